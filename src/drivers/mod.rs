@@ -1,0 +1,3 @@
+//! The ways to run the same protocols.
+
+pub mod report;

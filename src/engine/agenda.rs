@@ -1,0 +1,61 @@
+//! What the scenario makes happen, in order: faults first, then wake-ups, by node.
+
+use super::{Cast, Cause, NEVER, NodeId, Part, Setup, Tick};
+
+#[derive(Clone, Default)]
+pub(super) struct Agenda {
+    /// Latest first. Where everyone starts, one entry stands for all the nodes from its own on.
+    entries: Vec<(Tick, NodeId, Cause)>,
+    /// The node after the last that such an entry covers; 0 if starters are listed.
+    everyone: NodeId,
+    pub next_tick: Tick,
+}
+
+impl Agenda {
+    #[inline(never)]
+    pub fn reset(&mut self, setup: &Setup, cast: &Cast) {
+        let entries = &mut self.entries;
+        entries.clear();
+        for fault in cast.faults.all() {
+            let (node, down, up) = match fault.part {
+                Part::Link(a, b) => (a, Cause::Cut(b), Cause::Mended(b)),
+                Part::Node(node) => (node, Cause::Crash, Cause::Recovery),
+            };
+            entries.push((fault.from, node, down));
+            entries.extend((fault.until != NEVER).then_some((fault.until, node, up)));
+        }
+        self.everyone = if setup.everyone_starts() { setup.nodes() } else { 0 };
+        entries.extend((self.everyone > 0).then_some((0, 0, Cause::Wake)));
+        entries.extend(cast.listed_wakes().iter().map(|&(node, tick)| (tick, node, Cause::Wake)));
+        entries.sort_unstable_by_key(|&(tick, node, cause)| {
+            let order = match cause {
+                Cause::Cut(far) | Cause::Mended(far) => (0, node, far),
+                Cause::Wake => (2, node, 0),
+                _ => (1, node, 0),
+            };
+            std::cmp::Reverse((tick, order))
+        });
+        self.look_ahead();
+    }
+
+    /// The next cause, and the nodes (no more than `budget`) that it befalls.
+    #[inline(never)]
+    pub fn pop(&mut self, budget: u64) -> (Cause, std::ops::Range<NodeId>) {
+        let (tick, node, cause) = self.entries.pop().expect("an entry is due");
+        let last = if cause == Cause::Wake { self.everyone.max(node + 1) } else { node + 1 };
+        let end = u64::from(last).min(budget.saturating_add(node.into())) as NodeId;
+        if end < last {
+            self.entries.push((tick, end, cause));
+        }
+        self.look_ahead();
+        (cause, node..end)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.entries[..])
+    }
+
+    fn look_ahead(&mut self) {
+        self.next_tick = self.entries.last().map_or(NEVER, |entry| entry.0);
+    }
+}

@@ -1,0 +1,46 @@
+//! The simulator and its contract with protocols. It knows no algorithm and no browser.
+
+mod agenda;
+mod algorithm;
+pub mod assumptions;
+mod calendar;
+mod cast;
+mod faults;
+mod graph;
+mod knowledge;
+pub mod machine;
+pub mod net;
+mod post;
+mod protocol;
+pub mod random;
+mod setup;
+mod sheet;
+mod simulation;
+mod simulator;
+mod spec;
+mod topology;
+pub mod verdict;
+mod wire;
+
+pub use algorithm::{Algorithm, Drivers};
+pub use cast::Cast;
+pub use faults::{Fault, Faults, Part};
+pub use graph::Graph;
+pub use knowledge::{Birth, Fact, Knowledge};
+pub use post::{Counts, PhaseCount};
+pub use protocol::*;
+pub use setup::*;
+pub use sheet::Sheet;
+pub use simulation::*;
+pub use spec::*;
+pub use topology::{Family, Topology};
+
+/// Time, in whole ticks.
+pub type Tick = u64;
+/// A node's number, from 0.
+pub type NodeId = u32;
+/// One of a node's links, as the node itself numbers them.
+pub type Port = u32;
+
+/// Later than anything that happens.
+pub const NEVER: Tick = Tick::MAX;

@@ -1,0 +1,193 @@
+//! The part of sending that is the same for every protocol: counting, delays, coins and losses.
+
+use super::net::TwoWayRing;
+use super::random::{Random, Stream};
+use super::{Cast, Coins, Knowledge, MAX_KINDS, MAX_PHASES, NEVER, NodeId, Setup, Tick};
+use std::sync::Arc;
+
+/// What a run has cost so far.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Counts {
+    pub messages: u64,
+    pub lost: u64,
+    /// The tick of the last delivery.
+    pub time: Tick,
+    pub by_kind: [u64; MAX_KINDS],
+    pub by_phase: [PhaseCount; MAX_PHASES],
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct PhaseCount {
+    pub messages: u64,
+    /// When its first message was sent.
+    pub first: Tick,
+    /// When its last message was delivered.
+    pub last: Tick,
+}
+
+impl Default for PhaseCount {
+    fn default() -> Self {
+        Self { messages: 0, first: NEVER, last: 0 }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Post {
+    pub setup: Arc<Setup>,
+    pub cast: Arc<Cast>,
+    pub knows: Knowledge,
+    pub now: Tick,
+    /// Messages that may still be sent. The total is derived from it, and so is the first kind.
+    pub allowance: u64,
+    /// The limit has kept a message from being sent.
+    pub cut_short: bool,
+    pub counts: Counts,
+    pub timers_set: u64,
+    /// There are faults or a schedule, so each message needs a closer look.
+    troubled: bool,
+    least_delay: Tick,
+    delay_choices: u32,
+    delays: Random,
+    coins: Random,
+    tossed: usize,
+    /// The latest arrival on each channel; empty where messages cannot overtake, or may.
+    latest: Vec<Tick>,
+    scheduled_messages: usize,
+    scheduled_timers: usize,
+}
+
+impl Post {
+    #[inline(never)]
+    pub fn new(setup: Arc<Setup>, cast: Arc<Cast>, channels: usize) -> Self {
+        let varied = setup.delay.min != setup.delay.max || !setup.schedule.is_empty();
+        let mut post = Self {
+            knows: Knowledge::default(),
+            now: 0,
+            allowance: 0,
+            cut_short: false,
+            counts: Counts::default(),
+            timers_set: 0,
+            troubled: false,
+            least_delay: setup.delay.min.into(),
+            delay_choices: setup.delay.max - setup.delay.min + 1,
+            delays: Random::new(0, Stream::Delays),
+            coins: Random::new(0, Stream::Coins),
+            tossed: 0,
+            latest: vec![0; if setup.fifo && varied { channels } else { 0 }],
+            scheduled_messages: 0,
+            scheduled_timers: 0,
+            setup,
+            cast,
+        };
+        post.reset();
+        post
+    }
+
+    #[inline(never)]
+    pub fn reset(&mut self) {
+        self.knows = Knowledge::new(&self.setup, &self.cast);
+        (self.now, self.allowance, self.cut_short) = (0, self.setup.limit, false);
+        self.counts = Counts::default();
+        self.troubled = !self.cast.faults.all().is_empty() || !self.setup.schedule.is_empty();
+        self.delays = Random::new(self.cast.seed, Stream::Delays);
+        self.coins = Random::new(self.cast.seed, Stream::Coins);
+        self.latest.fill(0);
+        (self.tossed, self.timers_set) = (0, 0);
+        (self.scheduled_messages, self.scheduled_timers) = (0, 0);
+    }
+
+    #[inline]
+    pub fn sent(&self) -> u64 {
+        self.setup.limit - self.allowance
+    }
+
+    pub fn totals(&self) -> Counts {
+        let mut counts = Counts { messages: self.sent(), ..self.counts.clone() };
+        counts.by_kind[0] = counts.messages - counts.by_kind[1..].iter().sum::<u64>();
+        counts
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.latest[..]) + size_of_val(self.knows.labels())
+    }
+
+    /// When the message just counted arrives, and whether it is lost on the way.
+    #[inline]
+    pub fn route(&mut self, from: NodeId, to: NodeId, channel: usize) -> (Tick, bool) {
+        let mut arrival = self.now + self.least_delay;
+        if self.delay_choices > 1 {
+            arrival += Tick::from(self.delays.below(self.delay_choices));
+        }
+        if self.troubled {
+            return self.route_through_trouble(from, to, channel, arrival);
+        }
+        (self.in_order(channel, arrival), false)
+    }
+
+    #[inline]
+    fn in_order(&mut self, channel: usize, arrival: Tick) -> Tick {
+        let Some(latest) = self.latest.get_mut(channel) else { return arrival };
+        *latest = arrival.max(*latest);
+        *latest
+    }
+
+    #[inline(never)]
+    fn route_through_trouble(
+        &mut self,
+        from: NodeId,
+        to: NodeId,
+        channel: usize,
+        mut arrival: Tick,
+    ) -> (Tick, bool) {
+        let mut lost = false;
+        if let Some(&(number, fate)) = self.setup.schedule.messages.get(self.scheduled_messages)
+            && number == self.sent()
+        {
+            self.scheduled_messages += 1;
+            match fate {
+                Some(tick) => arrival = tick.max(self.now + 1),
+                None => lost = true,
+            }
+        }
+        let arrival = self.in_order(channel, arrival);
+        let faults = &self.cast.faults;
+        lost |= faults.touch(to) && faults.lose(from, to, self.now, arrival);
+        self.counts.lost += u64::from(lost);
+        (arrival, lost)
+    }
+
+    /// When a timer that is set now expires.
+    #[inline]
+    pub fn expiry(&mut self, after: Tick) -> Tick {
+        self.timers_set += 1;
+        let tick = match self.setup.schedule.timers.get(self.scheduled_timers) {
+            Some(&(number, tick)) if number == self.timers_set => {
+                self.scheduled_timers += 1;
+                tick
+            }
+            _ => self.now + after,
+        };
+        tick.max(self.now + 1)
+    }
+
+    #[inline]
+    pub fn toss(&mut self, node: NodeId, options: u32) -> u32 {
+        // Drawn even when fixed, so that fixing one toss leaves the later ones as they were.
+        let drawn = self.coins.below(options);
+        self.tossed += 1;
+        self.cast.coins.fixed(self.tossed - 1, node).map_or(drawn, |fixed| fixed % options)
+    }
+}
+
+impl Coins {
+    /// The outcome of the run's `toss`th toss, made by `node`, if the scenario fixes it.
+    #[inline]
+    pub fn fixed(&self, toss: usize, node: NodeId) -> Option<u32> {
+        match self {
+            Self::InOrder(outcomes) => outcomes.get(toss).copied(),
+            Self::Clockwise(clockwise) => {
+                Some(TwoWayRing::clockwise(node) ^ u32::from(!clockwise[node as usize]))
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Seeded randomness. Ranges and shuffles are written here because a library may change its own
+//! in any release, and a link must replay for good.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+/// Each use draws on its own stream, so that two algorithms get the same ring from one seed.
+#[derive(Clone, Copy)]
+pub enum Stream {
+    Labels,
+    Coins,
+    Delays,
+    Starters,
+    Faults,
+    Graph,
+    Trials,
+}
+
+#[derive(Debug, Clone)]
+pub struct Random(Xoshiro256PlusPlus);
+
+impl Random {
+    pub fn new(seed: u32, stream: Stream) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(u64::from(seed) << 8 | stream as u64))
+    }
+
+    #[inline]
+    pub fn bits(&mut self) -> u32 {
+        (self.0.next_u64() >> 32) as u32
+    }
+
+    /// Uniform in `0..bound`, without bias (Lemire 2019).
+    #[inline]
+    pub fn below(&mut self, bound: u32) -> u32 {
+        loop {
+            let product = u64::from(self.bits()) * u64::from(bound);
+            let low = product as u32;
+            if low >= bound || low >= bound.wrapping_neg() % bound {
+                return (product >> 32) as u32;
+            }
+        }
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        // A local copy stays in registers.
+        let mut random = self.clone();
+        for last in 1..items.len() {
+            items.swap(last, random.below(last as u32 + 1) as usize);
+        }
+        *self = random;
+    }
+
+    /// `count` different numbers from `0..bound`, in increasing order (Floyd's method).
+    pub fn sample(&mut self, count: u32, bound: u32) -> Vec<u32> {
+        let mut taken = vec![0u64; bound.div_ceil(64) as usize];
+        let has = |taken: &[u64], at: u32| taken[at as usize / 64] >> (at % 64) & 1 == 1;
+        for top in bound - count..bound {
+            let pick = self.below(top + 1);
+            let pick = if has(&taken, pick) { top } else { pick };
+            taken[pick as usize / 64] |= 1 << (pick % 64);
+        }
+        (0..bound).filter(|&at| has(&taken, at)).collect()
+    }
+}

@@ -1,0 +1,141 @@
+//! A run in progress, whatever its protocol, and what can be seen of it.
+
+use super::verdict::{self, Leadership, Standing, Verdict};
+use super::{Cast, Counts, Message, NEVER, NodeId, Rule, Setup, Sheet, Tag, Tick};
+use smallvec::SmallVec;
+
+/// Why [`Simulation::advance`] returned.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Halt {
+    Finished,
+    /// Everything up to the given tick has happened; the next thing is due at this one.
+    Waiting(Tick),
+    OutOfBudget,
+}
+
+pub trait Simulation {
+    /// Runs through tick `until`, or for about `budget` inputs. How a run is cut into calls
+    /// never changes it.
+    fn advance(&mut self, until: Tick, budget: u64) -> Halt;
+
+    /// Starts afresh in the same memory, after `recast` has changed the cast.
+    fn restart(&mut self, recast: &mut dyn FnMut(&Setup, &mut Cast));
+
+    fn setup(&self) -> &Setup;
+    fn cast(&self) -> &Cast;
+    fn now(&self) -> Tick;
+    fn counts(&self) -> Counts;
+    /// Whether the message limit stopped the run.
+    fn cut_short(&self) -> bool;
+    fn leadership(&self) -> &Leadership;
+    fn standing(&self, node: NodeId) -> Standing;
+}
+
+impl dyn Simulation + '_ {
+    pub fn finish(&mut self) {
+        self.advance(NEVER, u64::MAX);
+    }
+
+    /// Judges a finished run.
+    pub fn verdict(&self) -> Verdict {
+        let cast = self.cast();
+        verdict::judge(&verdict::Ending {
+            setup: self.setup(),
+            cast,
+            leadership: self.leadership(),
+            standing: &|node| self.standing(node),
+            crashed: &|node| cast.faults.down(node, NEVER - 1),
+            cut_short: self.cut_short(),
+        })
+    }
+}
+
+/// A run that records what happens in it.
+pub trait Observation: Simulation {
+    /// The events so far; the reader empties it.
+    fn log(&mut self) -> &mut Vec<Event>;
+    fn in_flight(&self) -> Vec<Flight>;
+    fn timers_set(&self) -> u64;
+    fn describe_node(&self, node: NodeId, sheet: &mut Sheet);
+    /// Describes the message with this number, if it is in flight.
+    fn describe_message(&self, number: u64, sheet: &mut Sheet);
+    fn fork(&self) -> Box<dyn Observation>;
+    /// Roughly what a fork costs.
+    fn bytes(&self) -> usize;
+}
+
+/// Who sent a message, and when.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Stamp {
+    /// From 1, in order of sending.
+    pub number: u64,
+    pub sent: Tick,
+    pub from: NodeId,
+    pub lost: bool,
+}
+
+/// A message on its way, as an onlooker sees it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Flight {
+    pub stamp: Stamp,
+    pub to: NodeId,
+    /// The receiver's port.
+    pub inlet: u32,
+    pub arrival: Tick,
+    pub tag: Tag,
+    pub kind: u8,
+    pub phase: u8,
+}
+
+impl Flight {
+    #[inline]
+    pub(super) fn of(
+        message: &impl Message,
+        stamp: Stamp,
+        (to, inlet): (NodeId, u32),
+        arrival: Tick,
+    ) -> Self {
+        let (kind, phase) = (message.kind() as u8, message.phase() as u8);
+        Self { stamp, to, inlet, arrival, tag: message.tag(), kind, phase }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    /// The link to this node goes down.
+    Cut(NodeId),
+    Mended(NodeId),
+    Crash,
+    Recovery,
+    Wake,
+    /// A message arrives or, if its stamp says so, fails to.
+    Message(Flight),
+    Timeout,
+}
+
+/// One thing that happens at one node.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Event {
+    pub tick: Tick,
+    pub node: NodeId,
+    pub cause: Cause,
+    pub rules: SmallVec<[&'static Rule; 3]>,
+    /// The numbers of the messages that the node sent in response.
+    pub sent: std::ops::Range<u64>,
+}
+
+impl Event {
+    #[inline(never)]
+    pub(super) fn note(log: &mut Vec<Self>, tick: Tick, node: NodeId, cause: Cause, sent: u64) {
+        log.push(Self { tick, node, cause, rules: SmallVec::new(), sent: sent + 1..sent + 1 });
+    }
+
+    #[inline(never)]
+    pub(super) fn note_rule(log: &mut [Self], rule: &'static Rule) {
+        if let Some(event) = log.last_mut()
+            && event.rules.last().is_none_or(|last| last.name != rule.name)
+        {
+            event.rules.push(rule);
+        }
+    }
+}

@@ -1,0 +1,266 @@
+//! Judges a run against its algorithm's guarantee. It reads only what the nodes claim to be, and
+//! works out for itself who should have won.
+
+use super::{Belief, Cast, Guarantee, Label, NodeId, Protocol, Role, Setup, Tag, Tick, Winner};
+use crate::words::{counted, grouped, listed};
+
+/// What a node claims.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Standing {
+    pub role: Role,
+    pub belief: Belief,
+    pub carries: Tag,
+}
+
+impl Standing {
+    pub(super) fn of(node: &impl Protocol) -> Self {
+        Self { role: node.role(), belief: node.belief(), carries: node.carries() }
+    }
+}
+
+/// Who leads, followed from outside the nodes as the run goes.
+#[derive(Debug, Clone, Default)]
+pub struct Leadership {
+    /// Crashed nodes are left out.
+    pub leaders: Vec<NodeId>,
+    /// The first time that there were too many leaders, and who they were.
+    pub crowd: Option<(Tick, Vec<NodeId>)>,
+    /// The nodes that woke of their own accord; empty if everyone starts.
+    pub started: Vec<NodeId>,
+    allowed: usize,
+}
+
+impl Leadership {
+    #[inline(never)]
+    pub fn reset(&mut self, setup: &Setup) {
+        let guarantee = setup.guarantee();
+        self.leaders.clear();
+        self.started.clear();
+        self.crowd = None;
+        self.allowed = if guarantee.exclusive { guarantee.leaders as usize } else { usize::MAX };
+    }
+
+    #[cold]
+    pub fn change(&mut self, node: NodeId, leads: bool, now: Tick) {
+        self.count(node, leads);
+        self.check(now);
+    }
+
+    #[cold]
+    pub(super) fn count(&mut self, node: NodeId, leads: bool) {
+        match leads {
+            true => self.leaders.push(node),
+            false => self.leaders.retain(|&leader| leader != node),
+        }
+    }
+
+    #[cold]
+    pub(super) fn check(&mut self, now: Tick) {
+        if self.leaders.len() > self.allowed && self.crowd.is_none() {
+            self.crowd = Some((now, self.leaders.clone()));
+        }
+    }
+}
+
+/// The state in which a run came to rest.
+pub struct Ending<'a> {
+    pub setup: &'a Setup,
+    pub cast: &'a Cast,
+    pub leadership: &'a Leadership,
+    pub standing: &'a dyn Fn(NodeId) -> Standing,
+    pub crashed: &'a dyn Fn(NodeId) -> bool,
+    pub cut_short: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Failure {
+    Limit,
+    NoLeader,
+    TooFew {
+        wanted: u32,
+    },
+    TooMany {
+        wanted: u32,
+    },
+    /// Too many for a while, though not at the end.
+    Crowd(Tick, Vec<NodeId>),
+    WrongLeader {
+        leader: NodeId,
+        better: NodeId,
+    },
+    /// A leader that was never entitled to stand.
+    Impostor(NodeId),
+    Uninformed(Vec<NodeId>),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Verdict {
+    /// Best first.
+    pub leaders: Vec<NodeId>,
+    pub failures: Vec<Failure>,
+}
+
+impl Verdict {
+    pub fn ok(&self) -> bool {
+        self.failures.is_empty()
+    }
+}
+
+pub fn judge(ending: &Ending) -> Verdict {
+    let guarantee = ending.setup.guarantee();
+    let bench = Bench::new(ending, guarantee);
+    let mut leaders = ending.leadership.leaders.clone();
+    leaders.sort_unstable_by_key(|&node| std::cmp::Reverse((bench.merit(node), !node)));
+
+    let wanted = match guarantee.leaders {
+        1 => 1,
+        many => bench.contenders().take(many as usize).count().max(1) as u32,
+    };
+    let too_many = leaders.len() > wanted as usize;
+    let mut failures = Vec::new();
+    if too_many {
+        failures.push(Failure::TooMany { wanted });
+    } else if let Some((tick, crowd)) = &ending.leadership.crowd {
+        failures.push(Failure::Crowd(*tick, crowd.clone()));
+    }
+    if ending.cut_short {
+        failures.insert(0, Failure::Limit);
+    } else if leaders.is_empty() {
+        failures.push(Failure::NoLeader);
+    } else if !too_many {
+        failures.extend((leaders.len() < wanted as usize).then_some(Failure::TooFew { wanted }));
+        failures.extend(bench.usurper(&leaders));
+        failures.extend(guarantee.informed.then(|| bench.uninformed(&leaders)).flatten());
+    }
+    Verdict { leaders, failures }
+}
+
+struct Bench<'a> {
+    ending: &'a Ending<'a>,
+    guarantee: Guarantee,
+    /// Who woke of their own accord, if only they compete.
+    started: Option<Vec<bool>>,
+}
+
+impl<'a> Bench<'a> {
+    fn new(ending: &'a Ending, guarantee: Guarantee) -> Self {
+        let selective = guarantee.winner == Winner::BestStarter && !ending.setup.everyone_starts();
+        let started = selective.then(|| {
+            let mut started = vec![false; ending.cast.labels.len()];
+            ending.leadership.started.iter().for_each(|&node| started[node as usize] = true);
+            started
+        });
+        Self { ending, guarantee, started }
+    }
+
+    fn merit(&self, node: NodeId) -> (Label, u32) {
+        (self.ending.cast.label(node), self.guarantee.ties.merit(node))
+    }
+
+    /// The label under which a node won.
+    fn banner(&self, node: NodeId) -> Label {
+        match (self.ending.standing)(node).carries {
+            _ if self.ending.setup.spec().anonymous => Label::NONE,
+            Tag::Label(carried) if self.guarantee.winner == Winner::CarriesBest => carried,
+            _ => self.ending.cast.label(node),
+        }
+    }
+
+    fn present(&self, node: NodeId) -> bool {
+        self.ending.cast.deposed != Some(node) && !(self.ending.crashed)(node)
+    }
+
+    fn competes(&self, node: NodeId) -> bool {
+        self.present(node) && self.started.as_ref().is_none_or(|started| started[node as usize])
+    }
+
+    fn contenders(&self) -> impl Iterator<Item = NodeId> {
+        (0..self.ending.setup.nodes()).filter(|&node| self.competes(node))
+    }
+
+    fn usurper(&self, leaders: &[NodeId]) -> Option<Failure> {
+        if let Some(&impostor) = leaders.iter().find(|&&node| !self.competes(node)) {
+            return Some(Failure::Impostor(impostor));
+        }
+        let (leader, labels) = (*leaders.last()?, &self.ending.cast.labels);
+        let bar = match self.guarantee.winner {
+            Winner::Anyone => return None,
+            _ => (self.banner(leader), self.merit(leader).1),
+        };
+        let order = |node: NodeId| std::cmp::Reverse((self.merit(node), !node));
+        let leads = |node: NodeId| {
+            self.guarantee.winner != Winner::CarriesBest
+                && leaders.binary_search_by_key(&order(node), |&other| order(other)).is_ok()
+        };
+        let mut better = None;
+        for (node, &label) in labels.iter().enumerate() {
+            let node = node as NodeId;
+            if label >= bar.0 && self.merit(node) > bar && self.competes(node) && !leads(node) {
+                better =
+                    better.filter(|&other| self.merit(other) >= self.merit(node)).or(Some(node));
+            }
+        }
+        better.map(|better| Failure::WrongLeader { leader, better })
+    }
+
+    fn uninformed(&self, leaders: &[NodeId]) -> Option<Failure> {
+        let labels = leaders.iter().fold(Belief::Nobody, |all, &node| all.and(self.banner(node)));
+        let knows = |node: NodeId| match (self.ending.standing)(node).belief {
+            Belief::Node(believed) => leaders == [believed],
+            belief => belief == labels,
+        };
+        let nodes = 0..self.ending.setup.nodes();
+        let ignorant: Vec<_> = nodes.filter(|&node| !knows(node) && self.present(node)).collect();
+        (!ignorant.is_empty()).then_some(Failure::Uninformed(ignorant))
+    }
+}
+
+/// `node 3 (label 8)`.
+pub fn node_name(node: NodeId, setup: &Setup, cast: &Cast) -> String {
+    match setup.spec().anonymous {
+        true => format!("node {node}"),
+        false => format!("node {node} (label {})", setup.value(cast.label(node))),
+    }
+}
+
+impl Failure {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Limit => "limit",
+            Self::NoLeader => "no-leader",
+            Self::TooFew { .. } => "too-few-leaders",
+            Self::TooMany { .. } | Self::Crowd(..) => "several-leaders",
+            Self::WrongLeader { .. } | Self::Impostor(_) => "wrong-leader",
+            Self::Uninformed(_) => "uninformed",
+        }
+    }
+
+    pub fn text(&self, leaders: &[NodeId], setup: &Setup, cast: &Cast) -> String {
+        let name = |node: &NodeId| node_name(*node, setup, cast);
+        let elected = |wanted: &u32| {
+            let (count, names) = (leaders.len() as u64, listed(leaders.iter().map(name)));
+            format!("{} instead of {wanted}: {names}.", counted(count, "leader"))
+        };
+        match self {
+            Self::Limit => {
+                format!("Stopped unfinished at the limit of {} messages.", grouped(setup.limit))
+            }
+            Self::NoLeader => "No leader is left when the run ends.".into(),
+            Self::TooFew { wanted } => format!("Only {}", elected(wanted)),
+            Self::TooMany { wanted } => format!("There are {}", elected(wanted)),
+            Self::Crowd(tick, crowd) => {
+                format!("At tick {tick}, {} lead at once.", listed(crowd.iter().map(name)))
+            }
+            Self::WrongLeader { leader, better } => {
+                format!("The wrong leader: {} wins over {}.", name(leader), name(better))
+            }
+            Self::Impostor(node) => format!("The wrong leader: {} may not stand.", name(node)),
+            Self::Uninformed(nodes) => {
+                let (noun, verb) =
+                    if nodes.len() == 1 { ("Node", "does") } else { ("Nodes", "do") };
+                let nodes = listed(nodes.iter().map(NodeId::to_string));
+                format!("{noun} {nodes} {verb} not know who won.")
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! The one error type: what was wrong with an input, and how to cure it.
+
+use std::fmt;
+
+/// Bad input. The message names the key, the value and the cure.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Error {
+    /// The scenario key or option at fault; empty when the input as a whole is.
+    pub key: String,
+    pub message: String,
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    pub(crate) fn new(key: &str, message: impl Into<String>) -> Self {
+        Self { key: key.into(), message: message.into() }
+    }
+
+    pub(crate) fn value(key: &str, value: &str, cure: &str) -> Self {
+        Self::new(key, format!("{key}={}: {cure}", crate::words::excerpt(value)))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,239 @@
+//! From keys and text to a checked [`Scenario`].
+
+use super::text::{self, Read};
+use super::{Pairs, Position, Scenario, VERSION, keys, labels, lists, network};
+use crate::engine::*;
+use crate::protocols::{self, ALGORITHMS};
+use crate::words::{counted, excerpt, listed};
+use crate::{Error, Result};
+use std::sync::Arc;
+
+const DEFAULT_LIMIT: u64 = 1_000_000_000;
+const MAX_LIMIT: u64 = 1_000_000_000_000;
+
+/// Hands out each raw value once, and collects the clean ones.
+struct Reader {
+    raw: Vec<(&'static str, String)>,
+    clean: Vec<(&'static str, String)>,
+}
+
+impl Reader {
+    fn new(pairs: Pairs, own: &'static [Parameter]) -> Result<Self> {
+        let pairs: Pairs =
+            pairs.into_iter().map(|(key, value)| (text::plain(&key), value)).collect();
+        // A newer link may have keys that this release has never heard of.
+        pairs.iter().filter(|pair| pair.0 == "v").try_for_each(|pair| check_version(&pair.1))?;
+        let mut raw: Vec<(&'static str, String)> = Vec::new();
+        for (name, value) in pairs {
+            let mut known = keys::all().chain(own.iter().map(|parameter| parameter.key));
+            let key = known.find(|&key| key == name).ok_or_else(|| unknown_key(&name, &value))?;
+            match raw.iter().find(|pair| pair.0 == key) {
+                Some((_, first)) if *first != value => {
+                    let cure = format!("it is also given as {}; keep one", excerpt(first));
+                    return Err(Error::value(key, &value, &format!("{cure}.")));
+                }
+                Some(_) => {}
+                None => raw.push((key, value)),
+            }
+        }
+        Ok(Self { raw, clean: Vec::new() })
+    }
+
+    fn raw(&self, key: &str) -> Option<&str> {
+        self.raw.iter().find(|pair| pair.0 == key).map(|pair| pair.1.as_str())
+    }
+
+    fn refuse(&self, key: &str, cure: &str) -> Error {
+        match self.raw(key) {
+            Some(value) => Error::value(key, value.trim(), &format!("{cure}.")),
+            None => Error::new(key, format!("{key}: {cure}.")),
+        }
+    }
+
+    fn read<T>(
+        &mut self,
+        key: &'static str,
+        parse: impl FnOnce(&str) -> Read<(T, String)>,
+    ) -> Result<Option<T>> {
+        let Some(raw) = self.raw(key) else { return Ok(None) };
+        let (value, clean) = parse(&text::plain(raw)).map_err(|cure| self.refuse(key, &cure))?;
+        self.clean.push((key, clean));
+        Ok(Some(value))
+    }
+
+    fn number(&mut self, key: &'static str, min: u64, max: u64) -> Result<Option<u64>> {
+        self.read(key, |text| text::number(text, min, max).map(|value| (value, value.to_string())))
+    }
+
+    fn flag(&mut self, key: &'static str) -> Result<Option<bool>> {
+        self.read(key, |text| text::flag(text).map(|value| (value, value.to_string())))
+    }
+
+    fn choice(&mut self, key: &'static str, options: &[&str]) -> Result<Option<usize>> {
+        self.read(key, |text| text::choice(text, options).map(|at| (at, options[at].into())))
+    }
+}
+
+fn check_version(raw: &str) -> Result<()> {
+    match text::number(&text::plain(raw), 1, u64::MAX) {
+        Ok(VERSION) => Ok(()),
+        Ok(_) => Err(Error::value(
+            "v",
+            raw,
+            "this was made by a newer version of Hustings, and this one reads version 1. Open it \
+             in an up-to-date copy.",
+        )),
+        Err(_) => Err(Error::value("v", raw, "the format version should be 1.")),
+    }
+}
+
+fn unknown_key(name: &str, value: &str) -> Error {
+    let cure = match text::nearest(name, keys::all()) {
+        Some(near) => format!("Did you mean {near}?"),
+        None => {
+            "Remove it; the main keys are algorithm, topology, labels, starters and seed.".into()
+        }
+    };
+    let name = excerpt(name);
+    Error::value(&name, value, &format!("there is no such key. {cure}"))
+}
+
+pub fn build(pairs: Pairs, fixed: Option<&'static Algorithm>) -> Result<Scenario> {
+    let mut reader = Reader::new(pairs, fixed.map_or(&[], |fixed| fixed.spec.parameters))?;
+    let algorithm = match fixed {
+        Some(algorithm) => algorithm,
+        None => &ALGORITHMS[reader.choice("algorithm", &keys::algorithm_ids())?.unwrap_or(0)],
+    };
+    reader.clean = vec![("v", VERSION.to_string()), ("algorithm", algorithm.spec.id.into())];
+
+    let mut setup = model(&mut reader, algorithm)?;
+    parameters(&mut reader, &mut setup)?;
+    let seed = reader.number("seed", 0, u32::MAX.into())?.unwrap_or(1) as u32;
+    let step = reader.read("step", |text| Position::read(text).map(|at| (at, at.to_string())))?;
+    for (key, grammar) in keys::DISPLAY {
+        if let Some(raw) = reader.raw(key) {
+            let clean = grammar.read(raw).map_err(|cure| reader.refuse(key, &cure))?;
+            reader.clean.extend((!clean.is_empty()).then_some((*key, clean)));
+        }
+    }
+    let mut given = reader.clean;
+    given.sort_unstable_by_key(|pair| {
+        keys::all().position(|key| key == pair.0).unwrap_or(usize::MAX)
+    });
+    Ok(Scenario { given, setup: Arc::new(setup), seed, step: step.unwrap_or_default() })
+}
+
+fn model(reader: &mut Reader, algorithm: &'static Algorithm) -> Result<Setup> {
+    let spec = algorithm.spec;
+    let labels = reader.read("labels", labels::read)?.unwrap_or(Labels::Random);
+    let topology = topology(reader, spec, &labels)?;
+    let starters = reader.read("starters", |text| lists::starters(text, &topology))?;
+    let faults = reader.read("faults", |text| lists::faults(text, &topology))?;
+    let (faults, random_faults) = faults.unwrap_or_default();
+
+    let deposed = reader.read("deposed", |text| lists::deposed(text, &topology))?;
+    if !spec.deposes && deposed.is_some_and(|deposed| deposed != Deposed::Nobody) {
+        return Err(not_for(reader, "deposed", spec, |algorithm| algorithm.spec.deposes));
+    }
+    let announce = reader.flag("announce")?.unwrap_or(false);
+    if announce && algorithm.announced.is_none() {
+        return Err(not_for(reader, "announce", spec, |algorithm| algorithm.announced.is_some()));
+    }
+    let coins = reader.read("coins", |text| lists::numbers(text, 0, u32::MAX))?.unwrap_or_default();
+    if !coins.is_empty() && spec.tosses == Tosses::None {
+        return Err(not_for(reader, "coins", spec, |other| other.spec.tosses != Tosses::None));
+    }
+    Ok(Setup {
+        algorithm,
+        labels,
+        elect_min: reader.choice("elect", &["max", "min"])? == Some(1),
+        starters: starters.unwrap_or(Starters::All),
+        deposed: deposed.unwrap_or(if spec.deposes { Deposed::Best } else { Deposed::Nobody }),
+        delay: reader.read("delay", lists::delay)?.unwrap_or(Delay::UNIT),
+        fifo: reader.flag("fifo")?.unwrap_or(true),
+        faults,
+        random_faults,
+        announce,
+        limit: reader.number("limit", 1, MAX_LIMIT)?.unwrap_or(DEFAULT_LIMIT),
+        parameters: [0; MAX_PARAMETERS],
+        coins: Coins::InOrder(coins),
+        schedule: reader.read("schedule", lists::schedule)?.unwrap_or_default(),
+        topology,
+    })
+}
+
+fn not_for(reader: &Reader, key: &str, spec: &Spec, takes: impl Fn(&Algorithm) -> bool) -> Error {
+    let others = protocols::ALGORITHMS.iter().filter(|other| takes(other));
+    let others = listed(others.map(|other| other.spec.id.into()));
+    reader.refuse(key, &format!("{} has no such setting. Remove it; it is for {others}", spec.id))
+}
+
+fn topology(reader: &mut Reader, spec: &Spec, labels: &Labels) -> Result<Topology> {
+    let count = match labels {
+        Labels::Listed { values, .. } => Some(values.len() as u32),
+        _ => None,
+    };
+    let default = network::default(spec.family);
+    let Some(topology) = reader.read("topology", network::read)? else {
+        let name = count.map_or(Ok(default.into()), |count| network::resized(default, count));
+        let sized = name.and_then(|name| network::read(&name)).map(|network| network.0);
+        return sized
+            .map_err(|cure| reader.refuse("labels", &format!("{cure}; add or remove some")));
+    };
+    if !spec.family.admits(&topology) {
+        let (id, family) = (spec.id, spec.family.name());
+        let cure = format!("{id} runs on a {family}, like {default}; change one or the other");
+        return Err(reader.refuse("topology", &cure));
+    }
+    match count {
+        Some(count) if count != topology.nodes() => {
+            let (labels, nodes) = (counted(count.into(), "label"), topology.nodes());
+            let cure = format!("{labels} for a topology of {nodes} nodes: give each node one");
+            Err(reader.refuse("labels", &cure))
+        }
+        _ => Ok(topology),
+    }
+}
+
+fn parameters(reader: &mut Reader, setup: &mut Setup) -> Result<()> {
+    let spec = setup.spec();
+    for (at, Parameter { key, values, .. }) in spec.parameters.iter().enumerate() {
+        setup.parameters[at] = match values {
+            Values::Number { min, max, default } => {
+                match reader.number(key, (*min).into(), max(setup).into())? {
+                    Some(value) => value as u32,
+                    None => default(setup).map_err(|cure| reader.refuse(key, &cure))?,
+                }
+            }
+            Values::Choice(options) => reader.choice(key, options)?.unwrap_or(0) as u32,
+            Values::Flag(default) => reader.flag(key)?.unwrap_or(*default).into(),
+            Values::Directions => {
+                let nodes = setup.nodes();
+                if let Some(Some(fixed)) =
+                    reader.read(key, |text| lists::directions(text, nodes))?
+                {
+                    if setup.coins != Coins::InOrder(Vec::new()) {
+                        return Err(reader.refuse(key, "coins fixes the same tosses; keep one"));
+                    }
+                    setup.coins = Coins::Clockwise(fixed);
+                }
+                0
+            }
+        };
+    }
+    let has = |spec: &Spec, key| spec.parameters.iter().any(|parameter| parameter.key == key);
+    for foreign in keys::parameters().filter(|parameter| !has(spec, parameter.key)) {
+        let Some(text) = reader.raw(foreign.key).map(text::plain) else { continue };
+        // A value that asks for nothing special does no harm.
+        let neutral = match foreign.values {
+            Values::Choice(options) => text == options[0],
+            Values::Directions => text == "random",
+            Values::Number { .. } => foreign.key == "k" && text == "1",
+            Values::Flag(_) => false,
+        };
+        if !neutral {
+            return Err(not_for(reader, foreign.key, spec, |other| has(other.spec, foreign.key)));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,155 @@
+//! The one grammar for links, files, form fields and attributes. Whatever the source, a scenario
+//! is first reduced to keys with text values, and then read by the same parsers.
+
+mod build;
+mod derive;
+mod edges;
+mod file;
+pub mod keys;
+mod labels;
+mod link;
+mod lists;
+mod network;
+mod position;
+mod text;
+
+pub use position::Position;
+
+use crate::engine::{Algorithm, Cast, Setup};
+use crate::{Error, Result};
+use std::sync::Arc;
+
+/// The format that this release writes.
+pub const VERSION: u64 = 1;
+pub const MAX_NODES: u32 = 1 << 24;
+pub const MAX_LINKS: u64 = 1 << 26;
+pub const MAX_LINK_BYTES: usize = 1 << 20;
+pub const MAX_FILE_BYTES: usize = 16 << 20;
+
+/// Keys and values as they were given.
+pub type Pairs = Vec<(String, String)>;
+
+/// A checked scenario. It determines its run.
+#[derive(Clone)]
+pub struct Scenario {
+    /// The keys that were given, in the order of [`keys::all`], each value in its one clean form.
+    given: Vec<(&'static str, String)>,
+    setup: Arc<Setup>,
+    seed: u32,
+    step: Position,
+}
+
+impl Scenario {
+    /// Reads a link, or just its `key=value&…` part.
+    pub fn from_link(text: &str) -> Result<Self> {
+        Self::from_pairs(link::read(text)?)
+    }
+
+    /// Reads a saved scenario: a JSON object, or a link.
+    pub fn from_file(text: &str) -> Result<Self> {
+        Self::from_pairs(file::read(text)?)
+    }
+
+    pub fn from_pairs(pairs: Pairs) -> Result<Self> {
+        build::build(pairs, None)
+    }
+
+    /// Reads an element's attributes, leaving alone those that are not meant for it.
+    pub fn from_attributes(attributes: Pairs) -> Result<Self> {
+        let mut pairs = Pairs::new();
+        if let Some((_, text)) = attributes.iter().find(|pair| pair.0 == "link") {
+            pairs = link::read(text)?;
+        }
+        for (key, value) in attributes.into_iter().filter(|pair| keys::is_attribute(&pair.0)) {
+            let bare_flag = value.is_empty() && keys::is_flag(&key);
+            pairs.retain(|pair| !pair.0.eq_ignore_ascii_case(&key));
+            pairs.push((key, if bare_flag { "true".into() } else { value }));
+        }
+        Self::from_pairs(pairs)
+    }
+
+    /// Reads a link for an algorithm that need not be in the registry.
+    pub fn for_algorithm(algorithm: &'static Algorithm, link: &str) -> Result<Self> {
+        build::build(link::read(link)?, Some(algorithm))
+    }
+
+    /// The same scenario with some keys changed. A blank value removes its key.
+    pub fn with(&self, changes: &[(&str, &str)]) -> Result<Self> {
+        let changed = |key: &str| changes.iter().any(|change| change.0 == key);
+        let kept =
+            self.given.iter().map(|pair| (pair.0, &pair.1[..])).filter(|pair| !changed(pair.0));
+        let set = changes.iter().copied().filter(|change| !change.1.trim().is_empty());
+        let pairs = kept.chain(set).map(|(key, value)| (key.into(), value.into())).collect();
+        build::build(pairs, (!changed("algorithm")).then_some(self.setup.algorithm))
+    }
+
+    /// `#v=1&…`. Refused if it would be too long to open again.
+    pub fn to_link(&self) -> Result<String> {
+        let link = link::write(self.keys());
+        if link.len() > MAX_LINK_BYTES {
+            return Err(Error::new(
+                "",
+                "This is over the 1 MB limit of a link: save it as a file.",
+            ));
+        }
+        Ok(link)
+    }
+
+    /// The keys as JSON data: numbers, flags and lists where they are natural.
+    pub fn to_json(&self) -> impl serde::Serialize + '_ {
+        file::Json(self)
+    }
+
+    /// The text of a scenario file. Refused if it would be too large to open again.
+    pub fn to_file(&self) -> Result<String> {
+        file::write(self)
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.given.iter().map(|(key, value)| (*key, value.as_str()))
+    }
+
+    /// A key's clean value, if it was given.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.keys().find(|pair| pair.0 == key).map(|pair| pair.1)
+    }
+
+    /// The items of a list-valued key.
+    pub fn list(&self, key: &str) -> impl Iterator<Item = &str> {
+        self.get(key).unwrap_or("").split(',').filter(|item| !item.is_empty())
+    }
+
+    pub fn number(&self, key: &str) -> Option<u64> {
+        self.get(key)?.parse().ok()
+    }
+
+    pub fn setup(&self) -> &Arc<Setup> {
+        &self.setup
+    }
+
+    pub fn seed(&self) -> u32 {
+        self.seed
+    }
+
+    pub fn step(&self) -> Position {
+        self.step
+    }
+
+    pub fn cast(&self) -> Cast {
+        Cast::new(&self.setup, self.seed)
+    }
+}
+
+impl std::fmt::Debug for Scenario {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&link::write(self.keys()))
+    }
+}
+
+impl std::str::FromStr for Scenario {
+    type Err = Error;
+
+    fn from_str(link: &str) -> Result<Self> {
+        Self::from_link(link)
+    }
+}

@@ -1,0 +1,4 @@
+//! Mathematics that several parts share.
+
+pub mod refai;
+pub mod rings;
