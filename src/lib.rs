@@ -16,6 +16,7 @@ pub mod scenario;
 pub mod theory;
 pub mod words;
 
+pub use drivers::explorer::{Exploration, explore};
 pub use drivers::report::{Report, run};
 pub use error::{Error, Result};
 pub use scenario::Scenario;
