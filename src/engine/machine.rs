@@ -32,7 +32,8 @@ pub struct Sent {
 pub struct Step {
     pub state: StateId,
     pub sent: Vec<Sent>,
-    pub timers: Vec<Timer>,
+    /// With the ticks that each is set for.
+    pub timers: Vec<(Timer, Tick)>,
     /// How many options each toss had.
     pub tosses: Vec<u32>,
 }
@@ -153,8 +154,8 @@ impl<P: Protocol> Context<P::Message> for Recorder<'_, P> {
         self.coins.get(self.step.tosses.len() - 1).copied().unwrap_or(0)
     }
 
-    fn set_timer(&mut self, _: Tick, timer: Timer) {
-        self.step.timers.push(timer);
+    fn set_timer(&mut self, after: Tick, timer: Timer) {
+        self.step.timers.push((timer, after));
     }
 
     fn knows(&self) -> &Knowledge {

@@ -1,28 +1,122 @@
 //! The adversary: tries every schedule of a scenario, and hands back the ones worth watching.
+//!
+//! For each labelling, `search` builds the graph of states by the rules in `model` and
+//! `successors`, thinned by `reduction` and `audit`. `analysis` picks paths from it, `trace`
+//! turns them into scripts, and `shrink` checks those in the simulator. All of it goes in small
+//! steps, so a caller can stop at any point.
 
+mod analysis;
+mod audit;
+mod graph;
+mod labellings;
+mod model;
 mod options;
+mod reactions;
+mod reduction;
+mod script;
+mod search;
+mod shrink;
+mod state;
+mod successors;
+mod trace;
+mod wording;
 
 pub use options::{Exploration, Options, Outcome, Progress};
 
-use crate::{Result, Scenario};
+use crate::drivers::report::Problem;
+use crate::words::grouped;
+use crate::{Error, Result, Scenario};
+use analysis::{Analysis, Nearest};
+use graph::Status;
+use labellings::Labellings;
+use model::Model;
+use script::Script;
+use search::{Finding, Search};
+use shrink::{Goal, Shrink};
+use trace::Trace;
 
-pub struct Explorer;
+pub const MAX_NODES: u32 = 4096;
+pub const MAX_LINKS: u64 = 25_000;
+pub const MAX_LABELLINGS: u64 = 1_000_000;
+/// Stored states are found by 32-bit places.
+const MAX_BYTES: usize = 2 << 30;
+
+/// Tries every run of a scenario.
+///
+/// ```
+/// use hustings::drivers::explorer::{Options, Outcome, explore};
+///
+/// let scenario = "algorithm=peterson&labels=1,2,3&fifo=false".parse()?;
+/// let found = explore(&scenario, Options::default())?;
+/// assert_eq!(found.verdict, Outcome::Violated);
+/// assert!(!hustings::run(&found.counterexample.unwrap()).ok);
+/// # Ok::<(), hustings::Error>(())
+/// ```
+pub fn explore(scenario: &Scenario, options: Options) -> Result<Exploration> {
+    let mut explorer = Explorer::new(scenario, options)?;
+    while !explorer.advance(u64::MAX) {}
+    Ok(explorer.result())
+}
+
+/// What a run is wanted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Failure,
+    /// With the messages of one lap.
+    Endless(u64),
+    Fewest,
+    Most,
+}
+
+enum Phase {
+    Search,
+    Analyse(Analysis),
+    /// Looks for the nearest trap if there is an analysis, and for the nearest bad state if not.
+    Seek(Nearest, Option<Analysis>),
+    Trace(Vec<(Purpose, Trace)>),
+    Shrink(Purpose, Box<Shrink>),
+    Done,
+}
+
+/// [`explore`], a slice at a time.
+pub struct Explorer {
+    /// The scenario, without what the search chooses for itself.
+    base: Scenario,
+    labellings: Labellings,
+    search: Search,
+    phase: Phase,
+    instances_done: u64,
+    earlier_states: u64,
+    /// The extremes over the instances so far, each with its count.
+    fewest: Option<(Script, u64)>,
+    most: Option<(Script, u64)>,
+    unbounded: bool,
+    /// Filled in as the last phases go, and shown once they are done.
+    found: Exploration,
+}
 
 impl Explorer {
-    pub fn new(_: &Scenario, _: Options) -> Result<Self> {
-        Ok(Self)
-    }
-
-    pub fn advance(&mut self, _budget: u64) -> bool {
-        true
-    }
-
-    pub fn progress(&self) -> Progress {
-        Progress { states: 0, bytes: 0, instances_done: 0, instances: 1 }
-    }
-
-    pub fn result(&self) -> Exploration {
-        Exploration {
+    pub fn new(scenario: &Scenario, mut options: Options) -> Result<Self> {
+        refuse_oversized(scenario, &options)?;
+        options.max_bytes = options.max_bytes.min(MAX_BYTES);
+        options.every_labelling &= !scenario.setup().spec().anonymous;
+        let mut base = scenario.bare().with(&[("schedule", ""), ("coins", ""), ("limit", "")])?;
+        if options.every_starter_set {
+            // Any list will do: the verdict only needs to know that not everyone starts.
+            base = base.with_starters(&[(0, 0)])?;
+        }
+        let (setup, mut cast) = (base.setup().clone(), base.cast());
+        let labellings = Labellings::new(&setup, &mut cast, &options);
+        if labellings.count > MAX_LABELLINGS {
+            let (nodes, most) = (setup.nodes(), grouped(MAX_LABELLINGS));
+            let cure = format!(
+                "{nodes} labels have over {most} arrangements. Use fewer nodes, or keep the \
+                 labels as they are."
+            );
+            return Err(Error::value("vary", "labels", &cure));
+        }
+        let model = Model::new(setup, cast, options);
+        let found = Exploration {
             verdict: Outcome::Incomplete,
             states: 0,
             min_messages: None,
@@ -31,12 +125,237 @@ impl Explorer {
             fewest: None,
             most: None,
             problems: Vec::new(),
-            summary: "Nothing was searched.".into(),
-            coverage: String::new(),
+            summary: wording::STOPPED.into(),
+            coverage: wording::coverage(&model, &labellings, &base.network()),
+        };
+        Ok(Self {
+            base,
+            labellings,
+            search: Search::new(model, options.max_states),
+            phase: Phase::Search,
+            instances_done: 0,
+            earlier_states: 0,
+            fewest: None,
+            most: None,
+            unbounded: false,
+            found,
+        })
+    }
+
+    /// Does about `budget` transitions' worth of work, and says whether the answer is ready. How
+    /// the work is cut into calls never changes the answer.
+    pub fn advance(&mut self, budget: u64) -> bool {
+        let mut work = 0;
+        while !matches!(self.phase, Phase::Done) && work < budget.max(1) {
+            if let Some(next) = self.step(&mut work) {
+                self.phase = next;
+            }
+        }
+        matches!(self.phase, Phase::Done)
+    }
+
+    pub fn progress(&self) -> Progress {
+        Progress {
+            states: self.earlier_states + self.search.states,
+            bytes: self.search.bytes(),
+            instances_done: self.instances_done,
+            instances: self.labellings.count,
+        }
+    }
+
+    /// The answer so far: "incomplete", unless it is already certain.
+    pub fn result(&self) -> Exploration {
+        Exploration { states: self.progress().states, ..self.found.clone() }
+    }
+
+    /// One piece of work. Returns the next phase if this one is over.
+    fn step(&mut self, work: &mut u64) -> Option<Phase> {
+        let graph = &self.search.graph;
+        match &mut self.phase {
+            Phase::Search => Some(match self.search.step(work)? {
+                Finding::Exhausted => Phase::Analyse(Analysis::new(&self.search.graph)),
+                Finding::Failure => Phase::Seek(Nearest::new(&self.search.graph), None),
+                Finding::Stopped(limit) => {
+                    self.found.summary = wording::limit_reached(limit, &self.search.model.options);
+                    Phase::Done
+                }
+            }),
+            Phase::Analyse(analysis) => {
+                if !analysis.step(graph, work) {
+                    return None;
+                }
+                match std::mem::replace(&mut self.phase, Phase::Done) {
+                    Phase::Analyse(analysis) => Some(self.after_analysis(analysis)),
+                    other => Some(other),
+                }
+            }
+            Phase::Seek(nearest, analysis) => {
+                let wanted = |vertex| match &*analysis {
+                    Some(analysis) => analysis.is_trap(vertex),
+                    None => graph.status(vertex) == Status::Bad,
+                };
+                let mut path = nearest.step(graph, &wanted, work)?;
+                let lap = analysis.as_ref().map(|analysis| analysis.add_laps(graph, &mut path));
+                let purpose = lap.map_or(Purpose::Failure, Purpose::Endless);
+                Some(Phase::Trace(vec![(purpose, Trace::new(&self.search, path))]))
+            }
+            Phase::Trace(traces) => {
+                let Some((purpose, trace)) = traces.last_mut() else {
+                    return Some(self.next_instance(work));
+                };
+                let (purpose, (script, sent)) = (*purpose, trace.step(&mut self.search, work)?);
+                traces.pop();
+                self.after_trace(purpose, script, sent, work)
+            }
+            Phase::Shrink(purpose, shrink) => {
+                if !shrink.step(&self.base, work) {
+                    return None;
+                }
+                record(&mut self.found, *purpose, shrink);
+                let more = *purpose == Purpose::Fewest;
+                Some(if more { self.shrink_extreme(Purpose::Most, work) } else { Phase::Done })
+            }
+            Phase::Done => None,
+        }
+    }
+
+    fn after_analysis(&mut self, analysis: Analysis) -> Phase {
+        let graph = &self.search.graph;
+        if analysis.has_trap() {
+            return Phase::Seek(Nearest::new(graph), Some(analysis));
+        }
+        let mut traces = Vec::new();
+        if self.fewest.as_ref().is_none_or(|best| analysis.fewest() < best.1) {
+            traces.push((Purpose::Fewest, Trace::new(&self.search, analysis.cheapest_path(graph))));
+        }
+        self.unbounded |= analysis.most().is_none();
+        if analysis.most() > self.most.as_ref().map(|worst| worst.1) {
+            traces.push((Purpose::Most, Trace::new(&self.search, analysis.dearest_path(graph))));
+        }
+        Phase::Trace(traces)
+    }
+
+    fn after_trace(
+        &mut self,
+        purpose: Purpose,
+        script: Script,
+        sent: u64,
+        work: &mut u64,
+    ) -> Option<Phase> {
+        match purpose {
+            Purpose::Fewest => self.fewest = Some((script, sent)),
+            Purpose::Most => self.most = Some((script, sent)),
+            Purpose::Failure => return Some(self.refute(purpose, script, work)),
+            Purpose::Endless(0) => {
+                // No message limit can stop a loop of timers, so there is no run to hand back.
+                (self.found.verdict, self.found.summary) = (Outcome::Violated, wording::endless(0));
+                self.found.problems = vec![Problem { kind: "limit", text: wording::endless(0) }];
+                return Some(Phase::Done);
+            }
+            Purpose::Endless(_) => {
+                return Some(self.refute(
+                    purpose,
+                    Script { limit: Some(sent - 1), ..script },
+                    work,
+                ));
+            }
+        }
+        None
+    }
+
+    fn refute(&mut self, purpose: Purpose, script: Script, work: &mut u64) -> Phase {
+        let goal = if purpose == Purpose::Failure { Goal::Failure } else { Goal::Endless };
+        self.shrink(purpose, script, goal, work).unwrap_or_else(|| {
+            self.found.summary = wording::NOT_REPLAYED.into();
+            Phase::Done
+        })
+    }
+
+    fn shrink(
+        &mut self,
+        purpose: Purpose,
+        script: Script,
+        goal: Goal,
+        work: &mut u64,
+    ) -> Option<Phase> {
+        let starters_given = !self.search.model.options.every_starter_set;
+        let shrink = Shrink::new(&self.base, script, goal, starters_given, work)?;
+        record(&mut self.found, purpose, &shrink);
+        Some(Phase::Shrink(purpose, Box::new(shrink)))
+    }
+
+    fn next_instance(&mut self, work: &mut u64) -> Phase {
+        self.instances_done += 1;
+        let Model { setup, cast, options, .. } = &self.search.model;
+        let mut cast = cast.clone();
+        if !self.labellings.advance(setup, &mut cast) {
+            return self.conclude(work);
+        }
+        *work += 20 * u64::from(setup.nodes());
+        self.earlier_states += self.search.states;
+        let allowance = options.max_states.saturating_sub(self.earlier_states);
+        self.search = Search::new(Model::new(setup.clone(), cast, *options), allowance);
+        Phase::Search
+    }
+
+    fn conclude(&mut self, work: &mut u64) -> Phase {
+        // The search spares leaders, but must not pass a scenario whose own crash strikes one.
+        let model = &self.search.model;
+        if model.has_timed_crash() && !model.options.every_starter_set {
+            let as_given = Script { events: 10_000, ..Script::default() };
+            if let Some(phase) = self.shrink(Purpose::Failure, as_given, Goal::Failure, work) {
+                return phase;
+            }
+        }
+        self.most.take_if(|_| self.unbounded);
+        let count = |extreme: &Option<(Script, u64)>| extreme.as_ref().map(|extreme| extreme.1);
+        let found = &mut self.found;
+        (found.min_messages, found.max_messages) = (count(&self.fewest), count(&self.most));
+        found.summary = wording::holds(found.min_messages.unwrap_or(0), found.max_messages);
+        found.verdict = Outcome::Holds;
+        self.shrink_extreme(Purpose::Fewest, work)
+    }
+
+    fn shrink_extreme(&mut self, purpose: Purpose, work: &mut u64) -> Phase {
+        let extreme = if purpose == Purpose::Most { self.most.take() } else { self.fewest.take() };
+        extreme
+            .and_then(|(script, count)| self.shrink(purpose, script, Goal::Messages(count), work))
+            .unwrap_or(Phase::Done)
+    }
+}
+
+/// Notes the plainest run so far.
+fn record(found: &mut Exploration, purpose: Purpose, shrink: &Shrink) {
+    let (scenario, report) = (Some(shrink.scenario.clone()), &shrink.report);
+    match purpose {
+        Purpose::Fewest => found.fewest = scenario,
+        Purpose::Most => found.most = scenario,
+        Purpose::Failure | Purpose::Endless(_) => {
+            (found.verdict, found.counterexample) = (Outcome::Violated, scenario);
+            found.problems.clone_from(&report.problems);
+            found.summary = match (purpose, report.assumptions.first()) {
+                (Purpose::Endless(lap), Some(blame)) => {
+                    format!("{} {blame}", wording::endless(lap))
+                }
+                (Purpose::Endless(lap), None) => wording::endless(lap),
+                _ => report.verdict.clone(),
+            };
         }
     }
 }
 
-pub fn explore(scenario: &Scenario, options: Options) -> Result<Exploration> {
-    Ok(Explorer::new(scenario, options)?.result())
+fn refuse_oversized(scenario: &Scenario, options: &Options) -> Result<()> {
+    let topology = &scenario.setup().topology;
+    if topology.nodes() > MAX_NODES || topology.links() > MAX_LINKS {
+        let (nodes, links) = (grouped(MAX_NODES.into()), grouped(MAX_LINKS));
+        let cure = format!(
+            "this is over the explorer's limit of {nodes} nodes and {links} links. Use a smaller \
+             network; most failures show on a handful of nodes."
+        );
+        return Err(Error::value("topology", &scenario.network(), &cure));
+    }
+    if options.max_states == 0 {
+        return Err(Error::value("maxStates", "0", "allow at least one state."));
+    }
+    Ok(())
 }

@@ -65,7 +65,7 @@ impl Outcome {
     }
 }
 
-/// An instance is one labelling with one set of starters.
+/// An instance is one labelling. One search covers all its sets of starters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Progress {
     pub states: u64,

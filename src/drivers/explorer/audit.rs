@@ -1,0 +1,189 @@
+//! Finds out which messages commute, without taking the protocol's word for it.
+//!
+//! A message is quiet if handling it sets no timer and sends nothing but acknowledgements. The
+//! search guesses that a quiet message may as well be delivered first. The audit then holds it
+//! back, past every input that its node has been seen to get afterwards, and checks that both
+//! orders send the same and meet in one state. Each state that this passes through needs the same
+//! guess in turn, and its inputs count as seen. When a guess fails, whatever relied on it is
+//! searched again. The search is complete only once an audit of all of it has found nothing.
+
+use super::graph::VertexId;
+use super::reactions::{ReactionId, Reactions};
+use super::state::{Item, What};
+
+/// Beyond this many guesses, auditing costs more than it is likely to save.
+const MAX_GUESSES: usize = 400_000;
+
+struct Guess {
+    reaction: ReactionId,
+    refuted: bool,
+    /// How many of the later state's reactions, and of all timers, it has been checked against.
+    reactions_checked: usize,
+    timers_checked: usize,
+    /// The guesses and the states that stand or fall with it.
+    dependants: Vec<u32>,
+    users: Vec<VertexId>,
+}
+
+#[derive(Default)]
+pub struct Audit {
+    guesses: Vec<Guess>,
+    /// For each reaction: its guess's place plus one, or 0.
+    places: Vec<u32>,
+    /// The next guess to check, and how many in a row have needed nothing.
+    cursor: usize,
+    clean: usize,
+    /// States whose guess has failed.
+    pub reopened: Vec<VertexId>,
+    bytes: usize,
+}
+
+impl Audit {
+    /// Whether `vertex` may deliver this message and try nothing else, for all that is known yet.
+    pub fn rely_on(
+        &mut self,
+        reactions: &Reactions,
+        reaction: ReactionId,
+        vertex: Option<VertexId>,
+    ) -> bool {
+        let Some(guess) = self.guess(reactions, reaction) else { return false };
+        self.guesses[guess].users.extend(vertex);
+        self.bytes += 8;
+        true
+    }
+
+    /// The standing guess that a reaction commutes, made now if need be.
+    fn guess(&mut self, reactions: &Reactions, reaction: ReactionId) -> Option<usize> {
+        let at = reaction as usize;
+        if self.places.len() <= at {
+            self.places.resize(at + 1, 0);
+        }
+        if self.places[at] == 0 {
+            if self.guesses.len() == MAX_GUESSES || !is_quiet(reactions, reaction) {
+                return None;
+            }
+            self.guesses.push(Guess {
+                reaction,
+                refuted: false,
+                reactions_checked: 0,
+                timers_checked: 0,
+                dependants: Vec::new(),
+                users: Vec::new(),
+            });
+            self.places[at] = self.guesses.len() as u32;
+            self.bytes += 2 * size_of::<Guess>();
+        }
+        Some(self.places[at] as usize - 1).filter(|&guess| !self.guesses[guess].refuted)
+    }
+
+    /// The search has moved on, so every guess needs another look.
+    pub fn begin(&mut self) {
+        self.clean = 0;
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.clean >= self.guesses.len()
+    }
+
+    /// Checks one guess, and returns the work that it took.
+    pub fn step(&mut self, reactions: &mut Reactions) -> u64 {
+        self.cursor = (self.cursor + 1) % self.guesses.len();
+        let (at, mut work) = (self.cursor, 0);
+        if !self.guesses[at].refuted && !self.holds(reactions, at, &mut work) {
+            self.refute(at);
+            work += 1;
+        }
+        self.clean = if work == 0 { self.clean + 1 } else { 0 };
+        work + 1
+    }
+
+    fn holds(&mut self, reactions: &mut Reactions, at: usize, work: &mut u64) -> bool {
+        let early = self.guesses[at].reaction;
+        if !leaves_timers_alone(reactions, early, self.guesses[at].timers_checked) {
+            return false;
+        }
+        self.guesses[at].timers_checked = reactions.items.timers.len();
+        let (message, after) = (reactions[early].input, reactions[early].effects[0].state);
+        while let Some(&seen) =
+            reactions.local(after).reactions.get(self.guesses[at].reactions_checked)
+        {
+            self.guesses[at].reactions_checked += 1;
+            *work += 1;
+            let input = reactions[seen].input;
+            // No guess is made before everyone has started, or while a node may yet recover.
+            let past = matches!(reactions.items[input].what, What::Start | What::Recovery(_));
+            let can_overtake = !past && !reactions.items.queues_behind(input, message);
+            if can_overtake && !self.swaps(reactions, at, seen) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Whether the input of `seen`, which followed the guess's message, may as well precede it.
+    fn swaps(&mut self, reactions: &mut Reactions, at: usize, seen: ReactionId) -> bool {
+        let early = self.guesses[at].reaction;
+        let overtaking = reactions.to(reactions[early].state, reactions[seen].input);
+        let tosses = reactions[seen].effects.len();
+        if reactions[overtaking].effects.len() != tosses {
+            return false;
+        }
+        for toss in 0..tosses {
+            let first = &reactions[overtaking].effects[toss];
+            if !first.looks_like(&reactions[seen].effects[toss]) {
+                return false;
+            }
+            let late = reactions.to(first.state, reactions[early].input);
+            let second = &reactions[late].effects[0];
+            let meets = second.state == reactions[seen].effects[toss].state
+                && second.looks_like(&reactions[early].effects[0]);
+            match meets.then(|| self.guess(reactions, late)).flatten() {
+                Some(support) if support != at => self.guesses[support].dependants.push(at as u32),
+                Some(_) => {}
+                None => return false,
+            }
+            self.bytes += 8;
+        }
+        true
+    }
+
+    fn refute(&mut self, at: usize) {
+        let mut fallen = vec![at as u32];
+        while let Some(at) = fallen.pop() {
+            let guess = &mut self.guesses[at as usize];
+            guess.refuted = true;
+            fallen.extend(std::mem::take(&mut guess.dependants));
+            self.reopened.extend(std::mem::take(&mut guess.users));
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes + 4 * self.places.capacity()
+    }
+}
+
+fn is_quiet(reactions: &Reactions, reaction: ReactionId) -> bool {
+    let [effect] = &reactions[reaction].effects[..] else { return false };
+    let (before, after) =
+        (reactions.local(reactions[reaction].state), reactions.local(effect.state));
+    let always_commutes = |&sent: &u32| {
+        reactions.commutes(reactions.births[reactions.items[sent].node as usize], sent)
+    };
+    (before.leads, before.can_start) == (after.leads, after.can_start)
+        && effect.timers.is_empty()
+        && effect.sent.iter().all(always_commutes)
+}
+
+/// Early delivery neither cancels a timer nor holds one up that the message itself did not.
+fn leaves_timers_alone(reactions: &Reactions, reaction: ReactionId, checked: usize) -> bool {
+    let (reaction, items) = (&reactions[reaction], &reactions.items);
+    let effect = &reaction.effects[0];
+    items.timers[checked..].iter().all(|&timer| {
+        let Item { node, what: What::Timer(name) } = items[timer] else { return true };
+        let awaits = |state| reactions.machine.awaits(state, name);
+        let toggled =
+            node == items[reaction.input].node && awaits(reaction.state) != awaits(effect.state);
+        let held_up = effect.sent.iter().any(|&sent| reactions.outlasts(timer, sent));
+        !toggled && (!held_up || reactions.outlasts(timer, reaction.input))
+    })
+}

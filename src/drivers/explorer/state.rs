@@ -1,0 +1,171 @@
+//! A state of the whole network: each node's own state, and a sorted list of everything else.
+
+use crate::engine::machine::{MessageId, StateId};
+use crate::engine::{NodeId, Port, Timer};
+use rustc_hash::FxHashMap;
+
+pub type ItemId = u32;
+
+/// Something that awaits a node, or is on record about it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Item {
+    pub node: NodeId,
+    pub what: What,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum What {
+    /// Everyone starts, and it is this node's turn. Nothing else happens until all have.
+    Start,
+    Wake,
+    /// A wake-up that need never come.
+    MayWake,
+    Message {
+        from: NodeId,
+        inlet: Port,
+        message: MessageId,
+    },
+    Timer(Timer),
+    /// The start and the end of one of the scenario's faults, by its place among them.
+    Crash(u32),
+    Recovery(u32),
+    /// Crashed for good, by the scenario.
+    Dead,
+    /// Crashed for good, by the adversary.
+    Felled,
+    /// Woke of its own accord, where only such nodes compete.
+    Started,
+    /// The adversary has spent a failure on the link to this higher node.
+    Failed(NodeId),
+    /// Any set of nodes may start, and none has yet.
+    NobodyAwake,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct State {
+    pub nodes: Vec<StateId>,
+    /// In order of [`Items::rank`], and oldest first within a rank.
+    pub items: Vec<ItemId>,
+}
+
+/// Numbers items as they turn up.
+pub struct Items {
+    all: Vec<Item>,
+    ranks: Vec<u64>,
+    ids: FxHashMap<Item, ItemId>,
+    /// The items that are timers.
+    pub timers: Vec<ItemId>,
+    fifo: bool,
+}
+
+impl Items {
+    pub fn new(fifo: bool) -> Self {
+        let ids = FxHashMap::default();
+        Self { all: Vec::new(), ranks: Vec::new(), ids, timers: Vec::new(), fifo }
+    }
+
+    #[inline(never)]
+    pub fn id(&mut self, node: NodeId, what: What) -> ItemId {
+        let (item, fresh) = (Item { node, what }, self.all.len() as ItemId);
+        let id = *self.ids.entry(item).or_insert(fresh);
+        if id == fresh {
+            let place = u64::from(node + 1) << 33;
+            self.all.push(item);
+            self.ranks.push(match what {
+                What::Start => 0,
+                What::Message { inlet, .. } if self.fifo => place | u64::from(inlet),
+                _ => place | 1 << 32 | u64::from(id),
+            });
+            if let What::Timer(_) = what {
+                self.timers.push(id);
+            }
+        }
+        id
+    }
+
+    /// Groups items by node. Items of one rank form a queue: a FIFO channel, or equal copies.
+    #[inline]
+    pub fn rank(&self, id: ItemId) -> u64 {
+        self.ranks[id as usize]
+    }
+
+    /// Whether `later` cannot pass `earlier`.
+    pub fn queues_behind(&self, later: ItemId, earlier: ItemId) -> bool {
+        self.fifo && self.rank(later) == self.rank(earlier)
+    }
+
+    #[inline]
+    pub fn insert(&self, state: &mut State, id: ItemId) {
+        let (rank, items) = (self.rank(id), &mut state.items);
+        let at = items.partition_point(|&other| self.rank(other) <= rank);
+        items.insert(at, id);
+    }
+
+    #[inline(never)]
+    pub fn add(&mut self, state: &mut State, node: NodeId, what: What) {
+        let id = self.id(node, what);
+        self.insert(state, id);
+    }
+
+    /// Removes the items that `unwanted` picks, and says whether there were any.
+    #[inline(never)]
+    pub fn remove(&self, state: &mut State, unwanted: &dyn Fn(Item) -> bool) -> bool {
+        let before = state.items.len();
+        state.items.retain(|&id| !unwanted(self[id]));
+        state.items.len() < before
+    }
+
+    pub fn of<'a>(&'a self, state: &'a State) -> impl Iterator<Item = Item> + 'a {
+        state.items.iter().map(|&id| self[id])
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.all.len() * 96
+    }
+}
+
+impl std::ops::Index<ItemId> for Items {
+    type Output = Item;
+
+    #[inline]
+    fn index(&self, id: ItemId) -> &Item {
+        &self.all[id as usize]
+    }
+}
+
+impl State {
+    /// Writes seven bits to a byte, so that the usual number takes one.
+    #[inline]
+    pub fn pack(&self, bytes: &mut Vec<u8>) {
+        for words in [&self.nodes, &self.items] {
+            if words.iter().fold(0, |all, word| all | word) < 0x80 {
+                bytes.extend(words.iter().map(|&word| word as u8));
+                continue;
+            }
+            for &(mut word) in words {
+                while word >= 0x80 {
+                    bytes.push(word as u8 | 0x80);
+                    word >>= 7;
+                }
+                bytes.push(word as u8);
+            }
+        }
+    }
+
+    /// Becomes the packed state, which has as many nodes as this one.
+    pub fn unpack(&mut self, bytes: &[u8]) {
+        let (mut word, mut shift, mut nodes) = (0, 0, self.nodes.iter_mut());
+        self.items.clear();
+        for &byte in bytes {
+            word |= u32::from(byte & 0x7f) << shift;
+            shift += 7;
+            if byte < 0x80 {
+                match nodes.next() {
+                    Some(node) => *node = word,
+                    None => self.items.push(word),
+                }
+                (word, shift) = (0, 0);
+            }
+        }
+    }
+}

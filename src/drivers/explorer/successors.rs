@@ -1,0 +1,244 @@
+//! Where one move can lead: the coins fall, and then the adversary picks what is lost.
+
+use super::model::{Model, lasts_throughout};
+use super::reactions::Effect;
+use super::state::{Item, ItemId, State, What};
+use crate::engine::{NEVER, NodeId, Part, Timers};
+
+/// What becomes of a message as it is sent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Travels,
+    Dropped,
+    /// Its link or its receiver is down for good.
+    Doomed,
+}
+
+/// The first choice in which a successor differs from the one before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fork {
+    Move,
+    Coins,
+    Losses,
+}
+
+pub struct Successor<'a> {
+    pub state: &'a State,
+    pub effect: &'a Effect,
+    /// One for each message in `effect`.
+    pub fates: &'a [Fate],
+    pub fork: Fork,
+}
+
+/// Room to work in, kept from move to move.
+#[derive(Default)]
+pub struct Successors {
+    next: State,
+    fates: Vec<Fate>,
+}
+
+impl Successors {
+    /// Shows `visit` each successor for as long as it returns true, and says whether it did.
+    pub fn each(
+        &mut self,
+        model: &mut Model,
+        state: &State,
+        chosen: ItemId,
+        visit: &mut dyn FnMut(&Model, Successor) -> bool,
+    ) -> bool {
+        let Item { node, what } = model.reactions.items[chosen];
+        let own = state.nodes[node as usize];
+        let heard = match what {
+            What::Message { .. } | What::Timer(_) => !model.is_down(state, node),
+            What::Recovery(_) => true,
+            What::Crash(_) | What::Felled => false,
+            _ => {
+                let able = model.reactions.local(own).can_start && !model.is_down(state, node);
+                able && model.cast.deposed != Some(node)
+            }
+        };
+        if !heard {
+            self.take(state, chosen);
+            model.record(&mut self.next, Item { node, what }, false);
+            let (effect, fork) = (&Effect::default(), Fork::Move);
+            return visit(model, Successor { state: &self.next, effect, fates: &[], fork });
+        }
+        let reaction = model.reactions.to(own, chosen);
+        let mut fork = Fork::Move;
+        for toss in 0..model.reactions[reaction].effects.len() {
+            let sent = &model.reactions[reaction].effects[toss].sent;
+            self.fates.clear();
+            self.fates.extend(sent.iter().map(|&message| model.natural_fate(state, message)));
+            loop {
+                self.take(state, chosen);
+                let effect = &model.reactions[reaction].effects[toss];
+                model.apply(&mut self.next, node, effect, &self.fates);
+                if model.staggered || model.troubled || what == What::Start {
+                    let sent = effect.sent.iter().zip(&self.fates);
+                    let dropped = sent.filter(|entry| *entry.1 == Fate::Dropped);
+                    for link in dropped.map(|entry| model.link(*entry.0)).collect::<Vec<_>>() {
+                        model.spend_failure(&mut self.next, link);
+                    }
+                    model.record(&mut self.next, Item { node, what }, true);
+                }
+                let effect = &model.reactions[reaction].effects[toss];
+                if !visit(model, Successor { state: &self.next, effect, fates: &self.fates, fork })
+                {
+                    return false;
+                }
+                if !(model.troubled && model.next_losses(state, &effect.sent, &mut self.fates)) {
+                    break;
+                }
+                fork = Fork::Losses;
+            }
+            fork = Fork::Coins;
+        }
+        true
+    }
+
+    /// Starts from `state` without the oldest copy of `chosen`.
+    #[inline]
+    fn take(&mut self, state: &State, chosen: ItemId) {
+        self.next.nodes.clone_from(&state.nodes);
+        self.next.items.clone_from(&state.items);
+        if let Some(at) = state.items.iter().position(|&id| id == chosen) {
+            self.next.items.remove(at);
+        }
+    }
+}
+
+impl Model {
+    #[inline]
+    fn apply(&self, next: &mut State, node: NodeId, effect: &Effect, fates: &[Fate]) {
+        let items = &self.reactions.items;
+        next.nodes[node as usize] = effect.state;
+        for (&message, &fate) in effect.sent.iter().zip(fates) {
+            if fate == Fate::Travels {
+                items.insert(next, message);
+            }
+        }
+        if self.timers == Timers::None {
+            return;
+        }
+        let own = |item: Item| match item.what {
+            What::Timer(timer) if item.node == node => Some(timer),
+            _ => None,
+        };
+        for &(timer, _) in &effect.timers {
+            if self.timers == Timers::Latest {
+                items.remove(next, &|item| own(item).is_some());
+            }
+            items.insert(next, timer);
+        }
+        let awaited = |timer| self.reactions.machine.awaits(effect.state, timer);
+        items.remove(next, &|item| own(item).is_some_and(|timer| !awaited(timer)));
+    }
+
+    /// Keeps the books on starters and crashes, after a move that the node `heard` or did not.
+    #[inline(never)]
+    fn record(&mut self, next: &mut State, Item { node, what }: Item, heard: bool) {
+        let competes = self.only_starters_compete();
+        let (items, faults) = (&mut self.reactions.items, self.cast.faults.all());
+        match what {
+            What::Start if node + 1 < self.setup.nodes() => items.add(next, node + 1, What::Start),
+            What::Wake | What::MayWake if heard => {
+                items.remove(next, &|item| item.what == What::NobodyAwake);
+                if competes {
+                    items.add(next, node, What::Started);
+                }
+            }
+            What::Crash(at) if faults[at as usize].until != NEVER => {
+                items.add(next, node, What::Recovery(at));
+            }
+            What::Crash(_) | What::Felled => {
+                let stays =
+                    |what| matches!(what, What::Start | What::Failed(_) | What::NobodyAwake);
+                items.remove(next, &|item| item.node == node && !stays(item.what));
+                items.add(next, node, if what == What::Felled { what } else { What::Dead });
+                // What it knew no longer matters, and forgetting it lets more states coincide.
+                next.nodes[node as usize] = self.reactions.births[node as usize];
+            }
+            What::Recovery(at)
+                if faults.get(at as usize + 1).is_some_and(|f| f.part == Part::Node(node)) =>
+            {
+                items.add(next, node, What::Crash(at + 1));
+            }
+            _ => {}
+        }
+        if self.staggered && !self.reactions.local(next.nodes[node as usize]).can_start {
+            self.let_wakes_lapse(next, node);
+        }
+    }
+
+    /// A wake-up may come now, in vain. It stays possible only if it could ever matter again.
+    fn let_wakes_lapse(&mut self, next: &mut State, node: NodeId) {
+        let (items, restarts) = (&mut self.reactions.items, self.reactions.habits.restarts);
+        let before = next.items.len();
+        let wake =
+            |item: Item| item.node == node && matches!(item.what, What::Wake | What::MayWake);
+        if items.remove(next, &wake) && restarts {
+            (next.items.len()..before).for_each(|_| items.add(next, node, What::MayWake));
+        }
+    }
+
+    /// The ends of a message's link, lower first.
+    pub fn link(&self, message: ItemId) -> (NodeId, NodeId) {
+        match self.reactions.items[message] {
+            Item { node, what: What::Message { from, .. } } => (node.min(from), node.max(from)),
+            Item { node, .. } => (node, node),
+        }
+    }
+
+    pub fn is_cut(&self, a: NodeId, b: NodeId) -> bool {
+        self.cast.faults.during(Part::link(a, b), 0, 0).is_some_and(lasts_throughout)
+    }
+
+    /// The scenario has the link fail at some time, so it may lose anything at no cost.
+    fn is_flaky(&self, (a, b): (NodeId, NodeId)) -> bool {
+        self.cast.faults.during(Part::Link(a, b), 0, NEVER).is_some()
+    }
+
+    #[inline]
+    fn natural_fate(&self, state: &State, message: ItemId) -> Fate {
+        let doomed = self.troubled && {
+            let (a, b) = self.link(message);
+            self.is_cut(a, b) || self.is_gone(state, self.reactions.items[message].node)
+        };
+        if doomed { Fate::Doomed } else { Fate::Travels }
+    }
+
+    fn spend_failure(&mut self, next: &mut State, link: (NodeId, NodeId)) {
+        let mark = self.reactions.items.id(link.0, What::Failed(link.1));
+        if !self.is_flaky(link) && !next.items.contains(&mark) {
+            self.reactions.items.insert(next, mark);
+        }
+    }
+
+    /// Turns `fates` on to the next affordable set of losses, like an odometer.
+    fn next_losses(&self, state: &State, sent: &[ItemId], fates: &mut [Fate]) -> bool {
+        let mut failed = smallvec::SmallVec::<[(NodeId, NodeId); 8]>::new();
+        for item in self.reactions.items.of(state) {
+            if let What::Failed(far) = item.what {
+                failed.push((item.node, far));
+            }
+        }
+        let mut last_droppable = None;
+        for (at, &message) in sent.iter().enumerate() {
+            let link = self.link(message);
+            let paid = self.is_flaky(link) || failed.contains(&link);
+            match fates[at] {
+                Fate::Travels if paid || failed.len() < self.options.failures as usize => {
+                    last_droppable = Some(at);
+                }
+                Fate::Dropped if !paid => failed.push(link),
+                _ => {}
+            }
+        }
+        let Some(at) = last_droppable else { return false };
+        fates[at] = Fate::Dropped;
+        for later in fates[at + 1..].iter_mut().filter(|fate| **fate == Fate::Dropped) {
+            *later = Fate::Travels;
+        }
+        true
+    }
+}

@@ -1,0 +1,134 @@
+//! What was asked and what was found, in plain sentences.
+
+use super::Options;
+use super::labellings::Labellings;
+use super::model::{Model, lasts_throughout};
+use super::reactions::MAX_TOSSES;
+use super::search::{Limit, MAX_SUCCESSORS};
+use crate::engine::{Coins, Part, Timers, Tosses};
+use crate::words::{counted, grouped, listed};
+
+pub const STOPPED: &str = "Stopped before every run was tried. Nothing had gone wrong so far.";
+pub const NOT_REPLAYED: &str = "The search found a failing order of events, but the simulator did \
+    not bear it out, so nothing is settled.";
+
+pub fn holds(fewest: u64, most: Option<u64>) -> String {
+    let messages = |count| counted(count, "message");
+    match most {
+        Some(most) if most == fewest => {
+            format!("The guarantee holds in every run, and each takes {}.", messages(most))
+        }
+        Some(most) => format!(
+            "The guarantee holds in every run, with {} to {}.",
+            grouped(fewest),
+            messages(most)
+        ),
+        None => format!(
+            "The guarantee holds in every run that ends, and a run ends with probability 1. It \
+             takes at least {}; unlucky coins can make it take any number.",
+            messages(fewest)
+        ),
+    }
+}
+
+pub fn endless(lap: u64) -> String {
+    format!("The run need never end: it can repeat a loop of {} for ever.", counted(lap, "message"))
+}
+
+pub fn limit_reached(limit: Limit, options: &Options) -> String {
+    let (what, cure) = match limit {
+        Limit::States => (counted(options.max_states, "state"), "a smaller network"),
+        Limit::Memory => {
+            let megabytes = options.max_bytes.div_ceil(1 << 20) as u64;
+            (format!("{} MB of memory", grouped(megabytes)), "a smaller network")
+        }
+        Limit::Choices => {
+            let (tosses, ways) = (grouped(MAX_TOSSES as u64), grouped(MAX_SUCCESSORS as u64));
+            let what = format!("{tosses} falls of the coins, or {ways} choices, in one step");
+            (what, "a smaller range, or fewer failures")
+        }
+    };
+    let cure = if options.reduce { cure } else { "the reduction" };
+    format!("Reached the limit of {what}. Nothing had gone wrong so far. Try {cure}.")
+}
+
+pub fn coverage(model: &Model, labellings: &Labellings, network: &str) -> String {
+    let (setup, options) = (&model.setup, &model.options);
+    let links = if setup.fifo { "FIFO links" } else { "links that may reorder messages" };
+    let coins = match (setup.spec().tosses, &setup.coins) {
+        (Tosses::None, _) => "",
+        (_, Coins::Clockwise(_)) => ", with the given directions",
+        _ => ", and every toss of the coins",
+    };
+    let labels = match (options.every_labelling, labellings.up_to_rotation) {
+        _ if setup.spec().anonymous => String::new(),
+        (false, _) => " with these labels".into(),
+        (true, turned) => format!(
+            " with every arrangement of the labels ({}{})",
+            grouped(labellings.count),
+            if turned { ", up to rotation" } else { "" }
+        ),
+    };
+    let mut sentences = vec![
+        format!(
+            "{} on {network}{labels}: every order of delivery on {links}{coins}.",
+            setup.spec().name
+        ),
+        starters(model),
+    ];
+    if model.timers != Timers::None {
+        sentences.push("A timer may expire whenever the algorithm's timing allows.".into());
+    }
+    sentences.extend(faults(model));
+    sentences.join(" ")
+}
+
+fn starters(model: &Model) -> String {
+    if model.options.every_starter_set {
+        return "Any set of nodes may start, each at any moment.".into();
+    }
+    if !model.staggered {
+        return "Everyone starts at once.".into();
+    }
+    let mut nodes: Vec<_> = model.cast.wakes(&model.setup).map(|wake| wake.0).collect();
+    nodes.dedup();
+    match (nodes.len(), listed(nodes.iter().map(u32::to_string))) {
+        (1, node) => format!("Node {node} starts."),
+        (_, nodes) => format!("Nodes {nodes} start, each at any moment."),
+    }
+}
+
+fn faults(model: &Model) -> Vec<String> {
+    let (Options { failures, crashes, .. }, all) = (model.options, model.cast.faults.all());
+    let named = |fault: &crate::engine::Fault| match (fault.part, lasts_throughout(fault)) {
+        (Part::Link(a, b), true) => format!("link {a}-{b} is down"),
+        (Part::Link(a, b), false) => format!("link {a}-{b} may lose any message"),
+        (Part::Node(node), true) => format!("node {node} is dead"),
+        (Part::Node(node), false) => match (fault.from, fault.until) {
+            (0, _) => format!("node {node} is down and recovers at any moment"),
+            (_, crate::engine::NEVER) => format!("node {node} crashes at any moment"),
+            _ => format!("node {node} crashes and recovers at any moments"),
+        },
+    };
+    let mut sentences = Vec::new();
+    if !all.is_empty() {
+        sentences.push(format!("{}.", crate::words::capitalised(&listed(all.iter().map(named)))));
+    }
+    let up_to = |count: u32, noun: &str| {
+        let more = if all.is_empty() { "" } else { "more " };
+        format!("Up to {}", counted(count.into(), &format!("{more}{noun}")))
+    };
+    if failures > 0 {
+        sentences.push(format!("{} may lose any messages.", up_to(failures, "link")));
+    }
+    if crashes > 0 {
+        sentences.push(format!("{} may crash at any moment.", up_to(crashes, "node")));
+    }
+    if model.guarantee.survives_crashes && (crashes > 0 || model.has_timed_crash()) {
+        sentences.push("A node does not crash while it leads.".into());
+    }
+    if sentences.is_empty() {
+        sentences.push("Nothing fails.".into());
+    }
+    sentences
+}
