@@ -63,6 +63,14 @@ pub fn p_pace(n: u32) -> impl Iterator<Item = f64> {
     })
 }
 
+/// The most rounds, the last included, that n candidates can last if each round removes at
+/// least as many as outlive the next: r rounds then need the (r + 1)th Fibonacci number of them.
+/// It is about 1.44 lg n.
+pub fn fibonacci_rounds(n: u32) -> u32 {
+    let fibonacci = std::iter::successors(Some((1u64, 2u64)), |&(a, b)| Some((b, a + b)));
+    fibonacci.take_while(|pair| pair.0 <= n.into()).count() as u32
+}
+
 /// The leading term of Dolev, Klawe and Rodeh's bound, whose O(n) term is unstated.
 pub fn dolev_klawe_rodeh(n: u32) -> f64 {
     1.356 * f64::from(n) * libm::log2(n.into())

@@ -2,7 +2,7 @@
 //!
 //! Everyone knows all the labels, and asks dead nodes too. It assumes reliable links and a
 //! time-out that covers a round trip. Nodes may crash and recover, but nothing watches a
-//! coordinator: if it dies, a later starter has to notice.
+//! coordinator: if it dies, a node that starts or recovers later has to notice.
 //!
 //! Three details are ours. The best node, once it leads, tells only the node that asks. A
 //! recovered node waits out any election that took it for dead. And a node stops retrying after n
@@ -10,6 +10,7 @@
 
 use crate::engine::assumptions::{Assumption, BOUNDED_DELAY, DISTINCT_LABELS, RELIABLE_LINKS};
 use crate::engine::{Purpose::*, Quantity::*, Rigour::*, net::Complete, *};
+use crate::protocols::sleepers::one_starter;
 
 const ASK: Rule = Rule::new(
     "Ask",
@@ -51,11 +52,79 @@ fn hasty(timeout: u32, delay_bound: Tick) -> bool {
     Tick::from(timeout) < 2 * delay_bound
 }
 
+/// Nothing fails, every message takes a tick, and every answer is in time.
+fn orderly(setup: &Setup) -> bool {
+    setup.is_sound() && setup.is_lockstep() && !hasty(setup.parameters[0], 1)
+}
+
+/// Long enough for an election that took the node for dead to end, and for its news to arrive.
+fn recovery_pause(timeout: Tick, delay_bound: Tick) -> Tick {
+    timeout + delay_bound
+}
+
 fn crashes(faults: &[Fault]) -> impl Iterator<Item = (NodeId, &Fault)> {
     faults.iter().filter_map(|fault| match fault.part {
         Part::Node(node) => Some((node, fault)),
         Part::Link(..) => None,
     })
+}
+
+/// The best label among the nodes that are up in the end.
+fn heir(setup: &Setup, cast: &Cast) -> Option<Label> {
+    (0..setup.nodes()).filter(|&node| survives(cast, node)).map(|node| cast.label(node)).max()
+}
+
+fn survives(cast: &Cast, node: NodeId) -> bool {
+    !cast.faults.down(node, NEVER - 1)
+}
+
+/// Each node that is due to hold an election of its own accord, and when.
+fn openings(setup: &Setup, cast: &Cast) -> impl Iterator<Item = (NodeId, Tick)> {
+    let pause = recovery_pause(setup.parameters[0].into(), setup.delay.max.into());
+    let returns = crashes(cast.faults.all()).filter(|(_, fault)| fault.until != NEVER);
+    let returns = returns.map(move |(node, fault)| (node, fault.until + pause));
+    cast.wakes(setup).chain(returns).filter(|&(node, tick)| !cast.faults.down(node, tick))
+}
+
+/// The first tick at which `node` could proclaim itself, with the fastest links.
+fn earliest_reign(setup: &Setup, cast: &Cast, node: NodeId) -> Tick {
+    let label = cast.label(node);
+    let askers = openings(setup, cast).filter(|&(asker, _)| cast.label(asker) <= label);
+    let reached =
+        askers.map(|(asker, tick)| tick + Tick::from(setup.delay.min * u32::from(asker != node)));
+    let wait = if cast.labels.iter().any(|&other| other > label) { setup.parameters[0] } else { 0 };
+    reached.min().map_or(NEVER, |tick| tick + Tick::from(wait))
+}
+
+/// Nothing watches a coordinator, so its death goes unnoticed unless a survivor asks again once
+/// its last words have arrived. A node that dies before it can have won needs no such help.
+fn unmourned(setup: &Setup, cast: &Cast) -> Option<String> {
+    let heir = Some(heir(setup, cast)?);
+    let deaths = crashes(cast.faults.all())
+        .filter(|&(node, fault)| fault.until == NEVER && Some(cast.label(node)) > heir);
+    let (node, died) = deaths
+        .map(|(node, fault)| (node, fault.from))
+        .filter(|&(node, died)| died > 0 && earliest_reign(setup, cast, node) < died)
+        .max_by_key(|&(_, died)| died)?;
+    let quiet = died + Tick::from(setup.delay.max);
+    let noticed = openings(setup, cast).any(|(node, tick)| tick >= quiet && survives(cast, node));
+    (!noticed).then(|| {
+        format!(
+            "node {node} may be leading when it crashes at tick {died}, and none starts from tick \
+             {quiet} on"
+        )
+    })
+}
+
+/// A starter need not survive, as long as it asks a better node that does.
+fn unheard(setup: &Setup, cast: &Cast) -> Option<String> {
+    let Some(heir) = heir(setup, cast) else { return Some("every node crashes for good".into()) };
+    let unscathed = |node, tick| cast.faults.during(Part::Node(node), 0, tick).is_none();
+    let heard =
+        |(node, tick)| survives(cast, node) || cast.label(node) < heir && unscathed(node, tick);
+    let (starter, _) = openings(setup, cast).next()?;
+    (!openings(setup, cast).any(heard))
+        .then(|| format!("node {starter} crashes for good, and no survivor starts or is asked"))
 }
 
 static SPEC: Spec = Spec {
@@ -73,31 +142,8 @@ static SPEC: Spec = Spec {
                     .then(|| format!("it is {timeout} and a round trip can take {}", 2 * delay))
             },
         },
-        Assumption {
-            text: "that a live node notices when the best one, or the only starter, crashes",
-            breach: |setup, cast| {
-                let lasting = |node| cast.faults.down(node, NEVER - 1);
-                let alive = (0..setup.nodes()).filter(|&node| !lasting(node));
-                let best_alive = alive.map(|node| cast.label(node)).max();
-                let noticed = |fault: &Fault| {
-                    // A starter that wakes amid the stale news of a dead node follows it.
-                    let settled =
-                        fault.from + Tick::from(setup.delay.max) * u64::from(fault.from > 0);
-                    let wakes = |(node, tick)| {
-                        !lasting(node)
-                            && tick >= settled + Tick::from(fault.from > 0)
-                            && !cast.faults.down(node, tick)
-                    };
-                    cast.wakes(setup).any(wakes)
-                };
-                crashes(cast.faults.all())
-                    .filter(|(node, _)| Some(cast.label(*node)) > best_alive)
-                    .find(|(_, fault)| fault.until == NEVER && !noticed(fault))
-                    .map(|(node, fault)| {
-                        format!("nobody starts after node {node} crashes at tick {}", fault.from)
-                    })
-            },
-        },
+        Assumption { text: "that a survivor starts again if a leader dies", breach: unmourned },
+        Assumption { text: "that the election reaches a survivor", breach: unheard },
         DISTINCT_LABELS,
         RELIABLE_LINKS,
         BOUNDED_DELAY,
@@ -122,11 +168,15 @@ static SPEC: Spec = Spec {
     rules: &[&ASK, &ANSWER, &STAND_DOWN, &PROCLAIM, &FOLLOW, &RETRY, &RECOVER],
     curves: &[
         Curve::new((Exact, Fewest), "The best node starts", "n − 1", |setup| {
-            (setup.is_sound() && !setup.everyone_starts()).then(|| setup.n() - 1.0)
+            (setup.is_sound() && one_starter(setup)).then(|| setup.n() - 1.0)
+        }),
+        Curve::new((Exact, Most), "The worst node starts", "n² + n − 3", |setup| {
+            (orderly(setup) && one_starter(setup) && setup.nodes() > 1)
+                .then(|| setup.n() * (setup.n() + 1.0) - 3.0)
         }),
         Curve::new((Exact, Mean), "Everyone starts", "(n − 1)(n + 2)", |setup| {
-            let usual = setup.is_textbook() && setup.is_lockstep() && setup.parameters[0] >= 2;
-            usual.then(|| (setup.n() - 1.0) * (setup.n() + 2.0))
+            (orderly(setup) && setup.everyone_starts())
+                .then(|| (setup.n() - 1.0) * (setup.n() + 2.0))
         }),
     ],
     presets: &[
@@ -233,7 +283,7 @@ impl Bully {
         let (timeout, delay) = (Tick::from(cx.knows().parameter(0)), cx.knows().delay_bound());
         let ticks = match stage {
             Stage::Deferring => 2 * timeout + 3 * delay,
-            Stage::Recovering => timeout + delay,
+            Stage::Recovering => recovery_pause(timeout, delay),
             _ => timeout,
         };
         self.stage = stage;
@@ -300,7 +350,12 @@ impl Protocol for Bully {
             }
             Word::Coordinator => {
                 cx.rule(&FOLLOW);
-                self.settle(Complete::peer(self.address, port));
+                let coordinator = Complete::peer(self.address, port);
+                match self.stage {
+                    // The news may be from before the crash, and its sender dead by now.
+                    Stage::Recovering => self.coordinator = Some(coordinator),
+                    _ => self.settle(coordinator),
+                }
             }
         }
     }

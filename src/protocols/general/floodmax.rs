@@ -39,9 +39,11 @@ static SPEC: Spec = Spec {
         Assumption {
             text: "as many rounds as the diameter",
             breach: |setup, _| {
-                let (rounds, diameter) = (setup.parameters[0], setup.topology.diameter().ok()?);
+                let (rounds, measured) = (setup.parameters[0], setup.topology.diameter());
+                let (Ok(diameter) | Err(diameter)) = measured;
+                let is = if measured.is_ok() { "is" } else { "may be" };
                 (rounds < diameter)
-                    .then(|| format!("it has {rounds} and the diameter is {diameter}"))
+                    .then(|| format!("it has {rounds} and the diameter {is} {diameter}"))
             },
         },
         DISTINCT_LABELS,

@@ -2,13 +2,15 @@
 //! labels down, sinks vote back up, and each link that carries a NO turns round.
 //!
 //! It assumes a connected network and distinct labels. Each iteration costs two messages for each
-//! link left, and at least halves the sources. Pruning drops leaves and links that repeat a label,
-//! so the winner knows that it has won when it has no link left.
+//! link left. The sources need not halve, but they shrink at least like the Fibonacci numbers.
+//! Pruning drops leaves and links that repeat a label, so the winner knows that it has won when it
+//! has no link left.
 //!
 //! A pruned link carries no vote here: its twin takes the vote to the same source, and a NO on a
 //! link that then vanished would turn a loser into a new source.
 
 use crate::engine::{Purpose::*, Quantity::*, Rigour::*, *};
+use crate::theory::rings::fibonacci_rounds;
 use smallvec::SmallVec;
 
 const GREET: Rule = Rule::new(
@@ -57,9 +59,9 @@ static SPEC: Spec = Spec {
         Kind::new("vote", Look::Reply),
     ],
     rules: &[&GREET, &ORIENT, &GATHER, &OFFER, &TALLY, &VOTE, &WIN],
-    curves: &[Curve::new((Bound, Most), "Upper bound", "2 · links · (⌈lg n⌉ + 2)", |setup| {
-        let iterations = libm::log2(setup.n()).ceil() + 1.0;
-        setup.is_sound().then(|| 2.0 * setup.topology.links() as f64 * (iterations + 1.0))
+    curves: &[Curve::new((Bound, Most), "Upper bound", "2 · links · (1.44 lg n + 1)", |setup| {
+        let rounds = f64::from(fibonacci_rounds(setup.nodes()));
+        setup.is_sound().then(|| 2.0 * setup.topology.links() as f64 * rounds)
     })],
     presets: &[
         Preset::new(

@@ -7,6 +7,7 @@ use super::phases::{self, *};
 use crate::engine::assumptions::{NO_CRASHES, RELIABLE_LINKS};
 use crate::engine::{Purpose::*, Quantity::*, Rigour::*, net::Hypercube, *};
 use crate::protocols::courier::{KINDS, Outbox, Parcel, Plan, Route, Step};
+use crate::protocols::sleepers::one_starter;
 use crate::theory::refai;
 
 pub const fn guarantee(_: &Setup) -> Guarantee {
@@ -14,11 +15,7 @@ pub const fn guarantee(_: &Setup) -> Guarantee {
 }
 
 fn one_detector(setup: &Setup) -> bool {
-    let one = match &setup.starters {
-        Starters::Listed(starters) => matches!(starters[..], [(_, 0)]),
-        starters => *starters == Starters::Random(1),
-    };
-    one && setup.is_faultless() && setup.nodes() > 1
+    one_starter(setup) && setup.is_faultless() && setup.nodes() > 1
 }
 
 static SPEC: Spec = Spec {
@@ -37,14 +34,12 @@ static SPEC: Spec = Spec {
         Curve::new((Exact, Mean), "One detector", "5N/2 − 3", |setup| {
             one_detector(setup).then(|| refai::first_messages(setup.n()))
         }),
-        Curve::new((Bound, Most), "All detect", "N lg N + 3N/2 − 2", |setup| {
-            (setup.is_faultless() && setup.everyone_starts())
+        Curve::new((Bound, Most), "Any detectors", "N lg N + 3N/2 − 2", |setup| {
+            (setup.is_faultless() && !one_detector(setup))
                 .then(|| refai::first_steps(setup.n()).max(0.0))
         }),
         Curve::new((Claim, Most), "The paper, all detecting", "N lg N + 3N/2 − 2", |setup| {
-            let unproved =
-                !(setup.is_faultless() && setup.everyone_starts() || one_detector(setup));
-            unproved.then(|| refai::first_steps(setup.n()))
+            (!setup.is_faultless()).then(|| refai::first_steps(setup.n()))
         }),
         Curve::new((Bound, Time), "Time", "3 lg N − 1", |setup| {
             (one_detector(setup) && setup.is_lockstep()).then(|| 3.0 * libm::log2(setup.n()) - 1.0)
@@ -54,14 +49,14 @@ static SPEC: Spec = Spec {
         Preset::new(
             Gallery,
             "One detector",
-            "topology=hypercube:4&starters=0",
+            "topology=hypercube:4&starters=random:1",
             "The alarm doubles across each dimension; then one half funnels into a single node.",
         ),
         Preset::new(Example, "Everyone", "topology=hypercube:4", "Phase 1 now uses every link."),
         Preset::new(
             Example,
             "The paper's 64 nodes",
-            "topology=hypercube:6&starters=0",
+            "topology=hypercube:6&starters=random:1",
             "157 messages, as the paper says.",
         ),
         Preset::new(

@@ -68,7 +68,7 @@ pub static SPEC: Spec = Spec {
         Preset::new(
             Example,
             "One detector",
-            "topology=hypercube:4&starters=0",
+            "topology=hypercube:4&starters=random:1",
             "Every message is acknowledged.",
         ),
         Preset::new(Example, "Everyone", "topology=hypercube:4", "Phase 1 now uses every link."),

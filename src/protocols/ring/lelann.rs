@@ -54,7 +54,7 @@ static SPEC: Spec = Spec {
         Preset::new(
             Failure,
             "Overtaking",
-            "labels=1,2,3&fifo=false&delay=uniform:1-10&seed=1",
+            "labels=1,2,3&fifo=false&delay=uniform:1-10&seed=4",
             "A label comes home before a larger one has passed its owner.",
         ),
     ],

@@ -69,7 +69,7 @@ static SPEC: Spec = Spec {
         Preset::new(
             Failure,
             "Overtaking",
-            "labels=3,2,1,5,4&fifo=false&delay=uniform:1-10&seed=1",
+            "labels=3,2,1,5,4&fifo=false&delay=uniform:1-10&seed=17",
             "A phase's second label overtakes its first.",
         ),
         Preset::new(

@@ -8,6 +8,7 @@ use super::franklin::PASS;
 use super::peterson::{SEND, WIN, carries_best};
 use crate::engine::net::{CLOCKWISE, OneWayRing};
 use crate::engine::{Purpose::*, Quantity::*, Rigour::*, *};
+use crate::theory::rings::fibonacci_rounds;
 
 const HOLD: Rule = Rule::new(
     "Hold",
@@ -25,12 +26,6 @@ const YIELD: Rule = Rule::new(
     "{label} reaches {node}, which loses this step and becomes passive",
 );
 
-/// The most steps on n nodes: s steps need at least the (s + 1)th Fibonacci number.
-fn most_steps(nodes: u32) -> u32 {
-    let fibonacci = std::iter::successors(Some((1u64, 2u64)), |&(a, b)| Some((b, a + b)));
-    fibonacci.take_while(|pair| pair.0 <= nodes.into()).count() as u32
-}
-
 static SPEC: Spec = Spec {
     id: "peterson-improved",
     name: "Peterson improved",
@@ -46,7 +41,7 @@ static SPEC: Spec = Spec {
         }),
         Curve::new((Bound, Most), "Upper bound", "1.44 n lg n + O(n)", |setup| {
             (setup.is_sound() && setup.fifo)
-                .then(|| setup.n() * f64::from(most_steps(setup.nodes())))
+                .then(|| setup.n() * f64::from(fibonacci_rounds(setup.nodes())))
         }),
     ],
     presets: &[
@@ -60,7 +55,7 @@ static SPEC: Spec = Spec {
         Preset::new(
             Failure,
             "Overtaking",
-            "labels=3,2,1,5,4&fifo=false&delay=uniform:1-10&seed=1",
+            "labels=3,2,1,5,4&fifo=false&delay=uniform:1-10&seed=7",
             "A label from the next step overtakes one from this step.",
         ),
     ],

@@ -67,7 +67,7 @@ static SPEC: Spec = Spec {
         Preset::new(
             Example,
             "One detector",
-            "topology=torus:5x4&starters=12",
+            "topology=torus:5x4&starters=random:1",
             "One row is alarmed, and that is enough to wake every column.",
         ),
         Preset::new(Example, "Everyone", "topology=torus:5x4", "Each column still makes one lap."),

@@ -77,7 +77,7 @@ static SPEC: Spec = Spec {
         Preset::new(
             Example,
             "One detector",
-            "topology=torus:4x4x4&starters=0",
+            "topology=torus:4x4x4&starters=random:1",
             "One plane is alarmed, and that is enough to wake every column.",
         ),
         Preset::new(Example, "Everyone", "topology=torus:4x4x4", "Each line still makes one lap."),
