@@ -1,0 +1,14 @@
+//! The algorithms and the engine's model, checked against papers, derivations and brute force.
+
+mod bully;
+mod conformance;
+mod curves;
+mod model;
+mod presets;
+mod random;
+mod refai;
+mod rings;
+mod support;
+mod syllabus;
+mod transcripts;
+mod verdict;
