@@ -27,6 +27,8 @@ struct Outlook {
 /// One depth-first pass settles a graph without cycles. With cycles, it sweeps until nothing changes.
 pub struct Analysis {
     outlooks: Vec<Outlook>,
+    /// Every state from this one on has been visited.
+    unvisited: VertexId,
     stack: Vec<(VertexId, EdgeId)>,
     /// Successors first, as far as cycles allow.
     order: Vec<VertexId>,
@@ -39,27 +41,41 @@ impl Analysis {
     pub fn new(graph: &Graph) -> Self {
         let visit = Visit::NotYet;
         let blank = Outlook { fewest: UNKNOWN, most: 0, cheapest: 0, ends: false, visit };
-        let mut outlooks = vec![blank; graph.len() as usize];
-        outlooks[ROOT as usize].visit = Visit::OnStack;
-        let (stack, order) = (vec![(ROOT, graph.edges(ROOT).start)], Vec::new());
-        let mut analysis = Self { outlooks, stack, order, cyclic: false, cursor: 0, unchanged: 0 };
-        analysis.order.reserve_exact(graph.len() as usize);
-        analysis
+        Self {
+            outlooks: vec![blank; graph.len() as usize],
+            unvisited: graph.len(),
+            stack: Vec::new(),
+            order: Vec::with_capacity(graph.len() as usize),
+            cyclic: false,
+            cursor: 0,
+            unchanged: 0,
+        }
     }
 
     /// Does one piece of work, and says whether the analysis is complete.
     pub fn step(&mut self, graph: &Graph, work: &mut u64) -> bool {
         *work += 1;
+        if self.stack.is_empty() && self.unvisited > 0 {
+            // Most edges lead to newer states, so going from the newest reads memory in order.
+            self.unvisited -= 1;
+            let visit = &mut self.outlooks[self.unvisited as usize].visit;
+            if *visit == Visit::Done {
+                return false;
+            }
+            *visit = Visit::OnStack;
+            self.stack.push((self.unvisited, graph.edges(self.unvisited).start));
+        }
         if let Some((vertex, next)) = self.stack.pop() {
             for edge in next..graph.edges(vertex).end {
                 let to = graph.edge(edge).to;
-                match std::mem::replace(&mut self.outlooks[to as usize].visit, Visit::OnStack) {
+                match self.outlooks[to as usize].visit {
                     Visit::NotYet => {
+                        self.outlooks[to as usize].visit = Visit::OnStack;
                         self.stack.extend([(vertex, edge + 1), (to, graph.edges(to).start)]);
                         return false;
                     }
                     Visit::OnStack => self.cyclic = true,
-                    Visit::Done => self.outlooks[to as usize].visit = Visit::Done,
+                    Visit::Done => {}
                 }
             }
             self.update(graph, vertex, work);

@@ -89,12 +89,13 @@ impl Audit {
     pub fn step(&mut self, reactions: &mut Reactions) -> u64 {
         self.cursor = (self.cursor + 1) % self.guesses.len();
         let (at, mut work) = (self.cursor, 0);
+        let timers = self.guesses[at].timers_checked;
         if !self.guesses[at].refuted && !self.holds(reactions, at, &mut work) {
             self.refute(at);
             work += 1;
         }
         self.clean = if work == 0 { self.clean + 1 } else { 0 };
-        work + 1
+        1 + work + (self.guesses[at].timers_checked - timers) as u64 / 8
     }
 
     fn holds(&mut self, reactions: &mut Reactions, at: usize, work: &mut u64) -> bool {

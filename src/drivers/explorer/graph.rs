@@ -1,7 +1,6 @@
 //! The states found so far and the steps between them, packed tightly.
 
 use super::successors::Fork;
-use std::hash::Hasher;
 use std::ops::Range;
 
 pub type VertexId = u32;
@@ -54,9 +53,14 @@ pub struct Graph {
 
 #[inline]
 pub fn hash(packed: &[u8]) -> u32 {
-    let mut hasher = rustc_hash::FxHasher::default();
-    hasher.write(packed);
-    hasher.finish() as u32 | 1 << 31
+    let mix = |hash: u64, word: u64| (hash ^ hash >> 32 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (mix(words(packed).fold(0, mix), 0) >> 32) as u32 | 1 << 31
+}
+
+/// In wasm, comparing bytes would go one at a time.
+#[inline]
+fn words(packed: &[u8]) -> impl Iterator<Item = u64> {
+    packed.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word))
 }
 
 impl Graph {
@@ -75,6 +79,14 @@ impl Graph {
         self.record(self.vertices[vertex as usize].place).1
     }
 
+    /// Reads what [`Self::find`] will want, with no branch to make one read wait for another.
+    pub fn prefetch(&self, hashes: &[u32]) {
+        let slot = |hash: u32| self.slots[hash as usize & (self.slots.len() - 1)];
+        std::hint::black_box(hashes.iter().fold(0, |all, &hash| all ^ slot(hash)));
+        let place = |hash| slot(hash) as u32 * u32::from((slot(hash) >> 32) as u32 == hash);
+        std::hint::black_box(hashes.iter().fold(0, |all, &hash| all ^ self.record(place(hash)).0));
+    }
+
     #[inline]
     pub fn find(&self, packed: &[u8], hash: u32) -> Option<VertexId> {
         let mask = self.slots.len().checked_sub(1)?;
@@ -84,7 +96,9 @@ impl Graph {
                 0 => return None,
                 slot if (slot >> 32) as u32 == hash => {
                     let (vertex, stored) = self.record(slot as u32);
-                    if stored == packed {
+                    if stored.len() == packed.len()
+                        && words(stored).zip(words(packed)).all(|(a, b)| a == b)
+                    {
                         return Some(vertex);
                     }
                 }
@@ -112,7 +126,7 @@ impl Graph {
         self.state_bytes += size;
         self.vertices.push(Vertex { place, first_edge: 0, edges: 0, status: Status::Unexpanded });
 
-        if 4 * self.vertices.len() > 3 * self.slots.len() {
+        if 8 * self.vertices.len() > 5 * self.slots.len() {
             let larger = vec![0; (2 * self.slots.len()).max(64)];
             let old = std::mem::replace(&mut self.slots, larger);
             old.into_iter().filter(|&slot| slot != 0).for_each(|slot| self.seat(slot));

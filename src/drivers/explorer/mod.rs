@@ -7,6 +7,7 @@
 
 mod analysis;
 mod audit;
+mod batch;
 mod graph;
 mod labellings;
 mod model;

@@ -1,7 +1,7 @@
 //! The rules of the game: where a run begins, what may happen next, and what counts as a failure.
 
 use super::Options;
-use super::reactions::Reactions;
+use super::reactions::{Habits, Reactions};
 use super::state::{Item, ItemId, State, What};
 use crate::engine::machine::StateId;
 use crate::engine::verdict::{Ending, Leadership, judge};
@@ -14,6 +14,8 @@ pub struct Model {
     pub cast: Cast,
     pub options: Options,
     pub reactions: Reactions,
+    /// Those that had been seen when the search began, so that the rules stay put.
+    pub habits: Habits,
     pub guarantee: Guarantee,
     pub timers: Timers,
     /// Nodes wake one by one, not all at the outset.
@@ -41,6 +43,7 @@ impl Model {
     pub fn new(setup: Arc<Setup>, cast: Cast, options: Options) -> Self {
         let reactions = Reactions::new(&setup, &cast);
         Self {
+            habits: Habits::default(),
             guarantee: setup.guarantee(),
             timers: reactions.machine.timers(),
             staggered: !setup.everyone_starts(),

@@ -58,11 +58,16 @@ pub struct Reactions {
     /// Some reaction was cut off at [`MAX_TOSSES`].
     pub overflowed: bool,
     all: Vec<Reaction>,
-    ids: FxHashMap<(StateId, ItemId), ReactionId>,
+    ids: FxHashMap<u64, ReactionId>,
     locals: Vec<Local>,
     /// Tosses that belong to a node, and so stay fixed in any order of events.
     directions: Option<Coins>,
     bytes: usize,
+}
+
+#[inline]
+fn key(state: StateId, input: ItemId) -> u64 {
+    u64::from(state) << 32 | u64::from(input)
 }
 
 impl Reactions {
@@ -94,7 +99,7 @@ impl Reactions {
 
     #[inline]
     pub fn to(&mut self, state: StateId, input: ItemId) -> ReactionId {
-        match self.ids.get(&(state, input)) {
+        match self.ids.get(&key(state, input)) {
             Some(&known) => known,
             None => self.learn(state, input),
         }
@@ -126,7 +131,7 @@ impl Reactions {
         }
         let id = self.all.len() as ReactionId;
         self.all.push(Reaction { state, input: item, effects });
-        self.ids.insert((state, item), id);
+        self.ids.insert(key(state, item), id);
         self.locals[state as usize].reactions.push(id);
         id
     }

@@ -5,6 +5,7 @@ use super::audit::Audit;
 use super::graph::VertexId;
 use super::model::{Model, Moves, lasts_throughout};
 use super::state::{ItemId, State, What};
+use crate::engine::machine::StateId;
 use crate::engine::{Part, Timers};
 use std::ops::Range;
 
@@ -66,7 +67,7 @@ impl Reduction {
     /// must be one of these, whatever the others do first.
     fn surrounded_node(&self, model: &Model, moves: &[ItemId]) -> Option<Range<usize>> {
         // Reordering could hide a moment with two leaders, if one of them then steps down.
-        let fleeting = model.guarantee.exclusive && model.reactions.habits.resigns;
+        let fleeting = model.guarantee.exclusive && model.habits.resigns;
         if !model.setup.fifo || model.timers != Timers::None || fleeting {
             return None;
         }
@@ -94,7 +95,7 @@ fn is_message(model: &Model, id: ItemId) -> bool {
 }
 
 /// The protocol says that the message commutes, and nothing in plain sight contradicts it.
-fn is_declared_quiet(model: &mut Model, state: &State, own: u32, message: ItemId) -> bool {
+fn is_declared_quiet(model: &mut Model, state: &State, own: StateId, message: ItemId) -> bool {
     if !model.reactions.commutes(own, message) {
         return false;
     }

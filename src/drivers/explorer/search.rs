@@ -1,21 +1,22 @@
 //! Builds one instance's graph of states.
 //!
-//! It dives from the oldest unexpanded state until it meets known ground. Diving reaches the ends
-//! of runs early, where most failures show; starting from the oldest keeps it from getting lost
-//! in one corner of a space that has no end.
+//! It goes breadth first, which suits the memory caches and cannot get lost in one corner of a
+//! space that has no end. But most failures show only at the end of a run, so a share of the work
+//! goes on dives: from the oldest unexpanded state, at random, until known ground is met.
 
-use super::graph::{Edge, Graph, ROOT, Status, VertexId, hash};
+use super::batch::Batch;
+use super::graph::{Graph, ROOT, Status, VertexId, hash};
 use super::model::{Model, Moves};
-use super::reactions::Habits;
 use super::reduction::Reduction;
 use super::state::State;
-use super::successors::{Fork, Successor, Successors};
+use super::successors::{Successor, Successors};
 use crate::engine::random::{Random, Stream};
 
-/// The most successors that one state may have.
-pub const MAX_SUCCESSORS: usize = u16::MAX as usize;
 /// The work spent after a first failure, in the hope of a shorter one.
 const PATIENCE: u64 = 100_000;
+/// Dives get this many expansions at first, and then one in `DIVE_SHARE`.
+const FREE_DIVES: u32 = 1024;
+const DIVE_SHARE: u32 = 256;
 /// The size of graph at which guesses are first audited. Each audit doubles it.
 const FIRST_AUDIT: u32 = 64;
 
@@ -34,15 +35,6 @@ pub enum Finding {
     Stopped(Limit),
 }
 
-/// A successor that is packed and not yet looked up.
-struct Candidate {
-    end: usize,
-    hash: u32,
-    messages: u16,
-    fork: Fork,
-    counts: bool,
-}
-
 pub struct Search {
     pub model: Model,
     pub reduction: Reduction,
@@ -50,9 +42,10 @@ pub struct Search {
     /// Those in which some node has yet to take its turn to start are left out.
     pub states: u64,
     max_states: u64,
-    habits: Habits,
     oldest: VertexId,
     dive: Option<VertexId>,
+    /// The expansions spent on dives.
+    dived: u32,
     random: Random,
     /// Nothing has been expanded since the last audit began.
     audited: bool,
@@ -62,9 +55,7 @@ pub struct Search {
     state: State,
     moves: Moves,
     successors: Successors,
-    packed: Vec<u8>,
-    candidates: Vec<Candidate>,
-    edges: Vec<Edge>,
+    batch: Batch,
 }
 
 impl Search {
@@ -75,9 +66,9 @@ impl Search {
             graph: Graph::default(),
             states: 0,
             max_states,
-            habits: Habits::default(),
             oldest: ROOT,
             dive: None,
+            dived: 0,
             random: Random::new(0, Stream::Trials),
             audited: true,
             next_audit: FIRST_AUDIT,
@@ -85,23 +76,22 @@ impl Search {
             state: State::default(),
             moves: Moves::default(),
             successors: Successors::default(),
-            packed: Vec::new(),
-            candidates: Vec::new(),
-            edges: Vec::new(),
+            batch: Batch::default(),
         };
         search.start_over();
         search
     }
 
     fn start_over(&mut self) {
-        (self.graph, self.habits) = (Graph::default(), self.model.reactions.habits);
+        (self.graph, self.model.habits) = (Graph::default(), self.model.reactions.habits);
         self.reduction.audit = Default::default();
         (self.oldest, self.dive, self.patience, self.next_audit) = (ROOT, None, None, FIRST_AUDIT);
+        self.dived = 0;
         self.state = self.model.first_state();
         self.states = u64::from(!self.model.is_starting(&self.state));
-        self.packed.clear();
-        self.state.pack(&mut self.packed);
-        self.graph.add(&self.packed, hash(&self.packed));
+        let mut packed = Vec::new();
+        self.state.pack(&mut packed);
+        self.graph.add(&packed, hash(&packed));
     }
 
     pub fn bytes(&self) -> usize {
@@ -112,7 +102,7 @@ impl Search {
     pub fn step(&mut self, work: &mut u64) -> Option<Finding> {
         let before = *work;
         let finding = self.next_piece(work);
-        if self.habits != self.model.reactions.habits {
+        if self.model.habits != self.model.reactions.habits {
             self.start_over();
             return None;
         }
@@ -130,11 +120,14 @@ impl Search {
             *work += self.reduction.audit.step(&mut self.model.reactions);
             return None;
         }
+        let diving = self.dive.is_some() || self.dived < FREE_DIVES + self.oldest / DIVE_SHARE;
         if self.graph.len() < self.next_audit
-            && let Some(vertex) = self.next_vertex()
+            && let Some(vertex) = self.dive.take().or_else(|| self.next_vertex())
         {
             self.audited = false;
-            return self.expand(vertex, work).err().map(Finding::Stopped);
+            let limit = self.expand_from(vertex, diving).err();
+            *work += self.batch.work();
+            return limit.map(Finding::Stopped);
         }
         if self.audited {
             let overflowed = self.model.reactions.overflowed;
@@ -150,17 +143,36 @@ impl Search {
     }
 
     fn next_vertex(&mut self) -> Option<VertexId> {
-        if let Some(vertex) = self.dive.take().or_else(|| self.reduction.audit.reopened.pop()) {
+        if let Some(vertex) = self.reduction.audit.reopened.pop() {
             return Some(vertex);
         }
         let unexpanded = |&vertex: &VertexId| self.graph.status(vertex) == Status::Unexpanded;
         let oldest = (self.oldest..self.graph.len()).find(unexpanded);
-        self.oldest = oldest.unwrap_or(self.graph.len());
+        self.oldest = oldest.map_or(self.graph.len(), |vertex| vertex + 1);
         oldest
     }
 
-    fn expand(&mut self, vertex: VertexId, work: &mut u64) -> Result<(), Limit> {
-        let Self { model, graph, state, moves, .. } = self;
+    /// Expands `vertex` and then, unless on a dive, enough others to fill a batch.
+    fn expand_from(&mut self, vertex: VertexId, diving: bool) -> Result<(), Limit> {
+        let room = self.model.options.max_bytes.saturating_sub(self.bytes()) / 2;
+        self.batch.clear();
+        self.expand(vertex, room)?;
+        while !diving
+            && !self.batch.is_full()
+            && let Some(vertex) = self.next_vertex()
+        {
+            self.expand(vertex, room)?;
+        }
+        let first_new = self.graph.len();
+        self.batch.store(&mut self.graph, &mut self.states, self.max_states)?;
+        let new = self.graph.len() - first_new;
+        self.dive = (diving && new > 0).then(|| first_new + self.random.below(new));
+        self.dived += u32::from(diving);
+        Ok(())
+    }
+
+    fn expand(&mut self, vertex: VertexId, room: usize) -> Result<(), Limit> {
+        let Self { model, graph, state, moves, successors, batch, .. } = self;
         state.unpack(graph.packed(vertex));
         model.list_moves(state, moves);
         if model.is_crowded(state) || (moves.may_end && !model.ends_well(state)) {
@@ -168,60 +180,14 @@ impl Search {
             self.patience.get_or_insert(PATIENCE);
             return Ok(());
         }
-        let status = if moves.may_end { Status::End } else { Status::Inner };
-        // A reopened state keeps its old edges, so that all that was found stays within reach.
-        self.edges.clear();
-        self.edges.extend(graph.edges(vertex).map(|edge| graph.edge(edge)));
-        let first_new = graph.len();
-        let outcome = self.pack_successors(vertex).and_then(|()| self.store_successors());
-        *work += (self.candidates.len() + self.packed.len() / 32) as u64;
-        self.graph.connect(vertex, status, &self.edges);
-        let new = self.graph.len() - first_new;
-        self.dive = (new > 0).then(|| first_new + self.random.below(new));
-        outcome
-    }
-
-    /// Packing them all before any is looked up lets the waits for memory overlap.
-    fn pack_successors(&mut self, vertex: VertexId) -> Result<(), Limit> {
-        let room = self.model.options.max_bytes.saturating_sub(self.bytes()) / 2;
-        let allowed = MAX_SUCCESSORS - self.edges.len();
-        let Self { model, state, moves, successors, packed, candidates, .. } = self;
-        packed.clear();
-        candidates.clear();
-        let mut limit = Ok(());
-        let mut pack = |model: &Model, Successor { state, effect, fork, .. }: Successor| {
-            let start = packed.len();
-            state.pack(packed);
-            let messages = u16::try_from(effect.sent.len());
-            match messages {
-                _ if packed.len() > room => limit = Err(Limit::Memory),
-                Ok(messages) if candidates.len() < allowed => {
-                    let (hash, counts) = (hash(&packed[start..]), !model.is_starting(state));
-                    candidates.push(Candidate { end: packed.len(), hash, messages, fork, counts });
-                }
-                _ => limit = Err(Limit::Choices),
-            }
-            limit.is_ok()
+        batch.open(vertex, if moves.may_end { Status::End } else { Status::Inner });
+        let mut outcome = Ok(());
+        let mut push = |model: &Model, successor: Successor| {
+            outcome = batch.push(&successor, !model.is_starting(successor.state), room);
+            outcome.is_ok()
         };
         let chosen = self.reduction.choose(model, state, moves, Some(vertex));
-        moves.items[chosen].iter().all(|&item| successors.each(model, state, item, &mut pack));
-        limit
-    }
-
-    fn store_successors(&mut self) -> Result<(), Limit> {
-        let mut start = 0;
-        for &Candidate { end, hash, messages, fork, counts } in &self.candidates {
-            let packed = &self.packed[std::mem::replace(&mut start, end)..end];
-            let to = match self.graph.find(packed, hash) {
-                Some(known) => known,
-                None if counts && self.states >= self.max_states => return Err(Limit::States),
-                None => {
-                    self.states += u64::from(counts);
-                    self.graph.add(packed, hash)
-                }
-            };
-            self.edges.push(Edge { to, messages, fork });
-        }
-        Ok(())
+        moves.items[chosen].iter().all(|&item| successors.each(model, state, item, &mut push));
+        outcome
     }
 }

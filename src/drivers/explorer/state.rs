@@ -96,9 +96,14 @@ impl Items {
 
     #[inline]
     pub fn insert(&self, state: &mut State, id: ItemId) {
-        let (rank, items) = (self.rank(id), &mut state.items);
-        let at = items.partition_point(|&other| self.rank(other) <= rank);
-        items.insert(at, id);
+        state.items.push(id);
+        let (rank, items) = (self.rank(id), &mut state.items[..]);
+        let mut at = items.len() - 1;
+        while at > 0 && self.rank(items[at - 1]) > rank {
+            items[at] = items[at - 1];
+            at -= 1;
+        }
+        items[at] = id;
     }
 
     #[inline(never)]
@@ -134,22 +139,31 @@ impl std::ops::Index<ItemId> for Items {
 }
 
 impl State {
-    /// Writes seven bits to a byte, so that the usual number takes one.
-    #[inline]
+    /// Writes seven bits to a byte, so that the usual number takes one, and pads to whole words.
+    #[inline(always)]
     pub fn pack(&self, bytes: &mut Vec<u8>) {
-        for words in [&self.nodes, &self.items] {
-            if words.iter().fold(0, |all, word| all | word) < 0x80 {
-                bytes.extend(words.iter().map(|&word| word as u8));
-                continue;
-            }
-            for &(mut word) in words {
+        let (start, length) = (bytes.len(), self.nodes.len() + self.items.len());
+        let mut all = 0;
+        let mut low = |&word: &u32| {
+            all |= word;
+            word as u8
+        };
+        bytes.extend(self.nodes.iter().map(&mut low));
+        bytes.extend(self.items.iter().map(&mut low));
+        let mut end = start + length;
+        if all >= 0x80 {
+            bytes.truncate(start);
+            for &(mut word) in self.nodes.iter().chain(&self.items) {
                 while word >= 0x80 {
                     bytes.push(word as u8 | 0x80);
                     word >>= 7;
                 }
                 bytes.push(word as u8);
             }
+            end = bytes.len();
         }
+        bytes.extend_from_slice(&[0x80; 8]);
+        bytes.truncate(end.next_multiple_of(8));
     }
 
     /// Becomes the packed state, which has as many nodes as this one.
@@ -157,7 +171,7 @@ impl State {
         let (mut word, mut shift, mut nodes) = (0, 0, self.nodes.iter_mut());
         self.items.clear();
         for &byte in bytes {
-            word |= u32::from(byte & 0x7f) << shift;
+            word |= u32::from(byte & 0x7f).wrapping_shl(shift);
             shift += 7;
             if byte < 0x80 {
                 match nodes.next() {

@@ -97,13 +97,13 @@ impl Successors {
     }
 
     /// Starts from `state` without the oldest copy of `chosen`.
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, state: &State, chosen: ItemId) {
         self.next.nodes.clone_from(&state.nodes);
-        self.next.items.clone_from(&state.items);
-        if let Some(at) = state.items.iter().position(|&id| id == chosen) {
-            self.next.items.remove(at);
-        }
+        self.next.items.clear();
+        let at = state.items.iter().position(|&id| id == chosen).unwrap_or(state.items.len());
+        self.next.items.extend_from_slice(&state.items[..at]);
+        self.next.items.extend_from_slice(state.items.get(at + 1..).unwrap_or_default());
     }
 }
 
@@ -172,7 +172,7 @@ impl Model {
 
     /// A wake-up may come now, in vain. It stays possible only if it could ever matter again.
     fn let_wakes_lapse(&mut self, next: &mut State, node: NodeId) {
-        let (items, restarts) = (&mut self.reactions.items, self.reactions.habits.restarts);
+        let (items, restarts) = (&mut self.reactions.items, self.habits.restarts);
         let before = next.items.len();
         let wake =
             |item: Item| item.node == node && matches!(item.what, What::Wake | What::MayWake);

@@ -26,6 +26,8 @@ struct Log {
     underway: Vec<Underway>,
     schedule: Schedule,
     starters: Vec<(NodeId, Tick)>,
+    /// A moment at which one of the starters would wake to no effect.
+    vain_wake: Option<(NodeId, Tick)>,
     crashes: Vec<Fault>,
     tosses: Vec<(NodeId, u32)>,
     /// Each dropped message's link, number and tick of sending.
@@ -78,8 +80,8 @@ impl Trace {
         for &item in moves.items[likely].iter().chain(&moves.items) {
             let mut differs = |model: &Model, successor: Successor| {
                 *work += 1 + (state.nodes.len() + state.items.len()) as u64 / 16;
-                let found =
-                    successor.state == next && successor.effect.sent.len() == usize::from(edge.messages);
+                let found = successor.state == next
+                    && successor.effect.sent.len() == usize::from(edge.messages);
                 if found {
                     log.advance_clock(model, state, item, first);
                     log.note(model, item, &successor);
@@ -99,6 +101,15 @@ impl Trace {
 fn link(model: &Model, message: ItemId) -> Part {
     let (a, b) = model.link(message);
     Part::Link(a, b)
+}
+
+/// Within a tick, wake-ups come after faults and before deliveries.
+fn vain_wake(model: &Model, state: &State, node: NodeId, now: Tick) -> Option<(NodeId, Tick)> {
+    let listed = model.cast.wakes(&model.setup).any(|wake| wake.0 == node);
+    let down = model.is_down(state, node);
+    let unable = down || !model.reactions.local(state.nodes[node as usize]).can_start;
+    (unable && (listed || model.options.every_starter_set))
+        .then_some((node, now + Tick::from(!down)))
 }
 
 impl Log {
@@ -126,6 +137,9 @@ impl Log {
                 self.deliveries.push((link(model, item), now))
             }
             _ => {}
+        }
+        if model.staggered && self.starters.is_empty() && self.vain_wake.is_none() {
+            self.vain_wake = vain_wake(model, successor.state, node, now);
         }
         if let Some(at) = self.underway.iter().position(|underway| underway.item == item) {
             self.finish(model, at, now);
@@ -181,9 +195,9 @@ impl Log {
         let mut faults: Vec<_> = model.cast.faults.all().iter().filter(cut).copied().collect();
         let lossy = self.explain_drops(&mut faults);
         faults.append(&mut self.crashes);
-        if self.starters.is_empty() && model.staggered {
-            // Every starter crashed first, so its wake-up comes after that.
-            self.starters.extend(model.cast.wakes(&model.setup).map(|wake| (wake.0, self.now)));
+        if self.starters.is_empty() {
+            // A scenario must name some starter.
+            self.starters.extend(self.vain_wake);
         }
         Script {
             labels: model.options.every_labelling.then(|| model.cast.labels.clone()),

@@ -1,12 +1,13 @@
 //! What was asked and what was found, in plain sentences.
 
 use super::Options;
+use super::batch::MAX_SUCCESSORS;
 use super::labellings::Labellings;
 use super::model::{Model, lasts_throughout};
 use super::reactions::MAX_TOSSES;
-use super::search::{Limit, MAX_SUCCESSORS};
-use crate::engine::{Coins, Part, Timers, Tosses};
-use crate::words::{counted, grouped, listed};
+use super::search::Limit;
+use crate::engine::{Coins, Fault, NEVER, Part, Timers, Tosses};
+use crate::words::{capitalised, counted, grouped, listed};
 
 pub const STOPPED: &str = "Stopped before every run was tried. Nothing had gone wrong so far.";
 pub const NOT_REPLAYED: &str = "The search found a failing order of events, but the simulator did \
@@ -85,7 +86,7 @@ pub fn coverage(model: &Model, labellings: &Labellings, network: &str) -> String
 
 fn starters(model: &Model) -> String {
     if model.options.every_starter_set {
-        return "Any set of nodes may start, each at any moment.".into();
+        return "Any set of one or more nodes may start, each at any moment.".into();
     }
     if !model.staggered {
         return "Everyone starts at once.".into();
@@ -100,19 +101,19 @@ fn starters(model: &Model) -> String {
 
 fn faults(model: &Model) -> Vec<String> {
     let (Options { failures, crashes, .. }, all) = (model.options, model.cast.faults.all());
-    let named = |fault: &crate::engine::Fault| match (fault.part, lasts_throughout(fault)) {
+    let named = |fault: &Fault| match (fault.part, lasts_throughout(fault)) {
         (Part::Link(a, b), true) => format!("link {a}-{b} is down"),
         (Part::Link(a, b), false) => format!("link {a}-{b} may lose any message"),
         (Part::Node(node), true) => format!("node {node} is dead"),
         (Part::Node(node), false) => match (fault.from, fault.until) {
             (0, _) => format!("node {node} is down and recovers at any moment"),
-            (_, crate::engine::NEVER) => format!("node {node} crashes at any moment"),
+            (_, NEVER) => format!("node {node} crashes at any moment"),
             _ => format!("node {node} crashes and recovers at any moments"),
         },
     };
     let mut sentences = Vec::new();
     if !all.is_empty() {
-        sentences.push(format!("{}.", crate::words::capitalised(&listed(all.iter().map(named)))));
+        sentences.push(format!("{}.", capitalised(&listed(all.iter().map(named)))));
     }
     let up_to = |count: u32, noun: &str| {
         let more = if all.is_empty() { "" } else { "more " };
