@@ -14,8 +14,12 @@ mod error;
 pub mod protocols;
 pub mod scenario;
 pub mod theory;
+pub mod view;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
 pub mod words;
 
+pub use drivers::experiment::{Summary, Trials, experiment};
 pub use drivers::explorer::{Exploration, explore};
 pub use drivers::report::{Report, run};
 pub use error::{Error, Result};

@@ -100,6 +100,7 @@ impl Graph {
     }
 
     /// The nodes of each connected component.
+    #[expect(clippy::filter_map_bool_then, reason = "both halves need the distances")]
     pub fn components(&self) -> impl Iterator<Item = Vec<NodeId>> {
         let mut distance = vec![UNREACHED; self.nodes() as usize];
         (0..self.nodes()).filter_map(move |node| {

@@ -64,6 +64,7 @@ impl Spec {
 /// One line of the algorithm.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Rule {
+    /// A message that ends at a rule named "Discard" is shown crossed out.
     pub name: &'static str,
     /// The instruction. "larger" and "smaller" trade places under `elect=min`.
     pub text: &'static str,

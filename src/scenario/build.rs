@@ -1,14 +1,13 @@
 //! From keys and text to a checked [`Scenario`].
 
 use super::text::{self, Read};
-use super::{Pairs, Position, Scenario, VERSION, keys, labels, lists, network};
+use super::{DEFAULT_LIMIT, Pairs, Position, Scenario, VERSION, keys, labels, lists, network};
 use crate::engine::*;
 use crate::protocols::{self, ALGORITHMS};
 use crate::words::{counted, excerpt, listed};
 use crate::{Error, Result};
 use std::sync::Arc;
 
-const DEFAULT_LIMIT: u64 = 1_000_000_000;
 const MAX_LIMIT: u64 = 1_000_000_000_000;
 
 /// Hands out each raw value once, and collects the clean ones.
@@ -117,9 +116,7 @@ pub fn build(pairs: Pairs, fixed: Option<&'static Algorithm>) -> Result<Scenario
         }
     }
     let mut given = reader.clean;
-    given.sort_unstable_by_key(|pair| {
-        keys::all().position(|key| key == pair.0).unwrap_or(usize::MAX)
-    });
+    given.sort_unstable_by_key(|pair| keys::place(pair.0));
     Ok(Scenario { given, setup: Arc::new(setup), seed, step: step.unwrap_or_default() })
 }
 

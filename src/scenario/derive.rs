@@ -1,6 +1,6 @@
 //! Scenarios made from other scenarios: another size, another algorithm, another course of events.
 
-use super::{Scenario, keys, lists, network};
+use super::{Position, Scenario, keys, lists, network};
 use crate::engine::*;
 use crate::words::joined;
 use crate::{Error, Result, protocols};
@@ -69,6 +69,24 @@ impl Scenario {
     fn run_keys_except(&self, kept: &[&str]) -> Vec<(&'static str, &'static str)> {
         let dropped = |key: &&str| keys::shapes_run(key) && !kept.contains(key);
         self.keys().map(|pair| pair.0).filter(dropped).map(|key| (key, "")).collect()
+    }
+
+    pub fn reseeded(&self, seed: u32) -> Self {
+        Self { seed, ..self.noting("seed", Some(seed.to_string())) }
+    }
+
+    pub fn at(&self, step: Position) -> Self {
+        let text = (step != Position::START).then(|| step.to_string());
+        Self { step, ..self.noting("step", text) }
+    }
+
+    /// Sets a key that the setup does not depend on, without reading everything again.
+    fn noting(&self, key: &'static str, value: Option<String>) -> Self {
+        let mut noted = self.clone();
+        noted.given.retain(|pair| pair.0 != key);
+        let at = noted.given.partition_point(|pair| keys::place(pair.0) < keys::place(key));
+        noted.given.splice(at..at, value.map(|value| (key, value)));
+        noted
     }
 
     /// Just the run, with nothing about how it is shown.

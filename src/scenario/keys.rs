@@ -39,6 +39,7 @@ pub(super) const DISPLAY: &[(&str, Grammar)] = &[
     ("values", Grammar::Points(0)),
     ("trials", Grammar::Trials),
     ("chart", Grammar::Choice(&["messages", "time", "distribution", "tail", "ranks"])),
+    ("at", Grammar::Count(MAX_NODES as u64)),
     ("axes", Grammar::Choice(&["linear", "log"])),
     ("per", Grammar::Choice(&["run", "node", "n-ln-n"])),
     ("vary", Grammar::Choices(&["starters", "labels"])),
@@ -61,6 +62,10 @@ pub(super) fn parameters() -> impl Iterator<Item = &'static Parameter> {
 pub fn all() -> impl Iterator<Item = &'static str> {
     let own = parameters().map(|parameter| parameter.key);
     NETWORK.iter().copied().chain(own).chain(MODEL.iter().copied()).chain(display()).chain(["step"])
+}
+
+pub(super) fn place(key: &str) -> usize {
+    all().position(|known| known == key).unwrap_or(usize::MAX)
 }
 
 pub fn display() -> impl Iterator<Item = &'static str> {

@@ -4,6 +4,7 @@
 mod build;
 mod derive;
 mod edges;
+mod edit;
 mod file;
 pub mod keys;
 mod labels;
@@ -15,12 +16,13 @@ mod text;
 
 pub use position::Position;
 
-use crate::engine::{Algorithm, Cast, Setup};
+use crate::engine::{Algorithm, Cast, Labels, Setup};
 use crate::{Error, Result};
 use std::sync::Arc;
 
 /// The format that this release writes.
 pub const VERSION: u64 = 1;
+pub const DEFAULT_LIMIT: u64 = 1_000_000_000;
 pub const MAX_NODES: u32 = 1 << 24;
 pub const MAX_LINKS: u64 = 1 << 26;
 pub const MAX_LINK_BYTES: usize = 1 << 20;
@@ -28,6 +30,16 @@ pub const MAX_FILE_BYTES: usize = 16 << 20;
 
 /// Keys and values as they were given.
 pub type Pairs = Vec<(String, String)>;
+
+/// Reads labels as the `labels` key does. The error is a cure, in lower case.
+pub(crate) fn read_labels(raw: &str) -> std::result::Result<Labels, String> {
+    labels::read(&text::plain(raw)).map(|read| read.0)
+}
+
+/// Reads a whole number as a numeric key does.
+pub(crate) fn read_count(raw: &str) -> std::result::Result<u64, String> {
+    text::number(&text::plain(raw), 0, lists::MAX_TICK)
+}
 
 /// A checked scenario. It determines its run.
 #[derive(Clone)]

@@ -57,7 +57,7 @@ fn most_even_sides(nodes: u32, count: u32, least: u32) -> Option<Vec<u32>> {
     if count == 1 {
         return (nodes >= least).then(|| vec![nodes]);
     }
-    let fits = |side: &u32| u64::from(*side).pow(count) <= nodes.into();
+    let fits = |side: &u32| u64::from(*side).pow(count) <= u64::from(nodes);
     let longest = (1..).take_while(fits).last()?;
     (least..=longest).rev().filter(|&side| nodes.is_multiple_of(side)).find_map(|side| {
         let mut sides = most_even_sides(nodes / side, count - 1, side)?;
@@ -90,7 +90,7 @@ pub fn read(text: &str) -> Read<(Topology, String)> {
     };
     let mut sides = sides(kind, size)?;
     let (nodes, links) = measure(kind, &mut sides)?;
-    if nodes > MAX_NODES.into() {
+    if nodes > u64::from(MAX_NODES) {
         return Err(TOO_MANY_NODES.into());
     }
     if links > MAX_LINKS {

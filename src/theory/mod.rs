@@ -1,4 +1,7 @@
-//! Mathematics that several parts share.
+//! Shared mathematics, statistics, and the papers' claims.
 
+pub mod claims;
+pub mod curves;
 pub mod refai;
 pub mod rings;
+pub mod statistics;

@@ -68,7 +68,7 @@ pub fn p_pace(n: u32) -> impl Iterator<Item = f64> {
 /// It is about 1.44 lg n.
 pub fn fibonacci_rounds(n: u32) -> u32 {
     let fibonacci = std::iter::successors(Some((1u64, 2u64)), |&(a, b)| Some((b, a + b)));
-    fibonacci.take_while(|pair| pair.0 <= n.into()).count() as u32
+    fibonacci.take_while(|pair| pair.0 <= u64::from(n)).count() as u32
 }
 
 /// The leading term of Dolev, Klawe and Rodeh's bound, whose O(n) term is unstated.

@@ -1,0 +1,155 @@
+//! Self-checking exercises. The answer is marked by running the scenario.
+
+use super::experiment::permute;
+use crate::engine::{Labels, Quantity, Rigour};
+use crate::theory::curves;
+use crate::words::{counted, grouped, listed};
+use crate::{Error, Result, Scenario, run};
+use serde::Serialize;
+
+/// Where no formula gives the best or worst case, every arrangement is tried.
+const MAX_SEARCHED_NODES: u32 = 8;
+const MAX_ARRANGED_NODES: u32 = 64;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Question {
+    pub kind: String,
+    /// The author's prompt, or a plain one.
+    pub prompt: String,
+    /// The labels to arrange; empty for a prediction.
+    pub labels: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Mark {
+    /// `winner`, `count`, `worst` or `best`.
+    pub exercise: String,
+    pub correct: bool,
+    pub answer: String,
+    pub feedback: String,
+    /// The messages that the marked run took.
+    pub messages: u64,
+}
+
+fn arranges(kind: &str) -> bool {
+    matches!(kind, "worst" | "best")
+}
+
+pub fn question(scenario: &Scenario) -> Result<Option<Question>> {
+    let (Some(kind), setup) = (scenario.get("exercise"), scenario.setup()) else { return Ok(None) };
+    let refuse = |cure: &str| Err(Error::value("exercise", kind, cure));
+    let mut labels = Vec::new();
+    if arranges(kind) {
+        if setup.spec().anonymous || setup.labels.repeated().is_some() {
+            return refuse("arranging needs distinct labels that the algorithm uses.");
+        }
+        if setup.nodes() > MAX_ARRANGED_NODES {
+            return refuse("use 64 nodes or fewer, so that they can be arranged by hand.");
+        }
+        if by_formula(scenario, kind).is_none() && setup.nodes() > MAX_SEARCHED_NODES {
+            return refuse("no formula gives this case, so use 8 nodes or fewer.");
+        }
+        labels =
+            scenario.cast().labels.iter().map(|&label| setup.value(label).to_string()).collect();
+    }
+    let plain = match kind {
+        "winner" if setup.spec().anonymous => "Which node wins? Give its number.",
+        "winner" if setup.guarantee().leaders > 1 => "Which nodes win? Give their labels.",
+        "winner" => "Which node wins? Give its own label.",
+        "count" => "How many messages are sent in all?",
+        "worst" => "Arrange the labels so that the election takes as many messages as possible.",
+        _ => "Arrange the labels so that the election takes as few messages as possible.",
+    };
+    Ok(Some(Question {
+        kind: kind.into(),
+        prompt: scenario.get("prompt").unwrap_or(plain).into(),
+        labels,
+    }))
+}
+
+/// A formula's extreme, if the labels alone decide the count.
+fn by_formula(scenario: &Scenario, kind: &str) -> Option<u64> {
+    let setup = scenario.setup();
+    let labels_decide =
+        setup.spec().tosses == crate::engine::Tosses::None && setup.everyone_starts();
+    let of = if kind == "worst" { Quantity::Most } else { Quantity::Fewest };
+    curves::value(setup, Rigour::Exact, of).filter(|_| labels_decide).map(|value| value as u64)
+}
+
+/// The extreme over every arrangement, with the scenario's own coins and delays.
+fn by_search(scenario: &Scenario, kind: &str) -> u64 {
+    let mut run = scenario.setup().simulate(scenario.cast());
+    let start = scenario.cast().labels;
+    let counts = (0..(1..=scenario.setup().nodes()).product()).map(|digits: u32| {
+        run.restart(&mut |setup, cast| {
+            cast.labels.clone_from(&start);
+            permute(&mut cast.labels, digits);
+            cast.settle(setup);
+        });
+        run.advance(crate::engine::NEVER, 100_000);
+        run.counts().messages
+    });
+    if kind == "worst" { counts.max() } else { counts.min() }.unwrap_or(0)
+}
+
+pub fn mark(scenario: &Scenario, answer: &str) -> Result<Mark> {
+    let Some(Question { kind, labels, .. }) = question(scenario)? else {
+        return Err(Error::new("exercise", "exercise: set it to winner, count, worst or best."));
+    };
+    let unclear = |cure: &str| Error::value("answer", answer, cure);
+    let nobody = ["none", "nobody", "no one"].contains(&&answer.trim().to_ascii_lowercase()[..]);
+    let mut given = match kind.as_str() {
+        "count" => {
+            vec![crate::scenario::read_count(answer).map_err(|cure| unclear(&format!("{cure}.")))?
+                as i64]
+        }
+        "winner" if nobody => Vec::new(),
+        _ => match crate::scenario::read_labels(answer) {
+            Ok(Labels::Listed { values, .. }) => values,
+            Ok(_) => return Err(unclear("list the labels themselves.")),
+            Err(cure) if answer.contains(|c: char| c.is_ascii_digit()) => {
+                return Err(unclear(&format!("{cure}.")));
+            }
+            Err(_) => return Err(unclear("answer with whole numbers.")),
+        },
+    };
+    let clean = crate::words::joined(&given, ",");
+    given.sort_unstable();
+    let (correct, feedback, messages) = if arranges(&kind) {
+        let mut own: Vec<i64> = labels.iter().filter_map(|label| label.parse().ok()).collect();
+        own.sort_unstable();
+        if own != given {
+            return Err(unclear(&format!(
+                "use each of {} once.",
+                listed(own.iter().map(i64::to_string))
+            )));
+        }
+        let messages =
+            run(&scenario.with(&[("topology", &scenario.network()), ("labels", &clean)])?).messages;
+        let target = by_formula(scenario, &kind).unwrap_or_else(|| by_search(scenario, &kind));
+        let cost = counted(messages, "message");
+        let feedback = match messages == target {
+            true => format!("{cost}: that is the {kind} case."),
+            false => format!("This takes {cost}; the {kind} case takes {}.", grouped(target)),
+        };
+        (messages == target, feedback, messages)
+    } else {
+        let report = run(scenario);
+        let anonymous = scenario.setup().spec().anonymous;
+        let name = |leader: &super::report::Leader| {
+            if anonymous { leader.node.into() } else { leader.label }
+        };
+        let mut truth: Vec<i64> = match kind.as_str() {
+            "count" => vec![report.messages as i64],
+            _ => report.leaders.iter().map(name).collect(),
+        };
+        truth.sort_unstable();
+        let counted_too = report.ok || kind != "count";
+        let cost = format!(" It takes {}.", counted(report.messages, "message"));
+        (truth == given, report.verdict + if counted_too { "" } else { &cost }, report.messages)
+    };
+    let feedback = format!("{} {feedback}", if correct { "Correct." } else { "Not quite." });
+    Ok(Mark { exercise: kind, correct, answer: clean, feedback, messages })
+}

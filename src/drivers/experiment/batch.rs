@@ -1,0 +1,271 @@
+//! Which run each trial is, and running a batch of them in slices.
+
+use super::Tally;
+use crate::engine::random::{Random, Stream};
+use crate::engine::*;
+use crate::words::grouped;
+use crate::{Error, Result, Scenario};
+
+const MAX_ENUMERATED: u64 = 500_000_000;
+const MAX_RANKED_NODES: u32 = 4096;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Trials {
+    /// So many runs, each with a seed of its own.
+    Sampled(u64),
+    /// Every arrangement of random labels and every coin toss, once.
+    All,
+}
+
+/// What to record besides messages and time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Extra {
+    None,
+    /// The hops made by each label, worst label first.
+    Ranks,
+    /// How often the algorithm needs fewer messages than each in `compare`, on the same labels.
+    Wins,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Batch {
+    pub trials: Trials,
+    pub extra: Extra,
+    pub first: u64,
+    pub count: u64,
+}
+
+/// What "all" runs through.
+struct Enumeration {
+    /// The nodes whose labels are permuted. A ring without a special node needs one fewer, since
+    /// its rotations run alike.
+    permuted: u32,
+    tosses: u32,
+}
+
+impl Enumeration {
+    fn of(setup: &Setup) -> Self {
+        let symmetric = matches!(setup.topology, Topology::Ring(_))
+            && setup.everyone_starts()
+            && setup.faults.is_empty()
+            && setup.schedule.is_empty()
+            && !matches!(setup.coins, Coins::Clockwise(_));
+        let shuffled = setup.labels == Labels::Random;
+        let tossed =
+            setup.spec().tosses == Tosses::Direction && matches!(setup.coins, Coins::InOrder(_));
+        Self {
+            permuted: if shuffled { setup.nodes() - u32::from(symmetric) } else { 0 },
+            tosses: if tossed { setup.nodes() } else { 0 },
+        }
+    }
+
+    fn count(&self) -> Option<u64> {
+        let tosses = 1u64.checked_shl(self.tosses)?;
+        (1..=u64::from(self.permuted)).try_fold(tosses, u64::checked_mul)
+    }
+
+    fn deal(&self, setup: &Setup, cast: &mut Cast, trial: u64) {
+        if self.tosses > 0 {
+            let mut clockwise = match std::mem::replace(&mut cast.coins, Coins::InOrder(Vec::new()))
+            {
+                Coins::Clockwise(reused) => reused,
+                Coins::InOrder(_) => Vec::new(),
+            };
+            clockwise.clear();
+            clockwise.extend((0..self.tosses).map(|node| trial >> node & 1 == 0));
+            cast.coins = Coins::Clockwise(clockwise);
+        }
+        if self.permuted > 0 {
+            cast.labels.iter_mut().zip(1..).for_each(|(label, place)| *label = Label(place));
+            permute(&mut cast.labels[..self.permuted as usize], (trial >> self.tosses) as u32);
+            cast.settle(setup);
+        }
+    }
+}
+
+/// The `number`th of all the orders: its digits in the factorial base are the swaps of a shuffle.
+pub fn permute(labels: &mut [Label], mut number: u32) {
+    for base in 2..=labels.len() as u32 {
+        labels.swap(base as usize - 1, (number % base) as usize);
+        number /= base;
+    }
+}
+
+fn trial_seed(seed: u32, trial: u64) -> u32 {
+    Random::new(seed, Stream::Trials).bits().wrapping_add(trial as u32)
+}
+
+impl Trials {
+    /// The scenario's `trials` key, if it has one.
+    pub fn of(scenario: &Scenario) -> Option<Self> {
+        scenario.get("trials").map(|text| text.parse().map_or(Self::All, Self::Sampled))
+    }
+
+    pub fn count(self, scenario: &Scenario) -> Result<u64> {
+        let setup = scenario.setup();
+        let refuse = |why: &str| {
+            Err(Error::value("trials", "all", &format!("{why}. Give a number of trials instead.")))
+        };
+        let drawn = matches!(setup.starters, Starters::Random(_)) || setup.random_faults > 0;
+        match (self, Enumeration::of(setup).count()) {
+            (Self::Sampled(count @ 1..), _) => Ok(count),
+            (Self::Sampled(_), _) => Err(Error::value("trials", "0", "run at least one.")),
+            _ if setup.spec().tosses == Tosses::Unbounded => {
+                refuse(&format!("{} can toss coins without end", setup.spec().id))
+            }
+            _ if setup.delay.min != setup.delay.max => refuse("random delays are not enumerated"),
+            _ if drawn => refuse("random starters and faults are not enumerated"),
+            _ if scenario.list("coins").any(|coin| coin != "none") => {
+                refuse("coins fixes some tosses")
+            }
+            (_, Some(count @ ..=MAX_ENUMERATED)) => Ok(count),
+            (_, count) => {
+                let count = count.map_or("more than 10^19".into(), grouped);
+                let (n, limit) = (setup.nodes(), grouped(MAX_ENUMERATED));
+                refuse(&format!("at n = {n} that is {count} runs, and the limit is {limit}"))
+            }
+        }
+    }
+
+    pub(super) fn scenario(self, scenario: &Scenario, trial: u64) -> Result<Scenario> {
+        if self != Self::All {
+            return Ok(scenario.reseeded(trial_seed(scenario.seed(), trial)));
+        }
+        let mut cast = scenario.cast();
+        Enumeration::of(scenario.setup()).deal(scenario.setup(), &mut cast, trial);
+        scenario.with_labels(&cast.labels)?.with_coins(&cast.coins)
+    }
+}
+
+enum Subject {
+    Counted(Box<dyn Simulation>),
+    Watched(Box<dyn Observation>),
+}
+
+impl Subject {
+    fn run(&mut self) -> &mut dyn Simulation {
+        match self {
+            Self::Counted(run) => &mut **run,
+            Self::Watched(run) => &mut **run,
+        }
+    }
+}
+
+/// Runs one batch, in as many slices as its caller likes.
+pub struct Runner {
+    pub tally: Tally,
+    batch: Batch,
+    seed: u32,
+    enumeration: Enumeration,
+    /// The scenario's own run, and then its rivals'.
+    subjects: Vec<Subject>,
+    current: usize,
+    own_messages: u64,
+    /// This trial's share of [`Tally::extra`], which counts only if the trial succeeds.
+    extra: Vec<u64>,
+}
+
+impl Runner {
+    pub fn new(scenario: &Scenario, batch: Batch) -> Result<Self> {
+        let setup = scenario.setup();
+        let mut runner = Self {
+            tally: Tally::default(),
+            batch,
+            seed: scenario.seed(),
+            enumeration: Enumeration::of(setup),
+            subjects: Vec::new(),
+            current: 0,
+            own_messages: 0,
+            extra: Vec::new(),
+        };
+        let cast = |scenario: &Scenario| match batch.trials {
+            Trials::Sampled(_) => Cast::new(scenario.setup(), trial_seed(runner.seed, batch.first)),
+            Trials::All => {
+                let mut cast = scenario.cast();
+                runner.enumeration.deal(scenario.setup(), &mut cast, batch.first);
+                cast
+            }
+        };
+        runner.subjects.push(match batch.extra {
+            Extra::Ranks => Subject::Watched(setup.observe(cast(scenario))),
+            _ => Subject::Counted(setup.simulate(cast(scenario))),
+        });
+        for rival in scenario.list("compare").filter(|_| batch.extra == Extra::Wins) {
+            let rival = scenario.rival(rival)?;
+            runner.subjects.push(Subject::Counted(rival.setup().simulate(cast(&rival))));
+        }
+        let ranks = if batch.extra == Extra::Ranks { setup.nodes() as usize } else { 0 };
+        runner.extra = vec![0; ranks + runner.subjects.len() - 1];
+        Ok(runner)
+    }
+
+    /// Whether a scenario's labels travel in a way that [`Extra::Ranks`] can follow.
+    pub fn can_rank(setup: &Setup) -> bool {
+        setup.spec().family == Family::Ring
+            && !setup.spec().anonymous
+            && setup.nodes() <= MAX_RANKED_NODES
+    }
+
+    /// Does about `budget` messages' worth of work, and says whether the batch is done.
+    pub fn advance(&mut self, budget: u64) -> bool {
+        // A watched run's log is emptied between slices, which keeps it small.
+        let slice = if self.batch.extra == Extra::Ranks { budget.min(4096) } else { budget };
+        let mut spent = 0;
+        while self.tally.trials < self.batch.count && spent < budget {
+            let halt = self.subjects[self.current].run().advance(NEVER, slice);
+            self.follow_labels();
+            spent = spent.saturating_add(match halt {
+                Halt::Finished => self.conclude(),
+                _ => slice,
+            });
+        }
+        self.tally.trials == self.batch.count
+    }
+
+    fn follow_labels(&mut self) {
+        let Subject::Watched(run) = &mut self.subjects[self.current] else { return };
+        let own_kinds = run.setup().spec().kinds.len();
+        for event in run.log().drain(..) {
+            if let Cause::Message(Flight { tag: Tag::Label(label), kind, .. }) = event.cause
+                && usize::from(kind) < own_kinds
+            {
+                self.extra[label.0 as usize - 1] += 1;
+            }
+        }
+    }
+
+    /// Records the run that has just ended, readies the next, and returns the work done.
+    fn conclude(&mut self) -> u64 {
+        let run = self.subjects[self.current].run();
+        let (messages, nodes) = (run.counts().messages, run.setup().nodes());
+        self.tally.work += messages;
+        match self.current {
+            0 => self.own_messages = messages,
+            rival => self.extra[rival - 1] = (self.own_messages < messages).into(),
+        }
+        self.current = (self.current + 1) % self.subjects.len();
+        if self.current == 0 {
+            let (run, trial) = (self.subjects[0].run(), self.batch.first + self.tally.trials);
+            match run.verdict().ok() {
+                true => {
+                    self.tally.succeed(trial, self.own_messages, run.counts().time, &self.extra)
+                }
+                false => self.tally.fail(trial),
+            }
+            self.extra.fill(0);
+            if self.tally.trials < self.batch.count {
+                self.restart(trial + 1);
+            }
+        }
+        messages + u64::from(nodes) + super::TRIAL_WORK as u64
+    }
+
+    fn restart(&mut self, trial: u64) {
+        for subject in &mut self.subjects {
+            subject.run().restart(&mut |setup, cast| match self.batch.trials {
+                Trials::Sampled(_) => cast.draw(setup, trial_seed(self.seed, trial)),
+                Trials::All => self.enumeration.deal(setup, cast, trial),
+            });
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Many runs of a scenario, summed up. An [`Experiment`] hands out batches of trials, which
+//! may be run anywhere and in any order; the sums are integers, so the result is the same.
+
+mod batch;
+mod cost;
+mod summary;
+mod sweep;
+mod tally;
+
+pub use batch::{Batch, Extra, Runner, Trials, permute};
+pub use summary::{Moments, Summary, to_csv};
+pub use sweep::Sweep;
+pub use tally::Tally;
+
+use crate::{Result, Scenario};
+
+/// Messages and nodes in a batch: some tens of milliseconds. The first is smaller, to show soon.
+const BATCH_WORK: f64 = 6e6;
+const FIRST_BATCH_WORK: f64 = 2e5;
+/// What starting and judging a run costs, in messages.
+const TRIAL_WORK: f64 = 60.0;
+
+/// One scenario of an experiment.
+pub struct Point {
+    pub scenario: Scenario,
+    /// Its place on the swept axis.
+    pub x: u32,
+    pub trials: Trials,
+    pub extra: Extra,
+    pub tally: Tally,
+    planned: u64,
+    issued: u64,
+    guessed_messages: f64,
+}
+
+impl Point {
+    pub fn new(scenario: Scenario, x: u32, trials: Trials, extra: Extra) -> Result<Self> {
+        let planned = trials.count(&scenario)?;
+        let guessed_messages = cost::messages_per_run(&scenario)?;
+        let tally = Tally::default();
+        Ok(Self { scenario, x, trials, extra, tally, planned, issued: 0, guessed_messages })
+    }
+
+    fn work_per_trial(&self) -> f64 {
+        let messages = match self.tally.trials {
+            0 => self.guessed_messages,
+            trials => self.tally.work as f64 / trials as f64,
+        };
+        messages + self.scenario.setup().n() + TRIAL_WORK
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.tally.trials == self.planned
+    }
+
+    /// The scenario that replays one trial.
+    pub fn trial(&self, trial: u64) -> Result<Scenario> {
+        self.trials.scenario(&self.scenario.bare(), trial)
+    }
+}
+
+pub struct Experiment {
+    pub points: Vec<Point>,
+}
+
+impl Experiment {
+    /// Refuses at once what could not finish.
+    pub fn new(points: Vec<Point>) -> Result<Self> {
+        let experiment = Self { points };
+        cost::refuse_endless(experiment.planned_work())?;
+        Ok(experiment)
+    }
+
+    /// The scenario at each of `sizes`, or at its own size if there are none.
+    pub fn over_sizes(scenario: &Scenario, trials: Trials, sizes: &[u32]) -> Result<Self> {
+        let own = [scenario.setup().nodes()];
+        let point = |&n: &u32| Point::new(scenario.bare().resized(n)?, n, trials, Extra::None);
+        Self::new(
+            if sizes.is_empty() { &own } else { sizes }.iter().map(point).collect::<Result<_>>()?,
+        )
+    }
+
+    /// The next batch to run, for the point that is furthest behind.
+    pub fn next_batch(&mut self) -> Option<(usize, Batch)> {
+        let share = |point: &Point| (point.issued as f64 / point.planned as f64).to_bits();
+        let open = self.points.iter_mut().enumerate().filter(|(_, p)| p.issued < p.planned);
+        let (at, point) = open.min_by_key(|(_, point)| (share(point), point.x))?;
+        let work = if point.tally.trials == 0 { FIRST_BATCH_WORK } else { BATCH_WORK };
+        let count = ((work / point.work_per_trial()) as u64).clamp(1, point.planned - point.issued);
+        let batch = Batch { trials: point.trials, extra: point.extra, first: point.issued, count };
+        point.issued += count;
+        Some((at, batch))
+    }
+
+    /// Runs whatever is left on this thread.
+    pub fn finish(&mut self) -> Result<()> {
+        while let Some((at, batch)) = self.next_batch() {
+            let mut runner = Runner::new(&self.points[at].scenario, batch)?;
+            while !runner.advance(u64::MAX) {}
+            self.points[at].tally.absorb(&runner.tally);
+        }
+        Ok(())
+    }
+
+    fn work(&self, trials: impl Fn(&Point) -> u64) -> f64 {
+        self.points.iter().map(|point| trials(point) as f64 * point.work_per_trial()).sum()
+    }
+
+    /// About how many messages it takes in all.
+    pub fn planned_work(&self) -> f64 {
+        self.work(|point| point.planned)
+    }
+
+    /// The share of the work that is done.
+    pub fn progress(&self) -> f64 {
+        self.work(|point| point.tally.trials) / self.planned_work().max(1.0)
+    }
+
+    /// Trials done, and planned.
+    pub fn trials(&self) -> (u64, u64) {
+        let add = |(done, all), point: &Point| (done + point.tally.trials, all + point.planned);
+        self.points.iter().fold((0, 0), add)
+    }
+
+    pub fn summaries(&self) -> Vec<Summary> {
+        self.points.iter().map(Summary::of).collect()
+    }
+}
+
+/// Runs `trials` of a scenario at each of `sizes` (or at its own size), on this thread.
+pub fn experiment(scenario: &Scenario, trials: Trials, sizes: &[u32]) -> Result<Vec<Summary>> {
+    let mut experiment = Experiment::over_sizes(scenario, trials, sizes)?;
+    experiment.finish()?;
+    Ok(experiment.summaries())
+}

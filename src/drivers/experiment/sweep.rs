@@ -1,0 +1,94 @@
+//! The experiment that a scenario's Measure keys describe.
+
+use super::{Experiment, Extra, Point, Runner, Trials};
+use crate::engine::{Family, Labels};
+use crate::{Error, Result, Scenario};
+
+const DEFAULT_TRIALS: u64 = 400;
+
+pub struct Sweep {
+    /// `n`, `k`, `detectors` or `faults`.
+    pub of: String,
+    pub trials: Trials,
+    /// Each algorithm's scenario, before the swept value is set.
+    pub bases: Vec<Scenario>,
+    given: Vec<u32>,
+    ranks: bool,
+}
+
+impl Sweep {
+    pub fn new(scenario: &Scenario) -> Result<Self> {
+        let of = scenario.get("sweep").unwrap_or("n");
+        let mut base = scenario.bare();
+        // Listed labels and directions describe one ring; a sweep is about all of them.
+        let mut general = vec![("topology", base.network()), ("schedule", String::new())];
+        if matches!(base.setup().labels, Labels::Listed { .. }) {
+            general.extend(["labels", "directions", "coins"].map(|key| (key, String::new())));
+        }
+        base =
+            base.with(&general.iter().map(|(key, value)| (*key, &value[..])).collect::<Vec<_>>())?;
+
+        let rivals =
+            scenario.list("compare").filter(|&id| id != "none" && id != base.setup().spec().id);
+        let mut bases = rivals.map(|id| base.switched_to(id)).collect::<Result<Vec<_>>>()?;
+        bases.insert(0, base);
+        let given = scenario.list(if of == "n" { "sizes" } else { "values" });
+        Ok(Self {
+            of: of.into(),
+            trials: Trials::of(scenario).unwrap_or(Trials::Sampled(DEFAULT_TRIALS)),
+            bases,
+            given: given.filter_map(|value| value.parse().ok()).collect(),
+            ranks: scenario.get("chart") == Some("ranks"),
+        })
+    }
+
+    /// The values swept for one algorithm, in increasing order.
+    pub fn values(&self, base: &Scenario) -> Vec<u32> {
+        let (setup, n) = (base.setup(), base.setup().nodes());
+        let spread = |last: u32| (0..8).map(|step| 1 + (last.max(1) - 1) * step / 7).collect();
+        let mut values: Vec<u32> = match (&self.of[..], setup.topology.family()) {
+            _ if !self.given.is_empty() => self.given.clone(),
+            ("k", _) => spread(n),
+            ("detectors", _) => spread(n - u32::from(setup.spec().deposes)),
+            ("faults", _) => (0..=setup.topology.links().min(8) as u32).collect(),
+            _ if base.network().starts_with("graph") => vec![n],
+            (_, Family::Hypercube) if self.trials == Trials::All => vec![2, 4, 8],
+            (_, Family::Torus2) if self.trials == Trials::All => vec![9],
+            _ if self.trials == Trials::All => (2..=8).collect(),
+            (_, Family::Ring) => vec![10, 20, 50, 100, 200, 350, 500, 750, 1000],
+            (_, Family::Hypercube) => (2..=10).map(|dimensions| 1 << dimensions).collect(),
+            (_, Family::Torus2) => [3, 4, 6, 8, 12, 16, 20, 26, 32].map(|side| side * side).into(),
+            (_, Family::Torus3) => (3..=10).map(|side| side * side * side).collect(),
+            (_, Family::Complete) => vec![4, 8, 16, 24, 32, 48, 64],
+            (_, Family::Any) => vec![9, 16, 36, 64, 100, 144, 196, 256],
+        };
+        values.sort_unstable();
+        values.dedup();
+        values
+    }
+
+    /// One algorithm's scenario at one swept value.
+    pub fn scenario_at(&self, base: &Scenario, x: u32) -> Result<Scenario> {
+        match &self.of[..] {
+            "n" => base.resized(x),
+            "k" => base.with(&[("k", &x.to_string())]),
+            "detectors" => base.with(&[("starters", &format!("random:{x}"))]),
+            _ => base.with(&[("faults", &format!("random:{x}"))]),
+        }
+    }
+
+    pub fn experiment(&self) -> Result<Experiment> {
+        let mut points = Vec::new();
+        for base in &self.bases {
+            for x in self.values(base) {
+                let scenario = self.scenario_at(base, x).map_err(|error| {
+                    Error::new(&error.key, format!("At {} = {x}: {error}", self.of))
+                })?;
+                let ranked = self.ranks && Runner::can_rank(scenario.setup());
+                let extra = if ranked { Extra::Ranks } else { Extra::None };
+                points.push(Point::new(scenario, x, self.trials, extra)?);
+            }
+        }
+        Experiment::new(points)
+    }
+}

@@ -1,0 +1,88 @@
+//! What a run is compared with in the live chart: the exact expected count at each tick or, where
+//! no formula gives it, the mean of sampled runs.
+
+use super::{Course, Surveyor};
+use crate::Scenario;
+use crate::engine::Tick;
+use crate::theory::curves;
+
+const RUNS: usize = 50;
+const FEWEST_RUNS: usize = 5;
+/// Messages and nodes to spend on sampling.
+const WORK: u64 = 6_000_000;
+const POINTS: u64 = 400;
+
+pub struct Baseline {
+    /// Ticks, with the messages expected up to and including each.
+    pub points: Vec<(Tick, f64)>,
+    /// How many runs were averaged; 0 if the curve is exact.
+    pub runs: usize,
+    sampling: Option<Sampling>,
+}
+
+struct Sampling {
+    scenario: Scenario,
+    current: Surveyor,
+    courses: Vec<Course>,
+    spent: u64,
+}
+
+impl Baseline {
+    pub fn new(scenario: &Scenario) -> Self {
+        let mut baseline = Self { points: Vec::new(), runs: 0, sampling: None };
+        let setup = scenario.setup();
+        if setup.nodes() > 1 << 20 {
+            // Even summing the formula would hold up the page.
+        } else if let Some(pace) = curves::pace(setup) {
+            let (mut total, mut next, mut last) = (0.0, 0, None);
+            for (tick, sent) in (0..).zip(pace) {
+                total += sent;
+                last = Some((tick, total));
+                if tick == next {
+                    baseline.points.extend(last.take());
+                    next += 1 + tick / 40;
+                }
+            }
+            baseline.points.extend(last);
+        } else if setup.nodes() <= 1 << 15 {
+            let general = [("topology", &scenario.network()[..]), ("labels", ""), ("schedule", "")];
+            let random =
+                scenario.with(&general).and_then(|s| s.with(&[("coins", ""), ("directions", "")]));
+            baseline.sampling = random.ok().map(|scenario| Sampling {
+                current: Surveyor::new(&scenario.reseeded(0)),
+                scenario,
+                courses: Vec::new(),
+                spent: 0,
+            });
+        }
+        baseline
+    }
+
+    /// Samples about `budget` more messages, and says whether the curve is final.
+    pub fn advance(&mut self, budget: u64) -> bool {
+        let Some(sampling) = &mut self.sampling else { return true };
+        if sampling.current.advance(budget) {
+            sampling.spent +=
+                sampling.current.messages() + u64::from(sampling.scenario.setup().nodes());
+            sampling.courses.push(std::mem::take(&mut sampling.current.course));
+            let next = sampling.scenario.reseeded(sampling.courses.len() as u32);
+            sampling.current = Surveyor::new(&next);
+        }
+        let courses = &sampling.courses;
+        if courses.len() < RUNS && sampling.spent + sampling.current.messages() < WORK {
+            return false;
+        }
+        if courses.len() >= FEWEST_RUNS {
+            let end = courses.iter().map(|course| course.horizon().ticks).max().unwrap_or(1) - 1;
+            let mean = |tick| {
+                let total: u64 = courses.iter().map(|course| course.at(tick).messages).sum();
+                (tick, total as f64 / courses.len() as f64)
+            };
+            let steps = end.clamp(1, POINTS);
+            self.points = (0..=steps).map(|step| mean(end * step / steps)).collect();
+            self.runs = courses.len();
+        }
+        self.sampling = None;
+        true
+    }
+}

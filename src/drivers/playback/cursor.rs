@@ -1,0 +1,101 @@
+//! A watched run that knows where it stands, and remembers its latest events.
+
+use crate::engine::{Event, Halt, Observation, Tick};
+use crate::scenario::Position;
+
+/// Events kept for the picture, and the fewer that a checkpoint keeps for the story.
+const RECENT: usize = 4096;
+const KEPT_BY_A_FORK: usize = 64;
+
+pub struct Cursor {
+    pub run: Box<dyn Observation>,
+    /// Counts events only within a tick that is not over.
+    pub position: Position,
+    /// Events since the start.
+    pub events: u64,
+    recent: Vec<Event>,
+}
+
+impl Cursor {
+    pub fn new(run: Box<dyn Observation>) -> Self {
+        Self { run, position: Position::START, events: 0, recent: Vec::new() }
+    }
+
+    pub fn fork(&self) -> Self {
+        let recent = self.recent[self.recent.len().saturating_sub(KEPT_BY_A_FORK)..].into();
+        Self { run: self.run.fork(), recent, ..*self }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.run.bytes() + size_of_val(&self.recent[..])
+    }
+
+    /// The latest events, oldest first.
+    pub fn recent(&self) -> &[Event] {
+        &self.recent
+    }
+
+    pub fn last_tick(&self) -> Option<Tick> {
+        self.recent.last().map(|event| event.tick)
+    }
+
+    /// Runs through tick `until`, or for `budget` inputs.
+    pub(super) fn advance(&mut self, until: Tick, mut budget: u64) -> Halt {
+        loop {
+            let slice = budget.min(RECENT as u64);
+            budget -= slice;
+            // The run writes straight onto the end of the list.
+            let kept = self.recent.len();
+            std::mem::swap(self.run.log(), &mut self.recent);
+            let halt = self.run.advance(until, slice);
+            std::mem::swap(self.run.log(), &mut self.recent);
+            self.events += (self.recent.len() - kept) as u64;
+            if self.recent.len() > 4 * RECENT {
+                self.recent.drain(..self.recent.len() - RECENT);
+            }
+            if halt != Halt::OutOfBudget {
+                self.position = Position::after(until);
+            }
+            if halt != Halt::OutOfBudget || budget == 0 {
+                return halt;
+            }
+        }
+    }
+
+    /// Moves forward to `target`.
+    pub(super) fn go_to(&mut self, target: Position) {
+        if target.ticks > self.position.ticks {
+            self.advance(target.ticks - 1, u64::MAX);
+        }
+        let Position { mut ticks, mut events } = self.position;
+        if target.events <= events {
+            return;
+        }
+        let mut wanted = target.events - events;
+        while wanted > 0 {
+            let before = self.events;
+            let halt = self.advance(ticks, wanted);
+            (events, wanted) = (events + self.events - before, wanted - (self.events - before));
+            match halt {
+                Halt::Waiting(next) if wanted > 0 => (ticks, events) = (next, 0),
+                Halt::OutOfBudget => {}
+                _ if events == 0 => {
+                    // Only unused timers were left.
+                    self.position =
+                        self.last_tick().map_or(Position::START, Position::after).max(target);
+                    self.position.events = 0;
+                    return;
+                }
+                _ => return,
+            }
+        }
+        // Inputs that do nothing may be all that is left of the tick.
+        let mut rest = self.run.fork();
+        while rest.log().is_empty() && rest.advance(ticks, 1) == Halt::OutOfBudget {}
+        if rest.log().is_empty() {
+            self.advance(ticks, u64::MAX);
+        } else {
+            self.position = Position { ticks, events };
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! One run, to be looked at from any moment. A survey runs ahead once, in slices, and leaves
+//! checkpoints; seeking restores the nearest and replays from there. Frames never drive the model.
+
+mod acts;
+mod baseline;
+mod course;
+mod cursor;
+pub mod narration;
+
+pub use acts::Act;
+pub use baseline::Baseline;
+pub use course::{Course, Sample, Surveyor};
+pub use cursor::Cursor;
+
+use crate::engine::{Cause, Flight, Halt, NEVER, Setup, Tick};
+use crate::scenario::Position;
+use crate::{Report, Scenario};
+
+pub const MAX_ANIMATED_NODES: u32 = 4096;
+pub const MAX_ANIMATED_LINKS: u64 = 25_000;
+/// When checkpoints outgrow this, every other one goes.
+const CHECKPOINT_BYTES: usize = 32 << 20;
+
+pub fn is_animated(setup: &Setup) -> bool {
+    setup.nodes() <= MAX_ANIMATED_NODES && setup.topology.links() <= MAX_ANIMATED_LINKS
+}
+
+pub struct Playback {
+    pub scenario: Scenario,
+    /// Where the viewer stands.
+    pub cursor: Cursor,
+    pub course: Course,
+    /// Set once the survey has reached the end.
+    pub report: Option<Report>,
+    scout: Cursor,
+    /// In order, each between two ticks; the first is the start.
+    checkpoints: Vec<Cursor>,
+    /// Events between checkpoints.
+    spacing: u64,
+}
+
+impl Playback {
+    pub fn new(scenario: &Scenario) -> Self {
+        let start = Cursor::new(scenario.setup().observe(scenario.cast()));
+        Self {
+            scenario: scenario.clone(),
+            cursor: start.fork(),
+            course: Course::default(),
+            report: None,
+            scout: start.fork(),
+            checkpoints: vec![start],
+            spacing: 1 << 14,
+        }
+    }
+
+    /// Surveys about `budget` more events, and says whether the end is known.
+    pub fn survey(&mut self, budget: u64) -> bool {
+        let mut spent = 0;
+        while self.report.is_none() && spent < budget {
+            let before = self.scout.events;
+            let halt = self.scout.advance(self.course.next_stop(), budget - spent);
+            spent += self.scout.events - before + 1;
+            self.course.note(&*self.scout.run, halt, self.scout.last_tick());
+            match halt {
+                Halt::Finished => self.report = Some(Report::of(&*self.scout.run)),
+                Halt::Waiting(_) => self.checkpoint(),
+                Halt::OutOfBudget => break,
+            }
+        }
+        self.report.is_some()
+    }
+
+    fn checkpoint(&mut self) {
+        if self
+            .checkpoints
+            .last()
+            .is_some_and(|last| self.scout.events - last.events < self.spacing)
+        {
+            return;
+        }
+        self.checkpoints.push(self.scout.fork());
+        if self.checkpoint_bytes() > CHECKPOINT_BYTES {
+            let mut keep = false;
+            self.checkpoints.retain(|_| {
+                keep = !keep;
+                keep
+            });
+            self.spacing *= 2;
+        }
+    }
+
+    pub fn checkpoint_bytes(&self) -> usize {
+        self.checkpoints.iter().map(Cursor::bytes).sum()
+    }
+
+    /// The furthest that can be sought so far.
+    pub fn horizon(&self) -> Position {
+        self.course.horizon()
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.report.is_some() && self.cursor.position >= self.horizon()
+    }
+
+    /// The last checkpoint before `ticks`, so that the tick before is replayed and can be shown.
+    fn checkpoint_before(&self, ticks: u64) -> &Cursor {
+        let later = self.checkpoints.partition_point(|point| point.position.ticks < ticks);
+        &self.checkpoints[later.max(1) - 1]
+    }
+
+    /// Goes to `target`, or as near as the survey has got.
+    pub fn seek(&mut self, target: Position) {
+        let target = target.min(self.horizon());
+        let nearest = self.checkpoint_before(target.ticks);
+        if target < self.cursor.position || nearest.events > self.cursor.events {
+            self.cursor = nearest.fork();
+        }
+        self.cursor.go_to(target);
+    }
+
+    pub fn step_forward(&mut self) {
+        let Position { ticks, events } = self.cursor.position;
+        self.seek(Position { ticks, events: events + 1 });
+    }
+
+    pub fn step_back(&mut self) {
+        let (Some(tick), wanted) = (self.cursor.last_tick(), self.cursor.events.max(1) - 1) else {
+            return self.seek(Position::START);
+        };
+        self.seek(Position { ticks: tick, events: 0 });
+        match wanted - self.cursor.events {
+            0 => self.seek(self.cursor.last_tick().map_or(Position::START, Position::after)),
+            events => self.seek(Position { ticks: tick, events }),
+        }
+    }
+
+    /// The next tick in which something happens, if the survey has seen one.
+    pub fn next_tick(&self) -> Option<Tick> {
+        let mut ahead = self.cursor.fork();
+        let Position { ticks, events } = ahead.position;
+        ahead.go_to(Position { ticks, events: events + 1 });
+        ahead.last_tick().filter(|_| ahead.events > self.cursor.events)
+    }
+
+    /// Messages under way at any time from tick `first`, and the tick up to which the list is
+    /// whole: `last`, or sooner if there would be more than about `most`.
+    pub fn flights(&self, first: Tick, last: Tick, most: usize) -> (Vec<Flight>, Tick) {
+        let mut reader = self.checkpoint_before(first).fork();
+        reader.go_to(Position { ticks: first, events: 0 });
+        let (run, mut flights, mut tick) = (&mut reader.run, Vec::new(), first);
+        run.log().clear();
+        loop {
+            let halt = run.advance(tick, u64::MAX);
+            flights.extend(run.log().drain(..).filter_map(|event| match event.cause {
+                Cause::Message(flight) => Some(flight),
+                _ => None,
+            }));
+            let next = if let Halt::Waiting(next) = halt { next } else { NEVER };
+            if next > last || (flights.len() > most && tick > first) {
+                flights.extend(run.in_flight());
+                return (flights, if next > last { last } else { tick });
+            }
+            tick = next;
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Events, nodes and rules in words, from what the protocols declare.
+
+use crate::engine::*;
+use crate::words::{capitalised, listed};
+
+/// Rules are written for `elect=max`.
+pub fn for_order(text: &str, setup: &Setup) -> String {
+    let swap = |text: String, (a, b): (&str, &str)| {
+        text.split(a).map(|part| part.replace(b, a)).collect::<Vec<_>>().join(b)
+    };
+    let opposites = [("larger", "smaller"), ("largest", "smallest")];
+    opposites.into_iter().filter(|_| setup.elect_min).fold(text.into(), swap)
+}
+
+pub fn tag_text(tag: Tag, setup: &Setup) -> String {
+    match tag {
+        Tag::Blank | Tag::Label(Label::NONE) => String::new(),
+        Tag::Label(label) => setup.value(label).to_string(),
+        Tag::Number(number) => number.to_string(),
+        Tag::Word(word) => word.into(),
+    }
+}
+
+/// A node goes by its label, if that tells it from the others.
+pub fn name(node: NodeId, run: &dyn Simulation) -> String {
+    let setup = run.setup();
+    let label = setup.value(run.cast().label(node));
+    match setup.labels.repeated() {
+        _ if setup.spec().anonymous => format!("node {node}"),
+        Some(_) => format!("{label} (node {node})"),
+        None => label.to_string(),
+    }
+}
+
+pub fn sentence(event: &Event, run: &dyn Simulation) -> String {
+    let (setup, node) = (run.setup(), name(event.node, run));
+    let (mut label, mut from) = (String::new(), String::new());
+    let bare = match event.cause {
+        Cause::Cut(far) => format!("the link between {node} and {} goes down", name(far, run)),
+        Cause::Mended(far) => format!("the link between {node} and {} is back", name(far, run)),
+        Cause::Crash => format!("{node} crashes"),
+        Cause::Recovery => format!("{node} recovers"),
+        Cause::Wake => format!("{node} wakes"),
+        Cause::Timeout => format!("a timer expires at {node}"),
+        Cause::Message(flight) => {
+            (label, from) = (tag_text(flight.tag, setup), name(flight.stamp.from, run));
+            let kind = setup.kinds()[usize::from(flight.kind)].name;
+            let fate = if flight.stamp.lost { "is lost on its way to" } else { "reaches" };
+            format!("the {kind} message from {from} {fate} {node}")
+        }
+    };
+    let story = |rule: &&Rule| {
+        let story = for_order(rule.story, setup).replace("{node}", &node);
+        story.replace("{label}", &label).replace("{from}", &from)
+    };
+    let stories: Vec<String> = event.rules.iter().map(story).collect();
+    format!("{}.", capitalised(&if stories.is_empty() { bare } else { stories.join("; ") }))
+}
+
+pub fn role_name(node: NodeId, run: &dyn Simulation, tick: Option<Tick>) -> &'static str {
+    match run.standing(node).role {
+        _ if tick.is_some_and(|tick| run.cast().faults.down(node, tick)) => "crashed",
+        _ if run.cast().deposed == Some(node) => "deposed",
+        Role::Asleep => "asleep",
+        Role::Candidate => "candidate",
+        Role::Defeated => "defeated",
+        Role::Leader => "leader",
+    }
+}
+
+/// Everything about a node, as rows of name and value.
+pub fn node_sheet(
+    node: NodeId,
+    run: &dyn Observation,
+    tick: Option<Tick>,
+) -> Vec<(String, String)> {
+    let (setup, standing) = (run.setup(), run.standing(node));
+    let mut sheet = Sheet::new(setup);
+    if !setup.spec().anonymous {
+        sheet.label("label", run.cast().label(node));
+    }
+    sheet.text("role", role_name(node, run, tick));
+    match &setup.topology {
+        Topology::Hypercube(dimensions) => {
+            sheet.text("address", &format!("{node:0width$b}", width = *dimensions as usize));
+        }
+        Topology::Torus(torus) => {
+            let place = &torus.coordinates(node)[..torus.axes() as usize];
+            sheet.text("coordinates", &crate::words::joined(place, ", "));
+        }
+        _ => {}
+    }
+    if !tag_text(standing.carries, setup).is_empty() {
+        sheet.text("carries", &tag_text(standing.carries, setup));
+    }
+    run.describe_node(node, &mut sheet);
+    match standing.belief {
+        Belief::Nobody => {}
+        Belief::Node(leader) => _ = sheet.text("knows the leader is", &name(leader, run)),
+        Belief::Labels { count: 1, sum } if sum > 0 => {
+            sheet.label("knows the winner is", Label(sum as u32));
+        }
+        Belief::Labels { count, .. } => _ = sheet.number("winners known", count),
+    }
+    sheet.rows
+}
+
+pub fn message_sheet(flight: &Flight, run: &dyn Observation) -> Vec<(String, String)> {
+    let (setup, stamp) = (run.setup(), flight.stamp);
+    let mut sheet = Sheet::new(setup);
+    sheet.text("kind", setup.kinds()[usize::from(flight.kind)].name);
+    if let Some(phase) = setup.spec().phases.get(usize::from(flight.phase)) {
+        sheet.text("phase", phase);
+    }
+    run.describe_message(stamp.number, &mut sheet);
+    sheet.text("sent", &format!("by {} at tick {}", name(stamp.from, run), stamp.sent));
+    let fate = if stamp.lost { "never reaches" } else { "arrives" };
+    sheet.text(fate, &format!("{}, due at tick {}", name(flight.to, run), flight.arrival));
+    sheet.rows
+}
+
+/// The phases whose messages are under way.
+pub fn phases(flights: &[Flight], setup: &Setup) -> String {
+    let under_way = flights.iter().fold(0u32, |bits, flight| bits | 1 << flight.phase);
+    let names = (0..).zip(setup.spec().phases).filter(|(at, _)| under_way >> at & 1 == 1);
+    let names: Vec<String> = names.map(|(at, name)| format!("{} ({name})", at + 1)).collect();
+    match names.len() {
+        0 => String::new(),
+        1 => format!("Phase {}", names[0]),
+        _ => format!("Phases {}", listed(names)),
+    }
+}

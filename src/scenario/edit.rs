@@ -1,0 +1,69 @@
+//! One change made in a form, with whatever has to follow from it.
+
+use super::{Scenario, keys, network, read_labels};
+use crate::engine::Labels;
+use crate::{Error, Result};
+
+/// Keys that name nodes or depend on how many there are.
+const TIED_TO_THE_NETWORK: &[&str] = &["starters", "deposed", "faults", "directions", "k"];
+
+impl Scenario {
+    /// Sets `key`, or removes it if `value` is blank. The network and the labels follow each
+    /// other's size, and settings that no longer fit are dropped; their keys are returned too.
+    pub fn edited(&self, key: &str, value: &str) -> Result<(Self, Vec<&'static str>)> {
+        if !keys::shapes_run(key) {
+            return Ok((self.with(&[(key, value)])?, Vec::new()));
+        }
+        let edited = match key {
+            "algorithm" => self.switched_algorithm(value)?,
+            "labels" | "topology" => self.on_another_network(key, value)?,
+            "schedule" => self.with(&[(key, value), ("step", "")])?,
+            // A schedule counts the messages of one particular run.
+            _ => self.with(&[("step", ""), ("schedule", ""), (key, value)])?,
+        };
+        let lost = |given: &&str| ![key, "step"].contains(given) && edited.get(given).is_none();
+        let dropped = self.keys().map(|pair| pair.0).filter(lost).collect();
+        Ok((edited, dropped))
+    }
+
+    fn switched_algorithm(&self, id: &str) -> Result<Self> {
+        let switched = self.switched_to(id)?;
+        let same_family = switched.setup.topology.family() == self.setup.topology.family();
+        let rivals = self.list("compare").filter(|&rival| rival != id && same_family);
+        let rivals = crate::words::joined(rivals, ",");
+        let mut changes = vec![("step", ""), ("compare", &rivals[..])];
+        changes.extend((!same_family).then_some([("sizes", ""), ("at", "")]).into_iter().flatten());
+        switched.with(&changes)
+    }
+
+    fn on_another_network(&self, key: &str, value: &str) -> Result<Self> {
+        let (mut topology, mut labels) = (self.network(), self.get("labels").unwrap_or(""));
+        if key == "labels" {
+            labels = value;
+            if let Ok(Labels::Listed { values, .. }) = read_labels(value)
+                && values.len() != self.setup.nodes() as usize
+            {
+                topology = network::resized(&topology, values.len() as u32).map_err(|cure| {
+                    Error::value(key, value, &format!("{} labels, but {cure}.", values.len()))
+                })?;
+            }
+        } else {
+            topology = value.into();
+        }
+        let mut changes = vec![("step", ""), ("schedule", ""), ("coins", ""), ("diameter", "")];
+        changes.extend([("topology", &topology[..]), ("labels", labels)]);
+        loop {
+            let error = match self.with(&changes) {
+                Ok(scenario) => return Ok(scenario),
+                Err(error) => error,
+            };
+            let droppable = TIED_TO_THE_NETWORK.iter().chain(&["labels"]);
+            let Some(&unfit) = droppable.filter(|&&other| other != key).find(|&&k| k == error.key)
+            else {
+                return Err(error);
+            };
+            changes.retain(|change| change.0 != unfit);
+            changes.push((unfit, ""));
+        }
+    }
+}

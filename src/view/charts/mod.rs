@@ -1,0 +1,111 @@
+//! Charts: described here as data, and drawn by plotters as SVG.
+
+mod axis;
+pub mod live;
+pub mod measure;
+mod render;
+
+pub use axis::Axis;
+
+use super::palette::Colour;
+use crate::engine::Rigour;
+use crate::words::rounded;
+use serde::Serialize;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Style {
+    /// Exact values are solid, bounds dashed and unproved claims dotted.
+    Theory(Rigour),
+    /// A run's own line.
+    Trace,
+    Area,
+    /// With this width, in the axis's units.
+    Bars(f64),
+    /// Measurements, each with its whiskers. The number picks the marker.
+    Dots(usize),
+}
+
+#[derive(Debug, Clone)]
+pub struct Series {
+    /// An empty name keeps it out of the legend and the table.
+    pub name: String,
+    pub style: Style,
+    pub colour: Colour,
+    pub points: Vec<(f64, f64)>,
+    /// Ranges of y at an x: thick for an interval, thin for extremes.
+    pub whiskers: Vec<(f64, (f64, f64), bool)>,
+}
+
+impl Series {
+    pub fn new(
+        name: impl Into<String>,
+        style: Style,
+        colour: Colour,
+        points: Vec<(f64, f64)>,
+    ) -> Self {
+        Self { name: name.into(), style, colour, points, whiskers: Vec::new() }
+    }
+}
+
+/// A place that says something when pointed at, and may open a run.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Spot {
+    pub x: f64,
+    pub y: f64,
+    pub text: String,
+    /// A point of the experiment, and one of its trials.
+    pub trial: Option<(u32, f64)>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Chart {
+    pub title: String,
+    pub x: Axis,
+    pub y: Axis,
+    pub series: Vec<Series>,
+    pub spots: Vec<Spot>,
+}
+
+/// A chart that has been drawn.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Figure {
+    pub title: String,
+    pub svg: String,
+    /// In pixels.
+    pub spots: Vec<Spot>,
+}
+
+/// Rows of text under a heading row.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Table {
+    pub head: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub fn new(head: &[&str]) -> Self {
+        Self { head: head.iter().map(|&name| name.into()).collect(), rows: Vec::new() }
+    }
+}
+
+impl Chart {
+    /// The chart's data as text, thinned to what can be read.
+    pub fn table(&self) -> Table {
+        const MOST: usize = 40;
+        let mut table = Table::new(&["series", &self.x.title, &self.y.title]);
+        for series in self.series.iter().filter(|series| !series.name.is_empty()) {
+            let mut points = series.points.clone();
+            // Of a step's two corners, the second is the value.
+            points.reverse();
+            points.dedup_by_key(|point| point.0.to_bits());
+            let thinned = points.iter().step_by(points.len() / MOST + 1).rev();
+            table.rows.extend(
+                thinned.map(|&(x, y)| vec![series.name.clone(), self.x.text(x), rounded(y)]),
+            );
+        }
+        table
+    }
+}

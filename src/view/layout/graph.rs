@@ -1,0 +1,110 @@
+//! Complete and arbitrary graphs.
+
+use super::Sketch;
+use crate::engine::random::{Random, Stream};
+use crate::engine::{Graph, NodeId};
+use crate::view::picture::{Point, point};
+
+/// Distances to keep true: all of them in a small graph, those from some pivots in a large one.
+const MAX_TERMS: u32 = 40_000;
+const ROUNDS: u32 = 30;
+
+pub fn circle(nodes: u32) -> Sketch {
+    let points =
+        (0..nodes).map(|node| Point::heading(f64::from(node) / f64::from(nodes))).collect();
+    Sketch { points, gap: (6.0 / f64::from(nodes)).min(1.0), margin: 0.0, stretch: 1.15 }
+}
+
+pub fn sketch(graph: &Graph, name: &str, aspect: f64) -> Sketch {
+    let nodes = graph.nodes();
+    let rows = |columns: u32, snaking: bool| {
+        let place = |node: u32| {
+            let (row, column) = (node / columns, node % columns);
+            let column = if snaking && row % 2 == 1 { columns - 1 - column } else { column };
+            point(column.into(), row.into())
+        };
+        Sketch { points: (0..nodes).map(place).collect(), gap: 0.85, margin: 0.0, stretch: 1.3 }
+    };
+    match name.split_once(':') {
+        Some(("path", _)) if nodes <= 6 => rows(nodes, true),
+        Some(("path", _)) => rows((f64::from(nodes) * aspect).sqrt().ceil() as u32, true),
+        Some(("grid", size)) => {
+            rows(size.split('x').next().and_then(|x| x.parse().ok()).unwrap_or(1), false)
+        }
+        Some(("star", _)) if nodes > 2 => {
+            let mut rim = circle(nodes - 1);
+            rim.points.insert(0, Point::default());
+            rim
+        }
+        _ => by_stress(graph, aspect),
+    }
+}
+
+/// Makes distances on the page match hops in the graph, by stochastic gradient descent (Zheng,
+/// Pawar and Goodman 2019).
+fn by_stress(graph: &Graph, aspect: f64) -> Sketch {
+    let nodes = graph.nodes();
+    let mut random = Random::new(1, Stream::Graph);
+    let mut terms: Vec<(NodeId, NodeId, f64)> = Vec::new();
+    let pivots = random.sample((MAX_TERMS / nodes).clamp(1, nodes), nodes);
+    for &pivot in &pivots {
+        let hops = graph.distances(pivot);
+        let furthest = hops.iter().filter(|&&hops| hops != u32::MAX).max().unwrap_or(&0);
+        let others = (0..nodes).filter(|&node| node != pivot);
+        // Separate pieces stand a little apart.
+        terms.extend(
+            others.map(|node| (pivot, node, hops[node as usize].min(furthest.max(&1) + 1).into())),
+        );
+    }
+    if pivots.len() < nodes as usize {
+        for node in 0..nodes {
+            let far = (0..graph.degree(node)).map(|port| graph.follow(node, port).0);
+            terms.extend(far.filter(|&far| far > node).map(|far| (node, far, 1.0)));
+        }
+    }
+    let longest = terms.iter().map(|term| term.2).fold(1.0, f64::max);
+    let mut coordinate = || f64::from(random.below(1000)) / 1000.0;
+    let mut points: Vec<Point> = (0..nodes).map(|_| point(coordinate(), coordinate())).collect();
+    for round in 0..ROUNDS {
+        let boldest = longest * longest;
+        let step = boldest * libm::pow(0.05 / boldest, f64::from(round) / f64::from(ROUNDS - 1));
+        if round == 0 || nodes <= 64 {
+            random.shuffle(&mut terms);
+        }
+        for &(a, b, hops) in &terms {
+            let apart = points[a as usize] - points[b as usize];
+            let shift =
+                apart.unit() * ((apart.length() - hops) / 2.0 * (step / (hops * hops)).min(1.0));
+            points[a as usize] = points[a as usize] - shift;
+            points[b as usize] = points[b as usize] + shift;
+        }
+    }
+    lay_along_the_box(&mut points, aspect);
+    let gap = if nodes <= 200 {
+        closest(&points).clamp(0.3, 0.8)
+    } else {
+        longest / f64::from(nodes).sqrt() / 2.0
+    };
+    Sketch { points, gap, margin: 0.0, stretch: 1.5 }
+}
+
+/// Turns the drawing's principal axis along the longer side.
+fn lay_along_the_box(points: &mut [Point], aspect: f64) {
+    let centre =
+        points.iter().fold(Point::default(), |sum, at| sum + *at) * (1.0 / points.len() as f64);
+    let doubled =
+        points.iter().map(|at| *at - centre).map(|d| point(d.x * d.x - d.y * d.y, 2.0 * d.x * d.y));
+    // The sum points at twice the axis's angle; halfway back to the x axis is the axis itself.
+    let axis =
+        (doubled.fold(point(1e-9, 1e-9), |sum, at| sum + at).unit() + point(1.0, 0.0)).unit();
+    for at in points {
+        let turned = point(at.x * axis.x + at.y * axis.y, at.y * axis.x - at.x * axis.y);
+        *at = if aspect < 1.0 { turned.right() } else { turned };
+    }
+}
+
+fn closest(points: &[Point]) -> f64 {
+    let pairs =
+        (0..points.len()).flat_map(|a| (0..a).map(move |b| (points[a] - points[b]).length()));
+    pairs.fold(f64::MAX, f64::min)
+}

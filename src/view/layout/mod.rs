@@ -1,0 +1,180 @@
+//! Where each node stands, and the way that each link takes.
+
+mod graph;
+mod lattice;
+mod track;
+
+pub use track::Track;
+
+use super::picture::{Point, point};
+use crate::Scenario;
+use crate::engine::net::Torus;
+use crate::engine::{NodeId, Topology};
+
+/// How a 3D torus is shown. Angles are in turns.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Camera {
+    pub yaw: f64,
+    pub pitch: f64,
+    /// Each plane laid flat, side by side.
+    pub layers: bool,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { yaw: 0.062, pitch: 0.045, layers: false }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Plan {
+    Ring {
+        centre: Point,
+        radius: f64,
+    },
+    Cube,
+    /// Planes seen flat, with this distance between neighbours.
+    Flat(Torus, f64),
+    Solid(Torus),
+    Free,
+}
+
+pub struct Layout {
+    pub points: Vec<Point>,
+    /// The nodes' radius.
+    pub radius: f64,
+    pub plan: Plan,
+    /// Too many links to curve.
+    crowded: bool,
+}
+
+/// Places in any units, with the distance between the closest that must stay apart.
+struct Sketch {
+    points: Vec<Point>,
+    gap: f64,
+    /// Room needed around the outermost, in the same units.
+    margin: f64,
+    /// How much further one axis may be stretched than the other.
+    stretch: f64,
+}
+
+impl Layout {
+    pub fn new(scenario: &Scenario, size: Point, camera: Camera) -> Self {
+        let topology = &scenario.setup().topology;
+        let largest = (size.x.min(size.y) / 20.0).clamp(12.0, 34.0);
+        let aspect = size.x / size.y;
+        let (sketch, plan) = match topology {
+            Topology::Ring(nodes) => return Self::ring(*nodes, size, largest),
+            Topology::Hypercube(dimensions) => (lattice::cube(*dimensions, aspect), Plan::Cube),
+            Topology::Torus(torus) if torus.axes() == 2 || camera.layers => {
+                (lattice::planes(*torus, aspect), Plan::Flat(*torus, 0.0))
+            }
+            Topology::Torus(torus) => (lattice::solid(*torus, camera), Plan::Solid(*torus)),
+            Topology::Complete(nodes) => (graph::circle(*nodes), Plan::Free),
+            Topology::Graph(graph) => {
+                (graph::sketch(graph, &scenario.network(), aspect), Plan::Free)
+            }
+        };
+        let (points, scale) = fit(&sketch, size, largest);
+        Self {
+            points,
+            radius: (0.3 * sketch.gap * scale).clamp(1.0, largest),
+            plan: if let Plan::Flat(torus, _) = plan { Plan::Flat(torus, scale) } else { plan },
+            crowded: topology.links() > 2500,
+        }
+    }
+
+    fn ring(nodes: u32, size: Point, largest: f64) -> Self {
+        let (centre, half, n) = (size * 0.5, size.x.min(size.y) / 2.0, f64::from(nodes));
+        let node_radius = (1.75 * half / n).clamp(1.0, largest);
+        // Messages travel outside the ring, and discarded ones drift further out.
+        let radius = (half - node_radius - 2.1 * node_radius.clamp(14.0, 26.0)).max(half / 2.0);
+        let points = (0..nodes).map(|node| centre + Point::heading(f64::from(node) / n) * radius);
+        Self {
+            points: points.collect(),
+            radius: node_radius,
+            plan: Plan::Ring { centre, radius },
+            crowded: false,
+        }
+    }
+
+    pub fn at(&self, node: NodeId) -> Point {
+        self.points[node as usize]
+    }
+
+    /// The dimension or axis that a link runs along.
+    pub fn axis(&self, a: NodeId, b: NodeId) -> Option<usize> {
+        match self.plan {
+            Plan::Cube => Some((a ^ b).trailing_zeros() as usize),
+            Plan::Solid(torus) | Plan::Flat(torus, _) if torus.axes() == 3 => {
+                Some(axis_of(torus, a, b).0)
+            }
+            _ => None,
+        }
+    }
+
+    /// The way from one node to its neighbour. On a ring of one or two, `clockwise` picks the link.
+    pub fn track(&self, from: NodeId, to: NodeId, clockwise: bool) -> Track {
+        let (a, b) = (self.at(from), self.at(to));
+        let bent = |bulge: f64| {
+            let side = (b - a).right() * if from < to { -1.0 } else { 1.0 };
+            if self.crowded {
+                Track::Straight(a, b)
+            } else {
+                Track::Bent(a, a.towards(b, 0.5) + side * bulge, b)
+            }
+        };
+        match self.plan {
+            Plan::Ring { centre, radius } => {
+                let n = self.points.len() as f64;
+                let clockwise = if n > 2.0 { to == (from + 1) % n as NodeId } else { clockwise };
+                let sweep = if clockwise { 1.0 / n } else { -1.0 / n };
+                Track::Arc { centre, radius, from: f64::from(from) / n, sweep }
+            }
+            Plan::Cube if from ^ to >= 8 => bent(0.13),
+            Plan::Flat(torus, pitch) => match axis_of(torus, from, to) {
+                (2, _) => bent(0.13),
+                (_, true) => Track::Loop(a, b, 0.17 * pitch * if from < to { -1.0 } else { 1.0 }),
+                _ => Track::Straight(a, b),
+            },
+            Plan::Solid(torus) if axis_of(torus, from, to).1 => bent(0.16),
+            _ => Track::Straight(a, b),
+        }
+    }
+
+    /// Whether a link wraps round a torus.
+    pub fn wraps(&self, a: NodeId, b: NodeId) -> bool {
+        matches!(self.plan, Plan::Flat(torus, _) | Plan::Solid(torus) if axis_of(torus, a, b).1)
+    }
+}
+
+/// A torus link's axis, and whether it wraps.
+fn axis_of(torus: Torus, a: NodeId, b: NodeId) -> (usize, bool) {
+    let [x, y, _] = torus.sides;
+    let apart = a.abs_diff(b);
+    let axis = usize::from(apart >= x) + usize::from(apart >= x * y);
+    (axis, apart != [1, x, x * y][axis])
+}
+
+/// Scales a sketch to fill the box, and returns the smaller scale.
+fn fit(sketch: &Sketch, size: Point, largest_radius: f64) -> (Vec<Point>, f64) {
+    let extent = |of: fn(&Point) -> f64| {
+        let values = sketch.points.iter().map(of);
+        (values.clone().fold(f64::MAX, f64::min), values.fold(f64::MIN, f64::max))
+    };
+    let ((left, right), (top, bottom)) = (extent(|at| at.x), extent(|at| at.y));
+    let scale = |room: f64, span: f64| {
+        let with_small_nodes = (room - 24.0) / (span + 2.0 * sketch.margin + 0.6 * sketch.gap);
+        let with_largest =
+            (room - 24.0 - 2.0 * largest_radius) / (span + 2.0 * sketch.margin + 1e-9);
+        with_small_nodes.max(with_largest).max(0.01)
+    };
+    let (across, down) = (scale(size.x, right - left), scale(size.y, bottom - top));
+    let least = across.min(down).min(size.x.min(size.y) / sketch.gap / 1.6);
+    let (across, down) = (across.min(least * sketch.stretch), down.min(least * sketch.stretch));
+    let place = |at: &Point| {
+        size * 0.5
+            + point((at.x - (left + right) / 2.0) * across, (at.y - (top + bottom) / 2.0) * down)
+    };
+    (sketch.points.iter().map(place).collect(), least)
+}

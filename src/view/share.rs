@@ -1,0 +1,45 @@
+//! The snippets that put a scenario into another page. A user's text stays text in all of them.
+
+use crate::{Result, Scenario};
+use serde::Serialize;
+
+/// Safe between tags and inside a quoted attribute, in HTML and in SVG.
+pub fn escaped(text: &str) -> String {
+    let entities = [
+        ('&', "&amp;"),
+        ('<', "&lt;"),
+        ('>', "&gt;"),
+        ('"', "&quot;"),
+        ('\'', "&#39;"),
+        ('\n', "&#10;"),
+    ];
+    entities.into_iter().fold(text.into(), |text, (sign, entity)| text.replace(sign, entity))
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Snippets {
+    pub link: String,
+    pub iframe: String,
+    pub element: String,
+}
+
+/// `page` and `script` are the addresses of index.html and hustings.js.
+pub fn snippets(scenario: &Scenario, page: &str, script: &str) -> Result<Snippets> {
+    let link = format!("{page}{}", scenario.to_link()?);
+    let title = format!("Leader election: {}", scenario.setup().spec().name);
+    let attributes: String =
+        scenario.keys().map(|(key, value)| format!(" {key}=\"{}\"", escaped(value))).collect();
+    Ok(Snippets {
+        iframe: format!(
+            "<iframe src=\"{}\" title=\"{title}\" width=\"100%\" height=\"640\" style=\"border:0\" \
+             loading=\"lazy\"></iframe>",
+            escaped(&link)
+        ),
+        element: format!(
+            "<script src=\"{}\" defer></script>\n<hustings-lab{attributes}></hustings-lab>",
+            escaped(script)
+        ),
+        link,
+    })
+}

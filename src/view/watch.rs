@@ -1,0 +1,276 @@
+//! The Watch view's model: one to four runs on one clock, and everything said about them.
+
+use super::charts::{Chart, live};
+use super::diagram::Diagram;
+use super::layout::Camera;
+use super::network::Stage;
+use super::palette::Palette;
+use super::picture::{self, Point, Type, point};
+use crate::drivers::playback::{Baseline, Course, Playback, Sample, is_animated, narration};
+use crate::engine::Flight;
+use crate::scenario::Position;
+use crate::{Error, Report, Result, Scenario};
+use serde::Serialize;
+
+const MAX_LANES: usize = 4;
+const STORY_LINES: usize = 40;
+
+/// One algorithm's run.
+pub struct Lane {
+    pub scenario: Scenario,
+    /// `None` for a network too large to animate, whose course is worked out elsewhere.
+    pub playback: Option<Playback>,
+    pub adopted: Course,
+    pub stage: Option<Stage>,
+    /// The messages under way at the cursor.
+    pub flights: Vec<Flight>,
+}
+
+impl Lane {
+    pub fn course(&self) -> &Course {
+        self.playback.as_ref().map_or(&self.adopted, |playback| &playback.course)
+    }
+
+    /// The counts at `position`, which the playback stands at if there is one.
+    pub fn sample(&self, position: Position) -> Sample {
+        match (&self.playback, position.ticks.checked_sub(1)) {
+            (Some(playback), tick) => Sample::of(
+                &*playback.cursor.run,
+                tick.unwrap_or(0).max(playback.cursor.last_tick().unwrap_or(0)),
+            ),
+            (None, Some(tick)) => Sample { tick, ..self.adopted.at(tick) },
+            (None, None) => Sample::default(),
+        }
+    }
+}
+
+pub struct Watch {
+    pub lanes: Vec<Lane>,
+    pub position: Position,
+    /// Where the viewer wants to be, which the survey may not have reached yet.
+    wanted: Position,
+    pub baseline: Baseline,
+    pub diagram: Option<Diagram>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Status {
+    /// As in a link.
+    pub step: String,
+    /// The clock at rest here: half a tick after the last whole one.
+    pub clock: f64,
+    /// The last tick known so far.
+    pub last_tick: f64,
+    pub surveyed: bool,
+    pub at_end: bool,
+    /// A pace, in ticks a second, at which the run can be followed.
+    pub pace: f64,
+    pub lanes: Vec<LaneStatus>,
+    /// The first run's latest events, oldest first: tick, and sentence.
+    pub story: Vec<(f64, String)>,
+    /// The names of the rules that fired in its last event.
+    pub fired: Vec<String>,
+    /// And those that fired earlier in the same tick.
+    pub also_fired: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct LaneStatus {
+    pub name: String,
+    pub messages: f64,
+    pub phase: String,
+    pub at_end: bool,
+}
+
+impl Watch {
+    pub fn new(scenario: &Scenario) -> Result<Self> {
+        let mut scenarios = vec![scenario.clone()];
+        for id in
+            scenario.list("compare").filter(|&id| id != "none" && id != scenario.setup().spec().id)
+        {
+            let rival = scenario.rival(id);
+            scenarios.push(rival.map_err(|error| Error::value("compare", id, &error.message))?);
+        }
+        if scenarios.len() > MAX_LANES {
+            let all = scenario.get("compare").unwrap_or("");
+            return Err(Error::value(
+                "compare",
+                all,
+                "Watch shows four algorithms at most; remove some.",
+            ));
+        }
+        let lane = |scenario: Scenario| Lane {
+            playback: is_animated(scenario.setup()).then(|| Playback::new(&scenario)),
+            scenario,
+            adopted: Course::default(),
+            stage: None,
+            flights: Vec::new(),
+        };
+        Ok(Self {
+            lanes: scenarios.into_iter().map(lane).collect(),
+            position: Position::START,
+            wanted: scenario.step(),
+            baseline: Baseline::new(scenario),
+            diagram: None,
+        })
+    }
+
+    pub fn is_surveyed(&self) -> bool {
+        self.lanes.iter().all(|lane| lane.course().finished)
+    }
+
+    /// Does about `budget` events of background work, and says whether there is none left.
+    pub fn work(&mut self, budget: u64) -> bool {
+        let mut done = true;
+        for playback in self.lanes.iter_mut().filter_map(|lane| lane.playback.as_mut()) {
+            done &= playback.survey(budget);
+        }
+        if self.position < self.wanted && (self.is_surveyed() || self.wanted <= self.horizon()) {
+            self.seek(self.wanted);
+        }
+        done && (self.lanes.len() > 1 || self.baseline.advance(budget))
+    }
+
+    /// As far as every run is known.
+    fn horizon(&self) -> Position {
+        let horizon = |lane: &Lane| lane.course().horizon();
+        let unfinished =
+            self.lanes.iter().filter(|lane| !lane.course().finished).map(horizon).min();
+        unfinished.or_else(|| self.lanes.iter().map(horizon).max()).unwrap_or_default()
+    }
+
+    pub fn seek(&mut self, target: Position) {
+        self.wanted = target;
+        let target = target.min(self.horizon());
+        self.position = Position { events: 0, ..target };
+        for (at, lane) in self.lanes.iter_mut().enumerate() {
+            let Some(playback) = &mut lane.playback else { continue };
+            // Events are counted in the first run; the others keep to whole ticks.
+            playback.seek(if at == 0 { target } else { Position { events: 0, ..self.position } });
+            if at == 0 {
+                self.position = self.position.max(playback.cursor.position);
+            }
+            lane.flights = playback.cursor.run.in_flight();
+        }
+        if self.is_surveyed() || target == self.wanted {
+            self.wanted = self.position;
+        }
+    }
+
+    /// Where one event forward or back leads.
+    pub fn by_event(&mut self, forward: bool) -> Position {
+        match &mut self.lanes[0].playback {
+            Some(playback) if forward && !playback.is_at_end() => {
+                playback.step_forward();
+                playback.cursor.position
+            }
+            Some(playback) if !forward && self.position <= playback.horizon() => {
+                playback.step_back();
+                playback.cursor.position
+            }
+            _ => self.by_tick(forward),
+        }
+    }
+
+    /// Where one tick forward or back leads, skipping ticks in which nothing happens.
+    pub fn by_tick(&self, forward: bool) -> Position {
+        let Position { ticks, events } = self.position;
+        let playbacks = self.lanes.iter().filter_map(|lane| lane.playback.as_ref());
+        if forward {
+            let next = playbacks.filter_map(Playback::next_tick).min();
+            return Position::after(next.unwrap_or(ticks).max(ticks));
+        }
+        let latest = playbacks.filter_map(|playback| playback.cursor.last_tick()).max();
+        let ticks = if events > 0 { ticks } else { ticks.saturating_sub(1) };
+        Position { ticks: ticks.min(latest.map_or(ticks, |latest| latest + 1)), events: 0 }
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.is_surveyed() && self.position >= self.horizon()
+    }
+
+    pub fn report(&self, lane: usize) -> Option<&Report> {
+        self.lanes.get(lane)?.playback.as_ref()?.report.as_ref()
+    }
+
+    /// The position for a link, even if the survey has not reached it.
+    pub fn step(&self) -> Position {
+        if self.is_at_end() { Position::END } else { self.wanted }
+    }
+
+    pub fn status(&self) -> Status {
+        let lane = |lane: &Lane| LaneStatus {
+            name: lane.scenario.setup().spec().name.into(),
+            messages: lane.sample(self.position).messages as f64,
+            phase: narration::phases(&lane.flights, lane.scenario.setup()),
+            at_end: lane.course().finished && self.position >= lane.course().horizon(),
+        };
+        let last_tick = (self.horizon().ticks.max(1) - 1) as f64;
+        let delay = self.lanes[0].scenario.setup().delay;
+        let hop = f64::from(delay.min + delay.max) / 2.0;
+        let mut status = Status {
+            step: self.step().to_string(),
+            clock: self.clock(),
+            last_tick,
+            surveyed: self.is_surveyed(),
+            at_end: self.is_at_end(),
+            // A hop a second, unless that would take more than about 40 seconds.
+            pace: hop.max(last_tick / 40.0),
+            lanes: self.lanes.iter().map(lane).collect(),
+            story: Vec::new(),
+            fired: Vec::new(),
+            also_fired: Vec::new(),
+        };
+        let Some(cursor) = self.lanes[0].playback.as_ref().map(|playback| &playback.cursor) else {
+            return status;
+        };
+        let told = &cursor.recent()[cursor.recent().len().saturating_sub(STORY_LINES)..];
+        status.story =
+            told.iter().map(|e| (e.tick as f64, narration::sentence(e, &*cursor.run))).collect();
+        let this_tick =
+            told.iter().rev().take_while(|event| Some(event.tick) == cursor.last_tick());
+        for (age, event) in this_tick.enumerate() {
+            let list = if age == 0 { &mut status.fired } else { &mut status.also_fired };
+            list.extend(event.rules.iter().map(|rule| rule.name.into()));
+        }
+        status
+    }
+
+    pub fn chart(&self, dark: bool) -> Chart {
+        live::chart(self, Palette::of(dark))
+    }
+
+    /// The networks at rest, side by side, each of `size` under its algorithm's name.
+    pub fn svg(&self, size: Point, camera: Camera, palette: &'static Palette) -> String {
+        const HEADING: f64 = 36.0;
+        let (mut elements, mut left) = (String::new(), 0.0);
+        for lane in &self.lanes {
+            let Some(playback) = &lane.playback else { continue };
+            let mut stage = Stage::new(playback, size, camera, palette);
+            let mut picture = stage.backdrop(playback);
+            picture
+                .marks
+                .extend(stage.foreground(playback, &lane.flights, self.clock(), None).marks);
+            let heading = format!("{}, step {}", lane.scenario.setup().spec().name, self.step());
+            picture.text(
+                heading,
+                point(size.x / 2.0, -HEADING / 2.0),
+                Type::bold(17.0, palette.ink),
+            );
+            let marks = picture.to_elements();
+            elements +=
+                &format!("<g transform=\"translate({left:.0} {HEADING:.0})\">\n{marks}</g>\n");
+            left += size.x;
+        }
+        picture::svg(point(left.max(size.x), size.y + HEADING), palette.paper, &elements)
+    }
+
+    /// The clock at rest: half a tick after the last whole one.
+    fn clock(&self) -> f64 {
+        self.position.ticks as f64 - if self.position.events > 0 { 0.0 } else { 0.5 }
+    }
+}

@@ -1,0 +1,192 @@
+//! The Watch view's model, and its painting.
+
+use super::{Js, keys_of, plain, scenario_of, typed};
+use crate::Report;
+use crate::drivers::playback::{Act, Course, Playback};
+use crate::scenario::Position;
+use crate::view::canvas;
+use crate::view::charts::{Figure, Table};
+use crate::view::diagram::Diagram;
+use crate::view::inspect::{self, Inspection, Target};
+use crate::view::layout::Camera;
+use crate::view::network::Stage;
+use crate::view::palette::Palette;
+use crate::view::picture::{Point, point};
+use crate::view::watch::{self, Lane, Status};
+use serde_wasm_bindgen::from_value;
+use tsify::Ts;
+use wasm_bindgen::prelude::*;
+use web_sys::HtmlCanvasElement;
+
+const ROSTER: usize = 64;
+
+#[wasm_bindgen]
+pub struct Watch {
+    inner: watch::Watch,
+    camera: Camera,
+    dark: bool,
+    density: f64,
+}
+
+fn size_of(canvas: &HtmlCanvasElement) -> Point {
+    point(canvas.client_width().max(40).into(), canvas.client_height().max(40).into())
+}
+
+#[wasm_bindgen]
+impl Watch {
+    #[wasm_bindgen(constructor)]
+    pub fn new(scenario: &JsValue) -> Js<Watch> {
+        let inner = watch::Watch::new(&scenario_of(scenario)?)?;
+        Ok(Self { inner, camera: Camera::default(), dark: false, density: 1.0 })
+    }
+
+    /// Surveys a little further, and says whether there is nothing left to do.
+    pub fn work(&mut self, events: u32) -> bool {
+        self.inner.work(events.into())
+    }
+
+    /// Each run's scenario.
+    #[wasm_bindgen(unchecked_return_type = "Keys[]")]
+    pub fn lanes(&self) -> Js<js_sys::Array> {
+        self.inner.lanes.iter().map(|lane| keys_of(&lane.scenario)).collect()
+    }
+
+    /// Takes the course of a run that is too large to animate, from a `survey` job.
+    pub fn adopt(&mut self, lane: usize, course: &[u64]) {
+        self.inner.lanes[lane].adopted = Course::from_words(course);
+    }
+
+    /// Goes to a `step`, as in a link.
+    pub fn seek(&mut self, step: &str) -> Js<()> {
+        self.inner.seek(crate::Scenario::from_link(&format!("step={step}"))?.step());
+        Ok(())
+    }
+
+    /// Goes to just after a tick; -1 is the start.
+    #[wasm_bindgen(js_name = seekTick)]
+    pub fn seek_tick(&mut self, tick: f64) {
+        self.inner.seek(Position { ticks: (tick + 1.0) as u64, events: 0 });
+    }
+
+    #[wasm_bindgen(js_name = stepEvent)]
+    pub fn step_event(&mut self, forward: bool) {
+        let position = self.inner.by_event(forward);
+        self.inner.seek(position);
+    }
+
+    /// The tick after which one step forward or back comes to rest.
+    #[wasm_bindgen(js_name = neighbouringTick)]
+    pub fn neighbouring_tick(&self, forward: bool) -> f64 {
+        self.inner.by_tick(forward).ticks as f64 - 1.0
+    }
+
+    pub fn status(&self) -> Js<Ts<Status>> {
+        typed(&self.inner.status())
+    }
+
+    pub fn report(&self, lane: usize) -> Js<Option<Ts<Report>>> {
+        self.inner.report(lane).map(typed).transpose()
+    }
+
+    /// Sets how things look from the next painting on. The camera's angles are in turns.
+    pub fn look(&mut self, dark: bool, density: f64, yaw: f64, pitch: f64, layers: bool) {
+        let home = Camera::default();
+        self.camera = Camera { yaw: home.yaw + yaw, pitch: home.pitch + pitch, layers };
+        (self.dark, self.density) = (dark, density);
+    }
+
+    /// Paints a frame, and the backdrop too if it is out of date.
+    pub fn paint(
+        &mut self,
+        lane: usize,
+        back: &HtmlCanvasElement,
+        front: &HtmlCanvasElement,
+        clock: f64,
+        #[wasm_bindgen(unchecked_param_type = "Target | undefined")] selected: JsValue,
+    ) -> Js<()> {
+        let Lane { playback: Some(playback), stage, flights, .. } = &mut self.inner.lanes[lane]
+        else {
+            return Ok(());
+        };
+        let (size, palette) = (size_of(front), Palette::of(self.dark));
+        let sharp = back.width() == (size.x * self.density).round() as u32;
+        stage.take_if(|old| {
+            !sharp || (old.size, old.camera, old.palette) != (size, self.camera, palette)
+        });
+        let fresh = stage.is_none();
+        let stage = stage.get_or_insert_with(|| Stage::new(playback, size, self.camera, palette));
+        if fresh {
+            canvas::paint(back, &stage.backdrop(playback), size, self.density)?;
+        }
+        let picture = stage.foreground(playback, flights, clock, from_value(selected)?);
+        canvas::paint(front, &picture, size, self.density)
+    }
+
+    /// The networks as they stand, side by side, as SVG.
+    pub fn svg(&self, width: f64, height: f64) -> String {
+        self.inner.svg(point(width, height), self.camera, Palette::of(self.dark))
+    }
+
+    #[wasm_bindgen(js_name = paintDiagram)]
+    pub fn paint_diagram(&mut self, onto: &HtmlCanvasElement, clock: f64) -> Js<()> {
+        let watch::Watch { lanes, diagram, .. } = &mut self.inner;
+        let Some(playback) = &lanes[0].playback else { return Ok(()) };
+        diagram.take_if(|diagram| !diagram.covers(playback, clock));
+        let diagram = diagram.get_or_insert_with(|| Diagram::around(playback, clock));
+        let picture = diagram.draw(playback, clock, size_of(onto), Palette::of(self.dark));
+        canvas::paint(onto, &picture, size_of(onto), self.density)
+    }
+
+    #[wasm_bindgen(js_name = diagramTick)]
+    pub fn diagram_tick(&self, on: &HtmlCanvasElement, x: f64) -> Option<f64> {
+        Some(self.inner.diagram.as_ref()?.tick_at(self.playback(0)?, size_of(on), x) as f64)
+    }
+
+    pub fn figure(&self, width: f64, height: f64) -> Js<Ts<Figure>> {
+        typed(&self.inner.chart(self.dark).draw(point(width, height), Palette::of(self.dark)))
+    }
+
+    #[wasm_bindgen(js_name = chartData)]
+    pub fn chart_data(&self) -> Js<Ts<Table>> {
+        typed(&self.inner.chart(self.dark).table())
+    }
+
+    fn playback(&self, lane: usize) -> Option<&Playback> {
+        self.inner.lanes.get(lane)?.playback.as_ref()
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Target | null")]
+    pub fn hit(&self, lane: usize, x: f64, y: f64, slack: f64) -> Js<JsValue> {
+        let Lane { stage, scenario, .. } = &self.inner.lanes[lane];
+        plain(
+            &stage
+                .as_ref()
+                .and_then(|stage| stage.hit(&scenario.setup().topology, point(x, y), slack)),
+        )
+    }
+
+    pub fn inspect(&self, lane: usize, target: Ts<Target>) -> Js<Option<Ts<Inspection>>> {
+        let (target, flights) = (from_value(target.js_value())?, &self.inner.lanes[lane].flights);
+        self.playback(lane)
+            .and_then(|playback| inspect::inspect(playback, flights, target))
+            .as_ref()
+            .map(typed)
+            .transpose()
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "[string, Target][]")]
+    pub fn roster(&self, lane: usize) -> Js<JsValue> {
+        let flights = &self.inner.lanes[lane].flights;
+        plain(
+            &self
+                .playback(lane)
+                .map_or_else(Vec::new, |playback| inspect::roster(playback, flights, ROSTER)),
+        )
+    }
+
+    /// The scenario in which the viewer has done this to the first run.
+    #[wasm_bindgen(unchecked_return_type = "Keys")]
+    pub fn after(&self, act: Ts<Act>) -> Js<JsValue> {
+        keys_of(&self.playback(0).ok_or("nothing is animated")?.after(from_value(act.js_value())?)?)
+    }
+}
