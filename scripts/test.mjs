@@ -1,0 +1,16 @@
+// Sets up what is missing, builds, and runs every test.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { installBrowsers, root, sh } from "./tools.mjs";
+
+const inherit = { stdio: "inherit" };
+const testsIn = (folder) =>
+  readdirSync(join(root, folder))
+    .filter((name) => name.endsWith(".test.mjs"))
+    .map((name) => join(folder, name));
+
+installBrowsers();
+sh("node", ["scripts/build.mjs"]);
+sh("cargo", ["test", "--locked"], inherit);
+const files = [...testsIn("tests/node"), ...testsIn("tests/browser")];
+sh("node", ["--test", "--test-concurrency=2", "--test-reporter=spec", ...files], inherit);

@@ -1,0 +1,136 @@
+// Papers: a card for each claim, checked live.
+import type { ClaimInfo, Experiment } from "../../build/bindings.js";
+import { button, fill, h, labelled, setText, table, textBox } from "../dom.js";
+import { conduct } from "../engine/experiment.js";
+import { isTrap, release } from "../engine/instance.js";
+import { breathe } from "../engine/job.js";
+import { cores } from "../engine/threads.js";
+import type { Lab, View } from "../lab.js";
+import { showFigure } from "./chart.js";
+
+class Card {
+  readonly element: HTMLElement;
+  #ruling = h("span", { class: "ruling" }, "waiting");
+  #finding = h("div", { class: "finding" });
+  #experiment: Experiment | undefined;
+  #running = new AbortController();
+  #measured = false;
+  #illustrated = false;
+
+  constructor(
+    private lab: Lab,
+    private claim: ClaimInfo,
+  ) {
+    const place = claim.link.includes("view=measure") ? "Measure" : "Watch";
+    this.element = h(
+      "article",
+      { class: "panel claim", "data-claim": claim.id },
+      h("div", { class: "row" }, h("h3", {}, claim.title), this.#ruling),
+      h("p", {}, claim.says),
+      claim.sized &&
+        labelled(
+          "Nodes, N",
+          textBox("64", (size) => void this.measure(size), { inputmode: "numeric" }),
+        ),
+      this.#finding,
+      button(`See it in ${place}`, () => lab.visit(claim.link), { class: "link" }),
+    );
+  }
+
+  async measure(size = "64"): Promise<void> {
+    const { lab } = this;
+    this.dispose();
+    const { signal } = (this.#running = new AbortController());
+    this.#rule("measuring…");
+    try {
+      const experiment = (this.#experiment = lab.engine.Experiment.ofClaim(this.claim.id, size));
+      await conduct(experiment, lab.host.pool, cores(), signal, () => {});
+      await breathe();
+      signal.throwIfAborted();
+      this.#measured = true;
+      this.#draw();
+    } catch (error) {
+      if (signal.aborted) return;
+      if (isTrap(error)) return lab.fail(error);
+      this.#rule("not measured");
+      fill(this.#finding, h("p", { class: "bad", role: "alert" }, (error as Error).message));
+    }
+  }
+
+  #rule(text: string): void {
+    setText(this.#ruling, text);
+    this.#ruling.dataset.ruling = text;
+  }
+
+  redraw(): void {
+    if (this.#measured && this.#illustrated) this.#draw();
+  }
+
+  #draw(): void {
+    const finding = this.#experiment?.finding(
+      this.claim.id,
+      Math.max(this.#finding.clientWidth, 280),
+      this.lab.dark,
+    );
+    if (!finding) return;
+    const figure = h("div", { class: "figure" });
+    if (finding.figure) showFigure(figure, finding.figure);
+    this.#illustrated = Boolean(finding.figure);
+    this.#rule(finding.ruling);
+    fill(
+      this.#finding,
+      h("p", {}, h("strong", {}, "Measured now: "), finding.measured),
+      this.#illustrated && figure,
+      table(finding.table, this.claim.title),
+    );
+  }
+
+  dispose(): void {
+    this.#running.abort();
+    release(this.#experiment);
+    this.#experiment = undefined;
+    this.#measured = false;
+  }
+}
+
+export class Papers implements View {
+  readonly element = h("div", { class: "papers" });
+  #cards: Card[] = [];
+  #waiting: Card[] = [];
+  #busy = false;
+  #dark: boolean;
+
+  constructor(private lab: Lab) {
+    this.#dark = lab.dark;
+    const claims = lab.engine.claims();
+    for (const paper of new Set(claims.map((claim) => claim.paper))) {
+      const cards = claims.filter((claim) => claim.paper === paper).map((claim) => new Card(lab, claim));
+      this.element.append(
+        h("h2", {}, paper),
+        h("div", { class: "claims" }, ...cards.map((card) => card.element)),
+      );
+      this.#cards.push(...cards);
+    }
+    this.#waiting = [...this.#cards];
+  }
+
+  update(): void {
+    if (this.#dark !== this.lab.dark) this.#cards.forEach((card) => card.redraw());
+    this.#dark = this.lab.dark;
+    if (!this.#busy) void this.#work();
+  }
+
+  async #work(): Promise<void> {
+    this.#busy = true;
+    while (!this.lab.resting && this.#waiting.length > 0) {
+      await this.#waiting.shift()?.measure();
+      await breathe();
+    }
+    this.#busy = false;
+  }
+
+  dispose(): void {
+    this.#waiting = [];
+    this.#cards.forEach((card) => card.dispose());
+  }
+}
