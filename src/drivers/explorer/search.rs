@@ -1,8 +1,9 @@
 //! Builds one instance's graph of states.
 //!
-//! It goes breadth first, which suits the memory caches and cannot get lost in one corner of a
-//! space that has no end. But most failures show only at the end of a run, so a share of the work
-//! goes on dives: from the oldest unexpanded state, at random, until known ground is met.
+//! It goes breadth first, which suits the memory caches, finds a short counterexample first and
+//! cannot get lost in one corner of a space that has no end. But most failures show only at the
+//! end of a run, which a large search may never reach. So a scout, with a graph of its own, gets a
+//! share of the work: it dives at random from its oldest state until it meets known ground.
 
 use super::batch::Batch;
 use super::graph::{Graph, ROOT, Status, VertexId, hash};
@@ -12,11 +13,9 @@ use super::state::State;
 use super::successors::{Successor, Successors};
 use crate::engine::random::{Random, Stream};
 
-/// The work spent after a first failure, in the hope of a shorter one.
-const PATIENCE: u64 = 100_000;
-/// Dives get this many expansions at first, and then one in `DIVE_SHARE`.
-const FREE_DIVES: u32 = 1024;
-const DIVE_SHARE: u32 = 256;
+/// Over this stretch of the search's work the scout keeps pace; after it, it gets a small share.
+const SCOUTING: (u64, u64) = (20_000, 120_000);
+const SCOUT_SHARE: u64 = 64;
 /// The size of graph at which guesses are first audited. Each audit doubles it.
 const FIRST_AUDIT: u32 = 64;
 
@@ -35,27 +34,37 @@ pub enum Finding {
     Stopped(Limit),
 }
 
-pub struct Search {
-    pub model: Model,
-    pub reduction: Reduction,
-    pub graph: Graph,
-    /// Those in which some node has yet to take its turn to start are left out.
-    pub states: u64,
-    max_states: u64,
+struct Scout {
+    graph: Graph,
     oldest: VertexId,
     dive: Option<VertexId>,
-    /// The expansions spent on dives.
-    dived: u32,
     random: Random,
-    /// Nothing has been expanded since the last audit began.
-    audited: bool,
-    next_audit: u32,
-    /// The work left, once a failure is found.
-    patience: Option<u64>,
+    work: u64,
+}
+
+/// Room to work in, kept from state to state.
+#[derive(Default)]
+struct Bench {
     state: State,
     moves: Moves,
     successors: Successors,
     batch: Batch,
+}
+
+pub struct Search {
+    pub model: Model,
+    pub reduction: Reduction,
+    pub graph: Graph,
+    /// Without the scout's, and those in which some node has yet to take its turn to start.
+    pub states: u64,
+    max_states: u64,
+    oldest: VertexId,
+    work: u64,
+    scout: Option<Scout>,
+    /// Nothing has been expanded since the last audit began.
+    audited: bool,
+    next_audit: u32,
+    bench: Bench,
 }
 
 impl Search {
@@ -67,118 +76,143 @@ impl Search {
             states: 0,
             max_states,
             oldest: ROOT,
-            dive: None,
-            dived: 0,
-            random: Random::new(0, Stream::Trials),
+            work: 0,
+            scout: None,
             audited: true,
             next_audit: FIRST_AUDIT,
-            patience: None,
-            state: State::default(),
-            moves: Moves::default(),
-            successors: Successors::default(),
-            batch: Batch::default(),
+            bench: Bench::default(),
         };
         search.start_over();
         search
     }
 
     fn start_over(&mut self) {
-        (self.graph, self.model.habits) = (Graph::default(), self.model.reactions.habits);
+        self.model.habits = self.model.reactions.habits;
         self.reduction.audit = Default::default();
-        (self.oldest, self.dive, self.patience, self.next_audit) = (ROOT, None, None, FIRST_AUDIT);
-        self.dived = 0;
-        self.state = self.model.first_state();
-        self.states = u64::from(!self.model.is_starting(&self.state));
-        let mut packed = Vec::new();
-        self.state.pack(&mut packed);
-        self.graph.add(&packed, hash(&packed));
+        (self.oldest, self.work, self.scout, self.next_audit) = (ROOT, 0, None, FIRST_AUDIT);
+        self.graph = self.seedling();
+        self.states = u64::from(!self.model.is_starting(&self.bench.state));
+    }
+
+    /// A graph of the first state alone.
+    fn seedling(&mut self) -> Graph {
+        let (mut graph, mut packed) = (Graph::default(), Vec::new());
+        self.bench.state = self.model.first_state();
+        self.bench.state.pack(&mut packed);
+        graph.add(&packed, hash(&packed));
+        graph
     }
 
     pub fn bytes(&self) -> usize {
-        self.graph.bytes() + self.model.reactions.bytes() + self.reduction.audit.bytes()
+        let scouted = self.scout.as_ref().map_or(0, |scout| scout.graph.bytes());
+        self.graph.bytes() + scouted + self.model.reactions.bytes() + self.reduction.audit.bytes()
     }
 
     /// Does one piece of work, and adds its cost to `work`.
     pub fn step(&mut self, work: &mut u64) -> Option<Finding> {
-        let before = *work;
-        let finding = self.next_piece(work);
-        if self.model.habits != self.model.reactions.habits {
-            self.start_over();
-            return None;
+        self.bench.batch.clear();
+        let finding = self.next_piece(work).err();
+        *work += 1 + self.bench.batch.work();
+        if self.model.habits == self.model.reactions.habits {
+            return finding;
         }
-        let Some(patience) = &mut self.patience else { return finding };
-        *patience = patience.saturating_sub(*work - before);
-        (finding.is_some() || *patience == 0).then_some(Finding::Failure)
-    }
-
-    fn next_piece(&mut self, work: &mut u64) -> Option<Finding> {
-        *work += 1;
-        if self.bytes() > self.model.options.max_bytes {
-            return Some(Finding::Stopped(Limit::Memory));
-        }
-        if self.audited && !self.reduction.audit.is_done() {
-            *work += self.reduction.audit.step(&mut self.model.reactions);
-            return None;
-        }
-        let diving = self.dive.is_some() || self.dived < FREE_DIVES + self.oldest / DIVE_SHARE;
-        if self.graph.len() < self.next_audit
-            && let Some(vertex) = self.dive.take().or_else(|| self.next_vertex())
-        {
-            self.audited = false;
-            let limit = self.expand_from(vertex, diving).err();
-            *work += self.batch.work();
-            return limit.map(Finding::Stopped);
-        }
-        if self.audited {
-            let overflowed = self.model.reactions.overflowed;
-            return Some(if overflowed {
-                Finding::Stopped(Limit::Choices)
-            } else {
-                Finding::Exhausted
-            });
-        }
-        (self.audited, self.next_audit) = (true, FIRST_AUDIT.max(2 * self.graph.len()));
-        self.reduction.audit.begin();
+        self.start_over();
         None
     }
 
-    fn next_vertex(&mut self) -> Option<VertexId> {
-        if let Some(vertex) = self.reduction.audit.reopened.pop() {
-            return Some(vertex);
+    fn next_piece(&mut self, work: &mut u64) -> Result<(), Finding> {
+        let room = self.model.options.max_bytes.checked_sub(self.bytes());
+        let room = room.ok_or(Limit::Memory)? / 2;
+        if self.audited && !self.reduction.audit.is_done() {
+            *work += self.reduction.audit.step(&mut self.model.reactions);
+            return Ok(());
         }
-        let unexpanded = |&vertex: &VertexId| self.graph.status(vertex) == Status::Unexpanded;
-        let oldest = (self.oldest..self.graph.len()).find(unexpanded);
-        self.oldest = oldest.map_or(self.graph.len(), |vertex| vertex + 1);
-        oldest
-    }
-
-    /// Expands `vertex` and then, unless on a dive, enough others to fill a batch.
-    fn expand_from(&mut self, vertex: VertexId, diving: bool) -> Result<(), Limit> {
-        let room = self.model.options.max_bytes.saturating_sub(self.bytes()) / 2;
-        self.batch.clear();
-        self.expand(vertex, room)?;
-        while !diving
-            && !self.batch.is_full()
-            && let Some(vertex) = self.next_vertex()
-        {
-            self.expand(vertex, room)?;
+        if self.work > SCOUTING.0 {
+            let due = self.work.min(SCOUTING.1) - SCOUTING.0 + self.work / SCOUT_SHARE;
+            if self.scout.as_ref().is_none_or(|scout| scout.work < due) {
+                return self.scout(room);
+            }
         }
-        let first_new = self.graph.len();
-        self.batch.store(&mut self.graph, &mut self.states, self.max_states)?;
-        let new = self.graph.len() - first_new;
-        self.dive = (diving && new > 0).then(|| first_new + self.random.below(new));
-        self.dived += u32::from(diving);
+        if self.graph.len() < self.next_audit && self.fill_batch(room)? {
+            self.audited = false;
+            self.work += self.bench.batch.work();
+            return Ok(self.bench.batch.store(
+                &mut self.graph,
+                &mut self.states,
+                self.max_states,
+            )?);
+        }
+        if self.audited {
+            let overflowed = self.model.reactions.overflowed;
+            return Err(if overflowed { Limit::Choices.into() } else { Finding::Exhausted });
+        }
+        (self.audited, self.next_audit) = (true, FIRST_AUDIT.max(2 * self.graph.len()));
+        self.reduction.audit.begin();
         Ok(())
     }
 
-    fn expand(&mut self, vertex: VertexId, room: usize) -> Result<(), Limit> {
-        let Self { model, graph, state, moves, successors, batch, .. } = self;
+    /// Says whether any state was left to expand.
+    fn fill_batch(&mut self, room: usize) -> Result<bool, Finding> {
+        let Self { model, reduction, graph, oldest, bench, .. } = self;
+        let mut any = false;
+        while !bench.batch.is_full()
+            && let Some(vertex) = reduction.audit.reopened.pop().or_else(|| next(graph, oldest))
+        {
+            bench.expand(model, reduction, graph, (vertex, true), room)?;
+            any = true;
+        }
+        Ok(any)
+    }
+
+    fn scout(&mut self, room: usize) -> Result<(), Finding> {
+        let Self { model, reduction, bench, scout: Some(scout), .. } = self else {
+            let (graph, random) = (self.seedling(), Random::new(0, Stream::Trials));
+            self.scout = Some(Scout { graph, oldest: ROOT, dive: None, random, work: 0 });
+            return Ok(());
+        };
+        let Scout { graph, oldest, dive, random, work } = scout;
+        let Some(vertex) = dive.take().or_else(|| next(graph, oldest)) else {
+            *work = u64::MAX;
+            return Ok(());
+        };
+        let outcome = bench.expand(model, reduction, graph, (vertex, false), room);
+        if outcome == Err(Finding::Failure) {
+            std::mem::swap(&mut self.graph, graph);
+        }
+        outcome?;
+        let first_new = graph.len();
+        bench.batch.store(graph, &mut 0, u64::MAX)?;
+        let new = graph.len() - first_new;
+        *dive = (new > 0).then(|| first_new + random.below(new));
+        *work += bench.batch.work();
+        Ok(())
+    }
+}
+
+/// The first unexpanded state from `oldest` on, which then moves past it.
+fn next(graph: &Graph, oldest: &mut VertexId) -> Option<VertexId> {
+    let vertex = (*oldest..graph.len()).find(|&vertex| graph.status(vertex) == Status::Unexpanded);
+    *oldest = vertex.map_or(graph.len(), |vertex| vertex + 1);
+    vertex
+}
+
+impl Bench {
+    /// Judges a state and adds its successors to the batch. Only a state of the search proper is
+    /// `reopenable`, should a guess about it fail.
+    fn expand(
+        &mut self,
+        model: &mut Model,
+        reduction: &mut Reduction,
+        graph: &mut Graph,
+        (vertex, reopenable): (VertexId, bool),
+        room: usize,
+    ) -> Result<(), Finding> {
+        let Self { state, moves, successors, batch } = self;
         state.unpack(graph.packed(vertex));
         model.list_moves(state, moves);
         if model.is_crowded(state) || (moves.may_end && !model.ends_well(state)) {
             graph.connect(vertex, Status::Bad, &[]);
-            self.patience.get_or_insert(PATIENCE);
-            return Ok(());
+            return Err(Finding::Failure);
         }
         batch.open(vertex, if moves.may_end { Status::End } else { Status::Inner });
         let mut outcome = Ok(());
@@ -186,8 +220,14 @@ impl Search {
             outcome = batch.push(&successor, !model.is_starting(successor.state), room);
             outcome.is_ok()
         };
-        let chosen = self.reduction.choose(model, state, moves, Some(vertex));
+        let chosen = reduction.choose(model, state, moves, reopenable.then_some(vertex));
         moves.items[chosen].iter().all(|&item| successors.each(model, state, item, &mut push));
-        outcome
+        Ok(outcome?)
+    }
+}
+
+impl From<Limit> for Finding {
+    fn from(limit: Limit) -> Self {
+        Self::Stopped(limit)
     }
 }
