@@ -167,12 +167,8 @@ fn is_quiet(reactions: &Reactions, reaction: ReactionId) -> bool {
     let [effect] = &reactions[reaction].effects[..] else { return false };
     let (before, after) =
         (reactions.local(reactions[reaction].state), reactions.local(effect.state));
-    let always_commutes = |&sent: &u32| {
-        reactions.commutes(reactions.births[reactions.items[sent].node as usize], sent)
-    };
     (before.leads, before.can_start) == (after.leads, after.can_start)
-        && effect.timers.is_empty()
-        && effect.sent.iter().all(always_commutes)
+        && reactions.is_discreet(effect)
 }
 
 /// Early delivery neither cancels a timer nor holds one up that the message itself did not.
@@ -184,7 +180,6 @@ fn leaves_timers_alone(reactions: &Reactions, reaction: ReactionId, checked: usi
         let awaits = |state| reactions.machine.awaits(state, name);
         let toggled =
             node == items[reaction.input].node && awaits(reaction.state) != awaits(effect.state);
-        let held_up = effect.sent.iter().any(|&sent| reactions.outlasts(timer, sent));
-        !toggled && (!held_up || reactions.outlasts(timer, reaction.input))
+        !toggled && !reactions.holds_up(timer, reaction.input, effect)
     })
 }

@@ -192,6 +192,17 @@ impl Reactions {
             if self.machine.commutes(state, message))
     }
 
+    /// Whether it sets no timer, and sends only messages that commute wherever they arrive.
+    pub fn is_discreet(&self, effect: &Effect) -> bool {
+        let birth = |sent: ItemId| self.births[self.items[sent].node as usize];
+        effect.timers.is_empty() && effect.sent.iter().all(|&sent| self.commutes(birth(sent), sent))
+    }
+
+    /// Whether `timer` must wait for something that `effect` sends, but not for its `cause`.
+    pub fn holds_up(&self, timer: ItemId, cause: ItemId, effect: &Effect) -> bool {
+        effect.sent.iter().any(|&sent| self.outlasts(timer, sent)) && !self.outlasts(timer, cause)
+    }
+
     pub fn bytes(&self) -> usize {
         self.bytes + self.items.bytes() + self.machine.bytes()
     }

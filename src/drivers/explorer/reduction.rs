@@ -4,7 +4,7 @@
 use super::audit::Audit;
 use super::graph::VertexId;
 use super::model::{Model, Moves, lasts_throughout};
-use super::state::{ItemId, State, What};
+use super::state::{Item, ItemId, State, What};
 use crate::engine::machine::StateId;
 use crate::engine::{Part, Timers};
 use std::ops::Range;
@@ -102,14 +102,13 @@ fn is_declared_quiet(model: &mut Model, state: &State, own: StateId, message: It
     let reaction = model.reactions.to(own, message);
     let reactions = &model.reactions;
     let [effect] = &reactions[reaction].effects[..] else { return false };
-    let forestalls = |&id: &ItemId| match reactions.items[id].what {
-        What::Timer(timer) if reactions.items[id].node == reactions.items[message].node => {
-            !reactions.machine.awaits(effect.state, timer) && !reactions.outlasts(id, message)
-        }
-        _ => false,
+    let disturbs = |&id: &ItemId| {
+        let Item { node, what: What::Timer(timer) } = reactions.items[id] else { return false };
+        let cancelled =
+            node == reactions.items[message].node && !reactions.machine.awaits(effect.state, timer);
+        (cancelled && !reactions.outlasts(id, message)) || reactions.holds_up(id, message, effect)
     };
-    effect.sent.is_empty()
-        && effect.timers.is_empty()
+    reactions.is_discreet(effect)
         && reactions.local(own).leads == reactions.local(effect.state).leads
-        && !state.items.iter().any(forestalls)
+        && !state.items.iter().any(disturbs)
 }
