@@ -18,6 +18,7 @@ process.chdir(root);
 installPackages();
 installWasmTarget();
 const { build } = await import("esbuild");
+const zstd = await import("@bokuweb/zstd-wasm");
 const read = (path) => readFileSync(path, "utf8");
 
 function compileEngine() {
@@ -26,9 +27,9 @@ function compileEngine() {
   const sources = join(cargoHome, "registry", "src");
   const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: `--remap-path-prefix=${sources}=crates` };
   const library = ["--lib", "--crate-type", "cdylib", "--target", WASM_TARGET];
-  sh("cargo", ["rustc", "--locked", "--release", ...library], { env });
+  sh("cargo", ["rustc", "--locked", "--profile=wasm", ...library], { env });
   const metadata = JSON.parse(output("cargo", ["metadata", "--no-deps", "--format-version=1"]));
-  const wasm = join(metadata.target_directory, WASM_TARGET, "release", "hustings.wasm");
+  const wasm = join(metadata.target_directory, WASM_TARGET, "wasm", "hustings.wasm");
   const lean = ["--omit-default-module-path", "--remove-name-section", "--remove-producers-section"];
   sh(wasmBindgen(), ["--target", "web", ...lean, "--out-dir", "build", "--out-name", "bindings", wasm]);
 }
@@ -57,7 +58,9 @@ compileEngine();
 const bindings = await bundle("build/bindings.js", "cjs");
 const factory = `() => { const module = {}; ${bindings}; return module.exports; }`;
 generate("fresh-bindings", factory, `() => typeof import("./bindings.js")`);
-const wasm = gzipSync(readFileSync("build/bindings_bg.wasm"), { level: 9 });
+// The engine's many near-copies of one loop lie too far apart for gzip's window, but not zstd's.
+await zstd.init();
+const wasm = Buffer.from(zstd.compress(readFileSync("build/bindings_bg.wasm"), 22));
 generate("wasm", JSON.stringify(wasm.toString("base64")), "string");
 generate("worker", JSON.stringify(await bundle("www/worker.ts", "iife")), "string");
 generate("style", JSON.stringify(await bundle("www/style/index.css", "esm")), "string");

@@ -10,7 +10,6 @@ const WORDS: usize = SPAN / 64;
 const NIL: u32 = u32::MAX;
 
 /// The order of things, apart from the things, so that it is compiled once.
-#[derive(Clone)]
 struct Wheel {
     /// Linked lists. The first `SPAN` entries head each tick's list; the rest are slots.
     next: Vec<u32>,
@@ -21,9 +20,18 @@ struct Wheel {
     far: BinaryHeap<Reverse<(Tick, u64, u32)>>,
     far_count: u64,
     far_tick: Tick,
+    /// The first tick with anything due, apart from the one that is open.
+    upcoming: Tick,
     /// The next slot of the tick that is open.
     due: u32,
     free: u32,
+}
+
+impl Clone for Wheel {
+    #[inline(never)]
+    fn clone(&self) -> Self {
+        Self { next: self.next.clone(), tails: self.tails.clone(), far: self.far.clone(), ..*self }
+    }
 }
 
 impl Wheel {
@@ -37,13 +45,15 @@ impl Wheel {
             far: BinaryHeap::new(),
             far_count: 0,
             far_tick: NEVER,
+            upcoming: NEVER,
             due: NIL,
             free: NIL,
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn file(&mut self, slot: u32, now: Tick, tick: Tick) {
+        self.upcoming = self.upcoming.min(tick);
         if tick - now >= SPAN as Tick {
             return self.file_far(slot, tick);
         }
@@ -55,14 +65,15 @@ impl Wheel {
     }
 
     #[cold]
+    #[inline(never)]
     fn file_far(&mut self, slot: u32, tick: Tick) {
         self.far_count += 1;
         self.far.push(Reverse((tick, self.far_count, slot)));
         self.far_tick = self.far_tick.min(tick);
     }
 
-    #[inline]
-    fn next_tick(&self, now: Tick) -> Tick {
+    #[inline(always)]
+    fn search(&self, now: Tick) -> Tick {
         if self.occupied_words == 0 {
             return self.far_tick;
         }
@@ -80,7 +91,7 @@ impl Wheel {
         self.far_tick.min(now + wait as Tick)
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(&mut self, tick: Tick) {
         let bucket = tick as usize % SPAN;
         self.next[self.tails[bucket] as usize] = NIL;
@@ -92,10 +103,13 @@ impl Wheel {
         if tick == self.far_tick {
             self.open_far(tick);
         }
+        // Searching now, rather than after the deliveries, lets the processor overlap the two.
+        self.upcoming = self.search(tick);
     }
 
     /// What waited in the heap was filed before anything on the wheel, so it goes first.
     #[cold]
+    #[inline(never)]
     fn open_far(&mut self, tick: Tick) {
         let (head, near) = (tick as usize % SPAN, self.due);
         let mut tail = head;
@@ -128,15 +142,6 @@ impl Wheel {
         all.extend(self.far.iter().map(|Reverse((tick, _, slot))| (*tick, *slot)));
         all.into_iter().map(|(tick, slot)| (tick, slot as usize - SPAN)).collect()
     }
-
-    #[inline(never)]
-    fn clear(&mut self) {
-        if self.occupied_words != 0 || !self.far.is_empty() {
-            *self = Self::new();
-        }
-        self.next.truncate(SPAN);
-        (self.due, self.free) = (NIL, NIL);
-    }
 }
 
 #[derive(Clone)]
@@ -150,19 +155,20 @@ impl<T: Copy> Calendar<T> {
         Self { wheel: Wheel::new(), items: Vec::new() }
     }
 
+    /// After a run that ended by itself, every slot is free and stays ready for the next.
+    #[inline(never)]
     pub fn clear(&mut self) {
-        self.wheel.clear();
-        self.items.clear();
+        if self.has_due() || self.next_tick() != NEVER {
+            *self = Self::new();
+        }
     }
 
     /// `tick` must be later than `now`.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, now: Tick, tick: Tick, item: T) {
         let mut slot = self.wheel.free;
         if slot == NIL {
-            slot = self.wheel.next.len() as u32;
-            self.wheel.next.push(NIL);
-            self.items.push(item);
+            slot = self.append(item);
         } else {
             self.wheel.free = self.wheel.next[slot as usize];
             self.items[slot as usize - SPAN] = item;
@@ -170,25 +176,32 @@ impl<T: Copy> Calendar<T> {
         self.wheel.file(slot, now, tick);
     }
 
-    /// The first tick after `now` with something due, or [`NEVER`].
-    #[inline]
-    pub fn next_tick(&self, now: Tick) -> Tick {
-        self.wheel.next_tick(now)
+    #[inline(never)]
+    fn append(&mut self, item: T) -> u32 {
+        self.items.push(item);
+        self.wheel.next.push(NIL);
+        self.wheel.next.len() as u32 - 1
+    }
+
+    /// The next tick with something due, or [`NEVER`].
+    #[inline(always)]
+    pub fn next_tick(&self) -> Tick {
+        self.wheel.upcoming
     }
 
     /// Makes `tick`'s items the ones that [`Self::pop`] gives. No earlier item may remain.
-    #[inline]
+    #[inline(always)]
     pub fn open(&mut self, tick: Tick) {
         self.wheel.open(tick);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_due(&self) -> bool {
         self.wheel.due != NIL
     }
 
     /// Call only while [`Self::has_due`].
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self) -> T {
         let slot = self.wheel.due;
         self.wheel.due = std::mem::replace(&mut self.wheel.next[slot as usize], self.wheel.free);
@@ -227,14 +240,14 @@ mod tests {
                 }
                 model.sort_unstable();
                 assert_eq!(calendar.pending(now).len(), model.len());
-                now = calendar.next_tick(now);
+                now = calendar.next_tick();
                 assert_eq!(now, model[0].0);
                 calendar.open(now);
                 while calendar.has_due() {
                     assert_eq!((now, calendar.pop()), model.remove(0));
                 }
             }
-            assert_eq!(calendar.next_tick(now), NEVER);
+            assert_eq!(calendar.next_tick(), NEVER);
         }
     }
 }

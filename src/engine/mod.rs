@@ -19,8 +19,10 @@ mod simulation;
 mod simulator;
 mod spec;
 mod topology;
+mod usher;
 pub mod verdict;
 mod wire;
+mod world;
 
 pub use algorithm::{Algorithm, Drivers};
 pub use cast::Cast;

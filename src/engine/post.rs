@@ -2,7 +2,9 @@
 
 use super::net::TwoWayRing;
 use super::random::{Random, Stream};
-use super::{Cast, Coins, Knowledge, MAX_KINDS, MAX_PHASES, NEVER, NodeId, Setup, Tick};
+use super::{
+    Cast, Coins, Knowledge, MAX_KINDS, MAX_PHASES, Message, NEVER, NodeId, Protocol, Setup, Tick,
+};
 use std::sync::Arc;
 
 /// What a run has cost so far.
@@ -57,10 +59,10 @@ pub(super) struct Post {
 }
 
 impl Post {
-    #[inline(never)]
+    /// Call [`Self::reset`] before use.
     pub fn new(setup: Arc<Setup>, cast: Arc<Cast>, channels: usize) -> Self {
         let varied = setup.delay.min != setup.delay.max || !setup.schedule.is_empty();
-        let mut post = Self {
+        Self {
             knows: Knowledge::default(),
             now: 0,
             allowance: 0,
@@ -78,9 +80,7 @@ impl Post {
             scheduled_timers: 0,
             setup,
             cast,
-        };
-        post.reset();
-        post
+        }
     }
 
     #[inline(never)]
@@ -101,6 +101,7 @@ impl Post {
         self.setup.limit - self.allowance
     }
 
+    #[inline(never)]
     pub fn totals(&self) -> Counts {
         let mut counts = Counts { messages: self.sent(), ..self.counts.clone() };
         counts.by_kind[0] = counts.messages - counts.by_kind[1..].iter().sum::<u64>();
@@ -111,8 +112,22 @@ impl Post {
         size_of_val(&self.latest[..]) + size_of_val(self.knows.labels())
     }
 
+    /// Counts a message by kind and phase; `delivered` is 0 if it is lost.
+    #[inline(always)]
+    pub fn count<P: Protocol>(&mut self, message: &P::Message, delivered: Tick) {
+        if message.kind() != 0 {
+            self.counts.by_kind[message.kind()] += 1;
+        }
+        if !P::SPEC.phases.is_empty() {
+            let phase = &mut self.counts.by_phase[message.phase()];
+            phase.messages += 1;
+            phase.first = phase.first.min(self.now);
+            phase.last = phase.last.max(delivered);
+        }
+    }
+
     /// When the message just counted arrives, and whether it is lost on the way.
-    #[inline]
+    #[inline(always)]
     pub fn route(&mut self, from: NodeId, to: NodeId, channel: usize) -> (Tick, bool) {
         let mut arrival = self.now + self.least_delay;
         if self.delay_choices > 1 {
@@ -124,7 +139,7 @@ impl Post {
         (self.in_order(channel, arrival), false)
     }
 
-    #[inline]
+    #[inline(always)]
     fn in_order(&mut self, channel: usize, arrival: Tick) -> Tick {
         let Some(latest) = self.latest.get_mut(channel) else { return arrival };
         *latest = arrival.max(*latest);
@@ -170,7 +185,7 @@ impl Post {
         tick.max(self.now + 1)
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn toss(&mut self, node: NodeId, options: u32) -> u32 {
         // Drawn even when fixed, so that fixing one toss leaves the later ones as they were.
         let drawn = self.coins.below(options);

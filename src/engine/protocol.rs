@@ -218,8 +218,8 @@ pub trait Protocol: Clone + Hash + 'static {
         false
     }
 
-    /// A promise to the explorer: handling this message sends nothing, and has the same effect
-    /// now as after any other inputs.
+    /// A promise to the explorer: handling this message has the same effect now as after any
+    /// other inputs, and sends only messages of which that is true too.
     fn commutes(&self, _message: &Self::Message) -> bool {
         false
     }

@@ -88,7 +88,7 @@ pub struct Flight {
 }
 
 impl Flight {
-    #[inline]
+    #[inline(always)]
     pub(super) fn of(
         message: &impl Message,
         stamp: Stamp,
@@ -125,11 +125,6 @@ pub struct Event {
 }
 
 impl Event {
-    #[inline(never)]
-    pub(super) fn note(log: &mut Vec<Self>, tick: Tick, node: NodeId, cause: Cause, sent: u64) {
-        log.push(Self { tick, node, cause, rules: SmallVec::new(), sent: sent + 1..sent + 1 });
-    }
-
     #[inline(never)]
     pub(super) fn note_rule(log: &mut [Self], rule: &'static Rule) {
         if let Some(event) = log.last_mut()

@@ -1,138 +1,129 @@
 //! The event loop. Within a tick: faults, wake-ups, deliveries in the order sent, then timers in
 //! the order set.
 
-use super::agenda::Agenda;
 use super::calendar::Calendar;
 use super::net::{Inlet, Net};
-use super::post::Post;
 use super::verdict::{Leadership, Standing};
-use super::wire::{Envelope, Mode, Seat, Usher, Watched, Wire};
+use super::wire::{Envelope, Mode, Seat, Tray, Watched, Wire};
+use super::world::World;
 use super::*;
 use std::sync::Arc;
 
-#[derive(Clone)]
+/// Wake-ups handled in one go, which bounds what can overflow the tray.
+const WAKES_AT_ONCE: u64 = 1 << 14;
+
 pub(super) struct Simulator<P: Protocol, M: Mode> {
     nodes: Vec<P>,
     wire: Wire<P, M>,
-    /// Untimed runs: this tick's deliveries, and how many of them are done.
-    inbox: Vec<Envelope<P, M>>,
+    /// Untimed runs: this tick's messages, how many of them are delivered, and the next tick's.
+    inbox: Tray<Envelope<P, M>>,
     delivered: usize,
-    agenda: Agenda,
-    usher: Usher,
-    leadership: Leadership,
+    outbox: Tray<Envelope<P, M>>,
 }
 
 impl<P: Protocol, M: Mode> Simulator<P, M> {
     pub fn new(setup: Arc<Setup>, cast: Arc<Cast>) -> Self {
-        let (net, nodes) = (P::Net::of(&setup.topology), setup.nodes());
-        let post = Post::new(setup, cast, net.channel(nodes, 0));
-        let mut simulator = Self {
-            nodes: Vec::new(),
-            wire: Wire {
-                net,
-                post,
-                outbox: Vec::new(),
-                mail: Calendar::new(),
-                alarms: Calendar::new(),
-                live_timers: vec![0; if P::TIMERS == Timers::Latest { nodes as usize } else { 0 }],
-                log: Vec::new(),
-            },
-            inbox: Vec::new(),
-            delivered: 0,
-            agenda: Agenda::default(),
-            usher: Usher::for_nodes(if P::ORDERS_DELIVERIES { nodes } else { 0 }),
-            leadership: Leadership::default(),
-        };
-        if !M::TIMED {
-            // Most runs open with a message from each node; growing to that would waste memory.
-            simulator.wire.outbox.reserve_exact(nodes as usize);
-        }
+        let net = P::Net::of(&setup.topology);
+        let channels = net.channel(setup.nodes(), 0);
+        let world = World::new(setup, cast, channels, P::TIMERS, P::ORDERS_DELIVERIES);
+        let wire = Wire { world, net, mail: Calendar::new(), overflow: Vec::new() };
+        let mut simulator = Self::of(Vec::new(), wire);
         simulator.populate();
         simulator
     }
 
-    #[inline(never)]
+    #[inline(always)]
+    fn of(nodes: Vec<P>, wire: Wire<P, M>) -> Self {
+        Self { nodes, wire, inbox: Tray::EMPTY, delivered: 0, outbox: Tray::EMPTY }
+    }
+
+    #[inline(always)]
     fn populate(&mut self) {
-        let Wire { net, post, .. } = &self.wire;
-        let deposed = post.cast.deposed;
-        self.nodes.clear();
-        self.nodes.extend(post.cast.labels.iter().enumerate().map(|(node, &label)| {
-            let node = node as NodeId;
-            P::new(Birth::of::<P>(node, label, net.degree(node), deposed), &post.knows)
-        }));
-        self.agenda.reset(&post.setup, &post.cast);
-        self.leadership.reset(&post.setup);
+        let Wire { net, world: World { post, .. }, .. } = &self.wire;
+        populate(&mut self.nodes, net, &post.cast, &post.knows);
     }
 
     /// Hands a node one input, and notes any change of leadership for the verdict.
     #[inline(always)]
     fn act(
-        (nodes, wire, leadership): (&mut [P], &mut Wire<P, M>, &mut Leadership),
-        node: NodeId,
-        cause: Cause,
+        nodes: &mut [P],
+        seat: &mut Seat<P, M>,
+        (node, cause): (NodeId, Cause),
         input: impl FnOnce(&mut P, &mut Seat<P, M>),
     ) {
         if M::WATCHED {
-            Event::note(&mut wire.log, wire.post.now, node, cause, wire.post.sent());
+            seat.wire.world.open_event(node, cause);
         }
         let state = &mut nodes[node as usize];
         let led = state.role() == Role::Leader;
-        input(state, &mut Seat { wire, node });
+        seat.node = node;
+        input(state, seat);
         if (state.role() == Role::Leader) != led {
-            leadership.change(node, !led, wire.post.now);
+            seat.wire.world.change_leadership(node, !led);
         }
-        if M::WATCHED
-            && let Some(event) = wire.log.last_mut()
-        {
-            event.sent.end = wire.post.sent() + 1;
+        if M::WATCHED {
+            seat.wire.world.close_event();
         }
     }
 
     #[inline(never)]
     fn follow_agenda(&mut self, budget: u64) -> u64 {
-        let Self { nodes, wire, leadership, agenda, .. } = self;
-        let (cause, befalls) = agenda.pop(budget);
-        let (now, node) = (wire.post.now, befalls.start);
+        let (nodes, world) = (&mut self.nodes[..], &mut self.wire.world);
+        let (cause, befalls) = world.agenda.pop(budget.min(WAKES_AT_ONCE));
+        let (count, node) = (befalls.len() as u64, befalls.start);
         if cause == Cause::Wake {
-            let (deposed, record) = (wire.post.cast.deposed, !wire.post.setup.everyone_starts());
-            for node in befalls.clone() {
-                if nodes[node as usize].can_start()
-                    && !(P::SPEC.deposes && deposed == Some(node))
-                    && !(M::TIMED && wire.post.cast.faults.down(node, now))
-                {
-                    if record {
-                        leadership.started.push(node);
+            let ordinary = world.everyone_wakes();
+            Seat::take(
+                &mut self.wire,
+                &mut self.outbox,
+                #[inline(always)]
+                |seat| {
+                    for node in befalls {
+                        if nodes[node as usize].can_start()
+                            && (ordinary || seat.wire.world.admit(node))
+                        {
+                            Self::act(
+                                nodes,
+                                seat,
+                                (node, cause),
+                                #[inline(always)]
+                                |node, cx| node.start(cx),
+                            );
+                        }
                     }
-                    Self::act((nodes, wire, leadership), node, cause, |node, cx| node.start(cx));
-                }
-            }
+                },
+            );
         } else if M::TIMED {
-            let leads = nodes[node as usize].role() == Role::Leader;
-            if leads && matches!(cause, Cause::Crash | Cause::Recovery) {
-                leadership.count(node, cause == Cause::Recovery);
-            }
-            Self::act((nodes, wire, leadership), node, cause, |node, cx| {
-                if cause == Cause::Recovery {
-                    node.recover(cx);
-                }
-            });
-            leadership.check(now);
+            world.suffer(node, cause, nodes[node as usize].role());
+            Seat::take(
+                &mut self.wire,
+                &mut self.outbox,
+                #[inline(always)]
+                |seat| {
+                    Self::act(nodes, seat, (node, cause), |node, cx| {
+                        if cause == Cause::Recovery {
+                            node.recover(cx);
+                        }
+                    });
+                },
+            );
+            self.wire.world.count_leaders();
         }
-        befalls.len() as u64
+        count
     }
 
     #[inline(always)]
-    fn deliver(parts: (&mut [P], &mut Wire<P, M>, &mut Leadership), envelope: Envelope<P, M>) {
+    fn deliver(nodes: &mut [P], seat: &mut Seat<P, M>, envelope: Envelope<P, M>) {
         let Envelope { to, inlet, message, stamp } = envelope;
-        let (stamp, post) = (M::unpack(stamp), &mut parts.1.post);
+        let (stamp, post) = (M::unpack(stamp), &mut seat.wire.world.post);
         let cause = Cause::Message(Flight::of(&message, stamp, (to, inlet.port()), post.now));
         if M::TIMED && !stamp.lost {
             post.counts.time = post.now;
         }
         Self::act(
-            parts,
-            to,
-            cause,
+            nodes,
+            seat,
+            (to, cause),
             #[inline(always)]
             |node, cx| {
                 if !stamp.lost {
@@ -145,106 +136,121 @@ impl<P: Protocol, M: Mode> Simulator<P, M> {
     /// Makes this tick's deliveries, and says whether the budget covered them.
     #[inline(always)]
     fn deliver_due(&mut self, budget: &mut u64) -> bool {
-        let Self { nodes, wire, leadership, inbox, delivered, .. } = self;
+        let Self { nodes, wire, inbox, delivered, outbox } = self;
         let nodes = &mut nodes[..];
-        if M::TIMED {
-            while wire.mail.has_due() {
-                if *budget == 0 {
-                    return false;
+        Seat::take(
+            wire,
+            outbox,
+            #[inline(always)]
+            |seat| {
+                if M::TIMED {
+                    while seat.wire.mail.has_due() {
+                        let Some(left) = budget.checked_sub(1) else { return false };
+                        *budget = left;
+                        let envelope = seat.wire.mail.pop();
+                        Self::deliver(nodes, seat, envelope);
+                    }
+                    return true;
                 }
-                *budget -= 1;
-                let envelope = wire.mail.pop();
-                Self::deliver((nodes, wire, leadership), envelope);
-            }
-            return true;
-        }
-        let due = &inbox[*delivered..];
-        let batch = (due.len() as u64).min(*budget) as usize;
-        for &envelope in &due[..batch] {
-            Self::deliver((nodes, wire, leadership), envelope);
-        }
-        *delivered += batch;
-        *budget -= batch as u64;
-        batch == due.len()
+                let due = &inbox.slots[*delivered..inbox.filled];
+                let batch = (due.len() as u64).min(*budget) as usize;
+                for &envelope in &due[..batch] {
+                    Self::deliver(nodes, seat, envelope);
+                }
+                *delivered += batch;
+                *budget -= batch as u64;
+                batch == due.len()
+            },
+        )
     }
 
-    fn ring_alarm(&mut self) {
-        let Self { nodes, wire, leadership, .. } = self;
-        let alarm = wire.alarms.pop();
-        let at = alarm.node as usize;
-        if nodes[at].awaits(alarm.timer)
-            && (P::TIMERS != Timers::Latest || wire.live_timers[at] == alarm.number)
-            && !wire.post.cast.faults.down(alarm.node, wire.post.now)
-        {
-            Self::act((nodes, wire, leadership), alarm.node, Cause::Timeout, |node, cx| {
-                node.timeout(alarm.timer, cx);
-            });
+    /// Handles this tick's timers, and says whether the budget covered them.
+    #[inline(always)]
+    fn ring_alarms(&mut self, budget: &mut u64) -> bool {
+        while self.wire.world.alarms.has_due() {
+            let Some(left) = budget.checked_sub(1) else { return false };
+            *budget = left;
+            let alarm = self.wire.world.alarms.pop();
+            if self.nodes[alarm.node as usize].awaits(alarm.timer) && self.wire.world.is_live(alarm)
+            {
+                Seat::take(&mut self.wire, &mut self.outbox, |seat| {
+                    Self::act(&mut self.nodes, seat, (alarm.node, Cause::Timeout), |node, cx| {
+                        node.timeout(alarm.timer, cx);
+                    });
+                });
+            }
         }
+        true
     }
 
     #[inline(always)]
     fn next_tick(&self) -> Tick {
-        let Wire { post, mail, alarms, outbox, .. } = &self.wire;
+        let Wire { world, mail, .. } = &self.wire;
         let mail = match M::TIMED {
-            true => mail.next_tick(post.now),
-            false if outbox.is_empty() => NEVER,
-            false => post.now + 1,
+            true => mail.next_tick(),
+            false if self.outbox.filled == 0 => NEVER,
+            false => world.post.now + 1,
         };
-        let alarm = if P::TIMERS == Timers::None { NEVER } else { alarms.next_tick(post.now) };
-        mail.min(alarm).min(self.agenda.next_tick)
+        let alarm = if P::TIMERS == Timers::None { NEVER } else { world.alarms.next_tick() };
+        mail.min(alarm).min(world.agenda.next_tick)
     }
 
     #[inline(always)]
     fn open(&mut self, tick: Tick) {
-        let wire = &mut self.wire;
-        wire.post.now = tick;
+        let Wire { world, mail, .. } = &mut self.wire;
+        world.post.now = tick;
         if P::TIMERS != Timers::None {
-            wire.alarms.open(tick);
+            world.open_alarms();
         }
         if M::TIMED {
-            wire.mail.open(tick);
+            mail.open(tick);
         } else {
-            std::mem::swap(&mut self.inbox, &mut wire.outbox);
-            wire.outbox.clear();
-            self.delivered = 0;
-            if !self.inbox.is_empty() {
-                wire.post.counts.time = tick;
+            std::mem::swap(&mut self.inbox, &mut self.outbox);
+            (self.outbox.filled, self.delivered) = (0, 0);
+            if self.inbox.filled > 0 {
+                world.post.counts.time = tick;
             }
         }
         if P::ORDERS_DELIVERIES {
             let envelopes = if M::TIMED {
-                self.usher.enrol(wire.mail.due_places());
-                &mut wire.mail.items
+                world.usher.enrol(mail.due_places());
+                &mut mail.items
             } else {
-                self.usher.enrol(0..self.inbox.len() as u32);
-                &mut self.inbox
+                world.usher.enrol(0..self.inbox.filled as u32);
+                &mut self.inbox.slots
             };
-            self.usher.order(envelopes, wire.post.setup.fifo);
+            world.usher.order(envelopes, world.post.setup.fifo);
         }
     }
+}
+
+/// Apart from the simulator, so that all of a protocol's modes share it.
+#[inline(never)]
+fn populate<P: Protocol>(nodes: &mut Vec<P>, net: &P::Net, cast: &Cast, knows: &Knowledge) {
+    let born = |(node, &label): (usize, &Label)| {
+        let node = node as NodeId;
+        P::new(Birth::of::<P>(node, label, net.degree(node), cast.deposed), knows)
+    };
+    nodes.clear();
+    nodes.extend(cast.labels.iter().enumerate().map(born));
 }
 
 impl<P: Protocol, M: Mode> Simulation for Simulator<P, M> {
     fn advance(&mut self, until: Tick, mut budget: u64) -> Halt {
         loop {
-            while self.agenda.next_tick == self.wire.post.now {
+            while self.wire.world.agenda.next_tick == self.wire.world.post.now {
                 if budget == 0 {
                     return Halt::OutOfBudget;
                 }
                 budget -= self.follow_agenda(budget);
             }
-            if !self.deliver_due(&mut budget) {
+            let done = self.deliver_due(&mut budget)
+                && (P::TIMERS == Timers::None || self.ring_alarms(&mut budget));
+            if !done {
                 return Halt::OutOfBudget;
             }
-            while P::TIMERS != Timers::None && self.wire.alarms.has_due() {
-                if budget == 0 {
-                    return Halt::OutOfBudget;
-                }
-                budget -= 1;
-                self.ring_alarm();
-            }
             let next = self.next_tick();
-            if next == NEVER || self.wire.post.cut_short {
+            if next == NEVER || self.wire.world.post.cut_short {
                 return Halt::Finished;
             }
             if next > until {
@@ -255,40 +261,36 @@ impl<P: Protocol, M: Mode> Simulation for Simulator<P, M> {
     }
 
     fn restart(&mut self, recast: &mut dyn FnMut(&Setup, &mut Cast)) {
-        let wire = &mut self.wire;
-        recast(&wire.post.setup, Arc::make_mut(&mut wire.post.cast));
-        wire.post.reset();
-        wire.outbox.clear();
-        wire.mail.clear();
-        wire.alarms.clear();
-        wire.log.truncate(0);
-        self.inbox.clear();
-        self.delivered = 0;
+        self.wire.world.restart(recast);
+        if M::TIMED {
+            self.wire.mail.clear();
+        }
+        (self.inbox.filled, self.outbox.filled, self.delivered) = (0, 0, 0);
         self.populate();
     }
 
     fn setup(&self) -> &Setup {
-        &self.wire.post.setup
+        &self.wire.world.post.setup
     }
 
     fn cast(&self) -> &Cast {
-        &self.wire.post.cast
+        &self.wire.world.post.cast
     }
 
     fn now(&self) -> Tick {
-        self.wire.post.now
+        self.wire.world.post.now
     }
 
     fn counts(&self) -> Counts {
-        self.wire.post.totals()
+        self.wire.world.post.totals()
     }
 
     fn cut_short(&self) -> bool {
-        self.wire.post.cut_short
+        self.wire.world.post.cut_short
     }
 
     fn leadership(&self) -> &Leadership {
-        &self.leadership
+        &self.wire.world.leadership
     }
 
     fn standing(&self, node: NodeId) -> Standing {
@@ -298,7 +300,7 @@ impl<P: Protocol, M: Mode> Simulation for Simulator<P, M> {
 
 impl<P: Protocol> Observation for Simulator<P, Watched> {
     fn log(&mut self) -> &mut Vec<Event> {
-        &mut self.wire.log
+        &mut self.wire.world.log
     }
 
     fn in_flight(&self) -> Vec<Flight> {
@@ -311,7 +313,7 @@ impl<P: Protocol> Observation for Simulator<P, Watched> {
     }
 
     fn timers_set(&self) -> u64 {
-        self.wire.post.timers_set
+        self.wire.world.post.timers_set
     }
 
     fn describe_node(&self, node: NodeId, sheet: &mut Sheet) {
@@ -325,18 +327,14 @@ impl<P: Protocol> Observation for Simulator<P, Watched> {
     }
 
     fn fork(&self) -> Box<dyn Observation> {
-        Box::new(self.clone())
+        let Wire { world, net, mail, .. } = &self.wire;
+        let (world, net, mail) = (world.fork(), net.clone(), mail.clone());
+        Box::new(Self::of(self.nodes.clone(), Wire { world, net, mail, overflow: Vec::new() }))
     }
 
     fn bytes(&self) -> usize {
-        const CALENDARS: usize = 20_000;
-        let wire = &self.wire;
         // Twice the nodes' size allows for what they keep on the heap.
-        2 * size_of_val(&self.nodes[..])
-            + size_of_val(&wire.mail.items[..])
-            + size_of_val(&wire.alarms.items[..])
-            + wire.post.bytes()
-            + self.agenda.bytes()
-            + CALENDARS
+        let (nodes, mail) = (size_of_val(&self.nodes[..]), size_of_val(&self.wire.mail.items[..]));
+        2 * nodes + mail + self.wire.world.bytes()
     }
 }

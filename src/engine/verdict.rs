@@ -41,12 +41,14 @@ impl Leadership {
     }
 
     #[cold]
+    #[inline(never)]
     pub fn change(&mut self, node: NodeId, leads: bool, now: Tick) {
         self.count(node, leads);
         self.check(now);
     }
 
     #[cold]
+    #[inline(never)]
     pub(super) fn count(&mut self, node: NodeId, leads: bool) {
         match leads {
             true => self.leaders.push(node),
@@ -55,6 +57,7 @@ impl Leadership {
     }
 
     #[cold]
+    #[inline(never)]
     pub(super) fn check(&mut self, now: Tick) {
         if self.leaders.len() > self.allowed && self.crowd.is_none() {
             self.crowd = Some((now, self.leaders.clone()));

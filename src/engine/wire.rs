@@ -1,12 +1,9 @@
-//! Messages in flight and timers that are running, and the [`Context`] that feeds them.
+//! Messages in flight, and the [`Context`] that feeds them.
 
 use super::calendar::Calendar;
 use super::net::{Inlet, Net};
-use super::post::Post;
-use super::{
-    Context, Event, Knowledge, Label, Message, NodeId, Port, Protocol, Rule, Stamp, Tick, Timer,
-    Timers,
-};
+use super::world::World;
+use super::{Context, Event, Knowledge, NodeId, Port, Protocol, Rule, Stamp, Tick, Timer};
 
 /// How much machinery a run needs. The rest is compiled away.
 pub(super) trait Mode: Clone + 'static {
@@ -66,159 +63,156 @@ impl<P: Protocol, M: Mode> Clone for Envelope<P, M> {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Alarm {
-    pub node: NodeId,
-    pub timer: Timer,
-    pub number: u64,
+/// One tick's messages in an untimed run. The slots past `filled` hold stale copies, so that
+/// sending is one comparison and one store.
+pub(super) struct Tray<E> {
+    pub slots: Vec<E>,
+    pub filled: usize,
 }
 
-#[derive(Clone)]
+impl<E> Tray<E> {
+    pub const EMPTY: Self = Self { slots: Vec::new(), filled: 0 };
+}
+
 pub(super) struct Wire<P: Protocol, M: Mode> {
+    pub world: World,
     pub net: P::Net,
-    pub post: Post,
-    /// Untimed runs: what arrives in the next tick.
-    pub outbox: Vec<Envelope<P, M>>,
     /// Timed runs: everything in flight.
     pub mail: Calendar<Envelope<P, M>>,
-    pub alarms: Calendar<Alarm>,
-    /// With [`Timers::Latest`], the number of each node's live timer.
-    pub live_timers: Vec<u64>,
-    pub log: Vec<Event>,
+    /// Untimed runs: what the tray had no room for.
+    pub overflow: Vec<Envelope<P, M>>,
 }
 
 impl<P: Protocol, M: Mode> Wire<P, M> {
     #[inline(always)]
-    fn send(&mut self, from: NodeId, port: Port, message: P::Message) {
-        let post = &mut self.post;
+    fn send_timed(&mut self, from: NodeId, port: Port, message: P::Message) {
+        let post = &mut self.world.post;
         if post.allowance == 0 {
             post.cut_short = true;
             return;
         }
         post.allowance -= 1;
-        if message.kind() != 0 {
-            post.counts.by_kind[message.kind()] += 1;
-        }
         let (to, inlet) = self.net.follow(from, port);
-        let (arrival, lost) = match M::TIMED {
-            true => post.route(from, to, self.net.channel(from, port)),
-            false => (post.now + 1, false),
-        };
-        if !P::SPEC.phases.is_empty() {
-            let phase = &mut post.counts.by_phase[message.phase()];
-            phase.messages += 1;
-            phase.first = phase.first.min(post.now);
-            phase.last = phase.last.max(if lost { 0 } else { arrival });
-        }
-        let stamp = M::pack(Stamp { number: post.sent(), sent: post.now, from, lost });
-        let envelope = Envelope { to, inlet: Inlet::pack(inlet), message, stamp };
-        if !M::TIMED {
-            self.outbox.push(envelope);
-        } else if !lost || M::WATCHED {
+        let (arrival, lost) = post.route(from, to, self.net.channel(from, port));
+        post.count::<P>(&message, if lost { 0 } else { arrival });
+        if !lost || M::WATCHED {
+            let stamp = M::pack(Stamp { number: post.sent(), sent: post.now, from, lost });
+            let envelope = Envelope { to, inlet: Inlet::pack(inlet), message, stamp };
             self.mail.push(post.now, arrival, envelope);
         }
     }
 
-    /// One copy of [`Self::send`] for the modes in which it is long.
-    #[inline]
-    fn send_timed(&mut self, from: NodeId, port: Port, message: P::Message) {
-        self.send(from, port, message);
+    #[inline(never)]
+    fn send_timed_apart(&mut self, from: NodeId, port: Port, message: P::Message) {
+        self.send_timed(from, port, message);
+    }
+
+    #[inline(always)]
+    fn address(&self, from: NodeId, port: Port, message: P::Message) -> Envelope<P, M> {
+        let (to, inlet) = self.net.follow(from, port);
+        Envelope { to, inlet: Inlet::pack(inlet), message, stamp: M::pack(Stamp::default()) }
+    }
+
+    /// Takes a message that found the tray's `room` used up.
+    #[cold]
+    #[inline(never)]
+    fn spill(&mut self, room: usize, from: NodeId, port: Port, message: P::Message) {
+        let envelope = self.address(from, port, message);
+        let post = &mut self.world.post;
+        if (room + self.overflow.len()) as u64 == post.allowance {
+            post.cut_short = true;
+        } else {
+            post.count::<P>(&envelope.message, post.now + 1);
+            self.overflow.push(envelope);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn enlarge(&mut self, tray: &mut Tray<Envelope<P, M>>) {
+        let (spilt, filler) = (self.overflow.len(), self.overflow[0]);
+        self.world.post.allowance -= spilt as u64;
+        tray.slots.truncate(tray.filled);
+        // Most runs open with a message from each node; doubling up to that would waste memory.
+        if tray.filled == 0 && self.world.post.now == 0 && self.world.post.setup.everyone_starts() {
+            tray.slots.reserve_exact(self.world.post.setup.nodes() as usize);
+        }
+        tray.slots.append(&mut self.overflow);
+        tray.slots.resize(tray.slots.capacity(), filler);
+        tray.filled += spilt;
     }
 }
 
-/// One node's handle on the world, for the length of one input.
+/// The nodes' handle on the world, for a series of inputs. It lives in registers.
 pub(super) struct Seat<'a, P: Protocol, M: Mode> {
     pub wire: &'a mut Wire<P, M>,
     pub node: NodeId,
+    /// The tray's free slots, as far as the message limit allows, and how many are now used.
+    room: &'a mut [Envelope<P, M>],
+    used: usize,
+}
+
+impl<P: Protocol, M: Mode> Seat<'_, P, M> {
+    #[inline(always)]
+    pub fn take<T>(
+        wire: &mut Wire<P, M>,
+        tray: &mut Tray<Envelope<P, M>>,
+        inputs: impl FnOnce(&mut Seat<P, M>) -> T,
+    ) -> T {
+        if M::TIMED {
+            return inputs(&mut Seat { wire, node: 0, room: &mut [], used: 0 });
+        }
+        let free = &mut tray.slots[tray.filled..];
+        let allowed = (free.len() as u64).min(wire.world.post.allowance) as usize;
+        let mut seat = Seat { wire, node: 0, room: &mut free[..allowed], used: 0 };
+        let result = inputs(&mut seat);
+        let used = seat.used;
+        tray.filled += used;
+        wire.world.post.allowance -= used as u64;
+        if !wire.overflow.is_empty() {
+            wire.enlarge(tray);
+        }
+        result
+    }
 }
 
 impl<P: Protocol, M: Mode> Context<P::Message> for Seat<'_, P, M> {
     #[inline(always)]
     fn send(&mut self, port: Port, message: P::Message) {
-        match M::TIMED {
-            true => self.wire.send_timed(self.node, port, message),
-            false => self.wire.send(self.node, port, message),
+        // Where a node has one port, handlers are short enough for a call to matter.
+        if M::TIMED && !M::WATCHED && size_of::<<P::Net as Net>::Inlet>() == 0 {
+            return self.wire.send_timed(self.node, port, message);
+        } else if M::TIMED {
+            return self.wire.send_timed_apart(self.node, port, message);
         }
+        let Some(slot) = self.room.get_mut(self.used) else {
+            return self.wire.spill(self.used, self.node, port, message);
+        };
+        *slot = self.wire.address(self.node, port, message);
+        self.used += 1;
+        let post = &mut self.wire.world.post;
+        post.count::<P>(&message, post.now + 1);
     }
 
     #[inline(always)]
     fn rule(&mut self, rule: &'static Rule) {
         if M::WATCHED {
-            Event::note_rule(&mut self.wire.log, rule);
-        }
-    }
-
-    #[inline]
-    fn choose(&mut self, options: u32) -> u32 {
-        self.wire.post.toss(self.node, options)
-    }
-
-    #[inline]
-    fn set_timer(&mut self, after: Tick, timer: Timer) {
-        let Wire { post, alarms, live_timers, .. } = self.wire;
-        let expiry = post.expiry(after);
-        alarms.push(post.now, expiry, Alarm { node: self.node, timer, number: post.timers_set });
-        if P::TIMERS == Timers::Latest {
-            live_timers[self.node as usize] = post.timers_set;
+            Event::note_rule(&mut self.wire.world.log, rule);
         }
     }
 
     #[inline(always)]
+    fn choose(&mut self, options: u32) -> u32 {
+        self.wire.world.post.toss(self.node, options)
+    }
+
+    #[inline(always)]
+    fn set_timer(&mut self, after: Tick, timer: Timer) {
+        self.wire.world.set_timer(self.node, after, timer);
+    }
+
+    #[inline(always)]
     fn knows(&self) -> &Knowledge {
-        &self.wire.post.knows
-    }
-}
-
-/// Puts one tick's deliveries to each node in the order that the protocol declares.
-#[derive(Clone, Default)]
-pub(super) struct Usher {
-    /// For each node, where its latest delivery lies; stale entries are found out by `earlier`.
-    latest: Vec<u32>,
-    /// For each delivery of this tick: its place, and the one before it to the same node.
-    earlier: Vec<(u32, u32)>,
-}
-
-impl Usher {
-    const NONE: u32 = u32::MAX;
-
-    pub fn for_nodes(nodes: u32) -> Self {
-        Self { latest: vec![Self::NONE; nodes as usize], earlier: Vec::new() }
-    }
-
-    pub fn enrol(&mut self, places: impl Iterator<Item = u32>) {
-        self.earlier.clear();
-        self.earlier.extend(places.map(|place| (place, Self::NONE)));
-    }
-
-    /// An insertion sort within each node's chain, which never reorders a FIFO link.
-    pub fn order<P: Protocol, M: Mode>(&mut self, envelopes: &mut [Envelope<P, M>], fifo: bool) {
-        let rank = |envelope: &Envelope<P, M>| -> Label { P::precedence(&envelope.message) };
-        for at in 0..self.earlier.len() {
-            let mut place = self.earlier[at].0 as usize;
-            let arriving = envelopes[place];
-            // Only a watched run keeps lost messages, and it must order the rest the same.
-            if M::unpack(arriving.stamp).lost {
-                continue;
-            }
-            let mut before = std::mem::replace(&mut self.latest[arriving.to as usize], at as u32);
-            let stale = before as usize >= at || {
-                let other = &envelopes[self.earlier[before as usize].0 as usize];
-                other.to != arriving.to || M::unpack(other.stamp).lost
-            };
-            if stale {
-                continue;
-            }
-            self.earlier[at].1 = before;
-            while let Some(&(ahead, further)) = self.earlier.get(before as usize) {
-                let other = &envelopes[ahead as usize];
-                if rank(other) >= rank(&arriving)
-                    || (fifo && other.inlet.port() == arriving.inlet.port())
-                {
-                    break;
-                }
-                envelopes.swap(place, ahead as usize);
-                (place, before) = (ahead as usize, further);
-            }
-        }
+        &self.wire.world.post.knows
     }
 }

@@ -360,6 +360,6 @@ impl<P: Plan> Protocol for Couriered<P> {
     }
 
     fn commutes(&self, parcel: &Parcel) -> bool {
-        parcel.is_acknowledgement && parcel.hops_left == 0
+        parcel.is_acknowledgement
     }
 }

@@ -1,4 +1,5 @@
 // Compiles the inlined wasm, once, and keeps an instance of it for the calling thread.
+import { decompress } from "fzstd";
 import wasm from "../../build/wasm.js";
 import { type Instance, instantiate } from "./instance.js";
 
@@ -8,8 +9,7 @@ async function compile(): Promise<WebAssembly.Module> {
   const text = atob(wasm);
   const packed = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) packed[at] = text.charCodeAt(at);
-  const bytes = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compile(await new Response(bytes).arrayBuffer());
+  return WebAssembly.compile(decompress(packed) as BufferSource);
 }
 
 export function wasmModule(): Promise<WebAssembly.Module> {

@@ -8,7 +8,6 @@ use crate::engine::net::{CLOCKWISE, OneWayRing};
 use crate::engine::{Purpose::*, Quantity::*, Rigour::*, *};
 use crate::protocols::sleepers::{self, SLEEPERS};
 use crate::theory::rings;
-use std::cmp::Ordering::*;
 
 const SEND: Rule =
     Rule::new("Send", "On waking, send your label clockwise.", "{node} wakes and sends its label");
@@ -181,22 +180,18 @@ impl Protocol for ChangRoberts {
         if self.role == Role::Asleep {
             self.be_woken(token.label, cx);
         }
-        match token.label.cmp(&self.label) {
-            Greater => {
-                cx.rule(if self.label == Label::NONE { &RELAY } else { &FORWARD });
-                self.see_larger();
-            }
-            Less => {
-                token.counter += 1;
-                if token.counter == cx.knows().parameter(1) {
-                    return cx.rule(&DISCARD);
-                }
-                cx.rule(&COUNT);
-            }
-            Equal => {
-                self.role = Role::Leader;
-                return cx.rule(&WIN);
-            }
+        // Not a `match` on `cmp`, which wasm computes in full before it branches.
+        if token.label > self.label {
+            cx.rule(if self.label == Label::NONE { &RELAY } else { &FORWARD });
+            self.see_larger();
+        } else if token.label == self.label {
+            self.role = Role::Leader;
+            return cx.rule(&WIN);
+        } else if token.counter + 1 == cx.knows().parameter(1) {
+            return cx.rule(&DISCARD);
+        } else {
+            cx.rule(&COUNT);
+            token.counter += 1;
         }
         cx.send(CLOCKWISE, token);
     }
@@ -207,7 +202,7 @@ impl Protocol for ChangRoberts {
 }
 
 impl ChangRoberts {
-    #[cold]
+    #[inline(always)]
     fn be_woken(&mut self, by: Label, cx: &mut impl Context<Token>) {
         if !sleepers::join(cx.knows()) {
             (self.label, self.role) = (Label::NONE, Role::Defeated);

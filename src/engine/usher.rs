@@ -1,0 +1,59 @@
+//! The order of simultaneous deliveries, for protocols that declare one.
+
+use super::net::Inlet;
+use super::wire::{Envelope, Mode};
+use super::{Label, Protocol};
+
+/// Puts one tick's deliveries to each node in the order that the protocol declares.
+#[derive(Clone, Default)]
+pub(super) struct Usher {
+    /// For each node, where its latest delivery lies; stale entries are found out by `earlier`.
+    latest: Vec<u32>,
+    /// For each delivery of this tick: its place, and the one before it to the same node.
+    earlier: Vec<(u32, u32)>,
+}
+
+impl Usher {
+    const NONE: u32 = u32::MAX;
+
+    pub fn for_nodes(nodes: u32) -> Self {
+        Self { latest: vec![Self::NONE; nodes as usize], earlier: Vec::new() }
+    }
+
+    pub fn enrol(&mut self, places: impl Iterator<Item = u32>) {
+        self.earlier.clear();
+        self.earlier.extend(places.map(|place| (place, Self::NONE)));
+    }
+
+    /// An insertion sort within each node's chain, which never reorders a FIFO link.
+    pub fn order<P: Protocol, M: Mode>(&mut self, envelopes: &mut [Envelope<P, M>], fifo: bool) {
+        let rank = |envelope: &Envelope<P, M>| -> Label { P::precedence(&envelope.message) };
+        for at in 0..self.earlier.len() {
+            let mut place = self.earlier[at].0 as usize;
+            let arriving = envelopes[place];
+            // Only a watched run keeps lost messages, and it must order the rest the same.
+            if M::unpack(arriving.stamp).lost {
+                continue;
+            }
+            let mut before = std::mem::replace(&mut self.latest[arriving.to as usize], at as u32);
+            let stale = before as usize >= at || {
+                let other = &envelopes[self.earlier[before as usize].0 as usize];
+                other.to != arriving.to || M::unpack(other.stamp).lost
+            };
+            if stale {
+                continue;
+            }
+            self.earlier[at].1 = before;
+            while let Some(&(ahead, further)) = self.earlier.get(before as usize) {
+                let other = &envelopes[ahead as usize];
+                if rank(other) >= rank(&arriving)
+                    || (fifo && other.inlet.port() == arriving.inlet.port())
+                {
+                    break;
+                }
+                envelopes.swap(place, ahead as usize);
+                (place, before) = (ahead as usize, further);
+            }
+        }
+    }
+}
