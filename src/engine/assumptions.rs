@@ -60,10 +60,10 @@ pub const CONNECTED: Assumption = Assumption {
 pub const BOUNDED_DELAY: Assumption = Assumption {
     text: "that no message takes longer than the largest delay",
     breach: |setup, _| {
-        // A schedule that moves the timers too has stretched time for both.
-        let schedule = &setup.schedule;
-        let moved = schedule.timers.is_empty() && schedule.messages.iter().any(|m| m.1.is_some());
-        moved.then(|| "the schedule sets its own arrival times".into())
+        // A schedule that moves both messages and timers has stretched time itself.
+        let messages_moved = setup.schedule.messages.iter().any(|entry| entry.1.is_some());
+        let timers_moved = !setup.schedule.timers.is_empty();
+        (messages_moved != timers_moved).then(|| "the schedule sets its own times".into())
     },
 };
 

@@ -136,8 +136,7 @@ impl Diagram {
         clock: f64,
         palette: &Palette,
     ) {
-        let (setup, looks) =
-            (playback.scenario.setup(), [Look::Reply, Look::Election, Look::Leader, Look::Detour]);
+        let (setup, looks) = (playback.scenario.setup(), super::traffic::LOOKS);
         let (kinds, n) = (setup.kinds(), setup.n());
         let (first, last) = (self.first as f64, self.last as f64);
         let (mut past, mut future) = (vec![Vec::new(); looks.len()], Vec::new());

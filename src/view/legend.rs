@@ -10,6 +10,7 @@ enum Sample {
     Informed,
     Message(Look),
     Dead,
+    Carried,
     Axis(usize),
     None,
 }
@@ -26,7 +27,8 @@ pub fn axis_colour(axis: usize, palette: &Palette) -> Colour {
 }
 
 impl Legend {
-    pub fn new(setup: &Setup, width: f64) -> Self {
+    /// `carries` says whether nodes show a label besides their own.
+    pub fn new(setup: &Setup, carries: bool, width: f64) -> Self {
         let crashes = setup.faults.iter().any(|fault| matches!(fault.part, Part::Node(_)));
         let roles = [
             ("asleep", true),
@@ -40,6 +42,7 @@ impl Legend {
         let mut items: Vec<_> =
             roles.map(|(role, _)| (Sample::Node(role), role.to_string())).collect();
         items.extend(setup.guarantee().informed.then(|| (Sample::Informed, "informed".into())));
+        items.extend(carries.then(|| (Sample::Carried, "label carried".into())));
         for kind in setup.kinds() {
             match items.last_mut() {
                 Some((Sample::Message(look), name)) if *look == kind.look => {
@@ -126,6 +129,7 @@ impl Legend {
                         Pen::solid(axis_colour(axis, palette), 2.5),
                     );
                 }
+                Sample::Carried => picture.text("[7]", at, Type::bold(0.85 * size, palette.blue)),
                 Sample::None => {}
             }
             picture.text(name, text, Type::plain(size, palette.muted).left());

@@ -10,7 +10,7 @@ use super::picture::{Pen, Picture, Point, Shape, Type, point};
 use super::traffic::Traffic;
 use crate::drivers::playback::narration::{role_name, tag_text};
 use crate::drivers::playback::{Cursor, Playback};
-use crate::engine::{Belief, Flight, NodeId, Part, Setup, Tag, Topology};
+use crate::engine::{Belief, Flight, NodeId, Part, Setup, Tag, Topology, Winner};
 use crate::words::counted;
 
 pub struct Stage {
@@ -34,7 +34,9 @@ impl Stage {
         camera: Camera,
         palette: &'static Palette,
     ) -> Self {
-        let legend = Legend::new(playback.scenario.setup(), size.x);
+        let carries = matches!(playback.cursor.run.standing(0).carries, Tag::Label(_))
+            || playback.scenario.setup().guarantee().winner == Winner::CarriesBest;
+        let legend = Legend::new(playback.scenario.setup(), carries, size.x);
         let room = point(size.x, (size.y - legend.height).max(size.y / 2.0));
         let layout = Layout::new(&playback.scenario, room, camera);
         Self { size, camera, palette, layout, legend, chips: Vec::new() }
@@ -68,13 +70,26 @@ impl Stage {
                     group.checked_sub(1).map_or(palette.line, |axis| axis_colour(axis, palette));
                 let between_layers = group == 3 && matches!(layout.plan, Plan::Flat(..));
                 let long = between_layers || (group > 3 && layout.plan == Plan::Cube);
-                let colour = palette.tint(colour, strength * if long { 0.6 } else { 1.0 });
+                // Long links cross everything, so they stay faint until a message lights them.
+                let colour =
+                    palette.tint(colour, if long { 0.62 * strength } else { strength.sqrt() });
                 let pen = Pen::solid(colour, width * if long { 0.7 } else { 1.0 });
                 picture.stroke(
                     wrapping,
                     Pen { dashed: layout.radius > 4.0, width: 0.7 * width, ..pen },
                 );
                 picture.stroke(direct, pen);
+            }
+        }
+        if let Plan::Flat(torus, pitch) = layout.plan
+            && torus.axes() == 3
+            && pitch > 14.0
+        {
+            let [x, y, depth] = torus.sides;
+            for z in 0..depth {
+                let below = layout.at(z * x * y).towards(layout.at(z * x * y + x - 1), 0.5);
+                let style = Type::bold(12.0, palette.muted);
+                picture.text(format!("z = {z}"), below + point(0.0, 0.62 * pitch + 6.0), style);
             }
         }
         self.legend.draw(&mut picture, self.size.y - self.legend.height, palette);
@@ -91,6 +106,7 @@ impl Stage {
     ) -> Picture {
         let mut picture = Picture::default();
         let traffic = Traffic::new(&self.layout, &playback.cursor, clock, self.palette);
+        traffic.light_links(&mut picture, flights);
         traffic.detours(&mut picture, flights);
         self.cuts(&mut picture, playback);
         self.nodes(&mut picture, &playback.cursor);
@@ -166,7 +182,7 @@ impl Stage {
                 );
             }
         }
-        if radius >= 11.0 {
+        if radius >= 9.0 {
             (0..setup.nodes()).for_each(|node| self.annotate(picture, node, cursor));
         }
     }
@@ -202,13 +218,16 @@ impl Stage {
             Plan::Ring { centre, .. } => ((centre - at).unit(), (centre - at).unit()),
             _ => (point(-0.72, -0.72), point(0.75, 0.75)),
         };
-        let number = at + aside * (1.15 * layout.radius + size);
-        picture.text(format!("#{node}"), number, Type::plain(size, self.palette.muted));
+        let numbered = layout.radius >= 15.0 || run.setup().nodes() <= 10;
+        if numbered {
+            let number = at + aside * (1.15 * layout.radius + size);
+            picture.text(format!("#{node}"), number, Type::plain(size, self.palette.muted));
+        }
         let carries = run.standing(node).carries;
         if carries != Tag::Label(run.cast().label(node)) && !run.setup().spec().anonymous {
             let (text, size) =
                 glyphs::fitted(tag_text(carries, run.setup()), 1.25 * size, 2.0 * layout.radius);
-            let beyond = if aside == further { 2.9 * size } else { 0.9 * size };
+            let beyond = if aside == further && numbered { 2.9 * size } else { 0.9 * size };
             if !text.is_empty() {
                 let place = at + further * (1.1 * layout.radius + beyond);
                 picture.text(format!("[{text}]"), place, Type::bold(size, self.palette.blue));
@@ -219,6 +238,9 @@ impl Stage {
     /// The count, in the middle of a ring.
     fn tally(&self, picture: &mut Picture, cursor: &Cursor) {
         let Plan::Ring { centre, radius } = self.layout.plan else { return };
+        if radius < 90.0 {
+            return;
+        }
         let text = counted(cursor.run.counts().messages, "message");
         let (count, noun) = text.split_once(' ').unwrap_or_default();
         let size = (radius / 4.2).min(1.5 * radius / count.len() as f64);

@@ -76,7 +76,7 @@ impl Palette {
 
     /// A colour for the `index`th of several like things.
     pub fn series(&self, index: usize) -> Colour {
-        [self.blue, self.orange, self.green, self.purple, self.teal, self.red][index % 6]
+        [self.blue, self.orange, self.green, self.purple, self.teal, self.muted][index % 6]
     }
 
     pub fn tint(&self, colour: Colour, strength: f64) -> Colour {

@@ -61,6 +61,13 @@ impl Point {
         point(-self.y, self.x)
     }
 
+    /// The nearest point on the segment from `a` to `b`.
+    pub fn nearest_on(self, a: Self, b: Self) -> Self {
+        let (along, to) = (b - a, self - a);
+        let share = (along.x * to.x + along.y * to.y) / (along.length() * along.length() + 1e-9);
+        a.towards(b, share.clamp(0.0, 1.0))
+    }
+
     pub fn towards(self, other: Self, share: f64) -> Self {
         self + (other - self) * share
     }
@@ -124,7 +131,8 @@ impl Type {
 pub fn text_width(text: &str, size: f64) -> f64 {
     let em = |c: char| match c {
         ' ' | 'i' | 'l' | 'j' | 't' | 'f' | 'r' | '.' | ',' | ':' | '(' | ')' | '/' | '-' => 0.38,
-        'm' | 'w' | 'M' | 'W' => 0.95,
+        'm' | 'w' | 'M' | 'W' | '⅓' | '⅔' | '¾' => 0.97,
+        '+' | '−' | '=' | '^' | '±' => 0.84,
         _ if c.is_ascii_lowercase() => 0.6,
         _ => 0.68,
     };

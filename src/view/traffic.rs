@@ -2,6 +2,7 @@
 
 use super::glyphs::{self, Chip, LEGIBLE};
 use super::layout::{Layout, Plan, Track};
+use super::legend::axis_colour;
 use super::network::is_one_way;
 use super::palette::Palette;
 use super::picture::{Pen, Picture, Point, Shape, point};
@@ -14,7 +15,8 @@ use rustc_hash::FxHashMap;
 /// More messages than this are drawn as specks; among tiny nodes, more than the second.
 const MOST_CHIPS: usize = 400;
 const MOST_CHIPS_AMONG_SPECKS: usize = 16;
-const LOOKS: [Look; 4] = [Look::Reply, Look::Election, Look::Leader, Look::Detour];
+const MOST_LIT: usize = 100;
+pub const LOOKS: [Look; 4] = [Look::Reply, Look::Election, Look::Leader, Look::Detour];
 
 pub struct Traffic<'a> {
     layout: &'a Layout,
@@ -73,6 +75,20 @@ impl<'a> Traffic<'a> {
             _ => 0.56 * self.height + further,
         };
         track.at(share) + track.tangent(share).right() * aside
+    }
+
+    /// Where links cross, shows which one each message is on, in its dimension's colour.
+    pub fn light_links(&self, picture: &mut Picture, flights: &[Flight]) {
+        let busy = flights.iter().filter(|flight| !flight.stamp.lost);
+        for flight in busy.take(if flights.len() <= MOST_LIT { MOST_LIT } else { 0 }) {
+            let Some(axis) = self.layout.axis(flight.stamp.from, flight.to) else { return };
+            let (colour, width) = (axis_colour(axis, self.palette), self.layout.radius / 6.0);
+            let pen = match self.layout.plan {
+                Plan::Flat(..) if axis == 2 => Pen::solid(self.palette.tint(colour, 0.6), 1.0),
+                _ => Pen::solid(colour, width.max(1.5)),
+            };
+            picture.stroke(vec![self.track(flight).shape()], pen);
+        }
     }
 
     /// Highlights the links that detours are on, or have just used.
@@ -144,7 +160,12 @@ impl<'a> Traffic<'a> {
                         - track.tangent(1.0) * (self.layout.radius + 0.5 * self.height)
                 }
             };
-            self.chip(flight, at, None).draw(picture, self.palette, (2.0 - 2.0 * age).min(1.0));
+            let height = self.height * if let Track::Arc { .. } = track { 1.0 } else { 0.72 };
+            Chip { height, ..self.chip(flight, at, None) }.draw(
+                picture,
+                self.palette,
+                (2.0 - 2.0 * age).min(1.0),
+            );
         }
     }
 

@@ -37,15 +37,15 @@ pub fn chart(watch: &Watch, palette: &Palette) -> Chart {
     let mut series = Vec::new();
     if let [lane] = &watch.lanes[..] {
         let (setup, baseline) = (lane.scenario.setup(), &watch.baseline);
-        for (phase, name) in setup.spec().phases.iter().enumerate().rev() {
+        // The tallest area is drawn first, but the legend names the phases in order.
+        let phases = setup.spec().phases.iter().enumerate();
+        series.extend(phases.map(|(phase, name)| {
+            Series::new(capitalised(name), Style::Area, palette.series(phase), Vec::new())
+        }));
+        for phase in (0..setup.spec().phases.len()).rev() {
             let stacked =
                 staircase(lane, watch.position, &|sample| sample.by_phase[..=phase].iter().sum());
-            series.push(Series::new(
-                capitalised(name),
-                Style::Area,
-                palette.series(phase),
-                stacked,
-            ));
+            series.push(Series::new("", Style::Area, palette.series(phase), stacked));
         }
         if let Some(&(end, total)) = baseline.points.last() {
             (ticks, most) = (ticks.max(end as f64), most.max(total));

@@ -134,7 +134,12 @@ impl Measure<'_> {
                     Quantity::Most if alone => self.palette.red,
                     _ => colour,
                 };
-                let name = format!("{} ({}): {}", curve.name, curve.rigour.name(), curve.formula);
+                let name = match curve.rigour.name() {
+                    rigour if curve.name.contains(rigour) => {
+                        format!("{}: {}", curve.name, curve.formula)
+                    }
+                    rigour => format!("{} ({rigour}): {}", curve.name, curve.formula),
+                };
                 chart.series.push(Series::new(name, Style::Theory(curve.rigour), colour, points));
             }
             chart.series.push(dots);

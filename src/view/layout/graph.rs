@@ -79,6 +79,9 @@ fn by_stress(graph: &Graph, aspect: f64) -> Sketch {
             points[b as usize] = points[b as usize] + shift;
         }
     }
+    if graph.links() <= 200 {
+        clear_links(graph, &mut points);
+    }
     lay_along_the_box(&mut points, aspect);
     let gap = if nodes <= 200 {
         closest(&points).clamp(0.3, 0.8)
@@ -86,6 +89,25 @@ fn by_stress(graph: &Graph, aspect: f64) -> Sketch {
         longest / f64::from(nodes).sqrt() / 2.0
     };
     Sketch { points, gap, margin: 0.0, stretch: 1.5 }
+}
+
+/// Nudges nodes off the links and nodes that they would hide.
+fn clear_links(graph: &Graph, points: &mut [Point]) {
+    const CLEARANCE: f64 = 0.42;
+    let nodes = 0..graph.nodes();
+    let links = nodes.clone().flat_map(|a| (0..graph.degree(a)).map(move |port| (a, port)));
+    let links: Vec<_> = links.map(|(a, port)| (a, graph.follow(a, port).0)).collect();
+    for _ in 0..ROUNDS {
+        for &(a, b) in links.iter().filter(|link| link.0 < link.1) {
+            for node in nodes.clone().take(200).filter(|&node| node != a && node != b) {
+                let [a, b, node] = [a, b, node].map(|index| index as usize);
+                let away = points[node] - points[node].nearest_on(points[a], points[b]);
+                let push = away.unit() * ((CLEARANCE - away.length()).max(0.0) * 0.15);
+                points[node] = points[node] + push;
+                (points[a], points[b]) = (points[a] - push * 0.5, points[b] - push * 0.5);
+            }
+        }
+    }
 }
 
 /// Turns the drawing's principal axis along the longer side.

@@ -7,11 +7,11 @@ use crate::view::picture::{Point, point};
 /// Each dimension is one fixed step on the page: a cube from the first three, and copies of
 /// everything so far for each of the rest, alternately across and down.
 pub fn cube(dimensions: u32, aspect: f64) -> Sketch {
-    let mut steps = vec![point(1.0, 0.0), point(0.0, 1.0), point(0.5, -0.42)];
-    let mut extent = point(1.5, 1.42);
+    let mut steps = vec![point(1.0, 0.0), point(0.0, 1.0), point(0.46, -0.4)];
+    let mut extent = point(1.46, 1.4);
     for dimension in 3..dimensions {
-        let gap = 0.55 + 0.12 * f64::from(dimension - 3);
-        let across = extent.x / extent.y <= aspect;
+        let gap = 0.9 + 0.3 * f64::from(dimension - 3);
+        let across = extent.x / extent.y <= aspect || (dimension == 3 && aspect >= 1.0);
         let step = if across { point(extent.x + gap, 0.0) } else { point(0.0, extent.y + gap) };
         extent = extent + step;
         steps.push(step);
@@ -20,14 +20,14 @@ pub fn cube(dimensions: u32, aspect: f64) -> Sketch {
         let taken = steps.iter().enumerate().filter(|(dimension, _)| node >> dimension & 1 == 1);
         taken.fold(Point::default(), |sum, (_, step)| sum + *step)
     };
-    let gap = if dimensions > 2 { 0.58 } else { 1.0 };
-    Sketch { points: (0..1 << dimensions).map(place).collect(), gap, margin: 0.08, stretch: 1.3 }
+    let gap = if dimensions > 2 { 0.62 } else { 1.0 };
+    Sketch { points: (0..1 << dimensions).map(place).collect(), gap, margin: 0.08, stretch: 1.5 }
 }
 
 /// Each plane as a grid, with y upwards as in the paper.
 pub fn planes(torus: Torus, aspect: f64) -> Sketch {
     let [width, height, depth] = torus.sides.map(f64::from);
-    let tile = point(width + 0.9, height + 0.9);
+    let tile = point(width + 1.1, height + 1.1);
     let scale = |columns: &u32| {
         let rows = (depth / f64::from(*columns)).ceil();
         (aspect / (tile.x * f64::from(*columns))).min(1.0 / (tile.y * rows)).to_bits()

@@ -86,7 +86,7 @@ impl Layout {
 
     fn ring(nodes: u32, size: Point, largest: f64) -> Self {
         let (centre, half, n) = (size * 0.5, size.x.min(size.y) / 2.0, f64::from(nodes));
-        let node_radius = (1.75 * half / n).clamp(1.0, largest);
+        let node_radius = (1.75 * half / n).min(9.0).max(1.3 * half / n).clamp(1.0, largest);
         // Messages travel outside the ring, and discarded ones drift further out.
         let radius = (half - node_radius - 2.1 * node_radius.clamp(14.0, 26.0)).max(half / 2.0);
         let points = (0..nodes).map(|node| centre + Point::heading(f64::from(node) / n) * radius);
@@ -164,9 +164,9 @@ fn fit(sketch: &Sketch, size: Point, largest_radius: f64) -> (Vec<Point>, f64) {
     };
     let ((left, right), (top, bottom)) = (extent(|at| at.x), extent(|at| at.y));
     let scale = |room: f64, span: f64| {
-        let with_small_nodes = (room - 24.0) / (span + 2.0 * sketch.margin + 0.6 * sketch.gap);
+        let with_small_nodes = (room - 24.0) / (span + 2.0 * sketch.margin + 0.8 * sketch.gap);
         let with_largest =
-            (room - 24.0 - 2.0 * largest_radius) / (span + 2.0 * sketch.margin + 1e-9);
+            (room - 24.0 - 3.0 * largest_radius) / (span + 2.0 * sketch.margin + 1e-9);
         with_small_nodes.max(with_largest).max(0.01)
     };
     let (across, down) = (scale(size.x, right - left), scale(size.y, bottom - top));

@@ -80,12 +80,7 @@ impl Track {
     }
 
     pub fn distance_to(&self, spot: Point) -> f64 {
-        let to_segment = |ends: &[Point]| {
-            let (along, to) = (ends[1] - ends[0], spot - ends[0]);
-            let share =
-                (along.x * to.x + along.y * to.y) / (along.length() * along.length() + 1e-9);
-            (to - along * share.clamp(0.0, 1.0)).length()
-        };
+        let to_segment = |ends: &[Point]| (spot - spot.nearest_on(ends[0], ends[1])).length();
         self.points().windows(2).map(to_segment).fold(f64::MAX, f64::min)
     }
 }

@@ -1,0 +1,19 @@
+// Prints the tables of docs/performance.md. `npm run bench -- peers page` runs only those parts.
+import { cpus } from "node:os";
+import { everyAlgorithm } from "./algorithms.mjs";
+import { thePage } from "./page.mjs";
+import { againstSimulators, againstSpin, workers } from "./peers.mjs";
+
+const PARTS = {
+  peers: againstSimulators,
+  workers,
+  explorer: againstSpin,
+  page: thePage,
+  algorithms: everyAlgorithm,
+};
+const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const unknown = asked.find((part) => !(part in PARTS));
+if (unknown) throw new Error(`There is no part "${unknown}": use ${Object.keys(PARTS).join(", ")}.`);
+
+console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.versions.node}`);
+for (const part of asked) await PARTS[part]();
