@@ -34,6 +34,17 @@ export function refill(parent: Element, ...children: Child[]): void {
   if (place >= 0) (controls()[place] ?? controls().at(-1))?.focus({ preventScroll: true });
 }
 
+/**
+ * Like `refill`, but leaves controls alone if the new ones look the same, which their listeners must
+ * then be too. Leaving a field updates the page, and would otherwise swallow the click that left it.
+ */
+export function patch(parent: Element, ...children: Child[]): void {
+  const fresh = h("div", {}, ...children);
+  if (markup(fresh) !== markup(parent)) refill(parent, ...(fresh.childNodes as Iterable<Node>));
+}
+
+const markup = (element: Element): string => element.innerHTML.replaceAll(/"field-\d+"/g, "");
+
 export function focused(near: Node): Element | null | undefined {
   return (near.getRootNode() as Partial<ShadowRoot>).activeElement;
 }
@@ -46,21 +57,27 @@ export function button(text: string, click: () => void, attributes: Attributes =
   return h("button", { type: "button", click, ...attributes }, text);
 }
 
-/** Options are values, or pairs of value and text. */
+/** Options are values, or pairs of value and text. A choice that gives `false` is taken back. */
 export function select(
   options: readonly (string | readonly [string, string])[],
   value: string,
-  choose: (value: string) => void,
+  choose: (value: string) => unknown,
   attributes: Attributes = {},
 ): HTMLSelectElement {
   const pairs = options.map((option) => (typeof option === "string" ? [option, option] : option));
-  const menu = h("select", { change: () => choose(menu.value), ...attributes });
+  const change = (): void => {
+    if (choose(menu.value) === false) menu.value = menu.dataset.value ?? value;
+  };
+  const menu = h("select", { change, ...attributes });
   fill(menu, ...pairs.map(([key, text]) => h("option", { value: key, selected: key === value }, text)));
   return menu;
 }
 
-export function checkbox(text: string, checked: boolean, toggle: (checked: boolean) => void): HTMLElement {
-  const box = h("input", { type: "checkbox", checked, change: () => toggle(box.checked) });
+export function checkbox(text: string, checked: boolean, toggle: (checked: boolean) => unknown): HTMLElement {
+  const change = (): void => {
+    if (toggle(box.checked) === false) box.checked = !box.checked;
+  };
+  const box = h("input", { type: "checkbox", checked, change });
   return h("label", { class: "check" }, box, text);
 }
 
@@ -94,6 +111,10 @@ export function textBox(
     commit(box.value);
   };
   box.addEventListener("change", send);
+  // Of a pasted column only the last line would show, and that is usually blank.
+  box.addEventListener("input", (event) => {
+    if ((event as InputEvent).inputType === "insertFromPaste" && box.value.includes("\n")) send();
+  });
   box.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();

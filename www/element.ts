@@ -9,6 +9,11 @@ import { Shell } from "./shell.js";
 
 const TRAPPED =
   "The engine stopped, most likely for lack of memory, and has been restarted. Your scenario is intact.";
+const TRAPPED_AGAIN = "The engine stopped twice on this scenario, most likely for lack of memory.";
+/** Milliseconds within which a second trap is blamed on the scenario itself. */
+const RELAPSE = 15_000;
+/** Attributes that are the host page's own business. */
+const FOREIGN = /^(style|class|id|hidden|title|lang|dir|role|slot|tabindex|inert|data-.*|aria-.*)$/;
 const UNOPENED = "This scenario could not be opened. ";
 
 /** All elements share one instance, so all start again when it traps. */
@@ -48,6 +53,12 @@ export class HustingsLab extends HTMLElement {
   }
 
   connectedCallback(): void {
+    // A host's script may have set the property before this one defined the element.
+    if (Object.hasOwn(this, "scenario")) {
+      const early = this.scenario;
+      Reflect.deleteProperty(this, "scenario");
+      this.scenario = early;
+    }
     if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(style);
     this.#root.adoptedStyleSheets = [sheet];
     connected.add(this);
@@ -68,7 +79,7 @@ export class HustingsLab extends HTMLElement {
     this.#lab = this.#shell = undefined;
   }
 
-  async #start(notice = ""): Promise<void> {
+  async #start(trapped = false): Promise<void> {
     const { signal } = (this.#life = new AbortController());
     const instance = await shared.get().catch((error: Error) => {
       const text = `Hustings cannot start here, since WebAssembly is unavailable or not allowed: ${error.message}`;
@@ -79,8 +90,9 @@ export class HustingsLab extends HTMLElement {
     const lab = new Lab(instance.engine, {
       pool: new Pool(),
       isPage,
-      changed: (onlyStep) => this.#changed(onlyStep),
-      trapped: () => signal.aborted || HustingsLab.#restartAll(),
+      changed: (onlyStep) => lab.attempt(() => this.#changed(onlyStep)),
+      visited: () => shell.element.scrollTo(0, 0),
+      trapped: () => signal.aborted || this.#restartAll(),
       say: (text, kind) => {
         shell.say(text, kind);
         if (kind === "error") this.#emit("error", { message: text });
@@ -94,22 +106,22 @@ export class HustingsLab extends HTMLElement {
 
     const kept = this.#kept;
     // A scenario that traps as soon as it is shown must not be shown again and again.
-    if (notice && performance.now() - this.#lastTrap < 1000) return shell.say(TRAPPED, "error");
-    if (notice) this.#lastTrap = performance.now();
+    if (trapped && performance.now() - this.#lastTrap < RELAPSE) return lab.host.say(TRAPPED_AGAIN, "error");
+    if (trapped) this.#lastTrap = performance.now();
     if (kept && (this.#source ??= this.#currentSource()) === this.#currentSource()) {
       lab.open(() => lab.engine.read(kept), UNOPENED);
     } else {
       this.#source = undefined;
       this.#readSource();
     }
-    if (notice) shell.say(notice, "error");
+    if (trapped) lab.host.say(TRAPPED, "error");
   }
 
-  static #restartAll(): void {
+  #restartAll(): void {
     shared.discard();
     for (const element of connected) {
       element.#stop();
-      void element.#start(TRAPPED);
+      void element.#start(element === this);
     }
   }
 
@@ -117,13 +129,19 @@ export class HustingsLab extends HTMLElement {
     let onScreen = true;
     const rest = (): void => {
       lab.resting = !onScreen || document.hidden;
-      shell.update();
+      lab.attempt(() => shell.update());
     };
     const sight = new IntersectionObserver((entries) => {
       onScreen = entries.at(-1)?.isIntersecting ?? true;
       rest();
     });
-    const attributes = new MutationObserver(() => this.#readSource());
+    const attributes = new MutationObserver((changes) => {
+      const names = changes.map((change) => change.attributeName ?? "").filter((name) => !FOREIGN.test(name));
+      if (names.join() !== "theme" || lab.host.isPage || !lab.keys) return this.#readSource();
+      // A host that switches its theme should not cost readers their work.
+      this.#source = this.#currentSource();
+      lab.edit("theme", this.getAttribute("theme") ?? "");
+    });
     sight.observe(this);
     attributes.observe(this, { attributes: true });
     signal.addEventListener("abort", () => [sight, attributes].forEach((observer) => observer.disconnect()));
@@ -140,9 +158,7 @@ export class HustingsLab extends HTMLElement {
       const query = /[?&](v|algorithm|labels|topology)=/i.test(location.search) ? location.search : "";
       return location.hash.length > 1 ? location.hash : query || (this.getAttribute("link") ?? "");
     }
-    const own = [...this.attributes].filter(
-      ({ name }) => !/^(style|class|id|hidden|data-.*|aria-.*)$/.test(name),
-    );
+    const own = [...this.attributes].filter(({ name }) => !FOREIGN.test(name));
     return JSON.stringify(Object.fromEntries(own.map(({ name, value }) => [name, value])));
   }
 
@@ -180,7 +196,7 @@ export class HustingsLab extends HTMLElement {
   #publish(): void {
     const lab = this.#lab;
     // An address that has just been edited is about to be read.
-    if (!lab || this.#currentSource() !== this.#source) return;
+    if (!lab?.keys || this.#currentSource() !== this.#source) return;
     let link = "#";
     try {
       link = lab.engine.toLink(lab.keys);

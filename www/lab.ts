@@ -1,7 +1,6 @@
 // The state that one playground's views share: a scenario, and the means to change it.
 import type { Form, Keys } from "../build/bindings.js";
 import type { Engine } from "./engine/instance.js";
-import { isTrap } from "./engine/instance.js";
 import type { Pool } from "./engine/pool.js";
 
 /** A part of the page that follows the scenario. */
@@ -16,12 +15,14 @@ export interface Host {
   /** The whole page, as opposed to an element in somebody else's. */
   isPage: boolean;
   changed(onlyStep: boolean): void;
+  /** Another run has been opened, perhaps from far down the page. */
+  visited(): void;
   trapped(): void;
   say(text: string, kind?: "error" | "note"): void;
   emit(type: string, detail: unknown): void;
 }
 
-const COMPACT = ["network", "chart", "verdict", "play", "timeline"];
+export const COMPACT = ["network", "chart", "verdict", "play", "timeline"];
 /** What an exercise keeps back until it has been tried, and throughout. */
 const SPOILERS = ["chart", "story", "diagram", "verdict", "play", "timeline", "views"];
 const CHEATS = ["settings", "adversary"];
@@ -30,8 +31,8 @@ export class Lab {
   keys!: Keys;
   form!: Form;
   dark = false;
-  /** Off screen, or in a hidden tab. */
-  resting = false;
+  /** Off screen, or in a hidden tab, or not yet known to be in sight. */
+  resting = true;
   /** The exercise has been tried. */
   revealed = false;
   /** What to notice in a ready scenario. */
@@ -40,6 +41,8 @@ export class Lab {
   invalid = "";
   /** The network as it stands in Watch, as SVG. */
   picture: (() => string) | undefined;
+  /** The run that Measure or Break last opened, and the scenario that it came from. */
+  #excursion: { run: string; from: Keys } | undefined;
 
   constructor(
     readonly engine: Engine,
@@ -82,7 +85,8 @@ export class Lab {
   }
 
   fail(error: unknown, prefix = ""): void {
-    if (isTrap(error)) return this.host.trapped();
+    // A job has an instance of its own, and its trap arrives as an ordinary error.
+    if (error instanceof WebAssembly.RuntimeError) return this.host.trapped();
     if (error instanceof DOMException && error.name === "AbortError") return;
     this.invalid = (error as { key?: string }).key ?? "";
     this.host.say(prefix + (error instanceof Error ? error.message : String(error)), "error");
@@ -98,6 +102,7 @@ export class Lab {
     if (!opened) return false;
     const before = this.keys && this.identity();
     Object.assign(this, opened, { invalid: "" });
+    this.revealed &&= "exercise" in this.keys;
     if (note || before !== this.identity()) this.note = note;
     this.host.say("");
     this.host.changed(false);
@@ -107,11 +112,24 @@ export class Lab {
   /** Opens another run, shown as this one is. */
   visit(scenario: unknown, more: Keys = {}, note = ""): void {
     const look = Object.entries(this.keys).filter(([key]) => ["panels", "controls", "theme"].includes(key));
-    this.open(
-      () => this.engine.read({ ...this.engine.read(scenario), ...Object.fromEntries(look), ...more }),
-      "",
-      note,
-    );
+    const read = (): Keys =>
+      this.engine.read({ ...this.engine.read(scenario), ...Object.fromEntries(look), ...more });
+    if (this.open(read, "", note)) this.host.visited();
+  }
+
+  /** Opens a run that this view has found, and remembers the way back. */
+  watch(found: unknown, note = ""): void {
+    const from = this.keys;
+    this.visit(found, {}, note);
+    this.#excursion = { run: this.identity(), from };
+  }
+
+  /** Switches views. The one that found this run is shown as it was left. */
+  show(view: string): void {
+    const { run, from } = this.#excursion ?? {};
+    const back = from?.view === view && run === this.identity();
+    if (back) this.open(() => this.engine.read({ ...from, theme: this.keys.theme }));
+    else this.edit("view", view === "watch" ? "" : view);
   }
 
   /** Changes one key, as from a form. A blank value removes it. */

@@ -1,5 +1,5 @@
 // The frame around the views: heading, tabs, settings, drawers and messages.
-import { button, fill, h, refill, setText } from "./dom.js";
+import { button, fill, focused, h, patch, setText } from "./dom.js";
 import type { Lab, View } from "./lab.js";
 import { Exercise } from "./panels/exercise.js";
 import { gallery } from "./panels/gallery.js";
@@ -20,7 +20,7 @@ export class Shell {
   #drawerBox = h("div", { class: "drawer" });
   #conventions = h("p", { class: "conventions" });
   #note = h("p", { class: "note" });
-  #content = h("div", { class: "content" });
+  #content = h("div", { class: "content", tabindex: -1 });
   #settings: Settings;
   #exercise: Exercise;
   #drawer: [string, View] | undefined;
@@ -76,6 +76,18 @@ export class Shell {
   }
 
   update(): void {
+    this.#keepingFocus(() => this.#draw());
+  }
+
+  /** If `change` removes the control in use, the keyboard carries on from the view. */
+  #keepingFocus(change: () => void): void {
+    const before = focused(this.element);
+    change();
+    const removed = before && !before.isConnected && !focused(this.element);
+    if (removed) this.#content.focus({ preventScroll: true });
+  }
+
+  #draw(): void {
     const lab = this.#lab;
     const theme = lab.keys?.theme ?? "auto";
     lab.dark = theme === "auto" ? matchMedia("(prefers-color-scheme: dark)").matches : theme === "dark";
@@ -105,7 +117,7 @@ export class Shell {
   #drawHeader(current: string): void {
     const lab = this.#lab;
     const tab = (name: string): HTMLElement =>
-      button(name, () => lab.edit("view", name === "Watch" ? "" : name), {
+      button(name, () => lab.show(name.toLowerCase()), {
         "aria-current": name === current && "page",
       });
     const drawer = (name: string): HTMLElement =>
@@ -117,7 +129,10 @@ export class Shell {
       title: `Use the ${other} theme`,
     });
     this.#header.classList.toggle("unseen", !views && !settings && !share);
-    refill(
+    const leavable = "exercise" in lab.keys && lab.revealed && lab.chosen("settings");
+    const leave = (): boolean =>
+      lab.open(() => lab.engine.read({ ...lab.keys, exercise: undefined, prompt: undefined }));
+    patch(
       this.#header,
       lab.host.isPage && h("h1", {}, "Hustings"),
       views &&
@@ -125,6 +140,7 @@ export class Shell {
       h(
         "div",
         { class: "row end" },
+        leavable && button("Leave the exercise", leave),
         settings && drawer("Gallery"),
         share && drawer("Share"),
         settings && theme,
@@ -137,7 +153,7 @@ export class Shell {
     const make = (): View =>
       name === "Share" ? new Share(this.#lab) : gallery(this.#lab, () => this.#toggle(name));
     this.#drawer = closing ? undefined : [name, make()];
-    fill(this.#drawerBox, this.#drawer?.[1].element);
+    this.#keepingFocus(() => fill(this.#drawerBox, this.#drawer?.[1].element));
     this.update();
   }
 

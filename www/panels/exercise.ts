@@ -7,6 +7,7 @@ export class Exercise implements View {
   readonly element = h("div", { class: "panel exercise", hidden: true });
   #lab: Lab;
   #asked = "";
+  #attempts = 0;
   #labels: string[] = [];
   #tiles = h("div", {
     class: "row tiles",
@@ -27,10 +28,15 @@ export class Exercise implements View {
     const question = lab.engine.question(lab.keys);
     this.element.hidden = !question && !lab.keys.prompt;
     // Rearranging the labels is answering the question, not changing it.
-    const { labels: _labels, step: _step, topology: _topology, ...fixed } = lab.keys;
-    const asked = JSON.stringify(
-      question?.labels.length ? [fixed, question.labels.toSorted()] : lab.identity("exercise", "prompt"),
-    );
+    const asked = question?.labels.length
+      ? JSON.stringify([
+          question.labels.toSorted(),
+          question.kind,
+          question.prompt,
+          lab.form.algorithm.id,
+          lab.form.conventions,
+        ])
+      : lab.identity("exercise", "prompt");
     if (asked !== this.#asked) this.#ask(question);
     this.#asked = asked;
     if (question && question.labels.join() !== this.#labels.join()) this.#arrange(question.labels);
@@ -40,6 +46,7 @@ export class Exercise implements View {
     this.dispose();
     this.#answer.value = "";
     this.#labels = [];
+    this.#attempts = 0;
     fill(this.#feedback);
     fill(this.#tiles);
     const title = question?.labels.length ? "Your order" : "Your answer";
@@ -48,10 +55,9 @@ export class Exercise implements View {
       h("p", { class: "prompt" }, question?.prompt ?? this.#lab.keys.prompt),
       Boolean(question?.labels.length) && this.#tiles,
       question &&
-        h(
-          "div",
-          { class: "row fields" },
-          labelled(title, this.#answer),
+        labelled(
+          title,
+          this.#answer,
           button("Check", () => void this.#check(), { class: "primary" }),
         ),
       this.#feedback,
@@ -68,6 +74,7 @@ export class Exercise implements View {
     const labels = [...this.#labels];
     if (to < 0 || to >= labels.length || to === from) return;
     labels.splice(to, 0, ...labels.splice(from, 1));
+    this.dispose();
     fill(this.#feedback);
     this.#lab.edit("labels", labels.join());
     (this.#tiles.children[to] as HTMLElement | undefined)?.focus({ preventScroll: true });
@@ -92,6 +99,7 @@ export class Exercise implements View {
           this.#move(at, at + shift);
         },
         pointerdown: (event: PointerEvent) => {
+          if (event.button !== 0) return;
           grabbed = event;
           tile.setPointerCapture(event.pointerId);
         },
@@ -118,6 +126,7 @@ export class Exercise implements View {
     const lab = this.#lab;
     this.dispose();
     this.#feedback.className = "";
+    if (!this.#answer.value.trim()) return setText(this.#feedback, "Type an answer first.");
     try {
       const request = { kind: "mark", scenario: lab.keys, detail: this.#answer.value } as const;
       const mark = (await lab.host.pool.perform(request, this.#marking.signal)) as Mark;
@@ -126,7 +135,7 @@ export class Exercise implements View {
       else lab.host.changed(false);
       setText(this.#feedback, mark.feedback);
       this.#feedback.className = mark.correct ? "good" : "bad";
-      lab.host.emit("exercise", { ...mark, link: lab.engine.toLink(lab.keys) });
+      lab.host.emit("exercise", { ...mark, attempt: ++this.#attempts, link: lab.engine.toLink(lab.keys) });
     } catch (error) {
       if ((error as Error).name !== "AbortError") setText(this.#feedback, (error as Error).message);
     }

@@ -1,6 +1,6 @@
 // The scenario's form, built from what the engine says applies.
 import type { Field } from "../../build/bindings.js";
-import { button, checkbox, fill, h, labelled, refill, select, textBox } from "../dom.js";
+import { button, checkbox, fill, h, labelled, patch, refill, select, textBox } from "../dom.js";
 import type { Lab, View } from "../lab.js";
 
 const ALWAYS_SHOWN = ["topology", "labels"];
@@ -24,7 +24,11 @@ export class Settings implements View {
   update(): void {
     const { form, keys } = this.#lab;
     if (this.element.hidden) return;
-    const shape = JSON.stringify([form.algorithm.id, form.fields.map((field) => field.key), keys.view]);
+    const shape = JSON.stringify([
+      form.algorithm.id,
+      form.fields.map(({ key }) => key),
+      keys.view === "break",
+    ]);
     if (shape !== this.#shape) this.#build();
     this.#shape = shape;
     for (const field of form.fields) {
@@ -114,6 +118,7 @@ export class Settings implements View {
       [["", ""], ...options],
       "",
       (value) => {
+        if (!value) return;
         suggestions.value = "";
         edit(value);
       },
@@ -140,14 +145,14 @@ export class Settings implements View {
           lab.edit("compare", (on ? [...chosen, id] : chosen.filter((other) => other !== id)).join()),
         ),
       );
-    refill(this.#compare, ...boxes);
+    patch(this.#compare, ...boxes);
   }
 
   /** A new seed would change nothing on listed labels with no coins or delays, so those go. */
   #reseed(): void {
     const lab = this.#lab;
     const varies =
-      lab.keys.delay !== undefined ||
+      lab.keys.delay?.startsWith("uniform") ||
       lab.form.fields.some(({ key }) => key === "coins") ||
       Object.values(lab.keys).some((value) => value.startsWith("random"));
     if (!varies) lab.edit("labels", "random");

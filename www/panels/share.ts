@@ -2,7 +2,7 @@
 import type { Keys } from "../../build/bindings.js";
 import shell from "../../build/shell.js";
 import { button, checkbox, download, fill, h, labelled, select, setText } from "../dom.js";
-import type { Lab, View } from "../lab.js";
+import { COMPACT, type Lab, type View } from "../lab.js";
 
 /** The function that holds this whole script. */
 declare const SCRIPT: () => void;
@@ -15,7 +15,8 @@ const EXERCISES = [
   ["worst", "Arrange the worst case"],
   ["best", "Arrange the best case"],
 ] as const;
-const COMPACT = { panels: "network,chart,verdict", controls: "play,timeline" };
+/** The parts that the page calls something other than their key. */
+const TITLES: Keys = { story: "events", diagram: "space-time", adversary: "cut, crash and drop" };
 
 export class Share implements View {
   readonly element: HTMLElement;
@@ -27,9 +28,11 @@ export class Share implements View {
 
   constructor(lab: Lab) {
     this.#lab = lab;
+    const [allPanels, allControls] = lab.engine.parts();
+    const compact = (parts: string[]): string => parts.filter((part) => COMPACT.includes(part)).join();
     const {
-      panels = COMPACT.panels,
-      controls = COMPACT.controls,
+      panels = compact(allPanels),
+      controls = compact(allControls),
       theme = "",
       exercise = "",
       prompt = "",
@@ -44,30 +47,28 @@ export class Share implements View {
     const parts = (title: string, key: string, names: string[]): HTMLElement => {
       const chosen = new Set(this.#choices[key]?.split(","));
       const box = (name: string): HTMLElement =>
-        checkbox(name, chosen.has(name), (on) => {
+        checkbox(TITLES[name] ?? name, chosen.has(name), (on) => {
           chosen[on ? "add" : "delete"](name);
           choose(key)(names.filter((other) => chosen.has(other)).join() || "none");
         });
       return h("fieldset", { class: "row" }, h("legend", {}, title), ...names.map(box));
     };
-    const [allPanels, allControls] = lab.engine.parts();
     const promptBox = h(
       "textarea",
-      { rows: 2, class: "prose", input: () => choose("prompt")(promptBox.value) },
+      { rows: 3, class: "prose", input: () => choose("prompt")(promptBox.value) },
       prompt,
     );
-    const save = (text: string, name: string, make: () => Blob | Promise<Blob>): HTMLElement =>
+    const save = (text: string, ending: string, make: () => Blob | Promise<Blob>): HTMLElement =>
       button(
         text,
         () =>
           void Promise.resolve()
             .then(make)
             .then(
-              (file) => download(name, file),
+              (file) => download(`hustings-${lab.form.algorithm.id}.${ending}`, file),
               (error: Error) => setText(this.#status, error.message),
             ),
       );
-    const name = (): string => `hustings-${lab.form.algorithm.id}`;
     const copyable = (title: string, box: HTMLTextAreaElement): HTMLElement =>
       labelled(
         title,
@@ -88,14 +89,14 @@ export class Share implements View {
         h(
           "div",
           { class: "row" },
-          save("Offline page", `${name()}.html`, () => this.#offlinePage()),
+          save("Offline page", "html", () => this.#offlinePage()),
           save(
             "Scenario file",
-            `${name()}.json`,
+            "json",
             () => new Blob([lab.engine.toFile(this.#scenario(false))], { type: "application/json" }),
           ),
-          save("SVG picture", `${name()}.svg`, () => this.#svg()),
-          save("PNG picture", `${name()}.png`, () => png(this.#svg())),
+          save("SVG picture", "svg", () => this.#svg()),
+          save("PNG picture", "png", () => png(this.#svg())),
         ),
         this.#status,
       ),
@@ -117,7 +118,7 @@ export class Share implements View {
   }
 
   #box(): HTMLTextAreaElement {
-    const box = h("textarea", { rows: 2, readonly: true, class: "prose code", focus: () => box.select() });
+    const box = h("textarea", { rows: 3, readonly: true, class: "prose code", focus: () => box.select() });
     return box;
   }
 
@@ -174,8 +175,9 @@ export class Share implements View {
   }
 
   #svg(): Blob {
-    if (!this.#lab.picture) throw new Error("There is no picture here. Open Watch or Measure first.");
-    return new Blob([this.#lab.picture()], { type: "image/svg+xml" });
+    const picture = this.#lab.picture?.();
+    if (!picture) throw new Error("There is no picture here. Open Watch or Measure first.");
+    return new Blob([picture], { type: "image/svg+xml" });
   }
 }
 

@@ -1,6 +1,6 @@
 // Break: the explorer tries every schedule, and hands back runs to watch.
 import type { Exploration, Scenario } from "../api.js";
-import { button, checkbox, fill, grouped, h, labelled, refill, select, setText } from "../dom.js";
+import { button, checkbox, fill, grouped, h, labelled, patch, select, setText } from "../dom.js";
 import type { Lab, View } from "../lab.js";
 import { cards } from "../panels/gallery.js";
 
@@ -63,7 +63,7 @@ export class Break implements View {
         ),
       );
     };
-    refill(
+    patch(
       this.#options,
       count("Links that may fail", "failures"),
       count("Nodes that may crash", "crashes"),
@@ -126,7 +126,7 @@ export class Break implements View {
   #show(found: Exploration): void {
     const opener = (text: string, scenario: Scenario | undefined, note: string): HTMLElement | undefined =>
       scenario &&
-      button(text, () => this.#lab.visit(scenario, {}, note), { class: found.counterexample && "primary" });
+      button(text, () => this.#lab.watch(scenario, note), { class: found.counterexample && "primary" });
     setText(this.#progress, `${grouped(found.states)} states`);
     this.#result.dataset.verdict = found.verdict;
     fill(

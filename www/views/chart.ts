@@ -1,6 +1,6 @@
 // Shows a chart that the engine has drawn, with its values on hover and its data as text.
 import type { Figure, Spot, Table } from "../../build/bindings.js";
-import { fill, h, setText, table } from "../dom.js";
+import { h, patch, setText, table } from "../dom.js";
 
 interface Source {
   figure(width: number, height: number): Figure | undefined;
@@ -51,14 +51,17 @@ export class ChartBox {
     const figure = this.#source.figure(clientWidth, clientHeight);
     this.#spots = figure?.spots ?? [];
     if (figure) showFigure(this.#plot, figure);
-    else fill(this.#plot);
+    else Object.assign(this.#plot, { textContent: "", role: null, ariaLabel: null });
     const data = this.#data.open && this.#source.data();
-    fill(this.#rows, data && table(data, "The chart's data"));
+    patch(this.#rows, data && table(data, "The chart's data"));
   }
 
   #point({ clientX, clientY }: MouseEvent): Spot | undefined {
     const box = this.#plot.getBoundingClientRect();
-    const distance = (spot: Spot): number => Math.hypot(box.x + spot.x - clientX, box.y + spot.y - clientY);
+    // A slide deck scales its content.
+    const scale = box.width / this.#plot.clientWidth;
+    const [x, y] = [(clientX - box.x) / scale, (clientY - box.y) / scale];
+    const distance = (spot: Spot): number => Math.hypot(spot.x - x, spot.y - y);
     const [spot] = this.#spots
       .filter((near) => distance(near) < REACH)
       .toSorted((a, b) => distance(a) - distance(b));
@@ -68,7 +71,7 @@ export class ChartBox {
       setText(this.#tip, spot.text);
       const left = Math.max(
         0,
-        Math.min(spot.x - this.#tip.offsetWidth / 2, box.width - this.#tip.offsetWidth),
+        Math.min(spot.x - this.#tip.offsetWidth / 2, this.#plot.clientWidth - this.#tip.offsetWidth),
       );
       Object.assign(this.#tip.style, { left: `${left}px`, top: `${spot.y + 16}px` });
     }

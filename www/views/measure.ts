@@ -7,6 +7,7 @@ import {
   grouped,
   h,
   labelled,
+  patch,
   refill,
   select,
   setText,
@@ -57,6 +58,7 @@ export class Measure implements View {
   #status = h("span", { class: "status" });
   #outcome = h("span", { role: "status" });
   #results = h("div", { class: "results" });
+  #exports = h("div", { class: "row end" });
   #chart: ChartBox;
   #refresh = throttled(120, () => this.#lab.attempt(() => this.#draw()));
   #retable = throttled(600, () => this.#lab.attempt(() => this.#drawTable()));
@@ -84,6 +86,11 @@ export class Measure implements View {
       );
     const json = (experiment: Experiment): string =>
       JSON.stringify({ scenario: lab.engine.toJson(lab.keys), results: experiment.summaries() }, null, 1);
+    this.#exports.append(
+      save("CSV", "text/csv", (experiment) => experiment.csv()),
+      save("JSON", "application/json", json),
+      save("SVG", "image/svg+xml", () => lab.picture?.() ?? ""),
+    );
     this.element = h(
       "div",
       { class: "measure" },
@@ -102,21 +109,7 @@ export class Measure implements View {
       h(
         "div",
         { class: "panel" },
-        h(
-          "div",
-          { class: "row" },
-          this.#toggle,
-          this.#bar,
-          this.#status,
-          this.#outcome,
-          h(
-            "div",
-            { class: "row end" },
-            save("CSV", "text/csv", (experiment) => experiment.csv()),
-            save("JSON", "application/json", json),
-            save("SVG", "image/svg+xml", () => lab.picture?.() ?? ""),
-          ),
-        ),
+        h("div", { class: "row" }, this.#toggle, this.#bar, this.#status, this.#outcome, this.#exports),
         this.#chart.element,
       ),
       this.#results,
@@ -163,7 +156,7 @@ export class Measure implements View {
         select(options, value, (chosen) => lab.edit(key, chosen)),
       );
     const swept = chart === "messages" || chart === "time";
-    refill(
+    patch(
       this.#display,
       menu("Chart", "chart", CHARTS, chart),
       swept
@@ -189,7 +182,7 @@ export class Measure implements View {
           axes,
         ),
     );
-    this.#sweepMenu.value = this.#sweep;
+    this.#sweepMenu.value = this.#sweepMenu.dataset.value = this.#sweep;
     this.#refresh();
   }
 
@@ -202,6 +195,8 @@ export class Measure implements View {
       lab.keys[this.#sweep === "n" ? "sizes" : "values"] ?? experiment?.values().join() ?? "";
     trials.value = trials.defaultValue = lab.keys.trials ?? "400";
     setText(this.#outcome, experiment ? "" : "Not started.");
+    this.#outcome.className = "";
+    this.#exports.hidden = !experiment;
     if (experiment) {
       const running = (this.#running = new AbortController());
       const show = (): void => [this.#refresh, this.#retable].forEach((draw) => draw());
@@ -271,12 +266,7 @@ export class Measure implements View {
 
   #watch(point: number, trial: number): void {
     const lab = this.#lab;
-    // The sweep's own keys come along, so that Measure is as it was on the way back.
-    const { sweep, sizes, values, trials } = lab.keys;
-    const kept = Object.entries({ sweep, sizes, values, trials, ...this.#displayKeys() }).filter(
-      (entry): entry is [string, string] => entry[1] !== undefined,
-    );
-    lab.attempt(() => lab.visit(this.#experiment?.trial(point, trial), Object.fromEntries(kept)));
+    lab.attempt(() => lab.watch(this.#experiment?.trial(point, trial)));
   }
 
   #discard(): void {

@@ -2,7 +2,7 @@
 import type { ClaimInfo, Experiment } from "../../build/bindings.js";
 import { button, fill, h, labelled, setText, table, textBox } from "../dom.js";
 import { conduct } from "../engine/experiment.js";
-import { isTrap, release } from "../engine/instance.js";
+import { release } from "../engine/instance.js";
 import { breathe } from "../engine/job.js";
 import { cores } from "../engine/threads.js";
 import type { Lab, View } from "../lab.js";
@@ -51,7 +51,7 @@ class Card {
       this.#draw();
     } catch (error) {
       if (signal.aborted) return;
-      if (isTrap(error)) return lab.fail(error);
+      if (error instanceof WebAssembly.RuntimeError) return lab.fail(error);
       this.#rule("not measured");
       fill(this.#finding, h("p", { class: "bad", role: "alert" }, (error as Error).message));
     }

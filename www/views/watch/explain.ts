@@ -1,6 +1,6 @@
 // Why it happened: the rules, the events, the space-time diagram, and the nodes as text.
 import type { Target } from "../../../build/bindings.js";
-import { button, fill, h, refill } from "../../dom.js";
+import { button, fill, h, patch } from "../../dom.js";
 import type { Lab } from "../../lab.js";
 import type { Player } from "./player.js";
 
@@ -22,7 +22,7 @@ export class Explain {
   constructor(
     private lab: Lab,
     private player: () => Player | undefined,
-    private inspect: (target: Target) => void,
+    private inspect: (target: Target, opener: HTMLElement) => void,
   ) {
     this.element = h("div", { class: "panel explain" }, this.#tabs, this.#body);
     this.#diagram.addEventListener("click", ({ offsetX }) => {
@@ -47,7 +47,7 @@ export class Explain {
       this.update();
       this.player()?.redraw();
     };
-    refill(
+    patch(
       this.#tabs,
       ...offered.map((tab) =>
         button(tab, () => choose(tab), { "aria-pressed": String(tab === this.#shown) }),
@@ -91,9 +91,9 @@ export class Explain {
         h(
           "li",
           {},
-          button(text, () => this.inspect(target), { class: "link" }),
+          button(text, () => this.inspect(target, this.#body), { class: "link" }),
         );
-      refill(this.#body, h("ul", { class: "roster" }, ...player.watch.roster(0).map(line)));
+      patch(this.#body, h("ul", { class: "roster" }, ...player.watch.roster(0).map(line)));
     } else if (this.#diagram.parentNode !== this.#body) {
       fill(this.#body, this.#diagram);
     }

@@ -7,6 +7,8 @@ import { Player } from "./player.js";
 import { Stage } from "./stage.js";
 import { Transport } from "./transport.js";
 
+const HINT = "Press Play, or click a node, a message or a link.";
+
 export class WatchView implements View {
   readonly element: HTMLElement;
   #player: Player | undefined;
@@ -31,9 +33,9 @@ export class WatchView implements View {
     const player = (): Player | undefined => this.#player;
     this.#stage = new Stage(lab, player);
     this.#transport = new Transport(lab, player);
-    this.#explain = new Explain(lab, player, (target) => {
+    this.#explain = new Explain(lab, player, (target, opener) => {
       this.#stage.select(0, target);
-      this.#stage.focusInspector();
+      this.#stage.focusInspector(opener);
     });
     this.#chart = new ChartBox({
       figure: (width, height) => lab.attempt(() => player()?.watch.figure(width, height)),
@@ -69,7 +71,7 @@ export class WatchView implements View {
 
   update(): void {
     const { lab } = this;
-    const [identity, step] = [lab.identity("compare") + lab.concealed, lab.keys.step ?? "start"];
+    const identity = lab.identity("compare") + lab.concealed;
     if (identity !== this.#identity) {
       this.#player?.dispose();
       [this.#player, this.#identity, this.#told] = [undefined, "", ""];
@@ -77,11 +79,9 @@ export class WatchView implements View {
       this.#player = new Player(lab, { moved: () => this.#moved(), frame: () => this.#frame() });
       this.#identity = identity;
       this.element.hidden = false;
-    } else if (this.#player && !lab.concealed && !this.#player.standsAt(step)) {
-      const player = this.#player;
-      player.jump(() => player.watch.seek(step));
     }
     const player = this.#player;
+    player?.follow();
     lab.picture =
       player && lab.form.animated
         ? () => player.watch.svg(760, 640)
@@ -122,7 +122,7 @@ export class WatchView implements View {
     const latest =
       lanes.length === 1 &&
       lab.shows("story") &&
-      (story.at(-1)?.[1] ?? (lab.form.animated && "Press Play, or click a node, a message or a link."));
+      (story.at(-1)?.[1] ?? (lab.form.animated && lab.shows("adversary") && HINT));
     const content = verdicts.length > 0 ? verdicts : [h("p", {}, latest || "")];
     // While it plays, a screen reader could not keep up.
     this.#line.ariaLive = player.playing ? "off" : "polite";
@@ -131,7 +131,7 @@ export class WatchView implements View {
       fill(this.#line, ...content);
 
     if (lab.concealed || player.gliding || (!lab.form.animated && !player.status.surveyed)) return;
-    lab.stand(step);
+    player.stand(step);
     const told = step + atEnd;
     if (told === this.#told) return;
     this.#told = told;

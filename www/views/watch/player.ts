@@ -21,13 +21,16 @@ export class Player {
   /** Tick t happens at t, and is shown at rest at t + ½. */
   clock = -0.5;
   speed = 1;
-  /** Messages so far in a run that is being worked out elsewhere. */
-  counting = 0;
+  /** Messages so far in each run that is being worked out elsewhere. */
+  counting: number[] = [];
   /** Where the clock is heading, and at how many ticks a second; playing has no rate of its own. */
   #heading: { clock: number; rate?: number } | undefined;
   #frame = 0;
   #last = 0;
   #surveying = false;
+  #delegated = false;
+  /** The scenario's step when this player last read or wrote it. */
+  #step: string;
   #adopted: Report[] = [];
   #life = new AbortController();
 
@@ -35,13 +38,15 @@ export class Player {
     private lab: Lab,
     private listener: Listener,
   ) {
-    this.watch = new lab.engine.Watch(
-      lab.concealed ? { ...lab.keys, step: undefined, compare: undefined } : lab.keys,
-    );
+    const { Watch } = lab.engine;
+    const alone = { ...lab.keys, compare: undefined };
+    this.watch = lab.concealed
+      ? new Watch({ ...alone, step: undefined })
+      : (lab.attempt(() => new Watch(lab.keys), "Only the first algorithm is shown. ") ?? new Watch(alone));
+    this.#step = lab.keys.step ?? "start";
     this.watch.work(SLICE);
     this.status = this.watch.status();
     this.clock = this.status.clock;
-    if (!lab.form.animated) this.#surveyElsewhere().catch((error: unknown) => lab.fail(error));
   }
 
   get playing(): boolean {
@@ -53,27 +58,33 @@ export class Player {
   }
 
   async #surveyElsewhere(): Promise<void> {
+    this.#delegated = true;
     for (const [lane, scenario] of this.watch.lanes().entries()) {
       const count = ([messages = 0]: Float64Array): void => {
-        this.counting = messages;
+        this.counting[lane] = messages;
         this.listener.moved();
       };
       const result = await this.lab.host.pool.perform({ kind: "survey", scenario }, this.#life.signal, count);
       const [report, course] = result as [Report, BigUint64Array];
       this.#life.signal.throwIfAborted();
       this.#adopted[lane] = report;
+      this.counting[lane] = report.messages;
       this.watch.adopt(lane, course);
     }
-    this.counting = 0;
+    this.counting = [];
     // With no picture to play, the result is what is wanted.
-    this.jump(() => this.watch.seek(this.lab.concealed ? "start" : (this.lab.keys.step ?? "end")));
+    this.jump(() => this.watch.seek(this.lab.keys.step ?? "end"));
   }
 
   /** Carries on with whatever resting interrupted, and draws a frame. */
   wake(): void {
-    if (this.lab.resting || this.#life.signal.aborted) return;
-    if (!this.#surveying) this.#survey().catch((error: unknown) => this.lab.fail(error));
+    const { lab } = this;
     this.redraw();
+    if (lab.resting || this.#life.signal.aborted) return;
+    const fail = (error: unknown): void => lab.fail(error);
+    // The running count would give an exercise's answer away.
+    if (!lab.form.animated && !lab.concealed && !this.#delegated) this.#surveyElsewhere().catch(fail);
+    if (!this.#surveying) this.#survey().catch(fail);
   }
 
   async #survey(): Promise<void> {
@@ -108,9 +119,10 @@ export class Player {
   }
 
   play(playing: boolean): void {
+    if (playing === this.playing) return;
     if (playing && this.status.atEnd) this.jump(() => this.watch.seek("start"));
     if (playing) this.#head({ clock: Infinity });
-    else if (this.playing) this.#glide(this.status.clock);
+    else this.#glide(this.status.clock);
   }
 
   stepTick(forward: boolean): void {
@@ -129,13 +141,20 @@ export class Player {
     this.#heading = heading;
     this.#last = performance.now();
     // A step counts at once, and the picture catches up.
-    if (heading.rate) this.lab.stand(heading.clock < 0 ? "start" : String(Math.floor(heading.clock)));
+    if (heading.rate) this.stand(heading.clock < 0 ? "start" : String(Math.floor(heading.clock)));
     this.#refresh(false);
   }
 
-  /** Whether a step in the scenario is this player's own. */
-  standsAt(step: string): boolean {
-    return step === this.status.step || Boolean(this.#heading);
+  stand(step: string): void {
+    this.lab.stand((this.#step = step));
+  }
+
+  /** Goes to the scenario's step, if something other than this player has changed it. */
+  follow(): void {
+    const step = this.lab.keys.step ?? "start";
+    if (step === this.#step || this.lab.concealed) return;
+    this.#step = step;
+    this.jump(() => this.watch.seek(step));
   }
 
   get gliding(): boolean {
@@ -143,7 +162,8 @@ export class Player {
   }
 
   redraw(): void {
-    if (this.lab.resting || this.#life.signal.aborted) return;
+    // A still picture is drawn even out of sight, so that it is there in print.
+    if ((this.lab.resting && this.#heading) || this.#life.signal.aborted) return;
     this.#frame ||= requestAnimationFrame(() => {
       this.#frame = 0;
       this.lab.attempt(() => {

@@ -1,6 +1,6 @@
 // The networks on their canvases, and whatever the viewer picks in them.
 import type { Act, Target } from "../../../build/bindings.js";
-import { button, checkbox, fill, grouped, h, refill, setText } from "../../dom.js";
+import { button, checkbox, fill, grouped, h, patch, setText } from "../../dom.js";
 import type { Lab } from "../../lab.js";
 import type { Player } from "./player.js";
 
@@ -19,6 +19,8 @@ export class Stage {
   #lanes: Lane[] = [];
   #inspector = h("div", { class: "panel inspector", hidden: true, role: "group", "aria-label": "Inspector" });
   #selected: [number, Target] | undefined;
+  /** Where the keyboard was before it went to the inspector. */
+  #opener: HTMLElement | undefined;
   #camera = { yaw: 0, pitch: 0, layers: false };
 
   constructor(
@@ -69,13 +71,15 @@ export class Stage {
 
   #canvas(lane: number): HTMLCanvasElement {
     let press: { x: number; y: number; dragged: boolean } | undefined;
-    const hit = ({ offsetX, offsetY, pointerType }: PointerEvent): Target | undefined =>
-      this.lab.attempt(() =>
-        this.player()?.watch.hit(lane, offsetX, offsetY, pointerType === "touch" ? 12 : 6),
-      ) ?? undefined;
+    const hit = ({ offsetX, offsetY, pointerType }: PointerEvent): Target | undefined => {
+      const slack = pointerType === "touch" ? 12 : 6;
+      const target = this.lab.attempt(() => this.player()?.watch.hit(lane, offsetX, offsetY, slack));
+      return target && (this.lab.shows("adversary") || !("link" in target)) ? target : undefined;
+    };
     const canvas = h("canvas", {
       role: "img",
       pointerdown: (event: PointerEvent) => {
+        if (event.button !== 0) return;
         press = { x: event.clientX, y: event.clientY, dragged: false };
         canvas.setPointerCapture(event.pointerId);
       },
@@ -94,8 +98,11 @@ export class Stage {
       pointerup: (event: PointerEvent) => {
         if (!press || press.dragged) return;
         const target = hit(event);
-        if (!target || !("link" in target)) this.select(lane, target);
-        else if (this.lab.shows("adversary")) this.#act({ cut: target.link });
+        if (target && "link" in target) return this.#act({ cut: target.link });
+        // The inspector keeps clear of what it describes.
+        const { left, width } = this.element.getBoundingClientRect();
+        this.#inspector.classList.toggle("left", event.clientX > left + width / 2);
+        this.select(lane, target);
       },
       lostpointercapture: () => (press = undefined),
     });
@@ -104,6 +111,7 @@ export class Stage {
 
   select(lane: number, target: Target | undefined): void {
     this.#selected = target && [lane, target];
+    if (!target && this.#inspector.matches(":focus-within")) this.#opener?.focus();
     if (target && "message" in target) this.player()?.play(false);
     this.update();
     this.player()?.redraw();
@@ -113,6 +121,7 @@ export class Stage {
     const player = this.player();
     const resume = player?.playing;
     if (player && this.lab.open(() => player.watch.after(act)) && resume) this.player()?.play(true);
+    if (this.#inspector.hidden) this.select(0, undefined);
   }
 
   update(): void {
@@ -121,10 +130,11 @@ export class Stage {
     for (const [at, { name, messages, phase }] of player.status.lanes.entries()) {
       const lane = this.#lanes[at];
       if (!lane) continue;
-      const count = `${grouped(player.counting || messages)} message${messages === 1 ? "" : "s"}`;
+      const counting = player.counting[at];
+      const count = `${grouped(counting ?? messages)} message${messages === 1 ? "" : "s"}`;
       const several = this.#lanes.length > 1;
-      const shown =
-        several || (!this.lab.keys.topology?.startsWith("ring") && this.lab.form.algorithm.family !== "ring");
+      // A ring has its count in the middle.
+      const shown = !this.lab.keys.topology?.startsWith("ring") && this.lab.form.algorithm.family !== "ring";
       fill(
         lane.caption,
         several && h("strong", {}, name),
@@ -133,7 +143,7 @@ export class Stage {
       );
       lane.front.ariaLabel = `${name} on ${this.lab.form.nodes} nodes: ${count} so far`;
       const large = lane.caption.nextElementSibling?.querySelector("strong");
-      if (large) setText(large, player.counting ? `${count}…` : count);
+      if (large) setText(large, this.lab.concealed ? "" : counting ? `${count}…` : count);
     }
     this.#inspect(player);
   }
@@ -141,11 +151,9 @@ export class Stage {
   #inspect(player: Player): void {
     const found = this.#selected && player.watch.inspect(...this.#selected);
     this.#inspector.hidden = !found;
-    const content = JSON.stringify(found);
-    if (!found || this.#inspector.dataset.content === content) return;
-    this.#inspector.dataset.content = content;
+    if (!found) return;
     const acts = this.lab.shows("adversary") && this.#selected?.[0] === 0 ? found.acts : [];
-    refill(
+    patch(
       this.#inspector,
       h(
         "div",
@@ -158,8 +166,9 @@ export class Stage {
     );
   }
 
-  focusInspector(): void {
-    this.#inspector.querySelector("button")?.focus({ preventScroll: true });
+  focusInspector(opener: HTMLElement): void {
+    this.#opener = opener;
+    this.#inspector.querySelector("button")?.focus();
   }
 
   paint(player: Player, clock: number): void {

@@ -41,7 +41,7 @@ export class Transport {
     );
     this.#buttons = h(
       "div",
-      { class: "row" },
+      { class: "buttons" },
       this.#play,
       iconButton("first", "Go to the start", seek("start")),
       iconButton("back", "Step back", () => this.step(false)),
