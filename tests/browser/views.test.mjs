@@ -1,0 +1,181 @@
+// Measure, Papers and Break.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { experiment, run } from "../../dist/hustings.mjs";
+import {
+  address,
+  button,
+  count,
+  dist,
+  enter,
+  field,
+  frames,
+  press,
+  save,
+  scenario,
+  seen,
+  shows,
+  suite,
+  until,
+} from "./support.mjs";
+
+const { site, it } = suite();
+const SWEEP = "#v=1&view=measure&sizes=10,40,90&trials=300";
+const OUTCOME = ".measure [role=status]";
+const expected = await experiment({}, { sizes: [10, 40, 90], trials: 300 });
+const numbers = (results) =>
+  results.map(({ n, mean, variance, histogram }) => [n, mean, variance, histogram]);
+const exported = async (page) => JSON.parse((await save(page, "Export JSON", site.folder)).text).results;
+
+it("sweeps, charts and exports", async (page) => {
+  await page.goto(site.url);
+  await press(page, "Measure");
+  await enter(page, "Values", "10 40 90");
+  await enter(page, "Trials, or all", "300");
+  await shows(page, ".measure .status", "900 of 900 trials.");
+  await shows(page, OUTCOME, "Done.");
+  await address(page, /view=measure&sizes=10,40,90&trials=300$/);
+  assert.ok((await seen(page, "hired")) > 0);
+  assert.deepEqual(numbers(await exported(page)), numbers(expected));
+  const rows = (await save(page, "Export CSV", site.folder)).text.trim().split("\n");
+  assert.equal(rows.length, 4);
+  assert.match(rows[0], /mean/);
+  for (const chart of ["time", "distribution", "tail", "ranks", "messages"]) {
+    await field(page, "Chart").selectOption(chart);
+    await shows(page, OUTCOME, "Done.");
+    assert.match((await save(page, "Export SVG", site.folder)).text, /^<svg[^]*<text[^]*<\/svg>\s*$/);
+  }
+});
+
+it("opens the worst trial in Watch, from the table and from the chart", async (page) => {
+  await page.goto(site.url + SWEEP);
+  await shows(page, OUTCOME, "Done.");
+  await button(page, "worst").last().click();
+  await press(page, "Go to the end");
+  assert.equal(await count(page), expected[2].max);
+
+  await press(page, "Measure");
+  await shows(page, OUTCOME, "Done.");
+  await frames(page, 2);
+  const spot = await page.locator(".plot").evaluate((plot) => {
+    const { left, right, top, bottom } = plot.getBoundingClientRect();
+    for (let clientY = top; clientY < bottom; clientY += 10)
+      for (let clientX = right; clientX > left; clientX -= 10) {
+        plot.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY }));
+        if (plot.style.cursor === "pointer") return [clientX, clientY + 4];
+      }
+    throw new Error("no trial can be clicked");
+  });
+  await page.mouse.move(...spot);
+  await shows(page, ".tip", new RegExp(String(expected[2].max).replace(/\d{3}$/, ",?$&")));
+  await page.mouse.click(...spot);
+  await press(page, "Go to the end");
+  assert.equal(await count(page), expected[2].max);
+});
+
+it("stops, and keeps what was measured", async (page) => {
+  await page.goto(`${site.url}#v=1&view=measure&sizes=100&trials=10000000`);
+  await shows(page, ".measure .status", /^[1-9].* left/);
+  await press(page, "Stop");
+  await shows(page, OUTCOME, /Stopped/);
+  const [kept] = await exported(page);
+  assert.ok(kept.trials > 0 && kept.trials < 1e7);
+  await frames(page, 10);
+  assert.deepEqual(await exported(page), [kept]);
+});
+
+it("shows failed elections, and opens one", async (page) => {
+  await page.goto(`${site.url}#v=1&view=measure&faults=link:0-1&sizes=6&trials=20`);
+  await shows(page, OUTCOME, /20 elections failed/);
+  await press(page, "failed");
+  await press(page, "Go to the end");
+  await page.locator(".verdict.bad").waitFor();
+});
+
+it("explains a hopeless request instead of starting it", async (page) => {
+  for (const keys of ["sizes=30&trials=all", "labels=descending&sizes=1000000"]) {
+    await page.goto("about:blank");
+    await page.goto(`${site.url}#v=1&view=measure&${keys}`);
+    await shows(page, OUTCOME, "Not started.");
+    await shows(page, ".alert", /30|1,?000,?000/);
+    assert.equal(await seen(page, "hired"), 0);
+  }
+  await enter(page, "Values", "10");
+  await shows(page, OUTCOME, "Done.");
+  await shows(page, ".alert", "");
+});
+
+it(
+  "gives the same numbers where the host refuses workers",
+  async (page) => {
+    const policy = { "content-security-policy": "worker-src 'none'" };
+    await page.goto(site.add(readFileSync(join(dist, "index.html")), policy) + SWEEP);
+    await shows(page, OUTCOME, "Done.");
+    assert.equal(await seen(page, "workers"), 0);
+    assert.deepEqual(numbers(await exported(page)), numbers(expected));
+    await press(page, "Break");
+    await shows(page, ".outcome h2", "Holds");
+  },
+  { expected: /worker-src/ },
+);
+
+it("rules on every claim in Papers", async (page) => {
+  await page.goto(`${site.url}#v=1&view=papers`);
+  const cards = page.locator(".claim");
+  await cards.first().waitFor();
+  assert.ok((await cards.count()) >= 15);
+  for (const card of await cards.all()) {
+    await shows(card, ".ruling", /^(confirmed|holds as a bound|not reproduced|misprint)$/);
+    await shows(card, ".finding", /Measured now: \S/);
+  }
+  const sized = cards.filter({ has: field(page, "Nodes, N") }).first();
+  const before = await sized.locator("table").innerText();
+  await enter(sized, "Nodes, N", "many");
+  await shows(sized, "[role=alert]", /N=many/);
+  await enter(sized, "Nodes, N", "729");
+  await shows(sized, ".finding", /Measured now/);
+  assert.notEqual(await sized.locator("table").innerText(), before);
+
+  await cards
+    .last()
+    .getByRole("button", { name: /^See it/ })
+    .click();
+  await page.locator(".measure, .watch").waitFor();
+  assert.equal(await page.locator(".lab").evaluate((lab) => lab.scrollTop), 0);
+});
+
+it("finds each lesson's counterexample, and plays it", async (page) => {
+  await page.goto(`${site.url}#v=1&labels=3,2,1&view=break`);
+  const lessons = page.locator(".card");
+  await shows(page, ".outcome h2", "Holds");
+  const total = await lessons.count();
+  assert.ok(total >= 6);
+  for (let at = 0; at < total; at++) {
+    await lessons.nth(at).click();
+    await shows(page, ".outcome h2", "Violated");
+    await press(page, "Watch the counterexample");
+    await press(page, "Go to the end");
+    const { ok, verdict } = await run(await scenario(page));
+    assert.equal(ok, false);
+    await shows(page, ".verdict.bad", verdict);
+    await press(page, "Break");
+  }
+});
+
+it("says what holds, and plays the dearest schedule", async (page) => {
+  await page.goto(`${site.url}#v=1&labels=1,2,3,4&view=break`);
+  await field(page, "Every arrangement of labels").check();
+  await address(page, /vary=labels/);
+  await press(page, "Watch the most: 10 messages");
+  await press(page, "Go to the end");
+  assert.equal(await count(page), 10);
+});
+
+it("stops a search without claiming that it holds", async (page) => {
+  await page.goto(`${site.url}#v=1&topology=ring:30&labels=descending&view=break&reduce=false`);
+  await shows(page, ".break .status", /states/);
+  await press(page, "Stop");
+  await shows(page, ".outcome", /Incomplete[^]*nothing is proved/);
+  await until(() => seen(page, "workers"), 0);
+});

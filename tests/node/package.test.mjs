@@ -1,0 +1,83 @@
+// The packed tarball, installed outside the checkout.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { copyFileSync, cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { output, root } from "../../scripts/tools.mjs";
+
+const folder = mkdtempSync(join(tmpdir(), "hustings-"));
+const inFolder = (command, ...args) => output(command, args, { cwd: folder, stdio: "pipe" });
+const write = (name, text) => writeFileSync(join(folder, name), text);
+
+before(() => {
+  // A copy is packed: an npm that ran `prepare` regardless would rewrite dist/ under the other tests.
+  const { scripts: _, ...manifest } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  for (const name of [...manifest.files, ".gitignore"].filter((file) => existsSync(join(root, file))))
+    cpSync(join(root, name), join(folder, "source", name), { recursive: true });
+  write("source/package.json", JSON.stringify(manifest));
+  write("package.json", `{ "type": "module" }`);
+  const tarball = inFolder("npm", "pack", "--ignore-scripts", "--silent", "./source");
+  rmSync(join(folder, "source"), { recursive: true });
+  inFolder("npm", "install", "--offline", "--no-audit", "--no-fund", `./${tarball}`);
+});
+after(() => rmSync(folder, { recursive: true }));
+
+test("npx hustings serves the playground, and nothing else", async () => {
+  assert.match(inFolder("npx", "--offline", "hustings", "--help"), /Usage/);
+  assert.throws(() => inFolder("npx", "--offline", "hustings", "--port", "many"), /port.*many/);
+  const server = spawn(join(folder, "node_modules/.bin/hustings"), ["--port", "0"]);
+  try {
+    const [url] = /http:\/\/127\.0\.0\.1:\d+\//.exec(await once(server.stdout, "data"));
+    assert.match(await (await fetch(url)).text(), /<hustings-lab page/);
+    assert.match((await fetch(`${url}hustings.js?1`)).headers.get("content-type"), /javascript/);
+    assert.equal((await fetch(`${url}course-page.html`)).status, 200);
+    assert.equal((await fetch(`${url}..%2fpackage.json`)).status, 404);
+  } finally {
+    server.kill();
+  }
+});
+
+test("the main export runs, and its types check a consumer", () => {
+  write(
+    "use.js",
+    `import { run } from "hustings"; console.log((await run({ labels: [3, 2, 1] })).messages);`,
+  );
+  assert.equal(inFolder(process.execPath, "use.js"), "6");
+  write(
+    "use.ts",
+    `import { algorithms, experiment, explore, fromLink, run, toLink, type Scenario } from "hustings";
+    const scenario: Scenario = await fromLink(await toLink({ labels: [3, 2, 1], k: 2 }));
+    const { leaders, problems } = await run(scenario);
+    const [point] = await experiment(scenario, { trials: "all", onProgress: ({ done }) => done.toFixed() });
+    const { counterexample } = await explore(scenario, { vary: ["labels"] });
+    export const numbers: (number | null)[] = [leaders[0].label, point.mean, (await run(counterexample)).time];
+    export const texts: string[] = [problems[0].kind, (await algorithms())[0].id];
+    // @ts-expect-error: a count is not text.
+    export const wrong: string = (await run()).messages;
+    // @ts-expect-error: there is no such order.
+    await run({ elect: "middle" });`,
+  );
+  inFolder(join(root, "node_modules/.bin/tsc"), "--strict", "--noEmit", "--module", "nodenext", "use.ts");
+});
+
+test("the grader's script marks a class", () => {
+  copyFileSync(join(folder, "node_modules/hustings/examples/grade.mjs"), join(folder, "grade.mjs"));
+  const lines = [
+    "student 1 https://example.org/#v=1&labels=8,7,6,5,4,3,2,1&step=end",
+    "student 2,#v=1&algorithm=lelann&labels=ascending",
+    "",
+    "student 3\t#v=1&labels=3,2,1",
+    "=4",
+  ];
+  write("class.txt", lines.join("\r\n"));
+  const [, ...rows] = inFolder(process.execPath, "grade.mjs", "class.txt").split("\n");
+  assert.deepEqual(rows.slice(0, 2), [
+    `"student 1","1","36 of 36 messages"`,
+    `"student 2","0","15 of 36 messages"`,
+  ]);
+  assert.match(rows[2], /^"student 3","0",".*labels/);
+  assert.deepEqual(rows.slice(3), [`"'=4","0","No link."`]);
+});
