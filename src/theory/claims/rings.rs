@@ -199,7 +199,8 @@ pub const OF_P: [Claim; 3] = [
         sized: false,
         needs: |_| {
             let small = (1..=6).map(|k| format!("k={k}&sizes=6&trials=all"));
-            let large = [1, 3, 10, 30].map(|k| format!("k={k}&sizes=100&trials=500"));
+            let large =
+                [1, 3, 10, 30].map(|k| format!("topology=ring:100&k={k}&sizes=100&trials=500"));
             small.chain(large).flat_map(|link| [format!("{P}&{link}"), link]).collect()
         },
         judge: |points, _| {
