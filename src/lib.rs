@@ -11,6 +11,7 @@
 pub mod drivers;
 pub mod engine;
 mod error;
+mod order;
 pub mod protocols;
 pub mod scenario;
 pub mod theory;

@@ -27,14 +27,17 @@ impl Agenda {
         self.everyone = if setup.everyone_starts() { setup.nodes() } else { 0 };
         entries.extend((self.everyone > 0).then_some((0, 0, Cause::Wake)));
         entries.extend(cast.listed_wakes().iter().map(|&(node, tick)| (tick, node, Cause::Wake)));
-        entries.sort_unstable_by_key(|&(tick, node, cause)| {
+        let latest_first = |&(tick, node, cause): &_| {
             let order = match cause {
                 Cause::Cut(far) | Cause::Mended(far) => (0, node, far),
                 Cause::Wake => (2, node, 0),
                 _ => (1, node, 0),
             };
             std::cmp::Reverse((tick, order))
-        });
+        };
+        if entries.len() > 1 {
+            crate::order::sort_by_key(entries, latest_first);
+        }
         self.look_ahead();
     }
 

@@ -49,7 +49,7 @@ pub struct Faults {
 
 impl Faults {
     pub fn new(mut outages: Vec<Fault>, nodes: u32) -> Self {
-        outages.sort_unstable();
+        crate::order::sort(&mut outages);
         outages.dedup_by(|later, earlier| {
             let overlap = later.part == earlier.part && later.from <= earlier.until;
             if overlap {

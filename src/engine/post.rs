@@ -101,9 +101,10 @@ impl Post {
         self.setup.limit - self.allowance
     }
 
+    /// `uncharged` messages have been sent but not yet taken from the allowance.
     #[inline(never)]
-    pub fn totals(&self) -> Counts {
-        let mut counts = Counts { messages: self.sent(), ..self.counts.clone() };
+    pub fn totals(&self, uncharged: usize) -> Counts {
+        let mut counts = Counts { messages: self.sent() + uncharged as u64, ..self.counts.clone() };
         counts.by_kind[0] = counts.messages - counts.by_kind[1..].iter().sum::<u64>();
         counts
     }

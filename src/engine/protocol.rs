@@ -19,7 +19,8 @@ pub enum Role {
     Asleep,
     Candidate,
     Defeated,
-    Leader,
+    /// A bit of its own, so that the simulator sees cheaply when a node gains or loses it.
+    Leader = 4,
 }
 
 /// Who a node thinks has won.

@@ -55,11 +55,11 @@ impl<P: Protocol, M: Mode> Simulator<P, M> {
             seat.wire.world.open_event(node, cause);
         }
         let state = &mut nodes[node as usize];
-        let led = state.role() == Role::Leader;
+        let before = state.role();
         seat.node = node;
         input(state, seat);
-        if (state.role() == Role::Leader) != led {
-            seat.wire.world.change_leadership(node, !led);
+        if (state.role() as u8 ^ before as u8) & Role::Leader as u8 != 0 {
+            seat.wire.world.change_leadership(node, state.role());
         }
         if M::WATCHED {
             seat.wire.world.close_event();
@@ -207,6 +207,8 @@ impl<P: Protocol, M: Mode> Simulator<P, M> {
         } else {
             std::mem::swap(&mut self.inbox, &mut self.outbox);
             (self.outbox.filled, self.delivered) = (0, 0);
+            world.post.allowance -= self.inbox.filled as u64;
+            self.outbox.limit_to(world.post.allowance);
             if self.inbox.filled > 0 {
                 world.post.counts.time = tick;
             }
@@ -282,7 +284,7 @@ impl<P: Protocol, M: Mode> Simulation for Simulator<P, M> {
     }
 
     fn counts(&self) -> Counts {
-        self.wire.world.post.totals()
+        self.wire.world.post.totals(self.outbox.filled)
     }
 
     fn cut_short(&self) -> bool {

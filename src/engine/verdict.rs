@@ -113,7 +113,11 @@ pub fn judge(ending: &Ending) -> Verdict {
     let guarantee = ending.setup.guarantee();
     let bench = Bench::new(ending, guarantee);
     let mut leaders = ending.leadership.leaders.clone();
-    leaders.sort_unstable_by_key(|&node| std::cmp::Reverse((bench.merit(node), !node)));
+    if leaders.len() > 1 {
+        crate::order::sort_by_key(&mut leaders, |&node| {
+            std::cmp::Reverse((bench.merit(node), !node))
+        });
+    }
 
     let wanted = match guarantee.leaders {
         1 => 1,

@@ -64,7 +64,8 @@ impl<P: Protocol, M: Mode> Clone for Envelope<P, M> {
 }
 
 /// One tick's messages in an untimed run. The slots past `filled` hold stale copies, so that
-/// sending is one comparison and one store.
+/// sending is one comparison and one store. It never has more slots than the message limit has
+/// left, and is charged to the limit only when the tick ends.
 pub(super) struct Tray<E> {
     pub slots: Vec<E>,
     pub filled: usize,
@@ -72,6 +73,13 @@ pub(super) struct Tray<E> {
 
 impl<E> Tray<E> {
     pub const EMPTY: Self = Self { slots: Vec::new(), filled: 0 };
+
+    #[inline(always)]
+    pub fn limit_to(&mut self, allowance: u64) {
+        if self.slots.len() as u64 > allowance {
+            self.slots.truncate(allowance as usize);
+        }
+    }
 }
 
 pub(super) struct Wire<P: Protocol, M: Mode> {
@@ -113,16 +121,16 @@ impl<P: Protocol, M: Mode> Wire<P, M> {
         Envelope { to, inlet: Inlet::pack(inlet), message, stamp: M::pack(Stamp::default()) }
     }
 
-    /// Takes a message that found the tray's `room` used up.
+    /// Takes a message that found the tray full.
     #[cold]
     #[inline(never)]
-    fn spill(&mut self, room: usize, from: NodeId, port: Port, message: P::Message) {
+    fn spill(&mut self, filled: usize, from: NodeId, port: Port, message: P::Message) {
         let envelope = self.address(from, port, message);
         let post = &mut self.world.post;
-        if (room + self.overflow.len()) as u64 == post.allowance {
+        if (filled + self.overflow.len()) as u64 == post.allowance {
             post.cut_short = true;
         } else {
-            post.count::<P>(&envelope.message, post.now + 1);
+            post.count::<P>(&message, post.now + 1);
             self.overflow.push(envelope);
         }
     }
@@ -130,16 +138,15 @@ impl<P: Protocol, M: Mode> Wire<P, M> {
     #[cold]
     #[inline(never)]
     fn enlarge(&mut self, tray: &mut Tray<Envelope<P, M>>) {
-        let (spilt, filler) = (self.overflow.len(), self.overflow[0]);
-        self.world.post.allowance -= spilt as u64;
-        tray.slots.truncate(tray.filled);
+        let (post, filler) = (&self.world.post, self.overflow[0]);
         // Most runs open with a message from each node; doubling up to that would waste memory.
-        if tray.filled == 0 && self.world.post.now == 0 && self.world.post.setup.everyone_starts() {
-            tray.slots.reserve_exact(self.world.post.setup.nodes() as usize);
+        if tray.filled == 0 && post.now == 0 && post.setup.everyone_starts() {
+            tray.slots.reserve_exact(post.setup.nodes() as usize);
         }
+        tray.filled += self.overflow.len();
         tray.slots.append(&mut self.overflow);
         tray.slots.resize(tray.slots.capacity(), filler);
-        tray.filled += spilt;
+        tray.limit_to(post.allowance);
     }
 }
 
@@ -147,9 +154,8 @@ impl<P: Protocol, M: Mode> Wire<P, M> {
 pub(super) struct Seat<'a, P: Protocol, M: Mode> {
     pub wire: &'a mut Wire<P, M>,
     pub node: NodeId,
-    /// The tray's free slots, as far as the message limit allows, and how many are now used.
-    room: &'a mut [Envelope<P, M>],
-    used: usize,
+    slots: &'a mut [Envelope<P, M>],
+    filled: usize,
 }
 
 impl<P: Protocol, M: Mode> Seat<'_, P, M> {
@@ -160,15 +166,11 @@ impl<P: Protocol, M: Mode> Seat<'_, P, M> {
         inputs: impl FnOnce(&mut Seat<P, M>) -> T,
     ) -> T {
         if M::TIMED {
-            return inputs(&mut Seat { wire, node: 0, room: &mut [], used: 0 });
+            return inputs(&mut Seat { wire, node: 0, slots: &mut [], filled: 0 });
         }
-        let free = &mut tray.slots[tray.filled..];
-        let allowed = (free.len() as u64).min(wire.world.post.allowance) as usize;
-        let mut seat = Seat { wire, node: 0, room: &mut free[..allowed], used: 0 };
+        let mut seat = Seat { wire, node: 0, slots: &mut tray.slots, filled: tray.filled };
         let result = inputs(&mut seat);
-        let used = seat.used;
-        tray.filled += used;
-        wire.world.post.allowance -= used as u64;
+        tray.filled = seat.filled;
         if !wire.overflow.is_empty() {
             wire.enlarge(tray);
         }
@@ -185,11 +187,11 @@ impl<P: Protocol, M: Mode> Context<P::Message> for Seat<'_, P, M> {
         } else if M::TIMED {
             return self.wire.send_timed_apart(self.node, port, message);
         }
-        let Some(slot) = self.room.get_mut(self.used) else {
-            return self.wire.spill(self.used, self.node, port, message);
+        let Some(slot) = self.slots.get_mut(self.filled) else {
+            return self.wire.spill(self.filled, self.node, port, message);
         };
         *slot = self.wire.address(self.node, port, message);
-        self.used += 1;
+        self.filled += 1;
         let post = &mut self.wire.world.post;
         post.count::<P>(&message, post.now + 1);
     }

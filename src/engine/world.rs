@@ -103,8 +103,8 @@ impl World {
 
     #[cold]
     #[inline(never)]
-    pub fn change_leadership(&mut self, node: NodeId, leads: bool) {
-        self.leadership.change(node, leads, self.post.now);
+    pub fn change_leadership(&mut self, node: NodeId, role: Role) {
+        self.leadership.change(node, role == Role::Leader, self.post.now);
     }
 
     pub fn count_leaders(&mut self) {

@@ -20,7 +20,7 @@ impl Labellings {
         }
         let up_to_rotation = looks_alike_all_round(setup, cast, options);
         let fixed = usize::from(up_to_rotation);
-        cast.labels.sort_unstable();
+        crate::order::sort(&mut cast.labels);
         cast.settle(setup);
         Self { count: arrangements(&cast.labels[fixed..]), up_to_rotation, fixed }
     }
