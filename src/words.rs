@@ -1,5 +1,7 @@
 //! Numbers and lists as they read in a sentence.
 
+use std::fmt::{Display, Write};
+
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
     match number {
@@ -16,7 +18,7 @@ pub fn counted(number: u64, noun: &str) -> String {
 /// A measurement, with as many decimals as its size deserves.
 pub fn rounded(value: f64) -> String {
     let size = value.abs();
-    let sign = if value < 0.0 { "−" } else { "" };
+    let sign = if value <= -0.00005 { "−" } else { "" };
     if size >= 1000.0 {
         return format!("{sign}{}", grouped(size.round() as u64));
     }
@@ -63,6 +65,11 @@ pub fn capitalised(text: &str) -> String {
     })
 }
 
-pub fn joined<T: ToString>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+    let (mut text, mut before) = (String::new(), "");
+    for item in items {
+        _ = write!(text, "{before}{item}");
+        before = separator;
+    }
+    text
 }

@@ -73,7 +73,7 @@ impl Reader {
     }
 }
 
-fn check_version(raw: &str) -> Result<()> {
+pub fn check_version(raw: &str) -> Result<()> {
     match text::number(&text::plain(raw), 1, u64::MAX) {
         Ok(VERSION) => Ok(()),
         Ok(_) => Err(Error::value(
@@ -88,6 +88,9 @@ fn check_version(raw: &str) -> Result<()> {
 
 fn unknown_key(name: &str, value: &str) -> Error {
     let cure = match text::nearest(name, keys::all()) {
+        _ if ["n", "nodes", "size", "ring"].contains(&name) => {
+            "The size is part of topology, like topology=ring:8.".into()
+        }
         Some(near) => format!("Did you mean {near}?"),
         None => {
             "Remove it; the main keys are algorithm, topology, labels, starters and seed.".into()

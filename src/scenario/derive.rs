@@ -23,15 +23,17 @@ impl Scenario {
         if nodes == self.setup.nodes() {
             return Ok(self.clone());
         }
-        let refuse = |cure: &str| Error::value("sizes", &nodes.to_string(), &format!("{cure}."));
         if let Labels::Listed { values, .. } = &self.setup.labels {
-            return Err(refuse(&format!("{} labels are listed; use labels=random", values.len())));
+            let cure = format!("{} labels are listed; use labels=random.", values.len());
+            return Err(Error::value("sizes", &nodes.to_string(), &cure));
         }
-        if nodes == 0 {
-            return Err(refuse("a network needs at least one node"));
-        }
-        let network = network::resized(&self.network(), nodes).map_err(|cure| refuse(&cure))?;
-        self.with(&[("topology", &network)])
+        self.with(&[("topology", &self.network_of(nodes)?)])
+    }
+
+    /// A `topology` of the same kind, with `nodes` nodes.
+    pub(crate) fn network_of(&self, nodes: u32) -> Result<String> {
+        network::resized(&self.network(), nodes)
+            .map_err(|cure| Error::value("sizes", &nodes.to_string(), &format!("{cure}.")))
     }
 
     /// Another algorithm on the same network and labels, without the keys that it lacks.

@@ -1,6 +1,6 @@
 //! One change made in a form, with whatever has to follow from it.
 
-use super::{Scenario, keys, network, read_labels};
+use super::{Scenario, keys, network, read_labels, text};
 use crate::engine::Labels;
 use crate::{Error, Result};
 
@@ -27,6 +27,8 @@ impl Scenario {
     }
 
     fn switched_algorithm(&self, id: &str) -> Result<Self> {
+        let ids = keys::algorithm_ids();
+        let id = text::choice(&text::plain(id), &ids).map_or(id, |at| ids[at]);
         let switched = self.switched_to(id)?;
         let same_family = switched.setup.topology.family() == self.setup.topology.family();
         let rivals = self.list("compare").filter(|&rival| rival != id && same_family);
@@ -50,7 +52,8 @@ impl Scenario {
         } else {
             topology = value.into();
         }
-        let mut changes = vec![("step", ""), ("schedule", ""), ("coins", ""), ("diameter", "")];
+        let mut changes = vec![("step", ""), ("schedule", ""), ("coins", "")];
+        changes.extend((topology != self.network()).then_some(("diameter", "")));
         changes.extend([("topology", &topology[..]), ("labels", labels)]);
         loop {
             let error = match self.with(&changes) {

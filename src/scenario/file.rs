@@ -3,8 +3,9 @@
 use super::{MAX_FILE_BYTES, Pairs, Scenario, keys, link};
 use crate::words::joined;
 use crate::{Error, Result};
+use serde::de::{Deserializer, MapAccess, Visitor};
 use serde::ser::{Serialize, SerializeMap, Serializer};
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 const LISTS: &[&str] = &[
     "labels", "starters", "faults", "coins", "schedule", "compare", "sizes", "values", "vary",
@@ -26,23 +27,64 @@ pub fn read(text: &str) -> Result<Pairs> {
         return Err(refuse("it is not UTF-8 text. Save it again with the UTF-8 encoding"));
     }
     if !text.starts_with('{') {
-        return match text.contains("#v=") || text.contains("algorithm=") && !text.contains('{') {
+        let lower = text.to_ascii_lowercase();
+        return match lower.contains("#v=") || lower.contains("algorithm=") && !text.contains('{') {
             true => link::read(text),
             false => Err(refuse("it should hold one JSON object, starting with {, or a link")),
         };
     }
-    let object: serde_json::Map<String, Value> = serde_json::from_str(text)
-        .map_err(|error| refuse(&format!("its JSON is broken ({error})")))?;
-    let given = object.into_iter().filter(|(_, value)| !value.is_null());
-    Ok(given.map(|(key, value)| (key, as_text(&value))).collect())
+    let mut json = serde_json::Deserializer::from_str(text);
+    let entries = json.deserialize_map(Entries).and_then(|entries| json.end().map(|()| entries));
+    let entries = entries.map_err(|error| refuse(&format!("its JSON is broken ({error})")))?;
+    let mut pairs = Pairs::new();
+    for (key, value) in entries.into_iter().filter(|entry| entry.1.get() != "null") {
+        let text = as_text(&key, value).map_err(|cure| Error::value(&key, value.get(), cure))?;
+        // A newer file may go on to hold values of new shapes.
+        if key == "v" {
+            super::build::check_version(&text)?;
+        }
+        pairs.push((key, text));
+    }
+    Ok(pairs)
 }
 
-fn as_text(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Array(items) => joined(items.iter().map(as_text), ","),
-        other => other.to_string(),
+/// An object's entries as they were written. A map would hide a repeated key, and a float would
+/// make step `12.10` into `12.1`.
+struct Entries;
+
+impl<'de> Visitor<'de> for Entries {
+    type Value = Vec<(String, &'de RawValue)>;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an object")
     }
+
+    fn visit_map<A: MapAccess<'de>>(
+        self,
+        mut map: A,
+    ) -> std::result::Result<Self::Value, A::Error> {
+        std::iter::from_fn(|| map.next_entry().transpose()).collect()
+    }
+}
+
+fn as_text(key: &str, value: &RawValue) -> std::result::Result<String, &'static str> {
+    const CURE: &str = "use a number, a text in quotes, or a plain list of them.";
+    let nests = ["labels", "topology"].iter().any(|known| key.eq_ignore_ascii_case(known));
+    let scalar = |value: &RawValue| match value.get().as_bytes()[0] {
+        b'"' => serde_json::from_str(value.get()).map_err(|_| CURE),
+        b'[' if nests => Ok(value.get().split_whitespace().collect()),
+        b'[' | b'{' => Err(CURE),
+        _ => Ok(value.get().to_string()),
+    };
+    if !value.get().starts_with('[') {
+        return scalar(value);
+    }
+    let mut text = String::new();
+    for item in serde_json::from_str::<Vec<&RawValue>>(value.get()).map_err(|_| CURE)? {
+        text += if text.is_empty() { "" } else { "," };
+        text += &scalar(item)?;
+    }
+    Ok(text)
 }
 
 /// One key on each line.

@@ -111,7 +111,7 @@ impl Grammar {
             Self::Prose if raw.chars().count() > MAX_PROMPT => {
                 Err("that is over the limit of 2,000 characters".into())
             }
-            Self::Prose => Ok(raw.trim().replace("\r\n", "\n")),
+            Self::Prose => Ok(raw.trim().replace("\r\n", "\n").replace('\r', "\n")),
         }
     }
 }

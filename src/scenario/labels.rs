@@ -1,7 +1,7 @@
 //! Labels, as typed or as pasted from a spreadsheet, a text file or a program's output.
 
-use super::MAX_NODES;
 use super::text::{self, Read, is_grouped, tokens};
+use super::{MAX_NODES, paste};
 use crate::engine::Labels;
 use crate::words::{excerpt, joined};
 
@@ -15,10 +15,16 @@ pub fn read(text: &str) -> Read<(Labels, String)> {
         let patterns = [Labels::Random, Labels::Ascending, Labels::Descending, Labels::BitReversal];
         return Ok((patterns[at].clone(), PATTERNS[at].into()));
     }
-    let rows = rows(text);
-    refuse_ambiguity(&rows)?;
+    // Counting first spares a list that is far too long all the rest.
+    if text.len() > 2 * MAX_NODES as usize && tokens(text).nth(MAX_NODES as usize + 64).is_some() {
+        return Err(super::network::TOO_MANY_NODES.into());
+    }
+    let paste = paste::read(text)?;
+    let rows = rows(paste.rows);
     let all = rows.iter().flat_map(|row| tokens(row));
-    let values = all.take(MAX_NODES as usize + 1).map(integer).collect::<Read<Vec<i64>>>()?;
+    let values = all.map(integer).collect::<Read<Vec<i64>>>()?;
+    refuse_separators(&rows)?;
+    refuse_tables(&rows, &values, &paste.header)?;
     match values.len() {
         0 => Err("list at least one integer".into()),
         count if count > MAX_NODES as usize => Err(super::network::TOO_MANY_NODES.into()),
@@ -29,72 +35,37 @@ pub fn read(text: &str) -> Read<(Labels, String)> {
     }
 }
 
-/// The lines that hold labels, without titles, comments and a program's trimmings.
-fn rows(text: &str) -> Vec<String> {
-    let lines = text.lines().map(str::trim).filter(|line| !line.starts_with(['#', '%']));
-    let mut lines: Vec<&str> = lines.filter(|line| tokens(line).next().is_some()).collect();
-    let titles = lines.iter().take(lines.len().max(1) - 1).take_while(|l| is_title(l)).count();
-    lines.drain(..titles);
+/// Each line, and each inner list of a nested one, without brackets and R's `[1]`.
+fn rows(lines: Vec<String>) -> Vec<String> {
     let numbered_by_r = lines.first().is_some_and(|line| {
         line.strip_prefix("[1] ").is_some_and(|rest| !rest.contains(['[', ',']))
     });
-    let trim = |(at, mut line): (usize, &str)| {
-        if numbered_by_r {
-            line = line.split_once(']').map_or(line, |parts| parts.1);
-        }
-        if at == 0 {
-            line = without_name(line);
-        }
-        text::without_brackets(line.split("dtype").next().unwrap_or(line)).trim().to_string()
-    };
-    lines.into_iter().enumerate().map(trim).filter(|row| !row.is_empty()).collect()
-}
-
-fn is_title(line: &str) -> bool {
-    let bare = text::without_brackets(line);
-    let first = tokens(&bare).next().unwrap_or("");
-    let missing_value = ["nan", "null", "none", "undefined", "inf", "n/a", "na"].contains(&first);
-    let named_list = without_name(line) != line && {
-        let rest = text::without_brackets(without_name(line));
-        tokens(&rest).count() > 1 && tokens(&rest).all(|token| integer(token).is_ok())
-    };
-    let wordy = tokens(&bare).filter(|token| integer(token).is_err()).count() * 2;
-    first.starts_with(|c: char| c.is_alphabetic() || "/=*".contains(c))
-        && wordy >= tokens(&bare).count()
-        && !missing_value
-        && !named_list
-}
-
-/// Drops a leading `labels:`, `ring =`, `array(` or header cell.
-fn without_name(line: &str) -> &str {
-    let name_ends = line.find(|c: char| c.is_ascii_digit() || c == '-').unwrap_or(line.len());
-    let name = &line[..name_ends];
-    let known = ["label", "labels", "id", "ids", "uid", "ring", "node", "nodes", "value", "values"];
-    let bare = text::without_brackets(name);
-    let is_name = name.contains([':', '=', '(', '[', '\t'])
-        || (name.ends_with([' ', ',', ';']) && tokens(&bare).any(|word| known.contains(&word)));
-    match line.find([':', '=']) {
-        Some(at) if line.starts_with(char::is_alphabetic) && at > name_ends => &line[at + 1..],
-        _ if is_name && !name.contains("nan") && !name.contains("null") => &line[name_ends..],
-        _ => line,
+    let mut rows = Vec::new();
+    for line in lines {
+        let lists = line.split([']', ')']).skip((numbered_by_r && line.starts_with('[')).into());
+        let bare = lists.map(|list| text::without_brackets(list).trim().to_string());
+        rows.extend(bare.filter(|row| tokens(row).next().is_some()));
     }
+    rows
 }
 
-/// A wrong guess here would run another ring and pass it off as the user's.
-fn refuse_ambiguity(rows: &[String]) -> Read<()> {
+/// Refuses commas and spaces that may lie within numbers. A wrong guess would run another ring
+/// and pass it off as the user's.
+fn refuse_separators(rows: &[String]) -> Read<()> {
     const THOUSANDS: &str = "may be one number with a thousands separator, or several: remove \
                              the separator, or use one kind of separator throughout";
-    let cells = || {
-        let cells = rows.iter().flat_map(|row| row.split(['\t', ';']).flat_map(|c| c.split(", ")));
-        cells.map(str::trim).filter(|cell| !cell.is_empty())
+    // The first cell that `splits`, if there are other cells and each splits or is one number.
+    let suspect = |between: &str, splits: &dyn Fn(&str) -> bool| {
+        let cells = rows.iter().flat_map(|row| row.split(['\t', ';']));
+        let cells = cells.flat_map(|cell| cell.split(between)).map(str::trim);
+        let mut cells = cells.filter(|cell| tokens(cell).next().is_some());
+        let cell = cells.clone().find(|cell| splits(cell))?;
+        cells.clone().nth(1)?;
+        cells.all(|cell| splits(cell) || tokens(cell).nth(1).is_none()).then(|| excerpt(cell))
     };
-    let grouped = |cell: &&str| is_grouped(cell, ',') || is_grouped(cell, ' ');
-    let single = |cell: &str| tokens(cell).nth(1).is_none();
-    if cells().nth(1).is_some()
-        && let Some(cell) = cells().find(grouped)
-        && cells().all(|cell| grouped(&cell) || single(cell))
-    {
-        return Err(format!("\"{}\" {THOUSANDS}", excerpt(cell)));
+    let grouped = |cell: &str| is_grouped(cell, ',') || is_grouped(cell, ' ');
+    if let Some(cell) = suspect(", ", &grouped).or_else(|| suspect(" ", &grouped)) {
+        return Err(format!("\"{cell}\" {THOUSANDS}"));
     }
     let all = || rows.iter().flat_map(|row| tokens(row));
     let padded = |token: &&str| token.len() == 3 && token.starts_with('0') && !token.contains('.');
@@ -103,22 +74,52 @@ fn refuse_ambiguity(rows: &[String]) -> Read<()> {
     {
         return Err(format!("\"{token}\" with the number before it {THOUSANDS}"));
     }
-    let pair = |text: &str| tokens(text).count() == 2 && !text.ends_with([',', ';']);
-    if rows.len() > 1 && rows.iter().all(|row| pair(row)) {
-        return Err("each row has two numbers (two columns, or a decimal comma): paste only the \
-                    column of whole labels"
-            .into());
+    let decimal = |cell: &str| {
+        cell.split_once(',').is_some_and(|parts| {
+            [parts.0, parts.1].map(str::parse::<i64>).iter().all(Result::is_ok)
+        })
+    };
+    match suspect("\n", &decimal) {
+        Some(cell) => Err(format!(
+            "\"{cell}\" may have a decimal comma, or be two columns: give only the whole labels"
+        )),
+        None => Ok(()),
     }
-    if cells().nth(1).is_some() && cells().all(|cell| pair(cell) && cell.contains(',')) {
-        return Err("these look like numbers with decimal commas: labels are whole numbers".into());
+}
+
+/// Refuses rows of equal length that hold more than labels. A plain grid is read row by row.
+fn refuse_tables(rows: &[String], values: &[i64], header: &str) -> Read<()> {
+    let width = values.len() / rows.len().max(1);
+    let wrapped = |row: Option<&String>| row.is_some_and(|row| row.ends_with([',', ';']));
+    if rows.len() < 2
+        || width < 2
+        || rows.iter().any(|row| tokens(row).count() != width)
+        || (wrapped(rows.first()) && !wrapped(rows.last()))
+    {
+        return Ok(());
     }
-    Ok(())
+    let counts = |step: usize, length: usize| {
+        (0..length).all(|at| values[at * step] == values[0] + at as i64)
+    };
+    let named = header.split([',', ';', '\t']).filter(|cell| !cell.is_empty()).count() == width;
+    let numbered = rows.len() > 2 && matches!(values[0], 0 | 1) && counts(width, rows.len());
+    let indexed = rows.len() == 2 && values[0] == 0 && counts(1, width) && !counts(1, width + 1);
+    match width == 2 || named || numbered || indexed {
+        true => Err(format!(
+            "this is a table of {width} columns: paste only the labels, as one column or one row"
+        )),
+        false => Ok(()),
+    }
 }
 
 fn integer(token: &str) -> Read<i64> {
-    let whole = match token.split_once('.') {
-        Some((whole, zeros)) if zeros.len() != 3 && zeros.bytes().all(|byte| byte == b'0') => whole,
-        _ => token,
+    let written_out = without_exponent(token);
+    let number = written_out.as_deref().unwrap_or(token);
+    let whole = match number.split_once('.') {
+        Some((whole, zeros)) if zeros.bytes().all(|byte| byte == b'0') => {
+            if zeros.len() == 3 && written_out.is_none() { number } else { whole }
+        }
+        _ => number,
     };
     let digits = whole.strip_prefix(['-', '+']).unwrap_or(whole);
     let cure = match whole.parse::<i64>() {
@@ -129,10 +130,18 @@ fn integer(token: &str) -> Read<i64> {
         _ if is_grouped(token, '.') => {
             "may have a thousands separator or a decimal point: write it without the dot"
         }
-        _ if token.contains("e+") => {
+        _ if token.contains("e+") && written_out.is_none() => {
             "is in exponent form, which may have lost digits: write it out"
         }
         _ => "is not a whole number: remove or correct it",
     };
     Err(format!("\"{}\" {cure}", excerpt(token)))
+}
+
+/// `1.20e+01` as `12.0`, if it shows every digit, as NumPy's files do.
+fn without_exponent(token: &str) -> Option<String> {
+    let (mantissa, power) = token.split_once("e+")?;
+    let (units, decimals) = mantissa.split_once('.')?;
+    let (moved, rest) = decimals.split_at_checked(power.parse().ok()?)?;
+    Some(format!("{units}{moved}.{rest}"))
 }

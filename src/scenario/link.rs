@@ -15,30 +15,58 @@ pub fn write<'a>(keys: impl Iterator<Item = (&'static str, &'a str)>) -> String 
     format!("#{}", joined(pairs, "&"))
 }
 
+pub fn too_long() -> Error {
+    Error::new("", "This link is over the 1 MB limit: share the scenario as a file instead.")
+}
+
 pub fn read(text: &str) -> Result<Pairs> {
-    if text.len() > MAX_LINK_BYTES {
-        let message = "This link is over the 1 MB limit: share the scenario as a file instead.";
-        return Err(Error::new("", message));
+    // The limit is on the keys. Their page's address and mail's encoding get room of their own.
+    if text.len() > 4 * MAX_LINK_BYTES {
+        return Err(too_long());
+    }
+    if text.trim_end_matches(|c: char| c != '.' && !c.is_alphanumeric()).ends_with("...")
+        && !text.rsplit('&').next().is_some_and(|last| last.contains("prompt="))
+    {
+        return Err(Error::new(
+            "",
+            "This link ends in \"...\", so it was cut short: copy it again.",
+        ));
+    }
+    let keys = fragment(&unwrapped(text));
+    if keys.len() >= MAX_LINK_BYTES {
+        return Err(too_long());
     }
     let mut pairs = Pairs::new();
-    for part in fragment(&unwrapped(text)).split('&').filter(|part| !part.trim().is_empty()) {
+    for part in keys.split('&').filter(|part| !part.trim().is_empty()) {
         let part = part.trim_start_matches("amp;").trim_start_matches("AMP;");
         let part = part.trim_start_matches("#38;").trim_start_matches("#038;");
         let Some((key, value)) = part.split_once('=') else {
             let (part, cure) = (excerpt(part), "the link may have been cut short; copy it again");
             return Err(Error::new(&part, format!("\"{part}\" is not key=value: {cure}.")));
         };
-        let key = decoded(key).trim().to_ascii_lowercase();
+        let key = decoded(key).replace(' ', "").to_ascii_lowercase();
         let mut value = decoded(&value.replace('+', " "));
         // Only prose can hold a percent sign of its own.
         for _ in 0..if key == "prompt" { 0 } else { 2 } {
             value = decoded(&value);
+        }
+        if key != "prompt" && has_split_number(&value) {
+            let cure = "a space may have split a number where the link was wrapped. Remove the \
+                        space, or put a comma in its place.";
+            return Err(Error::value(&key, &value, cure));
         }
         if !key.starts_with("utm_") && !["fbclid", "gclid"].contains(&key.as_str()) {
             pairs.push((key, value));
         }
     }
     Ok(pairs)
+}
+
+/// An address bar turns a line break into a space, which shows as the odd one among commas.
+fn has_split_number(value: &str) -> bool {
+    let is_gap = |three: &&[u8]| matches!(three, [b'0'..=b'9', b' ', b'0'..=b'9']);
+    let gaps = value.as_bytes().windows(3).filter(is_gap).count();
+    (1..=value.matches(',').count()).contains(&gaps)
 }
 
 fn decoded(text: &str) -> String {
@@ -54,13 +82,15 @@ fn unwrapped(text: &str) -> String {
     });
     let text: String = lines.collect();
     let text = if quoted_printable { text.replace("=3D", "=") } else { text };
-    let around = ['<', '>', '"', '\'', '(', ')', '[', ']', '.', ',', ';', '!', '“', '”', '`', '*'];
-    text.trim_matches(around).into()
+    text.trim_matches(|c| "<>\"'()[].,;:!?“”‘’«»`* ".contains(c)).into()
 }
 
 /// The part of an address that holds the keys.
 fn fragment(address: &str) -> String {
-    let mut address = address.to_string();
+    // A redirector carries the whole link, encoded, as one of its own values.
+    let carried = address.to_ascii_lowercase().find("%23v%3d").filter(|_| !address.contains('#'));
+    let inner = carried.and_then(|at| address[at..].split('&').next());
+    let mut address = inner.unwrap_or(address).trim_end_matches('#').to_string();
     // A link that was passed through another link has had its own signs encoded, perhaps twice.
     for _ in 0..2 {
         let keys = address.split_once('#').map_or(&address[..], |parts| parts.1);
@@ -70,12 +100,13 @@ fn fragment(address: &str) -> String {
     }
     let first_key = address.find('=').unwrap_or(address.len());
     let hash = address.match_indices('#').find(|(at, _)| !address[..*at].ends_with('&'));
+    let is_page = address.contains("://") || address.ends_with(".html");
     let starts = match hash {
         Some((at, _)) if at < first_key || address[..at].contains(['/', '?']) => at + 1,
         _ => match (address[..first_key].find("%23"), address[..first_key].rfind('?')) {
             (Some(at), _) => at + 3,
             (_, Some(at)) => at + 1,
-            _ if address.contains("://") || address.ends_with(".html") => address.len(),
+            _ if is_page && first_key == address.len() => address.len(),
             _ => 0,
         },
     };

@@ -10,9 +10,13 @@ pub const MAX_TICK: u64 = 1_000_000_000_000_000;
 
 fn node(text: &str, topology: &Topology) -> Read<NodeId> {
     let last = topology.nodes() - 1;
-    text::number(text, 0, last.into()).map(|node| node as NodeId).map_err(|_| {
-        format!("there is no node \"{}\": nodes are numbered from 0 to {last}", excerpt(text))
-    })
+    match text::number(text, 0, last.into()) {
+        Ok(_) => text::item(text, 0, last.into()).map(|node| node as NodeId),
+        Err(_) => Err(format!(
+            "there is no node \"{}\": nodes are numbered from 0 to {last}",
+            excerpt(text)
+        )),
+    }
 }
 
 fn tick(text: &str) -> Read<Tick> {
@@ -73,7 +77,7 @@ pub fn delay(text: &str) -> Read<(Delay, String)> {
     }
     let range = text::without_brackets(text.strip_prefix("uniform").unwrap_or(text));
     let range = range.trim_start_matches([':', ' ']).replace("..", "-");
-    let (min, max) = range.split_once('-').unwrap_or((&range, &range));
+    let (min, max) = range.split_once('-').or(range.split_once(',')).unwrap_or((&range, &range));
     let read = || {
         let min = text::number(min, 1, MAX_DELAY)?;
         Ok(Delay { min: min as u32, max: text::number(max, min, MAX_DELAY)? as u32 })
@@ -160,7 +164,7 @@ pub fn write_schedule(schedule: &mut Schedule) -> String {
 }
 
 pub fn numbers(text: &str, min: u32, max: u32) -> Read<(Vec<u32>, String)> {
-    let number = |item: &String| Ok(text::number(item, min.into(), max.into())? as u32);
+    let number = |item: &String| Ok(text::item(item, min.into(), max.into())? as u32);
     let numbers = items_or_none(text).iter().map(number).collect::<Read<Vec<_>>>()?;
     let clean = or_none(joined(&numbers, ","));
     Ok((numbers, clean))

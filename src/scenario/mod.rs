@@ -11,6 +11,7 @@ mod labels;
 mod link;
 mod lists;
 mod network;
+mod paste;
 mod position;
 mod text;
 
@@ -67,14 +68,15 @@ impl Scenario {
     }
 
     /// Reads an element's attributes, leaving alone those that are not meant for it.
-    pub fn from_attributes(attributes: Pairs) -> Result<Self> {
+    pub fn from_attributes(mut attributes: Pairs) -> Result<Self> {
         let mut pairs = Pairs::new();
+        attributes.iter_mut().for_each(|pair| pair.0.make_ascii_lowercase());
         if let Some((_, text)) = attributes.iter().find(|pair| pair.0 == "link") {
             pairs = link::read(text)?;
         }
         for (key, value) in attributes.into_iter().filter(|pair| keys::is_attribute(&pair.0)) {
             let bare_flag = value.is_empty() && keys::is_flag(&key);
-            pairs.retain(|pair| !pair.0.eq_ignore_ascii_case(&key));
+            pairs.retain(|pair| pair.0 != key);
             pairs.push((key, if bare_flag { "true".into() } else { value }));
         }
         Self::from_pairs(pairs)
@@ -99,10 +101,7 @@ impl Scenario {
     pub fn to_link(&self) -> Result<String> {
         let link = link::write(self.keys());
         if link.len() > MAX_LINK_BYTES {
-            return Err(Error::new(
-                "",
-                "This is over the 1 MB limit of a link: save it as a file.",
-            ));
+            return Err(link::too_long());
         }
         Ok(link)
     }

@@ -32,6 +32,8 @@ pub fn resized(like: &str, nodes: u32) -> Read<String> {
     let (size, seed) = size.split_at(size.find('@').unwrap_or(size.len()));
     let sides: Vec<u64> = size.split('x').filter_map(|side| side.parse().ok()).collect();
     let size = match kind {
+        _ if nodes == 0 => return Err("a network needs at least one node".into()),
+        _ if nodes > MAX_NODES => return Err(TOO_MANY_NODES.into()),
         "graph" => {
             return Err("a listed graph has one size: use a generator, like random:20".into());
         }
@@ -73,8 +75,15 @@ fn pairs(nodes: u64) -> u64 {
 pub fn read(text: &str) -> Read<(Topology, String)> {
     let name_ends = text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len());
     let (kind, rest) = match text::choice(&text[..name_ends], KINDS) {
+        Ok(at)
+            if KINDS[at] == "graph" && text[name_ends..].trim_start().starts_with([':', '=']) =>
+        {
+            ("graph", text[name_ends..].trim_start_matches([':', ' ', '=']))
+        }
+        // Several lines are an edge list, whatever its title.
+        _ if text.contains('\n') => ("graph", text),
         Ok(at) => (KINDS[at], text[name_ends..].trim_start_matches([':', ' ', '='])),
-        Err(_) if text.contains('\n') || (name_ends == 0 && text.contains(['-', ','])) => {
+        Err(_) if text.contains(['-', ',']) && (name_ends == 0 || text.contains(['[', '{'])) => {
             ("graph", text)
         }
         Err(cure) => return Err(format!("{cure}, with a size, like ring:8")),
@@ -111,7 +120,10 @@ fn sides(kind: &str, size: &str) -> Read<Vec<u64>> {
         "hypercube" => (1..=1, "6 (dimensions)"),
         _ => (1..=1, "8"),
     };
-    let separators: &[char] = if *counts.end() == 1 { &[] } else { &['x', '*', ','] };
+    // A comma stands between sides only where it cannot stand between thousands.
+    let one_number = counts.contains(&1) && (*counts.end() == 1 || text::is_grouped(size, ','));
+    let separators: &[char] =
+        if one_number || size.contains(['x', '*']) { &['x', '*'] } else { &[','] };
     let sides: Vec<&str> = size.split(separators).map(str::trim).collect();
     let side = |side: &&str| match text::number(side, 0, u64::MAX) {
         Err(_) if !side.is_empty() && side.bytes().all(|b| b.is_ascii_digit()) => Some(u64::MAX),
@@ -176,19 +188,27 @@ fn make(kind: &str, sides: &[u32], nodes: u32, seed: u32) -> Topology {
             let across = (0..nodes).filter(|node| node % sides[0] > 0).map(|node| (node - 1, node));
             graph(&mut across.chain((sides[0]..nodes).map(|node| (node - sides[0], node))))
         }
-        _ => graph(&mut random_connected(nodes, sides[1], seed).into_iter()),
+        _ => graph(&mut random_connected(nodes, sides[1], seed)),
     }
 }
 
-/// A random tree, and then random further links.
-fn random_connected(nodes: u32, links: u32, seed: u32) -> FxHashSet<(u32, u32)> {
+/// A random tree, and then random further links. A dense graph draws the links that it lacks,
+/// since the last few that it has would take long to hit.
+fn random_connected(nodes: u32, links: u32, seed: u32) -> Box<dyn Iterator<Item = (u32, u32)>> {
     let mut random = Random::new(seed, Stream::Graph);
-    let mut edges: FxHashSet<_> = (1..nodes).map(|node| (random.below(node), node)).collect();
-    while edges.len() < links as usize {
+    let parents: Vec<u32> = (1..nodes).map(|node| random.below(node)).collect();
+    let in_tree = |(a, b): (u32, u32)| parents[b as usize - 1] == a;
+    let (further, lacking) = (links - (nodes - 1), pairs(nodes.into()) - u64::from(links));
+    let mut drawn = FxHashSet::default();
+    while (drawn.len() as u64) < lacking.min(further.into()) {
         let (a, b) = (random.below(nodes), random.below(nodes));
-        if a != b {
-            edges.insert((a.min(b), a.max(b)));
+        if a != b && !in_tree((a.min(b), a.max(b))) {
+            drawn.insert((a.min(b), a.max(b)));
         }
     }
-    edges
+    if lacking < further.into() {
+        let all = (0..nodes).flat_map(|b| (0..b).map(move |a| (a, b)));
+        return Box::new(all.filter(move |pair| !drawn.contains(pair)));
+    }
+    Box::new(parents.into_iter().zip(1..).chain(drawn))
 }

@@ -59,19 +59,34 @@ pub fn is_grouped(text: &str, separator: char) -> bool {
     })
 }
 
-/// A whole number from `min` to `max`, such as `1000000`, `1,000,000` or `1e6`.
+/// A whole number from `min` to `max`, such as `1000000`, `1,000,000`, `1e6` or `10^6`.
 pub fn number(text: &str, min: u64, max: u64) -> Read<u64> {
     let text = text.trim();
     let separated = [',', ' ', '_'].into_iter().any(|separator| is_grouped(text, separator));
     let digits = if separated { text.replace([',', ' ', '_'], "") } else { text.into() };
     let digits = digits.strip_suffix(".0").unwrap_or(&digits);
     let scaled = || {
-        let (base, power) = digits.split_once('e')?;
-        base.parse::<u64>().ok()?.checked_mul(10u64.checked_pow(power.parse().ok()?)?)
+        let (base, power) = digits.split_once(['e', '^'])?;
+        let (base, power): (u64, u32) = (base.parse().ok()?, power.parse().ok()?);
+        match digits.contains('^') {
+            true => base.checked_pow(power),
+            false => base.checked_mul(10u64.checked_pow(power)?),
+        }
     };
     digits.parse().ok().or_else(scaled).filter(|value| (min..=max).contains(value)).ok_or_else(
         || format!("\"{}\" must be a whole number from {min} to {}", excerpt(text), grouped(max)),
     )
+}
+
+/// A number in a list. A leading zero is the tail of `1,024`, or a binary address.
+pub fn item(text: &str, min: u64, max: u64) -> Read<u64> {
+    match text.as_bytes() {
+        [b'0', b'0'..=b'9', ..] => Err(format!(
+            "\"{}\" starts with a zero: write it in decimal, without thousands separators",
+            excerpt(text)
+        )),
+        _ => number(text, min, max),
+    }
 }
 
 pub fn flag(text: &str) -> Read<bool> {
@@ -91,10 +106,8 @@ pub fn choice(text: &str, options: &[&str]) -> Read<usize> {
             Some(near) => format!("did you mean {near}? Use one of {}", options.join(", ")),
             None if options.len() > 6 => format!("use one of {}", options.join(", ")),
             None => {
-                format!(
-                    "use {}",
-                    listed(options.iter().map(|&o| o.into())).replace(" and ", " or ")
-                )
+                let options = listed(options.iter().map(|&option| option.into()));
+                format!("use {}", options.replace(" and ", " or "))
             }
         }
     })
@@ -107,6 +120,9 @@ pub fn nearest<'a>(text: &str, options: impl Iterator<Item = &'a str>) -> Option
         true => 1,
         false => strsim::osa_distance(&text, option),
     };
-    let close = |option: &&str| distance(option) <= option.len().max(text.len()).div_ceil(3);
+    // Any one letter is a slip away from any other.
+    let allowed =
+        |option: &str| option.len().max(text.len()).div_ceil(3).min(text.len().max(1) - 1);
+    let close = |option: &&str| distance(option) <= allowed(option);
     options.filter(close).min_by_key(|option| distance(option))
 }
