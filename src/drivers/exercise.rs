@@ -1,14 +1,18 @@
 //! Self-checking exercises. The answer is marked by running the scenario.
 
 use super::experiment::permute;
-use crate::engine::{Labels, Quantity, Rigour};
+use super::report::Leader;
+use crate::engine::{Halt, Labels, NEVER, Quantity, Rigour, Tosses};
+use crate::scenario::{read_count, read_labels};
 use crate::theory::curves;
-use crate::words::{counted, grouped, listed};
+use crate::words::{counted, grouped, joined, listed};
 use crate::{Error, Result, Scenario, run};
 use serde::Serialize;
 
 /// Where no formula gives the best or worst case, every arrangement is tried.
 const MAX_SEARCHED_NODES: u32 = 8;
+/// Keeps the search of 8! runs to seconds.
+const MAX_SEARCHED_MESSAGES: u64 = 2000;
 const MAX_ARRANGED_NODES: u32 = 64;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -48,8 +52,8 @@ pub fn question(scenario: &Scenario) -> Result<Option<Question>> {
         if setup.nodes() > MAX_ARRANGED_NODES {
             return refuse("use 64 nodes or fewer, so that they can be arranged by hand.");
         }
-        if by_formula(scenario, kind).is_none() && setup.nodes() > MAX_SEARCHED_NODES {
-            return refuse("no formula gives this case, so use 8 nodes or fewer.");
+        if by_formula(scenario, kind).is_none() && !can_search(scenario) {
+            return refuse("no formula gives this case, so use a short run on 8 nodes or fewer.");
         }
         labels =
             scenario.cast().labels.iter().map(|&label| setup.value(label).to_string()).collect();
@@ -72,10 +76,16 @@ pub fn question(scenario: &Scenario) -> Result<Option<Question>> {
 /// A formula's extreme, if the labels alone decide the count.
 fn by_formula(scenario: &Scenario, kind: &str) -> Option<u64> {
     let setup = scenario.setup();
-    let labels_decide =
-        setup.spec().tosses == crate::engine::Tosses::None && setup.everyone_starts();
+    let labels_decide = setup.spec().tosses == Tosses::None && setup.everyone_starts();
     let of = if kind == "worst" { Quantity::Most } else { Quantity::Fewest };
-    curves::value(setup, Rigour::Exact, of).filter(|_| labels_decide).map(|value| value as u64)
+    let extreme = curves::value(setup, Rigour::Exact, of).filter(|_| labels_decide)?;
+    Some((extreme as u64).min(setup.limit))
+}
+
+fn can_search(scenario: &Scenario) -> bool {
+    let setup = scenario.setup();
+    setup.nodes() <= MAX_SEARCHED_NODES
+        && setup.simulate(scenario.cast()).advance(NEVER, MAX_SEARCHED_MESSAGES) == Halt::Finished
 }
 
 /// The extreme over every arrangement, with the scenario's own coins and delays.
@@ -88,46 +98,57 @@ fn by_search(scenario: &Scenario, kind: &str) -> u64 {
             permute(&mut cast.labels, digits);
             cast.settle(setup);
         });
-        run.advance(crate::engine::NEVER, 100_000);
+        run.advance(NEVER, 50 * MAX_SEARCHED_MESSAGES);
         run.counts().messages
     });
     if kind == "worst" { counts.max() } else { counts.min() }.unwrap_or(0)
+}
+
+/// The numbers in an answer. The error is a cure.
+fn read_answer(kind: &str, answer: &str, anonymous: bool) -> std::result::Result<Vec<i64>, String> {
+    let answer = answer.to_ascii_lowercase();
+    let answer = answer.trim().trim_end_matches(['.', '!']);
+    let numbers = match kind {
+        "count" => {
+            let count = answer.trim_end_matches("messages").trim_end_matches("message");
+            return Ok(vec![read_count(count)? as i64]);
+        }
+        "winner" if ["none", "nobody", "no one", "no leader"].contains(&answer) => {
+            return Ok(Vec::new());
+        }
+        "winner" if answer.contains("node") && !anonymous => {
+            return Err("a node has a number and a label: give just the label".into());
+        }
+        "winner" => ["labels", "label", "nodes", "node", "wins", "win", "and", "&"]
+            .iter()
+            .fold(answer.into(), |text: String, word| text.replace(word, " ")),
+        _ => answer.replace("->", ",").replace('→', ","),
+    };
+    match read_labels(&numbers) {
+        Ok(Labels::Listed { values, .. }) => Ok(values),
+        Err(cure) if answer.contains(|c: char| c.is_ascii_digit()) => Err(cure),
+        _ => Err("answer with whole numbers".into()),
+    }
 }
 
 pub fn mark(scenario: &Scenario, answer: &str) -> Result<Mark> {
     let Some(Question { kind, labels, .. }) = question(scenario)? else {
         return Err(Error::new("exercise", "exercise: set it to winner, count, worst or best."));
     };
-    let unclear = |cure: &str| Error::value("answer", answer, cure);
-    let nobody = ["none", "nobody", "no one"].contains(&&answer.trim().to_ascii_lowercase()[..]);
-    let mut given = match kind.as_str() {
-        "count" => {
-            vec![crate::scenario::read_count(answer).map_err(|cure| unclear(&format!("{cure}.")))?
-                as i64]
-        }
-        "winner" if nobody => Vec::new(),
-        _ => match crate::scenario::read_labels(answer) {
-            Ok(Labels::Listed { values, .. }) => values,
-            Ok(_) => return Err(unclear("list the labels themselves.")),
-            Err(cure) if answer.contains(|c: char| c.is_ascii_digit()) => {
-                return Err(unclear(&format!("{cure}.")));
-            }
-            Err(_) => return Err(unclear("answer with whole numbers.")),
-        },
-    };
-    let clean = crate::words::joined(&given, ",");
+    let unclear = |cure: String| Error::value("answer", answer, &format!("{cure}."));
+    let anonymous = scenario.setup().spec().anonymous;
+    let mut given = read_answer(&kind, answer, anonymous).map_err(unclear)?;
+    let clean = joined(&given, ",");
     given.sort_unstable();
     let (correct, feedback, messages) = if arranges(&kind) {
         let mut own: Vec<i64> = labels.iter().filter_map(|label| label.parse().ok()).collect();
         own.sort_unstable();
         if own != given {
-            return Err(unclear(&format!(
-                "use each of {} once.",
-                listed(own.iter().map(i64::to_string))
-            )));
+            let own = listed(own.iter().map(i64::to_string));
+            return Err(unclear(format!("use each of {own} once")));
         }
-        let messages =
-            run(&scenario.with(&[("topology", &scenario.network()), ("labels", &clean)])?).messages;
+        let arranged = scenario.with(&[("topology", &scenario.network()), ("labels", &clean)])?;
+        let messages = run(&arranged).messages;
         let target = by_formula(scenario, &kind).unwrap_or_else(|| by_search(scenario, &kind));
         let cost = counted(messages, "message");
         let feedback = match messages == target {
@@ -137,10 +158,7 @@ pub fn mark(scenario: &Scenario, answer: &str) -> Result<Mark> {
         (messages == target, feedback, messages)
     } else {
         let report = run(scenario);
-        let anonymous = scenario.setup().spec().anonymous;
-        let name = |leader: &super::report::Leader| {
-            if anonymous { leader.node.into() } else { leader.label }
-        };
+        let name = |leader: &Leader| if anonymous { leader.node.into() } else { leader.label };
         let mut truth: Vec<i64> = match kind.as_str() {
             "count" => vec![report.messages as i64],
             _ => report.leaders.iter().map(name).collect(),

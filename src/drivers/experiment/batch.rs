@@ -3,6 +3,7 @@
 use super::Tally;
 use crate::engine::random::{Random, Stream};
 use crate::engine::*;
+use crate::scenario::keys::MAX_TRIALS;
 use crate::words::grouped;
 use crate::{Error, Result, Scenario};
 
@@ -38,14 +39,14 @@ pub struct Batch {
 /// What "all" runs through.
 struct Enumeration {
     /// The nodes whose labels are permuted. A ring without a special node needs one fewer, since
-    /// its rotations run alike.
+    /// its rotations run alike; not so for a general algorithm, which breaks ties by port.
     permuted: u32,
     tosses: u32,
 }
 
 impl Enumeration {
     fn of(setup: &Setup) -> Self {
-        let symmetric = matches!(setup.topology, Topology::Ring(_))
+        let symmetric = setup.spec().family == Family::Ring
             && setup.everyone_starts()
             && setup.faults.is_empty()
             && setup.schedule.is_empty()
@@ -108,8 +109,10 @@ impl Trials {
         };
         let drawn = matches!(setup.starters, Starters::Random(_)) || setup.random_faults > 0;
         match (self, Enumeration::of(setup).count()) {
-            (Self::Sampled(count @ 1..), _) => Ok(count),
-            (Self::Sampled(_), _) => Err(Error::value("trials", "0", "run at least one.")),
+            (Self::Sampled(count @ 1..=MAX_TRIALS), _) => Ok(count),
+            (Self::Sampled(count), _) => {
+                Err(Error::value("trials", &count.to_string(), "run from 1 to 1,000,000,000."))
+            }
             _ if setup.spec().tosses == Tosses::Unbounded => {
                 refuse(&format!("{} can toss coins without end", setup.spec().id))
             }
@@ -131,9 +134,12 @@ impl Trials {
         if self != Self::All {
             return Ok(scenario.reseeded(trial_seed(scenario.seed(), trial)));
         }
-        let mut cast = scenario.cast();
-        Enumeration::of(scenario.setup()).deal(scenario.setup(), &mut cast, trial);
-        scenario.with_labels(&cast.labels)?.with_coins(&cast.coins)
+        let (mut cast, enumeration) = (scenario.cast(), Enumeration::of(scenario.setup()));
+        enumeration.deal(scenario.setup(), &mut cast, trial);
+        match enumeration.permuted {
+            0 => scenario.with_coins(&cast.coins),
+            _ => scenario.with_labels(&cast.labels)?.with_coins(&cast.coins),
+        }
     }
 }
 
@@ -228,6 +234,7 @@ impl Runner {
         for event in run.log().drain(..) {
             if let Cause::Message(Flight { tag: Tag::Label(label), kind, .. }) = event.cause
                 && usize::from(kind) < own_kinds
+                && label != Label::NONE
             {
                 self.extra[label.0 as usize - 1] += 1;
             }

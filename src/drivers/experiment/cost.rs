@@ -1,7 +1,7 @@
 //! Guesses what an experiment will cost, to size its batches and to refuse a hopeless one. No
 //! guess ever reaches a result.
 
-use crate::engine::{Labels, Quantity, Rigour};
+use crate::engine::{Labels, Quantity, Rigour, Tosses};
 use crate::scenario::DEFAULT_LIMIT;
 use crate::theory::curves;
 use crate::words::{grouped, joined};
@@ -10,13 +10,20 @@ use crate::{Error, Result, Scenario};
 /// Some hours of one core.
 const MAX_WORK: f64 = 2e12;
 /// Below this, a run is quick even if it is quadratic.
-const SMALL: u32 = 4096;
+const SMALL: u32 = 1024;
 const PILOT_SIZES: [u32; 2] = [64, 256];
+/// A pilot averages runs until it has this many, or has sent this many messages.
+const PILOT_RUNS: u32 = 16;
+const PILOT_WORK: u64 = 100_000;
+const PILOT_LIMIT: &str = "1000000";
 /// How far an extrapolation may be off.
 const DOUBT: f64 = 10.0;
 
 pub fn messages_per_run(scenario: &Scenario) -> Result<f64> {
     let setup = scenario.setup();
+    if setup.spec().tosses == Tosses::Unbounded && never_settles(scenario) {
+        return Ok(setup.limit as f64);
+    }
     let formula = |of| curves::value(setup, Rigour::Exact, of);
     let mean = formula(Quantity::Mean).filter(|_| setup.labels == Labels::Random);
     let (guess, at_least) = mean
@@ -35,23 +42,39 @@ pub fn messages_per_run(scenario: &Scenario) -> Result<f64> {
     Ok(guess.min(setup.limit as f64))
 }
 
-/// Fits a power law to two small runs of the same kind.
+/// Whether even three nodes toss for ever, as they do with one id to choose from.
+fn never_settles(scenario: &Scenario) -> bool {
+    let small = shrunk(scenario, scenario.setup().nodes().min(3));
+    let report = small.and_then(|small| small.with(&[("limit", "10000")]).ok());
+    report.is_some_and(|small| crate::run(&small).messages == 10_000)
+}
+
+/// The same kind of scenario on a few nodes, without the settings that no longer fit.
+fn shrunk(scenario: &Scenario, nodes: u32) -> Option<Scenario> {
+    let labels = match &scenario.setup().labels {
+        Labels::Listed { values, .. } => {
+            joined(values.iter().step_by(values.len() / nodes as usize).take(nodes as usize), ",")
+        }
+        _ => scenario.get("labels").unwrap_or("").into(),
+    };
+    let network = scenario.network_of(nodes).ok()?;
+    let (small, _) = scenario.edited("topology", &network).ok()?;
+    small.with(&[("labels", &labels), ("limit", PILOT_LIMIT)]).ok()
+}
+
+/// Fits a power law to small runs of the same kind.
 fn extrapolated(scenario: &Scenario) -> Option<f64> {
     let setup = scenario.setup();
     if setup.nodes() <= SMALL {
         return None;
     }
     let pilot = |nodes: u32| {
-        let labels = match &setup.labels {
-            Labels::Listed { values, .. } => joined(
-                values.iter().step_by(values.len() / nodes as usize).take(nodes as usize),
-                ",",
-            ),
-            _ => scenario.get("labels").unwrap_or("").into(),
-        };
-        let plain = scenario.with(&[("labels", ""), ("topology", &scenario.network())]).ok()?;
-        let small = plain.resized(nodes).ok()?.with(&[("labels", &labels), ("limit", "1000000")]);
-        Some(crate::run(&small.ok()?).messages.max(1) as f64)
+        let (small, mut runs, mut messages) = (shrunk(scenario, nodes)?, 0, 0);
+        while runs < PILOT_RUNS && messages < PILOT_WORK {
+            messages += crate::run(&small.reseeded(runs)).messages.max(1);
+            runs += 1;
+        }
+        Some(messages as f64 / f64::from(runs))
     };
     let [small, large] = PILOT_SIZES.map(f64::from);
     let (few, many) = (pilot(PILOT_SIZES[0])?, pilot(PILOT_SIZES[1])?);

@@ -21,7 +21,8 @@ pub struct Moments {
 }
 
 impl Moments {
-    fn of(sums: &Sums, count: u64, exhaustive: bool) -> Self {
+    fn of(sums: &Sums, point: &Point) -> Self {
+        let (count, exhaustive) = (point.tally.successes(), point.is_exhausted());
         if count == 0 {
             return Self::default();
         }
@@ -30,6 +31,8 @@ impl Moments {
         let variance = spread(sums, count) as f64 / count as f64 / freedom as f64;
         let margin = match count {
             _ if exhaustive => Some(0.0),
+            // The first part of an enumeration is no random sample.
+            _ if point.trials == Trials::All => None,
             1 => None,
             _ => Some(statistics::student_95(freedom) * (variance / count as f64).sqrt()),
         };
@@ -97,11 +100,11 @@ impl Point {
     }
 
     pub fn messages(&self) -> Moments {
-        Moments::of(&self.tally.messages, self.tally.successes(), self.is_exhausted())
+        Moments::of(&self.tally.messages, self)
     }
 
     pub fn time(&self) -> Moments {
-        Moments::of(&self.tally.time, self.tally.successes(), self.is_exhausted())
+        Moments::of(&self.tally.time, self)
     }
 
     /// The mean and the variance of the messages as fractions, once every case has been run.
@@ -148,16 +151,10 @@ pub fn to_csv(summaries: &[Summary], swept: &str) -> String {
     let row = |s: &Summary| {
         let count = |count: Option<u64>| count.map(|count| count as f64);
         let numbers = [s.mean, s.variance, s.interval.map(|i| i.0), s.interval.map(|i| i.1)];
-        let rest = [
-            count(s.min),
-            count(s.max),
-            s.theory,
-            s.time.mean,
-            count(s.time.min),
-            count(s.time.max),
-        ];
+        let messages = [count(s.min), count(s.max), s.theory];
+        let time = [s.time.mean, count(s.time.min), count(s.time.max)];
         let cell = |number: Option<f64>| number.map_or_else(String::new, |n| n.to_string());
-        let cells = joined(numbers.into_iter().chain(rest).map(cell), ",");
+        let cells = joined(numbers.into_iter().chain(messages).chain(time).map(cell), ",");
         let x = if swept == "n" { String::new() } else { format!("{},", s.x) };
         format!("{},{},{x}{},{},{cells}\n", s.algorithm, s.n, s.trials, s.failures)
     };

@@ -1,7 +1,7 @@
 //! The experiment that a scenario's Measure keys describe.
 
 use super::{Experiment, Extra, Point, Runner, Trials};
-use crate::engine::{Family, Labels};
+use crate::engine::{Deposed, Family, Labels, Starters};
 use crate::{Error, Result, Scenario};
 
 const DEFAULT_TRIALS: u64 = 400;
@@ -19,19 +19,11 @@ pub struct Sweep {
 impl Sweep {
     pub fn new(scenario: &Scenario) -> Result<Self> {
         let of = scenario.get("sweep").unwrap_or("n");
-        let mut base = scenario.bare();
-        // Listed labels and directions describe one ring; a sweep is about all of them.
-        let mut general = vec![("topology", base.network()), ("schedule", String::new())];
-        if matches!(base.setup().labels, Labels::Listed { .. }) {
-            general.extend(["labels", "directions", "coins"].map(|key| (key, String::new())));
-        }
-        base =
-            base.with(&general.iter().map(|(key, value)| (*key, &value[..])).collect::<Vec<_>>())?;
-
-        let rivals =
-            scenario.list("compare").filter(|&id| id != "none" && id != base.setup().spec().id);
-        let mut bases = rivals.map(|id| base.switched_to(id)).collect::<Result<Vec<_>>>()?;
-        bases.insert(0, base);
+        let base = generalised(scenario)?;
+        let own = base.setup().spec().id;
+        let rivals = scenario.list("compare").filter(|&id| id != "none" && id != own);
+        let base_of = |id| with_able_starter(base.switched_to(id)?);
+        let bases = [own].into_iter().chain(rivals).map(base_of).collect::<Result<_>>()?;
         let given = scenario.list(if of == "n" { "sizes" } else { "values" });
         Ok(Self {
             of: of.into(),
@@ -54,6 +46,7 @@ impl Sweep {
             _ if base.network().starts_with("graph") => vec![n],
             (_, Family::Hypercube) if self.trials == Trials::All => vec![2, 4, 8],
             (_, Family::Torus2) if self.trials == Trials::All => vec![9],
+            (_, Family::Torus3) if self.trials == Trials::All => vec![27],
             _ if self.trials == Trials::All => (2..=8).collect(),
             (_, Family::Ring) => vec![10, 20, 50, 100, 200, 350, 500, 750, 1000],
             (_, Family::Hypercube) => (2..=10).map(|dimensions| 1 << dimensions).collect(),
@@ -64,6 +57,11 @@ impl Sweep {
         };
         values.sort_unstable();
         values.dedup();
+        // A default size may be too small for the scenario's `k`, or lack a node that it names.
+        if self.of == "n" && self.given.is_empty() {
+            values.retain(|&size| base.resized(size).is_ok());
+            values.extend(values.is_empty().then_some(n));
+        }
         values
     }
 
@@ -90,5 +88,31 @@ impl Sweep {
             }
         }
         Experiment::new(points)
+    }
+}
+
+/// Listed labels, tosses and schedules describe one run; a sweep is about all of them.
+fn generalised(scenario: &Scenario) -> Result<Scenario> {
+    let network = scenario.network();
+    let mut changes = vec![("topology", &network[..]), ("schedule", ""), ("coins", "")];
+    if matches!(scenario.setup().labels, Labels::Listed { .. }) {
+        changes.push(("labels", ""));
+    }
+    if scenario.get("directions").is_some_and(|letters| letters.len() > 1) {
+        changes.push(("directions", ""));
+    }
+    scenario.bare().with(&changes)
+}
+
+/// Random labels would depose a lone starter in one trial of n, and then nobody would start. So
+/// another node is deposed throughout.
+fn with_able_starter(base: Scenario) -> Result<Scenario> {
+    let setup = base.setup();
+    let by_chance = setup.deposed == Deposed::Best && setup.labels == Labels::Random;
+    match &setup.starters {
+        Starters::Listed(starters) if by_chance && starters.len() == 1 && setup.nodes() > 1 => {
+            base.with(&[("deposed", if starters[0].0 == 0 { "1" } else { "0" })])
+        }
+        _ => Ok(base),
     }
 }

@@ -8,6 +8,7 @@ const NO_TRIAL: u64 = u64::MAX;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Sums {
     pub sum: u128,
+    /// Modulo 2^128, which is enough to recover the spread.
     pub squares: u128,
     /// The value, and the first trial that had it.
     pub least: (u64, u64),
@@ -28,7 +29,7 @@ impl Sums {
 
     fn absorb(&mut self, other: Self) {
         self.sum += other.sum;
-        self.squares = self.squares.saturating_add(other.squares);
+        self.squares = self.squares.wrapping_add(other.squares);
         self.least = self.least.min(other.least);
         if (other.most.0, !other.most.1) > (self.most.0, !self.most.1) {
             self.most = other.most;
