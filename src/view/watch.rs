@@ -89,19 +89,15 @@ pub struct LaneStatus {
 impl Watch {
     pub fn new(scenario: &Scenario) -> Result<Self> {
         let mut scenarios = vec![scenario.clone()];
-        for id in
-            scenario.list("compare").filter(|&id| id != "none" && id != scenario.setup().spec().id)
-        {
+        let own = scenario.setup().spec().id;
+        for id in scenario.list("compare").filter(|&id| id != "none" && id != own) {
             let rival = scenario.rival(id);
             scenarios.push(rival.map_err(|error| Error::value("compare", id, &error.message))?);
         }
         if scenarios.len() > MAX_LANES {
             let all = scenario.get("compare").unwrap_or("");
-            return Err(Error::value(
-                "compare",
-                all,
-                "Watch shows four algorithms at most; remove some.",
-            ));
+            let cure = "Watch shows four algorithms at most; remove some.";
+            return Err(Error::value("compare", all, cure));
         }
         let lane = |scenario: Scenario| Lane {
             playback: is_animated(scenario.setup()).then(|| Playback::new(&scenario)),
@@ -129,7 +125,9 @@ impl Watch {
         for playback in self.lanes.iter_mut().filter_map(|lane| lane.playback.as_mut()) {
             done &= playback.survey(budget);
         }
-        if self.position < self.wanted && (self.is_surveyed() || self.wanted <= self.horizon()) {
+        let counted = self.lanes[0].playback.as_ref().is_none_or(|own| own.reaches(self.wanted));
+        let reached = self.is_surveyed() || (self.wanted <= self.horizon() && counted);
+        if self.position < self.wanted && reached {
             self.seek(self.wanted);
         }
         done && (self.lanes.len() > 1 || self.baseline.advance(budget))
@@ -184,9 +182,9 @@ impl Watch {
             let next = playbacks.filter_map(Playback::next_tick).min();
             return Position::after(next.unwrap_or(ticks).max(ticks));
         }
-        let latest = playbacks.filter_map(|playback| playback.cursor.last_tick()).max();
         let ticks = if events > 0 { ticks } else { ticks.saturating_sub(1) };
-        Position { ticks: ticks.min(latest.map_or(ticks, |latest| latest + 1)), events: 0 }
+        let rest = playbacks.map(|playback| playback.rest_before(ticks)).max();
+        Position { ticks: rest.unwrap_or(ticks), events: 0 }
     }
 
     pub fn is_at_end(&self) -> bool {

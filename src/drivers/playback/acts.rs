@@ -1,4 +1,5 @@
-//! What a viewer can do to a run. Each act gives a new scenario that has the same past.
+//! What a viewer can do to a run. Each act gives a new scenario that has the same past, but for
+//! those that change how the run began: deposing a node, and removing a starter.
 
 use super::Playback;
 use crate::engine::*;
@@ -95,8 +96,9 @@ impl Playback {
             fault.until = now;
         }
         faults.retain(|fault| fault.from < fault.until);
-        let merged = Faults::new(faults, self.scenario.setup().nodes());
-        here.with_schedule(self.past_schedule())?.with_faults(merged.all())
+        // Reading the list checks the part; the cast then merges outages that overlap.
+        let changed = here.with_schedule(self.past_schedule())?.with_faults(&faults)?;
+        changed.with_faults(changed.cast().faults.all())
     }
 
     fn reschedule(&self, here: &Scenario, number: u64, act: Act) -> Result<Scenario> {
@@ -106,30 +108,40 @@ impl Playback {
         else {
             return refuse("That message is no longer under way.");
         };
-        let next = self.first_open_tick();
+        let queue = flights
+            .iter()
+            .filter(|other| setup.fifo && (other.to, other.inlet) == (chosen.to, chosen.inlet));
+        let (ahead, behind): (Vec<&Flight>, _) = queue.partition(|f| f.stamp.number <= number);
         let mut changes = Vec::new();
         let mut position = self.cursor.position;
         match act {
-            Act::Drop(_) => changes.push((number, None)),
+            Act::Drop(_) => {
+                // Those that were kept waiting behind it must not slip into the past.
+                let waiting = behind.iter().filter(|f| f.arrival == chosen.arrival);
+                changes.extend(
+                    waiting.filter(|f| !f.stamp.lost).map(|f| (f.stamp.number, Some(f.arrival))),
+                );
+                changes.push((number, None));
+            }
             Act::Hold(_) => {
                 changes.push((number, Some(chosen.arrival + HOLD * Tick::from(setup.delay.max))));
             }
             _ => {
-                let ahead = |other: &Flight| {
-                    (other.to, other.inlet) == (chosen.to, chosen.inlet)
-                        && other.stamp.number < number
-                        && !other.stamp.lost
-                };
-                if setup.fifo && flights.iter().any(ahead) {
+                let ahead = ahead.iter().filter(|other| other.stamp.number < number);
+                if ahead.clone().any(|other| !other.stamp.lost) {
                     return refuse(
                         "Links are FIFO, and another message is ahead of this one on its link. \
                          Deliver that one first, or turn FIFO off.",
                     );
                 }
-                // Everything else that is due by then waits for one tick more.
+                // A lost message keeps its place in the queue.
+                let next = ahead.map(|lost| lost.arrival).fold(self.first_open_tick(), Tick::max);
+                // Everything else that is due by then, or waited only for this, comes later.
                 let due = flights.iter().filter(|f| f.arrival <= next && f.stamp.number != number);
-                let waits = due.filter(|f| !f.stamp.lost).map(|f| (f.stamp.number, Some(next + 1)));
-                changes.extend(waits.chain([(number, Some(next))]));
+                let freed = behind.into_iter().filter(|f| f.arrival > next);
+                let waits = due.chain(freed).filter(|f| !f.stamp.lost);
+                changes.extend(waits.map(|f| (f.stamp.number, Some(f.arrival.max(next + 1)))));
+                changes.push((number, Some(next)));
                 position = Position::after(next);
             }
         }

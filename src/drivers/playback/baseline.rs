@@ -44,7 +44,7 @@ impl Baseline {
                 }
             }
             baseline.points.extend(last);
-        } else if setup.nodes() <= 1 << 15 {
+        } else if setup.nodes() <= 1 << 15 && setup.topology.links() <= 1 << 18 {
             let general = [("topology", &scenario.network()[..]), ("labels", ""), ("schedule", "")];
             let random =
                 scenario.with(&general).and_then(|s| s.with(&[("coins", ""), ("directions", "")]));

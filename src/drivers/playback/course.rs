@@ -111,7 +111,9 @@ impl Surveyor {
             let counts = self.run.counts();
             let sent_now =
                 self.course.samples.last().is_none_or(|last| last.messages < counts.messages);
-            let last_event = if sent_now { self.run.now() } else { counts.time };
+            // The clock may have run on to a timer that nobody awaited.
+            let all_arrived = halt == Halt::Finished && counts.lost == 0 && !self.run.cut_short();
+            let last_event = if sent_now && !all_arrived { self.run.now() } else { counts.time };
             self.course.note(&*self.run, halt, Some(last_event));
             stops += 8;
         }

@@ -71,11 +71,8 @@ impl Playback {
     }
 
     fn checkpoint(&mut self) {
-        if self
-            .checkpoints
-            .last()
-            .is_some_and(|last| self.scout.events - last.events < self.spacing)
-        {
+        let latest = self.checkpoints.last().map_or(0, |last| last.events);
+        if self.scout.events - latest < self.spacing {
             return;
         }
         self.checkpoints.push(self.scout.fork());
@@ -115,7 +112,32 @@ impl Playback {
         if target < self.cursor.position || nearest.events > self.cursor.events {
             self.cursor = nearest.fork();
         }
+        if target.events > self.spacing {
+            return self.seek_far(target);
+        }
         self.cursor.go_to(target);
+    }
+
+    /// A step's events may run on through many ticks, and so past checkpoints.
+    fn seek_far(&mut self, target: Position) {
+        self.cursor.go_to(Position { events: 0, ..target });
+        let further = target.events - self.cursor.position.events;
+        let wanted = self.cursor.events.saturating_add(further).min(self.scout.events);
+        let nearest = self.checkpoints.iter().rfind(|point| point.events < wanted);
+        if let Some(nearest) = nearest.filter(|point| point.events > self.cursor.events) {
+            self.cursor = nearest.fork();
+        }
+        let Position { ticks, events } = self.cursor.position;
+        self.cursor
+            .go_to(Position { ticks, events: events + wanted.saturating_sub(self.cursor.events) });
+    }
+
+    /// Whether the survey is far enough for `target`, however many events it counts.
+    pub fn reaches(&self, target: Position) -> bool {
+        let later = self.checkpoints.iter().find(|point| point.position.ticks >= target.ticks);
+        self.report.is_some()
+            || target.events == 0
+            || later.is_some_and(|point| self.scout.events - point.events >= target.events)
     }
 
     pub fn step_forward(&mut self) {
@@ -140,6 +162,14 @@ impl Playback {
         let Position { ticks, events } = ahead.position;
         ahead.go_to(Position { ticks, events: events + 1 });
         ahead.last_tick().filter(|_| ahead.events > self.cursor.events)
+    }
+
+    /// Where the last tick before `ticks` in which something happened ends, as far as the cursor
+    /// remembers.
+    pub fn rest_before(&self, ticks: u64) -> u64 {
+        let recent = self.cursor.recent();
+        let forgotten = if self.cursor.events > recent.len() as u64 { ticks } else { 0 };
+        recent.iter().rfind(|event| event.tick < ticks).map_or(forgotten, |event| event.tick + 1)
     }
 
     /// Messages under way at any time from tick `first`, and the tick up to which the list is
