@@ -1,7 +1,7 @@
 //! The papers' algorithms against the rest of the syllabus.
 
 use super::refai::ENTRIES;
-use super::{Canvas, Claim, Finding, REFAI, ROTEM, Ruling, mean};
+use super::{Canvas, Claim, Finding, REFAI, ROTEM, Ruling, mean, percent};
 use crate::Result;
 use crate::drivers::experiment::Point;
 use crate::engine::Rigour;
@@ -17,8 +17,11 @@ pub const ON_RINGS: Claim = Claim {
     id: "against-n-log-n",
     paper: ROTEM,
     title: "C and P against the O(n log n) algorithms",
-    says: "Although their worst case is quadratic, C and P usually need fewer messages than the algorithms that are O(n log n) at worst, the best of which is bounded by 1.356 n lg n + O(n).",
-    link: "view=measure&compare=korach-rotem-santoro,hirschberg-sinclair,franklin,peterson,peterson-improved&per=n-ln-n",
+    says: "Although their worst case is quadratic, C and P usually need fewer messages than the \
+           algorithms that are O(n log n) at worst, the best of which is bounded by 1.356 n lg n + \
+           O(n).",
+    link: "view=measure&compare=korach-rotem-santoro,hirschberg-sinclair,franklin,peterson,\
+           peterson-improved&per=n-ln-n",
     sized: false,
     needs: |_| {
         let duels = OURS
@@ -48,7 +51,7 @@ fn on_rings(points: &[Point], canvas: &Canvas) -> Result<Finding> {
             }
         }
         let under_curve = point.tally.share(|messages| messages < dolev_klawe_rodeh(point.x));
-        let cells = shares.chain([under_curve]).map(|share| format!("{:.0}%", 100.0 * share));
+        let cells = shares.chain([under_curve]).map(percent);
         table
             .rows
             .push([name(point).into(), grouped(point.x.into())].into_iter().chain(cells).collect());
@@ -79,8 +82,8 @@ fn on_rings(points: &[Point], canvas: &Canvas) -> Result<Finding> {
         level,
     ));
     let measured = format!(
-        "On the same 200 random rings of each size, the lowest share of wins is {:.0}%: {}.",
-        100.0 * lowest.0,
+        "On the same 200 random rings of each size, the lowest share of wins is {}: {}.",
+        percent(lowest.0),
         lowest.1
     );
     Ok(Finding {
@@ -93,7 +96,9 @@ pub const ON_LATTICES: Claim = Claim {
     id: "against-general",
     paper: REFAI,
     title: "Beside the other algorithms, on the same networks",
-    says: "The survey's algorithms exploit the network's shape to elect in O(log N) steps on a hypercube, and with O(N) messages on a torus. That should make them cheaper than flooding.",
+    says: "The survey's algorithms exploit the network's shape to elect in O(log N) steps on a \
+           hypercube, and with O(N) messages on a torus. The paper does not compare them with \
+           others: our test is that they are cheaper than flooding.",
     link: "algorithm=refai-hypercube&topology=hypercube:4&compare=hyperelect,echo-extinction,yo-yo",
     sized: true,
     needs: |n| {
@@ -131,7 +136,8 @@ pub const ON_LATTICES: Claim = Claim {
             }
         }
         let measured = format!(
-            "With everyone starting and no faults, {cheaper} of {compared} send fewer messages than FloodMax. Echo and Yo-Yo tell nobody the result, and none of the others survives a cut link."
+            "With everyone starting and no faults, {cheaper} of {compared} send fewer messages \
+             than FloodMax. The counts of Echo and Yo-Yo do not include telling everyone."
         );
         Finding::new(Ruling::Confirmed.provided(cheaper == compared), measured, table)
     },

@@ -12,12 +12,21 @@ use crate::{Result, Scenario};
 
 const FIGURE_1: [u32; 8] = [1, 7, 8, 3, 5, 6, 4, 2];
 
-pub const CLAIMS: [Claim; 3] = [
+/// Numbered as a coin falls.
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Clockwise,
+    Anticlockwise,
+}
+
+pub const CLAIMS: [Claim; 4] = [
     Claim {
         id: "lemmas-1-2",
         paper: ROTEM,
         title: "Lemmas 1 and 2: uncorrelated, not independent",
-        says: "The distances that two labels travel are uncorrelated: knowing a smaller label's distance does not change a larger one's mean. Yet they are not independent: at n = 6, label 4 cannot travel 4 hops while label 5 travels 2.",
+        says: "The distances that two labels travel are uncorrelated: knowing a smaller label's \
+               distance does not change a larger one's mean. Yet they are not independent: at n = \
+               6, label 4 cannot travel 4 hops while label 5 travels 2.",
         link: "view=measure&chart=ranks&sizes=6&trials=all",
         sized: false,
         needs: |_| Vec::new(),
@@ -26,18 +35,32 @@ pub const CLAIMS: [Claim; 3] = [
     Claim {
         id: "lemma-3",
         paper: ROTEM,
-        title: "Lemma 3: who can eliminate a label",
-        says: "Only a record (a label larger than all before it on the way) can eliminate a label, and only if half its distance, rounded down in our copy, is no more than the first record's distance.",
+        title: "Lemma 3: who can eliminate a clockwise label",
+        says: "A label that goes clockwise can be eliminated by just those records (labels larger \
+               than all before them on its way) for which half the distance, rounded down in our \
+               copy, is no more than the first record's distance.",
         link: "algorithm=korach-rotem-santoro&labels=1,7,8,3,5,6,4,2&directions=ccaccccc",
         sized: false,
         needs: |_| Vec::new(),
-        judge: |_, canvas| eliminators(canvas),
+        judge: |_, canvas| eliminators(Way::Clockwise, canvas),
     },
     Claim {
         id: "lemma-4",
         paper: ROTEM,
-        title: "Lemma 4: how likely each eliminator is",
-        says: "Of a label's m possible eliminators, the t-th does it with probability 1/2ᵗ, and the first with probability 1/2 + 1/2ᵐ.",
+        title: "Lemma 4: who can eliminate an anticlockwise label",
+        says: "The same holds for a label that goes anticlockwise, with half the distance rounded \
+               up.",
+        link: "algorithm=korach-rotem-santoro&labels=1,7,8,3,5,6,4,2&directions=aacaaaaa",
+        sized: false,
+        needs: |_| Vec::new(),
+        judge: |_, canvas| eliminators(Way::Anticlockwise, canvas),
+    },
+    Claim {
+        id: "elimination-odds",
+        paper: ROTEM,
+        title: "How likely each eliminator is",
+        says: "By the proof of Lemma 3, the t-th of a label's m possible eliminators does it with \
+               probability 1/2ᵗ, except the first, which has 1/2 + 1/2ᵐ.",
         link: "algorithm=korach-rotem-santoro&labels=1,7,8,3,5,6,4,2",
         sized: false,
         needs: |_| Vec::new(),
@@ -113,7 +136,8 @@ fn distances() -> Result<Finding> {
     table.rows =
         events.map(|(name, cases, of)| vec![name.into(), fraction(cases.into(), of.into())]).into();
     let measured = format!(
-        "Over all {count} rings of 6, {unmoved} of {pairs} pairs of labels have covariance 0 and unchanged conditional means; the paper's pair of events occurs in {both} rings."
+        "Over all {count} rings of 6, {unmoved} of {pairs} pairs of labels have covariance 0 and \
+         unchanged conditional means; the paper's pair of events occurs in {both} rings."
     );
     Finding::new(
         Ruling::Confirmed.provided(unmoved == pairs && both == 0 && four * five > 0),
@@ -122,10 +146,11 @@ fn distances() -> Result<Finding> {
     )
 }
 
-/// The records clockwise from a node, each with its distance.
-fn records(ring: &[u32], node: usize) -> Vec<(u32, usize)> {
-    let mut largest = ring[node];
-    let ahead = (1..ring.len()).map(|distance| (ring[(node + distance) % ring.len()], distance));
+/// The records on a label's way, each with its distance.
+fn records(ring: &[u32], node: usize, way: Way) -> Vec<(u32, usize)> {
+    let (mut largest, n) = (ring[node], ring.len());
+    let stride = if way == Way::Clockwise { 1 } else { n - 1 };
+    let ahead = (1..n).map(|distance| (ring[(node + stride * distance) % n], distance));
     let is_record = |&(label, _): &(u32, usize)| {
         let beats_all = label > largest;
         largest = largest.max(label);
@@ -135,37 +160,40 @@ fn records(ring: &[u32], node: usize) -> Vec<(u32, usize)> {
 }
 
 /// The records that the lemma names, with half their distance rounded up or down.
-fn predicted(ring: &[u32], node: usize, round_up: bool) -> Vec<u32> {
-    let records = records(ring, node);
+fn predicted(ring: &[u32], node: usize, way: Way, round_up: bool) -> Vec<u32> {
+    let records = records(ring, node, way);
     let near = |record: &&(u32, usize)| (record.1 + usize::from(round_up)) / 2 <= records[0].1;
     records.iter().filter(near).map(|record| record.0).collect()
 }
 
-/// For each node whose label goes clockwise and loses: how many coin vectors let each label
-/// eliminate it. The eliminator is the first larger label that the discarding node accepted, or
-/// failing that its own.
-fn observed(run: &mut dyn Observation, ring: &[u32]) -> Vec<Vec<u32>> {
+/// For each node whose label goes this way and loses: how many coin vectors let each label
+/// eliminate it. Where two could, the paper credits the first that came towards it; if none did,
+/// it is the discarding node's own.
+fn observed(run: &mut dyn Observation, ring: &[u32], way: Way) -> Vec<Vec<u32>> {
     let mut counts = vec![vec![0; ring.len() + 1]; ring.len()];
     for coins in 0..1 << ring.len() {
         let log = deliveries(run, ring, Some(coins));
-        for (at, &(label, end, _)) in
-            log.iter().enumerate().filter(|(_, hop)| hop.2 && hop.0 != ring[hop.1])
-        {
+        let goes_this_way = |node: usize| coins >> node & 1 == way as u32;
+        for (at, &(label, end, ended)) in log.iter().enumerate() {
             let origin = ring.iter().position(|&own| own == label).unwrap_or(0);
-            let accepted = log[..at].iter().find(|hop| hop.1 == end && !hop.2 && hop.0 > label);
-            counts[origin][accepted.map_or(ring[end], |hop| hop.0) as usize] +=
-                u32::from(coins >> origin & 1 == 0);
+            if !ended || origin == end || !goes_this_way(origin) {
+                continue;
+            }
+            let own = (ring[end] > label && !goes_this_way(end)).then_some(ring[end]);
+            let passed_on = log[..at].iter().find(|hop| hop.1 == end && !hop.2 && hop.0 > label);
+            let eliminator = own.or(passed_on.map(|hop| hop.0)).unwrap_or(ring[end]);
+            counts[origin][eliminator as usize] += 1;
         }
     }
     counts
 }
 
 /// Calls `check` for each losing node of every ring of 6, and of Figure 1.
-fn each_loser(mut check: impl FnMut(&[u32], usize, &[u32])) -> Result<()> {
+fn each_loser(way: Way, mut check: impl FnMut(&[u32], usize, &[u32])) -> Result<()> {
     for (n, rings) in [(6, rings(6).collect()), (8, vec![FIGURE_1.to_vec()])] {
         let mut run = watched(&format!("algorithm=korach-rotem-santoro&topology=ring:{n}"))?;
         for ring in rings {
-            let counts = observed(&mut *run, &ring);
+            let counts = observed(&mut *run, &ring, way);
             (0..ring.len())
                 .filter(|&node| ring[node] != n)
                 .for_each(|node| check(&ring, node, &counts[node]));
@@ -174,19 +202,20 @@ fn each_loser(mut check: impl FnMut(&[u32], usize, &[u32])) -> Result<()> {
     Ok(())
 }
 
-fn eliminators(canvas: &Canvas) -> Result<Finding> {
+fn eliminators(way: Way, canvas: &Canvas) -> Result<Finding> {
     let (mut cases, mut right) = (0, [0, 0]);
     let mut table = Table::new(&["label in Figure 1", "records ahead", "eliminators seen"]);
     let mut of_two = Vec::new();
-    each_loser(|ring, node, counts| {
+    each_loser(way, |ring, node, counts| {
         let seen: Vec<u32> =
             (0..).zip(counts).filter(|entry| *entry.1 > 0).map(|entry| entry.0).collect();
         cases += 1;
         for round_up in [false, true] {
-            right[usize::from(round_up)] += u64::from(predicted(ring, node, round_up) == seen);
+            right[usize::from(round_up)] += u64::from(predicted(ring, node, way, round_up) == seen);
         }
         if ring == FIGURE_1 {
-            let records = listed(records(ring, node).iter().map(|record| record.0.to_string()));
+            let records =
+                listed(records(ring, node, way).iter().map(|record| record.0.to_string()));
             table.rows.push(vec![
                 ring[node].to_string(),
                 records,
@@ -195,19 +224,20 @@ fn eliminators(canvas: &Canvas) -> Result<Finding> {
             of_two = seen;
         }
     })?;
-    let ruling = if right[0] == cases {
-        Ruling::Confirmed
-    } else {
-        Ruling::Misprint.provided(right[1] == cases)
+    let printed = usize::from(way == Way::Anticlockwise);
+    let ruling = match right[printed] == cases {
+        true => Ruling::Confirmed,
+        false => Ruling::Misprint.provided(right[1 - printed] == cases),
     };
     let measured = format!(
-        "Of {} labels on every ring of 6 and in Figure 1, under every coin toss, rounding up names exactly the eliminators seen for {}, and rounding down for {}.",
+        "Of {} labels on every ring of 6 and in Figure 1, under every coin toss, rounding up names \
+         exactly the eliminators seen for {}, and rounding down for {}.",
         grouped(cases),
         grouped(right[1]),
         grouped(right[0]),
     );
     Ok(Finding {
-        figure: Some(figure_1(canvas, &of_two)),
+        figure: (way == Way::Clockwise).then(|| figure_1(canvas, &of_two)),
         ..Finding::new(ruling, measured, table)?
     })
 }
@@ -215,8 +245,9 @@ fn eliminators(canvas: &Canvas) -> Result<Finding> {
 fn probabilities() -> Result<Finding> {
     let (mut cases, mut right) = (0, 0);
     let mut table = Table::new(&["label in Figure 1", "eliminator", "share of tosses", "formula"]);
-    each_loser(|ring, node, counts| {
-        let (possible, tosses) = (predicted(ring, node, true), f64::from(1 << (ring.len() - 1)));
+    each_loser(Way::Clockwise, |ring, node, counts| {
+        let (possible, tosses) =
+            (predicted(ring, node, Way::Clockwise, true), f64::from(1 << (ring.len() - 1)));
         for (t, &eliminator) in (1..).zip(&possible) {
             let formula = 1.0 / f64::from(1 << t)
                 + if t == 1 { 1.0 / f64::from(1 << possible.len()) } else { 0.0 };
@@ -230,7 +261,9 @@ fn probabilities() -> Result<Finding> {
         }
     })?;
     let measured = format!(
-        "On every ring of 6 and in Figure 1, under every coin toss, {} of {} probabilities equal the formula.",
+        "On every ring of 6 and in Figure 1, under every coin toss, {} of {} probabilities equal \
+         the formula. Where two records reach a label together, the nearer has the credit, as in \
+         the proof.",
         grouped(right),
         grouped(cases)
     );
@@ -242,7 +275,8 @@ fn figure_1(canvas: &Canvas, eliminators_of_two: &[u32]) -> Figure {
     let (mut picture, palette) = (Picture::default(), canvas.palette);
     let radius = (canvas.width / 4.0 - 26.0).min(90.0);
     let size = point(canvas.width, 2.0 * radius + 76.0);
-    let ahead_of_three: Vec<u32> = records(&FIGURE_1, 3).iter().map(|record| record.0).collect();
+    let ahead_of_three: Vec<u32> =
+        records(&FIGURE_1, 3, Way::Clockwise).iter().map(|record| record.0).collect();
     let panels = [
         (0.25, 3, &ahead_of_three[..], "Records ahead of 3"),
         (0.75, 2, eliminators_of_two, "Eliminators of 2"),

@@ -94,7 +94,8 @@ pub fn find(id: &str) -> Result<&'static Claim> {
 impl Claim {
     /// `size` matters only if the claim is [`Self::sized`].
     pub fn experiment(&self, size: u32) -> Result<Experiment> {
-        let links = if (4..=MAX_SIZE).contains(&size) { (self.needs)(size) } else { Vec::new() };
+        let in_range = !self.sized || (4..=MAX_SIZE).contains(&size);
+        let links = if in_range { (self.needs)(size) } else { Vec::new() };
         if self.sized && links.is_empty() {
             let cure = "use a power of two, a square or a cube, from 4 to 32,768.";
             return Err(Error::value("N", &size.to_string(), cure));
@@ -113,7 +114,15 @@ impl Claim {
 
     /// Rules on the finished [`Self::experiment`].
     pub fn judge(&self, experiment: &Experiment, canvas: &Canvas) -> Result<Finding> {
-        (self.judge)(&experiment.points, canvas)
+        if !experiment.points.iter().all(Point::is_complete) {
+            return Err(Error::value("claim", self.id, "finish its experiment first."));
+        }
+        let mut finding = (self.judge)(&experiment.points, canvas)?;
+        if let failed @ 1.. = experiment.points.iter().map(|point| point.tally.failures).sum() {
+            finding.ruling = Ruling::NotReproduced;
+            finding.measured += &format!(" {} failed.", crate::words::counted(failed, "election"));
+        }
+        Ok(finding)
     }
 }
 
@@ -125,10 +134,15 @@ fn mean(point: &Point) -> f64 {
 /// within four standard errors.
 fn agrees(point: &Point, expected: f64) -> bool {
     let margin = point.messages().interval.map_or(0.0, |(low, high)| high - low);
-    point.tally.failures == 0 && (mean(point) - expected).abs() <= margin + 1e-9 * expected
+    (mean(point) - expected).abs() <= margin + 1e-9 * expected
 }
 
 fn runs(point: &Point) -> String {
     let count = crate::words::grouped(point.tally.trials);
     if point.trials == Trials::All { format!("all {count}") } else { format!("{count} sampled") }
+}
+
+/// With a decimal where one is needed, so that 199 of 200 is not 100%.
+fn percent(share: f64) -> String {
+    format!("{}%", format!("{:.1}", 100.0 * share).trim_end_matches(".0"))
 }

@@ -1,6 +1,6 @@
 //! The eight formulas of Refai (2015), and his Table I and Figure 3.
 
-use super::{Canvas, Claim, Finding, REFAI, Ruling};
+use super::{Canvas, Claim, Finding, REFAI, Ruling, percent};
 use crate::Result;
 use crate::drivers::experiment::Point;
 use crate::theory::refai::*;
@@ -54,11 +54,13 @@ const STEPS: usize = 1;
 const NOUNS: [&str; 2] = ["messages", "ticks"];
 
 impl Entry {
-    /// For each size, one detector and then all.
+    /// For each size, one detector and then all. Small networks get enough runs to meet their
+    /// worst pairing of detector and cut link.
     fn links(&self, sizes: &str) -> Vec<String> {
-        let both = |n| {
+        let both = |n: &str| {
+            let (keys, trials) = (self.keys, if n.len() <= 2 { 1000 } else { 40 });
             ["random:1", "all"]
-                .map(|who| format!("{}&starters={who}&sizes={n}&trials=40", self.keys))
+                .map(|who| format!("{keys}&starters={who}&sizes={n}&trials={trials}"))
         };
         sizes.split(',').flat_map(both).collect()
     }
@@ -117,7 +119,8 @@ pub const CLAIMS: [Claim; 9] = [
         "second-steps",
         "Second algorithm: steps",
         "It takes 7 lg N − 7 time steps.",
-        "view=measure&algorithm=refai-hypercube-resilient&starters=random:1&faults=random:1&chart=time",
+        "view=measure&algorithm=refai-hypercube-resilient&starters=random:1&faults=random:1\
+         &chart=time",
     ),
     formula::<2, MESSAGES>(
         "third-messages",
@@ -134,7 +137,8 @@ pub const CLAIMS: [Claim; 9] = [
     formula::<3, MESSAGES>(
         "fourth-messages",
         "Fourth algorithm: messages",
-        "With F link failures (here one), the 3D torus election takes 8N + 4N^⅔ + 2N^⅓ + 6F messages.",
+        "With F link failures (here one), the 3D torus election takes 8N + 4N^⅔ + 2N^⅓ + 6F \
+         messages.",
         "view=measure&algorithm=refai-torus-3d&faults=random:1",
     ),
     formula::<3, STEPS>(
@@ -147,8 +151,10 @@ pub const CLAIMS: [Claim; 9] = [
         id: "table-1",
         paper: REFAI,
         title: "Table I and Figure 3",
-        says: "The table and its chart give each algorithm's messages and steps on 64 nodes, from the formulas.",
-        link: "algorithm=refai-hypercube&topology=hypercube:6&starters=0&compare=refai-hypercube-resilient",
+        says: "The table and its chart give each algorithm's messages and steps on 64 nodes, from \
+               the formulas.",
+        link: "algorithm=refai-hypercube&topology=hypercube:6&starters=0\
+               &compare=refai-hypercube-resilient",
         sized: true,
         needs: |n| {
             ENTRIES
@@ -176,35 +182,28 @@ fn judge_formula(points: &[Point], of: usize) -> Result<Finding> {
         points.map(|p| most(p, of) / formula(p)).fold(0.0, f64::max)
     };
     let (one_peak, all_peak, noun) = (peak(&mut one()), peak(&mut all()), NOUNS[of]);
-    let failures: u64 = points.iter().map(|point| point.tally.failures).sum();
     let is_a_message_count =
         of == STEPS && all().all(|p| (0.0..=1.0).contains(&(formula(p) - most(p, MESSAGES))));
-    let exact =
-        one().all(|p| p.tally.messages.least.0 as f64 == formula(p) && most(p, of) == formula(p));
-    let percent = |peak: f64| format!("{:.0}%", 100.0 * peak);
-    let (ruling, measured) = if failures > 0 {
-        (Ruling::NotReproduced, format!("{failures} elections failed."))
-    } else if is_a_message_count {
-        let ticks = percent(one_peak);
-        (
-            Ruling::Misprint,
-            format!(
-                "The ticks reach only {ticks} of it. It is within one of the number of messages when everyone detects."
-            ),
-        )
+    let exact = of == MESSAGES
+        && one()
+            .all(|p| p.tally.messages.least.0 as f64 == formula(p) && most(p, of) == formula(p));
+    let (lone, crowd) = (percent(one_peak), percent(all_peak));
+    let (ruling, measured) = if is_a_message_count {
+        let measured = format!(
+            "The ticks reach only {lone} of it. It is within one of the number of messages when \
+             everyone detects."
+        );
+        (Ruling::Misprint, measured)
     } else if exact {
-        (
-            Ruling::Confirmed,
-            format!(
-                "With one detector, every run takes exactly this many. With all detecting, the count reaches {} of it.",
-                percent(all_peak)
-            ),
-        )
+        let measured = format!(
+            "With one detector, every run takes exactly this many. With all detecting, the count \
+             reaches {crowd} of it."
+        );
+        (Ruling::Confirmed, measured)
     } else {
         let measured = format!(
-            "At worst, our version's {noun} reach {} of the formula with one detector, and {} with all detecting.",
-            percent(one_peak),
-            percent(all_peak)
+            "At worst, our version's {noun} reach {lone} of the formula with one detector, and \
+             {crowd} with all detecting."
         );
         (Ruling::Bound.provided(one_peak.max(all_peak) <= 1.0), measured)
     };
@@ -259,12 +258,14 @@ fn table_1(points: &[Point], canvas: &Canvas) -> Result<Finding> {
         ..Axis::new("messages (M) and ticks (T) of each algorithm", -0.5..names.len() as f64 - 0.5)
     };
     let measured = format!(
-        "The table prints {}. Measured values are the most in 40 runs on {} nodes, with one random link cut for all but the first algorithm.",
+        "The table prints {}. Measured values are the most in {} runs on {} nodes, with one \
+         random link cut for all but the first algorithm.",
         if misprints.is_empty() {
             "what the formulas give".into()
         } else {
             listed(misprints.clone())
         },
+        grouped(points[0].tally.trials),
         grouped(n.into()),
     );
     let ruling = if misprints.is_empty() { Ruling::Confirmed } else { Ruling::Misprint };

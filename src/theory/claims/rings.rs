@@ -58,7 +58,8 @@ pub const OF_C: [Claim; 5] = [
             });
             let agreeing = points.iter().filter(|point| agrees(point, formula(point))).count();
             let measured = format!(
-                "{agreeing} of {} means agree with the formula: exactly where every ring was run, and within sampling error otherwise.",
+                "{agreeing} of {} means agree with the formula: exactly where every ring was run, \
+                 and within sampling error otherwise.",
                 points.len()
             );
             Finding::new(Ruling::Confirmed.provided(agreeing == points.len()), measured, table)
@@ -68,7 +69,8 @@ pub const OF_C: [Claim; 5] = [
         id: "variance",
         paper: ROTEM,
         title: "The variance of C(k)",
-        says: "The variance of the count is the sum of the variances of each label's distance, and is below π²kn²/6.",
+        says: "The variance of the count is the sum of the variances of each label's distance, and \
+               is below π²kn²/6.",
         link: "view=measure&chart=distribution&sizes=8&trials=all",
         sized: false,
         needs: |_| every_ring_of_8().collect(),
@@ -89,7 +91,8 @@ pub const OF_C: [Claim; 5] = [
             let right =
                 points.iter().map(values).filter(|v| (v.0 - v.1).abs() < 1e-9 && v.0 < v.2).count();
             let measured = format!(
-                "Over every ring of 8, the variance equals the formula for {right} of {} values of k.",
+                "Over every ring of 8, the variance equals the formula for {right} of {} values of \
+                 k.",
                 points.len()
             );
             Finding::new(Ruling::Confirmed.provided(right == points.len()), measured, table)
@@ -99,7 +102,8 @@ pub const OF_C: [Claim; 5] = [
         id: "theorem-2",
         paper: ROTEM,
         title: "Theorem 2: bad rings are rare",
-        says: "The chance of needing (1 + δ) times the mean or more is at most π²/(6kδ²(Hₙ − Hₖ + 1)²).",
+        says: "The chance of needing (1 + δ) times the mean or more is at most π²/(6kδ²(Hₙ − Hₖ + \
+               1)²), which tends to 0 as n grows.",
         link: "view=measure&chart=tail&sizes=100&trials=20000",
         sized: false,
         needs: |_| [1, 3].map(|k| format!("k={k}&sizes=100&trials=10000")).into(),
@@ -127,7 +131,8 @@ pub const OF_C: [Claim; 5] = [
         id: "beats-at-10",
         paper: ROTEM,
         title: "Better than 1.356 n lg n, at n = 10",
-        says: "On a ring of 10, C needs fewer than 1.356 n lg n messages with probability over 0.98.",
+        says: "On a ring of 10, C needs fewer than 1.356 n lg n messages with probability over \
+               0.98.",
         link: "view=measure&chart=tail&sizes=10&trials=all",
         sized: false,
         needs: |_| vec!["sizes=10&trials=all".into()],
@@ -137,7 +142,7 @@ pub const OF_C: [Claim; 5] = [
         id: "beats-at-500",
         paper: ROTEM,
         title: "Better than 1.356 n lg n, at n = 500",
-        says: "On a ring of 500 that probability is 0.99.",
+        says: "On a ring of 500 that probability is over 0.99.",
         link: "view=measure&chart=tail&sizes=500&trials=10000",
         sized: false,
         needs: |_| vec!["sizes=500&trials=10000".into()],
@@ -169,7 +174,8 @@ pub const OF_P: [Claim; 3] = [
         id: "theorem-3",
         paper: ROTEM,
         title: "Theorem 3: the mean of P",
-        says: "P needs at most ¾n(Hₙ + ⅔ − 1/(3n)) messages on average. The paper leaves the exact mean open.",
+        says: "For n > 3, P needs at most ¾n(Hₙ + ⅔ − 1/(3n)) messages on average. The paper \
+               leaves the exact mean open.",
         link: "view=measure&algorithm=korach-rotem-santoro&per=n-ln-n",
         sized: false,
         needs: |_| {
@@ -184,7 +190,8 @@ pub const OF_P: [Claim; 3] = [
             let agreeing = points.iter().filter(|point| agrees(point, exact(point))).count();
             let under = points.iter().filter(|point| mean(point) <= p_bound(point.x)).count();
             let measured = format!(
-                "{under} of {} means lie under the bound, and {agreeing} agree with the exact mean, which tends to nHₙ/√2.",
+                "{under} of {} means lie under the bound, and {agreeing} agree with the exact \
+                 mean, which tends to nHₙ/√2.",
                 points.len()
             );
             Finding::new(Ruling::Bound.provided(under == points.len()), measured, table)
@@ -206,10 +213,13 @@ pub const OF_P: [Claim; 3] = [
         judge: |points, _| {
             let mut table = Table::new(&["n", "k", "C(k)", "P(k)", "P saves"]);
             let (mut never_worse, mut shrinks, mut previous) = (true, true, 1.0);
+            let (mut steady, mut last) = (true, 1.0);
             for pair in points.chunks(2) {
                 let ((n, k), p, c) = (n_and_k(&pair[0]), mean(&pair[0]), mean(&pair[1]));
                 let saving = 1.0 - p / c;
                 never_worse &= saving >= 0.0;
+                steady &= k == 1 || saving <= last;
+                last = saving;
                 // The saving need not fall at once, but it must end lower than it began.
                 shrinks &= !(k == n || k == 30) || saving < previous;
                 previous = if k == 1 { saving } else { previous };
@@ -217,9 +227,11 @@ pub const OF_P: [Claim; 3] = [
                 table.rows.push([&numbers[..], &[format!("{:.1}%", 100.0 * saving)]].concat());
             }
             let measured = format!(
-                "P's mean is {} C's, and at both sizes its saving at the largest k is {} than at k = 1.",
+                "P's mean is {} C's, and at both sizes its saving at the largest k is {} than at k \
+                 = 1.{}",
                 if never_worse { "never above" } else { "sometimes above" },
                 if shrinks { "smaller" } else { "not always smaller" },
+                if steady { "" } else { " It does not fall at every step." },
             );
             Finding::new(Ruling::Confirmed.provided(never_worse && shrinks), measured, table)
         },
@@ -243,14 +255,11 @@ pub const OF_P: [Claim; 3] = [
                 [vec![point.scenario.setup().spec().name.into()], range(point).map(grouped).into()]
                     .concat()
             });
-            let exact = points.iter().filter(|point| range(point) == [u64::from(point.x); 2]);
-            let count = |points: &mut dyn Iterator<Item = &Point>| {
-                points.map(|p| p.tally.trials).sum::<u64>()
-            };
-            let (exact, all) = (count(&mut exact.into_iter()), count(&mut points.iter()));
-            let measured =
-                format!("{} of {} runs took exactly n ticks.", grouped(exact), grouped(all));
-            Finding::new(Ruling::Confirmed.provided(exact == all), measured, table)
+            let exact = points.iter().all(|point| range(point) == [u64::from(point.x); 2]);
+            let all = grouped(points.iter().map(|point| point.tally.trials).sum());
+            let which = if exact { "Every one" } else { "Not every one" };
+            let measured = format!("{which} of {all} runs took exactly n ticks.");
+            Finding::new(Ruling::Confirmed.provided(exact), measured, table)
         },
     },
 ];
