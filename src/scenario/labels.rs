@@ -7,6 +7,8 @@ use crate::words::{excerpt, joined};
 
 const PATTERNS: &[&str] = &["random", "ascending", "descending", "bit-reversal"];
 const LARGEST: i64 = (1 << 53) - 1;
+const THOUSANDS: &str = "may be one number with a thousands separator, or several: remove the \
+                         separator, or use one kind of separator throughout";
 
 pub fn read(text: &str) -> Read<(Labels, String)> {
     if !text.contains(|c: char| c.is_ascii_digit()) {
@@ -20,6 +22,7 @@ pub fn read(text: &str) -> Read<(Labels, String)> {
         return Err(super::network::TOO_MANY_NODES.into());
     }
     let paste = paste::read(text)?;
+    paste.rows.iter().try_for_each(|row| refuse_quoted_commas(row))?;
     let rows = rows(paste.rows);
     let all = rows.iter().flat_map(|row| tokens(row));
     let values = all.map(integer).collect::<Read<Vec<i64>>>()?;
@@ -49,11 +52,18 @@ fn rows(lines: Vec<String>) -> Vec<String> {
     rows
 }
 
+/// A CSV file quotes a cell because a comma lies within it.
+fn refuse_quoted_commas(row: &str) -> Read<()> {
+    let mut quoted = row.split('"').skip(1).step_by(2);
+    match quoted.find(|cell| cell.contains(',') && cell.len() + 2 < row.len()) {
+        Some(cell) => Err(format!("\"{}\" {THOUSANDS}", excerpt(cell))),
+        None => Ok(()),
+    }
+}
+
 /// Refuses commas and spaces that may lie within numbers. A wrong guess would run another ring
 /// and pass it off as the user's.
 fn refuse_separators(rows: &[String]) -> Read<()> {
-    const THOUSANDS: &str = "may be one number with a thousands separator, or several: remove \
-                             the separator, or use one kind of separator throughout";
     // The first cell that `splits`, if there are other cells and each splits or is one number.
     let suspect = |between: &str, splits: &dyn Fn(&str) -> bool| {
         let cells = rows.iter().flat_map(|row| row.split(['\t', ';']));
@@ -141,7 +151,7 @@ fn integer(token: &str) -> Read<i64> {
 /// `1.20e+01` as `12.0`, if it shows every digit, as NumPy's files do.
 fn without_exponent(token: &str) -> Option<String> {
     let (mantissa, power) = token.split_once("e+")?;
-    let (units, decimals) = mantissa.split_once('.')?;
+    let (units, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let (moved, rest) = decimals.split_at_checked(power.parse().ok()?)?;
     Some(format!("{units}{moved}.{rest}"))
 }

@@ -206,7 +206,7 @@ fn random_connected(nodes: u32, links: u32, seed: u32) -> Box<dyn Iterator<Item 
             drawn.insert((a.min(b), a.max(b)));
         }
     }
-    if lacking < further.into() {
+    if lacking < u64::from(further) {
         let all = (0..nodes).flat_map(|b| (0..b).map(move |a| (a, b)));
         return Box::new(all.filter(move |pair| !drawn.contains(pair)));
     }

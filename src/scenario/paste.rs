@@ -24,9 +24,10 @@ pub fn read(text: &str) -> Read<Paste> {
         // NumPy wraps each of a list's numbers in its type.
         let line = &line.replace("np.int64(", "").replace("np.int32(", "");
         let (data, last) = (without_name(line), lines.peek().is_none());
+        let headed = HEADERS.contains(&paste.header.trim_matches(['"', ',', ';']));
         if !paste.rows.is_empty() {
             paste.rows.push(line.into());
-        } else if last || !is_title(line, data)? {
+        } else if last || (headed && has_digit(line)) || !is_title(line, data)? {
             paste.rows.push(data.into());
         } else {
             paste.header = line.into();
@@ -35,7 +36,7 @@ pub fn read(text: &str) -> Read<Paste> {
     Ok(paste)
 }
 
-/// A blank row, a comment or a command at a prompt, but not a spreadsheet's `#N/A` or `#REF!`.
+/// A blank row, a comment, a code fence or a command at a prompt, but not a spreadsheet's `#N/A` or `#REF!`.
 fn is_comment(line: &str) -> bool {
     let first = tokens(line).next().unwrap_or("");
     let failed_cell = first == "#n/a" || (first.len() > 2 && first.ends_with(['!', '?']));
@@ -43,6 +44,7 @@ fn is_comment(line: &str) -> bool {
     tokens(&line.replace(['"', '\''], "")).next().is_none()
         || (line.starts_with(['#', '%']) && !failed_cell)
         || (line.starts_with('>') && command)
+        || line.starts_with("```")
 }
 
 fn has_digit(text: &str) -> bool {

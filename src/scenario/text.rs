@@ -12,8 +12,9 @@ pub fn plain(text: &str) -> String {
         '‘' | '’' => Some('\''),
         '“' | '”' => Some('"'),
         '×' => Some('x'),
-        '，' | '、' => Some(','),
-        '；' => Some(';'),
+        '、' => Some(','),
+        // The full-width forms of East Asian keyboards.
+        '！'..='～' => char::from_u32(c as u32 - 0xfee0).map(|c| c.to_ascii_lowercase()),
         '\r' => Some('\n'),
         '\n' | '\t' => Some(c),
         _ if c.is_whitespace() => Some(' '),

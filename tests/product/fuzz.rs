@@ -84,8 +84,12 @@ fn check_verdict(scenario: &Scenario, report: &Report) {
     if !report.ok {
         return;
     }
-    assert_eq!(report.leaders.len() as u32, setup.guarantee().leaders);
-    if setup.guarantee().winner == Winner::Best && cast.faults.all().is_empty() {
+    let (leaders, promised) = (report.leaders.len() as u32, setup.guarantee());
+    let only_starters = promised.winner == Winner::BestStarter && !setup.everyone_starts();
+    assert!(
+        leaders == promised.leaders || (only_starters && (1..promised.leaders).contains(&leaders))
+    );
+    if promised.winner == Winner::Best && cast.faults.all().is_empty() {
         let able = (0..setup.nodes()).filter(|&node| cast.deposed != Some(node));
         let values = able.map(|node| setup.value(cast.label(node)));
         let best = if setup.elect_min { values.min() } else { values.max() };

@@ -39,7 +39,9 @@ fn labels_from_spreadsheets_and_text_files() {
         "Labels: 9, 10, 100, 0, -4",
         "9.0\n10.00\n+100\n0\n-4",
         "9\u{a0}10\u{a0}100\u{a0}0\u{a0}–4",
-        "9，10，100，0，-4",
+        "９，10，100，0，－4",
+        "```csv\n9E+00,1.0E+01,100,0,-4\n```",
+        "\"9,10,100,0,-4\"",
     ];
     read_as("labels", "9,10,100,0,-4", &pastes);
 }
@@ -98,6 +100,7 @@ fn labels_that_could_be_read_two_ways_are_refused() {
         "1,234, 5, 6",
         "1'234\n5",
         "1,000,5",
+        "9,\"1,200\",5",
         "1.234\n5",
     ];
     refused_for("labels", "thousands", &thousands);
@@ -132,6 +135,7 @@ fn no_label_is_dropped_or_made_up() {
         "int [1:3] 5 3 8",
         "[1, 2, ..., 9]",
         "1-8",
+        "label\nabout 9\n3",
         "1.5, 2",
         "5\n3\ntotal 8",
     ];

@@ -188,9 +188,10 @@ fn observed(run: &mut dyn Observation, ring: &[u32], way: Way) -> Vec<Vec<u32>> 
     counts
 }
 
-/// Calls `check` for each losing node of every ring of 6, and of Figure 1.
+/// Calls `check` for each losing node of every ring of 5, and of Figure 1. Five nodes allow
+/// three eliminators, and are few enough to be tried on the page's own thread.
 fn each_loser(way: Way, mut check: impl FnMut(&[u32], usize, &[u32])) -> Result<()> {
-    for (n, rings) in [(6, rings(6).collect()), (8, vec![FIGURE_1.to_vec()])] {
+    for (n, rings) in [(5, rings(5).collect()), (8, vec![FIGURE_1.to_vec()])] {
         let mut run = watched(&format!("algorithm=korach-rotem-santoro&topology=ring:{n}"))?;
         for ring in rings {
             let counts = observed(&mut *run, &ring, way);
@@ -230,7 +231,7 @@ fn eliminators(way: Way, canvas: &Canvas) -> Result<Finding> {
         false => Ruling::Misprint.provided(right[1 - printed] == cases),
     };
     let measured = format!(
-        "Of {} labels on every ring of 6 and in Figure 1, under every coin toss, rounding up names \
+        "Of {} labels on every ring of 5 and in Figure 1, under every coin toss, rounding up names \
          exactly the eliminators seen for {}, and rounding down for {}.",
         grouped(cases),
         grouped(right[1]),
@@ -261,7 +262,7 @@ fn probabilities() -> Result<Finding> {
         }
     })?;
     let measured = format!(
-        "On every ring of 6 and in Figure 1, under every coin toss, {} of {} probabilities equal \
+        "On every ring of 5 and in Figure 1, under every coin toss, {} of {} probabilities equal \
          the formula. Where two records reach a label together, the nearer has the credit, as in \
          the proof.",
         grouped(right),
