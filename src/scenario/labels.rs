@@ -54,8 +54,11 @@ fn rows(lines: Vec<String>) -> Vec<String> {
 
 /// A CSV file quotes a cell because a comma lies within it.
 fn refuse_quoted_commas(row: &str) -> Read<()> {
-    let mut quoted = row.split('"').skip(1).step_by(2);
-    match quoted.find(|cell| cell.contains(',') && cell.len() + 2 < row.len()) {
+    let is_cell = |part: &&str| {
+        let digit = |c: char| c.is_ascii_digit();
+        part.ends_with(digit) && !part.starts_with([',', ' ']) && part.len() + 2 < row.len()
+    };
+    match row.split('"').filter(is_cell).find(|cell| cell.contains(',')) {
         Some(cell) => Err(format!("\"{}\" {THOUSANDS}", excerpt(cell))),
         None => Ok(()),
     }
