@@ -154,12 +154,14 @@ it("finds each lesson's counterexample, and plays it", async (page) => {
   for (let at = 0; at < total; at++) {
     await lessons.nth(at).click();
     await shows(page, ".outcome h2", "Violated");
+    const lesson = await scenario(page);
     await press(page, "Watch the counterexample");
     await press(page, "Go to the end");
     const { ok, verdict } = await run(await scenario(page));
     assert.equal(ok, false);
     await shows(page, ".verdict.bad", verdict);
     await press(page, "Break");
+    assert.deepEqual(await scenario(page), lesson);
   }
 });
 

@@ -18,6 +18,7 @@ export class Break implements View {
   #running: AbortController | undefined;
   #megabytes = "512";
   #options = h("div", { class: "row fields" });
+  #lessons = h("div", { class: "lessons" }, h("h2", {}, "Lessons"));
   #toggle = button("Search", () => (this.#running ? this.#stop() : void this.#search()), {
     class: "primary",
   });
@@ -29,6 +30,7 @@ export class Break implements View {
     const lessons = cards(lab.engine.offers(true), (offer) =>
       lab.visit(offer.link, { view: "break" }, offer.note),
     );
+    this.#lessons.append(lessons);
     const intro =
       "Can this go wrong? The adversary tries every order of delivery, under any delays, and every coin toss.";
     this.element = h(
@@ -42,13 +44,13 @@ export class Break implements View {
         h("div", { class: "row" }, this.#toggle, this.#progress),
         this.#result,
       ),
-      h("h2", {}, "Lessons"),
-      lessons,
+      this.#lessons,
     );
   }
 
   update(): void {
     const lab = this.#lab;
+    this.#options.hidden = this.#lessons.hidden = !lab.shows("settings");
     const varied = lab.list("vary");
     const vary = (text: string, what: string): HTMLElement =>
       checkbox(text, varied.includes(what), (on) =>

@@ -58,6 +58,7 @@ export class Measure implements View {
   #status = h("span", { class: "status" });
   #outcome = h("span", { role: "status" });
   #results = h("div", { class: "results" });
+  #controls = h("div", { class: "panel controls" });
   #exports = h("div", { class: "row end" });
   #chart: ChartBox;
   #refresh = throttled(120, () => this.#lab.attempt(() => this.#draw()));
@@ -86,6 +87,16 @@ export class Measure implements View {
       );
     const json = (experiment: Experiment): string =>
       JSON.stringify({ scenario: lab.engine.toJson(lab.keys), results: experiment.summaries() }, null, 1);
+    this.#controls.append(
+      h(
+        "div",
+        { class: "row fields" },
+        labelled("Sweep", this.#sweepMenu),
+        labelled("Values", this.#boxes.points),
+        labelled("Trials, or all", this.#boxes.trials),
+      ),
+      this.#display,
+    );
     this.#exports.append(
       save("CSV", "text/csv", (experiment) => experiment.csv()),
       save("JSON", "application/json", json),
@@ -94,18 +105,7 @@ export class Measure implements View {
     this.element = h(
       "div",
       { class: "measure" },
-      h(
-        "div",
-        { class: "panel controls" },
-        h(
-          "div",
-          { class: "row fields" },
-          labelled("Sweep", this.#sweepMenu),
-          labelled("Values", this.#boxes.points),
-          labelled("Trials, or all", this.#boxes.trials),
-        ),
-        this.#display,
-      ),
+      this.#controls,
       h(
         "div",
         { class: "panel" },
@@ -182,6 +182,7 @@ export class Measure implements View {
           axes,
         ),
     );
+    this.#controls.hidden = !lab.shows("settings");
     this.#sweepMenu.value = this.#sweepMenu.dataset.value = this.#sweep;
     this.#refresh();
   }

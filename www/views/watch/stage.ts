@@ -133,12 +133,11 @@ export class Stage {
       const counting = player.counting[at];
       const count = `${grouped(counting ?? messages)} message${messages === 1 ? "" : "s"}`;
       const several = this.#lanes.length > 1;
-      // A ring has its count in the middle.
-      const shown = !this.lab.keys.topology?.startsWith("ring") && this.lab.form.algorithm.family !== "ring";
+      const ring = this.lab.keys.topology?.startsWith("ring") || this.lab.form.algorithm.family === "ring";
       fill(
         lane.caption,
         several && h("strong", {}, name),
-        shown && this.lab.form.animated && h("span", {}, count),
+        this.lab.form.animated && h("span", { class: ring && "of-ring" }, count),
         h("span", {}, phase),
       );
       lane.front.ariaLabel = `${name} on ${this.lab.form.nodes} nodes: ${count} so far`;
