@@ -5,32 +5,36 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// Ticks ahead that the wheel covers. Anything later waits in a heap.
-const SPAN: usize = 1024;
+pub const SPAN: usize = 1024;
 const WORDS: usize = SPAN / 64;
 const NIL: u32 = u32::MAX;
 
-/// The order of things, apart from the things, so that it is compiled once.
+/// One tick's slots, linked in the order filed.
+#[derive(Clone, Copy)]
+struct List {
+    first: u32,
+    last: u32,
+}
+
+const EMPTY: List = List { first: NIL, last: NIL };
+
+/// Which ticks have something due, apart from the things, so that it is compiled once.
 struct Wheel {
-    /// Linked lists. The first `SPAN` entries head each tick's list; the rest are slots.
-    next: Vec<u32>,
-    tails: Box<[u32; SPAN]>,
+    lists: Box<[List; SPAN]>,
     occupied: [u64; WORDS],
-    occupied_words: u16,
-    /// Tick, order of insertion, slot.
-    far: BinaryHeap<Reverse<(Tick, u64, u32)>>,
+    occupied_words: u32,
+    /// Tick, order of insertion, slot: the soonest tick's latest slot comes first.
+    far: BinaryHeap<(Reverse<Tick>, u64, u32)>,
     far_count: u64,
     far_tick: Tick,
     /// The first tick with anything due, apart from the one that is open.
     upcoming: Tick,
-    /// The next slot of the tick that is open.
-    due: u32,
-    free: u32,
 }
 
 impl Clone for Wheel {
     #[inline(never)]
     fn clone(&self) -> Self {
-        Self { next: self.next.clone(), tails: self.tails.clone(), far: self.far.clone(), ..*self }
+        Self { lists: self.lists.clone(), far: self.far.clone(), ..*self }
     }
 }
 
@@ -38,38 +42,49 @@ impl Wheel {
     #[inline(never)]
     fn new() -> Self {
         Self {
-            next: vec![NIL; SPAN],
-            tails: Box::new(std::array::from_fn(|bucket| bucket as u32)),
+            lists: Box::new([EMPTY; SPAN]),
             occupied: [0; WORDS],
             occupied_words: 0,
             far: BinaryHeap::new(),
             far_count: 0,
             far_tick: NEVER,
             upcoming: NEVER,
-            due: NIL,
-            free: NIL,
         }
     }
 
+    /// Marks a tick as occupied, and gives its list.
     #[inline(always)]
-    fn file(&mut self, slot: u32, now: Tick, tick: Tick) {
-        self.upcoming = self.upcoming.min(tick);
-        if tick - now >= SPAN as Tick {
-            return self.file_far(slot, tick);
-        }
+    fn occupy(&mut self, tick: Tick) -> &mut List {
         let bucket = tick as usize % SPAN;
-        self.next[self.tails[bucket] as usize] = slot;
-        self.tails[bucket] = slot;
         self.occupied[bucket / 64] |= 1 << (bucket % 64);
         self.occupied_words |= 1 << (bucket / 64);
+        &mut self.lists[bucket]
     }
 
     #[cold]
     #[inline(never)]
     fn file_far(&mut self, slot: u32, tick: Tick) {
         self.far_count += 1;
-        self.far.push(Reverse((tick, self.far_count, slot)));
+        self.far.push((Reverse(tick), self.far_count, slot));
         self.far_tick = self.far_tick.min(tick);
+    }
+
+    /// Takes away a tick's list.
+    #[inline(always)]
+    fn take(&mut self, tick: Tick) -> u32 {
+        let bucket = tick as usize % SPAN;
+        let word = &mut self.occupied[bucket / 64];
+        *word &= !(1 << (bucket % 64));
+        self.occupied_words &= !(u32::from(*word == 0) << (bucket / 64));
+        std::mem::replace(&mut self.lists[bucket], EMPTY).first
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn take_far(&mut self) -> u32 {
+        let slot = self.far.pop().map_or(NIL, |entry| entry.2);
+        self.far_tick = self.far.peek().map_or(NEVER, |entry| entry.0.0);
+        slot
     }
 
     #[inline(always)]
@@ -80,8 +95,8 @@ impl Wheel {
         let here = now as usize % SPAN;
         let ahead = self.occupied[here / 64] >> (here % 64);
         let after = here / 64 + 1;
-        let skipped = self.occupied_words.rotate_right(after as u32).trailing_zeros() as usize;
-        let word = (after + skipped) % WORDS;
+        let twice = self.occupied_words | self.occupied_words << WORDS;
+        let word = (after + (twice >> after).trailing_zeros() as usize) % WORDS;
         let later = word * 64 + self.occupied[word].trailing_zeros() as usize;
         let wait = std::hint::select_unpredictable(
             ahead != 0,
@@ -91,68 +106,39 @@ impl Wheel {
         self.far_tick.min(now + wait as Tick)
     }
 
-    #[inline(always)]
-    fn open(&mut self, tick: Tick) {
-        let bucket = tick as usize % SPAN;
-        self.next[self.tails[bucket] as usize] = NIL;
-        self.due = self.next[bucket];
-        self.tails[bucket] = bucket as u32;
-        let word = &mut self.occupied[bucket / 64];
-        *word &= !(1 << (bucket % 64));
-        self.occupied_words &= !(u16::from(*word == 0) << (bucket / 64));
-        if tick == self.far_tick {
-            self.open_far(tick);
-        }
-        // Searching now, rather than after the deliveries, lets the processor overlap the two.
-        self.upcoming = self.search(tick);
-    }
-
-    /// What waited in the heap was filed before anything on the wheel, so it goes first.
-    #[cold]
     #[inline(never)]
-    fn open_far(&mut self, tick: Tick) {
-        let (head, near) = (tick as usize % SPAN, self.due);
-        let mut tail = head;
-        while self.far_tick == tick {
-            let Some(Reverse((_, _, slot))) = self.far.pop() else { break };
-            self.next[tail] = slot;
-            tail = slot as usize;
-            self.far_tick = self.far.peek().map_or(NEVER, |entry| entry.0.0);
-        }
-        self.next[tail] = near;
-        self.due = self.next[head];
-    }
-
-    fn due_slots(&self) -> impl Iterator<Item = u32> {
-        let real = |slot: u32| (slot != NIL).then_some(slot);
-        std::iter::successors(real(self.due), move |&slot| real(self.next[slot as usize]))
-    }
-
-    #[inline(never)]
-    fn pending(&self, now: Tick) -> Vec<(Tick, usize)> {
-        let mut all: Vec<_> = self.due_slots().map(|slot| (now, slot)).collect();
-        for tick in now + 1..now + SPAN as Tick {
-            let mut slot = tick as u32 % SPAN as u32;
-            let tail = self.tails[slot as usize];
-            while slot != tail {
-                slot = self.next[slot as usize];
-                all.push((tick, slot));
+    fn pending(&self, now: Tick, due: u32, next: &dyn Fn(u32) -> u32) -> Vec<(Tick, usize)> {
+        let mut all = Vec::new();
+        for tick in now..now + SPAN as Tick {
+            let mut slot = if tick == now { due } else { self.lists[tick as usize % SPAN].first };
+            while slot != NIL {
+                all.push((tick, slot as usize));
+                slot = next(slot);
             }
         }
-        all.extend(self.far.iter().map(|Reverse((tick, _, slot))| (*tick, *slot)));
-        all.into_iter().map(|(tick, slot)| (tick, slot as usize - SPAN)).collect()
+        all.extend(self.far.iter().map(|&(tick, _, slot)| (tick.0, slot as usize)));
+        all
     }
+}
+
+#[derive(Clone, Copy)]
+pub struct Slot<T> {
+    pub item: T,
+    next: u32,
 }
 
 #[derive(Clone)]
 pub struct Calendar<T> {
     wheel: Wheel,
-    pub items: Vec<T>,
+    pub slots: Vec<Slot<T>>,
+    /// The next slot of the tick that is open.
+    due: u32,
+    free: u32,
 }
 
 impl<T: Copy> Calendar<T> {
     pub fn new() -> Self {
-        Self { wheel: Wheel::new(), items: Vec::new() }
+        Self { wheel: Wheel::new(), slots: Vec::new(), due: NIL, free: NIL }
     }
 
     /// After a run that ended by itself, every slot is free and stays ready for the next.
@@ -163,24 +149,28 @@ impl<T: Copy> Calendar<T> {
         }
     }
 
-    /// `tick` must be later than `now`.
     #[inline(always)]
-    pub fn push(&mut self, now: Tick, tick: Tick, item: T) {
-        let mut slot = self.wheel.free;
-        if slot == NIL {
-            slot = self.append(item);
-        } else {
-            self.wheel.free = self.wheel.next[slot as usize];
-            self.items[slot as usize - SPAN] = item;
-        }
-        self.wheel.file(slot, now, tick);
+    pub fn has_free_slot(&self) -> bool {
+        (self.free as usize) < self.slots.len()
     }
 
-    #[inline(never)]
-    fn append(&mut self, item: T) -> u32 {
-        self.items.push(item);
-        self.wheel.next.push(NIL);
-        self.wheel.next.len() as u32 - 1
+    /// `tick` must be later than `now`. `ROUTINE` promises a free slot, and a tick within [`SPAN`].
+    #[inline(always)]
+    pub fn push<const ROUTINE: bool>(&mut self, now: Tick, tick: Tick, item: T) {
+        if !ROUTINE && !self.has_free_slot() {
+            self.free = self.slots.len() as u32;
+            self.slots.push(Slot { item, next: NIL });
+        }
+        let place = self.free;
+        self.free =
+            std::mem::replace(&mut self.slots[place as usize], Slot { item, next: NIL }).next;
+        self.wheel.upcoming = self.wheel.upcoming.min(tick);
+        if !ROUTINE && tick - now >= SPAN as Tick {
+            return self.wheel.file_far(place, tick);
+        }
+        let list = self.wheel.occupy(tick);
+        let last = std::mem::replace(&mut list.last, place);
+        *self.slots.get_mut(last as usize).map_or(&mut list.first, |slot| &mut slot.next) = place;
     }
 
     /// The next tick with something due, or [`NEVER`].
@@ -192,31 +182,38 @@ impl<T: Copy> Calendar<T> {
     /// Makes `tick`'s items the ones that [`Self::pop`] gives. No earlier item may remain.
     #[inline(always)]
     pub fn open(&mut self, tick: Tick) {
-        self.wheel.open(tick);
+        self.due = self.wheel.take(tick);
+        // What waited in the heap was filed before anything on the wheel, so it goes first.
+        while self.wheel.far_tick == tick {
+            let place = self.wheel.take_far();
+            self.slots[place as usize].next = std::mem::replace(&mut self.due, place);
+        }
+        // Searching now, rather than after the deliveries, lets the processor overlap the two.
+        self.wheel.upcoming = self.wheel.search(tick);
     }
 
     #[inline(always)]
     pub fn has_due(&self) -> bool {
-        self.wheel.due != NIL
+        (self.due as usize) < self.slots.len()
     }
 
     /// Call only while [`Self::has_due`].
     #[inline(always)]
     pub fn pop(&mut self) -> T {
-        let slot = self.wheel.due;
-        self.wheel.due = std::mem::replace(&mut self.wheel.next[slot as usize], self.wheel.free);
-        self.wheel.free = slot;
-        self.items[slot as usize - SPAN]
+        let slot = &mut self.slots[self.due as usize];
+        (self.due, self.free) = (std::mem::replace(&mut slot.next, self.free), self.due);
+        slot.item
     }
 
-    /// Where the open tick's items lie in `items`, in order.
+    /// Where the open tick's items lie in `slots`, in order.
     pub fn due_places(&self) -> impl Iterator<Item = u32> {
-        self.wheel.due_slots().map(|slot| slot - SPAN as u32)
+        let real = |place: u32| (place != NIL).then_some(place);
+        std::iter::successors(real(self.due), move |&place| real(self.slots[place as usize].next))
     }
 
-    /// Everything still to come: its tick, and its place in `items`.
+    /// Everything still to come: its tick, and its place in `slots`.
     pub fn pending(&self, now: Tick) -> Vec<(Tick, usize)> {
-        self.wheel.pending(now)
+        self.wheel.pending(now, self.due, &|place| self.slots[place as usize].next)
     }
 }
 
@@ -235,7 +232,7 @@ mod tests {
                 for _ in 0..if count < 3000 { 1 + random.below(3) } else { 0 } {
                     let tick = now + 1 + Tick::from(random.below(reach));
                     count += 1;
-                    calendar.push(now, tick, count);
+                    calendar.push::<false>(now, tick, count);
                     model.push((tick, count));
                 }
                 model.sort_unstable();

@@ -67,6 +67,7 @@ impl Graph {
         self.ends[self.channel(node, port)]
     }
 
+    #[inline(always)]
     fn row(&self, node: NodeId) -> &[(NodeId, Port)] {
         &self.ends[self.channel(node, 0)..self.channel(node + 1, 0)]
     }

@@ -1,5 +1,7 @@
 //! The part of sending that is the same for every protocol: counting, delays, coins and losses.
 
+use super::calendar::SPAN;
+use super::delays::Delays;
 use super::net::TwoWayRing;
 use super::random::{Random, Stream};
 use super::{
@@ -16,6 +18,22 @@ pub struct Counts {
     pub time: Tick,
     pub by_kind: [u64; MAX_KINDS],
     pub by_phase: [PhaseCount; MAX_PHASES],
+}
+
+impl Counts {
+    /// Counts a message by kind and phase; `delivered` is 0 if it is lost.
+    #[inline(always)]
+    pub(super) fn add<P: Protocol>(&mut self, message: &P::Message, sent: Tick, delivered: Tick) {
+        if message.kind() != 0 {
+            self.by_kind[message.kind()] += 1;
+        }
+        if !P::SPEC.phases.is_empty() {
+            let phase = &mut self.by_phase[message.phase()];
+            phase.messages += 1;
+            phase.first = phase.first.min(sent);
+            phase.last = phase.last.max(delivered);
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,6 +57,8 @@ pub(super) struct Post {
     pub cast: Arc<Cast>,
     pub knows: Knowledge,
     pub now: Tick,
+    /// Up to this tick, the event loop has only deliveries and timers to see to.
+    pub horizon: Tick,
     /// Messages that may still be sent. The total is derived from it, and so is the first kind.
     pub allowance: u64,
     /// The limit has kept a message from being sent.
@@ -47,9 +67,9 @@ pub(super) struct Post {
     pub timers_set: u64,
     /// There are faults or a schedule, so each message needs a closer look.
     troubled: bool,
-    least_delay: Tick,
-    delay_choices: u32,
-    delays: Random,
+    delays: Delays,
+    /// Messages are routine while fewer than this many of the drawn delays are used.
+    routine: usize,
     coins: Random,
     tossed: usize,
     /// The latest arrival on each channel; empty where messages cannot overtake, or may.
@@ -65,14 +85,14 @@ impl Post {
         Self {
             knows: Knowledge::default(),
             now: 0,
+            horizon: 0,
             allowance: 0,
             cut_short: false,
             counts: Counts::default(),
             timers_set: 0,
             troubled: false,
-            least_delay: setup.delay.min.into(),
-            delay_choices: setup.delay.max - setup.delay.min + 1,
-            delays: Random::new(0, Stream::Delays),
+            delays: Delays::new(setup.delay, 0),
+            routine: 0,
             coins: Random::new(0, Stream::Coins),
             tossed: 0,
             latest: vec![0; if setup.fifo && varied { channels } else { 0 }],
@@ -89,10 +109,10 @@ impl Post {
         (self.now, self.allowance, self.cut_short) = (0, self.setup.limit, false);
         self.counts = Counts::default();
         self.troubled = !self.cast.faults.all().is_empty() || !self.setup.schedule.is_empty();
-        self.delays = Random::new(self.cast.seed, Stream::Delays);
+        self.delays = Delays::new(self.setup.delay, self.cast.seed);
         self.coins = Random::new(self.cast.seed, Stream::Coins);
         self.latest.fill(0);
-        (self.tossed, self.timers_set) = (0, 0);
+        (self.routine, self.tossed, self.timers_set) = (0, 0, 0);
         (self.scheduled_messages, self.scheduled_timers) = (0, 0);
     }
 
@@ -101,40 +121,65 @@ impl Post {
         self.setup.limit - self.allowance
     }
 
-    /// `uncharged` messages have been sent but not yet taken from the allowance.
+    /// Fills in what is derived.
     #[inline(never)]
-    pub fn totals(&self, uncharged: usize) -> Counts {
-        let mut counts = Counts { messages: self.sent() + uncharged as u64, ..self.counts.clone() };
+    pub fn complete(&self, counts: &mut Counts) {
+        counts.messages = self.sent();
         counts.by_kind[0] = counts.messages - counts.by_kind[1..].iter().sum::<u64>();
-        counts
+    }
+
+    /// Notes that the limit has kept a message from being sent.
+    #[inline(always)]
+    pub fn refuse(&mut self) {
+        (self.cut_short, self.horizon) = (true, 0);
+    }
+
+    /// Charges messages to the limit, and says how many of them it allows.
+    #[inline(always)]
+    pub fn charge(&mut self, messages: usize) -> usize {
+        let allowed = self.allowance.min(messages as u64);
+        self.allowance -= allowed;
+        if allowed < messages as u64 {
+            self.refuse();
+        }
+        allowed as usize
     }
 
     pub fn bytes(&self) -> usize {
         size_of_val(&self.latest[..]) + size_of_val(self.knows.labels())
     }
 
-    /// Counts a message by kind and phase; `delivered` is 0 if it is lost.
+    /// Whether the next message is within the limit, has its delay drawn, arrives within the
+    /// calendar's span, and cannot be lost or rescheduled.
     #[inline(always)]
-    pub fn count<P: Protocol>(&mut self, message: &P::Message, delivered: Tick) {
-        if message.kind() != 0 {
-            self.counts.by_kind[message.kind()] += 1;
-        }
-        if !P::SPEC.phases.is_empty() {
-            let phase = &mut self.counts.by_phase[message.phase()];
-            phase.messages += 1;
-            phase.first = phase.first.min(self.now);
-            phase.last = phase.last.max(delivered);
-        }
+    pub fn is_routine(&self) -> bool {
+        self.delays.used < self.routine
     }
 
-    /// When the message just counted arrives, and whether it is lost on the way.
-    #[inline(always)]
-    pub fn route(&mut self, from: NodeId, to: NodeId, channel: usize) -> (Tick, bool) {
-        let mut arrival = self.now + self.least_delay;
-        if self.delay_choices > 1 {
-            arrival += Tick::from(self.delays.below(self.delay_choices));
+    /// Gets ready for a message that is not routine, and says whether it may be sent.
+    #[inline(never)]
+    pub fn prepare(&mut self) -> bool {
+        let drawn = self.delays.replenish();
+        if !self.troubled && (self.setup.delay.max as usize) < SPAN {
+            self.routine = self.delays.used + self.allowance.min(drawn as u64) as usize;
         }
-        if self.troubled {
+        if self.allowance == 0 {
+            self.refuse();
+        }
+        self.allowance > 0
+    }
+
+    /// Charges one message, and says when it arrives and whether it is lost on the way.
+    #[inline(always)]
+    pub fn route<const ROUTINE: bool>(
+        &mut self,
+        from: NodeId,
+        to: NodeId,
+        channel: usize,
+    ) -> (Tick, bool) {
+        self.allowance -= 1;
+        let arrival = self.now + self.delays.take();
+        if !ROUTINE && self.troubled {
             return self.route_through_trouble(from, to, channel, arrival);
         }
         (self.in_order(channel, arrival), false)

@@ -167,6 +167,8 @@ pub trait Protocol: Clone + Hash + 'static {
     const TIMERS: Timers = Timers::None;
     /// Whether [`Self::precedence`] orders one tick's deliveries to a node.
     const ORDERS_DELIVERIES: bool = false;
+    /// The most messages that one input makes a node send. Saying so only makes runs faster.
+    const BURST: Option<usize> = None;
 
     fn new(birth: Birth, knows: &Knowledge) -> Self;
 

@@ -29,23 +29,40 @@ impl Random {
         (self.0.next_u64() >> 32) as u32
     }
 
-    /// Uniform in `0..bound`, without bias (Lemire 2019).
+    /// Uniform in `0..bound`, without bias (Lemire 2019); rarely, a draw has to be rejected.
     #[inline(always)]
-    pub fn below(&mut self, bound: u32) -> u32 {
-        loop {
-            let product = u64::from(self.bits()) * u64::from(bound);
-            let low = product as u32;
-            if low >= bound || low >= bound.wrapping_neg() % bound {
-                return (product >> 32) as u32;
-            }
-        }
+    fn try_below(&mut self, bound: u32) -> Option<u32> {
+        let product = u64::from(self.bits()) * u64::from(bound);
+        let low = product as u32;
+        (low >= bound || low >= bound.wrapping_neg() % bound).then_some((product >> 32) as u32)
     }
 
-    pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        // A local copy stays in registers.
-        let mut random = self.clone();
-        for last in 1..items.len() {
-            items.swap(last, random.below(last as u32 + 1) as usize);
+    pub fn below(&mut self, bound: u32) -> u32 {
+        let mut drawn = [0];
+        self.fill_below(bound, &mut drawn);
+        drawn[0]
+    }
+
+    #[inline(never)]
+    pub fn fill_below(&mut self, bound: u32, numbers: &mut [u32]) {
+        // A local copy stays in registers, and one flat loop is checked for interrupts only once.
+        let (mut random, mut at) = (self.clone(), 0);
+        while let Some(number) = numbers.get_mut(at) {
+            if let Some(drawn) = random.try_below(bound) {
+                (*number, at) = (drawn, at + 1);
+            }
+        }
+        *self = random;
+    }
+
+    #[inline(never)]
+    pub fn shuffle<T: Copy>(&mut self, items: &mut [T]) {
+        let (mut random, mut last) = (self.clone(), 1);
+        while last < items.len() {
+            if let Some(other) = random.try_below(last as u32 + 1) {
+                let other = other as usize;
+                (items[last], items[other], last) = (items[other], items[last], last + 1);
+            }
         }
         *self = random;
     }

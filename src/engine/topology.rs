@@ -112,6 +112,21 @@ impl Topology {
 }
 
 /// Any network, as a simple graph: a ring of one has no link, and a ring of two has one.
+impl Topology {
+    /// The far node and its port in one word, since wasm returns a pair through memory.
+    #[inline(never)]
+    fn follow_regular(&self, node: NodeId, port: Port) -> u64 {
+        let (far, inlet) = match self {
+            Self::Ring(nodes @ ..3) | Self::Complete(nodes) => Complete(*nodes).follow(node, port),
+            Self::Ring(nodes) => TwoWayRing(*nodes).follow(node, port),
+            Self::Hypercube(dimensions) => Hypercube(*dimensions).follow(node, port),
+            Self::Torus(torus) => torus.follow(node, port),
+            Self::Graph(graph) => graph.follow(node, port),
+        };
+        u64::from(far) << 32 | u64::from(inlet)
+    }
+}
+
 impl Net for Topology {
     type Inlet = Port;
 
@@ -130,15 +145,13 @@ impl Net for Topology {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn follow(&self, node: NodeId, port: Port) -> (NodeId, Port) {
-        match self {
-            Self::Ring(nodes @ ..3) | Self::Complete(nodes) => Complete(*nodes).follow(node, port),
-            Self::Ring(nodes) => TwoWayRing(*nodes).follow(node, port),
-            Self::Hypercube(dimensions) => Hypercube(*dimensions).follow(node, port),
-            Self::Torus(torus) => torus.follow(node, port),
-            Self::Graph(graph) => graph.follow(node, port),
-        }
+        let far = match self {
+            Self::Graph(graph) => return graph.follow(node, port),
+            _ => self.follow_regular(node, port),
+        };
+        ((far >> 32) as NodeId, far as Port)
     }
 
     #[inline]

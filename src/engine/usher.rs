@@ -26,18 +26,23 @@ impl Usher {
     }
 
     /// An insertion sort within each node's chain, which never reorders a FIFO link.
-    pub fn order<P: Protocol, M: Mode>(&mut self, envelopes: &mut [Envelope<P, M>], fifo: bool) {
+    pub fn order<P: Protocol, M: Mode, Slot>(
+        &mut self,
+        slots: &mut [Slot],
+        envelope: impl Fn(&mut Slot) -> &mut Envelope<P, M>,
+        fifo: bool,
+    ) {
         let rank = |envelope: &Envelope<P, M>| -> Label { P::precedence(&envelope.message) };
         for at in 0..self.earlier.len() {
             let mut place = self.earlier[at].0 as usize;
-            let arriving = envelopes[place];
+            let arriving = *envelope(&mut slots[place]);
             // Only a watched run keeps lost messages, and it must order the rest the same.
             if M::unpack(arriving.stamp).lost {
                 continue;
             }
             let mut before = std::mem::replace(&mut self.latest[arriving.to as usize], at as u32);
             let stale = before as usize >= at || {
-                let other = &envelopes[self.earlier[before as usize].0 as usize];
+                let other = envelope(&mut slots[self.earlier[before as usize].0 as usize]);
                 other.to != arriving.to || M::unpack(other.stamp).lost
             };
             if stale {
@@ -45,13 +50,13 @@ impl Usher {
             }
             self.earlier[at].1 = before;
             while let Some(&(ahead, further)) = self.earlier.get(before as usize) {
-                let other = &envelopes[ahead as usize];
+                let other = envelope(&mut slots[ahead as usize]);
                 if rank(other) >= rank(&arriving)
                     || (fifo && other.inlet.port() == arriving.inlet.port())
                 {
                     break;
                 }
-                envelopes.swap(place, ahead as usize);
+                *envelope(&mut slots[place]) = std::mem::replace(other, arriving);
                 (place, before) = (ahead as usize, further);
             }
         }

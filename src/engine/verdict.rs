@@ -199,10 +199,10 @@ impl<'a> Bench<'a> {
             self.guarantee.winner != Winner::CarriesBest
                 && leaders.binary_search_by_key(&order(node), |&other| order(other)).is_ok()
         };
-        let mut better = None;
-        for (node, &label) in labels.iter().enumerate() {
-            let node = node as NodeId;
-            if label >= bar.0 && self.merit(node) > bar && self.competes(node) && !leads(node) {
+        let (mut better, mut rest) = (None, labels.iter());
+        while rest.any(|&label| label >= bar.0) {
+            let node = (labels.len() - rest.len() - 1) as NodeId;
+            if self.merit(node) > bar && self.competes(node) && !leads(node) {
                 better =
                     better.filter(|&other| self.merit(other) >= self.merit(node)).or(Some(node));
             }

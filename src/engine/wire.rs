@@ -2,8 +2,13 @@
 
 use super::calendar::Calendar;
 use super::net::{Inlet, Net};
+use super::tray::Tray;
 use super::world::World;
 use super::{Context, Event, Knowledge, NodeId, Port, Protocol, Rule, Stamp, Tick, Timer};
+use std::cell::Cell;
+
+/// Slots to free once the tray has overflowed, since more is likely to follow.
+const ROOM_AFTER_OVERFLOW: usize = 64;
 
 /// How much machinery a run needs. The rest is compiled away.
 pub(super) trait Mode: Clone + 'static {
@@ -63,56 +68,39 @@ impl<P: Protocol, M: Mode> Clone for Envelope<P, M> {
     }
 }
 
-/// One tick's messages in an untimed run. The slots past `filled` hold stale copies, so that
-/// sending is one comparison and one store. It never has more slots than the message limit has
-/// left, and is charged to the limit only when the tick ends.
-pub(super) struct Tray<E> {
-    pub slots: Vec<E>,
-    pub filled: usize,
-}
-
-impl<E> Tray<E> {
-    pub const EMPTY: Self = Self { slots: Vec::new(), filled: 0 };
-
-    #[inline(always)]
-    pub fn limit_to(&mut self, allowance: u64) {
-        if self.slots.len() as u64 > allowance {
-            self.slots.truncate(allowance as usize);
-        }
-    }
-}
-
 pub(super) struct Wire<P: Protocol, M: Mode> {
     pub world: World,
     pub net: P::Net,
     /// Timed runs: everything in flight.
     pub mail: Calendar<Envelope<P, M>>,
-    /// Untimed runs: what the tray had no room for.
-    pub overflow: Vec<Envelope<P, M>>,
 }
 
 impl<P: Protocol, M: Mode> Wire<P, M> {
+    /// `ROUTINE` promises [`Self::is_routine`], and leaves out what only other messages need.
     #[inline(always)]
-    fn send_timed(&mut self, from: NodeId, port: Port, message: P::Message) {
+    fn send_timed<const ROUTINE: bool>(&mut self, from: NodeId, port: Port, message: P::Message) {
         let post = &mut self.world.post;
-        if post.allowance == 0 {
-            post.cut_short = true;
+        if !ROUTINE && !post.is_routine() && !post.prepare() {
             return;
         }
-        post.allowance -= 1;
         let (to, inlet) = self.net.follow(from, port);
-        let (arrival, lost) = post.route(from, to, self.net.channel(from, port));
-        post.count::<P>(&message, if lost { 0 } else { arrival });
+        let (arrival, lost) = post.route::<ROUTINE>(from, to, self.net.channel(from, port));
+        post.counts.add::<P>(&message, post.now, if lost { 0 } else { arrival });
         if !lost || M::WATCHED {
             let stamp = M::pack(Stamp { number: post.sent(), sent: post.now, from, lost });
             let envelope = Envelope { to, inlet: Inlet::pack(inlet), message, stamp };
-            self.mail.push(post.now, arrival, envelope);
+            self.mail.push::<ROUTINE>(post.now, arrival, envelope);
         }
+    }
+
+    #[inline(always)]
+    fn is_routine(&self) -> bool {
+        self.world.post.is_routine() && self.mail.has_free_slot()
     }
 
     #[inline(never)]
     fn send_timed_apart(&mut self, from: NodeId, port: Port, message: P::Message) {
-        self.send_timed(from, port, message);
+        self.send_timed::<false>(from, port, message);
     }
 
     #[inline(always)]
@@ -121,32 +109,23 @@ impl<P: Protocol, M: Mode> Wire<P, M> {
         Envelope { to, inlet: Inlet::pack(inlet), message, stamp: M::pack(Stamp::default()) }
     }
 
-    /// Takes a message that found the tray full.
+    /// Takes a message that found the tray full, `sent` messages into a series of inputs.
     #[cold]
     #[inline(never)]
-    fn spill(&mut self, filled: usize, from: NodeId, port: Port, message: P::Message) {
-        let envelope = self.address(from, port, message);
+    fn spill(
+        &mut self,
+        overflow: &mut Vec<Envelope<P, M>>,
+        sent: usize,
+        from: NodeId,
+        port: Port,
+        message: P::Message,
+    ) {
         let post = &mut self.world.post;
-        if (filled + self.overflow.len()) as u64 == post.allowance {
-            post.cut_short = true;
+        if (sent + overflow.len()) as u64 >= post.allowance {
+            post.refuse();
         } else {
-            post.count::<P>(&message, post.now + 1);
-            self.overflow.push(envelope);
+            overflow.push(self.address(from, port, message));
         }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn enlarge(&mut self, tray: &mut Tray<Envelope<P, M>>) {
-        let (post, filler) = (&self.world.post, self.overflow[0]);
-        // Most runs open with a message from each node; doubling up to that would waste memory.
-        if tray.filled == 0 && post.now == 0 && post.setup.everyone_starts() {
-            tray.slots.reserve_exact(post.setup.nodes() as usize);
-        }
-        tray.filled += self.overflow.len();
-        tray.slots.append(&mut self.overflow);
-        tray.slots.resize(tray.slots.capacity(), filler);
-        tray.limit_to(post.allowance);
     }
 }
 
@@ -154,25 +133,41 @@ impl<P: Protocol, M: Mode> Wire<P, M> {
 pub(super) struct Seat<'a, P: Protocol, M: Mode> {
     pub wire: &'a mut Wire<P, M>,
     pub node: NodeId,
-    slots: &'a mut [Envelope<P, M>],
-    filled: usize,
+    /// The tray has room for whatever these inputs can send.
+    pub roomy: bool,
+    pub slots: &'a [Cell<Envelope<P, M>>],
+    free: std::slice::Iter<'a, Cell<Envelope<P, M>>>,
+    filled_before: usize,
+    overflow: &'a mut Vec<Envelope<P, M>>,
 }
 
 impl<P: Protocol, M: Mode> Seat<'_, P, M> {
+    #[inline(always)]
+    pub fn filled(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    /// In an untimed run, what the inputs send is charged to the message limit afterwards.
     #[inline(always)]
     pub fn take<T>(
         wire: &mut Wire<P, M>,
         tray: &mut Tray<Envelope<P, M>>,
         inputs: impl FnOnce(&mut Seat<P, M>) -> T,
     ) -> T {
-        if M::TIMED {
-            return inputs(&mut Seat { wire, node: 0, slots: &mut [], filled: 0 });
-        }
-        let mut seat = Seat { wire, node: 0, slots: &mut tray.slots, filled: tray.filled };
+        let Tray { slots, filled, overflow, .. } = tray;
+        let filled_before = *filled;
+        let slots = Cell::from_mut(&mut slots[..]).as_slice_of_cells();
+        let free = if M::TIMED { [].iter() } else { slots[filled_before..].iter() };
+        let mut seat = Seat { wire, node: 0, roomy: false, slots, free, filled_before, overflow };
         let result = inputs(&mut seat);
-        tray.filled = seat.filled;
-        if !wire.overflow.is_empty() {
-            wire.enlarge(tray);
+        if !M::TIMED {
+            let sent = seat.filled() - filled_before;
+            let post = &mut wire.world.post;
+            *filled += post.charge(sent);
+            if !overflow.is_empty() {
+                post.charge(overflow.len());
+                tray.make_room(ROOM_AFTER_OVERFLOW);
+            }
         }
         result
     }
@@ -182,18 +177,20 @@ impl<P: Protocol, M: Mode> Context<P::Message> for Seat<'_, P, M> {
     #[inline(always)]
     fn send(&mut self, port: Port, message: P::Message) {
         // Where a node has one port, handlers are short enough for a call to matter.
-        if M::TIMED && !M::WATCHED && size_of::<<P::Net as Net>::Inlet>() == 0 {
-            return self.wire.send_timed(self.node, port, message);
+        let inline = !M::WATCHED && size_of::<<P::Net as Net>::Inlet>() == 0;
+        if M::TIMED && inline && self.wire.is_routine() {
+            return self.wire.send_timed::<true>(self.node, port, message);
         } else if M::TIMED {
             return self.wire.send_timed_apart(self.node, port, message);
         }
-        let Some(slot) = self.slots.get_mut(self.filled) else {
-            return self.wire.spill(self.filled, self.node, port, message);
+        let Some(slot) = self.free.next() else {
+            assert!(!self.roomy, "a node sent more than its BURST");
+            let sent = self.slots.len() - self.filled_before;
+            // A copy, or every message would be built in memory in case it came to this call.
+            let message = std::hint::black_box(message);
+            return self.wire.spill(self.overflow, sent, self.node, port, message);
         };
-        *slot = self.wire.address(self.node, port, message);
-        self.filled += 1;
-        let post = &mut self.wire.world.post;
-        post.count::<P>(&message, post.now + 1);
+        slot.set(self.wire.address(self.node, port, message));
     }
 
     #[inline(always)]

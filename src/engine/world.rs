@@ -72,7 +72,13 @@ impl World {
     #[inline(never)]
     pub fn bytes(&self) -> usize {
         const TWO_WHEELS: usize = 20_000;
-        size_of_val(&self.alarms.items[..]) + self.post.bytes() + self.agenda.bytes() + TWO_WHEELS
+        size_of_val(&self.alarms.slots[..]) + self.post.bytes() + self.agenda.bytes() + TWO_WHEELS
+    }
+
+    #[inline(never)]
+    pub fn look_ahead(&mut self, until: Tick) {
+        let before_agenda = self.agenda.next_tick.saturating_sub(1);
+        self.post.horizon = if self.post.cut_short { 0 } else { until.min(before_agenda) };
     }
 
     /// Whether no wake-up needs [`Self::admit`].
@@ -115,7 +121,7 @@ impl World {
     pub fn set_timer(&mut self, node: NodeId, after: Tick, timer: Timer) {
         let expiry = self.post.expiry(after);
         let number = self.post.timers_set;
-        self.alarms.push(self.post.now, expiry, Alarm { node, timer, number });
+        self.alarms.push::<false>(self.post.now, expiry, Alarm { node, timer, number });
         if let Some(live) = self.live_timers.get_mut(node as usize) {
             *live = number;
         }
@@ -140,9 +146,10 @@ impl World {
     }
 
     #[inline(never)]
-    pub fn close_event(&mut self) {
-        if let Some(event) = self.log.last_mut() {
-            event.sent.end = self.post.sent() + 1;
+    pub fn close_event(&mut self, burst: Option<usize>) {
+        if let Some(Event { sent, .. }) = self.log.last_mut() {
+            sent.end = self.post.sent() + 1;
+            debug_assert!(burst.is_none_or(|burst| sent.end - sent.start <= burst as u64));
         }
     }
 }

@@ -260,13 +260,15 @@ impl<P: Plan> Couriered<P> {
         cx.send(port.into(), parcel);
     }
 
+    #[inline(always)]
     fn hear(&mut self, candidate: Candidate) {
         let desk = &mut self.desk;
         let merit = |candidate: Candidate| (candidate.label, P::TIES.merit(candidate.address));
         if desk.role == Role::Asleep {
             desk.role = if desk.best == NOBODY { Role::Defeated } else { Role::Candidate };
         }
-        if merit(candidate) > merit(desk.best) {
+        // Labels nearly always differ, and that comparison is much the cheaper.
+        if candidate.label >= desk.best.label && merit(candidate) > merit(desk.best) {
             (desk.best, desk.role) = (candidate, Role::Defeated);
         }
     }
@@ -331,6 +333,7 @@ impl<P: Plan> Protocol for Couriered<P> {
         out.dispatch(errand, route[0], route.len() as u8);
     }
 
+    #[inline(always)]
     fn awaits(&self, timer: Timer) -> bool {
         let Errand { step, port, .. } = Errand::of(timer);
         self.desk.unacknowledged[usize::from(step)] >> port & 1 == 1

@@ -147,66 +147,96 @@ pub struct YoYo {
     stage: Stage,
     /// Messages that this stage still needs.
     awaited: u32,
-    links: SmallVec<[Link; 4]>,
+    links: SmallVec<[Link; 6]>,
+}
+
+/// What a node's links come to.
+#[derive(Default)]
+struct Census {
+    inward: u32,
+    outward: u32,
+    turning: u32,
+    /// Links in that have yet to bring a label.
+    silent: u32,
+    best_offer: Label,
 }
 
 impl YoYo {
-    fn ports(&self, way: Way) -> impl Iterator<Item = Port> {
-        (0..).zip(&self.links).filter(move |(_, link)| link.way == way).map(|(port, _)| port)
+    /// Written without a branch, since the links' ways cannot be predicted.
+    #[inline(always)]
+    fn census(&self) -> Census {
+        let mut census = Census::default();
+        for link in &self.links[..] {
+            let inward = u32::from(link.way == Way::In);
+            census.inward += inward;
+            census.outward += u32::from(link.way == Way::Out);
+            census.turning += u32::from(link.way == Way::Turning);
+            census.silent += inward & u32::from(link.offered == Label::NONE);
+            census.best_offer = Label(census.best_offer.0.max(inward * link.offered.0));
+        }
+        census
     }
 
     /// Moves on through every stage that needs nothing more.
     fn advance(&mut self, cx: &mut impl Context<Yo>) {
         while self.awaited == 0 {
-            if self.stage == Stage::Offers {
-                self.offer(cx);
-                continue;
-            }
-            if self.stage == Stage::Votes {
-                self.vote(cx);
-            }
-            let inward = self.links.iter().filter(|link| link.way == Way::In);
-            if inward.clone().next().is_some() {
-                self.role = Role::Defeated;
-            }
-            self.awaited = inward.filter(|link| link.offered == Label::NONE).count() as u32;
-            self.stage = Stage::Offers;
-            if self.links.iter().all(|link| link.way == Way::Pruned) {
-                if self.role == Role::Candidate {
-                    cx.rule(&WIN);
-                    self.role = Role::Leader;
+            let census = self.census();
+            let best = if census.inward == 0 { self.label } else { census.best_offer };
+            match self.stage {
+                Stage::Offers if census.inward + census.outward == 0 => {
+                    if self.role == Role::Candidate {
+                        cx.rule(&WIN);
+                        self.role = Role::Leader;
+                    }
+                    return;
                 }
-                return;
+                Stage::Offers => {
+                    for (port, _) in (0..).zip(&self.links[..]).filter(|(_, l)| l.way == Way::Out) {
+                        cx.rule(&OFFER);
+                        cx.send(port, Yo::Offer(best));
+                    }
+                    (self.stage, self.awaited) = (Stage::Votes, census.outward);
+                }
+                Stage::Votes => {
+                    self.vote(best, &census, cx);
+                    self.await_offers(&self.census());
+                }
+                Stage::Greetings => self.await_offers(&census),
             }
         }
     }
 
-    fn best_offer(&self) -> Label {
-        let inward = self.links.iter().filter(|link| link.way == Way::In);
-        inward.map(|link| link.offered).max().unwrap_or(self.label)
-    }
-
-    fn offer(&mut self, cx: &mut impl Context<Yo>) {
-        let (best, mut offers) = (self.best_offer(), 0);
-        for port in self.ports(Way::Out) {
-            cx.rule(&OFFER);
-            cx.send(port, Yo::Offer(best));
-            offers += 1;
+    #[inline(always)]
+    fn await_offers(&mut self, census: &Census) {
+        if census.inward > 0 {
+            self.role = Role::Defeated;
         }
-        (self.stage, self.awaited) = (Stage::Votes, offers);
+        (self.stage, self.awaited) = (Stage::Offers, census.silent);
     }
 
-    fn vote(&mut self, cx: &mut impl Context<Yo>) {
-        let (best, refused) = (self.best_offer(), self.ports(Way::Turning).next().is_some());
-        let sink = !refused && self.ports(Way::Out).next().is_none();
-        let key =
-            |port: Port| u64::from(self.links[port as usize].offered.0) << 32 | u64::from(port);
-        let mut offers: SmallVec<[u64; 8]> = self.ports(Way::In).map(key).collect();
+    #[inline(always)]
+    fn vote(&mut self, best: Label, census: &Census, cx: &mut impl Context<Yo>) {
+        let (links, refused) = (&mut self.links[..], census.turning > 0);
+        let (mut few, mut many) = ([0; 16], Vec::new());
+        let offers = if links.len() > few.len() {
+            many.resize(links.len(), 0);
+            &mut many[..]
+        } else {
+            &mut few[..]
+        };
+        let mut gathered = 0;
+        for (port, link) in (0..).zip(links.iter_mut()) {
+            offers[gathered] = u64::from(link.offered.0) << 32 | port;
+            gathered += usize::from(link.way == Way::In);
+            link.way = if link.way == Way::Turning { Way::In } else { link.way };
+        }
+        let offers = &mut offers[..gathered];
         offers.sort_unstable();
+        let sink = !refused && census.outward == 0;
         let leaf = sink && offers.first().is_some_and(|worst| worst >> 32 == u64::from(best.0));
         let mut previous = Label::NONE;
-        for port in offers.into_iter().map(|key| key as Port) {
-            let link = &mut self.links[port as usize];
+        for &mut key in offers {
+            let link = &mut links[key as Port as usize];
             let offered = std::mem::take(&mut link.offered);
             let vote;
             (vote, link.way) = match () {
@@ -216,10 +246,7 @@ impl YoYo {
             };
             previous = offered;
             cx.rule(&VOTE);
-            cx.send(port, vote);
-        }
-        for link in self.links.iter_mut().filter(|link| link.way == Way::Turning) {
-            link.way = Way::In;
+            cx.send(key as Port, vote);
         }
     }
 }
@@ -281,9 +308,8 @@ impl Protocol for YoYo {
     }
 
     fn describe(&self, sheet: &mut Sheet) {
-        let count = |way| self.ports(way).count() as u32;
-        sheet.number("links in", count(Way::In));
-        sheet.number("links out", count(Way::Out) + count(Way::Turning));
+        let Census { inward, outward, turning, .. } = self.census();
+        sheet.number("links in", inward).number("links out", outward + turning);
         let stage = ["greetings awaited", "labels awaited", "votes awaited"][self.stage as usize];
         sheet.number(stage, self.awaited);
     }

@@ -134,6 +134,7 @@ impl Hyperelect {
         Self::forward(Challenge { label, stage, back: 0, onward: 1 << stage }, cx);
     }
 
+    #[inline(always)]
     fn forward(mut challenge: Challenge, cx: &mut impl Context<Duel>) {
         let dimension = challenge.onward.trailing_zeros();
         challenge.onward ^= 1 << dimension;

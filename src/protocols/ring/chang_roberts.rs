@@ -162,6 +162,7 @@ impl Protocol for ChangRoberts {
     type Message = Token;
     type Net = OneWayRing;
     const SPEC: &'static Spec = &SPEC;
+    const BURST: Option<usize> = Some(2);
 
     fn new(birth: Birth, knows: &Knowledge) -> Self {
         let slack = (knows.parameter(1) - 1).try_into().unwrap_or(u16::MAX);

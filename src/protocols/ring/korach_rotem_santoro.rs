@@ -127,7 +127,7 @@ pub struct KorachRotemSantoro {
 
 impl KorachRotemSantoro {
     /// Notes a label, and says whether it is among the k largest seen.
-    #[inline]
+    #[inline(always)]
     fn remember(&mut self, label: Label, k: usize) -> bool {
         let seen = &mut self.largest[..];
         let full = seen.len() == k;
