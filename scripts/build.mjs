@@ -1,4 +1,5 @@
 // Writes dist/: the playground in one file, the element's script, and the API with its types.
+import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
@@ -18,7 +19,6 @@ process.chdir(root);
 installPackages();
 installWasmTarget();
 const { build } = await import("esbuild");
-const zstd = await import("@bokuweb/zstd-wasm");
 const read = (path) => readFileSync(path, "utf8");
 
 function compileEngine() {
@@ -58,9 +58,10 @@ compileEngine();
 const bindings = await bundle("build/bindings.js", "cjs");
 const factory = `() => { const module = {}; ${bindings}; return module.exports; }`;
 generate("fresh-bindings", factory, `() => typeof import("./bindings.js")`);
-// The engine's many near-copies of one loop lie too far apart for gzip's window, but not zstd's.
-await zstd.init();
-const wasm = Buffer.from(zstd.compress(readFileSync("build/bindings_bg.wasm"), 22));
+// The engine's many near-copies of one loop lie too far apart for gzip's window, but not xz's.
+const wasm = execFileSync("cargo", ["run", "--quiet", "--locked", "--package=pack"], {
+  input: readFileSync("build/bindings_bg.wasm"),
+});
 generate("wasm", JSON.stringify(wasm.toString("base64")), "string");
 generate("worker", JSON.stringify(await bundle("www/worker.ts", "iife")), "string");
 generate("style", JSON.stringify(await bundle("www/style/index.css", "esm")), "string");

@@ -4,8 +4,12 @@ import { installPackages, installWasmTarget, sh, tool, WASM_TARGET } from "./too
 installPackages();
 installWasmTarget();
 const scripts = ["www", "scripts", "tests", "benches", "examples"];
-sh("cargo", ["fmt", "--check"]);
-sh("cargo", ["clippy", "--locked", "--all-targets", "--", "-D", "warnings"]);
+for (const manifest of ["Cargo.toml", "benches/peers/simcore/Cargo.toml"]) {
+  const where = ["--manifest-path", manifest];
+  sh("cargo", ["fmt", ...where, "--all", "--check"]);
+  const everything = ["--workspace", "--all-targets", "--target-dir", "target"];
+  sh("cargo", ["clippy", ...where, "--locked", ...everything, "--", "-D", "warnings"]);
+}
 sh("cargo", ["clippy", "--locked", "--target", WASM_TARGET, "--", "-D", "warnings"]);
 tool("prettier", ["--check", `{${scripts}}/**/*.{ts,mjs,cjs,css}`]);
 tool("oxlint", ["--deny-warnings", ...scripts]);

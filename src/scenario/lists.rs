@@ -49,7 +49,7 @@ pub fn starters(text: &str, topology: &Topology) -> Read<(Starters, String)> {
         Ok((node(name, topology)?, tick(at)?))
     };
     let mut starters = items.iter().map(starter).collect::<Read<Vec<_>>>()?;
-    starters.sort_unstable();
+    crate::order::sort(&mut starters);
     starters.dedup();
     let clean = write_starters(&starters);
     Ok((Starters::Listed(starters), clean))
@@ -153,8 +153,8 @@ pub fn schedule(text: &str) -> Read<(Schedule, String)> {
 
 /// Puts a schedule in order, and writes it.
 pub fn write_schedule(schedule: &mut Schedule) -> String {
-    schedule.messages.sort_unstable();
-    schedule.timers.sort_unstable();
+    crate::order::sort(&mut schedule.messages);
+    crate::order::sort(&mut schedule.timers);
     let messages = schedule.messages.iter().map(|(number, fate)| match fate {
         Some(tick) => format!("{number}@{tick}"),
         None => format!("{number}@lost"),

@@ -51,10 +51,20 @@ fn has_digit(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit())
 }
 
+/// Parsing it as a float would add 12 KB of tables to the page.
+fn is_number(word: &str) -> bool {
+    let whole = |text: &str| {
+        let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
+        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let (mantissa, power) = word.split_once(['e', 'E']).unwrap_or((word, "0"));
+    matches!(word, "nan" | "inf" | "-inf") || whole(&mantissa.replacen('.', "", 1)) && whole(power)
+}
+
 /// `data` is `line` without its name.
 fn is_title(line: &str, data: &str) -> Read<bool> {
     let bare = text::without_brackets(line);
-    let numbers = |text: &str| tokens(text).filter(|word| word.parse::<f64>().is_ok()).count();
+    let numbers = |text: &str| tokens(text).filter(|word| is_number(word)).count();
     if data != line && has_digit(data) && !data.contains(char::is_alphabetic) {
         let opens_a_list = line.contains(['[', '(', '{']) || line.ends_with(',');
         return match numbers(&text::without_brackets(data)) {

@@ -1,5 +1,5 @@
 // Compiles the inlined wasm, once, and keeps an instance of it for the calling thread.
-import { decompress } from "fzstd";
+import { XzReadableStream } from "xz-decompress";
 import wasm from "../../build/wasm.js";
 import { type Instance, instantiate } from "./instance.js";
 
@@ -9,7 +9,8 @@ async function compile(): Promise<WebAssembly.Module> {
   const text = atob(wasm);
   const packed = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) packed[at] = text.charCodeAt(at);
-  return WebAssembly.compile(decompress(packed) as BufferSource);
+  const unpacked = new XzReadableStream(new Blob([packed]).stream());
+  return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
 }
 
 export function wasmModule(): Promise<WebAssembly.Module> {
