@@ -143,7 +143,8 @@ export function download(name: string, content: Blob): void {
   setTimeout(() => URL.revokeObjectURL(href), 30_000);
 }
 
-export const grouped = (count: number): string => count.toLocaleString("en");
+/** Not `toLocaleString`, whose first call takes 30 ms of the page's start. */
+export const grouped = (count: number): string => String(count).replaceAll(/\B(?=(\d{3})+$)/g, ",");
 
 /** Calls `task` at once, and then at most every `gap` milliseconds while it is asked for. */
 export function throttled(gap: number, task: () => void): (() => void) & { cancel(): void } {

@@ -61,6 +61,7 @@ export class Measure implements View {
   #controls = h("div", { class: "panel controls" });
   #exports = h("div", { class: "row end" });
   #chart: ChartBox;
+  #charting: number | undefined;
   #refresh = throttled(120, () => this.#lab.attempt(() => this.#draw()));
   #retable = throttled(600, () => this.#lab.attempt(() => this.#drawTable()));
 
@@ -244,7 +245,9 @@ export class Measure implements View {
     this.#bar.value = fraction;
     setText(this.#status, planned ? `${grouped(done)} of ${grouped(planned)} trials${pace}.` : "");
     setText(this.#toggle, this.#running ? "Stop" : "Run again");
-    this.#chart.draw();
+    // In a task of its own, since the first chart is slow enough to block the page with the rest.
+    clearTimeout(this.#charting);
+    this.#charting = setTimeout(() => this.#chart.draw());
   }
 
   #drawTable(): void {
@@ -280,6 +283,7 @@ export class Measure implements View {
     this.#discard();
     this.#refresh.cancel();
     this.#retable.cancel();
+    clearTimeout(this.#charting);
     this.#chart.dispose();
     this.#lab.picture = undefined;
   }
