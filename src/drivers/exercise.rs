@@ -99,7 +99,7 @@ fn by_search(scenario: &Scenario, kind: &str) -> u64 {
             cast.settle(setup);
         });
         run.advance(NEVER, 50 * MAX_SEARCHED_MESSAGES);
-        run.counts().messages
+        run.messages()
     });
     if kind == "worst" { counts.max() } else { counts.min() }.unwrap_or(0)
 }

@@ -24,6 +24,8 @@ pub trait Simulation {
     fn setup(&self) -> &Setup;
     fn cast(&self) -> &Cast;
     fn now(&self) -> Tick;
+    fn messages(&self) -> u64;
+    /// It may take time in proportion to the messages in flight.
     fn counts(&self) -> Counts;
     /// Whether the message limit stopped the run.
     fn cut_short(&self) -> bool;

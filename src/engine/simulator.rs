@@ -76,6 +76,10 @@ impl<P: Protocol, M: Mode> Simulation for Simulator<P, M> {
         self.wire.world.post.now
     }
 
+    fn messages(&self) -> u64 {
+        self.wire.world.post.sent()
+    }
+
     fn counts(&self) -> Counts {
         let (post, tray) = (&self.wire.world.post, &self.tray);
         let mut counts = post.counts.clone();

@@ -118,7 +118,8 @@ pub fn build(pairs: Pairs, fixed: Option<&'static Algorithm>) -> Result<Scenario
             reader.clean.extend((!clean.is_empty()).then_some((*key, clean)));
         }
     }
-    let mut placed: Vec<_> = reader.clean.into_iter().map(|pair| (keys::place(pair.0), pair)).collect();
+    let mut placed: Vec<_> =
+        reader.clean.into_iter().map(|pair| (keys::place(pair.0), pair)).collect();
     crate::order::sort(&mut placed);
     let given = placed.into_iter().map(|(_, pair)| pair).collect();
     Ok(Scenario { given, setup: Arc::new(setup), seed, step: step.unwrap_or_default() })

@@ -6,6 +6,19 @@ use crate::words::joined;
 use crate::{Error, Result, protocols};
 
 impl Scenario {
+    /// Random labels would depose a lone starter in one run of n, and then nobody would start. So
+    /// this deposes another node, whatever the seed.
+    pub fn with_able_starter(self) -> Result<Self> {
+        let setup = self.setup();
+        let by_chance = setup.deposed == Deposed::Best && setup.labels == Labels::Random;
+        match &setup.starters {
+            Starters::Listed(starters) if by_chance && starters.len() == 1 && setup.nodes() > 1 => {
+                self.with(&[("deposed", if starters[0].0 == 0 { "1" } else { "0" })])
+            }
+            _ => Ok(self),
+        }
+    }
+
     /// The `topology` in force, whether or not it was given.
     pub fn network(&self) -> String {
         let default = network::default(self.setup.spec().family);

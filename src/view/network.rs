@@ -241,7 +241,7 @@ impl Stage {
         if radius < 90.0 {
             return;
         }
-        let text = counted(cursor.run.counts().messages, "message");
+        let text = counted(cursor.run.messages(), "message");
         let (count, noun) = text.split_once(' ').unwrap_or_default();
         let size = (radius / 4.2).min(1.5 * radius / count.len() as f64);
         picture.text(count, centre - point(0.0, 0.2 * size), Type::plain(size, self.palette.ink));

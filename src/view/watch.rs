@@ -216,8 +216,8 @@ impl Watch {
             last_tick,
             surveyed: self.is_surveyed(),
             at_end: self.is_at_end(),
-            // A hop a second, unless that would take more than about 40 seconds.
-            pace: hop.max(last_tick / 40.0),
+            // A hop a second at first, when most happens. A long run then speeds up.
+            pace: hop.max((last_tick / 30.0).min(self.clock() / 3.0)),
             lanes: self.lanes.iter().map(lane).collect(),
             story: Vec::new(),
             fired: Vec::new(),

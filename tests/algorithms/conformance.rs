@@ -2,7 +2,7 @@
 
 use crate::random::{Dice, cases};
 use crate::support::*;
-use hustings::engine::{Belief, Cause, Halt, Role, Simulation, Tag, Ties, Winner};
+use hustings::engine::{Belief, Cause, Family, Halt, Role, Simulation, Tag, Ties, Winner};
 use hustings::protocols::ALGORITHMS;
 use hustings::{Report, Scenario};
 use std::collections::BTreeSet;
@@ -171,6 +171,41 @@ fn watching_pausing_and_restarting_change_nothing() {
             counting.restart(&mut |setup, cast| cast.draw(setup, scenario.seed()));
             counting.finish();
             assert_eq!(Report::of(&*counting), counted, "{scenario:?}");
+        }
+    }
+}
+
+/// The untimed loop works in batches of about a thousand messages, which small runs never fill.
+#[test]
+fn large_runs_count_alike_watched_or_not_at_any_pause_and_limit() {
+    for algorithm in ALGORITHMS {
+        let topology = match algorithm.spec.family {
+            Family::Ring if algorithm.spec.id == "lelann" => "ring:150",
+            Family::Ring => "ring:1500",
+            Family::Torus2 => "torus:30x40",
+            Family::Torus3 => "torus:9x10x11",
+            Family::Complete => "complete:90",
+            Family::Hypercube | Family::Any => "hypercube:9",
+        };
+        let whole = scenario(&format!("algorithm={}&topology={topology}", algorithm.spec.id));
+        let needed = hustings::run(&whole).messages as u32;
+        let mut dice = Dice::new(needed);
+        for limit in [needed, needed - 1, dice.between(1, needed), dice.between(1, 3000)] {
+            let scenario = whole.with(&[("limit", &limit.to_string())]).unwrap();
+            let mut counting = scenario.setup().simulate(scenario.cast());
+            let mut watching = scenario.setup().observe(scenario.cast());
+            for until in (0..).step_by(dice.between(1, 9) as usize) {
+                let budget = dice.between(1, 3000).into();
+                let mut halts = std::iter::repeat_with(|| counting.advance(until, budget));
+                let halt = halts.find(|&halt| halt != Halt::OutOfBudget);
+                assert_eq!(halt, Some(watching.advance(until, u64::MAX)), "{scenario:?}");
+                assert_eq!(counting.counts(), watching.counts(), "{scenario:?} at {until}");
+                if halt == Some(Halt::Finished) {
+                    break;
+                }
+            }
+            assert_eq!(Report::of(&*counting), Report::of(&*watching), "{scenario:?}");
+            assert_eq!(counting.cut_short(), limit < needed, "{scenario:?}");
         }
     }
 }

@@ -191,6 +191,15 @@ fn the_exact_baseline_ends_at_theorem_1() {
 }
 
 #[test]
+fn a_sampled_baseline_never_deposes_its_only_detector() {
+    let lone = scenario("algorithm=refai-hypercube&topology=hypercube:3&starters=0");
+    let mut watch = Watch::new(&lone).unwrap();
+    while !watch.work(1000) {}
+    // Refai's 5N/2 − 3.
+    assert_eq!(watch.baseline.points.last().unwrap().1, 17.0);
+}
+
+#[test]
 fn every_event_is_told_in_a_whole_sentence() {
     let mut dice = Dice::new(5);
     let presets = ALGORITHMS.iter().flat_map(|algorithm| {

@@ -244,7 +244,7 @@ impl Runner {
     /// Records the run that has just ended, readies the next, and returns the work done.
     fn conclude(&mut self) -> u64 {
         let run = self.subjects[self.current].run();
-        let (messages, nodes) = (run.counts().messages, run.setup().nodes());
+        let (messages, nodes) = (run.messages(), run.setup().nodes());
         self.tally.work += messages;
         match self.current {
             0 => self.own_messages = messages,

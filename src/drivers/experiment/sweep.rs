@@ -1,7 +1,7 @@
 //! The experiment that a scenario's Measure keys describe.
 
 use super::{Experiment, Extra, Point, Runner, Trials};
-use crate::engine::{Deposed, Family, Labels, Starters};
+use crate::engine::{Family, Labels};
 use crate::{Error, Result, Scenario};
 
 const DEFAULT_TRIALS: u64 = 400;
@@ -22,7 +22,7 @@ impl Sweep {
         let base = generalised(scenario)?;
         let own = base.setup().spec().id;
         let rivals = scenario.list("compare").filter(|&id| id != "none" && id != own);
-        let base_of = |id| with_able_starter(base.switched_to(id)?);
+        let base_of = |id| base.switched_to(id)?.with_able_starter();
         let bases = [own].into_iter().chain(rivals).map(base_of).collect::<Result<_>>()?;
         let given = scenario.list(if of == "n" { "sizes" } else { "values" });
         Ok(Self {
@@ -102,17 +102,4 @@ fn generalised(scenario: &Scenario) -> Result<Scenario> {
         changes.push(("directions", ""));
     }
     scenario.bare().with(&changes)
-}
-
-/// Random labels would depose a lone starter in one trial of n, and then nobody would start. So
-/// another node is deposed throughout.
-fn with_able_starter(base: Scenario) -> Result<Scenario> {
-    let setup = base.setup();
-    let by_chance = setup.deposed == Deposed::Best && setup.labels == Labels::Random;
-    match &setup.starters {
-        Starters::Listed(starters) if by_chance && starters.len() == 1 && setup.nodes() > 1 => {
-            base.with(&[("deposed", if starters[0].0 == 0 { "1" } else { "0" })])
-        }
-        _ => Ok(base),
-    }
 }

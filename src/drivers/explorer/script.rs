@@ -45,7 +45,7 @@ impl Script {
         let mut run = scenario.setup().simulate(scenario.cast());
         let halt = run.advance(NEVER, 20 * self.events + 10_000);
         let entries = self.schedule.messages.len() + self.schedule.timers.len();
-        *work += 300 + 8 * entries as u64 + run.counts().messages;
+        *work += 300 + 8 * entries as u64 + run.messages();
         (halt == Halt::Finished).then(|| (scenario, Report::of(&*run)))
     }
 }

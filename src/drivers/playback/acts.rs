@@ -63,7 +63,7 @@ impl Playback {
     /// The schedule without its entries for what has not been sent: acting forks the future.
     fn past_schedule(&self) -> Schedule {
         let (run, mut schedule) = (&self.cursor.run, self.scenario.setup().schedule.clone());
-        schedule.messages.retain(|entry| entry.0 <= run.counts().messages);
+        schedule.messages.retain(|entry| entry.0 <= run.messages());
         schedule.timers.retain(|entry| entry.0 <= run.timers_set());
         schedule
     }

@@ -46,8 +46,9 @@ impl Baseline {
             baseline.points.extend(last);
         } else if setup.nodes() <= 1 << 15 && setup.topology.links() <= 1 << 18 {
             let general = [("topology", &scenario.network()[..]), ("labels", ""), ("schedule", "")];
+            let tossed = |general: Scenario| general.with(&[("coins", ""), ("directions", "")]);
             let random =
-                scenario.with(&general).and_then(|s| s.with(&[("coins", ""), ("directions", "")]));
+                scenario.with(&general).and_then(tossed).and_then(Scenario::with_able_starter);
             baseline.sampling = random.ok().map(|scenario| Sampling {
                 current: Surveyor::new(&scenario.reseeded(0)),
                 scenario,

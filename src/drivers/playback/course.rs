@@ -121,7 +121,7 @@ impl Surveyor {
     }
 
     pub fn messages(&self) -> u64 {
-        self.run.counts().messages
+        self.run.messages()
     }
 
     pub fn report(&self) -> Report {
