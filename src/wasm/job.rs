@@ -20,7 +20,7 @@ const MESSAGES_PER_TRANSITION: u64 = 16;
 enum Work {
     Run(Box<dyn Simulation>),
     Survey(Surveyor),
-    Batch(Runner),
+    Batch(Box<Runner>),
     Explore(Box<Explorer>),
     Mark(Scenario, String),
 }
@@ -100,10 +100,10 @@ impl Job {
         Ok(Self(match kind {
             "run" => Work::Run(scenario.setup().simulate(scenario.cast())),
             "survey" => Work::Survey(Surveyor::new(&scenario)),
-            "batch" => Work::Batch(Runner::new(
-                &scenario,
-                batch_of(&BigUint64Array::new(detail).to_vec()),
-            )?),
+            "batch" => {
+                let batch = batch_of(&BigUint64Array::new(detail).to_vec());
+                Work::Batch(Runner::new(&scenario, batch)?.into())
+            }
             "explore" => Work::Explore(explorer(&scenario, detail)?.into()),
             _ => Work::Mark(scenario, detail.as_string().unwrap_or_default()),
         }))

@@ -5,7 +5,9 @@ import { test } from "node:test";
 import { digest, fromLink, run, toLink } from "../../dist/hustings.mjs";
 
 test("wasm replays every pinned link, event for event", async () => {
-  const lines = readFileSync(new URL("../golden/v1.txt", import.meta.url), "utf8").trim().split("\n");
+  const lines = readFileSync(new URL("../golden/v1.txt", import.meta.url), "utf8")
+    .trim()
+    .split("\n");
   assert.ok(lines.length > 50);
   for (const line of lines) {
     const scenario = await fromLink(line.split(" ").at(-1));
