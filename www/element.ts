@@ -201,7 +201,9 @@ export class HustingsLab extends HTMLElement {
     try {
       link = lab.engine.toLink(lab.keys);
     } catch (error) {
-      lab.fail(error);
+      // A scenario that is too long for a link is still a good one.
+      if (error instanceof WebAssembly.RuntimeError) lab.fail(error);
+      else lab.host.say((error as Error).message, "note");
     }
     try {
       history.replaceState(null, "", location.href.split("#")[0] + link);

@@ -7,6 +7,8 @@ import type { Pool } from "./engine/pool.js";
 export interface View {
   element: HTMLElement;
   update(): void;
+  /** Another view is shown. One that has this is kept, and updated when it is shown again. */
+  leave?(): void;
   dispose?(): void;
 }
 
@@ -27,6 +29,10 @@ export const COMPACT = ["network", "chart", "verdict", "play", "timeline"];
 const SPOILERS = ["chart", "story", "diagram", "verdict", "play", "timeline", "views"];
 const CHEATS = ["settings", "adversary"];
 
+/** Algorithms beside the first, in Watch. */
+export const MOST_RIVALS = 3;
+const UNDO_DEPTH = 50;
+
 export class Lab {
   keys!: Keys;
   form!: Form;
@@ -43,6 +49,8 @@ export class Lab {
   picture: (() => string) | undefined;
   /** The run that Measure or Break last opened, and the scenario that it came from. */
   #excursion: { run: string; from: Keys } | undefined;
+  /** Earlier scenarios, latest last. The address keeps no history. */
+  #past: Keys[] = [];
 
   constructor(
     readonly engine: Engine,
@@ -93,20 +101,31 @@ export class Lab {
   }
 
   /** Replaces the scenario with what `read` gives. Says whether that worked. */
-  open(read: () => Keys, prefix = "", note = ""): boolean {
+  open(read: () => Keys, prefix = "", note = "", remember = true): boolean {
     const opened = this.attempt(() => {
       const keys = read();
       this.engine.question(keys);
       return { keys, form: this.engine.form(keys) };
     }, prefix);
     if (!opened) return false;
-    const before = this.keys && this.identity();
+    const [previous, before] = [this.keys, this.keys && this.identity()];
     Object.assign(this, opened, { invalid: "" });
     this.revealed &&= "exercise" in this.keys;
-    if (note || before !== this.identity()) this.note = note;
+    const another = before !== this.identity();
+    if (note || another) this.note = note;
+    if (another && previous && remember) this.#past = [...this.#past.slice(1 - UNDO_DEPTH), previous];
     this.host.say("");
     this.host.changed(false);
     return true;
+  }
+
+  get canUndo(): boolean {
+    return this.#past.length > 0;
+  }
+
+  undo(): void {
+    const keys = this.#past.pop();
+    if (keys) this.open(() => this.engine.read({ ...keys, theme: this.keys.theme }), "", "", false);
   }
 
   /** Opens another run, shown as this one is. */
@@ -137,11 +156,12 @@ export class Lab {
     let dropped: string[] = [];
     const done = this.open(() => {
       const [keys, lost] = this.engine.edit(this.keys, key, value);
-      dropped = lost.filter((other) => other !== "topology");
+      // Only a listed graph is work that could be missed.
+      dropped = lost.filter((other) => other !== "topology" || this.keys.topology?.startsWith("graph"));
       return keys;
     });
     if (done && dropped.length > 0)
-      this.host.say(`Reset, as they no longer apply: ${dropped.join(", ")}.`, "note");
+      this.host.say(`Reset, as they no longer apply: ${dropped.join(", ")}. Undo brings them back.`, "note");
     return done;
   }
 

@@ -25,6 +25,10 @@ export class Shell {
   #exercise: Exercise;
   #drawer: [string, View] | undefined;
   #view: [string, View] | undefined;
+  /** Views that hold results, and how far down each was read. */
+  #kept = new Map<string, { view: View; top: number }>();
+  /** Kept when it is closed, since it holds the author's prompt. */
+  #share: Share | undefined;
 
   constructor(lab: Lab) {
     this.#lab = lab;
@@ -100,18 +104,30 @@ export class Shell {
       WatchView,
     ];
     this.#drawHeader(name);
-    if (this.#view?.[0] !== name) {
-      this.#view?.[1].dispose?.();
-      this.#view = [name, new Kind(lab)];
-      fill(this.#content, this.#view[1].element);
-    }
+    const kept = this.#view?.[0] === name ? undefined : this.#kept.get(name);
+    const view =
+      this.#view?.[0] === name ? this.#view[1] : this.#switchTo(name, () => kept?.view ?? new Kind(lab));
     const aboutScenario = name !== "Papers";
     this.#settings.element.hidden = !lab.shows("settings") || !aboutScenario;
     const title = lab.shows("settings") ? "" : `${lab.form.algorithm.name}. `;
     setText(this.#conventions, aboutScenario && name !== "Break" ? title + lab.form.conventions : "");
-    setText(this.#note, lab.note);
-    for (const part of [this.#settings, this.#exercise, this.#view[1], this.#drawer?.[1]])
+    setText(this.#note, aboutScenario ? lab.note : "");
+    for (const part of [this.#settings, this.#exercise, view, this.#drawer?.[1]])
       lab.attempt(() => part?.update());
+    if (kept) this.element.scrollTop = kept.top;
+  }
+
+  #switchTo(name: string, make: () => View): View {
+    const [oldName = "", old] = this.#view ?? [];
+    if (old?.leave) {
+      this.#kept.set(oldName, { view: old, top: this.element.scrollTop });
+      old.leave();
+    } else old?.dispose?.();
+    const view = make();
+    this.#kept.delete(name);
+    this.#view = [name, view];
+    fill(this.#content, view.element);
+    return view;
   }
 
   #drawHeader(current: string): void {
@@ -128,6 +144,11 @@ export class Shell {
       "aria-label": `Use the ${other} theme`,
       title: `Use the ${other} theme`,
     });
+    const undo = button("↶", () => lab.undo(), {
+      "aria-label": "Undo",
+      title: "Undo the last change to the scenario",
+      disabled: !lab.canUndo,
+    });
     this.#header.classList.toggle("unseen", !views && !settings && !share);
     const leavable = "exercise" in lab.keys && lab.revealed && lab.chosen("settings");
     const leave = (): boolean =>
@@ -141,6 +162,7 @@ export class Shell {
         "div",
         { class: "row end" },
         leavable && button("Leave the exercise", leave),
+        settings && undo,
         settings && drawer("Gallery"),
         share && drawer("Share"),
         settings && theme,
@@ -151,7 +173,9 @@ export class Shell {
   #toggle(name: string): void {
     const closing = this.#drawer?.[0] === name;
     const make = (): View =>
-      name === "Share" ? new Share(this.#lab) : gallery(this.#lab, () => this.#toggle(name));
+      name === "Share"
+        ? (this.#share = this.#share?.isCurrent ? this.#share : new Share(this.#lab))
+        : gallery(this.#lab, () => this.#toggle(name));
     this.#drawer = closing ? undefined : [name, make()];
     this.#keepingFocus(() => fill(this.#drawerBox, this.#drawer?.[1].element));
     this.update();
@@ -160,5 +184,6 @@ export class Shell {
   dispose(): void {
     this.#exercise.dispose();
     this.#view?.[1].dispose?.();
+    for (const { view } of this.#kept.values()) view.dispose?.();
   }
 }

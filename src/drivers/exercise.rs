@@ -2,7 +2,7 @@
 
 use super::experiment::permute;
 use super::report::Leader;
-use crate::engine::{Halt, Labels, NEVER, Quantity, Rigour, Tosses};
+use crate::engine::{Halt, Labels, NEVER, Quantity, Rigour, Starters, Tosses};
 use crate::scenario::{read_count, read_labels};
 use crate::theory::curves;
 use crate::words::{counted, grouped, joined, listed};
@@ -14,6 +14,7 @@ const MAX_SEARCHED_NODES: u32 = 8;
 /// Keeps the search of 8! runs to seconds.
 const MAX_SEARCHED_MESSAGES: u64 = 2000;
 const MAX_ARRANGED_NODES: u32 = 64;
+const WHOLE: &str = "answer with whole numbers";
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -23,6 +24,8 @@ pub struct Question {
     pub prompt: String,
     /// The labels to arrange; empty for a prediction.
     pub labels: Vec<String>,
+    /// What its author should know before setting it.
+    pub caveat: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -70,7 +73,25 @@ pub fn question(scenario: &Scenario) -> Result<Option<Question>> {
         kind: kind.into(),
         prompt: scenario.get("prompt").unwrap_or(plain).into(),
         labels,
+        caveat: caveat(scenario, kind).map(String::from),
     }))
+}
+
+fn caveat(scenario: &Scenario, kind: &str) -> Option<&'static str> {
+    let setup = scenario.setup();
+    if arranges(kind) {
+        let mut run = setup.simulate(scenario.cast());
+        let finished = run.advance(NEVER, 50 * MAX_SEARCHED_MESSAGES) == Halt::Finished;
+        let solved = finished && by_formula(scenario, kind) == Some(run.messages());
+        return solved.then_some("These labels are already a solution: shuffle them first.");
+    }
+    let drawn = matches!(setup.starters, Starters::Random(_)) || setup.random_faults > 0;
+    let timed = setup.delay.min != setup.delay.max || !setup.schedule.is_empty();
+    let by_chance = match kind {
+        "count" => drawn || timed || setup.spec().tosses != Tosses::None,
+        _ => setup.spec().anonymous || setup.random_faults > 0,
+    };
+    by_chance.then_some("The answer may depend on coins, delays or draws that students cannot see.")
 }
 
 /// A formula's extreme, if the labels alone decide the count.
@@ -111,7 +132,8 @@ fn read_answer(kind: &str, answer: &str, anonymous: bool) -> std::result::Result
     let numbers = match kind {
         "count" => {
             let count = answer.trim_end_matches("messages").trim_end_matches("message");
-            return Ok(vec![read_count(count)? as i64]);
+            let plainly = |cure| if count.contains(char::is_numeric) { cure } else { WHOLE.into() };
+            return Ok(vec![read_count(count).map_err(plainly)? as i64]);
         }
         "winner" if ["none", "nobody", "no one", "no leader"].contains(&answer) => {
             return Ok(Vec::new());
@@ -127,7 +149,7 @@ fn read_answer(kind: &str, answer: &str, anonymous: bool) -> std::result::Result
     match read_labels(&numbers) {
         Ok(Labels::Listed { values, .. }) => Ok(values),
         Err(cure) if answer.contains(|c: char| c.is_ascii_digit()) => Err(cure),
-        _ => Err("answer with whole numbers".into()),
+        _ => Err(WHOLE.into()),
     }
 }
 

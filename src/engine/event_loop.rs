@@ -1,7 +1,8 @@
 //! The event loop. Within a tick: faults, wake-ups, deliveries in the order sent, then timers in
-//! the order set.
+//! the order set. A budget is spent on inputs or on sends, whichever are more. The message limit
+//! ends a run with the delivery or timer that meets it, or else with that tick's wake-ups.
 
-use super::net::Inlet;
+use super::net::{Inlet, Net};
 use super::tray::Tray;
 use super::wire::{Envelope, Mode, Seat, Wire};
 use super::world::World;
@@ -29,8 +30,12 @@ pub(super) fn advance<P: Protocol, M: Mode>(
             if budget == 0 {
                 return Halt::OutOfBudget;
             }
-            budget -= Run::follow_agenda(run.nodes, run.wire, run.tray, budget);
+            let spent = Run::follow_agenda(run.nodes, run.wire, run.tray, budget);
+            budget = budget.saturating_sub(spent);
             run.wire.world.look_ahead(until);
+        }
+        if run.wire.world.post.cut_short {
+            return Halt::Finished;
         }
         let delivered = match M::TIMED {
             true => run.deliver_timed(&mut budget),
@@ -110,8 +115,10 @@ impl<P: Protocol, M: Mode> Run<'_, P, M> {
         budget: u64,
     ) -> u64 {
         let world = &mut wire.world;
-        let (cause, befalls) = world.agenda.pop(budget.min(AT_ONCE));
-        let (count, node) = (befalls.len() as u64, befalls.start);
+        // A node that wakes may send by every port.
+        let degree = (wire.net.channel(nodes.len() as NodeId, 0) / nodes.len()).max(1) as u64;
+        let (cause, befalls) = world.agenda.pop(budget.div_ceil(degree).min(AT_ONCE));
+        let (spent, node) = (befalls.len() as u64 * degree, befalls.start);
         if cause == Cause::Wake {
             let ordinary = world.everyone_wakes();
             Seat::take(
@@ -150,7 +157,7 @@ impl<P: Protocol, M: Mode> Run<'_, P, M> {
             );
             wire.world.count_leaders();
         }
-        count
+        spent
     }
 
     #[inline(always)]
@@ -192,6 +199,12 @@ impl<P: Protocol, M: Mode> Run<'_, P, M> {
                     if Self::deliver(nodes, seat, envelope) {
                         Self::note_change(nodes, seat);
                     }
+                    if seat.slow_sends > 0 {
+                        *budget = budget.saturating_sub(std::mem::take(&mut seat.slow_sends) - 1);
+                        if seat.wire.world.post.cut_short {
+                            return false;
+                        }
+                    }
                 }
                 true
             },
@@ -207,16 +220,20 @@ impl<P: Protocol, M: Mode> Run<'_, P, M> {
             return true;
         }
         let undisturbed = P::TIMERS == Timers::None && !P::ORDERS_DELIVERIES;
-        let batch = AT_ONCE.min(*budget) as usize;
+        let mut batch = AT_ONCE.min(*budget) as usize;
         let room = P::BURST.unwrap_or(2) * batch;
         if tray.filled + room > tray.slots.len() || (undisturbed && tray.head > batch) {
             tray.make_room(room);
         }
-        // While less is filled, no message has overflowed the tray or the limit, and the batch
-        // covers them all. Unless it is hidden, V8 works this out again at every tick.
+        let allowance = wire.world.post.allowance;
+        // Sends that find a slot are not checked against the limit one by one.
+        if allowance < (tray.slots.len() - tray.filled) as u64 {
+            batch = batch.min(1);
+        }
+        // While less is filled, the batch covers every message. Unless this is hidden, V8 works it
+        // out again at every tick.
         let (first, post) = (tray.head, &wire.world.post);
-        let allowed = tray.filled + post.allowance.min(room as u64) as usize;
-        let ceiling = black_box(allowed.min(first + batch));
+        let ceiling = black_box(first + batch);
         let (mut head, mut stop, began) = (first, tray.due.min(first + batch), post.now);
         if size_of::<P>() > 8 && size_of_val(*nodes) > CACHE_BYTES {
             // Wasm cannot prefetch, but these loads overlap where long handlers' would not.
@@ -233,9 +250,13 @@ impl<P: Protocol, M: Mode> Run<'_, P, M> {
                 loop {
                     let mut due = seat.slots[head..stop].iter();
                     while let Some(slot) = due.next() {
-                        if Self::deliver(nodes, seat, slot.get()) {
+                        let changed = Self::deliver(nodes, seat, slot.get());
+                        if changed || (P::BURST.is_none() && seat.slow_sends > 0) {
                             head = stop - due.len();
-                            return Self::note_change(nodes, seat);
+                            if changed {
+                                Self::note_change(nodes, seat);
+                            }
+                            return;
                         }
                     }
                     head = stop;
@@ -258,24 +279,27 @@ impl<P: Protocol, M: Mode> Run<'_, P, M> {
         }
         tray.head += head - first;
         post.counts.time = post.now;
-        *budget -= (head - first) as u64;
+        *budget = budget.saturating_sub(((head - first) as u64).max(allowance - post.allowance));
         tray.head == tray.due
     }
 
     /// Handles this tick's timers, and says whether the budget covered them.
     #[inline(always)]
     fn ring_alarms(&mut self, budget: &mut u64) -> bool {
-        while self.wire.world.alarms.has_due() {
+        while self.wire.world.alarms.has_due() && !self.wire.world.post.cut_short {
             let Some(left) = budget.checked_sub(1) else { return false };
             *budget = left;
             let alarm = self.wire.world.alarms.pop();
             if self.nodes[alarm.node as usize].awaits(alarm.timer) && self.wire.world.is_live(alarm)
             {
+                let allowance = self.wire.world.post.allowance;
                 Seat::take(self.wire, self.tray, |seat| {
                     Self::act(self.nodes, seat, (alarm.node, Cause::Timeout), |node, cx| {
                         node.timeout(alarm.timer, cx);
                     });
                 });
+                let sent = allowance - self.wire.world.post.allowance;
+                *budget = budget.saturating_sub(sent.saturating_sub(1));
             }
         }
         true

@@ -135,6 +135,8 @@ pub(super) struct Seat<'a, P: Protocol, M: Mode> {
     pub node: NodeId,
     /// The tray has room for whatever these inputs can send.
     pub roomy: bool,
+    /// Sends that took the slow way, which the event loop may want to look into.
+    pub slow_sends: u64,
     pub slots: &'a [Cell<Envelope<P, M>>],
     free: std::slice::Iter<'a, Cell<Envelope<P, M>>>,
     filled_before: usize,
@@ -158,7 +160,16 @@ impl<P: Protocol, M: Mode> Seat<'_, P, M> {
         let filled_before = *filled;
         let slots = Cell::from_mut(&mut slots[..]).as_slice_of_cells();
         let free = if M::TIMED { [].iter() } else { slots[filled_before..].iter() };
-        let mut seat = Seat { wire, node: 0, roomy: false, slots, free, filled_before, overflow };
+        let mut seat = Seat {
+            wire,
+            node: 0,
+            roomy: false,
+            slow_sends: 0,
+            slots,
+            free,
+            filled_before,
+            overflow,
+        };
         let result = inputs(&mut seat);
         if !M::TIMED {
             let sent = seat.filled() - filled_before;
@@ -181,10 +192,12 @@ impl<P: Protocol, M: Mode> Context<P::Message> for Seat<'_, P, M> {
         if M::TIMED && inline && self.wire.is_routine() {
             return self.wire.send_timed::<true>(self.node, port, message);
         } else if M::TIMED {
+            self.slow_sends += 1;
             return self.wire.send_timed_apart(self.node, port, message);
         }
         let Some(slot) = self.free.next() else {
             assert!(!self.roomy, "a node sent more than its BURST");
+            self.slow_sends += 1;
             let sent = self.slots.len() - self.filled_before;
             // A copy, or every message would be built in memory in case it came to this call.
             let message = std::hint::black_box(message);

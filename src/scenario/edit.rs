@@ -29,7 +29,11 @@ impl Scenario {
     fn switched_algorithm(&self, id: &str) -> Result<Self> {
         let ids = keys::algorithm_ids();
         let id = text::choice(&text::plain(id), &ids).map_or(id, |at| ids[at]);
-        let switched = self.switched_to(id)?;
+        let mut switched = self.switched_to(id)?;
+        // Typed labels stay if the new kind of network comes in their size.
+        if let (Some(labels), None) = (self.get("labels"), switched.get("labels")) {
+            switched = switched.with(&[("labels", labels)]).unwrap_or(switched);
+        }
         let same_family = switched.setup.topology.family() == self.setup.topology.family();
         let rivals = self.list("compare").filter(|&rival| rival != id && same_family);
         let rivals = crate::words::joined(rivals, ",");
@@ -49,6 +53,9 @@ impl Scenario {
                     Error::value(key, value, &format!("{} labels, but {cure}.", values.len()))
                 })?;
             }
+        } else if let Ok(nodes) = value.trim().parse() {
+            let refusal = |cure| Error::value(key, value, &format!("{cure}."));
+            topology = network::resized(&topology, nodes).map_err(refusal)?;
         } else {
             topology = value.into();
         }

@@ -166,10 +166,13 @@ impl Diagram {
                 past[look].extend(piece(start, end.min(clock)));
                 future.extend(piece(start.max(clock), end));
             }
-            if (first..=last.min(clock)).contains(&half) {
+            // Messages that overtake each other tend to cross half way.
+            let marked = if flight.stamp.lost { half } else { sent + 0.3 * (arrival - sent) };
+            if (first..=last.min(clock)).contains(&marked) {
+                let at = frame.at(marked, row(marked));
                 match flight.stamp.lost {
-                    true => crosses.extend(glyphs::cross(frame.at(half, row(half)), 4.0)),
-                    false => tags.push((flight.tag, frame.at(half, row(half)))),
+                    true => crosses.extend(glyphs::cross(at, 4.0)),
+                    false => tags.push((flight.tag, at)),
                 }
             }
         }

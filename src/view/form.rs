@@ -268,6 +268,20 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
     fields
 }
 
+const MOST_FAULTS_NAMED: usize = 5;
+
+fn fault_in_words(&Fault { part, from, until }: &Fault) -> String {
+    let what = match part {
+        Part::Link(a, b) => format!("link #{a}–#{b}"),
+        Part::Node(node) => format!("#{node}"),
+    };
+    match (from, until) {
+        (0, NEVER) => format!("{what} is down"),
+        (_, NEVER) => format!("{what} is down from tick {from}"),
+        _ => format!("{what} is down from tick {from} until {until}"),
+    }
+}
+
 pub fn conventions(scenario: &Scenario) -> String {
     let (setup, guarantee) = (scenario.setup(), scenario.setup().guarantee());
     let (spec, best) = (setup.spec(), if setup.elect_min { "smallest" } else { "largest" });
@@ -306,8 +320,13 @@ pub fn conventions(scenario: &Scenario) -> String {
         Delay::UNIT => format!("unit delays, {order}"),
         Delay { min, max } => format!("delays of {min}–{max} ticks, {order}"),
     });
-    let faults = setup.faults.len() as u64 + u64::from(setup.random_faults);
-    parts.extend((faults > 0).then(|| counted(faults, "fault")));
+    let faults = setup.faults.iter().map(fault_in_words);
+    let cuts = (setup.random_faults > 0).then(|| counted(setup.random_faults.into(), "random cut"));
+    match setup.faults.len() {
+        ..=MOST_FAULTS_NAMED => parts.extend(faults),
+        many => parts.push(counted(many as u64, "fault")),
+    }
+    parts.extend(cuts);
     parts.extend((!setup.schedule.is_empty()).then(|| "an adversary's schedule".into()));
     parts.push(
         if guarantee.informed { "telling everyone is counted" } else { "no announcement" }.into(),

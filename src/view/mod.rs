@@ -10,6 +10,7 @@ pub mod inspect;
 pub mod layout;
 mod legend;
 pub mod network;
+mod page;
 pub mod palette;
 pub mod picture;
 pub mod share;

@@ -9,7 +9,7 @@ use super::picture::{Pen, Picture, Point, Shape, point};
 use crate::drivers::playback::Cursor;
 use crate::drivers::playback::narration::tag_text;
 use crate::engine::net::TwoWayRing;
-use crate::engine::{Cause, Flight, Kind, Look, Part, Tag};
+use crate::engine::{Cause, Flight, Kind, Look, Part, Tag, Topology};
 use rustc_hash::FxHashMap;
 
 /// More messages than this are drawn as specks; among tiny nodes, more than the second.
@@ -66,6 +66,20 @@ impl<'a> Traffic<'a> {
         let cut = self.cursor.run.cast().faults.during(link, flight.stamp.sent, flight.arrival);
         let dies = cut.map_or(0.5, |cut| ((cut.from as f64 - 0.5 - sent) / journey).max(0.36));
         (share.min(dies), share >= dies)
+    }
+
+    /// A message rests half way, which on a link past an odd row of nodes is on top of one. So it
+    /// runs this far ahead.
+    fn lead(&self, flight: &Flight, track: &Track) -> f64 {
+        let (Track::Bent(..), Topology::Torus(torus)) = (track, &self.cursor.run.setup().topology)
+        else {
+            return 0.0;
+        };
+        let [from, to] = [flight.stamp.from, flight.to].map(|node| torus.coordinates(node));
+        match (0..3).map(|axis| from[axis].abs_diff(to[axis])).sum::<u32>() {
+            hops if hops % 2 == 0 => 0.5 / f64::from(hops),
+            _ => 0.0,
+        }
     }
 
     /// Off the link, so that opposite directions pass each other: on a ring, clockwise outside.
@@ -126,6 +140,7 @@ impl<'a> Traffic<'a> {
             let others = abreast
                 .entry(link | (flight.stamp.sent % 256) << 8 | (flight.arrival % 256))
                 .or_default();
+            let share = share + 4.0 * share * (1.0 - share) * self.lead(flight, &track);
             let at = self.lane(&track, share, *others as f64 * 0.95 * self.height);
             *others += 1;
             self.chip(flight, at, (!dead).then(|| track.tangent(share))).draw(

@@ -4,8 +4,9 @@ use super::charts::{Chart, live};
 use super::diagram::Diagram;
 use super::layout::Camera;
 use super::network::Stage;
+use super::page::Page;
 use super::palette::Palette;
-use super::picture::{self, Point, Type, point};
+use super::picture::Point;
 use crate::drivers::playback::{Baseline, Course, Playback, Sample, is_animated, narration};
 use crate::engine::Flight;
 use crate::scenario::Position;
@@ -70,6 +71,8 @@ pub struct Status {
     pub lanes: Vec<LaneStatus>,
     /// The first run's latest events, oldest first: tick, and sentence.
     pub story: Vec<(f64, String)>,
+    /// What its last tick came to, if that is over and held several events.
+    pub tally: String,
     /// The names of the rules that fired in its last event.
     pub fired: Vec<String>,
     /// And those that fired earlier in the same tick.
@@ -220,6 +223,7 @@ impl Watch {
             pace: hop.max((last_tick / 30.0).min(self.clock() / 3.0)),
             lanes: self.lanes.iter().map(lane).collect(),
             story: Vec::new(),
+            tally: String::new(),
             fired: Vec::new(),
             also_fired: Vec::new(),
         };
@@ -229,6 +233,13 @@ impl Watch {
         let told = &cursor.recent()[cursor.recent().len().saturating_sub(STORY_LINES)..];
         status.story =
             told.iter().map(|e| (e.tick as f64, narration::sentence(e, &*cursor.run))).collect();
+        let whole = cursor.recent().len() as u64 == cursor.events;
+        let mut ticks = cursor.recent().chunk_by(|a, b| a.tick == b.tick);
+        if let (Some(events @ [_, _, ..]), 0) = (ticks.next_back(), self.position.events)
+            && (whole || ticks.next().is_some())
+        {
+            status.tally = narration::tally(events);
+        }
         let this_tick =
             told.iter().rev().take_while(|event| Some(event.tick) == cursor.last_tick());
         for (age, event) in this_tick.enumerate() {
@@ -242,29 +253,35 @@ impl Watch {
         live::chart(self, Palette::of(dark))
     }
 
-    /// The networks at rest, side by side, each of `size` under its algorithm's name.
+    /// The networks at rest, the chart, and the space-time diagram if it has been looked at.
     pub fn svg(&self, size: Point, camera: Camera, palette: &'static Palette) -> String {
-        const HEADING: f64 = 36.0;
-        let (mut elements, mut left) = (String::new(), 0.0);
-        for lane in &self.lanes {
+        let mut page = Page::new(palette);
+        let when = match self.position {
+            _ if self.is_at_end() => "at the end".into(),
+            Position::START => "at the start".into(),
+            Position { ticks, events: 0 } => format!("after tick {}", ticks - 1),
+            Position { ticks, .. } => format!("during tick {ticks}"),
+        };
+        for (at, lane) in self.lanes.iter().enumerate() {
             let Some(playback) = &lane.playback else { continue };
             let mut stage = Stage::new(playback, size, camera, palette);
             let mut picture = stage.backdrop(playback);
             picture
                 .marks
                 .extend(stage.foreground(playback, &lane.flights, self.clock(), None).marks);
-            let heading = format!("{}, step {}", lane.scenario.setup().spec().name, self.step());
-            picture.text(
-                heading,
-                point(size.x / 2.0, -HEADING / 2.0),
-                Type::bold(17.0, palette.ink),
-            );
-            let marks = picture.to_elements();
-            elements +=
-                &format!("<g transform=\"translate({left:.0} {HEADING:.0})\">\n{marks}</g>\n");
-            left += size.x;
+            let heading = format!("{}, {when}", lane.scenario.setup().spec().name);
+            let verdict = self.report(at).filter(|_| playback.is_at_end());
+            page.add(&heading, &picture.to_elements(), size, verdict.map_or("", |r| &r.verdict));
         }
-        picture::svg(point(left.max(size.x), size.y + HEADING), palette.paper, &elements)
+        let (chart, first) = (live::chart(self, palette), &self.lanes[0]);
+        let conventions = super::form::conventions(&first.scenario);
+        page.add(&chart.title, &chart.draw(size, palette).svg, size, &conventions);
+        if let (Some(playback), Some(_)) = (&first.playback, &self.diagram) {
+            let picture =
+                Diagram::around(playback, self.clock()).draw(playback, self.clock(), size, palette);
+            page.add("Space-time diagram", &picture.to_elements(), size, "");
+        }
+        page.svg()
     }
 
     /// The clock at rest: half a tick after the last whole one.

@@ -146,6 +146,10 @@ impl Experiment {
         typed(&chart.draw(point(width, height), Palette::of(dark)))
     }
 
+    pub fn svg(&self, display: &JsValue, dark: bool) -> Js<String> {
+        Ok(self.measure(&scenario_of(display)?, dark)?.svg())
+    }
+
     #[wasm_bindgen(js_name = chartData)]
     pub fn chart_data(&self, display: &JsValue) -> Js<Ts<Table>> {
         typed(&self.measure(&scenario_of(display)?, false)?.chart().table())

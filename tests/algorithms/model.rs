@@ -160,6 +160,31 @@ fn the_limit_stops_a_run_only_when_it_needs_one_more_message() {
 }
 
 #[test]
+fn a_slice_is_short_however_much_each_input_sends() {
+    let hub = "algorithm=echo-extinction&topology=star:500&labels=ascending";
+    for network in [hub, "algorithm=bully&topology=complete:500"] {
+        for delay in ["unit", "uniform:1-2"] {
+            let scenario = scenario(&format!("{network}&delay={delay}"));
+            let mut run = scenario.setup().simulate(scenario.cast());
+            let mut before = 0;
+            while run.advance(u64::MAX, 1000) != Halt::Finished {
+                assert!(run.messages() - before < 40_000, "{scenario:?} at {before}");
+                before = run.messages();
+            }
+            assert!(before > 40_000, "{scenario:?}");
+        }
+    }
+}
+
+#[test]
+fn nothing_happens_after_the_delivery_that_meets_the_limit() {
+    let link = "algorithm=echo-extinction&topology=star:500&labels=ascending&limit=2000";
+    let (report, events) = watch(&scenario(link));
+    // 998 messages on waking, and 498 for each of the hub's first two deliveries.
+    assert_eq!((report.messages, events.last().unwrap().sent.clone()), (2000, 1995..2001));
+}
+
+#[test]
 fn a_schedule_moves_or_drops_single_messages_and_timers() {
     assert_eq!(
         story("words=3&alarm=2&starters=0&fifo=false&schedule=1@5,2@lost,t1@7"),

@@ -77,6 +77,7 @@ fn a_sized_claim_takes_any_size_that_fits_a_network() {
         for size in [4, 8, 9, 27, 100] {
             let finding = judged(claim.id, &measured(claim.id, size)).unwrap();
             assert!(!finding.table.rows.is_empty() && !finding.measured.contains("failed"));
+            assert!(claim.id != "table-1" || finding.ruling == Misprint, "at {size}");
         }
         for size in [0, 2, 10, 65_536, u32::MAX] {
             refused(claim.experiment(size), "N", "power of two", claim.id);

@@ -4,6 +4,23 @@ use crate::support::{link, refused, scenario};
 use hustings::protocols::ALGORITHMS;
 
 #[test]
+fn typed_labels_follow_to_another_kind_of_network_if_they_fit() {
+    let ring = scenario("labels=30,10,40,15,26");
+    let (bully, dropped) = ring.edited("algorithm", "bully").unwrap();
+    assert_eq!((&bully.network()[..], bully.get("labels")), ("complete:5", ring.get("labels")));
+    assert!(dropped.is_empty());
+    assert_eq!(ring.edited("algorithm", "hyperelect").unwrap().1, ["labels"]);
+}
+
+#[test]
+fn a_bare_number_resizes_the_network() {
+    let resized = |link, size| scenario(link).edited("topology", size).map(|s| s.0.network());
+    assert_eq!(resized("", " 20").unwrap(), "ring:20");
+    assert_eq!(resized("algorithm=hyperelect", "32").unwrap(), "hypercube:5");
+    assert!(resized("algorithm=hyperelect", "5").unwrap_err().message.contains("power of two"));
+}
+
+#[test]
 fn an_edit_keeps_what_fits_and_names_what_it_drops() {
     let cases: &[(&str, &str, &str, &str, &[&str])] = &[
         ("topology=ring:8&step=4", "labels", "3 1 2", "topology=ring:3&labels=3,1,2", &[]),
@@ -25,7 +42,13 @@ fn an_edit_keeps_what_fits_and_names_what_it_drops() {
             "algorithm=franklin&topology=ring:8",
             &["k", "compare"],
         ),
-        ("labels=3,1,2&seed=4", "algorithm", "bully", "algorithm=bully&seed=4", &["labels"]),
+        (
+            "labels=3,1,2&seed=4",
+            "algorithm",
+            "hyperelect",
+            "algorithm=hyperelect&seed=4",
+            &["labels"],
+        ),
         (
             "algorithm=floodmax&topology=path:3&diameter=1",
             "labels",

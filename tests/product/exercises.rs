@@ -20,6 +20,26 @@ fn check(link: &str, right: &[&str], wrong: &[&str]) {
 }
 
 #[test]
+fn an_author_is_warned_of_an_exercise_that_is_solved_or_left_to_chance() {
+    let caveat = |link| {
+        let question = hustings::drivers::exercise::question(&scenario(link));
+        question.unwrap().unwrap().caveat.unwrap_or_default()
+    };
+    assert!(caveat("labels=3,2,1&exercise=worst").contains("already"));
+    assert!(caveat("algorithm=korach-rotem-santoro&exercise=count").contains("coins"));
+    assert!(caveat("algorithm=itai-rodeh&exercise=winner").contains("coins"));
+    assert_eq!(caveat("labels=3,2,1&exercise=best"), "");
+    assert_eq!(caveat("algorithm=korach-rotem-santoro&exercise=winner"), "");
+}
+
+#[test]
+fn the_conventions_name_the_faults_that_a_student_must_reckon_with() {
+    let line = hustings::view::form::conventions(&scenario("faults=link:2-3@4,crash:5@1-9"));
+    assert!(line.contains("link #2–#3 is down from tick 4"), "{line}");
+    assert!(line.contains("#5 is down from tick 1 until 9"), "{line}");
+}
+
+#[test]
 fn predictions_are_marked_however_they_are_worded() {
     let link = |keys: &str| format!("{FIGURE_1}&{keys}");
     check(&link("exercise=winner"), &["8", " 8.", "Label 8", "8 wins!"], &["2", "8,7", "nobody"]);

@@ -7,7 +7,8 @@ export async function conduct(
   pool: Pool,
   workers: number,
   outer: AbortSignal | undefined,
-  onBatch: () => void,
+  /** If it gives a promise, that worker waits for it. */
+  onBatch: () => void | Promise<void>,
 ): Promise<void> {
   const failed = new AbortController();
   const signal = outer ? AbortSignal.any([outer, failed.signal]) : failed.signal;
@@ -20,7 +21,7 @@ export async function conduct(
       const tally = await (workers > 0 ? pool.perform(request, signal) : performHere(request, signal));
       signal.throwIfAborted();
       experiment.absorb(point, tally as BigUint64Array);
-      onBatch();
+      await onBatch();
       signal.throwIfAborted();
     }
   };

@@ -1,7 +1,7 @@
 // The scenario's form, built from what the engine says applies.
 import type { Field } from "../../build/bindings.js";
 import { button, checkbox, fill, h, labelled, patch, refill, select, textBox } from "../dom.js";
-import type { Lab, View } from "../lab.js";
+import { type Lab, MOST_RIVALS, type View } from "../lab.js";
 
 const ALWAYS_SHOWN = ["topology", "labels"];
 const MAX_FILE_BYTES = 16 << 20;
@@ -141,9 +141,15 @@ export class Settings implements View {
       .algorithms()
       .filter(offered)
       .map(({ id, name }) =>
-        checkbox(name, chosen.includes(id), (on) =>
-          lab.edit("compare", (on ? [...chosen, id] : chosen.filter((other) => other !== id)).join()),
-        ),
+        checkbox(name, chosen.includes(id), (on) => {
+          if (!on || lab.keys.view === "measure" || chosen.length < MOST_RIVALS)
+            return lab.edit(
+              "compare",
+              (on ? [...chosen, id] : chosen.filter((other) => other !== id)).join(),
+            );
+          lab.host.say("Watch shows four algorithms at most: untick one first.", "note");
+          return false;
+        }),
       );
     patch(this.#compare, ...boxes);
   }
@@ -155,8 +161,12 @@ export class Settings implements View {
       lab.keys.delay?.startsWith("uniform") ||
       lab.form.fields.some(({ key }) => key === "coins") ||
       Object.values(lab.keys).some((value) => value.startsWith("random"));
-    if (!varies) lab.edit("labels", "random");
-    lab.edit("seed", String(lab.engine.freshSeed()));
+    const labels = varies ? lab.keys.labels : "random";
+    const fresh = { seed: String(lab.engine.freshSeed()), labels, step: undefined, schedule: undefined };
+    const replaced = labels !== (lab.keys.labels ?? "random") && /\d/.test(lab.keys.labels ?? "");
+    const topology = lab.form.fields.find(({ key }) => key === "topology")?.default;
+    if (lab.open(() => lab.engine.read({ topology, ...lab.keys, ...fresh })) && replaced)
+      lab.host.say("The labels are now random. Undo brings the listed ones back.", "note");
   }
 
   async #openFile(input: HTMLInputElement): Promise<void> {

@@ -18,16 +18,22 @@ const EXERCISES = [
 /** The parts that the page calls something other than their key. */
 const TITLES: Keys = { story: "events", diagram: "space-time", adversary: "cut, crash and drop" };
 
+const authored = ({ panels, controls, exercise, prompt }: Keys): string =>
+  JSON.stringify([panels, controls, exercise, prompt]);
+
 export class Share implements View {
   readonly element: HTMLElement;
   #lab: Lab;
   /** The author's choices, laid over the scenario. */
   #choices: Keys;
+  #origin: string;
   #status = h("p", { role: "status" });
+  #caveat = h("p", { role: "status", class: "caveat" });
   #boxes = { link: this.#box(), iframe: this.#box(), element: this.#box() };
 
   constructor(lab: Lab) {
     this.#lab = lab;
+    this.#origin = authored(lab.keys);
     const [allPanels, allControls] = lab.engine.parts();
     const compact = (parts: string[]): string => parts.filter((part) => COMPACT.includes(part)).join();
     const {
@@ -112,9 +118,15 @@ export class Share implements View {
           labelled("Theme", select([["", "Reader's own"], "light", "dark"], theme, choose("theme"))),
           labelled("Exercise", select(EXERCISES, exercise, choose("exercise"))),
         ),
+        this.#caveat,
         labelled("Prompt", promptBox),
       ),
     );
+  }
+
+  /** False once a scenario with an author's choices of its own has been opened. */
+  get isCurrent(): boolean {
+    return this.#origin === authored(this.#lab.keys);
   }
 
   #box(): HTMLTextAreaElement {
@@ -137,7 +149,7 @@ export class Share implements View {
     const page = host.isPage || !scriptAddress ? here : beside("index.html", scriptAddress);
     const script = scriptAddress || beside("hustings.js", here);
     try {
-      engine.question(this.#scenario(false));
+      setText(this.#caveat, engine.question(this.#scenario(false))?.caveat ?? "");
       const embedded = engine.snippets(this.#scenario(true), page, script);
       this.#boxes.link.value = engine.snippets(this.#scenario(false), page, script).link;
       this.#boxes.iframe.value = embedded.iframe;
@@ -151,6 +163,7 @@ export class Share implements View {
       );
     } catch (error) {
       for (const box of Object.values(this.#boxes)) box.value = "";
+      fill(this.#caveat);
       setText(this.#status, (error as Error).message);
     }
   }

@@ -154,6 +154,12 @@ export class Break implements View {
     );
   }
 
+  /** A finished search is kept; another starts again. */
+  leave(): void {
+    if (this.#running || !this.#result.hasChildNodes()) this.#identity = "";
+    this.dispose();
+  }
+
   dispose(): void {
     this.#running?.abort();
     this.#running = undefined;

@@ -43,6 +43,8 @@ export class Measure implements View {
   #identity = "";
   #running: AbortController | undefined;
   #began = 0;
+  /** While another view is shown: since when, and the workers that wait for this one. */
+  #away: { since: number; waiting: (() => void)[] } | undefined;
   #boxes = {
     points: this.#box(() => (this.#sweep === "n" ? "sizes" : "values")),
     trials: this.#box(() => "trials"),
@@ -74,7 +76,6 @@ export class Measure implements View {
       },
       (point, trial) => this.#watch(point, trial),
     );
-    lab.picture = () => this.#figure(900, 560)?.svg ?? "";
     const save = (format: string, type: string, text: (experiment: Experiment) => string): HTMLElement =>
       button(
         format,
@@ -137,6 +138,8 @@ export class Measure implements View {
 
   update(): void {
     const lab = this.#lab;
+    lab.picture = () => this.#experiment?.svg(this.#displayKeys(), lab.dark) ?? "";
+    this.#resume();
     const identity =
       lab.identity("compare", "sweep", "sizes", "values", "trials") + (lab.keys.chart === "ranks");
     if (identity !== this.#identity && !lab.resting) {
@@ -201,7 +204,11 @@ export class Measure implements View {
     this.#exports.hidden = !experiment;
     if (experiment) {
       const running = (this.#running = new AbortController());
-      const show = (): void => [this.#refresh, this.#retable].forEach((draw) => draw());
+      const show = (): void | Promise<void> => {
+        const away = this.#away;
+        if (away) return new Promise((resume) => void away.waiting.push(resume));
+        return [this.#refresh, this.#retable].forEach((draw) => draw());
+      };
       this.#began = performance.now();
       conduct(experiment, lab.host.pool, cores(), running.signal, show).then(
         () => this.#finish("Done."),
@@ -273,6 +280,20 @@ export class Measure implements View {
     lab.attempt(() => lab.watch(this.#experiment?.trial(point, trial)));
   }
 
+  leave(): void {
+    this.#away = { since: performance.now(), waiting: [] };
+    // A refusal is said again on return.
+    if (!this.#experiment) this.#identity = "";
+    this.#lab.picture = undefined;
+  }
+
+  #resume(): void {
+    if (!this.#away) return;
+    this.#began += performance.now() - this.#away.since;
+    for (const resume of this.#away.waiting) resume();
+    this.#away = undefined;
+  }
+
   #discard(): void {
     this.#running?.abort();
     release(this.#experiment);
@@ -281,6 +302,7 @@ export class Measure implements View {
 
   dispose(): void {
     this.#discard();
+    this.#resume();
     this.#refresh.cancel();
     this.#retable.cancel();
     clearTimeout(this.#charting);

@@ -33,7 +33,9 @@ class Card {
           textBox("64", (size) => void this.measure(size), { inputmode: "numeric" }),
         ),
       this.#finding,
-      button(`See it in ${place}`, () => lab.visit(claim.link), { class: "link" }),
+      button(`See it in ${place}`, () => lab.visit(claim.link, {}, `${claim.title}. ${claim.says}`), {
+        class: "link",
+      }),
     );
   }
 
@@ -98,6 +100,7 @@ export class Papers implements View {
   #cards: Card[] = [];
   #waiting: Card[] = [];
   #busy = false;
+  #shown = true;
   #dark: boolean;
 
   constructor(private lab: Lab) {
@@ -115,18 +118,22 @@ export class Papers implements View {
   }
 
   update(): void {
-    if (this.#dark !== this.lab.dark) this.#cards.forEach((card) => card.redraw());
-    this.#dark = this.lab.dark;
+    if (this.#dark !== this.lab.dark || !this.#shown) this.#cards.forEach((card) => card.redraw());
+    [this.#dark, this.#shown] = [this.lab.dark, true];
     if (!this.#busy) void this.#work();
   }
 
   async #work(): Promise<void> {
     this.#busy = true;
-    while (!this.lab.resting && this.#waiting.length > 0) {
+    while (this.#shown && !this.lab.resting && this.#waiting.length > 0) {
       await this.#waiting.shift()?.measure();
       await breathe();
     }
     this.#busy = false;
+  }
+
+  leave(): void {
+    this.#shown = false;
   }
 
   dispose(): void {

@@ -1,7 +1,7 @@
 //! Events, nodes and rules in words, from what the protocols declare.
 
 use crate::engine::*;
-use crate::words::{capitalised, listed};
+use crate::words::{capitalised, counted, grouped, joined, listed};
 
 /// Rules are written for `elect=max`.
 pub fn for_order(text: &str, setup: &Setup) -> String {
@@ -57,6 +57,20 @@ pub fn sentence(event: &Event, run: &dyn Simulation) -> String {
     format!("{}.", capitalised(&if stories.is_empty() { bare } else { stories.join("; ") }))
 }
 
+/// `8 events: Forward × 7, Discard × 1`.
+pub fn tally(events: &[Event]) -> String {
+    let mut fired: Vec<(&str, u64)> = Vec::new();
+    for rule in events.iter().flat_map(|event| &event.rules) {
+        match fired.iter_mut().find(|entry| entry.0 == rule.name) {
+            Some(entry) => entry.1 += 1,
+            None => fired.push((rule.name, 1)),
+        }
+    }
+    let rules = fired.iter().map(|&(name, count)| format!("{name} × {}", grouped(count)));
+    let colon = if fired.is_empty() { "" } else { ": " };
+    format!("{}{colon}{}", counted(events.len() as u64, "event"), joined(rules, ", "))
+}
+
 pub fn role_name(node: NodeId, run: &dyn Simulation, tick: Option<Tick>) -> &'static str {
     match run.standing(node).role {
         _ if tick.is_some_and(|tick| run.cast().faults.down(node, tick)) => "crashed",
@@ -86,7 +100,7 @@ pub fn node_sheet(
         }
         Topology::Torus(torus) => {
             let place = &torus.coordinates(node)[..torus.axes() as usize];
-            sheet.text("coordinates", &crate::words::joined(place, ", "));
+            sheet.text("coordinates", &joined(place, ", "));
         }
         _ => {}
     }

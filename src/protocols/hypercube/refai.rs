@@ -38,8 +38,11 @@ static SPEC: Spec = Spec {
             (setup.is_faultless() && !one_detector(setup))
                 .then(|| refai::first_steps(setup.n()).max(0.0))
         }),
+        Curve::new((Claim, Most), "The paper, one detector", "5N/2 − 3", |setup| {
+            (!setup.is_faultless() && one_starter(setup)).then(|| refai::first_messages(setup.n()))
+        }),
         Curve::new((Claim, Most), "The paper, all detecting", "N lg N + 3N/2 − 2", |setup| {
-            (!setup.is_faultless()).then(|| refai::first_steps(setup.n()))
+            (!setup.is_faultless() && !one_starter(setup)).then(|| refai::first_steps(setup.n()))
         }),
         Curve::new((Bound, Time), "Time", "3 lg N − 1", |setup| {
             (one_detector(setup) && setup.is_lockstep()).then(|| 3.0 * libm::log2(setup.n()) - 1.0)

@@ -206,7 +206,7 @@ fn each_loser(way: Way, mut check: impl FnMut(&[u32], usize, &[u32])) -> Result<
 fn eliminators(way: Way, canvas: &Canvas) -> Result<Finding> {
     let (mut cases, mut right) = (0, [0, 0]);
     let mut table = Table::new(&["label in Figure 1", "records ahead", "eliminators seen"]);
-    let mut of_two = Vec::new();
+    let mut in_figure_1 = vec![Vec::new(); FIGURE_1.len()];
     each_loser(way, |ring, node, counts| {
         let seen: Vec<u32> =
             (0..).zip(counts).filter(|entry| *entry.1 > 0).map(|entry| entry.0).collect();
@@ -222,7 +222,7 @@ fn eliminators(way: Way, canvas: &Canvas) -> Result<Finding> {
                 records,
                 listed(seen.iter().map(u32::to_string)),
             ]);
-            of_two = seen;
+            in_figure_1[node] = seen;
         }
     })?;
     let printed = usize::from(way == Way::Anticlockwise);
@@ -238,7 +238,7 @@ fn eliminators(way: Way, canvas: &Canvas) -> Result<Finding> {
         grouped(right[0]),
     );
     Ok(Finding {
-        figure: (way == Way::Clockwise).then(|| figure_1(canvas, &of_two)),
+        figure: Some(figure_1(canvas, way, &in_figure_1)),
         ..Finding::new(ruling, measured, table)?
     })
 }
@@ -271,38 +271,42 @@ fn probabilities() -> Result<Finding> {
     Finding::new(Ruling::Confirmed.provided(right == cases), measured, table)
 }
 
-/// Figure 1's ring twice: the records ahead of 3, and the eliminators of 2.
-fn figure_1(canvas: &Canvas, eliminators_of_two: &[u32]) -> Figure {
+/// Figure 1's ring twice, with one label's records and eliminators on each.
+fn figure_1(canvas: &Canvas, way: Way, eliminators: &[Vec<u32>]) -> Figure {
+    const KEY: &str = "Squares are records; filled ones can eliminate it.";
     let (mut picture, palette) = (Picture::default(), canvas.palette);
     let radius = (canvas.width / 4.0 - 26.0).min(90.0);
-    let size = point(canvas.width, 2.0 * radius + 76.0);
-    let ahead_of_three: Vec<u32> =
-        records(&FIGURE_1, 3, Way::Clockwise).iter().map(|record| record.0).collect();
-    let panels = [
-        (0.25, 3, &ahead_of_three[..], "Records ahead of 3"),
-        (0.75, 2, eliminators_of_two, "Eliminators of 2"),
-    ];
-    for (across, own, marked, caption) in panels {
+    let size = point(canvas.width, 2.0 * radius + 96.0);
+    let (nodes, direction) = match way {
+        Way::Clockwise => ([3, 7], "clockwise"),
+        Way::Anticlockwise => ([0, 7], "anticlockwise"),
+    };
+    for (across, own) in [0.25, 0.75].into_iter().zip(nodes) {
         let (centre, node) = (point(size.x * across, radius + 24.0), (radius / 5.0).max(11.0));
+        let records = records(&FIGURE_1, own, way);
         picture.stroke(vec![Shape::Circle(centre, radius)], Pen::solid(palette.line, 1.5));
-        picture.text("clockwise", centre, Type::plain(11.0, palette.muted));
+        picture.text(direction, centre, Type::plain(11.0, palette.muted));
         for (at, label) in (0..).zip(FIGURE_1) {
             let at = centre + Point::heading(f64::from(at) / 8.0) * radius;
-            let (shape, fill, ink) = match label {
-                _ if label == own => (Shape::Circle(at, node), palette.blue, palette.paper),
-                _ if marked.contains(&label) => {
-                    (Shape::Box(at, point(node, node), 3.0), palette.orange, palette.paper)
-                }
-                _ => (Shape::Circle(at, node), palette.paper, palette.ink),
+            let (shape, edge) = match records.iter().any(|record| record.0 == label) {
+                true => (Shape::Box(at, point(node, node), 3.0), Pen::solid(palette.orange, 2.0)),
+                false => (Shape::Circle(at, node), Pen::solid(palette.line, 1.0)),
             };
-            picture.draw(vec![shape], Some(fill), Some(Pen::solid(palette.line, 1.0)));
+            let (fill, ink) = match label {
+                _ if label == FIGURE_1[own] => (palette.blue, palette.paper),
+                _ if eliminators[own].contains(&label) => (palette.orange, palette.paper),
+                _ => (palette.paper, palette.ink),
+            };
+            picture.draw(vec![shape], Some(fill), Some(edge));
             picture.text(label.to_string(), at, Type::bold(node, ink));
         }
-        picture.text(caption, point(centre.x, size.y - 12.0), Type::plain(13.0, palette.ink));
+        let caption = format!("Label {}", FIGURE_1[own]);
+        picture.text(caption, point(centre.x, size.y - 32.0), Type::bold(13.0, palette.ink));
     }
-    let title = "Figure 1's ring, with the records ahead of 3 and the eliminators of 2 as squares";
+    let key = Type::plain((size.x / 27.0).min(13.0), palette.muted);
+    picture.text(KEY, point(size.x / 2.0, size.y - 12.0), key);
     Figure {
-        title: title.into(),
+        title: "Figure 1's ring, with two labels' records and eliminators".into(),
         svg: picture::svg(size, palette.paper, &picture.to_elements()),
         spots: Vec::new(),
     }

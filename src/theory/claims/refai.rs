@@ -219,7 +219,7 @@ fn table_1(points: &[Point], canvas: &Canvas) -> Result<Finding> {
     };
     let mut chart = Chart { title: format!("Figure 3 redone, at N = {n}"), ..Chart::default() };
     chart.series = SOURCES.iter().enumerate().map(bars).collect();
-    let (mut names, mut misprints) = (Vec::new(), Vec::new());
+    let mut names = Vec::new();
     for of in [MESSAGES, STEPS] {
         for pair in points.chunks(2) {
             let entry = Entry::of(&pair[0]);
@@ -240,16 +240,15 @@ fn table_1(points: &[Point], canvas: &Canvas) -> Result<Finding> {
                 chart.series[at].points.push((names.len() as f64 + 0.2 * at as f64 - 0.3, value));
             }
             names.push(format!("{}{ordinal}", ["M", "T"][of]));
-            let formula = entry.formulas[of](64.0);
-            if (entry.printed[of] - formula).abs() > 0.5 {
-                misprints.push(format!(
-                    "{} where its own formula gives {}",
-                    rounded(entry.printed[of]),
-                    rounded(formula)
-                ));
-            }
         }
     }
+    // The table is about N = 64, whichever algorithms fit the size that is measured.
+    let cells = ENTRIES.iter().flat_map(|entry| entry.printed.into_iter().zip(entry.formulas));
+    let misprints: Vec<String> = cells
+        .map(|(printed, formula)| (printed, formula(64.0)))
+        .filter(|(printed, due)| (printed - due).abs() > 0.5)
+        .map(|(a, b)| format!("{} where its own formula gives {}", rounded(a), rounded(b)))
+        .collect();
     chart.series.retain(|series| !series.points.is_empty());
     let heights = chart.series.iter().flat_map(|series| series.points.iter().map(|bar| bar.1));
     chart.y = Axis::around("count (log scale)", heights.chain([1.3]), true);

@@ -3,6 +3,7 @@
 mod axis;
 pub mod live;
 pub mod measure;
+mod one_size;
 mod render;
 
 pub use axis::Axis;
@@ -23,6 +24,7 @@ pub enum Style {
     Bars(f64),
     /// Measurements, each with its whiskers. The number picks the marker.
     Dots(usize),
+    Crosses,
 }
 
 #[derive(Debug, Clone)]

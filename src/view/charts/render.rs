@@ -76,6 +76,11 @@ impl Sheet<'_, '_> {
                 }
             }
             Style::Dots(shape) => points.into_iter().for_each(|at| self.marker(at, shape, colour)),
+            Style::Crosses => {
+                for ((x, y), slant) in points.into_iter().flat_map(|at| [(at, 55), (at, -55)]) {
+                    self.line(vec![(x - 55, y - slant), (x + 55, y + slant)], colour, 2.6);
+                }
+            }
         }
     }
 }
@@ -188,7 +193,7 @@ impl Chart {
                 let start = at + point(0.0, *top);
                 let sample = |x: f64, y: f64| zoomed(start + point(x, y));
                 let points = match series.style {
-                    Style::Dots(_) => vec![sample(12.0, 0.0)],
+                    Style::Dots(_) | Style::Crosses => vec![sample(12.0, 0.0)],
                     Style::Bars(_) => vec![sample(12.0, -5.0)],
                     Style::Area => vec![sample(4.0, -5.0), sample(20.0, -5.0)],
                     _ => vec![sample(0.0, 0.0), sample(24.0, 0.0)],

@@ -61,7 +61,7 @@ export class Explain {
     if (!player || this.element.hidden) return;
     const { story, fired, alsoFired } = player.status;
     if (this.#shown === "Rules") {
-      const { rules, summary, citation, assumptions } = this.lab.form.algorithm;
+      const { name: algorithm, rules, summary, citation, assumptions } = this.lab.form.algorithm;
       const rule = ([name, text]: [string, string]): HTMLElement =>
         h(
           "li",
@@ -70,7 +70,13 @@ export class Explain {
           h("span", {}, text),
         );
       const about = `${summary} It assumes ${assumptions.join("; ")}. ${citation}.`;
-      fill(this.#body, h("ul", { class: "rules" }, ...rules.map(rule)), h("p", { class: "hint" }, about));
+      const whose = player.status.lanes.length > 1 && h("strong", {}, algorithm);
+      fill(
+        this.#body,
+        whose,
+        h("ul", { class: "rules" }, ...rules.map(rule)),
+        h("p", { class: "hint" }, about),
+      );
       const current = this.#body.querySelector<HTMLElement>("[aria-current]");
       const top = current ? current.offsetTop - this.#body.scrollTop : 0;
       if (current && (top < 0 || top + current.offsetHeight > this.#body.clientHeight))

@@ -105,7 +105,7 @@ export class WatchView implements View {
     this.#stage.update();
     this.#transport.update();
     this.#drawSide();
-    const { step, lanes, story, atEnd } = player.status;
+    const { step, lanes, story, tally, atEnd } = player.status;
     const verdicts = lanes.flatMap(({ name, atEnd: over }, at) => {
       const report = over && lab.shows("verdict") && player.report(at);
       return report
@@ -119,11 +119,15 @@ export class WatchView implements View {
           ]
         : [];
     });
-    const latest =
-      lanes.length === 1 &&
-      lab.shows("story") &&
-      (story.at(-1)?.[1] ?? (lab.form.animated && lab.shows("adversary") && HINT));
-    const content = verdicts.length > 0 ? verdicts : [h("p", {}, latest || "")];
+    const sentence = lab.shows("story") && story.at(-1)?.[1];
+    const hint = lab.shows("story") && lab.form.animated && lab.shows("adversary") && HINT;
+    const context = [lanes.length > 1 && lanes[0]?.name, tally && `${tally}. The last:`].filter(Boolean);
+    const latest = [
+      sentence && h("p", { class: "hint" }, context.join(", ")),
+      h("p", {}, sentence || hint || ""),
+    ];
+    const content = verdicts.length > 0 ? verdicts : latest.filter((line) => line instanceof Element);
+    this.#line.classList.toggle("several", verdicts.length > 2);
     // While it plays, a screen reader could not keep up.
     this.#line.ariaLive = player.playing ? "off" : "polite";
     this.#line.hidden = !lab.shows("verdict") && !lab.shows("story");

@@ -2,7 +2,7 @@
 import type { Report, Status, Watch } from "../../../build/bindings.js";
 import { release } from "../../engine/instance.js";
 import { breathe } from "../../engine/job.js";
-import type { Lab } from "../../lab.js";
+import { type Lab, MOST_RIVALS } from "../../lab.js";
 
 /** Events surveyed between looks at the time, and the milliseconds that a slice may take. */
 const SLICE = 10_000;
@@ -39,10 +39,15 @@ export class Player {
     private listener: Listener,
   ) {
     const { Watch } = lab.engine;
-    const alone = { ...lab.keys, compare: undefined };
+    const rivals = lab.list("compare").filter((id) => id !== lab.form.algorithm.id);
+    const fitting = rivals.filter((id) => lab.form.rivals.includes(id)).slice(0, MOST_RIVALS);
+    const leftOut = rivals.filter((id) => !fitting.includes(id)).join(", ");
+    if (leftOut)
+      lab.host.say(`Watch shows up to four algorithms that run on this network, so not ${leftOut}.`, "note");
+    const [alone, together] = [undefined, fitting.join()].map((compare) => ({ ...lab.keys, compare }));
     this.watch = lab.concealed
       ? new Watch({ ...alone, step: undefined })
-      : (lab.attempt(() => new Watch(lab.keys), "Only the first algorithm is shown. ") ?? new Watch(alone));
+      : (lab.attempt(() => new Watch(together), "Only the first algorithm is shown. ") ?? new Watch(alone));
     this.#step = lab.keys.step ?? "start";
     this.watch.work(SLICE);
     this.status = this.watch.status();

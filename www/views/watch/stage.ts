@@ -99,9 +99,6 @@ export class Stage {
         if (!press || press.dragged) return;
         const target = hit(event);
         if (target && "link" in target) return this.#act({ cut: target.link });
-        // The inspector keeps clear of what it describes.
-        const { left, width } = this.element.getBoundingClientRect();
-        this.#inspector.classList.toggle("left", event.clientX > left + width / 2);
         this.select(lane, target);
       },
       lostpointercapture: () => (press = undefined),
@@ -111,10 +108,19 @@ export class Stage {
 
   select(lane: number, target: Target | undefined): void {
     this.#selected = target && [lane, target];
+    if (target) this.#keepClearOf(lane, target);
     if (!target && this.#inspector.matches(":focus-within")) this.#opener?.focus();
     if (target && "message" in target) this.player()?.play(false);
     this.update();
     this.player()?.redraw();
+  }
+
+  #keepClearOf(lane: number, target: Target): void {
+    const [across = 0, down = 1] = this.player()?.watch.place(lane, target) ?? [];
+    const [own, all] = [this.#lanes[lane]?.front, this.element].map((box) => box?.getBoundingClientRect());
+    if (!own || !all) return;
+    this.#inspector.classList.toggle("left", own.x + across * own.width > all.x + all.width / 2);
+    this.#inspector.classList.toggle("low", own.y + down * own.height < all.y + all.height / 2);
   }
 
   #act(act: Act): void {

@@ -1,0 +1,87 @@
+// What a user has typed or measured is not lost.
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { experiment } from "../../dist/hustings.mjs";
+import { button, enter, field, heard, press, save, scenario, shows, suite, until } from "./support.mjs";
+
+const { site, it } = suite();
+const OUTCOME = ".measure [role=status]";
+const exported = async (page) => JSON.parse((await save(page, "Export JSON", site.folder)).text).results;
+
+it("keeps a stopped experiment while another view is shown", async (page) => {
+  await page.goto(`${site.url}#v=1&view=measure&sizes=100&trials=10000000`);
+  await shows(page, ".measure .status", /^[1-9].* left/);
+  await press(page, "Stop");
+  const kept = await exported(page);
+  await press(page, "worst");
+  await button(page, "Play").waitFor();
+  await press(page, "Measure");
+  await shows(page, OUTCOME, /Stopped/);
+  assert.deepEqual(await exported(page), kept);
+});
+
+it("carries an experiment on from where it was left, to the same numbers", async (page) => {
+  await page.goto(`${site.url}#v=1&view=measure&sizes=1000&trials=40000`);
+  await shows(page, ".measure .status", /^[1-9].* left/);
+  await press(page, "Watch");
+  await press(page, "Measure");
+  assert.match(await page.locator(".measure .status").innerText(), /^[1-9]/);
+  await shows(page, OUTCOME, "Done.");
+  const [[found], [expected]] = [
+    await exported(page),
+    await experiment({}, { sizes: [1000], trials: 40000 }),
+  ];
+  assert.deepEqual(found.histogram, expected.histogram);
+});
+
+it("keeps the author's prompt while Share is closed, and warns of a solved exercise", async (page) => {
+  await page.goto(`${site.url}#v=1&labels=3,2,1`);
+  await press(page, "Share");
+  await field(page, "Exercise").selectOption("worst");
+  await shows(page, ".caveat", /already a solution/);
+  await field(page, "Prompt").fill("Make it dear.");
+  await press(page, "Share");
+  await press(page, "Share");
+  assert.equal(await field(page, "Prompt").inputValue(), "Make it dear.");
+  assert.match(await field(page, "Link to this step").inputValue(), /exercise=worst&prompt=Make/);
+});
+
+it("undoes whatever replaced typed work", async (page) => {
+  await page.goto(`${site.url}#v=1&algorithm=floodmax&topology=graph:0-1,1-2&labels=30,10,40`);
+  await button(page, "Play").waitFor();
+  const typed = await scenario(page);
+  assert.ok(await button(page, "Undo").isDisabled());
+  await press(page, "New seed");
+  await shows(page, ".alert", /now random/);
+  await field(page, "Algorithm").selectOption("hyperelect");
+  await shows(page, ".alert", /topology.*Undo/);
+  await press(page, "Undo");
+  await press(page, "Undo");
+  assert.deepEqual(await scenario(page), typed);
+  assert.ok(await button(page, "Undo").isDisabled());
+});
+
+it("keeps the ring's size when a new seed replaces its labels", async (page) => {
+  await page.goto(`${site.url}#v=1&labels=3,1,2`);
+  await press(page, "New seed");
+  await until(async () => (await scenario(page)).topology, "ring:3");
+  await enter(page, "Network", "20");
+  await until(async () => (await scenario(page)).topology, "ring:20");
+});
+
+it("keeps side by side the algorithms that fit", async (page) => {
+  await page.goto(`${site.url}#v=1&compare=bully,franklin,peterson`);
+  await shows(page, ".alert", /not bully/);
+  await shows(page, ".caption strong", "Chang-Roberts\nFranklin\nPeterson");
+});
+
+it("opens a file that is too long for a link, with no error", async (page) => {
+  const path = join(site.folder, "long.json");
+  writeFileSync(path, JSON.stringify({ labels: Array.from({ length: 200_000 }, (_, at) => at) }));
+  await page.goto(site.url);
+  await press(page, "More settings");
+  await field(page, "Open a scenario file").setInputFiles(path);
+  await shows(page, ".alert[data-kind=note]", /as a file/);
+  assert.deepEqual(await heard(page, "error"), []);
+});
