@@ -99,7 +99,8 @@ fn bully_survives_crashes_and_recoveries() {
     for keys in [
         "labels=1,2,3&crashes=2",
         "labels=1,2,3,4&starters=0&faults=crash:3",
-        "labels=1,2,3,4&starters=0&faults=crash:3,crash:2@3",
+        "labels=1,2,3,4&starters=0&faults=crash:3,crash:1@3",
+        "labels=1,2,3,4&starters=0,1&faults=crash:3&crashes=1",
         "labels=1,2,3&starters=0&faults=crash:2@0-10",
         "labels=1,2,3&starters=0&faults=crash:1@2-5,crash:1@8-9",
         "labels=2,1,3&starters=0&faults=crash:0@0-4",
@@ -111,9 +112,33 @@ fn bully_survives_crashes_and_recoveries() {
 }
 
 #[test]
-fn a_scenario_that_crashes_its_own_leader_does_not_hold() {
-    let found = explored("algorithm=bully&labels=1,2,3&starters=0&faults=crash:2@20");
-    assert_eq!(found.verdict, Outcome::Violated);
+fn a_listed_crash_can_strike_the_leader_whatever_the_seed() {
+    for keys in [
+        "labels=1,2,3&starters=0&faults=crash:2@20",
+        "labels=3,2,1&delay=uniform:1-5&faults=crash:0@1",
+        "labels=1,2&starters=0@5&delay=uniform:1-5&faults=crash:1@8&seed=1",
+        "labels=1,2&starters=0@5&delay=uniform:1-5&faults=crash:1@8&seed=3",
+        "labels=1,2,3,4&starters=0&faults=crash:3,crash:2@3",
+        "labels=1,2&faults=crash:1@8&vary=starters",
+    ] {
+        let found = explored(&format!("algorithm=bully&{keys}"));
+        assert!(kinds(&found).contains(&"assumption"), "{keys}: {found:?}");
+    }
+    let returns = "algorithm=bully&labels=1,2&faults=crash:1@8-9";
+    assert!(explored(returns).max_messages >= Some(run(&scenario(returns)).messages));
+}
+
+#[test]
+fn the_summary_owns_up_to_what_was_set_aside() {
+    let dropped = "labels=1,2,3&schedule=3@lost";
+    assert!(!run(&scenario(dropped)).ok);
+    let Exploration { verdict, summary, coverage, .. } = explored(dropped);
+    assert_eq!(verdict, Outcome::Holds);
+    assert!(summary.contains("drops 1 message, which the search set aside"), "{summary}");
+    assert!(summary.contains("links that may fail") && !coverage.contains("Nothing fails"));
+    assert!(explored("labels=1,2,3&limit=2").summary.contains("limit of 2 messages was set aside"));
+    assert!(explored("algorithm=bully&labels=1,2&schedule=t1@1").summary.contains("timers"));
+    assert!(!explored("labels=1,2,3&schedule=3@7").summary.contains("aside"));
 }
 
 #[test]
@@ -157,7 +182,7 @@ fn coverage_says_what_was_covered() {
         "Everyone starts at once",
         "Link 0-1 may lose any message",
         "1 more node may crash",
-        "does not crash while it leads",
+        "spares a node while it leads",
     ] {
         assert!(found.coverage.contains(part), "{part}: {}", found.coverage);
     }

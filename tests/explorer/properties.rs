@@ -82,12 +82,13 @@ fn reduced_and_full_searches_agree() {
 fn sample(scenario: &Scenario, options: Options, trials: u32) -> u32 {
     // The seed is about to vary, and the labels must not.
     let scenario = scenario.with_labels(&scenario.cast().labels).unwrap();
-    let scenario = scenario.with(&[("delay", "uniform:1-6")]).unwrap();
+    let delay = scenario.get("delay").unwrap_or("uniform:1-6");
+    let scenario = scenario.with(&[("delay", delay)]).unwrap();
     let found = checked(&scenario, options);
-    // The search leaves out crashes of a leader, and starter sets that are all down.
-    let spared = found.coverage.contains("while it leads");
-    let unstarted = run(&scenario).assumptions.iter().any(|text| text.contains("some node starts"));
-    let Some(fewest) = found.min_messages.filter(|_| !spared && !unstarted) else { return 0 };
+    // `vary=starters` leaves out the sets of starters that are all down.
+    let unstarted = options.every_starter_set
+        && run(&scenario).assumptions.iter().any(|text| text.contains("some node starts"));
+    let Some(fewest) = found.min_messages.filter(|_| !unstarted) else { return 0 };
     for seed in 0..trials {
         let trial = scenario.with(&[("seed", &seed.to_string())]).unwrap();
         let report = run(&trial);
@@ -102,6 +103,39 @@ fn sampled_runs_fall_within_what_holds() {
     let instances = (2000..3000).map(instance);
     let sampled: u32 = instances.map(|(scenario, options)| sample(&scenario, options, 20)).sum();
     assert!(sampled > 5000, "{sampled}");
+}
+
+#[test]
+fn sampled_runs_fall_within_what_holds_despite_listed_faults() {
+    let (mut random, mut held) = (Random::new(1, Stream::Trials), 0);
+    let mut below = |bound| random.below(bound);
+    for seed in 0..900 {
+        // Bully comes up most, as it alone is meant to outlive a crash.
+        let algorithm = match seed % 6 {
+            0 => "algorithm=chang-roberts&topology=ring",
+            1 => "algorithm=echo-extinction&topology=path",
+            _ => "algorithm=bully&topology=complete",
+        };
+        let nodes = 2 + below(2);
+        let mut link = format!("{algorithm}:{nodes}&seed={seed}&faults=");
+        for _ in 0..=below(2) {
+            let (node, from) = (below(nodes), below(12));
+            link += &if below(8) == 0 { "link:0-1".into() } else { format!("crash:{node}") };
+            link += &match below(3) {
+                0 => format!("@{from},"),
+                _ => format!("@{from}-{},", from + 1 + below(10)),
+            };
+        }
+        link += ["&delay=unit", "&delay=uniform:1-5", "&fifo=false"][below(3) as usize];
+        if below(2) == 0 {
+            link +=
+                &format!("&starters={}@{},{}@{}", below(nodes), below(8), below(nodes), below(8));
+        }
+        held +=
+            sample(&scenario(&link), Options { max_states: MAX_STATES, ..Options::default() }, 20)
+                / 20;
+    }
+    assert!(held > 150, "{held}");
 }
 
 #[test]

@@ -83,6 +83,8 @@ enum Phase {
 pub struct Explorer {
     /// The scenario, without what the search chooses for itself.
     base: Scenario,
+    /// What the summary must own up to having left out of it.
+    set_aside: String,
     labellings: Labellings,
     search: Search,
     phase: Phase,
@@ -127,10 +129,11 @@ impl Explorer {
             most: None,
             problems: Vec::new(),
             summary: wording::STOPPED.into(),
-            coverage: wording::coverage(&model, &labellings, &base.network()),
+            coverage: wording::coverage(&model, &labellings, scenario),
         };
         Ok(Self {
             base,
+            set_aside: wording::set_aside(scenario.setup(), &options),
             labellings,
             search: Search::new(model, options.max_states),
             phase: Phase::Search,
@@ -166,7 +169,9 @@ impl Explorer {
 
     /// The answer so far: "incomplete", unless it is already certain.
     pub fn result(&self) -> Exploration {
-        Exploration { states: self.progress().states, ..self.found.clone() }
+        let mut found = Exploration { states: self.progress().states, ..self.found.clone() };
+        found.summary += &self.set_aside;
+        found
     }
 
     /// One piece of work. Returns the next phase if this one is over.
@@ -300,14 +305,6 @@ impl Explorer {
     }
 
     fn conclude(&mut self, work: &mut u64) -> Phase {
-        // The search spares leaders, but must not pass a scenario whose own crash strikes one.
-        let model = &self.search.model;
-        if model.has_timed_crash() && !model.options.every_starter_set {
-            let as_given = Script { events: 10_000, ..Script::default() };
-            if let Some(phase) = self.shrink(Purpose::Failure, as_given, Goal::Failure, work) {
-                return phase;
-            }
-        }
         self.most.take_if(|_| self.unbounded);
         let count = |extreme: &Option<(Script, u64)>| extreme.as_ref().map(|extreme| extreme.1);
         let found = &mut self.found;

@@ -115,13 +115,9 @@ impl Model {
         own.take_while(|item| item.node == node).any(|item| wanted(item.what))
     }
 
+    /// By the adversary's further crashes. The scenario's own may strike anyone.
     fn is_spared(&self, state: StateId) -> bool {
         self.guarantee.survives_crashes && self.reactions.local(state).leads
-    }
-
-    pub fn has_timed_crash(&self) -> bool {
-        let timed = |fault: &Fault| matches!(fault.part, Part::Node(_)) && fault.from > 0;
-        self.cast.faults.all().iter().any(timed)
     }
 
     pub fn only_starters_compete(&self) -> bool {
@@ -141,10 +137,10 @@ impl Model {
             let Item { node, what } = items[id];
             let own = state.nodes[node as usize];
             let possible = match what {
-                What::Message { .. } | What::Start | What::Wake | What::Recovery(_) => true,
+                What::Message { .. } | What::Start | What::Wake => true,
+                What::Crash(_) | What::Recovery(_) => true,
                 What::Timer(_) => !state.items.iter().any(|&other| reactions.outlasts(id, other)),
                 What::MayWake => reactions.local(own).can_start && !self.is_down(state, node),
-                What::Crash(_) => !self.is_spared(own),
                 What::Dead | What::Felled | What::Started | What::Failed(_) | What::NobodyAwake => {
                     false
                 }

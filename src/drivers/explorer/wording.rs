@@ -6,7 +6,9 @@ use super::labellings::Labellings;
 use super::model::{Model, lasts_throughout};
 use super::reactions::MAX_TOSSES;
 use super::search::Limit;
-use crate::engine::{Coins, Fault, NEVER, Part, Timers, Tosses};
+use crate::Scenario;
+use crate::engine::{Coins, Fault, NEVER, Part, Setup, Timers, Tosses};
+use crate::scenario::DEFAULT_LIMIT;
 use crate::words::{capitalised, counted, grouped, listed};
 
 pub const STOPPED: &str = "Stopped before every run was tried. Nothing had gone wrong so far.";
@@ -53,8 +55,32 @@ pub fn limit_reached(limit: Limit, options: &Options) -> String {
     format!("Reached the limit of {what}. Nothing had gone wrong so far. Try {cure}.")
 }
 
-pub fn coverage(model: &Model, labellings: &Labellings, network: &str) -> String {
-    let (setup, options) = (&model.setup, &model.options);
+fn drops(setup: &Setup) -> u64 {
+    setup.schedule.messages.iter().filter(|entry| entry.1.is_none()).count() as u64
+}
+
+/// Sentences, each after a space, on what can fail the scenario's own run but is not searched.
+pub fn set_aside(setup: &Setup, options: &Options) -> String {
+    let mut text = String::new();
+    if drops(setup) > 0 {
+        let cure = if options.failures > 0 { "covers" } else { "can be raised to cover" };
+        text += &format!(
+            " The schedule drops {}, which the search set aside; \"links that may fail\" \
+             (failures) {cure} losses.",
+            counted(drops(setup), "message")
+        );
+    }
+    if !setup.schedule.timers.is_empty() {
+        text += " The schedule's times for timers were set aside.";
+    }
+    if setup.limit < DEFAULT_LIMIT {
+        text += &format!(" The limit of {} was set aside.", counted(setup.limit, "message"));
+    }
+    text
+}
+
+pub fn coverage(model: &Model, labellings: &Labellings, given: &Scenario) -> String {
+    let (setup, options, network) = (&model.setup, &model.options, given.network());
     let links = if setup.fifo { "FIFO links" } else { "links that may reorder messages" };
     let coins = match (setup.spec().tosses, &setup.coins) {
         (Tosses::None, _) => "",
@@ -80,7 +106,13 @@ pub fn coverage(model: &Model, labellings: &Labellings, network: &str) -> String
     if model.timers != Timers::None {
         sentences.push("A timer may expire whenever the algorithm's timing allows.".into());
     }
-    sentences.extend(faults(model));
+    let faults = faults(model);
+    if drops(given.setup()) > 0 {
+        sentences.push("The schedule's drops are set aside.".into());
+    } else if faults.is_empty() {
+        sentences.push("Nothing fails.".into());
+    }
+    sentences.extend(faults);
     sentences.join(" ")
 }
 
@@ -125,11 +157,8 @@ fn faults(model: &Model) -> Vec<String> {
     if crashes > 0 {
         sentences.push(format!("{} may crash at any moment.", up_to(crashes, "node")));
     }
-    if model.guarantee.survives_crashes && (crashes > 0 || model.has_timed_crash()) {
-        sentences.push("A node does not crash while it leads.".into());
-    }
-    if sentences.is_empty() {
-        sentences.push("Nothing fails.".into());
+    if model.guarantee.survives_crashes && crashes > 0 {
+        sentences.push("Such a crash spares a node while it leads.".into());
     }
     sentences
 }
