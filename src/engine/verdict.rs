@@ -21,13 +21,16 @@ impl Standing {
 /// Who leads, followed from outside the nodes as the run goes.
 #[derive(Debug, Clone, Default)]
 pub struct Leadership {
-    /// Crashed nodes are left out.
+    /// In no particular order. Crashed nodes are left out.
     pub leaders: Vec<NodeId>,
     /// The first time that there were too many leaders, and who they were.
     pub crowd: Option<(Tick, Vec<NodeId>)>,
     /// The nodes that woke of their own accord; empty if everyone starts.
     pub started: Vec<NodeId>,
     allowed: usize,
+    /// By node, where the first `placed` leaders lie. It is filled in only when one steps down.
+    places: Vec<u32>,
+    placed: usize,
 }
 
 impl Leadership {
@@ -36,7 +39,7 @@ impl Leadership {
         let guarantee = setup.guarantee();
         self.leaders.clear();
         self.started.clear();
-        self.crowd = None;
+        (self.crowd, self.placed) = (None, 0);
         self.allowed = if guarantee.exclusive { guarantee.leaders as usize } else { usize::MAX };
     }
 
@@ -52,8 +55,21 @@ impl Leadership {
     pub(super) fn count(&mut self, node: NodeId, leads: bool) {
         match leads {
             true => self.leaders.push(node),
-            false => self.leaders.retain(|&leader| leader != node),
+            false => self.remove(node),
         }
+    }
+
+    fn remove(&mut self, node: NodeId) {
+        for (at, &leader) in self.leaders.iter().enumerate().skip(self.placed) {
+            self.places.resize(self.places.len().max(leader as usize + 1), 0);
+            self.places[leader as usize] = at as u32;
+        }
+        let at = self.places.get(node as usize).map_or(usize::MAX, |&at| at as usize);
+        if self.leaders.get(at) == Some(&node) {
+            self.places[self.leaders[self.leaders.len() - 1] as usize] = at as u32;
+            self.leaders.swap_remove(at);
+        }
+        self.placed = self.leaders.len();
     }
 
     #[cold]
@@ -90,6 +106,12 @@ pub enum Failure {
     WrongLeader {
         leader: NodeId,
         better: NodeId,
+    },
+    /// Any node may win, but this one does not carry the best label.
+    WrongLabel {
+        leader: NodeId,
+        carried: Label,
+        best: Label,
     },
     /// A leader that was never entitled to stand.
     Impostor(NodeId),
@@ -207,7 +229,12 @@ impl<'a> Bench<'a> {
                     better.filter(|&other| self.merit(other) >= self.merit(node)).or(Some(node));
             }
         }
-        better.map(|better| Failure::WrongLeader { leader, better })
+        better.map(|better| match self.guarantee.winner {
+            Winner::CarriesBest => {
+                Failure::WrongLabel { leader, carried: bar.0, best: self.merit(better).0 }
+            }
+            _ => Failure::WrongLeader { leader, better },
+        })
     }
 
     fn uninformed(&self, leaders: &[NodeId]) -> Option<Failure> {
@@ -237,7 +264,9 @@ impl Failure {
             Self::NoLeader => "no-leader",
             Self::TooFew { .. } => "too-few-leaders",
             Self::TooMany { .. } | Self::Crowd(..) => "several-leaders",
-            Self::WrongLeader { .. } | Self::Impostor(_) => "wrong-leader",
+            Self::WrongLeader { .. } | Self::WrongLabel { .. } | Self::Impostor(_) => {
+                "wrong-leader"
+            }
             Self::Uninformed(_) => "uninformed",
         }
     }
@@ -260,6 +289,14 @@ impl Failure {
             }
             Self::WrongLeader { leader, better } => {
                 format!("The wrong leader: {} wins over {}.", name(leader), name(better))
+            }
+            Self::WrongLabel { leader, carried, best } => {
+                let carried = match *carried {
+                    Label::NONE => "no label".into(),
+                    label => format!("label {}", setup.value(label)),
+                };
+                let (leader, best) = (name(leader), setup.value(*best));
+                format!("The wrong label wins: {leader} carries {carried} instead of {best}.")
             }
             Self::Impostor(node) => format!("The wrong leader: {} may not stand.", name(node)),
             Self::Uninformed(nodes) => {

@@ -125,8 +125,8 @@ fn each_flaw_is_caught_and_explained() {
         ("flaw=endless", "limit", "limit of 99 messages"),
         ("wanted=two", "too-few-leaders", "1 leader instead of 2"),
         ("wanted=starter&starters=0,2", "wrong-leader", "node 1 (label 9) may not stand"),
-        ("wanted=carrier&flaw=backwards", "wrong-leader", "wins over node 1"),
-        ("wanted=carrier&flaw=forgetful", "wrong-leader", "The wrong leader"),
+        ("wanted=carrier&flaw=backwards", "wrong-leader", "carries label 2 instead of 9"),
+        ("wanted=carrier&flaw=forgetful", "wrong-leader", "carries no label instead of 9"),
     ];
     for (keys, kind, words) in flaws {
         let report = run(keys);
@@ -151,4 +151,27 @@ fn a_lucky_run_is_ok_but_still_names_the_broken_assumption() {
     let report = run("fifo=true&faults=link:0-1@10");
     assert!(report.ok);
     assert_eq!(report.assumptions, ["Flawed assumes links that lose nothing, but link 0-1 fails."]);
+}
+
+#[test]
+fn leaders_are_followed_through_crashes_and_recoveries_in_any_order() {
+    let mut random = random::Random::new(1, random::Stream::Trials);
+    let (mut faults, mut survivors) = (Vec::new(), Vec::new());
+    for node in 0..300 {
+        let (from, back) = (5 + random.below(20), 30 + random.below(20));
+        match random.below(4) {
+            0 => faults.push(format!("crash:{node}@{from}")),
+            1 => faults.push(format!("crash:{node}@{from}-{back},crash:{node}@{}", back + 9)),
+            2 => faults.push(format!("crash:{node}@{from}-{back}")),
+            _ => {}
+        }
+        let gone = |fault: &String| {
+            fault.starts_with(&format!("crash:{node}@")) && !fault.ends_with(&format!("-{back}"))
+        };
+        survivors.extend((!faults.last().is_some_and(gone)).then_some(node));
+    }
+    // With equal labels, every node leads from tick 1.
+    let link = format!("labels={}&faults={}", ["1"; 300].join(","), faults.join(","));
+    let leaders = hustings::run(&link.parse().unwrap()).leaders;
+    assert_eq!(leaders.iter().map(|leader| leader.node).collect::<Vec<_>>(), survivors);
 }
