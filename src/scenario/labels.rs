@@ -23,6 +23,7 @@ pub fn read(text: &str) -> Read<(Labels, String)> {
     }
     let paste = paste::read(text)?;
     paste.rows.iter().try_for_each(|row| refuse_quoted_commas(row))?;
+    refuse_bracketed_cells(&paste.rows)?;
     let rows = rows(paste.rows);
     let all = rows.iter().flat_map(|row| tokens(row));
     let values = all.map(integer).collect::<Read<Vec<i64>>>()?;
@@ -50,6 +51,21 @@ fn rows(lines: Vec<String>) -> Vec<String> {
         rows.extend(bare.filter(|row| tokens(row).next().is_some()));
     }
     rows
+}
+
+/// A spreadsheet's accounting format writes -8 as `(8)`. Alone, that is a list of one.
+fn refuse_bracketed_cells(rows: &[String]) -> Read<()> {
+    let opened = rows.iter().flat_map(|row| row.split('(').skip(1));
+    let mut cells = opened.filter_map(|rest| Some(rest.split_once(')')?.0.trim()));
+    let several = rows.iter().flat_map(|row| tokens(row)).filter(|t| paste::has_digit(t)).nth(1);
+    match cells.find(|cell| integer(cell).is_ok()).filter(|_| several.is_some()) {
+        Some(cell) => Err(format!(
+            "\"({})\" may be a spreadsheet's negative number: write it with a minus sign, or \
+             without the brackets",
+            excerpt(cell)
+        )),
+        None => Ok(()),
+    }
 }
 
 /// A CSV file quotes a cell because a comma lies within it.

@@ -47,7 +47,7 @@ fn is_comment(line: &str) -> bool {
         || line.starts_with("```")
 }
 
-fn has_digit(text: &str) -> bool {
+pub fn has_digit(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit())
 }
 

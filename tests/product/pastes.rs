@@ -76,7 +76,7 @@ fn a_grid_of_labels_is_read_row_by_row() {
     let grids = ["5 3 8\n1 9 2", "[[5, 3, 8], [1, 9, 2]]", "5,3,\n8,1,\n9,2", "5\t3\t8\n1\t9\t2"];
     read_as("labels", "5,3,8,1,9,2", &grids);
     read_as("labels", "100,200,300", &["100,200,300", "100 200 300", "100, 200, 300"]);
-    read_as("labels", "5", &["5", "[5]", "label\n5", "labels: 5"]);
+    read_as("labels", "5", &["5", "[5]", "(5)", "c(5)", "label\n5", "labels: 5"]);
     read_as("labels", "bit-reversal", &["Bit Reversal", "bit_reversal"]);
 }
 
@@ -115,6 +115,17 @@ fn labels_that_could_be_read_two_ways_are_refused() {
         "0 1 2 3\n5 3 8 1",
     ];
     refused_for("labels", "table of", &tables);
+    let accounts = [
+        "label\n1200\n7\n(8)\n3",
+        "(8)\n7\n3",
+        "label\n7\n( 8.00 )",
+        "1200\t7\t(8)\t3",
+        "\"(8)\",7,3",
+        "(8) 7 3",
+        "label\t(8)\t7\t3",
+        "(8)\n(7)",
+    ];
+    refused_for("labels", "negative number", &accounts);
     refused_for("labels", "title or the first", &["labels: 5\n3\n2", "n = 3\n1 2 3"]);
     refused_for("labels", "exponent", &["1.23457E+11\n5"]);
 }
