@@ -98,8 +98,11 @@ export function fromLink(text: string): Promise<Scenario> {
 }
 
 /** A fingerprint of every event of a run: equal digests mean the same run. */
-export function digest(scenario: Scenario | string = {}): Promise<string> {
-  return withEngine((engine) => engine.digest(scenario));
+export function digest(
+  scenario: Scenario | string = {},
+  options: { signal?: AbortSignal } = {},
+): Promise<string> {
+  return performHere({ kind: "digest", scenario }, options.signal) as Promise<string>;
 }
 
 /** Runs many trials at each size. The numbers do not depend on `workers`. */

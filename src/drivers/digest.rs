@@ -2,15 +2,33 @@
 
 use crate::Scenario;
 use crate::drivers::playback::narration::tag_text;
-use crate::engine::{Cause, Event, Halt, NEVER};
+use crate::engine::{Cause, Event, Halt, NEVER, Observation};
+
+/// Inputs between two emptyings of the log.
+const BATCH: u64 = 4096;
 
 /// FNV-1a over every event: when, where, what arrived from whom, and how much was sent.
 pub fn digest(scenario: &Scenario) -> String {
-    let mut run = scenario.setup().observe(scenario.cast());
-    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
-    loop {
-        let halt = run.advance(NEVER, 4096);
-        for Event { tick, node, cause, sent, .. } in run.log().drain(..) {
+    let mut digester = Digester::new(scenario);
+    while !digester.advance(BATCH) {}
+    digester.result()
+}
+
+/// [`digest`], a slice at a time.
+pub struct Digester {
+    run: Box<dyn Observation>,
+    hash: u64,
+}
+
+impl Digester {
+    pub fn new(scenario: &Scenario) -> Self {
+        Self { run: scenario.setup().observe(scenario.cast()), hash: 0xcbf2_9ce4_8422_2325 }
+    }
+
+    /// Takes in up to about `budget` more events, and says whether the run is over.
+    pub fn advance(&mut self, budget: u64) -> bool {
+        let halt = self.run.advance(NEVER, budget.clamp(1, BATCH));
+        for Event { tick, node, cause, sent, .. } in std::mem::take(self.run.log()) {
             let cause = match cause {
                 Cause::Cut(far) => format!("cut {far}"),
                 Cause::Mended(far) => format!("mended {far}"),
@@ -19,16 +37,18 @@ pub fn digest(scenario: &Scenario) -> String {
                 Cause::Wake => "wake".into(),
                 Cause::Timeout => "timeout".into(),
                 Cause::Message(flight) => {
-                    let (stamp, tag) = (flight.stamp, tag_text(flight.tag, scenario.setup()));
+                    let (stamp, tag) = (flight.stamp, tag_text(flight.tag, self.run.setup()));
                     format!("{} {} {} {} {tag}", stamp.number, stamp.from, stamp.lost, flight.kind)
                 }
             };
             for byte in format!("{tick} {node} {cause} {}\n", sent.end).bytes() {
-                hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+                self.hash = (self.hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
             }
         }
-        if halt == Halt::Finished {
-            return format!("{hash:016x}");
-        }
+        halt == Halt::Finished
+    }
+
+    pub fn result(&self) -> String {
+        format!("{:016x}", self.hash)
     }
 }

@@ -1,6 +1,7 @@
 //! Long work, in slices. A worker and the page's own thread drive it the same way.
 
 use super::{Js, options_of, plain, scenario_of, with};
+use crate::drivers::digest::Digester;
 use crate::drivers::exercise;
 use crate::drivers::experiment::{Batch, Extra, Runner, Trials};
 use crate::drivers::explorer::{Exploration, Explorer, Options};
@@ -19,6 +20,7 @@ const MESSAGES_PER_TRANSITION: u64 = 16;
 
 enum Work {
     Run(Box<dyn Simulation>),
+    Digest(Digester),
     Survey(Surveyor),
     Batch(Box<Runner>),
     Explore(Box<Explorer>),
@@ -99,6 +101,7 @@ impl Job {
         let scenario = scenario_of(scenario)?;
         Ok(Self(match kind {
             "run" => Work::Run(scenario.setup().simulate(scenario.cast())),
+            "digest" => Work::Digest(Digester::new(&scenario)),
             "survey" => Work::Survey(Surveyor::new(&scenario)),
             "batch" => {
                 let batch = batch_of(&BigUint64Array::new(detail).to_vec());
@@ -114,6 +117,7 @@ impl Job {
         let budget = messages.into();
         match &mut self.0 {
             Work::Run(run) => run.advance(NEVER, budget) == Halt::Finished,
+            Work::Digest(digester) => digester.advance(budget),
             Work::Survey(surveyor) => surveyor.advance(budget),
             Work::Batch(runner) => runner.advance(budget),
             Work::Explore(explorer) => explorer.advance(budget / MESSAGES_PER_TRANSITION),
@@ -143,6 +147,7 @@ impl Job {
         let words = |words: Vec<u64>| JsValue::from(BigUint64Array::from(&words[..]));
         match &self.0 {
             Work::Run(run) => plain(&Report::of(&**run)),
+            Work::Digest(digester) => Ok(digester.result().into()),
             Work::Survey(surveyor) => {
                 Ok(Array::of2(&plain(&surveyor.report())?, &words(surveyor.course.to_words()))
                     .into())

@@ -197,9 +197,3 @@ pub fn fresh_seed() -> Js<u32> {
     // Six digits are easy to read out in a lecture.
     getrandom::u32().map(|bits| bits % 1_000_000).map_err(|error| error.to_string().into())
 }
-
-/// A fingerprint of every event in a run, to compare builds and releases.
-#[wasm_bindgen]
-pub fn digest(scenario: &JsValue) -> Js<String> {
-    Ok(crate::drivers::digest::digest(&scenario_of(scenario)?))
-}

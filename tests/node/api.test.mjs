@@ -113,6 +113,7 @@ for (const workers of [0, 2]) {
 test("a timer can abort work on the calling thread", async () => {
   for (const call of [
     (signal) => run({ topology: "ring:1000000", labels: "descending" }, { signal }),
+    (signal) => digest({ topology: "ring:100000", labels: "descending" }, { signal }),
     (signal) => experiment({}, { ...ENDLESS, workers: 0, signal }),
     (signal) => explore({ topology: "ring:30", labels: "descending" }, { reduce: false, signal }),
   ])

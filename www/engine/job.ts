@@ -2,7 +2,7 @@
 import { type Engine, isTrap, Trap } from "./instance.js";
 
 export interface Request {
-  kind: "run" | "survey" | "batch" | "explore" | "mark";
+  kind: "run" | "digest" | "survey" | "batch" | "explore" | "mark";
   scenario: unknown;
   detail?: unknown;
 }
