@@ -205,6 +205,11 @@ pub trait Protocol: Clone + Hash + 'static {
     /// The state worth showing, beyond the label and the role.
     fn describe(&self, _sheet: &mut Sheet) {}
 
+    /// What the node keeps on the heap, if that can be much. Watch budgets its checkpoints by it.
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+
     /// Of one tick's deliveries to a node, higher goes first.
     fn precedence(_message: &Self::Message) -> Label {
         Label::NONE

@@ -27,6 +27,8 @@ pub trait Simulation {
     fn messages(&self) -> u64;
     /// It may take time in proportion to the messages in flight.
     fn counts(&self) -> Counts;
+    /// No fewer than the messages in flight now, and no more than there have been at once.
+    fn backlog(&self) -> usize;
     /// Whether the message limit stopped the run.
     fn cut_short(&self) -> bool;
     fn leadership(&self) -> &Leadership;

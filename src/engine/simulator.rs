@@ -91,6 +91,10 @@ impl<P: Protocol, M: Mode> Simulation for Simulator<P, M> {
         counts
     }
 
+    fn backlog(&self) -> usize {
+        self.tray.filled - self.tray.head + self.wire.mail.slots.len()
+    }
+
     fn cut_short(&self) -> bool {
         self.wire.world.post.cut_short
     }
@@ -139,8 +143,11 @@ impl<P: Protocol> Observation for Simulator<P, Watched> {
     }
 
     fn bytes(&self) -> usize {
-        // Twice the nodes' size allows for what they keep on the heap.
+        // Twice the nodes' size allows for the short lists that they do not declare.
         let (nodes, mail) = (size_of_val(&self.nodes[..]), size_of_val(&self.wire.mail.slots[..]));
-        2 * nodes + mail + self.wire.world.bytes()
+        2 * nodes
+            + self.nodes.iter().map(P::heap_bytes).sum::<usize>()
+            + mail
+            + self.wire.world.bytes()
     }
 }

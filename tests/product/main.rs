@@ -9,6 +9,7 @@ mod experiments;
 mod fuzz;
 mod keys;
 mod links;
+mod memory;
 mod pastes;
 mod playback;
 mod support;

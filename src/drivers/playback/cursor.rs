@@ -26,6 +26,11 @@ impl Cursor {
         Self { run: self.run.fork(), recent, ..*self }
     }
 
+    /// A fork that forgets nothing, of a run to which nothing has happened since `position`.
+    pub(super) fn copy_at(&self, position: Position) -> Self {
+        Self { run: self.run.fork(), recent: self.recent.clone(), position, events: self.events }
+    }
+
     pub fn bytes(&self) -> usize {
         self.run.bytes() + size_of_val(&self.recent[..])
     }

@@ -12,17 +12,46 @@ pub use baseline::Baseline;
 pub use course::{Course, Sample, Surveyor};
 pub use cursor::Cursor;
 
-use crate::engine::{Cause, Flight, Halt, NEVER, Setup, Tick};
+use crate::engine::{Cast, Cause, Flight, Halt, NEVER, Setup, Tick};
 use crate::scenario::Position;
 use crate::{Report, Scenario};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 pub const MAX_ANIMATED_NODES: u32 = 4096;
 pub const MAX_ANIMATED_LINKS: u64 = 25_000;
-/// When checkpoints outgrow this, every other one goes.
-const CHECKPOINT_BYTES: usize = 32 << 20;
+/// Every checkpoint and every frame holds all the messages in flight.
+pub const MAX_ANIMATED_FLIGHTS: usize = 1 << 19;
+/// How far a run is tried out to see whether it keeps to that.
+const PILOT_MESSAGES: u64 = 2_000_000;
+/// A node with this many links can multiply what it receives into a flood.
+const HUB_DEGREE: u32 = 32;
+/// When checkpoints would outgrow this, every other one goes. Large ones get room for a few, or
+/// every seek would replay the whole run.
+const CHECKPOINT_BYTES: RangeInclusive<usize> = 32 << 20..=160 << 20;
+const FEW_CHECKPOINTS: usize = 5;
+/// As many events as are replayed in some tens of milliseconds.
+const SHORT_REPLAY: u64 = 1 << 16;
 
-pub fn is_animated(setup: &Setup) -> bool {
-    setup.nodes() <= MAX_ANIMATED_NODES && setup.topology.links() <= MAX_ANIMATED_LINKS
+pub fn is_animated(setup: &Arc<Setup>) -> bool {
+    setup.nodes() <= MAX_ANIMATED_NODES
+        && setup.topology.links() <= MAX_ANIMATED_LINKS
+        && !floods(setup)
+}
+
+/// Whether too many messages are soon in flight at once. That depends on the labels and the delays
+/// as much as on the network, so only a run can tell.
+fn floods(setup: &Arc<Setup>) -> bool {
+    if (0..setup.nodes()).all(|node| setup.topology.degree(node) < HUB_DEGREE) {
+        return false;
+    }
+    let mut pilot = setup.simulate(Cast::new(setup, 1));
+    while pilot.backlog() <= MAX_ANIMATED_FLIGHTS {
+        if pilot.messages() > PILOT_MESSAGES || pilot.advance(NEVER, 256) == Halt::Finished {
+            return false;
+        }
+    }
+    true
 }
 
 pub struct Playback {
@@ -75,14 +104,19 @@ impl Playback {
         if self.scout.events - latest < self.spacing {
             return;
         }
-        self.checkpoints.push(self.scout.fork());
-        if self.checkpoint_bytes() > CHECKPOINT_BYTES {
+        let bytes = self.scout.bytes();
+        let room =
+            (FEW_CHECKPOINTS * bytes).clamp(*CHECKPOINT_BYTES.start(), *CHECKPOINT_BYTES.end());
+        if self.checkpoint_bytes() + bytes > room {
             let mut keep = false;
             self.checkpoints.retain(|_| {
                 keep = !keep;
                 keep
             });
-            self.spacing *= 2;
+            self.spacing = self.spacing.saturating_mul(2);
+        }
+        if self.checkpoint_bytes() + bytes <= room {
+            self.checkpoints.push(self.scout.fork());
         }
     }
 
@@ -109,6 +143,12 @@ impl Playback {
     pub fn seek(&mut self, target: Position) {
         let target = target.min(self.horizon());
         let nearest = self.checkpoint_before(target.ticks);
+        let replay =
+            self.scout.events - nearest.events.max(self.cursor.events).min(self.scout.events);
+        if self.report.is_some() && target == self.horizon() && replay > SHORT_REPLAY {
+            self.cursor = self.scout.copy_at(target);
+            return;
+        }
         if target < self.cursor.position || nearest.events > self.cursor.events {
             self.cursor = nearest.fork();
         }

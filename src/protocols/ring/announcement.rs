@@ -174,6 +174,10 @@ impl<P: Protocol<Net: Ring>> Protocol for Announced<P> {
         self.inner.describe(sheet);
     }
 
+    fn heap_bytes(&self) -> usize {
+        self.inner.heap_bytes()
+    }
+
     fn precedence(post: &Post<P>) -> Label {
         if let Post::Election(message) = post { P::precedence(message) } else { Label::NONE }
     }

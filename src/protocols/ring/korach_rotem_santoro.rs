@@ -206,6 +206,10 @@ impl Protocol for KorachRotemSantoro {
         sheet.labels("best labels seen", &self.largest);
     }
 
+    fn heap_bytes(&self) -> usize {
+        self.largest.capacity() * size_of::<Label>()
+    }
+
     fn precedence(token: &Token) -> Label {
         token.label
     }
