@@ -1,6 +1,7 @@
 //! The networks that a scenario can name.
 
 use super::net::{Complete, Hypercube, Net, Torus, TwoWayRing};
+use super::rows::Rows;
 use super::{Graph, NodeId, Port};
 use std::sync::Arc;
 
@@ -79,16 +80,21 @@ impl Topology {
     }
 
     pub fn neighbours(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
-        (0..self.degree(node)).map(move |port| self.follow(node, port).0)
+        (0..self.degree(node)).map(move |port| (self.follow(node, port) >> 32) as NodeId)
     }
 
     pub fn linked(&self, a: NodeId, b: NodeId) -> bool {
         match self {
             Self::Ring(1) => true,
             Self::Complete(_) => a != b,
-            Self::Graph(graph) => graph.linked(a, b),
+            Self::Graph(graph) => graph.rows().linked(a, b),
             _ => self.neighbours(a).any(|far| far == b),
         }
+    }
+
+    /// Whether following a link would not mean a wait for the graph to be built.
+    pub fn is_at_hand(&self) -> bool {
+        !matches!(self, Self::Graph(graph) if !graph.is_at_hand())
     }
 
     /// The number of connected components.
@@ -113,9 +119,19 @@ impl Topology {
 
 /// Any network, as a simple graph: a ring of one has no link, and a ring of two has one.
 impl Topology {
+    pub fn degree(&self, node: NodeId) -> u32 {
+        match self {
+            Self::Ring(nodes @ ..3) | Self::Complete(nodes) => nodes - 1,
+            Self::Ring(_) => 2,
+            Self::Hypercube(dimensions) => *dimensions,
+            Self::Torus(torus) => torus.degree(node),
+            Self::Graph(graph) => graph.degree(node),
+        }
+    }
+
     /// The far node and its port in one word, since wasm returns a pair through memory.
     #[inline(never)]
-    fn follow_regular(&self, node: NodeId, port: Port) -> u64 {
+    fn follow(&self, node: NodeId, port: Port) -> u64 {
         let (far, inlet) = match self {
             Self::Ring(nodes @ ..3) | Self::Complete(nodes) => Complete(*nodes).follow(node, port),
             Self::Ring(nodes) => TwoWayRing(*nodes).follow(node, port),
@@ -127,38 +143,47 @@ impl Topology {
     }
 }
 
-impl Net for Topology {
+/// The wiring for an algorithm that runs on any network. Making it builds a generated graph, so
+/// that no message has to ask whether it is built.
+#[derive(Debug, Clone)]
+pub struct AnyNet {
+    rows: Option<Arc<Rows>>,
+    /// Every node's degree, where there are no rows.
+    degree: u32,
+    topology: Topology,
+}
+
+impl Net for AnyNet {
     type Inlet = Port;
 
+    #[inline(never)]
     fn of(topology: &Topology) -> Self {
-        topology.clone()
+        let rows = match topology {
+            Topology::Graph(graph) => Some(graph.rows().clone()),
+            _ => None,
+        };
+        Self { rows, degree: topology.degree(0), topology: topology.clone() }
     }
 
     #[inline]
     fn degree(&self, node: NodeId) -> u32 {
-        match self {
-            Self::Ring(nodes @ ..3) | Self::Complete(nodes) => nodes - 1,
-            Self::Ring(_) => 2,
-            Self::Hypercube(dimensions) => *dimensions,
-            Self::Torus(torus) => torus.degree(node),
-            Self::Graph(graph) => graph.degree(node),
-        }
+        self.rows.as_ref().map_or(self.degree, |rows| rows.degree(node))
     }
 
     #[inline(always)]
     fn follow(&self, node: NodeId, port: Port) -> (NodeId, Port) {
-        let far = match self {
-            Self::Graph(graph) => return graph.follow(node, port),
-            _ => self.follow_regular(node, port),
+        let far = match &self.rows {
+            Some(rows) => return rows.follow(node, port),
+            None => self.topology.follow(node, port),
         };
         ((far >> 32) as NodeId, far as Port)
     }
 
     #[inline]
     fn channel(&self, node: NodeId, port: Port) -> usize {
-        match self {
-            Self::Graph(graph) => graph.channel(node, port),
-            _ => (node * self.degree(0) + port) as usize,
+        match &self.rows {
+            Some(rows) => rows.channel(node, port),
+            None => (node * self.degree + port) as usize,
         }
     }
 }

@@ -86,6 +86,14 @@ pub fn delay(text: &str) -> Read<(Delay, String)> {
     Ok((delay, format!("uniform:{}-{}", delay.min, delay.max)))
 }
 
+pub fn check_link(a: NodeId, b: NodeId, topology: &Topology) -> Read<()> {
+    if topology.linked(a, b) {
+        return Ok(());
+    }
+    let near = crate::words::listed(topology.neighbours(a).map(|n| n.to_string()));
+    Err(format!("there is no link {a}-{b}: node {a} is joined to {near}"))
+}
+
 /// The listed faults, and how many more links fail at random.
 pub fn faults(text: &str, topology: &Topology) -> Read<((Vec<Fault>, u32), String)> {
     let (mut faults, mut random) = (Vec::new(), 0);
@@ -102,9 +110,8 @@ pub fn faults(text: &str, topology: &Topology) -> Read<((Vec<Fault>, u32), Strin
             ("link", ends) => {
                 let (a, b) = ends.split_once('-').ok_or_else(cure)?;
                 let (a, b) = (node(a, topology)?, node(b, topology)?);
-                if !topology.linked(a, b) {
-                    let near = crate::words::listed(topology.neighbours(a).map(|n| n.to_string()));
-                    return Err(format!("there is no link {a}-{b}: node {a} is joined to {near}"));
+                if topology.is_at_hand() {
+                    check_link(a, b, topology)?;
                 }
                 Part::link(a, b)
             }

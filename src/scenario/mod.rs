@@ -17,7 +17,7 @@ mod text;
 
 pub use position::Position;
 
-use crate::engine::{Algorithm, Cast, Labels, Setup};
+use crate::engine::{Algorithm, Cast, Labels, Part, Setup};
 use crate::{Error, Result};
 use std::sync::Arc;
 
@@ -95,6 +95,16 @@ impl Scenario {
         let set = changes.iter().copied().filter(|change| !change.1.trim().is_empty());
         let pairs = kept.chain(set).map(|(key, value)| (key.into(), value.into())).collect();
         build::build(pairs, (!changed("algorithm")).then_some(self.setup.algorithm))
+    }
+
+    /// Refuses a fault on a link that is not there. Reading does this too, except where it would
+    /// have to build a large graph. Left unchecked, such a fault loses no message.
+    pub fn check_links(&self) -> Result<()> {
+        self.setup.faults.iter().try_for_each(|fault| match fault.part {
+            Part::Link(a, b) => lists::check_link(a, b, &self.setup.topology)
+                .map_err(|cure| Error::value("faults", &fault.to_string(), &format!("{cure}."))),
+            Part::Node(_) => Ok(()),
+        })
     }
 
     /// `#v=1&…`. Refused if it would be too long to open again.

@@ -3,10 +3,8 @@
 use super::text::{self, Read};
 use super::{MAX_LINKS, MAX_NODES, edges};
 use crate::engine::net::Torus;
-use crate::engine::random::{Random, Stream};
-use crate::engine::{Family, Graph, Topology};
+use crate::engine::{Family, Graph, Recipe, Topology};
 use crate::words::{grouped, joined};
-use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 pub const TOO_MANY_NODES: &str = "that is over the limit of 16,777,216 (2^24) nodes";
@@ -170,45 +168,19 @@ fn measure(kind: &str, sides: &mut Vec<u64>) -> Read<(u64, u64)> {
 }
 
 fn make(kind: &str, sides: &[u32], nodes: u32, seed: u32) -> Topology {
-    let graph = |edges: &mut dyn Iterator<Item = (u32, u32)>| {
-        Topology::Graph(Arc::new(Graph::new(nodes, edges)))
-    };
-    match kind {
-        "ring" => Topology::Ring(nodes),
-        "hypercube" => Topology::Hypercube(sides[0]),
+    let recipe = match kind {
+        "ring" => return Topology::Ring(nodes),
+        "hypercube" => return Topology::Hypercube(sides[0]),
         "torus" => {
             let depth = sides.get(2).copied().unwrap_or(1);
-            Topology::Torus(Torus { sides: [sides[0], sides[1], depth] })
+            return Topology::Torus(Torus { sides: [sides[0], sides[1], depth] });
         }
-        "complete" => Topology::Complete(nodes),
-        "path" => graph(&mut (1..nodes).map(|node| (node - 1, node))),
-        "star" => graph(&mut (1..nodes).map(|node| (0, node))),
-        "tree" => graph(&mut (1..nodes).map(|node| ((node - 1) / 2, node))),
-        "grid" => {
-            let across = (0..nodes).filter(|node| node % sides[0] > 0).map(|node| (node - 1, node));
-            graph(&mut across.chain((sides[0]..nodes).map(|node| (node - sides[0], node))))
-        }
-        _ => graph(&mut random_connected(nodes, sides[1], seed)),
-    }
-}
-
-/// A random tree, and then random further links. A dense graph draws the links that it lacks,
-/// since the last few that it has would take long to hit.
-fn random_connected(nodes: u32, links: u32, seed: u32) -> Box<dyn Iterator<Item = (u32, u32)>> {
-    let mut random = Random::new(seed, Stream::Graph);
-    let parents: Vec<u32> = (1..nodes).map(|node| random.below(node)).collect();
-    let in_tree = |(a, b): (u32, u32)| parents[b as usize - 1] == a;
-    let (further, lacking) = (links - (nodes - 1), pairs(nodes.into()) - u64::from(links));
-    let mut drawn = FxHashSet::default();
-    while (drawn.len() as u64) < lacking.min(further.into()) {
-        let (a, b) = (random.below(nodes), random.below(nodes));
-        if a != b && !in_tree((a.min(b), a.max(b))) {
-            drawn.insert((a.min(b), a.max(b)));
-        }
-    }
-    if lacking < u64::from(further) {
-        let all = (0..nodes).flat_map(|b| (0..b).map(move |a| (a, b)));
-        return Box::new(all.filter(move |pair| !drawn.contains(pair)));
-    }
-    Box::new(parents.into_iter().zip(1..).chain(drawn))
+        "complete" => return Topology::Complete(nodes),
+        "path" => Recipe::Grid { width: 1 },
+        "star" => Recipe::Star,
+        "tree" => Recipe::Tree,
+        "grid" => Recipe::Grid { width: sides[0] },
+        _ => Recipe::Random { links: sides[1], seed },
+    };
+    Topology::Graph(Arc::new(Graph::generated(nodes, recipe)))
 }

@@ -99,6 +99,10 @@ impl Job {
     #[wasm_bindgen(constructor)]
     pub fn new(kind: &str, scenario: &JsValue, detail: &JsValue) -> Js<Job> {
         let scenario = scenario_of(scenario)?;
+        // The explorer refuses a large graph without building it.
+        if kind != "explore" {
+            scenario.check_links()?;
+        }
         Ok(Self(match kind {
             "run" => Work::Run(scenario.setup().simulate(scenario.cast())),
             "digest" => Work::Digest(Digester::new(&scenario)),

@@ -180,17 +180,6 @@ fn limits_admit_what_is_just_under_and_refuse_what_is_over() {
 }
 
 #[test]
-fn a_random_graph_is_connected_with_just_the_links_asked_for() {
-    for nodes in 1..=9u64 {
-        for links in nodes - 1..=nodes * (nodes - 1) / 2 {
-            let read = scenario(&format!("algorithm=yo-yo&topology=random:{nodes}x{links}"));
-            let graph = &read.setup().topology;
-            assert_eq!((graph.links(), graph.pieces()), (links, 1), "{read:?}");
-        }
-    }
-}
-
-#[test]
 fn the_manual_has_every_key() {
     let manual = include_str!("../../docs/scenarios.md");
     assert_eq!(keys::all().find(|key| !manual.contains(&format!("| `{key}`"))), None);

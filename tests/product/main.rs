@@ -7,6 +7,7 @@ mod edits;
 mod exercises;
 mod experiments;
 mod fuzz;
+mod graphs;
 mod keys;
 mod links;
 mod memory;

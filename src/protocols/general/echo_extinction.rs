@@ -136,7 +136,7 @@ impl EchoExtinction {
 
 impl Protocol for EchoExtinction {
     type Message = Wave;
-    type Net = Topology;
+    type Net = AnyNet;
     const SPEC: &'static Spec = &SPEC;
 
     fn new(birth: Birth, _: &Knowledge) -> Self {

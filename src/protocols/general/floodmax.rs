@@ -160,7 +160,7 @@ impl FloodMax {
 
 impl Protocol for FloodMax {
     type Message = Flood;
-    type Net = Topology;
+    type Net = AnyNet;
     const SPEC: &'static Spec = &SPEC;
 
     fn new(Birth { label, degree, .. }: Birth, _: &Knowledge) -> Self {

@@ -253,7 +253,7 @@ impl YoYo {
 
 impl Protocol for YoYo {
     type Message = Yo;
-    type Net = Topology;
+    type Net = AnyNet;
     const SPEC: &'static Spec = &SPEC;
 
     fn new(Birth { label, degree, .. }: Birth, _: &Knowledge) -> Self {
@@ -305,6 +305,10 @@ impl Protocol for YoYo {
 
     fn role(&self) -> Role {
         self.role
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.links.capacity() * size_of::<Link>()
     }
 
     fn describe(&self, sheet: &mut Sheet) {
