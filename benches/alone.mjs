@@ -4,7 +4,7 @@ const memories = [];
 const instantiate = WebAssembly.instantiate;
 WebAssembly.instantiate = async (...parts) => {
   const instance = await instantiate(...parts);
-  memories.push(instance.exports.memory);
+  if (parts[0] instanceof WebAssembly.Module) memories.push(instance.exports.memory);
   return instance;
 };
 

@@ -43,7 +43,7 @@ export function patch(parent: Element, ...children: Child[]): void {
   if (markup(fresh) !== markup(parent)) refill(parent, ...(fresh.childNodes as Iterable<Node>));
 }
 
-const markup = (element: Element): string => element.innerHTML.replaceAll(/"field-\d+"/g, "");
+const markup = (element: Element): string => element.innerHTML.replaceAll(/"field-\d+"| disabled=""/g, "");
 
 export function focused(near: Node): Element | null | undefined {
   return (near.getRootNode() as Partial<ShadowRoot>).activeElement;

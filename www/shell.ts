@@ -147,7 +147,7 @@ export class Shell {
     const undo = button("↶", () => lab.undo(), {
       "aria-label": "Undo",
       title: "Undo the last change to the scenario",
-      disabled: !lab.canUndo,
+      class: "undo",
     });
     this.#header.classList.toggle("unseen", !views && !settings && !share);
     const leavable = "exercise" in lab.keys && lab.revealed && lab.chosen("settings");
@@ -168,6 +168,7 @@ export class Shell {
         settings && theme,
       ),
     );
+    this.#header.querySelector(".undo")?.toggleAttribute("disabled", !lab.canUndo);
   }
 
   #toggle(name: string): void {

@@ -186,7 +186,7 @@ it("hides a prediction's answer until it is tried", async (page) => {
 
 it("does not count aloud in an exercise on a large network", async (page) => {
   await page.goto(`${site.url}#v=1&topology=ring:9000&exercise=count`);
-  await shows(page, ".large", /^\s*This network/);
+  await shows(page, ".large", /^\s*This run/);
   assert.equal(await seen(page, "hired"), 0);
   await enter(page, "Your answer", "1");
   await shows(page, ".verdict", /elected/);

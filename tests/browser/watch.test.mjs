@@ -244,8 +244,9 @@ it("runs up to four algorithms side by side", async (page) => {
     ".verdict",
     new RegExp(`36 messages.*\nFranklin.* ${messages} messages.*\n.*\nLeLann.* 64 `),
   );
-  await field(page, "Hirschberg-Sinclair").check();
+  await field(page, "Hirschberg-Sinclair").click();
   await shows(page, ".alert", /four algorithms at most/);
+  assert.equal(await page.locator(".lane").count(), 4);
   assert.equal(await count(page), 36);
 });
 

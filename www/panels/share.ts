@@ -28,7 +28,7 @@ export class Share implements View {
   #choices: Keys;
   #origin: string;
   #status = h("p", { role: "status" });
-  #caveat = h("p", { role: "status", class: "caveat" });
+  #caveat = h("p", { "aria-live": "polite", class: "caveat" });
   #boxes = { link: this.#box(), iframe: this.#box(), element: this.#box() };
 
   constructor(lab: Lab) {

@@ -44,7 +44,8 @@ export class Player {
     const leftOut = rivals.filter((id) => !fitting.includes(id)).join(", ");
     if (leftOut)
       lab.host.say(`Watch shows up to four algorithms that run on this network, so not ${leftOut}.`, "note");
-    const [alone, together] = [undefined, fitting.join()].map((compare) => ({ ...lab.keys, compare }));
+    const alone = { ...lab.keys, compare: undefined };
+    const together = leftOut ? { ...lab.keys, compare: fitting.join() } : lab.keys;
     this.watch = lab.concealed
       ? new Watch({ ...alone, step: undefined })
       : (lab.attempt(() => new Watch(together), "Only the first algorithm is shown. ") ?? new Watch(alone));

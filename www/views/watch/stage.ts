@@ -4,7 +4,8 @@ import { button, checkbox, fill, grouped, h, patch, setText } from "../../dom.js
 import type { Lab } from "../../lab.js";
 import type { Player } from "./player.js";
 
-const TOO_LARGE = "This network is too large to animate: the limit is 4,096 nodes and 25,000 links.";
+const TOO_LARGE =
+  "This run is too large to animate: the limits are 4,096 nodes, 25,000 links and 524,288 messages in flight.";
 /** Pixels that a pointer may wander and still click. */
 const WOBBLE = 6;
 
