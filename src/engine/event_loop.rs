@@ -120,7 +120,7 @@ impl<P: Protocol, M: Mode> Run<'_, P, M> {
         let (cause, befalls) = world.agenda.pop(budget.div_ceil(degree).min(AT_ONCE));
         let (spent, node) = (befalls.len() as u64 * degree, befalls.start);
         if cause == Cause::Wake {
-            let ordinary = world.everyone_wakes();
+            let (ordinary, woken) = (world.everyone_wakes(), befalls.len() as u64);
             Seat::take(
                 wire,
                 tray,
@@ -141,6 +141,12 @@ impl<P: Protocol, M: Mode> Run<'_, P, M> {
                     }
                 },
             );
+            let post = &wire.world.post;
+            if !M::TIMED && node == 0 && post.setup.everyone_starts() {
+                // The other nodes are likely to open as these did.
+                let each = (tray.filled as u64).div_ceil(woken).min(degree);
+                tray.expect(post.allowance.min(each * nodes.len() as u64));
+            }
         } else if M::TIMED {
             world.suffer(node, cause, nodes[node as usize].role());
             Seat::take(

@@ -29,10 +29,7 @@ impl<P: Protocol, M: Mode> Simulator<P, M> {
 
     #[inline(always)]
     fn of(nodes: Vec<P>, wire: Wire<P, M>) -> Self {
-        // Most runs open with a message from each node, and the queue moves on before it is reused.
-        let setup = &wire.world.post.setup;
-        let starters = if setup.everyone_starts() { setup.nodes() as usize } else { 0 };
-        Self { nodes, wire, tray: Tray::new(starters + starters / 2) }
+        Self { nodes, wire, tray: Tray::EMPTY }
     }
 
     #[inline(always)]

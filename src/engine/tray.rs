@@ -12,13 +12,19 @@ pub(super) struct Tray<E> {
     pub filled: usize,
     /// What found no free slot.
     pub overflow: Vec<E>,
-    /// Slots to allocate at the first need. Doubling up to them would leave holes in wasm memory.
-    expected: usize,
 }
 
 impl<E: Copy> Tray<E> {
-    pub fn new(expected: usize) -> Self {
-        Self { slots: Vec::new(), head: 0, due: 0, filled: 0, overflow: Vec::new(), expected }
+    pub const EMPTY: Self =
+        Self { slots: Vec::new(), head: 0, due: 0, filled: 0, overflow: Vec::new() };
+
+    /// Allocates for about this many waiting messages. Doubling up to them would copy them all,
+    /// and leave holes in wasm memory.
+    #[inline(never)]
+    pub fn expect(&mut self, waiting: u64) {
+        // The queue moves on through the slots before it goes back to the front.
+        let slots = usize::try_from(waiting + waiting / 2).unwrap_or(0);
+        _ = self.slots.try_reserve_exact(slots.saturating_sub(self.slots.len()));
     }
 
     /// Takes in the overflow, and frees `room` slots after it. There must be a message.
@@ -33,7 +39,6 @@ impl<E: Copy> Tray<E> {
         }
         if self.filled + needed > self.slots.len() {
             let filler = *self.overflow.first().unwrap_or_else(|| &self.slots[0]);
-            self.slots.reserve_exact(std::mem::take(&mut self.expected));
             self.slots.resize(self.filled + needed + (self.filled / 8).min(GROWTH), filler);
         }
         self.slots[self.filled..][..self.overflow.len()].copy_from_slice(&self.overflow);

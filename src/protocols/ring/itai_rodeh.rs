@@ -151,6 +151,7 @@ impl Protocol for ItaiRodeh {
     type Message = Bid;
     type Net = OneWayRing;
     const SPEC: &'static Spec = &SPEC;
+    const BURST: Option<usize> = Some(2);
 
     fn new(_: Birth, _: &Knowledge) -> Self {
         Self { round: 0, id: 0, role: Role::Asleep }

@@ -72,6 +72,7 @@ impl Protocol for LeLann {
     type Message = Label;
     type Net = OneWayRing;
     const SPEC: &'static Spec = &SPEC;
+    const BURST: Option<usize> = Some(2);
 
     fn new(birth: Birth, _: &Knowledge) -> Self {
         Self { label: birth.label, largest: birth.label, role: Role::Asleep }

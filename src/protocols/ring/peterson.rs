@@ -94,6 +94,7 @@ impl Protocol for Peterson {
     type Message = Label;
     type Net = OneWayRing;
     const SPEC: &'static Spec = &SPEC;
+    const BURST: Option<usize> = Some(2);
 
     fn new(birth: Birth, _: &Knowledge) -> Self {
         Self { carried: birth.label, first: Label::NONE, role: Role::Asleep }

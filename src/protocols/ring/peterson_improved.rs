@@ -73,6 +73,7 @@ impl Protocol for PetersonImproved {
     type Message = Label;
     type Net = OneWayRing;
     const SPEC: &'static Spec = &SPEC;
+    const BURST: Option<usize> = Some(2);
 
     fn new(birth: Birth, _: &Knowledge) -> Self {
         Self { carried: birth.label, role: Role::Asleep, even_step: false }
