@@ -88,7 +88,8 @@ const SEED = Number(process.env.MONKEY_SEED ?? 1);
 const STEPS = Number(process.env.MONKEY_STEPS ?? 120);
 
 it(`stays sound under a monkey (seed ${SEED})`, async (page) => {
-  const ids = (await algorithms()).map(({ id }) => id);
+  const all = await algorithms();
+  const ids = all.map(({ id }) => id);
   const roll = dice(SEED);
   const pick = (items) => items[roll(items.length)];
   /** Works one of the controls that match, without waiting for any to appear. */
@@ -147,7 +148,9 @@ it(`stays sound under a monkey (seed ${SEED})`, async (page) => {
     const place = `step ${step}: ${JSON.stringify(keys)}`;
     assert.doesNotMatch(alert, /engine stopped|undefined|null|not a function|recursive/, place);
     assert.ok((await seen(page, "workers")) <= cores + 2, place);
-    if (!verdict) continue;
+    // Side by side, a rival may finish first.
+    const rival = all.some(({ id, name }) => id !== keys.algorithm && verdict.startsWith(`${name}: `));
+    if (!verdict || rival) continue;
     assert.ok(verdict.endsWith((await run(keys)).verdict), place);
     checked++;
   }
