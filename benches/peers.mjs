@@ -88,7 +88,7 @@ export async function againstSpin() {
     return result.states / result.seconds / 1e6;
   };
   const hasSpin = onPath("spin") && onPath("gcc");
-  const [own, spin] = await bestOf(3, [
+  const [own, spin] = await bestOf(5, [
     ours,
     () => (hasSpin ? peer("bash", ["benches/peers/spin.sh", 12]) : 0),
   ]);

@@ -94,7 +94,7 @@ impl Items {
         self.fifo && self.rank(later) == self.rank(earlier)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert(&self, state: &mut State, id: ItemId) {
         state.items.push(id);
         let (rank, items) = (self.rank(id), &mut state.items[..]);
@@ -162,7 +162,7 @@ impl State {
             }
             end = bytes.len();
         }
-        bytes.extend_from_slice(&[0x80; 8]);
+        bytes.extend((0..8).map(|_| 0x80));
         bytes.truncate(end.next_multiple_of(8));
     }
 

@@ -99,11 +99,19 @@ impl Successors {
     /// Starts from `state` without the oldest copy of `chosen`.
     #[inline(always)]
     fn take(&mut self, state: &State, chosen: ItemId) {
-        self.next.nodes.clone_from(&state.nodes);
-        self.next.items.clear();
-        let at = state.items.iter().position(|&id| id == chosen).unwrap_or(state.items.len());
-        self.next.items.extend_from_slice(&state.items[..at]);
-        self.next.items.extend_from_slice(state.items.get(at + 1..).unwrap_or_default());
+        // Neither loop may look like a plain copy, which in wasm is a slow call for so few words.
+        let State { nodes, items } = &mut self.next;
+        let zero = std::hint::black_box(0);
+        nodes.clear();
+        nodes.extend(state.nodes.iter().map(|&node| node | zero));
+        items.resize(state.items.len(), chosen);
+        let (slots, mut kept, mut taken) = (&mut items[..], 0, false);
+        for &id in &state.items {
+            let this = !taken & (id == chosen);
+            slots[kept] = id;
+            (kept, taken) = (kept + usize::from(!this), taken | this);
+        }
+        items.truncate(kept);
     }
 }
 
