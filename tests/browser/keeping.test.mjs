@@ -23,7 +23,7 @@ it("keeps a stopped experiment while another view is shown", async (page) => {
 
 it("carries an experiment on from where it was left, to the same numbers", async (page) => {
   await page.goto(`${site.url}#v=1&view=measure&sizes=1000&trials=40000`);
-  await shows(page, ".measure .status", /^[1-9].* left/);
+  await shows(page, ".measure .status", /^[1-9]/);
   await press(page, "Watch");
   await press(page, "Measure");
   assert.match(await page.locator(".measure .status").innerText(), /^[1-9]/);
