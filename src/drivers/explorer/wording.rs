@@ -110,7 +110,7 @@ pub fn coverage(model: &Model, labellings: &Labellings, given: &Scenario) -> Str
     if drops(given.setup()) > 0 {
         sentences.push("The schedule's drops are set aside.".into());
     } else if faults.is_empty() {
-        sentences.push("Nothing fails.".into());
+        sentences.push("No link or node fails.".into());
     }
     sentences.extend(faults);
     sentences.join(" ")
