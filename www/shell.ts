@@ -104,30 +104,29 @@ export class Shell {
       WatchView,
     ];
     this.#drawHeader(name);
-    const kept = this.#view?.[0] === name ? undefined : this.#kept.get(name);
-    const view =
-      this.#view?.[0] === name ? this.#view[1] : this.#switchTo(name, () => kept?.view ?? new Kind(lab));
+    const top = this.#view?.[0] === name ? undefined : this.#switchTo(name, Kind);
     const aboutScenario = name !== "Papers";
     this.#settings.element.hidden = !lab.shows("settings") || !aboutScenario;
     const title = lab.shows("settings") ? "" : `${lab.form.algorithm.name}. `;
     setText(this.#conventions, aboutScenario && name !== "Break" ? title + lab.form.conventions : "");
     setText(this.#note, aboutScenario ? lab.note : "");
-    for (const part of [this.#settings, this.#exercise, view, this.#drawer?.[1]])
+    for (const part of [this.#settings, this.#exercise, this.#view?.[1], this.#drawer?.[1]])
       lab.attempt(() => part?.update());
-    if (kept) this.element.scrollTop = kept.top;
+    if (top !== undefined) this.element.scrollTop = top;
   }
 
-  #switchTo(name: string, make: () => View): View {
+  /** Gives how far down a kept view was read. */
+  #switchTo(name: string, Kind: new (lab: Lab) => View): number | undefined {
     const [oldName = "", old] = this.#view ?? [];
     if (old?.leave) {
       this.#kept.set(oldName, { view: old, top: this.element.scrollTop });
       old.leave();
     } else old?.dispose?.();
-    const view = make();
+    const { view = new Kind(this.#lab), top } = this.#kept.get(name) ?? {};
     this.#kept.delete(name);
     this.#view = [name, view];
     fill(this.#content, view.element);
-    return view;
+    return top;
   }
 
   #drawHeader(current: string): void {

@@ -2,10 +2,10 @@
 
 use super::experiment::permute;
 use super::report::Leader;
-use crate::engine::{Halt, Labels, NEVER, Quantity, Rigour, Starters, Tosses};
+use crate::engine::{Halt, Labels, NEVER, Quantity, Rigour, Tosses};
 use crate::scenario::{read_count, read_labels};
 use crate::theory::curves;
-use crate::words::{counted, grouped, joined, listed};
+use crate::words::{counted, grouped, has_digit, joined, listed};
 use crate::{Error, Result, Scenario, run};
 use serde::Serialize;
 
@@ -80,15 +80,15 @@ pub fn question(scenario: &Scenario) -> Result<Option<Question>> {
 fn caveat(scenario: &Scenario, kind: &str) -> Option<&'static str> {
     let setup = scenario.setup();
     if arranges(kind) {
+        let target = by_formula(scenario, kind)?;
         let mut run = setup.simulate(scenario.cast());
         let finished = run.advance(NEVER, 50 * MAX_SEARCHED_MESSAGES) == Halt::Finished;
-        let solved = finished && by_formula(scenario, kind) == Some(run.messages());
+        let solved = finished && run.messages() == target;
         return solved.then_some("These labels are already a solution: shuffle them first.");
     }
-    let drawn = matches!(setup.starters, Starters::Random(_)) || setup.random_faults > 0;
-    let timed = setup.delay.min != setup.delay.max || !setup.schedule.is_empty();
+    let drawn = setup.draws_starters_or_faults() || setup.delays_vary();
     let by_chance = match kind {
-        "count" => drawn || timed || setup.spec().tosses != Tosses::None,
+        "count" => drawn || setup.spec().tosses != Tosses::None,
         _ => setup.spec().anonymous || setup.random_faults > 0,
     };
     by_chance.then_some("The answer may depend on coins, delays or draws that students cannot see.")
@@ -148,7 +148,7 @@ fn read_answer(kind: &str, answer: &str, anonymous: bool) -> std::result::Result
     };
     match read_labels(&numbers) {
         Ok(Labels::Listed { values, .. }) => Ok(values),
-        Err(cure) if answer.contains(|c: char| c.is_ascii_digit()) => Err(cure),
+        Err(cure) if has_digit(answer) => Err(cure),
         _ => Err(WHOLE.into()),
     }
 }

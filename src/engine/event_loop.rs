@@ -12,6 +12,7 @@ use std::hint::black_box;
 /// Inputs handled in one go, which bounds the room that the tray needs for them.
 const AT_ONCE: u64 = 1024;
 
+/// Nodes that take more than this are fetched ahead of their deliveries.
 const CACHE_BYTES: usize = 1 << 20;
 
 /// [`Simulation::advance`]. The parts come separately, so that they are known not to overlap.

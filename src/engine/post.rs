@@ -81,7 +81,6 @@ pub(super) struct Post {
 impl Post {
     /// Call [`Self::reset`] before use.
     pub fn new(setup: Arc<Setup>, cast: Arc<Cast>, channels: usize) -> Self {
-        let varied = setup.delay.min != setup.delay.max || !setup.schedule.is_empty();
         Self {
             knows: Knowledge::default(),
             now: 0,
@@ -95,7 +94,7 @@ impl Post {
             routine: 0,
             coins: Random::new(0, Stream::Coins),
             tossed: 0,
-            latest: vec![0; if setup.fifo && varied { channels } else { 0 }],
+            latest: vec![0; if setup.fifo && setup.delays_vary() { channels } else { 0 }],
             scheduled_messages: 0,
             scheduled_timers: 0,
             setup,

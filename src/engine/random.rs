@@ -38,9 +38,11 @@ impl Random {
     }
 
     pub fn below(&mut self, bound: u32) -> u32 {
-        let mut drawn = [0];
-        self.fill_below(bound, &mut drawn);
-        drawn[0]
+        loop {
+            if let Some(drawn) = self.try_below(bound) {
+                return drawn;
+            }
+        }
     }
 
     #[inline(never)]

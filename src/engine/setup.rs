@@ -147,6 +147,16 @@ impl Setup {
         self.is_sound() && self.everyone_starts()
     }
 
+    /// Whether the seed picks starters or faults.
+    pub fn draws_starters_or_faults(&self) -> bool {
+        matches!(self.starters, Starters::Random(_)) || self.random_faults > 0
+    }
+
+    /// Whether one message may take longer than another.
+    pub fn delays_vary(&self) -> bool {
+        self.delay.min != self.delay.max || !self.schedule.is_empty()
+    }
+
     pub fn everyone_starts(&self) -> bool {
         self.starters == Starters::All
     }

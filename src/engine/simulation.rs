@@ -14,7 +14,7 @@ pub enum Halt {
 }
 
 pub trait Simulation {
-    /// Runs through tick `until`, or for about `budget` inputs. How a run is cut into calls
+    /// Runs through tick `until`, or for about `budget` inputs or sends. How a run is cut into calls
     /// never changes it.
     fn advance(&mut self, until: Tick, budget: u64) -> Halt;
 

@@ -3,7 +3,7 @@
 use super::text::{self, Read, is_grouped, tokens};
 use super::{MAX_NODES, paste};
 use crate::engine::Labels;
-use crate::words::{excerpt, joined};
+use crate::words::{excerpt, has_digit, joined};
 
 const PATTERNS: &[&str] = &["random", "ascending", "descending", "bit-reversal"];
 const LARGEST: i64 = (1 << 53) - 1;
@@ -11,7 +11,7 @@ const THOUSANDS: &str = "may be one number with a thousands separator, or severa
                          separator, or use one kind of separator throughout";
 
 pub fn read(text: &str) -> Read<(Labels, String)> {
-    if !text.contains(|c: char| c.is_ascii_digit()) {
+    if !has_digit(text) {
         let at =
             text::choice(text, PATTERNS).map_err(|cure| format!("{cure}, or list integers"))?;
         let patterns = [Labels::Random, Labels::Ascending, Labels::Descending, Labels::BitReversal];
@@ -57,7 +57,7 @@ fn rows(lines: Vec<String>) -> Vec<String> {
 fn refuse_bracketed_cells(rows: &[String]) -> Read<()> {
     let opened = rows.iter().flat_map(|row| row.split('(').skip(1));
     let mut cells = opened.filter_map(|rest| Some(rest.split_once(')')?.0.trim()));
-    let several = rows.iter().flat_map(|row| tokens(row)).filter(|t| paste::has_digit(t)).nth(1);
+    let several = rows.iter().flat_map(|row| tokens(row)).filter(|t| has_digit(t)).nth(1);
     match cells.find(|cell| integer(cell).is_ok()).filter(|_| several.is_some()) {
         Some(cell) => Err(format!(
             "\"({})\" may be a spreadsheet's negative number: write it with a minus sign, or \
@@ -150,10 +150,9 @@ fn integer(token: &str) -> Read<i64> {
         }
         _ => number,
     };
-    let digits = whole.strip_prefix(['-', '+']).unwrap_or(whole);
     let cure = match whole.parse::<i64>() {
         Ok(value) if (-LARGEST..=LARGEST).contains(&value) => return Ok(value),
-        _ if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
+        _ if text::is_integer(whole) => {
             "is out of range: labels lie within ±9,007,199,254,740,991 (2^53 − 1)"
         }
         _ if is_grouped(token, '.') => {

@@ -1,8 +1,8 @@
 //! What surrounds the numbers in pasted text: titles, comments, and a program's names and wrappers.
 //! A line is dropped only if it cannot be data.
 
-use super::text::{self, Read, tokens};
-use crate::words::excerpt;
+use super::text::{self, Read, is_integer, tokens};
+use crate::words::{excerpt, has_digit};
 
 const MISSING: &[&str] = &["nan", "null", "none", "undefined", "inf", "n/a", "na", "nil"];
 /// Calls that list their arguments, unlike `range(1, 9)` or `sample(8)`.
@@ -47,18 +47,11 @@ fn is_comment(line: &str) -> bool {
         || line.starts_with("```")
 }
 
-pub fn has_digit(text: &str) -> bool {
-    text.contains(|c: char| c.is_ascii_digit())
-}
-
 /// Parsing it as a float would add 12 KB of tables to the page.
 fn is_number(word: &str) -> bool {
-    let whole = |text: &str| {
-        let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
-        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
-    };
     let (mantissa, power) = word.split_once(['e', 'E']).unwrap_or((word, "0"));
-    matches!(word, "nan" | "inf" | "-inf") || whole(&mantissa.replacen('.', "", 1)) && whole(power)
+    matches!(word, "nan" | "inf" | "-inf")
+        || is_integer(&mantissa.replacen('.', "", 1)) && is_integer(power)
 }
 
 /// `data` is `line` without its name.

@@ -60,6 +60,12 @@ pub fn is_grouped(text: &str, separator: char) -> bool {
     })
 }
 
+/// Digits, of any number, after an optional sign.
+pub fn is_integer(text: &str) -> bool {
+    let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// A whole number from `min` to `max`, such as `1000000`, `1,000,000`, `1e6` or `10^6`.
 pub fn number(text: &str, min: u64, max: u64) -> Read<u64> {
     let text = text.trim();

@@ -15,7 +15,8 @@ class Card {
   #experiment: Experiment | undefined;
   #running = new AbortController();
   #measured = false;
-  #illustrated = false;
+  /** The width and theme of its figure, if it has one. */
+  #drawnAs: string | undefined;
 
   constructor(
     private lab: Lab,
@@ -65,7 +66,11 @@ class Card {
   }
 
   redraw(): void {
-    if (this.#measured && this.#illustrated) this.#draw();
+    if (this.#measured && this.#drawnAs && this.#drawnAs !== this.#look) this.#draw();
+  }
+
+  get #look(): string {
+    return `${this.#finding.clientWidth} ${this.lab.dark}`;
   }
 
   #draw(): void {
@@ -77,12 +82,12 @@ class Card {
     if (!finding) return;
     const figure = h("div", { class: "figure" });
     if (finding.figure) showFigure(figure, finding.figure);
-    this.#illustrated = Boolean(finding.figure);
+    this.#drawnAs = finding.figure ? this.#look : undefined;
     this.#rule(finding.ruling);
     fill(
       this.#finding,
       h("p", {}, h("strong", {}, "Measured now: "), finding.measured),
-      this.#illustrated && figure,
+      Boolean(finding.figure) && figure,
       table(finding.table, this.claim.title),
     );
   }
@@ -101,10 +106,8 @@ export class Papers implements View {
   #waiting: Card[] = [];
   #busy = false;
   #shown = true;
-  #dark: boolean;
 
   constructor(private lab: Lab) {
-    this.#dark = lab.dark;
     const claims = lab.engine.claims();
     for (const paper of new Set(claims.map((claim) => claim.paper))) {
       const cards = claims.filter((claim) => claim.paper === paper).map((claim) => new Card(lab, claim));
@@ -118,8 +121,8 @@ export class Papers implements View {
   }
 
   update(): void {
-    if (this.#dark !== this.lab.dark || !this.#shown) this.#cards.forEach((card) => card.redraw());
-    [this.#dark, this.#shown] = [this.lab.dark, true];
+    this.#shown = true;
+    this.#cards.forEach((card) => card.redraw());
     if (!this.#busy) void this.#work();
   }
 

@@ -107,7 +107,6 @@ impl Trials {
         let refuse = |why: &str| {
             Err(Error::value("trials", "all", &format!("{why}. Give a number of trials instead.")))
         };
-        let drawn = matches!(setup.starters, Starters::Random(_)) || setup.random_faults > 0;
         match (self, Enumeration::of(setup).count()) {
             (Self::Sampled(count @ 1..=MAX_TRIALS), _) => Ok(count),
             (Self::Sampled(count), _) => {
@@ -117,7 +116,9 @@ impl Trials {
                 refuse(&format!("{} can toss coins without end", setup.spec().id))
             }
             _ if setup.delay.min != setup.delay.max => refuse("random delays are not enumerated"),
-            _ if drawn => refuse("random starters and faults are not enumerated"),
+            _ if setup.draws_starters_or_faults() => {
+                refuse("random starters and faults are not enumerated")
+            }
             _ if scenario.list("coins").any(|coin| coin != "none") => {
                 refuse("coins fixes some tosses")
             }

@@ -162,6 +162,7 @@ impl State {
             }
             end = bytes.len();
         }
+        // Copying a slice would be a slow call in wasm.
         bytes.extend((0..8).map(|_| 0x80));
         bytes.truncate(end.next_multiple_of(8));
     }

@@ -76,8 +76,7 @@ impl Measure<'_> {
                 dots.whiskers
                     .extend(interval.map(|(low, high)| (x, (low * scale, high * scale), true)));
                 heights.extend([least, most]);
-                let place =
-                    format!("{}, {} = {}", spec.name, self.sweep.of, grouped(point.x.into()));
+                let place = self.named(point);
                 let margin = interval.map_or(String::new(), |(_, high)| {
                     format!(" ± {}", rounded((high - mean) * scale))
                 });
