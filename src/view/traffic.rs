@@ -68,16 +68,17 @@ impl<'a> Traffic<'a> {
         (share.min(dies), share >= dies)
     }
 
-    /// A message rests half way, which on a link past an odd row of nodes is on top of one. So it
-    /// runs this far ahead.
+    /// A message rests half way. Where that is on top of a node (a link past an odd row of them)
+    /// or of other messages (the diameters of a complete graph), it runs this far ahead.
     fn lead(&self, flight: &Flight, track: &Track) -> f64 {
-        let (Track::Bent(..), Topology::Torus(torus)) = (track, &self.cursor.run.setup().topology)
-        else {
-            return 0.0;
-        };
-        let [from, to] = [flight.stamp.from, flight.to].map(|node| torus.coordinates(node));
-        match (0..3).map(|axis| from[axis].abs_diff(to[axis])).sum::<u32>() {
-            hops if hops % 2 == 0 => 0.5 / f64::from(hops),
+        let (from, to) = (flight.stamp.from, flight.to);
+        match (&self.cursor.run.setup().topology, track) {
+            (Topology::Complete(nodes @ 4..), _) if 2 * from.abs_diff(to) == *nodes => 0.12,
+            (Topology::Torus(torus), Track::Bent(..)) => {
+                let [from, to] = [from, to].map(|node| torus.coordinates(node));
+                let hops: u32 = (0..3).map(|axis| from[axis].abs_diff(to[axis])).sum();
+                if hops.is_multiple_of(2) { 0.5 / f64::from(hops) } else { 0.0 }
+            }
             _ => 0.0,
         }
     }
