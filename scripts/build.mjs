@@ -1,8 +1,10 @@
 // Writes dist/: the playground in one file, the element's script, and the API with its types.
-import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+// With --dev it builds incrementally and much sooner, but the engine is larger and slower.
+import { createHash } from "node:crypto";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import {
   installPackages,
@@ -15,23 +17,49 @@ import {
   wasmBindgen,
 } from "./tools.mjs";
 
+/** The modules of www/ whose types the package publishes. */
+const PUBLIC_TYPES = ["api"];
+
+const { dev } = parseArgs({ options: { dev: { type: "boolean" } } }).values;
 process.chdir(root);
 installPackages();
 installWasmTarget();
 const { build } = await import("esbuild");
 const read = (path) => readFileSync(path, "utf8");
 
+/** Compiles the crate, and returns the path of the wasm file. */
 function compileEngine() {
+  const library = ["rustc", "--locked", "--lib", "--crate-type", "cdylib", "--target", WASM_TARGET];
   // Panic messages would otherwise hold the builder's own paths.
-  const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
-  const sources = join(cargoHome, "registry", "src");
+  const sources = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry", "src");
   const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: `--remap-path-prefix=${sources}=crates` };
-  const library = ["--lib", "--crate-type", "cdylib", "--target", WASM_TARGET];
-  sh("cargo", ["rustc", "--locked", "--profile=wasm", ...library], { env });
+  if (dev) sh("cargo", library);
+  else sh("cargo", [...library, "--profile=wasm"], { env });
   const metadata = JSON.parse(output("cargo", ["metadata", "--no-deps", "--format-version=1"]));
-  const wasm = join(metadata.target_directory, WASM_TARGET, "wasm", "hustings.wasm");
+  return join(metadata.target_directory, WASM_TARGET, dev ? "debug" : "wasm", "hustings.wasm");
+}
+
+/** Writes the JavaScript bindings and the gzipped wasm, unless they are already made from this file. */
+function bindEngine(wasm) {
+  const hash = createHash("sha256").update(readFileSync(wasm)).digest("hex");
+  if (existsSync("build/engine.sha256") && read("build/engine.sha256") === hash) return;
+  rmSync("build/engine.sha256", { force: true });
   const lean = ["--omit-default-module-path", "--remove-name-section", "--remove-producers-section"];
   sh(wasmBindgen(), ["--target", "web", ...lean, "--out-dir", "build", "--out-name", "bindings", wasm]);
+  const packed = gzipSync(readFileSync("build/bindings_bg.wasm"), { level: dev ? 1 : 9 });
+  generate("wasm", JSON.stringify(packed.toString("base64")), "string");
+  writeFileSync("build/engine.sha256", hash);
+}
+
+/** Publishes the declarations as tsc and wasm-bindgen write them. */
+function writeTypes() {
+  const declarations = ["--noCheck", "--noEmit", "false", "--emitDeclarationOnly", "--declaration"];
+  tool("tsc", [...declarations, "--outDir", "build/types"]);
+  for (const name of PUBLIC_TYPES) cpSync(`build/types/${name}.d.ts`, `dist/types/www/${name}.d.ts`);
+  const libraries = ["dom", "esnext.disposable"].map((name) => `/// <reference lib="${name}" />\n`);
+  mkdirSync("dist/types/build", { recursive: true });
+  writeFileSync("dist/types/build/bindings.d.ts", libraries.join("") + read("build/bindings.d.ts"));
+  writeFileSync("dist/hustings.d.mts", `export * from "./types/www/api.js";\n`);
 }
 
 async function bundle(entry, format, options = {}) {
@@ -53,16 +81,11 @@ function generate(name, value, type) {
   writeFileSync(`build/${name}.d.ts`, `declare const value: ${type};\nexport default value;\n`);
 }
 
-compileEngine();
+bindEngine(compileEngine());
 // The bindings keep their instance in module state. Wrapped in a function, they can start afresh.
 const bindings = await bundle("build/bindings.js", "cjs");
 const factory = `() => { const module = {}; ${bindings}; return module.exports; }`;
 generate("fresh-bindings", factory, `() => typeof import("./bindings.js")`);
-// The engine's many near-copies of one loop lie too far apart for gzip's window, but not xz's.
-const wasm = execFileSync("cargo", ["run", "--quiet", "--locked", "--package=pack"], {
-  input: readFileSync("build/bindings_bg.wasm"),
-});
-generate("wasm", JSON.stringify(wasm.toString("base64")), "string");
 generate("worker", JSON.stringify(await bundle("www/worker.ts", "iife")), "string");
 generate("style", JSON.stringify(await bundle("www/style/index.css", "esm")), "string");
 generate("shell", JSON.stringify(read("index.html")), "string");
@@ -79,22 +102,9 @@ writeFileSync(
   read("index.html").replace("/* script */", () => script),
 );
 writeFileSync("dist/hustings.mjs", await bundle("www/api.ts", "esm"));
-copyFileSync("docs/course-page.html", "dist/course-page.html");
+cpSync("docs/course-page.html", "dist/course-page.html");
 
-tool("tsc", [
-  "--noCheck",
-  "--noEmit",
-  "false",
-  "--emitDeclarationOnly",
-  "--declaration",
-  "--outDir",
-  "build/types",
-]);
-const data = read("build/bindings.d.ts").match(
-  /^(\/\*\*\n( \*.*\n)+)?export interface (Report|Problem|Leader|Phase|Summary|Moments|Explored|AlgorithmInfo) \{[^]*?^\}/gm,
-);
-const api = read("build/types/api.d.ts").replace(/^(import|export) type .* from .*\n/gm, "");
-writeFileSync("dist/hustings.d.mts", `${data.join("\n\n")}\n\n${api}`);
+writeTypes();
 
-const kilobytes = Math.round(gzipSync(readFileSync("dist/index.html")).length / 1000);
-console.error(`Built dist/. index.html is ${kilobytes} KB gzipped.`);
+const kilobytes = () => Math.round(gzipSync(readFileSync("dist/index.html")).length / 1000);
+console.error(dev ? "Built dist/ for development." : `Built dist/. index.html is ${kilobytes()} KB gzipped.`);

@@ -11,6 +11,6 @@ for (const manifest of ["Cargo.toml", "benches/peers/simcore/Cargo.toml"]) {
   sh("cargo", ["clippy", ...where, "--locked", ...everything, "--", "-D", "warnings"]);
 }
 sh("cargo", ["clippy", "--locked", "--target", WASM_TARGET, "--", "-D", "warnings"]);
-tool("prettier", ["--check", `{${scripts}}/**/*.{ts,mjs,cjs,css}`]);
+tool("prettier", ["--check", `{${scripts}}/**/*.{ts,tsx,mjs,cjs,css}`]);
 tool("oxlint", ["--deny-warnings", ...scripts]);
 tool("tsc", []);

@@ -32,7 +32,8 @@ if (port !== undefined && !(/^\d+$/.test(port) && Number(port) < 65536))
 
 const server = createServer((request, response) => {
   const name = request.url.split("?")[0].slice(1) || "index.html";
-  if (!readdirSync(dist).includes(name)) return void response.writeHead(404).end("Not found");
+  if (!/\.(html|m?js)$/.test(name) || !readdirSync(dist).includes(name))
+    return void response.writeHead(404).end("Not found");
   const type = name.endsWith(".html") ? "text/html" : "text/javascript";
   response.writeHead(200, { "content-type": `${type}; charset=utf-8`, "cache-control": "no-cache" });
   response.end(readFileSync(new URL(name, dist)));

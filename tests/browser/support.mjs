@@ -46,8 +46,6 @@ function spy() {
   const { compile, instantiate } = WebAssembly;
   WebAssembly.compile = (bytes) => (seen.compiled++, compile(bytes));
   WebAssembly.instantiate = async (...given) => {
-    // The unpacker has a little module of its own, which it gives as bytes.
-    if (!(given[0] instanceof WebAssembly.Module)) return instantiate(...given);
     const { exports } = await instantiate(...given);
     const copy = { ...exports };
     seen.instances.push(copy);

@@ -1,5 +1,4 @@
 // Compiles the inlined wasm, once, and keeps an instance of it for the calling thread.
-import { XzReadableStream } from "xz-decompress";
 import wasm from "../../build/wasm.js";
 import { type Instance, instantiate } from "./instance.js";
 
@@ -9,7 +8,7 @@ async function compile(): Promise<WebAssembly.Module> {
   const text = atob(wasm);
   const packed = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) packed[at] = text.charCodeAt(at);
-  const unpacked = new XzReadableStream(new Blob([packed]).stream());
+  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
 }
 
