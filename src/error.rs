@@ -18,7 +18,7 @@ impl Error {
     }
 
     pub(crate) fn value(key: &str, value: &str, cure: &str) -> Self {
-        Self::new(key, format!("{key}={}: {cure}", crate::words::excerpt(value)))
+        Self::new(key, format!("{key}={}: {cure}", crate::text::excerpt(value)))
     }
 }
 

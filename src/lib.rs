@@ -8,20 +8,22 @@
 //! # Ok::<(), hustings::Error>(())
 //! ```
 
+pub mod algorithms;
 pub mod drivers;
 pub mod engine;
 mod error;
-mod order;
-pub mod protocols;
+pub mod papers;
 pub mod scenario;
+#[cfg(test)]
+mod tests;
+pub mod text;
 pub mod theory;
 pub mod view;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
-pub mod words;
 
-pub use drivers::experiment::{Summary, Trials, experiment};
-pub use drivers::explorer::{Exploration, explore};
-pub use drivers::report::{Report, run};
-pub use error::{Error, Result};
-pub use scenario::Scenario;
+pub use crate::drivers::experiment::{Summary, Trials, experiment};
+pub use crate::drivers::explorer::{Exploration, explore};
+pub use crate::drivers::run::{Report, run};
+pub use crate::error::{Error, Result};
+pub use crate::scenario::Scenario;

@@ -1,8 +1,8 @@
 //! A run's fingerprint, for pinning the format and comparing builds.
 
 use crate::Scenario;
-use crate::drivers::playback::narration::tag_text;
-use crate::engine::{Cause, Event, Halt, NEVER, Observation};
+use crate::engine::{Cause, Event, Halt, NEVER, RecordedRun};
+use crate::view::narration::tag_text;
 
 /// Inputs between two emptyings of the log.
 const BATCH: u64 = 4096;
@@ -16,13 +16,13 @@ pub fn digest(scenario: &Scenario) -> String {
 
 /// [`digest`], a slice at a time.
 pub struct Digester {
-    run: Box<dyn Observation>,
+    run: Box<dyn RecordedRun>,
     hash: u64,
 }
 
 impl Digester {
     pub fn new(scenario: &Scenario) -> Self {
-        Self { run: scenario.setup().observe(scenario.cast()), hash: 0xcbf2_9ce4_8422_2325 }
+        Self { run: scenario.setup().observe(scenario.instance()), hash: 0xcbf2_9ce4_8422_2325 }
     }
 
     /// Takes in up to about `budget` more events, and says whether the run is over.

@@ -1,11 +1,11 @@
 //! Self-checking exercises. The answer is marked by running the scenario.
 
 use super::experiment::permute;
-use super::report::Leader;
+use super::run::Leader;
 use crate::engine::{Halt, Labels, NEVER, Quantity, Rigour, Tosses};
 use crate::scenario::{read_count, read_labels};
+use crate::text::{counted, grouped, has_digit, joined, listed};
 use crate::theory::curves;
-use crate::words::{counted, grouped, has_digit, joined, listed};
 use crate::{Error, Result, Scenario, run};
 use serde::Serialize;
 
@@ -58,8 +58,12 @@ pub fn question(scenario: &Scenario) -> Result<Option<Question>> {
         if by_formula(scenario, kind).is_none() && !can_search(scenario) {
             return refuse("no formula gives this case, so use a short run on 8 nodes or fewer.");
         }
-        labels =
-            scenario.cast().labels.iter().map(|&label| setup.value(label).to_string()).collect();
+        labels = scenario
+            .instance()
+            .labels
+            .iter()
+            .map(|&label| setup.value(label).to_string())
+            .collect();
     }
     let plain = match kind {
         "winner" if setup.spec().anonymous => "Which node wins? Give its number.",
@@ -81,7 +85,7 @@ fn caveat(scenario: &Scenario, kind: &str) -> Option<&'static str> {
     let setup = scenario.setup();
     if arranges(kind) {
         let target = by_formula(scenario, kind)?;
-        let mut run = setup.simulate(scenario.cast());
+        let mut run = setup.simulate(scenario.instance());
         let finished = run.advance(NEVER, 50 * MAX_SEARCHED_MESSAGES) == Halt::Finished;
         let solved = finished && run.messages() == target;
         return solved.then_some("These labels are already a solution: shuffle them first.");
@@ -106,18 +110,19 @@ fn by_formula(scenario: &Scenario, kind: &str) -> Option<u64> {
 fn can_search(scenario: &Scenario) -> bool {
     let setup = scenario.setup();
     setup.nodes() <= MAX_SEARCHED_NODES
-        && setup.simulate(scenario.cast()).advance(NEVER, MAX_SEARCHED_MESSAGES) == Halt::Finished
+        && setup.simulate(scenario.instance()).advance(NEVER, MAX_SEARCHED_MESSAGES)
+            == Halt::Finished
 }
 
 /// The extreme over every arrangement, with the scenario's own coins and delays.
 fn by_search(scenario: &Scenario, kind: &str) -> u64 {
-    let mut run = scenario.setup().simulate(scenario.cast());
-    let start = scenario.cast().labels;
+    let mut run = scenario.setup().simulate(scenario.instance());
+    let start = scenario.instance().labels;
     let counts = (0..(1..=scenario.setup().nodes()).product()).map(|digits: u32| {
-        run.restart(&mut |setup, cast| {
-            cast.labels.clone_from(&start);
-            permute(&mut cast.labels, digits);
-            cast.settle(setup);
+        run.restart(&mut |setup, instance| {
+            instance.labels.clone_from(&start);
+            permute(&mut instance.labels, digits);
+            instance.settle(setup);
         });
         run.advance(NEVER, 50 * MAX_SEARCHED_MESSAGES);
         run.messages()

@@ -1,8 +1,12 @@
-//! The ways to run the same protocols.
+//! The ways to run a scenario.
 
 pub mod digest;
 pub mod exercise;
 pub mod experiment;
 pub mod explorer;
+pub mod labellings;
 pub mod playback;
-pub mod report;
+pub mod run;
+
+#[cfg(test)]
+pub mod tests;

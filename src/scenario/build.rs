@@ -1,10 +1,11 @@
 //! From keys and text to a checked [`Scenario`].
 
-use super::text::{self, Read};
-use super::{DEFAULT_LIMIT, Pairs, Position, Scenario, VERSION, keys, labels, lists, network};
+use super::parse::text::{self, Read};
+use super::parse::{labels, lists, topology};
+use super::{DEFAULT_LIMIT, Pairs, Position, Scenario, VERSION, keys};
+use crate::algorithms::{self, ALGORITHMS};
 use crate::engine::*;
-use crate::protocols::{self, ALGORITHMS};
-use crate::words::{counted, excerpt, listed};
+use crate::text::{counted, excerpt, listed};
 use crate::{Error, Result};
 use std::sync::Arc;
 
@@ -120,7 +121,7 @@ pub fn build(pairs: Pairs, fixed: Option<&'static Algorithm>) -> Result<Scenario
     }
     let mut placed: Vec<_> =
         reader.clean.into_iter().map(|pair| (keys::place(pair.0), pair)).collect();
-    crate::order::sort(&mut placed);
+    placed.sort();
     let given = placed.into_iter().map(|(_, pair)| pair).collect();
     Ok(Scenario { given, setup: Arc::new(setup), seed, step: step.unwrap_or_default() })
 }
@@ -165,7 +166,7 @@ fn model(reader: &mut Reader, algorithm: &'static Algorithm) -> Result<Setup> {
 }
 
 fn not_for(reader: &Reader, key: &str, spec: &Spec, takes: impl Fn(&Algorithm) -> bool) -> Error {
-    let others = protocols::ALGORITHMS.iter().filter(|other| takes(other));
+    let others = algorithms::ALGORITHMS.iter().filter(|other| takes(other));
     let others = listed(others.map(|other| other.spec.id.into()));
     reader.refuse(key, &format!("{} has no such setting. Remove it; it is for {others}", spec.id))
 }
@@ -175,10 +176,10 @@ fn topology(reader: &mut Reader, spec: &Spec, labels: &Labels) -> Result<Topolog
         Labels::Listed { values, .. } => Some(values.len() as u32),
         _ => None,
     };
-    let default = network::default(spec.family);
-    let Some(topology) = reader.read("topology", network::read)? else {
-        let name = count.map_or(Ok(default.into()), |count| network::resized(default, count));
-        let sized = name.and_then(|name| network::read(&name)).map(|network| network.0);
+    let default = topology::default(spec.family);
+    let Some(topology) = reader.read("topology", topology::read)? else {
+        let name = count.map_or(Ok(default.into()), |count| topology::resized(default, count));
+        let sized = name.and_then(|name| topology::read(&name)).map(|network| network.0);
         return sized
             .map_err(|cure| reader.refuse("labels", &format!("{cure}; add or remove some")));
     };

@@ -1,6 +1,7 @@
 //! One change made in a form, with whatever has to follow from it.
 
-use super::{Scenario, keys, network, read_labels, text};
+use super::parse::{text, topology};
+use super::{Scenario, keys, read_labels};
 use crate::engine::Labels;
 use crate::{Error, Result};
 
@@ -36,7 +37,7 @@ impl Scenario {
         }
         let same_family = switched.setup.topology.family() == self.setup.topology.family();
         let rivals = self.list("compare").filter(|&rival| rival != id && same_family);
-        let rivals = crate::words::joined(rivals, ",");
+        let rivals = crate::text::joined(rivals, ",");
         let mut changes = vec![("step", ""), ("compare", &rivals[..])];
         changes.extend((!same_family).then_some([("sizes", ""), ("at", "")]).into_iter().flatten());
         switched.with(&changes)
@@ -49,13 +50,13 @@ impl Scenario {
             if let Ok(Labels::Listed { values, .. }) = read_labels(value)
                 && values.len() != self.setup.nodes() as usize
             {
-                topology = network::resized(&topology, values.len() as u32).map_err(|cure| {
+                topology = topology::resized(&topology, values.len() as u32).map_err(|cure| {
                     Error::value(key, value, &format!("{} labels, but {cure}.", values.len()))
                 })?;
             }
         } else if let Ok(nodes) = value.trim().parse() {
             let refusal = |cure| Error::value(key, value, &format!("{cure}."));
-            topology = network::resized(&topology, nodes).map_err(refusal)?;
+            topology = topology::resized(&topology, nodes).map_err(refusal)?;
         } else {
             topology = value.into();
         }

@@ -1,10 +1,11 @@
 //! Every key there is, and the grammar of those that say how a scenario is shown, not how it runs.
 
-use super::text::{self, Read};
-use super::{MAX_NODES, lists};
+use super::MAX_NODES;
+use super::parse::lists;
+use super::parse::text::{self, Read};
+use crate::algorithms::ALGORITHMS;
 use crate::engine::{Parameter, Values};
-use crate::protocols::ALGORITHMS;
-use crate::words::joined;
+use crate::text::joined;
 
 pub const MAX_TRIALS: u64 = 1_000_000_000;
 const MAX_POINTS: usize = 64;

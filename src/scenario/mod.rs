@@ -2,23 +2,19 @@
 //! is first reduced to keys with text values, and then read by the same parsers.
 
 mod build;
-mod derive;
-mod edges;
 mod edit;
-mod file;
+mod format;
 pub mod keys;
-mod labels;
-mod link;
-mod lists;
-mod network;
-mod paste;
+mod parse;
 mod position;
-mod text;
+mod variants;
 
 pub use position::Position;
 
-use crate::engine::{Algorithm, Cast, Labels, Part, Setup};
+use crate::engine::{Algorithm, Instance, Labels, Setup, Target};
 use crate::{Error, Result};
+use format::{json, link};
+use parse::{labels, lists, text};
 use std::sync::Arc;
 
 /// The format that this release writes.
@@ -60,7 +56,7 @@ impl Scenario {
 
     /// Reads a saved scenario: a JSON object, or a link.
     pub fn from_file(text: &str) -> Result<Self> {
-        Self::from_pairs(file::read(text)?)
+        Self::from_pairs(json::read(text)?)
     }
 
     pub fn from_pairs(pairs: Pairs) -> Result<Self> {
@@ -100,10 +96,10 @@ impl Scenario {
     /// Refuses a fault on a link that is not there. Reading does this too, except where it would
     /// have to build a large graph. Left unchecked, such a fault loses no message.
     pub fn check_links(&self) -> Result<()> {
-        self.setup.faults.iter().try_for_each(|fault| match fault.part {
-            Part::Link(a, b) => lists::check_link(a, b, &self.setup.topology)
+        self.setup.faults.iter().try_for_each(|fault| match fault.target {
+            Target::Link(a, b) => lists::check_link(a, b, &self.setup.topology)
                 .map_err(|cure| Error::value("faults", &fault.to_string(), &format!("{cure}."))),
-            Part::Node(_) => Ok(()),
+            Target::Node(_) => Ok(()),
         })
     }
 
@@ -118,12 +114,12 @@ impl Scenario {
 
     /// The keys as JSON data: numbers, flags and lists where they are natural.
     pub fn to_json(&self) -> impl serde::Serialize + '_ {
-        file::Json(self)
+        json::Json(self)
     }
 
     /// The text of a scenario file. Refused if it would be too large to open again.
     pub fn to_file(&self) -> Result<String> {
-        file::write(self)
+        json::write(self)
     }
 
     pub fn keys(&self) -> impl Iterator<Item = (&'static str, &str)> {
@@ -156,8 +152,8 @@ impl Scenario {
         self.step
     }
 
-    pub fn cast(&self) -> Cast {
-        Cast::new(&self.setup, self.seed)
+    pub fn instance(&self) -> Instance {
+        Instance::new(&self.setup, self.seed)
     }
 }
 
@@ -174,3 +170,6 @@ impl std::str::FromStr for Scenario {
         Self::from_link(link)
     }
 }
+
+#[cfg(test)]
+pub mod tests;

@@ -1,7 +1,7 @@
 //! The `step` key: where playback stands.
 
-use super::lists::MAX_TICK;
-use super::text::{self, Read};
+use super::parse::lists::MAX_TICK;
+use super::parse::text::{self, Read};
 use std::fmt;
 
 /// So many whole ticks, and then so many events. Written `start`, `12` (after tick 12), `12.3`

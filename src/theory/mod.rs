@@ -1,6 +1,5 @@
 //! Shared mathematics, statistics, and the papers' claims.
 
-pub mod claims;
 pub mod curves;
 pub mod refai;
 pub mod rings;

@@ -6,8 +6,8 @@ use crate::drivers::exercise;
 use crate::drivers::experiment::{Batch, Extra, Runner, Trials};
 use crate::drivers::explorer::{Exploration, Explorer, Options};
 use crate::drivers::playback::Surveyor;
-use crate::drivers::report::Problem;
-use crate::engine::{Halt, NEVER, Simulation};
+use crate::drivers::run::Problem;
+use crate::engine::{Halt, NEVER, Run};
 use crate::scenario::Pairs;
 use crate::{Error, Report, Scenario};
 use js_sys::{Array, BigUint64Array};
@@ -19,7 +19,7 @@ use wasm_bindgen::prelude::*;
 const MESSAGES_PER_TRANSITION: u64 = 16;
 
 enum Work {
-    Run(Box<dyn Simulation>),
+    Run(Box<dyn Run>),
     Digest(Digester),
     Survey(Surveyor),
     Batch(Box<Runner>),
@@ -104,7 +104,7 @@ impl Job {
             scenario.check_links()?;
         }
         Ok(Self(match kind {
-            "run" => Work::Run(scenario.setup().simulate(scenario.cast())),
+            "run" => Work::Run(scenario.setup().simulate(scenario.instance())),
             "digest" => Work::Digest(Digester::new(&scenario)),
             "survey" => Work::Survey(Surveyor::new(&scenario)),
             "batch" => {

@@ -1,15 +1,15 @@
 //! The JavaScript boundary. Scenarios cross it as plain objects, so nothing that the page holds
 //! is lost if this instance traps.
 
+mod experiment;
 mod job;
-mod lab;
 mod watch;
 
 use crate::drivers::exercise::{self, Question};
 use crate::engine::Purpose;
 use crate::scenario::{self, Pairs};
-use crate::view::form::{self, Form};
-use crate::view::share::{self, Snippets};
+use crate::view::pages::form::{self, Form};
+use crate::view::pages::share::{self, Snippets};
 use crate::{Error, Scenario};
 use js_sys::{Array, Object, Reflect};
 use serde::Serialize;

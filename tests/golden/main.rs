@@ -1,8 +1,8 @@
 //! Format version 1, pinned. A line of `v1.txt` must never change: it is a promise that a link
 //! replays the same run. To add one, write `? ? ? LINK`, and the failure prints the full line.
 
+use hustings::algorithms::ALGORITHMS;
 use hustings::drivers::digest::digest;
-use hustings::protocols::ALGORITHMS;
 use hustings::scenario::keys;
 use hustings::{Scenario, run};
 

@@ -1,10 +1,10 @@
 //! Which run each trial is, and running a batch of them in slices.
 
 use super::Tally;
-use crate::engine::random::{Random, Stream};
+use crate::engine::rng::{Random, Stream};
 use crate::engine::*;
 use crate::scenario::keys::MAX_TRIALS;
-use crate::words::grouped;
+use crate::text::grouped;
 use crate::{Error, Result, Scenario};
 
 const MAX_ENUMERATED: u64 = 500_000_000;
@@ -65,21 +65,21 @@ impl Enumeration {
         (1..=u64::from(self.permuted)).try_fold(tosses, u64::checked_mul)
     }
 
-    fn deal(&self, setup: &Setup, cast: &mut Cast, trial: u64) {
+    fn deal(&self, setup: &Setup, instance: &mut Instance, trial: u64) {
         if self.tosses > 0 {
-            let mut clockwise = match std::mem::replace(&mut cast.coins, Coins::InOrder(Vec::new()))
-            {
-                Coins::Clockwise(reused) => reused,
-                Coins::InOrder(_) => Vec::new(),
-            };
+            let mut clockwise =
+                match std::mem::replace(&mut instance.coins, Coins::InOrder(Vec::new())) {
+                    Coins::Clockwise(reused) => reused,
+                    Coins::InOrder(_) => Vec::new(),
+                };
             clockwise.clear();
             clockwise.extend((0..self.tosses).map(|node| trial >> node & 1 == 0));
-            cast.coins = Coins::Clockwise(clockwise);
+            instance.coins = Coins::Clockwise(clockwise);
         }
         if self.permuted > 0 {
-            cast.labels.iter_mut().zip(1..).for_each(|(label, place)| *label = Label(place));
-            permute(&mut cast.labels[..self.permuted as usize], (trial >> self.tosses) as u32);
-            cast.settle(setup);
+            instance.labels.iter_mut().zip(1..).for_each(|(label, place)| *label = Label(place));
+            permute(&mut instance.labels[..self.permuted as usize], (trial >> self.tosses) as u32);
+            instance.settle(setup);
         }
     }
 }
@@ -135,22 +135,22 @@ impl Trials {
         if self != Self::All {
             return Ok(scenario.reseeded(trial_seed(scenario.seed(), trial)));
         }
-        let (mut cast, enumeration) = (scenario.cast(), Enumeration::of(scenario.setup()));
-        enumeration.deal(scenario.setup(), &mut cast, trial);
+        let (mut instance, enumeration) = (scenario.instance(), Enumeration::of(scenario.setup()));
+        enumeration.deal(scenario.setup(), &mut instance, trial);
         match enumeration.permuted {
-            0 => scenario.with_coins(&cast.coins),
-            _ => scenario.with_labels(&cast.labels)?.with_coins(&cast.coins),
+            0 => scenario.with_coins(&instance.coins),
+            _ => scenario.with_labels(&instance.labels)?.with_coins(&instance.coins),
         }
     }
 }
 
 enum Subject {
-    Counted(Box<dyn Simulation>),
-    Watched(Box<dyn Observation>),
+    Counted(Box<dyn Run>),
+    Watched(Box<dyn RecordedRun>),
 }
 
 impl Subject {
-    fn run(&mut self) -> &mut dyn Simulation {
+    fn run(&mut self) -> &mut dyn Run {
         match self {
             Self::Counted(run) => &mut **run,
             Self::Watched(run) => &mut **run,
@@ -185,21 +185,23 @@ impl Runner {
             own_messages: 0,
             extra: Vec::new(),
         };
-        let cast = |scenario: &Scenario| match batch.trials {
-            Trials::Sampled(_) => Cast::new(scenario.setup(), trial_seed(runner.seed, batch.first)),
+        let instance = |scenario: &Scenario| match batch.trials {
+            Trials::Sampled(_) => {
+                Instance::new(scenario.setup(), trial_seed(runner.seed, batch.first))
+            }
             Trials::All => {
-                let mut cast = scenario.cast();
-                runner.enumeration.deal(scenario.setup(), &mut cast, batch.first);
-                cast
+                let mut instance = scenario.instance();
+                runner.enumeration.deal(scenario.setup(), &mut instance, batch.first);
+                instance
             }
         };
         runner.subjects.push(match batch.extra {
-            Extra::Ranks => Subject::Watched(setup.observe(cast(scenario))),
-            _ => Subject::Counted(setup.simulate(cast(scenario))),
+            Extra::Ranks => Subject::Watched(setup.observe(instance(scenario))),
+            _ => Subject::Counted(setup.simulate(instance(scenario))),
         });
         for rival in scenario.list("compare").filter(|_| batch.extra == Extra::Wins) {
             let rival = scenario.rival(rival)?;
-            runner.subjects.push(Subject::Counted(rival.setup().simulate(cast(&rival))));
+            runner.subjects.push(Subject::Counted(rival.setup().simulate(instance(&rival))));
         }
         let ranks = if batch.extra == Extra::Ranks { setup.nodes() as usize } else { 0 };
         runner.extra = vec![0; ranks + runner.subjects.len() - 1];
@@ -270,9 +272,9 @@ impl Runner {
 
     fn restart(&mut self, trial: u64) {
         for subject in &mut self.subjects {
-            subject.run().restart(&mut |setup, cast| match self.batch.trials {
-                Trials::Sampled(_) => cast.draw(setup, trial_seed(self.seed, trial)),
-                Trials::All => self.enumeration.deal(setup, cast, trial),
+            subject.run().restart(&mut |setup, instance| match self.batch.trials {
+                Trials::Sampled(_) => instance.draw(setup, trial_seed(self.seed, trial)),
+                Trials::All => self.enumeration.deal(setup, instance, trial),
             });
         }
     }

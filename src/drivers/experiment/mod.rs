@@ -2,7 +2,7 @@
 //! may be run anywhere and in any order; the sums are integers, so the result is the same.
 
 mod batch;
-mod cost;
+mod estimate;
 mod summary;
 mod sweep;
 mod tally;
@@ -36,7 +36,7 @@ pub struct Point {
 impl Point {
     pub fn new(scenario: Scenario, x: u32, trials: Trials, extra: Extra) -> Result<Self> {
         let planned = trials.count(&scenario)?;
-        let guessed_messages = cost::messages_per_run(&scenario)?;
+        let guessed_messages = estimate::messages_per_run(&scenario)?;
         let tally = Tally::default();
         Ok(Self { scenario, x, trials, extra, tally, planned, issued: 0, guessed_messages })
     }
@@ -67,7 +67,7 @@ impl Experiment {
     /// Refuses at once what could not finish.
     pub fn new(points: Vec<Point>) -> Result<Self> {
         let experiment = Self { points };
-        cost::refuse_endless(experiment.planned_work())?;
+        estimate::refuse_endless(experiment.planned_work())?;
         Ok(experiment)
     }
 

@@ -3,8 +3,8 @@
 use super::tally::Sums;
 use super::{Point, Trials};
 use crate::engine::{Quantity, Rigour};
+use crate::text::joined;
 use crate::theory::{curves, statistics};
-use crate::words::joined;
 use serde::Serialize;
 
 /// The statistics of one quantity, over the elections that succeeded; null if none did.

@@ -5,36 +5,25 @@
 //! turns them into scripts, and `shrink` checks those in the simulator. All of it goes in small
 //! steps, so a caller can stop at any point.
 
-mod analysis;
-mod audit;
-mod batch;
-mod graph;
-mod labellings;
+mod counterexample;
 mod model;
 mod options;
-mod reactions;
-mod reduction;
-mod script;
 mod search;
-mod shrink;
-mod state;
-mod successors;
-mod trace;
 mod wording;
 
 pub use options::{Exploration, Options, Outcome, Progress};
 
-use crate::drivers::report::Problem;
-use crate::words::grouped;
+use super::labellings::Labellings;
+use super::run::Problem;
+use crate::text::grouped;
 use crate::{Error, Result, Scenario};
-use analysis::{Analysis, Nearest};
-use graph::Status;
-use labellings::Labellings;
-use model::Model;
-use script::Script;
+use counterexample::overrides::Overrides;
+use counterexample::shrink::{Goal, Shrink};
+use counterexample::trace::Trace;
+use model::moves::Model;
+use search::analysis::{Analysis, Nearest};
+use search::store::Status;
 use search::{Finding, Search};
-use shrink::{Goal, Shrink};
-use trace::Trace;
 
 pub const MAX_NODES: u32 = 4096;
 pub const MAX_LINKS: u64 = 25_000;
@@ -91,8 +80,8 @@ pub struct Explorer {
     instances_done: u64,
     earlier_states: u64,
     /// The extremes over the instances so far, each with its count.
-    fewest: Option<(Script, u64)>,
-    most: Option<(Script, u64)>,
+    fewest: Option<(Overrides, u64)>,
+    most: Option<(Overrides, u64)>,
     unbounded: bool,
     /// Filled in as the last phases go, and shown once they are done.
     found: Exploration,
@@ -108,8 +97,8 @@ impl Explorer {
             // Any list will do: the verdict only needs to know that not everyone starts.
             base = base.with_starters(&[(0, 0)])?;
         }
-        let (setup, mut cast) = (base.setup().clone(), base.cast());
-        let labellings = Labellings::new(&setup, &mut cast, &options);
+        let (setup, mut instance) = (base.setup().clone(), base.instance());
+        let labellings = Labellings::new(&setup, &mut instance, &options);
         if labellings.count > MAX_LABELLINGS {
             let (nodes, most) = (setup.nodes(), grouped(MAX_LABELLINGS));
             let cure = format!(
@@ -118,7 +107,7 @@ impl Explorer {
             );
             return Err(Error::value("vary", "labels", &cure));
         }
-        let model = Model::new(setup, cast, options);
+        let model = Model::new(setup, instance, options);
         let found = Exploration {
             verdict: Outcome::Incomplete,
             states: 0,
@@ -209,9 +198,9 @@ impl Explorer {
                 let Some((purpose, trace)) = traces.last_mut() else {
                     return Some(self.next_instance(work));
                 };
-                let (purpose, (script, sent)) = (*purpose, trace.step(&mut self.search, work)?);
+                let (purpose, (overrides, sent)) = (*purpose, trace.step(&mut self.search, work)?);
                 traces.pop();
-                self.after_trace(purpose, script, sent, work)
+                self.after_trace(purpose, overrides, sent, work)
             }
             Phase::Shrink(purpose, shrink) => {
                 if !shrink.step(&self.base, work) {
@@ -236,7 +225,7 @@ impl Explorer {
         }
         self.unbounded |= analysis.most().is_none();
         if analysis.most() > self.most.as_ref().map(|worst| worst.1) {
-            traces.push((Purpose::Most, Trace::new(&self.search, analysis.dearest_path(graph))));
+            traces.push((Purpose::Most, Trace::new(&self.search, analysis.costliest_path(graph))));
         }
         Phase::Trace(traces)
     }
@@ -244,14 +233,14 @@ impl Explorer {
     fn after_trace(
         &mut self,
         purpose: Purpose,
-        script: Script,
+        overrides: Overrides,
         sent: u64,
         work: &mut u64,
     ) -> Option<Phase> {
         match purpose {
-            Purpose::Fewest => self.fewest = Some((script, sent)),
-            Purpose::Most => self.most = Some((script, sent)),
-            Purpose::Failure => return Some(self.refute(purpose, script, work)),
+            Purpose::Fewest => self.fewest = Some((overrides, sent)),
+            Purpose::Most => self.most = Some((overrides, sent)),
+            Purpose::Failure => return Some(self.refute(purpose, overrides, work)),
             Purpose::Endless(0) => {
                 // No message limit can stop a loop of timers, so there is no run to hand back.
                 (self.found.verdict, self.found.summary) = (Outcome::Violated, wording::endless(0));
@@ -261,7 +250,7 @@ impl Explorer {
             Purpose::Endless(_) => {
                 return Some(self.refute(
                     purpose,
-                    Script { limit: Some(sent - 1), ..script },
+                    Overrides { limit: Some(sent - 1), ..overrides },
                     work,
                 ));
             }
@@ -269,9 +258,9 @@ impl Explorer {
         None
     }
 
-    fn refute(&mut self, purpose: Purpose, script: Script, work: &mut u64) -> Phase {
+    fn refute(&mut self, purpose: Purpose, overrides: Overrides, work: &mut u64) -> Phase {
         let goal = if purpose == Purpose::Failure { Goal::Failure } else { Goal::Endless };
-        self.shrink(purpose, script, goal, work).unwrap_or_else(|| {
+        self.shrink(purpose, overrides, goal, work).unwrap_or_else(|| {
             self.found.summary = wording::NOT_REPLAYED.into();
             Phase::Done
         })
@@ -280,33 +269,33 @@ impl Explorer {
     fn shrink(
         &mut self,
         purpose: Purpose,
-        script: Script,
+        overrides: Overrides,
         goal: Goal,
         work: &mut u64,
     ) -> Option<Phase> {
         let starters_given = !self.search.model.options.every_starter_set;
-        let shrink = Shrink::new(&self.base, script, goal, starters_given, work)?;
+        let shrink = Shrink::new(&self.base, overrides, goal, starters_given, work)?;
         record(&mut self.found, purpose, &shrink);
         Some(Phase::Shrink(purpose, Box::new(shrink)))
     }
 
     fn next_instance(&mut self, work: &mut u64) -> Phase {
         self.instances_done += 1;
-        let Model { setup, cast, options, .. } = &self.search.model;
-        let mut cast = cast.clone();
-        if !self.labellings.advance(setup, &mut cast) {
+        let Model { setup, instance, options, .. } = &self.search.model;
+        let mut instance = instance.clone();
+        if !self.labellings.advance(setup, &mut instance) {
             return self.conclude(work);
         }
         *work += 20 * u64::from(setup.nodes());
         self.earlier_states += self.search.states;
         let allowance = options.max_states.saturating_sub(self.earlier_states);
-        self.search = Search::new(Model::new(setup.clone(), cast, *options), allowance);
+        self.search = Search::new(Model::new(setup.clone(), instance, *options), allowance);
         Phase::Search
     }
 
     fn conclude(&mut self, work: &mut u64) -> Phase {
         self.most.take_if(|_| self.unbounded);
-        let count = |extreme: &Option<(Script, u64)>| extreme.as_ref().map(|extreme| extreme.1);
+        let count = |extreme: &Option<(Overrides, u64)>| extreme.as_ref().map(|extreme| extreme.1);
         let found = &mut self.found;
         (found.min_messages, found.max_messages) = (count(&self.fewest), count(&self.most));
         found.summary = wording::holds(found.min_messages.unwrap_or(0), found.max_messages);
@@ -317,7 +306,9 @@ impl Explorer {
     fn shrink_extreme(&mut self, purpose: Purpose, work: &mut u64) -> Phase {
         let extreme = if purpose == Purpose::Most { self.most.take() } else { self.fewest.take() };
         extreme
-            .and_then(|(script, count)| self.shrink(purpose, script, Goal::Messages(count), work))
+            .and_then(|(overrides, count)| {
+                self.shrink(purpose, overrides, Goal::Messages(count), work)
+            })
             .unwrap_or(Phase::Done)
     }
 }
@@ -357,3 +348,6 @@ fn refuse_oversized(scenario: &Scenario, options: &Options) -> Result<()> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+pub mod tests;

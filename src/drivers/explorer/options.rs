@@ -1,7 +1,7 @@
 //! What to ask of the explorer, and what it answers.
 
 use crate::Scenario;
-use crate::drivers::report::Problem;
+use crate::drivers::run::Problem;
 
 /// How far the adversary may go, and how much the search may cost.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,7 +36,7 @@ impl Default for Options {
 impl Options {
     /// What the scenario's keys `reduce`, `vary`, `failures` and `crashes` ask for.
     pub fn of(scenario: &Scenario) -> Self {
-        let varies = |what| scenario.list("vary").any(|item| item == what);
+        let varies = |kind| scenario.list("vary").any(|item| item == kind);
         Self {
             reduce: scenario.get("reduce") != Some("false"),
             every_starter_set: varies("starters"),

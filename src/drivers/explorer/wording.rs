@@ -1,15 +1,15 @@
 //! What was asked and what was found, in plain sentences.
 
 use super::Options;
-use super::batch::MAX_SUCCESSORS;
-use super::labellings::Labellings;
-use super::model::{Model, lasts_throughout};
-use super::reactions::MAX_TOSSES;
+use super::model::moves::{Model, lasts_throughout};
+use super::model::transition_cache::MAX_TOSSES;
 use super::search::Limit;
+use super::search::batch::MAX_SUCCESSORS;
 use crate::Scenario;
-use crate::engine::{Coins, Fault, NEVER, Part, Setup, Timers, Tosses};
+use crate::drivers::labellings::Labellings;
+use crate::engine::{Coins, Fault, NEVER, Setup, Target, Timers, Tosses};
 use crate::scenario::DEFAULT_LIMIT;
-use crate::words::{capitalised, counted, grouped, listed};
+use crate::text::{capitalised, counted, grouped, listed};
 
 pub const STOPPED: &str = "Stopped before every run was tried. Nothing had gone wrong so far.";
 pub const NOT_REPLAYED: &str = "The search found a failing order of events, but the simulator did \
@@ -39,7 +39,7 @@ pub fn endless(lap: u64) -> String {
 }
 
 pub fn limit_reached(limit: Limit, options: &Options) -> String {
-    let (what, cure) = match limit {
+    let (kind, cure) = match limit {
         Limit::States => (counted(options.max_states, "state"), "a smaller network"),
         Limit::Memory => {
             let megabytes = options.max_bytes.div_ceil(1 << 20) as u64;
@@ -47,12 +47,12 @@ pub fn limit_reached(limit: Limit, options: &Options) -> String {
         }
         Limit::Choices => {
             let (tosses, ways) = (grouped(MAX_TOSSES as u64), grouped(MAX_SUCCESSORS as u64));
-            let what = format!("{tosses} falls of the coins, or {ways} choices, in one step");
-            (what, "a smaller range, or fewer failures")
+            let kind = format!("{tosses} falls of the coins, or {ways} choices, in one step");
+            (kind, "a smaller range, or fewer failures")
         }
     };
     let cure = if options.reduce { cure } else { "the reduction" };
-    format!("Reached the limit of {what}. Nothing had gone wrong so far. Try {cure}.")
+    format!("Reached the limit of {kind}. Nothing had gone wrong so far. Try {cure}.")
 }
 
 fn drops(setup: &Setup) -> u64 {
@@ -123,7 +123,7 @@ fn starters(model: &Model) -> String {
     if !model.staggered {
         return "Everyone starts at once.".into();
     }
-    let mut nodes: Vec<_> = model.cast.wakes(&model.setup).map(|wake| wake.0).collect();
+    let mut nodes: Vec<_> = model.instance.wakes(&model.setup).map(|wake| wake.0).collect();
     nodes.dedup();
     match (nodes.len(), listed(nodes.iter().map(u32::to_string))) {
         (1, node) => format!("Node {node} starts."),
@@ -132,12 +132,12 @@ fn starters(model: &Model) -> String {
 }
 
 fn faults(model: &Model) -> Vec<String> {
-    let (Options { failures, crashes, .. }, all) = (model.options, model.cast.faults.all());
-    let named = |fault: &Fault| match (fault.part, lasts_throughout(fault)) {
-        (Part::Link(a, b), true) => format!("link {a}-{b} is down"),
-        (Part::Link(a, b), false) => format!("link {a}-{b} may lose any message"),
-        (Part::Node(node), true) => format!("node {node} is dead"),
-        (Part::Node(node), false) => match (fault.from, fault.until) {
+    let (Options { failures, crashes, .. }, all) = (model.options, model.instance.faults.all());
+    let named = |fault: &Fault| match (fault.target, lasts_throughout(fault)) {
+        (Target::Link(a, b), true) => format!("link {a}-{b} is down"),
+        (Target::Link(a, b), false) => format!("link {a}-{b} may lose any message"),
+        (Target::Node(node), true) => format!("node {node} is dead"),
+        (Target::Node(node), false) => match (fault.from, fault.until) {
             (0, _) => format!("node {node} is down and recovers at any moment"),
             (_, NEVER) => format!("node {node} crashes at any moment"),
             _ => format!("node {node} crashes and recovers at any moments"),

@@ -1,6 +1,6 @@
 //! A watched run that knows where it stands, and remembers its latest events.
 
-use crate::engine::{Event, Halt, Observation, Tick};
+use crate::engine::{Event, Halt, RecordedRun, Tick};
 use crate::scenario::Position;
 
 /// Events kept for the picture, and the fewer that a checkpoint keeps for the story.
@@ -8,7 +8,7 @@ const RECENT: usize = 4096;
 const KEPT_BY_A_FORK: usize = 64;
 
 pub struct Cursor {
-    pub run: Box<dyn Observation>,
+    pub run: Box<dyn RecordedRun>,
     /// Counts events only within a tick that is not over.
     pub position: Position,
     /// Events since the start.
@@ -17,7 +17,7 @@ pub struct Cursor {
 }
 
 impl Cursor {
-    pub fn new(run: Box<dyn Observation>) -> Self {
+    pub fn new(run: Box<dyn RecordedRun>) -> Self {
         Self { run, position: Position::START, events: 0, recent: Vec::new() }
     }
 

@@ -1,18 +1,17 @@
 //! One run, to be looked at from any moment. A survey runs ahead once, in slices, and leaves
 //! checkpoints; seeking restores the nearest and replays from there. Frames never drive the model.
 
-mod acts;
 mod baseline;
-mod course;
 mod cursor;
-pub mod narration;
+mod interventions;
+mod timeline;
 
-pub use acts::Act;
 pub use baseline::Baseline;
-pub use course::{Course, Sample, Surveyor};
 pub use cursor::Cursor;
+pub use interventions::Act;
+pub use timeline::{Course, Sample, Surveyor};
 
-use crate::engine::{Cast, Cause, Flight, Halt, NEVER, Setup, Tick};
+use crate::engine::{Cause, Flight, Halt, Instance, NEVER, Setup, Tick};
 use crate::scenario::Position;
 use crate::{Report, Scenario};
 use std::ops::RangeInclusive;
@@ -45,7 +44,7 @@ fn floods(setup: &Arc<Setup>) -> bool {
     if (0..setup.nodes()).all(|node| setup.topology.degree(node) < HUB_DEGREE) {
         return false;
     }
-    let mut pilot = setup.simulate(Cast::new(setup, 1));
+    let mut pilot = setup.simulate(Instance::new(setup, 1));
     while pilot.backlog() <= MAX_ANIMATED_FLIGHTS {
         if pilot.messages() > PILOT_MESSAGES || pilot.advance(NEVER, 256) == Halt::Finished {
             return false;
@@ -70,7 +69,7 @@ pub struct Playback {
 
 impl Playback {
     pub fn new(scenario: &Scenario) -> Self {
-        let start = Cursor::new(scenario.setup().observe(scenario.cast()));
+        let start = Cursor::new(scenario.setup().observe(scenario.instance()));
         Self {
             scenario: scenario.clone(),
             cursor: start.fork(),

@@ -1,6 +1,6 @@
 //! An axis: its range, its scale and its labels.
 
-use crate::words::rounded;
+use crate::text::rounded;
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 use std::ops::Range;

@@ -1,16 +1,13 @@
 //! Charts: described here as data, and drawn by plotters as SVG.
 
 mod axis;
-pub mod live;
-pub mod measure;
-mod one_size;
 mod render;
 
 pub use axis::Axis;
 
-use super::palette::Colour;
+use super::draw::palette::Colour;
 use crate::engine::Rigour;
-use crate::words::rounded;
+use crate::text::rounded;
 use serde::Serialize;
 
 #[derive(Debug, Clone, Copy, PartialEq)]

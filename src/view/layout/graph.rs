@@ -1,9 +1,9 @@
 //! Complete and arbitrary graphs.
 
 use super::Sketch;
-use crate::engine::random::{Random, Stream};
+use crate::engine::rng::{Random, Stream};
 use crate::engine::{Graph, NodeId};
-use crate::view::picture::{Point, point};
+use crate::view::draw::picture::{Point, point};
 
 /// Distances to keep true: all of them in a small graph, those from some pivots in a large one.
 const MAX_TERMS: u32 = 40_000;

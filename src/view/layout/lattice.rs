@@ -1,8 +1,8 @@
 //! Hypercubes and tori.
 
 use super::{Camera, Sketch};
-use crate::engine::net::Torus;
-use crate::view::picture::{Point, point};
+use crate::engine::network::ports::Torus;
+use crate::view::draw::picture::{Point, point};
 
 /// Each dimension is one fixed step on the page: a cube from the first three, and copies of
 /// everything so far for each of the rest, alternately across and down.

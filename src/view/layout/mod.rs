@@ -6,9 +6,9 @@ mod track;
 
 pub use track::Track;
 
-use super::picture::{Point, point};
+use super::draw::picture::{Point, point};
 use crate::Scenario;
-use crate::engine::net::Torus;
+use crate::engine::network::ports::Torus;
 use crate::engine::{NodeId, Topology};
 
 /// How a 3D torus is shown. Angles are in turns.

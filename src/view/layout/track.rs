@@ -1,6 +1,6 @@
 //! The shapes that a link can take.
 
-use crate::view::picture::{Point, Shape};
+use crate::view::draw::picture::{Point, Shape};
 use std::f64::consts::PI;
 
 #[derive(Debug, Clone, Copy)]

@@ -1,0 +1,155 @@
+//! Every formula that an algorithm declares, against brute force and seeded large cases.
+
+use super::random::{Dice, cases};
+use super::support::*;
+use crate::Scenario;
+use crate::algorithms::ALGORITHMS;
+use crate::engine::Quantity::*;
+use crate::engine::Rigour::*;
+use crate::engine::{Algorithm, Curve, Family, Spec, Tosses};
+use std::collections::BTreeSet;
+
+/// Networks small enough to try every arrangement of the labels.
+pub fn small_networks(spec: &Spec) -> Vec<String> {
+    let sizes = |kind: &str, sizes: std::ops::RangeInclusive<u32>| -> Vec<String> {
+        sizes.map(|size| format!("{kind}:{size}")).collect()
+    };
+    match spec.family {
+        Family::Ring if spec.tosses == Tosses::Direction => sizes("ring", 1..=6),
+        Family::Ring => sizes("ring", 1..=8),
+        Family::Complete => sizes("complete", 1..=6),
+        Family::Hypercube => sizes("hypercube", 0..=3),
+        Family::Torus2 | Family::Torus3 => Vec::new(),
+        Family::Any => {
+            let others = ["path:7", "star:5", "complete:5", "grid:3x2", "random:7x10"];
+            sizes("ring", 1..=8).into_iter().chain(others.map(String::from)).collect::<Vec<_>>()
+        }
+    }
+}
+
+fn proved(scenario: &Scenario) -> Vec<(&'static Curve, f64)> {
+    let curves = scenario.setup().spec().curves.iter().filter(|curve| curve.rigour != Claim);
+    curves.filter_map(|curve| Some((curve, (curve.value)(scenario.setup())?))).collect()
+}
+
+/// Each small network under each change of keys that the algorithm takes.
+fn small_scenarios(algorithm: &Algorithm) -> Vec<Scenario> {
+    let spec = algorithm.spec;
+    let variants = ["", "starters=0", "starters=0,1@2", "delay=uniform:1-4", "k=2", "k=3"];
+    let mut scenarios = Vec::new();
+    for network in small_networks(spec) {
+        for variant in variants {
+            let deposed = if variant.starts_with("starters") { "deposed=none" } else { "" };
+            let link = format!("algorithm={}&topology={network}&{variant}&{deposed}", spec.id);
+            let Ok(scenario) = link.parse::<Scenario>() else { continue };
+            let affordable = variant.is_empty() || scenario.setup().nodes() <= 6;
+            if affordable && crate::run(&scenario).assumptions.is_empty() {
+                scenarios.push(scenario);
+            }
+        }
+    }
+    scenarios
+}
+
+#[test]
+fn exact_curves_are_attained_and_bounds_hold_on_every_small_network() {
+    // Labels do not decide a run with unbounded tosses; `syllabus` enumerates its coins instead.
+    for algorithm in ALGORITHMS.iter().filter(|a| a.spec.tosses != Tosses::Unbounded) {
+        let mut checked = BTreeSet::new();
+        for scenario in small_scenarios(algorithm) {
+            let curves = proved(&scenario);
+            if curves.is_empty() {
+                continue;
+            }
+            let census = Census::of(&scenario);
+            for (curve, value) in curves {
+                let measured = match curve.of {
+                    Mean => census.mean(),
+                    Variance => census.variance(),
+                    Fewest => census.fewest() as f64,
+                    Most => census.most() as f64,
+                    Time => *census.times.keys().next_back().unwrap() as f64,
+                };
+                let holds = close(measured, value) || curve.rigour == Bound && measured < value;
+                assert!(holds, "{}: {value}, but {measured} in {scenario:?}", curve.name);
+                checked.insert(curve.name);
+            }
+        }
+        for curve in algorithm.spec.curves.iter().filter(|curve| curve.rigour != Claim) {
+            assert!(checked.contains(curve.name), "{}: {}", algorithm.spec.id, curve.name);
+        }
+    }
+}
+
+#[test]
+fn each_pace_is_the_mean_sent_in_each_tick() {
+    let mut paced = BTreeSet::new();
+    for scenario in ALGORITHMS.iter().flat_map(small_scenarios) {
+        let spec = scenario.setup().spec();
+        let Some(pace) = (spec.pace)(scenario.setup()) else { continue };
+        let (census, mut pace) = (Census::of(&scenario), pace.fuse());
+        for (tick, &sent) in census.sent.iter().enumerate() {
+            let (expected, mean) = (pace.next().unwrap_or(0.0), sent as f64 / census.runs as f64);
+            assert!(close(expected, mean), "{expected} in tick {tick}, not {mean}: {scenario:?}");
+        }
+        assert_eq!(pace.next(), None, "{scenario:?}");
+        paced.insert(spec.id);
+    }
+    assert!(paced.is_superset(&["chang-roberts", "korach-rotem-santoro"].into()), "{paced:?}");
+}
+
+#[test]
+fn no_seeded_run_of_any_size_escapes_its_curves() {
+    for algorithm in ALGORITHMS {
+        for seed in cases(240) {
+            let mut dice = Dice::new(seed);
+            let most = if seed % 6 == 0 { 700 } else { 40 };
+            let scenario = dice.scenario(algorithm, most, seed % 6 == 1);
+            let mut changes = vec![("announce", ""), ("limit", "")];
+            if dice.one_in(2) {
+                changes.push(("labels", *dice.pick(&["ascending", "descending", "bit-reversal"])));
+            }
+            let scenario = scenario.with(&changes).unwrap();
+            let (setup, curves) = (scenario.setup(), proved(&scenario));
+            if curves.is_empty()
+                || !crate::engine::check::assumptions::broken(setup, &scenario.instance())
+                    .is_empty()
+            {
+                continue;
+            }
+            let report = crate::run(&scenario);
+            let (messages, time) = (report.messages as f64, report.time as f64);
+            // A mean with no spread beside it is the cost of every run.
+            let spread = curves.iter().any(|(curve, _)| curve.of == Fewest);
+            for (curve, value) in curves {
+                let holds = match (curve.rigour, curve.of) {
+                    (_, Fewest) => messages >= value,
+                    (_, Most) => messages <= value,
+                    (Exact, Time) => time == value,
+                    (_, Time) => time <= value,
+                    (Exact, Mean) => spread || messages == value,
+                    _ => true,
+                };
+                assert!(holds, "{}: {value}, but {report:?} in {scenario:?}", curve.name);
+            }
+        }
+    }
+}
+
+#[test]
+fn sampled_means_of_large_rings_agree_with_the_exact_ones() {
+    const TRIALS: u32 = 1000;
+    for keys in ["chang-roberts", "chang-roberts&k=5", "korach-rotem-santoro"] {
+        let scenario = scenario(&format!("topology=ring:300&algorithm={keys}"));
+        let mut run = scenario.setup().simulate(scenario.instance());
+        let mut sample = Census { runs: TRIALS.into(), ..Census::default() };
+        for seed in 0..TRIALS {
+            run.restart(&mut |setup, instance| instance.draw(setup, seed));
+            run.finish();
+            *sample.messages.entry(run.counts().messages).or_default() += 1;
+        }
+        let error = (sample.variance() / f64::from(TRIALS)).sqrt();
+        let exact = curve(&scenario, Exact, Mean).unwrap();
+        assert!((sample.mean() - exact).abs() < 4.0 * error, "{} in {scenario:?}", sample.mean());
+    }
+}

@@ -1,0 +1,182 @@
+//! Seeded random scenarios, for any algorithm in the registry.
+
+use super::support::{joined, scenario};
+use crate::Scenario;
+use crate::engine::rng::{Random, Stream};
+use crate::engine::{Algorithm, Family, Topology, Values};
+
+pub struct Dice(Random);
+
+impl Dice {
+    pub fn new(seed: u32) -> Self {
+        Self(Random::new(seed, Stream::Trials))
+    }
+
+    pub fn below(&mut self, bound: u32) -> u32 {
+        self.0.below(bound)
+    }
+
+    pub fn between(&mut self, least: u32, most: u32) -> u32 {
+        least + self.below(most - least + 1)
+    }
+
+    pub fn one_in(&mut self, odds: u32) -> bool {
+        self.below(odds) == 0
+    }
+
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
+        &items[self.below(items.len() as u32) as usize]
+    }
+
+    /// A network of the family, with up to about `most` nodes.
+    pub fn network(&mut self, family: Family, most: u32) -> String {
+        let nodes = if self.one_in(8) { self.between(1, 3) } else { self.between(1, most) };
+        let mut sides = |axes: u32| {
+            let longest = (3..).take_while(|side: &u32| side.pow(axes) <= most).last().unwrap_or(3);
+            joined((0..axes).map(|_| self.between(3, longest.max(4)))).replace(',', "x")
+        };
+        match family {
+            Family::Ring => format!("ring:{nodes}"),
+            Family::Complete => format!("complete:{}", nodes.min(nodes % 40 + 1)),
+            Family::Torus2 => format!("torus:{}", sides(2)),
+            Family::Torus3 => format!("torus:{}", sides(3)),
+            Family::Hypercube => format!("hypercube:{}", self.between(0, most.ilog2())),
+            Family::Any => match self.below(10) {
+                0 => format!("{}:{nodes}", self.pick(&["path", "star", "tree"])),
+                1 => format!("grid:{}x{}", self.between(1, most.isqrt()), most.isqrt()),
+                2 | 3 => {
+                    use Family::*;
+                    let family = *self.pick(&[Ring, Hypercube, Torus2, Torus3, Complete]);
+                    self.network(family, most)
+                }
+                _ => {
+                    let links = self.between(nodes - 1, (3 * nodes).min(nodes * (nodes - 1) / 2));
+                    format!("random:{nodes}x{links}@{}", self.below(1000))
+                }
+            },
+        }
+    }
+
+    /// Signed, with gaps, and all different unless `repeats`.
+    pub fn labels(&mut self, nodes: u32, repeats: bool) -> String {
+        let scale = *self.pick(&[1, 7, 1 << 40]);
+        let mut ranks: Vec<u32> = (0..nodes).collect();
+        self.0.shuffle(&mut ranks);
+        let kinds = if repeats { self.between(1, nodes) } else { nodes };
+        joined(ranks.iter().map(|rank| (i64::from(rank % kinds) - i64::from(kinds / 2)) * scale))
+    }
+
+    pub fn starters(&mut self, nodes: u32, horizon: u32) -> String {
+        match self.below(4) {
+            0 => "all".into(),
+            1 => format!("random:{}", self.between(1, nodes)),
+            _ => {
+                let count = if self.one_in(3) { nodes } else { 3 };
+                let starter = |dice: &mut Self| {
+                    let tick = if dice.one_in(2) { 0 } else { dice.below(horizon) };
+                    format!("{}@{tick}", dice.below(nodes))
+                };
+                joined((0..self.between(1, count)).map(|_| starter(self)))
+            }
+        }
+    }
+
+    /// The key's value, and the largest delay.
+    pub fn delay(&mut self) -> (String, u32) {
+        let most = *self.pick(&[1, 1, 2, 3, 10, 40]);
+        let least = if self.one_in(4) { self.between(1, most) } else { 1 };
+        (format!("uniform:{least}-{most}"), most)
+    }
+
+    /// Outages of one part: for good, or up to three brief ones.
+    pub fn outages(&mut self, part: &str, horizon: u32) -> String {
+        let mut from = if self.one_in(4) { 0 } else { self.below(horizon) };
+        let mut outages = Vec::new();
+        for _ in 0..self.between(1, 3) {
+            if self.one_in(2) {
+                outages.push(format!("{part}@{from}"));
+                break;
+            }
+            let until = from + self.between(1, horizon / 3 + 1);
+            outages.push(format!("{part}@{from}-{until}"));
+            from = until + self.between(1, horizon / 3 + 1);
+        }
+        outages.join(",")
+    }
+
+    /// Outages of up to `count` links, half of the time close together.
+    pub fn cuts(&mut self, topology: &Topology, count: u32, horizon: u32) -> Vec<String> {
+        let (mut node, clustered) = (self.below(topology.nodes()), self.one_in(2));
+        let mut cuts = Vec::new();
+        for _ in 0..count {
+            let neighbours: Vec<u32> = topology.neighbours(node).collect();
+            if neighbours.is_empty() {
+                break;
+            }
+            let far = *self.pick(&neighbours);
+            cuts.push(self.outages(&format!("link:{node}-{far}"), horizon));
+            node = if clustered { *self.pick(&[node, far]) } else { self.below(topology.nodes()) };
+        }
+        cuts
+    }
+
+    /// Any keys that the algorithm takes. A `rough` scenario may also have faults, crashes, equal
+    /// labels, a network in pieces or unwise parameters.
+    pub fn scenario(&mut self, algorithm: &Algorithm, most: u32, rough: bool) -> Scenario {
+        let spec = algorithm.spec;
+        let network = match spec.family == Family::Any && rough && self.one_in(8) {
+            true => "graph:0-1,1-2,3-4,4-5,5-3".into(),
+            false => self.network(spec.family, most),
+        };
+        let base = scenario(&format!("algorithm={}&topology={network}", spec.id));
+        let (setup, nodes) = (base.setup(), base.setup().nodes());
+        let (delay, slowest) = self.delay();
+        let horizon = slowest * *self.pick(&[4, 12, 30]);
+        let repeats = rough && self.one_in(4);
+        let mut keys = vec![
+            ("labels", if self.one_in(4) { "random".into() } else { self.labels(nodes, repeats) }),
+            ("elect", self.pick(&["max", "min"]).to_string()),
+            ("starters", self.starters(nodes, horizon)),
+            ("delay", delay),
+            ("fifo", (!self.one_in(3)).to_string()),
+            ("announce", (algorithm.announced.is_some() && self.one_in(2)).to_string()),
+            ("seed", self.below(1_000_000).to_string()),
+            // Ample for any run that is going to end.
+            ("limit", (5000 + 150 * u64::from(nodes).pow(2)).to_string()),
+        ];
+        if spec.deposes && self.one_in(2) {
+            let node = self.below(nodes).to_string();
+            keys.push(("deposed", if self.one_in(2) { "none".into() } else { node }));
+        }
+        for parameter in spec.parameters {
+            let value = match parameter.values {
+                _ if self.one_in(3) => continue,
+                Values::Number { min, max, .. } => {
+                    let most = max(setup).min(*self.pick(&[3, nodes, 3 * slowest]));
+                    self.between(min, most).to_string()
+                }
+                Values::Choice(options) => self.pick(options).to_string(),
+                Values::Flag(_) => self.one_in(2).to_string(),
+                Values::Directions => (0..nodes).map(|_| *self.pick(&['c', 'a'])).collect(),
+            };
+            keys.push((parameter.key, value));
+        }
+        if rough {
+            let (cuts, crashes) =
+                *self.pick(&[(0, 0), (1, 0), (1, 0), (5, 0), (12, 0), (0, 1), (0, 3), (2, 2)]);
+            let mut faults = self.cuts(&setup.topology, cuts, horizon);
+            for _ in 0..crashes {
+                let part = format!("crash:{}", self.below(nodes));
+                faults.push(self.outages(&part, horizon));
+            }
+            keys.push(("faults", faults.join(",")));
+        }
+        let keys: Vec<_> = keys.iter().map(|(key, value)| (*key, value.as_str())).collect();
+        base.with(&keys).unwrap_or_else(|error| panic!("{base:?} with {keys:?}: {error}"))
+    }
+}
+
+/// How many random cases to try: `usual`, times `HUSTINGS_EFFORT` for a deeper search.
+pub fn cases(usual: u32) -> std::ops::Range<u32> {
+    0..usual * std::env::var("HUSTINGS_EFFORT").map_or(1, |effort| effort.parse().unwrap())
+}

@@ -1,0 +1,79 @@
+//! A small run of each algorithm, written out. `UPDATE_TRANSCRIPTS=1` writes them afresh.
+
+use super::support::*;
+use crate::Scenario;
+use crate::algorithms::ALGORITHMS;
+use crate::engine::{Algorithm, Cause, Family, Tag};
+use std::fmt::Write;
+
+pub fn cause(cause: Cause) -> String {
+    match cause {
+        Cause::Cut(far) => format!("loses its link to {far}"),
+        Cause::Mended(far) => format!("regains its link to {far}"),
+        Cause::Crash => "crashes".into(),
+        Cause::Recovery => "recovers".into(),
+        Cause::Wake => "wakes".into(),
+        Cause::Timeout => "times out".into(),
+        Cause::Message(flight) => {
+            let verb = if flight.stamp.lost { "misses" } else { "gets" };
+            format!("{verb} #{} from {}", flight.stamp.number, flight.stamp.from)
+        }
+    }
+}
+
+fn example(algorithm: &'static Algorithm) -> Scenario {
+    let keys = match (algorithm.spec.id, algorithm.spec.family) {
+        ("itai-rodeh", _) => "topology=ring:3&range=3&coins=2,0,2,0,1",
+        ("refai-hypercube-resilient", _) => "labels=2,3,1,4&starters=0&faults=link:0-1",
+        (_, Family::Ring) => "labels=3,1,4,2",
+        (_, Family::Hypercube) => "labels=2,7,1,4,8,3,6,5&starters=0",
+        (_, Family::Torus2) => "topology=torus:3x3&labels=ascending&starters=4&faults=link:1-4",
+        (_, Family::Torus3) => "topology=torus:3x3x3&labels=ascending&starters=0&faults=link:4-13",
+        (_, Family::Complete) => "labels=1,2,3,4&starters=0&faults=crash:3",
+        (_, Family::Any) => "topology=graph:0-1,1-2,2-0,2-3&labels=3,1,2,4",
+    };
+    Scenario::for_algorithm(algorithm, keys).unwrap()
+}
+
+fn transcript(scenario: &Scenario) -> String {
+    let (report, mut events) = watch(scenario);
+    let mut text = format!("{scenario:?}\n\ntick node\n");
+    // Acknowledgements would double the length, and say little.
+    events.retain(|event| event.rules.first().is_none_or(|rule| rule.name != "Settle"));
+    for event in events {
+        let tag = match event.cause {
+            Cause::Message(flight) => match flight.tag {
+                Tag::Label(label) => format!("[{}]", scenario.setup().value(label)),
+                Tag::Number(number) => format!("[{number}]"),
+                Tag::Word(word) => format!("[{word}]"),
+                Tag::Blank => String::new(),
+            },
+            _ => String::new(),
+        };
+        let cause = format!("{} {tag}", cause(event.cause));
+        let rules: Vec<_> = event.rules.iter().map(|rule| rule.name).collect();
+        let sent = match (event.sent.start, event.sent.end - event.sent.start) {
+            (_, 0) => String::new(),
+            (first, 1) => format!(" -> #{first}"),
+            (first, count) => format!(" -> #{first}-{}", first + count - 1),
+        };
+        let line =
+            format!("{:4} {:4}  {cause:27}{}{sent}", event.tick, event.node, rules.join(", "));
+        writeln!(text, "{}", line.trim_end()).unwrap();
+    }
+    format!("{text}\n{}\n", report.verdict)
+}
+
+#[test]
+fn each_algorithm_runs_as_its_transcript_says() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/algorithms/tests/transcripts");
+    for algorithm in ALGORITHMS {
+        let (path, text) =
+            (format!("{folder}/{}.txt", algorithm.spec.id), transcript(&example(algorithm)));
+        if std::env::var_os("UPDATE_TRANSCRIPTS").is_some() {
+            std::fs::write(&path, &text).unwrap();
+        }
+        let kept = std::fs::read_to_string(&path).unwrap_or_default().replace('\r', "");
+        assert!(text == kept, "{path} differs; UPDATE_TRANSCRIPTS=1 would write:\n{text}");
+    }
+}

@@ -1,0 +1,177 @@
+//! Checks a script in the simulator, and then makes it as plain as it can be.
+
+use super::overrides::Overrides;
+use crate::engine::{Fault, NEVER, Schedule, Target, Tick};
+use crate::{Report, Scenario};
+
+/// Faults are tried at each tick below this.
+const EARLY_TICKS: usize = 16;
+/// Longer schedules are kept or dropped whole.
+const MAX_THINNED: usize = 300;
+
+/// What a script is meant to show.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    Failure,
+    Endless,
+    Messages(u64),
+}
+
+/// The kinds of simplification, in the order tried. Each numbers its own attempts.
+#[derive(Clone, Copy)]
+enum Stage {
+    AsGiven,
+    Unscheduled,
+    FewerFaults,
+    FewerEntries,
+    NoCoins,
+}
+
+const STAGES: [Stage; 5] =
+    [Stage::AsGiven, Stage::Unscheduled, Stage::FewerFaults, Stage::FewerEntries, Stage::NoCoins];
+
+pub struct Shrink {
+    goal: Goal,
+    pub scenario: Scenario,
+    pub report: Report,
+    overrides: Overrides,
+    /// The scenario says who starts, so its own starters may do.
+    starters_given: bool,
+    stage: usize,
+    /// The attempts left in this stage. They count down, so a removal upsets none to come.
+    attempts: usize,
+}
+
+impl Shrink {
+    /// `None` if the simulator does not bear the script out.
+    pub fn new(
+        base: &Scenario,
+        mut overrides: Overrides,
+        goal: Goal,
+        starters_given: bool,
+        work: &mut u64,
+    ) -> Option<Self> {
+        let mut played = overrides.play(base, work);
+        if played.is_none() && goal == Goal::Failure {
+            // Two leaders at once can set off a run that never ends.
+            overrides.limit = Some(4 * overrides.events + 100);
+            played = overrides.play(base, work);
+        }
+        let (scenario, report) = played?;
+        let shown = match goal {
+            Goal::Failure => failure(&report).is_some(),
+            Goal::Endless => report.problems.first().is_some_and(|first| first.kind == "limit"),
+            Goal::Messages(count) => report.ok && report.messages == count,
+        };
+        let (stage, attempts) = (0, 1);
+        shown.then_some(Self { goal, scenario, report, overrides, starters_given, stage, attempts })
+    }
+
+    /// Makes one attempt, and says whether all have been made.
+    pub fn step(&mut self, base: &Scenario, work: &mut u64) -> bool {
+        if self.attempts == 0 {
+            self.stage += 1;
+            let Some(&stage) = STAGES.get(self.stage) else { return true };
+            self.attempts = self.attempts_in(stage);
+            return false;
+        }
+        self.attempts -= 1;
+        let stage = STAGES[self.stage];
+        let candidate = self.simplified(base, stage, self.attempts);
+        if candidate != self.overrides
+            && let Some((scenario, report)) = candidate.play(base, work)
+            && self.is_as_good(base, &candidate, &report, work)
+        {
+            (self.overrides, self.scenario, self.report) = (candidate, scenario, report);
+            if let Stage::Unscheduled = stage {
+                self.attempts = 0;
+            }
+        }
+        false
+    }
+
+    fn is_as_good(
+        &self,
+        base: &Scenario,
+        overrides: &Overrides,
+        report: &Report,
+        work: &mut u64,
+    ) -> bool {
+        let same = match self.goal {
+            Goal::Failure => failure(report) == failure(&self.report),
+            // Any long run meets a low limit, so this one must also outrun a high one.
+            Goal::Endless => {
+                let unlimited = Overrides { limit: None, ..overrides.clone() };
+                overrides.schedule.is_empty() && unlimited.play(base, work).is_none()
+            }
+            Goal::Messages(count) => report.ok && report.messages == count,
+        };
+        same && report.assumptions.len() <= self.report.assumptions.len()
+    }
+
+    fn attempts_in(&self, stage: Stage) -> usize {
+        let Overrides { faults, lossy, schedule, .. } = &self.overrides;
+        let faults = faults.as_deref().unwrap_or_default();
+        let timed = !lossy.is_empty() || faults.iter().any(|fault| fault.from > 0);
+        // With timers, a changed schedule could let one expire sooner than the protocol allows.
+        let timers = !schedule.timers.is_empty();
+        match stage {
+            Stage::Unscheduled if timed => 2 * EARLY_TICKS + 1,
+            Stage::Unscheduled => 2,
+            Stage::FewerFaults if !timers && faults.len() <= MAX_THINNED => faults.len(),
+            Stage::FewerEntries if !timers && schedule.messages.len() <= MAX_THINNED => {
+                schedule.messages.len()
+            }
+            Stage::NoCoins if !timers => 1,
+            _ => 0,
+        }
+    }
+
+    fn simplified(&self, base: &Scenario, stage: Stage, attempt: usize) -> Overrides {
+        let mut overrides = self.overrides.clone();
+        match stage {
+            Stage::AsGiven => {
+                overrides = unscheduled(overrides, Some(0), true);
+                overrides.faults = None;
+                overrides.starters = overrides.starters.filter(|_| !self.starters_given);
+            }
+            Stage::Unscheduled => {
+                let tried = self.attempts_in(stage) - 1 - attempt;
+                let tick = (tried < 2 * EARLY_TICKS).then_some(tried as Tick / 2);
+                overrides = unscheduled(overrides, tick, tried.is_multiple_of(2) && tick.is_some());
+            }
+            Stage::FewerFaults => {
+                // Only the adversary's faults can go: the scenario's are part of the question.
+                let faults = overrides.faults.get_or_insert_default();
+                if base.instance().faults.during(faults[attempt].target, 0, NEVER).is_none() {
+                    faults.remove(attempt);
+                }
+            }
+            Stage::FewerEntries => _ = overrides.schedule.messages.remove(attempt),
+            Stage::NoCoins => overrides.coins = None,
+        }
+        overrides
+    }
+}
+
+/// The kind of the first thing that went wrong, the message limit aside.
+fn failure(report: &Report) -> Option<&'static str> {
+    let mut kinds = report.problems.iter().map(|problem| problem.kind);
+    kinds.find(|&kind| kind != "limit" && kind != "assumption")
+}
+
+/// With ordinary delays, every lasting fault that came late moved to `tick`, and perhaps every
+/// starter to the outset.
+fn unscheduled(mut overrides: Overrides, tick: Option<Tick>, together: bool) -> Overrides {
+    overrides.schedule = Schedule::default();
+    let faults = overrides.faults.get_or_insert_default();
+    let cut = |target: Target| Fault { target, from: 1, until: NEVER };
+    faults.extend(overrides.lossy.drain(..).map(cut));
+    for fault in faults.iter_mut().filter(|fault| fault.from > 0 && fault.until == NEVER) {
+        fault.from = tick.unwrap_or(fault.from);
+    }
+    if together {
+        overrides.starters.iter_mut().flatten().for_each(|starter| starter.1 = 0);
+    }
+    overrides
+}

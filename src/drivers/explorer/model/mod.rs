@@ -1,0 +1,6 @@
+//! The states of the whole network, and the moves between them.
+
+pub mod moves;
+pub mod state;
+pub mod successors;
+pub mod transition_cache;

@@ -1,0 +1,188 @@
+//! A state of the whole network: each node's own state, and a sorted list of everything else.
+
+use crate::engine::transitions::{MessageId, StateId};
+use crate::engine::{NodeId, Port, Timer};
+use rustc_hash::FxHashMap;
+
+pub type ItemId = u32;
+
+/// Something that awaits a node, or is on record about it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Item {
+    pub node: NodeId,
+    pub kind: ItemKind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum ItemKind {
+    /// Everyone starts, and it is this node's turn. Nothing else happens until all have.
+    Start,
+    Wake,
+    /// A wake-up that need never come.
+    MayWake,
+    Message {
+        from: NodeId,
+        arrival_port: Port,
+        message: MessageId,
+    },
+    Timer(Timer),
+    /// The start and the end of one of the scenario's faults, by its place among them.
+    Crash(u32),
+    Recovery(u32),
+    /// Crashed for good, by the scenario.
+    Dead,
+    /// Crashed for good, by the adversary.
+    CrashedByAdversary,
+    /// Woke of its own accord, where only such nodes compete.
+    Started,
+    /// The adversary has spent a failure on the link to this higher node.
+    Failed(NodeId),
+    /// Any set of nodes may start, and none has yet.
+    NobodyAwake,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct State {
+    pub nodes: Vec<StateId>,
+    /// In order of [`Items::rank`], and oldest first within a rank.
+    pub items: Vec<ItemId>,
+}
+
+/// Numbers items as they turn up.
+pub struct Items {
+    all: Vec<Item>,
+    ranks: Vec<u64>,
+    ids: FxHashMap<Item, ItemId>,
+    /// The items that are timers.
+    pub timers: Vec<ItemId>,
+    fifo: bool,
+}
+
+impl Items {
+    pub fn new(fifo: bool) -> Self {
+        let ids = FxHashMap::default();
+        Self { all: Vec::new(), ranks: Vec::new(), ids, timers: Vec::new(), fifo }
+    }
+
+    #[inline(never)]
+    pub fn id(&mut self, node: NodeId, kind: ItemKind) -> ItemId {
+        let (item, fresh) = (Item { node, kind }, self.all.len() as ItemId);
+        let id = *self.ids.entry(item).or_insert(fresh);
+        if id == fresh {
+            let place = u64::from(node + 1) << 33;
+            self.all.push(item);
+            self.ranks.push(match kind {
+                ItemKind::Start => 0,
+                ItemKind::Message { arrival_port, .. } if self.fifo => {
+                    place | u64::from(arrival_port)
+                }
+                _ => place | 1 << 32 | u64::from(id),
+            });
+            if let ItemKind::Timer(_) = kind {
+                self.timers.push(id);
+            }
+        }
+        id
+    }
+
+    /// Groups items by node. Items of one rank form a queue: a FIFO channel, or equal copies.
+    #[inline]
+    pub fn rank(&self, id: ItemId) -> u64 {
+        self.ranks[id as usize]
+    }
+
+    /// Whether `later` cannot pass `earlier`.
+    pub fn queues_behind(&self, later: ItemId, earlier: ItemId) -> bool {
+        self.fifo && self.rank(later) == self.rank(earlier)
+    }
+
+    #[inline(always)]
+    pub fn insert(&self, state: &mut State, id: ItemId) {
+        state.items.push(id);
+        let (rank, items) = (self.rank(id), &mut state.items[..]);
+        let mut at = items.len() - 1;
+        while at > 0 && self.rank(items[at - 1]) > rank {
+            items[at] = items[at - 1];
+            at -= 1;
+        }
+        items[at] = id;
+    }
+
+    #[inline(never)]
+    pub fn add(&mut self, state: &mut State, node: NodeId, kind: ItemKind) {
+        let id = self.id(node, kind);
+        self.insert(state, id);
+    }
+
+    /// Removes the items that `unwanted` picks, and says whether there were any.
+    #[inline(never)]
+    pub fn remove(&self, state: &mut State, unwanted: &dyn Fn(Item) -> bool) -> bool {
+        let before = state.items.len();
+        state.items.retain(|&id| !unwanted(self[id]));
+        state.items.len() < before
+    }
+
+    pub fn of<'a>(&'a self, state: &'a State) -> impl Iterator<Item = Item> + 'a {
+        state.items.iter().map(|&id| self[id])
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.all.len() * 96
+    }
+}
+
+impl std::ops::Index<ItemId> for Items {
+    type Output = Item;
+
+    #[inline]
+    fn index(&self, id: ItemId) -> &Item {
+        &self.all[id as usize]
+    }
+}
+
+impl State {
+    /// Writes seven bits to a byte, so that the usual number takes one, and pads to whole words.
+    #[inline(always)]
+    pub fn pack(&self, bytes: &mut Vec<u8>) {
+        let (start, length) = (bytes.len(), self.nodes.len() + self.items.len());
+        let mut all = 0;
+        let mut low = |&word: &u32| {
+            all |= word;
+            word as u8
+        };
+        bytes.extend(self.nodes.iter().map(&mut low));
+        bytes.extend(self.items.iter().map(&mut low));
+        let mut end = start + length;
+        if all >= 0x80 {
+            bytes.truncate(start);
+            for &(mut word) in self.nodes.iter().chain(&self.items) {
+                while word >= 0x80 {
+                    bytes.push(word as u8 | 0x80);
+                    word >>= 7;
+                }
+                bytes.push(word as u8);
+            }
+            end = bytes.len();
+        }
+        // Copying a slice would be a slow call in wasm.
+        bytes.extend((0..8).map(|_| 0x80));
+        bytes.truncate(end.next_multiple_of(8));
+    }
+
+    /// Becomes the packed state, which has as many nodes as this one.
+    pub fn unpack(&mut self, bytes: &[u8]) {
+        let (mut word, mut shift, mut nodes) = (0, 0, self.nodes.iter_mut());
+        self.items.clear();
+        for &byte in bytes {
+            word |= u32::from(byte & 0x7f).wrapping_shl(shift);
+            shift += 7;
+            if byte < 0x80 {
+                match nodes.next() {
+                    Some(node) => *node = word,
+                    None => self.items.push(word),
+                }
+                (word, shift) = (0, 0);
+            }
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! Where one move can lead: the coins fall, and then the adversary picks what is lost.
+
+use super::moves::{Model, lasts_throughout};
+use super::state::{Item, ItemId, ItemKind, State};
+use super::transition_cache::Effect;
+use crate::engine::{NEVER, NodeId, Target, Timers};
+
+/// What becomes of a message as it is sent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Travels,
+    Dropped,
+    /// Its link or its receiver is down for good.
+    Doomed,
+}
+
+/// The first choice in which a successor differs from the one before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fork {
+    Move,
+    Coins,
+    Losses,
+}
+
+pub struct Successor<'a> {
+    pub state: &'a State,
+    pub effect: &'a Effect,
+    /// One for each message in `effect`.
+    pub fates: &'a [Fate],
+    pub fork: Fork,
+}
+
+/// Room to work in, kept from move to move.
+#[derive(Default)]
+pub struct Successors {
+    next: State,
+    fates: Vec<Fate>,
+}
+
+impl Successors {
+    /// Shows `visit` each successor for as long as it returns true, and says whether it did.
+    pub fn each(
+        &mut self,
+        model: &mut Model,
+        state: &State,
+        chosen: ItemId,
+        visit: &mut dyn FnMut(&Model, Successor) -> bool,
+    ) -> bool {
+        let Item { node, kind } = model.cache.items[chosen];
+        let own = state.nodes[node as usize];
+        let heard = match kind {
+            ItemKind::Message { .. } | ItemKind::Timer(_) => !model.is_down(state, node),
+            ItemKind::Recovery(_) => true,
+            ItemKind::Crash(_) | ItemKind::CrashedByAdversary => false,
+            _ => {
+                let able = model.cache.local(own).can_start && !model.is_down(state, node);
+                able && model.instance.deposed != Some(node)
+            }
+        };
+        if !heard {
+            self.take(state, chosen);
+            model.record(&mut self.next, Item { node, kind }, false);
+            let (effect, fork) = (&Effect::default(), Fork::Move);
+            return visit(model, Successor { state: &self.next, effect, fates: &[], fork });
+        }
+        let reaction = model.cache.to(own, chosen);
+        let mut fork = Fork::Move;
+        for toss in 0..model.cache[reaction].effects.len() {
+            let sent = &model.cache[reaction].effects[toss].sent;
+            self.fates.clear();
+            self.fates.extend(sent.iter().map(|&message| model.natural_fate(state, message)));
+            loop {
+                self.take(state, chosen);
+                let effect = &model.cache[reaction].effects[toss];
+                model.apply(&mut self.next, node, effect, &self.fates);
+                if model.staggered || model.troubled || kind == ItemKind::Start {
+                    let sent = effect.sent.iter().zip(&self.fates);
+                    let dropped = sent.filter(|entry| *entry.1 == Fate::Dropped);
+                    for link in dropped.map(|entry| model.link(*entry.0)).collect::<Vec<_>>() {
+                        model.spend_failure(&mut self.next, link);
+                    }
+                    model.record(&mut self.next, Item { node, kind }, true);
+                }
+                let effect = &model.cache[reaction].effects[toss];
+                if !visit(model, Successor { state: &self.next, effect, fates: &self.fates, fork })
+                {
+                    return false;
+                }
+                if !(model.troubled && model.next_losses(state, &effect.sent, &mut self.fates)) {
+                    break;
+                }
+                fork = Fork::Losses;
+            }
+            fork = Fork::Coins;
+        }
+        true
+    }
+
+    /// Starts from `state` without the oldest copy of `chosen`.
+    #[inline(always)]
+    fn take(&mut self, state: &State, chosen: ItemId) {
+        // Neither loop may look like a plain copy, which in wasm is a slow call for so few words.
+        let State { nodes, items } = &mut self.next;
+        let zero = std::hint::black_box(0);
+        nodes.clear();
+        nodes.extend(state.nodes.iter().map(|&node| node | zero));
+        items.resize(state.items.len(), chosen);
+        let (slots, mut kept, mut taken) = (&mut items[..], 0, false);
+        for &id in &state.items {
+            let this = !taken & (id == chosen);
+            slots[kept] = id;
+            (kept, taken) = (kept + usize::from(!this), taken | this);
+        }
+        items.truncate(kept);
+    }
+}
+
+impl Model {
+    #[inline]
+    fn apply(&self, next: &mut State, node: NodeId, effect: &Effect, fates: &[Fate]) {
+        let items = &self.cache.items;
+        next.nodes[node as usize] = effect.state;
+        for (&message, &fate) in effect.sent.iter().zip(fates) {
+            if fate == Fate::Travels {
+                items.insert(next, message);
+            }
+        }
+        if self.timers == Timers::None {
+            return;
+        }
+        let own = |item: Item| match item.kind {
+            ItemKind::Timer(timer) if item.node == node => Some(timer),
+            _ => None,
+        };
+        for &(timer, _) in &effect.timers {
+            if self.timers == Timers::Latest {
+                items.remove(next, &|item| own(item).is_some());
+            }
+            items.insert(next, timer);
+        }
+        let awaited = |timer| self.cache.transitions.awaits(effect.state, timer);
+        items.remove(next, &|item| own(item).is_some_and(|timer| !awaited(timer)));
+    }
+
+    /// Keeps the books on starters and crashes, after a move that the node `heard` or did not.
+    #[inline(never)]
+    fn record(&mut self, next: &mut State, Item { node, kind }: Item, heard: bool) {
+        let competes = self.only_starters_compete();
+        let (items, faults) = (&mut self.cache.items, self.instance.faults.all());
+        match kind {
+            ItemKind::Start if node + 1 < self.setup.nodes() => {
+                items.add(next, node + 1, ItemKind::Start)
+            }
+            ItemKind::Wake | ItemKind::MayWake if heard => {
+                items.remove(next, &|item| item.kind == ItemKind::NobodyAwake);
+                if competes {
+                    items.add(next, node, ItemKind::Started);
+                }
+            }
+            ItemKind::Crash(at) if faults[at as usize].until != NEVER => {
+                items.add(next, node, ItemKind::Recovery(at));
+            }
+            ItemKind::Crash(_) | ItemKind::CrashedByAdversary => {
+                let stays = |kind| {
+                    matches!(kind, ItemKind::Start | ItemKind::Failed(_) | ItemKind::NobodyAwake)
+                };
+                items.remove(next, &|item| item.node == node && !stays(item.kind));
+                items.add(
+                    next,
+                    node,
+                    if kind == ItemKind::CrashedByAdversary { kind } else { ItemKind::Dead },
+                );
+                // What it knew no longer matters, and forgetting it lets more states coincide.
+                next.nodes[node as usize] = self.cache.initial[node as usize];
+            }
+            ItemKind::Recovery(at)
+                if faults.get(at as usize + 1).is_some_and(|f| f.target == Target::Node(node)) =>
+            {
+                items.add(next, node, ItemKind::Crash(at + 1));
+            }
+            _ => {}
+        }
+        if self.staggered && !self.cache.local(next.nodes[node as usize]).can_start {
+            self.let_wakes_lapse(next, node);
+        }
+    }
+
+    /// A wake-up may come now, in vain. It stays possible only if it could ever matter again.
+    fn let_wakes_lapse(&mut self, next: &mut State, node: NodeId) {
+        let (items, restarts) = (&mut self.cache.items, self.habits.restarts);
+        let before = next.items.len();
+        let wake = |item: Item| {
+            item.node == node && matches!(item.kind, ItemKind::Wake | ItemKind::MayWake)
+        };
+        if items.remove(next, &wake) && restarts {
+            (next.items.len()..before).for_each(|_| items.add(next, node, ItemKind::MayWake));
+        }
+    }
+
+    /// The ends of a message's link, lower first.
+    pub fn link(&self, message: ItemId) -> (NodeId, NodeId) {
+        match self.cache.items[message] {
+            Item { node, kind: ItemKind::Message { from, .. } } => (node.min(from), node.max(from)),
+            Item { node, .. } => (node, node),
+        }
+    }
+
+    pub fn is_cut(&self, a: NodeId, b: NodeId) -> bool {
+        self.instance.faults.during(Target::link(a, b), 0, 0).is_some_and(lasts_throughout)
+    }
+
+    /// The scenario has the link fail at some time, so it may lose anything at no cost.
+    fn is_flaky(&self, (a, b): (NodeId, NodeId)) -> bool {
+        self.instance.faults.during(Target::Link(a, b), 0, NEVER).is_some()
+    }
+
+    #[inline]
+    fn natural_fate(&self, state: &State, message: ItemId) -> Fate {
+        let doomed = self.troubled && {
+            let (a, b) = self.link(message);
+            self.is_cut(a, b) || self.is_gone(state, self.cache.items[message].node)
+        };
+        if doomed { Fate::Doomed } else { Fate::Travels }
+    }
+
+    fn spend_failure(&mut self, next: &mut State, link: (NodeId, NodeId)) {
+        let mark = self.cache.items.id(link.0, ItemKind::Failed(link.1));
+        if !self.is_flaky(link) && !next.items.contains(&mark) {
+            self.cache.items.insert(next, mark);
+        }
+    }
+
+    /// Turns `fates` on to the next affordable set of losses, like an odometer.
+    fn next_losses(&self, state: &State, sent: &[ItemId], fates: &mut [Fate]) -> bool {
+        let mut failed = smallvec::SmallVec::<[(NodeId, NodeId); 8]>::new();
+        for item in self.cache.items.of(state) {
+            if let ItemKind::Failed(far) = item.kind {
+                failed.push((item.node, far));
+            }
+        }
+        let mut last_droppable = None;
+        for (at, &message) in sent.iter().enumerate() {
+            let link = self.link(message);
+            let paid = self.is_flaky(link) || failed.contains(&link);
+            match fates[at] {
+                Fate::Travels if paid || failed.len() < self.options.failures as usize => {
+                    last_droppable = Some(at);
+                }
+                Fate::Dropped if !paid => failed.push(link),
+                _ => {}
+            }
+        }
+        let Some(at) = last_droppable else { return false };
+        fates[at] = Fate::Dropped;
+        for later in fates[at + 1..].iter_mut().filter(|fate| **fate == Fate::Dropped) {
+            *later = Fate::Travels;
+        }
+        true
+    }
+}

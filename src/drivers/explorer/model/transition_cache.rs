@@ -1,0 +1,227 @@
+//! What each node does with each input, asked of the protocol once and then remembered.
+
+use super::state::{Item, ItemId, ItemKind, Items};
+use crate::engine::transitions::{Input, StateId, Transitions};
+use crate::engine::{Coins, Instance, NodeId, Pending, Role, Setup, Tick};
+use rustc_hash::FxHashMap;
+
+/// The most ways that the coins may fall in one step.
+pub const MAX_TOSSES: usize = 4096;
+
+pub type ReactionId = u32;
+
+/// One input to one state of a node.
+pub struct Reaction {
+    pub state: StateId,
+    pub input: ItemId,
+    /// One for each way that the coins can fall.
+    pub effects: Vec<Effect>,
+}
+
+#[derive(Default)]
+pub struct Effect {
+    pub state: StateId,
+    pub sent: Vec<ItemId>,
+    pub timers: Vec<(ItemId, Tick)>,
+    pub coins: Vec<u32>,
+}
+
+impl Effect {
+    /// Whether the rest of the network could not tell the two apart.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        self.sent == other.sent && self.timers == other.timers && self.coins == other.coins
+    }
+}
+
+/// What is known of one state of a node.
+pub struct Local {
+    pub leads: bool,
+    pub can_start: bool,
+    pub reactions: Vec<ReactionId>,
+}
+
+/// What most protocols never do. The search counts on that until it sees otherwise.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Habits {
+    /// A node that could not start became able to.
+    pub restarts: bool,
+    /// A leader stepped down.
+    pub resigns: bool,
+}
+
+pub struct TransitionCache {
+    pub transitions: Box<dyn Transitions>,
+    pub items: Items,
+    /// Each node's first state.
+    pub initial: Vec<StateId>,
+    pub habits: Habits,
+    /// Some reaction was cut off at [`MAX_TOSSES`].
+    pub overflowed: bool,
+    all: Vec<Reaction>,
+    ids: FxHashMap<u64, ReactionId>,
+    locals: Vec<Local>,
+    /// Tosses that belong to a node, and so stay fixed in any order of events.
+    directions: Option<Coins>,
+    bytes: usize,
+}
+
+#[inline]
+fn key(state: StateId, input: ItemId) -> u64 {
+    u64::from(state) << 32 | u64::from(input)
+}
+
+impl TransitionCache {
+    pub fn new(setup: &Setup, instance: &Instance) -> Self {
+        let mut cache = Self {
+            transitions: setup.transitions(instance),
+            items: Items::new(setup.fifo),
+            initial: Vec::new(),
+            habits: Habits::default(),
+            overflowed: false,
+            all: Vec::new(),
+            ids: FxHashMap::default(),
+            locals: Vec::new(),
+            directions: matches!(instance.coins, Coins::Clockwise(_))
+                .then(|| instance.coins.clone()),
+            bytes: 0,
+        };
+        for node in 0..setup.nodes() {
+            let state = cache.transitions.initial(node);
+            cache.meet(state);
+            cache.initial.push(state);
+        }
+        cache
+    }
+
+    #[inline]
+    pub fn local(&self, state: StateId) -> &Local {
+        &self.locals[state as usize]
+    }
+
+    #[inline]
+    pub fn to(&mut self, state: StateId, input: ItemId) -> ReactionId {
+        match self.ids.get(&key(state, input)) {
+            Some(&known) => known,
+            None => self.learn(state, input),
+        }
+    }
+
+    #[inline(never)]
+    fn learn(&mut self, state: StateId, item: ItemId) -> ReactionId {
+        let Item { node, kind } = self.items[item];
+        let input = match kind {
+            ItemKind::Message { arrival_port, message, .. } => {
+                Input::Message { arrival_port, message }
+            }
+            ItemKind::Timer(timer) => Input::Timeout(timer),
+            ItemKind::Recovery(_) => Input::Recovery,
+            _ => Input::Wake,
+        };
+        let fixed = self.directions.as_ref().and_then(|directions| directions.fixed(0, node));
+        let (mut coins, mut effects) = (Vec::from_iter(fixed), Vec::with_capacity(1));
+        loop {
+            let (effect, tosses) = self.effect(node, state, input, &coins);
+            coins.clone_from(&effect.coins);
+            effects.push(effect);
+            let turnable = (0..tosses.len()).rfind(|&toss| coins[toss] + 1 < tosses[toss]);
+            let Some(toss) = turnable.filter(|_| fixed.is_none()) else { break };
+            if effects.len() == MAX_TOSSES {
+                self.overflowed = true;
+                break;
+            }
+            coins.truncate(toss + 1);
+            coins[toss] += 1;
+        }
+        let id = self.all.len() as ReactionId;
+        self.all.push(Reaction { state, input: item, effects });
+        self.ids.insert(key(state, item), id);
+        self.locals[state as usize].reactions.push(id);
+        id
+    }
+
+    /// One effect, and how many options each of its tosses had.
+    fn effect(
+        &mut self,
+        node: NodeId,
+        state: StateId,
+        input: Input,
+        coins: &[u32],
+    ) -> (Effect, Vec<u32>) {
+        let step = self.transitions.step(node, state, input, coins);
+        self.meet(step.state);
+        let (before, after) = (&self.locals[state as usize], &self.locals[step.state as usize]);
+        self.habits.restarts |= !before.can_start && after.can_start;
+        self.habits.resigns |= before.leads && !after.leads;
+
+        let mut effect = Effect { state: step.state, coins: coins.into(), ..Effect::default() };
+        effect.coins.resize(step.tosses.len(), 0);
+        for sent in step.sent {
+            let kind = ItemKind::Message {
+                from: node,
+                arrival_port: sent.arrival_port,
+                message: sent.message,
+            };
+            effect.sent.push(self.items.id(sent.to, kind));
+        }
+        for (timer, after) in step.timers {
+            effect.timers.push((self.items.id(node, ItemKind::Timer(timer)), after));
+        }
+        self.bytes += 256 + 8 * effect.sent.len() + 32 * effect.timers.len();
+        (effect, step.tosses)
+    }
+
+    fn meet(&mut self, state: StateId) {
+        if state as usize == self.locals.len() {
+            let leads = self.transitions.status(state).role == Role::Leader;
+            let can_start = self.transitions.can_start(state);
+            self.locals.push(Local { leads, can_start, reactions: Vec::new() });
+            self.bytes += 96;
+        }
+    }
+
+    /// Whether `timer` is set long enough to wait for `other`.
+    pub fn outlasts(&self, timer: ItemId, other: ItemId) -> bool {
+        let Item { node: owner, kind: ItemKind::Timer(name) } = self.items[timer] else {
+            return false;
+        };
+        let Item { node: to, kind } = &self.items[other];
+        let pending = match kind {
+            ItemKind::Message { from, message, .. } => {
+                Pending::Message { from: *from, to: *to, message }
+            }
+            ItemKind::Timer(name) if other != timer => Pending::Timer(*name),
+            _ => return false,
+        };
+        self.transitions.outlasts(name, owner, pending)
+    }
+
+    /// Whether the protocol promises that `input` commutes with all else, from `state` on.
+    pub fn commutes(&self, state: StateId, input: ItemId) -> bool {
+        matches!(self.items[input].kind, ItemKind::Message { message, .. }
+            if self.transitions.commutes(state, message))
+    }
+
+    /// Whether it sets no timer, and sends only messages that commute wherever they arrive.
+    pub fn is_discreet(&self, effect: &Effect) -> bool {
+        let init = |sent: ItemId| self.initial[self.items[sent].node as usize];
+        effect.timers.is_empty() && effect.sent.iter().all(|&sent| self.commutes(init(sent), sent))
+    }
+
+    /// Whether `timer` must wait for something that `effect` sends, but not for its `cause`.
+    pub fn holds_up(&self, timer: ItemId, cause: ItemId, effect: &Effect) -> bool {
+        effect.sent.iter().any(|&sent| self.outlasts(timer, sent)) && !self.outlasts(timer, cause)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes + self.items.bytes() + self.transitions.bytes()
+    }
+}
+
+impl std::ops::Index<ReactionId> for TransitionCache {
+    type Output = Reaction;
+
+    #[inline]
+    fn index(&self, id: ReactionId) -> &Reaction {
+        &self.all[id as usize]
+    }
+}

@@ -1,0 +1,239 @@
+//! Builds one instance's graph of states.
+//!
+//! It goes breadth first, which suits the memory caches, finds a short counterexample first and
+//! cannot get lost in one corner of a space that has no end. But most failures show only at the
+//! end of a run, which a large search may never reach. So a scout, with a graph of its own, gets a
+//! share of the work: it dives at random from its oldest state until it meets known ground.
+
+pub mod analysis;
+pub mod batch;
+mod commutation;
+mod reduction;
+pub mod store;
+
+use super::model::moves::{Model, Moves};
+use super::model::state::State;
+use super::model::successors::{Successor, Successors};
+use crate::engine::rng::{Random, Stream};
+use batch::Batch;
+use reduction::Reduction;
+use store::{Graph, ROOT, Status, VertexId, hash};
+
+/// Over this stretch of the search's work the scout keeps pace; after it, it gets a small share.
+const SCOUTING: (u64, u64) = (20_000, 120_000);
+const SCOUT_SHARE: u64 = 64;
+/// The size of graph at which guesses are first audited. Each audit doubles it.
+const FIRST_AUDIT: u32 = 64;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Limit {
+    States,
+    Memory,
+    Choices,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Finding {
+    /// Every state is expanded, and none is bad.
+    Exhausted,
+    Failure,
+    Stopped(Limit),
+}
+
+struct Scout {
+    graph: Graph,
+    oldest: VertexId,
+    dive: Option<VertexId>,
+    random: Random,
+    work: u64,
+}
+
+/// Room to work in, kept from state to state.
+#[derive(Default)]
+struct Bench {
+    state: State,
+    moves: Moves,
+    successors: Successors,
+    batch: Batch,
+}
+
+pub struct Search {
+    pub model: Model,
+    pub reduction: Reduction,
+    pub graph: Graph,
+    /// Without the scout's, and those in which some node has yet to take its turn to start.
+    pub states: u64,
+    max_states: u64,
+    oldest: VertexId,
+    work: u64,
+    scout: Option<Scout>,
+    /// Nothing has been expanded since the last audit began.
+    audited: bool,
+    next_audit: u32,
+    bench: Bench,
+}
+
+impl Search {
+    pub fn new(model: Model, max_states: u64) -> Self {
+        let mut search = Self {
+            reduction: Reduction::new(&model),
+            model,
+            graph: Graph::default(),
+            states: 0,
+            max_states,
+            oldest: ROOT,
+            work: 0,
+            scout: None,
+            audited: true,
+            next_audit: FIRST_AUDIT,
+            bench: Bench::default(),
+        };
+        search.start_over();
+        search
+    }
+
+    fn start_over(&mut self) {
+        self.model.habits = self.model.cache.habits;
+        self.reduction.audit = Default::default();
+        (self.oldest, self.work, self.scout, self.next_audit) = (ROOT, 0, None, FIRST_AUDIT);
+        self.graph = self.seedling();
+        self.states = u64::from(!self.model.is_starting(&self.bench.state));
+    }
+
+    /// A graph of the first state alone.
+    fn seedling(&mut self) -> Graph {
+        let (mut graph, mut packed) = (Graph::default(), Vec::new());
+        self.bench.state = self.model.first_state();
+        self.bench.state.pack(&mut packed);
+        graph.add(&packed, hash(&packed));
+        graph
+    }
+
+    pub fn bytes(&self) -> usize {
+        let scouted = self.scout.as_ref().map_or(0, |scout| scout.graph.bytes());
+        self.graph.bytes() + scouted + self.model.cache.bytes() + self.reduction.audit.bytes()
+    }
+
+    /// Does one piece of work, and adds its cost to `work`.
+    pub fn step(&mut self, work: &mut u64) -> Option<Finding> {
+        self.bench.batch.clear();
+        let finding = self.next_piece(work).err();
+        *work += 1 + self.bench.batch.work();
+        if self.model.habits == self.model.cache.habits {
+            return finding;
+        }
+        self.start_over();
+        None
+    }
+
+    fn next_piece(&mut self, work: &mut u64) -> Result<(), Finding> {
+        let room = self.model.options.max_bytes.checked_sub(self.bytes());
+        let room = room.ok_or(Limit::Memory)? / 2;
+        if self.audited && !self.reduction.audit.is_done() {
+            *work += self.reduction.audit.step(&mut self.model.cache);
+            return Ok(());
+        }
+        if self.work > SCOUTING.0 {
+            let due = self.work.min(SCOUTING.1) - SCOUTING.0 + self.work / SCOUT_SHARE;
+            if self.scout.as_ref().is_none_or(|scout| scout.work < due) {
+                return self.scout(room);
+            }
+        }
+        if self.graph.len() < self.next_audit && self.fill_batch(room)? {
+            self.audited = false;
+            self.work += self.bench.batch.work();
+            return Ok(self.bench.batch.store(
+                &mut self.graph,
+                &mut self.states,
+                self.max_states,
+            )?);
+        }
+        if self.audited {
+            let overflowed = self.model.cache.overflowed;
+            return Err(if overflowed { Limit::Choices.into() } else { Finding::Exhausted });
+        }
+        (self.audited, self.next_audit) = (true, FIRST_AUDIT.max(2 * self.graph.len()));
+        self.reduction.audit.begin();
+        Ok(())
+    }
+
+    /// Says whether any state was left to expand.
+    fn fill_batch(&mut self, room: usize) -> Result<bool, Finding> {
+        let Self { model, reduction, graph, oldest, bench, .. } = self;
+        let mut any = false;
+        while !bench.batch.is_full()
+            && let Some(vertex) = reduction.audit.reopened.pop().or_else(|| next(graph, oldest))
+        {
+            bench.expand(model, reduction, graph, (vertex, true), room)?;
+            any = true;
+        }
+        Ok(any)
+    }
+
+    fn scout(&mut self, room: usize) -> Result<(), Finding> {
+        let Self { model, reduction, bench, scout: Some(scout), .. } = self else {
+            let (graph, random) = (self.seedling(), Random::new(0, Stream::Trials));
+            self.scout = Some(Scout { graph, oldest: ROOT, dive: None, random, work: 0 });
+            return Ok(());
+        };
+        let Scout { graph, oldest, dive, random, work } = scout;
+        let Some(vertex) = dive.take().or_else(|| next(graph, oldest)) else {
+            *work = u64::MAX;
+            return Ok(());
+        };
+        let outcome = bench.expand(model, reduction, graph, (vertex, false), room);
+        if outcome == Err(Finding::Failure) {
+            std::mem::swap(&mut self.graph, graph);
+        }
+        outcome?;
+        let first_new = graph.len();
+        bench.batch.store(graph, &mut 0, u64::MAX)?;
+        let new = graph.len() - first_new;
+        *dive = (new > 0).then(|| first_new + random.below(new));
+        *work += bench.batch.work();
+        Ok(())
+    }
+}
+
+/// The first unexpanded state from `oldest` on, which then moves past it.
+fn next(graph: &Graph, oldest: &mut VertexId) -> Option<VertexId> {
+    let vertex = (*oldest..graph.len()).find(|&vertex| graph.status(vertex) == Status::Unexpanded);
+    *oldest = vertex.map_or(graph.len(), |vertex| vertex + 1);
+    vertex
+}
+
+impl Bench {
+    /// Judges a state and adds its successors to the batch. Only a state of the search proper is
+    /// `reopenable`, should a guess about it fail.
+    fn expand(
+        &mut self,
+        model: &mut Model,
+        reduction: &mut Reduction,
+        graph: &mut Graph,
+        (vertex, reopenable): (VertexId, bool),
+        room: usize,
+    ) -> Result<(), Finding> {
+        let Self { state, moves, successors, batch } = self;
+        state.unpack(graph.packed(vertex));
+        model.list_moves(state, moves);
+        if model.has_too_many_leaders(state) || (moves.may_end && !model.ends_well(state)) {
+            graph.connect(vertex, Status::Bad, &[]);
+            return Err(Finding::Failure);
+        }
+        batch.open(vertex, if moves.may_end { Status::End } else { Status::Inner });
+        let mut outcome = Ok(());
+        let mut push = |model: &Model, successor: Successor| {
+            outcome = batch.push(&successor, !model.is_starting(successor.state), room);
+            outcome.is_ok()
+        };
+        let chosen = reduction.choose(model, state, moves, reopenable.then_some(vertex));
+        moves.items[chosen].iter().all(|&item| successors.each(model, state, item, &mut push));
+        Ok(outcome?)
+    }
+}
+
+impl From<Limit> for Finding {
+    fn from(limit: Limit) -> Self {
+        Self::Stopped(limit)
+    }
+}

@@ -1,0 +1,116 @@
+//! Partial-order reduction: picks a few of a state's moves, such that every run from the state
+//! ends just as some run that begins with one of them does, and at the same cost.
+
+use super::commutation::Audit;
+use super::store::VertexId;
+use crate::drivers::explorer::model::moves::{Model, Moves, lasts_throughout};
+use crate::drivers::explorer::model::state::{Item, ItemId, ItemKind, State};
+use crate::engine::transitions::StateId;
+use crate::engine::{Target, Timers};
+use std::ops::Range;
+
+pub struct Reduction {
+    pub audit: Audit,
+    /// For each node, the channels by which a message can ever reach it.
+    arrival_ports: Vec<usize>,
+}
+
+impl Reduction {
+    pub fn new(model: &Model) -> Self {
+        let transitions = &model.cache.transitions;
+        let mut arrival_ports = vec![0; model.setup.nodes() as usize];
+        for node in 0..model.setup.nodes() {
+            let dead = model
+                .instance
+                .faults
+                .during(Target::Node(node), 0, 0)
+                .is_some_and(lasts_throughout);
+            for port in 0..transitions.degree(node) {
+                let (far, _) = transitions.follow(node, port);
+                arrival_ports[far as usize] += usize::from(!dead && !model.is_cut(node, far));
+            }
+        }
+        Self { audit: Audit::default(), arrival_ports }
+    }
+
+    /// The part of `moves` that is enough. A guess is recorded against `vertex`, if there is one.
+    pub fn choose(
+        &mut self,
+        model: &mut Model,
+        state: &State,
+        moves: &Moves,
+        vertex: Option<VertexId>,
+    ) -> Range<usize> {
+        let all = 0..moves.items.len();
+        if !model.options.reduce || moves.precarious || all.len() < 2 {
+            return all;
+        }
+        let surrounded = self.surrounded_node(model, &moves.items);
+        if surrounded.as_ref().is_none_or(|inputs| inputs.len() > 1) {
+            let own = |model: &Model, id: ItemId| state.nodes[model.cache.items[id].node as usize];
+            for (at, &id) in moves.items.iter().enumerate() {
+                if is_declared_quiet(model, state, own(model, id), id) {
+                    return at..at + 1;
+                }
+            }
+            for (at, &id) in moves.items.iter().enumerate() {
+                if is_message(model, id) {
+                    let reaction = model.cache.to(own(model, id), id);
+                    if self.audit.rely_on(&model.cache, reaction, vertex) {
+                        return at..at + 1;
+                    }
+                }
+            }
+        }
+        surrounded.unwrap_or(all)
+    }
+
+    /// The moves of a node with a message waiting on every channel. On FIFO links its next input
+    /// must be one of these, whatever the others do first.
+    fn surrounded_node(&self, model: &Model, moves: &[ItemId]) -> Option<Range<usize>> {
+        // Reordering could hide a moment with two leaders, if one of them then steps down.
+        let fleeting = model.guarantee.exclusive && model.habits.resigns;
+        if !model.setup.fifo || model.timers != Timers::None || fleeting {
+            return None;
+        }
+        let node = |id: &ItemId| model.cache.items[*id].node as usize;
+        let (mut start, mut fewest) = (0, None::<Range<usize>>);
+        for inputs in moves.chunk_by(|a, b| node(a) == node(b)) {
+            let waiting = inputs.iter().filter(|&&id| is_message(model, id)).count();
+            if waiting > 0
+                && waiting == self.arrival_ports[node(&inputs[0])]
+                && fewest.as_ref().is_none_or(|fewest| inputs.len() < fewest.len())
+            {
+                fewest = Some(start..start + inputs.len());
+                if inputs.len() == 1 {
+                    break;
+                }
+            }
+            start += inputs.len();
+        }
+        fewest
+    }
+}
+
+fn is_message(model: &Model, id: ItemId) -> bool {
+    matches!(model.cache.items[id].kind, ItemKind::Message { .. })
+}
+
+/// The protocol says that the message commutes, and nothing in plain sight contradicts it.
+fn is_declared_quiet(model: &mut Model, state: &State, own: StateId, message: ItemId) -> bool {
+    if !model.cache.commutes(own, message) {
+        return false;
+    }
+    let reaction = model.cache.to(own, message);
+    let cache = &model.cache;
+    let [effect] = &cache[reaction].effects[..] else { return false };
+    let disturbs = |&id: &ItemId| {
+        let Item { node, kind: ItemKind::Timer(timer) } = cache.items[id] else { return false };
+        let cancelled =
+            node == cache.items[message].node && !cache.transitions.awaits(effect.state, timer);
+        (cancelled && !cache.outlasts(id, message)) || cache.holds_up(id, message, effect)
+    };
+    cache.is_discreet(effect)
+        && cache.local(own).leads == cache.local(effect.state).leads
+        && !state.items.iter().any(disturbs)
+}

@@ -1,0 +1,186 @@
+//! The states found so far and the steps between them, packed tightly.
+
+use crate::drivers::explorer::model::successors::Fork;
+use std::ops::Range;
+
+pub type VertexId = u32;
+pub type EdgeId = u32;
+
+/// The state in which every run begins.
+pub const ROOT: VertexId = 0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Unexpanded,
+    Inner,
+    /// A run may stop here, and has then kept the guarantee.
+    End,
+    Bad,
+}
+
+#[derive(Clone, Copy)]
+pub struct Vertex {
+    place: u32,
+    first_edge: EdgeId,
+    edges: u16,
+    pub status: Status,
+}
+
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub to: VertexId,
+    pub messages: u16,
+    pub fork: Fork,
+}
+
+/// Memory comes in pages: doubling one long vector would need three times its size for a moment.
+const PAGE_BITS: u32 = 20;
+const PAGE_BYTES: usize = 1 << PAGE_BITS;
+const PAGE_EDGES: usize = PAGE_BYTES / size_of::<Edge>();
+/// A stored state starts with its vertex and its length.
+const HEADER: usize = 8;
+
+#[derive(Default)]
+pub struct Graph {
+    vertices: Vec<Vertex>,
+    /// Open addressing. A slot is a state's hash, never 0, above its place in `pages`.
+    slots: Vec<u64>,
+    pages: Vec<Vec<u8>>,
+    state_bytes: usize,
+    edge_pages: Vec<Vec<Edge>>,
+    edges: EdgeId,
+}
+
+#[inline]
+pub fn hash(packed: &[u8]) -> u32 {
+    let mix = |hash: u64, word: u64| (hash ^ hash >> 32 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (mix(words(packed).fold(0, mix), 0) >> 32) as u32 | 1 << 31
+}
+
+/// In wasm, comparing bytes would go one at a time.
+#[inline]
+fn words(packed: &[u8]) -> impl Iterator<Item = u64> {
+    packed.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word))
+}
+
+impl Graph {
+    pub fn len(&self) -> u32 {
+        self.vertices.len() as u32
+    }
+
+    #[inline]
+    fn record(&self, place: u32) -> (VertexId, &[u8]) {
+        let bytes = &self.pages[(place >> PAGE_BITS) as usize][place as usize % PAGE_BYTES..];
+        let header = u64::from_le_bytes(*bytes.first_chunk().expect("a record has a header"));
+        (header as VertexId, &bytes[HEADER..][..(header >> 32) as usize])
+    }
+
+    pub fn packed(&self, vertex: VertexId) -> &[u8] {
+        self.record(self.vertices[vertex as usize].place).1
+    }
+
+    /// Reads what [`Self::find`] will want, with no branch to make one read wait for another.
+    pub fn prefetch(&self, hashes: &[u32]) {
+        let slot = |hash: u32| self.slots[hash as usize & (self.slots.len() - 1)];
+        std::hint::black_box(hashes.iter().fold(0, |all, &hash| all ^ slot(hash)));
+        let place = |hash| slot(hash) as u32 * u32::from((slot(hash) >> 32) as u32 == hash);
+        std::hint::black_box(hashes.iter().fold(0, |all, &hash| all ^ self.record(place(hash)).0));
+    }
+
+    #[inline]
+    pub fn find(&self, packed: &[u8], hash: u32) -> Option<VertexId> {
+        let mask = self.slots.len().checked_sub(1)?;
+        let mut at = hash as usize;
+        loop {
+            match self.slots[at & mask] {
+                0 => return None,
+                slot if (slot >> 32) as u32 == hash => {
+                    let (vertex, stored) = self.record(slot as u32);
+                    if stored.len() == packed.len()
+                        && words(stored).zip(words(packed)).all(|(a, b)| a == b)
+                    {
+                        return Some(vertex);
+                    }
+                }
+                _ => {}
+            }
+            at += 1;
+        }
+    }
+
+    /// Stores a state that [`Self::find`] did not find.
+    pub fn add(&mut self, packed: &[u8], hash: u32) -> VertexId {
+        let size = HEADER + packed.len();
+        if self.pages.last().is_none_or(|page| page.len() + size > PAGE_BYTES) {
+            // The first page grows from nothing, as most searches are small.
+            let unused = self.pages.last().map_or(0, |page| PAGE_BYTES.saturating_sub(page.len()));
+            self.state_bytes += unused;
+            let capacity = if self.pages.is_empty() { 0 } else { PAGE_BYTES };
+            self.pages.push(Vec::with_capacity(capacity));
+        }
+        let (vertex, number) = (self.len(), self.pages.len() - 1);
+        let page = &mut self.pages[number];
+        let place = (number << PAGE_BITS | page.len()) as u32;
+        page.extend_from_slice(&((packed.len() as u64) << 32 | u64::from(vertex)).to_le_bytes());
+        page.extend_from_slice(packed);
+        self.state_bytes += size;
+        self.vertices.push(Vertex { place, first_edge: 0, edges: 0, status: Status::Unexpanded });
+
+        if 8 * self.vertices.len() > 5 * self.slots.len() {
+            let larger = vec![0; (2 * self.slots.len()).max(64)];
+            let old = std::mem::replace(&mut self.slots, larger);
+            old.into_iter().filter(|&slot| slot != 0).for_each(|slot| self.seat(slot));
+        }
+        self.seat(u64::from(hash) << 32 | u64::from(place));
+        vertex
+    }
+
+    #[inline]
+    fn seat(&mut self, slot: u64) {
+        let (mut at, mask) = ((slot >> 32) as usize, self.slots.len() - 1);
+        while self.slots[at & mask] != 0 {
+            at += 1;
+        }
+        self.slots[at & mask] = slot;
+    }
+
+    /// Gives a vertex its status, and these edges in place of any that it had.
+    pub fn connect(&mut self, vertex: VertexId, status: Status, edges: &[Edge]) {
+        let vertex = &mut self.vertices[vertex as usize];
+        (vertex.status, vertex.first_edge, vertex.edges) = (status, self.edges, edges.len() as u16);
+        for &edge in edges {
+            let page = self.edges as usize / PAGE_EDGES;
+            if page == self.edge_pages.len() {
+                self.edge_pages.push(Vec::with_capacity(page.min(1) * PAGE_EDGES));
+            }
+            self.edge_pages[page].push(edge);
+            self.edges += 1;
+        }
+    }
+
+    #[inline]
+    pub fn status(&self, vertex: VertexId) -> Status {
+        self.vertices[vertex as usize].status
+    }
+
+    #[inline]
+    pub fn edges(&self, vertex: VertexId) -> Range<EdgeId> {
+        let Vertex { first_edge, edges, .. } = self.vertices[vertex as usize];
+        first_edge..first_edge + EdgeId::from(edges)
+    }
+
+    #[inline]
+    pub fn edge(&self, edge: EdgeId) -> Edge {
+        self.edge_pages[edge as usize / PAGE_EDGES][edge as usize % PAGE_EDGES]
+    }
+
+    /// With room for the analysis that follows the search.
+    pub fn bytes(&self) -> usize {
+        const ANALYSIS: usize = 20;
+        self.state_bytes
+            + self.edges as usize * size_of::<Edge>()
+            + self.vertices.capacity() * size_of::<Vertex>()
+            + self.vertices.len() * ANALYSIS
+            + size_of_val(&self.slots[..])
+    }
+}

@@ -1,0 +1,154 @@
+//! One run, and the plain data that tells how it went.
+
+use crate::engine::check::assumptions;
+use crate::engine::check::verdict::{Verdict, node_name};
+use crate::engine::{NEVER, NodeId, Run, Tag, Tick, Winner};
+use crate::scenario::Scenario;
+use crate::text::{capitalised, counted, listed};
+use serde::Serialize;
+
+/// The result of [`run`].
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    /// Whether the algorithm's guarantee held.
+    pub ok: bool,
+    /// What went wrong, and then the broken assumptions; empty if `ok`.
+    pub problems: Vec<Problem>,
+    /// The assumptions that the scenario breaks, even if this run got away with it.
+    pub assumptions: Vec<String>,
+    /// The outcome, in plain words.
+    pub verdict: String,
+    pub messages: u64,
+    pub lost: u64,
+    /// The tick of the last delivery.
+    pub time: u64,
+    /// Best first.
+    pub leaders: Vec<Leader>,
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, number>"))]
+    pub by_kind: Named<u64>,
+    /// In order of phase; empty for an algorithm without phases.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, Phase>"))]
+    pub by_phase: Named<Phase>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Problem {
+    #[cfg_attr(
+        target_arch = "wasm32",
+        tsify(
+            type = r#""no-leader" | "several-leaders" | "too-few-leaders" | "wrong-leader" | "uninformed" | "limit" | "assumption""#
+        )
+    )]
+    pub kind: &'static str,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Leader {
+    pub node: u32,
+    /// The node's own label.
+    pub label: i64,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Phase {
+    pub messages: u64,
+    /// From its first send to its last delivery. Phases overlap.
+    pub ticks: u64,
+    pub start: u64,
+    pub end: u64,
+}
+
+/// Values by name, in a fixed order; an object in JSON.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Named<T>(pub Vec<(&'static str, T)>);
+
+impl<T> std::ops::Index<&str> for Named<T> {
+    type Output = T;
+
+    fn index(&self, name: &str) -> &T {
+        &self.0.iter().find(|entry| entry.0 == name).expect("a declared name").1
+    }
+}
+
+impl<T: Serialize> Serialize for Named<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+/// Runs a scenario to its end.
+pub fn run(scenario: &Scenario) -> Report {
+    let mut simulation = scenario.setup().simulate(scenario.instance());
+    simulation.finish();
+    Report::of(&*simulation)
+}
+
+impl Report {
+    /// Reports on a finished run.
+    pub fn of(run: &dyn Run) -> Self {
+        let (setup, instance, counts, verdict) =
+            (run.setup(), run.instance(), run.counts(), run.verdict());
+        let assumptions = assumptions::broken(setup, instance);
+        let failures = verdict.failures.iter().map(|failure| Problem {
+            kind: failure.kind(),
+            text: failure.text(&verdict.leaders, setup, instance),
+        });
+        let blame = assumptions.iter().filter(|_| !verdict.ok());
+        let blame = blame.map(|text| Problem { kind: "assumption", text: text.clone() });
+        let problems: Vec<Problem> = failures.chain(blame).collect();
+
+        let leader = |&node: &NodeId| Leader { node, label: setup.value(instance.label(node)) };
+        let phase = |count: crate::engine::PhaseCount| match count.first {
+            NEVER => Phase::default(),
+            start => {
+                // A run that is cut short leaves messages in flight.
+                let end = count.last.min(counts.time).max(start);
+                Phase { messages: count.messages, ticks: end - start, start, end }
+            }
+        };
+        let sentence = match problems.first() {
+            None => success(run, &verdict, counts.messages, counts.time),
+            Some(first) => {
+                let reasons = assumptions.first().map_or("", String::as_str);
+                format!("{} {reasons}", first.text).trim_end().into()
+            }
+        };
+        Self {
+            ok: verdict.ok(),
+            verdict: sentence,
+            problems,
+            assumptions,
+            messages: counts.messages,
+            lost: counts.lost,
+            time: counts.time,
+            leaders: verdict.leaders.iter().map(leader).collect(),
+            by_kind: Named(
+                setup.kinds().iter().map(|kind| kind.name).zip(counts.by_kind).collect(),
+            ),
+            by_phase: Named(
+                setup.spec().phases.iter().copied().zip(counts.by_phase.map(phase)).collect(),
+            ),
+        }
+    }
+}
+
+fn success(run: &dyn Run, verdict: &Verdict, messages: u64, time: Tick) -> String {
+    let (setup, guarantee) = (run.setup(), run.setup().guarantee());
+    let names = listed(verdict.leaders.iter().map(|&node| node_name(node, setup, run.instance())));
+    let verb = if verdict.leaders.len() == 1 { "is" } else { "are" };
+    let carrying = match run.status(verdict.leaders[0]).carries {
+        Tag::Label(label) if guarantee.winner == Winner::CarriesBest => {
+            format!(", carrying label {},", setup.value(label))
+        }
+        _ => String::new(),
+    };
+    let known = if guarantee.informed { ", and everyone knows" } else { "" };
+    let cost = format!("{} and {}", counted(messages, "message"), counted(time, "tick"));
+    format!("{}{carrying} {verb} elected after {cost}{known}.", capitalised(&names))
+}

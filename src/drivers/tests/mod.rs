@@ -1,0 +1,8 @@
+//! Playback, experiments and exercises.
+
+pub mod exercises;
+pub mod experiments;
+pub mod interventions;
+pub mod memory;
+pub mod playback;
+pub mod sweeps;

@@ -1,0 +1,8 @@
+//! Who is wired to whom.
+
+pub mod adjacency;
+pub mod diameter;
+pub mod generators;
+pub mod graph;
+pub mod ports;
+pub mod topology;

@@ -1,0 +1,13 @@
+//! The timed simulator.
+
+pub mod context;
+pub mod delays;
+pub mod delivery_order;
+pub mod event_loop;
+pub mod links;
+pub mod planned_events;
+pub mod run;
+pub mod simulator;
+pub mod state;
+pub mod timing_wheel;
+pub mod unit_queue;

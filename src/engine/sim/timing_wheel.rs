@@ -1,0 +1,250 @@
+//! Things due at future ticks, in order of tick and then of insertion, in constant time each.
+
+use crate::engine::{NEVER, Tick};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// Ticks ahead that the wheel covers. Anything later waits in a heap.
+pub const SPAN: usize = 1024;
+const WORDS: usize = SPAN / 64;
+const NIL: u32 = u32::MAX;
+
+/// One tick's slots, linked in the order filed.
+#[derive(Clone, Copy)]
+struct List {
+    first: u32,
+    last: u32,
+}
+
+const EMPTY: List = List { first: NIL, last: NIL };
+
+/// Which ticks have something due, apart from the things, so that it is compiled once.
+struct Wheel {
+    lists: Box<[List; SPAN]>,
+    occupied: [u64; WORDS],
+    occupied_words: u32,
+    /// Tick, order of insertion, slot: the soonest tick's latest slot comes first.
+    far: BinaryHeap<(Reverse<Tick>, u64, u32)>,
+    far_count: u64,
+    far_tick: Tick,
+    /// The first tick with anything due, apart from the one that is open.
+    upcoming: Tick,
+}
+
+impl Clone for Wheel {
+    #[inline(never)]
+    fn clone(&self) -> Self {
+        Self { lists: self.lists.clone(), far: self.far.clone(), ..*self }
+    }
+}
+
+impl Wheel {
+    #[inline(never)]
+    fn new() -> Self {
+        Self {
+            lists: Box::new([EMPTY; SPAN]),
+            occupied: [0; WORDS],
+            occupied_words: 0,
+            far: BinaryHeap::new(),
+            far_count: 0,
+            far_tick: NEVER,
+            upcoming: NEVER,
+        }
+    }
+
+    /// Marks a tick as occupied, and gives its list.
+    #[inline(always)]
+    fn occupy(&mut self, tick: Tick) -> &mut List {
+        let bucket = tick as usize % SPAN;
+        self.occupied[bucket / 64] |= 1 << (bucket % 64);
+        self.occupied_words |= 1 << (bucket / 64);
+        &mut self.lists[bucket]
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn file_far(&mut self, slot: u32, tick: Tick) {
+        self.far_count += 1;
+        self.far.push((Reverse(tick), self.far_count, slot));
+        self.far_tick = self.far_tick.min(tick);
+    }
+
+    /// Takes away a tick's list.
+    #[inline(always)]
+    fn take(&mut self, tick: Tick) -> u32 {
+        let bucket = tick as usize % SPAN;
+        let word = &mut self.occupied[bucket / 64];
+        *word &= !(1 << (bucket % 64));
+        self.occupied_words &= !(u32::from(*word == 0) << (bucket / 64));
+        std::mem::replace(&mut self.lists[bucket], EMPTY).first
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn take_far(&mut self) -> u32 {
+        let slot = self.far.pop().map_or(NIL, |entry| entry.2);
+        self.far_tick = self.far.peek().map_or(NEVER, |entry| entry.0.0);
+        slot
+    }
+
+    #[inline(always)]
+    fn search(&self, now: Tick) -> Tick {
+        if self.occupied_words == 0 {
+            return self.far_tick;
+        }
+        let here = now as usize % SPAN;
+        let ahead = self.occupied[here / 64] >> (here % 64);
+        let after = here / 64 + 1;
+        let twice = self.occupied_words | self.occupied_words << WORDS;
+        let word = (after + (twice >> after).trailing_zeros() as usize) % WORDS;
+        let later = word * 64 + self.occupied[word].trailing_zeros() as usize;
+        let wait = std::hint::select_unpredictable(
+            ahead != 0,
+            ahead.trailing_zeros() as usize,
+            later.wrapping_sub(here) % SPAN,
+        );
+        self.far_tick.min(now + wait as Tick)
+    }
+
+    #[inline(never)]
+    fn pending(&self, now: Tick, due: u32, next: &dyn Fn(u32) -> u32) -> Vec<(Tick, usize)> {
+        let mut all = Vec::new();
+        for tick in now..now + SPAN as Tick {
+            let mut slot = if tick == now { due } else { self.lists[tick as usize % SPAN].first };
+            while slot != NIL {
+                all.push((tick, slot as usize));
+                slot = next(slot);
+            }
+        }
+        all.extend(self.far.iter().map(|&(tick, _, slot)| (tick.0, slot as usize)));
+        all
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Slot<T> {
+    pub item: T,
+    next: u32,
+}
+
+#[derive(Clone)]
+pub struct TimingWheel<T> {
+    wheel: Wheel,
+    pub slots: Vec<Slot<T>>,
+    /// The next slot of the tick that is open.
+    due: u32,
+    free: u32,
+}
+
+impl<T: Copy> TimingWheel<T> {
+    pub fn new() -> Self {
+        Self { wheel: Wheel::new(), slots: Vec::new(), due: NIL, free: NIL }
+    }
+
+    /// After a run that ended by itself, every slot is free and stays ready for the next.
+    #[inline(never)]
+    pub fn clear(&mut self) {
+        if self.has_due() || self.next_tick() != NEVER {
+            *self = Self::new();
+        }
+    }
+
+    #[inline(always)]
+    pub fn has_free_slot(&self) -> bool {
+        (self.free as usize) < self.slots.len()
+    }
+
+    /// `tick` must be later than `now`. `ROUTINE` promises a free slot, and a tick within [`SPAN`].
+    #[inline(always)]
+    pub fn push<const ROUTINE: bool>(&mut self, now: Tick, tick: Tick, item: T) {
+        if !ROUTINE && !self.has_free_slot() {
+            self.free = self.slots.len() as u32;
+            self.slots.push(Slot { item, next: NIL });
+        }
+        let place = self.free;
+        self.free =
+            std::mem::replace(&mut self.slots[place as usize], Slot { item, next: NIL }).next;
+        self.wheel.upcoming = self.wheel.upcoming.min(tick);
+        if !ROUTINE && tick - now >= SPAN as Tick {
+            return self.wheel.file_far(place, tick);
+        }
+        let list = self.wheel.occupy(tick);
+        let last = std::mem::replace(&mut list.last, place);
+        *self.slots.get_mut(last as usize).map_or(&mut list.first, |slot| &mut slot.next) = place;
+    }
+
+    /// The next tick with something due, or [`NEVER`].
+    #[inline(always)]
+    pub fn next_tick(&self) -> Tick {
+        self.wheel.upcoming
+    }
+
+    /// Makes `tick`'s items the ones that [`Self::pop`] gives. No earlier item may remain.
+    #[inline(always)]
+    pub fn open(&mut self, tick: Tick) {
+        self.due = self.wheel.take(tick);
+        // What waited in the heap was filed before anything on the wheel, so it goes first.
+        while self.wheel.far_tick == tick {
+            let place = self.wheel.take_far();
+            self.slots[place as usize].next = std::mem::replace(&mut self.due, place);
+        }
+        // Searching now, rather than after the deliveries, lets the processor overlap the two.
+        self.wheel.upcoming = self.wheel.search(tick);
+    }
+
+    #[inline(always)]
+    pub fn has_due(&self) -> bool {
+        (self.due as usize) < self.slots.len()
+    }
+
+    /// Call only while [`Self::has_due`].
+    #[inline(always)]
+    pub fn pop(&mut self) -> T {
+        let slot = &mut self.slots[self.due as usize];
+        (self.due, self.free) = (std::mem::replace(&mut slot.next, self.free), self.due);
+        slot.item
+    }
+
+    /// Where the open tick's items lie in `slots`, in order.
+    pub fn due_places(&self) -> impl Iterator<Item = u32> {
+        let real = |place: u32| (place != NIL).then_some(place);
+        std::iter::successors(real(self.due), move |&place| real(self.slots[place as usize].next))
+    }
+
+    /// Everything still to come: its tick, and its place in `slots`.
+    pub fn pending(&self, now: Tick) -> Vec<(Tick, usize)> {
+        self.wheel.pending(now, self.due, &|place| self.slots[place as usize].next)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::rng::{Random, Stream};
+
+    #[test]
+    fn agrees_with_a_sorted_list() {
+        for reach in [1, 3, 100, 1023, 1024, 5000] {
+            let mut random = Random::new(reach, Stream::Delays);
+            let (mut wheel, mut model) = (TimingWheel::new(), Vec::new());
+            let (mut now, mut count) = (0, 0);
+            while count < 3000 || !model.is_empty() {
+                for _ in 0..if count < 3000 { 1 + random.below(3) } else { 0 } {
+                    let tick = now + 1 + Tick::from(random.below(reach));
+                    count += 1;
+                    wheel.push::<false>(now, tick, count);
+                    model.push((tick, count));
+                }
+                model.sort_unstable();
+                assert_eq!(wheel.pending(now).len(), model.len());
+                now = wheel.next_tick();
+                assert_eq!(now, model[0].0);
+                wheel.open(now);
+                while wheel.has_due() {
+                    assert_eq!((now, wheel.pop()), model.remove(0));
+                }
+            }
+            assert_eq!(wheel.next_tick(), NEVER);
+        }
+    }
+}

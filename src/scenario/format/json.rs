@@ -1,0 +1,127 @@
+//! Scenarios as JSON, in files and at the API.
+
+use super::link;
+use crate::scenario::{MAX_FILE_BYTES, Pairs, Scenario, keys};
+use crate::text::joined;
+use crate::{Error, Result};
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::value::RawValue;
+
+const LISTS: &[&str] = &[
+    "labels", "starters", "faults", "coins", "schedule", "compare", "sizes", "values", "vary",
+    "panels", "controls",
+];
+
+fn within_limit(text: &str) -> Result<()> {
+    match text.len() > MAX_FILE_BYTES {
+        true => Err(Error::new("", "This scenario is over the 16 MB limit of a file.")),
+        false => Ok(()),
+    }
+}
+
+pub fn read(text: &str) -> Result<Pairs> {
+    within_limit(text)?;
+    let text = text.trim_start_matches('\u{feff}').trim();
+    let refuse = |why: &str| Error::new("", format!("This is not a scenario file: {why}."));
+    if text.contains('\0') {
+        return Err(refuse("it is not UTF-8 text. Save it again with the UTF-8 encoding"));
+    }
+    if !text.starts_with('{') {
+        let lower = text.to_ascii_lowercase();
+        return match lower.contains("#v=") || lower.contains("algorithm=") && !text.contains('{') {
+            true => link::read(text),
+            false => Err(refuse("it should hold one JSON object, starting with {, or a link")),
+        };
+    }
+    let mut json = serde_json::Deserializer::from_str(text);
+    let entries = json.deserialize_map(Entries).and_then(|entries| json.end().map(|()| entries));
+    let entries = entries.map_err(|error| refuse(&format!("its JSON is broken ({error})")))?;
+    let mut pairs = Pairs::new();
+    for (key, value) in entries.into_iter().filter(|entry| entry.1.get() != "null") {
+        let text = as_text(&key, value).map_err(|cure| Error::value(&key, value.get(), cure))?;
+        // A newer file may go on to hold values of new shapes.
+        if key == "v" {
+            crate::scenario::build::check_version(&text)?;
+        }
+        pairs.push((key, text));
+    }
+    Ok(pairs)
+}
+
+/// An object's entries as they were written. A map would hide a repeated key, and a float would
+/// make step `12.10` into `12.1`.
+struct Entries;
+
+impl<'de> Visitor<'de> for Entries {
+    type Value = Vec<(String, &'de RawValue)>;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(
+        self,
+        mut map: A,
+    ) -> std::result::Result<Self::Value, A::Error> {
+        std::iter::from_fn(|| map.next_entry().transpose()).collect()
+    }
+}
+
+fn as_text(key: &str, value: &RawValue) -> std::result::Result<String, &'static str> {
+    const CURE: &str = "use a number, a text in quotes, or a plain list of them.";
+    let nests = ["labels", "topology"].iter().any(|known| key.eq_ignore_ascii_case(known));
+    let scalar = |value: &RawValue| match value.get().as_bytes()[0] {
+        b'"' => serde_json::from_str(value.get()).map_err(|_| CURE),
+        b'[' if nests => Ok(value.get().split_whitespace().collect()),
+        b'[' | b'{' => Err(CURE),
+        _ => Ok(value.get().to_string()),
+    };
+    if !value.get().starts_with('[') {
+        return scalar(value);
+    }
+    let mut text = String::new();
+    for item in serde_json::from_str::<Vec<&RawValue>>(value.get()).map_err(|_| CURE)? {
+        text += if text.is_empty() { "" } else { "," };
+        text += &scalar(item)?;
+    }
+    Ok(text)
+}
+
+/// One key on each line.
+pub fn write(scenario: &Scenario) -> Result<String> {
+    let line = |(key, text)| {
+        let value = serde_json::to_string(&Field(key, text)).expect("plain data");
+        format!("  \"{key}\": {value}")
+    };
+    let text = format!("{{\n{}\n}}\n", joined(scenario.keys().map(line), ",\n"));
+    within_limit(&text).map(|()| text)
+}
+
+pub struct Json<'a>(pub &'a Scenario);
+
+impl Serialize for Json<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        self.0.keys().try_for_each(|(key, text)| map.serialize_entry(key, &Field(key, text)))?;
+        map.end()
+    }
+}
+
+struct Field<'a>(&'a str, &'a str);
+
+impl Serialize for Field<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let Self(key, text) = *self;
+        let named = matches!(key, "labels" | "starters") && text.starts_with(char::is_alphabetic);
+        if LISTS.contains(&key) && !named {
+            let items = text.split(',').filter(|&item| item != "none");
+            return serializer.collect_seq(items.map(|item| Field("", item)));
+        }
+        match text.parse() {
+            _ if keys::is_flag(key) => serializer.serialize_bool(text == "true"),
+            Ok(number) if key != "prompt" => serializer.serialize_i64(number),
+            _ => serializer.serialize_str(text),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Small readers of text as people type and paste it. Each error is a cure, in lower case.
+
+use crate::text::{excerpt, grouped, listed};
+
+pub type Read<T> = Result<T, String>;
+
+/// Undoes what word processors and mail do to plain text.
+pub fn plain(text: &str) -> String {
+    let mend = |c: char| match c {
+        '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' => None,
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
+        '‘' | '’' => Some('\''),
+        '“' | '”' => Some('"'),
+        '×' => Some('x'),
+        '、' => Some(','),
+        // The full-width forms of East Asian keyboards.
+        '！'..='～' => char::from_u32(c as u32 - 0xfee0).map(|c| c.to_ascii_lowercase()),
+        '\r' => Some('\n'),
+        '\n' | '\t' => Some(c),
+        _ if c.is_whitespace() => Some(' '),
+        _ => Some(c.to_ascii_lowercase()),
+    };
+    text.chars().filter_map(mend).collect::<String>().trim().into()
+}
+
+pub fn without_brackets(text: &str) -> String {
+    text.replace(['[', ']', '(', ')', '{', '}', '"', '\''], " ")
+}
+
+/// Removes the spaces on either side of `joints`.
+pub fn tightened(text: &str, joints: &[char]) -> String {
+    let mut tight = String::with_capacity(text.len());
+    for c in text.chars() {
+        if joints.contains(&c) {
+            tight.truncate(tight.trim_end_matches([' ', '\t']).len());
+        } else if matches!(c, ' ' | '\t') && tight.ends_with(joints) {
+            continue;
+        }
+        tight.push(c);
+    }
+    tight
+}
+
+pub fn tokens(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split([',', ';', ' ', '\t', '\n', '|']).filter(|token| !token.is_empty())
+}
+
+/// The items of a list such as `link:0-1@3, crash:5`.
+pub fn items(text: &str) -> Vec<String> {
+    tokens(&tightened(&without_brackets(text), &[':', '@', '-'])).map(String::from).collect()
+}
+
+/// Whether `text` is one number with `separator` between its thousands.
+pub fn is_grouped(text: &str, separator: char) -> bool {
+    let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    text.trim_start_matches('-').split_once(separator).is_some_and(|(first, rest)| {
+        (1..=3).contains(&first.len())
+            && digits(first)
+            && rest.split(separator).all(|group| group.len() == 3 && digits(group))
+    })
+}
+
+/// Digits, of any number, after an optional sign.
+pub fn is_integer(text: &str) -> bool {
+    let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// A whole number from `min` to `max`, such as `1000000`, `1,000,000`, `1e6` or `10^6`.
+pub fn number(text: &str, min: u64, max: u64) -> Read<u64> {
+    let text = text.trim();
+    let separated = [',', ' ', '_'].into_iter().any(|separator| is_grouped(text, separator));
+    let digits = if separated { text.replace([',', ' ', '_'], "") } else { text.into() };
+    let digits = digits.strip_suffix(".0").unwrap_or(&digits);
+    let scaled = || {
+        let (base, power) = digits.split_once(['e', '^'])?;
+        let (base, power): (u64, u32) = (base.parse().ok()?, power.parse().ok()?);
+        match digits.contains('^') {
+            true => base.checked_pow(power),
+            false => base.checked_mul(10u64.checked_pow(power)?),
+        }
+    };
+    digits.parse().ok().or_else(scaled).filter(|value| (min..=max).contains(value)).ok_or_else(
+        || format!("\"{}\" must be a whole number from {min} to {}", excerpt(text), grouped(max)),
+    )
+}
+
+/// A number in a list. A leading zero is the tail of `1,024`, or a binary address.
+pub fn item(text: &str, min: u64, max: u64) -> Read<u64> {
+    match text.as_bytes() {
+        [b'0', b'0'..=b'9', ..] => Err(format!(
+            "\"{}\" starts with a zero: write it in decimal, without thousands separators",
+            excerpt(text)
+        )),
+        _ => number(text, min, max),
+    }
+}
+
+pub fn flag(text: &str) -> Read<bool> {
+    match text {
+        "true" | "yes" | "on" | "1" => Ok(true),
+        "false" | "no" | "off" | "0" => Ok(false),
+        _ => Err("use true or false".into()),
+    }
+}
+
+/// The index of `text` among `options`, whatever stands between its words.
+pub fn choice(text: &str, options: &[&str]) -> Read<usize> {
+    let letters = |word: &str| word.replace([' ', '-', '_'], "");
+    let wanted = letters(text);
+    options.iter().position(|option| letters(option) == wanted).ok_or_else(|| {
+        match nearest(text, options.iter().copied()) {
+            Some(near) => format!("did you mean {near}? Use one of {}", options.join(", ")),
+            None if options.len() > 6 => format!("use one of {}", options.join(", ")),
+            None => {
+                let options = listed(options.iter().map(|&option| option.into()));
+                format!("use {}", options.replace(" and ", " or "))
+            }
+        }
+    })
+}
+
+/// The option that `text` most resembles, if any is close.
+pub fn nearest<'a>(text: &str, options: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let text = excerpt(text);
+    let distance = |option: &str| match text.len() >= 3 && option.starts_with(&text) {
+        true => 1,
+        false => strsim::osa_distance(&text, option),
+    };
+    // Any one letter is a slip away from any other.
+    let allowed =
+        |option: &str| option.len().max(text.len()).div_ceil(3).min(text.len().max(1) - 1);
+    let close = |option: &&str| distance(option) <= allowed(option);
+    options.filter(close).min_by_key(|option| distance(option))
+}

@@ -1,0 +1,141 @@
+//! Scenarios made from other scenarios.
+
+use crate::algorithms::ALGORITHMS;
+use crate::tests::support::{link, refused, scenario};
+
+#[test]
+fn typed_labels_follow_to_another_kind_of_network_if_they_fit() {
+    let ring = scenario("labels=30,10,40,15,26");
+    let (bully, dropped) = ring.edited("algorithm", "bully").unwrap();
+    assert_eq!((&bully.network()[..], bully.get("labels")), ("complete:5", ring.get("labels")));
+    assert!(dropped.is_empty());
+    assert_eq!(ring.edited("algorithm", "hyperelect").unwrap().1, ["labels"]);
+}
+
+#[test]
+fn a_bare_number_resizes_the_network() {
+    let resized = |link, size| scenario(link).edited("topology", size).map(|s| s.0.network());
+    assert_eq!(resized("", " 20").unwrap(), "ring:20");
+    assert_eq!(resized("algorithm=hyperelect", "32").unwrap(), "hypercube:5");
+    assert!(resized("algorithm=hyperelect", "5").unwrap_err().message.contains("power of two"));
+}
+
+#[test]
+fn an_edit_keeps_what_fits_and_names_what_it_drops() {
+    let cases: &[(&str, &str, &str, &str, &[&str])] = &[
+        ("topology=ring:8&step=4", "labels", "3 1 2", "topology=ring:3&labels=3,1,2", &[]),
+        ("labels=3,1,2&k=2", "topology", "ring:5", "topology=ring:5&k=2", &["labels"]),
+        (
+            "k=5&starters=7&seed=3",
+            "topology",
+            "ring:4",
+            "topology=ring:4&seed=3",
+            &["k", "starters"],
+        ),
+        ("schedule=1@5&step=2", "seed", "9", "seed=9", &["schedule"]),
+        ("schedule=1@5&step=2", "theme", "dark", "schedule=1@5&step=2&theme=dark", &[]),
+        ("k=2", "k", " ", "", &[]),
+        (
+            "k=2&compare=franklin",
+            "algorithm",
+            "Franklin",
+            "algorithm=franklin&topology=ring:8",
+            &["k", "compare"],
+        ),
+        (
+            "labels=3,1,2&seed=4",
+            "algorithm",
+            "hyperelect",
+            "algorithm=hyperelect&seed=4",
+            &["labels"],
+        ),
+        (
+            "algorithm=floodmax&topology=path:3&diameter=1",
+            "labels",
+            "3,1,2",
+            "algorithm=floodmax&topology=path:3&diameter=1&labels=3,1,2",
+            &[],
+        ),
+        (
+            "algorithm=floodmax&diameter=1",
+            "topology",
+            "path:9",
+            "algorithm=floodmax&topology=path:9",
+            &["diameter"],
+        ),
+    ];
+    for &(before, key, value, after, lost) in cases {
+        let (edited, dropped) = scenario(before).edited(key, value).unwrap();
+        assert_eq!((link(&edited), &dropped[..]), (link(&scenario(after)), lost), "{before}");
+    }
+}
+
+#[test]
+fn a_bad_edit_blames_the_field_that_was_edited() {
+    let cases = [
+        ("", "labels", "1,x", "not a whole number"),
+        ("", "topology", "hypercube:3", "runs on a ring"),
+        ("", "algorithm", "paxos", "use one of"),
+        ("algorithm=hyperelect", "labels", "1,2,3", "power of two"),
+        ("algorithm=yo-yo&topology=graph:0-1", "labels", "1,2,3", "one size"),
+    ];
+    for (before, key, value, words) in cases {
+        refused(scenario(before).edited(key, value), key, words, value);
+    }
+}
+
+#[test]
+fn any_algorithm_can_be_switched_to_from_any_preset() {
+    for from in ALGORITHMS {
+        for preset in from.spec.presets {
+            let before = scenario(&format!("algorithm={}&{}", from.spec.id, preset.keys));
+            for to in ALGORITHMS.iter().map(|to| to.spec.id) {
+                let after = before.edited("algorithm", to).map(|edit| edit.0.setup().spec().id);
+                assert_eq!(after, Ok(to), "{before:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_rival_gets_the_same_network_and_labels() {
+    let own = scenario("k=2&announce=true&seed=7&elect=min&schedule=1@4");
+    for id in ["franklin", "korach-rotem-santoro", "floodmax"] {
+        let rival = own.rival(id).unwrap();
+        assert_eq!(
+            (rival.network(), rival.instance().labels),
+            (own.network(), own.instance().labels)
+        );
+        assert_eq!(rival.get("k").is_some(), id == "korach-rotem-santoro");
+        assert_eq!(rival.get("schedule"), None);
+    }
+    refused(own.rival("bully"), "topology", "complete graph", "bully");
+}
+
+#[test]
+fn resizing_keeps_the_kind_of_network() {
+    let on = |network: &str| scenario(&format!("algorithm=yo-yo&topology={network}"));
+    let cases = [
+        ("ring:8", 1, "ring:1"),
+        ("hypercube:2", 64, "hypercube:6"),
+        ("torus:3x3", 12, "torus:4x3"),
+        ("torus:3x3x3", 64, "torus:4x4x4"),
+        ("grid:2x2", 7, "grid:7x1"),
+        ("random:10x20@5", 100, "random:100x200@5"),
+        ("random:10x45", 3, "random:3x3"),
+    ];
+    for (before, nodes, after) in cases {
+        assert_eq!(on(before).resized(nodes).unwrap().network(), after);
+    }
+    let unfit = [
+        ("hypercube:2", 6, "power of two"),
+        ("torus:3x3", 14, "sides of 3"),
+        ("graph:0-1", 3, "one size"),
+        ("ring:8", 0, "at least one"),
+        ("random:10x45", u32::MAX, "2^24"),
+    ];
+    for (before, nodes, words) in unfit {
+        refused(on(before).resized(nodes), "sizes", words, before);
+    }
+    refused(scenario("labels=1,2").resized(3), "sizes", "labels=random", "listed labels");
+}

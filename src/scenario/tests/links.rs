@@ -1,0 +1,167 @@
+//! Links, files and attributes: what they survive, and what they refuse.
+
+use crate::Scenario;
+use crate::scenario::{MAX_FILE_BYTES, MAX_LINK_BYTES};
+use crate::tests::support::{link, refused, scenario};
+
+const KEYS: &str = "v=1&algorithm=franklin&labels=3,10,2&starters=0,2@5&step=12.10";
+const PAGE: &str = "https://example.edu/course/index.html";
+
+fn encoded(text: &str) -> String {
+    let byte = |byte: u8| match byte.is_ascii_alphanumeric() {
+        true => char::from(byte).into(),
+        false => format!("%{byte:02X}"),
+    };
+    text.bytes().map(byte).collect()
+}
+
+#[test]
+fn a_link_survives_mail_chat_and_html() {
+    let whole = format!("{PAGE}#{KEYS}");
+    let mangled = [
+        KEYS.into(),
+        format!("#{KEYS}&"),
+        format!("?{KEYS}"),
+        format!("{PAGE}?{KEYS}#"),
+        format!("{PAGE}?lang=en&x=2#{KEYS}&utm_source=mail&fbclid=x"),
+        format!("file:///C:/course/index.html#{KEYS}"),
+        format!("{PAGE}%23{KEYS}"),
+        whole.to_uppercase(),
+        whole.replace('&', "&amp;"),
+        whole.replace('&', "&amp;amp;"),
+        whole.replace('&', "&#38;"),
+        whole.replace(',', "%2C").replace('@', "%40"),
+        whole.replace(',', "%252c"),
+        whole.replace(',', ",+"),
+        whole.replace("labels", "lab%20els"),
+        encoded(&whole),
+        encoded(&encoded(&whole)),
+        format!("https://safe.example.com/?url={}&data=05&reserved=0", encoded(&whole)),
+        whole.replace("3,1", "3,1\r\n> "),
+        whole.replace('=', "=3D").replace("frank", "frank=\r\n"),
+        format!("<{whole}>."),
+        format!("(see {whole})?"),
+        format!("[my run]({whole}),"),
+        format!("\u{feff}  “{whole}” \n"),
+    ];
+    for text in mangled {
+        assert_eq!(link(&scenario(&text)), format!("#{KEYS}"), "{text}");
+    }
+    for empty in ["", "#", PAGE, "index.html#"] {
+        assert_eq!(link(&scenario(empty)), "#v=1&algorithm=chang-roberts");
+    }
+}
+
+#[test]
+fn a_damaged_link_is_never_another_run() {
+    let cases = [
+        ("#v=1&labels=1,7,8...", "", "cut short"),
+        ("#v=1&labels=1,7,8…", "labels", "not a whole number"),
+        ("#v=1&labels=1,7,1%202,5", "labels", "wrapped"),
+        ("#v=1&labels=1,7&see", "see", "cut short"),
+        ("#v=1&seed=", "seed", "whole number"),
+        ("#seed=1&seed=2", "seed", "keep one"),
+        ("#v=2&colour=red", "v", "newer version"),
+        ("#v=one", "v", "should be 1"),
+        ("#algoritm=franklin", "algoritm", "Did you mean algorithm?"),
+        ("#label=1,2", "label", "Did you mean labels?"),
+        ("#n=8", "n", "topology=ring:8"),
+        ("#x=8", "x", "Remove it"),
+        ("https://example.edu/&seed=4", "https://example.edu/", "not key=value"),
+    ];
+    for (text, key, words) in cases {
+        refused(Scenario::from_link(text), key, words, text);
+    }
+}
+
+#[test]
+fn any_prompt_comes_back_as_it_was() {
+    let prompts =
+        ["Who wins?", "50% + a&b=c #1...", "<b>\"é\"</b>\n> 1,2 3", "see a.html", "%41 v=3D", "12"];
+    for prompt in prompts {
+        let written = scenario("").with(&[("prompt", prompt)]).unwrap();
+        let link = written.to_link().unwrap();
+        for read in [
+            Scenario::from_link(&format!("<{PAGE}{link}>.")),
+            Scenario::from_file(&written.to_file().unwrap()),
+        ] {
+            assert_eq!(read.unwrap().get("prompt"), Some(prompt));
+        }
+    }
+    assert_eq!(scenario("seed=3&prompt=see a.html").seed(), 3);
+}
+
+#[test]
+fn files_as_editors_save_them() {
+    let json = r#"{"algorithm": "franklin", "labels": [3, 10.0, "2"], "starters": [0, "2@5"],
+                   "step": 12.10, "seed": null}"#;
+    let files = [
+        json.into(),
+        format!("\u{feff}\r\n{}\r\n", json.replace('\n', "\r\n")),
+        json.replace("algorithm", "Algorithm").replace("[3, 10.0, \"2\"]", "\"3 10 2\""),
+        format!("My run\n{PAGE}#{KEYS}\n"),
+        format!("[InternetShortcut]\r\nURL={PAGE}#{KEYS}\r\n"),
+    ];
+    for file in files {
+        assert_eq!(Scenario::from_file(&file).map(|read| link(&read)), Ok(format!("#{KEYS}")));
+    }
+    let graph = Scenario::from_file(r#"{"algorithm": "yo-yo", "topology": [[0, 1], [1, 2]]}"#);
+    assert_eq!(graph.unwrap().network(), "graph:0-1,1-2");
+}
+
+#[test]
+fn bad_files_say_what_is_wrong() {
+    let deep = format!("{{\"labels\": {}{}}}", "[".repeat(100_000), "]".repeat(100_000));
+    let cases = [
+        ("", "", "JSON object"),
+        ("[1, 2]", "", "JSON object"),
+        ("{\"seed\": 1,}", "", "line 1 column"),
+        ("{\"seed\": 1} {\"seed\": 2}", "", "broken"),
+        ("{\0\"\0", "", "UTF-8"),
+        ("{\"seed\": 1, \"seed\": 2}", "seed", "keep one"),
+        ("{\"seed\": 1.5}", "seed", "whole number"),
+        ("{\"labels\": [1, null, 2]}", "labels", "null"),
+        ("{\"labels\": [[0, 5], [1, 3]]}", "labels", "table"),
+        ("{\"starters\": [[0, 5]]}", "starters", "plain list"),
+        ("{\"delay\": {\"min\": 1}}", "delay", "plain list"),
+        ("{\"v\": 2, \"new\": 1}", "v", "newer"),
+        ("{\"v\": 2, \"new\": {\"a\": 1}}", "v", "newer"),
+        (&deep, "labels", "list integers"),
+    ];
+    for (text, key, words) in cases {
+        refused(Scenario::from_file(text), key, words, text);
+    }
+}
+
+#[test]
+fn attributes_override_a_link_and_leave_the_host_s_own_alone() {
+    let read = |attributes: &[(&str, &str)]| {
+        Scenario::from_attributes(attributes.iter().map(|a| (a.0.into(), a.1.into())).collect())
+    };
+    let host = ["id", "class", "style", "title", "hidden", "data-v-1", "aria-label", "tabindex"];
+    let own = [("link", "#algorithm=franklin&seed=4"), ("SEED", "5"), ("announce", "")];
+    let all = [&host.map(|name| (name, "x"))[..], &own].concat();
+    assert_eq!(link(&read(&all).unwrap()), "#v=1&algorithm=franklin&announce=true&seed=5");
+    refused(read(&[("lables", "1,2")]), "lables", "labels?", "lables");
+}
+
+#[test]
+fn links_and_files_have_their_limits() {
+    let of_bytes = |bytes: usize| {
+        let start = "#v=1&algorithm=chang-roberts&labels=";
+        let spare = bytes - start.len() - 1;
+        format!("{start}{}{}", "7,".repeat(spare / 2), &"77"[..1 + spare % 2])
+    };
+    let longest = of_bytes(MAX_LINK_BYTES);
+    assert_eq!(scenario(&format!("{PAGE}{longest}")).to_link().as_ref(), Ok(&longest));
+    for bytes in [MAX_LINK_BYTES + 1, 20 * MAX_LINK_BYTES] {
+        refused(Scenario::from_link(&of_bytes(bytes)), "", "1 MB", "a long link");
+    }
+    let large = scenario("").with(&[("labels", &"7,".repeat(600_000))]).unwrap();
+    refused(large.to_link(), "", "as a file", "many labels");
+    assert_eq!(Scenario::from_file(&large.to_file().unwrap()).unwrap().setup().nodes(), 600_000);
+
+    let padded = |bytes: usize| format!("{{\"seed\": 5{}}}", " ".repeat(bytes - 11));
+    assert_eq!(Scenario::from_file(&padded(MAX_FILE_BYTES)).unwrap().seed(), 5);
+    refused(Scenario::from_file(&padded(MAX_FILE_BYTES + 1)), "", "16 MB", "a large file");
+}

@@ -1,0 +1,7 @@
+//! Reading and writing scenarios.
+
+pub mod edits;
+pub mod graphs;
+pub mod keys;
+pub mod links;
+pub mod pastes;

@@ -1,0 +1,152 @@
+//! Scenarios made from other scenarios: another size, another algorithm, another course of events.
+
+use super::parse::{lists, topology};
+use super::{Position, Scenario, keys};
+use crate::engine::*;
+use crate::text::joined;
+use crate::{Error, Result, algorithms};
+
+impl Scenario {
+    /// Random labels would depose a lone starter in one run of n, and then nobody would start. So
+    /// this deposes another node, whatever the seed.
+    pub fn with_able_starter(self) -> Result<Self> {
+        let setup = self.setup();
+        let by_chance = setup.deposed == Deposed::Best && setup.labels == Labels::Random;
+        match &setup.starters {
+            Starters::Listed(starters) if by_chance && starters.len() == 1 && setup.nodes() > 1 => {
+                self.with(&[("deposed", if starters[0].0 == 0 { "1" } else { "0" })])
+            }
+            _ => Ok(self),
+        }
+    }
+
+    /// The `topology` in force, whether or not it was given.
+    pub fn network(&self) -> String {
+        let default = topology::default(self.setup.spec().family);
+        match (self.get("topology"), &self.setup.labels) {
+            (Some(given), _) => given.into(),
+            (None, Labels::Listed { .. }) => {
+                topology::resized(default, self.setup.nodes()).expect("it was built this way")
+            }
+            _ => default.into(),
+        }
+    }
+
+    /// The same kind of network, with `nodes` nodes.
+    pub fn resized(&self, nodes: u32) -> Result<Self> {
+        if nodes == self.setup.nodes() {
+            return Ok(self.clone());
+        }
+        if let Labels::Listed { values, .. } = &self.setup.labels {
+            let cure = format!("{} labels are listed; use labels=random.", values.len());
+            return Err(Error::value("sizes", &nodes.to_string(), &cure));
+        }
+        self.with(&[("topology", &self.network_of(nodes)?)])
+    }
+
+    /// A `topology` of the same kind, with `nodes` nodes.
+    pub(crate) fn network_of(&self, nodes: u32) -> Result<String> {
+        topology::resized(&self.network(), nodes)
+            .map_err(|cure| Error::value("sizes", &nodes.to_string(), &format!("{cure}.")))
+    }
+
+    /// Another algorithm on the same network and labels, without the keys that it lacks.
+    pub fn rival(&self, id: &str) -> Result<Self> {
+        let Some(algorithm) = algorithms::find(id) else { return self.with(&[("algorithm", id)]) };
+        if algorithm.spec.id == self.setup.spec().id {
+            return Ok(self.clone());
+        }
+        let (spec, network) = (algorithm.spec, self.network());
+        let mut changes = vec![("algorithm", id), ("topology", &network)];
+        let lacks = |key: &&str| spec.parameters.iter().all(|own| own.key != *key);
+        let foreign = self.setup.spec().parameters.iter().map(|own| own.key).filter(lacks);
+        let unused = [("deposed", !spec.deposes), ("announce", algorithm.announced.is_none())];
+        let unused = unused.into_iter().filter(|entry| entry.1).map(|entry| entry.0);
+        // Coins and schedules count one algorithm's own tosses and messages.
+        changes.extend(foreign.chain(unused).chain(["coins", "schedule"]).map(|key| (key, "")));
+        self.with(&changes)
+    }
+
+    /// Like [`Self::rival`], but on the algorithm's own default network if it cannot use this one.
+    pub fn switched_to(&self, id: &str) -> Result<Self> {
+        match algorithms::find(id) {
+            Some(algorithm) if !algorithm.spec.family.admits(&self.setup.topology) => {
+                let portable = ["elect", "delay", "fifo", "seed", "limit"];
+                let mut changes = self.run_keys_except(&portable);
+                let starters = self.get("starters").filter(|given| given.starts_with("random"));
+                changes.extend([("algorithm", id), ("starters", starters.unwrap_or(""))]);
+                self.with(&changes)
+            }
+            _ => self.rival(id),
+        }
+    }
+
+    /// Changes that remove every key of the run but `kept`.
+    fn run_keys_except(&self, kept: &[&str]) -> Vec<(&'static str, &'static str)> {
+        let dropped = |key: &&str| keys::shapes_run(key) && !kept.contains(key);
+        self.keys().map(|pair| pair.0).filter(dropped).map(|key| (key, "")).collect()
+    }
+
+    pub fn reseeded(&self, seed: u32) -> Self {
+        Self { seed, ..self.noting("seed", Some(seed.to_string())) }
+    }
+
+    pub fn at(&self, step: Position) -> Self {
+        let text = (step != Position::START).then(|| step.to_string());
+        Self { step, ..self.noting("step", text) }
+    }
+
+    /// Sets a key that the setup does not depend on, without reading everything again.
+    fn noting(&self, key: &'static str, value: Option<String>) -> Self {
+        let mut noted = self.clone();
+        noted.given.retain(|pair| pair.0 != key);
+        let at = noted.given.partition_point(|pair| keys::place(pair.0) < keys::place(key));
+        noted.given.splice(at..at, value.map(|value| (key, value)));
+        noted
+    }
+
+    /// Just the run, with nothing about how it is shown.
+    pub fn bare(&self) -> Self {
+        let mut bare = self.clone();
+        bare.given.retain(|pair| keys::shapes_run(pair.0));
+        Self { step: Default::default(), ..bare }
+    }
+
+    /// One of the algorithm's ready scenarios. A best or worst case keeps this one's size.
+    pub fn preset(&self, preset: &Preset) -> Result<Self> {
+        let fresh = Self::for_algorithm(self.setup.algorithm, preset.keys)?;
+        match preset.purpose {
+            Purpose::Extreme => fresh.with(&[("topology", &self.network())]),
+            _ => Ok(fresh),
+        }
+    }
+
+    pub fn with_labels(&self, labels: &[Label]) -> Result<Self> {
+        let values = joined(labels.iter().map(|&label| self.setup.value(label)), ",");
+        self.with(&[("topology", &self.network()), ("labels", &values)])
+    }
+
+    pub fn with_starters(&self, starters: &[(NodeId, Tick)]) -> Result<Self> {
+        self.with(&[("starters", &lists::write_starters(starters))])
+    }
+
+    /// With exactly these faults, and none at random.
+    pub fn with_faults(&self, faults: &[Fault]) -> Result<Self> {
+        let text = if faults.is_empty() { String::new() } else { lists::write_faults(faults, 0) };
+        self.with(&[("faults", &text)])
+    }
+
+    pub fn with_schedule(&self, mut schedule: Schedule) -> Result<Self> {
+        let text = lists::write_schedule(&mut schedule);
+        self.with(&[("schedule", if schedule.is_empty() { "" } else { &text })])
+    }
+
+    pub fn with_coins(&self, coins: &Coins) -> Result<Self> {
+        let letter = |&clockwise: &bool| if clockwise { 'c' } else { 'a' };
+        let (tosses, directions) = match coins {
+            Coins::InOrder(tosses) => (joined(tosses, ","), String::new()),
+            Coins::Clockwise(clockwise) => (String::new(), clockwise.iter().map(letter).collect()),
+        };
+        self.with(&[("coins", &tosses), ("directions", &directions)])
+    }
+}

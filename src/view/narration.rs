@@ -1,0 +1,146 @@
+//! Events, nodes and rules in words, from what the protocols declare.
+
+use crate::engine::*;
+use crate::text::{capitalised, counted, grouped, joined, listed};
+
+/// Rules are written for `elect=max`.
+pub fn for_order(text: &str, setup: &Setup) -> String {
+    let swap = |text: String, (a, b): (&str, &str)| {
+        text.split(a).map(|part| part.replace(b, a)).collect::<Vec<_>>().join(b)
+    };
+    let opposites = [("larger", "smaller"), ("largest", "smallest")];
+    opposites.into_iter().filter(|_| setup.elect_min).fold(text.into(), swap)
+}
+
+pub fn tag_text(tag: Tag, setup: &Setup) -> String {
+    match tag {
+        Tag::Blank | Tag::Label(Label::NONE) => String::new(),
+        Tag::Label(label) => setup.value(label).to_string(),
+        Tag::Number(number) => number.to_string(),
+        Tag::Word(word) => word.into(),
+    }
+}
+
+/// A node goes by its label, if that tells it from the others.
+pub fn name(node: NodeId, run: &dyn Run) -> String {
+    let setup = run.setup();
+    let label = setup.value(run.instance().label(node));
+    match setup.labels.repeated() {
+        _ if setup.spec().anonymous => format!("node {node}"),
+        Some(_) => format!("{label} (node {node})"),
+        None => label.to_string(),
+    }
+}
+
+pub fn sentence(event: &Event, run: &dyn Run) -> String {
+    let (setup, node) = (run.setup(), name(event.node, run));
+    let (mut label, mut from) = (String::new(), String::new());
+    let bare = match event.cause {
+        Cause::Cut(far) => format!("the link between {node} and {} goes down", name(far, run)),
+        Cause::Mended(far) => format!("the link between {node} and {} is back", name(far, run)),
+        Cause::Crash => format!("{node} crashes"),
+        Cause::Recovery => format!("{node} recovers"),
+        Cause::Wake => format!("{node} wakes"),
+        Cause::Timeout => format!("a timer expires at {node}"),
+        Cause::Message(flight) => {
+            (label, from) = (tag_text(flight.tag, setup), name(flight.stamp.from, run));
+            let kind = setup.kinds()[usize::from(flight.kind)].name;
+            let fate = if flight.stamp.lost { "is lost on its way to" } else { "reaches" };
+            format!("the {kind} message from {from} {fate} {node}")
+        }
+    };
+    let story = |rule: &&Rule| {
+        let story = for_order(rule.story, setup).replace("{node}", &node);
+        story.replace("{label}", &label).replace("{from}", &from)
+    };
+    let stories: Vec<String> = event.rules.iter().map(story).collect();
+    format!("{}.", capitalised(&if stories.is_empty() { bare } else { stories.join("; ") }))
+}
+
+/// `8 events: Forward × 7, Discard × 1`.
+pub fn tally(events: &[Event]) -> String {
+    let mut fired: Vec<(&str, u64)> = Vec::new();
+    for rule in events.iter().flat_map(|event| &event.rules) {
+        match fired.iter_mut().find(|entry| entry.0 == rule.name) {
+            Some(entry) => entry.1 += 1,
+            None => fired.push((rule.name, 1)),
+        }
+    }
+    let rules = fired.iter().map(|&(name, count)| format!("{name} × {}", grouped(count)));
+    let colon = if fired.is_empty() { "" } else { ": " };
+    format!("{}{colon}{}", counted(events.len() as u64, "event"), joined(rules, ", "))
+}
+
+pub fn role_name(node: NodeId, run: &dyn Run, tick: Option<Tick>) -> &'static str {
+    match run.status(node).role {
+        _ if tick.is_some_and(|tick| run.instance().faults.down(node, tick)) => "crashed",
+        _ if run.instance().deposed == Some(node) => "deposed",
+        Role::Asleep => "asleep",
+        Role::Candidate => "candidate",
+        Role::Defeated => "defeated",
+        Role::Leader => "leader",
+    }
+}
+
+/// Everything about a node, as rows of name and value.
+pub fn node_sheet(
+    node: NodeId,
+    run: &dyn RecordedRun,
+    tick: Option<Tick>,
+) -> Vec<(String, String)> {
+    let (setup, status) = (run.setup(), run.status(node));
+    let mut fields = Fields::new(setup);
+    if !setup.spec().anonymous {
+        fields.label("label", run.instance().label(node));
+    }
+    fields.text("role", role_name(node, run, tick));
+    match &setup.topology {
+        Topology::Hypercube(dimensions) => {
+            fields.text("address", &format!("{node:0width$b}", width = *dimensions as usize));
+        }
+        Topology::Torus(torus) => {
+            let place = &torus.coordinates(node)[..torus.axes() as usize];
+            fields.text("coordinates", &joined(place, ", "));
+        }
+        _ => {}
+    }
+    if !tag_text(status.carries, setup).is_empty() {
+        fields.text("carries", &tag_text(status.carries, setup));
+    }
+    run.describe_node(node, &mut fields);
+    match status.belief {
+        Belief::Nobody => {}
+        Belief::Node(leader) => _ = fields.text("knows the leader is", &name(leader, run)),
+        Belief::Labels { count: 1, sum } if sum > 0 => {
+            fields.label("knows the winner is", Label(sum as u32));
+        }
+        Belief::Labels { count, .. } => _ = fields.number("winners known", count),
+    }
+    fields.rows
+}
+
+pub fn message_sheet(flight: &Flight, run: &dyn RecordedRun) -> Vec<(String, String)> {
+    let (setup, stamp) = (run.setup(), flight.stamp);
+    let mut fields = Fields::new(setup);
+    fields.text("kind", setup.kinds()[usize::from(flight.kind)].name);
+    if let Some(phase) = setup.spec().phases.get(usize::from(flight.phase)) {
+        fields.text("phase", phase);
+    }
+    run.describe_message(stamp.number, &mut fields);
+    fields.text("sent", &format!("by {} at tick {}", name(stamp.from, run), stamp.sent));
+    let fate = if stamp.lost { "never reaches" } else { "arrives" };
+    fields.text(fate, &format!("{}, due at tick {}", name(flight.to, run), flight.arrival));
+    fields.rows
+}
+
+/// The phases whose messages are under way.
+pub fn phases(flights: &[Flight], setup: &Setup) -> String {
+    let under_way = flights.iter().fold(0u32, |bits, flight| bits | 1 << flight.phase);
+    let names = (0..).zip(setup.spec().phases).filter(|(at, _)| under_way >> at & 1 == 1);
+    let names: Vec<String> = names.map(|(at, name)| format!("{} ({name})", at + 1)).collect();
+    match names.len() {
+        0 => String::new(),
+        1 => format!("Phase {}", names[0]),
+        _ => format!("Phases {}", listed(names)),
+    }
+}

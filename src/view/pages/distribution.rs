@@ -1,0 +1,233 @@
+//! Measure's charts of a single point: its distribution, its tail, and its ranks.
+
+use super::measure::{Measure, spot};
+use crate::drivers::experiment::{Extra, Point};
+use crate::engine::{Quantity, Rigour};
+use crate::text::{counted, grouped, rounded};
+use crate::theory::{curves, rings, statistics};
+use crate::view::charts::{Axis, Chart, Series, Spot, Style};
+
+const MOST_BARS: u64 = 70;
+
+impl Measure<'_> {
+    /// Each algorithm's point nearest to the value chosen, once it has results.
+    fn chosen(&self) -> Vec<(u32, &Point)> {
+        let at = self.scenario.number("at").unwrap_or(100) as u32;
+        let nearest = |base| self.points_of(base).min_by_key(|(_, point)| point.x.abs_diff(at));
+        self.sweep
+            .bases
+            .iter()
+            .filter_map(nearest)
+            .filter(|(_, p)| p.tally.successes() > 0)
+            .collect()
+    }
+
+    pub fn named(&self, point: &Point) -> String {
+        format!(
+            "{}, {} = {}",
+            point.scenario.setup().spec().name,
+            self.sweep.of,
+            grouped(point.x.into())
+        )
+    }
+
+    /// The mean and variance in theory or, failing that, as measured; and which it is.
+    fn moments(point: &Point) -> [(f64, &'static str); 2] {
+        let measured = point.messages();
+        [(Quantity::Mean, measured.mean), (Quantity::Variance, measured.variance)].map(
+            |(of, measured)| {
+                let random = point.scenario.setup().labels == crate::engine::Labels::Random;
+                match curves::value(point.scenario.setup(), Rigour::Exact, of).filter(|_| random) {
+                    Some(exact) => (exact, "exact"),
+                    None => (measured.unwrap_or(0.0), "measured"),
+                }
+            },
+        )
+    }
+
+    pub fn distribution(&self) -> Chart {
+        let mut chart =
+            Chart { title: "The distribution of the message count".into(), ..Chart::default() };
+        let chosen = self.chosen();
+        let low = chosen.iter().map(|(_, p)| p.tally.messages.least.0).min().unwrap_or(0);
+        let high = chosen.iter().map(|(_, p)| p.tally.messages.most.0).max().unwrap_or(0);
+        let trials = chosen.first().map_or(1, |(_, point)| point.tally.trials);
+        let width = (high - low) / MOST_BARS.min(8 + 2 * trials.isqrt()) + 1;
+        let share = width as f64 / chosen.len().max(1) as f64;
+        let mut tallest = 0.0f64;
+        for (order, &(at, point)) in chosen.iter().enumerate() {
+            let mut bins = vec![0; ((high - low) / width + 1) as usize];
+            point
+                .tally
+                .histogram
+                .iter()
+                .for_each(|(count, of)| bins[((count - low) / width) as usize] += of);
+            let mut bars = Series::new(
+                self.named(point),
+                Style::Bars(share),
+                self.palette.series(order),
+                Vec::new(),
+            );
+            for (first, &trials) in
+                (low..).step_by(width as usize).zip(&bins).filter(|bin| *bin.1 > 0)
+            {
+                let (x, y) = (
+                    first as f64 - 0.5 + share * (order as f64 + 0.5),
+                    100.0 * trials as f64 / point.tally.successes() as f64,
+                );
+                let last = if width == 1 {
+                    String::new()
+                } else {
+                    format!(" to {}", grouped(first + width - 1))
+                };
+                let ends =
+                    [("best", point.tally.messages.least), ("worst", point.tally.messages.most)];
+                let end = ends.into_iter().rfind(|end| (first..first + width).contains(&end.1.0));
+                let hint =
+                    end.map_or(String::new(), |end| format!(" Click to watch the {}.", end.0));
+                let text = format!(
+                    "{}{last} messages: {} ({}%).{hint}",
+                    grouped(first),
+                    counted(trials, "trial"),
+                    rounded(y)
+                );
+                chart.spots.push(Spot { x, y, text, trial: end.map(|end| (at, end.1.1 as f64)) });
+                bars.points.push((x, y));
+                tallest = tallest.max(y);
+            }
+            chart.series.push(bars);
+        }
+        chart.y = Axis::around("% of trials", [tallest].into_iter(), false);
+        let (mut left, mut right) = (low as f64 - 0.5, (high + width) as f64 - 0.5);
+        for (order, (_, point)) in chosen.iter().enumerate() {
+            let [(mean, mean_from), (variance, variance_from)] = Self::moments(point);
+            let colour =
+                if chosen.len() == 1 { self.palette.ink } else { self.palette.series(order) };
+            let mut upright = |name: String, x: f64, rigour| {
+                (left, right) = (left.min(x), right.max(x));
+                chart.series.push(Series::new(
+                    name,
+                    Style::Theory(rigour),
+                    colour,
+                    vec![(x, 0.0), (x, chart.y.range.end)],
+                ));
+            };
+            upright(format!("Mean ({mean_from}): {}", rounded(mean)), mean, Rigour::Exact);
+            let deviation = variance.sqrt();
+            upright(
+                format!("± deviation ({variance_from}): {}", rounded(deviation)),
+                mean + deviation,
+                Rigour::Bound,
+            );
+            upright(String::new(), mean - deviation, Rigour::Bound);
+        }
+        let pad = (right - left) * 0.03;
+        chart.x = Axis::new("messages", left - pad..right + pad);
+        chart
+    }
+
+    pub fn tail(&self) -> Chart {
+        let mut chart =
+            Chart { title: "The upper tail, beside Chebyshev's bound".into(), ..Chart::default() };
+        let (mut from, mut to, mut rarest) = (f64::MAX, 0.0f64, 0.1f64);
+        for (order, (_, point)) in self.chosen().into_iter().enumerate() {
+            let [(mean, _), (variance, source)] = Self::moments(point);
+            let (total, colour) = (point.tally.successes() as f64, self.palette.series(order));
+            let (mut seen, mut at_least) = (Vec::new(), 0);
+            for (count, trials) in point
+                .tally
+                .distribution()
+                .into_iter()
+                .rev()
+                .take_while(|entry| entry.0 as f64 >= mean)
+            {
+                at_least += trials;
+                if seen
+                    .last()
+                    .is_none_or(|last: &(f64, f64)| at_least as f64 / total > 1.15 * last.1)
+                {
+                    seen.push((count as f64, at_least as f64 / total));
+                }
+            }
+            seen.reverse();
+            let end = (point.tally.messages.most.0 as f64).max(mean + 3.0 * variance.sqrt()) + 1.0;
+            let bound = |x: f64| statistics::chebyshev(variance, x - mean);
+            let curve = (0..=80)
+                .map(|step| mean + (end - mean) * (f64::from(step) + 0.01) / 80.1)
+                .map(|x| (x, bound(x)));
+            for &(x, share) in &seen {
+                let text = format!(
+                    "{} messages or more: {}% of trials; Chebyshev allows {}%",
+                    rounded(x),
+                    rounded(100.0 * share),
+                    rounded(100.0 * bound(x))
+                );
+                chart.spots.push(spot(x, share, text));
+            }
+            (from, to, rarest) = (from.min(mean), to.max(end), rarest.min(1.0 / total));
+            let name = format!("Chebyshev (bound, {source} variance): V/(x − mean)²");
+            chart.series.push(Series::new(
+                name,
+                Style::Theory(Rigour::Bound),
+                colour,
+                curve.collect(),
+            ));
+            chart.series.push(Series::new(self.named(point), Style::Dots(order), colour, seen));
+        }
+        chart.x = Axis::new("messages, x", from.min(to)..to);
+        chart.y = Axis::around("share of trials with x or more", [rarest, 1.0].into_iter(), true);
+        chart
+    }
+
+    pub fn ranks(&self) -> Chart {
+        let mut chart =
+            Chart { title: "The distance that each rank travels".into(), ..Chart::default() };
+        let ranked = self.chosen().into_iter().filter(|(_, point)| point.extra == Extra::Ranks);
+        let (mut nodes, mut heights) = (1, Vec::new());
+        for (order, (_, point)) in ranked.enumerate() {
+            let setup = point.scenario.setup();
+            let (n, k) = (setup.nodes(), setup.guarantee().leaders);
+            let mut dots = Series::new(
+                self.named(point),
+                Style::Dots(order),
+                self.palette.series(order),
+                Vec::new(),
+            );
+            // The best few ranks travel furthest, so none of them is thinned out.
+            for rank in (1..=n).filter(|rank| n - rank < 12 || rank.is_multiple_of(n / 60 + 1)) {
+                let hops =
+                    point.tally.extra[rank as usize - 1] as f64 / point.tally.successes() as f64;
+                let text = format!(
+                    "Rank {rank}: {} hops; kn/(n − i + 1) = {}",
+                    rounded(hops),
+                    rounded(rings::c_distance(n, k, rank))
+                );
+                chart.spots.push(spot(rank.into(), hops, text));
+                dots.points.push((rank.into(), hops));
+                heights.push(hops);
+            }
+            if order == 0 {
+                let theory =
+                    (1..=n).map(|rank| (rank.into(), rings::c_distance(n, k, rank))).collect();
+                let name = "Chang-Roberts (exact): kn/(n − i + 1)";
+                chart.series.push(Series::new(
+                    name,
+                    Style::Theory(Rigour::Exact),
+                    self.palette.ink,
+                    theory,
+                ));
+                heights.push(n.into());
+            }
+            nodes = nodes.max(n);
+            chart.series.push(dots);
+        }
+        let title = if heights.is_empty() {
+            "ranks are followed on labelled rings of up to 4,096"
+        } else {
+            "rank i, worst label first"
+        };
+        chart.x = Axis::new(title, 0.0..f64::from(nodes) * 1.02);
+        chart.y = Axis::around("mean hops", heights.into_iter(), self.log());
+        chart
+    }
+}

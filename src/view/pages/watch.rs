@@ -1,0 +1,293 @@
+//! The Watch view's model: one to four runs on one clock, and everything said about them.
+
+use super::watch_chart;
+use crate::drivers::playback::{Baseline, Course, Playback, Sample, is_animated};
+use crate::engine::Flight;
+use crate::scenario::Position;
+use crate::view::charts::Chart;
+use crate::view::draw::export::Page;
+use crate::view::draw::palette::Palette;
+use crate::view::draw::picture::Point;
+use crate::view::layout::Camera;
+use crate::view::narration;
+use crate::view::scene::network::Stage;
+use crate::view::scene::space_time::Diagram;
+use crate::{Error, Report, Result, Scenario};
+use serde::Serialize;
+
+const MAX_LANES: usize = 4;
+const STORY_LINES: usize = 40;
+
+/// One algorithm's run.
+pub struct Lane {
+    pub scenario: Scenario,
+    /// `None` for a network too large to animate, whose course is worked out elsewhere.
+    pub playback: Option<Playback>,
+    pub adopted: Course,
+    pub stage: Option<Stage>,
+    /// The messages under way at the cursor.
+    pub flights: Vec<Flight>,
+}
+
+impl Lane {
+    pub fn course(&self) -> &Course {
+        self.playback.as_ref().map_or(&self.adopted, |playback| &playback.course)
+    }
+
+    /// The counts at `position`, which the playback stands at if there is one.
+    pub fn sample(&self, position: Position) -> Sample {
+        match (&self.playback, position.ticks.checked_sub(1)) {
+            (Some(playback), tick) => Sample::of(
+                &*playback.cursor.run,
+                tick.unwrap_or(0).max(playback.cursor.last_tick().unwrap_or(0)),
+            ),
+            (None, Some(tick)) => Sample { tick, ..self.adopted.at(tick) },
+            (None, None) => Sample::default(),
+        }
+    }
+}
+
+pub struct Watch {
+    pub lanes: Vec<Lane>,
+    pub position: Position,
+    /// Where the viewer wants to be, which the survey may not have reached yet.
+    wanted: Position,
+    pub baseline: Baseline,
+    pub diagram: Option<Diagram>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Status {
+    /// As in a link.
+    pub step: String,
+    /// The clock at rest here: half a tick after the last whole one.
+    pub clock: f64,
+    /// The last tick known so far.
+    pub last_tick: f64,
+    pub surveyed: bool,
+    pub at_end: bool,
+    /// A pace, in ticks a second, at which the run can be followed.
+    pub pace: f64,
+    pub lanes: Vec<LaneStatus>,
+    /// The first run's latest events, oldest first: tick, and sentence.
+    pub story: Vec<(f64, String)>,
+    /// What its last tick came to, if that is over and held several events.
+    pub tally: String,
+    /// The names of the rules that fired in its last event.
+    pub fired: Vec<String>,
+    /// And those that fired earlier in the same tick.
+    pub also_fired: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct LaneStatus {
+    pub name: String,
+    pub messages: f64,
+    pub phase: String,
+    pub at_end: bool,
+}
+
+impl Watch {
+    pub fn new(scenario: &Scenario) -> Result<Self> {
+        let mut scenarios = vec![scenario.clone()];
+        let own = scenario.setup().spec().id;
+        for id in scenario.list("compare").filter(|&id| id != "none" && id != own) {
+            let rival = scenario.rival(id);
+            scenarios.push(rival.map_err(|error| Error::value("compare", id, &error.message))?);
+        }
+        if scenarios.len() > MAX_LANES {
+            let all = scenario.get("compare").unwrap_or("");
+            let cure = "Watch shows four algorithms at most; remove some.";
+            return Err(Error::value("compare", all, cure));
+        }
+        let lane = |scenario: Scenario| Lane {
+            playback: is_animated(scenario.setup()).then(|| Playback::new(&scenario)),
+            scenario,
+            adopted: Course::default(),
+            stage: None,
+            flights: Vec::new(),
+        };
+        Ok(Self {
+            lanes: scenarios.into_iter().map(lane).collect(),
+            position: Position::START,
+            wanted: scenario.step(),
+            baseline: Baseline::new(scenario),
+            diagram: None,
+        })
+    }
+
+    pub fn is_surveyed(&self) -> bool {
+        self.lanes.iter().all(|lane| lane.course().finished)
+    }
+
+    /// Does about `budget` events of background work, and says whether there is none left.
+    pub fn work(&mut self, budget: u64) -> bool {
+        let mut done = true;
+        for playback in self.lanes.iter_mut().filter_map(|lane| lane.playback.as_mut()) {
+            done &= playback.survey(budget);
+        }
+        let counted = self.lanes[0].playback.as_ref().is_none_or(|own| own.reaches(self.wanted));
+        let reached = self.is_surveyed() || (self.wanted <= self.horizon() && counted);
+        if self.position < self.wanted && reached {
+            self.seek(self.wanted);
+        }
+        done && (self.lanes.len() > 1 || self.baseline.advance(budget))
+    }
+
+    /// As far as every run is known.
+    fn horizon(&self) -> Position {
+        let horizon = |lane: &Lane| lane.course().horizon();
+        let unfinished =
+            self.lanes.iter().filter(|lane| !lane.course().finished).map(horizon).min();
+        unfinished.or_else(|| self.lanes.iter().map(horizon).max()).unwrap_or_default()
+    }
+
+    pub fn seek(&mut self, target: Position) {
+        self.wanted = target;
+        let target = target.min(self.horizon());
+        self.position = Position { events: 0, ..target };
+        for (at, lane) in self.lanes.iter_mut().enumerate() {
+            let Some(playback) = &mut lane.playback else { continue };
+            // Events are counted in the first run; the others keep to whole ticks.
+            playback.seek(if at == 0 { target } else { Position { events: 0, ..self.position } });
+            if at == 0 {
+                self.position = self.position.max(playback.cursor.position);
+            }
+            lane.flights = playback.cursor.run.in_flight();
+        }
+        if self.is_surveyed() || target == self.wanted {
+            self.wanted = self.position;
+        }
+    }
+
+    /// Where one event forward or back leads.
+    pub fn by_event(&mut self, forward: bool) -> Position {
+        match &mut self.lanes[0].playback {
+            Some(playback) if forward && !playback.is_at_end() => {
+                playback.step_forward();
+                playback.cursor.position
+            }
+            Some(playback) if !forward && self.position <= playback.horizon() => {
+                playback.step_back();
+                playback.cursor.position
+            }
+            _ => self.by_tick(forward),
+        }
+    }
+
+    /// Where one tick forward or back leads, skipping ticks in which nothing happens.
+    pub fn by_tick(&self, forward: bool) -> Position {
+        let Position { ticks, events } = self.position;
+        let playbacks = self.lanes.iter().filter_map(|lane| lane.playback.as_ref());
+        if forward {
+            let next = playbacks.filter_map(Playback::next_tick).min();
+            return Position::after(next.unwrap_or(ticks).max(ticks));
+        }
+        let ticks = if events > 0 { ticks } else { ticks.saturating_sub(1) };
+        let rest = playbacks.map(|playback| playback.rest_before(ticks)).max();
+        Position { ticks: rest.unwrap_or(ticks), events: 0 }
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.is_surveyed() && self.position >= self.horizon()
+    }
+
+    pub fn report(&self, lane: usize) -> Option<&Report> {
+        self.lanes.get(lane)?.playback.as_ref()?.report.as_ref()
+    }
+
+    /// The position for a link, even if the survey has not reached it.
+    pub fn step(&self) -> Position {
+        if self.is_at_end() { Position::END } else { self.wanted }
+    }
+
+    pub fn status(&self) -> Status {
+        let lane = |lane: &Lane| LaneStatus {
+            name: lane.scenario.setup().spec().name.into(),
+            messages: lane.sample(self.position).messages as f64,
+            phase: narration::phases(&lane.flights, lane.scenario.setup()),
+            at_end: lane.course().finished && self.position >= lane.course().horizon(),
+        };
+        let last_tick = (self.horizon().ticks.max(1) - 1) as f64;
+        let delay = self.lanes[0].scenario.setup().delay;
+        let hop = f64::from(delay.min + delay.max) / 2.0;
+        let mut status = Status {
+            step: self.step().to_string(),
+            clock: self.clock(),
+            last_tick,
+            surveyed: self.is_surveyed(),
+            at_end: self.is_at_end(),
+            // A hop a second at first, when most happens. A long run then speeds up.
+            pace: hop.max((last_tick / 30.0).min(self.clock() / 3.0)),
+            lanes: self.lanes.iter().map(lane).collect(),
+            story: Vec::new(),
+            tally: String::new(),
+            fired: Vec::new(),
+            also_fired: Vec::new(),
+        };
+        let Some(cursor) = self.lanes[0].playback.as_ref().map(|playback| &playback.cursor) else {
+            return status;
+        };
+        let told = &cursor.recent()[cursor.recent().len().saturating_sub(STORY_LINES)..];
+        status.story =
+            told.iter().map(|e| (e.tick as f64, narration::sentence(e, &*cursor.run))).collect();
+        let whole = cursor.recent().len() as u64 == cursor.events;
+        let mut ticks = cursor.recent().chunk_by(|a, b| a.tick == b.tick);
+        if let (Some(events @ [_, _, ..]), 0) = (ticks.next_back(), self.position.events)
+            && (whole || ticks.next().is_some())
+        {
+            status.tally = narration::tally(events);
+        }
+        let this_tick =
+            told.iter().rev().take_while(|event| Some(event.tick) == cursor.last_tick());
+        for (age, event) in this_tick.enumerate() {
+            let list = if age == 0 { &mut status.fired } else { &mut status.also_fired };
+            list.extend(event.rules.iter().map(|rule| rule.name.into()));
+        }
+        status
+    }
+
+    pub fn chart(&self, dark: bool) -> Chart {
+        watch_chart::chart(self, Palette::of(dark))
+    }
+
+    /// The networks at rest, the chart, and the space-time diagram if it has been looked at.
+    pub fn svg(&self, size: Point, camera: Camera, palette: &'static Palette) -> String {
+        let mut page = Page::new(palette);
+        let when = match self.position {
+            _ if self.is_at_end() => "at the end".into(),
+            Position::START => "at the start".into(),
+            Position { ticks, events: 0 } => format!("after tick {}", ticks - 1),
+            Position { ticks, .. } => format!("during tick {ticks}"),
+        };
+        for (at, lane) in self.lanes.iter().enumerate() {
+            let Some(playback) = &lane.playback else { continue };
+            let mut stage = Stage::new(playback, size, camera, palette);
+            let mut picture = stage.backdrop(playback);
+            picture
+                .marks
+                .extend(stage.foreground(playback, &lane.flights, self.clock(), None).marks);
+            let heading = format!("{}, {when}", lane.scenario.setup().spec().name);
+            let verdict = self.report(at).filter(|_| playback.is_at_end());
+            page.add(&heading, &picture.to_elements(), size, verdict.map_or("", |r| &r.verdict));
+        }
+        let (chart, first) = (watch_chart::chart(self, palette), &self.lanes[0]);
+        let conventions = super::form::conventions(&first.scenario);
+        page.add(&chart.title, &chart.draw(size, palette).svg, size, &conventions);
+        if let (Some(playback), Some(_)) = (&first.playback, &self.diagram) {
+            let picture =
+                Diagram::around(playback, self.clock()).draw(playback, self.clock(), size, palette);
+            page.add("Space-time diagram", &picture.to_elements(), size, "");
+        }
+        page.svg()
+    }
+
+    /// The clock at rest: half a tick after the last whole one.
+    fn clock(&self) -> f64 {
+        self.position.ticks as f64 - if self.position.events > 0 { 0.0 } else { 0.5 }
+    }
+}

@@ -1,0 +1,106 @@
+//! Watch's chart: messages so far, against what theory expects.
+
+use super::watch::{Lane, Watch};
+use crate::drivers::playback::Sample;
+use crate::engine::{Quantity, Rigour};
+use crate::scenario::Position;
+use crate::text::{capitalised, rounded};
+use crate::theory::curves;
+use crate::view::charts::{Axis, Chart, Series, Style};
+use crate::view::draw::palette::Palette;
+
+/// A level further above the run than this would flatten it, and is only named.
+const HEADROOM: f64 = 3.0;
+
+/// The count up to `position`, as a staircase.
+fn staircase(lane: &Lane, position: Position, count: &dyn Fn(&Sample) -> u64) -> Vec<(f64, f64)> {
+    if position == Position::START {
+        return Vec::new();
+    }
+    let mut now = lane.sample(position);
+    now.tick = now.tick.min(lane.course().horizon().ticks.max(1) - 1);
+    let past = lane.course().samples.iter().take_while(|sample| sample.tick < now.tick);
+    let (mut points, mut level) = (Vec::new(), 0.0);
+    let steps = lane.course().samples.len() <= 200;
+    for sample in past.chain([&now]) {
+        points.extend(steps.then_some((sample.tick as f64, level)));
+        level = count(sample) as f64;
+        points.push((sample.tick as f64, level));
+    }
+    points
+}
+
+pub fn chart(watch: &Watch, palette: &Palette) -> Chart {
+    let last = |lane: &Lane| lane.course().samples.last().copied().unwrap_or_default();
+    let mut ticks = watch.lanes.iter().map(|lane| last(lane).tick).max().unwrap_or(0) as f64;
+    let mut most = watch.lanes.iter().map(|lane| last(lane).messages).max().unwrap_or(0) as f64;
+    let mut series = Vec::new();
+    if let [lane] = &watch.lanes[..] {
+        let (setup, baseline) = (lane.scenario.setup(), &watch.baseline);
+        // The tallest area is drawn first, but the legend names the phases in order.
+        let phases = setup.spec().phases.iter().enumerate();
+        series.extend(phases.map(|(phase, name)| {
+            Series::new(capitalised(name), Style::Area, palette.series(phase), Vec::new())
+        }));
+        for phase in (0..setup.spec().phases.len()).rev() {
+            let stacked =
+                staircase(lane, watch.position, &|sample| sample.by_phase[..=phase].iter().sum());
+            series.push(Series::new("", Style::Area, palette.series(phase), stacked));
+        }
+        if let Some(&(end, total)) = baseline.points.last() {
+            (ticks, most) = (ticks.max(end as f64), most.max(total));
+            let mut points: Vec<_> =
+                baseline.points.iter().map(|&(tick, sent)| (tick as f64, sent)).collect();
+            points.push((ticks, total));
+            let name = match baseline.runs {
+                0 => format!("Expected (exact): {}", rounded(total)),
+                runs => format!("Sampled mean of {runs} random runs: {}", rounded(total)),
+            };
+            series.push(Series::new(name, Style::Theory(Rigour::Exact), palette.ink, points));
+        }
+        let exact_mean_is_drawn = !baseline.points.is_empty() && baseline.runs == 0;
+        let run_size = most;
+        for curve in setup.spec().curves {
+            let colour = match (curve.of, curve.rigour) {
+                (Quantity::Variance | Quantity::Time, _) => continue,
+                (Quantity::Mean, Rigour::Exact) if exact_mean_is_drawn => continue,
+                (Quantity::Mean, _) => palette.purple,
+                (Quantity::Fewest, _) => palette.green,
+                (Quantity::Most, _) => palette.red,
+            };
+            let Some(level) = curves::evaluate(curve, setup) else { continue };
+            let in_view = level <= HEADROOM * run_size;
+            most = most.max(if in_view { level } else { 0.0 });
+            let doubt = if curve.rigour == Rigour::Claim { ", unproved" } else { "" };
+            let off = if in_view { "" } else { " (off the chart)" };
+            let name =
+                format!("{}{doubt}: {} = {}{off}", curve.name, curve.formula, rounded(level));
+            let name =
+                if curve.formula.contains("O(") { name.replace(" = ", ", here ") } else { name };
+            series.push(Series::new(
+                name,
+                Style::Theory(curve.rigour),
+                colour,
+                vec![(0.0, level), (ticks.max(1.0), level)],
+            ));
+        }
+    }
+    for (at, lane) in watch.lanes.iter().enumerate() {
+        let phased = watch.lanes.len() == 1 && !lane.scenario.setup().spec().phases.is_empty();
+        let name =
+            if watch.lanes.len() == 1 { "This run" } else { lane.scenario.setup().spec().name };
+        let points = staircase(lane, watch.position, &|sample| sample.messages);
+        let colour = if phased { palette.ink } else { palette.series(at) };
+        let tip = points.last().copied().into_iter().collect();
+        let alone = watch.lanes.len() == 1;
+        series.push(Series::new(if alone { name } else { "" }, Style::Trace, colour, points));
+        series.push(Series::new(if alone { "" } else { name }, Style::Dots(at), colour, tip));
+    }
+    Chart {
+        title: "Messages sent so far, by tick".into(),
+        x: Axis::new("tick", 0.0..ticks),
+        y: Axis::new("messages so far", 0.0..most * 1.06),
+        series,
+        spots: Vec::new(),
+    }
+}

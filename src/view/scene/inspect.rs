@@ -1,0 +1,90 @@
+//! A node, message or link that the viewer has picked: what it holds, and what can be done to it.
+
+use crate::drivers::playback::{Act, Playback};
+use crate::engine::{Flight, Target as FaultTarget};
+use crate::view::narration;
+use serde::{Deserialize, Serialize};
+
+const MOST_LINKS_OFFERED: usize = 12;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Target {
+    Node(u32),
+    Message(u64),
+    Link(u32, u32),
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Inspection {
+    pub title: String,
+    pub rows: Vec<(String, String)>,
+    pub acts: Vec<(String, Act)>,
+}
+
+/// `None` if the target is gone.
+pub fn inspect(playback: &Playback, flights: &[Flight], target: Target) -> Option<Inspection> {
+    let (run, setup) = (&*playback.cursor.run, playback.scenario.setup());
+    let cut = |a: u32, b: u32| {
+        let verb = if playback.is_down(FaultTarget::link(a, b)) { "Mend" } else { "Cut" };
+        (format!("{verb} link to #{b}"), Act::Cut(a, b))
+    };
+    Some(match target {
+        Target::Node(node) if node < setup.nodes() => {
+            let starter = if setup.spec().deposes { "detector" } else { "starter" };
+            let start = match playback.is_listed_starter(node) {
+                true => format!("Not a {starter}"),
+                false if setup.everyone_starts() => format!("Make it the only {starter}"),
+                false => format!("Make it a {starter} now"),
+            };
+            let deposed = run.instance().deposed == Some(node);
+            let depose =
+                if deposed { "Not the deposed leader" } else { "Make it the deposed leader" };
+            let crash = if playback.is_down(FaultTarget::Node(node)) { "Recover" } else { "Crash" };
+            let mut acts = Vec::new();
+            acts.extend((!deposed).then_some((start, Act::Start(node))));
+            acts.extend(setup.spec().deposes.then(|| (depose.into(), Act::Depose(node))));
+            acts.push((crash.into(), Act::Crash(node)));
+            acts.extend(
+                setup.topology.neighbours(node).take(MOST_LINKS_OFFERED).map(|far| cut(node, far)),
+            );
+            let rows = narration::node_sheet(node, run, playback.cursor.last_tick());
+            Inspection { title: format!("Node #{node}"), rows, acts }
+        }
+        Target::Message(number) => {
+            let flight = flights.iter().find(|flight| flight.stamp.number == number)?;
+            let acts = [
+                ("Deliver next", Act::Deliver(number)),
+                ("Hold back", Act::Hold(number)),
+                ("Drop", Act::Drop(number)),
+            ];
+            let acts = acts.into_iter().filter(|_| !flight.stamp.lost);
+            Inspection {
+                title: format!("Message {number}"),
+                rows: narration::message_sheet(flight, run),
+                acts: acts.map(|(name, act)| (name.into(), act)).collect(),
+            }
+        }
+        _ => return None,
+    })
+}
+
+/// Each node and then each message, with a line on it, for those who cannot point.
+pub fn roster(playback: &Playback, flights: &[Flight], most: usize) -> Vec<(String, Target)> {
+    let (run, setup) = (&*playback.cursor.run, playback.scenario.setup());
+    let node = |node| {
+        let role = narration::role_name(node, run, playback.cursor.last_tick());
+        let name = crate::engine::check::verdict::node_name(node, setup, run.instance());
+        (format!("{}: {role}", crate::text::capitalised(&name)), Target::Node(node))
+    };
+    let kinds = setup.kinds();
+    let message = |flight: &Flight| {
+        let (kind, tag) =
+            (kinds[usize::from(flight.kind)].name, narration::tag_text(flight.tag, setup));
+        let (number, from, to) = (flight.stamp.number, flight.stamp.from, flight.to);
+        (format!("Message {number}: {kind} {tag}, #{from} to #{to}"), Target::Message(number))
+    };
+    (0..setup.nodes()).take(most).map(node).chain(flights.iter().take(most).map(message)).collect()
+}

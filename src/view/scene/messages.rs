@@ -1,0 +1,229 @@
+//! Messages on their links: moving, lost, discarded or on a detour.
+
+use super::glyphs::{self, Chip, LEGIBLE};
+use super::legend::axis_colour;
+use super::network::is_one_way;
+use crate::drivers::playback::Cursor;
+use crate::engine::network::ports::TwoWayRing;
+use crate::engine::{Cause, Flight, Kind, Look, Tag, Target, Topology};
+use crate::view::draw::palette::Palette;
+use crate::view::draw::picture::{Pen, Picture, Point, Shape, point};
+use crate::view::layout::{Layout, Plan, Track};
+use crate::view::narration::tag_text;
+use rustc_hash::FxHashMap;
+
+/// More messages than this are drawn as specks; among tiny nodes, more than the second.
+const MOST_CHIPS: usize = 400;
+const MOST_CHIPS_AMONG_SPECKS: usize = 16;
+const MOST_LIT: usize = 100;
+pub const LOOKS: [Look; 4] = [Look::Reply, Look::Election, Look::Leader, Look::Detour];
+
+pub struct Traffic<'a> {
+    layout: &'a Layout,
+    cursor: &'a Cursor,
+    palette: &'a Palette,
+    kinds: Vec<Kind>,
+    clock: f64,
+    /// Part of a tick is done, so messages stand clear of the nodes that they are at.
+    mid_tick: bool,
+    /// Of a chip.
+    pub height: f64,
+}
+
+impl<'a> Traffic<'a> {
+    pub fn new(layout: &'a Layout, cursor: &'a Cursor, clock: f64, palette: &'a Palette) -> Self {
+        let mid_tick = cursor.position.events > 0;
+        let clock = if mid_tick { cursor.position.ticks as f64 } else { clock };
+        let ring = matches!(layout.plan, Plan::Ring { .. });
+        let height = match layout.radius {
+            ..LEGIBLE => 18.0,
+            radius => (radius * if ring { 1.05 } else { 0.86 }).clamp(13.0, 30.0),
+        };
+        Self { layout, cursor, palette, kinds: cursor.run.setup().kinds(), clock, mid_tick, height }
+    }
+
+    fn look(&self, flight: &Flight) -> Look {
+        self.kinds[usize::from(flight.kind)].look
+    }
+
+    fn track(&self, flight: &Flight) -> Track {
+        let clockwise = self.layout.points.len() > 2
+            || is_one_way(self.cursor.run.setup())
+            || flight.arrival_port != TwoWayRing::clockwise(flight.to);
+        self.layout.track(flight.stamp.from, flight.to, clockwise)
+    }
+
+    /// How far along a message is, and whether it has died there.
+    fn progress(&self, flight: &Flight) -> (f64, bool) {
+        let (sent, journey) =
+            (flight.stamp.sent as f64, (flight.arrival - flight.stamp.sent) as f64);
+        let share = ((self.clock - sent) / journey).clamp(0.0, 1.0);
+        let share = if self.mid_tick { 0.27 + 0.46 * share } else { share };
+        if !flight.stamp.lost {
+            return (share, false);
+        }
+        let link = Target::link(flight.stamp.from, flight.to);
+        let cut = self.cursor.run.instance().faults.during(link, flight.stamp.sent, flight.arrival);
+        let dies = cut.map_or(0.5, |cut| ((cut.from as f64 - 0.5 - sent) / journey).max(0.36));
+        (share.min(dies), share >= dies)
+    }
+
+    /// A message rests half way. Where that is on top of a node (a link past an odd row of them)
+    /// or of other messages (the diameters of a complete graph), it runs this far ahead.
+    fn lead(&self, flight: &Flight, track: &Track) -> f64 {
+        let (from, to) = (flight.stamp.from, flight.to);
+        match (&self.cursor.run.setup().topology, track) {
+            (Topology::Complete(nodes @ 4..), _) if 2 * from.abs_diff(to) == *nodes => 0.12,
+            (Topology::Torus(torus), Track::Bent(..)) => {
+                let [from, to] = [from, to].map(|node| torus.coordinates(node));
+                let hops: u32 = (0..3).map(|axis| from[axis].abs_diff(to[axis])).sum();
+                if hops.is_multiple_of(2) { 0.5 / f64::from(hops) } else { 0.0 }
+            }
+            _ => 0.0,
+        }
+    }
+
+    /// Off the link, so that opposite directions pass each other: on a ring, clockwise outside.
+    fn lane(&self, track: &Track, share: f64, further: f64) -> Point {
+        let aside = match track {
+            Track::Arc { .. } => -(self.layout.radius + 0.62 * self.height + further),
+            _ => 0.56 * self.height + further,
+        };
+        track.at(share) + track.tangent(share).right() * aside
+    }
+
+    /// Where links cross, shows which one each message is on, in its dimension's colour.
+    pub fn light_links(&self, picture: &mut Picture, flights: &[Flight]) {
+        let busy = flights.iter().filter(|flight| !flight.stamp.lost);
+        for flight in busy.take(if flights.len() <= MOST_LIT { MOST_LIT } else { 0 }) {
+            let Some(axis) = self.layout.axis(flight.stamp.from, flight.to) else { return };
+            let (colour, width) = (axis_colour(axis, self.palette), self.layout.radius / 6.0);
+            let pen = match self.layout.plan {
+                Plan::Flat(..) if axis == 2 => Pen::solid(self.palette.tint(colour, 0.6), 1.0),
+                _ => Pen::solid(colour, width.max(1.5)),
+            };
+            picture.stroke(vec![self.track(flight).shape()], pen);
+        }
+    }
+
+    /// Highlights the links that detours are on, or have just used.
+    pub fn detours(&self, picture: &mut Picture, flights: &[Flight]) {
+        let lingers = 4.0 * f64::from(self.cursor.run.setup().delay.max);
+        let recent =
+            self.cursor.recent().iter().rev().take_while(|e| e.tick as f64 > self.clock - lingers);
+        let arrived = recent.filter_map(|event| match &event.cause {
+            Cause::Message(flight) => Some(flight),
+            _ => None,
+        });
+        let detours = arrived.chain(flights).filter(|flight| self.look(flight) == Look::Detour);
+        let pen = Pen::solid(
+            self.palette.tint(self.palette.purple, 0.6),
+            (0.3 * self.layout.radius).max(3.0),
+        );
+        picture.stroke(
+            detours.take(MOST_CHIPS).map(|flight| self.track(flight).shape()).collect(),
+            pen,
+        );
+    }
+
+    /// Draws the messages, and returns where those with a chip are.
+    pub fn messages(&self, picture: &mut Picture, flights: &[Flight]) -> Vec<(Point, u64)> {
+        let most = if self.layout.radius >= LEGIBLE { MOST_CHIPS } else { MOST_CHIPS_AMONG_SPECKS };
+        if flights.len() > most {
+            self.specks(picture, flights);
+            return Vec::new();
+        }
+        self.discards(picture, most);
+        let mut abreast: FxHashMap<u64, u64> = FxHashMap::default();
+        let mut draw = |flight: &Flight| {
+            let (track, (share, dead)) = (self.track(flight), self.progress(flight));
+            let link = u64::from(flight.to) << 40 | u64::from(flight.arrival_port) << 16;
+            let others = abreast
+                .entry(link | (flight.stamp.sent % 256) << 8 | (flight.arrival % 256))
+                .or_default();
+            let share = share + 4.0 * share * (1.0 - share) * self.lead(flight, &track);
+            let at = self.lane(&track, share, *others as f64 * 0.95 * self.height);
+            *others += 1;
+            self.chip(flight, at, (!dead).then(|| track.tangent(share))).draw(
+                picture,
+                self.palette,
+                1.0,
+            );
+            (at, flight.stamp.number)
+        };
+        flights.iter().map(&mut draw).collect()
+    }
+
+    fn chip(&self, flight: &Flight, at: Point, heading: Option<Point>) -> Chip {
+        let text = tag_text(flight.tag, self.cursor.run.setup());
+        Chip { at, heading, text, look: self.look(flight), height: self.height }
+    }
+
+    /// Messages discarded in the last tick drift off, crossed out.
+    fn discards(&self, picture: &mut Picture, most: usize) {
+        let recent =
+            self.cursor.recent().iter().rev().take_while(|e| e.tick as f64 > self.clock - 1.0);
+        let discarded =
+            recent.filter(|event| event.rules.iter().any(|rule| rule.name == "Discard"));
+        for event in discarded.take(most) {
+            let Cause::Message(flight) = &event.cause else { continue };
+            let age = if self.mid_tick { 0.5 } else { (self.clock - event.tick as f64).max(0.0) };
+            let track = self.track(flight);
+            let at = match track {
+                Track::Arc { .. } => self.lane(&track, 1.0, 0.6 * self.height * age),
+                _ => {
+                    self.lane(&track, 1.0, 0.0)
+                        - track.tangent(1.0) * (self.layout.radius + 0.5 * self.height)
+                }
+            };
+            let height = self.height * if let Track::Arc { .. } = track { 1.0 } else { 0.72 };
+            Chip { height, ..self.chip(flight, at, None) }.draw(
+                picture,
+                self.palette,
+                (2.0 - 2.0 * age).min(1.0),
+            );
+        }
+    }
+
+    /// One speck for each small cell that holds a message, which bounds the painting.
+    fn specks(&self, picture: &mut Picture, flights: &[Flight]) {
+        const GRID: usize = 512;
+        let cell = if flights.len() > 3000 { 7.0 } else { 2.0 };
+        let (mut taken, mut by_look) = (vec![0u8; GRID * GRID], vec![Vec::new(); LOOKS.len() + 1]);
+        let half =
+            (0.3 * self.layout.radius).clamp(if flights.len() > 300 { 1.5 } else { 2.4 }, 4.0);
+        let nodes = self.layout.points.len() as f64;
+        for flight in flights {
+            let (mut track, (share, dead)) = (self.track(flight), self.progress(flight));
+            if let Track::Arc { radius, sweep, .. } = &mut track {
+                // The better its label, the further out a message rides.
+                let merit = if let Tag::Label(label) = flight.tag {
+                    f64::from(label.0) / nodes
+                } else {
+                    0.0
+                };
+                *radius += sweep.signum() * (self.layout.radius + 4.0 + 22.0 * merit);
+            }
+            let at = track.at(share);
+            let look = LOOKS
+                .iter()
+                .position(|&look| look == self.look(flight) && !dead)
+                .unwrap_or(LOOKS.len());
+            let spot =
+                &mut taken[(at.y / cell) as usize % GRID * GRID + (at.x / cell) as usize % GRID];
+            if *spot >> look & 1 == 0 {
+                *spot |= 1 << look;
+                by_look[look].push(Shape::Box(
+                    at,
+                    point(half, half),
+                    if half > 2.0 { half } else { 0.0 },
+                ));
+            }
+        }
+        let colours = LOOKS
+            .map(|look| glyphs::colour(look, self.palette))
+            .into_iter()
+            .chain([self.palette.red]);
+        by_look.into_iter().zip(colours).for_each(|(shapes, colour)| picture.fill(shapes, colour));
+    }
+}

@@ -1,0 +1,8 @@
+//! Draws one moment of a run.
+
+pub mod glyphs;
+pub mod inspect;
+pub mod legend;
+pub mod messages;
+pub mod network;
+pub mod space_time;

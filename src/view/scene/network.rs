@@ -1,0 +1,274 @@
+//! The picture of a run at one moment: a backdrop that changes only with the layout, and a
+//! foreground for each frame.
+
+use super::glyphs::{self, LEGIBLE, ROLES};
+use super::inspect::Target;
+use super::legend::{Legend, axis_colour};
+use super::messages::Traffic;
+use crate::drivers::playback::{Cursor, Playback};
+use crate::engine::{Belief, Flight, NodeId, Setup, Tag, Target as FaultTarget, Topology, Winner};
+use crate::text::counted;
+use crate::view::draw::palette::Palette;
+use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point};
+use crate::view::layout::{Camera, Layout, Plan};
+use crate::view::narration::{role_name, tag_text};
+
+pub struct Stage {
+    pub size: Point,
+    pub camera: Camera,
+    pub palette: &'static Palette,
+    pub layout: Layout,
+    legend: Legend,
+    /// Where each message was last drawn.
+    chips: Vec<(Point, u64)>,
+}
+
+pub fn is_one_way(setup: &Setup) -> bool {
+    setup.spec().direction == "clockwise"
+}
+
+impl Stage {
+    pub fn new(
+        playback: &Playback,
+        size: Point,
+        camera: Camera,
+        palette: &'static Palette,
+    ) -> Self {
+        let carries = matches!(playback.cursor.run.status(0).carries, Tag::Label(_))
+            || playback.scenario.setup().guarantee().winner == Winner::CarriesBest;
+        let legend = Legend::new(playback.scenario.setup(), carries, size.x);
+        let room = point(size.x, (size.y - legend.height).max(size.y / 2.0));
+        let layout = Layout::new(&playback.scenario, room, camera);
+        Self { size, camera, palette, layout, legend, chips: Vec::new() }
+    }
+
+    /// The links and the legend.
+    pub fn backdrop(&self, playback: &Playback) -> Picture {
+        let (setup, layout, palette) = (playback.scenario.setup(), &self.layout, self.palette);
+        let mut picture = Picture::default();
+        let width = (layout.radius / 11.0).clamp(0.6, 2.2);
+        if let Plan::Ring { centre, radius } = layout.plan {
+            picture.stroke(vec![Shape::Circle(centre, radius)], Pen::solid(palette.line, width));
+            if is_one_way(setup) && layout.radius >= LEGIBLE {
+                let arrow = |node| {
+                    let track = layout.track(node, (node + 1) % setup.nodes(), true);
+                    let (heading, size) = (track.tangent(0.5), 0.38 * layout.radius + 2.0);
+                    glyphs::arrowhead(track.at(0.5) + heading * (size / 2.0), heading, size)
+                };
+                picture.fill((0..setup.nodes()).map(arrow).collect(), palette.line);
+            }
+        } else {
+            // The more links there are, the fainter each must be.
+            let strength = (2.6 / libm::log2(setup.topology.links() as f64 / 12.0 + 2.0)).min(1.0);
+            let mut groups = vec![[Vec::new(), Vec::new()]; 25];
+            for (a, b) in setup.topology.edges() {
+                let group = &mut groups[layout.axis(a, b).map_or(0, |axis| axis + 1)];
+                group[usize::from(layout.wraps(a, b))].push(layout.track(a, b, true).shape());
+            }
+            for (group, [direct, wrapping]) in groups.into_iter().enumerate().rev() {
+                let colour =
+                    group.checked_sub(1).map_or(palette.line, |axis| axis_colour(axis, palette));
+                let between_layers = group == 3 && matches!(layout.plan, Plan::Flat(..));
+                let long = between_layers || (group > 3 && layout.plan == Plan::Cube);
+                // Long links cross everything, so they stay faint until a message lights them.
+                let colour =
+                    palette.tint(colour, if long { 0.62 * strength } else { strength.sqrt() });
+                let pen = Pen::solid(colour, width * if long { 0.7 } else { 1.0 });
+                picture.stroke(
+                    wrapping,
+                    Pen { dashed: layout.radius > 4.0, width: 0.7 * width, ..pen },
+                );
+                picture.stroke(direct, pen);
+            }
+        }
+        if let Plan::Flat(torus, pitch) = layout.plan
+            && torus.axes() == 3
+            && pitch > 14.0
+        {
+            let [x, y, depth] = torus.sides;
+            for z in 0..depth {
+                let below = layout.at(z * x * y).towards(layout.at(z * x * y + x - 1), 0.5);
+                let style = Type::bold(12.0, palette.muted);
+                picture.text(format!("z = {z}"), below + point(0.0, 0.62 * pitch + 6.0), style);
+            }
+        }
+        self.legend.draw(&mut picture, self.size.y - self.legend.height, palette);
+        picture
+    }
+
+    /// Nodes and messages. Tick t happens at `clock` t, and is shown at rest at t + ½.
+    pub fn foreground(
+        &mut self,
+        playback: &Playback,
+        flights: &[Flight],
+        clock: f64,
+        selected: Option<Target>,
+    ) -> Picture {
+        let mut picture = Picture::default();
+        let traffic = Traffic::new(&self.layout, &playback.cursor, clock, self.palette);
+        traffic.light_links(&mut picture, flights);
+        traffic.detours(&mut picture, flights);
+        self.cuts(&mut picture, playback);
+        self.nodes(&mut picture, &playback.cursor);
+        self.tally(&mut picture, &playback.cursor);
+        self.chips = traffic.messages(&mut picture, flights);
+
+        let ring = match selected {
+            Some(Target::Node(node)) => {
+                Some((self.layout.at(node), 1.35 * self.layout.radius + 3.0))
+            }
+            Some(Target::Message(number)) => {
+                self.chips.iter().find(|chip| chip.1 == number).map(|chip| (chip.0, traffic.height))
+            }
+            _ => None,
+        };
+        let ring = ring.map(|(at, radius)| Shape::Circle(at, radius));
+        picture.stroke(ring.into_iter().collect(), Pen::solid(self.palette.ink, 2.0));
+        picture
+    }
+
+    fn cuts(&self, picture: &mut Picture, playback: &Playback) {
+        let links = playback.cursor.run.instance().faults.links().into_iter();
+        let down = links.filter(|&(a, b)| playback.is_down(FaultTarget::Link(a, b)));
+        let tracks: Vec<_> = down.map(|(a, b)| self.layout.track(a, b, true)).collect();
+        let (shapes, red) = (tracks.iter().map(|track| track.shape()), self.palette.red);
+        let width = (self.layout.radius / 9.0).clamp(1.2, 2.6);
+        picture.stroke(shapes.clone().collect(), Pen::solid(self.palette.paper, width + 2.0));
+        picture.stroke(shapes.collect(), Pen::dashed(red, width));
+        let arm = (0.34 * self.layout.radius).max(3.5);
+        let crosses = tracks.iter().flat_map(|track| glyphs::cross(track.at(0.5), arm));
+        picture.stroke(crosses.collect(), Pen::solid(red, 1.4 * width));
+    }
+
+    fn nodes(&self, picture: &mut Picture, cursor: &Cursor) {
+        let (run, layout, palette) = (&*cursor.run, &self.layout, self.palette);
+        let (setup, radius) = (run.setup(), layout.radius);
+        let mut by_role: [Vec<NodeId>; 6] = Default::default();
+        for node in 0..setup.nodes() {
+            let role = role_name(node, run, cursor.last_tick());
+            by_role[ROLES.iter().position(|&known| known == role).unwrap_or(0)].push(node);
+        }
+        for (role, nodes) in ROLES.into_iter().zip(by_role) {
+            self.bars(picture, role, &nodes, cursor);
+            let places: Vec<Point> = nodes.iter().map(|&node| layout.at(node)).collect();
+            // Among specks, the few that matter are drawn large enough to read.
+            let stands_out = ROLES[3..].contains(&role) && nodes.len() <= 8;
+            let radius =
+                if stands_out && radius < LEGIBLE { radius.max(4.0) * 1.6 + 4.0 } else { radius };
+            let ink = glyphs::nodes(picture, role, &places, radius, palette);
+            for &node in nodes.iter().filter(|_| radius >= LEGIBLE) {
+                let own = Tag::Label(run.instance().label(node));
+                let shown = if setup.spec().anonymous { run.status(node).carries } else { own };
+                let (text, size) =
+                    glyphs::fitted(tag_text(shown, setup), 0.98 * radius, 1.75 * radius);
+                picture.text(text, layout.at(node), Type::bold(size, ink));
+            }
+        }
+        if setup.guarantee().informed {
+            let knows = |node: &NodeId| run.status(*node).belief != Belief::Nobody;
+            let informed = (0..setup.nodes()).filter(knows).map(|node| layout.at(node));
+            if radius >= LEGIBLE {
+                let corner = point(0.78, -0.78) * radius;
+                glyphs::informed(
+                    picture,
+                    &informed.map(|at| at + corner).collect::<Vec<_>>(),
+                    0.3 * radius + 1.5,
+                );
+            } else {
+                let core = point(0.55, 0.55) * radius.max(1.8);
+                picture.fill(
+                    informed.map(|at| Shape::Box(at, core, 0.0)).collect(),
+                    crate::view::draw::palette::GOLD,
+                );
+            }
+        }
+        if radius >= 9.0 {
+            (0..setup.nodes()).for_each(|node| self.annotate(picture, node, cursor));
+        }
+    }
+
+    /// On a ring too large for labels, each node has a bar as long as its label is good.
+    fn bars(&self, picture: &mut Picture, role: &str, nodes: &[NodeId], cursor: &Cursor) {
+        let (layout, setup) = (&self.layout, cursor.run.setup());
+        let Plan::Ring { centre, radius } = layout.plan else { return };
+        if layout.radius >= LEGIBLE || setup.spec().anonymous {
+            return;
+        }
+        let bar = |&node: &NodeId| {
+            let merit = f64::from(cursor.run.instance().label(node).0) / setup.n();
+            Shape::Line(layout.at(node), layout.at(node).towards(centre, 0.02 + 0.3 * merit))
+        };
+        let colour = match role {
+            "candidate" => self.palette.blue,
+            "leader" => self.palette.orange,
+            _ => self.palette.tint(self.palette.line, 0.45),
+        };
+        let width =
+            (3.4 * radius / setup.n()).clamp(if nodes.len() < 200 { 1.0 } else { 0.5 }, 5.0);
+        // Beyond this many, neighbouring bars share a pixel.
+        let bars = nodes.iter().step_by(nodes.len() / 1500 + 1).map(bar);
+        picture.stroke(bars.collect(), Pen::solid(colour, width));
+    }
+
+    /// The node's number, and what it carries.
+    fn annotate(&self, picture: &mut Picture, node: NodeId, cursor: &Cursor) {
+        let (run, layout, at) = (&*cursor.run, &self.layout, self.layout.at(node));
+        let size = (0.44 * layout.radius).max(9.5);
+        let (aside, further) = match layout.plan {
+            Plan::Ring { centre, .. } => ((centre - at).unit(), (centre - at).unit()),
+            _ => (point(-0.72, -0.72), point(0.75, 0.75)),
+        };
+        let numbered = layout.radius >= 15.0 || run.setup().nodes() <= 10;
+        if numbered {
+            let number = at + aside * (1.15 * layout.radius + size);
+            picture.text(format!("#{node}"), number, Type::plain(size, self.palette.muted));
+        }
+        let carries = run.status(node).carries;
+        if carries != Tag::Label(run.instance().label(node)) && !run.setup().spec().anonymous {
+            let (text, size) =
+                glyphs::fitted(tag_text(carries, run.setup()), 1.25 * size, 2.0 * layout.radius);
+            let beyond = if aside == further && numbered { 2.9 * size } else { 0.9 * size };
+            if !text.is_empty() {
+                let place = at + further * (1.1 * layout.radius + beyond);
+                picture.text(format!("[{text}]"), place, Type::bold(size, self.palette.blue));
+            }
+        }
+    }
+
+    /// The count, in the middle of a ring.
+    fn tally(&self, picture: &mut Picture, cursor: &Cursor) {
+        let Plan::Ring { centre, radius } = self.layout.plan else { return };
+        if radius < 90.0 {
+            return;
+        }
+        let text = counted(cursor.run.messages(), "message");
+        let (count, noun) = text.split_once(' ').unwrap_or_default();
+        let size = (radius / 4.2).min(1.5 * radius / count.len() as f64);
+        picture.text(count, centre - point(0.0, 0.2 * size), Type::plain(size, self.palette.ink));
+        let small = (0.3 * size).max(10.0);
+        picture.text(
+            noun,
+            centre + point(0.0, 0.3 * size + small),
+            Type::plain(small, self.palette.muted),
+        );
+    }
+
+    /// What lies under a pointer.
+    pub fn hit(&self, topology: &Topology, spot: Point, slack: f64) -> Option<Target> {
+        let nearest = |found: &mut dyn Iterator<Item = (f64, Target)>, within: f64| {
+            found.filter(|hit| hit.0 <= within).min_by_key(|hit| hit.0.to_bits()).map(|hit| hit.1)
+        };
+        let layout = &self.layout;
+        let nodes = (0..topology.nodes())
+            .map(|node| ((layout.at(node) - spot).length(), Target::Node(node)));
+        let mut chips =
+            self.chips.iter().map(|(at, number)| ((*at - spot).length(), Target::Message(*number)));
+        let link = |(a, b)| (layout.track(a, b, true).distance_to(spot), Target::Link(a, b));
+        nearest(&mut nodes.clone(), layout.radius.max(3.0))
+            .or_else(|| nearest(&mut chips, (0.55 * layout.radius).max(10.0)))
+            .or_else(|| {
+                nearest(&mut topology.edges().map(link), slack).filter(|_| layout.radius >= 3.5)
+            })
+            .or_else(|| nearest(&mut nodes.clone(), layout.radius + slack))
+    }
+}
