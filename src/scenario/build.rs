@@ -7,9 +7,8 @@ use crate::algorithms::{self, ALGORITHMS};
 use crate::engine::*;
 use crate::text::{counted, excerpt, listed};
 use crate::{Error, Result};
+use std::str::FromStr;
 use std::sync::Arc;
-
-const MAX_LIMIT: u64 = 1_000_000_000_000;
 
 /// Hands out each raw value once, and collects the clean ones.
 struct Reader {
@@ -36,7 +35,18 @@ impl Reader {
                 None => raw.push((key, value)),
             }
         }
-        Ok(Self { raw, clean: Vec::new() })
+        let mut reader = Self { raw, clean: Vec::new() };
+        for (key, raw) in &reader.raw {
+            let Some(grammar) = keys::listed_grammar(key) else { continue };
+            let clean = grammar.clean(raw).map_err(|cure| reader.refuse(key, &cure))?;
+            reader.clean.extend(clean.filter(|clean| !clean.is_empty()).map(|clean| (*key, clean)));
+        }
+        Ok(reader)
+    }
+
+    /// The value of a key whose row in the table is enough to read it.
+    fn value<T: FromStr>(&self, key: &str) -> Option<T> {
+        self.clean.iter().find(|pair| pair.0 == key)?.1.parse().ok()
     }
 
     fn raw(&self, key: &str) -> Option<&str> {
@@ -107,18 +117,13 @@ pub fn build(pairs: Pairs, fixed: Option<&'static Algorithm>) -> Result<Scenario
         Some(algorithm) => algorithm,
         None => &ALGORITHMS[reader.choice("algorithm", &keys::algorithm_ids())?.unwrap_or(0)],
     };
-    reader.clean = vec![("v", VERSION.to_string()), ("algorithm", algorithm.spec.id.into())];
+    reader.clean.retain(|pair| pair.0 != "algorithm");
+    reader.clean.extend([("v", VERSION.to_string()), ("algorithm", algorithm.spec.id.into())]);
 
     let mut setup = model(&mut reader, algorithm)?;
     parameters(&mut reader, &mut setup)?;
-    let seed = reader.number("seed", 0, u32::MAX.into())?.unwrap_or(1) as u32;
+    let seed = reader.value("seed").unwrap_or(1);
     let step = reader.read("step", |text| Position::read(text).map(|at| (at, at.to_string())))?;
-    for (key, grammar) in keys::DISPLAY {
-        if let Some(raw) = reader.raw(key) {
-            let clean = grammar.read(raw).map_err(|cure| reader.refuse(key, &cure))?;
-            reader.clean.extend((!clean.is_empty()).then_some((*key, clean)));
-        }
-    }
     let mut placed: Vec<_> =
         reader.clean.into_iter().map(|pair| (keys::place(pair.0), pair)).collect();
     placed.sort();
@@ -138,7 +143,7 @@ fn model(reader: &mut Reader, algorithm: &'static Algorithm) -> Result<Setup> {
     if !spec.deposes && deposed.is_some_and(|deposed| deposed != Deposed::Nobody) {
         return Err(not_for(reader, "deposed", spec, |algorithm| algorithm.spec.deposes));
     }
-    let announce = reader.flag("announce")?.unwrap_or(false);
+    let announce = reader.value("announce").unwrap_or(false);
     if announce && algorithm.announced.is_none() {
         return Err(not_for(reader, "announce", spec, |algorithm| algorithm.announced.is_some()));
     }
@@ -149,15 +154,15 @@ fn model(reader: &mut Reader, algorithm: &'static Algorithm) -> Result<Setup> {
     Ok(Setup {
         algorithm,
         labels,
-        elect_min: reader.choice("elect", &["max", "min"])? == Some(1),
+        elect_min: reader.value::<String>("elect").is_some_and(|elect| elect == "min"),
         starters: starters.unwrap_or(Starters::All),
         deposed: deposed.unwrap_or(if spec.deposes { Deposed::Best } else { Deposed::Nobody }),
         delay: reader.read("delay", lists::delay)?.unwrap_or(Delay::UNIT),
-        fifo: reader.flag("fifo")?.unwrap_or(true),
+        fifo: reader.value("fifo").unwrap_or(true),
         faults,
         random_faults,
         announce,
-        limit: reader.number("limit", 1, MAX_LIMIT)?.unwrap_or(DEFAULT_LIMIT),
+        limit: reader.value("limit").unwrap_or(DEFAULT_LIMIT),
         parameters: [0; MAX_PARAMETERS],
         coins: Coins::InOrder(coins),
         schedule: reader.read("schedule", lists::schedule)?.unwrap_or_default(),

@@ -1,12 +1,10 @@
 //! One change made in a form, with whatever has to follow from it.
 
+use super::keys::Scope;
 use super::parse::{text, topology};
 use super::{Scenario, keys, read_labels};
 use crate::engine::Labels;
 use crate::{Error, Result};
-
-/// Keys that name nodes or depend on how many there are.
-const TIED_TO_THE_NETWORK: &[&str] = &["starters", "deposed", "faults", "directions", "k"];
 
 impl Scenario {
     /// Sets `key`, or removes it if `value` is blank. The network and the labels follow each
@@ -60,7 +58,8 @@ impl Scenario {
         } else {
             topology = value.into();
         }
-        let mut changes = vec![("step", ""), ("schedule", ""), ("coins", "")];
+        let mut changes = vec![("step", "")];
+        changes.extend(keys::removing(Scope::Events));
         changes.extend((topology != self.network()).then_some(("diameter", "")));
         changes.extend([("topology", &topology[..]), ("labels", labels)]);
         loop {
@@ -68,11 +67,13 @@ impl Scenario {
                 Ok(scenario) => return Ok(scenario),
                 Err(error) => error,
             };
-            let droppable = TIED_TO_THE_NETWORK.iter().chain(&["labels"]);
-            let Some(&unfit) = droppable.filter(|&&other| other != key).find(|&&k| k == error.key)
-            else {
-                return Err(error);
+            let droppable = |&other: &&str| {
+                other != key
+                    && keys::scope(other) == Scope::Network
+                    && !changes.contains(&(other, ""))
             };
+            let unfit = self.keys().map(|pair| pair.0).find(|&other| other == error.key);
+            let Some(unfit) = unfit.filter(droppable) else { return Err(error) };
             changes.retain(|change| change.0 != unfit);
             changes.push((unfit, ""));
         }

@@ -1,57 +1,73 @@
-//! Every key there is, and the grammar of those that say how a scenario is shown, not how it runs.
+//! The table of keys. Links, JSON, attributes, edits and the TypeScript type all follow from it.
+//!
+//! To add a key, add its row to [`KEYS`]. If it shapes the run, `build.rs` then puts its value in
+//! the `Setup`. An algorithm's own keys have no row: they come from its list of parameters.
 
 use super::MAX_NODES;
-use super::parse::lists;
-use super::parse::text::{self, Read};
+use super::parse::grammar::Grammar::{self, *};
 use crate::algorithms::ALGORITHMS;
 use crate::engine::{Parameter, Values};
-use crate::text::joined;
+use Scope::*;
 
 pub const MAX_TRIALS: u64 = 1_000_000_000;
-const MAX_POINTS: usize = 64;
-const MAX_PROMPT: usize = 2000;
-
-const NETWORK: &[&str] = &["v", "algorithm", "topology", "labels"];
-const MODEL: &[&str] = &[
-    "elect", "starters", "deposed", "delay", "fifo", "faults", "announce", "seed", "limit",
-    "coins", "schedule",
-];
+const MAX_LIMIT: u64 = 1_000_000_000_000;
 
 pub const PANELS: &[&str] = &["network", "chart", "story", "rules", "diagram", "verdict"];
 pub const CONTROLS: &[&str] = &["play", "timeline", "settings", "views", "share", "adversary"];
 
-pub(super) enum Grammar {
-    Choice(&'static [&'static str]),
-    Choices(&'static [&'static str]),
-    Algorithms,
-    Count(u64),
-    Trials,
-    Points(u32),
-    Flag,
-    Prose,
+/// What a key's value depends on. This decides which edits it survives.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    /// Shapes the run, and means the same for every algorithm and network.
+    General,
+    /// Shapes the run. Dropped on a move to an algorithm that needs another kind of network.
+    Run,
+    /// Like `Run`, and also dropped when the network changes so that it no longer fits.
+    Network,
+    /// Like `Run`, but counts the events of one run. Any new algorithm or network drops it.
+    Events,
+    /// Says how the run is shown, and leaves the run as it is.
+    Display,
 }
 
-/// Keys that leave the run as it is.
-pub(super) const DISPLAY: &[(&str, Grammar)] = &[
-    ("view", Grammar::Choice(&["watch", "measure", "break", "papers"])),
-    ("compare", Grammar::Algorithms),
-    ("sweep", Grammar::Choice(&["n", "k", "detectors", "faults"])),
-    ("sizes", Grammar::Points(1)),
-    ("values", Grammar::Points(0)),
-    ("trials", Grammar::Trials),
-    ("chart", Grammar::Choice(&["messages", "time", "distribution", "tail", "ranks"])),
-    ("at", Grammar::Count(MAX_NODES as u64)),
-    ("axes", Grammar::Choice(&["linear", "log"])),
-    ("per", Grammar::Choice(&["run", "node", "n-ln-n"])),
-    ("vary", Grammar::Choices(&["starters", "labels"])),
-    ("failures", Grammar::Count(16)),
-    ("crashes", Grammar::Count(16)),
-    ("reduce", Grammar::Flag),
-    ("exercise", Grammar::Choice(&["winner", "count", "worst", "best"])),
-    ("prompt", Grammar::Prose),
-    ("panels", Grammar::Choices(PANELS)),
-    ("controls", Grammar::Choices(CONTROLS)),
-    ("theme", Grammar::Choice(&["auto", "light", "dark"])),
+/// Each key's name, grammar and scope, in the order that a link has them. The algorithms' own
+/// keys come after `labels`.
+const KEYS: &[(&str, Grammar, Scope)] = &[
+    ("v", Custom("number"), Run),
+    ("algorithm", Custom("string"), Run),
+    ("topology", Custom("string"), Run),
+    ("labels", CustomList, Network),
+    ("elect", Choice(&["max", "min"]), General),
+    ("starters", CustomList, Network),
+    ("deposed", Custom("number | string"), Network),
+    ("delay", Custom("string"), General),
+    ("fifo", Flag, General),
+    ("faults", CustomList, Network),
+    ("announce", Flag, Run),
+    ("seed", Number(0, u32::MAX as u64), General),
+    ("limit", Number(1, MAX_LIMIT), General),
+    ("coins", CustomList, Events),
+    ("schedule", CustomList, Events),
+    ("view", Choice(&["watch", "measure", "break", "papers"]), Display),
+    ("compare", Algorithms, Display),
+    ("sweep", Choice(&["n", "k", "detectors", "faults"]), Display),
+    ("sizes", Numbers(1, MAX_NODES), Display),
+    ("values", Numbers(0, MAX_NODES), Display),
+    ("trials", NumberOr("all", 1, MAX_TRIALS), Display),
+    ("chart", Choice(&["messages", "time", "distribution", "tail", "ranks"]), Display),
+    ("at", Number(0, MAX_NODES as u64), Display),
+    ("axes", Choice(&["linear", "log"]), Display),
+    ("per", Choice(&["run", "node", "n-ln-n"]), Display),
+    ("vary", Choices(&["starters", "labels"]), Display),
+    ("failures", Number(0, 16), Display),
+    ("crashes", Number(0, 16), Display),
+    ("reduce", Flag, Display),
+    ("exercise", Choice(&["winner", "count", "worst", "best"]), Display),
+    ("prompt", Prose(2000), Display),
+    ("panels", Choices(PANELS), Display),
+    ("controls", Choices(CONTROLS), Display),
+    ("theme", Choice(&["auto", "light", "dark"]), Display),
+    ("step", Custom("number | string"), Display),
 ];
 
 /// The algorithms' own keys, with repeats.
@@ -59,75 +75,70 @@ pub(super) fn parameters() -> impl Iterator<Item = &'static Parameter> {
     ALGORITHMS.iter().flat_map(|algorithm| algorithm.spec.parameters)
 }
 
+pub(super) fn algorithm_ids() -> Vec<&'static str> {
+    ALGORITHMS.iter().map(|algorithm| algorithm.spec.id).collect()
+}
+
 /// Every key, in the order that a link has them; an algorithm's own may repeat.
 pub fn all() -> impl Iterator<Item = &'static str> {
+    let names = KEYS.iter().map(|row| row.0);
+    let first = names.clone().take_while(|&name| name != "labels").count() + 1;
     let own = parameters().map(|parameter| parameter.key);
-    NETWORK.iter().copied().chain(own).chain(MODEL.iter().copied()).chain(display()).chain(["step"])
+    names.clone().take(first).chain(own).chain(names.skip(first))
 }
 
 pub(super) fn place(key: &str) -> usize {
     all().position(|known| known == key).unwrap_or(usize::MAX)
 }
 
-pub fn display() -> impl Iterator<Item = &'static str> {
-    DISPLAY.iter().map(|entry| entry.0)
+/// The grammar of a key in the table.
+pub(super) fn listed_grammar(key: &str) -> Option<Grammar> {
+    KEYS.iter().find(|row| row.0 == key).map(|row| row.1)
 }
 
-/// Whether a key has a say in the run.
+/// The grammar of any key. For an algorithm's own, this gives the type but not the range.
+pub(super) fn grammar(key: &str) -> Grammar {
+    listed_grammar(key).unwrap_or_else(|| {
+        match parameters().find(|own| own.key == key).map(|own| &own.values) {
+            Some(Values::Flag(_)) => Flag,
+            Some(Values::Choice(options)) => Choice(options),
+            Some(Values::Number { .. }) => Custom("number"),
+            _ => Custom("string"),
+        }
+    })
+}
+
+pub(super) fn scope(key: &str) -> Scope {
+    // The range of an algorithm's own key may depend on the number of nodes.
+    KEYS.iter().find(|row| row.0 == key).map_or(Network, |row| row.2)
+}
+
+/// Changes that remove every key of one scope.
+pub(super) fn removing<'a>(scope: Scope) -> impl Iterator<Item = (&'a str, &'a str)> {
+    KEYS.iter().filter(move |row| row.2 == scope).map(|row| (row.0, ""))
+}
+
+/// Whether a key can change the run.
 pub fn shapes_run(key: &str) -> bool {
-    key != "step" && !display().any(|known| known == key)
+    scope(key) != Display
 }
 
-pub(super) fn is_flag(key: &str) -> bool {
-    ["fifo", "announce", "reduce"].contains(&key)
-        || parameters().any(|own| own.key == key && matches!(own.values, Values::Flag(_)))
-}
-
-/// A key, or a likely slip for one. Hosts and frameworks add attributes of their own.
+/// A key, or a likely misspelling of one. Hosts and frameworks add attributes of their own.
 pub(super) fn is_attribute(name: &str) -> bool {
     let html = ["style", "title", "slot", "lang", "part", "name", "role", "class", "size", "link"];
-    let slip = |key: &str| key.len() > 3 && strsim::osa_distance(name, key) == 1;
-    all().any(|key| key == name) || (name.len() < 16 && !html.contains(&name) && all().any(slip))
+    let near = |key: &str| key.len() > 3 && strsim::osa_distance(name, key) == 1;
+    all().any(|key| key == name) || (name.len() < 16 && !html.contains(&name) && all().any(near))
 }
 
-impl Grammar {
-    /// The clean form of `raw`.
-    pub(super) fn read(&self, raw: &str) -> Read<String> {
-        let text = text::plain(raw);
-        match self {
-            Self::Choice(options) => Ok(options[text::choice(&text, options)?].into()),
-            Self::Choices(options) => several(&text, options),
-            Self::Algorithms => several(&text, &algorithm_ids()),
-            Self::Count(max) => Ok(text::number(&text, 0, *max)?.to_string()),
-            Self::Trials if text == "all" => Ok(text),
-            Self::Trials => match text::number(&text, 1, MAX_TRIALS) {
-                Ok(trials) => Ok(trials.to_string()),
-                Err(cure) => Err(format!("{cure}, or all")),
-            },
-            Self::Points(min) => match lists::numbers(&text, *min, MAX_NODES)? {
-                (points, clean) if (1..=MAX_POINTS).contains(&points.len()) => Ok(clean),
-                _ => Err(format!("list from 1 to {MAX_POINTS} numbers")),
-            },
-            Self::Flag => Ok(text::flag(&text)?.to_string()),
-            Self::Prose if raw.chars().count() > MAX_PROMPT => {
-                Err("that is over the limit of 2,000 characters".into())
-            }
-            Self::Prose => Ok(raw.trim().replace("\r\n", "\n").replace('\r', "\n")),
-        }
-    }
-}
-
-pub(super) fn algorithm_ids() -> Vec<&'static str> {
-    ALGORITHMS.iter().map(|algorithm| algorithm.spec.id).collect()
-}
-
-fn several(text: &str, options: &[&str]) -> Read<String> {
-    let mut chosen = Vec::new();
-    for item in text::items(text).iter().filter(|&item| item != "none") {
-        let option = options[text::choice(item, options)?];
-        if !chosen.contains(&option) {
-            chosen.push(option);
-        }
-    }
-    Ok(if chosen.is_empty() { "none".into() } else { joined(chosen, ",") })
+/// A TypeScript module that exports the types `Scenario` and `List`.
+pub fn typescript() -> String {
+    let once = all().enumerate().filter(|&(at, key)| place(key) == at);
+    let fields = once.map(|(_, key)| format!("  {key}?: {};\n", grammar(key).typescript()));
+    format!(
+        "/** An array, or the same text as in a link. */\n\
+         export type List = string | readonly (number | string)[];\n\n\
+         /** Every key is optional. docs/scenarios.md has the grammar. */\n\
+         export interface Scenario {{\n{}}}\n",
+        fields.collect::<String>()
+    )
 }

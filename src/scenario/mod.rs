@@ -14,6 +14,7 @@ pub use position::Position;
 use crate::engine::{Algorithm, Instance, Labels, Setup, Target};
 use crate::{Error, Result};
 use format::{json, link};
+use parse::grammar::Grammar;
 use parse::{labels, lists, text};
 use std::sync::Arc;
 
@@ -71,7 +72,7 @@ impl Scenario {
             pairs = link::read(text)?;
         }
         for (key, value) in attributes.into_iter().filter(|pair| keys::is_attribute(&pair.0)) {
-            let bare_flag = value.is_empty() && keys::is_flag(&key);
+            let bare_flag = value.is_empty() && keys::grammar(&key) == Grammar::Flag;
             pairs.retain(|pair| pair.0 != key);
             pairs.push((key, if bare_flag { "true".into() } else { value }));
         }

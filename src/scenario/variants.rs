@@ -1,5 +1,6 @@
 //! Scenarios made from other scenarios: another size, another algorithm, another course of events.
 
+use super::keys::Scope;
 use super::parse::{lists, topology};
 use super::{Position, Scenario, keys};
 use crate::engine::*;
@@ -62,8 +63,8 @@ impl Scenario {
         let foreign = self.setup.spec().parameters.iter().map(|own| own.key).filter(lacks);
         let unused = [("deposed", !spec.deposes), ("announce", algorithm.announced.is_none())];
         let unused = unused.into_iter().filter(|entry| entry.1).map(|entry| entry.0);
-        // Coins and schedules count one algorithm's own tosses and messages.
-        changes.extend(foreign.chain(unused).chain(["coins", "schedule"]).map(|key| (key, "")));
+        changes.extend(foreign.chain(unused).map(|key| (key, "")));
+        changes.extend(keys::removing(Scope::Events));
         self.with(&changes)
     }
 
@@ -71,20 +72,15 @@ impl Scenario {
     pub fn switched_to(&self, id: &str) -> Result<Self> {
         match algorithms::find(id) {
             Some(algorithm) if !algorithm.spec.family.admits(&self.setup.topology) => {
-                let portable = ["elect", "delay", "fifo", "seed", "limit"];
-                let mut changes = self.run_keys_except(&portable);
+                let given = self.keys().map(|pair| (pair.0, ""));
+                let kept = |key| matches!(keys::scope(key), Scope::General | Scope::Display);
+                let mut changes: Vec<_> = given.filter(|change| !kept(change.0)).collect();
                 let starters = self.get("starters").filter(|given| given.starts_with("random"));
                 changes.extend([("algorithm", id), ("starters", starters.unwrap_or(""))]);
                 self.with(&changes)
             }
             _ => self.rival(id),
         }
-    }
-
-    /// Changes that remove every key of the run but `kept`.
-    fn run_keys_except(&self, kept: &[&str]) -> Vec<(&'static str, &'static str)> {
-        let dropped = |key: &&str| keys::shapes_run(key) && !kept.contains(key);
-        self.keys().map(|pair| pair.0).filter(dropped).map(|key| (key, "")).collect()
     }
 
     pub fn reseeded(&self, seed: u32) -> Self {

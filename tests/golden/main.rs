@@ -1,5 +1,6 @@
-//! Format version 1, pinned. A line of `v1.txt` must never change: it is a promise that a link
-//! replays the same run. To add one, write `? ? ? LINK`, and the failure prints the full line.
+//! Format version 1, pinned. A released line must never change: it is a promise that a link
+//! replays the same run. `v1.txt` has the first release's links. To pin another, add `? ? ? LINK`
+//! to `v1-added.txt`, and the failure prints the full line.
 
 use hustings::algorithms::ALGORITHMS;
 use hustings::drivers::digest::digest;
@@ -7,7 +8,7 @@ use hustings::scenario::keys;
 use hustings::{Scenario, run};
 
 fn pinned() -> impl Iterator<Item = (&'static str, Scenario)> {
-    include_str!("v1.txt").lines().map(|line| {
+    include_str!("v1.txt").lines().chain(include_str!("v1-added.txt").lines()).map(|line| {
         let link = line.rsplit(' ').next().unwrap();
         (line, Scenario::from_link(link).unwrap_or_else(|error| panic!("{link}: {error}")))
     })

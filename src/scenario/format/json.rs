@@ -1,17 +1,13 @@
 //! Scenarios as JSON, in files and at the API.
 
 use super::link;
+use crate::scenario::parse::grammar::Grammar;
 use crate::scenario::{MAX_FILE_BYTES, Pairs, Scenario, keys};
 use crate::text::joined;
 use crate::{Error, Result};
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::value::RawValue;
-
-const LISTS: &[&str] = &[
-    "labels", "starters", "faults", "coins", "schedule", "compare", "sizes", "values", "vary",
-    "panels", "controls",
-];
 
 fn within_limit(text: &str) -> Result<()> {
     match text.len() > MAX_FILE_BYTES {
@@ -113,15 +109,28 @@ struct Field<'a>(&'a str, &'a str);
 impl Serialize for Field<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         let Self(key, text) = *self;
-        let named = matches!(key, "labels" | "starters") && text.starts_with(char::is_alphabetic);
-        if LISTS.contains(&key) && !named {
-            let items = text.split(',').filter(|&item| item != "none");
-            return serializer.collect_seq(items.map(|item| Field("", item)));
+        let grammar = keys::grammar(key);
+        // A word that stands for a whole list, such as `random` or `all`.
+        let named = matches!(key, "labels" | "starters") && text.starts_with(char::is_lowercase);
+        match grammar {
+            Grammar::Flag => serializer.serialize_bool(text == "true"),
+            _ if grammar.is_prose() => serializer.serialize_str(text),
+            _ if grammar.is_list() && !named => {
+                serializer.collect_seq(text.split(',').filter(|&item| item != "none").map(Item))
+            }
+            _ => Item(text).serialize(serializer),
         }
-        match text.parse() {
-            _ if keys::is_flag(key) => serializer.serialize_bool(text == "true"),
-            Ok(number) if key != "prompt" => serializer.serialize_i64(number),
-            _ => serializer.serialize_str(text),
+    }
+}
+
+/// A number if it is one, and otherwise a string.
+struct Item<'a>(&'a str);
+
+impl Serialize for Item<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        match self.0.parse() {
+            Ok(number) => serializer.serialize_i64(number),
+            Err(_) => serializer.serialize_str(self.0),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Links: written so that they can be read and typed, and read despite what mail does to them.
 
-use crate::scenario::{MAX_LINK_BYTES, Pairs};
+use crate::scenario::{MAX_LINK_BYTES, Pairs, keys};
 use crate::text::{excerpt, joined};
 use crate::{Error, Result};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
@@ -10,7 +10,7 @@ const VALUE: &AsciiSet =
 
 pub fn write<'a>(keys: impl Iterator<Item = (&'static str, &'a str)>) -> String {
     // Prose may end in punctuation, which a reader of links takes for the sentence's own.
-    let safe = |key| if key == "prompt" { NON_ALPHANUMERIC } else { VALUE };
+    let safe = |key| if keys::grammar(key).is_prose() { NON_ALPHANUMERIC } else { VALUE };
     let pairs = keys.map(|(key, value)| format!("{key}={}", utf8_percent_encode(value, safe(key))));
     format!("#{}", joined(pairs, "&"))
 }
@@ -46,11 +46,12 @@ pub fn read(text: &str) -> Result<Pairs> {
         };
         let key = decoded(key).replace(' ', "").to_ascii_lowercase();
         let mut value = decoded(&value.replace('+', " "));
+        let prose = keys::grammar(&key).is_prose();
         // Only prose can hold a percent sign of its own.
-        for _ in 0..if key == "prompt" { 0 } else { 2 } {
+        for _ in 0..if prose { 0 } else { 2 } {
             value = decoded(&value);
         }
-        if key != "prompt" && has_split_number(&value) {
+        if !prose && has_split_number(&value) {
             let cure = "a space may have split a number where the link was wrapped. Remove the \
                         space, or put a comma in its place.";
             return Err(Error::value(&key, &value, cure));

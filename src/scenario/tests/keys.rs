@@ -180,6 +180,16 @@ fn limits_admit_what_is_just_under_and_refuse_what_is_over() {
 }
 
 #[test]
+fn the_typescript_type_has_each_key_once() {
+    let module = keys::typescript();
+    assert_eq!(keys::all().find(|key| module.matches(&format!(" {key}?: ")).count() != 1), None);
+    for field in ["elect?: \"max\" | \"min\";", "k?: number;", "rounds?: boolean;", "vary?: List;"]
+    {
+        assert!(module.contains(field), "{field}");
+    }
+}
+
+#[test]
 fn the_manual_has_every_key() {
     let manual = include_str!("../../../docs/scenarios.md");
     assert_eq!(keys::all().find(|key| !manual.contains(&format!("| `{key}`"))), None);

@@ -1,0 +1,92 @@
+//! The kinds of value that a key can have.
+
+use super::lists;
+use super::text::{self, Read};
+use crate::scenario::keys;
+use crate::text::{grouped, joined};
+
+const MAX_NUMBERS: usize = 64;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Grammar {
+    Flag,
+    /// A whole number, with its least and greatest values.
+    Number(u64, u64),
+    /// This word, or a whole number.
+    NumberOr(&'static str, u64, u64),
+    /// A short list of whole numbers.
+    Numbers(u32, u32),
+    Choice(&'static [&'static str]),
+    /// `none`, or some of these.
+    Choices(&'static [&'static str]),
+    /// `none`, or some algorithms.
+    Algorithms,
+    /// Text that is kept as it was typed, up to this many characters.
+    Prose(usize),
+    /// `build.rs` calls a parser of its own. The text is the value's TypeScript type.
+    Custom(&'static str),
+    /// The same, for a value that is an array in JSON.
+    CustomList,
+}
+
+impl Grammar {
+    /// The clean form of `raw`, or `None` if the key has a parser of its own.
+    pub fn clean(self, raw: &str) -> Read<Option<String>> {
+        let text = || text::plain(raw);
+        Ok(Some(match self {
+            Self::Flag => text::flag(&text())?.to_string(),
+            Self::Number(min, max) => text::number(&text(), min, max)?.to_string(),
+            Self::NumberOr(word, ..) if text() == word => word.into(),
+            Self::NumberOr(word, min, max) => text::number(&text(), min, max)
+                .map_err(|cure| format!("{cure}, or {word}"))?
+                .to_string(),
+            Self::Numbers(min, max) => match lists::numbers(&text(), min, max)? {
+                (numbers, clean) if (1..=MAX_NUMBERS).contains(&numbers.len()) => clean,
+                _ => return Err(format!("list from 1 to {MAX_NUMBERS} numbers")),
+            },
+            Self::Choice(options) => options[text::choice(&text(), options)?].into(),
+            Self::Choices(options) => several(&text(), options)?,
+            Self::Algorithms => several(&text(), &keys::algorithm_ids())?,
+            Self::Prose(max) if raw.chars().count() > max => {
+                let max = grouped(max as u64);
+                return Err(format!("that is over the limit of {max} characters"));
+            }
+            Self::Prose(_) => raw.trim().replace("\r\n", "\n").replace('\r', "\n"),
+            Self::Custom(_) | Self::CustomList => return Ok(None),
+        }))
+    }
+
+    pub fn is_list(self) -> bool {
+        matches!(self, Self::Numbers(..) | Self::Choices(_) | Self::Algorithms | Self::CustomList)
+    }
+
+    pub fn is_prose(self) -> bool {
+        matches!(self, Self::Prose(_))
+    }
+
+    pub fn typescript(self) -> String {
+        match self {
+            Self::Flag => "boolean".into(),
+            Self::Number(..) => "number".into(),
+            Self::NumberOr(word, ..) => format!("number | \"{word}\""),
+            Self::Choice(options) => {
+                joined(options.iter().map(|word| format!("\"{word}\"")), " | ")
+            }
+            Self::Choices(_) | Self::Algorithms => "List".into(),
+            Self::Numbers(..) | Self::CustomList => "List | number".into(),
+            Self::Prose(_) => "string".into(),
+            Self::Custom(name) => name.into(),
+        }
+    }
+}
+
+fn several(text: &str, options: &[&str]) -> Read<String> {
+    let mut chosen = Vec::new();
+    for item in text::items(text).iter().filter(|&item| item != "none") {
+        let option = options[text::choice(item, options)?];
+        if !chosen.contains(&option) {
+            chosen.push(option);
+        }
+    }
+    Ok(if chosen.is_empty() { "none".into() } else { joined(chosen, ",") })
+}
