@@ -6,3 +6,6 @@ pub mod layout;
 pub mod narration;
 pub mod pages;
 pub mod scene;
+
+#[cfg(test)]
+pub mod tests;

@@ -1,0 +1,3 @@
+//! What the views show.
+
+pub mod pictures;
