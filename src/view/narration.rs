@@ -58,7 +58,7 @@ pub fn sentence(event: &Event, run: &dyn Run) -> String {
 }
 
 /// `8 events: Forward × 7, Discard × 1`.
-pub fn tally(events: &[Event]) -> String {
+pub fn tick_summary(events: &[Event]) -> String {
     let mut fired: Vec<(&str, u64)> = Vec::new();
     for rule in events.iter().flat_map(|event| &event.rules) {
         match fired.iter_mut().find(|entry| entry.0 == rule.name) {
@@ -83,7 +83,7 @@ pub fn role_name(node: NodeId, run: &dyn Run, tick: Option<Tick>) -> &'static st
 }
 
 /// Everything about a node, as rows of name and value.
-pub fn node_sheet(
+pub fn node_fields(
     node: NodeId,
     run: &dyn RecordedRun,
     tick: Option<Tick>,
@@ -119,7 +119,7 @@ pub fn node_sheet(
     fields.rows
 }
 
-pub fn message_sheet(flight: &Flight, run: &dyn RecordedRun) -> Vec<(String, String)> {
+pub fn message_fields(flight: &Flight, run: &dyn RecordedRun) -> Vec<(String, String)> {
     let (setup, stamp) = (run.setup(), flight.stamp);
     let mut fields = Fields::new(setup);
     fields.text("kind", setup.kinds()[usize::from(flight.kind)].name);

@@ -1,8 +1,7 @@
 //! Experiments: for the API, for Measure, and for the claims in Papers.
 
-use super::job::batch_words;
-use super::{Js, keys_of, options_of, plain, scenario_of, typed, with};
-use crate::drivers::experiment::{self, Sweep, Tally, Trials};
+use super::{Js, from_json, json, keys_of, options_of, plain, scenario_of, typed, with};
+use crate::drivers::experiment::{self, Sweep, Trials};
 use crate::papers::{self, Canvas, Finding};
 use crate::scenario::read_count;
 use crate::view::charts::{Figure, Table};
@@ -10,7 +9,7 @@ use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::point;
 use crate::view::pages::measure::Measure;
 use crate::{Error, Scenario};
-use js_sys::{Array, BigUint64Array};
+use js_sys::Array;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -76,15 +75,16 @@ impl Experiment {
     }
 
     /// A point, its scenario, and the detail of a `batch` job for it.
-    #[wasm_bindgen(js_name = nextBatch, unchecked_return_type = "[number, Keys, BigUint64Array] | undefined")]
+    #[wasm_bindgen(js_name = nextBatch, unchecked_return_type = "[number, Keys, string] | undefined")]
     pub fn next_batch(&mut self) -> Js<JsValue> {
         let Some((at, batch)) = self.inner.next_batch() else { return Ok(JsValue::UNDEFINED) };
-        let detail = BigUint64Array::from(&batch_words(batch)[..]);
+        let detail = json(&batch)?;
         Ok(Array::of3(&at.into(), &keys_of(&self.inner.points[at].scenario)?, &detail).into())
     }
 
-    pub fn absorb(&mut self, point: usize, tally: &[u64]) {
-        self.inner.points[point].tally.absorb(&Tally::from_words(tally));
+    pub fn absorb(&mut self, point: usize, tally: &str) -> Js<()> {
+        self.inner.points[point].tally.absorb(&from_json(tally)?);
+        Ok(())
     }
 
     /// The share of the work done, trials done, trials planned, failures, and the work in messages.

@@ -1,16 +1,16 @@
 //! Long work, in slices. A worker and the page's own thread drive it the same way.
 
-use super::{Js, options_of, plain, scenario_of, with};
+use super::{Js, from_json, json, options_of, plain, scenario_of, with};
 use crate::drivers::digest::Digester;
 use crate::drivers::exercise;
-use crate::drivers::experiment::{Batch, Extra, Runner, Trials};
+use crate::drivers::experiment::Runner;
 use crate::drivers::explorer::{Exploration, Explorer, Options};
-use crate::drivers::playback::Surveyor;
+use crate::drivers::playback::TimelineRecorder;
 use crate::drivers::run::Problem;
 use crate::engine::{Halt, NEVER, Run};
 use crate::scenario::Pairs;
 use crate::{Error, Report, Scenario};
-use js_sys::{Array, BigUint64Array};
+use js_sys::Array;
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
@@ -21,7 +21,7 @@ const MESSAGES_PER_TRANSITION: u64 = 16;
 enum Work {
     Run(Box<dyn Run>),
     Digest(Digester),
-    Survey(Surveyor),
+    Survey(TimelineRecorder),
     Batch(Box<Runner>),
     Explore(Box<Explorer>),
     Mark(Scenario, String),
@@ -46,16 +46,6 @@ pub struct Explored {
     summary: String,
     /// Exactly what was tried.
     coverage: String,
-}
-
-pub(super) fn batch_words(batch: Batch) -> [u64; 4] {
-    [(batch.trials == Trials::All).into(), batch.extra as u64, batch.first, batch.count]
-}
-
-fn batch_of(words: &[u64]) -> Batch {
-    let trials = if words[0] == 1 { Trials::All } else { Trials::Sampled(words[3]) };
-    let extra = [Extra::None, Extra::Ranks, Extra::Wins][words[1] as usize];
-    Batch { trials, extra, first: words[2], count: words[3] }
 }
 
 fn explorer(scenario: &Scenario, options: &JsValue) -> Js<Explorer> {
@@ -106,9 +96,9 @@ impl Job {
         Ok(Self(match kind {
             "run" => Work::Run(scenario.setup().simulate(scenario.instance())),
             "digest" => Work::Digest(Digester::new(&scenario)),
-            "survey" => Work::Survey(Surveyor::new(&scenario)),
+            "survey" => Work::Survey(TimelineRecorder::new(&scenario)),
             "batch" => {
-                let batch = batch_of(&BigUint64Array::new(detail).to_vec());
+                let batch = from_json(&detail.as_string().unwrap_or_default())?;
                 Work::Batch(Runner::new(&scenario, batch)?.into())
             }
             "explore" => Work::Explore(explorer(&scenario, detail)?.into()),
@@ -148,15 +138,13 @@ impl Job {
 
     #[wasm_bindgen(unchecked_return_type = "unknown")]
     pub fn result(&self) -> Js<JsValue> {
-        let words = |words: Vec<u64>| JsValue::from(BigUint64Array::from(&words[..]));
         match &self.0 {
             Work::Run(run) => plain(&Report::of(&**run)),
             Work::Digest(digester) => Ok(digester.result().into()),
             Work::Survey(surveyor) => {
-                Ok(Array::of2(&plain(&surveyor.report())?, &words(surveyor.course.to_words()))
-                    .into())
+                Ok(Array::of2(&plain(&surveyor.report())?, &json(&surveyor.timeline)?).into())
             }
-            Work::Batch(runner) => Ok(words(runner.tally.to_words())),
+            Work::Batch(runner) => json(&runner.tally),
             Work::Explore(explorer) => explored(explorer.result()),
             Work::Mark(scenario, answer) => plain(&exercise::mark(scenario, answer)?),
         }

@@ -35,6 +35,15 @@ fn plain(data: &impl Serialize) -> Js<JsValue> {
     Ok(data.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }
 
+/// Data that only the engine reads, on its way between threads. JSON text keeps large integers.
+fn json(data: &impl Serialize) -> Js<JsValue> {
+    Ok(serde_json::to_string(data).map_err(|error| error.to_string())?.into())
+}
+
+fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Js<T> {
+    Ok(serde_json::from_str(text).map_err(|error| error.to_string())?)
+}
+
 /// Plain data that keeps its TypeScript type.
 fn typed<T: Tsify + Serialize>(data: &T) -> Js<Ts<T>> {
     plain(data).map(Ts::new_unchecked)

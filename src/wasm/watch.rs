@@ -1,8 +1,8 @@
 //! The Watch view's model, and its painting.
 
-use super::{Js, keys_of, plain, scenario_of, typed};
+use super::{Js, from_json, keys_of, plain, scenario_of, typed};
 use crate::Report;
-use crate::drivers::playback::{Act, Course, Playback};
+use crate::drivers::playback::{Intervention, Playback};
 use crate::scenario::Position;
 use crate::view::charts::{Figure, Table};
 use crate::view::draw::canvas;
@@ -52,8 +52,9 @@ impl Watch {
     }
 
     /// Takes the course of a run that is too large to animate, from a `survey` job.
-    pub fn adopt(&mut self, lane: usize, course: &[u64]) {
-        self.inner.lanes[lane].adopted = Course::from_words(course);
+    pub fn adopt(&mut self, lane: usize, timeline: &str) -> Js<()> {
+        self.inner.lanes[lane].counted = from_json(timeline)?;
+        Ok(())
     }
 
     /// Goes to a `step`, as in a link.
@@ -202,7 +203,7 @@ impl Watch {
 
     /// The scenario in which the viewer has done this to the first run.
     #[wasm_bindgen(unchecked_return_type = "Keys")]
-    pub fn after(&self, act: Ts<Act>) -> Js<JsValue> {
+    pub fn after(&self, act: Ts<Intervention>) -> Js<JsValue> {
         keys_of(&self.playback(0).ok_or("nothing is animated")?.after(from_value(act.js_value())?)?)
     }
 }

@@ -20,7 +20,7 @@ export async function conduct(
       const request = { kind: "batch", scenario, detail } as const;
       const tally = await (workers > 0 ? pool.perform(request, signal) : performHere(request, signal));
       signal.throwIfAborted();
-      experiment.absorb(point, tally as BigUint64Array);
+      experiment.absorb(point, tally as string);
       await onBatch();
       signal.throwIfAborted();
     }

@@ -6,11 +6,12 @@ use crate::engine::*;
 use crate::scenario::keys::MAX_TRIALS;
 use crate::text::grouped;
 use crate::{Error, Result, Scenario};
+use serde::{Deserialize, Serialize};
 
 const MAX_ENUMERATED: u64 = 500_000_000;
 const MAX_RANKED_NODES: u32 = 4096;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Trials {
     /// So many runs, each with a seed of its own.
     Sampled(u64),
@@ -19,7 +20,7 @@ pub enum Trials {
 }
 
 /// What to record besides messages and time.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Extra {
     None,
     /// The hops made by each label, worst label first.
@@ -28,7 +29,8 @@ pub enum Extra {
     Wins,
 }
 
-#[derive(Debug, Clone, Copy)]
+/// Some consecutive trials of one point.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Batch {
     pub trials: Trials,
     pub extra: Extra,

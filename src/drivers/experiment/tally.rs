@@ -1,11 +1,12 @@
 //! What trials add up to. Everything is an exact integer, so tallies merge in any order.
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 const NO_TRIAL: u64 = u64::MAX;
 
 /// The sums and extremes of one quantity.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sums {
     pub sum: u128,
     /// Modulo 2^128, which is enough to recover the spread.
@@ -35,26 +36,10 @@ impl Sums {
             self.most = other.most;
         }
     }
-
-    fn words(self) -> [u64; 8] {
-        let Self { sum, squares, least, most } = self;
-        let (high, low) = (|wide: u128| (wide >> 64) as u64, |wide: u128| wide as u64);
-        [high(sum), low(sum), high(squares), low(squares), least.0, least.1, most.0, most.1]
-    }
-
-    fn from_words(words: &[u64]) -> Self {
-        let wide = |at: usize| u128::from(words[at]) << 64 | u128::from(words[at + 1]);
-        Self {
-            sum: wide(0),
-            squares: wide(2),
-            least: (words[4], words[5]),
-            most: (words[6], words[7]),
-        }
-    }
 }
 
 /// Failed elections are counted, and kept out of everything else.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
     pub trials: u64,
     pub failures: u64,
@@ -116,30 +101,5 @@ impl Tally {
     pub fn share(&self, test: impl Fn(f64) -> bool) -> f64 {
         let passing = self.histogram.iter().filter(|entry| test(*entry.0 as f64));
         passing.map(|entry| entry.1).sum::<u64>() as f64 / self.successes() as f64
-    }
-
-    /// For the trip from a worker.
-    pub fn to_words(&self) -> Vec<u64> {
-        let first_failure = self.first_failure.unwrap_or(NO_TRIAL);
-        let mut words =
-            vec![self.trials, self.failures, first_failure, self.work, self.extra.len() as u64];
-        words.extend(self.messages.words().into_iter().chain(self.time.words()));
-        words.extend(&self.extra);
-        words.extend(self.histogram.iter().flat_map(|(&messages, &trials)| [messages, trials]));
-        words
-    }
-
-    pub fn from_words(words: &[u64]) -> Self {
-        let (extra, histogram) = words[21..].split_at(words[4] as usize);
-        Self {
-            trials: words[0],
-            failures: words[1],
-            first_failure: Some(words[2]).filter(|&trial| trial != NO_TRIAL),
-            work: words[3],
-            messages: Sums::from_words(&words[5..]),
-            time: Sums::from_words(&words[13..]),
-            histogram: histogram.chunks(2).map(|pair| (pair[0], pair[1])).collect(),
-            extra: extra.into(),
-        }
     }
 }

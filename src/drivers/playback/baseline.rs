@@ -1,7 +1,7 @@
 //! What a run is compared with in the live chart: the exact expected count at each tick or, where
 //! no formula gives it, the mean of sampled runs.
 
-use super::{Course, Surveyor};
+use super::{Timeline, TimelineRecorder};
 use crate::Scenario;
 use crate::engine::Tick;
 use crate::theory::curves;
@@ -22,8 +22,8 @@ pub struct Baseline {
 
 struct Sampling {
     scenario: Scenario,
-    current: Surveyor,
-    courses: Vec<Course>,
+    current: TimelineRecorder,
+    timelines: Vec<Timeline>,
     spent: u64,
 }
 
@@ -50,9 +50,9 @@ impl Baseline {
             let random =
                 scenario.with(&general).and_then(tossed).and_then(Scenario::with_able_starter);
             baseline.sampling = random.ok().map(|scenario| Sampling {
-                current: Surveyor::new(&scenario.reseeded(0)),
+                current: TimelineRecorder::new(&scenario.reseeded(0)),
                 scenario,
-                courses: Vec::new(),
+                timelines: Vec::new(),
                 spent: 0,
             });
         }
@@ -65,23 +65,24 @@ impl Baseline {
         if sampling.current.advance(budget) {
             sampling.spent +=
                 sampling.current.messages() + u64::from(sampling.scenario.setup().nodes());
-            sampling.courses.push(std::mem::take(&mut sampling.current.course));
-            let next = sampling.scenario.reseeded(sampling.courses.len() as u32);
-            sampling.current = Surveyor::new(&next);
+            sampling.timelines.push(std::mem::take(&mut sampling.current.timeline));
+            let next = sampling.scenario.reseeded(sampling.timelines.len() as u32);
+            sampling.current = TimelineRecorder::new(&next);
         }
-        let courses = &sampling.courses;
-        if courses.len() < RUNS && sampling.spent + sampling.current.messages() < WORK {
+        let timelines = &sampling.timelines;
+        if timelines.len() < RUNS && sampling.spent + sampling.current.messages() < WORK {
             return false;
         }
-        if courses.len() >= FEWEST_RUNS {
-            let end = courses.iter().map(|course| course.horizon().ticks).max().unwrap_or(1) - 1;
+        if timelines.len() >= FEWEST_RUNS {
+            let end =
+                timelines.iter().map(|timeline| timeline.horizon().ticks).max().unwrap_or(1) - 1;
             let mean = |tick| {
-                let total: u64 = courses.iter().map(|course| course.at(tick).messages).sum();
-                (tick, total as f64 / courses.len() as f64)
+                let total: u64 = timelines.iter().map(|timeline| timeline.at(tick).messages).sum();
+                (tick, total as f64 / timelines.len() as f64)
             };
             let steps = end.clamp(1, POINTS);
             self.points = (0..=steps).map(|step| mean(end * step / steps)).collect();
-            self.runs = courses.len();
+            self.runs = timelines.len();
         }
         self.sampling = None;
         true

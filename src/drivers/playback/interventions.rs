@@ -13,7 +13,7 @@ const HOLD: Tick = 3;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-pub enum Act {
+pub enum Intervention {
     /// Wakes a node now, or takes it off the list of starters.
     Start(u32),
     Depose(u32),
@@ -44,19 +44,21 @@ impl Playback {
         !setup.everyone_starts() && instance.wakes(setup).any(|wake| wake.0 == node)
     }
 
-    pub fn after(&self, act: Act) -> Result<Scenario> {
+    pub fn after(&self, act: Intervention) -> Result<Scenario> {
         let here = self.scenario.at(self.cursor.position);
         match act {
-            Act::Start(node) => self.toggle_starter(&here, node),
-            Act::Depose(node) if self.cursor.run.instance().deposed == Some(node) => {
+            Intervention::Start(node) => self.toggle_starter(&here, node),
+            Intervention::Depose(node) if self.cursor.run.instance().deposed == Some(node) => {
                 here.with(&[("deposed", "none"), ("schedule", "")])
             }
-            Act::Depose(node) => here.with(&[("deposed", &node.to_string()), ("schedule", "")]),
-            Act::Crash(node) => self.toggle_fault(&here, Target::Node(node)),
-            Act::Cut(a, b) => self.toggle_fault(&here, Target::link(a, b)),
-            Act::Deliver(number) | Act::Hold(number) | Act::Drop(number) => {
-                self.reschedule(&here, number, act)
+            Intervention::Depose(node) => {
+                here.with(&[("deposed", &node.to_string()), ("schedule", "")])
             }
+            Intervention::Crash(node) => self.toggle_fault(&here, Target::Node(node)),
+            Intervention::Cut(a, b) => self.toggle_fault(&here, Target::link(a, b)),
+            Intervention::Deliver(number)
+            | Intervention::Hold(number)
+            | Intervention::Drop(number) => self.reschedule(&here, number, act),
         }
     }
 
@@ -101,7 +103,7 @@ impl Playback {
         changed.with_faults(changed.instance().faults.all())
     }
 
-    fn reschedule(&self, here: &Scenario, number: u64, act: Act) -> Result<Scenario> {
+    fn reschedule(&self, here: &Scenario, number: u64, act: Intervention) -> Result<Scenario> {
         let (setup, flights) = (self.scenario.setup(), self.cursor.run.in_flight());
         let refuse = |message: &str| Err(Error::new("schedule", message));
         let Some(chosen) = flights.iter().find(|f| f.stamp.number == number && !f.stamp.lost)
@@ -115,7 +117,7 @@ impl Playback {
         let mut changes = Vec::new();
         let mut position = self.cursor.position;
         match act {
-            Act::Drop(_) => {
+            Intervention::Drop(_) => {
                 // Those that were kept waiting behind it must not slip into the past.
                 let waiting = behind.iter().filter(|f| f.arrival == chosen.arrival);
                 changes.extend(
@@ -123,7 +125,7 @@ impl Playback {
                 );
                 changes.push((number, None));
             }
-            Act::Hold(_) => {
+            Intervention::Hold(_) => {
                 changes.push((number, Some(chosen.arrival + HOLD * Tick::from(setup.delay.max))));
             }
             _ => {

@@ -8,8 +8,8 @@ mod timeline;
 
 pub use baseline::Baseline;
 pub use cursor::Cursor;
-pub use interventions::Act;
-pub use timeline::{Course, Sample, Surveyor};
+pub use interventions::Intervention;
+pub use timeline::{Sample, Timeline, TimelineRecorder};
 
 use crate::engine::{Cause, Flight, Halt, Instance, NEVER, Setup, Tick};
 use crate::scenario::Position;
@@ -57,10 +57,10 @@ pub struct Playback {
     pub scenario: Scenario,
     /// Where the viewer stands.
     pub cursor: Cursor,
-    pub course: Course,
+    pub timeline: Timeline,
     /// Set once the survey has reached the end.
     pub report: Option<Report>,
-    scout: Cursor,
+    ahead: Cursor,
     /// In order, each between two ticks; the first is the start.
     checkpoints: Vec<Cursor>,
     /// Events between checkpoints.
@@ -73,24 +73,24 @@ impl Playback {
         Self {
             scenario: scenario.clone(),
             cursor: start.fork(),
-            course: Course::default(),
+            timeline: Timeline::default(),
             report: None,
-            scout: start.fork(),
+            ahead: start.fork(),
             checkpoints: vec![start],
             spacing: 1 << 14,
         }
     }
 
     /// Surveys about `budget` more events, and says whether the end is known.
-    pub fn survey(&mut self, budget: u64) -> bool {
+    pub fn run_ahead(&mut self, budget: u64) -> bool {
         let mut spent = 0;
         while self.report.is_none() && spent < budget {
-            let before = self.scout.events;
-            let halt = self.scout.advance(self.course.next_stop(), budget - spent);
-            spent += self.scout.events - before + 1;
-            self.course.note(&*self.scout.run, halt, self.scout.last_tick());
+            let before = self.ahead.events;
+            let halt = self.ahead.advance(self.timeline.next_stop(), budget - spent);
+            spent += self.ahead.events - before + 1;
+            self.timeline.note(&*self.ahead.run, halt, self.ahead.last_tick());
             match halt {
-                Halt::Finished => self.report = Some(Report::of(&*self.scout.run)),
+                Halt::Finished => self.report = Some(Report::of(&*self.ahead.run)),
                 Halt::Waiting(_) => self.checkpoint(),
                 Halt::OutOfBudget => break,
             }
@@ -100,10 +100,10 @@ impl Playback {
 
     fn checkpoint(&mut self) {
         let latest = self.checkpoints.last().map_or(0, |last| last.events);
-        if self.scout.events - latest < self.spacing {
+        if self.ahead.events - latest < self.spacing {
             return;
         }
-        let bytes = self.scout.bytes();
+        let bytes = self.ahead.bytes();
         let room =
             (FEW_CHECKPOINTS * bytes).clamp(*CHECKPOINT_BYTES.start(), *CHECKPOINT_BYTES.end());
         if self.checkpoint_bytes() + bytes > room {
@@ -115,7 +115,7 @@ impl Playback {
             self.spacing = self.spacing.saturating_mul(2);
         }
         if self.checkpoint_bytes() + bytes <= room {
-            self.checkpoints.push(self.scout.fork());
+            self.checkpoints.push(self.ahead.fork());
         }
     }
 
@@ -125,7 +125,7 @@ impl Playback {
 
     /// The furthest that can be sought so far.
     pub fn horizon(&self) -> Position {
-        self.course.horizon()
+        self.timeline.horizon()
     }
 
     pub fn is_at_end(&self) -> bool {
@@ -143,9 +143,9 @@ impl Playback {
         let target = target.min(self.horizon());
         let nearest = self.checkpoint_before(target.ticks);
         let replay =
-            self.scout.events - nearest.events.max(self.cursor.events).min(self.scout.events);
+            self.ahead.events - nearest.events.max(self.cursor.events).min(self.ahead.events);
         if self.report.is_some() && target == self.horizon() && replay > SHORT_REPLAY {
-            self.cursor = self.scout.copy_at(target);
+            self.cursor = self.ahead.copy_at(target);
             return;
         }
         if target < self.cursor.position || nearest.events > self.cursor.events {
@@ -161,7 +161,7 @@ impl Playback {
     fn seek_far(&mut self, target: Position) {
         self.cursor.go_to(Position { events: 0, ..target });
         let further = target.events - self.cursor.position.events;
-        let wanted = self.cursor.events.saturating_add(further).min(self.scout.events);
+        let wanted = self.cursor.events.saturating_add(further).min(self.ahead.events);
         let nearest = self.checkpoints.iter().rfind(|point| point.events < wanted);
         if let Some(nearest) = nearest.filter(|point| point.events > self.cursor.events) {
             self.cursor = nearest.fork();
@@ -176,7 +176,7 @@ impl Playback {
         let later = self.checkpoints.iter().find(|point| point.position.ticks >= target.ticks);
         self.report.is_some()
             || target.events == 0
-            || later.is_some_and(|point| self.scout.events - point.events >= target.events)
+            || later.is_some_and(|point| self.ahead.events - point.events >= target.events)
     }
 
     pub fn step_forward(&mut self) {

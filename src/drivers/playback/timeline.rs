@@ -3,11 +3,12 @@
 use crate::engine::{Halt, MAX_PHASES, Run, Tick};
 use crate::scenario::Position;
 use crate::{Report, Scenario};
+use serde::{Deserialize, Serialize};
 
 const MAX_SAMPLES: usize = 1024;
 
 /// The messages sent up to and including a tick.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sample {
     pub tick: Tick,
     pub messages: u64,
@@ -15,8 +16,6 @@ pub struct Sample {
 }
 
 impl Sample {
-    const WORDS: usize = 2 + MAX_PHASES;
-
     pub fn of(run: &dyn Run, tick: Tick) -> Self {
         let counts = run.counts();
         Self {
@@ -27,8 +26,8 @@ impl Sample {
     }
 }
 
-#[derive(Debug, Clone, Default)]
-pub struct Course {
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Timeline {
     /// Every tick with an event until there are too many, and then ever fewer of them.
     pub samples: Vec<Sample>,
     pub finished: bool,
@@ -36,7 +35,7 @@ pub struct Course {
     next_stop: Tick,
 }
 
-impl Course {
+impl Timeline {
     /// The tick through which to run before the next [`Self::note`].
     pub(super) fn next_stop(&self) -> Tick {
         self.next_stop
@@ -67,57 +66,37 @@ impl Course {
         let later = self.samples.partition_point(|sample| sample.tick <= tick);
         later.checked_sub(1).map_or_else(Sample::default, |at| self.samples[at])
     }
-
-    /// For the trip from a worker.
-    pub fn to_words(&self) -> Vec<u64> {
-        let words =
-            |sample: &Sample| [sample.tick, sample.messages].into_iter().chain(sample.by_phase);
-        self.samples.iter().flat_map(words).collect()
-    }
-
-    pub fn from_words(words: &[u64]) -> Self {
-        let sample = |words: &[u64]| Sample {
-            tick: words[0],
-            messages: words[1],
-            by_phase: std::array::from_fn(|phase| words[2 + phase]),
-        };
-        Self {
-            samples: words.chunks(Sample::WORDS).map(sample).collect(),
-            finished: true,
-            ..Self::default()
-        }
-    }
 }
 
-/// Takes the course of a run that nobody watches, in slices.
-pub struct Surveyor {
-    pub course: Course,
+/// Records the timeline of a run that nobody watches, in slices.
+pub struct TimelineRecorder {
+    pub timeline: Timeline,
     run: Box<dyn Run>,
 }
 
-impl Surveyor {
+impl TimelineRecorder {
     pub fn new(scenario: &Scenario) -> Self {
-        Self { course: Course::default(), run: scenario.setup().simulate(scenario.instance()) }
+        Self { timeline: Timeline::default(), run: scenario.setup().simulate(scenario.instance()) }
     }
 
     /// Handles about `budget` more messages, and says whether the run is over.
     pub fn advance(&mut self, budget: u64) -> bool {
         let (begun, mut stops) = (self.messages(), 0);
-        while !self.course.finished && self.messages() - begun + stops < budget {
-            let halt = self.run.advance(self.course.next_stop(), budget);
+        while !self.timeline.finished && self.messages() - begun + stops < budget {
+            let halt = self.run.advance(self.timeline.next_stop(), budget);
             if halt == Halt::OutOfBudget {
                 break;
             }
             let counts = self.run.counts();
             let sent_now =
-                self.course.samples.last().is_none_or(|last| last.messages < counts.messages);
+                self.timeline.samples.last().is_none_or(|last| last.messages < counts.messages);
             // The clock may have run on to a timer that nobody awaited.
             let all_arrived = halt == Halt::Finished && counts.lost == 0 && !self.run.cut_short();
             let last_event = if sent_now && !all_arrived { self.run.now() } else { counts.time };
-            self.course.note(&*self.run, halt, Some(last_event));
+            self.timeline.note(&*self.run, halt, Some(last_event));
             stops += 8;
         }
-        self.course.finished
+        self.timeline.finished
     }
 
     pub fn messages(&self) -> u64 {

@@ -140,7 +140,8 @@ fn batches_may_be_cut_sliced_and_merged_in_any_way() {
             let batch = Batch { trials, extra, first, count: end - first };
             let mut runner = Runner::new(&scenario, batch).unwrap();
             while !runner.advance(1 + dice.below(40) as u64) {}
-            merged.absorb(&Tally::from_words(&runner.tally.to_words()));
+            let sent = serde_json::to_string(&runner.tally).unwrap();
+            merged.absorb(&serde_json::from_str(&sent).unwrap());
             end = first;
         }
         assert_eq!(merged, whole, "{scenario:?}");

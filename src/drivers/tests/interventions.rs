@@ -2,7 +2,7 @@
 
 use super::playback::watched;
 use crate::Scenario;
-use crate::drivers::playback::{Act, Playback};
+use crate::drivers::playback::{Intervention, Playback};
 use crate::engine::{Cause, Event, Flight, Target};
 use crate::scenario::Position;
 use crate::tests::support::{Dice, events, refused, scenario};
@@ -21,7 +21,7 @@ fn past(playback: &Playback, before: u64) -> Vec<Event> {
     events(&playback.scenario).into_iter().take_while(|e| e.tick < before).filter(felt).collect()
 }
 
-fn check_effect(before: &Playback, act: Act, after: &Scenario) {
+fn check_effect(before: &Playback, act: Intervention, after: &Scenario) {
     let Position { ticks, events: into_tick } = before.cursor.position;
     let (now, future) = (ticks + u64::from(into_tick > 0), events(after));
     let arrivals = || future.iter().filter_map(flight);
@@ -31,19 +31,21 @@ fn check_effect(before: &Playback, act: Act, after: &Scenario) {
         |part| after.instance().faults.during(part, now, now).is_some() != before.is_down(part);
     let cut_short = future.last().is_some_and(|last| last.sent.end > after.setup().limit);
     let happened = match act {
-        Act::Crash(node) => toggled(Target::Node(node)),
-        Act::Cut(a, b) => toggled(Target::link(a, b)),
-        Act::Start(node) => after.instance().wakes(after.setup()).any(|wake| wake == (node, now)),
+        Intervention::Crash(node) => toggled(Target::Node(node)),
+        Intervention::Cut(a, b) => toggled(Target::link(a, b)),
+        Intervention::Start(node) => {
+            after.instance().wakes(after.setup()).any(|wake| wake == (node, now))
+        }
         _ if cut_short => true,
-        Act::Drop(number) => fate(number).unwrap().stamp.lost,
-        Act::Hold(number) => fate(number).unwrap().arrival > was(number).unwrap().arrival,
-        Act::Deliver(number) => {
+        Intervention::Drop(number) => fate(number).unwrap().stamp.lost,
+        Intervention::Hold(number) => fate(number).unwrap().arrival > was(number).unwrap().arrival,
+        Intervention::Deliver(number) => {
             let rivals = |other: &Flight| !other.stamp.lost && was(other.stamp.number).is_some();
             let arrival = fate(number).unwrap().arrival;
             arrivals().filter(rivals).all(|f| f.stamp.number == number || f.arrival > arrival)
                 && after.step() == Position::after(arrival)
         }
-        Act::Depose(_) => unreachable!("it changes the past"),
+        Intervention::Depose(_) => unreachable!("it changes the past"),
     };
     assert!(happened, "{act:?} on {:?} gave {after:?}", before.scenario);
 }
@@ -63,12 +65,12 @@ fn a_series_of_acts_never_changes_the_past() {
             let number = message.map_or(0, |flight| flight.stamp.number);
             let kind = dice.below(6);
             let act = [
-                Act::Crash(node),
-                Act::Cut(node, setup.topology.neighbours(node).next().unwrap()),
-                Act::Start(node),
-                Act::Drop(number),
-                Act::Hold(number),
-                Act::Deliver(number),
+                Intervention::Crash(node),
+                Intervention::Cut(node, setup.topology.neighbours(node).next().unwrap()),
+                Intervention::Start(node),
+                Intervention::Drop(number),
+                Intervention::Hold(number),
+                Intervention::Deliver(number),
             ][kind];
             if kind == 2 && (setup.everyone_starts() || here.is_listed_starter(node)) {
                 continue;
@@ -89,7 +91,7 @@ fn a_series_of_acts_never_changes_the_past() {
 fn dropping_a_held_message_leaves_those_behind_it_waiting() {
     // Message 2, label 1, is held on the link that label 3 takes next.
     let here = status(&scenario("labels=3,1,2&schedule=2@9&step=5"));
-    let after = here.after(Act::Drop(2)).unwrap();
+    let after = here.after(Intervention::Drop(2)).unwrap();
     assert_eq!(past(&here, 6), past(&status(&after), 6));
     assert_eq!(crate::run(&after).time, 10);
 }
@@ -97,23 +99,25 @@ fn dropping_a_held_message_leaves_those_behind_it_waiting() {
 #[test]
 fn starters_and_the_deposed_node_are_toggled() {
     let after = |link: &str, act| status(&scenario(link)).after(act).unwrap();
-    let alone = after("step=3", Act::Start(2));
+    let alone = after("step=3", Intervention::Start(2));
     assert_eq!((alone.get("starters"), alone.step()), (Some("2"), Position::START));
-    assert_eq!(after("starters=1,2", Act::Start(1)).get("starters"), Some("2"));
+    assert_eq!(after("starters=1,2", Intervention::Start(1)).get("starters"), Some("2"));
     let cube = "algorithm=refai-hypercube&deposed=3";
-    assert_eq!(after(cube, Act::Depose(5)).instance().deposed, Some(5));
-    assert_eq!(after(cube, Act::Depose(3)).instance().deposed, None);
+    assert_eq!(after(cube, Intervention::Depose(5)).instance().deposed, Some(5));
+    assert_eq!(after(cube, Intervention::Depose(3)).instance().deposed, None);
 }
 
 #[test]
 fn an_act_that_cannot_be_done_says_why() {
     let here = status(&scenario("labels=3,1,2,4&starters=0&step=0"));
-    assert!(here.after(Act::Start(0)).unwrap_err().message.contains("only starter"));
-    assert!(here.after(Act::Drop(9)).unwrap_err().message.contains("no longer"));
-    refused(here.after(Act::Crash(99)), "faults", "no node", "crash");
-    refused(here.after(Act::Cut(0, 2)), "faults", "no link", "cut");
-    refused(here.after(Act::Depose(1)), "deposed", "no such setting", "depose");
+    assert!(here.after(Intervention::Start(0)).unwrap_err().message.contains("only starter"));
+    assert!(here.after(Intervention::Drop(9)).unwrap_err().message.contains("no longer"));
+    refused(here.after(Intervention::Crash(99)), "faults", "no node", "crash");
+    refused(here.after(Intervention::Cut(0, 2)), "faults", "no link", "cut");
+    refused(here.after(Intervention::Depose(1)), "deposed", "no such setting", "depose");
     let queued = status(&scenario("labels=3,1,2&schedule=2@9&step=5"));
     let last = queued.cursor.run.in_flight().iter().map(|flight| flight.stamp.number).max();
-    assert!(queued.after(Act::Deliver(last.unwrap())).unwrap_err().message.contains("FIFO"));
+    assert!(
+        queued.after(Intervention::Deliver(last.unwrap())).unwrap_err().message.contains("FIFO")
+    );
 }

@@ -21,7 +21,7 @@ fn a_checkpoint_is_charged_for_what_its_nodes_keep_on_the_heap() {
         let keys = "algorithm=korach-rotem-santoro&topology=ring:400&k=400";
         let ring = scenario(&format!("{keys}&announce={announce}"));
         let mut playback = Playback::new(&ring);
-        while !playback.survey(100_000) {}
+        while !playback.run_ahead(100_000) {}
         playback.seek(Position::END);
         assert!(playback.cursor.bytes() > 400 * 400 * 4 + size_of_val(playback.cursor.recent()));
         assert!(playback.checkpoint_bytes() <= 32 << 20);
@@ -33,7 +33,7 @@ fn the_end_is_the_same_whether_it_is_replayed_or_taken_from_the_survey() {
     // Its ticks are long, so the last checkpoint lies far from the end.
     let star = scenario("algorithm=echo-extinction&topology=star:500&labels=ascending");
     let [mut leaping, mut walking] = [(); 2].map(|()| Playback::new(&star));
-    while !(leaping.survey(100_000) & walking.survey(100_000)) {}
+    while !(leaping.run_ahead(100_000) & walking.run_ahead(100_000)) {}
     let mut near = walking.horizon();
     near.ticks -= 1;
     walking.seek(near);

@@ -1,7 +1,7 @@
 //! However a viewer moves through a run, each moment is as one straight run has it.
 
 use crate::algorithms::ALGORITHMS;
-use crate::drivers::playback::{Course, Playback, Surveyor};
+use crate::drivers::playback::{Playback, Timeline, TimelineRecorder};
 use crate::engine::{Cause, Event, Flight};
 use crate::scenario::Position;
 use crate::tests::support::{Dice, events, refused, scenario};
@@ -11,7 +11,7 @@ use crate::{Scenario, run};
 
 pub fn watched(scenario: &Scenario) -> Watch {
     let mut watch = Watch::new(scenario).unwrap_or_else(|error| panic!("{scenario:?}: {error}"));
-    while !watch.is_surveyed() {
+    while !watch.is_complete() {
         watch.work(997);
     }
     watch
@@ -153,8 +153,8 @@ fn a_link_s_step_is_kept_until_the_survey_reaches_it() {
 #[test]
 fn memory_stays_bounded_on_the_worst_ring_that_is_animated() {
     let mut playback = Playback::new(&scenario("topology=ring:4096&labels=descending"));
-    while !playback.survey(100_000) {
-        assert!(playback.checkpoint_bytes() <= 33 << 20 && playback.course.samples.len() <= 1025);
+    while !playback.run_ahead(100_000) {
+        assert!(playback.checkpoint_bytes() <= 33 << 20 && playback.timeline.samples.len() <= 1025);
     }
     playback.seek(Position::after(2000));
     assert_eq!(playback.cursor.run.counts().messages, (4096 - 2000..=4096).sum::<u64>());
@@ -166,16 +166,17 @@ fn a_survey_without_watching_agrees_with_the_run() {
     let mut dice = Dice::new(4);
     let long = scenario("topology=ring:3000&delay=uniform:1-3");
     for scenario in (0..300).map(|_| dice.scenario()).chain([long]) {
-        let (mut surveyor, all) = (Surveyor::new(&scenario), events(&scenario));
-        while !surveyor.advance(1 + u64::from(scenario.seed() % 50)) {}
-        assert_eq!(surveyor.report(), run(&scenario), "{scenario:?}");
-        let course = Course::from_words(&surveyor.course.to_words());
-        for sample in &course.samples {
+        let (mut recorder, all) = (TimelineRecorder::new(&scenario), events(&scenario));
+        while !recorder.advance(1 + u64::from(scenario.seed() % 50)) {}
+        assert_eq!(recorder.report(), run(&scenario), "{scenario:?}");
+        let sent = serde_json::to_string(&recorder.timeline).unwrap();
+        let timeline: Timeline = serde_json::from_str(&sent).unwrap();
+        for sample in &timeline.samples {
             let past = &all[..count_at(&all, Position::after(sample.tick))];
             let sent = past.last().map_or(0, |last| last.sent.end - 1);
             assert_eq!(sample.messages, sent, "{scenario:?} at {}", sample.tick);
         }
-        assert_eq!(course.at(u64::MAX).messages, surveyor.messages(), "{scenario:?}");
+        assert_eq!(timeline.at(u64::MAX).messages, recorder.messages(), "{scenario:?}");
     }
 }
 

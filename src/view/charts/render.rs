@@ -29,12 +29,12 @@ fn zoomed(at: Point) -> Pixel {
 }
 
 /// Drawing into a string cannot fail, so results are dropped.
-struct Fields<'a, 'b> {
+struct Painter<'a, 'b> {
     area: &'a DrawingArea<SVGBackend<'b>, Shift>,
     palette: &'a Palette,
 }
 
-impl Fields<'_, '_> {
+impl Painter<'_, '_> {
     fn line(&self, points: Vec<Pixel>, colour: Colour, width: f64) {
         _ = self.area.draw(&PathElement::new(points, ink(colour, width)));
     }
@@ -93,7 +93,7 @@ impl Chart {
         let backend =
             SVGBackend::with_string(&mut drawn, (width.max(1) as u32, height.max(1) as u32));
         let area = backend.into_drawing_area();
-        let fields = Fields { area: &area, palette };
+        let painter = Painter { area: &area, palette };
         let small = Type::plain(font, palette.muted);
 
         let (top, legend_height) = (2.2 * font, self.legend(None, size, font));
@@ -116,7 +116,7 @@ impl Chart {
 
         for (value, label) in y_ticks {
             let at = (self.x.range.start, value);
-            fields.line(
+            painter.line(
                 vec![pixel(&at), (x1, pixel(&at).1)],
                 palette.tint(palette.line, 0.22),
                 1.0,
@@ -126,7 +126,7 @@ impl Chart {
         }
         for (value, label) in self.x.ticks(((right - left) / (4.6 * font)) as usize) {
             let at = (value, self.y.range.start);
-            fields.line(vec![pixel(&at), (pixel(&at).0, y0 + 40)], palette.line, 1.0);
+            painter.line(vec![pixel(&at), (pixel(&at).0, y0 + 40)], palette.line, 1.0);
             words.text(label, point(on_page(&at).x, bottom + font), small);
         }
         words.text(&self.x.title, point((left + right) / 2.0, bottom + 2.3 * font), small);
@@ -135,21 +135,21 @@ impl Chart {
         for series in &self.series {
             for &(x, (low, high), thick) in &series.whiskers {
                 let (ends, cap) = ([pixel(&(x, low)), pixel(&(x, high))], 35);
-                fields.line(ends.into(), series.colour, if thick { 4.0 } else { 1.0 });
+                painter.line(ends.into(), series.colour, if thick { 4.0 } else { 1.0 });
                 let caps = ends
                     .into_iter()
                     .zip([low, high])
                     .filter(|end| !thick && self.y.contains(end.1));
                 caps.for_each(|((x, y), _)| {
-                    fields.line(vec![(x - cap, y), (x + cap, y)], series.colour, 1.5)
+                    painter.line(vec![(x - cap, y), (x + cap, y)], series.colour, 1.5)
                 });
             }
             let bar = if let Style::Bars(width) = series.style { width } else { 0.0 };
             let half_bar = (pixel(&(self.x.range.start + 0.45 * bar, 1.0)).0 - x0).max(4);
-            fields.series(series, self.clipped(series).iter().map(pixel).collect(), y0, half_bar);
+            painter.series(series, self.clipped(series).iter().map(pixel).collect(), y0, half_bar);
         }
-        fields.line(vec![(x0, y1), (x0, y0), (x1, y0)], palette.line, 1.0);
-        self.legend(Some((&fields, &mut words, size.y - legend_height)), size, font);
+        painter.line(vec![(x0, y1), (x0, y0), (x1, y0)], palette.line, 1.0);
+        self.legend(Some((&painter, &mut words, size.y - legend_height)), size, font);
         for spot in self.spots.iter().filter(|spot| self.x.contains(spot.x)) {
             let Point { x, y } = on_page(&(spot.x, spot.y));
             spots.push(Spot { x, y, ..spot.clone() });
@@ -187,7 +187,7 @@ impl Chart {
     /// Lays the legend out in rows, draws it if asked, and returns its height.
     fn legend(
         &self,
-        mut onto: Option<(&Fields, &mut Picture, f64)>,
+        mut onto: Option<(&Painter, &mut Picture, f64)>,
         size: Point,
         font: f64,
     ) -> f64 {
@@ -198,7 +198,7 @@ impl Chart {
             if at.x > 4.0 && at.x + wide > size.x + font {
                 at = point(4.0, at.y + 1.45 * font);
             }
-            if let Some((fields, words, top)) = &mut onto {
+            if let Some((painter, words, top)) = &mut onto {
                 let start = at + point(0.0, *top);
                 let sample = |x: f64, y: f64| zoomed(start + point(x, y));
                 let points = match series.style {
@@ -207,8 +207,8 @@ impl Chart {
                     Style::Area => vec![sample(4.0, -5.0), sample(20.0, -5.0)],
                     _ => vec![sample(0.0, 0.0), sample(24.0, 0.0)],
                 };
-                fields.series(series, points, sample(0.0, 5.0).1, 80);
-                let style = Type::plain(font_that_fits, fields.palette.ink).left();
+                painter.series(series, points, sample(0.0, 5.0).1, 80);
+                let style = Type::plain(font_that_fits, painter.palette.ink).left();
                 words.text(&series.name, start + point(30.0, 0.0), style);
             }
             at.x += wide;

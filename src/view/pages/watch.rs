@@ -1,7 +1,7 @@
 //! The Watch view's model: one to four runs on one clock, and everything said about them.
 
 use super::watch_chart;
-use crate::drivers::playback::{Baseline, Course, Playback, Sample, is_animated};
+use crate::drivers::playback::{Baseline, Playback, Sample, Timeline, is_animated};
 use crate::engine::Flight;
 use crate::scenario::Position;
 use crate::view::charts::Chart;
@@ -21,17 +21,17 @@ const STORY_LINES: usize = 40;
 /// One algorithm's run.
 pub struct Lane {
     pub scenario: Scenario,
-    /// `None` for a network too large to animate, whose course is worked out elsewhere.
+    /// `None` for a network too large to animate, whose timeline is worked out elsewhere.
     pub playback: Option<Playback>,
-    pub adopted: Course,
+    pub counted: Timeline,
     pub stage: Option<Stage>,
     /// The messages under way at the cursor.
     pub flights: Vec<Flight>,
 }
 
 impl Lane {
-    pub fn course(&self) -> &Course {
-        self.playback.as_ref().map_or(&self.adopted, |playback| &playback.course)
+    pub fn timeline(&self) -> &Timeline {
+        self.playback.as_ref().map_or(&self.counted, |playback| &playback.timeline)
     }
 
     /// The counts at `position`, which the playback stands at if there is one.
@@ -41,7 +41,7 @@ impl Lane {
                 &*playback.cursor.run,
                 tick.unwrap_or(0).max(playback.cursor.last_tick().unwrap_or(0)),
             ),
-            (None, Some(tick)) => Sample { tick, ..self.adopted.at(tick) },
+            (None, Some(tick)) => Sample { tick, ..self.counted.at(tick) },
             (None, None) => Sample::default(),
         }
     }
@@ -107,7 +107,7 @@ impl Watch {
         let lane = |scenario: Scenario| Lane {
             playback: is_animated(scenario.setup()).then(|| Playback::new(&scenario)),
             scenario,
-            adopted: Course::default(),
+            counted: Timeline::default(),
             stage: None,
             flights: Vec::new(),
         };
@@ -120,18 +120,18 @@ impl Watch {
         })
     }
 
-    pub fn is_surveyed(&self) -> bool {
-        self.lanes.iter().all(|lane| lane.course().finished)
+    pub fn is_complete(&self) -> bool {
+        self.lanes.iter().all(|lane| lane.timeline().finished)
     }
 
     /// Does about `budget` events of background work, and says whether there is none left.
     pub fn work(&mut self, budget: u64) -> bool {
         let mut done = true;
         for playback in self.lanes.iter_mut().filter_map(|lane| lane.playback.as_mut()) {
-            done &= playback.survey(budget);
+            done &= playback.run_ahead(budget);
         }
         let counted = self.lanes[0].playback.as_ref().is_none_or(|own| own.reaches(self.wanted));
-        let reached = self.is_surveyed() || (self.wanted <= self.horizon() && counted);
+        let reached = self.is_complete() || (self.wanted <= self.horizon() && counted);
         if self.position < self.wanted && reached {
             self.seek(self.wanted);
         }
@@ -140,9 +140,9 @@ impl Watch {
 
     /// As far as every run is known.
     fn horizon(&self) -> Position {
-        let horizon = |lane: &Lane| lane.course().horizon();
+        let horizon = |lane: &Lane| lane.timeline().horizon();
         let unfinished =
-            self.lanes.iter().filter(|lane| !lane.course().finished).map(horizon).min();
+            self.lanes.iter().filter(|lane| !lane.timeline().finished).map(horizon).min();
         unfinished.or_else(|| self.lanes.iter().map(horizon).max()).unwrap_or_default()
     }
 
@@ -159,7 +159,7 @@ impl Watch {
             }
             lane.flights = playback.cursor.run.in_flight();
         }
-        if self.is_surveyed() || target == self.wanted {
+        if self.is_complete() || target == self.wanted {
             self.wanted = self.position;
         }
     }
@@ -193,7 +193,7 @@ impl Watch {
     }
 
     pub fn is_at_end(&self) -> bool {
-        self.is_surveyed() && self.position >= self.horizon()
+        self.is_complete() && self.position >= self.horizon()
     }
 
     pub fn report(&self, lane: usize) -> Option<&Report> {
@@ -210,7 +210,7 @@ impl Watch {
             name: lane.scenario.setup().spec().name.into(),
             messages: lane.sample(self.position).messages as f64,
             phase: narration::phases(&lane.flights, lane.scenario.setup()),
-            at_end: lane.course().finished && self.position >= lane.course().horizon(),
+            at_end: lane.timeline().finished && self.position >= lane.timeline().horizon(),
         };
         let last_tick = (self.horizon().ticks.max(1) - 1) as f64;
         let delay = self.lanes[0].scenario.setup().delay;
@@ -219,7 +219,7 @@ impl Watch {
             step: self.step().to_string(),
             clock: self.clock(),
             last_tick,
-            surveyed: self.is_surveyed(),
+            surveyed: self.is_complete(),
             at_end: self.is_at_end(),
             // A hop a second at first, when most happens. A long run then speeds up.
             pace: hop.max((last_tick / 30.0).min(self.clock() / 3.0)),
@@ -240,7 +240,7 @@ impl Watch {
         if let (Some(events @ [_, _, ..]), 0) = (ticks.next_back(), self.position.events)
             && (whole || ticks.next().is_some())
         {
-            status.tally = narration::tally(events);
+            status.tally = narration::tick_summary(events);
         }
         let this_tick =
             told.iter().rev().take_while(|event| Some(event.tick) == cursor.last_tick());

@@ -18,10 +18,10 @@ fn staircase(lane: &Lane, position: Position, count: &dyn Fn(&Sample) -> u64) ->
         return Vec::new();
     }
     let mut now = lane.sample(position);
-    now.tick = now.tick.min(lane.course().horizon().ticks.max(1) - 1);
-    let past = lane.course().samples.iter().take_while(|sample| sample.tick < now.tick);
+    now.tick = now.tick.min(lane.timeline().horizon().ticks.max(1) - 1);
+    let past = lane.timeline().samples.iter().take_while(|sample| sample.tick < now.tick);
     let (mut points, mut level) = (Vec::new(), 0.0);
-    let steps = lane.course().samples.len() <= 200;
+    let steps = lane.timeline().samples.len() <= 200;
     for sample in past.chain([&now]) {
         points.extend(steps.then_some((sample.tick as f64, level)));
         level = count(sample) as f64;
@@ -31,7 +31,7 @@ fn staircase(lane: &Lane, position: Position, count: &dyn Fn(&Sample) -> u64) ->
 }
 
 pub fn chart(watch: &Watch, palette: &Palette) -> Chart {
-    let last = |lane: &Lane| lane.course().samples.last().copied().unwrap_or_default();
+    let last = |lane: &Lane| lane.timeline().samples.last().copied().unwrap_or_default();
     let mut ticks = watch.lanes.iter().map(|lane| last(lane).tick).max().unwrap_or(0) as f64;
     let mut most = watch.lanes.iter().map(|lane| last(lane).messages).max().unwrap_or(0) as f64;
     let mut series = Vec::new();

@@ -1,6 +1,6 @@
 //! A node, message or link that the viewer has picked: what it holds, and what can be done to it.
 
-use crate::drivers::playback::{Act, Playback};
+use crate::drivers::playback::{Intervention, Playback};
 use crate::engine::{Flight, Target as FaultTarget};
 use crate::view::narration;
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ pub enum Target {
 pub struct Inspection {
     pub title: String,
     pub rows: Vec<(String, String)>,
-    pub acts: Vec<(String, Act)>,
+    pub acts: Vec<(String, Intervention)>,
 }
 
 /// `None` if the target is gone.
@@ -29,7 +29,7 @@ pub fn inspect(playback: &Playback, flights: &[Flight], target: Target) -> Optio
     let (run, setup) = (&*playback.cursor.run, playback.scenario.setup());
     let cut = |a: u32, b: u32| {
         let verb = if playback.is_down(FaultTarget::link(a, b)) { "Mend" } else { "Cut" };
-        (format!("{verb} link to #{b}"), Act::Cut(a, b))
+        (format!("{verb} link to #{b}"), Intervention::Cut(a, b))
     };
     Some(match target {
         Target::Node(node) if node < setup.nodes() => {
@@ -44,26 +44,26 @@ pub fn inspect(playback: &Playback, flights: &[Flight], target: Target) -> Optio
                 if deposed { "Not the deposed leader" } else { "Make it the deposed leader" };
             let crash = if playback.is_down(FaultTarget::Node(node)) { "Recover" } else { "Crash" };
             let mut acts = Vec::new();
-            acts.extend((!deposed).then_some((start, Act::Start(node))));
-            acts.extend(setup.spec().deposes.then(|| (depose.into(), Act::Depose(node))));
-            acts.push((crash.into(), Act::Crash(node)));
+            acts.extend((!deposed).then_some((start, Intervention::Start(node))));
+            acts.extend(setup.spec().deposes.then(|| (depose.into(), Intervention::Depose(node))));
+            acts.push((crash.into(), Intervention::Crash(node)));
             acts.extend(
                 setup.topology.neighbours(node).take(MOST_LINKS_OFFERED).map(|far| cut(node, far)),
             );
-            let rows = narration::node_sheet(node, run, playback.cursor.last_tick());
+            let rows = narration::node_fields(node, run, playback.cursor.last_tick());
             Inspection { title: format!("Node #{node}"), rows, acts }
         }
         Target::Message(number) => {
             let flight = flights.iter().find(|flight| flight.stamp.number == number)?;
             let acts = [
-                ("Deliver next", Act::Deliver(number)),
-                ("Hold back", Act::Hold(number)),
-                ("Drop", Act::Drop(number)),
+                ("Deliver next", Intervention::Deliver(number)),
+                ("Hold back", Intervention::Hold(number)),
+                ("Drop", Intervention::Drop(number)),
             ];
             let acts = acts.into_iter().filter(|_| !flight.stamp.lost);
             Inspection {
                 title: format!("Message {number}"),
-                rows: narration::message_sheet(flight, run),
+                rows: narration::message_fields(flight, run),
                 acts: acts.map(|(name, act)| (name.into(), act)).collect(),
             }
         }

@@ -2,13 +2,12 @@
 
 use super::glyphs::{self, Chip, LEGIBLE};
 use super::legend::axis_colour;
-use super::network::is_one_way;
 use crate::drivers::playback::Cursor;
 use crate::engine::network::ports::TwoWayRing;
 use crate::engine::{Cause, Flight, Kind, Look, Tag, Target, Topology};
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, point};
-use crate::view::layout::{Layout, Plan, Track};
+use crate::view::layout::{Layout, Plan, Track, is_one_way};
 use crate::view::narration::tag_text;
 use rustc_hash::FxHashMap;
 
@@ -18,7 +17,7 @@ const MOST_CHIPS_AMONG_SPECKS: usize = 16;
 const MOST_LIT: usize = 100;
 pub const LOOKS: [Look; 4] = [Look::Reply, Look::Election, Look::Leader, Look::Detour];
 
-pub struct Traffic<'a> {
+pub struct Messages<'a> {
     layout: &'a Layout,
     cursor: &'a Cursor,
     palette: &'a Palette,
@@ -30,7 +29,7 @@ pub struct Traffic<'a> {
     pub height: f64,
 }
 
-impl<'a> Traffic<'a> {
+impl<'a> Messages<'a> {
     pub fn new(layout: &'a Layout, cursor: &'a Cursor, clock: f64, palette: &'a Palette) -> Self {
         let mid_tick = cursor.position.events > 0;
         let clock = if mid_tick { cursor.position.ticks as f64 } else { clock };
@@ -127,7 +126,7 @@ impl<'a> Traffic<'a> {
     }
 
     /// Draws the messages, and returns where those with a chip are.
-    pub fn messages(&self, picture: &mut Picture, flights: &[Flight]) -> Vec<(Point, u64)> {
+    pub fn draw(&self, picture: &mut Picture, flights: &[Flight]) -> Vec<(Point, u64)> {
         let most = if self.layout.radius >= LEGIBLE { MOST_CHIPS } else { MOST_CHIPS_AMONG_SPECKS };
         if flights.len() > most {
             self.specks(picture, flights);

@@ -4,13 +4,13 @@
 use super::glyphs::{self, LEGIBLE, ROLES};
 use super::inspect::Target;
 use super::legend::{Legend, axis_colour};
-use super::messages::Traffic;
+use super::messages::Messages;
 use crate::drivers::playback::{Cursor, Playback};
-use crate::engine::{Belief, Flight, NodeId, Setup, Tag, Target as FaultTarget, Topology, Winner};
+use crate::engine::{Belief, Flight, NodeId, Tag, Target as FaultTarget, Topology, Winner};
 use crate::text::counted;
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point};
-use crate::view::layout::{Camera, Layout, Plan};
+use crate::view::layout::{Camera, Layout, Plan, is_one_way};
 use crate::view::narration::{role_name, tag_text};
 
 pub struct Stage {
@@ -21,10 +21,6 @@ pub struct Stage {
     legend: Legend,
     /// Where each message was last drawn.
     chips: Vec<(Point, u64)>,
-}
-
-pub fn is_one_way(setup: &Setup) -> bool {
-    setup.spec().direction == "clockwise"
 }
 
 impl Stage {
@@ -105,21 +101,23 @@ impl Stage {
         selected: Option<Target>,
     ) -> Picture {
         let mut picture = Picture::default();
-        let traffic = Traffic::new(&self.layout, &playback.cursor, clock, self.palette);
-        traffic.light_links(&mut picture, flights);
-        traffic.detours(&mut picture, flights);
+        let messages = Messages::new(&self.layout, &playback.cursor, clock, self.palette);
+        messages.light_links(&mut picture, flights);
+        messages.detours(&mut picture, flights);
         self.cuts(&mut picture, playback);
         self.nodes(&mut picture, &playback.cursor);
-        self.tally(&mut picture, &playback.cursor);
-        self.chips = traffic.messages(&mut picture, flights);
+        self.message_count(&mut picture, &playback.cursor);
+        self.chips = messages.draw(&mut picture, flights);
 
         let ring = match selected {
             Some(Target::Node(node)) => {
                 Some((self.layout.at(node), 1.35 * self.layout.radius + 3.0))
             }
-            Some(Target::Message(number)) => {
-                self.chips.iter().find(|chip| chip.1 == number).map(|chip| (chip.0, traffic.height))
-            }
+            Some(Target::Message(number)) => self
+                .chips
+                .iter()
+                .find(|chip| chip.1 == number)
+                .map(|chip| (chip.0, messages.height)),
             _ => None,
         };
         let ring = ring.map(|(at, radius)| Shape::Circle(at, radius));
@@ -236,7 +234,7 @@ impl Stage {
     }
 
     /// The count, in the middle of a ring.
-    fn tally(&self, picture: &mut Picture, cursor: &Cursor) {
+    fn message_count(&self, picture: &mut Picture, cursor: &Cursor) {
         let Plan::Ring { centre, radius } = self.layout.plan else { return };
         if radius < 90.0 {
             return;

@@ -71,7 +71,7 @@ export class Player {
         this.listener.moved();
       };
       const result = await this.lab.host.pool.perform({ kind: "survey", scenario }, this.#life.signal, count);
-      const [report, course] = result as [Report, BigUint64Array];
+      const [report, course] = result as [Report, string];
       this.#life.signal.throwIfAborted();
       this.#adopted[lane] = report;
       this.counting[lane] = report.messages;

@@ -1,5 +1,5 @@
 // The networks on their canvases, and whatever the viewer picks in them.
-import type { Act, Target } from "../../../build/bindings.js";
+import type { Intervention, Target } from "../../../build/bindings.js";
 import { button, checkbox, fill, grouped, h, patch, setText } from "../../dom.js";
 import type { Lab } from "../../lab.js";
 import type { Player } from "./player.js";
@@ -124,7 +124,7 @@ export class Stage {
     this.#inspector.classList.toggle("low", own.y + down * own.height < all.y + all.height / 2);
   }
 
-  #act(act: Act): void {
+  #act(act: Intervention): void {
     const player = this.player();
     const resume = player?.playing;
     if (player && this.lab.open(() => player.watch.after(act)) && resume) this.player()?.play(true);
