@@ -18,7 +18,7 @@ import {
 } from "./tools.mjs";
 
 /** The modules of www/ whose types the package publishes. */
-const PUBLIC_TYPES = ["api"];
+const PUBLIC_TYPES = ["api", "types"];
 
 const { dev } = parseArgs({ options: { dev: { type: "boolean" } } }).values;
 process.chdir(root);
@@ -40,13 +40,17 @@ function compileEngine() {
 }
 
 /** Writes the JavaScript bindings and the gzipped wasm, unless they are already made from this file. */
-function bindEngine(wasm) {
+async function bindEngine(wasm) {
   const hash = createHash("sha256").update(readFileSync(wasm)).digest("hex");
   if (existsSync("build/engine.sha256") && read("build/engine.sha256") === hash) return;
   rmSync("build/engine.sha256", { force: true });
   const lean = ["--omit-default-module-path", "--remove-name-section", "--remove-producers-section"];
   sh(wasmBindgen(), ["--target", "web", ...lean, "--out-dir", "build", "--out-name", "bindings", wasm]);
-  const packed = gzipSync(readFileSync("build/bindings_bg.wasm"), { level: dev ? 1 : 9 });
+  const module = readFileSync("build/bindings_bg.wasm");
+  const engine = await import("../build/bindings.js");
+  await engine.default({ module_or_path: module });
+  writeFileSync("build/scenario.d.ts", engine.scenarioType());
+  const packed = gzipSync(module, { level: dev ? 1 : 9 });
   generate("wasm", JSON.stringify(packed.toString("base64")), "string");
   writeFileSync("build/engine.sha256", hash);
 }
@@ -57,7 +61,7 @@ function writeTypes() {
   tool("tsc", [...declarations, "--outDir", "build/types"]);
   for (const name of PUBLIC_TYPES) cpSync(`build/types/${name}.d.ts`, `dist/types/www/${name}.d.ts`);
   const libraries = ["dom", "esnext.disposable"].map((name) => `/// <reference lib="${name}" />\n`);
-  mkdirSync("dist/types/build", { recursive: true });
+  cpSync("build/scenario.d.ts", "dist/types/build/scenario.d.ts");
   writeFileSync("dist/types/build/bindings.d.ts", libraries.join("") + read("build/bindings.d.ts"));
   writeFileSync("dist/hustings.d.mts", `export * from "./types/www/api.js";\n`);
 }
@@ -81,12 +85,12 @@ function generate(name, value, type) {
   writeFileSync(`build/${name}.d.ts`, `declare const value: ${type};\nexport default value;\n`);
 }
 
-bindEngine(compileEngine());
+await bindEngine(compileEngine());
 // The bindings keep their instance in module state. Wrapped in a function, they can start afresh.
 const bindings = await bundle("build/bindings.js", "cjs");
 const factory = `() => { const module = {}; ${bindings}; return module.exports; }`;
 generate("fresh-bindings", factory, `() => typeof import("./bindings.js")`);
-generate("worker", JSON.stringify(await bundle("www/worker.ts", "iife")), "string");
+generate("worker", JSON.stringify(await bundle("www/engine/worker.ts", "iife")), "string");
 generate("style", JSON.stringify(await bundle("www/style/index.css", "esm")), "string");
 generate("shell", JSON.stringify(read("index.html")), "string");
 

@@ -1,47 +1,46 @@
-// The public API, for browsers and Node.
-import type { AlgorithmInfo, Explored, Report, Summary } from "../build/bindings.js";
-import { conduct } from "./engine/experiment.js";
+// The public API, for browsers and Node. Each function copies its arguments before it returns, and
+// rejects instead of throwing.
+import type { AlgorithmInfo, Exploration, Report, Summary } from "../build/bindings.js";
+import { copyOptions, copyScenario, refusal } from "./engine/arguments.js";
+import { runExperiment } from "./engine/experiment.js";
 import { type Engine, isTrap, Trap } from "./engine/instance.js";
 import { local, performHere, Pool } from "./engine/pool.js";
 import { cores } from "./engine/threads.js";
+import type { Scenario, ScenarioOrLink } from "./types.js";
 
-/** A list is an array, or the same text as in a link. */
-export type List = string | readonly (number | string)[];
+export type {
+  AlgorithmInfo,
+  Exploration,
+  Leader,
+  Mark,
+  Moments,
+  Phase,
+  Problem,
+  Report,
+  Summary,
+} from "../build/bindings.js";
+export type * from "./types.js";
 
-/** Every key is optional. docs/scenarios.md has the grammar. */
-export interface Scenario {
-  v?: number;
-  algorithm?: string;
-  topology?: string;
-  labels?: List;
-  elect?: "max" | "min";
-  starters?: List | number;
-  deposed?: number | "none" | "best";
-  delay?: string;
-  fifo?: boolean;
-  faults?: List;
-  announce?: boolean;
-  seed?: number;
-  limit?: number;
-  step?: number | string;
-  /** An algorithm's own keys, such as `k`, and those that say how a scenario is shown. */
-  [key: string]: List | number | boolean | undefined;
+/** An exploration without its runs. */
+export type Explored = Omit<Exploration, "counterexample" | "fewest" | "most">;
+
+export interface RunOptions {
+  signal?: AbortSignal;
 }
 
-export interface ExperimentOptions {
+export interface ExperimentOptions extends RunOptions {
   /** 1,000 by default. "all" runs every ring and coin toss once. */
   trials?: number | "all";
-  /** Node counts; by default, the scenario's own. */
+  /** Node counts. By default, the scenario's own. */
   sizes?: readonly number[];
-  /** 0 runs on the calling thread. By default, one for each core unless the work is slight. */
+  /** 0 runs on the calling thread. By default, one for each core, or 0 if there is little work. */
   workers?: number;
-  signal?: AbortSignal;
-  /** `fraction` is of the work, which is not the same for every trial. */
+  /** `done` and `total` count trials. `fraction` is of the work, since trials differ in size. */
   onProgress?(progress: { done: number; total: number; fraction: number }): void;
 }
 
-export interface ExploreOptions {
-  /** Partial-order reduction; on by default. */
+export interface ExploreOptions extends RunOptions {
+  /** Partial-order reduction. It is on by default. */
   reduce?: boolean;
   maxStates?: number;
   maxBytes?: number;
@@ -50,19 +49,15 @@ export interface ExploreOptions {
   /** Links that may fail, and nodes that may crash, at any moment. */
   failures?: number;
   crashes?: number;
-  signal?: AbortSignal;
   onProgress?(progress: { states: number; bytes: number }): void;
 }
 
-export interface Exploration extends Explored {
-  counterexample?: Scenario;
-  /** Runs with `minMessages` and `maxMessages`. */
-  fewest?: Scenario;
-  most?: Scenario;
-}
+type ProgressOf<Options extends { onProgress?(progress: never): void }> = Parameters<
+  NonNullable<Options["onProgress"]>
+>[0];
 
 /** Less work than this, in messages, is over before a worker could start. */
-const SLIGHT = 4e6;
+const LITTLE_WORK = 4e6;
 const MAX_WORKERS = 64;
 
 async function withEngine<T>(use: (engine: Engine) => T | Promise<T>): Promise<T> {
@@ -75,54 +70,57 @@ async function withEngine<T>(use: (engine: Engine) => T | Promise<T>): Promise<T
   }
 }
 
-export function algorithms(): Promise<AlgorithmInfo[]> {
+export async function algorithms(): Promise<AlgorithmInfo[]> {
   return withEngine((engine) => engine.algorithms());
 }
 
-/** Runs a scenario, given as keys or as a link, to its end. */
-export function run(
-  scenario: Scenario | string = {},
-  options: { signal?: AbortSignal } = {},
-): Promise<Report> {
-  return performHere({ kind: "run", scenario }, options.signal) as Promise<Report>;
+/** Runs a scenario to its end. */
+export async function run(scenario?: ScenarioOrLink, options?: RunOptions): Promise<Report> {
+  return performHere(
+    { kind: "run", scenario: copyScenario(scenario) },
+    copyOptions(["signal"], options).signal,
+  );
 }
 
 /** Gives "#v=1&…". */
-export function toLink(scenario: Scenario | string = {}): Promise<string> {
-  return withEngine((engine) => engine.toLink(scenario));
+export async function toLink(scenario?: ScenarioOrLink): Promise<string> {
+  const copy = copyScenario(scenario);
+  return withEngine((engine) => engine.toLink(copy));
 }
 
 /** Reads a whole address, or just its part from "#". */
-export function fromLink(text: string): Promise<Scenario> {
-  return withEngine((engine) => engine.toJson(text) as Scenario);
+export async function fromLink(link: string | URL): Promise<Scenario> {
+  if (link === undefined) throw refusal("link", link, "give a link.");
+  const copy = copyScenario(link);
+  return withEngine((engine) => engine.toJson(copy));
 }
 
 /** A fingerprint of every event of a run: equal digests mean the same run. */
-export function digest(
-  scenario: Scenario | string = {},
-  options: { signal?: AbortSignal } = {},
-): Promise<string> {
-  return performHere({ kind: "digest", scenario }, options.signal) as Promise<string>;
+export async function digest(scenario?: ScenarioOrLink, options?: RunOptions): Promise<string> {
+  return performHere(
+    { kind: "digest", scenario: copyScenario(scenario) },
+    copyOptions(["signal"], options).signal,
+  );
 }
 
 /** Runs many trials at each size. The numbers do not depend on `workers`. */
-export function experiment(
-  scenario: Scenario | string = {},
-  options: ExperimentOptions = {},
-): Promise<Summary[]> {
+export async function experiment(scenario?: ScenarioOrLink, options?: ExperimentOptions): Promise<Summary[]> {
+  const copy = copyScenario(scenario);
+  const known = ["trials", "sizes", "workers", "signal", "onProgress"];
+  const { signal, onProgress, keys } = copyOptions<ProgressOf<ExperimentOptions>>(known, options);
+  const { workers, ...forEngine } = keys;
+  if (workers !== undefined && !(/^\d+$/.test(workers) && Number(workers) <= MAX_WORKERS))
+    throw refusal("workers", workers, `use a whole number from 0 to ${MAX_WORKERS}.`);
   return withEngine(async (engine) => {
-    const { workers, signal, onProgress, ...rest } = options;
-    if (workers !== undefined && !(Number.isInteger(workers) && workers >= 0 && workers <= MAX_WORKERS)) {
-      const message = `workers=${workers}: use a whole number from 0 to ${MAX_WORKERS}.`;
-      throw Object.assign(new Error(message), { key: "workers" });
-    }
     const pool = new Pool();
-    const trials = engine.Experiment.withOptions(scenario, rest);
+    const trials = engine.Experiment.withOptions(copy, forEngine);
+    const report = (): void => {
+      const { done, total, fraction } = trials.progress();
+      onProgress?.({ done, total, fraction });
+    };
     try {
-      await conduct(trials, pool, workers ?? (trials.progress()[4] < SLIGHT ? 0 : cores()), signal, () => {
-        const [fraction, done, total] = trials.progress();
-        onProgress?.({ done, total, fraction });
-      });
+      const threads = Number(workers ?? (trials.progress().work < LITTLE_WORK ? 0 : cores()));
+      await runExperiment(trials, pool, threads, signal, report);
       return trials.summaries();
     } finally {
       pool.close();
@@ -132,11 +130,9 @@ export function experiment(
 }
 
 /** Tries every schedule of a scenario. */
-export function explore(
-  scenario: Scenario | string = {},
-  options: ExploreOptions = {},
-): Promise<Exploration> {
-  const { signal, onProgress, ...detail } = options;
-  const report = ([states = 0, bytes = 0]: Float64Array): void => onProgress?.({ states, bytes });
-  return performHere({ kind: "explore", scenario, detail }, signal, report) as Promise<Exploration>;
+export async function explore(scenario?: ScenarioOrLink, options?: ExploreOptions): Promise<Exploration> {
+  const known = ["reduce", "maxStates", "maxBytes", "vary", "failures", "crashes", "signal", "onProgress"];
+  const { signal, onProgress, keys } = copyOptions<ProgressOf<ExploreOptions>>(known, options);
+  const request = { kind: "explore", scenario: copyScenario(scenario), options: keys } as const;
+  return performHere(request, signal, ({ states, bytes }) => onProgress?.({ states, bytes }));
 }

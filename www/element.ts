@@ -1,66 +1,72 @@
 // <hustings-lab>: takes its scenario from its attributes or, with `page`, from the address.
 import type { Keys } from "../build/bindings.js";
 import style from "../build/style.js";
-import { fill, h, throttled } from "./dom.js";
+import { mount } from "./app.js";
+import { copyScenario } from "./engine/arguments.js";
 import { Slot } from "./engine/module.js";
 import { Pool } from "./engine/pool.js";
-import { Lab } from "./lab.js";
-import { Shell } from "./shell.js";
+import { Address, linkInAddress } from "./state/address.js";
+import { type Host, Lab } from "./state/lab.js";
+import { followVisibility } from "./state/visibility.js";
+import type { HustingsLabElement, Scenario, ScenarioOrLink } from "./types.js";
+import { Watching } from "./views/watch/model.js";
 
 const TRAPPED =
   "The engine stopped, most likely for lack of memory, and has been restarted. Your scenario is intact.";
 const TRAPPED_AGAIN = "The engine stopped twice on this scenario, most likely for lack of memory.";
-/** Milliseconds within which a second trap is blamed on the scenario itself. */
-const RELAPSE = 15_000;
-/** Attributes that are the host page's own business. */
+/** A second trap within this many milliseconds is blamed on the scenario itself. */
+const SECOND_TRAP = 15_000;
+/** Attributes that belong to the host page, and are not scenario keys. */
 const FOREIGN = /^(style|class|id|hidden|title|lang|dir|role|slot|tabindex|inert|data-.*|aria-.*)$/;
-const UNOPENED = "This scenario could not be opened. ";
 
-/** All elements share one instance, so all start again when it traps. */
+/** All elements share one instance of the engine, so all start again when it traps. */
 const shared = new Slot();
 const connected = new Set<HustingsLab>();
 let sheet: CSSStyleSheet | undefined;
 
-export class HustingsLab extends HTMLElement {
+export class HustingsLab extends HTMLElement implements HustingsLabElement {
   #root = this.attachShadow({ mode: "open" });
   #lab: Lab | undefined;
-  #shell: Shell | undefined;
   #life: AbortController | undefined;
-  /** The scenario, kept while the element is out of the page. */
-  #kept: Keys | undefined;
-  /** The attributes or address that were last read or written. */
-  #source: string | undefined;
+  /** Gives the scenario to open at the next start, unless the attributes or the address change first. */
+  #kept: { scenario(): Keys | string; source?: string } | undefined;
   #lastTrap = -Infinity;
-  #writeAddress = throttled(400, () => this.#publish());
 
-  /** The scenario on show, with its step. Setting it opens another. */
-  get scenario(): object | undefined {
-    return this.#lab?.keys && this.#lab.engine.toJson(this.#lab.keys);
+  get scenario(): Scenario | undefined {
+    return this.#lab?.isOpen ? this.#lab.engine.toJson(this.#lab.here) : undefined;
   }
 
-  set scenario(scenario: unknown) {
+  set scenario(given: ScenarioOrLink | undefined) {
+    // Copied now, since the engine may not have started. A refusal is shown when it has.
+    let scenario: () => Keys | string;
+    try {
+      const copy = copyScenario(given);
+      scenario = () => copy;
+    } catch (error) {
+      scenario = () => {
+        throw error;
+      };
+    }
     const lab = this.#lab;
-    if (lab) this.#openFromOutside(() => lab.engine.read(scenario));
-    else this.#kept = scenario as Keys;
+    if (lab) open(lab, () => lab.engine.read(scenario()));
+    else this.#kept = { scenario };
   }
 
   play(): void {
-    this.#shell?.play(true);
+    this.#lab?.use(Watching).play(true);
   }
 
   pause(): void {
-    this.#shell?.play(false);
+    this.#lab?.use(Watching).play(false);
   }
 
   connectedCallback(): void {
-    // A host's script may have set the property before this one defined the element.
-    if (Object.hasOwn(this, "scenario")) {
+    // A host's script may have set the property before this script defined the element.
+    if (Object.getOwnPropertyDescriptor(this, "scenario")) {
       const early = this.scenario;
       Reflect.deleteProperty(this, "scenario");
       this.scenario = early;
     }
-    if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(style);
-    this.#root.adoptedStyleSheets = [sheet];
     connected.add(this);
     void this.#start();
   }
@@ -71,50 +77,52 @@ export class HustingsLab extends HTMLElement {
   }
 
   #stop(): void {
+    const here = this.#lab?.isOpen && this.#lab.here;
+    if (here) this.#kept = { scenario: () => here, source: this.#source() };
     this.#life?.abort();
-    this.#writeAddress.cancel();
-    this.#kept = this.#lab?.keys ?? this.#kept;
-    this.#shell?.dispose();
-    this.#lab?.host.pool.close();
-    this.#lab = this.#shell = undefined;
+    this.#lab?.dispose();
+    this.#lab = undefined;
   }
 
   async #start(trapped = false): Promise<void> {
     const { signal } = (this.#life = new AbortController());
-    const instance = await shared.get().catch((error: Error) => {
-      const text = `Hustings cannot start here, since WebAssembly is unavailable or not allowed: ${error.message}`;
-      fill(this.#root as unknown as Element, h("p", { role: "alert" }, text));
-    });
+    const instance = await shared.get().catch((error: Error) => this.#cannotStart(error));
     if (!instance || signal.aborted) return;
+    if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(style);
+    this.#root.adoptedStyleSheets = [sheet];
+
     const isPage = this.hasAttribute("page");
-    const lab = new Lab(instance.engine, {
+    const lab = (this.#lab = new Lab(instance.engine, {
       pool: new Pool(),
       isPage,
-      changed: (onlyStep) => lab.attempt(() => this.#changed(onlyStep)),
-      visited: () => shell.element.scrollTo(0, 0),
-      trapped: () => signal.aborted || this.#restartAll(),
-      say: (text, kind) => {
-        shell.say(text, kind);
-        if (kind === "error") this.#emit("error", { message: text });
-      },
-      emit: (type, detail) => this.#emit(type, detail),
-    });
-    const shell = new Shell(lab);
-    [this.#lab, this.#shell] = [lab, shell];
-    this.#root.replaceChildren(shell.element);
-    this.#observe(lab, shell, signal);
+      // Not at once, since the trap may be in the middle of drawing.
+      trapped: () => queueMicrotask(() => signal.aborted || this.#restartAll()),
+      remember: () => address?.remember(),
+      emit: this.#emit,
+    }));
+    const address = isPage ? new Address(lab, () => this.#openSource(lab), signal) : undefined;
+    followVisibility(lab, this, signal);
+    this.#followAttributes(lab, signal);
+    // reveal.js posts this when it leaves a slide.
+    if (isPage) addEventListener("message", ({ data }) => data === "slide:stop" && this.pause(), { signal });
+    mount(lab, this.#root, signal);
 
-    const kept = this.#kept;
     // A scenario that traps as soon as it is shown must not be shown again and again.
-    if (trapped && performance.now() - this.#lastTrap < RELAPSE) return lab.host.say(TRAPPED_AGAIN, "error");
+    if (trapped && performance.now() - this.#lastTrap < SECOND_TRAP) return lab.say(TRAPPED_AGAIN, "error");
     if (trapped) this.#lastTrap = performance.now();
-    if (kept && (this.#source ??= this.#currentSource()) === this.#currentSource()) {
-      lab.open(() => lab.engine.read(kept), UNOPENED);
-    } else {
-      this.#source = undefined;
-      this.#readSource();
-    }
-    if (trapped) lab.host.say(TRAPPED, "error");
+    const kept = this.#kept;
+    if (kept && [undefined, this.#source()].includes(kept.source))
+      open(lab, () => lab.engine.read(kept.scenario()));
+    else this.#openSource(lab);
+    if (trapped) lab.say(TRAPPED, "error");
+  }
+
+  #cannotStart({ message }: Error): void {
+    const notice = document.createElement("p");
+    notice.setAttribute("role", "alert");
+    notice.textContent = message;
+    this.#root.replaceChildren(notice);
+    this.#emit("error", { message });
   }
 
   #restartAll(): void {
@@ -125,98 +133,48 @@ export class HustingsLab extends HTMLElement {
     }
   }
 
-  #observe(lab: Lab, shell: Shell, signal: AbortSignal): void {
-    let onScreen = true;
-    const rest = (): void => {
-      lab.resting = !onScreen || document.hidden;
-      lab.attempt(() => shell.update());
-    };
-    const sight = new IntersectionObserver((entries) => {
-      onScreen = entries.at(-1)?.isIntersecting ?? true;
-      rest();
-    });
-    const attributes = new MutationObserver((changes) => {
+  #followAttributes(lab: Lab, signal: AbortSignal): void {
+    let known = this.#source();
+    const observer = new MutationObserver((changes) => {
       const names = changes.map((change) => change.attributeName ?? "").filter((name) => !FOREIGN.test(name));
-      if (names.join() !== "theme" || lab.host.isPage || !lab.keys) return this.#readSource();
-      // A host that switches its theme should not cost readers their work.
-      this.#source = this.#currentSource();
-      lab.edit("theme", this.getAttribute("theme") ?? "");
+      if (known === (known = this.#source())) return;
+      if (lab.host.isPage) {
+        if (names.includes("link") && !linkInAddress()) this.#openSource(lab);
+      } else if (lab.isOpen && names.every((name) => name === "theme")) {
+        // A host that switches its theme should not cost readers their work.
+        lab.edit("theme", this.getAttribute("theme") ?? "");
+      } else this.#openSource(lab);
     });
-    sight.observe(this);
-    attributes.observe(this, { attributes: true });
-    signal.addEventListener("abort", () => [sight, attributes].forEach((observer) => observer.disconnect()));
-    document.addEventListener("visibilitychange", rest, { signal });
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", rest, { signal });
-    if (!lab.host.isPage) return;
-    addEventListener("hashchange", () => this.#readSource(), { signal });
-    // reveal.js says so when it leaves a slide.
-    addEventListener("message", ({ data }) => data === "slide:stop" && this.pause(), { signal });
+    observer.observe(this, { attributes: true });
+    signal.addEventListener("abort", () => observer.disconnect());
   }
 
-  #currentSource(): string {
-    if (this.hasAttribute("page")) {
-      const query = /[?&](v|algorithm|labels|topology)=/i.test(location.search) ? location.search : "";
-      return location.hash.length > 1 ? location.hash : query || (this.getAttribute("link") ?? "");
-    }
+  /** The page's link, or the element's attributes as JSON. */
+  #source(): string {
+    if (this.hasAttribute("page")) return linkInAddress() || (this.getAttribute("link") ?? "");
     const own = [...this.attributes].filter(({ name }) => !FOREIGN.test(name));
     return JSON.stringify(Object.fromEntries(own.map(({ name, value }) => [name, value])));
   }
 
-  #readSource(): void {
-    const [lab, source] = [this.#lab, this.#currentSource()];
-    if (!lab || source === this.#source) return;
-    this.#source = source;
-    this.#writeAddress.cancel();
-    if (source === "" || source === "{}") return this.#shell?.openExample();
-    this.#openFromOutside(() =>
+  #openSource(lab: Lab): void {
+    const source = this.#source();
+    if (source === "" || source === "{}") return lab.openExample();
+    open(lab, () =>
       lab.host.isPage ? lab.engine.read(source) : lab.engine.readAttributes(JSON.parse(source)),
     );
   }
 
-  #openFromOutside(read: () => Keys): void {
-    const lab = this.#lab;
-    if (!lab) return;
-    const revealed = lab.revealed;
-    lab.revealed = false;
-    const prefix = lab.keys
-      ? "That scenario could not be opened, so the previous one is still shown. "
-      : UNOPENED;
-    if (!lab.open(read, prefix)) lab.revealed = revealed;
-  }
-
-  #changed(onlyStep: boolean): void {
-    if (!onlyStep) this.#writeAddress.cancel();
-    if (this.#lab?.host.isPage) this.#writeAddress();
-    if (onlyStep) return this.#shell?.stepped();
-    this.#shell?.update();
-    this.#emit("change", { scenario: this.scenario });
-  }
-
-  /** Keeps the scenario in the address, without adding to the history. */
-  #publish(): void {
-    const lab = this.#lab;
-    // An address that has just been edited is about to be read.
-    if (!lab?.keys || this.#currentSource() !== this.#source) return;
-    let link = "#";
-    try {
-      link = lab.engine.toLink(lab.keys);
-    } catch (error) {
-      // A scenario that is too long for a link is still a good one.
-      if (error instanceof WebAssembly.RuntimeError) lab.fail(error);
-      else lab.host.say((error as Error).message, "note");
-    }
-    try {
-      history.replaceState(null, "", location.href.split("#")[0] + link);
-    } catch {
-      // Some sandboxes have no address to keep.
-    }
-    this.#source = this.#currentSource();
-  }
-
-  #emit(type: string, detail: unknown): void {
-    this.dispatchEvent(new CustomEvent(`hustings-${type}`, { detail, bubbles: true, composed: true }));
+  #emit: Host["emit"] = (name, detail) => {
+    const type = `hustings-${name}`;
+    this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true }));
     const framed = this.hasAttribute("page") && parent !== window;
-    if (framed && ["verdict", "exercise"].includes(type))
-      parent.postMessage({ type: `hustings-${type}`, detail }, "*");
-  }
+    if (framed && (name === "verdict" || name === "exercise")) parent.postMessage({ type, detail }, "*");
+  };
+}
+
+function open(lab: Lab, read: () => Keys): void {
+  const prefix = lab.isOpen
+    ? "That scenario could not be opened, so the previous one is still shown. "
+    : "This scenario could not be opened. ";
+  lab.open(read, { prefix, unrelated: true });
 }

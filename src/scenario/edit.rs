@@ -34,7 +34,9 @@ impl Scenario {
             switched = switched.with(&[("labels", labels)]).unwrap_or(switched);
         }
         let same_family = switched.setup.topology.family() == self.setup.topology.family();
-        let rivals = self.list("compare").filter(|&rival| rival != id && same_family);
+        // If the new algorithm was a rival, the two change places.
+        let old = self.setup.spec().id;
+        let rivals = self.list("compare").map(|rival| if rival == id { old } else { rival });
         let rivals = crate::text::joined(rivals, ",");
         let mut changes = vec![("step", ""), ("compare", &rivals[..])];
         changes.extend((!same_family).then_some([("sizes", ""), ("at", "")]).into_iter().flatten());

@@ -54,6 +54,7 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
     ("sizes", Numbers(1, MAX_NODES), Display),
     ("values", Numbers(0, MAX_NODES), Display),
     ("trials", NumberOr("all", 1, MAX_TRIALS), Display),
+    ("done", Counts(4096, MAX_TRIALS), Display),
     ("chart", Choice(&["messages", "time", "distribution", "tail", "ranks"]), Display),
     ("at", Number(0, MAX_NODES as u64), Display),
     ("axes", Choice(&["linear", "log"]), Display),
@@ -67,6 +68,9 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
     ("panels", Choices(PANELS), Display),
     ("controls", Choices(CONTROLS), Display),
     ("theme", Choice(&["auto", "light", "dark"]), Display),
+    ("tab", Choice(&["rules", "events", "space-time", "nodes"]), Display),
+    ("camera", Counts(2, 359), Display),
+    ("layers", Flag, Display),
     ("step", Custom("number | string"), Display),
 ];
 

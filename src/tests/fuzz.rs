@@ -119,7 +119,7 @@ fn use_fully(read: &Scenario, dice: &mut Dice) {
         assert!(watch.status().lanes[0].messages <= report.messages as f64);
         let (size, palette) = (point(500.0, 400.0), Palette::of(true));
         let pictures = watch.chart(true).draw(size, palette).svg
-            + &watch.svg(size, Camera::default(), palette);
+            + &watch.svg(size, Camera::default(), palette, |panel| panel != "diagram").unwrap();
         assert!(!pictures.contains("NaN"));
     }
     if let Ok(Some(asked)) = question(scenario)

@@ -1,6 +1,10 @@
 //! Experiments: for the API, for Measure, and for the claims in Papers.
 
-use super::{Js, from_json, json, keys_of, options_of, plain, scenario_of, typed, with};
+use super::job::Request;
+use super::values::{
+    Given, Js, Keys, Texts, from_json, from_typed, json, keys_of, plain, scenario_of, typed,
+    with_options,
+};
 use crate::drivers::experiment::{self, Sweep, Trials};
 use crate::papers::{self, Canvas, Finding};
 use crate::scenario::read_count;
@@ -9,7 +13,6 @@ use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::point;
 use crate::view::pages::measure::Measure;
 use crate::{Error, Scenario};
-use js_sys::Array;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -39,6 +42,65 @@ pub fn claims() -> Js<JsValue> {
     plain(&papers::all().map(info).collect::<Vec<_>>())
 }
 
+#[derive(Serialize, Tsify)]
+pub struct NextBatch {
+    /// The point that the batch's tally belongs to.
+    point: usize,
+    #[tsify(type = r#"Extract<Request, { kind: "batch" }>"#)]
+    request: Request,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct ExperimentProgress {
+    /// The share of the work that is done.
+    fraction: f64,
+    /// These three count trials.
+    done: u64,
+    total: u64,
+    failures: u64,
+    /// About how many messages the whole experiment sends.
+    work: f64,
+}
+
+/// The numbers of one point's notable trials.
+#[derive(Serialize, Tsify)]
+#[tsify(missing_as_null)]
+pub struct Notable {
+    best: Option<u64>,
+    worst: Option<u64>,
+    failed: Option<u64>,
+}
+
+/// The API's experiment. Unlike Measure, it keeps listed labels, and by default the scenario's size.
+fn for_api(scenario: &Scenario) -> crate::Result<experiment::Experiment> {
+    let trials = Trials::of(scenario).unwrap_or(DEFAULT_TRIALS);
+    let own = scenario.setup().spec().id;
+    let rivals = scenario.list("compare").filter(|&id| id != "none" && id != own);
+    let mut bases = vec![scenario.bare()];
+    for id in rivals {
+        bases
+            .push(bases[0].rival(id).map_err(|error| Error::value("compare", id, &error.message))?);
+    }
+    if scenario.get("sweep").is_some_and(|of| of != "n") {
+        let mut sweep = Sweep::new(scenario)?;
+        (sweep.bases, sweep.trials) = (bases, trials);
+        return sweep.experiment();
+    }
+    if let Some(values) = scenario.get("values") {
+        return Err(Error::value(
+            "values",
+            values,
+            "say what to sweep with sweep, or use sizes for node counts.",
+        ));
+    }
+    let sizes: Vec<u32> = scenario.list("sizes").filter_map(|n| n.parse().ok()).collect();
+    let mut points = Vec::new();
+    for base in &bases {
+        points.extend(experiment::Experiment::over_sizes(base, trials, &sizes)?.points);
+    }
+    experiment::Experiment::new(points)
+}
+
 #[wasm_bindgen]
 pub struct Experiment {
     inner: experiment::Experiment,
@@ -48,21 +110,26 @@ pub struct Experiment {
 #[wasm_bindgen]
 impl Experiment {
     #[wasm_bindgen(js_name = withOptions)]
-    pub fn with_options(scenario: &JsValue, options: &JsValue) -> Js<Experiment> {
-        let known = ["trials", "sizes", "workers", "signal", "onProgress"];
-        let scenario = with(&scenario_of(scenario)?, &options_of(options, &known)?)?;
-        let sizes: Vec<u32> = scenario.list("sizes").filter_map(|n| n.parse().ok()).collect();
-        let trials = Trials::of(&scenario).unwrap_or(DEFAULT_TRIALS);
-        Ok(Self {
-            inner: experiment::Experiment::over_sizes(&scenario, trials, &sizes)?,
-            sweep: None,
-        })
+    pub fn with_options(scenario: Ts<Given>, options: Ts<Texts>) -> Js<Experiment> {
+        let (scenario, options) = (scenario_of(scenario)?, from_typed(options)?.pairs());
+        let sizes = options.iter().find(|option| option.0 == "sizes");
+        if let (Some((key, value)), Some(of)) =
+            (sizes, scenario.get("sweep").filter(|&of| of != "n"))
+        {
+            let cure =
+                format!("this scenario sweeps {of}, at one size. Set the size with topology.");
+            return Err(Error::value(key, value, &cure).into());
+        }
+        Ok(Self { inner: for_api(&with_options(scenario, &options)?)?, sweep: None })
     }
 
     #[wasm_bindgen(js_name = ofSweep)]
-    pub fn of_sweep(scenario: &JsValue) -> Js<Experiment> {
-        let sweep = Sweep::new(&scenario_of(scenario)?)?;
-        Ok(Self { inner: sweep.experiment()?, sweep: Some(sweep) })
+    pub fn of_sweep(scenario: Ts<Given>) -> Js<Experiment> {
+        let scenario = scenario_of(scenario)?;
+        let sweep = Sweep::new(&scenario)?;
+        let mut inner = sweep.experiment()?;
+        inner.stop_as_in(&scenario)?;
+        Ok(Self { inner, sweep: Some(sweep) })
     }
 
     #[wasm_bindgen(js_name = ofClaim)]
@@ -74,12 +141,22 @@ impl Experiment {
         })
     }
 
-    /// A point, its scenario, and the detail of a `batch` job for it.
-    #[wasm_bindgen(js_name = nextBatch, unchecked_return_type = "[number, Keys, string] | undefined")]
-    pub fn next_batch(&mut self) -> Js<JsValue> {
-        let Some((at, batch)) = self.inner.next_batch() else { return Ok(JsValue::UNDEFINED) };
-        let detail = json(&batch)?;
-        Ok(Array::of3(&at.into(), &keys_of(&self.inner.points[at].scenario)?, &detail).into())
+    #[wasm_bindgen(js_name = nextBatch)]
+    pub fn next_batch(&mut self) -> Js<Option<Ts<NextBatch>>> {
+        let Some((point, batch)) = self.inner.next_batch() else { return Ok(None) };
+        let scenario = Given::from(&self.inner.points[point].scenario);
+        typed(&NextBatch { point, request: Request::Batch { scenario, batch: json(&batch)? } })
+            .map(Some)
+    }
+
+    /// Makes ready to carry on after batches were abandoned. `to_end` ignores the `done` key.
+    pub fn resume(&mut self, to_end: bool) {
+        self.inner.resume(to_end);
+    }
+
+    /// The trials finished at each point, for the `done` key.
+    pub fn done(&self) -> Vec<f64> {
+        self.inner.points.iter().map(|point| point.tally.trials as f64).collect()
     }
 
     pub fn absorb(&mut self, point: usize, tally: &str) -> Js<()> {
@@ -87,19 +164,15 @@ impl Experiment {
         Ok(())
     }
 
-    /// The share of the work done, trials done, trials planned, failures, and the work in messages.
-    #[wasm_bindgen(unchecked_return_type = "[number, number, number, number, number]")]
-    pub fn progress(&self) -> Js<JsValue> {
-        let (done, planned) = self.inner.trials();
-        let failures: u64 = self.inner.points.iter().map(|point| point.tally.failures).sum();
-        let numbers = [
-            self.inner.progress(),
-            done as f64,
-            planned as f64,
-            failures as f64,
-            self.inner.planned_work(),
-        ];
-        plain(&numbers)
+    pub fn progress(&self) -> Js<Ts<ExperimentProgress>> {
+        let (done, total) = self.inner.trials();
+        typed(&ExperimentProgress {
+            fraction: self.inner.progress(),
+            done,
+            total,
+            failures: self.inner.points.iter().map(|point| point.tally.failures).sum(),
+            work: self.inner.planned_work(),
+        })
     }
 
     #[wasm_bindgen(unchecked_return_type = "Summary[]")]
@@ -119,20 +192,24 @@ impl Experiment {
         self.sweep.as_ref().map_or_else(Vec::new, |sweep| sweep.values(&sweep.bases[0]))
     }
 
-    /// For each point: its best trial, its worst, and its first failure; -1 where there is none.
-    #[wasm_bindgen(js_name = notableTrials, unchecked_return_type = "[number, number, number][]")]
-    pub fn notable_trials(&self) -> Js<JsValue> {
+    /// For each point. On the Time chart, best and worst go by time.
+    #[wasm_bindgen(js_name = notableTrials, unchecked_return_type = "Notable[]")]
+    pub fn notable_trials(&self, display: Ts<Given>) -> Js<JsValue> {
+        let by_time = scenario_of(display)?.get("chart") == Some("time");
         let notable = |point: &experiment::Point| {
-            let (sums, failure) =
-                (point.tally.messages, point.tally.first_failure.unwrap_or(u64::MAX));
-            [sums.least.1, sums.most.1, failure].map(|trial| trial as i64 as f64)
+            let sums = if by_time { point.tally.time } else { point.tally.messages };
+            let any = point.tally.successes() > 0;
+            Notable {
+                best: any.then_some(sums.least.1),
+                worst: any.then_some(sums.most.1),
+                failed: point.tally.first_failure,
+            }
         };
         plain(&self.inner.points.iter().map(notable).collect::<Vec<_>>())
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Keys")]
-    pub fn trial(&self, point: usize, trial: f64) -> Js<JsValue> {
-        keys_of(&self.inner.points[point].trial(trial as u64)?)
+    pub fn trial(&self, point: usize, trial: f64) -> Js<Ts<Keys>> {
+        keys_of(self.inner.points[point].trial(trial as u64)?)
     }
 
     fn measure<'a>(&'a self, scenario: &'a Scenario, dark: bool) -> Js<Measure<'a>> {
@@ -141,17 +218,23 @@ impl Experiment {
     }
 
     /// `display` holds the keys that choose the chart.
-    pub fn figure(&self, display: &JsValue, width: f64, height: f64, dark: bool) -> Js<Ts<Figure>> {
+    pub fn figure(
+        &self,
+        display: Ts<Given>,
+        width: f64,
+        height: f64,
+        dark: bool,
+    ) -> Js<Ts<Figure>> {
         let chart = self.measure(&scenario_of(display)?, dark)?.chart();
         typed(&chart.draw(point(width, height), Palette::of(dark)))
     }
 
-    pub fn svg(&self, display: &JsValue, dark: bool) -> Js<String> {
+    pub fn svg(&self, display: Ts<Given>, dark: bool) -> Js<String> {
         Ok(self.measure(&scenario_of(display)?, dark)?.svg())
     }
 
     #[wasm_bindgen(js_name = chartData)]
-    pub fn chart_data(&self, display: &JsValue) -> Js<Ts<Table>> {
+    pub fn chart_data(&self, display: Ts<Given>) -> Js<Ts<Table>> {
         typed(&self.measure(&scenario_of(display)?, false)?.chart().table())
     }
 

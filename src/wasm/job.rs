@@ -1,22 +1,126 @@
-//! Long work, in slices. A worker and the page's own thread drive it the same way.
+//! Long work, in slices. A worker and the page's own thread run it in the same way.
 
-use super::{Js, from_json, json, options_of, plain, scenario_of, with};
+use super::values::{Given, Js, Texts, from_json, from_typed, json, typed, with_options};
 use crate::drivers::digest::Digester;
-use crate::drivers::exercise;
+use crate::drivers::exercise::{self, Mark};
 use crate::drivers::experiment::Runner;
-use crate::drivers::explorer::{Exploration, Explorer, Options};
+use crate::drivers::explorer::{self, Explorer, Options};
 use crate::drivers::playback::TimelineRecorder;
 use crate::drivers::run::Problem;
 use crate::engine::{Halt, NEVER, Run};
 use crate::scenario::Pairs;
 use crate::{Error, Report, Scenario};
-use js_sys::Array;
-use serde::Serialize;
-use tsify::Tsify;
+use serde::{Deserialize, Serialize, Serializer};
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 /// A transition of the explorer takes about as long as this many messages.
 const MESSAGES_PER_TRANSITION: u64 = 16;
+
+#[derive(Serialize, Deserialize, Tsify)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Request {
+    Run {
+        scenario: Given,
+    },
+    Digest {
+        scenario: Given,
+    },
+    /// Counts a run's messages against time, for one that is too large to animate.
+    Survey {
+        scenario: Given,
+    },
+    /// Some trials of an experiment. `Experiment.nextBatch` makes these.
+    Batch {
+        scenario: Given,
+        batch: String,
+    },
+    Explore {
+        scenario: Given,
+        options: Texts,
+    },
+    Mark {
+        scenario: Given,
+        answer: String,
+    },
+}
+
+/// The result of the `Request` of the same kind.
+#[derive(Serialize, Tsify)]
+#[serde(tag = "kind", content = "value", rename_all = "camelCase")]
+pub enum Outcome {
+    Run(Report),
+    Digest(String),
+    /// The timeline is for `Watch.adopt`.
+    Survey {
+        report: Report,
+        timeline: String,
+    },
+    /// A tally, for `Experiment.absorb`.
+    Batch(String),
+    Explore(Box<Exploration>),
+    Mark(Mark),
+}
+
+/// How far a job has come. A survey gives `messages`, and a search gives the rest.
+#[derive(Default, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Progress {
+    messages: u64,
+    states: u64,
+    bytes: usize,
+    /// Arrangements of the labels.
+    instances_done: u64,
+    instances: u64,
+}
+
+/// The result of `explore`.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Exploration {
+    #[tsify(type = r#""holds" | "violated" | "incomplete""#)]
+    verdict: &'static str,
+    states: u64,
+    /// Over all schedules; null if that is unbounded or unknown.
+    #[tsify(type = "number | null")]
+    min_messages: Option<u64>,
+    #[tsify(type = "number | null")]
+    max_messages: Option<u64>,
+    problems: Vec<Problem>,
+    /// The outcome, in plain words.
+    summary: String,
+    /// Exactly what was tried.
+    coverage: String,
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_json")]
+    counterexample: Option<Scenario>,
+    /// A run with `minMessages`.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_json")]
+    fewest: Option<Scenario>,
+    /// A run with `maxMessages`.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_json")]
+    most: Option<Scenario>,
+}
+
+fn as_json<S: Serializer>(run: &Option<Scenario>, serializer: S) -> Result<S::Ok, S::Error> {
+    run.as_ref().map(Scenario::to_json).serialize(serializer)
+}
+
+impl From<explorer::Exploration> for Exploration {
+    fn from(found: explorer::Exploration) -> Self {
+        Self {
+            verdict: found.verdict.as_str(),
+            states: found.states,
+            min_messages: found.min_messages,
+            max_messages: found.max_messages,
+            problems: found.problems,
+            summary: found.summary,
+            coverage: found.coverage,
+            counterexample: found.counterexample,
+            fewest: found.fewest,
+            most: found.most,
+        }
+    }
+}
 
 enum Work {
     Run(Box<dyn Run>),
@@ -30,29 +134,10 @@ enum Work {
 #[wasm_bindgen]
 pub struct Job(Work);
 
-/// The result of `explore`.
-#[derive(Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-#[tsify(missing_as_null)]
-pub struct Explored {
-    #[tsify(type = r#""holds" | "violated" | "incomplete""#)]
-    verdict: &'static str,
-    states: u64,
-    /// Over all schedules; null if that is unbounded or unknown.
-    min_messages: Option<u64>,
-    max_messages: Option<u64>,
-    problems: Vec<Problem>,
-    /// The outcome, in plain words.
-    summary: String,
-    /// Exactly what was tried.
-    coverage: String,
-}
-
-fn explorer(scenario: &Scenario, options: &JsValue) -> Js<Explorer> {
-    let known = ["reduce", "maxStates", "maxBytes", "vary", "failures", "crashes"];
+fn new_explorer(scenario: Scenario, options: Texts) -> crate::Result<Explorer> {
     let (limits, keys): (Pairs, Pairs) =
-        options_of(options, &known)?.into_iter().partition(|o| o.0.starts_with("max"));
-    let scenario = with(scenario, &keys)?;
+        options.pairs().into_iter().partition(|option| option.0.starts_with("max"));
+    let scenario = with_options(scenario, &keys)?;
     let mut options = Options::of(&scenario);
     for (key, value) in limits {
         let limit = crate::scenario::read_count(&value).ok().filter(|&limit| limit > 0);
@@ -63,90 +148,76 @@ fn explorer(scenario: &Scenario, options: &JsValue) -> Js<Explorer> {
             _ => options.max_bytes = limit.try_into().unwrap_or(usize::MAX),
         }
     }
-    Ok(Explorer::new(&scenario, options)?)
+    Explorer::new(&scenario, options)
 }
 
-fn explored(found: Exploration) -> Js<JsValue> {
-    let result = plain(&Explored {
-        verdict: found.verdict.as_str(),
-        states: found.states,
-        min_messages: found.min_messages,
-        max_messages: found.max_messages,
-        problems: found.problems,
-        summary: found.summary,
-        coverage: found.coverage,
-    })?;
-    let runs =
-        [("counterexample", found.counterexample), ("fewest", found.fewest), ("most", found.most)];
-    for (name, scenario) in runs.iter().filter_map(|run| Some((run.0, run.1.as_ref()?))) {
-        js_sys::Reflect::set(&result, &name.into(), &plain(&scenario.to_json())?)?;
-    }
-    Ok(result)
+fn runnable(given: Given) -> crate::Result<Scenario> {
+    let scenario = given.read()?;
+    scenario.check_links()?;
+    Ok(scenario)
 }
 
 #[wasm_bindgen]
 impl Job {
     #[wasm_bindgen(constructor)]
-    pub fn new(kind: &str, scenario: &JsValue, detail: &JsValue) -> Js<Job> {
-        let scenario = scenario_of(scenario)?;
-        // The explorer refuses a large graph without building it.
-        if kind != "explore" {
-            scenario.check_links()?;
-        }
-        Ok(Self(match kind {
-            "run" => Work::Run(scenario.setup().simulate(scenario.instance())),
-            "digest" => Work::Digest(Digester::new(&scenario)),
-            "survey" => Work::Survey(TimelineRecorder::new(&scenario)),
-            "batch" => {
-                let batch = from_json(&detail.as_string().unwrap_or_default())?;
-                Work::Batch(Runner::new(&scenario, batch)?.into())
+    pub fn new(request: Ts<Request>) -> Js<Job> {
+        Ok(Self(match from_typed(request)? {
+            Request::Run { scenario } => {
+                let scenario = runnable(scenario)?;
+                Work::Run(scenario.setup().simulate(scenario.instance()))
             }
-            "explore" => Work::Explore(explorer(&scenario, detail)?.into()),
-            _ => Work::Mark(scenario, detail.as_string().unwrap_or_default()),
+            Request::Digest { scenario } => Work::Digest(Digester::new(&runnable(scenario)?)),
+            Request::Survey { scenario } => {
+                Work::Survey(TimelineRecorder::new(&runnable(scenario)?))
+            }
+            Request::Batch { scenario, batch } => {
+                Work::Batch(Runner::new(&runnable(scenario)?, from_json(&batch)?)?.into())
+            }
+            // The explorer refuses a large graph without building it.
+            Request::Explore { scenario, options } => {
+                Work::Explore(new_explorer(scenario.read()?, options)?.into())
+            }
+            Request::Mark { scenario, answer } => Work::Mark(runnable(scenario)?, answer),
         }))
     }
 
-    /// Does about `messages` worth of work, and says whether the result is ready.
+    /// Does about `messages` worth of work, and says whether the outcome is ready.
     pub fn advance(&mut self, messages: u32) -> bool {
         let budget = messages.into();
         match &mut self.0 {
             Work::Run(run) => run.advance(NEVER, budget) == Halt::Finished,
             Work::Digest(digester) => digester.advance(budget),
-            Work::Survey(surveyor) => surveyor.advance(budget),
+            Work::Survey(recorder) => recorder.advance(budget),
             Work::Batch(runner) => runner.advance(budget),
             Work::Explore(explorer) => explorer.advance(budget / MESSAGES_PER_TRANSITION),
             Work::Mark(..) => true,
         }
     }
 
-    /// Messages sent or, for the explorer: states, bytes, instances done, and instances.
-    pub fn progress(&self) -> Vec<f64> {
-        match &self.0 {
-            Work::Survey(surveyor) => vec![surveyor.messages() as f64],
-            Work::Explore(explorer) => {
-                let now = explorer.progress();
-                vec![
-                    now.states as f64,
-                    now.bytes as f64,
-                    now.instances_done as f64,
-                    now.instances as f64,
-                ]
+    pub fn progress(&self) -> Js<Ts<Progress>> {
+        typed(&match &self.0 {
+            Work::Survey(recorder) => {
+                Progress { messages: recorder.messages(), ..Progress::default() }
             }
-            _ => Vec::new(),
-        }
+            Work::Explore(explorer) => {
+                let explorer::Progress { states, bytes, instances_done, instances } =
+                    explorer.progress();
+                Progress { messages: 0, states, bytes, instances_done, instances }
+            }
+            _ => Progress::default(),
+        })
     }
 
-    #[wasm_bindgen(unchecked_return_type = "unknown")]
-    pub fn result(&self) -> Js<JsValue> {
-        match &self.0 {
-            Work::Run(run) => plain(&Report::of(&**run)),
-            Work::Digest(digester) => Ok(digester.result().into()),
-            Work::Survey(surveyor) => {
-                Ok(Array::of2(&plain(&surveyor.report())?, &json(&surveyor.timeline)?).into())
+    pub fn outcome(&self) -> Js<Ts<Outcome>> {
+        typed(&match &self.0 {
+            Work::Run(run) => Outcome::Run(Report::of(&**run)),
+            Work::Digest(digester) => Outcome::Digest(digester.result()),
+            Work::Survey(recorder) => {
+                Outcome::Survey { report: recorder.report(), timeline: json(&recorder.timeline)? }
             }
-            Work::Batch(runner) => json(&runner.tally),
-            Work::Explore(explorer) => explored(explorer.result()),
-            Work::Mark(scenario, answer) => plain(&exercise::mark(scenario, answer)?),
-        }
+            Work::Batch(runner) => Outcome::Batch(json(&runner.tally)?),
+            Work::Explore(explorer) => Outcome::Explore(Box::new(explorer.result().into())),
+            Work::Mark(scenario, answer) => Outcome::Mark(exercise::mark(scenario, answer)?),
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! The Watch view's model, and its painting.
 
-use super::{Js, from_json, keys_of, plain, scenario_of, typed};
+use super::values::{Given, Js, Keys, from_json, from_typed, keys_of, plain, scenario_of, typed};
 use crate::Report;
 use crate::drivers::playback::{Intervention, Playback};
 use crate::scenario::Position;
@@ -35,7 +35,7 @@ fn size_of(canvas: &HtmlCanvasElement) -> Point {
 #[wasm_bindgen]
 impl Watch {
     #[wasm_bindgen(constructor)]
-    pub fn new(scenario: &JsValue) -> Js<Watch> {
+    pub fn new(scenario: Ts<Given>) -> Js<Watch> {
         let inner = watch::Watch::new(&scenario_of(scenario)?)?;
         Ok(Self { inner, camera: Camera::default(), dark: false, density: 1.0 })
     }
@@ -47,11 +47,11 @@ impl Watch {
 
     /// Each run's scenario.
     #[wasm_bindgen(unchecked_return_type = "Keys[]")]
-    pub fn lanes(&self) -> Js<js_sys::Array> {
-        self.inner.lanes.iter().map(|lane| keys_of(&lane.scenario)).collect()
+    pub fn lanes(&self) -> Js<JsValue> {
+        plain(&self.inner.lanes.iter().map(|lane| Keys(lane.scenario.clone())).collect::<Vec<_>>())
     }
 
-    /// Takes the course of a run that is too large to animate, from a `survey` job.
+    /// Takes the timeline of a run that is too large to animate, from a `survey` job.
     pub fn adopt(&mut self, lane: usize, timeline: &str) -> Js<()> {
         self.inner.lanes[lane].counted = from_json(timeline)?;
         Ok(())
@@ -123,9 +123,10 @@ impl Watch {
         canvas::paint(front, &picture, size, self.density)
     }
 
-    /// The networks as they stand, side by side, as SVG.
-    pub fn svg(&self, width: f64, height: f64) -> String {
-        self.inner.svg(point(width, height), self.camera, Palette::of(self.dark))
+    /// These panels as they stand, as SVG, if any of them can be drawn.
+    pub fn svg(&self, width: f64, height: f64, panels: Vec<String>) -> Option<String> {
+        let shows = |panel: &str| panels.iter().any(|chosen| chosen == panel);
+        self.inner.svg(point(width, height), self.camera, Palette::of(self.dark), shows)
     }
 
     #[wasm_bindgen(js_name = paintDiagram)]
@@ -143,8 +144,8 @@ impl Watch {
         Some(self.inner.diagram.as_ref()?.tick_at(self.playback(0)?, size_of(on), x) as f64)
     }
 
-    pub fn figure(&self, width: f64, height: f64) -> Js<Ts<Figure>> {
-        typed(&self.inner.chart(self.dark).draw(point(width, height), Palette::of(self.dark)))
+    pub fn figure(&self, width: f64, height: f64, dark: bool) -> Js<Ts<Figure>> {
+        typed(&self.inner.chart(dark).draw(point(width, height), Palette::of(dark)))
     }
 
     #[wasm_bindgen(js_name = chartData)]
@@ -166,12 +167,12 @@ impl Watch {
         )
     }
 
-    /// Where a node is drawn, or the node that a message is bound for, as shares of the picture.
+    /// Where a node is drawn, or the node that a message is bound for, as fractions of the picture's size.
     pub fn place(&self, lane: usize, target: Ts<Target>) -> Js<Vec<f64>> {
         let Lane { stage: Some(stage), flights, .. } = &self.inner.lanes[lane] else {
             return Ok(Vec::new());
         };
-        let node = match from_value(target.js_value())? {
+        let node = match from_typed(target)? {
             Target::Node(node) => Some(node),
             Target::Message(number) => {
                 flights.iter().find(|flight| flight.stamp.number == number).map(|flight| flight.to)
@@ -183,7 +184,7 @@ impl Watch {
     }
 
     pub fn inspect(&self, lane: usize, target: Ts<Target>) -> Js<Option<Ts<Inspection>>> {
-        let (target, flights) = (from_value(target.js_value())?, &self.inner.lanes[lane].flights);
+        let (target, flights) = (from_typed(target)?, &self.inner.lanes[lane].flights);
         self.playback(lane)
             .and_then(|playback| inspect::inspect(playback, flights, target))
             .as_ref()
@@ -202,8 +203,7 @@ impl Watch {
     }
 
     /// The scenario in which the viewer has done this to the first run.
-    #[wasm_bindgen(unchecked_return_type = "Keys")]
-    pub fn after(&self, act: Ts<Intervention>) -> Js<JsValue> {
-        keys_of(&self.playback(0).ok_or("nothing is animated")?.after(from_value(act.js_value())?)?)
+    pub fn after(&self, act: Ts<Intervention>) -> Js<Ts<Keys>> {
+        keys_of(self.playback(0).ok_or("nothing is animated")?.after(from_typed(act)?)?)
     }
 }

@@ -22,7 +22,7 @@ export class Trap extends Error {
 }
 
 export function isTrap(error: unknown): boolean {
-  return error instanceof Trap || error instanceof WebAssembly.RuntimeError;
+  return error instanceof Trap || (error as Error | undefined)?.name === "RuntimeError";
 }
 
 /** Frees a wasm object, unless its instance has trapped and cannot. */

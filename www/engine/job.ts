@@ -1,34 +1,32 @@
-// Drives one job in slices. Workers and the calling thread share this.
+// Runs one job in slices. Workers and the calling thread share this.
+import type { Outcome, Progress, Request } from "../../build/bindings.js";
 import { type Engine, isTrap, Trap } from "./instance.js";
 
-export interface Request {
-  kind: "run" | "digest" | "survey" | "batch" | "explore" | "mark";
-  scenario: unknown;
-  detail?: unknown;
-}
+/** What a request of this kind gives. */
+export type Result<Of extends Request> = Extract<Outcome, { kind: Of["kind"] }>["value"];
 
-export type OnProgress = (numbers: Float64Array) => void;
+export type OnProgress = (progress: Progress) => void;
 
-/** A millisecond or two of work. */
+/** A millisecond or two of work, in messages. */
 const SLICE = 50_000;
 
-/** Calls `pause` whenever the job has had the thread for `patience` milliseconds. */
-export async function drive(
+/** Calls `pause` each time the job has had the thread for `milliseconds`. */
+export async function runJob<Of extends Request>(
   engine: Engine,
-  { kind, scenario, detail }: Request,
-  patience: number,
-  pause: (progress: Float64Array) => void | Promise<void>,
-): Promise<unknown> {
+  request: Of,
+  milliseconds: number,
+  pause: (progress: Progress) => void | Promise<void>,
+): Promise<Result<Of>> {
   let job;
   try {
-    job = new engine.Job(kind, scenario, detail);
+    job = new engine.Job(request);
     let began = performance.now();
     while (!job.advance(SLICE)) {
-      if (performance.now() - began < patience) continue;
+      if (performance.now() - began < milliseconds) continue;
       await pause(job.progress());
       began = performance.now();
     }
-    return job.result();
+    return job.outcome().value as Result<Of>;
   } catch (error) {
     if (!isTrap(error)) throw error;
     job = undefined;
@@ -38,8 +36,8 @@ export async function drive(
   }
 }
 
-/** Lets other tasks run. Timers would be slowed to a crawl in a background tab. */
-export function breathe(): Promise<void> {
+/** Lets other tasks run. It uses no timer, since a background tab slows timers to one a second. */
+export function yieldToBrowser(): Promise<void> {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.addEventListener("message", () => {

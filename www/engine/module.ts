@@ -2,14 +2,25 @@
 import wasm from "../../build/wasm.js";
 import { type Instance, instantiate } from "./instance.js";
 
+const TOO_OLD =
+  "This browser is too old for Hustings, which needs Safari 16.4, Chrome 111, Firefox 121, or a later version.";
+const TURNED_OFF = "Hustings needs WebAssembly, which is turned off in this browser.";
+const NOT_ALLOWED =
+  "Hustings cannot start, because its WebAssembly was refused. If this site has a content security policy, " +
+  "it must allow 'wasm-unsafe-eval'.";
+
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 async function compile(): Promise<WebAssembly.Module> {
+  if (typeof DecompressionStream === "undefined" || !("toSorted" in [])) throw new Error(TOO_OLD);
+  if (typeof WebAssembly === "undefined") throw new Error(TURNED_OFF);
   const text = atob(wasm);
   const packed = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) packed[at] = text.charCodeAt(at);
   const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+  return WebAssembly.compile(await new Response(unpacked).arrayBuffer()).catch((error: Error) => {
+    throw new Error(`${NOT_ALLOWED} The browser says: ${error.message}`);
+  });
 }
 
 export function wasmModule(): Promise<WebAssembly.Module> {

@@ -1,38 +1,39 @@
 // Runs jobs in workers or, where a host refuses them, in slices on the calling thread.
+import type { Progress, Request } from "../../build/bindings.js";
 import source from "../../build/worker.js";
-import type { Reply } from "../worker.js";
 import { isTrap } from "./instance.js";
-import { breathe, drive, type OnProgress, type Request } from "./job.js";
+import { type OnProgress, type Result, runJob, yieldToBrowser } from "./job.js";
 import { Slot, wasmModule } from "./module.js";
 import { builtin } from "./threads.js";
+import type { Reply } from "./worker.js";
 
 /** Wasm memory never shrinks, so an instance that has grown past this is not kept. */
 const KEPT_BYTES = 160 << 20;
 /** Milliseconds for which a job may hold the calling thread. */
-const PATIENCE = 12;
+const TIME_SLICE = 12;
 
-/** For jobs on the calling thread, so that their traps and their memory spare the page's own. */
+/** Jobs on the calling thread have their own instance, so that a trap in one does not stop the page. */
 export const local = new Slot();
 let workerUrl: string | undefined;
-let lastBreath = 0;
+let lastPause = 0;
 
-export async function performHere(
-  request: Request,
+export async function performHere<Of extends Request>(
+  request: Of,
   signal?: AbortSignal,
   onProgress?: OnProgress,
-): Promise<unknown> {
+): Promise<Result<Of>> {
   const { engine, memory } = await local.get();
-  const pause = async (progress: Float64Array): Promise<void> => {
-    onProgress?.(progress);
-    await breathe();
+  const pause = async (progress?: Progress): Promise<void> => {
+    if (progress) onProgress?.(progress);
+    await yieldToBrowser();
     signal?.throwIfAborted();
-    lastBreath = performance.now();
+    lastPause = performance.now();
   };
   // Many short jobs in a row would add up to one long task.
-  if (request.kind === "batch" && performance.now() - lastBreath > PATIENCE) await pause(new Float64Array());
+  if (request.kind === "batch" && performance.now() - lastPause > TIME_SLICE) await pause();
   signal?.throwIfAborted();
   try {
-    return await drive(engine, request, PATIENCE, pause);
+    return await runJob(engine, request, TIME_SLICE, pause);
   } catch (error) {
     if (isTrap(error)) local.discard();
     throw error;
@@ -41,25 +42,26 @@ export async function performHere(
   }
 }
 
-class Hand {
+class PooledWorker {
+  /** It has trapped, been aborted or grown too large, and must not get another job. */
   spent = false;
   #worker: { postMessage(data: unknown): void; terminate(): void };
   #listener: ((reply: Reply) => void) | undefined;
 
   constructor() {
-    const hear = (reply: Reply): void => this.#listener?.(reply);
-    const fail = (): void => hear({ error: "A worker stopped unexpectedly.", trapped: true });
+    const receive = (reply: Reply): void => this.#listener?.(reply);
+    const fail = (): void => receive({ error: "A worker stopped unexpectedly.", trapped: true });
     const threads = builtin("node:worker_threads");
     if (threads) {
       const worker = new threads.Worker(source, { eval: true, execArgv: [] });
-      worker.on("message", hear);
+      worker.on("message", receive);
       worker.on("error", fail);
       this.#worker = worker;
     } else {
       const worker = new Worker(
         (workerUrl ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }))),
       );
-      worker.addEventListener("message", ({ data }: MessageEvent<Reply>) => hear(data));
+      worker.addEventListener("message", ({ data }: MessageEvent<Reply>) => receive(data));
       worker.addEventListener("error", fail);
       this.#worker = worker;
     }
@@ -74,53 +76,57 @@ class Hand {
         if ("progress" in reply) return onProgress?.(reply.progress);
         this.spent = "error" in reply ? reply.trapped : reply.bytes > KEPT_BYTES;
         if ("result" in reply) resolve(reply.result);
-        else reject(signal.reason ?? Object.assign(new Error(reply.error), { key: reply.key }));
+        else reject(signal.reason ?? Object.assign(new Error(reply.error), reply.details));
       };
       this.#worker.postMessage(message);
     }).finally(() => signal.removeEventListener("abort", abort));
   }
 
-  dismiss(): void {
+  terminate(): void {
     this.#listener = undefined;
     this.#worker.terminate();
   }
 }
 
 export class Pool {
-  #idle: Hand[] = [];
+  #idle: PooledWorker[] = [];
   #closed = false;
   /** Set once the host has refused a worker. */
   refused = false;
 
-  async #hire(signal: AbortSignal): Promise<Hand | undefined> {
-    let hand;
+  async #start(signal: AbortSignal): Promise<PooledWorker | undefined> {
+    let worker;
     try {
       const module = await wasmModule();
-      hand = new Hand();
-      await hand.ask(module, signal);
-      return hand;
+      worker = new PooledWorker();
+      await worker.ask(module, signal);
+      return worker;
     } catch {
-      hand?.dismiss();
+      worker?.terminate();
       signal.throwIfAborted();
       this.refused = true;
       return undefined;
     }
   }
 
-  async perform(request: Request, signal: AbortSignal, onProgress?: OnProgress): Promise<unknown> {
-    const hand = this.#idle.pop() ?? (this.refused ? undefined : await this.#hire(signal));
-    if (!hand) return performHere(request, signal, onProgress);
+  async perform<Of extends Request>(
+    request: Of,
+    signal: AbortSignal,
+    onProgress?: OnProgress,
+  ): Promise<Result<Of>> {
+    const worker = this.#idle.pop() ?? (this.refused ? undefined : await this.#start(signal));
+    if (!worker) return performHere(request, signal, onProgress);
     try {
-      return await hand.ask(request, signal, onProgress);
+      return (await worker.ask(request, signal, onProgress)) as Result<Of>;
     } finally {
-      if (hand.spent || this.#closed) hand.dismiss();
-      else this.#idle.push(hand);
+      if (worker.spent || this.#closed) worker.terminate();
+      else this.#idle.push(worker);
     }
   }
 
   /** Ends the idle workers; a busy one ends with its job, or when its signal aborts. */
   close(): void {
     this.#closed = true;
-    for (const hand of this.#idle.splice(0)) hand.dismiss();
+    for (const worker of this.#idle.splice(0)) worker.terminate();
   }
 }

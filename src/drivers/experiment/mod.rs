@@ -30,6 +30,8 @@ pub struct Point {
     pub tally: Tally,
     planned: u64,
     issued: u64,
+    /// No trial is issued from this one on.
+    stop_at: u64,
     guessed_messages: f64,
 }
 
@@ -38,7 +40,17 @@ impl Point {
         let planned = trials.count(&scenario)?;
         let guessed_messages = estimate::messages_per_run(&scenario)?;
         let tally = Tally::default();
-        Ok(Self { scenario, x, trials, extra, tally, planned, issued: 0, guessed_messages })
+        Ok(Self {
+            scenario,
+            x,
+            trials,
+            extra,
+            tally,
+            planned,
+            issued: 0,
+            stop_at: planned,
+            guessed_messages,
+        })
     }
 
     fn work_per_trial(&self) -> f64 {
@@ -83,13 +95,37 @@ impl Experiment {
     /// The next batch to run, for the point that is furthest behind.
     pub fn next_batch(&mut self) -> Option<(usize, Batch)> {
         let share = |point: &Point| (point.issued as f64 / point.planned as f64).to_bits();
-        let open = self.points.iter_mut().enumerate().filter(|(_, p)| p.issued < p.planned);
+        let open = self.points.iter_mut().enumerate().filter(|(_, p)| p.issued < p.stop_at);
         let (at, point) = open.min_by_key(|(_, point)| (share(point), point.x))?;
         let work = if point.tally.trials == 0 { FIRST_BATCH_WORK } else { BATCH_WORK };
-        let count = ((work / point.work_per_trial()) as u64).clamp(1, point.planned - point.issued);
+        let count = ((work / point.work_per_trial()) as u64).clamp(1, point.stop_at - point.issued);
         let batch = Batch { trials: point.trials, extra: point.extra, first: point.issued, count };
         point.issued += count;
         Some((at, batch))
+    }
+
+    /// Stops each point where the scenario's `done` key says, if it has one.
+    pub fn stop_as_in(&mut self, scenario: &Scenario) -> Result<()> {
+        let Some(done) = scenario.get("done") else { return Ok(()) };
+        if scenario.list("done").count() != self.points.len() {
+            let cure = format!(
+                "give one number for each of the {} points, or leave it out.",
+                self.points.len()
+            );
+            return Err(crate::Error::value("done", done, &cure));
+        }
+        for (point, done) in self.points.iter_mut().zip(scenario.list("done")) {
+            point.stop_at = done.parse().unwrap_or(0).min(point.planned);
+        }
+        Ok(())
+    }
+
+    /// Issues again the batches that were never added. The others must have been added in order.
+    pub fn resume(&mut self, to_end: bool) {
+        for point in &mut self.points {
+            point.issued = point.tally.trials;
+            point.stop_at = if to_end { point.planned } else { point.stop_at };
+        }
     }
 
     /// Runs whatever is left on this thread.

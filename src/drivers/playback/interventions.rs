@@ -30,7 +30,11 @@ pub enum Intervention {
 impl Playback {
     /// The first tick that an act can still change.
     fn first_open_tick(&self) -> Tick {
-        self.cursor.position.ticks + u64::from(self.cursor.position.events > 0)
+        self.position().ticks + u64::from(self.position().events > 0)
+    }
+
+    fn position(&self) -> Position {
+        self.cursor.position.max(self.clock)
     }
 
     /// Whether a link or node will be down in the next tick.
@@ -45,7 +49,7 @@ impl Playback {
     }
 
     pub fn after(&self, act: Intervention) -> Result<Scenario> {
-        let here = self.scenario.at(self.cursor.position);
+        let here = self.scenario.at(self.position());
         match act {
             Intervention::Start(node) => self.toggle_starter(&here, node),
             Intervention::Depose(node) if self.cursor.run.instance().deposed == Some(node) => {

@@ -57,6 +57,8 @@ pub struct Playback {
     pub scenario: Scenario,
     /// Where the viewer stands.
     pub cursor: Cursor,
+    /// Where a race stands, which is past the cursor once this run has ended.
+    pub clock: Position,
     pub timeline: Timeline,
     /// Set once the survey has reached the end.
     pub report: Option<Report>,
@@ -73,6 +75,7 @@ impl Playback {
         Self {
             scenario: scenario.clone(),
             cursor: start.fork(),
+            clock: Position::START,
             timeline: Timeline::default(),
             report: None,
             ahead: start.fork(),

@@ -16,6 +16,9 @@ pub enum Grammar {
     NumberOr(&'static str, u64, u64),
     /// A short list of whole numbers.
     Numbers(u32, u32),
+    /// Up to so many whole numbers from 0, with their greatest value. The page writes these, so
+    /// every comma separates two of them.
+    Counts(usize, u64),
     Choice(&'static [&'static str]),
     /// `none`, or some of these.
     Choices(&'static [&'static str]),
@@ -44,6 +47,14 @@ impl Grammar {
                 (numbers, clean) if (1..=MAX_NUMBERS).contains(&numbers.len()) => clean,
                 _ => return Err(format!("list from 1 to {MAX_NUMBERS} numbers")),
             },
+            Self::Counts(most, _) if raw.split(',').count() > most => {
+                return Err(format!("list at most {} numbers", grouped(most as u64)));
+            }
+            Self::Counts(_, max) => {
+                let text = text();
+                let counts = text.split(',').map(|count| text::number(count.trim(), 0, max));
+                joined(counts.collect::<Read<Vec<_>>>()?, ",")
+            }
             Self::Choice(options) => options[text::choice(&text(), options)?].into(),
             Self::Choices(options) => several(&text(), options)?,
             Self::Algorithms => several(&text(), &keys::algorithm_ids())?,
@@ -57,7 +68,14 @@ impl Grammar {
     }
 
     pub fn is_list(self) -> bool {
-        matches!(self, Self::Numbers(..) | Self::Choices(_) | Self::Algorithms | Self::CustomList)
+        matches!(
+            self,
+            Self::Numbers(..)
+                | Self::Counts(..)
+                | Self::Choices(_)
+                | Self::Algorithms
+                | Self::CustomList
+        )
     }
 
     pub fn is_prose(self) -> bool {
@@ -73,7 +91,7 @@ impl Grammar {
                 joined(options.iter().map(|word| format!("\"{word}\"")), " | ")
             }
             Self::Choices(_) | Self::Algorithms => "List".into(),
-            Self::Numbers(..) | Self::CustomList => "List | number".into(),
+            Self::Numbers(..) | Self::Counts(..) | Self::CustomList => "List | number".into(),
             Self::Prose(_) => "string".into(),
             Self::Custom(name) => name.into(),
         }

@@ -39,8 +39,8 @@ fn an_edit_keeps_what_fits_and_names_what_it_drops() {
             "k=2&compare=franklin",
             "algorithm",
             "Franklin",
-            "algorithm=franklin&topology=ring:8",
-            &["k", "compare"],
+            "algorithm=franklin&topology=ring:8&compare=chang-roberts",
+            &["k"],
         ),
         (
             "labels=3,1,2&seed=4",

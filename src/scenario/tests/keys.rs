@@ -75,6 +75,10 @@ pub const VALUES: &[(&str, &str, &str, &str)] = &[
     ("chang-roberts", "panels", "network;chart", "network,chart"),
     ("chang-roberts", "controls", "none", "none"),
     ("chang-roberts", "theme", "dark", "dark"),
+    ("chang-roberts", "done", "1,200,200, 0", "1,200,200,0"),
+    ("chang-roberts", "tab", "Space-time", "space-time"),
+    ("chang-roberts", "camera", "7,350", "7,350"),
+    ("chang-roberts", "layers", "yes", "true"),
 ];
 
 pub fn given(algorithm: &str, key: &str, value: &str) -> crate::Result<Scenario> {

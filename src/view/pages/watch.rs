@@ -157,6 +157,7 @@ impl Watch {
             if at == 0 {
                 self.position = self.position.max(playback.cursor.position);
             }
+            playback.clock = self.position;
             lane.flights = playback.cursor.run.in_flight();
         }
         if self.is_complete() || target == self.wanted {
@@ -255,8 +256,18 @@ impl Watch {
         watch_chart::chart(self, Palette::of(dark))
     }
 
-    /// The networks at rest, the chart, and the space-time diagram if it has been looked at.
-    pub fn svg(&self, size: Point, camera: Camera, palette: &'static Palette) -> String {
+    /// A picture of the panels that `shows` accepts, unless none of them can be drawn.
+    pub fn svg(
+        &self,
+        size: Point,
+        camera: Camera,
+        palette: &'static Palette,
+        shows: impl Fn(&str) -> bool,
+    ) -> Option<String> {
+        let animated = self.lanes[0].playback.is_some();
+        if !(shows("chart") || animated && (shows("network") || shows("diagram"))) {
+            return None;
+        }
         let mut page = Page::new(palette);
         let when = match self.position {
             _ if self.is_at_end() => "at the end".into(),
@@ -264,7 +275,7 @@ impl Watch {
             Position { ticks, events: 0 } => format!("after tick {}", ticks - 1),
             Position { ticks, .. } => format!("during tick {ticks}"),
         };
-        for (at, lane) in self.lanes.iter().enumerate() {
+        for (at, lane) in self.lanes.iter().enumerate().filter(|_| shows("network")) {
             let Some(playback) = &lane.playback else { continue };
             let mut stage = Stage::new(playback, size, camera, palette);
             let mut picture = stage.backdrop(playback);
@@ -272,18 +283,20 @@ impl Watch {
                 .marks
                 .extend(stage.foreground(playback, &lane.flights, self.clock(), None).marks);
             let heading = format!("{}, {when}", lane.scenario.setup().spec().name);
-            let verdict = self.report(at).filter(|_| playback.is_at_end());
+            let verdict = self.report(at).filter(|_| playback.is_at_end() && shows("verdict"));
             page.add(&heading, &picture.to_elements(), size, verdict.map_or("", |r| &r.verdict));
         }
         let (chart, first) = (watch_chart::chart(self, palette), &self.lanes[0]);
         let conventions = super::form::conventions(&first.scenario);
-        page.add(&chart.title, &chart.draw(size, palette).svg, size, &conventions);
-        if let (Some(playback), Some(_)) = (&first.playback, &self.diagram) {
+        if shows("chart") {
+            page.add(&chart.title, &chart.draw(size, palette).svg, size, &conventions);
+        }
+        if let Some(playback) = first.playback.as_ref().filter(|_| shows("diagram")) {
             let picture =
                 Diagram::around(playback, self.clock()).draw(playback, self.clock(), size, palette);
             page.add("Space-time diagram", &picture.to_elements(), size, "");
         }
-        page.svg()
+        Some(page.svg())
     }
 
     /// The clock at rest: half a tick after the last whole one.

@@ -1,197 +1,216 @@
-// One scenario's playback: the clock, the frames, and the survey in the background.
-import type { Report, Status, Watch } from "../../../build/bindings.js";
+// One scenario's playback: the clock, the frames, and the survey that runs ahead to find the end.
+import { type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import type { Progress, Report, Status, Watch } from "../../../build/bindings.js";
 import { release } from "../../engine/instance.js";
-import { breathe } from "../../engine/job.js";
-import { type Lab, MOST_RIVALS } from "../../lab.js";
+import { yieldToBrowser } from "../../engine/job.js";
+import { type Lab, MOST_RIVALS } from "../../state/lab.js";
+import { throttled } from "../../state/throttle.js";
 
-/** Events surveyed between looks at the time, and the milliseconds that a slice may take. */
+/** The survey looks at the time after this many events, and pauses after this many milliseconds. */
 const SLICE = 10_000;
-const PATIENCE = 7;
-const GLIDE_SECONDS = 0.35;
+const TIME_SLICE = 7;
+/** How long the picture takes to follow a step. */
+const STEP_SECONDS = 0.35;
 
-export interface Listener {
-  /** The position, or what is known of the run, has changed. */
-  moved(): void;
-  frame(): void;
+const prefersStill = (): boolean => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+function newWatch(lab: Lab): Watch {
+  const { Watch } = lab.engine;
+  const alone = { ...lab.here, compare: undefined };
+  if (lab.concealed) return new Watch({ ...alone, step: undefined });
+  const rivals = lab.list("compare").filter((id) => id !== lab.form.algorithm.id);
+  const fitting = rivals.filter((id) => lab.form.rivals.includes(id)).slice(0, MOST_RIVALS);
+  const leftOut = rivals.filter((id) => !fitting.includes(id)).join(", ");
+  if (leftOut) lab.say(`Watch shows up to four algorithms that run on this network, so not ${leftOut}.`);
+  if (fitting.length === 0) return new Watch(alone);
+  const together = { ...alone, compare: fitting.join() };
+  return lab.attempt(() => new Watch(together), "Only the first algorithm is shown. ") ?? new Watch(alone);
 }
 
 export class Player {
   readonly watch: Watch;
-  status: Status;
+  readonly status: Signal<Status>;
+  /** The status again, but less often, for the parts that are slow to draw. */
+  readonly slowStatus: Signal<Status>;
+  readonly playing = signal(false);
+  /** The messages so far in each run that a worker is counting. */
+  readonly counting = signal<number[]>([]);
   /** Tick t happens at t, and is shown at rest at t + ½. */
-  clock = -0.5;
-  speed = 1;
-  /** Messages so far in each run that is being worked out elsewhere. */
-  counting: number[] = [];
-  /** Where the clock is heading, and at how many ticks a second; playing has no rate of its own. */
-  #heading: { clock: number; rate?: number } | undefined;
+  #clock: number;
+  /** Where the clock is going. A step has its own rate, in ticks a second. */
+  #goal: { clock: number; rate?: number } | undefined;
   #frame = 0;
-  #last = 0;
+  #lastFrame = 0;
   #surveying = false;
-  #delegated = false;
+  #usesWorker = false;
   /** The scenario's step when this player last read or wrote it. */
   #step: string;
-  #adopted: Report[] = [];
+  /** The last position that the host page was told of. */
+  #told = "";
+  #workerReports: Report[] = [];
   #life = new AbortController();
+  #slowly = throttled(70, () => (this.slowStatus.value = this.status.peek()));
 
   constructor(
     private lab: Lab,
-    private listener: Listener,
+    private speed: ReadonlySignal<number>,
+    private paint: (player: Player, clock: number) => void,
   ) {
-    const { Watch } = lab.engine;
-    const rivals = lab.list("compare").filter((id) => id !== lab.form.algorithm.id);
-    const fitting = rivals.filter((id) => lab.form.rivals.includes(id)).slice(0, MOST_RIVALS);
-    const leftOut = rivals.filter((id) => !fitting.includes(id)).join(", ");
-    if (leftOut)
-      lab.host.say(`Watch shows up to four algorithms that run on this network, so not ${leftOut}.`, "note");
-    const alone = { ...lab.keys, compare: undefined };
-    const together = leftOut ? { ...lab.keys, compare: fitting.join() } : lab.keys;
-    this.watch = lab.concealed
-      ? new Watch({ ...alone, step: undefined })
-      : (lab.attempt(() => new Watch(together), "Only the first algorithm is shown. ") ?? new Watch(alone));
-    this.#step = lab.keys.step ?? "start";
+    this.watch = newWatch(lab);
+    this.#step = lab.place.step ?? "start";
     this.watch.work(SLICE);
-    this.status = this.watch.status();
-    this.clock = this.status.clock;
-  }
-
-  get playing(): boolean {
-    return this.#heading?.clock === Infinity;
+    this.status = signal(this.watch.status());
+    this.slowStatus = signal(this.status.value);
+    this.#clock = this.status.value.clock;
   }
 
   report(lane: number): Report | undefined {
-    return this.#adopted[lane] ?? this.watch.report(lane);
+    return this.#workerReports[lane] ?? this.watch.report(lane);
   }
 
-  async #surveyElsewhere(): Promise<void> {
-    this.#delegated = true;
-    for (const [lane, scenario] of this.watch.lanes().entries()) {
-      const count = ([messages = 0]: Float64Array): void => {
-        this.counting[lane] = messages;
-        this.listener.moved();
-      };
-      const result = await this.lab.host.pool.perform({ kind: "survey", scenario }, this.#life.signal, count);
-      const [report, course] = result as [Report, string];
-      this.#life.signal.throwIfAborted();
-      this.#adopted[lane] = report;
-      this.counting[lane] = report.messages;
-      this.watch.adopt(lane, course);
-    }
-    this.counting = [];
-    // With no picture to play, the result is what is wanted.
-    this.jump(() => this.watch.seek(this.lab.keys.step ?? "end"));
-  }
-
-  /** Carries on with whatever resting interrupted, and draws a frame. */
-  wake(): void {
+  /** Goes to the scenario's step if something else has changed it, and carries on with any survey. */
+  follow(): void {
     const { lab } = this;
+    const step = lab.place.step ?? "start";
+    if (step !== this.#step && !lab.concealed) {
+      this.#step = step;
+      this.jump((watch) => watch.seek(step));
+    }
     this.redraw();
-    if (lab.resting || this.#life.signal.aborted) return;
-    const fail = (error: unknown): void => lab.fail(error);
-    // The running count would give an exercise's answer away.
-    if (!lab.form.animated && !lab.concealed && !this.#delegated) this.#surveyElsewhere().catch(fail);
-    if (!this.#surveying) this.#survey().catch(fail);
+    if (lab.visible.value) {
+      const fail = (error: unknown): void => lab.fail(error);
+      // The running count would give an exercise's answer away.
+      if (!lab.form.animated && !lab.concealed && !this.#usesWorker) this.#surveyInWorker().catch(fail);
+      if (!this.#surveying) this.#survey().catch(fail);
+    }
+    this.#publish();
+  }
+
+  /** For runs that are too large to animate. */
+  async #surveyInWorker(): Promise<void> {
+    const { lab } = this;
+    this.#usesWorker = true;
+    for (const [lane, scenario] of this.watch.lanes().entries()) {
+      const count = ({ messages }: Pick<Progress, "messages">): void =>
+        void (this.counting.value = [...this.counting.value.slice(0, lane), messages]);
+      const { report, timeline } = await lab.host.pool.perform(
+        { kind: "survey", scenario },
+        this.#life.signal,
+        count,
+      );
+      this.#life.signal.throwIfAborted();
+      this.#workerReports[lane] = report;
+      count(report);
+      this.watch.adopt(lane, timeline);
+    }
+    this.counting.value = [];
+    // With no picture to play, the result is what the reader wants.
+    this.jump((watch) => watch.seek(lab.place.step ?? "end"));
   }
 
   async #survey(): Promise<void> {
     this.#surveying = true;
     for (let done = false, shown = 0; !done;) {
-      await breathe();
-      if (this.#life.signal.aborted || this.lab.resting) break;
+      await yieldToBrowser();
+      if (this.#life.signal.aborted || !this.lab.visible.value) break;
       const began = performance.now();
       do done = this.watch.work(SLICE);
-      while (!done && performance.now() - began < PATIENCE);
+      while (!done && performance.now() - began < TIME_SLICE);
       if (!done && began - shown < 100) continue;
       shown = began;
-      this.#refresh(!this.#heading);
+      this.#refresh(!this.#goal);
     }
     this.#surveying = false;
   }
 
-  #refresh(settle: boolean): void {
-    this.status = this.watch.status();
-    if (settle) this.clock = this.status.clock;
-    this.listener.moved();
+  #refresh(atRest: boolean): void {
+    const status = (this.status.value = this.watch.status());
+    if (atRest) this.#clock = status.clock;
+    this.playing.value = this.#goal?.clock === Infinity;
+    this.#slowly();
     this.redraw();
+    this.#publish();
+  }
+
+  /** Puts the position in the scenario, and tells the host page. */
+  #publish(): void {
+    const { lab } = this;
+    const { step, atEnd, surveyed, lanes } = this.status.value;
+    if (lab.concealed || this.#goal?.rate || (!lab.form.animated && !surveyed)) return;
+    this.#mark(step);
+    if (this.#told === step + atEnd) return;
+    this.#told = step + atEnd;
+    // Read first, since a listener may open another scenario.
+    const report = atEnd && this.report(0);
+    lab.host.emit("step", { step, messages: lanes[0]?.messages ?? 0 });
+    if (report) lab.host.emit("verdict", report);
+  }
+
+  #mark(step: string): void {
+    this.#step = step;
+    this.lab.mark({ step: step === "start" ? undefined : step });
   }
 
   /** Stops, and goes straight to where `move` takes the run. */
-  jump(move: () => void): void {
-    this.#heading = undefined;
-    this.lab.attempt(() => {
-      move();
-      this.#refresh(true);
-    });
+  jump(move: (watch: Watch) => void): void {
+    this.#goal = undefined;
+    move(this.watch);
+    this.#refresh(true);
   }
 
   play(playing: boolean): void {
-    if (playing === this.playing) return;
-    if (playing && this.status.atEnd) this.jump(() => this.watch.seek("start"));
-    if (playing) this.#head({ clock: Infinity });
-    else this.#glide(this.status.clock);
+    if (playing === this.playing.value) return;
+    if (playing && this.status.value.atEnd) this.jump((watch) => watch.seek("start"));
+    if (playing) this.#goTo({ clock: Infinity });
+    else this.#stepTo(this.status.value.clock);
   }
 
   stepTick(forward: boolean): void {
-    // A second press lands the first at once.
-    if (this.#heading?.rate) this.watch.seekTick(Math.floor(this.#heading.clock));
-    const tick = Math.min(this.watch.neighbouringTick(forward), this.status.lastTick);
-    if (matchMedia("(prefers-reduced-motion: reduce)").matches) this.jump(() => this.watch.seekTick(tick));
-    else this.#glide(tick + 0.5);
+    // A second press finishes the first step at once.
+    if (this.#goal?.rate) this.watch.seekTick(Math.floor(this.#goal.clock));
+    const tick = Math.min(this.watch.neighbouringTick(forward), this.status.value.lastTick);
+    if (prefersStill()) this.jump((watch) => watch.seekTick(tick));
+    else this.#stepTo(tick + 0.5);
   }
 
-  #glide(clock: number): void {
-    this.#head({ clock, rate: Math.max(Math.abs(clock - this.clock), 1) / GLIDE_SECONDS });
+  /** A step counts at once, and the picture catches up. */
+  #stepTo(clock: number): void {
+    this.#mark(clock < 0 ? "start" : String(Math.floor(clock)));
+    this.#goTo({ clock, rate: Math.max(Math.abs(clock - this.#clock), 1) / STEP_SECONDS });
   }
 
-  #head(heading: { clock: number; rate?: number }): void {
-    this.#heading = heading;
-    this.#last = performance.now();
-    // A step counts at once, and the picture catches up.
-    if (heading.rate) this.stand(heading.clock < 0 ? "start" : String(Math.floor(heading.clock)));
+  #goTo(goal: { clock: number; rate?: number }): void {
+    this.#goal = goal;
+    this.#lastFrame = performance.now();
     this.#refresh(false);
   }
 
-  stand(step: string): void {
-    this.lab.stand((this.#step = step));
-  }
-
-  /** Goes to the scenario's step, if something other than this player has changed it. */
-  follow(): void {
-    const step = this.lab.keys.step ?? "start";
-    if (step === this.#step || this.lab.concealed) return;
-    this.#step = step;
-    this.jump(() => this.watch.seek(step));
-  }
-
-  get gliding(): boolean {
-    return Boolean(this.#heading?.rate);
-  }
-
   redraw(): void {
-    // A still picture is drawn even out of sight, so that it is there in print.
-    if ((this.lab.resting && this.#heading) || this.#life.signal.aborted) return;
+    // A still picture is drawn even off screen, so that it is there in print.
+    if ((!this.lab.visible.peek() && this.#goal) || this.#life.signal.aborted) return;
     this.#frame ||= requestAnimationFrame(() => {
       this.#frame = 0;
       this.lab.attempt(() => {
-        this.#tick();
-        this.listener.frame();
+        this.#advanceClock();
+        if (!this.#life.signal.aborted)
+          this.paint(this, prefersStill() ? this.status.value.clock : this.#clock);
       });
     });
   }
 
-  #tick(): void {
-    const heading = this.#heading;
-    if (!heading) return;
-    const now = performance.now();
-    const stride = Math.min((now - this.#last) / 1000, 0.1) * (heading.rate ?? this.speed * this.status.pace);
-    const goal = Math.min(heading.clock, this.status.lastTick + 0.5);
-    this.#last = now;
-    this.clock =
-      goal > this.clock ? Math.min(goal, this.clock + stride) : Math.max(goal, this.clock - stride);
-    const arrived = this.clock === goal && (this.status.surveyed || goal === heading.clock);
-    if (arrived) this.#heading = undefined;
-    if (arrived || Math.floor(this.clock) + 0.5 !== this.status.clock) {
-      this.watch.seekTick(Math.floor(this.clock));
+  #advanceClock(): void {
+    const [goal, status, now] = [this.#goal, this.status.value, performance.now()];
+    if (!goal) return;
+    const stride =
+      Math.min((now - this.#lastFrame) / 1000, 0.1) * (goal.rate ?? this.speed.value * status.pace);
+    const end = Math.min(goal.clock, status.lastTick + 0.5);
+    this.#lastFrame = now;
+    this.#clock =
+      end > this.#clock ? Math.min(end, this.#clock + stride) : Math.max(end, this.#clock - stride);
+    const arrived = this.#clock === end && (status.surveyed || end === goal.clock);
+    if (arrived) this.#goal = undefined;
+    if (arrived || Math.floor(this.#clock) + 0.5 !== status.clock) {
+      this.watch.seekTick(Math.floor(this.#clock));
       this.#refresh(false);
     }
     this.redraw();
@@ -199,6 +218,7 @@ export class Player {
 
   dispose(): void {
     this.#life.abort();
+    this.#slowly.cancel();
     cancelAnimationFrame(this.#frame);
     release(this.watch);
   }

@@ -1,0 +1,108 @@
+//! How values cross between Rust and JavaScript.
+
+use crate::scenario::Pairs;
+use crate::{Error, Scenario};
+use js_sys::Reflect;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize, Serializer};
+use std::collections::BTreeMap;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+pub type Js<T> = Result<T, JsValue>;
+
+// The build writes scenario.d.ts, from the table of keys.
+#[wasm_bindgen(typescript_custom_section)]
+const SCENARIO: &str = r#"import type { Scenario } from "./scenario.js";"#;
+
+/// A scenario's keys, each with its value as in a link.
+#[derive(Tsify)]
+pub struct Keys(#[tsify(type = "Record<string, string>")] pub Scenario);
+
+impl Serialize for Keys {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.keys())
+    }
+}
+
+/// Keys or options as text, not yet checked. One that is `undefined` is left out.
+#[derive(Serialize, Deserialize, Tsify)]
+pub struct Texts(
+    #[tsify(type = "Record<string, string | undefined>")] BTreeMap<String, Option<String>>,
+);
+
+impl Texts {
+    pub fn pairs(self) -> Pairs {
+        self.0.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+    }
+}
+
+/// A scenario that has not been checked: a link, or keys.
+#[derive(Serialize, Deserialize, Tsify)]
+#[serde(untagged)]
+pub enum Given {
+    Link(String),
+    Keys(Texts),
+}
+
+impl Given {
+    pub fn read(self) -> crate::Result<Scenario> {
+        match self {
+            Self::Link(link) => Scenario::from_link(&link),
+            Self::Keys(keys) => Scenario::from_pairs(keys.pairs()),
+        }
+    }
+}
+
+impl From<&Scenario> for Given {
+    fn from(scenario: &Scenario) -> Self {
+        Self::Keys(Texts(
+            scenario.keys().map(|(key, value)| (key.into(), Some(value.into()))).collect(),
+        ))
+    }
+}
+
+/// An `Error` with the key at fault as a property.
+impl From<Error> for JsValue {
+    fn from(error: Error) -> Self {
+        let thrown = js_sys::Error::new(&error.message);
+        _ = Reflect::set(&thrown, &"key".into(), &error.key.into());
+        thrown.into()
+    }
+}
+
+pub fn plain(data: &impl Serialize) -> Js<JsValue> {
+    Ok(data.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}
+
+/// Plain data that keeps its TypeScript type.
+pub fn typed<T: Tsify + Serialize>(data: &T) -> Js<Ts<T>> {
+    plain(data).map(Ts::new_unchecked)
+}
+
+pub fn from_typed<T: Tsify + DeserializeOwned>(value: Ts<T>) -> Js<T> {
+    Ok(serde_wasm_bindgen::from_value(value.js_value())?)
+}
+
+pub fn scenario_of(given: Ts<Given>) -> Js<Scenario> {
+    Ok(from_typed(given)?.read()?)
+}
+
+pub fn keys_of(scenario: Scenario) -> Js<Ts<Keys>> {
+    typed(&Keys(scenario))
+}
+
+/// Data that only the engine reads, on its way between threads. JSON text keeps large integers.
+pub fn json(data: &impl Serialize) -> Js<String> {
+    Ok(serde_json::to_string(data).map_err(|error| error.to_string())?)
+}
+
+pub fn from_json<T: DeserializeOwned>(text: &str) -> Js<T> {
+    Ok(serde_json::from_str(text).map_err(|error| error.to_string())?)
+}
+
+/// The scenario with an API call's options in place of its own keys.
+pub fn with_options(scenario: Scenario, options: &Pairs) -> crate::Result<Scenario> {
+    let changes: Vec<_> = options.iter().map(|(key, value)| (&key[..], &value[..])).collect();
+    if changes.is_empty() { Ok(scenario) } else { scenario.with(&changes) }
+}

@@ -1,0 +1,195 @@
+// The frame around the views: heading, tabs, drawers, settings and messages.
+import { effect, untracked } from "@preact/signals";
+import { type JSX, render } from "preact";
+import { useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Exercise } from "./panels/exercise.js";
+import { DRAWERS, type Drawer } from "./panels/index.js";
+import { Settings } from "./panels/settings.js";
+import type { Lab } from "./state/lab.js";
+import { LabContext, useLab } from "./ui/context.js";
+import { Button } from "./ui/fields.js";
+import { keepKeysInside, useFocusFallback } from "./ui/keyboard.js";
+import { VIEWS, viewOf } from "./views/index.js";
+
+/** Shows a playground in `root` until `signal` aborts. */
+export function mount(lab: Lab, root: ShadowRoot, signal: AbortSignal): void {
+  // Models follow the scenario at once, and not at the next drawing, so a host can set one and play it.
+  const stop = effect(() => {
+    if (!lab.isOpen) return;
+    const { Model } = viewOf(lab.view);
+    void [lab.visible.value, lab.revealed.value];
+    untracked(() =>
+      lab.attempt(() => {
+        const model = Model && lab.use(Model);
+        if (model !== lab.shown) lab.shown?.leave();
+        (lab.shown = model)?.follow();
+      }),
+    );
+  });
+  render(
+    <LabContext.Provider value={lab}>
+      <App />
+    </LabContext.Provider>,
+    root,
+  );
+  signal.addEventListener("abort", () => {
+    stop();
+    render(null, root);
+  });
+}
+
+function App(): JSX.Element {
+  const lab = useLab();
+  const [drawer, setDrawer] = useState<Drawer>();
+  const [frame, content] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
+  const view = lab.isOpen ? viewOf(lab.view) : undefined;
+  const onScroll = useScrollMemory(frame);
+  useFocusFallback(frame, content);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    keepKeysInside(event);
+    if (event.key !== "Escape" || !drawer) return;
+    frame.current?.querySelector<HTMLElement>(".header [aria-expanded=true]")?.focus({ preventScroll: true });
+    setDrawer(undefined);
+  };
+  const Main = lab.host.isPage ? "main" : "div";
+  const title = lab.isOpen && !lab.shows("settings") ? `${lab.form.algorithm.name}. ` : "";
+  return (
+    <div
+      ref={frame}
+      class="lab"
+      lang="en"
+      data-theme={lab.dark ? "dark" : "light"}
+      onScroll={onScroll}
+      onKeyDown={onKeyDown}
+      onKeyUp={keepKeysInside}
+      onKeyPress={keepKeysInside}
+    >
+      <Header drawer={drawer} setDrawer={setDrawer} />
+      <Main class="main">
+        <div class="drawer">
+          {drawer && lab.shows(drawer.control) && <drawer.Component close={() => setDrawer(undefined)} />}
+        </div>
+        {view?.hasSettings && lab.shows("settings") && <Settings />}
+        <Alert />
+        {view && <Exercise />}
+        <WayBack />
+        <p class="note">{view?.hasSettings && lab.note.value}</p>
+        <p class="conventions">{view?.hasConventions && title + lab.form.conventions}</p>
+        <div ref={content} class="content" tabIndex={-1}>
+          {view && (
+            <Guard key={view.id}>
+              <view.Component />
+            </Guard>
+          )}
+        </div>
+      </Main>
+    </div>
+  );
+}
+
+/** Reports an error that is thrown while a view is drawn, and tries again with the next scenario. */
+function Guard({ children }: { children: JSX.Element }): JSX.Element | null {
+  const lab = useLab();
+  const [error, reset] = useErrorBoundary((thrown) => lab.fail(thrown));
+  useLayoutEffect(() => void (error && reset()), [lab.keys]);
+  return error ? null : children;
+}
+
+/** Returns to where each view was scrolled, and to the top when a run is opened from a list. */
+function useScrollMemory(frame: { current: HTMLElement | null }): () => void {
+  const { view, visits } = useLab();
+  const tops = useRef(new Map<string, number>()).current;
+  useLayoutEffect(() => {
+    const top = tops.get(view);
+    if (top !== undefined) frame.current?.scrollTo(0, top);
+  }, [view]);
+  useLayoutEffect(() => void (visits.value > 0 && frame.current?.scrollTo(0, 0)), [visits.value]);
+  return () => tops.set(view, frame.current?.scrollTop ?? 0);
+}
+
+function Header({ drawer, setDrawer }: { drawer?: Drawer; setDrawer(drawer?: Drawer): void }): JSX.Element {
+  const lab = useLab();
+  const Tag = lab.host.isPage ? "header" : "div";
+  const heading = lab.host.isPage && <h1>Hustings</h1>;
+  if (!lab.isOpen) return <Tag class={heading ? "header" : "header unseen"}>{heading}</Tag>;
+
+  const [views, settings] = [lab.shows("views"), lab.shows("settings")];
+  const drawers = DRAWERS.filter(({ control }) => lab.shows(control));
+  const canLeave = lab.question && !lab.concealed && lab.chosen("settings");
+  const otherTheme = lab.dark ? "light" : "dark";
+  return (
+    <Tag class={views || canLeave || drawers.length > 0 ? "header" : "header unseen"}>
+      {heading}
+      {views && (
+        <div class="tabs" role="group" aria-label="Views">
+          {VIEWS.map(({ id, title }) => (
+            <Button key={id} aria-current={id === lab.view ? "page" : undefined} onClick={() => lab.show(id)}>
+              {title}
+            </Button>
+          ))}
+        </div>
+      )}
+      <div class="row end">
+        {canLeave && (
+          <Button onClick={() => lab.change({ exercise: undefined, prompt: undefined })}>
+            Leave the exercise
+          </Button>
+        )}
+        {settings && (
+          <Button
+            aria-label="Undo"
+            title="Undo the last change to the scenario"
+            off={!lab.canUndo}
+            onClick={() => lab.undo()}
+          >
+            ↶
+          </Button>
+        )}
+        {drawers.map((each) => (
+          <Button
+            key={each.title}
+            aria-expanded={each === drawer}
+            onClick={() => setDrawer(each === drawer ? undefined : each)}
+          >
+            {each.title}
+          </Button>
+        ))}
+        {settings && (
+          <Button
+            aria-label={`Use the ${otherTheme} theme`}
+            title={`Use the ${otherTheme} theme`}
+            onClick={() => lab.edit("theme", otherTheme)}
+          >
+            ◐
+          </Button>
+        )}
+      </div>
+    </Tag>
+  );
+}
+
+function Alert(): JSX.Element {
+  const lab = useLab();
+  const message = lab.message.value;
+  return (
+    <div class="alert" role="alert" data-kind={message?.kind}>
+      {message && <span>{message.text}</span>}
+      {message?.choices?.map(({ title, choose }) => (
+        <Button key={title} onClick={choose}>
+          {title}
+        </Button>
+      ))}
+      {message && !lab.isOpen && <Button onClick={() => lab.openExample()}>Open the example</Button>}
+    </div>
+  );
+}
+
+function WayBack(): JSX.Element | null {
+  const lab = useLab();
+  return lab.finder ? (
+    <Button class="link way-back" onClick={() => lab.goBack()}>
+      Back to {viewOf(lab.finder).title}
+    </Button>
+  ) : null;
+}

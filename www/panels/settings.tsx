@@ -1,0 +1,158 @@
+// The scenario's form, built from the fields that the engine says apply.
+import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import type { AlgorithmInfo, Field as FieldInfo } from "../../build/bindings.js";
+import { type Lab, MOST_RIVALS } from "../state/lab.js";
+import { useLab } from "../ui/context.js";
+import { Button, Checkbox, Field, FileInput, Menu, Select, TextBox, toggled } from "../ui/fields.js";
+import { textOf } from "../ui/files.js";
+
+const ALWAYS_SHOWN = ["topology", "labels"];
+
+export function Settings(): JSX.Element {
+  const lab = useLab();
+  const algorithms = useMemo(() => lab.engine.algorithms(), []);
+  const [comparing, setComparing] = useState(false);
+  const [more, setMore] = useState(false);
+  const canCompare = lab.view !== "break";
+  const fields = (always: boolean): JSX.Element[] =>
+    lab.form.fields
+      .filter(({ key }) => ALWAYS_SHOWN.includes(key) === always)
+      .map((field) => <Setting key={field.key} field={field} withHelp={!always} />);
+  return (
+    <div class="settings">
+      <div class="row fields">
+        <Algorithms algorithms={algorithms} />
+        {fields(true)}
+        <Presets />
+        <div class="row">
+          <Button onClick={() => reseed(lab)}>New seed</Button>
+          {canCompare && (
+            <Button aria-expanded={comparing} onClick={() => setComparing(!comparing)}>
+              Compare
+            </Button>
+          )}
+          <Button aria-expanded={more} onClick={() => setMore(!more)}>
+            More settings
+          </Button>
+        </div>
+      </div>
+      {canCompare && comparing && <Rivals algorithms={algorithms} />}
+      {more && (
+        <div class="more">
+          {fields(false)}
+          <Field title="Open a scenario file">
+            {(id) => <FileInput id={id} open={(file) => void openFile(lab, file)} />}
+          </Field>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Algorithms({ algorithms }: { algorithms: AlgorithmInfo[] }): JSX.Element {
+  const lab = useLab();
+  const families = [...new Set(algorithms.map(({ family }) => family))];
+  return (
+    <Menu title="Algorithm" value={lab.form.algorithm.id} choose={(id) => lab.edit("algorithm", id)}>
+      {families.map((family) => (
+        <optgroup label={family === "graph" ? "any graph" : family}>
+          {algorithms
+            .filter((algorithm) => algorithm.family === family)
+            .map(({ id, name }) => (
+              <option value={id}>{name}</option>
+            ))}
+        </optgroup>
+      ))}
+    </Menu>
+  );
+}
+
+function Presets(): JSX.Element {
+  const lab = useLab();
+  const { presets } = lab.form;
+  const choose = (at: string): false => {
+    const [preset, { view, compare }] = [presets[Number(at)], lab.keys];
+    if (!preset) return false;
+    const kept = { ...(view && { view }), ...(compare && { compare }) };
+    lab.visit(preset.link, kept, `${preset.name}. ${preset.note}`);
+    return false;
+  };
+  const options = presets.map(({ name }, at) => [String(at), name] as const);
+  return <Menu title="Presets" options={[["", "Choose…"], ...options]} value="" choose={choose} />;
+}
+
+function Setting({ field, withHelp }: { field: FieldInfo; withHelp: boolean }): JSX.Element {
+  const lab = useLab();
+  const { key, title, help, options, free } = field;
+  const edit = (value: string): boolean => lab.edit(key, value);
+  const shared = { name: key, title: help, "aria-description": help, value: lab.keys[key] ?? field.default };
+  const suggest = (value: string): false => {
+    if (value) edit(value);
+    return false;
+  };
+  return (
+    <Field title={title} name={key} help={withHelp ? help : undefined}>
+      {(id) => (
+        <>
+          {free ? (
+            <TextBox id={id} commit={edit} {...shared} />
+          ) : (
+            <Select id={id} options={options} choose={edit} {...shared} />
+          )}
+          {free && options.length > 0 && (
+            <Select
+              class="suggest"
+              aria-label={`Suggested values (${key})`}
+              options={["", ...options]}
+              value=""
+              choose={suggest}
+            />
+          )}
+        </>
+      )}
+    </Field>
+  );
+}
+
+function Rivals({ algorithms }: { algorithms: AlgorithmInfo[] }): JSX.Element {
+  const lab = useLab();
+  const [chosen, anyNumber] = [lab.list("compare"), lab.view === "measure"];
+  const offered = algorithms.filter(
+    ({ id }) =>
+      id !== lab.form.algorithm.id && (anyNumber || lab.form.rivals.includes(id) || chosen.includes(id)),
+  );
+  const toggle = (id: string, on: boolean): boolean => {
+    if (!on || anyNumber || chosen.length < MOST_RIVALS)
+      return lab.edit("compare", toggled(chosen, id, on).join());
+    lab.say("Watch shows four algorithms at most. Remove one first.");
+    return false;
+  };
+  return (
+    <div class="row" role="group" aria-label="Algorithms to compare">
+      {offered.map(({ id, name }) => (
+        <Checkbox key={id} title={name} checked={chosen.includes(id)} toggle={(on) => toggle(id, on)} />
+      ))}
+    </div>
+  );
+}
+
+/** If nothing in the scenario is random, a new seed would change nothing. So the labels become random. */
+function reseed(lab: Lab): void {
+  const { keys, form } = lab;
+  const isRandom =
+    keys.delay?.startsWith("uniform") ||
+    form.fields.some(({ key }) => key === "coins") ||
+    Object.entries(keys).some(([key, value]) => key !== "prompt" && value.startsWith("random"));
+  const topology = keys.topology ?? form.fields.find(({ key }) => key === "topology")?.default;
+  const labels = isRandom ? keys.labels : "random";
+  const changed = lab.change({ seed: String(lab.engine.freshSeed()), topology, labels, step: undefined });
+  if (changed && !isRandom && /\d/.test(keys.labels ?? ""))
+    lab.say("The labels are now random. Undo brings the listed ones back.");
+}
+
+async function openFile(lab: Lab, file: File): Promise<void> {
+  const prefix = `${file.name} could not be opened. `;
+  const text = await textOf(file).catch((error: unknown) => lab.fail(error, prefix));
+  if (text !== undefined) lab.open(() => lab.engine.readFile(text), { prefix, unrelated: true });
+}

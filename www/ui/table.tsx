@@ -1,0 +1,37 @@
+import type { ComponentChildren, JSX } from "preact";
+import type { Table as Data } from "../../build/bindings.js";
+
+interface TableProps {
+  data: Data;
+  /** For screen readers. */
+  name: string;
+  /** One more column: its heading, and its cell in each row. */
+  extra?: { head: string; cell(row: number): ComponentChildren };
+}
+
+export function Table({ data: { head, rows }, name, extra }: TableProps): JSX.Element {
+  return (
+    <div class="table" tabIndex={0} role="group" aria-label={name}>
+      <table>
+        <thead>
+          <tr>
+            {head.map((text) => (
+              <th scope="col">{text}</th>
+            ))}
+            {extra && <th scope="col">{extra.head}</th>}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row, at) => (
+            <tr>
+              {row.map((text) => (
+                <td>{text}</td>
+              ))}
+              {extra && <td key="extra">{extra.cell(at)}</td>}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,222 @@
+// Break: the explorer tries every schedule, and gives back runs to watch.
+import { signal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Exploration, Progress } from "../../build/bindings.js";
+import { copyScenario } from "../engine/arguments.js";
+import type { Lab, ViewModel } from "../state/lab.js";
+import type { Scenario } from "../types.js";
+import { Cards } from "../ui/cards.js";
+import { useLab } from "../ui/context.js";
+import { Button, Checkbox, Menu, toggled } from "../ui/fields.js";
+import { grouped } from "../ui/format.js";
+import type { View } from "./view.js";
+
+const MEMORY = [
+  ["128", "128 MB"],
+  ["256", "256 MB"],
+  ["512", "512 MB"],
+  ["1024", "1 GB"],
+] as const;
+const HEADINGS = { holds: "Holds", violated: "Violated", incomplete: "Incomplete" };
+/** The keys, besides those of the run, that decide what is searched. */
+const SEARCH_KEYS = ["vary", "failures", "crashes", "reduce"];
+
+class Search implements ViewModel {
+  /** A search starts by itself, so it may take no more than this until the user chooses. */
+  readonly megabytes = signal("256");
+  readonly state = signal<"idle" | "running" | "stopped" | Exploration>("idle");
+  readonly progress = signal<Progress | undefined>(undefined);
+  #identity = "";
+  #running: AbortController | undefined;
+
+  constructor(private lab: Lab) {}
+
+  follow(): void {
+    if (this.lab.identity(SEARCH_KEYS) === this.#identity) return;
+    if (this.lab.visible.value) return void this.start();
+    this.#identity = "";
+    this.#end("idle");
+  }
+
+  async start(): Promise<void> {
+    const { lab } = this;
+    this.#end("running");
+    this.#identity = lab.identity(SEARCH_KEYS);
+    this.progress.value = undefined;
+    const { signal: aborted } = (this.#running = new AbortController());
+    const options = { maxBytes: String(Number(this.megabytes.value) << 20), maxStates: "1000000000" };
+    const request = { kind: "explore", scenario: lab.keys, options } as const;
+    try {
+      const found = await lab.host.pool.perform(request, aborted, (now) => (this.progress.value = now));
+      if (!aborted.aborted) this.state.value = found;
+    } catch (error) {
+      if (aborted.aborted) return;
+      this.state.value = "idle";
+      lab.fail(error);
+    }
+  }
+
+  #end(state: "idle" | "running" | "stopped"): void {
+    this.dispose();
+    this.state.value = state;
+  }
+
+  stop(): void {
+    this.#end("stopped");
+  }
+
+  /** A search that has ended is kept. Any other starts again when the view comes back. */
+  leave(): void {
+    if (this.state.value !== "running" && this.state.value !== "idle") return;
+    this.#identity = "";
+    this.#end("idle");
+  }
+
+  dispose(): void {
+    this.#running?.abort();
+  }
+}
+
+function Break(): JSX.Element {
+  const lab = useLab();
+  const search = lab.use(Search);
+  const lessons = useMemo(() => lab.engine.offers(true), []);
+  const running = search.state.value === "running";
+  return (
+    <div class="break">
+      <div class="panel">
+        <p>
+          Can this go wrong? The adversary tries every order of delivery, with any delays, and every coin
+          toss.
+        </p>
+        {lab.shows("settings") && <Options search={search} />}
+        <div class="row">
+          {/* Two buttons, since leaving a field starts a search just before the click arrives. */}
+          <Button class={running ? undefined : "primary"} onClick={() => search.start()}>
+            Search again
+          </Button>
+          <Button class={running ? "primary" : undefined} off={!running} onClick={() => search.stop()}>
+            Stop
+          </Button>
+          <Status search={search} />
+        </div>
+        <Outcome search={search} />
+      </div>
+      {lab.shows("settings") && (
+        <div class="lessons">
+          <h2>Lessons</h2>
+          <Cards offers={lessons} choose={({ link, note }) => lab.visit(link, { view: "break" }, note)} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Options({ search }: { search: Search }): JSX.Element {
+  const lab = useLab();
+  const count = (title: string, key: string): JSX.Element => {
+    const value = lab.keys[key] ?? "0";
+    const options = [...new Set(["0", "1", "2", "3", "4", "5", "6", value])];
+    return (
+      <Menu title={title} options={options} value={value} choose={(n) => lab.edit(key, n === "0" ? "" : n)} />
+    );
+  };
+  const varied = lab.list("vary");
+  const vary = (title: string, what: string): JSX.Element => (
+    <Checkbox
+      title={title}
+      checked={varied.includes(what)}
+      toggle={(on) => lab.edit("vary", toggled(varied, what, on).join())}
+    />
+  );
+  return (
+    <div class="row fields">
+      {count("Links that may fail", "failures")}
+      {count("Nodes that may crash", "crashes")}
+      <Menu
+        title="Memory limit"
+        options={MEMORY}
+        value={search.megabytes.value}
+        choose={(megabytes) => (search.megabytes.value = megabytes)}
+      />
+      {vary("Every set of starters", "starters")}
+      {vary("Every arrangement of labels", "labels")}
+      <Checkbox
+        title="Skip equivalent orders"
+        checked={lab.keys.reduce !== "false"}
+        toggle={(on) => lab.edit("reduce", on ? "" : "false")}
+      />
+    </div>
+  );
+}
+
+function Status({ search }: { search: Search }): JSX.Element {
+  const [state, now] = [search.state.value, search.progress.value];
+  let text = state === "running" ? "Searching…" : "";
+  if (typeof state === "object") text = `${grouped(state.states)} states`;
+  else if (now && state !== "idle") {
+    const arrangements =
+      now.instances > 1 ? `, ${grouped(now.instancesDone)} of ${grouped(now.instances)} arrangements` : "";
+    text = `${grouped(now.states)} states${arrangements}, ${Math.ceil(now.bytes / (1 << 20))} MB`;
+  }
+  return <span class="status">{text}</span>;
+}
+
+function Outcome({ search }: { search: Search }): JSX.Element {
+  const lab = useLab();
+  const state = search.state.value;
+  const found = typeof state === "object" ? state : undefined;
+  const verdict = state === "stopped" ? "incomplete" : found?.verdict;
+  const opener = (title: string, run: Scenario | undefined, note: string): JSX.Element | undefined =>
+    run && (
+      <Button
+        class={found?.counterexample && "primary"}
+        onClick={() => lab.openFound(copyScenario(run), note)}
+      >
+        {title}
+      </Button>
+    );
+  const [more, moreTitle] = MEMORY.find(([size]) => Number(size) > Number(search.megabytes.value)) ?? [];
+  const searchWith = (megabytes: string): void => {
+    search.megabytes.value = megabytes;
+    void search.start();
+  };
+  return (
+    <div class="outcome" role="status" data-verdict={verdict}>
+      {verdict && <h2>{HEADINGS[verdict]}</h2>}
+      {state === "stopped" && <p>Stopped before every schedule was tried, so nothing is proved.</p>}
+      {found && (
+        <>
+          <p>{found.summary}</p>
+          <p class="hint">{found.coverage}</p>
+          <div class="row">
+            {opener("Watch the counterexample", found.counterexample, found.summary)}
+            {opener(
+              `Watch the fewest: ${grouped(found.minMessages ?? 0)} messages`,
+              found.fewest,
+              "The schedule with the fewest messages.",
+            )}
+            {opener(
+              `Watch the most: ${grouped(found.maxMessages ?? 0)} messages`,
+              found.most,
+              "The schedule with the most messages.",
+            )}
+            {verdict === "incomplete" && more && (
+              <Button onClick={() => searchWith(more)}>Search with {moreTitle}</Button>
+            )}
+          </div>
+        </>
+      )}
+    </div>
+  );
+}
+
+export const BREAK: View = {
+  id: "break",
+  title: "Break",
+  Component: Break,
+  Model: Search,
+  hasSettings: true,
+  hasConventions: false,
+};

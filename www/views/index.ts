@@ -1,0 +1,10 @@
+// The views, in the order of their tabs. To add one, list it here and among the values of the `view` key.
+import { BREAK } from "./break.js";
+import { MEASURE } from "./measure/index.js";
+import { PAPERS } from "./papers.js";
+import type { View } from "./view.js";
+import { WATCH } from "./watch/index.js";
+
+export const VIEWS: View[] = [WATCH, MEASURE, BREAK, PAPERS];
+
+export const viewOf = (id: string): View => VIEWS.find((view) => view.id === id) ?? WATCH;

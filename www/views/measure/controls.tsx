@@ -1,0 +1,81 @@
+// What Measure sweeps, and which chart it shows.
+import type { JSX } from "preact";
+import { useLab } from "../../ui/context.js";
+import { Field, Menu, type Options, TextBox } from "../../ui/fields.js";
+import { Measuring } from "./model.js";
+
+const SWEEPS: Options = [
+  ["n", "Nodes, n"],
+  ["k", "Winners, k"],
+  ["detectors", "Starters"],
+  ["faults", "Cut links"],
+];
+const CHARTS: Options = [
+  ["messages", "Messages"],
+  ["time", "Time"],
+  ["distribution", "Distribution"],
+  ["tail", "Tail and Chebyshev"],
+  ["ranks", "Distance by rank"],
+];
+const SCALES: Options = [
+  ["run", "Raw"],
+  ["node", "Per node"],
+  ["n-ln-n", "Per n ln n"],
+];
+const AXES: Options = [
+  ["linear", "Linear"],
+  ["log", "Logarithmic"],
+];
+
+export function Controls(): JSX.Element {
+  const lab = useLab();
+  const measuring = lab.use(Measuring);
+  const {
+    sweep = "n",
+    trials = "400",
+    chart = "messages",
+    axes = "linear",
+    per = "run",
+    at = "100",
+  } = lab.keys;
+  const values = [...(measuring.sweep.value?.experiment.values() ?? [])];
+  const nearest = values.toSorted((a, b) => Math.abs(a - Number(at)) - Math.abs(b - Number(at)))[0];
+  const pointsKey = sweep === "n" ? "sizes" : "values";
+  const showsEveryPoint = chart === "messages" || chart === "time";
+
+  const menu = (title: string, key: string, options: Options, value: string): JSX.Element => (
+    <Menu
+      key={key}
+      title={title}
+      options={options}
+      value={value}
+      choose={(chosen) => lab.edit(key, chosen)}
+    />
+  );
+  const box = (title: string, key: string, value: string): JSX.Element => (
+    <Field title={title}>
+      {(id) => <TextBox id={id} name={key} value={value} commit={(text) => lab.edit(key, text)} />}
+    </Field>
+  );
+  return (
+    <div class="panel controls">
+      <div class="row fields">
+        <Menu
+          title="Sweep"
+          options={SWEEPS}
+          value={sweep}
+          choose={(chosen) => lab.change({ sweep: chosen, values: undefined, at: undefined })}
+        />
+        {box("Values", pointsKey, lab.keys[pointsKey] ?? (measuring.refused.value ? "" : values.join()))}
+        {box("Trials, or all", "trials", trials)}
+      </div>
+      <div class="row fields">
+        {menu("Chart", "chart", CHARTS, chart)}
+        {showsEveryPoint
+          ? menu("Scale", "per", SCALES, per)
+          : menu(`At ${sweep}`, "at", values.map(String), String(nearest))}
+        {(showsEveryPoint || chart === "ranks") && menu("Axes", "axes", AXES, axes)}
+      </div>
+    </div>
+  );
+}

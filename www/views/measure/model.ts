@@ -1,0 +1,155 @@
+// Measure's experiments: started, stopped, continued, and kept while the settings change.
+import { signal } from "@preact/signals";
+import type { Experiment, Keys } from "../../../build/bindings.js";
+import { runExperiment } from "../../engine/experiment.js";
+import { release } from "../../engine/instance.js";
+import { cores } from "../../engine/threads.js";
+import { type Lab, only, SWEEP_KEYS, type ViewModel } from "../../state/lab.js";
+import { throttled } from "../../state/throttle.js";
+
+/** How many experiments keep their results. */
+const KEPT = 6;
+
+/** One experiment, and how far it has come. */
+export class Sweep {
+  /** An experiment is paused while it is not the one on show. */
+  readonly state = signal<"paused" | "running" | "stopped" | "done">("paused");
+  /** These count up when there are new results to draw. The table changes less often, to be readable. */
+  readonly chartVersion = signal(0);
+  readonly tableVersion = signal(0);
+  readonly experiment: Experiment;
+  /** The trials to stop after, at each point, as the `done` key has them. */
+  goal: string | undefined;
+  #running: AbortController | undefined;
+  #resumed = { at: 0, fraction: 0 };
+  #redraw = [
+    throttled(120, () => this.chartVersion.value++),
+    throttled(600, () => this.tableVersion.value++),
+  ];
+
+  constructor(
+    private lab: Lab,
+    readonly keys: Keys,
+    goal: string | undefined,
+  ) {
+    this.experiment = lab.engine.Experiment.ofSweep({ ...keys, done: goal });
+    this.goal = goal;
+  }
+
+  /** Runs the trials that are missing. */
+  run(): void {
+    const { lab, experiment } = this;
+    const { signal: aborted } = (this.#running = new AbortController());
+    experiment.resume(this.goal === undefined);
+    this.#resumed = { at: performance.now(), fraction: experiment.progress().fraction };
+    this.state.value = "running";
+    const redraw = (): void => this.#redraw.forEach((ask) => ask());
+    runExperiment(experiment, lab.host.pool, cores(), aborted, redraw).then(
+      () => aborted.aborted || this.stop(),
+      (error: unknown) => {
+        if (aborted.aborted) return;
+        this.stop();
+        lab.fail(error);
+      },
+    );
+  }
+
+  pause(): void {
+    this.#running?.abort();
+    if (this.state.value === "running") this.state.value = "paused";
+  }
+
+  /** The link then says how far each point came, so that it gives the same numbers. */
+  stop(): void {
+    this.#running?.abort();
+    this.lab.attempt(() => {
+      const { done, total } = this.experiment.progress();
+      this.goal = done < total ? this.experiment.done().join() : undefined;
+      this.lab.mark({ done: this.goal });
+      this.state.value = done < total ? "stopped" : "done";
+      this.chartVersion.value++;
+      this.tableVersion.value++;
+    });
+  }
+
+  continue(): void {
+    this.goal = undefined;
+    this.lab.mark({ done: undefined });
+    this.run();
+  }
+
+  /** The seconds left, once there is a rate to go by. */
+  secondsLeft(fraction: number): number | undefined {
+    const gained = fraction - this.#resumed.fraction;
+    return gained > 0
+      ? (((performance.now() - this.#resumed.at) / 1000) * (1 - fraction)) / gained
+      : undefined;
+  }
+
+  dispose(): void {
+    this.#running?.abort();
+    for (const redraw of this.#redraw) redraw.cancel();
+    release(this.experiment);
+  }
+}
+
+export class Measuring implements ViewModel {
+  /** The experiment on show. If the settings were refused, it is the one from before. */
+  readonly sweep = signal<Sweep | undefined>(undefined);
+  readonly refused = signal(false);
+  /** By their settings, the latest last. */
+  #kept = new Map<string, Sweep>();
+
+  constructor(private lab: Lab) {}
+
+  /** The keys that choose the chart. */
+  get display(): Keys {
+    const display = only(this.lab.keys, (key) => ["chart", "at", "axes", "per"].includes(key));
+    // Results from earlier settings may have no ranks.
+    const ranked = this.sweep.value?.keys.chart === "ranks";
+    return only(display, (key) => key !== "chart" || display.chart !== "ranks" || ranked);
+  }
+
+  follow(): void {
+    if (this.lab.visible.value) this.#show(this.lab.place.done, false);
+  }
+
+  runAgain(): void {
+    this.lab.attempt(() => this.#show(undefined, true));
+  }
+
+  #show(goal: string | undefined, afresh: boolean): void {
+    const { lab } = this;
+    // Ranks slow a run down, so only the experiment for their chart records them.
+    const identity = lab.identity(SWEEP_KEYS) + (lab.keys.chart === "ranks");
+    const kept = this.#kept.get(identity);
+    const fits = kept && !afresh && (goal === undefined || goal === kept.goal);
+    const sweep = fits ? kept : lab.attempt(() => new Sweep(lab, lab.keys, goal));
+    if (sweep !== this.sweep.value) this.sweep.value?.pause();
+    this.refused.value = !sweep;
+    if (!sweep) return;
+
+    this.sweep.value = sweep;
+    if (!fits) kept?.dispose();
+    this.#kept.delete(identity);
+    this.#kept.set(identity, sweep);
+    for (const [old, oldest] of [...this.#kept].slice(0, -KEPT)) {
+      oldest.dispose();
+      this.#kept.delete(old);
+    }
+    lab.mark({ done: sweep.goal });
+    if (sweep.state.value === "paused") sweep.run();
+  }
+
+  picture(dark: boolean): string | undefined {
+    return this.sweep.value?.experiment.svg(this.display, dark);
+  }
+
+  leave(): void {
+    this.sweep.value?.pause();
+  }
+
+  dispose(): void {
+    for (const sweep of this.#kept.values()) sweep.dispose();
+  }
+}

@@ -1,0 +1,138 @@
+// Why it happened: the rules, the events, the space-time diagram, and the nodes as text.
+import { useComputed } from "@preact/signals";
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { PANEL_OF_TAB } from "../../state/lab.js";
+import { useLab } from "../../ui/context.js";
+import { Button } from "../../ui/fields.js";
+import { classes } from "../../ui/format.js";
+import { useCanvas, useWatching } from "./hooks.js";
+import type { Player } from "./player.js";
+
+type Props = { player: Player };
+
+/** Each `id` is a value of the `tab` key. */
+const TABS = [
+  { id: "rules", title: "Rules", Component: Rules },
+  { id: "events", title: "Events", Component: Events },
+  { id: "space-time", title: "Space-time", Component: SpaceTime },
+  { id: "nodes", title: "Nodes", Component: Nodes },
+];
+
+export function Explain({ player }: Props): JSX.Element | null {
+  const lab = useLab();
+  const chosen = useComputed(() => lab.place.tab).value;
+  const offered = TABS.filter(
+    ({ id }) => lab.shows(PANEL_OF_TAB[id] ?? "") && (lab.form.animated || id === "rules"),
+  );
+  const shown = offered.find(({ id }) => id === chosen) ?? offered[0];
+  if (!shown) return null;
+  // If the list of nodes is all there is, only the keyboard and screen readers need it.
+  return (
+    <div class={classes("panel explain", offered[0]?.id === "nodes" && "unseen")}>
+      <div class="tabs" role="group" aria-label="Explanations">
+        {offered.map(({ id, title }) => (
+          <Button key={id} aria-pressed={id === shown.id} onClick={() => lab.mark({ tab: id })}>
+            {title}
+          </Button>
+        ))}
+      </div>
+      <div key={shown.id} class="body" tabIndex={0} role="group" aria-label={shown.title}>
+        <shown.Component player={player} />
+      </div>
+    </div>
+  );
+}
+
+function Rules({ player }: Props): JSX.Element {
+  const { name: algorithm, rules, summary, citation, assumptions } = useLab().form.algorithm;
+  const { fired, alsoFired, lanes } = player.slowStatus.value;
+  const list = useRef<HTMLUListElement>(null);
+  useLayoutEffect(() => {
+    const [body, rule] = [
+      list.current?.parentElement,
+      list.current?.querySelector<HTMLElement>("[aria-current]"),
+    ];
+    if (!body || !rule) return;
+    const top = rule.offsetTop - body.scrollTop;
+    if (top < 0 || top + rule.offsetHeight > body.clientHeight) body.scrollTop = rule.offsetTop - 8;
+  }, [fired.join()]);
+  return (
+    <>
+      {lanes.length > 1 && <strong>{algorithm}</strong>}
+      <ul ref={list} class="rules">
+        {rules.map(([name, text]) => (
+          <li
+            aria-current={fired.includes(name) ? "step" : undefined}
+            class={classes(alsoFired.includes(name) && "also")}
+          >
+            <strong>{name}</strong>
+            <span>{text}</span>
+          </li>
+        ))}
+      </ul>
+      <p class="hint">
+        {summary} It assumes {assumptions.join("; ")}. {citation}.
+      </p>
+    </>
+  );
+}
+
+function Events({ player }: Props): JSX.Element {
+  const { story } = player.slowStatus.value;
+  const list = useRef<HTMLOListElement>(null);
+  useLayoutEffect(() => {
+    const body = list.current?.parentElement;
+    body?.scrollTo(0, body.scrollHeight);
+  }, [story]);
+  if (story.length === 0) return <p class="hint">Nothing has happened yet.</p>;
+  return (
+    <ol ref={list} class="story">
+      {story.map(([tick, text]) => (
+        <li>
+          <small>tick {tick}</small>
+          <span>{text}</span>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function SpaceTime({ player }: Props): JSX.Element {
+  const watching = useWatching();
+  const ref = useCanvas((canvas, { watch }, clock) => watch.paintDiagram(canvas, clock));
+  return (
+    <canvas
+      ref={ref}
+      role="img"
+      aria-label="Space-time diagram. The Events tab tells the same in words"
+      onClick={({ currentTarget, offsetX }) =>
+        watching.use(() =>
+          player.jump((watch) => watch.seekTick(watch.diagramTick(currentTarget, offsetX) ?? -1)),
+        )
+      }
+    />
+  );
+}
+
+function Nodes({ player }: Props): JSX.Element {
+  const watching = useWatching();
+  const list = useRef<HTMLUListElement>(null);
+  const roster = useMemo(() => player.watch.roster(0), [player.slowStatus.value]);
+  return (
+    <ul ref={list} class="roster">
+      {roster.map(([text, target]) => (
+        <li>
+          <Button
+            class="link"
+            onClick={() =>
+              watching.select({ lane: 0, target, opener: list.current?.parentElement ?? undefined })
+            }
+          >
+            {text}
+          </Button>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,63 @@
+// The networks, a line on what has just happened, and the Play bar.
+import type { JSX } from "preact";
+import { useLab } from "../../ui/context.js";
+import { classes } from "../../ui/format.js";
+import { isField } from "../../ui/keyboard.js";
+import { useWatching } from "./hooks.js";
+import type { Player } from "./player.js";
+import { Stage } from "./stage.js";
+import { Transport } from "./transport.js";
+
+const HINT = "Press Play, or click a node, a message or a link.";
+
+export function Scene({ player }: { player: Player }): JSX.Element {
+  const [lab, watching] = [useLab(), useWatching()];
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const forward = { ArrowRight: true, ArrowLeft: false }[event.key];
+    // With Alt or Command, the arrows are the browser's Back and Forward.
+    if (forward === undefined || event.altKey || event.metaKey || isField(event.target)) return;
+    if (!lab.shows("play")) return;
+    event.preventDefault();
+    watching.step(forward);
+  };
+  // It takes the focus after a click on the drawing, or on a button in Safari, which does not focus buttons.
+  return (
+    <div class="panel scene" tabIndex={-1} onKeyDown={onKeyDown}>
+      {lab.shows("network") && <Stage player={player} />}
+      {(lab.shows("verdict") || lab.shows("story")) && <Narration player={player} />}
+      <Transport player={player} />
+    </div>
+  );
+}
+
+/** The verdicts of the runs that have ended, or else the latest event. */
+function Narration({ player }: { player: Player }): JSX.Element {
+  const lab = useLab();
+  const { lanes, story, tally } = player.status.value;
+  const verdicts = lanes.flatMap(({ name, atEnd }, lane) => {
+    const report = atEnd && lab.shows("verdict") && player.report(lane);
+    return report
+      ? [
+          <p key={lane} class={classes("verdict", report.ok ? "good" : "bad")}>
+            {lanes.length > 1 && `${name}: `}
+            {report.verdict}
+          </p>,
+        ]
+      : [];
+  });
+  const sentence = lab.shows("story") && story.at(-1)?.[1];
+  const hint = lab.shows("story") && lab.form.animated && lab.shows("adversary") && HINT;
+  const context = [lanes.length > 1 && lanes[0]?.name, tally && `${tally}. The last:`].filter(Boolean);
+  // A screen reader could not keep up with a run that is playing.
+  return (
+    <div
+      class={classes("line", verdicts.length > 2 && "several")}
+      role="status"
+      aria-live={player.playing.value ? "off" : "polite"}
+    >
+      {verdicts}
+      {verdicts.length === 0 && sentence && <p class="hint">{context.join(", ")}</p>}
+      {verdicts.length === 0 && <p>{sentence || hint}</p>}
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+// The Play bar: play, step, speed and the timeline.
+import type { JSX } from "preact";
+import { useLab } from "../../ui/context.js";
+import { Button, type Options, Select } from "../../ui/fields.js";
+import { classes, grouped } from "../../ui/format.js";
+import { useWatching } from "./hooks.js";
+import type { Player } from "./player.js";
+
+const SPEEDS: Options = [0.25, 0.5, 1, 2, 4, 16].map((speed) => [String(speed), `${speed}×`]);
+const STEPS: Options = [
+  ["tick", "by tick"],
+  ["event", "by event"],
+];
+
+export function Transport({ player }: { player: Player }): JSX.Element | null {
+  const lab = useLab();
+  if (!lab.shows("play") && !lab.shows("timeline")) return null;
+  return (
+    <div class="row transport">
+      {lab.shows("play") && <Buttons player={player} />}
+      {lab.shows("timeline") && <Timeline player={player} />}
+    </div>
+  );
+}
+
+function Buttons({ player }: { player: Player }): JSX.Element {
+  const watching = useWatching();
+  const seek = (step: string): void => watching.use(() => player.jump((watch) => watch.seek(step)));
+  const icon = (shape: string, name: string, onClick: () => void): JSX.Element => (
+    <Button class={`icon ${shape}`} aria-label={name} title={name} onClick={onClick} />
+  );
+  return (
+    <div class="buttons">
+      <PlayButton player={player} />
+      {icon("first", "Go to the start", () => seek("start"))}
+      {icon("back", "Step back", () => watching.step(false))}
+      {icon("forward", "Step forward", () => watching.step(true))}
+      {icon("last", "Go to the end", () => seek("end"))}
+      <Select
+        aria-label="Size of a step"
+        options={STEPS}
+        value={watching.stepsByEvent.value ? "event" : "tick"}
+        choose={(unit) => void (watching.stepsByEvent.value = unit === "event")}
+      />
+      <Select
+        aria-label="Speed"
+        options={SPEEDS}
+        value={String(watching.speed.value)}
+        choose={(speed) => (watching.speed.value = Number(speed))}
+      />
+    </div>
+  );
+}
+
+function PlayButton({ player }: { player: Player }): JSX.Element {
+  const watching = useWatching();
+  const playing = player.playing.value;
+  return (
+    <Button class={classes("primary play", playing && "playing")} onClick={() => watching.play(!playing)}>
+      {playing ? "Pause" : player.status.value.atEnd ? "Replay" : "Play"}
+    </Button>
+  );
+}
+
+function Timeline({ player }: { player: Player }): JSX.Element {
+  const watching = useWatching();
+  const { clock, lastTick, surveyed, step } = player.status.value;
+  const [tick, event] = [Math.floor(clock), step.split(".")[1]];
+  const within = event ? `, event ${event}` : ` of ${grouped(lastTick)}${surveyed ? "" : "+"}`;
+  const place = tick < 0 ? "start" : `tick ${grouped(tick)}${within}`;
+  return (
+    <div class="row scrubber">
+      <input
+        type="range"
+        min={-1}
+        max={lastTick}
+        value={tick}
+        aria-label="Timeline"
+        aria-valuetext={place}
+        onInput={({ currentTarget: { valueAsNumber } }) =>
+          watching.use(() => player.jump((watch) => watch.seekTick(valueAsNumber)))
+        }
+      />
+      <span class="status">{place}</span>
+    </div>
+  );
+}
