@@ -6,6 +6,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
+import { notices } from "./notices.mjs";
 import {
   installPackages,
   installWasmTarget,
@@ -17,6 +18,8 @@ import {
   wasmBindgen,
 } from "./tools.mjs";
 
+/** The oldest that are supported. www/engine/module.ts and index.html name the same ones. */
+const BROWSERS = ["safari16.4", "chrome111", "firefox121", "node20.16"];
 /** The modules of www/ whose types the package publishes. */
 const PUBLIC_TYPES = ["api", "types"];
 
@@ -66,17 +69,20 @@ function writeTypes() {
   writeFileSync("dist/hustings.d.mts", `export * from "./types/www/api.js";\n`);
 }
 
+/** Gives the bundle's text, and the files that went into it. */
 async function bundle(entry, format, options = {}) {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     entryPoints: [entry],
     bundle: true,
     minify: true,
     write: false,
+    metafile: true,
+    legalComments: "none",
     format,
-    target: "es2022",
+    target: BROWSERS,
     ...options,
   });
-  return outputFiles[0].text;
+  return { text: outputFiles[0].text, files: Object.keys(metafile.inputs) };
 }
 
 /** A generated module of one default export, with its type. */
@@ -88,15 +94,17 @@ function generate(name, value, type) {
 await bindEngine(compileEngine());
 // The bindings keep their instance in module state. Wrapped in a function, they can start afresh.
 const bindings = await bundle("build/bindings.js", "cjs");
-const factory = `() => { const module = {}; ${bindings}; return module.exports; }`;
+const factory = `() => { const module = {}; ${bindings.text}; return module.exports; }`;
 generate("fresh-bindings", factory, `() => typeof import("./bindings.js")`);
-generate("worker", JSON.stringify(await bundle("www/engine/worker.ts", "iife")), "string");
-generate("style", JSON.stringify(await bundle("www/style/index.css", "esm")), "string");
+generate("worker", JSON.stringify((await bundle("www/engine/worker.ts", "iife")).text), "string");
+generate("style", JSON.stringify((await bundle("www/style/index.css", "esm")).text), "string");
 generate("shell", JSON.stringify(read("index.html")), "string");
 
-// The script can read its own source, which is how it saves an offline copy of itself.
+// The script can read its own source, which is how it saves an offline copy of itself. The notices
+// are inside the function, so that the copy has them too.
+const noticesFor = notices();
 const body = await bundle("www/main.ts", "iife", { define: { SCRIPT: "hustingsScript" } });
-const script = `(function hustingsScript(){${body}})();\n`;
+const script = `(function hustingsScript(){${noticesFor(body.files)}${body.text}})();\n`;
 if (/<\/script|<!--/i.test(script)) throw new Error("the script cannot be inlined in HTML");
 
 mkdirSync("dist", { recursive: true });
@@ -105,7 +113,8 @@ writeFileSync(
   "dist/index.html",
   read("index.html").replace("/* script */", () => script),
 );
-writeFileSync("dist/hustings.mjs", await bundle("www/api.ts", "esm"));
+const api = await bundle("www/api.ts", "esm");
+writeFileSync("dist/hustings.mjs", noticesFor(api.files) + api.text);
 cpSync("docs/course-page.html", "dist/course-page.html");
 
 writeTypes();

@@ -58,7 +58,7 @@ const BROWSERS = {
       "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
       "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
     ],
-    debian: "chromium",
+    debian: ["chromium"],
   },
   firefox: {
     names: ["firefox-esr", "firefox"],
@@ -66,8 +66,10 @@ const BROWSERS = {
       "/Applications/Firefox.app/Contents/MacOS/firefox",
       "C:\\Program Files\\Mozilla Firefox\\firefox.exe",
     ],
-    debian: "firefox-esr",
+    debian: ["firefox-esr"],
   },
+  // WebKitGTK's driver. It stands in for Safari, and needs a display, which xvfb-run gives it.
+  webkit: { names: ["WebKitWebDriver"], elsewhere: [], debian: ["webkit2gtk-driver", "xvfb", "xauth"] },
 };
 
 export function onPath(name) {
@@ -75,16 +77,21 @@ export function onPath(name) {
   return places.find(existsSync);
 }
 
-/** A browser's executable: from CHROMIUM or FIREFOX, or wherever it usually is. */
+/** A browser's executable: from CHROMIUM, FIREFOX or WEBKIT, or wherever it usually is. */
 export function findBrowser(browser) {
   const { names, elsewhere } = BROWSERS[browser];
   return process.env[browser.toUpperCase()] ?? names.map(onPath).find(Boolean) ?? elsewhere.find(existsSync);
 }
 
 export function installBrowsers() {
-  const missing = Object.keys(BROWSERS).filter((browser) => !findBrowser(browser));
+  const wanted = Object.keys(BROWSERS).filter(
+    (browser) => browser !== "webkit" || process.platform === "linux",
+  );
+  const missing = wanted.filter(
+    (browser) => !findBrowser(browser) || (browser === "webkit" && !onPath("xvfb-run")),
+  );
   if (missing.length === 0) return;
-  const packages = [...missing.map((browser) => BROWSERS[browser].debian), "fonts-dejavu-core"];
+  const packages = [...missing.flatMap((browser) => BROWSERS[browser].debian), "fonts-dejavu-core"];
   if (process.getuid?.() !== 0 || !onPath("apt-get")) {
     const variables = missing.map((browser) => browser.toUpperCase()).join(" and ");
     throw new Error(

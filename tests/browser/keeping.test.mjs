@@ -3,22 +3,32 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { experiment } from "../../dist/hustings.mjs";
-import { button, enter, field, heard, press, save, scenario, shows, suite, until } from "./support.mjs";
+import {
+  button,
+  enter,
+  exported,
+  field,
+  OUTCOME,
+  heard,
+  press,
+  scenario,
+  shows,
+  suite,
+  until,
+} from "./support.mjs";
 
 const { site, it } = suite();
-const OUTCOME = ".measure [role=status]";
-const exported = async (page) => JSON.parse((await save(page, "Export JSON", site.folder)).text).results;
 
 it("keeps a stopped experiment while another view is shown", async (page) => {
   await page.goto(`${site.url}#v=1&view=measure&sizes=100&trials=10000000`);
   await shows(page, ".measure .status", /^[1-9].* left/);
   await press(page, "Stop");
-  const kept = await exported(page);
+  const kept = await exported(page, site.folder);
   await press(page, "worst");
   await button(page, "Play").waitFor();
   await press(page, "Measure");
   await shows(page, OUTCOME, /Stopped/);
-  assert.deepEqual(await exported(page), kept);
+  assert.deepEqual(await exported(page, site.folder), kept);
 });
 
 it("carries an experiment on from where it was left, to the same numbers", async (page) => {
@@ -29,7 +39,7 @@ it("carries an experiment on from where it was left, to the same numbers", async
   assert.match(await page.locator(".measure .status").innerText(), /^[1-9]/);
   await shows(page, OUTCOME, "Done.");
   const [[found], [expected]] = [
-    await exported(page),
+    await exported(page, site.folder),
     await experiment({}, { sizes: [1000], trials: 40000 }),
   ];
   assert.deepEqual(found.histogram, expected.histogram);
@@ -40,10 +50,10 @@ it("keeps the author's prompt while Share is closed, and warns of a solved exerc
   await press(page, "Share");
   await field(page, "Exercise").selectOption("worst");
   await shows(page, ".caveat", /already a solution/);
-  await field(page, "Prompt").fill("Make it dear.");
+  await field(page, "Prompt").fill("Make it costly.");
   await press(page, "Share");
   await press(page, "Share");
-  assert.equal(await field(page, "Prompt").inputValue(), "Make it dear.");
+  assert.equal(await field(page, "Prompt").inputValue(), "Make it costly.");
   assert.match(await field(page, "Link to this step").inputValue(), /exercise=worst&prompt=Make/);
 });
 

@@ -14,6 +14,8 @@ export const dist = join(root, "dist");
 export const fileUrl = (name) => pathToFileURL(join(dist, name)).href;
 /** Chang-Roberts takes 36 messages and 8 ticks on this ring. */
 export const WORST = "#v=1&labels=8,7,6,5,4,3,2,1";
+/** Where Measure says that it has finished or stopped. */
+export const OUTCOME = ".measure [role=status]";
 /** How long to wait for something before the test fails, in milliseconds. */
 export const PATIENCE = Number(process.env.PATIENCE ?? 30_000);
 
@@ -153,3 +155,7 @@ export async function save(page, name, folder) {
   await download.saveAs(path);
   return { path, text: readFileSync(path, "utf8") };
 }
+
+/** Measure's results, as it exports them. */
+export const exported = async (page, folder) =>
+  JSON.parse((await save(page, "Export JSON", folder)).text).results;

@@ -9,7 +9,9 @@ import {
   count,
   dist,
   enter,
+  exported,
   field,
+  OUTCOME,
   frames,
   press,
   save,
@@ -22,11 +24,9 @@ import {
 
 const { site, it } = suite();
 const SWEEP = "#v=1&view=measure&sizes=10,40,90&trials=300";
-const OUTCOME = ".measure [role=status]";
 const expected = await experiment({}, { sizes: [10, 40, 90], trials: 300 });
 const numbers = (results) =>
   results.map(({ n, mean, variance, histogram }) => [n, mean, variance, histogram]);
-const exported = async (page) => JSON.parse((await save(page, "Export JSON", site.folder)).text).results;
 
 it("sweeps, charts and exports", async (page) => {
   await page.goto(site.url);
@@ -37,7 +37,7 @@ it("sweeps, charts and exports", async (page) => {
   await shows(page, OUTCOME, "Done.");
   await address(page, /view=measure&sizes=10,40,90&trials=300$/);
   assert.ok((await seen(page, "hired")) > 0);
-  assert.deepEqual(numbers(await exported(page)), numbers(expected));
+  assert.deepEqual(numbers(await exported(page, site.folder)), numbers(expected));
   const rows = (await save(page, "Export CSV", site.folder)).text.trim().split("\n");
   assert.equal(rows.length, 4);
   assert.match(rows[0], /mean/);
@@ -79,10 +79,10 @@ it("stops, and keeps what was measured", async (page) => {
   await shows(page, ".measure .status", /^[1-9].* left/);
   await press(page, "Stop");
   await shows(page, OUTCOME, /Stopped/);
-  const [kept] = await exported(page);
+  const [kept] = await exported(page, site.folder);
   assert.ok(kept.trials > 0 && kept.trials < 1e7);
   await frames(page, 10);
-  assert.deepEqual(await exported(page), [kept]);
+  assert.deepEqual(await exported(page, site.folder), [kept]);
 });
 
 it("shows failed elections, and opens one", async (page) => {
@@ -113,7 +113,7 @@ it(
     await page.goto(site.add(readFileSync(join(dist, "index.html")), policy) + SWEEP);
     await shows(page, OUTCOME, "Done.");
     assert.equal(await seen(page, "workers"), 0);
-    assert.deepEqual(numbers(await exported(page)), numbers(expected));
+    assert.deepEqual(numbers(await exported(page, site.folder)), numbers(expected));
     await press(page, "Break");
     await shows(page, ".outcome h2", "Holds");
   },
@@ -165,7 +165,7 @@ it("finds each lesson's counterexample, and plays it", async (page) => {
   }
 });
 
-it("says what holds, and plays the dearest schedule", async (page) => {
+it("says what holds, and plays the schedule with the most messages", async (page) => {
   await page.goto(`${site.url}#v=1&labels=1,2,3,4&view=break`);
   await field(page, "Every arrangement of labels").check();
   await address(page, /vary=labels/);

@@ -10,12 +10,13 @@ import { output, root } from "../../scripts/tools.mjs";
 
 const folder = mkdtempSync(join(tmpdir(), "hustings-"));
 const inFolder = (command, ...args) => output(command, args, { cwd: folder, stdio: "pipe" });
+const installed = (name) => join(folder, "node_modules/hustings", name);
 const write = (name, text) => writeFileSync(join(folder, name), text);
 
 before(() => {
   // A copy is packed: an npm that ran `prepare` regardless would rewrite dist/ under the other tests.
   const { scripts: _, ...manifest } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-  for (const name of [...manifest.files, ".gitignore"].filter((file) => existsSync(join(root, file))))
+  for (const name of [...manifest.files, "README.md", ".gitignore"].filter((file) => existsSync(join(root, file))))
     cpSync(join(root, name), join(folder, "source", name), { recursive: true });
   write("source/package.json", JSON.stringify(manifest));
   write("package.json", `{ "type": "module" }`);
@@ -58,9 +59,39 @@ test("the main export runs, and its types check a consumer", () => {
     // @ts-expect-error: a count is not text.
     export const wrong: string = (await run()).messages;
     // @ts-expect-error: there is no such order.
-    await run({ elect: "middle" });`,
+    await run({ elect: "middle" });
+    const lab = document.createElement("hustings-lab");
+    lab.scenario = "#v=1";
+    lab.addEventListener("hustings-verdict", ({ detail }) => detail.leaders[0].label.toFixed());
+    addEventListener("hustings-exercise", ({ detail }) => detail.correct && lab.play());
+    // @ts-expect-error: a step has no verdict.
+    lab.addEventListener("hustings-step", ({ detail }) => detail.verdict);`,
   );
   inFolder(join(root, "node_modules/.bin/tsc"), "--strict", "--noEmit", "--module", "nodenext", "use.ts");
+});
+
+test("the README's links lead to files that are packed", () => {
+  const links = [...readFileSync(installed("README.md"), "utf8").matchAll(/\]\((?!https?:)([^)#]+)/g)];
+  assert.ok(links.length > 5);
+  assert.deepEqual(
+    links.map((link) => link[1]).filter((name) => !existsSync(installed(name))),
+    [],
+  );
+});
+
+test("each built file has our licence, and those of what it includes", () => {
+  for (const name of ["index.html", "hustings.js", "hustings.mjs"]) {
+    const text = readFileSync(installed(`dist/${name}`), "utf8");
+    assert.ok(text.includes(readFileSync(join(root, "LICENSE-MIT"), "utf8").trim()), name);
+    const included = [
+      "plotters",
+      "serde",
+      "libm",
+      ...(name === "hustings.mjs" ? [] : ["preact", "@preact/signals"]),
+    ];
+    for (const dependency of included)
+      assert.ok(new RegExp(`^It includes (.*, )?${dependency} \\d`, "m").test(text), dependency);
+  }
 });
 
 test("the grader's script marks a class", () => {

@@ -33,12 +33,15 @@ pub fn snippets(scenario: &Scenario, page: &str, script: &str) -> Result<Snippet
     Ok(Snippets {
         iframe: format!(
             "<iframe src=\"{}\" title=\"{title}\" width=\"100%\" height=\"640\" style=\"border:0\" \
-             loading=\"lazy\"></iframe>",
+             loading=\"lazy\" allow=\"clipboard-write\"></iframe>",
             escaped(&link)
         ),
         element: format!(
-            "<script src=\"{}\" defer></script>\n<hustings-lab{attributes}></hustings-lab>",
-            escaped(script)
+            "<script src=\"{}\" defer></script>\n<hustings-lab{attributes}>\
+             If no figure appears here, its script is blocked or this browser is too old. \
+             <a href=\"{}\">Open it on its own page</a>.</hustings-lab>",
+            escaped(script),
+            escaped(&link)
         ),
         link,
     })
