@@ -24,6 +24,6 @@ mod wasm;
 
 pub use crate::drivers::experiment::{Summary, Trials, experiment};
 pub use crate::drivers::explorer::{Exploration, explore};
-pub use crate::drivers::run::{Report, run};
+pub use crate::drivers::run::{Report, run, try_run};
 pub use crate::error::{Error, Result};
 pub use crate::scenario::Scenario;

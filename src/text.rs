@@ -15,7 +15,7 @@ pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
-/// A measurement, with as many decimals as its size deserves.
+/// A measurement, to about four figures.
 pub fn rounded(value: f64) -> String {
     let size = value.abs();
     let sign = if value <= -0.00005 { "−" } else { "" };
@@ -30,6 +30,15 @@ pub fn rounded(value: f64) -> String {
     };
     let text = format!("{size:.decimals$}");
     format!("{sign}{}", text.trim_end_matches('0').trim_end_matches('.'))
+}
+
+/// An estimate of memory, to two figures: `340 MB`, `2.6 GB`.
+pub fn megabytes(bytes: f64) -> String {
+    match bytes / f64::from(1 << 20) {
+        size @ 1000.0.. => format!("{} GB", rounded((size / 102.4).round() / 10.0)),
+        size @ 100.0.. => format!("{} MB", rounded((size / 10.0).round() * 10.0)),
+        size => format!("{} MB", rounded(size.ceil())),
+    }
 }
 
 /// `a, b and c`, cut short after a handful.
@@ -56,6 +65,19 @@ pub fn excerpt(text: &str) -> String {
         start.push('…');
     }
     start
+}
+
+/// Safe between tags and inside a quoted attribute, in HTML and in SVG.
+pub fn escaped(text: &str) -> String {
+    let entities = [
+        ('&', "&amp;"),
+        ('<', "&lt;"),
+        ('>', "&gt;"),
+        ('"', "&quot;"),
+        ('\'', "&#39;"),
+        ('\n', "&#10;"),
+    ];
+    entities.into_iter().fold(text.into(), |text, (sign, entity)| text.replace(sign, entity))
 }
 
 pub fn has_digit(text: &str) -> bool {

@@ -1,18 +1,21 @@
 //! Self-checking exercises. The answer is marked by running the scenario.
 
-use super::experiment::permute;
-use super::run::Leader;
+use super::labellings::permute;
+use super::run::{Leader, try_run};
+use crate::engine::check::assumptions;
 use crate::engine::{Halt, Labels, NEVER, Quantity, Rigour, Tosses};
 use crate::scenario::{read_count, read_labels};
 use crate::text::{counted, grouped, has_digit, joined, listed};
 use crate::theory::curves;
-use crate::{Error, Result, Scenario, run};
+use crate::{Error, Result, Scenario};
 use serde::Serialize;
 
 /// Where no formula gives the best or worst case, every arrangement is tried.
 const MAX_SEARCHED_NODES: u32 = 8;
 /// Keeps the search of 8! runs to seconds.
 const MAX_SEARCHED_MESSAGES: u64 = 2000;
+/// Every order of six labels. It keeps asking a question quick.
+const MAX_TRIED_FOR_A_SUCCESS: usize = 720;
 const MAX_ARRANGED_NODES: u32 = 64;
 const WHOLE: &str = "answer with whole numbers";
 
@@ -55,8 +58,21 @@ pub fn question(scenario: &Scenario) -> Result<Option<Question>> {
         if setup.nodes() > MAX_ARRANGED_NODES {
             return refuse("use 64 nodes or fewer, so that they can be arranged by hand.");
         }
-        if by_formula(scenario, kind).is_none() && !can_search(scenario) {
-            return refuse("no formula gives this case, so use a short run on 8 nodes or fewer.");
+        let scenario = &rearrangeable(scenario)?;
+        if by_formula(scenario, kind).is_none() {
+            if !can_search(scenario) {
+                return refuse(
+                    "no formula gives this case, so use a short run on 8 nodes or fewer.",
+                );
+            }
+            if every_arrangement(scenario)
+                .take(MAX_TRIED_FOR_A_SUCCESS)
+                .all(|count| count.is_none())
+            {
+                return refuse(
+                    "the election failed with every order that was tried. Change the starters, the faults or the limit.",
+                );
+            }
         }
         labels = scenario
             .instance()
@@ -84,6 +100,11 @@ pub fn question(scenario: &Scenario) -> Result<Option<Question>> {
 fn caveat(scenario: &Scenario, kind: &str) -> Option<&'static str> {
     let setup = scenario.setup();
     if arranges(kind) {
+        if scenario.get("schedule").is_some() || scenario.get("coins").is_some() {
+            return Some(
+                "The schedule and the coins belong to one order, so marking ignores them.",
+            );
+        }
         let target = by_formula(scenario, kind)?;
         let mut run = setup.simulate(scenario.instance());
         let finished = run.advance(NEVER, 50 * MAX_SEARCHED_MESSAGES) == Halt::Finished;
@@ -98,13 +119,21 @@ fn caveat(scenario: &Scenario, kind: &str) -> Option<&'static str> {
     by_chance.then_some("The answer may depend on coins, delays or draws that students cannot see.")
 }
 
-/// A formula's extreme, if the labels alone decide the count.
+/// The scenario that an arrangement is tried in. A schedule and fixed coins number the messages
+/// and tosses of one run, so they mean nothing once the labels have moved.
+fn rearrangeable(scenario: &Scenario) -> Result<Scenario> {
+    scenario.with(&[("topology", &scenario.network()), ("schedule", ""), ("coins", "")])
+}
+
+/// The best or worst count by formula, if the labels alone decide it and that election succeeds.
 fn by_formula(scenario: &Scenario, kind: &str) -> Option<u64> {
     let setup = scenario.setup();
-    let labels_decide = setup.spec().tosses == Tosses::None && setup.everyone_starts();
+    let applies = setup.spec().tosses == Tosses::None
+        && setup.everyone_starts()
+        && assumptions::broken(setup, &scenario.instance()).is_empty();
     let of = if kind == "worst" { Quantity::Most } else { Quantity::Fewest };
-    let extreme = curves::value(setup, Rigour::Exact, of).filter(|_| labels_decide)?;
-    Some((extreme as u64).min(setup.limit))
+    let extreme = curves::value(setup, Rigour::Exact, of).filter(|_| applies)? as u64;
+    (extreme <= setup.limit).then_some(extreme)
 }
 
 fn can_search(scenario: &Scenario) -> bool {
@@ -114,23 +143,55 @@ fn can_search(scenario: &Scenario) -> bool {
             == Halt::Finished
 }
 
-/// The extreme over every arrangement, with the scenario's own coins and delays.
-fn by_search(scenario: &Scenario, kind: &str) -> u64 {
+/// The messages that each arrangement takes, or `None` where its election fails. The first is the
+/// scenario's own, and neighbours in this order are unlike each other.
+fn every_arrangement(scenario: &Scenario) -> impl Iterator<Item = Option<u64>> {
+    /// Shares no factor with 8!, so its multiples visit every arrangement.
+    const STRIDE: u32 = 24_919;
     let mut run = scenario.setup().simulate(scenario.instance());
-    let start = scenario.instance().labels;
-    let counts = (0..(1..=scenario.setup().nodes()).product()).map(|digits: u32| {
+    let (start, count) = (scenario.instance().labels, (1..=scenario.setup().nodes()).product());
+    (0..count).map(move |step: u32| {
         run.restart(&mut |setup, instance| {
             instance.labels.clone_from(&start);
-            permute(&mut instance.labels, digits);
+            permute(&mut instance.labels, (count - 1 + step * STRIDE) % count);
             instance.settle(setup);
         });
-        run.advance(NEVER, 50 * MAX_SEARCHED_MESSAGES);
-        run.messages()
-    });
-    if kind == "worst" { counts.max() } else { counts.min() }.unwrap_or(0)
+        let finished = run.advance(NEVER, 10 * MAX_SEARCHED_MESSAGES) == Halt::Finished;
+        (finished && run.verdict().ok()).then(|| run.messages())
+    })
 }
 
-/// The numbers in an answer. The error is a cure.
+/// The best or worst count among the elections that succeed.
+fn target(scenario: &Scenario, kind: &str) -> Option<u64> {
+    by_formula(scenario, kind).or_else(|| {
+        let counts = every_arrangement(scenario).flatten();
+        if kind == "worst" { counts.max() } else { counts.min() }
+    })
+}
+
+/// Marks an order of the labels, and gives the feedback and the messages that it takes.
+fn mark_order(scenario: &Scenario, kind: &str, order: &str) -> Result<(bool, String, u64)> {
+    let scenario = rearrangeable(scenario)?;
+    let report = try_run(&scenario.with(&[("labels", order)])?)?;
+    let messages = report.messages;
+    if !report.ok {
+        return Ok((
+            false,
+            format!("With this order the election fails. {}", report.verdict),
+            messages,
+        ));
+    }
+    let (target, cost) =
+        (target(&scenario, kind).unwrap_or(messages), counted(messages, "message"));
+    let correct = if kind == "worst" { messages >= target } else { messages <= target };
+    let feedback = match correct {
+        true => format!("{cost}: that is the {kind} case."),
+        false => format!("This takes {cost}; the {kind} case takes {}.", grouped(target)),
+    };
+    Ok((correct, feedback, messages))
+}
+
+/// The numbers in an answer. The error says how to write it.
 fn read_answer(kind: &str, answer: &str, anonymous: bool) -> std::result::Result<Vec<i64>, String> {
     let answer = answer.to_ascii_lowercase();
     let answer = answer.trim().trim_end_matches(['.', '!']);
@@ -174,17 +235,9 @@ pub fn mark(scenario: &Scenario, answer: &str) -> Result<Mark> {
             let own = listed(own.iter().map(i64::to_string));
             return Err(unclear(format!("use each of {own} once")));
         }
-        let arranged = scenario.with(&[("topology", &scenario.network()), ("labels", &clean)])?;
-        let messages = run(&arranged).messages;
-        let target = by_formula(scenario, &kind).unwrap_or_else(|| by_search(scenario, &kind));
-        let cost = counted(messages, "message");
-        let feedback = match messages == target {
-            true => format!("{cost}: that is the {kind} case."),
-            false => format!("This takes {cost}; the {kind} case takes {}.", grouped(target)),
-        };
-        (messages == target, feedback, messages)
+        mark_order(scenario, &kind, &clean)?
     } else {
-        let report = run(scenario);
+        let report = try_run(scenario)?;
         let name = |leader: &Leader| if anonymous { leader.node.into() } else { leader.label };
         let mut truth: Vec<i64> = match kind.as_str() {
             "count" => vec![report.messages as i64],

@@ -1,8 +1,40 @@
-//! The arrangements of labels to search, one instance each.
+//! The arrangements of labels: all of them in turn, and which of them run alike.
 
-use super::explorer::Options;
 use crate::engine::{Coins, Deposed, Fact, Family, Instance, Label, Setup, Ties};
 
+/// What happens to a run when all the labels are moved one place round the ring.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Rotation {
+    /// Something besides its label sets a node apart, or the network is not a ring.
+    Differs,
+    /// The same run, except that nodes of a two-way ring number their ports differently. That is
+    /// enough for counting messages, but not for a search of every state.
+    SameButForPorts,
+    Same,
+}
+
+impl Rotation {
+    /// `start_alike` says that the choice of starters favours no place.
+    pub fn of(setup: &Setup, start_alike: bool) -> Self {
+        let told = |fact| setup.spec().knows.contains(&fact);
+        let alike = setup.spec().family == Family::Ring
+            && start_alike
+            && setup.is_faultless()
+            && setup.schedule.is_empty()
+            && setup.deposed == Deposed::Nobody
+            && setup.guarantee().ties == Ties::Unbroken
+            && !matches!(setup.coins, Coins::Clockwise(_))
+            && !told(Fact::Coordinates)
+            && !told(Fact::AllLabels);
+        match alike {
+            false => Self::Differs,
+            true if setup.is_one_way() => Self::Same,
+            true => Self::SameButForPorts,
+        }
+    }
+}
+
+/// The arrangements that the explorer searches, one instance each.
 pub struct Labellings {
     /// Saturates.
     pub count: u64,
@@ -13,12 +45,13 @@ pub struct Labellings {
 }
 
 impl Labellings {
-    /// Puts `instance` in the first arrangement.
-    pub fn new(setup: &Setup, instance: &mut Instance, options: &Options) -> Self {
-        if !options.every_labelling {
+    /// Puts `instance` in the first of `every` arrangement, or else keeps its own alone.
+    pub fn new(setup: &Setup, instance: &mut Instance, every: bool, any_starters: bool) -> Self {
+        if !every {
             return Self { count: 1, up_to_rotation: false, fixed: instance.labels.len() };
         }
-        let up_to_rotation = looks_alike_all_round(setup, instance, options);
+        let up_to_rotation =
+            Rotation::of(setup, setup.everyone_starts() || any_starters) == Rotation::Same;
         let fixed = usize::from(up_to_rotation);
         instance.labels.sort();
         instance.settle(setup);
@@ -39,19 +72,12 @@ impl Labellings {
     }
 }
 
-/// Nothing but its label sets a node apart. Two-way rings do not qualify, as their nodes number
-/// their ports differently.
-fn looks_alike_all_round(setup: &Setup, instance: &Instance, options: &Options) -> bool {
-    let told = |fact| setup.spec().knows.contains(&fact);
-    setup.spec().family == Family::Ring
-        && setup.transitions(instance).degree(0) == 1
-        && (setup.everyone_starts() || options.every_starter_set)
-        && instance.faults.all().is_empty()
-        && setup.deposed == Deposed::Nobody
-        && setup.guarantee().ties == Ties::Unbroken
-        && !matches!(setup.coins, Coins::Clockwise(_))
-        && !told(Fact::Coordinates)
-        && !told(Fact::AllLabels)
+/// The `number`th of all the orders: its digits in the factorial base are the swaps of a shuffle.
+pub fn permute(labels: &mut [Label], mut number: u32) {
+    for base in 2..=labels.len() as u32 {
+        labels.swap(base as usize - 1, (number % base) as usize);
+        number /= base;
+    }
 }
 
 /// The multinomial coefficient, built up one label at a time so that each division is exact.

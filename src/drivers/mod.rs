@@ -1,6 +1,7 @@
 //! The ways to run a scenario.
 
 pub mod digest;
+pub mod estimate;
 pub mod exercise;
 pub mod experiment;
 pub mod explorer;

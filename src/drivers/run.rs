@@ -8,7 +8,7 @@ use crate::text::{capitalised, counted, listed};
 use serde::Serialize;
 
 /// The result of [`run`].
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
@@ -65,7 +65,7 @@ pub struct Phase {
 }
 
 /// Values by name, in a fixed order; an object in JSON.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Named<T>(pub Vec<(&'static str, T)>);
 
 impl<T> std::ops::Index<&str> for Named<T> {
@@ -82,11 +82,23 @@ impl<T: Serialize> Serialize for Named<T> {
     }
 }
 
-/// Runs a scenario to its end.
+/// Runs a scenario to its end. If [`try_run`] would refuse it, nothing is run: the report is not
+/// `ok`, and its one problem has the kind `refused`.
 pub fn run(scenario: &Scenario) -> Report {
+    try_run(scenario).unwrap_or_else(|error| Report {
+        problems: vec![Problem { kind: "refused", text: error.message.clone() }],
+        verdict: error.message,
+        ..Report::default()
+    })
+}
+
+/// Runs a scenario to its end. It refuses one that would not fit in memory, or that has a fault on
+/// a link that does not exist.
+pub fn try_run(scenario: &Scenario) -> crate::Result<Report> {
+    super::estimate::check_run(scenario)?;
     let mut simulation = scenario.setup().simulate(scenario.instance());
     simulation.finish();
-    Report::of(&*simulation)
+    Ok(Report::of(&*simulation))
 }
 
 impl Report {

@@ -2,7 +2,7 @@
 //! watched runs.
 
 use super::{Canvas, Claim, Finding, ROTEM, Ruling};
-use crate::drivers::experiment::permute;
+use crate::drivers::labellings::permute;
 use crate::engine::{Cause, Coins, Flight, Label, NEVER, RecordedRun, Tag};
 use crate::text::{grouped, listed, rounded};
 use crate::theory::statistics::fraction;

@@ -90,10 +90,12 @@ fn a_sized_claim_takes_any_size_that_fits_a_network() {
 fn each_claim_s_link_opens() {
     for claim in papers::all() {
         let opened = scenario(claim.link);
-        let error = match opened.get("view") {
-            Some("measure") => Sweep::new(&opened).and_then(|sweep| sweep.experiment()).err(),
-            _ => Watch::new(&opened).err(),
+        let problem = match opened.get("view") {
+            Some("measure") => {
+                Sweep::new(&opened).and_then(|sweep| sweep.experiment()).err().map(|e| e.message)
+            }
+            _ => Some(Watch::new(&opened).note).filter(|note| !note.is_empty()),
         };
-        assert_eq!(error, None, "{}", claim.id);
+        assert_eq!(problem, None, "{}", claim.id);
     }
 }

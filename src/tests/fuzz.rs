@@ -111,22 +111,23 @@ fn use_fully(read: &Scenario, dice: &mut Dice) {
     check_verdict(scenario, &report);
     assert_eq!(form::form(scenario).nodes, scenario.setup().nodes());
 
-    if crate::view::pages::watch::Watch::new(scenario).is_ok() {
-        let mut watch = watched(scenario);
-        assert_eq!(watch.report(0), Some(&report));
-        let somewhere = Position { ticks: dice.below(9) as u64, events: dice.below(3) as u64 };
-        watch.seek(dice.pick(&[watch.position, somewhere, Position::END]));
-        assert!(watch.status().lanes[0].messages <= report.messages as f64);
-        let (size, palette) = (point(500.0, 400.0), Palette::of(true));
-        let pictures = watch.chart(true).draw(size, palette).svg
-            + &watch.svg(size, Camera::default(), palette, |panel| panel != "diagram").unwrap();
-        assert!(!pictures.contains("NaN"));
-    }
+    let mut watch = watched(scenario);
+    assert_eq!(watch.report(0), Some(&report));
+    let somewhere = Position { ticks: dice.below(9) as u64, events: dice.below(3) as u64 };
+    watch.seek(dice.pick(&[watch.position, somewhere, Position::END]));
+    assert!(watch.status().lanes[0].messages <= report.messages as f64);
+    let (size, palette) = (point(500.0, 400.0), Palette::of(true));
+    let pictures = watch.chart(true).draw(size, palette).svg
+        + &watch.svg(size, Camera::default(), palette, |panel| panel != "diagram").unwrap();
+    assert!(!pictures.contains("NaN"));
     if let Ok(Some(asked)) = question(scenario)
         && (asked.labels.len() < 7 || dice.below(50) == 0)
     {
         let answer = if asked.labels.is_empty() { "3".into() } else { asked.labels.join(",") };
-        assert_eq!(mark(scenario, &answer).map(|mark| mark.messages), Ok(report.messages));
+        let messages = mark(scenario, &answer).unwrap().messages;
+        // An arrangement is marked without them.
+        let fixed = scenario.get("schedule").or(scenario.get("coins")).is_some();
+        assert!(messages == report.messages || fixed && !asked.labels.is_empty());
         _ = mark(scenario, &mutated(&answer, dice));
     }
     let sizes = format!("{},{}", scenario.setup().nodes(), dice.pick(&[1, 2, 4, 27, 36]));

@@ -1,4 +1,4 @@
-//! Shared mathematics, statistics, and the papers' claims.
+//! Formulas and statistics.
 
 pub mod curves;
 pub mod refai;

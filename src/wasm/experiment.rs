@@ -5,7 +5,8 @@ use super::values::{
     Given, Js, Keys, Texts, from_json, from_typed, json, keys_of, plain, scenario_of, typed,
     with_options,
 };
-use crate::drivers::experiment::{self, Sweep, Trials};
+use crate::drivers::estimate;
+use crate::drivers::experiment::{self, Planner, Sweep, Trials};
 use crate::papers::{self, Canvas, Finding};
 use crate::scenario::read_count;
 use crate::view::charts::{Figure, Table};
@@ -62,15 +63,6 @@ pub struct ExperimentProgress {
     work: f64,
 }
 
-/// The numbers of one point's notable trials.
-#[derive(Serialize, Tsify)]
-#[tsify(missing_as_null)]
-pub struct Notable {
-    best: Option<u64>,
-    worst: Option<u64>,
-    failed: Option<u64>,
-}
-
 /// The API's experiment. Unlike Measure, it keeps listed labels, and by default the scenario's size.
 fn for_api(scenario: &Scenario) -> crate::Result<experiment::Experiment> {
     let trials = Trials::of(scenario).unwrap_or(DEFAULT_TRIALS);
@@ -101,6 +93,30 @@ fn for_api(scenario: &Scenario) -> crate::Result<experiment::Experiment> {
     experiment::Experiment::new(points)
 }
 
+/// Measure's experiment while it is being planned, in slices.
+#[wasm_bindgen]
+pub struct Plan {
+    scenario: Scenario,
+    sweep: Sweep,
+    planner: Planner,
+}
+
+#[wasm_bindgen]
+impl Plan {
+    #[wasm_bindgen(constructor)]
+    pub fn new(scenario: Ts<Given>) -> Js<Plan> {
+        let scenario = scenario_of(scenario)?;
+        Ok(Self { sweep: Sweep::new(&scenario)?, scenario, planner: Planner::default() })
+    }
+
+    /// Plans one more point, and gives the experiment after the last.
+    pub fn advance(&mut self) -> Js<Option<Experiment>> {
+        let Some(mut inner) = self.planner.advance(&self.sweep)? else { return Ok(None) };
+        inner.stop_as_in(&self.scenario)?;
+        Ok(Some(Experiment { inner, sweep: Some(self.sweep.clone()) }))
+    }
+}
+
 #[wasm_bindgen]
 pub struct Experiment {
     inner: experiment::Experiment,
@@ -121,15 +137,6 @@ impl Experiment {
             return Err(Error::value(key, value, &cure).into());
         }
         Ok(Self { inner: for_api(&with_options(scenario, &options)?)?, sweep: None })
-    }
-
-    #[wasm_bindgen(js_name = ofSweep)]
-    pub fn of_sweep(scenario: Ts<Given>) -> Js<Experiment> {
-        let scenario = scenario_of(scenario)?;
-        let sweep = Sweep::new(&scenario)?;
-        let mut inner = sweep.experiment()?;
-        inner.stop_as_in(&scenario)?;
-        Ok(Self { inner, sweep: Some(sweep) })
     }
 
     #[wasm_bindgen(js_name = ofClaim)]
@@ -180,11 +187,22 @@ impl Experiment {
         plain(&self.inner.summaries())
     }
 
-    pub fn csv(&self) -> String {
-        experiment::to_csv(
-            &self.inner.summaries(),
-            self.sweep.as_ref().map_or("n", |sweep| &sweep.of),
-        )
+    pub fn csv(&self, display: Ts<Given>) -> Js<String> {
+        Ok(self.measure(&scenario_of(display)?, false)?.csv())
+    }
+
+    /// What to ask before any work is done, if it needs much memory.
+    pub fn question(&self) -> Option<String> {
+        estimate::question(self.inner.bytes())
+    }
+
+    /// How many of the `wanted` workers fit in memory. Measure keeps to what it need not ask for.
+    pub fn workers(&self, wanted: u32) -> u32 {
+        let room = match self.sweep {
+            Some(_) => estimate::ASK_ABOVE_BYTES,
+            None => estimate::MAX_BYTES,
+        };
+        self.inner.workers(wanted, room)
     }
 
     /// The first algorithm's swept values.
@@ -195,17 +213,7 @@ impl Experiment {
     /// For each point. On the Time chart, best and worst go by time.
     #[wasm_bindgen(js_name = notableTrials, unchecked_return_type = "Notable[]")]
     pub fn notable_trials(&self, display: Ts<Given>) -> Js<JsValue> {
-        let by_time = scenario_of(display)?.get("chart") == Some("time");
-        let notable = |point: &experiment::Point| {
-            let sums = if by_time { point.tally.time } else { point.tally.messages };
-            let any = point.tally.successes() > 0;
-            Notable {
-                best: any.then_some(sums.least.1),
-                worst: any.then_some(sums.most.1),
-                failed: point.tally.first_failure,
-            }
-        };
-        plain(&self.inner.points.iter().map(notable).collect::<Vec<_>>())
+        plain(&self.measure(&scenario_of(display)?, false)?.notable())
     }
 
     pub fn trial(&self, point: usize, trial: f64) -> Js<Ts<Keys>> {

@@ -153,7 +153,7 @@ fn new_explorer(scenario: Scenario, options: Texts) -> crate::Result<Explorer> {
 
 fn runnable(given: Given) -> crate::Result<Scenario> {
     let scenario = given.read()?;
-    scenario.check_links()?;
+    crate::drivers::estimate::check_run(&scenario)?;
     Ok(scenario)
 }
 
@@ -171,7 +171,10 @@ impl Job {
                 Work::Survey(TimelineRecorder::new(&runnable(scenario)?))
             }
             Request::Batch { scenario, batch } => {
-                Work::Batch(Runner::new(&runnable(scenario)?, from_json(&batch)?)?.into())
+                // Its experiment has made the estimate.
+                let scenario = scenario.read()?;
+                scenario.check_links()?;
+                Work::Batch(Runner::new(&scenario, from_json(&batch)?)?.into())
             }
             // The explorer refuses a large graph without building it.
             Request::Explore { scenario, options } => {

@@ -2,6 +2,7 @@
 
 use super::values::{Given, Js, Keys, from_json, from_typed, keys_of, plain, scenario_of, typed};
 use crate::Report;
+use crate::drivers::estimate;
 use crate::drivers::playback::{Intervention, Playback};
 use crate::scenario::Position;
 use crate::view::charts::{Figure, Table};
@@ -9,7 +10,8 @@ use crate::view::draw::canvas;
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Point, point};
 use crate::view::layout::Camera;
-use crate::view::pages::watch::{self, Lane, Status};
+use crate::view::pages::lane::Lane;
+use crate::view::pages::watch::{self, Status};
 use crate::view::scene::inspect::{self, Inspection, Target};
 use crate::view::scene::network::Stage;
 use crate::view::scene::space_time::Diagram;
@@ -36,11 +38,21 @@ fn size_of(canvas: &HtmlCanvasElement) -> Point {
 impl Watch {
     #[wasm_bindgen(constructor)]
     pub fn new(scenario: Ts<Given>) -> Js<Watch> {
-        let inner = watch::Watch::new(&scenario_of(scenario)?)?;
+        let inner = watch::Watch::new(&scenario_of(scenario)?);
         Ok(Self { inner, camera: Camera::default(), dark: false, density: 1.0 })
     }
 
-    /// Surveys a little further, and says whether there is nothing left to do.
+    /// Why some of `compare` is not shown; empty if all of it is.
+    pub fn note(&self) -> String {
+        self.inner.note.clone()
+    }
+
+    /// What to ask before any work is done, if it needs much memory.
+    pub fn question(&self) -> Option<String> {
+        estimate::question(self.inner.bytes())
+    }
+
+    /// Runs a little further ahead, and says whether there is nothing left to do.
     pub fn work(&mut self, events: u32) -> bool {
         self.inner.work(events.into())
     }

@@ -245,7 +245,7 @@ it("runs up to four algorithms side by side", async (page) => {
     new RegExp(`36 messages.*\nFranklin.* ${messages} messages.*\n.*\nLeLann.* 64 `),
   );
   await field(page, "Hirschberg-Sinclair").click();
-  await shows(page, ".alert", /four algorithms at most/);
+  await shows(page, ".alert", /at most 4 algorithms/);
   assert.equal(await page.locator(".lane").count(), 4);
   assert.equal(await count(page), 36);
 });

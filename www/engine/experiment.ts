@@ -36,7 +36,9 @@ export async function runExperiment(
     }
   };
   try {
-    await Promise.all(Array.from({ length: Math.max(workers, 1) }, (_, worker) => work(worker)));
+    await Promise.all(
+      Array.from({ length: Math.max(experiment.workers(workers), 1) }, (_, worker) => work(worker)),
+    );
   } finally {
     outer?.removeEventListener("abort", abort);
     stop.abort();

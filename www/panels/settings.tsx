@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { AlgorithmInfo, Field as FieldInfo } from "../../build/bindings.js";
-import { type Lab, MOST_RIVALS } from "../state/lab.js";
+import type { Lab } from "../state/lab.js";
 import { useLab } from "../ui/context.js";
 import { Button, Checkbox, Field, FileInput, Menu, Select, TextBox, toggled } from "../ui/fields.js";
 import { textOf } from "../ui/files.js";
@@ -123,9 +123,9 @@ function Rivals({ algorithms }: { algorithms: AlgorithmInfo[] }): JSX.Element {
       id !== lab.form.algorithm.id && (anyNumber || lab.form.rivals.includes(id) || chosen.includes(id)),
   );
   const toggle = (id: string, on: boolean): boolean => {
-    if (!on || anyNumber || chosen.length < MOST_RIVALS)
+    if (!on || anyNumber || chosen.length + 1 < lab.form.mostLanes)
       return lab.edit("compare", toggled(chosen, id, on).join());
-    lab.say("Watch shows four algorithms at most. Remove one first.");
+    lab.say(`Watch shows at most ${lab.form.mostLanes} algorithms. Remove one first.`);
     return false;
   };
   return (

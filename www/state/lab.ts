@@ -64,8 +64,6 @@ export const PANEL_OF_TAB: Keys = {
   "space-time": "diagram",
   nodes: "network",
 };
-/** Algorithms beside the first, in Watch. */
-export const MOST_RIVALS = 3;
 /** The keys, besides those of the run, that decide an experiment's numbers. */
 export const SWEEP_KEYS = ["compare", "sweep", "sizes", "values", "trials"];
 

@@ -1,6 +1,7 @@
 //! Which run each trial is, and running a batch of them in slices.
 
-use super::Tally;
+use super::tally::Tally;
+use crate::drivers::labellings::{Rotation, permute};
 use crate::engine::rng::{Random, Stream};
 use crate::engine::*;
 use crate::scenario::keys::MAX_TRIALS;
@@ -8,6 +9,8 @@ use crate::text::grouped;
 use crate::{Error, Result, Scenario};
 use serde::{Deserialize, Serialize};
 
+/// What starting and judging a run costs, in messages.
+pub(super) const TRIAL_WORK: u64 = 60;
 const MAX_ENUMERATED: u64 = 500_000_000;
 const MAX_RANKED_NODES: u32 = 4096;
 
@@ -40,19 +43,14 @@ pub struct Batch {
 
 /// What "all" runs through.
 struct Enumeration {
-    /// The nodes whose labels are permuted. A ring without a special node needs one fewer, since
-    /// its rotations run alike; not so for a general algorithm, which breaks ties by port.
+    /// The nodes whose labels are permuted: one fewer than all, if rotations run alike.
     permuted: u32,
     tosses: u32,
 }
 
 impl Enumeration {
     fn of(setup: &Setup) -> Self {
-        let symmetric = setup.spec().family == Family::Ring
-            && setup.everyone_starts()
-            && setup.faults.is_empty()
-            && setup.schedule.is_empty()
-            && !matches!(setup.coins, Coins::Clockwise(_));
+        let symmetric = Rotation::of(setup, setup.everyone_starts()) != Rotation::Differs;
         let shuffled = setup.labels == Labels::Random;
         let tossed =
             setup.spec().tosses == Tosses::Direction && matches!(setup.coins, Coins::InOrder(_));
@@ -67,7 +65,7 @@ impl Enumeration {
         (1..=u64::from(self.permuted)).try_fold(tosses, u64::checked_mul)
     }
 
-    fn deal(&self, setup: &Setup, instance: &mut Instance, trial: u64) {
+    fn arrange(&self, setup: &Setup, instance: &mut Instance, trial: u64) {
         if self.tosses > 0 {
             let mut clockwise =
                 match std::mem::replace(&mut instance.coins, Coins::InOrder(Vec::new())) {
@@ -83,14 +81,6 @@ impl Enumeration {
             permute(&mut instance.labels[..self.permuted as usize], (trial >> self.tosses) as u32);
             instance.settle(setup);
         }
-    }
-}
-
-/// The `number`th of all the orders: its digits in the factorial base are the swaps of a shuffle.
-pub fn permute(labels: &mut [Label], mut number: u32) {
-    for base in 2..=labels.len() as u32 {
-        labels.swap(base as usize - 1, (number % base) as usize);
-        number /= base;
     }
 }
 
@@ -138,7 +128,7 @@ impl Trials {
             return Ok(scenario.reseeded(trial_seed(scenario.seed(), trial)));
         }
         let (mut instance, enumeration) = (scenario.instance(), Enumeration::of(scenario.setup()));
-        enumeration.deal(scenario.setup(), &mut instance, trial);
+        enumeration.arrange(scenario.setup(), &mut instance, trial);
         match enumeration.permuted {
             0 => scenario.with_coins(&instance.coins),
             _ => scenario.with_labels(&instance.labels)?.with_coins(&instance.coins),
@@ -146,12 +136,12 @@ impl Trials {
     }
 }
 
-enum Subject {
+enum Contender {
     Counted(Box<dyn Run>),
     Watched(Box<dyn RecordedRun>),
 }
 
-impl Subject {
+impl Contender {
     fn run(&mut self) -> &mut dyn Run {
         match self {
             Self::Counted(run) => &mut **run,
@@ -167,7 +157,7 @@ pub struct Runner {
     seed: u32,
     enumeration: Enumeration,
     /// The scenario's own run, and then its rivals'.
-    subjects: Vec<Subject>,
+    contenders: Vec<Contender>,
     current: usize,
     own_messages: u64,
     /// This trial's share of [`Tally::extra`], which counts only if the trial succeeds.
@@ -182,7 +172,7 @@ impl Runner {
             batch,
             seed: scenario.seed(),
             enumeration: Enumeration::of(setup),
-            subjects: Vec::new(),
+            contenders: Vec::new(),
             current: 0,
             own_messages: 0,
             extra: Vec::new(),
@@ -193,20 +183,20 @@ impl Runner {
             }
             Trials::All => {
                 let mut instance = scenario.instance();
-                runner.enumeration.deal(scenario.setup(), &mut instance, batch.first);
+                runner.enumeration.arrange(scenario.setup(), &mut instance, batch.first);
                 instance
             }
         };
-        runner.subjects.push(match batch.extra {
-            Extra::Ranks => Subject::Watched(setup.observe(instance(scenario))),
-            _ => Subject::Counted(setup.simulate(instance(scenario))),
+        runner.contenders.push(match batch.extra {
+            Extra::Ranks => Contender::Watched(setup.observe(instance(scenario))),
+            _ => Contender::Counted(setup.simulate(instance(scenario))),
         });
         for rival in scenario.list("compare").filter(|_| batch.extra == Extra::Wins) {
             let rival = scenario.rival(rival)?;
-            runner.subjects.push(Subject::Counted(rival.setup().simulate(instance(&rival))));
+            runner.contenders.push(Contender::Counted(rival.setup().simulate(instance(&rival))));
         }
         let ranks = if batch.extra == Extra::Ranks { setup.nodes() as usize } else { 0 };
-        runner.extra = vec![0; ranks + runner.subjects.len() - 1];
+        runner.extra = vec![0; ranks + runner.contenders.len() - 1];
         Ok(runner)
     }
 
@@ -223,7 +213,7 @@ impl Runner {
         let slice = if self.batch.extra == Extra::Ranks { budget.min(4096) } else { budget };
         let mut spent = 0;
         while self.tally.trials < self.batch.count && spent < budget {
-            let halt = self.subjects[self.current].run().advance(NEVER, slice);
+            let halt = self.contenders[self.current].run().advance(NEVER, slice);
             self.follow_labels();
             spent = spent.saturating_add(match halt {
                 Halt::Finished => self.conclude(),
@@ -234,7 +224,7 @@ impl Runner {
     }
 
     fn follow_labels(&mut self) {
-        let Subject::Watched(run) = &mut self.subjects[self.current] else { return };
+        let Contender::Watched(run) = &mut self.contenders[self.current] else { return };
         let own_kinds = run.setup().spec().kinds.len();
         for event in run.log().drain(..) {
             if let Cause::Message(Flight { tag: Tag::Label(label), kind, .. }) = event.cause
@@ -248,35 +238,35 @@ impl Runner {
 
     /// Records the run that has just ended, readies the next, and returns the work done.
     fn conclude(&mut self) -> u64 {
-        let run = self.subjects[self.current].run();
+        let run = self.contenders[self.current].run();
         let (messages, nodes) = (run.messages(), run.setup().nodes());
         self.tally.work += messages;
         match self.current {
             0 => self.own_messages = messages,
             rival => self.extra[rival - 1] = (self.own_messages < messages).into(),
         }
-        self.current = (self.current + 1) % self.subjects.len();
+        self.current = (self.current + 1) % self.contenders.len();
         if self.current == 0 {
-            let (run, trial) = (self.subjects[0].run(), self.batch.first + self.tally.trials);
+            let (run, trial) = (self.contenders[0].run(), self.batch.first + self.tally.trials);
             match run.verdict().ok() {
                 true => {
                     self.tally.succeed(trial, self.own_messages, run.counts().time, &self.extra)
                 }
-                false => self.tally.fail(trial),
+                false => self.tally.fail(trial, run.cut_short()),
             }
             self.extra.fill(0);
             if self.tally.trials < self.batch.count {
                 self.restart(trial + 1);
             }
         }
-        messages + u64::from(nodes) + super::TRIAL_WORK as u64
+        messages + u64::from(nodes) + TRIAL_WORK
     }
 
     fn restart(&mut self, trial: u64) {
-        for subject in &mut self.subjects {
-            subject.run().restart(&mut |setup, instance| match self.batch.trials {
+        for contender in &mut self.contenders {
+            contender.run().restart(&mut |setup, instance| match self.batch.trials {
                 Trials::Sampled(_) => instance.draw(setup, trial_seed(self.seed, trial)),
-                Trials::All => self.enumeration.deal(setup, instance, trial),
+                Trials::All => self.enumeration.arrange(setup, instance, trial),
             });
         }
     }

@@ -2,14 +2,16 @@
 //! may be run anywhere and in any order; the sums are integers, so the result is the same.
 
 mod batch;
-mod estimate;
+mod point;
 mod summary;
 mod sweep;
 mod tally;
+mod work;
 
-pub use batch::{Batch, Extra, Runner, Trials, permute};
-pub use summary::{Moments, Summary, to_csv};
-pub use sweep::Sweep;
+pub use batch::{Batch, Extra, Runner, Trials};
+pub use point::{Moments, Notable, Point};
+pub use summary::{Summary, to_csv};
+pub use sweep::{Planner, Sweep};
 pub use tally::Tally;
 
 use crate::{Result, Scenario};
@@ -17,69 +19,16 @@ use crate::{Result, Scenario};
 /// Messages and nodes in a batch: some tens of milliseconds. The first is smaller, to show soon.
 const BATCH_WORK: f64 = 6e6;
 const FIRST_BATCH_WORK: f64 = 2e5;
-/// What starting and judging a run costs, in messages.
-const TRIAL_WORK: f64 = 60.0;
-
-/// One scenario of an experiment.
-pub struct Point {
-    pub scenario: Scenario,
-    /// Its place on the swept axis.
-    pub x: u32,
-    pub trials: Trials,
-    pub extra: Extra,
-    pub tally: Tally,
-    planned: u64,
-    issued: u64,
-    /// No trial is issued from this one on.
-    stop_at: u64,
-    guessed_messages: f64,
-}
-
-impl Point {
-    pub fn new(scenario: Scenario, x: u32, trials: Trials, extra: Extra) -> Result<Self> {
-        let planned = trials.count(&scenario)?;
-        let guessed_messages = estimate::messages_per_run(&scenario)?;
-        let tally = Tally::default();
-        Ok(Self {
-            scenario,
-            x,
-            trials,
-            extra,
-            tally,
-            planned,
-            issued: 0,
-            stop_at: planned,
-            guessed_messages,
-        })
-    }
-
-    fn work_per_trial(&self) -> f64 {
-        let messages = match self.tally.trials {
-            0 => self.guessed_messages,
-            trials => self.tally.work as f64 / trials as f64,
-        };
-        messages + self.scenario.setup().n() + TRIAL_WORK
-    }
-
-    pub fn is_complete(&self) -> bool {
-        self.tally.trials == self.planned
-    }
-
-    /// The scenario that replays one trial.
-    pub fn trial(&self, trial: u64) -> Result<Scenario> {
-        self.trials.scenario(&self.scenario.bare(), trial)
-    }
-}
 
 pub struct Experiment {
     pub points: Vec<Point>,
 }
 
 impl Experiment {
-    /// Refuses at once what could not finish.
+    /// Refuses an experiment that would take many hours.
     pub fn new(points: Vec<Point>) -> Result<Self> {
         let experiment = Self { points };
-        estimate::refuse_endless(experiment.planned_work())?;
+        work::refuse_endless(experiment.planned_work())?;
         Ok(experiment)
     }
 
@@ -92,9 +41,13 @@ impl Experiment {
         )
     }
 
-    /// The next batch to run, for the point that is furthest behind.
+    /// The next batch to run, for the point that is furthest behind. An enumeration has no mean
+    /// until it is complete, so those are run one after another, smallest first.
     pub fn next_batch(&mut self) -> Option<(usize, Batch)> {
-        let share = |point: &Point| (point.issued as f64 / point.planned as f64).to_bits();
+        let share = |point: &Point| match point.trials {
+            Trials::All => 0,
+            Trials::Sampled(_) => (point.issued as f64 / point.planned as f64).to_bits(),
+        };
         let open = self.points.iter_mut().enumerate().filter(|(_, p)| p.issued < p.stop_at);
         let (at, point) = open.min_by_key(|(_, point)| (share(point), point.x))?;
         let work = if point.tally.trials == 0 { FIRST_BATCH_WORK } else { BATCH_WORK };
@@ -130,6 +83,7 @@ impl Experiment {
 
     /// Runs whatever is left on this thread.
     pub fn finish(&mut self) -> Result<()> {
+        self.points.iter().try_for_each(|point| point.scenario.check_links())?;
         while let Some((at, batch)) = self.next_batch() {
             let mut runner = Runner::new(&self.points[at].scenario, batch)?;
             while !runner.advance(u64::MAX) {}
@@ -145,6 +99,16 @@ impl Experiment {
     /// About how many messages it takes in all.
     pub fn planned_work(&self) -> f64 {
         self.work(|point| point.planned)
+    }
+
+    /// The memory that one worker needs.
+    pub fn bytes(&self) -> f64 {
+        self.points.iter().map(|point| point.bytes).fold(0.0, f64::max)
+    }
+
+    /// How many of the `wanted` workers can run at once in `room` bytes. One always can.
+    pub fn workers(&self, wanted: u32, room: f64) -> u32 {
+        wanted.min(((room / self.bytes()) as u32).max(1))
     }
 
     /// The share of the work that is done.

@@ -1,11 +1,14 @@
 //! The experiment that a scenario's Measure keys describe.
 
-use super::{Experiment, Extra, Point, Runner, Trials};
+use super::Experiment;
+use super::batch::{Extra, Runner, Trials};
+use super::point::Point;
 use crate::engine::{Family, Labels};
 use crate::{Error, Result, Scenario};
 
 const DEFAULT_TRIALS: u64 = 400;
 
+#[derive(Clone)]
 pub struct Sweep {
     /// `n`, `k`, `detectors` or `faults`.
     pub of: String,
@@ -75,23 +78,51 @@ impl Sweep {
         }
     }
 
+    fn point(&self, base: &Scenario, x: u32) -> Result<Point> {
+        let scenario = self
+            .scenario_at(base, x)
+            .map_err(|error| Error::new(&error.key, format!("At {} = {x}: {error}", self.of)))?;
+        let ranked = self.ranks && Runner::can_rank(scenario.setup());
+        Point::new(scenario, x, self.trials, if ranked { Extra::Ranks } else { Extra::None })
+    }
+
+    /// Plans the whole experiment in one call.
     pub fn experiment(&self) -> Result<Experiment> {
-        let mut points = Vec::new();
-        for base in &self.bases {
-            for x in self.values(base) {
-                let scenario = self.scenario_at(base, x).map_err(|error| {
-                    Error::new(&error.key, format!("At {} = {x}: {error}", self.of))
-                })?;
-                let ranked = self.ranks && Runner::can_rank(scenario.setup());
-                let extra = if ranked { Extra::Ranks } else { Extra::None };
-                points.push(Point::new(scenario, x, self.trials, extra)?);
+        let mut planner = Planner::default();
+        loop {
+            if let Some(experiment) = planner.advance(self)? {
+                return Ok(experiment);
             }
         }
-        Experiment::new(points)
     }
 }
 
-/// Listed labels, tosses and schedules describe one run; a sweep is about all of them.
+/// Plans a sweep's experiment a point at a time. Reading and estimating one scenario is quick, but
+/// a thousand of them would block the page.
+#[derive(Default)]
+pub struct Planner {
+    points: Vec<Point>,
+    /// The algorithms that have been begun, and the latest one's values that are left, last first.
+    begun: usize,
+    values: Vec<u32>,
+}
+
+impl Planner {
+    /// Does one step, and gives the experiment after the last.
+    pub fn advance(&mut self, sweep: &Sweep) -> Result<Option<Experiment>> {
+        if let Some(x) = self.values.pop() {
+            self.points.push(sweep.point(&sweep.bases[self.begun - 1], x)?);
+        } else if let Some(base) = sweep.bases.get(self.begun) {
+            self.values = sweep.values(base).into_iter().rev().collect();
+            self.begun += 1;
+        } else {
+            return Experiment::new(std::mem::take(&mut self.points)).map(Some);
+        }
+        Ok(None)
+    }
+}
+
+/// Drops listed labels, tosses and schedules: they describe one run, and a sweep is about many.
 fn generalised(scenario: &Scenario) -> Result<Scenario> {
     let network = scenario.network();
     let mut changes = vec![("topology", &network[..]), ("schedule", ""), ("coins", "")];

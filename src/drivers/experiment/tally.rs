@@ -43,6 +43,8 @@ impl Sums {
 pub struct Tally {
     pub trials: u64,
     pub failures: u64,
+    /// Those of the failures that reached the message limit.
+    pub cut_off: u64,
     pub first_failure: Option<u64>,
     /// Messages in all runs, failed ones too.
     pub work: u64,
@@ -66,7 +68,8 @@ impl Tally {
         self.add_extra(extra);
     }
 
-    pub(super) fn fail(&mut self, trial: u64) {
+    pub(super) fn fail(&mut self, trial: u64, cut_off: bool) {
+        self.cut_off += u64::from(cut_off);
         self.trials += 1;
         self.failures += 1;
         self.first_failure.get_or_insert(trial);
@@ -81,6 +84,7 @@ impl Tally {
         self.trials += other.trials;
         self.failures += other.failures;
         self.first_failure = self.first_failure.into_iter().chain(other.first_failure).min();
+        self.cut_off += other.cut_off;
         self.work += other.work;
         self.messages.absorb(other.messages);
         self.time.absorb(other.time);

@@ -98,7 +98,12 @@ impl Explorer {
             base = base.with_starters(&[(0, 0)])?;
         }
         let (setup, mut instance) = (base.setup().clone(), base.instance());
-        let labellings = Labellings::new(&setup, &mut instance, &options);
+        let labellings = Labellings::new(
+            &setup,
+            &mut instance,
+            options.every_labelling,
+            options.every_starter_set,
+        );
         if labellings.count > MAX_LABELLINGS {
             let (nodes, most) = (setup.nodes(), grouped(MAX_LABELLINGS));
             let cure = format!(

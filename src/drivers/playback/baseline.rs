@@ -1,8 +1,9 @@
 //! What a run is compared with in the live chart: the exact expected count at each tick or, where
 //! no formula gives it, the mean of sampled runs.
 
-use super::{Timeline, TimelineRecorder};
+use super::timeline::{Timeline, TimelineRecorder};
 use crate::Scenario;
+use crate::drivers::estimate::Estimate;
 use crate::engine::Tick;
 use crate::theory::curves;
 
@@ -10,6 +11,8 @@ const RUNS: usize = 50;
 const FEWEST_RUNS: usize = 5;
 /// Messages and nodes to spend on sampling.
 const WORK: u64 = 6_000_000;
+/// The runs are sampled on the page's thread, so they must be small.
+const MAX_BYTES: f64 = (32 << 20) as f64;
 const POINTS: u64 = 400;
 
 pub struct Baseline {
@@ -32,7 +35,7 @@ impl Baseline {
         let mut baseline = Self { points: Vec::new(), runs: 0, sampling: None };
         let setup = scenario.setup();
         if setup.nodes() > 1 << 20 {
-            // Even summing the formula would hold up the page.
+            // Even summing the formula would block the page.
         } else if let Some(pace) = curves::pace(setup) {
             let (mut total, mut next, mut last) = (0.0, 0, None);
             for (tick, sent) in (0..).zip(pace) {
@@ -44,17 +47,21 @@ impl Baseline {
                 }
             }
             baseline.points.extend(last);
-        } else if setup.nodes() <= 1 << 15 && setup.topology.links() <= 1 << 18 {
+        } else if setup.nodes() <= 1 << 15 && setup.topology.links() <= 1 << 17 {
             let general = [("topology", &scenario.network()[..]), ("labels", ""), ("schedule", "")];
-            let tossed = |general: Scenario| general.with(&[("coins", ""), ("directions", "")]);
+            let fresh_coins =
+                |general: Scenario| general.with(&[("coins", ""), ("directions", "")]);
             let random =
-                scenario.with(&general).and_then(tossed).and_then(Scenario::with_able_starter);
-            baseline.sampling = random.ok().map(|scenario| Sampling {
-                current: TimelineRecorder::new(&scenario.reseeded(0)),
-                scenario,
-                timelines: Vec::new(),
-                spent: 0,
-            });
+                scenario.with(&general).and_then(fresh_coins).and_then(Scenario::with_able_starter);
+            baseline.sampling = random
+                .ok()
+                .filter(|random| Estimate::of(random).bytes <= MAX_BYTES)
+                .map(|scenario| Sampling {
+                    current: TimelineRecorder::new(&scenario.reseeded(0)),
+                    scenario,
+                    timelines: Vec::new(),
+                    spent: 0,
+                });
         }
         baseline
     }

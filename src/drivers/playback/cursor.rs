@@ -1,9 +1,9 @@
-//! A watched run that knows where it stands, and remembers its latest events.
+//! A watched run with its position and its latest events.
 
 use crate::engine::{Event, Halt, RecordedRun, Tick};
 use crate::scenario::Position;
 
-/// Events kept for the picture, and the fewer that a checkpoint keeps for the story.
+/// Events kept for the picture, and the fewer that a checkpoint keeps for the list of events.
 const RECENT: usize = 4096;
 const KEPT_BY_A_FORK: usize = 64;
 
@@ -26,7 +26,7 @@ impl Cursor {
         Self { run: self.run.fork(), recent, ..*self }
     }
 
-    /// A fork that forgets nothing, of a run to which nothing has happened since `position`.
+    /// A copy with all the latest events. Nothing must have happened since `position`.
     pub(super) fn copy_at(&self, position: Position) -> Self {
         Self { run: self.run.fork(), recent: self.recent.clone(), position, events: self.events }
     }

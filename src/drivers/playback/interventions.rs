@@ -1,5 +1,5 @@
-//! What a viewer can do to a run. Each act gives a new scenario that has the same past, but for
-//! those that change how the run began: deposing a node, and removing a starter.
+//! What a viewer can do to a run. Each intervention gives a new scenario with the same past,
+//! except those that change how the run began: deposing a node, and removing a starter.
 
 use super::Playback;
 use crate::engine::*;
@@ -7,7 +7,7 @@ use crate::scenario::Position;
 use crate::{Error, Result, Scenario};
 use serde::{Deserialize, Serialize};
 
-/// How much later a message that is held back arrives, in largest delays.
+/// A message that is held back arrives later by this many times the largest delay.
 const HOLD: Tick = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,7 +66,7 @@ impl Playback {
         }
     }
 
-    /// The schedule without its entries for what has not been sent: acting forks the future.
+    /// The schedule without its entries for what has not been sent: an intervention changes those.
     fn past_schedule(&self) -> Schedule {
         let (run, mut schedule) = (&self.cursor.run, self.scenario.setup().schedule.clone());
         schedule.messages.retain(|entry| entry.0 <= run.messages());
@@ -102,7 +102,7 @@ impl Playback {
             fault.until = now;
         }
         faults.retain(|fault| fault.from < fault.until);
-        // Reading the list checks the part; the cast then merges outages that overlap.
+        // Reading the list checks the target, and the instance then merges outages that overlap.
         let changed = here.with_schedule(self.past_schedule())?.with_faults(&faults)?;
         changed.with_faults(changed.instance().faults.all())
     }
@@ -112,7 +112,7 @@ impl Playback {
         let refuse = |message: &str| Err(Error::new("schedule", message));
         let Some(chosen) = flights.iter().find(|f| f.stamp.number == number && !f.stamp.lost)
         else {
-            return refuse("That message is no longer under way.");
+            return refuse("That message is no longer in flight.");
         };
         let queue = flights.iter().filter(|other| {
             setup.fifo && (other.to, other.arrival_port) == (chosen.to, chosen.arrival_port)
@@ -122,7 +122,7 @@ impl Playback {
         let mut position = self.cursor.position;
         match act {
             Intervention::Drop(_) => {
-                // Those that were kept waiting behind it must not slip into the past.
+                // Those that were kept waiting behind it must not now arrive in the past.
                 let waiting = behind.iter().filter(|f| f.arrival == chosen.arrival);
                 changes.extend(
                     waiting.filter(|f| !f.stamp.lost).map(|f| (f.stamp.number, Some(f.arrival))),

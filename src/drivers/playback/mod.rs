@@ -1,68 +1,41 @@
-//! One run, to be looked at from any moment. A survey runs ahead once, in slices, and leaves
-//! checkpoints; seeking restores the nearest and replays from there. Frames never drive the model.
+//! One run, which can be shown at any moment. A copy of it runs ahead once, in slices, and leaves
+//! checkpoints. Seeking restores the nearest checkpoint and replays from there.
 
 mod baseline;
 mod cursor;
 mod interventions;
+mod limits;
+mod race;
 mod timeline;
 
 pub use baseline::Baseline;
 pub use cursor::Cursor;
 pub use interventions::Intervention;
+pub use limits::{animation_bytes, is_animated};
+pub use race::{MAX_LANES, Race};
 pub use timeline::{Sample, Timeline, TimelineRecorder};
 
-use crate::engine::{Cause, Flight, Halt, Instance, NEVER, Setup, Tick};
+use crate::Scenario;
+use crate::drivers::run::Report;
+use crate::engine::{Cause, Flight, Halt, NEVER, Tick};
 use crate::scenario::Position;
-use crate::{Report, Scenario};
-use std::ops::RangeInclusive;
-use std::sync::Arc;
 
-pub const MAX_ANIMATED_NODES: u32 = 4096;
-pub const MAX_ANIMATED_LINKS: u64 = 25_000;
-/// Every checkpoint and every frame holds all the messages in flight.
-pub const MAX_ANIMATED_FLIGHTS: usize = 1 << 19;
-/// How far a run is tried out to see whether it keeps to that.
-const PILOT_MESSAGES: u64 = 2_000_000;
-/// A node with this many links can multiply what it receives into a flood.
-const HUB_DEGREE: u32 = 32;
-/// When checkpoints would outgrow this, every other one goes. Large ones get room for a few, or
-/// every seek would replay the whole run.
-const CHECKPOINT_BYTES: RangeInclusive<usize> = 32 << 20..=160 << 20;
-const FEW_CHECKPOINTS: usize = 5;
 /// As many events as are replayed in some tens of milliseconds.
 const SHORT_REPLAY: u64 = 1 << 16;
 
-pub fn is_animated(setup: &Arc<Setup>) -> bool {
-    setup.nodes() <= MAX_ANIMATED_NODES
-        && setup.topology.links() <= MAX_ANIMATED_LINKS
-        && !floods(setup)
-}
-
-/// Whether too many messages are soon in flight at once. That depends on the labels and the delays
-/// as much as on the network, so only a run can tell.
-fn floods(setup: &Arc<Setup>) -> bool {
-    if (0..setup.nodes()).all(|node| setup.topology.degree(node) < HUB_DEGREE) {
-        return false;
-    }
-    let mut pilot = setup.simulate(Instance::new(setup, 1));
-    while pilot.backlog() <= MAX_ANIMATED_FLIGHTS {
-        if pilot.messages() > PILOT_MESSAGES || pilot.advance(NEVER, 256) == Halt::Finished {
-            return false;
-        }
-    }
-    true
-}
-
 pub struct Playback {
     pub scenario: Scenario,
-    /// Where the viewer stands.
+    /// The moment that is shown.
     pub cursor: Cursor,
     /// Where a race stands, which is past the cursor once this run has ended.
     pub clock: Position,
     pub timeline: Timeline,
-    /// Set once the survey has reached the end.
+    /// Set once the end is known.
     pub report: Option<Report>,
+    /// The copy that runs ahead.
     ahead: Cursor,
+    /// A copy on its way to a place that is far from every checkpoint.
+    seeker: Option<Cursor>,
     /// In order, each between two ticks; the first is the start.
     checkpoints: Vec<Cursor>,
     /// Events between checkpoints.
@@ -79,12 +52,13 @@ impl Playback {
             timeline: Timeline::default(),
             report: None,
             ahead: start.fork(),
+            seeker: None,
             checkpoints: vec![start],
             spacing: 1 << 14,
         }
     }
 
-    /// Surveys about `budget` more events, and says whether the end is known.
+    /// Runs ahead for about `budget` more events, and says whether the end is known.
     pub fn run_ahead(&mut self, budget: u64) -> bool {
         let mut spent = 0;
         while self.report.is_none() && spent < budget {
@@ -107,9 +81,9 @@ impl Playback {
             return;
         }
         let bytes = self.ahead.bytes();
-        let room =
-            (FEW_CHECKPOINTS * bytes).clamp(*CHECKPOINT_BYTES.start(), *CHECKPOINT_BYTES.end());
+        let room = limits::checkpoint_room(bytes);
         if self.checkpoint_bytes() + bytes > room {
+            // Every second checkpoint goes.
             let mut keep = false;
             self.checkpoints.retain(|_| {
                 keep = !keep;
@@ -120,6 +94,34 @@ impl Playback {
         if self.checkpoint_bytes() + bytes <= room {
             self.checkpoints.push(self.ahead.fork());
         }
+    }
+
+    /// Whether so many messages are in flight that the run cannot be animated after all.
+    pub fn is_too_large(&self) -> bool {
+        self.ahead.run.backlog() > 2 * limits::MAX_IN_FLIGHT
+    }
+
+    /// Replays about `budget` events towards `target`, and says whether seeking it is now quick.
+    pub fn prepare(&mut self, target: Position, budget: u64) -> bool {
+        let Some(until) = target.ticks.checked_sub(2).filter(|_| target < self.horizon()) else {
+            return true;
+        };
+        let nearest = self.checkpoint_before(target.ticks);
+        if self.spacing <= SHORT_REPLAY || nearest.position.ticks > until {
+            return true;
+        }
+        let mut seeker = match self.seeker.as_ref().is_some_and(|seeker| seeker.run.now() <= until)
+        {
+            true => self.seeker.take().expect("it was just seen"),
+            false => nearest.fork(),
+        };
+        if seeker.advance(until, budget) == Halt::OutOfBudget {
+            self.seeker = Some(seeker);
+            return false;
+        }
+        let later = self.checkpoints.partition_point(|point| point.position <= seeker.position);
+        self.checkpoints.insert(later, seeker.fork());
+        true
     }
 
     pub fn checkpoint_bytes(&self) -> usize {
@@ -141,7 +143,7 @@ impl Playback {
         &self.checkpoints[later.max(1) - 1]
     }
 
-    /// Goes to `target`, or as near as the survey has got.
+    /// Goes to `target`, or as near to it as is known.
     pub fn seek(&mut self, target: Position) {
         let target = target.min(self.horizon());
         let nearest = self.checkpoint_before(target.ticks);
@@ -174,7 +176,7 @@ impl Playback {
             .go_to(Position { ticks, events: events + wanted.saturating_sub(self.cursor.events) });
     }
 
-    /// Whether the survey is far enough for `target`, however many events it counts.
+    /// Whether enough is known to go to `target`, however many events it counts.
     pub fn reaches(&self, target: Position) -> bool {
         let later = self.checkpoints.iter().find(|point| point.position.ticks >= target.ticks);
         self.report.is_some()
@@ -198,7 +200,7 @@ impl Playback {
         }
     }
 
-    /// The next tick in which something happens, if the survey has seen one.
+    /// The next tick in which something happens, if there is one.
     pub fn next_tick(&self) -> Option<Tick> {
         let mut ahead = self.cursor.fork();
         let Position { ticks, events } = ahead.position;
@@ -214,7 +216,7 @@ impl Playback {
         recent.iter().rfind(|event| event.tick < ticks).map_or(forgotten, |event| event.tick + 1)
     }
 
-    /// Messages under way at any time from tick `first`, and the tick up to which the list is
+    /// Messages in flight at any time from tick `first`, and the tick up to which the list is
     /// whole: `last`, or sooner if there would be more than about `most`.
     pub fn flights(&self, first: Tick, last: Tick, most: usize) -> (Vec<Flight>, Tick) {
         let mut reader = self.checkpoint_before(first).fork();

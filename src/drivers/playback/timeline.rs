@@ -1,8 +1,9 @@
 //! A run's counts against time, in bounded memory.
 
+use crate::Scenario;
+use crate::drivers::run::Report;
 use crate::engine::{Halt, MAX_PHASES, Run, Tick};
 use crate::scenario::Position;
-use crate::{Report, Scenario};
 use serde::{Deserialize, Serialize};
 
 const MAX_SAMPLES: usize = 1024;
@@ -68,7 +69,7 @@ impl Timeline {
     }
 }
 
-/// Records the timeline of a run that nobody watches, in slices.
+/// Records the timeline of a run that is too large to animate, in slices.
 pub struct TimelineRecorder {
     pub timeline: Timeline,
     run: Box<dyn Run>,
@@ -90,7 +91,7 @@ impl TimelineRecorder {
             let counts = self.run.counts();
             let sent_now =
                 self.timeline.samples.last().is_none_or(|last| last.messages < counts.messages);
-            // The clock may have run on to a timer that nobody awaited.
+            // The clock may have run on to a timer that was cancelled.
             let all_arrived = halt == Halt::Finished && counts.lost == 0 && !self.run.cut_short();
             let last_event = if sent_now && !all_arrived { self.run.now() } else { counts.time };
             self.timeline.note(&*self.run, halt, Some(last_event));

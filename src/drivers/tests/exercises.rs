@@ -34,7 +34,7 @@ fn an_author_is_warned_of_an_exercise_that_is_solved_or_left_to_chance() {
 
 #[test]
 fn the_conventions_name_the_faults_that_a_student_must_reckon_with() {
-    let line = crate::view::pages::form::conventions(&scenario("faults=link:2-3@4,crash:5@1-9"));
+    let line = crate::view::pages::conventions::of_view(&scenario("faults=link:2-3@4,crash:5@1-9"));
     assert!(line.contains("link #2–#3 is down from tick 4"), "{line}");
     assert!(line.contains("#5 is down from tick 1 until 9"), "{line}");
 }
@@ -78,6 +78,17 @@ fn the_targets_are_those_that_brute_force_finds() {
             let base = scenario(&format!("algorithm={}&topology={network}{keys}", spec.id));
             let mut all = orders(&(1..=base.setup().nodes().into()).collect::<Vec<_>>());
             let cost = |order: &Vec<i64>| run(&relabelled(&base, order)).messages;
+            let (good, bad): (Vec<_>, _) =
+                all.into_iter().partition(|order| run(&relabelled(&base, order)).ok);
+            all = good;
+            let exercise = base.with(&[("exercise", "best")]).unwrap();
+            if all.is_empty() {
+                refused(question(&exercise), "exercise", "failed with every order", spec.id);
+                continue;
+            }
+            if let Some(order) = bad.first() {
+                assert!(!mark(&exercise, &joined(order, ",")).unwrap().correct, "{exercise:?}");
+            }
             all.sort_by_cached_key(cost);
             let ends = [&all[0], &all[all.len() - 1]];
             for (kind, target) in ["best", "worst"].into_iter().zip(ends) {
@@ -126,4 +137,34 @@ fn unclear_answers_and_impossible_exercises_are_refused() {
         refused(question(&scenario(&format!("{link}&exercise=worst"))), "exercise", words, link);
     }
     refused(mark(&scenario(""), "1"), "exercise", "set it", "no exercise");
+}
+
+#[test]
+fn an_election_that_fails_is_no_solution() {
+    let exercise = scenario("algorithm=refai-hypercube&labels=1,2,3,4&starters=0&exercise=best");
+    // The best label is the failed leader, so here nobody starts.
+    let marked = mark(&exercise, "4,1,2,3").unwrap();
+    assert!(!marked.correct && marked.feedback.contains("the election fails"), "{marked:?}");
+    // Refai's 5N/2 − 3.
+    assert_eq!(
+        mark(&exercise, "1,2,3,4").unwrap().feedback,
+        "Correct. 7 messages: that is the best case."
+    );
+}
+
+#[test]
+fn an_order_gets_the_same_mark_after_it_is_put_on_the_ring() {
+    let links = [
+        "algorithm=korach-rotem-santoro&coins=1,0,0,1",
+        "algorithm=korach-rotem-santoro&schedule=1@9,2@7",
+        "schedule=3@lost",
+        "algorithm=korach-rotem-santoro&directions=caca&delay=uniform:1-5",
+    ];
+    for (link, kind) in links.iter().flat_map(|link| [(link, "best"), (link, "worst")]) {
+        let exercise = scenario(&format!("{link}&labels=1,2,3,4&exercise={kind}"));
+        for answer in orders(&[1, 2, 3, 4]).iter().map(|order| joined(order, ",")) {
+            let (shown, _) = exercise.edited("labels", &answer).unwrap();
+            assert_eq!(mark(&exercise, &answer), mark(&shown, &answer), "{link}");
+        }
+    }
 }

@@ -165,7 +165,8 @@ fn every_trial_replays_and_failures_are_never_averaged_in() {
         let reports = (0..found.trials).map(|trial| run(&point.trial(trial).unwrap()));
         let good: Vec<f64> = reports.filter(|r| r.ok).map(|r| r.messages as f64).collect();
         assert_eq!(found.failures, found.trials - good.len() as u64, "{base:?}");
-        let mean = (!good.is_empty()).then(|| good.iter().sum::<f64>() / good.len() as f64);
+        let mean = (!good.is_empty() && found.cut_off == 0)
+            .then(|| good.iter().sum::<f64>() / good.len() as f64);
         assert_eq!(found.mean, mean, "{base:?}");
         if let (Some(mean), 2..) = (mean, good.len()) {
             let squares: f64 = good.iter().map(|x| (x - mean).powi(2)).sum();
@@ -203,7 +204,7 @@ fn wins_are_counted_on_the_same_rings() {
 }
 
 #[test]
-fn an_enumeration_that_was_stopped_claims_nothing_exact() {
+fn an_enumeration_that_was_stopped_has_no_mean() {
     let ring = scenario("topology=ring:10");
     let mut stopped = Experiment::over_sizes(&ring, Trials::All, &[]).unwrap();
     let mut runner = Runner::new(&ring, stopped.next_batch().unwrap().1).unwrap();
@@ -211,11 +212,29 @@ fn an_enumeration_that_was_stopped_claims_nothing_exact() {
     stopped.points[0].tally.absorb(&runner.tally);
     let found = stopped.summaries().remove(0);
     assert!(found.trials > 1 && stopped.progress() < 1.0);
-    assert_eq!((found.interval, found.exact_mean), (None, None));
+    assert_eq!((found.mean, found.variance, found.interval), (None, None, None));
+    assert_eq!((found.exact_mean, found.time.mean), (None, None));
+    assert!(found.bias.unwrap().contains("not a random sample"));
 }
 
 #[test]
-fn hopeless_requests_are_refused_before_they_start() {
+fn runs_that_the_limit_cuts_off_leave_no_mean() {
+    let found = summary("topology=ring:50&limit=220", Trials::Sampled(400));
+    assert!((100..300).contains(&found.cut_off) && found.failures == found.cut_off);
+    assert_eq!((found.mean, found.variance, found.interval), (None, None, None));
+    assert_eq!((found.max, &found.worst_run, found.time), (None, &None, Default::default()));
+    assert_eq!(found.min, summary("topology=ring:50", Trials::Sampled(400)).min);
+    assert_eq!(summary("topology=ring:5&limit=11", Trials::All).exact_mean, None);
+}
+
+#[test]
+fn one_trial_has_no_spread() {
+    let found = summary("", Trials::Sampled(1));
+    assert!(found.mean.is_some() && found.variance.is_none() && found.interval.is_none());
+}
+
+#[test]
+fn requests_that_cannot_finish_are_refused_before_they_start() {
     let plan = |scenario: &Scenario, trials| Experiment::over_sizes(scenario, trials, &[]);
     let (one, all) = (Trials::Sampled(1), Trials::All);
     let cases = [

@@ -4,13 +4,13 @@ use crate::algorithms::ALGORITHMS;
 use crate::drivers::playback::{Playback, Timeline, TimelineRecorder};
 use crate::engine::{Cause, Event, Flight};
 use crate::scenario::Position;
-use crate::tests::support::{Dice, events, refused, scenario};
+use crate::tests::support::{Dice, events, scenario};
 use crate::view::narration;
 use crate::view::pages::watch::Watch;
 use crate::{Scenario, run};
 
 pub fn watched(scenario: &Scenario) -> Watch {
-    let mut watch = Watch::new(scenario).unwrap_or_else(|error| panic!("{scenario:?}: {error}"));
+    let mut watch = Watch::new(scenario);
     while !watch.is_complete() {
         watch.work(997);
     }
@@ -110,9 +110,10 @@ fn runs_side_by_side_keep_to_one_clock() {
         let own = dice.scenario().with(&[("compare", "floodmax,yo-yo")]).unwrap();
         wander(&own, &mut dice, 30);
     }
-    let five = "compare=lelann,franklin,peterson,yo-yo";
-    refused(Watch::new(&scenario(five)), "compare", "four algorithms", five);
-    refused(Watch::new(&scenario("compare=bully")), "compare", "complete graph", "bully");
+    let five = Watch::new(&scenario("compare=lelann,bully,franklin,peterson,yo-yo"));
+    assert_eq!(five.lanes.len(), 4);
+    assert!(five.note.contains("leaves out bully") && five.note.contains("complete graph"));
+    assert!(five.note.contains("at most 4 algorithms, so it leaves out yo-yo"), "{}", five.note);
 }
 
 #[test]
@@ -138,11 +139,11 @@ fn ticks_back_retrace_the_ticks_forward() {
 }
 
 #[test]
-fn a_link_s_step_is_kept_until_the_survey_reaches_it() {
+fn a_link_s_step_is_kept_until_it_is_reached() {
     // A descending ring of n sends n - t messages at tick t.
     for (step, events) in [("1.3", 603), ("start.30000", 30_000), ("end", 300 + 45_150)] {
         let ring = scenario(&format!("topology=ring:300&labels=descending&step={step}"));
-        let mut watch = Watch::new(&ring).unwrap();
+        let mut watch = Watch::new(&ring);
         watch.work(10);
         assert_eq!(watch.status().step, step);
         while !watch.work(500) {}
@@ -162,7 +163,7 @@ fn memory_stays_bounded_on_the_worst_ring_that_is_animated() {
 }
 
 #[test]
-fn a_survey_without_watching_agrees_with_the_run() {
+fn a_timeline_recorded_without_watching_agrees_with_the_run() {
     let mut dice = Dice::new(4);
     let long = scenario("topology=ring:3000&delay=uniform:1-3");
     for scenario in (0..300).map(|_| dice.scenario()).chain([long]) {
@@ -186,7 +187,7 @@ fn the_exact_baseline_ends_at_theorem_1() {
     let (tick, expected) = *watch.baseline.points.last().unwrap();
     assert!(tick == 7 && (expected - 761.0 / 35.0).abs() < 1e-9 && watch.baseline.runs == 0);
     // Franklin takes two to four rounds of 16 messages on 8 nodes.
-    let mut watch = Watch::new(&scenario("algorithm=franklin")).unwrap();
+    let mut watch = Watch::new(&scenario("algorithm=franklin"));
     while !watch.work(1000) {}
     assert!((32.0..=64.0).contains(&watch.baseline.points.last().unwrap().1));
     assert_eq!(watch.baseline.runs, 50);
@@ -195,7 +196,7 @@ fn the_exact_baseline_ends_at_theorem_1() {
 #[test]
 fn a_sampled_baseline_never_deposes_its_only_detector() {
     let lone = scenario("algorithm=refai-hypercube&topology=hypercube:3&starters=0");
-    let mut watch = Watch::new(&lone).unwrap();
+    let mut watch = Watch::new(&lone);
     while !watch.work(1000) {}
     // Refai's 5N/2 − 3.
     assert_eq!(watch.baseline.points.last().unwrap().1, 17.0);

@@ -157,6 +157,11 @@ impl Setup {
         self.delay.min != self.delay.max || !self.schedule.is_empty()
     }
 
+    /// Whether messages go only clockwise round a ring.
+    pub fn is_one_way(&self) -> bool {
+        self.spec().direction == "clockwise"
+    }
+
     pub fn everyone_starts(&self) -> bool {
         self.starters == Starters::All
     }

@@ -13,6 +13,18 @@ pub enum Halt {
     OutOfBudget,
 }
 
+/// The sizes of a run's parts, in bytes.
+#[derive(Debug, Clone, Copy)]
+pub struct Footprint {
+    pub node: usize,
+    /// The lists that all the nodes hold now.
+    pub lists: usize,
+    /// One message in flight.
+    pub message: usize,
+    /// All the timers that have been set at once.
+    pub timers: usize,
+}
+
 pub trait Run {
     /// Runs through tick `until`, or for about `budget` inputs or sends. How a run is cut into calls
     /// never changes it.
@@ -29,6 +41,7 @@ pub trait Run {
     fn counts(&self) -> Counts;
     /// No fewer than the messages in flight now, and no more than there have been at once.
     fn backlog(&self) -> usize;
+    fn footprint(&self) -> Footprint;
     /// Whether the message limit stopped the run.
     fn cut_short(&self) -> bool;
     fn leadership(&self) -> &Leadership;

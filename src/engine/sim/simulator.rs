@@ -100,6 +100,15 @@ impl<P: Protocol, M: Mode> Run for Simulator<P, M> {
         self.queue.filled - self.queue.head + self.transport.in_flight.slots.len()
     }
 
+    fn footprint(&self) -> Footprint {
+        Footprint {
+            node: size_of::<P>(),
+            lists: self.nodes.iter().map(P::heap_bytes).sum(),
+            message: size_of::<Envelope<P, M>>() + if M::TIMED { size_of::<u32>() } else { 0 },
+            timers: size_of_val(&self.transport.state.alarms.slots[..]),
+        }
+    }
+
     fn cut_short(&self) -> bool {
         self.transport.state.links.cut_short
     }

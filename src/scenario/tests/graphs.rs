@@ -77,13 +77,17 @@ fn a_random_graph_is_the_same_however_it_is_drawn() {
 #[test]
 fn a_large_graph_is_not_built_until_it_runs() {
     for keys in [
-        "algorithm=yo-yo&topology=random:11000x30000000&faults=link:0-1,random:2",
+        "algorithm=yo-yo&topology=random:11000x3000000&faults=link:0-1,random:2",
         "algorithm=floodmax&topology=random:1000000&diameter=40",
         "algorithm=floodmax&topology=grid:4000x4000&starters=0&limit=1000",
         "algorithm=echo-extinction&topology=tree:1000000&compare=floodmax",
     ] {
         let read = scenario(keys);
-        assert!(read.to_link().is_ok() && !form(&read).animated && Watch::new(&read).is_ok());
+        assert!(
+            read.to_link().is_ok()
+                && !form(&read).animated
+                && Watch::new(&read).lanes[0].playback.is_none()
+        );
         let plan = Experiment::over_sizes(&read, Trials::Sampled(1), &[]).unwrap();
         assert!(!read.setup().topology.is_at_hand(), "{keys}");
         assert!(!plan.points[0].scenario.setup().topology.is_at_hand(), "{keys}");

@@ -46,7 +46,7 @@ impl Series {
     }
 }
 
-/// A place that says something when pointed at, and may open a run.
+/// A place that has a tooltip, and may open a run.
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Spot {
@@ -64,6 +64,10 @@ pub struct Chart {
     pub y: Axis,
     pub series: Vec<Series>,
     pub spots: Vec<Spot>,
+    /// The data, where the places of the marks would not give it exactly.
+    pub data: Option<Table>,
+    /// Why something is not drawn.
+    pub note: String,
 }
 
 /// A chart that has been drawn.
@@ -91,16 +95,21 @@ impl Table {
 }
 
 impl Chart {
-    /// The chart's data as text, thinned to what can be read.
+    /// The chart's data as text: every measurement, and some points of each line.
     pub fn table(&self) -> Table {
         const MOST: usize = 40;
+        if let Some(data) = &self.data {
+            return data.clone();
+        }
         let mut table = Table::new(&["series", &self.x.title, &self.y.title]);
         for series in self.series.iter().filter(|series| !series.name.is_empty()) {
             let mut points = series.points.clone();
             // Of a step's two corners, the second is the value.
             points.reverse();
             points.dedup_by_key(|point| point.0.to_bits());
-            let thinned = points.iter().step_by(points.len() / MOST + 1).rev();
+            let is_line = matches!(series.style, Style::Theory(_) | Style::Trace | Style::Area);
+            let thinned =
+                points.iter().step_by(if is_line { points.len() / MOST + 1 } else { 1 }).rev();
             table.rows.extend(
                 thinned.map(|&(x, y)| vec![series.name.clone(), self.x.text(x), rounded(y)]),
             );

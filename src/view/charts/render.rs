@@ -4,7 +4,7 @@
 use super::{Chart, Figure, Series, Spot, Style};
 use crate::engine::Rigour;
 use crate::view::draw::palette::{Colour, Palette};
-use crate::view::draw::picture::{self, Picture, Point, Type, point, text_width};
+use crate::view::draw::picture::{self, Picture, Point, Type, point, text_width, wrapped};
 use plotters::coord::Shift;
 use plotters::coord::cartesian::Cartesian2d;
 use plotters::coord::types::RangedCoordf64;
@@ -131,6 +131,11 @@ impl Chart {
         }
         words.text(&self.x.title, point((left + right) / 2.0, bottom + 2.3 * font), small);
         words.text(&self.y.title, point(2.0, 0.8 * font), Type::bold(font, palette.ink).left());
+
+        for (line, text) in (1..).zip(wrapped(&self.note, font, right - left - 2.0 * font)) {
+            let at = point(left + font, top + 1.4 * font * f64::from(line));
+            words.text(text, at, Type::plain(font, palette.red).left());
+        }
 
         for series in &self.series {
             for &(x, (low, high), thick) in &series.whiskers {

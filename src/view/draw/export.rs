@@ -1,7 +1,7 @@
 //! An exported figure: panels in two columns, each with a heading and a caption.
 
 use super::palette::Palette;
-use super::picture::{self, Picture, Point, Type, point, text_width};
+use super::picture::{self, Picture, Point, Type, point, wrapped};
 
 const MARGIN: f64 = 24.0;
 const HEADING: f64 = 36.0;
@@ -16,19 +16,6 @@ pub struct Page<'a> {
     extent: Point,
 }
 
-fn wrapped(text: &str, width: f64) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if text_width(&format!("{line} {word}"), CAPTION_SIZE) <= width => {
-                *line += &format!(" {word}");
-            }
-            _ => lines.push(word.into()),
-        }
-    }
-    lines
-}
-
 impl<'a> Page<'a> {
     pub fn new(palette: &'a Palette) -> Self {
         let corner = point(MARGIN, MARGIN);
@@ -41,7 +28,7 @@ impl<'a> Page<'a> {
         let mut at = point(x + size.x / 2.0, y - HEADING / 2.0);
         words.text(heading, at, Type::bold(17.0, self.palette.ink));
         at.y = y + size.y;
-        for line in wrapped(caption, size.x) {
+        for line in wrapped(caption, CAPTION_SIZE, size.x) {
             at.y += 1.4 * CAPTION_SIZE;
             words.text(line, at, Type::plain(CAPTION_SIZE, self.palette.ink));
         }

@@ -1,7 +1,7 @@
 //! A list of marks, which the canvas paints and which can be written as SVG.
 
 use super::palette::Colour;
-use crate::view::pages::share::escaped;
+use crate::text::escaped;
 use std::fmt::Write;
 use std::ops::{Add, Mul, Sub};
 
@@ -137,6 +137,20 @@ pub fn text_width(text: &str, size: f64) -> f64 {
         _ => 0.68,
     };
     size * text.chars().map(em).sum::<f64>()
+}
+
+/// Breaks text of this `size` into lines.
+pub fn wrapped(text: &str, size: f64, width: f64) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if text_width(&format!("{line} {word}"), size) <= width => {
+                *line += &format!(" {word}");
+            }
+            _ => lines.push(word.into()),
+        }
+    }
+    lines
 }
 
 #[derive(Debug, Clone, PartialEq)]

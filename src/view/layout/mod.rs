@@ -9,7 +9,7 @@ pub use track::Track;
 use super::draw::picture::{Point, point};
 use crate::Scenario;
 use crate::engine::network::ports::Torus;
-use crate::engine::{NodeId, Setup, Topology};
+use crate::engine::{NodeId, Topology};
 
 /// How a 3D torus is shown. Angles are in turns.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -56,10 +56,6 @@ struct Sketch {
     margin: f64,
     /// How much further one axis may be stretched than the other.
     stretch: f64,
-}
-
-pub fn is_one_way(setup: &Setup) -> bool {
-    setup.spec().direction == "clockwise"
 }
 
 impl Layout {

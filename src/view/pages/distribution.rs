@@ -1,60 +1,57 @@
 //! Measure's charts of a single point: its distribution, its tail, and its ranks.
 
-use super::measure::{Measure, spot};
+use super::results::{Measure, spot};
 use crate::drivers::experiment::{Extra, Point};
-use crate::engine::{Quantity, Rigour};
+use crate::engine::{Labels, Quantity, Rigour};
 use crate::text::{counted, grouped, rounded};
 use crate::theory::{curves, rings, statistics};
-use crate::view::charts::{Axis, Chart, Series, Spot, Style};
+use crate::view::charts::{Axis, Chart, Series, Spot, Style, Table};
 
+/// What [`rings::c_distance`] computes.
+const RANK_FORMULA: &str = "min(n, kn/(n − i + 1))";
 const MOST_BARS: u64 = 70;
 
 impl Measure<'_> {
-    /// Each algorithm's point nearest to the value chosen, once it has results.
-    fn chosen(&self) -> Vec<(u32, &Point)> {
+    /// Each algorithm's point nearest to the value chosen.
+    fn nearest(&self) -> impl Iterator<Item = (u32, &Point)> {
         let at = self.scenario.number("at").unwrap_or(100) as u32;
-        let nearest = |base| self.points_of(base).min_by_key(|(_, point)| point.x.abs_diff(at));
-        self.sweep
-            .bases
-            .iter()
-            .filter_map(nearest)
-            .filter(|(_, p)| p.tally.successes() > 0)
-            .collect()
+        let nearest =
+            move |base| self.points_of(base).min_by_key(|(_, point)| point.x.abs_diff(at));
+        self.sweep.bases.iter().filter_map(nearest)
     }
 
-    pub fn named(&self, point: &Point) -> String {
-        format!(
-            "{}, {} = {}",
-            point.scenario.setup().spec().name,
-            self.sweep.of,
-            grouped(point.x.into())
-        )
+    /// Those of them whose trials are a fair sample.
+    fn chosen(&self) -> Vec<(u32, &Point)> {
+        self.nearest().filter(|(_, point)| point.has_statistics()).collect()
     }
 
-    /// The mean and variance in theory or, failing that, as measured; and which it is.
-    fn moments(point: &Point) -> [(f64, &'static str); 2] {
-        let measured = point.messages();
-        [(Quantity::Mean, measured.mean), (Quantity::Variance, measured.variance)].map(
-            |(of, measured)| {
-                let random = point.scenario.setup().labels == crate::engine::Labels::Random;
-                match curves::value(point.scenario.setup(), Rigour::Exact, of).filter(|_| random) {
-                    Some(exact) => (exact, "exact"),
-                    None => (measured.unwrap_or(0.0), "measured"),
-                }
-            },
-        )
+    fn empty_chart(&self, title: &str) -> Chart {
+        let note = self.bias(self.nearest().map(|entry| entry.1));
+        Chart { title: title.into(), note, ..Chart::default() }
+    }
+
+    /// The mean and variance in theory or else as measured, and which it is. One trial has no
+    /// measured variance.
+    fn moments(point: &Point) -> Option<[(f64, &'static str); 2]> {
+        let (setup, measured) = (point.scenario.setup(), point.messages());
+        let known = |of, measured: Option<f64>| {
+            let exact =
+                curves::value(setup, Rigour::Exact, of).filter(|_| setup.labels == Labels::Random);
+            exact.map(|exact| (exact, "exact")).or(measured.map(|measured| (measured, "measured")))
+        };
+        Some([known(Quantity::Mean, measured.mean)?, known(Quantity::Variance, measured.variance)?])
     }
 
     pub fn distribution(&self) -> Chart {
-        let mut chart =
-            Chart { title: "The distribution of the message count".into(), ..Chart::default() };
+        let mut chart = self.empty_chart("The distribution of the message count");
         let chosen = self.chosen();
         let low = chosen.iter().map(|(_, p)| p.tally.messages.least.0).min().unwrap_or(0);
         let high = chosen.iter().map(|(_, p)| p.tally.messages.most.0).max().unwrap_or(0);
         let trials = chosen.first().map_or(1, |(_, point)| point.tally.trials);
         let width = (high - low) / MOST_BARS.min(8 + 2 * trials.isqrt()) + 1;
         let share = width as f64 / chosen.len().max(1) as f64;
-        let mut tallest = 0.0f64;
+        let (mut tallest, mut data) =
+            (0.0f64, Table::new(&["series", "messages", "trials", "% of trials"]));
         for (order, &(at, point)) in chosen.iter().enumerate() {
             let mut bins = vec![0; ((high - low) / width + 1) as usize];
             point
@@ -93,14 +90,23 @@ impl Measure<'_> {
                 );
                 chart.spots.push(Spot { x, y, text, trial: end.map(|end| (at, end.1.1 as f64)) });
                 bars.points.push((x, y));
+                data.rows.push(vec![
+                    self.named(point),
+                    grouped(first) + &last,
+                    grouped(trials),
+                    rounded(y),
+                ]);
                 tallest = tallest.max(y);
             }
             chart.series.push(bars);
         }
+        chart.data = Some(data);
         chart.y = Axis::around("% of trials", [tallest].into_iter(), false);
         let (mut left, mut right) = (low as f64 - 0.5, (high + width) as f64 - 0.5);
         for (order, (_, point)) in chosen.iter().enumerate() {
-            let [(mean, mean_from), (variance, variance_from)] = Self::moments(point);
+            let Some([(mean, mean_from), (variance, variance_from)]) = Self::moments(point) else {
+                continue;
+            };
             let colour =
                 if chosen.len() == 1 { self.palette.ink } else { self.palette.series(order) };
             let mut upright = |name: String, x: f64, rigour| {
@@ -127,11 +133,10 @@ impl Measure<'_> {
     }
 
     pub fn tail(&self) -> Chart {
-        let mut chart =
-            Chart { title: "The upper tail, beside Chebyshev's bound".into(), ..Chart::default() };
+        let mut chart = self.empty_chart("The upper tail, beside Chebyshev's bound");
         let (mut from, mut to, mut rarest) = (f64::MAX, 0.0f64, 0.1f64);
         for (order, (_, point)) in self.chosen().into_iter().enumerate() {
-            let [(mean, _), (variance, source)] = Self::moments(point);
+            let Some([(mean, _), (variance, source)]) = Self::moments(point) else { continue };
             let (total, colour) = (point.tally.successes() as f64, self.palette.series(order));
             let (mut seen, mut at_least) = (Vec::new(), 0);
             for (count, trials) in point
@@ -165,7 +170,7 @@ impl Measure<'_> {
                 chart.spots.push(spot(x, share, text));
             }
             (from, to, rarest) = (from.min(mean), to.max(end), rarest.min(1.0 / total));
-            let name = format!("Chebyshev (bound, {source} variance): V/(x − mean)²");
+            let name = format!("Chebyshev (bound, {source} variance): V/(x − mean)², at most 1");
             chart.series.push(Series::new(
                 name,
                 Style::Theory(Rigour::Bound),
@@ -180,8 +185,7 @@ impl Measure<'_> {
     }
 
     pub fn ranks(&self) -> Chart {
-        let mut chart =
-            Chart { title: "The distance that each rank travels".into(), ..Chart::default() };
+        let mut chart = self.empty_chart("The distance that each rank travels");
         let ranked = self.chosen().into_iter().filter(|(_, point)| point.extra == Extra::Ranks);
         let (mut nodes, mut heights) = (1, Vec::new());
         for (order, (_, point)) in ranked.enumerate() {
@@ -193,12 +197,12 @@ impl Measure<'_> {
                 self.palette.series(order),
                 Vec::new(),
             );
-            // The best few ranks travel furthest, so none of them is thinned out.
+            // The best few ranks travel furthest, so all of them are drawn.
             for rank in (1..=n).filter(|rank| n - rank < 12 || rank.is_multiple_of(n / 60 + 1)) {
                 let hops =
                     point.tally.extra[rank as usize - 1] as f64 / point.tally.successes() as f64;
                 let text = format!(
-                    "Rank {rank}: {} hops; kn/(n − i + 1) = {}",
+                    "Rank {rank}: {} hops; {RANK_FORMULA} = {}",
                     rounded(hops),
                     rounded(rings::c_distance(n, k, rank))
                 );
@@ -209,7 +213,7 @@ impl Measure<'_> {
             if order == 0 {
                 let theory =
                     (1..=n).map(|rank| (rank.into(), rings::c_distance(n, k, rank))).collect();
-                let name = "Chang-Roberts (exact): kn/(n − i + 1)";
+                let name = format!("Chang-Roberts over random labels (exact): {RANK_FORMULA}");
                 chart.series.push(Series::new(
                     name,
                     Style::Theory(Rigour::Exact),

@@ -1,9 +1,9 @@
-//! What the page needs to know about algorithms and a scenario's settings, from the registry.
+//! What the page needs to know about algorithms and a scenario's settings, from the catalogue.
 
 use crate::algorithms::ALGORITHMS;
-use crate::drivers::playback::is_animated;
+use crate::drivers::estimate::Estimate;
+use crate::drivers::playback::{MAX_LANES, is_animated};
 use crate::engine::*;
-use crate::text::{counted, joined, listed};
 use crate::view::narration;
 use crate::{Result, Scenario};
 use serde::Serialize;
@@ -87,6 +87,7 @@ pub struct Field {
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct Form {
     /// With the rules as they read in this scenario.
     pub algorithm: AlgorithmInfo,
@@ -96,6 +97,8 @@ pub struct Form {
     pub conventions: String,
     /// The algorithms that can run on this network.
     pub rivals: Vec<String>,
+    /// The most algorithms that Watch shows at once.
+    pub most_lanes: usize,
     pub nodes: u32,
     pub animated: bool,
     pub rotates: bool,
@@ -116,10 +119,11 @@ pub fn form(scenario: &Scenario) -> Form {
         },
         fields: fields(scenario),
         presets: presets.filter_map(|preset| Offer::of(preset, scenario).ok()).collect(),
-        conventions: conventions(scenario),
+        conventions: super::conventions::of_view(scenario),
         rivals: rivals.map(|other| other.id.into()).collect(),
+        most_lanes: MAX_LANES,
         nodes: setup.nodes(),
-        animated: is_animated(setup),
+        animated: is_animated(setup, &Estimate::of(scenario)),
         rotates: setup.topology.family() == Family::Torus3,
     }
 }
@@ -198,7 +202,7 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
                 "Deposed leader",
                 "best",
                 "best none",
-                "A node, none, or the node with the best label.",
+                "The leader that has failed: a node, none, or the node with the best label.",
             ),
         ),
         (
@@ -236,7 +240,7 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
                 "announce",
                 "Announcement",
                 "false true",
-                "Add each winner's lap that tells everyone.",
+                "Each winner sends a message round the ring to tell everyone.",
             ),
         ),
         (true, text("seed", "Seed", "1", "", "Decides random labels, coins and delays.")),
@@ -267,70 +271,4 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
     ];
     fields.extend(optional.into_iter().filter(|field| field.0).map(|field| field.1));
     fields
-}
-
-const MOST_FAULTS_NAMED: usize = 5;
-
-fn fault_in_words(&Fault { target: part, from, until }: &Fault) -> String {
-    let what = match part {
-        Target::Link(a, b) => format!("link #{a}–#{b}"),
-        Target::Node(node) => format!("#{node}"),
-    };
-    match (from, until) {
-        (0, NEVER) => format!("{what} is down"),
-        (_, NEVER) => format!("{what} is down from tick {from}"),
-        _ => format!("{what} is down from tick {from} until {until}"),
-    }
-}
-
-pub fn conventions(scenario: &Scenario) -> String {
-    let (setup, guarantee) = (scenario.setup(), scenario.setup().guarantee());
-    let (spec, best) = (setup.spec(), if setup.elect_min { "smallest" } else { "largest" });
-    let among = match guarantee.winner {
-        Winner::BestStarter => " among the starters",
-        _ if setup.deposed != Deposed::Nobody => " but the deposed leader's",
-        _ => "",
-    };
-    let verb = if spec.deposes { "detect" } else { "start" };
-    let mut parts = vec![match guarantee.leaders {
-        _ if guarantee.winner == Winner::Anyone => {
-            "Nodes are anonymous, and any one may win".into()
-        }
-        1 => format!("The {best} label{among} wins"),
-        k => format!("The {k} {best} labels{among} win"),
-    }];
-    parts.push(format!("messages go {}", spec.direction));
-    parts.push(match &setup.starters {
-        Starters::All => format!("everyone {verb}s at once"),
-        Starters::Random(1) => format!("one random node {verb}s"),
-        Starters::Random(count) => format!("{count} random nodes {verb}"),
-        Starters::Listed(starters) => {
-            let name = |&(node, at): &_| {
-                if at == 0 { format!("#{node}") } else { format!("#{node} (tick {at})") }
-            };
-            format!(
-                "{} {verb}{}",
-                listed(starters.iter().map(name)),
-                if starters.len() == 1 { "s" } else { "" }
-            )
-        }
-    });
-    let order = if setup.fifo { "FIFO" } else { "not FIFO" };
-    parts.push(match setup.delay {
-        Delay::UNIT if setup.fifo => "unit delays".into(),
-        Delay::UNIT => format!("unit delays, {order}"),
-        Delay { min, max } => format!("delays of {min}–{max} ticks, {order}"),
-    });
-    let faults = setup.faults.iter().map(fault_in_words);
-    let cuts = (setup.random_faults > 0).then(|| counted(setup.random_faults.into(), "random cut"));
-    match setup.faults.len() {
-        ..=MOST_FAULTS_NAMED => parts.extend(faults),
-        many => parts.push(counted(many as u64, "fault")),
-    }
-    parts.extend(cuts);
-    parts.extend((!setup.schedule.is_empty()).then(|| "an adversary's schedule".into()));
-    parts.push(
-        if guarantee.informed { "telling everyone is counted" } else { "no announcement" }.into(),
-    );
-    format!("{}.", joined(parts, "; "))
 }

@@ -1,8 +1,12 @@
 //! What each view of the page shows, as data.
 
+pub mod conventions;
 pub mod distribution;
 pub mod form;
+pub mod lane;
 pub mod measure;
+pub mod results;
 pub mod share;
+pub mod sweep_chart;
 pub mod watch;
 pub mod watch_chart;

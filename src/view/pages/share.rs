@@ -1,20 +1,8 @@
 //! The snippets that put a scenario into another page. A user's text stays text in all of them.
 
+pub use crate::text::escaped;
 use crate::{Result, Scenario};
 use serde::Serialize;
-
-/// Safe between tags and inside a quoted attribute, in HTML and in SVG.
-pub fn escaped(text: &str) -> String {
-    let entities = [
-        ('&', "&amp;"),
-        ('<', "&lt;"),
-        ('>', "&gt;"),
-        ('"', "&quot;"),
-        ('\'', "&#39;"),
-        ('\n', "&#10;"),
-    ];
-    entities.into_iter().fold(text.into(), |text, (sign, entity)| text.replace(sign, entity))
-}
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]

@@ -1,8 +1,9 @@
-//! The Watch view's model: one to four runs on one clock, and everything said about them.
+//! The Watch view's model: some runs on one clock, and everything said about them.
 
+use super::lane::Lane;
 use super::watch_chart;
-use crate::drivers::playback::{Baseline, Playback, Sample, Timeline, is_animated};
-use crate::engine::Flight;
+use crate::drivers::estimate::MAX_BYTES;
+use crate::drivers::playback::{Baseline, Playback, Race, animation_bytes};
 use crate::scenario::Position;
 use crate::view::charts::Chart;
 use crate::view::draw::export::Page;
@@ -12,45 +13,17 @@ use crate::view::layout::Camera;
 use crate::view::narration;
 use crate::view::scene::network::Stage;
 use crate::view::scene::space_time::Diagram;
-use crate::{Error, Report, Result, Scenario};
+use crate::{Report, Scenario};
 use serde::Serialize;
 
-const MAX_LANES: usize = 4;
 const STORY_LINES: usize = 40;
-
-/// One algorithm's run.
-pub struct Lane {
-    pub scenario: Scenario,
-    /// `None` for a network too large to animate, whose timeline is worked out elsewhere.
-    pub playback: Option<Playback>,
-    pub counted: Timeline,
-    pub stage: Option<Stage>,
-    /// The messages under way at the cursor.
-    pub flights: Vec<Flight>,
-}
-
-impl Lane {
-    pub fn timeline(&self) -> &Timeline {
-        self.playback.as_ref().map_or(&self.counted, |playback| &playback.timeline)
-    }
-
-    /// The counts at `position`, which the playback stands at if there is one.
-    pub fn sample(&self, position: Position) -> Sample {
-        match (&self.playback, position.ticks.checked_sub(1)) {
-            (Some(playback), tick) => Sample::of(
-                &*playback.cursor.run,
-                tick.unwrap_or(0).max(playback.cursor.last_tick().unwrap_or(0)),
-            ),
-            (None, Some(tick)) => Sample { tick, ..self.counted.at(tick) },
-            (None, None) => Sample::default(),
-        }
-    }
-}
 
 pub struct Watch {
     pub lanes: Vec<Lane>,
+    /// Why some of `compare` is not shown; empty if all of it is.
+    pub note: String,
     pub position: Position,
-    /// Where the viewer wants to be, which the survey may not have reached yet.
+    /// Where the viewer wants to be, which may not be known yet.
     wanted: Position,
     pub baseline: Baseline,
     pub diagram: Option<Diagram>,
@@ -66,6 +39,7 @@ pub struct Status {
     pub clock: f64,
     /// The last tick known so far.
     pub last_tick: f64,
+    /// Whether the end of every run is known.
     pub surveyed: bool,
     pub at_end: bool,
     /// A pace, in ticks a second, at which the run can be followed.
@@ -73,7 +47,7 @@ pub struct Status {
     pub lanes: Vec<LaneStatus>,
     /// The first run's latest events, oldest first: tick, and sentence.
     pub story: Vec<(f64, String)>,
-    /// What its last tick came to, if that is over and held several events.
+    /// A summary of its last tick, if that is over and held several events.
     pub tally: String,
     /// The names of the rules that fired in its last event.
     pub fired: Vec<String>,
@@ -88,36 +62,32 @@ pub struct LaneStatus {
     pub name: String,
     pub messages: f64,
     pub phase: String,
+    /// If not, a worker must count the run.
+    pub animated: bool,
     pub at_end: bool,
 }
 
 impl Watch {
-    pub fn new(scenario: &Scenario) -> Result<Self> {
-        let mut scenarios = vec![scenario.clone()];
-        let own = scenario.setup().spec().id;
-        for id in scenario.list("compare").filter(|&id| id != "none" && id != own) {
-            let rival = scenario.rival(id);
-            scenarios.push(rival.map_err(|error| Error::value("compare", id, &error.message))?);
-        }
-        if scenarios.len() > MAX_LANES {
-            let all = scenario.get("compare").unwrap_or("");
-            let cure = "Watch shows four algorithms at most; remove some.";
-            return Err(Error::value("compare", all, cure));
-        }
-        let lane = |scenario: Scenario| Lane {
-            playback: is_animated(scenario.setup()).then(|| Playback::new(&scenario)),
-            scenario,
-            counted: Timeline::default(),
-            stage: None,
-            flights: Vec::new(),
-        };
-        Ok(Self {
-            lanes: scenarios.into_iter().map(lane).collect(),
+    /// It does no long work. That is left to [`Self::work`], and to workers.
+    pub fn new(scenario: &Scenario) -> Self {
+        let Race { scenarios, note } = Race::of(scenario);
+        Self {
+            lanes: scenarios.into_iter().map(Lane::new).collect(),
+            note,
             position: Position::START,
             wanted: scenario.step(),
             baseline: Baseline::new(scenario),
             diagram: None,
-        })
+        }
+    }
+
+    /// The memory that all the work will need. Workers count one run at a time.
+    pub fn bytes(&self) -> f64 {
+        let lanes = |animated| self.lanes.iter().filter(move |l| l.playback.is_some() == animated);
+        let animated: f64 = lanes(true).map(|lane| animation_bytes(&lane.estimate)).sum();
+        // A run that cannot fit is refused, and so needs nothing.
+        let counted = lanes(false).map(|lane| lane.estimate.bytes).filter(|&b| b <= MAX_BYTES);
+        animated + counted.fold(0.0, f64::max)
     }
 
     pub fn is_complete(&self) -> bool {
@@ -127,12 +97,16 @@ impl Watch {
     /// Does about `budget` events of background work, and says whether there is none left.
     pub fn work(&mut self, budget: u64) -> bool {
         let mut done = true;
-        for playback in self.lanes.iter_mut().filter_map(|lane| lane.playback.as_mut()) {
-            done &= playback.run_ahead(budget);
+        for lane in &mut self.lanes {
+            done &= lane.run_ahead(budget);
         }
         let counted = self.lanes[0].playback.as_ref().is_none_or(|own| own.reaches(self.wanted));
         let reached = self.is_complete() || (self.wanted <= self.horizon() && counted);
         if self.position < self.wanted && reached {
+            let playbacks = self.lanes.iter_mut().filter_map(|lane| lane.playback.as_mut());
+            if !playbacks.into_iter().all(|playback| playback.prepare(self.wanted, budget)) {
+                return false;
+            }
             self.seek(self.wanted);
         }
         done && (self.lanes.len() > 1 || self.baseline.advance(budget))
@@ -201,7 +175,7 @@ impl Watch {
         self.lanes.get(lane)?.playback.as_ref()?.report.as_ref()
     }
 
-    /// The position for a link, even if the survey has not reached it.
+    /// The position for a link, even if it has not been reached yet.
     pub fn step(&self) -> Position {
         if self.is_at_end() { Position::END } else { self.wanted }
     }
@@ -211,6 +185,7 @@ impl Watch {
             name: lane.scenario.setup().spec().name.into(),
             messages: lane.sample(self.position).messages as f64,
             phase: narration::phases(&lane.flights, lane.scenario.setup()),
+            animated: lane.playback.is_some(),
             at_end: lane.timeline().finished && self.position >= lane.timeline().horizon(),
         };
         let last_tick = (self.horizon().ticks.max(1) - 1) as f64;
@@ -253,7 +228,7 @@ impl Watch {
     }
 
     pub fn chart(&self, dark: bool) -> Chart {
-        watch_chart::chart(self, Palette::of(dark))
+        watch_chart::chart(&self.lanes, self.position, &self.baseline, Palette::of(dark))
     }
 
     /// A picture of the panels that `shows` accepts, unless none of them can be drawn.
@@ -286,12 +261,13 @@ impl Watch {
             let verdict = self.report(at).filter(|_| playback.is_at_end() && shows("verdict"));
             page.add(&heading, &picture.to_elements(), size, verdict.map_or("", |r| &r.verdict));
         }
-        let (chart, first) = (watch_chart::chart(self, palette), &self.lanes[0]);
-        let conventions = super::form::conventions(&first.scenario);
         if shows("chart") {
+            let chart = watch_chart::chart(&self.lanes, self.position, &self.baseline, palette);
+            let conventions =
+                super::conventions::of_runs(self.lanes.iter().map(|lane| &lane.scenario));
             page.add(&chart.title, &chart.draw(size, palette).svg, size, &conventions);
         }
-        if let Some(playback) = first.playback.as_ref().filter(|_| shows("diagram")) {
+        if let Some(playback) = self.lanes[0].playback.as_ref().filter(|_| shows("diagram")) {
             let picture =
                 Diagram::around(playback, self.clock()).draw(playback, self.clock(), size, palette);
             page.add("Space-time diagram", &picture.to_elements(), size, "");

@@ -1,7 +1,7 @@
 //! Watch's chart: messages so far, against what theory expects.
 
-use super::watch::{Lane, Watch};
-use crate::drivers::playback::Sample;
+use super::lane::Lane;
+use crate::drivers::playback::{Baseline, Sample};
 use crate::engine::{Quantity, Rigour};
 use crate::scenario::Position;
 use crate::text::{capitalised, rounded};
@@ -9,7 +9,8 @@ use crate::theory::curves;
 use crate::view::charts::{Axis, Chart, Series, Style};
 use crate::view::draw::palette::Palette;
 
-/// A level further above the run than this would flatten it, and is only named.
+/// A formula's value over this many times the run's count is only named, since drawing it would
+/// flatten the run.
 const HEADROOM: f64 = 3.0;
 
 /// The count up to `position`, as a staircase.
@@ -30,13 +31,13 @@ fn staircase(lane: &Lane, position: Position, count: &dyn Fn(&Sample) -> u64) ->
     points
 }
 
-pub fn chart(watch: &Watch, palette: &Palette) -> Chart {
+pub fn chart(lanes: &[Lane], position: Position, baseline: &Baseline, palette: &Palette) -> Chart {
     let last = |lane: &Lane| lane.timeline().samples.last().copied().unwrap_or_default();
-    let mut ticks = watch.lanes.iter().map(|lane| last(lane).tick).max().unwrap_or(0) as f64;
-    let mut most = watch.lanes.iter().map(|lane| last(lane).messages).max().unwrap_or(0) as f64;
+    let mut ticks = lanes.iter().map(|lane| last(lane).tick).max().unwrap_or(0) as f64;
+    let mut most = lanes.iter().map(|lane| last(lane).messages).max().unwrap_or(0) as f64;
     let mut series = Vec::new();
-    if let [lane] = &watch.lanes[..] {
-        let (setup, baseline) = (lane.scenario.setup(), &watch.baseline);
+    if let [lane] = lanes {
+        let setup = lane.scenario.setup();
         // The tallest area is drawn first, but the legend names the phases in order.
         let phases = setup.spec().phases.iter().enumerate();
         series.extend(phases.map(|(phase, name)| {
@@ -44,7 +45,7 @@ pub fn chart(watch: &Watch, palette: &Palette) -> Chart {
         }));
         for phase in (0..setup.spec().phases.len()).rev() {
             let stacked =
-                staircase(lane, watch.position, &|sample| sample.by_phase[..=phase].iter().sum());
+                staircase(lane, position, &|sample| sample.by_phase[..=phase].iter().sum());
             series.push(Series::new("", Style::Area, palette.series(phase), stacked));
         }
         if let Some(&(end, total)) = baseline.points.last() {
@@ -71,10 +72,10 @@ pub fn chart(watch: &Watch, palette: &Palette) -> Chart {
             let Some(level) = curves::evaluate(curve, setup) else { continue };
             let in_view = level <= HEADROOM * run_size;
             most = most.max(if in_view { level } else { 0.0 });
-            let doubt = if curve.rigour == Rigour::Claim { ", unproved" } else { "" };
+            let unproved = if curve.rigour == Rigour::Claim { ", unproved" } else { "" };
             let off = if in_view { "" } else { " (off the chart)" };
             let name =
-                format!("{}{doubt}: {} = {}{off}", curve.name, curve.formula, rounded(level));
+                format!("{}{unproved}: {} = {}{off}", curve.name, curve.formula, rounded(level));
             let name =
                 if curve.formula.contains("O(") { name.replace(" = ", ", here ") } else { name };
             series.push(Series::new(
@@ -85,14 +86,13 @@ pub fn chart(watch: &Watch, palette: &Palette) -> Chart {
             ));
         }
     }
-    for (at, lane) in watch.lanes.iter().enumerate() {
-        let phased = watch.lanes.len() == 1 && !lane.scenario.setup().spec().phases.is_empty();
-        let name =
-            if watch.lanes.len() == 1 { "This run" } else { lane.scenario.setup().spec().name };
-        let points = staircase(lane, watch.position, &|sample| sample.messages);
+    for (at, lane) in lanes.iter().enumerate() {
+        let phased = lanes.len() == 1 && !lane.scenario.setup().spec().phases.is_empty();
+        let name = if lanes.len() == 1 { "This run" } else { lane.scenario.setup().spec().name };
+        let points = staircase(lane, position, &|sample| sample.messages);
         let colour = if phased { palette.ink } else { palette.series(at) };
         let tip = points.last().copied().into_iter().collect();
-        let alone = watch.lanes.len() == 1;
+        let alone = lanes.len() == 1;
         series.push(Series::new(if alone { name } else { "" }, Style::Trace, colour, points));
         series.push(Series::new(if alone { "" } else { name }, Style::Dots(at), colour, tip));
     }
@@ -101,6 +101,6 @@ pub fn chart(watch: &Watch, palette: &Palette) -> Chart {
         x: Axis::new("tick", 0.0..ticks),
         y: Axis::new("messages so far", 0.0..most * 1.06),
         series,
-        spots: Vec::new(),
+        ..Chart::default()
     }
 }

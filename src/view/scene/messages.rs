@@ -7,7 +7,7 @@ use crate::engine::network::ports::TwoWayRing;
 use crate::engine::{Cause, Flight, Kind, Look, Tag, Target, Topology};
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, point};
-use crate::view::layout::{Layout, Plan, Track, is_one_way};
+use crate::view::layout::{Layout, Plan, Track};
 use crate::view::narration::tag_text;
 use rustc_hash::FxHashMap;
 
@@ -47,7 +47,7 @@ impl<'a> Messages<'a> {
 
     fn track(&self, flight: &Flight) -> Track {
         let clockwise = self.layout.points.len() > 2
-            || is_one_way(self.cursor.run.setup())
+            || self.cursor.run.setup().is_one_way()
             || flight.arrival_port != TwoWayRing::clockwise(flight.to);
         self.layout.track(flight.stamp.from, flight.to, clockwise)
     }

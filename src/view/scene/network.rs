@@ -10,7 +10,7 @@ use crate::engine::{Belief, Flight, NodeId, Tag, Target as FaultTarget, Topology
 use crate::text::counted;
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point};
-use crate::view::layout::{Camera, Layout, Plan, is_one_way};
+use crate::view::layout::{Camera, Layout, Plan};
 use crate::view::narration::{role_name, tag_text};
 
 pub struct Stage {
@@ -45,7 +45,7 @@ impl Stage {
         let width = (layout.radius / 11.0).clamp(0.6, 2.2);
         if let Plan::Ring { centre, radius } = layout.plan {
             picture.stroke(vec![Shape::Circle(centre, radius)], Pen::solid(palette.line, width));
-            if is_one_way(setup) && layout.radius >= LEGIBLE {
+            if setup.is_one_way() && layout.radius >= LEGIBLE {
                 let arrow = |node| {
                     let track = layout.track(node, (node + 1) % setup.nodes(), true);
                     let (heading, size) = (track.tangent(0.5), 0.38 * layout.radius + 2.0);

@@ -1,3 +1,4 @@
 //! What the views show.
 
 pub mod pictures;
+pub mod statements;

@@ -31,7 +31,7 @@ fn check(pictures: impl IntoIterator<Item = (&'static str, String)>) {
 
 /// Watch, once its background work is done.
 pub fn watched(link: &str) -> Watch {
-    let mut watch = Watch::new(&scenario(link)).unwrap();
+    let mut watch = Watch::new(&scenario(link));
     while !watch.work(100_000) {}
     watch
 }

@@ -7,6 +7,7 @@ import { useLab } from "../../ui/context.js";
 import { Button } from "../../ui/fields.js";
 import { download } from "../../ui/files.js";
 import { grouped } from "../../ui/format.js";
+import { MemoryQuestion } from "../../ui/memory.js";
 import { Table } from "../../ui/table.js";
 import type { View } from "../view.js";
 import { Controls } from "./controls.js";
@@ -25,6 +26,7 @@ function Measure(): JSX.Element {
   return (
     <div class="measure">
       {lab.shows("settings") && <Controls />}
+      {!measuring.refused.value && <MemoryQuestion question={sweep?.question} />}
       <div class="panel">
         <div class="row">
           <Buttons measuring={measuring} />
@@ -71,9 +73,9 @@ function Progress({ measuring }: { measuring: Measuring }): JSX.Element {
     parts.push(`about ${seconds > 90 ? `${Math.round(seconds / 60)} min` : `${Math.ceil(seconds)} s`} left`);
 
   let outcome = OUTCOMES[state];
-  if (outcome && failures > 0)
-    outcome += ` ${grouped(failures)} elections failed, and are left out of the means.`;
-  if (measuring.refused.value)
+  if (outcome && failures > 0) outcome += ` ${grouped(failures)} elections failed. They are in no mean.`;
+  if (measuring.planning.value) outcome = "Preparing the experiment…";
+  else if (measuring.refused.value)
     outcome = sweep ? "Not started. These results are from the previous settings." : "Not started.";
   return (
     <>
@@ -103,7 +105,7 @@ function Exports({ measuring, sweep }: { measuring: Measuring; sweep: Sweep }): 
   };
   return (
     <div class="row end">
-      {button("CSV", "text/csv", () => sweep.experiment.csv())}
+      {button("CSV", "text/csv", () => sweep.experiment.csv(measuring.display))}
       {button("JSON", "application/json", json)}
       {button("SVG", "image/svg+xml", () => measuring.picture(lab.dark))}
     </div>

@@ -1,14 +1,18 @@
 // Measure's experiments: started, stopped, continued, and kept while the settings change.
 import { signal } from "@preact/signals";
-import type { Experiment, Keys } from "../../../build/bindings.js";
+import type { Experiment, Keys, Plan } from "../../../build/bindings.js";
 import { runExperiment } from "../../engine/experiment.js";
 import { release } from "../../engine/instance.js";
+import { yieldToBrowser } from "../../engine/job.js";
 import { cores } from "../../engine/threads.js";
 import { type Lab, only, SWEEP_KEYS, type ViewModel } from "../../state/lab.js";
 import { throttled } from "../../state/throttle.js";
+import { Consent } from "../../ui/memory.js";
 
 /** How many experiments keep their results. */
 const KEPT = 6;
+/** Milliseconds for which planning may hold the page's thread. */
+const TIME_SLICE = 25;
 
 /** One experiment, and how far it has come. */
 export class Sweep {
@@ -17,7 +21,8 @@ export class Sweep {
   /** These count up when there are new results to draw. The table changes less often, to be readable. */
   readonly chartVersion = signal(0);
   readonly tableVersion = signal(0);
-  readonly experiment: Experiment;
+  /** What to ask before the work starts, if it needs much memory. */
+  readonly question: string | undefined;
   /** The trials to stop after, at each point, as the `done` key has them. */
   goal: string | undefined;
   #running: AbortController | undefined;
@@ -30,15 +35,17 @@ export class Sweep {
   constructor(
     private lab: Lab,
     readonly keys: Keys,
+    readonly experiment: Experiment,
     goal: string | undefined,
   ) {
-    this.experiment = lab.engine.Experiment.ofSweep({ ...keys, done: goal });
+    this.question = experiment.question();
     this.goal = goal;
   }
 
   /** Runs the trials that are missing. */
   run(): void {
     const { lab, experiment } = this;
+    if (!lab.use(Consent).allows(this.question)) return;
     const { signal: aborted } = (this.#running = new AbortController());
     experiment.resume(this.goal === undefined);
     this.#resumed = { at: performance.now(), fraction: experiment.progress().fraction };
@@ -97,6 +104,8 @@ export class Measuring implements ViewModel {
   /** The experiment on show. If the settings were refused, it is the one from before. */
   readonly sweep = signal<Sweep | undefined>(undefined);
   readonly refused = signal(false);
+  /** The settings of the experiment that is being planned, if that takes a while. */
+  readonly planning = signal<{ identity: string } | undefined>(undefined);
   /** By their settings, the latest last. */
   #kept = new Map<string, Sweep>();
 
@@ -124,13 +133,39 @@ export class Measuring implements ViewModel {
     const identity = lab.identity(SWEEP_KEYS) + (lab.keys.chart === "ranks");
     const kept = this.#kept.get(identity);
     const fits = kept && !afresh && (goal === undefined || goal === kept.goal);
-    const sweep = fits ? kept : lab.attempt(() => new Sweep(lab, lab.keys, goal));
-    if (sweep !== this.sweep.value) this.sweep.value?.pause();
-    this.refused.value = !sweep;
-    if (!sweep) return;
+    if (fits) this.#adopt(identity, kept);
+    else if (this.planning.peek()?.identity !== identity) void this.#plan(identity, goal);
+  }
 
-    this.sweep.value = sweep;
-    if (!fits) kept?.dispose();
+  /** Most experiments are planned before this first waits. */
+  async #plan(identity: string, goal: string | undefined): Promise<void> {
+    const [{ lab }, { keys }, task] = [this, this.lab, { identity }];
+    this.sweep.value?.pause();
+    this.planning.value = task;
+    let [plan, experiment]: [Plan?, Experiment?] = [];
+    try {
+      let began = performance.now();
+      plan = new lab.engine.Plan({ ...keys, done: goal });
+      while (!(experiment = plan.advance())) {
+        if (performance.now() - began < TIME_SLICE) continue;
+        await yieldToBrowser();
+        if (this.planning.peek() !== task) return;
+        began = performance.now();
+      }
+      this.#adopt(identity, new Sweep(lab, keys, experiment, goal));
+    } catch (error) {
+      [this.planning.value, this.refused.value] = [undefined, true];
+      lab.fail(error);
+    } finally {
+      if (plan) release(plan);
+    }
+  }
+
+  #adopt(identity: string, sweep: Sweep): void {
+    const [{ lab }, kept] = [this, this.#kept.get(identity)];
+    if (sweep !== this.sweep.value) this.sweep.value?.pause();
+    [this.sweep.value, this.planning.value, this.refused.value] = [sweep, undefined, false];
+    if (kept !== sweep) kept?.dispose();
     this.#kept.delete(identity);
     this.#kept.set(identity, sweep);
     for (const [old, oldest] of [...this.#kept].slice(0, -KEPT)) {
@@ -146,10 +181,12 @@ export class Measuring implements ViewModel {
   }
 
   leave(): void {
+    this.planning.value = undefined;
     this.sweep.value?.pause();
   }
 
   dispose(): void {
+    this.planning.value = undefined;
     for (const sweep of this.#kept.values()) sweep.dispose();
   }
 }

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { Chart } from "../../ui/chart.js";
 import { useLab } from "../../ui/context.js";
 import { classes } from "../../ui/format.js";
+import { MemoryQuestion } from "../../ui/memory.js";
 import type { View } from "../view.js";
 import { Explain } from "./explain.js";
 import { useWatching } from "./hooks.js";
@@ -16,13 +17,16 @@ function Watch(): JSX.Element | null {
   if (!player) return null;
   const alone = ["chart", "rules", "story", "diagram"].every((part) => !lab.shows(part));
   return (
-    <div class={classes("watch", alone && "alone", !lab.shows("network") && "stacked")}>
-      <Scene player={player} />
-      <div class="side">
-        {lab.shows("chart") && <LiveChart player={player} />}
-        <Explain player={player} />
+    <>
+      <MemoryQuestion question={player.question} />
+      <div class={classes("watch", alone && "alone", !lab.shows("network") && "stacked")}>
+        <Scene player={player} />
+        <div class="side">
+          {lab.shows("chart") && <LiveChart player={player} />}
+          <Explain player={player} />
+        </div>
       </div>
-    </div>
+    </>
   );
 }
 

@@ -3,8 +3,9 @@ import { type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import type { Progress, Report, Status, Watch } from "../../../build/bindings.js";
 import { release } from "../../engine/instance.js";
 import { yieldToBrowser } from "../../engine/job.js";
-import { type Lab, MOST_RIVALS } from "../../state/lab.js";
+import type { Lab } from "../../state/lab.js";
 import { throttled } from "../../state/throttle.js";
+import { Consent } from "../../ui/memory.js";
 
 /** The survey looks at the time after this many events, and pauses after this many milliseconds. */
 const SLICE = 10_000;
@@ -16,19 +17,15 @@ const prefersStill = (): boolean => matchMedia("(prefers-reduced-motion: reduce)
 
 function newWatch(lab: Lab): Watch {
   const { Watch } = lab.engine;
-  const alone = { ...lab.here, compare: undefined };
-  if (lab.concealed) return new Watch({ ...alone, step: undefined });
-  const rivals = lab.list("compare").filter((id) => id !== lab.form.algorithm.id);
-  const fitting = rivals.filter((id) => lab.form.rivals.includes(id)).slice(0, MOST_RIVALS);
-  const leftOut = rivals.filter((id) => !fitting.includes(id)).join(", ");
-  if (leftOut) lab.say(`Watch shows up to four algorithms that run on this network, so not ${leftOut}.`);
-  if (fitting.length === 0) return new Watch(alone);
-  const together = { ...alone, compare: fitting.join() };
-  return lab.attempt(() => new Watch(together), "Only the first algorithm is shown. ") ?? new Watch(alone);
+  const watch = new Watch(lab.concealed ? { ...lab.here, compare: undefined, step: undefined } : lab.here);
+  if (watch.note()) lab.say(watch.note());
+  return watch;
 }
 
 export class Player {
   readonly watch: Watch;
+  /** What to ask before the work starts, if it needs much memory. */
+  readonly question: string | undefined;
   readonly status: Signal<Status>;
   /** The status again, but less often, for the parts that are slow to draw. */
   readonly slowStatus: Signal<Status>;
@@ -58,7 +55,8 @@ export class Player {
   ) {
     this.watch = newWatch(lab);
     this.#step = lab.place.step ?? "start";
-    this.watch.work(SLICE);
+    this.question = this.watch.question();
+    if (!this.question) this.watch.work(SLICE);
     this.status = signal(this.watch.status());
     this.slowStatus = signal(this.status.value);
     this.#clock = this.status.value.clock;
@@ -77,22 +75,22 @@ export class Player {
       this.jump((watch) => watch.seek(step));
     }
     this.redraw();
-    if (lab.visible.value) {
-      const fail = (error: unknown): void => lab.fail(error);
-      // The running count would give an exercise's answer away.
-      if (!lab.form.animated && !lab.concealed && !this.#usesWorker) this.#surveyInWorker().catch(fail);
-      if (!this.#surveying) this.#survey().catch(fail);
-    }
+    if (lab.visible.value && lab.use(Consent).allows(this.question) && !this.#surveying)
+      this.#survey().catch((error: unknown) => lab.fail(error));
     this.#publish();
   }
 
-  /** For runs that are too large to animate. */
-  async #surveyInWorker(): Promise<void> {
+  /** Counts the runs that are too large to animate, one at a time, in a worker. */
+  async #countLargeRuns(): Promise<void> {
     const { lab } = this;
+    const next = (): number =>
+      this.status.value.lanes.findIndex(({ animated }, lane) => !animated && !this.#workerReports[lane]);
+    if (this.#usesWorker || next() < 0) return;
     this.#usesWorker = true;
-    for (const [lane, scenario] of this.watch.lanes().entries()) {
+    for (let lane = next(); lane >= 0; lane = next()) {
+      const scenario = this.watch.lanes()[lane] ?? {};
       const count = ({ messages }: Pick<Progress, "messages">): void =>
-        void (this.counting.value = [...this.counting.value.slice(0, lane), messages]);
+        void (this.counting.value = Object.assign([...this.counting.value], { [lane]: messages }));
       const { report, timeline } = await lab.host.pool.perform(
         { kind: "survey", scenario },
         this.#life.signal,
@@ -103,9 +101,10 @@ export class Player {
       count(report);
       this.watch.adopt(lane, timeline);
     }
-    this.counting.value = [];
+    [this.counting.value, this.#usesWorker] = [[], false];
     // With no picture to play, the result is what the reader wants.
-    this.jump((watch) => watch.seek(lab.place.step ?? "end"));
+    const animated = this.status.value.lanes.some((lane) => lane.animated);
+    this.jump((watch) => watch.seek(lab.place.step ?? (animated ? "start" : "end")));
   }
 
   async #survey(): Promise<void> {
@@ -119,6 +118,8 @@ export class Player {
       if (!done && began - shown < 100) continue;
       shown = began;
       this.#refresh(!this.#goal);
+      // A lane can stop being animated on the way. Its running count would give an exercise away.
+      if (!this.lab.concealed) this.#countLargeRuns().catch((error: unknown) => this.lab.fail(error));
     }
     this.#surveying = false;
   }
@@ -136,7 +137,7 @@ export class Player {
   #publish(): void {
     const { lab } = this;
     const { step, atEnd, surveyed, lanes } = this.status.value;
-    if (lab.concealed || this.#goal?.rate || (!lab.form.animated && !surveyed)) return;
+    if (lab.concealed || this.#goal?.rate || (!lanes[0]?.animated && !surveyed)) return;
     this.#mark(step);
     if (this.#told === step + atEnd) return;
     this.#told = step + atEnd;

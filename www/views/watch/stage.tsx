@@ -10,7 +10,7 @@ import { Inspector } from "./inspector.js";
 import type { Player } from "./player.js";
 
 const TOO_LARGE =
-  "This run is too large to animate: the limits are 4,096 nodes, 25,000 links and 524,288 messages in flight.";
+  "This run is too large to animate: the limits are 4,096 nodes, 25,000 links and about 260,000 messages in flight.";
 /** A pointer that moves further than this, in pixels, drags and does not click. */
 const DRAG_DISTANCE = 6;
 const DEGREES_PER_PIXEL = 0.24;
@@ -37,7 +37,7 @@ export function Stage({ player }: { player: Player }): JSX.Element {
 function Lane({ player, lane }: { player: Player; lane: number }): JSX.Element {
   const lab = useLab();
   const { lanes } = player.status.value;
-  const { name = "", messages = 0, phase = "" } = lanes[lane] ?? {};
+  const { name = "", messages = 0, phase = "", animated } = lanes[lane] ?? {};
   const counting = player.counting.value[lane];
   const count = `${grouped(counting ?? messages)} message${(counting ?? messages) === 1 ? "" : "s"}`;
   const isRing = lab.keys.topology?.startsWith("ring") || lab.form.algorithm.family === "ring";
@@ -45,10 +45,10 @@ function Lane({ player, lane }: { player: Player; lane: number }): JSX.Element {
     <div class="lane">
       <div class="caption">
         {lanes.length > 1 && <strong>{name}</strong>}
-        {lab.form.animated && <span class={isRing ? "of-ring" : undefined}>{count}</span>}
+        {animated && <span class={isRing ? "of-ring" : undefined}>{count}</span>}
         <span>{phase}</span>
       </div>
-      {lab.form.animated ? (
+      {animated ? (
         <Canvases lane={lane} description={`${name} on ${lab.form.nodes} nodes: ${count} so far`} />
       ) : (
         <div class="large">

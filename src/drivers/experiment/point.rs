@@ -1,0 +1,174 @@
+//! One scenario of an experiment, and the statistics that its trials support.
+
+use super::batch::{Extra, TRIAL_WORK, Trials};
+use super::tally::{Sums, Tally};
+use super::work;
+use crate::drivers::estimate::Estimate;
+use crate::text::grouped;
+use crate::theory::statistics;
+use crate::{Result, Scenario};
+use serde::Serialize;
+
+/// One scenario of an experiment.
+pub struct Point {
+    pub scenario: Scenario,
+    /// Its place on the swept axis.
+    pub x: u32,
+    pub trials: Trials,
+    pub extra: Extra,
+    pub tally: Tally,
+    /// The memory that one trial needs.
+    pub bytes: f64,
+    pub(super) planned: u64,
+    pub(super) issued: u64,
+    /// No trial is issued from this one on.
+    pub(super) stop_at: u64,
+    guessed_messages: f64,
+}
+
+/// The statistics of one quantity, over the elections that succeeded. Each is null if the trials
+/// cannot support it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+pub struct Moments {
+    pub mean: Option<f64>,
+    /// Of the whole population for "all", and otherwise the unbiased estimate.
+    pub variance: Option<f64>,
+    pub min: Option<u64>,
+    pub max: Option<u64>,
+    /// The 95% confidence interval of the mean.
+    pub interval: Option<(f64, f64)>,
+}
+
+/// The trials that are worth watching.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+pub struct Notable {
+    pub best: Option<u64>,
+    pub worst: Option<u64>,
+    pub failed: Option<u64>,
+}
+
+impl Point {
+    /// Refuses a scenario whose runs cannot fit or cannot finish.
+    pub fn new(scenario: Scenario, x: u32, trials: Trials, extra: Extra) -> Result<Self> {
+        let planned = trials.count(&scenario)?;
+        let estimate = Estimate::of(&scenario);
+        let guessed_messages = work::messages_per_run(&scenario, &estimate)?;
+        let (bytes, tally) = (estimate.check("sizes", &scenario)?.bytes, Tally::default());
+        Ok(Self {
+            scenario,
+            x,
+            trials,
+            extra,
+            tally,
+            bytes,
+            planned,
+            issued: 0,
+            stop_at: planned,
+            guessed_messages,
+        })
+    }
+
+    pub(super) fn work_per_trial(&self) -> f64 {
+        let messages = match self.tally.trials {
+            0 => self.guessed_messages,
+            trials => self.tally.work as f64 / trials as f64,
+        };
+        messages + self.scenario.setup().n() + TRIAL_WORK as f64
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.tally.trials == self.planned
+    }
+
+    /// The scenario that replays one trial.
+    pub fn trial(&self, trial: u64) -> Result<Scenario> {
+        self.trials.scenario(&self.scenario.bare(), trial)
+    }
+
+    /// Why the successful trials so far are not a fair sample, if they are not.
+    pub fn bias(&self) -> Option<String> {
+        let (done, limit) = (grouped(self.tally.trials), grouped(self.scenario.setup().limit));
+        if self.tally.cut_off > 0 {
+            let cut_off = grouped(self.tally.cut_off);
+            return Some(format!(
+                "{cut_off} of {done} runs reached the limit of {limit} messages. Only the short \
+                 runs are left, so there is no mean. Raise the limit."
+            ));
+        }
+        (self.trials == Trials::All && !self.is_complete()).then(|| {
+            format!(
+                "{done} of {} cases have been run, in a fixed order. They are not a random sample, \
+                 so there is no mean until all have been run.",
+                grouped(self.planned)
+            )
+        })
+    }
+
+    /// Whether some trials succeeded, and they are a fair sample.
+    pub fn has_statistics(&self) -> bool {
+        self.tally.successes() > 0 && self.bias().is_none()
+    }
+
+    pub fn messages(&self) -> Moments {
+        self.moments(&self.tally.messages)
+    }
+
+    pub fn time(&self) -> Moments {
+        // A run that was cut off may have been the quickest.
+        if self.tally.cut_off > 0 { Moments::default() } else { self.moments(&self.tally.time) }
+    }
+
+    /// The best and worst trials are those of the time if `by_time`, and otherwise of the messages.
+    pub fn notable(&self, by_time: bool) -> Notable {
+        let (moments, sums) = match by_time {
+            true => (self.time(), self.tally.time),
+            false => (self.messages(), self.tally.messages),
+        };
+        Notable {
+            best: moments.min.map(|_| sums.least.1),
+            worst: moments.max.map(|_| sums.most.1),
+            failed: self.tally.first_failure,
+        }
+    }
+
+    /// The mean and the variance of the messages as fractions, once every case has been run.
+    pub fn fractions(&self) -> Option<(String, String)> {
+        let (sums, count) = (&self.tally.messages, self.tally.successes());
+        (self.trials == Trials::All && self.has_statistics()).then(|| {
+            let variance = statistics::fraction(spread(sums, count), u128::from(count).pow(2));
+            (statistics::fraction(sums.sum, count.into()), variance)
+        })
+    }
+
+    fn moments(&self, sums: &Sums) -> Moments {
+        let (count, all) = (self.tally.successes(), self.trials == Trials::All);
+        let extremes = Moments {
+            min: (count > 0).then_some(sums.least.0),
+            max: (count > 0 && self.tally.cut_off == 0).then_some(sums.most.0),
+            ..Moments::default()
+        };
+        if !self.has_statistics() {
+            return extremes;
+        }
+        let (mean, freedom) = (sums.sum as f64 / count as f64, count - u64::from(!all));
+        let variance =
+            (freedom > 0).then(|| spread(sums, count) as f64 / count as f64 / freedom as f64);
+        let margin = variance.map(|variance| match all {
+            true => 0.0,
+            false => statistics::student_95(freedom) * (variance / count as f64).sqrt(),
+        });
+        let interval = margin.map(|margin| (mean - margin, mean + margin));
+        Moments { mean: Some(mean), variance, interval, ..extremes }
+    }
+}
+
+/// The count squared times the population's variance, exactly.
+fn spread(sums: &Sums, count: u64) -> u128 {
+    // Measured from the least value, the products stay small. They may wrap on the way there.
+    let (count, least) = (u128::from(count), u128::from(sums.least.0));
+    let above = sums.sum - count * least;
+    let squares = sums.squares.wrapping_sub(least.wrapping_mul(sums.sum + above));
+    count.saturating_mul(squares).saturating_sub(above.saturating_mul(above))
+}

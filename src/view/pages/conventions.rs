@@ -1,0 +1,148 @@
+//! The conventions behind the counts on screen, in one line: who wins, who starts, the delays, the
+//! faults, and what is counted.
+
+use crate::Scenario;
+use crate::drivers::experiment::Sweep;
+use crate::drivers::playback::Race;
+use crate::engine::{Delay, Deposed, Fault, Labels, NEVER, Setup, Starters, Target, Winner};
+use crate::text::{capitalised, counted, joined, listed};
+
+const MOST_FAULTS_NAMED: usize = 5;
+
+/// For the runs that the scenario's view shows.
+pub fn of_view(scenario: &Scenario) -> String {
+    match scenario.get("view").unwrap_or("watch") {
+        "measure" => {
+            Sweep::new(scenario).map_or_else(|_| of_runs([scenario]), |sweep| of_sweep(&sweep))
+        }
+        "watch" => of_runs(&Race::of(scenario).scenarios),
+        _ => of_runs([scenario]),
+    }
+}
+
+/// For runs on one network.
+pub fn of_runs<'a>(scenarios: impl IntoIterator<Item = &'a Scenario>) -> String {
+    line(scenarios.into_iter().map(|scenario| (scenario, clauses(scenario.setup(), ""))).collect())
+}
+
+pub fn of_sweep(sweep: &Sweep) -> String {
+    let described =
+        |base| (base, [vec![networks(base, &sweep.of)], clauses(base.setup(), &sweep.of)].concat());
+    line(sweep.bases.iter().map(described).collect())
+}
+
+/// What holds for all the algorithms, and then what holds for each alone.
+fn line(algorithms: Vec<(&Scenario, Vec<String>)>) -> String {
+    let is_shared = |clause: &&String| algorithms.iter().all(|other| other.1.contains(clause));
+    let shared = joined(algorithms[0].1.iter().filter(is_shared), "; ");
+    let mut sentences = vec![capitalised(&shared)];
+    for (scenario, clauses) in &algorithms {
+        let own = joined(clauses.iter().filter(|clause| !is_shared(clause)), "; ");
+        sentences
+            .extend((!own.is_empty()).then(|| format!("{}: {own}", scenario.setup().spec().name)));
+    }
+    format!("{}.", joined(sentences.iter().filter(|sentence| !sentence.is_empty()), ". "))
+}
+
+fn networks(base: &Scenario, swept: &str) -> String {
+    let (setup, network) = (base.setup(), base.network());
+    let networks = match network.split(':').next().unwrap_or("") {
+        "graph" => format!("the listed graph of {}", counted(setup.nodes().into(), "node")),
+        _ if swept != "n" => network.clone(),
+        "torus" => format!("a {} of n nodes", setup.topology.family().name()),
+        kind @ ("complete" | "random") => format!("a {kind} graph of n nodes"),
+        kind => format!("a {kind} of n nodes"),
+    };
+    match setup.labels {
+        _ if setup.spec().anonymous => format!("on {networks}"),
+        Labels::Random => format!("on {networks}, with random labels"),
+        _ => format!("on {networks}, with {} labels", base.get("labels").unwrap_or("")),
+    }
+}
+
+/// `swept` names the setting that changes along the chart's axis, if any does.
+fn clauses(setup: &Setup, swept: &str) -> Vec<String> {
+    let mut clauses = vec![
+        winners(setup, swept),
+        format!("messages go {}", setup.spec().direction),
+        starters(setup, swept),
+        delays(setup),
+    ];
+    if swept == "faults" {
+        clauses.push("as many random links are down as the axis shows".into());
+    } else {
+        match setup.faults.len() {
+            ..=MOST_FAULTS_NAMED => clauses.extend(setup.faults.iter().map(fault)),
+            many => clauses.push(counted(many as u64, "fault")),
+        }
+        let cuts = setup.random_faults.into();
+        clauses.extend((cuts > 0).then(|| counted(cuts, "random cut")));
+    }
+    clauses.extend((!setup.schedule.is_empty()).then(|| "an adversary's schedule".into()));
+    let informed = setup.guarantee().informed;
+    clauses.push(if informed { "telling everyone is counted" } else { "no announcement" }.into());
+    clauses
+}
+
+fn winners(setup: &Setup, swept: &str) -> String {
+    let (guarantee, best) =
+        (setup.guarantee(), if setup.elect_min { "smallest" } else { "largest" });
+    let (before, among) = match guarantee.winner {
+        Winner::Anyone if setup.spec().anonymous => {
+            return "nodes are anonymous, and any one may win".into();
+        }
+        Winner::Anyone => return "any one node may win".into(),
+        Winner::BestStarter => ("", " among the starters"),
+        _ if setup.deposed != Deposed::Nobody => {
+            ("the old leader has failed, and ", " that remains")
+        }
+        _ => ("", ""),
+    };
+    match guarantee.leaders {
+        _ if swept == "k" => format!("the k {best} labels{among} win"),
+        1 => format!("{before}the {best} label{among} wins"),
+        k => format!("the {k} {best} labels{among} win"),
+    }
+}
+
+fn starters(setup: &Setup, swept: &str) -> String {
+    let (one, many) = match setup.spec().deposes {
+        true => ("notices", "notice"),
+        false => ("starts", "start"),
+    };
+    match &setup.starters {
+        _ if swept == "detectors" => format!("as many random nodes {many} as the axis shows"),
+        Starters::All => format!("everyone {one} at once"),
+        Starters::Random(1) => format!("one random node {one}"),
+        Starters::Random(count) => format!("{count} random nodes {many}"),
+        Starters::Listed(starters) => {
+            let name = |&(node, at): &_| match at {
+                0 => format!("#{node}"),
+                _ => format!("#{node} (tick {at})"),
+            };
+            let verb = if starters.len() == 1 { one } else { many };
+            format!("{} {verb}", listed(starters.iter().map(name)))
+        }
+    }
+}
+
+fn delays(setup: &Setup) -> String {
+    let order = if setup.fifo { "FIFO" } else { "not FIFO" };
+    match setup.delay {
+        Delay::UNIT if setup.fifo => "unit delays".into(),
+        Delay::UNIT => format!("unit delays, {order}"),
+        Delay { min, max } => format!("delays of {min}–{max} ticks, {order}"),
+    }
+}
+
+fn fault(&Fault { target, from, until }: &Fault) -> String {
+    let what = match target {
+        Target::Link(a, b) => format!("link #{a}–#{b}"),
+        Target::Node(node) => format!("#{node}"),
+    };
+    match (from, until) {
+        (0, NEVER) => format!("{what} is down"),
+        (_, NEVER) => format!("{what} is down from tick {from}"),
+        _ => format!("{what} is down from tick {from} until {until}"),
+    }
+}

@@ -1,0 +1,105 @@
+//! What captions, tables and exports say is true of what was run.
+
+use super::pictures::watched;
+use crate::drivers::experiment::Sweep;
+use crate::run;
+use crate::tests::support::scenario;
+use crate::view::draw::palette::Palette;
+use crate::view::pages::conventions;
+use crate::view::pages::measure::Measure;
+
+fn measured<T>(link: &str, read: impl FnOnce(&Measure) -> T) -> T {
+    let scenario = &scenario(&format!("view=measure&{link}"));
+    let sweep = &Sweep::new(scenario).unwrap();
+    let mut experiment = sweep.experiment().unwrap();
+    experiment.finish().unwrap();
+    read(&Measure { sweep, experiment: &experiment, scenario, palette: Palette::of(false) })
+}
+
+#[test]
+fn the_conventions_of_a_sweep_describe_its_runs() {
+    let cases = [
+        ("sweep=detectors", "as many random nodes start as the axis shows", "everyone"),
+        ("sweep=faults&faults=crash:1", "as many random links are down", "#1"),
+        ("sweep=k&k=2", "the k largest labels win", "2 largest"),
+        ("labels=3,1,2&schedule=1@5", "On a ring of n nodes, with random labels", "schedule"),
+        ("labels=descending&sweep=k", "On ring:8, with descending labels", "random"),
+    ];
+    for (link, said, unsaid) in cases {
+        let line = conventions::of_view(&scenario(&format!("view=measure&{link}")));
+        assert!(line.contains(said) && !line.contains(unsaid), "{link}: {line}");
+    }
+    let figure = measured("sweep=detectors&trials=2", |measure| measure.svg());
+    let texts = figure.split("</text>").filter_map(|part| Some(part.rsplit_once('>')?.1));
+    let caption = crate::text::joined(texts, " ");
+    assert!(caption.contains("random nodes start") && !caption.contains("everyone"), "{caption}");
+}
+
+#[test]
+fn the_conventions_of_a_comparison_cover_every_algorithm() {
+    assert_eq!(
+        conventions::of_view(&scenario("view=measure&compare=bully")),
+        "The largest label wins; everyone starts at once; unit delays. Chang-Roberts: on a ring of \
+         n nodes, with random labels; messages go clockwise; no announcement. Bully: on a complete \
+         graph of n nodes, with random labels; messages go both ways; telling everyone is counted."
+    );
+    let race = "k=2&schedule=1@5&compare=franklin";
+    let line = conventions::of_view(&scenario(race));
+    assert!(
+        line.contains("Chang-Roberts: the 2 largest labels win; messages go clockwise; an adv")
+    );
+    assert!(line.ends_with("Franklin: the largest label wins; messages go both ways."), "{line}");
+    assert_eq!(line, conventions::of_runs(watched(race).lanes.iter().map(|lane| &lane.scenario)));
+    assert!(!conventions::of_view(&scenario(&format!("{race}&view=break"))).contains("Franklin"));
+}
+
+#[test]
+fn a_distribution_s_table_and_csv_hold_every_trial() {
+    let link = "chart=distribution&sizes=100&trials=3000&compare=korach-rotem-santoro";
+    let (chart, csv) = measured(link, |measure| (measure.chart(), measure.csv()));
+    let (table, number) =
+        (chart.table(), |text: &str| text.replace(',', "").parse::<u64>().unwrap());
+    assert!(table.rows.len() > 80 && table.rows.len() == chart.spots.len());
+    assert_eq!(table.rows.iter().map(|row| number(&row[2])).sum::<u64>(), 6000);
+    assert_eq!(
+        csv.lines().skip(1).map(|row| number(row.split(',').nth(3).unwrap())).sum::<u64>(),
+        6000
+    );
+    // One ring of 3 takes 5 messages, and the other 6.
+    assert_eq!(
+        measured("chart=tail&sizes=3&trials=all", |measure| measure.csv()),
+        "algorithm,n,messages,trials,share\nchang-roberts,3,5,1,0.5\nchang-roberts,3,6,1,0.5\n"
+    );
+    let ranks = measured("chart=ranks&topology=ring:3&sweep=k&values=1&trials=all", |m| m.csv());
+    assert!(ranks.starts_with("algorithm,n,k,rank,mean_hops\n") && ranks.contains(",3,1,2,1.5\n"));
+}
+
+#[test]
+fn a_chart_s_table_has_every_measurement() {
+    let sizes = crate::text::joined(2..66, ",");
+    let table = measured(&format!("sizes={sizes}&trials=2"), |measure| measure.chart().table());
+    assert_eq!(table.rows.iter().filter(|row| row[0].ends_with("measured")).count(), 64);
+}
+
+#[test]
+fn the_worst_trial_of_the_time_chart_takes_longest() {
+    measured("chart=time&sizes=20&trials=200&delay=uniform:1-9", |measure| {
+        let (point, notable) = (&measure.experiment.points[0], measure.notable()[0]);
+        let time = |trial| run(&point.trial(trial).unwrap()).time;
+        assert_eq!(notable.worst.map(time), (0..200).map(time).max());
+        assert_eq!(notable.best.map(time), (0..200).map(time).min());
+        assert_ne!(notable.worst, point.notable(false).worst);
+    });
+}
+
+#[test]
+fn no_chart_draws_a_sample_that_the_limit_has_biased() {
+    for chart in ["messages", "time", "distribution", "tail", "ranks"] {
+        measured(&format!("sizes=50&limit=220&chart={chart}"), |measure| {
+            let drawn = measure.chart();
+            assert!(drawn.note.contains("reached the limit of 220"), "{chart}");
+            assert!(drawn.spots.iter().all(|spot| spot.text.contains("failed")), "{chart}");
+            assert_eq!(measure.table().rows[0][4], "–");
+        });
+    }
+}
