@@ -8,13 +8,24 @@ pub struct Error {
     /// The scenario key or option at fault; empty when the input as a whole is.
     pub key: String,
     pub message: String,
+    /// Where the value could mean several things, each of them. Otherwise empty.
+    pub readings: Vec<Reading>,
+}
+
+/// One way to read an ambiguous value.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+pub struct Reading {
+    /// Such as "3 labels (7, 8 and 9), after a count".
+    pub description: String,
+    /// A value for the same key that can only be read this way.
+    pub value: String,
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     pub(crate) fn new(key: &str, message: impl Into<String>) -> Self {
-        Self { key: key.into(), message: message.into() }
+        Self { key: key.into(), message: message.into(), readings: Vec::new() }
     }
 
     pub(crate) fn value(key: &str, value: &str, cure: &str) -> Self {

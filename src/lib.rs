@@ -25,5 +25,5 @@ mod wasm;
 pub use crate::drivers::experiment::{Summary, Trials, experiment};
 pub use crate::drivers::explorer::{Exploration, explore};
 pub use crate::drivers::run::{Report, run, try_run};
-pub use crate::error::{Error, Result};
+pub use crate::error::{Error, Reading, Result};
 pub use crate::scenario::Scenario;

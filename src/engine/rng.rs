@@ -14,6 +14,7 @@ pub enum Stream {
     Faults,
     Graph,
     Trials,
+    Weights,
 }
 
 #[derive(Debug, Clone)]

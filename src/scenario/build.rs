@@ -1,11 +1,11 @@
 //! From keys and text to a checked [`Scenario`].
 
-use super::parse::text::{self, Read};
-use super::parse::{labels, lists, topology};
+use super::parse::refusal::Refusal;
+use super::parse::{algorithm, labels, lists, text, topology};
 use super::{DEFAULT_LIMIT, Pairs, Position, Scenario, VERSION, keys};
 use crate::algorithms::{self, ALGORITHMS};
 use crate::engine::*;
-use crate::text::{counted, excerpt, listed};
+use crate::text::{counted, excerpt, joined, listed};
 use crate::{Error, Result};
 use std::str::FromStr;
 use std::sync::Arc;
@@ -14,6 +14,8 @@ use std::sync::Arc;
 struct Reader {
     raw: Vec<(&'static str, String)>,
     clean: Vec<(&'static str, String)>,
+    /// What was made of pasted labels or a pasted network.
+    understood: Option<String>,
 }
 
 impl Reader {
@@ -35,10 +37,10 @@ impl Reader {
                 None => raw.push((key, value)),
             }
         }
-        let mut reader = Self { raw, clean: Vec::new() };
+        let mut reader = Self { raw, clean: Vec::new(), understood: None };
         for (key, raw) in &reader.raw {
             let Some(grammar) = keys::listed_grammar(key) else { continue };
-            let clean = grammar.clean(raw).map_err(|cure| reader.refuse(key, &cure))?;
+            let clean = grammar.clean(raw).map_err(|refusal| refusal.of(key, raw))?;
             reader.clean.extend(clean.filter(|clean| !clean.is_empty()).map(|clean| (*key, clean)));
         }
         Ok(reader)
@@ -60,13 +62,14 @@ impl Reader {
         }
     }
 
-    fn read<T>(
+    fn read<T, E: Into<Refusal>>(
         &mut self,
         key: &'static str,
-        parse: impl FnOnce(&str) -> Read<(T, String)>,
+        parse: impl FnOnce(&str) -> std::result::Result<(T, String), E>,
     ) -> Result<Option<T>> {
         let Some(raw) = self.raw(key) else { return Ok(None) };
-        let (value, clean) = parse(&text::plain(raw)).map_err(|cure| self.refuse(key, &cure))?;
+        let (value, clean) =
+            parse(&text::plain(raw)).map_err(|refusal| refusal.into().of(key, raw))?;
         self.clean.push((key, clean));
         Ok(Some(value))
     }
@@ -115,7 +118,11 @@ pub fn build(pairs: Pairs, fixed: Option<&'static Algorithm>) -> Result<Scenario
     let mut reader = Reader::new(pairs, fixed.map_or(&[], |fixed| fixed.spec.parameters))?;
     let algorithm = match fixed {
         Some(algorithm) => algorithm,
-        None => &ALGORITHMS[reader.choice("algorithm", &keys::algorithm_ids())?.unwrap_or(0)],
+        None => {
+            let id =
+                reader.read("algorithm", |text| algorithm::read(text).map(|id| (id, id.into())))?;
+            id.and_then(algorithms::find).unwrap_or(&ALGORITHMS[0])
+        }
     };
     reader.clean.retain(|pair| pair.0 != "algorithm");
     reader.clean.extend([("v", VERSION.to_string()), ("algorithm", algorithm.spec.id.into())]);
@@ -128,13 +135,18 @@ pub fn build(pairs: Pairs, fixed: Option<&'static Algorithm>) -> Result<Scenario
         reader.clean.into_iter().map(|pair| (keys::place(pair.0), pair)).collect();
     placed.sort();
     let given = placed.into_iter().map(|(_, pair)| pair).collect();
-    Ok(Scenario { given, setup: Arc::new(setup), seed, step: step.unwrap_or_default() })
+    Ok(Scenario {
+        given,
+        setup: Arc::new(setup),
+        seed,
+        step: step.unwrap_or_default(),
+        understood: reader.understood,
+    })
 }
 
 fn model(reader: &mut Reader, algorithm: &'static Algorithm) -> Result<Setup> {
     let spec = algorithm.spec;
-    let labels = reader.read("labels", labels::read)?.unwrap_or(Labels::Random);
-    let topology = topology(reader, spec, &labels)?;
+    let (topology, labels) = network(reader, spec)?;
     let starters = reader.read("starters", |text| lists::starters(text, &topology))?;
     let faults = reader.read("faults", |text| lists::faults(text, &topology))?;
     let (faults, random_faults) = faults.unwrap_or_default();
@@ -176,18 +188,37 @@ fn not_for(reader: &Reader, key: &str, spec: &Spec, takes: impl Fn(&Algorithm) -
     reader.refuse(key, &format!("{} has no such setting. Remove it; it is for {others}", spec.id))
 }
 
-fn topology(reader: &mut Reader, spec: &Spec, labels: &Labels) -> Result<Topology> {
-    let count = match labels {
-        Labels::Listed { values, .. } => Some(values.len() as u32),
+/// The network and its labels, each of which may follow from the other.
+fn network(reader: &mut Reader, spec: &Spec) -> Result<(Topology, Labels)> {
+    let mut labels = reader.read("labels", labels::read)?;
+    let count = match &labels {
+        Some(Labels::Listed { values, .. }) => {
+            let mended = reader.raw("labels").is_some_and(|raw| {
+                raw.trim().contains(|c: char| !c.is_ascii_digit() && !", -".contains(c))
+            });
+            reader.understood = mended.then(|| format!("Read {}.", labels::described(values)));
+            Some(values.len() as u32)
+        }
         _ => None,
     };
     let default = topology::default(spec.family);
-    let Some(topology) = reader.read("topology", topology::read)? else {
+    let Some(raw) = reader.raw("topology") else {
         let name = count.map_or(Ok(default.into()), |count| topology::resized(default, count));
-        let sized = name.and_then(|name| topology::read(&name)).map(|network| network.0);
-        return sized
-            .map_err(|cure| reader.refuse("labels", &format!("{cure}; add or remove some")));
+        let sized = name.and_then(|name| topology::read(&name).map_err(|refusal| refusal.cure));
+        let sized = sized
+            .map_err(|cure| reader.refuse("labels", &format!("{cure}; add or remove some")))?;
+        return Ok((sized.topology, labels.unwrap_or(Labels::Random)));
     };
+    let topology::Value { topology, clean, listed } =
+        topology::read(raw).map_err(|refusal| refusal.of("topology", raw))?;
+    if let Some(network) = listed.filter(|_| raw != clean) {
+        reader.understood = Some(network.understood(labels.is_some()));
+        if let (None, Some(ids)) = (&labels, network.labels()) {
+            reader.clean.push(("labels", joined(ids, ",")));
+            labels = Some(Labels::listed(ids.to_vec()));
+        }
+    }
+    reader.clean.push(("topology", clean));
     if !spec.family.admits(&topology) {
         let (id, family) = (spec.id, spec.family.name());
         let cure = format!("{id} runs on a {family}, like {default}; change one or the other");
@@ -199,7 +230,7 @@ fn topology(reader: &mut Reader, spec: &Spec, labels: &Labels) -> Result<Topolog
             let cure = format!("{labels} for a topology of {nodes} nodes: give each node one");
             Err(reader.refuse("labels", &cure))
         }
-        _ => Ok(topology),
+        _ => Ok((topology, labels.unwrap_or(Labels::Random))),
     }
 }
 

@@ -1,14 +1,16 @@
 //! One change made in a form, with whatever has to follow from it.
 
 use super::keys::Scope;
-use super::parse::{text, topology};
+use super::parse::{algorithm, topology};
 use super::{Scenario, keys, read_labels};
-use crate::engine::Labels;
+use crate::algorithms::ALGORITHMS;
+use crate::engine::{Family, Labels};
 use crate::{Error, Result};
 
 impl Scenario {
     /// Sets `key`, or removes it if `value` is blank. The network and the labels follow each
     /// other's size, and settings that no longer fit are dropped; their keys are returned too.
+    /// If the algorithm cannot run on a listed network, one that can takes its place.
     pub fn edited(&self, key: &str, value: &str) -> Result<(Self, Vec<&'static str>)> {
         if !keys::shapes_run(key) {
             return Ok((self.with(&[(key, value)])?, Vec::new()));
@@ -26,8 +28,7 @@ impl Scenario {
     }
 
     fn switched_algorithm(&self, id: &str) -> Result<Self> {
-        let ids = keys::algorithm_ids();
-        let id = text::choice(&text::plain(id), &ids).map_or(id, |at| ids[at]);
+        let id = algorithm::read(id).unwrap_or(id);
         let mut switched = self.switched_to(id)?;
         // Typed labels stay if the new kind of network comes in their size.
         if let (Some(labels), None) = (self.get("labels"), switched.get("labels")) {
@@ -59,6 +60,20 @@ impl Scenario {
             topology = topology::resized(&topology, nodes).map_err(refusal)?;
         } else {
             topology = value.into();
+            if let Some(network) = topology::read(value).ok().and_then(|read| read.listed) {
+                if self.setup.spec().family != Family::Any {
+                    let general = ALGORITHMS.iter().find(|other| other.spec.family == Family::Any);
+                    let id = general.expect("some algorithm runs on any network").spec.id;
+                    let switched = self.switched_algorithm(id)?.with(&[
+                        ("compare", ""),
+                        ("sizes", ""),
+                        ("at", ""),
+                    ])?;
+                    return switched.on_another_network(key, value);
+                }
+                // The network's own ids replace the old labels.
+                labels = if network.labels().is_some() { "" } else { labels };
+            }
         }
         let mut changes = vec![("step", "")];
         changes.extend(keys::removing(Scope::Events));

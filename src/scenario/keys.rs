@@ -79,10 +79,6 @@ pub(super) fn parameters() -> impl Iterator<Item = &'static Parameter> {
     ALGORITHMS.iter().flat_map(|algorithm| algorithm.spec.parameters)
 }
 
-pub(super) fn algorithm_ids() -> Vec<&'static str> {
-    ALGORITHMS.iter().map(|algorithm| algorithm.spec.id).collect()
-}
-
 /// Every key, in the order that a link has them; an algorithm's own may repeat.
 pub fn all() -> impl Iterator<Item = &'static str> {
     let names = KEYS.iter().map(|row| row.0);

@@ -5,10 +5,12 @@ mod build;
 mod edit;
 mod format;
 pub mod keys;
+mod open;
 mod parse;
 mod position;
 mod variants;
 
+pub use open::{Content, file_text, recognise, replaces_field};
 pub use position::Position;
 
 use crate::engine::{Algorithm, Instance, Labels, Setup, Target};
@@ -31,7 +33,7 @@ pub type Pairs = Vec<(String, String)>;
 
 /// Reads labels as the `labels` key does. The error is a cure, in lower case.
 pub(crate) fn read_labels(raw: &str) -> std::result::Result<Labels, String> {
-    labels::read(&text::plain(raw)).map(|read| read.0)
+    labels::read(&text::plain(raw)).map(|read| read.0).map_err(|refusal| refusal.cure)
 }
 
 /// Reads a whole number as a numeric key does.
@@ -47,6 +49,7 @@ pub struct Scenario {
     setup: Arc<Setup>,
     seed: u32,
     step: Position,
+    understood: Option<String>,
 }
 
 impl Scenario {
@@ -139,6 +142,12 @@ impl Scenario {
 
     pub fn number(&self, key: &str) -> Option<u64> {
         self.get(key)?.parse().ok()
+    }
+
+    /// What was made of pasted labels or a pasted network, in a sentence or two to show the user.
+    /// Only the scenario that was read from that text has it.
+    pub fn understood(&self) -> Option<&str> {
+        self.understood.as_deref()
     }
 
     pub fn setup(&self) -> &Arc<Setup> {

@@ -1,7 +1,7 @@
-//! An arbitrary simple graph. A generated one is built only once its links are followed, since a
+//! Any simple graph. Its table of ports is built only when a link is first followed, because a
 //! scenario is read often, and on the page's thread.
 
-use super::adjacency::Adjacency;
+use super::adjacency::{Adjacency, Links};
 use super::diameter;
 use super::generators::{Generator, tree_depth};
 use crate::engine::{NodeId, Port};
@@ -19,40 +19,66 @@ thread_local! {
 }
 
 #[derive(Debug)]
+enum Source {
+    /// Each link once, lower node first, in order. The weights are in the same order.
+    Listed {
+        links: Vec<(NodeId, NodeId)>,
+        weights: Option<Vec<i64>>,
+    },
+    Generated(Generator),
+}
+
+#[derive(Debug)]
 pub struct Graph {
     nodes: u32,
-    /// `None` for a listed graph, which has its rows from the start.
-    generator: Option<Generator>,
+    source: Source,
     adjacency: OnceLock<Arc<Adjacency>>,
     diameter: OnceLock<Diameter>,
 }
 
 impl Graph {
     /// Edges may repeat and face either way, but must join two different nodes below `nodes`.
-    pub fn new(nodes: u32, mut edges: impl Iterator<Item = (NodeId, NodeId)>) -> Self {
-        let adjacency = Arc::new(Adjacency::new(nodes, &mut edges)).into();
-        Self { nodes, generator: None, adjacency, diameter: OnceLock::new() }
+    pub fn new(nodes: u32, edges: impl Iterator<Item = (NodeId, NodeId)>) -> Self {
+        let mut links: Vec<_> = edges.map(|(a, b)| (a.min(b), a.max(b))).collect();
+        links.sort_unstable();
+        links.dedup();
+        Self::listed(nodes, links, None)
+    }
+
+    /// `links` has each link once, lower node first, in order.
+    pub fn listed(nodes: u32, links: Vec<(NodeId, NodeId)>, weights: Option<Vec<i64>>) -> Self {
+        Self::of(nodes, Source::Listed { links, weights })
     }
 
     pub fn generated(nodes: u32, generator: Generator) -> Self {
-        Self {
-            nodes,
-            generator: Some(generator),
-            adjacency: OnceLock::new(),
-            diameter: OnceLock::new(),
-        }
+        Self::of(nodes, Source::Generated(generator))
+    }
+
+    fn of(nodes: u32, source: Source) -> Self {
+        Self { nodes, source, adjacency: OnceLock::new(), diameter: OnceLock::new() }
     }
 
     #[inline(never)]
     pub(in crate::engine) fn adjacency(&self) -> &Arc<Adjacency> {
-        let build =
-            || self.generator.expect("a listed graph has its rows").build(self.nodes).into();
-        self.adjacency.get_or_init(build)
+        self.adjacency.get_or_init(|| match &self.source {
+            Source::Listed { links, .. } => {
+                let each: Links = &|link| links.iter().for_each(|&(a, b)| link(a, b));
+                Adjacency::in_order(self.nodes, each).into()
+            }
+            Source::Generated(generator) => generator.build(self.nodes).into(),
+        })
     }
 
-    /// Whether following a link would not mean a wait for the graph to be built.
+    /// Whether a link can be followed without a noticeable wait for the graph to be built.
     pub fn is_at_hand(&self) -> bool {
-        self.adjacency.get().is_some() || self.links() <= QUICKLY_BUILT
+        let work = match &self.source {
+            // Building these takes less time than reading them did, unless most nodes have no link.
+            Source::Listed { links, .. } => {
+                u64::from(self.nodes).saturating_sub(2 * links.len() as u64)
+            }
+            Source::Generated(_) => self.links(),
+        };
+        self.adjacency.get().is_some() || work <= QUICKLY_BUILT
     }
 
     pub fn nodes(&self) -> u32 {
@@ -60,12 +86,49 @@ impl Graph {
     }
 
     pub fn links(&self) -> u64 {
-        self.generator
-            .map_or_else(|| self.adjacency().links(), |generator| generator.links(self.nodes))
+        match &self.source {
+            Source::Listed { links, .. } => links.len() as u64,
+            Source::Generated(generator) => generator.links(self.nodes),
+        }
     }
 
+    /// The links of a listed graph, without building it. A generated graph lists none.
+    pub fn listed_links(&self) -> &[(NodeId, NodeId)] {
+        match &self.source {
+            Source::Listed { links, .. } => links,
+            Source::Generated(_) => &[],
+        }
+    }
+
+    /// The weights that were listed, in the order of the links.
+    pub fn weights(&self) -> Option<&[i64]> {
+        match &self.source {
+            Source::Listed { weights, .. } => weights.as_deref(),
+            Source::Generated(_) => None,
+        }
+    }
+
+    /// The number of connected components.
     pub fn pieces(&self) -> u32 {
-        if self.generator.is_some() { 1 } else { self.adjacency().components().count() as u32 }
+        match (&self.source, self.linked_part()) {
+            (Source::Generated(_), _) => 1,
+            (_, Some(part)) => part.pieces() + (self.nodes - part.nodes),
+            (_, None) => self.adjacency().components().count() as u32,
+        }
+    }
+
+    /// The graph without its isolated nodes, if they are too many to build it whole.
+    fn linked_part(&self) -> Option<Self> {
+        let Source::Listed { links, .. } = &self.source else { return None };
+        if self.is_at_hand() {
+            return None;
+        }
+        let mut linked: Vec<_> = links.iter().flat_map(|&(a, b)| [a, b]).collect();
+        linked.sort_unstable();
+        linked.dedup();
+        let place = |node| linked.partition_point(|&other| other < node) as NodeId;
+        let links = links.iter().map(|&(a, b)| (place(a), place(b))).collect();
+        Some(Self::listed(linked.len() as u32, links, None))
     }
 
     pub fn degree(&self, node: NodeId) -> u32 {
@@ -83,19 +146,27 @@ impl Graph {
 
     /// The largest diameter of any piece, or an upper bound as the error if that would take long.
     pub fn diameter(&self) -> Diameter {
-        *self.diameter.get_or_init(|| match self.generator {
-            Some(Generator::Random { seed, .. }) if self.links() > QUICKLY_BUILT => {
-                self.remembered(&|| Err(2 * tree_depth(self.nodes, seed)))
+        let measure = || diameter::measure(self.adjacency());
+        *self.diameter.get_or_init(|| match self.source {
+            Source::Listed { .. } => {
+                self.linked_part().map_or_else(measure, |part| part.diameter())
             }
-            generator => match generator.and_then(|generator| generator.diameter(self.nodes)) {
-                Some(known) => Ok(known),
-                None => self.remembered(&|| diameter::measure(self.adjacency())),
-            },
+            Source::Generated(generator @ Generator::Random { seed, .. })
+                if self.links() > QUICKLY_BUILT =>
+            {
+                self.remembered(generator, &|| Err(2 * tree_depth(self.nodes, seed)))
+            }
+            Source::Generated(generator) => {
+                let known = generator.diameter(self.nodes);
+                known.map_or_else(|| self.remembered(generator, &measure), Ok)
+            }
         })
     }
 
-    fn remembered(&self, measure: &dyn Fn() -> Diameter) -> Diameter {
-        let Some(generator) = self.generator.filter(|_| self.nodes > 256) else { return measure() };
+    fn remembered(&self, generator: Generator, measure: &dyn Fn() -> Diameter) -> Diameter {
+        if self.nodes <= 256 {
+            return measure();
+        }
         let key = (self.nodes, generator);
         let known = MEASURED.get().filter(|known| known.0 == key);
         let diameter = known.map_or_else(measure, |known| known.1);

@@ -6,3 +6,4 @@ pub mod generators;
 pub mod graph;
 pub mod ports;
 pub mod topology;
+pub mod weights;

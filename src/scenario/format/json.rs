@@ -16,16 +16,35 @@ fn within_limit(text: &str) -> Result<()> {
     }
 }
 
+/// Whether `text` starts a JSON object whose keys are a scenario's, and not a network's.
+pub fn is_scenario(text: &str) -> bool {
+    let text = text.trim_start_matches('\u{feff}').trim();
+    let is_key = |name: &str| keys::all().any(|key| key.eq_ignore_ascii_case(name));
+    let Some(rest) = text.strip_prefix('{') else { return false };
+    match serde_json::Deserializer::from_str(text).deserialize_map(Entries) {
+        Ok(entries) => {
+            let has = |names: &[&str]| entries.iter().any(|entry| names.contains(&&entry.0[..]));
+            // A network's nodes may be called `v` or `k`.
+            let known = |entry: &(String, &RawValue)| {
+                is_key(&entry.0) && (entry.0.len() > 1 || !entry.1.get().starts_with(['[', '{']))
+            };
+            !has(&["links", "edges", "adjacency"])
+                && (entries.is_empty() || entries.iter().any(known))
+        }
+        Err(_) => rest
+            .split(':')
+            .next()
+            .is_some_and(|first| is_key(first.trim().trim_matches(['"', '\'', '“', '”']))),
+    }
+}
+
 pub fn read(text: &str) -> Result<Pairs> {
     within_limit(text)?;
     let text = text.trim_start_matches('\u{feff}').trim();
     let refuse = |why: &str| Error::new("", format!("This is not a scenario file: {why}."));
-    if text.contains('\0') {
-        return Err(refuse("it is not UTF-8 text. Save it again with the UTF-8 encoding"));
-    }
+    crate::scenario::file_text(text.as_bytes())?;
     if !text.starts_with('{') {
-        let lower = text.to_ascii_lowercase();
-        return match lower.contains("#v=") || lower.contains("algorithm=") && !text.contains('{') {
+        return match link::is_link(text) {
             true => link::read(text),
             false => Err(refuse("it should hold one JSON object, starting with {, or a link")),
         };
@@ -70,18 +89,19 @@ fn as_text(key: &str, value: &RawValue) -> std::result::Result<String, &'static 
     let scalar = |value: &RawValue| match value.get().as_bytes()[0] {
         b'"' => serde_json::from_str(value.get()).map_err(|_| CURE),
         b'[' if nests => Ok(value.get().split_whitespace().collect()),
+        b'{' if key.eq_ignore_ascii_case("topology") => Ok(value.get().into()),
         b'[' | b'{' => Err(CURE),
         _ => Ok(value.get().to_string()),
     };
     if !value.get().starts_with('[') {
         return scalar(value);
     }
-    let mut text = String::new();
-    for item in serde_json::from_str::<Vec<&RawValue>>(value.get()).map_err(|_| CURE)? {
-        text += if text.is_empty() { "" } else { "," };
-        text += &scalar(item)?;
+    let items = serde_json::from_str::<Vec<&RawValue>>(value.get()).map_err(|_| CURE)?;
+    let items = items.into_iter().map(scalar).collect::<std::result::Result<Vec<_>, _>>()?;
+    match items.iter().any(|item| item.trim().is_empty()) {
+        true => Err("an item of the list is blank: fill it in or remove it."),
+        false => Ok(items.join(",")),
     }
-    Ok(text)
 }
 
 /// One key on each line.

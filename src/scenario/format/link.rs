@@ -1,15 +1,17 @@
 //! Links: written so that they can be read and typed, and read despite what mail does to them.
 
-use crate::scenario::{MAX_LINK_BYTES, Pairs, keys};
+use super::wrappers::{self, decoded};
+use crate::scenario::parse::refusal::Refusal;
+use crate::scenario::{MAX_LINK_BYTES, Pairs, Scenario, keys};
 use crate::text::{excerpt, joined};
-use crate::{Error, Result};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use crate::{Error, Reading, Result};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 const VALUE: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b',').remove(b':').remove(b'@').remove(b'.');
 
 pub fn write<'a>(keys: impl Iterator<Item = (&'static str, &'a str)>) -> String {
-    // Prose may end in punctuation, which a reader of links takes for the sentence's own.
+    // Prose may end in punctuation, which would be taken for the end of the sentence around it.
     let safe = |key| if keys::grammar(key).is_prose() { NON_ALPHANUMERIC } else { VALUE };
     let pairs = keys.map(|(key, value)| format!("{key}={}", utf8_percent_encode(value, safe(key))));
     format!("#{}", joined(pairs, "&"))
@@ -19,20 +21,46 @@ pub fn too_long() -> Error {
     Error::new("", "This link is over the 1 MB limit: share the scenario as a file instead.")
 }
 
+/// Whether a file or a paste holds a link.
+pub fn is_link(text: &str) -> bool {
+    let lower = text.to_ascii_lowercase();
+    let is_key = |key: &str| {
+        ["#", "?", "&", "%23"].iter().any(|sign| lower.contains(&format!("{sign}{key}=")))
+    };
+    !lower.contains("<graph")
+        && (lower.contains("algorithm=") && !text.contains('{')
+            || ["%23v%3d", "urldefense."].iter().any(|sign| lower.contains(sign))
+            || ["v", "labels", "topology", "seed"].into_iter().any(is_key))
+}
+
 pub fn read(text: &str) -> Result<Pairs> {
-    // The limit is on the keys. Their page's address and mail's encoding get room of their own.
+    // The limit is on the keys. The page's address and mail's encoding may add to them.
     if text.len() > 4 * MAX_LINK_BYTES {
         return Err(too_long());
     }
-    if text.trim_end_matches(|c: char| c != '.' && !c.is_alphanumeric()).ends_with("...")
-        && !text.rsplit('&').next().is_some_and(|last| last.contains("prompt="))
-    {
+    let mut candidates = wrappers::candidates(text);
+    let shortest = candidates.pop().unwrap_or_default();
+    // Words after the link belong to it if they make a valid scenario.
+    let longer = candidates.iter().filter_map(|keys| pairs(keys).ok());
+    let is_valid = |pairs: &Pairs| {
+        let sentence = pairs.last().is_some_and(|last| keys::grammar(&last.0).is_prose());
+        // A link that Hustings wrote has no spaces in its prose.
+        let written = shortest.rsplit('=').next().is_some_and(|last| last.contains('%'));
+        !(sentence && written) && Scenario::from_pairs(pairs.clone()).is_ok()
+    };
+    let pairs = longer.into_iter().find(is_valid).map_or_else(|| pairs(&shortest), Ok)?;
+    let last = pairs.last().filter(|last| !keys::grammar(&last.0).is_prose());
+    let ending = shortest.rsplit(['&', '=', ',', ' ']).next().unwrap_or("");
+    if last.is_some() && text.contains(&format!("{ending}...")) {
         return Err(Error::new(
             "",
             "This link ends in \"...\", so it was cut short: copy it again.",
         ));
     }
-    let keys = fragment(&unwrapped(text));
+    Ok(pairs)
+}
+
+fn pairs(keys: &str) -> Result<Pairs> {
     if keys.len() >= MAX_LINK_BYTES {
         return Err(too_long());
     }
@@ -46,70 +74,36 @@ pub fn read(text: &str) -> Result<Pairs> {
         };
         let key = decoded(key).replace(' ', "").to_ascii_lowercase();
         let mut value = decoded(&value.replace('+', " "));
-        let prose = keys::grammar(&key).is_prose();
-        // Only prose can hold a percent sign of its own.
-        for _ in 0..if prose { 0 } else { 2 } {
-            value = decoded(&value);
+        // Only prose can hold a percent sign of its own. Other values may be encoded again.
+        if !keys::grammar(&key).is_prose() {
+            value = decoded(&decoded(&value));
+            refuse_split_numbers(&key, &value)?;
         }
-        if !prose && has_split_number(&value) {
-            let cure = "a space may have split a number where the link was wrapped. Remove the \
-                        space, or put a comma in its place.";
-            return Err(Error::value(&key, &value, cure));
-        }
-        if !key.starts_with("utm_") && !["fbclid", "gclid"].contains(&key.as_str()) {
+        if !wrappers::TRACKERS.iter().any(|tracker| key.starts_with(tracker)) {
             pairs.push((key, value));
         }
     }
     Ok(pairs)
 }
 
-/// An address bar turns a line break into a space, which shows as the odd one among commas.
-fn has_split_number(value: &str) -> bool {
-    let is_gap = |three: &&[u8]| matches!(three, [b'0'..=b'9', b' ', b'0'..=b'9']);
-    let gaps = value.as_bytes().windows(3).filter(is_gap).count();
-    (1..=value.matches(',').count()).contains(&gaps)
-}
-
-fn decoded(text: &str) -> String {
-    percent_decode_str(text).decode_utf8_lossy().into()
-}
-
-/// Joins wrapped lines, and drops the quotes, brackets and full stop around a link.
-fn unwrapped(text: &str) -> String {
-    let quoted_printable = ["#v=3D", "algorithm=3D"].iter().any(|sign| text.contains(sign));
-    let lines = text.lines().map(|line| {
-        let line = line.trim_start_matches(['>', ' ', '\t', '\u{feff}']).trim_end();
-        if quoted_printable { line.trim_end_matches('=') } else { line }
-    });
-    let text: String = lines.collect();
-    let text = if quoted_printable { text.replace("=3D", "=") } else { text };
-    text.trim_matches(|c| "<>\"'()[].,;:!?“”‘’«»`* ".contains(c)).into()
-}
-
-/// The part of an address that holds the keys.
-fn fragment(address: &str) -> String {
-    // A redirector carries the whole link, encoded, as one of its own values.
-    let carried = address.to_ascii_lowercase().find("%23v%3d").filter(|_| !address.contains('#'));
-    let inner = carried.and_then(|at| address[at..].split('&').next());
-    let mut address = inner.unwrap_or(address).trim_end_matches('#').to_string();
-    // A link that was passed through another link has had its own signs encoded, perhaps twice.
-    for _ in 0..2 {
-        let keys = address.split_once('#').map_or(&address[..], |parts| parts.1);
-        if !keys.contains('=') {
-            address = decoded(&address);
-        }
+/// Mail may break a line inside a number, and an address bar then keeps the break or makes it a
+/// space. It shows as a rare gap between digits in a list that otherwise uses commas.
+fn refuse_split_numbers(key: &str, value: &str) -> Result<()> {
+    let pieces: Vec<&str> = value.split_whitespace().collect();
+    let digit = |c: char| c.is_ascii_digit();
+    let splits = |pair: &[&str]| pair[0].ends_with(digit) && pair[1].starts_with(digit);
+    let gaps = pieces.windows(2).filter(|pair| splits(pair)).count();
+    let is_table = key == "topology" && value.contains('\n') && !value.contains('-');
+    if is_table || !(1..=value.matches(',').count()).contains(&gaps) {
+        return Ok(());
     }
-    let first_key = address.find('=').unwrap_or(address.len());
-    let hash = address.match_indices('#').find(|(at, _)| !address[..*at].ends_with('&'));
-    let is_page = address.contains("://") || address.ends_with(".html");
-    let starts = match hash {
-        Some((at, _)) if at < first_key || address[..at].contains(['/', '?']) => at + 1,
-        _ => match (address[..first_key].find("%23"), address[..first_key].rfind('?')) {
-            (Some(at), _) => at + 3,
-            (_, Some(at)) => at + 1,
-            _ if is_page && first_key == address.len() => address.len(),
-            _ => 0,
-        },
+    let reading = |gap: &str| {
+        let mut value = pieces[0].to_string();
+        for pair in pieces.windows(2) {
+            value.extend([if splits(pair) { gap } else { "" }, pair[1]]);
+        }
+        Reading { description: format!("the list {}", excerpt(&value)), value }
     };
-    address[starts..].trim_start_matches(['#', '?', '/']).into()
+    let doubt = "a number may have been split where the link was wrapped";
+    Err(Refusal::ambiguous(doubt, vec![reading(""), reading(",")]).of(key, value))
 }

@@ -1,8 +1,8 @@
 //! The kinds of value that a key can have.
 
-use super::lists;
+use super::refusal::Parsed;
 use super::text::{self, Read};
-use crate::scenario::keys;
+use super::{algorithm, lists};
 use crate::text::{grouped, joined};
 
 const MAX_NUMBERS: usize = 64;
@@ -34,7 +34,7 @@ pub enum Grammar {
 
 impl Grammar {
     /// The clean form of `raw`, or `None` if the key has a parser of its own.
-    pub fn clean(self, raw: &str) -> Read<Option<String>> {
+    pub fn clean(self, raw: &str) -> Parsed<Option<String>> {
         let text = || text::plain(raw);
         Ok(Some(match self {
             Self::Flag => text::flag(&text())?.to_string(),
@@ -45,10 +45,10 @@ impl Grammar {
                 .to_string(),
             Self::Numbers(min, max) => match lists::numbers(&text(), min, max)? {
                 (numbers, clean) if (1..=MAX_NUMBERS).contains(&numbers.len()) => clean,
-                _ => return Err(format!("list from 1 to {MAX_NUMBERS} numbers")),
+                _ => return Err(format!("list from 1 to {MAX_NUMBERS} numbers").into()),
             },
             Self::Counts(most, _) if raw.split(',').count() > most => {
-                return Err(format!("list at most {} numbers", grouped(most as u64)));
+                return Err(format!("list at most {} numbers", grouped(most as u64)).into());
             }
             Self::Counts(_, max) => {
                 let text = text();
@@ -56,11 +56,11 @@ impl Grammar {
                 joined(counts.collect::<Read<Vec<_>>>()?, ",")
             }
             Self::Choice(options) => options[text::choice(&text(), options)?].into(),
-            Self::Choices(options) => several(&text(), options)?,
-            Self::Algorithms => several(&text(), &keys::algorithm_ids())?,
+            Self::Choices(options) => once_each(several(&text(), options)?),
+            Self::Algorithms => once_each(algorithm::several(&text())?),
             Self::Prose(max) if raw.chars().count() > max => {
                 let max = grouped(max as u64);
-                return Err(format!("that is over the limit of {max} characters"));
+                return Err(format!("that is over the limit of {max} characters").into());
             }
             Self::Prose(_) => raw.trim().replace("\r\n", "\n").replace('\r', "\n"),
             Self::Custom(_) | Self::CustomList => return Ok(None),
@@ -98,13 +98,17 @@ impl Grammar {
     }
 }
 
-fn several(text: &str, options: &[&str]) -> Read<String> {
+fn several<'a>(text: &str, options: &[&'a str]) -> Read<Vec<&'a str>> {
+    let items = text::items(text).into_iter().filter(|item| item != "none");
+    items.map(|item| Ok(options[text::choice(&item, options)?])).collect()
+}
+
+fn once_each(items: Vec<&str>) -> String {
     let mut chosen = Vec::new();
-    for item in text::items(text).iter().filter(|&item| item != "none") {
-        let option = options[text::choice(item, options)?];
-        if !chosen.contains(&option) {
-            chosen.push(option);
+    for item in items {
+        if !chosen.contains(&item) {
+            chosen.push(item);
         }
     }
-    Ok(if chosen.is_empty() { "none".into() } else { joined(chosen, ",") })
+    if chosen.is_empty() { "none".into() } else { joined(chosen, ",") }
 }

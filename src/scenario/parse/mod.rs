@@ -1,9 +1,11 @@
 //! Reads the value of each key, as people type and paste it.
 
-pub mod edges;
+pub mod algorithm;
+mod cells;
 pub mod grammar;
 pub mod labels;
 pub mod lists;
-pub mod paste;
+pub mod network;
+pub mod refusal;
 pub mod text;
 pub mod topology;

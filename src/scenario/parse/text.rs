@@ -1,8 +1,11 @@
-//! Small readers of text as people type and paste it. Each error is a cure, in lower case.
+//! Small readers of text as people type and paste it. Each error says what to change, in lower case.
 
 use crate::text::{excerpt, grouped, listed};
 
 pub type Read<T> = Result<T, String>;
+
+/// The largest integer that JavaScript holds exactly.
+const LARGEST: i64 = (1 << 53) - 1;
 
 /// Undoes what word processors and mail do to plain text.
 pub fn plain(text: &str) -> String {
@@ -20,7 +23,7 @@ pub fn plain(text: &str) -> String {
         _ if c.is_whitespace() => Some(' '),
         _ => Some(c.to_ascii_lowercase()),
     };
-    text.chars().filter_map(mend).collect::<String>().trim().into()
+    text.replace("\r\n", "\n").chars().filter_map(mend).collect::<String>().trim().into()
 }
 
 pub fn without_brackets(text: &str) -> String {
@@ -96,6 +99,79 @@ pub fn item(text: &str, min: u64, max: u64) -> Read<u64> {
     }
 }
 
+/// A label or a weight, such as `-4`, `12.0` or `1.2e+01`.
+pub fn integer(token: &str) -> Read<i64> {
+    let written_out = without_exponent(token);
+    let number = written_out.as_deref().unwrap_or(token);
+    let whole = match number.split_once('.') {
+        Some((whole, zeros)) if zeros.bytes().all(|byte| byte == b'0') => {
+            if zeros.len() == 3 && written_out.is_none() { number } else { whole }
+        }
+        _ => number,
+    };
+    let cure = match whole.parse::<i64>() {
+        Ok(value) if (-LARGEST..=LARGEST).contains(&value) => return Ok(value),
+        _ if is_integer(whole) => {
+            "is out of range: it must lie within ±9,007,199,254,740,991 (2^53 − 1)"
+        }
+        _ if is_grouped(token, '.') => {
+            "may have a thousands separator or a decimal point: write it without the dot"
+        }
+        _ if token.contains("e+") && written_out.is_none() => {
+            "is in exponent form, which may have lost digits: write it out"
+        }
+        _ => "is not a whole number: remove or correct it",
+    };
+    Err(format!("\"{}\" {cure}", excerpt(token)))
+}
+
+/// `1.20e+01` as `12.0`, if it shows every digit, as NumPy's files do.
+fn without_exponent(token: &str) -> Option<String> {
+    let (mantissa, power) = token.split_once("e+")?;
+    let (units, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let (moved, rest) = decimals.split_at_checked(power.parse().ok()?)?;
+    Some(format!("{units}{moved}.{rest}"))
+}
+
+/// A blank row, a comment, a code fence or a command at a prompt. A spreadsheet's `#N/A` or
+/// `#REF!` is not a comment.
+pub fn is_comment(line: &str) -> bool {
+    let line = line.trim();
+    let first = tokens(line).next().unwrap_or("");
+    let failed_cell = first == "#n/a" || (first.len() > 2 && first.ends_with(['!', '?']));
+    let command = line.trim_start_matches(['>', ' ']).starts_with(char::is_alphabetic);
+    is_blank(line)
+        || (line.starts_with(['#', '%']) && !failed_cell)
+        || (line.starts_with('>') && command)
+        || ["```", "//", "sep="].iter().any(|start| line.starts_with(start))
+}
+
+/// A row of empty cells.
+pub fn is_blank(line: &str) -> bool {
+    line.chars().all(|c| ",; \t|\"'".contains(c))
+}
+
+/// A line without the comment at its end.
+pub fn uncommented(line: &str) -> &str {
+    [" #", "\t# ", "//"]
+        .iter()
+        .fold(line, |line, mark| line.split(mark).next().unwrap_or(line))
+        .trim()
+}
+
+/// The number in `n = 5`, `Number of nodes: 5` or `5 processes`.
+pub fn stated_count(line: &str) -> Option<i64> {
+    const NOUNS: &[&str] =
+        &["n", "count", "size", "nodes", "vertices", "processes", "processors", "length"];
+    const OTHERS: &[&str] =
+        &["number", "num", "no", "of", "the", "ring", "node", "total", "int", "is"];
+    let words =
+        line.split([',', ';', ' ', '\t', ':', '=', '_', '"']).filter(|word| !word.is_empty());
+    let mut rest = words.clone().filter(|word| !NOUNS.contains(word) && !OTHERS.contains(word));
+    let count = rest.next()?.parse().ok().filter(|_| rest.next().is_none())?;
+    words.into_iter().any(|word| NOUNS.contains(&word)).then_some(count)
+}
+
 pub fn flag(text: &str) -> Read<bool> {
     match text {
         "true" | "yes" | "on" | "1" => Ok(true),
@@ -127,7 +203,7 @@ pub fn nearest<'a>(text: &str, options: impl Iterator<Item = &'a str>) -> Option
         true => 1,
         false => strsim::osa_distance(&text, option),
     };
-    // Any one letter is a slip away from any other.
+    // A single letter is one change away from every other letter, so it matches nothing.
     let allowed =
         |option: &str| option.len().max(text.len()).div_ceil(3).min(text.len().max(1) - 1);
     let close = |option: &&str| distance(option) <= allowed(option);

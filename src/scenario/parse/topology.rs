@@ -1,6 +1,7 @@
 //! The `topology` key: named networks, generators and their limits.
 
-use super::edges;
+use super::network::{self, Network};
+use super::refusal::Parsed;
 use super::text::{self, Read};
 use crate::engine::network::ports::Torus;
 use crate::engine::{Family, Generator, Graph, Topology};
@@ -71,26 +72,50 @@ fn pairs(nodes: u64) -> u64 {
     nodes * (nodes - 1) / 2
 }
 
-pub fn read(text: &str) -> Read<(Topology, String)> {
-    let name_ends = text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len());
-    let (kind, rest) = match text::choice(&text[..name_ends], KINDS) {
-        Ok(at)
-            if KINDS[at] == "graph" && text[name_ends..].trim_start().starts_with([':', '=']) =>
-        {
-            ("graph", text[name_ends..].trim_start_matches([':', ' ', '=']))
-        }
-        // Several lines are an edge list, whatever its title.
-        _ if text.contains('\n') => ("graph", text),
-        Ok(at) => (KINDS[at], text[name_ends..].trim_start_matches([':', ' ', '='])),
-        Err(_) if text.contains(['-', ',']) && (name_ends == 0 || text.contains(['[', '{'])) => {
-            ("graph", text)
-        }
-        Err(cure) => return Err(format!("{cure}, with a size, like ring:8")),
+/// A `topology` value that has been read.
+pub struct Value {
+    pub topology: Topology,
+    pub clean: String,
+    /// More about a network that was listed link by link.
+    pub listed: Option<Network>,
+}
+
+pub fn read(raw: &str) -> Parsed<Value> {
+    let listed = |network: Network| Value {
+        topology: Topology::Graph(network.graph.clone()),
+        clean: network.clean.clone(),
+        listed: Some(network),
     };
-    if kind == "graph" {
-        let (graph, clean) = edges::read(rest)?;
-        return Ok((Topology::Graph(Arc::new(graph)), format!("graph:{clean}")));
+    let after_prefix = raw.trim_start().strip_prefix("graph:").unwrap_or(raw);
+    if let Some(network) = network::read_file(after_prefix) {
+        return network.map(listed);
     }
+    let text = text::plain(raw);
+    let (name, rest) =
+        text.split_at(text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len()));
+    let size = rest.trim_start_matches([':', ' ', '=']);
+    // `small-world` is an unknown name, not a link between two nodes.
+    let lists_links = text.contains(['-', ',', ';', '→', '[', '{'])
+        && (name.len() < 3 || text.contains([',', ';', ' ', '[', '{']) && !rest.starts_with(':'))
+        || name.starts_with("edge")
+        || name == "links";
+    let network = match text::choice(name, KINDS).map(|at| KINDS[at]) {
+        Ok("graph") if rest.trim_start().starts_with([':', '=']) || !text.contains('\n') => {
+            network::read_text(size, true)
+        }
+        // Several lines list a network, whatever their title.
+        _ if text.contains('\n') => network::read_text(&text, false),
+        Ok(kind) => {
+            let (topology, clean) = named(kind, size)?;
+            return Ok(Value { topology, clean, listed: None });
+        }
+        Err(_) if lists_links => network::read_text(&text, false),
+        Err(cure) => Err(format!("{cure}, with a size, like ring:8").into()),
+    };
+    network.map(listed)
+}
+
+fn named(kind: &str, rest: &str) -> Read<(Topology, String)> {
     let rest = text::without_brackets(rest);
     let (size, seed) = match rest.split_once('@') {
         Some((size, seed)) if kind == "random" => (size, Some(seed)),

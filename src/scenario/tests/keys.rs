@@ -196,5 +196,6 @@ fn the_typescript_type_has_each_key_once() {
 #[test]
 fn the_manual_has_every_key() {
     let manual = include_str!("../../../docs/scenarios.md");
-    assert_eq!(keys::all().find(|key| !manual.contains(&format!("| `{key}`"))), None);
+    let first_cells: String = manual.lines().filter_map(|row| row.split('|').nth(1)).collect();
+    assert_eq!(keys::all().find(|key| !first_cells.contains(&format!("`{key}`"))), None);
 }

@@ -42,12 +42,44 @@ fn a_link_survives_mail_chat_and_html() {
         format!("<{whole}>."),
         format!("(see {whole})?"),
         format!("[my run]({whole}),"),
+        format!("[{PAGE}#v=1&algorithm=fra…]({whole} \"My run\") is mine"),
+        format!("**{}**", whole.replace('&', "\\&")),
+        format!("<{}|my run> for you", whole.replace('&', "&amp;")),
+        format!("my run<{whole}>\nThanks"),
+        format!("{whole}<{whole}>"),
+        format!("<a href=\"{}\">Q&A</a>", whole.replace('&', "&amp;")),
+        format!("Here is my link: {whole} and it takes 21 messages. Q&A later?"),
+        format!("{whole}, thanks"),
+        format!("{whole}\n\nBest wishes,\nAda"),
+        format!("{whole}\n2027-01-01 10:30"),
+        format!("{whole}\t1/1/2027"),
+        format!("{whole} (submitted late)"),
+        format!("{} is mine", whole.replace("frank", "frank\n")),
+        format!("{whole}?utm_source=mail&utm_medium=x"),
+        format!("{PAGE}?v=20270101#{KEYS}"),
+        format!("index.html?v=20270101#{KEYS}"),
+        format!("{PAGE}?v=20270101&{KEYS}"),
+        format!(
+            "https://eur01.safelinks.protection.outlook.com/?url={}&data=05%7C02&reserved=0 ok",
+            encoded(&whole)
+        ),
+        format!(
+            "https://urldefense.proofpoint.com/v2/url?u={}&d=DwMF&c=x-y&e=",
+            encoded(&whole).replace("%2F", "_").replace('%', "-")
+        ),
+        // `I0A` is "#@" in base 64.
+        format!("https://urldefense.com/v3/__{}__;I0A!!Ab-c!xyz$", whole.replace(['#', '@'], "*")),
         format!("\u{feff}  “{whole}” \n"),
     ];
     for text in mangled {
         assert_eq!(link(&scenario(&text)), format!("#{KEYS}"), "{text}");
     }
-    for empty in ["", "#", PAGE, "index.html#"] {
+    let typed = scenario("#algorithm=peterson improved is what I ran");
+    assert_eq!(typed.get("algorithm"), Some("peterson-improved"));
+    assert_eq!(scenario("#prompt=Who%20wins%3F See you").get("prompt"), Some("Who wins?"));
+    for empty in
+        ["", "#", PAGE, "index.html#", "index.html?v=20270101", "?v=3", "index.html?v=20270101#"]
+    {
         assert_eq!(link(&scenario(empty)), "#v=1&algorithm=chang-roberts");
     }
 }
@@ -58,6 +90,10 @@ fn a_damaged_link_is_never_another_run() {
         ("#v=1&labels=1,7,8...", "", "cut short"),
         ("#v=1&labels=1,7,8…", "labels", "not a whole number"),
         ("#v=1&labels=1,7,1%202,5", "labels", "wrapped"),
+        ("#labels=10,70,8%0A0,30", "labels", "10,70,80,30"),
+        ("#labels=10,70,8%0D%0A0,30", "labels", "10,70,8,0,30"),
+        ("#v=1&labels=3,1,2\n14 March", "labels", "whole number"),
+        ("#v=1&labels=1,7,8... and so on", "", "cut short"),
         ("#v=1&labels=1,7&see", "see", "cut short"),
         ("#v=1&seed=", "seed", "whole number"),
         ("#seed=1&seed=2", "seed", "keep one"),
@@ -121,6 +157,7 @@ fn bad_files_say_what_is_wrong() {
         ("{\"seed\": 1, \"seed\": 2}", "seed", "keep one"),
         ("{\"seed\": 1.5}", "seed", "whole number"),
         ("{\"labels\": [1, null, 2]}", "labels", "null"),
+        ("{\"labels\": [\"\", 1, 2]}", "labels", "blank"),
         ("{\"labels\": [[0, 5], [1, 3]]}", "labels", "table"),
         ("{\"starters\": [[0, 5]]}", "starters", "plain list"),
         ("{\"delay\": {\"min\": 1}}", "delay", "plain list"),

@@ -1,0 +1,97 @@
+//! Files and pastes of unknown content: a scenario, labels or a network.
+
+use super::format::{json, link};
+use super::parse::{text, topology};
+use super::{MAX_FILE_BYTES, Scenario, read_labels};
+use crate::text::has_digit;
+use crate::{Error, Result};
+
+/// What a file or a paste holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Content {
+    /// A scenario file or a link.
+    Scenario,
+    /// A value for `labels`.
+    Labels,
+    /// A value for `topology`.
+    Network,
+}
+
+/// What `text` most likely holds, even if it has a mistake in it.
+pub fn recognise(text: &str) -> Content {
+    if json::is_scenario(text) || link::is_link(text) {
+        return Content::Scenario;
+    }
+    let labels = read_labels(text);
+    let plain = text::plain(text);
+    // An edge list or a matrix can also be read as labels, but then some of them repeat.
+    let distinct = matches!(&labels, Ok(labels) if labels.repeated().is_none());
+    let one_row =
+        labels.is_ok() && !plain.contains(['\n', '[', '{']) && !plain.starts_with("graph");
+    let binary = plain.chars().all(|c| "01\n".contains(c));
+    if (distinct && !binary) || one_row {
+        return Content::Labels;
+    }
+    let is_network = match topology::read(text).map(|read| read.topology) {
+        Ok(network) => network.links() > 0 && (network.pieces() == 1 || !may_be_labels(&plain)),
+        Err(refusal) => labels.is_err() && (!refusal.readings.is_empty() || !may_be_labels(&plain)),
+    };
+    if is_network { Content::Network } else { Content::Labels }
+}
+
+/// Whether `plain` is read as labels, offers readings as labels, or has no line with two numbers.
+fn may_be_labels(plain: &str) -> bool {
+    let numbers = |line: &str| {
+        line.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).count()
+    };
+    let wide = plain.lines().filter(|line| numbers(line) > 1).count();
+    match super::parse::labels::read(plain) {
+        Ok(_) => true,
+        Err(refusal) if !refusal.readings.is_empty() => true,
+        Err(_) => {
+            wide < 2
+                && !plain.contains(['{', '<'])
+                && !plain.contains("--")
+                && !plain.starts_with("graph")
+        }
+    }
+}
+
+/// Whether a paste into the Labels or Network box is a whole value, which replaces the old one.
+/// Otherwise the last old label and the first new one would be joined.
+pub fn replaces_field(pasted: &str) -> bool {
+    let plain = text::plain(pasted);
+    let continues = plain.starts_with([',', ';']);
+    plain.contains('\n')
+        || (!continues && text::tokens(&plain).filter(|word| has_digit(word)).nth(1).is_some())
+}
+
+/// The text of a file, which must be UTF-8 and within the limit.
+pub fn file_text(bytes: &[u8]) -> Result<&str> {
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(Error::new("", "This file is over the limit of 16 MB."));
+    }
+    // UTF-16 without a byte-order mark is valid UTF-8 that is full of zero bytes.
+    std::str::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(|| {
+        Error::new(
+            "",
+            "This file is not UTF-8 text. Save it again as text, with the UTF-8 encoding.",
+        )
+    })
+}
+
+impl Scenario {
+    /// Opens a file or a paste. A scenario replaces this one; labels or a network edit it, as
+    /// [`Self::edited`] does.
+    pub fn opened(&self, bytes: &[u8]) -> Result<(Self, Vec<&'static str>)> {
+        let text = file_text(bytes)?;
+        if text::plain(text).is_empty() {
+            return Err(Error::new("", "This file is empty."));
+        }
+        match recognise(text) {
+            Content::Scenario => Ok((Self::from_file(text)?, Vec::new())),
+            Content::Labels => self.edited("labels", text),
+            Content::Network => self.edited("topology", text),
+        }
+    }
+}

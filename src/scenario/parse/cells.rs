@@ -1,0 +1,78 @@
+//! Tables with a header row, as spreadsheets save them and as Markdown draws them.
+
+use super::text::is_comment;
+use csv::{ReaderBuilder, StringRecord, Trim};
+
+/// How far down a header may be.
+const MAX_TITLES: usize = 20;
+
+pub struct Table {
+    pub header: Vec<String>,
+    /// Without the empty rows.
+    pub rows: Vec<StringRecord>,
+}
+
+impl Table {
+    /// Finds a header of two or more cells that `is_header` accepts, and the rows below it. The
+    /// lines above it must be titles, not data.
+    pub fn find(text: &str, is_header: impl Fn(&Self) -> bool) -> Option<Self> {
+        let mut lines = text.lines().filter(|line| !is_comment(line) && !is_rule(line));
+        for _ in 0..MAX_TITLES {
+            let line = lines.next()?;
+            let first = line.trim_start_matches(|c: char| !c.is_alphanumeric());
+            if !first.starts_with(char::is_alphabetic) {
+                return None;
+            }
+            for delimiter in *b"\t;|, " {
+                let header = records([line].into_iter(), delimiter).pop().unwrap_or_default();
+                let header = header.iter().map(String::from).collect();
+                let mut table = Self { header, rows: Vec::new() };
+                if table.header.iter().filter(|cell| !cell.is_empty()).count() > 1
+                    && is_header(&table)
+                {
+                    table.rows = records(lines, delimiter);
+                    return Some(table).filter(|table| !table.rows.is_empty());
+                }
+            }
+        }
+        None
+    }
+
+    /// The column with the earliest of `names`, whatever stands between its words.
+    pub fn column(&self, names: &[&str]) -> Option<usize> {
+        let is = |cell: &str, name: &str| {
+            let cell = cell.split('(').next().unwrap_or(cell);
+            cell.chars().filter(|c| c.is_alphanumeric()).eq(name.chars())
+        };
+        names.iter().find_map(|name| self.header.iter().position(|cell| is(cell, name)))
+    }
+
+    /// A row whose cells do not line up with the header's.
+    pub fn uneven_row(&self) -> Option<&StringRecord> {
+        let used = |cells: &mut dyn Iterator<Item = &str>| {
+            cells.zip(1..).filter(|cell| !cell.0.is_empty()).last().map_or(0, |cell| cell.1)
+        };
+        let width = used(&mut self.header.iter().map(String::as_str));
+        self.rows.iter().find(|row| row.len() < width || used(&mut row.iter()) > width)
+    }
+}
+
+/// The line under a Markdown table's header.
+fn is_rule(line: &str) -> bool {
+    line.contains("--") && line.chars().all(|c| "-|:+ ".contains(c))
+}
+
+fn records<'a>(lines: impl Iterator<Item = &'a str>, delimiter: u8) -> Vec<StringRecord> {
+    let mut text = String::new();
+    for line in lines {
+        match delimiter {
+            b' ' => text += &line.split_whitespace().collect::<Vec<_>>().join(" "),
+            _ => text += line,
+        }
+        text.push('\n');
+    }
+    let mut reader = ReaderBuilder::new();
+    reader.has_headers(false).flexible(true).trim(Trim::All).delimiter(delimiter);
+    // Text in memory, with rows of any length, gives no errors.
+    reader.from_reader(text.as_bytes()).into_records().flatten().collect()
+}

@@ -1,0 +1,72 @@
+//! GML: keys and values, where a value in square brackets holds more of them.
+//!
+//! It is read here because the crates for it refuse decimal numbers or are no longer maintained.
+
+use super::Network;
+use super::draft::{Draft, Numbering};
+use crate::scenario::parse::refusal::Parsed;
+
+/// Whether `graph [` and a key come first, after such pairs as `Creator "yEd"`.
+pub fn is_gml(text: &str) -> bool {
+    let start: Vec<_> = words(text).take(16).collect();
+    let at = start.iter().position(|&word| word == "[").unwrap_or(0);
+    at % 2 == 1
+        && start[at - 1] == "graph"
+        && start.get(at + 1).is_some_and(|key| key.chars().all(|c| c.is_alphabetic() || c == '_'))
+        && start[0].chars().all(char::is_alphabetic)
+}
+
+pub fn read(text: &str) -> Parsed<Network> {
+    const BROKEN: &str = "this GML file is cut short, or its brackets do not match: correct it";
+    let (mut draft, mut path, mut fields) = (Draft::default(), Vec::new(), Vec::new());
+    let (mut words, mut graphs) = (words(text), 0);
+    while let Some(key) = words.next() {
+        if key != "]" {
+            match words.next().filter(|&value| value != "]").ok_or(BROKEN)? {
+                "[" => path.push(key),
+                value if path.len() == 2 => fields.push((key, value.trim_matches('"'))),
+                _ => {}
+            }
+            continue;
+        }
+        let field = |key: &str| fields.iter().find(|field| field.0 == key).map(|field| field.1);
+        let needed =
+            |key: &str| field(key).ok_or_else(|| format!("a GML entry has no {key}: add one"));
+        match path[..] {
+            ["graph", "node"] => draft
+                .nodes
+                .push((needed("id")?.into(), field("label").or(field("name")).map(Into::into))),
+            ["graph", "edge"] => {
+                draft.link(needed("source")?, needed("target")?, field("weight").or(field("value")))
+            }
+            ["graph"] => graphs += 1,
+            _ => {}
+        }
+        if path.len() == 2 {
+            fields.clear();
+        }
+        path.pop().ok_or(BROKEN)?;
+    }
+    match graphs {
+        _ if !path.is_empty() => Err(BROKEN.into()),
+        1 => draft.without_unit_weights().finish("a GML file", &Numbering::Sorted),
+        _ => Err("this file holds several graphs: keep one".into()),
+    }
+}
+
+fn words(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        text = text.trim_start();
+        while text.starts_with('#') {
+            text = text.split_once('\n').map_or("", |parts| parts.1).trim_start();
+        }
+        let length = match text.chars().next()? {
+            '[' | ']' => Some(1),
+            '"' => text[1..].find('"').map(|at| at + 2),
+            _ => text.find(|c: char| c.is_whitespace() || "[]".contains(c)),
+        };
+        let word;
+        (word, text) = text.split_at(length.unwrap_or(text.len()));
+        Some(word)
+    })
+}

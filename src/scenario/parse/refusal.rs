@@ -1,0 +1,42 @@
+//! Why a value was not read, and the readings to choose from if it was ambiguous.
+
+use crate::text::{capitalised, joined};
+use crate::{Error, Reading};
+
+#[derive(Debug)]
+pub struct Refusal {
+    /// The cause and the cure, in lower case and without a full stop.
+    pub cure: String,
+    pub readings: Vec<Reading>,
+}
+
+pub type Parsed<T> = Result<T, Refusal>;
+
+impl Refusal {
+    /// The message names the doubt and then every reading, for callers that show only text.
+    pub fn ambiguous(doubt: &str, mut readings: Vec<Reading>) -> Self {
+        let names = joined(readings.iter().map(|reading| &reading.description), "; or ");
+        let cure = format!("{doubt}. It can be read as {names}. Give just the one that you mean");
+        for reading in &mut readings {
+            reading.description = capitalised(&reading.description);
+        }
+        Self { cure, readings }
+    }
+
+    pub fn of(self, key: &str, value: &str) -> Error {
+        let error = Error::value(key, value.trim(), &format!("{}.", self.cure));
+        Error { readings: self.readings, ..error }
+    }
+}
+
+impl From<String> for Refusal {
+    fn from(cure: String) -> Self {
+        Self { cure, readings: Vec::new() }
+    }
+}
+
+impl From<&str> for Refusal {
+    fn from(cure: &str) -> Self {
+        cure.to_string().into()
+    }
+}
