@@ -9,6 +9,7 @@
 //! ```
 
 pub mod algorithms;
+pub mod author;
 pub mod drivers;
 pub mod engine;
 mod error;

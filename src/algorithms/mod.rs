@@ -1,4 +1,4 @@
-//! The algorithms, and the one registry from which the page and the tests are built.
+//! The algorithms, and the one catalogue from which the page and the tests are built.
 
 mod complete {
     pub mod bully;
@@ -10,7 +10,6 @@ mod general {
 }
 mod hypercube {
     pub mod hyperelect;
-    pub mod phases;
     pub mod refai;
     pub mod refai_resilient;
 }
@@ -32,35 +31,45 @@ mod torus {
 mod shared {
     pub mod acknowledged;
     pub mod announcement;
+    pub mod best_known;
+    pub mod k_best;
     pub mod sleepers;
 }
 
-use crate::engine::Algorithm;
-use shared::acknowledged::Couriered;
+use crate::author::Algorithm;
 use shared::announcement::announceable;
+use std::sync::{Arc, LazyLock};
 
-pub static ALGORITHMS: &[Algorithm] = &[
-    announceable::<ring::chang_roberts::ChangRoberts>(),
-    announceable::<ring::korach_rotem_santoro::KorachRotemSantoro>(),
-    announceable::<ring::lelann::LeLann>(),
-    announceable::<ring::hirschberg_sinclair::HirschbergSinclair>(),
-    announceable::<ring::franklin::Franklin>(),
-    announceable::<ring::peterson::Peterson>(),
-    announceable::<ring::peterson_improved::PetersonImproved>(),
-    announceable::<ring::itai_rodeh::ItaiRodeh>(),
-    Algorithm::of::<Couriered<hypercube::refai::Plain>>(),
-    Algorithm::of::<Couriered<hypercube::refai_resilient::Resilient>>(),
-    Algorithm::of::<hypercube::hyperelect::Hyperelect>(),
-    Algorithm::of::<Couriered<torus::refai_2d::Torus2>>(),
-    Algorithm::of::<Couriered<torus::refai_3d::Torus3>>(),
-    Algorithm::of::<complete::bully::Bully>(),
-    Algorithm::of::<general::floodmax::FloodMax>(),
-    Algorithm::of::<general::echo_extinction::EchoExtinction>(),
-    Algorithm::of::<general::yo_yo::YoYo>(),
-];
+static CATALOGUE: LazyLock<Vec<Arc<Algorithm>>> = LazyLock::new(|| {
+    let algorithms = [
+        announceable(ring::chang_roberts::ChangRoberts::new),
+        announceable(ring::korach_rotem_santoro::KorachRotemSantoro::new),
+        announceable(|_| ring::lelann::LeLann),
+        announceable(|_| ring::hirschberg_sinclair::HirschbergSinclair),
+        announceable(|_| ring::franklin::Franklin),
+        announceable(|_| ring::peterson::Peterson),
+        announceable(|_| ring::peterson_improved::PetersonImproved),
+        announceable(ring::itai_rodeh::ItaiRodeh::new),
+        Algorithm::of(|_| hypercube::refai::RefaiHypercube),
+        Algorithm::of(|_| hypercube::refai_resilient::RefaiResilient),
+        Algorithm::of(|_| hypercube::hyperelect::Hyperelect),
+        Algorithm::of(|_| torus::refai_2d::RefaiTorus2),
+        Algorithm::of(|_| torus::refai_3d::RefaiTorus3),
+        Algorithm::of(complete::bully::Bully::new),
+        Algorithm::of(general::floodmax::FloodMax::new),
+        Algorithm::of(general::echo_extinction::EchoExtinction::new),
+        Algorithm::of(|_| general::yo_yo::YoYo),
+    ];
+    algorithms.into_iter().map(Arc::new).collect()
+});
 
-pub fn find(id: &str) -> Option<&'static Algorithm> {
-    ALGORITHMS.iter().find(|algorithm| algorithm.spec.id == id)
+/// The built-in algorithms. The first is the default.
+pub fn catalogue() -> &'static [Arc<Algorithm>] {
+    &CATALOGUE
+}
+
+pub fn find(id: &str) -> Option<&'static Arc<Algorithm>> {
+    catalogue().iter().find(|algorithm| algorithm.spec.id == id)
 }
 
 #[cfg(test)]

@@ -2,7 +2,6 @@
 
 use crate::Scenario;
 use crate::engine::{Cause, Event, Halt, NEVER, RecordedRun};
-use crate::view::narration::tag_text;
 
 /// Inputs between two emptyings of the log.
 const BATCH: u64 = 4096;
@@ -22,7 +21,7 @@ pub struct Digester {
 
 impl Digester {
     pub fn new(scenario: &Scenario) -> Self {
-        Self { run: scenario.setup().observe(scenario.instance()), hash: 0xcbf2_9ce4_8422_2325 }
+        Self { run: scenario.observe(), hash: 0xcbf2_9ce4_8422_2325 }
     }
 
     /// Takes in up to about `budget` more events, and says whether the run is over.
@@ -37,7 +36,7 @@ impl Digester {
                 Cause::Wake => "wake".into(),
                 Cause::Timeout => "timeout".into(),
                 Cause::Message(flight) => {
-                    let (stamp, tag) = (flight.stamp, tag_text(flight.tag, self.run.setup()));
+                    let (stamp, tag) = (flight.stamp, flight.tag.text(self.run.setup()));
                     format!("{} {} {} {} {tag}", stamp.number, stamp.from, stamp.lost, flight.kind)
                 }
             };

@@ -220,7 +220,7 @@ impl Pilot {
     fn of(scenario: &Scenario, most_runs: u32) -> Self {
         let (setup, mut sums, mut steps, mut runs) = (scenario.setup(), Self::default(), 0, 0);
         while runs < most_runs && (runs == 0 || steps < PILOT_STEPS / 4) {
-            let mut run = setup.simulate(scenario.reseeded(runs).instance());
+            let mut run = scenario.reseeded(runs).simulate();
             let (mut in_flight, mut halt) = (0, Halt::OutOfBudget);
             while halt != Halt::Finished && steps < PILOT_STEPS {
                 halt = run.advance(NEVER, STEPS_AT_ONCE);

@@ -2,7 +2,6 @@
 
 use super::labellings::permute;
 use super::run::{Leader, try_run};
-use crate::engine::check::assumptions;
 use crate::engine::{Halt, Labels, NEVER, Quantity, Rigour, Tosses};
 use crate::scenario::{read_count, read_labels};
 use crate::text::{counted, grouped, has_digit, joined, listed};
@@ -106,7 +105,7 @@ fn caveat(scenario: &Scenario, kind: &str) -> Option<&'static str> {
             );
         }
         let target = by_formula(scenario, kind)?;
-        let mut run = setup.simulate(scenario.instance());
+        let mut run = scenario.simulate();
         let finished = run.advance(NEVER, 50 * MAX_SEARCHED_MESSAGES) == Halt::Finished;
         let solved = finished && run.messages() == target;
         return solved.then_some("These labels are already a solution: shuffle them first.");
@@ -130,7 +129,7 @@ fn by_formula(scenario: &Scenario, kind: &str) -> Option<u64> {
     let setup = scenario.setup();
     let applies = setup.spec().tosses == Tosses::None
         && setup.everyone_starts()
-        && assumptions::broken(setup, &scenario.instance()).is_empty();
+        && setup.broken_assumptions(&scenario.instance(), false).is_empty();
     let of = if kind == "worst" { Quantity::Most } else { Quantity::Fewest };
     let extreme = curves::value(setup, Rigour::Exact, of).filter(|_| applies)? as u64;
     (extreme <= setup.limit).then_some(extreme)
@@ -139,8 +138,7 @@ fn by_formula(scenario: &Scenario, kind: &str) -> Option<u64> {
 fn can_search(scenario: &Scenario) -> bool {
     let setup = scenario.setup();
     setup.nodes() <= MAX_SEARCHED_NODES
-        && setup.simulate(scenario.instance()).advance(NEVER, MAX_SEARCHED_MESSAGES)
-            == Halt::Finished
+        && scenario.simulate().advance(NEVER, MAX_SEARCHED_MESSAGES) == Halt::Finished
 }
 
 /// The messages that each arrangement takes, or `None` where its election fails. The first is the
@@ -148,7 +146,7 @@ fn can_search(scenario: &Scenario) -> bool {
 fn every_arrangement(scenario: &Scenario) -> impl Iterator<Item = Option<u64>> {
     /// Shares no factor with 8!, so its multiples visit every arrangement.
     const STRIDE: u32 = 24_919;
-    let mut run = scenario.setup().simulate(scenario.instance());
+    let mut run = scenario.simulate();
     let (start, count) = (scenario.instance().labels, (1..=scenario.setup().nodes()).product());
     (0..count).map(move |step: u32| {
         run.restart(&mut |setup, instance| {

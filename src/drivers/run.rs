@@ -1,11 +1,11 @@
 //! One run, and the plain data that tells how it went.
 
-use crate::engine::check::assumptions;
-use crate::engine::check::verdict::{Verdict, node_name};
-use crate::engine::{NEVER, NodeId, Run, Tag, Tick, Winner};
+use crate::engine::verdict::{Failure, Verdict};
+use crate::engine::{NEVER, NodeId, Run, Tag, Tick, Winner, node_name};
 use crate::scenario::Scenario;
 use crate::text::{capitalised, counted, listed};
 use serde::Serialize;
+use std::borrow::Cow;
 
 /// The result of [`run`].
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -31,6 +31,8 @@ pub struct Report {
     /// In order of phase; empty for an algorithm without phases.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, Phase>"))]
     pub by_phase: Named<Phase>,
+    /// The first 1,000 lines that a program printed.
+    pub output: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -39,11 +41,21 @@ pub struct Problem {
     #[cfg_attr(
         target_arch = "wasm32",
         tsify(
-            type = r#""no-leader" | "several-leaders" | "too-few-leaders" | "wrong-leader" | "uninformed" | "limit" | "assumption""#
+            type = r#""no-leader" | "several-leaders" | "too-few-leaders" | "wrong-leader" | "uninformed" | "limit" | "error" | "assumption""#
         )
     )]
     pub kind: &'static str,
     pub text: String,
+    /// For an error in a program: its line, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(target_arch = "wasm32", tsify(optional))]
+    pub line: Option<u32>,
+}
+
+impl Problem {
+    pub(crate) fn new(kind: &'static str, text: String) -> Self {
+        Self { kind, text, line: None }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -52,6 +64,10 @@ pub struct Leader {
     pub node: u32,
     /// The node's own label.
     pub label: i64,
+    /// Where the algorithm has terms.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(target_arch = "wasm32", tsify(optional))]
+    pub term: Option<u64>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
@@ -66,7 +82,7 @@ pub struct Phase {
 
 /// Values by name, in a fixed order; an object in JSON.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Named<T>(pub Vec<(&'static str, T)>);
+pub struct Named<T>(pub Vec<(Cow<'static, str>, T)>);
 
 impl<T> std::ops::Index<&str> for Named<T> {
     type Output = T;
@@ -86,7 +102,7 @@ impl<T: Serialize> Serialize for Named<T> {
 /// `ok`, and its one problem has the kind `refused`.
 pub fn run(scenario: &Scenario) -> Report {
     try_run(scenario).unwrap_or_else(|error| Report {
-        problems: vec![Problem { kind: "refused", text: error.message.clone() }],
+        problems: vec![Problem::new("refused", error.message.clone())],
         verdict: error.message,
         ..Report::default()
     })
@@ -96,7 +112,7 @@ pub fn run(scenario: &Scenario) -> Report {
 /// a link that does not exist.
 pub fn try_run(scenario: &Scenario) -> crate::Result<Report> {
     super::estimate::check_run(scenario)?;
-    let mut simulation = scenario.setup().simulate(scenario.instance());
+    let mut simulation = scenario.simulate();
     simulation.finish();
     Ok(Report::of(&*simulation))
 }
@@ -106,16 +122,21 @@ impl Report {
     pub fn of(run: &dyn Run) -> Self {
         let (setup, instance, counts, verdict) =
             (run.setup(), run.instance(), run.counts(), run.verdict());
-        let assumptions = assumptions::broken(setup, instance);
+        let assumptions = setup.broken_assumptions(instance, verdict.ok());
         let failures = verdict.failures.iter().map(|failure| Problem {
             kind: failure.kind(),
             text: failure.text(&verdict.leaders, setup, instance),
+            line: if let Failure::Error(error) = failure { error.line } else { None },
         });
         let blame = assumptions.iter().filter(|_| !verdict.ok());
-        let blame = blame.map(|text| Problem { kind: "assumption", text: text.clone() });
+        let blame = blame.map(|text| Problem::new("assumption", text.clone()));
         let problems: Vec<Problem> = failures.chain(blame).collect();
 
-        let leader = |&node: &NodeId| Leader { node, label: setup.value(instance.label(node)) };
+        let leader = |&node: &NodeId| Leader {
+            node,
+            label: setup.value(instance.label(node)),
+            term: run.status(node).term,
+        };
         let phase = |count: crate::engine::PhaseCount| match count.first {
             NEVER => Phase::default(),
             start => {
@@ -141,10 +162,17 @@ impl Report {
             time: counts.time,
             leaders: verdict.leaders.iter().map(leader).collect(),
             by_kind: Named(
-                setup.kinds().iter().map(|kind| kind.name).zip(counts.by_kind).collect(),
+                setup.kinds().iter().map(|kind| kind.name.clone()).zip(counts.by_kind).collect(),
             ),
+            output: run.output().into(),
             by_phase: Named(
-                setup.spec().phases.iter().copied().zip(counts.by_phase.map(phase)).collect(),
+                setup
+                    .spec()
+                    .phases
+                    .iter()
+                    .map(|&name| name.into())
+                    .zip(counts.by_phase.map(phase))
+                    .collect(),
             ),
         }
     }

@@ -1,34 +1,41 @@
-//! The simulator and its contract with protocols. It knows no algorithm and no browser.
+//! The simulator and its contract with algorithms. It knows no algorithm and no browser.
 
-pub mod algorithm;
-pub mod check;
-pub mod config;
+mod algorithm;
+mod check;
+mod config;
+mod ids;
 pub mod network;
-pub mod node;
+mod node;
 pub mod rng;
-pub mod sim;
+mod sim;
+mod spec;
 pub mod transitions;
 
-pub use algorithm::spec::*;
-pub use algorithm::{Algorithm, Backends};
+pub use algorithm::Algorithm;
+pub use check::leaders::Leadership;
+pub use check::verdict;
+pub use check::wording::node_name;
 pub use config::faults::{Fault, Faults, Target};
 pub use config::instance::Instance;
-pub use config::setup::*;
+pub use config::options::{Config, Delay, Deposed, Labels, Parameters, Starters, Ties};
+pub use config::schedule::{Coins, Schedule};
+pub use ids::{Label, NEVER, NodeId, Port, Tick, label_ranked, rank_of};
 pub use network::generators::Generator;
 pub use network::graph::Graph;
-pub use network::topology::{AnyWiring, Family, Topology};
+pub use network::topology::{Family, Topology};
 pub use node::fields::Fields;
-pub use node::knowledge::{Fact, Init, Knowledge};
-pub use node::protocol::*;
-pub use sim::links::{Counts, PhaseCount};
-pub use sim::run::*;
-
-/// Time, in whole ticks.
-pub type Tick = u64;
-/// A node's number, from 0.
-pub type NodeId = u32;
-/// One of a node's links, as the node itself numbers them.
-pub type Port = u32;
-
-/// Later than anything that happens.
-pub const NEVER: Tick = Tick::MAX;
+pub use node::message::{Message, Tag};
+pub use node::protocol::{Context, Hints, Knowledge, Note, Pending, Protocol};
+pub use node::status::{Belief, Role, Status};
+pub use node::timers::{Timer, TimerChange};
+pub use sim::counts::{Counts, PhaseCount};
+pub use sim::event::{Cause, Event, Flight, RunningTimer, Stamp};
+pub use sim::run::{Halt, RecordedRun, Run};
+pub use sim::state::{MAX_HELD_BYTES, MAX_OUTPUT_LINES};
+pub use spec::assumptions;
+pub use spec::declaration::{Fact, MAX_PHASES, Spec, Timing, Tosses};
+pub use spec::notes::{Curve, Notes, Preset, Purpose, Quantity, Rigour};
+pub use spec::parameters::{Parameter, Values};
+pub use spec::properties::{Guarantee, Winner};
+pub use spec::rules::{Kind, Look, Rule, rule};
+pub use spec::setup::Setup;

@@ -15,6 +15,7 @@ pub enum Stream {
     Graph,
     Trials,
     Weights,
+    Timeouts,
 }
 
 #[derive(Debug, Clone)]

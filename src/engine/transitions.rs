@@ -1,15 +1,24 @@
 //! A protocol as a function from a numbered state and an input to their consequences, with no
 //! clock. The explorer is written against this, and so is compiled once.
 
-use super::check::verdict::Status;
-use super::network::ports::Wiring;
-use super::*;
+use super::config::instance::Instance;
+use super::ids::{NodeId, Port, Tick};
+use super::network::ports::Ports;
+use super::network::wiring::Wiring;
+use super::node::message::Message;
+use super::node::protocol::{Context, Knowledge, Note, Pending, Protocol};
+use super::node::status::Status;
+use super::node::timers::{Timer, TimerChange};
+use super::spec::declaration::Timing;
+use super::spec::setup::Setup;
 use rustc_hash::FxHashMap;
 use std::hash::{Hash, Hasher};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-/// One state of one node. Equal states of a node have equal numbers, dense from 0.
+/// One state of one node, with its running timers. Equal states have equal numbers, dense from 0.
 pub type StateId = u32;
-/// A message's content, numbered likewise.
+/// A message's contents, numbered likewise.
 pub type MessageId = u32;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,22 +41,26 @@ pub struct Sent {
 pub struct Step {
     pub state: StateId,
     pub sent: Vec<Sent>,
-    /// With the ticks that each is set for.
-    pub timers: Vec<(Timer, Tick)>,
+    /// Every timer that was set, even if it was then cancelled, with the ticks that it may run.
+    pub timers: Vec<(Timer, RangeInclusive<Tick>)>,
     /// How many options each toss had.
     pub tosses: Vec<u32>,
+    /// What the handler reported as [`Note::Work`].
+    pub work: u64,
 }
 
 pub trait Transitions {
     fn initial(&mut self, node: NodeId) -> StateId;
     /// Tosses take their outcomes from `coins`, and 0 once those run out.
-    fn step(&mut self, node: NodeId, state: StateId, input: Input, coins: &[u32]) -> Step;
+    fn step(&mut self, state: StateId, input: Input, coins: &[u32]) -> Step;
     fn status(&self, state: StateId) -> Status;
-    fn can_start(&self, state: StateId) -> bool;
-    fn awaits(&self, state: StateId, timer: Timer) -> bool;
-    fn commutes(&self, state: StateId, message: MessageId) -> bool;
+    /// Whether the node has ended the run with an error.
+    fn has_failed(&self, state: StateId) -> bool;
+    fn is_running(&self, state: StateId, timer: Timer) -> bool;
+    fn commutes(&self, message: MessageId) -> bool;
+    #[cfg(test)]
+    fn goes_before(&self, first: MessageId, second: MessageId) -> bool;
     fn outlasts(&self, timer: Timer, owner: NodeId, pending: Pending<MessageId>) -> bool;
-    fn timers(&self) -> Timers;
     fn degree(&self, node: NodeId) -> u32;
     /// The far node and its port.
     fn follow(&self, node: NodeId, port: Port) -> (NodeId, Port);
@@ -64,7 +77,6 @@ struct Interner {
 }
 
 impl Hasher for Interner {
-    #[inline(never)]
     fn write(&mut self, bytes: &[u8]) {
         self.scratch.extend_from_slice(bytes);
     }
@@ -75,17 +87,17 @@ impl Hasher for Interner {
 }
 
 impl Interner {
-    fn number<T: Hash>(&mut self, value: T, values: &mut Vec<T>) -> u32 {
+    fn intern<T: Hash>(&mut self, value: T, values: &mut Vec<T>) -> u32 {
         value.hash(self);
-        let number = self.close();
+        let number = self.number_of_scratch();
         if number as usize == values.len() {
+            self.bytes += 2 * size_of::<T>();
             values.push(value);
         }
         number
     }
 
-    #[inline(never)]
-    fn close(&mut self) -> u32 {
+    fn number_of_scratch(&mut self) -> u32 {
         let fresh = self.known.len() as u32;
         let number = self.known.get(&self.scratch[..]).copied().unwrap_or(fresh);
         if number == fresh {
@@ -97,134 +109,177 @@ impl Interner {
     }
 }
 
-pub(super) struct Typed<P: Protocol> {
+/// What the simulator would keep about a node, besides the node's own memory.
+#[derive(Clone, Hash)]
+struct Outside {
+    node: NodeId,
+    /// In order of slot.
+    timers: Vec<Timer>,
+    failed: bool,
+}
+
+/// All of a [`Typed`] that a handler's context needs.
+struct Network<P: Protocol> {
+    setup: Arc<Setup>,
+    instance: Instance,
     wiring: P::Wiring,
-    knows: Knowledge,
-    labels: Vec<Label>,
-    deposed: Option<NodeId>,
-    states: Vec<(NodeId, P)>,
-    state_numbers: Interner,
     messages: Vec<P::Message>,
     message_numbers: Interner,
 }
 
-impl<P: Protocol> Typed<P> {
-    pub fn new(setup: &Setup, instance: &Instance) -> Self {
-        Self {
-            wiring: P::Wiring::of(&setup.topology),
-            knows: Knowledge::new(setup, instance),
-            labels: instance.labels.clone(),
-            deposed: instance.deposed,
-            states: Vec::new(),
-            state_numbers: Interner::default(),
-            messages: Vec::new(),
-            message_numbers: Interner::default(),
-        }
-    }
-
-    #[inline(never)]
-    fn number(&mut self, node: NodeId, state: P) -> StateId {
-        self.state_numbers.number((node, state), &mut self.states)
-    }
-
-    fn state(&self, state: StateId) -> &P {
-        &self.states[state as usize].1
+impl<P: Protocol> Network<P> {
+    fn knowledge(&self, node: NodeId) -> Knowledge<'_, P> {
+        Knowledge { config: &self.setup, instance: &self.instance, wiring: &self.wiring, node }
     }
 }
 
+pub(super) struct Typed<P: Protocol> {
+    protocol: P,
+    network: Network<P>,
+    states: Vec<(Outside, P::Node)>,
+    state_numbers: Interner,
+}
+
+impl<P: Protocol> Typed<P> {
+    pub fn new(protocol: P, setup: Arc<Setup>, instance: Instance) -> Self {
+        let (wiring, message_numbers) = (P::Wiring::of(&setup.topology), Interner::default());
+        let network = Network { setup, instance, wiring, messages: Vec::new(), message_numbers };
+        Self { protocol, network, states: Vec::new(), state_numbers: Interner::default() }
+    }
+}
+
+/// A context that only writes down what the handler does.
 struct Recorder<'a, P: Protocol> {
-    machine: &'a mut Typed<P>,
-    node: NodeId,
+    network: &'a mut Network<P>,
+    outside: Outside,
     coins: &'a [u32],
     step: Step,
 }
 
-impl<P: Protocol> Context<P::Message> for Recorder<'_, P> {
+impl Outside {
+    fn change_timer(&mut self, change: TimerChange) {
+        match change {
+            TimerChange::Set(timer, ..) => {
+                self.timers.retain(|other| other.slot != timer.slot);
+                self.timers.insert(self.timers.partition_point(|&other| other < timer), timer);
+            }
+            TimerChange::Cancel(slot) => self.timers.retain(|timer| timer.slot != slot),
+            TimerChange::CancelAll => self.timers.clear(),
+        }
+    }
+}
+
+impl<P: Protocol> Context<P> for Recorder<'_, P> {
+    const WATCHED: bool = false;
+
     #[inline(never)]
     fn send(&mut self, port: Port, message: P::Message) {
-        let (to, arrival_port) = self.machine.wiring.follow(self.node, port);
-        let message = self.machine.message_numbers.number(message, &mut self.machine.messages);
+        let (network, node) = (&mut *self.network, self.outside.node);
+        if port >= network.wiring.degree(node) || message.kind() >= network.setup.kinds().len() {
+            self.outside.failed = true;
+            return;
+        }
+        let (to, arrival_port) = network.wiring.follow(node, port);
+        let message = network.message_numbers.intern(message, &mut network.messages);
         self.step.sent.push(Sent { to, arrival_port, message });
     }
-
-    fn rule(&mut self, _: &'static Rule) {}
 
     fn choose(&mut self, options: u32) -> u32 {
         self.step.tosses.push(options);
         self.coins.get(self.step.tosses.len() - 1).copied().unwrap_or(0)
     }
 
-    fn set_timer(&mut self, after: Tick, timer: Timer) {
-        self.step.timers.push((timer, after));
+    fn knows(&self) -> Knowledge<'_, P> {
+        self.network.knowledge(self.outside.node)
     }
 
-    fn knows(&self) -> &Knowledge {
-        &self.machine.knows
+    fn change_timer(&mut self, change: TimerChange) {
+        self.outside.failed |= !P::SPEC.has_timers();
+        self.outside.change_timer(change);
+        if let TimerChange::Set(timer, shortest, longest) = change {
+            self.step.timers.push((timer, shortest..=longest));
+        }
+    }
+
+    fn note(&mut self, note: Note) {
+        match note {
+            Note::Work(work) => self.step.work += work,
+            Note::Fail(..) => self.outside.failed = true,
+            Note::Rule(_) | Note::Lines(_) | Note::Print(_) | Note::Hold(_) => {}
+        }
     }
 }
 
 impl<P: Protocol> Transitions for Typed<P> {
     fn initial(&mut self, node: NodeId) -> StateId {
-        let label = self.labels[node as usize];
-        let init = Init::of::<P>(node, label, self.wiring.degree(node), self.deposed);
-        self.number(node, P::new(init, &self.knows))
+        let outside = Outside { node, timers: Vec::new(), failed: false };
+        let state = self.protocol.init(self.network.knowledge(node));
+        self.state_numbers.intern((outside, state), &mut self.states)
     }
 
-    fn step(&mut self, node: NodeId, state: StateId, input: Input, coins: &[u32]) -> Step {
-        let mut state = self.state(state).clone();
-        let mut cx = Recorder { machine: self, node, coins, step: Step::default() };
+    fn step(&mut self, state: StateId, input: Input, coins: &[u32]) -> Step {
+        let (outside, mut node) = self.states[state as usize].clone();
+        let mut cx = Recorder { network: &mut self.network, outside, coins, step: Step::default() };
         match input {
-            Input::Wake => state.start(&mut cx),
+            Input::Wake => self.protocol.wake(&mut node, &mut cx),
             Input::Message { arrival_port, message } => {
-                state.receive(arrival_port, cx.machine.messages[message as usize], &mut cx);
+                let message = cx.network.messages[message as usize].clone();
+                self.protocol.receive(&mut node, arrival_port, message, &mut cx);
             }
-            Input::Timeout(timer) => state.timeout(timer, &mut cx),
-            Input::Recovery => state.recover(&mut cx),
+            Input::Timeout(timer) => {
+                cx.outside.change_timer(TimerChange::Cancel(timer.slot));
+                self.protocol.timeout(&mut node, timer, &mut cx);
+            }
+            Input::Recovery => self.protocol.recover(&mut node, &mut cx),
         }
-        let mut step = cx.step;
-        step.state = self.number(node, state);
-        step
+        let state = self.state_numbers.intern((cx.outside, node), &mut self.states);
+        Step { state, ..cx.step }
     }
 
     fn status(&self, state: StateId) -> Status {
-        Status::of(self.state(state))
+        self.protocol.status(&self.states[state as usize].1)
     }
 
-    fn can_start(&self, state: StateId) -> bool {
-        self.state(state).can_start()
+    fn has_failed(&self, state: StateId) -> bool {
+        self.states[state as usize].0.failed
     }
 
-    fn awaits(&self, state: StateId, timer: Timer) -> bool {
-        self.state(state).awaits(timer)
+    fn is_running(&self, state: StateId, timer: Timer) -> bool {
+        self.states[state as usize].0.timers.contains(&timer)
     }
 
-    fn commutes(&self, state: StateId, message: MessageId) -> bool {
-        self.state(state).commutes(&self.messages[message as usize])
+    fn commutes(&self, message: MessageId) -> bool {
+        (P::HINTS.commutes)(&self.network.messages[message as usize])
+    }
+
+    #[cfg(test)]
+    fn goes_before(&self, first: MessageId, second: MessageId) -> bool {
+        let message = |id: MessageId| &self.network.messages[id as usize];
+        P::HINTS.goes_before.is_some_and(|before| before(message(first), message(second)))
     }
 
     fn outlasts(&self, timer: Timer, owner: NodeId, pending: Pending<MessageId>) -> bool {
         let pending = match pending {
+            Pending::Message { .. } if self.network.setup.spec().timing == Timing::Timely => {
+                return true;
+            }
             Pending::Message { from, to, message } => {
-                Pending::Message { from, to, message: &self.messages[*message as usize] }
+                Pending::Message { from, to, message: &self.network.messages[*message as usize] }
             }
             Pending::Timer(other) => Pending::Timer(other),
         };
-        P::outlasts(timer, owner, pending, &self.knows)
-    }
-
-    fn timers(&self) -> Timers {
-        P::TIMERS
+        (P::HINTS.outlasts)(&self.network.setup, timer, owner, pending)
     }
 
     fn degree(&self, node: NodeId) -> u32 {
-        self.wiring.degree(node)
+        self.network.wiring.degree(node)
     }
 
     fn follow(&self, node: NodeId, port: Port) -> (NodeId, Port) {
-        self.wiring.follow(node, port)
+        self.network.wiring.follow(node, port)
     }
 
     fn bytes(&self) -> usize {
-        self.state_numbers.bytes + self.message_numbers.bytes
+        self.state_numbers.bytes + self.network.message_numbers.bytes
     }
 }

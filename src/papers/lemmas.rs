@@ -3,7 +3,7 @@
 
 use super::{Canvas, Claim, Finding, ROTEM, Ruling};
 use crate::drivers::labellings::permute;
-use crate::engine::{Cause, Coins, Flight, Label, NEVER, RecordedRun, Tag};
+use crate::engine::{Cause, Coins, Flight, Label, NEVER, RecordedRun, Tag, label_ranked, rank_of};
 use crate::text::{grouped, listed, rounded};
 use crate::theory::statistics::fraction;
 use crate::view::charts::{Figure, Table};
@@ -75,7 +75,7 @@ fn deliveries(
     coins: Option<u32>,
 ) -> Vec<(u32, usize, bool)> {
     run.restart(&mut |_, instance| {
-        instance.labels = ring.iter().map(|&label| Label(label)).collect();
+        instance.labels = ring.iter().map(|&rank| label_ranked(rank)).collect();
         if let Some(coins) = coins {
             instance.coins =
                 Coins::Clockwise((0..ring.len()).map(|node| coins >> node & 1 == 0).collect());
@@ -84,7 +84,7 @@ fn deliveries(
     run.advance(NEVER, u64::MAX);
     let delivery = |event: crate::engine::Event| match event.cause {
         Cause::Message(Flight { tag: Tag::Label(label), .. }) => {
-            Some((label.0, event.node as usize, event.sent.is_empty()))
+            Some((rank_of(label), event.node as usize, event.sent.is_empty()))
         }
         _ => None,
     };
@@ -93,15 +93,15 @@ fn deliveries(
 
 fn watched(link: &str) -> Result<Box<dyn RecordedRun>> {
     let scenario = Scenario::from_link(link)?;
-    Ok(scenario.setup().observe(scenario.instance()))
+    Ok(scenario.observe())
 }
 
 /// Every ring of labels 1 to n, up to rotation.
 fn rings(n: u32) -> impl Iterator<Item = Vec<u32>> {
     (0..(1..n).product()).map(move |number| {
-        let mut labels: Vec<Label> = (1..=n).map(Label).collect();
+        let mut labels: Vec<Label> = (1..=n).map(label_ranked).collect();
         permute(&mut labels[..n as usize - 1], number);
-        labels.iter().map(|label| label.0).collect()
+        labels.iter().map(|&label| rank_of(label)).collect()
     })
 }
 

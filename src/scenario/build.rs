@@ -3,7 +3,7 @@
 use super::parse::refusal::Refusal;
 use super::parse::{algorithm, labels, lists, text, topology};
 use super::{DEFAULT_LIMIT, Pairs, Position, Scenario, VERSION, keys};
-use crate::algorithms::{self, ALGORITHMS};
+use crate::algorithms::{self, catalogue};
 use crate::engine::*;
 use crate::text::{counted, excerpt, joined, listed};
 use crate::{Error, Result};
@@ -114,21 +114,21 @@ fn unknown_key(name: &str, value: &str) -> Error {
     Error::value(&name, value, &format!("there is no such key. {cure}"))
 }
 
-pub fn build(pairs: Pairs, fixed: Option<&'static Algorithm>) -> Result<Scenario> {
+pub fn build(pairs: Pairs, fixed: Option<&Arc<Algorithm>>) -> Result<Scenario> {
     let mut reader = Reader::new(pairs, fixed.map_or(&[], |fixed| fixed.spec.parameters))?;
     let algorithm = match fixed {
         Some(algorithm) => algorithm,
         None => {
             let id =
                 reader.read("algorithm", |text| algorithm::read(text).map(|id| (id, id.into())))?;
-            id.and_then(algorithms::find).unwrap_or(&ALGORITHMS[0])
+            id.and_then(algorithms::find).unwrap_or(&catalogue()[0])
         }
     };
     reader.clean.retain(|pair| pair.0 != "algorithm");
     reader.clean.extend([("v", VERSION.to_string()), ("algorithm", algorithm.spec.id.into())]);
 
-    let mut setup = model(&mut reader, algorithm)?;
-    parameters(&mut reader, &mut setup)?;
+    let mut config = model(&mut reader, algorithm)?;
+    parameters(&mut reader, &algorithm.spec, &mut config)?;
     let seed = reader.value("seed").unwrap_or(1);
     let step = reader.read("step", |text| Position::read(text).map(|at| (at, at.to_string())))?;
     let mut placed: Vec<_> =
@@ -137,15 +137,16 @@ pub fn build(pairs: Pairs, fixed: Option<&'static Algorithm>) -> Result<Scenario
     let given = placed.into_iter().map(|(_, pair)| pair).collect();
     Ok(Scenario {
         given,
-        setup: Arc::new(setup),
+        algorithm: algorithm.clone(),
+        setup: Arc::new(algorithm.setup(config)),
         seed,
         step: step.unwrap_or_default(),
         understood: reader.understood,
     })
 }
 
-fn model(reader: &mut Reader, algorithm: &'static Algorithm) -> Result<Setup> {
-    let spec = algorithm.spec;
+fn model(reader: &mut Reader, algorithm: &Algorithm) -> Result<Config> {
+    let spec = &algorithm.spec;
     let (topology, labels) = network(reader, spec)?;
     let starters = reader.read("starters", |text| lists::starters(text, &topology))?;
     let faults = reader.read("faults", |text| lists::faults(text, &topology))?;
@@ -156,15 +157,14 @@ fn model(reader: &mut Reader, algorithm: &'static Algorithm) -> Result<Setup> {
         return Err(not_for(reader, "deposed", spec, |algorithm| algorithm.spec.deposes));
     }
     let announce = reader.value("announce").unwrap_or(false);
-    if announce && algorithm.announced.is_none() {
-        return Err(not_for(reader, "announce", spec, |algorithm| algorithm.announced.is_some()));
+    if announce && !algorithm.spec.can_announce() {
+        return Err(not_for(reader, "announce", spec, |algorithm| algorithm.spec.can_announce()));
     }
     let coins = reader.read("coins", |text| lists::numbers(text, 0, u32::MAX))?.unwrap_or_default();
     if !coins.is_empty() && spec.tosses == Tosses::None {
         return Err(not_for(reader, "coins", spec, |other| other.spec.tosses != Tosses::None));
     }
-    Ok(Setup {
-        algorithm,
+    Ok(Config {
         labels,
         elect_min: reader.value::<String>("elect").is_some_and(|elect| elect == "min"),
         starters: starters.unwrap_or(Starters::All),
@@ -175,7 +175,8 @@ fn model(reader: &mut Reader, algorithm: &'static Algorithm) -> Result<Setup> {
         random_faults,
         announce,
         limit: reader.value("limit").unwrap_or(DEFAULT_LIMIT),
-        parameters: [0; MAX_PARAMETERS],
+        parameters: Parameters::default(),
+        ties: Ties::default(),
         coins: Coins::InOrder(coins),
         schedule: reader.read("schedule", lists::schedule)?.unwrap_or_default(),
         topology,
@@ -183,7 +184,7 @@ fn model(reader: &mut Reader, algorithm: &'static Algorithm) -> Result<Setup> {
 }
 
 fn not_for(reader: &Reader, key: &str, spec: &Spec, takes: impl Fn(&Algorithm) -> bool) -> Error {
-    let others = algorithms::ALGORITHMS.iter().filter(|other| takes(other));
+    let others = algorithms::catalogue().iter().filter(|other| takes(other));
     let others = listed(others.map(|other| other.spec.id.into()));
     reader.refuse(key, &format!("{} has no such setting. Remove it; it is for {others}", spec.id))
 }
@@ -234,10 +235,9 @@ fn network(reader: &mut Reader, spec: &Spec) -> Result<(Topology, Labels)> {
     }
 }
 
-fn parameters(reader: &mut Reader, setup: &mut Setup) -> Result<()> {
-    let spec = setup.spec();
-    for (at, Parameter { key, values, .. }) in spec.parameters.iter().enumerate() {
-        setup.parameters[at] = match values {
+fn parameters(reader: &mut Reader, spec: &Spec, setup: &mut Config) -> Result<()> {
+    for Parameter { key, values, .. } in spec.parameters {
+        let value = match values {
             Values::Number { min, max, default } => {
                 match reader.number(key, (*min).into(), max(setup).into())? {
                     Some(value) => value as u32,
@@ -259,6 +259,7 @@ fn parameters(reader: &mut Reader, setup: &mut Setup) -> Result<()> {
                 0
             }
         };
+        setup.parameters.0.push((key, value));
     }
     let has = |spec: &Spec, key| spec.parameters.iter().any(|parameter| parameter.key == key);
     for foreign in keys::parameters().filter(|parameter| !has(spec, parameter.key)) {
@@ -271,7 +272,7 @@ fn parameters(reader: &mut Reader, setup: &mut Setup) -> Result<()> {
             Values::Flag(_) => false,
         };
         if !neutral {
-            return Err(not_for(reader, foreign.key, spec, |other| has(other.spec, foreign.key)));
+            return Err(not_for(reader, foreign.key, spec, |other| has(&other.spec, foreign.key)));
         }
     }
     Ok(())

@@ -3,7 +3,7 @@
 use super::keys::Scope;
 use super::parse::{algorithm, topology};
 use super::{Scenario, keys, read_labels};
-use crate::algorithms::ALGORITHMS;
+use crate::algorithms::catalogue;
 use crate::engine::{Family, Labels};
 use crate::{Error, Result};
 
@@ -62,7 +62,7 @@ impl Scenario {
             topology = value.into();
             if let Some(network) = topology::read(value).ok().and_then(|read| read.listed) {
                 if self.setup.spec().family != Family::Any {
-                    let general = ALGORITHMS.iter().find(|other| other.spec.family == Family::Any);
+                    let general = catalogue().iter().find(|other| other.spec.family == Family::Any);
                     let id = general.expect("some algorithm runs on any network").spec.id;
                     let switched = self.switched_algorithm(id)?.with(&[
                         ("compare", ""),

@@ -5,7 +5,7 @@
 
 use super::MAX_NODES;
 use super::parse::grammar::Grammar::{self, *};
-use crate::algorithms::ALGORITHMS;
+use crate::algorithms::catalogue;
 use crate::engine::{Parameter, Values};
 use Scope::*;
 
@@ -76,7 +76,7 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
 
 /// The algorithms' own keys, with repeats.
 pub(super) fn parameters() -> impl Iterator<Item = &'static Parameter> {
-    ALGORITHMS.iter().flat_map(|algorithm| algorithm.spec.parameters)
+    catalogue().iter().flat_map(|algorithm| algorithm.spec.parameters)
 }
 
 /// Every key, in the order that a link has them; an algorithm's own may repeat.

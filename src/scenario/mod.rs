@@ -13,7 +13,7 @@ mod variants;
 pub use open::{Content, file_text, recognise, replaces_field};
 pub use position::Position;
 
-use crate::engine::{Algorithm, Instance, Labels, Setup, Target};
+use crate::engine::{Algorithm, Instance, Labels, RecordedRun, Run, Setup, Target};
 use crate::{Error, Result};
 use format::{json, link};
 use parse::grammar::Grammar;
@@ -46,6 +46,7 @@ pub(crate) fn read_count(raw: &str) -> std::result::Result<u64, String> {
 pub struct Scenario {
     /// The keys that were given, in the order of [`keys::all`], each value in its one clean form.
     given: Vec<(&'static str, String)>,
+    algorithm: Arc<Algorithm>,
     setup: Arc<Setup>,
     seed: u32,
     step: Position,
@@ -83,7 +84,7 @@ impl Scenario {
     }
 
     /// Reads a link for an algorithm that need not be in the registry.
-    pub fn for_algorithm(algorithm: &'static Algorithm, link: &str) -> Result<Self> {
+    pub fn for_algorithm(algorithm: &Arc<Algorithm>, link: &str) -> Result<Self> {
         build::build(link::read(link)?, Some(algorithm))
     }
 
@@ -94,7 +95,7 @@ impl Scenario {
             self.given.iter().map(|pair| (pair.0, &pair.1[..])).filter(|pair| !changed(pair.0));
         let set = changes.iter().copied().filter(|change| !change.1.trim().is_empty());
         let pairs = kept.chain(set).map(|(key, value)| (key.into(), value.into())).collect();
-        build::build(pairs, (!changed("algorithm")).then_some(self.setup.algorithm))
+        build::build(pairs, (!changed("algorithm")).then_some(&self.algorithm))
     }
 
     /// Refuses a fault on a link that is not there. Reading does this too, except where it would
@@ -152,6 +153,20 @@ impl Scenario {
 
     pub fn setup(&self) -> &Arc<Setup> {
         &self.setup
+    }
+
+    pub(crate) fn algorithm(&self) -> &Arc<Algorithm> {
+        &self.algorithm
+    }
+
+    /// A run that only counts.
+    pub(crate) fn simulate(&self) -> Box<dyn Run> {
+        self.algorithm.simulate(&self.setup, self.instance())
+    }
+
+    /// The same run, with a record of every event.
+    pub(crate) fn observe(&self) -> Box<dyn RecordedRun> {
+        self.algorithm.observe(&self.setup, self.instance())
     }
 
     pub fn seed(&self) -> u32 {

@@ -61,7 +61,7 @@ impl Scenario {
         let mut changes = vec![("algorithm", id), ("topology", &network)];
         let lacks = |key: &&str| spec.parameters.iter().all(|own| own.key != *key);
         let foreign = self.setup.spec().parameters.iter().map(|own| own.key).filter(lacks);
-        let unused = [("deposed", !spec.deposes), ("announce", algorithm.announced.is_none())];
+        let unused = [("deposed", !spec.deposes), ("announce", !algorithm.spec.can_announce())];
         let unused = unused.into_iter().filter(|entry| entry.1).map(|entry| entry.0);
         changes.extend(foreign.chain(unused).map(|key| (key, "")));
         changes.extend(keys::removing(Scope::Events));
@@ -110,7 +110,7 @@ impl Scenario {
 
     /// One of the algorithm's ready scenarios. A best or worst case keeps this one's size.
     pub fn preset(&self, preset: &Preset) -> Result<Self> {
-        let fresh = Self::for_algorithm(self.setup.algorithm, preset.keys)?;
+        let fresh = Self::for_algorithm(&self.algorithm, preset.keys)?;
         match preset.purpose {
             Purpose::Extreme => fresh.with(&[("topology", &self.network())]),
             _ => Ok(fresh),

@@ -1,6 +1,6 @@
 //! Reading scenarios that must be good or bad, and making up varied ones.
 
-use crate::algorithms::ALGORITHMS;
+use crate::algorithms::catalogue;
 use crate::engine::rng::{Random, Stream};
 use crate::engine::{Event, Family, NEVER};
 use crate::{Result, Scenario};
@@ -31,7 +31,7 @@ pub fn refused<T>(result: Result<T>, key: &str, words: &str, input: &str) {
 
 /// Every event of one straight run.
 pub fn events(scenario: &Scenario) -> Vec<Event> {
-    let mut run = scenario.setup().observe(scenario.instance());
+    let mut run = scenario.observe();
     run.advance(NEVER, u64::MAX);
     std::mem::take(run.log())
 }
@@ -68,7 +68,7 @@ impl Dice {
 
     /// A small scenario, often outside its algorithm's assumptions.
     pub fn scenario(&mut self) -> Scenario {
-        let algorithm = &ALGORITHMS[self.below(ALGORITHMS.len())];
+        let algorithm = &catalogue()[self.below(catalogue().len())];
         let topology = self.pick(match algorithm.spec.family {
             Family::Ring => &["ring:2", "ring:5", "ring:8"],
             Family::Hypercube => &["hypercube:2", "hypercube:3"],
@@ -86,7 +86,7 @@ impl Dice {
             &["", "", "&elect=min"],
         ];
         options.iter().for_each(|options| link += self.pick(options));
-        if algorithm.announced.is_some() {
+        if algorithm.spec.can_announce() {
             link += self.pick(&["", "&announce=true"]);
         }
         scenario(&format!("{link}&seed={}", self.below(1_000_000)))

@@ -1,33 +1,104 @@
 //! An algorithm's declared formulas, as they apply to one scenario.
 
-use crate::engine::{Curve, Quantity, Rigour, Setup};
+use super::formula::Formula;
+use super::rings;
+use crate::engine::{Curve, Quantity, Rigour, Setup, Target};
 
-/// Declared formulas leave the announcement out: each winner's lap adds n messages and n ticks.
-pub fn evaluate(curve: &Curve, setup: &Setup) -> Option<f64> {
-    let lap = if setup.announce { setup.n() } else { 0.0 };
-    let extra = match curve.of {
-        Quantity::Variance => 0.0,
-        Quantity::Time => lap,
-        _ => lap * f64::from(setup.guarantee().leaders),
+/// Something that a formula may name.
+pub struct Symbol {
+    pub name: &'static str,
+    /// Completes "… is".
+    pub meaning: &'static str,
+    value: fn(&Setup) -> f64,
+}
+
+const fn symbol(name: &'static str, meaning: &'static str, value: fn(&Setup) -> f64) -> Symbol {
+    Symbol { name, meaning, value }
+}
+
+fn winners(setup: &Setup) -> u32 {
+    setup.guarantee().leaders
+}
+
+pub const SYMBOLS: &[Symbol] = &[
+    symbol("n", "the number of nodes", |setup| setup.n()),
+    symbol("N", "the number of nodes", |setup| setup.n()),
+    symbol("k", "the number of winners", |setup| winners(setup).into()),
+    symbol("links", "the number of links", |setup| setup.topology.links() as f64),
+    symbol("d", "the diameter that the nodes are told", |setup| {
+        setup.parameters.by_key("diameter").map_or(f64::NAN, f64::from)
+    }),
+    symbol("F", "the number of links that fail", |setup| {
+        let links = setup.faults.iter().filter(|fault| matches!(fault.target, Target::Link(..)));
+        links.count() as f64 + f64::from(setup.random_faults)
+    }),
+    symbol("Hₙ", "1 + 1/2 + … + 1/n, which is about ln n", |setup| {
+        rings::harmonic(setup.nodes())
+    }),
+    symbol(
+        "Rₙ",
+        "the most rounds that n candidates can last, which is about 1.44 lg n",
+        |setup| rings::fibonacci_rounds(setup.nodes()).into(),
+    ),
+    symbol("Hₖ", "1 + 1/2 + … + 1/k", |setup| rings::harmonic(winners(setup))),
+    symbol(
+        "Σ V(Rᵢ)",
+        "the sum of the variances of the distances that the labels travel",
+        |setup| rings::c_variance(setup.nodes(), winners(setup)),
+    ),
+    symbol("Σ P(h)", "the sum, over h, of the chance that a label makes hop h", |setup| {
+        rings::p_pace(setup.nodes()).sum::<f64>() / setup.n()
+    }),
+];
+
+/// The curve's formula for this scenario. Each winner's announcement adds n messages and n ticks.
+/// Where a chart covers several values of k, ask with the largest.
+pub fn text(curve: &Curve, setup: &Setup) -> String {
+    let one_winner = winners(setup) == 1;
+    let formula = curve.for_one_winner.filter(|_| one_winner).unwrap_or(curve.formula);
+    let lap = match curve.of {
+        _ if !setup.announce => "",
+        Quantity::Variance => "",
+        _ if one_winner || curve.of == Quantity::Time => " + n",
+        _ => " + kn",
     };
-    (curve.value)(setup).map(|value| value + extra)
+    format!("{formula}{lap}")
+}
+
+/// # Panics
+/// If the text is not a formula. The tests read every one that is declared.
+pub fn read(text: &str) -> Formula {
+    let names: Vec<_> = SYMBOLS.iter().map(|symbol| symbol.name).collect();
+    Formula::read(text, &names).unwrap_or_else(|rest| panic!("cannot read {text} from {rest}"))
+}
+
+/// The value of a formula's text in a scenario.
+pub fn value_of(text: &str, setup: &Setup) -> f64 {
+    let symbol = |name: &str| SYMBOLS.iter().find(|symbol| symbol.name == name);
+    read(text).value(&|name| symbol(name).map_or(f64::NAN, |symbol| (symbol.value)(setup)))
+}
+
+/// The value of [`text`], if the formula applies.
+pub fn evaluate(curve: &Curve, setup: &Setup) -> Option<f64> {
+    (curve.applies)(setup).then(|| value_of(&text(curve, setup), setup))
 }
 
 /// The first formula of this sort that applies.
 pub fn value(setup: &Setup, rigour: Rigour, of: Quantity) -> Option<f64> {
-    let sort = setup.spec().curves.iter().filter(|curve| (curve.rigour, curve.of) == (rigour, of));
-    sort.into_iter().find_map(|curve| evaluate(curve, setup))
+    let curves = setup.spec().notes.curves.iter();
+    let mut sort = curves.filter(|curve| (curve.rigour, curve.of) == (rigour, of));
+    sort.find_map(|curve| evaluate(curve, setup))
 }
 
 /// The messages expected in each tick, announcement included.
 pub fn pace(setup: &Setup) -> Option<impl Iterator<Item = f64> + use<>> {
     let lap = if setup.announce { setup.nodes() as usize } else { 0 };
-    let announcing = std::iter::repeat_n(f64::from(setup.guarantee().leaders), lap);
-    Some((setup.spec().pace)(setup)?.chain(announcing))
+    let announcing = std::iter::repeat_n(f64::from(winners(setup)), lap);
+    Some((setup.spec().notes.pace)(setup)?.chain(announcing))
 }
 
 impl Rigour {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Exact => "exact",
             Self::Bound => "bound",

@@ -1,6 +1,7 @@
 //! Formulas and statistics.
 
 pub mod curves;
+pub mod formula;
 pub mod refai;
 pub mod rings;
 pub mod statistics;

@@ -12,15 +12,6 @@ pub fn for_order(text: &str, setup: &Setup) -> String {
     opposites.into_iter().filter(|_| setup.elect_min).fold(text.into(), swap)
 }
 
-pub fn tag_text(tag: Tag, setup: &Setup) -> String {
-    match tag {
-        Tag::Blank | Tag::Label(Label::NONE) => String::new(),
-        Tag::Label(label) => setup.value(label).to_string(),
-        Tag::Number(number) => number.to_string(),
-        Tag::Word(word) => word.into(),
-    }
-}
-
 /// A node goes by its label, if that tells it from the others.
 pub fn name(node: NodeId, run: &dyn Run) -> String {
     let setup = run.setup();
@@ -43,8 +34,8 @@ pub fn sentence(event: &Event, run: &dyn Run) -> String {
         Cause::Wake => format!("{node} wakes"),
         Cause::Timeout => format!("a timer expires at {node}"),
         Cause::Message(flight) => {
-            (label, from) = (tag_text(flight.tag, setup), name(flight.stamp.from, run));
-            let kind = setup.kinds()[usize::from(flight.kind)].name;
+            (label, from) = (flight.tag.text(setup), name(flight.stamp.from, run));
+            let kind = &setup.kinds()[usize::from(flight.kind)].name;
             let fate = if flight.stamp.lost { "is lost on its way to" } else { "reaches" };
             format!("the {kind} message from {from} {fate} {node}")
         }
@@ -104,17 +95,17 @@ pub fn node_fields(
         }
         _ => {}
     }
-    if !tag_text(status.carries, setup).is_empty() {
-        fields.text("carries", &tag_text(status.carries, setup));
+    if !status.carries.text(setup).is_empty() {
+        fields.text("carries", &status.carries.text(setup));
     }
     run.describe_node(node, &mut fields);
     match status.belief {
         Belief::Nobody => {}
         Belief::Node(leader) => _ = fields.text("knows the leader is", &name(leader, run)),
-        Belief::Labels { count: 1, sum } if sum > 0 => {
-            fields.label("knows the winner is", Label(sum as u32));
-        }
-        Belief::Labels { count, .. } => _ = fields.number("winners known", count),
+        Belief::Labels(winners) => match winners.single() {
+            Some(winner) => _ = fields.label("knows the winner is", winner),
+            None => _ = fields.number("winners known", winners.count()),
+        },
     }
     fields.rows
 }
@@ -122,7 +113,7 @@ pub fn node_fields(
 pub fn message_fields(flight: &Flight, run: &dyn RecordedRun) -> Vec<(String, String)> {
     let (setup, stamp) = (run.setup(), flight.stamp);
     let mut fields = Fields::new(setup);
-    fields.text("kind", setup.kinds()[usize::from(flight.kind)].name);
+    fields.text("kind", &setup.kinds()[usize::from(flight.kind)].name);
     if let Some(phase) = setup.spec().phases.get(usize::from(flight.phase)) {
         fields.text("phase", phase);
     }

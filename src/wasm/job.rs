@@ -164,7 +164,7 @@ impl Job {
         Ok(Self(match from_typed(request)? {
             Request::Run { scenario } => {
                 let scenario = runnable(scenario)?;
-                Work::Run(scenario.setup().simulate(scenario.instance()))
+                Work::Run(scenario.simulate())
             }
             Request::Digest { scenario } => Work::Digest(Digester::new(&runnable(scenario)?)),
             Request::Survey { scenario } => {

@@ -2,7 +2,7 @@
 //! replays the same run. `v1.txt` has the first release's links. To pin another, add `? ? ? LINK`
 //! to `v1-added.txt`, and the failure prints the full line.
 
-use hustings::algorithms::ALGORITHMS;
+use hustings::algorithms::catalogue;
 use hustings::drivers::digest::digest;
 use hustings::scenario::keys;
 use hustings::{Scenario, run};
@@ -36,7 +36,7 @@ fn a_saved_file_opens_whole_and_replays_the_same_run() {
 
 #[test]
 fn every_algorithm_and_key_is_pinned() {
-    for algorithm in ALGORITHMS {
+    for algorithm in catalogue() {
         let id = algorithm.spec.id;
         assert!(pinned().any(|(_, scenario)| scenario.get("algorithm") == Some(id)), "{id}");
     }

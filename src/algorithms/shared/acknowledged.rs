@@ -1,44 +1,39 @@
-//! What Refai's four algorithms share: a node that passes on the best candidate it knows, over
-//! links that may fail.
+//! Messages that survive a failed link, for Refai's four algorithms.
 //!
-//! An acknowledged message is resent by a detour when its time-out expires, until the routes run
+//! A message that is not acknowledged in time is sent again by a detour, until the detours run
 //! out. The sender chooses the whole route and the receiver acknowledges along it, so relays keep
 //! no state and a failure on a detour is handled like any other. A link can fail between a
-//! message and its acknowledgement, so a message can arrive twice; a node sends each step on each
-//! port only once, which makes the second copy harmless.
+//! message and its acknowledgement, so a message can arrive twice.
 
-use crate::engine::network::ports::Wiring;
-use crate::engine::*;
-use std::hash::Hash;
-use std::marker::PhantomData;
+use crate::author::*;
 
-pub const ACKNOWLEDGE: Rule = Rule::new(
+pub const ACKNOWLEDGE: Rule = rule(
     "Acknowledge",
     "Acknowledge a message that asks for it, along the route by which it came.",
     "{node} acknowledges it",
 );
-pub const SETTLE: Rule = Rule::new(
+pub const SETTLE: Rule = rule(
     "Settle",
     "On an acknowledgement, stop waiting for it.",
     "{node} gets its acknowledgement",
 );
-pub const DETOUR: Rule = Rule::new(
+pub const DETOUR: Rule = rule(
     "Detour",
     "On a time-out, send the message again by the next detour.",
     "{node} has no acknowledgement, and tries a detour",
 );
-pub const RELAY: Rule = Rule::new(
+pub const RELAY: Rule = rule(
     "Relay",
     "Pass a message on a detour along its route.",
     "{node} relays a message on a detour",
 );
-pub const GIVE_UP: Rule = Rule::new(
+pub const GIVE_UP: Rule = rule(
     "Give up",
     "When no detour is left, give that message up.",
     "{node} has no detour left, and gives up",
 );
 
-/// In the order that [`Parcel::kind`] gives.
+/// In the order that [`Packet::kind`] gives.
 pub const KINDS: &[Kind] = &[
     Kind::ELECTION,
     Kind::LEADER,
@@ -46,71 +41,90 @@ pub const KINDS: &[Kind] = &[
     Kind::new("detour", Look::Detour),
 ];
 
-/// What a message is for. Each plan numbers its own; the last is always the leader's broadcast.
+/// What a message is for. Each algorithm numbers its own; the last is always the leader's broadcast.
 pub type Step = u8;
 pub const LEADER: Step = 3;
+
+pub const ONE_FAILING_LINK: Assumption =
+    Assumption::new("that at most one link fails", assumptions::at_most_failing_links::<1>);
 
 /// The ports that a message leaves by, hop after hop.
 pub type Route = smallvec::SmallVec<[u8; 9]>;
 
-/// One algorithm's phases, for one node.
-pub trait Plan: Clone + Hash + 'static {
-    type Wiring: Wiring;
-    const SPEC: &'static Spec;
-    const TIES: Ties;
+/// What an algorithm says about its packets.
+pub trait Routes: Protocol<Message = Packet> {
     /// The steps that are acknowledged, as bits.
     const ACKNOWLEDGED: u8;
+    const TIES: Ties;
 
-    fn new(init: Init, knows: &Knowledge) -> Self;
-    fn detect<C: Context<Parcel>>(&mut self, out: &mut Outbox<C, Self>);
-    /// Handles a message that its sender sent by port `heading`.
-    fn handle<C: Context<Parcel>>(&mut self, step: Step, heading: Port, out: &mut Outbox<C, Self>);
-    fn phase(step: Step, heading: Port) -> u8;
+    /// The phase of a step that is sent by `port`.
+    fn phase(step: Step, port: Port) -> u8;
     /// The port that leads back.
     fn opposite(port: u8) -> u8;
-    /// The `attempt`th way round the link at `port`, from 1.
-    fn detour(port: u8, attempt: u8, degree: u8) -> Option<Route>;
-    fn describe(&self, fields: &mut Fields);
+    /// The `number`th way round the link at `port`, from 1.
+    fn detour(port: u8, number: u8, degree: u8) -> Option<Route>;
+    /// The longest that one hop can take. Only an algorithm that acknowledges is asked.
+    fn delay_bound(knows: Knowledge<Self>) -> Tick;
+}
+
+/// A time-out covers the round trip of its own message, and an acknowledgement changes nothing else.
+pub const fn hints<P: Routes>() -> Hints<P> {
+    Hints {
+        outlasts: |_, timer, owner, pending| {
+            matches!(pending, Pending::Message { message, .. }
+                if message.origin == owner && message.attempt.timer() == timer)
+        },
+        commutes: |packet| packet.is_acknowledgement,
+        ..Hints::NONE
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Candidate {
-    label: Label,
-    address: NodeId,
+pub struct Candidate {
+    pub label: Label,
+    pub address: NodeId,
+}
+
+impl Candidate {
+    pub const NOBODY: Self = Self { label: Label::NONE, address: 0 };
+}
+
+/// One try at sending one step through one port.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Attempt {
+    pub step: Step,
+    pub port: u8,
+    /// 0 for the link itself.
+    pub detour: u8,
+}
+
+impl Attempt {
+    fn timer(self) -> Timer {
+        Timer { slot: u16::from(self.port) << 2 | u16::from(self.step), note: self.detour.into() }
+    }
+
+    fn of(Timer { slot, note }: Timer) -> Self {
+        Self { step: slot as u8 & 3, port: (slot >> 2) as u8, detour: note as u8 }
+    }
+
+    fn is_acknowledged<P: Routes>(self) -> bool {
+        P::ACKNOWLEDGED >> self.step & 1 == 1
+    }
 }
 
 #[derive(Clone, Copy, Hash)]
-pub struct Parcel {
-    best: Candidate,
+pub struct Packet {
+    pub best: Candidate,
+    pub attempt: Attempt,
     /// The sender, on a message that is to be acknowledged.
     origin: NodeId,
-    errand: Errand,
     phase: u8,
     /// Hops still to make after this one.
     hops_left: u8,
     is_acknowledgement: bool,
 }
 
-/// One try at sending one step through one port. It doubles as the name of its timer.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Errand {
-    step: Step,
-    port: u8,
-    attempt: u8,
-}
-
-impl Errand {
-    fn timer(self) -> Timer {
-        u32::from_le_bytes([self.step, self.port, self.attempt, 0])
-    }
-
-    fn of(timer: Timer) -> Self {
-        let [step, port, attempt, _] = timer.to_le_bytes();
-        Self { step, port, attempt }
-    }
-}
-
-impl Message for Parcel {
+impl Message for Packet {
     fn tag(&self) -> Tag {
         match self.best.label {
             _ if self.is_acknowledgement => Tag::Word("ack"),
@@ -119,12 +133,11 @@ impl Message for Parcel {
         }
     }
 
-    #[inline]
     fn kind(&self) -> usize {
-        match self.errand {
+        match self.attempt {
             _ if self.is_acknowledgement => 2,
-            Errand { attempt: 1.., .. } => 3,
-            Errand { step, .. } => usize::from(step == LEADER),
+            Attempt { detour: 1.., .. } => 3,
+            Attempt { step, .. } => usize::from(step == LEADER),
         }
     }
 
@@ -136,233 +149,83 @@ impl Message for Parcel {
         if self.best.label != Label::NONE {
             fields.label("best label", self.best.label).number("held by node", self.best.address);
         }
-        if self.errand.attempt > 0 {
-            fields.number("detour", self.errand.attempt.into()).number("of node", self.origin);
+        if self.attempt.detour > 0 {
+            fields.number("detour", self.attempt.detour.into()).number("of node", self.origin);
             fields.number("hops left", self.hops_left.into());
         }
     }
 }
 
-const NOBODY: Candidate = Candidate { label: Label::NONE, address: 0 };
-
-/// What a node keeps, whatever its plan.
-#[derive(Clone, Hash)]
-struct Desk {
+/// Sends `best` by `first_port`, on a route of `hops` links, and waits for it if need be.
+pub fn send<P: Routes>(
     best: Candidate,
-    address: NodeId,
-    degree: u8,
-    role: Role,
-    informed: bool,
-    /// For each step, the ports that it has been sent by, and those still unacknowledged.
-    sent: [u32; 4],
-    unacknowledged: [u32; 4],
-}
-
-/// A plan's means of acting.
-pub struct Outbox<'a, C, P> {
-    desk: &'a mut Desk,
-    cx: &'a mut C,
-    plan: PhantomData<P>,
-}
-
-impl<C: Context<Parcel>, P: Plan> Outbox<'_, C, P> {
-    pub fn rule(&mut self, rule: &'static Rule) {
-        self.cx.rule(rule);
-    }
-
-    pub fn address(&self) -> NodeId {
-        self.desk.address
-    }
-
-    pub fn degree(&self) -> u32 {
-        self.desk.degree.into()
-    }
-
-    pub fn has_sent(&self, step: Step, port: Port) -> bool {
-        self.desk.sent[usize::from(step)] >> port & 1 == 1
-    }
-
-    /// Sends the best candidate by each of `ports` (as bits) that has not had this step yet,
-    /// under `rule`. Says whether there was any.
-    #[inline]
-    pub fn send(&mut self, rule: &'static Rule, step: Step, ports: u32) -> bool {
-        let sent = &mut self.desk.sent[usize::from(step)];
-        let fresh = ports & !*sent;
-        *sent |= fresh;
-        if fresh != 0 {
-            self.rule(rule);
-            self.send_all(step, fresh);
-        }
-        fresh != 0
-    }
-
-    #[inline(never)]
-    fn send_all(&mut self, step: Step, mut ports: u32) {
-        if P::ACKNOWLEDGED >> step & 1 == 1 {
-            self.desk.unacknowledged[usize::from(step)] |= ports;
-        }
-        while ports != 0 {
-            let port = ports.trailing_zeros() as u8;
-            ports &= ports - 1;
-            self.dispatch(Errand { step, port, attempt: 0 }, port, 1);
-        }
-    }
-
-    #[inline(always)]
-    fn dispatch(&mut self, errand: Errand, first_port: u8, hops: u8) {
-        let acknowledged = P::ACKNOWLEDGED >> errand.step & 1 == 1;
-        let parcel = Parcel {
-            best: self.desk.best,
-            origin: if acknowledged { self.desk.address } else { 0 },
-            errand,
-            phase: P::phase(errand.step, errand.port.into()),
-            hops_left: hops - 1,
-            is_acknowledgement: false,
-        };
-        self.cx.send(first_port.into(), parcel);
-        if acknowledged {
-            let round_trip = 2 * Tick::from(hops) * self.cx.knows().delay_bound();
-            self.cx.set_timer(round_trip, errand.timer());
-        }
-    }
-
-    /// Takes the best candidate known for the leader. Says whether that is news.
-    pub fn conclude(&mut self) -> bool {
-        let desk = &mut *self.desk;
-        let won = desk.best.address == desk.address && desk.best.label != Label::NONE;
-        desk.role = if won { Role::Leader } else { Role::Defeated };
-        !std::mem::replace(&mut desk.informed, true)
+    attempt: Attempt,
+    (first_port, hops): (u8, u8),
+    cx: &mut impl Context<P>,
+) {
+    let acknowledged = attempt.is_acknowledged::<P>();
+    let packet = Packet {
+        best,
+        attempt,
+        origin: if acknowledged { cx.knows().address() } else { 0 },
+        phase: P::phase(attempt.step, attempt.port.into()),
+        hops_left: hops - 1,
+        is_acknowledgement: false,
+    };
+    cx.send(first_port.into(), packet);
+    if acknowledged {
+        cx.set_timer(attempt.timer(), 2 * Tick::from(hops) * P::delay_bound(cx.knows()));
     }
 }
 
-/// A node that follows plan `P`.
-#[derive(Clone, Hash)]
-pub struct Couriered<P> {
-    plan: P,
-    desk: Desk,
+/// Deals with a packet on a detour, or an acknowledgement. Says whether it was either.
+pub fn intercept<P: Routes>(packet: Packet, cx: &mut impl Context<P>) -> bool {
+    if P::ACKNOWLEDGED == 0 {
+        return false;
+    }
+    if packet.hops_left > 0 {
+        cx.rule(&RELAY);
+        relay(packet, cx);
+    } else if packet.is_acknowledgement {
+        cx.rule(&SETTLE);
+        cx.cancel_timer(packet.attempt.timer().slot);
+    }
+    packet.hops_left > 0 || packet.is_acknowledgement
 }
 
-impl<P: Plan> Couriered<P> {
-    /// Sends a parcel, or its acknowledgement, one hop further along its detour.
-    #[cold]
-    fn relay(&self, mut parcel: Parcel, cx: &mut impl Context<Parcel>) {
-        let Errand { port, attempt, .. } = parcel.errand;
-        let route = P::detour(port, attempt, self.desk.degree).expect("its sender had this route");
-        if parcel.hops_left == 0 {
-            parcel.hops_left = route.len() as u8;
-        }
-        parcel.hops_left -= 1;
-        let left = usize::from(parcel.hops_left);
-        let port = match parcel.is_acknowledgement {
-            true => P::opposite(route[left]),
-            false => route[route.len() - 1 - left],
-        };
-        cx.send(port.into(), parcel);
-    }
-
-    #[inline(always)]
-    fn hear(&mut self, candidate: Candidate) {
-        let desk = &mut self.desk;
-        let merit = |candidate: Candidate| (candidate.label, P::TIES.merit(candidate.address));
-        if desk.role == Role::Asleep {
-            desk.role = if desk.best == NOBODY { Role::Defeated } else { Role::Candidate };
-        }
-        // Labels nearly always differ, and that comparison is much the cheaper.
-        if candidate.label >= desk.best.label && merit(candidate) > merit(desk.best) {
-            (desk.best, desk.role) = (candidate, Role::Defeated);
-        }
+/// Acknowledges a packet that has arrived by `from`, if it asks for that.
+pub fn acknowledge<P: Routes>(from: Port, packet: Packet, cx: &mut impl Context<P>) {
+    if packet.attempt.is_acknowledged::<P>() {
+        cx.rule(&ACKNOWLEDGE);
+        let reply = Packet { best: Candidate::NOBODY, is_acknowledgement: true, ..packet };
+        if packet.attempt.detour == 0 { cx.send(from, reply) } else { relay(reply, cx) }
     }
 }
 
-impl<P: Plan> Protocol for Couriered<P> {
-    type Message = Parcel;
-    type Wiring = P::Wiring;
-    const SPEC: &'static Spec = P::SPEC;
-    const TIMERS: Timers = if P::ACKNOWLEDGED == 0 { Timers::None } else { Timers::Many };
+/// Tries the next detour for the attempt whose timer has expired.
+pub fn retry<P: Routes>(best: Candidate, timer: Timer, cx: &mut impl Context<P>) {
+    let failed = Attempt::of(timer);
+    let attempt = Attempt { detour: failed.detour + 1, ..failed };
+    let Some(route) = P::detour(attempt.port, attempt.detour, cx.knows().degree() as u8) else {
+        return cx.rule(&GIVE_UP);
+    };
+    cx.rule(&DETOUR);
+    send(best, attempt, (route[0], route.len() as u8), cx);
+}
 
-    fn new(init: Init, knows: &Knowledge) -> Self {
-        let Init { label, address, degree } = init;
-        let desk = Desk {
-            best: if label == Label::NONE { NOBODY } else { Candidate { label, address } },
-            address,
-            degree: degree as u8,
-            role: Role::Asleep,
-            informed: false,
-            sent: [0; 4],
-            unacknowledged: [0; 4],
-        };
-        Self { plan: P::new(init, knows), desk }
+/// Sends a packet, or its acknowledgement, one hop further along its detour.
+fn relay<P: Routes>(mut packet: Packet, cx: &mut impl Context<P>) {
+    let Attempt { port, detour, .. } = packet.attempt;
+    let route = P::detour(port, detour, cx.knows().degree() as u8);
+    let route = route.expect("its sender had this route");
+    if packet.hops_left == 0 {
+        packet.hops_left = route.len() as u8;
     }
-
-    fn start(&mut self, cx: &mut impl Context<Parcel>) {
-        self.desk.role = Role::Candidate;
-        self.plan.detect(&mut Outbox { desk: &mut self.desk, cx, plan: PhantomData });
-    }
-
-    #[inline]
-    fn receive(&mut self, port: Port, parcel: Parcel, cx: &mut impl Context<Parcel>) {
-        let Errand { step, port: heading, attempt } = parcel.errand;
-        if P::ACKNOWLEDGED != 0 && parcel.hops_left > 0 {
-            cx.rule(&RELAY);
-            return self.relay(parcel, cx);
-        }
-        if P::ACKNOWLEDGED != 0 && parcel.is_acknowledgement {
-            self.desk.unacknowledged[usize::from(step)] &= !(1 << heading);
-            return cx.rule(&SETTLE);
-        }
-        self.hear(parcel.best);
-        let mut out = Outbox { desk: &mut self.desk, cx, plan: PhantomData };
-        self.plan.handle(step, heading.into(), &mut out);
-        if P::ACKNOWLEDGED >> step & 1 == 1 {
-            cx.rule(&ACKNOWLEDGE);
-            let receipt = Parcel { best: NOBODY, is_acknowledgement: true, ..parcel };
-            if attempt == 0 { cx.send(port, receipt) } else { self.relay(receipt, cx) }
-        }
-    }
-
-    #[cold]
-    fn timeout(&mut self, timer: Timer, cx: &mut impl Context<Parcel>) {
-        let failed = Errand::of(timer);
-        let errand = Errand { attempt: failed.attempt + 1, ..failed };
-        let Some(route) = P::detour(errand.port, errand.attempt, self.desk.degree) else {
-            self.desk.unacknowledged[usize::from(errand.step)] &= !(1 << errand.port);
-            return cx.rule(&GIVE_UP);
-        };
-        cx.rule(&DETOUR);
-        let mut out = Outbox::<_, P> { desk: &mut self.desk, cx, plan: PhantomData };
-        out.dispatch(errand, route[0], route.len() as u8);
-    }
-
-    #[inline(always)]
-    fn awaits(&self, timer: Timer) -> bool {
-        let Errand { step, port, .. } = Errand::of(timer);
-        self.desk.unacknowledged[usize::from(step)] >> port & 1 == 1
-    }
-
-    fn role(&self) -> Role {
-        self.desk.role
-    }
-
-    fn belief(&self) -> Belief {
-        if self.desk.informed { Belief::Node(self.desk.best.address) } else { Belief::Nobody }
-    }
-
-    fn describe(&self, fields: &mut Fields) {
-        fields.label("best label seen", self.desk.best.label);
-        self.plan.describe(fields);
-        if P::ACKNOWLEDGED != 0 {
-            let waiting = self.desk.unacknowledged.iter().map(|ports| ports.count_ones()).sum();
-            fields.number("acknowledgements awaited", waiting);
-        }
-    }
-
-    /// A time-out covers the round trip of its own message.
-    fn outlasts(timer: Timer, owner: NodeId, pending: Pending<Parcel>, _: &Knowledge) -> bool {
-        matches!(pending, Pending::Message { message, .. }
-            if message.origin == owner && message.errand.timer() == timer)
-    }
-
-    fn commutes(&self, parcel: &Parcel) -> bool {
-        parcel.is_acknowledgement
-    }
+    packet.hops_left -= 1;
+    let left = usize::from(packet.hops_left);
+    let port = match packet.is_acknowledgement {
+        true => P::opposite(route[left]),
+        false => route[route.len() - 1 - left],
+    };
+    cx.send(port.into(), packet);
 }

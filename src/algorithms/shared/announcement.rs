@@ -1,50 +1,46 @@
 //! The lap by which each winner tells the whole ring: n more messages for each. It wraps any ring
 //! protocol, which does not know that it is there.
 
-use crate::engine::network::ports::Ring;
-use crate::engine::*;
+use crate::author::*;
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
 
-const ANNOUNCE: Rule = Rule::new(
-    "Announce",
-    "On winning, send an announcement round the ring.",
-    "{node} announces it",
-);
-const LEARN: Rule = Rule::new(
+const ANNOUNCE: Rule =
+    rule("Announce", "On winning, send an announcement round the ring.", "{node} announces it");
+const LEARN: Rule = rule(
     "Learn",
     "On another node's announcement, note the winner and pass it on.",
     "{node} learns who has won, and passes the news on",
 );
-const CLOSE: Rule = Rule::new(
+const CLOSE: Rule = rule(
     "Close",
     "On your own announcement, stop: everyone knows.",
     "the announcement returns to {node}: everyone knows",
 );
 
-/// A ring protocol that `announce=true` applies to.
-pub const fn announceable<P: Protocol<Wiring: Ring>>() -> Algorithm {
-    Algorithm {
-        announced: Some(Backends::of::<Announced<P>>()),
-        announcement_rules: &[&ANNOUNCE, &LEARN, &CLOSE],
-        ..Algorithm::of::<P>()
-    }
+/// A ring algorithm that `announce=true` applies to.
+pub fn announceable<P: Protocol<Wiring: Ring>>(new: fn(&Parameters) -> P) -> Algorithm {
+    let announced = Algorithm::of(move |parameters| Announced(new(parameters)));
+    Algorithm::of(new).with_announcement(announced)
 }
 
-/// The protocol's own message, or the news; `P` gives the news its kind.
-enum Post<P: Protocol> {
+/// The protocol's own message, or the announcement. `P` gives the announcement its kind.
+enum Wrapped<P: Protocol> {
     Election(P::Message),
     Winner(Label),
 }
 
-impl<P: Protocol> Copy for Post<P> {}
-
-impl<P: Protocol> Clone for Post<P> {
+impl<P: Protocol> Clone for Wrapped<P> {
     fn clone(&self) -> Self {
-        *self
+        match self {
+            Self::Election(message) => Self::Election(message.clone()),
+            Self::Winner(label) => Self::Winner(*label),
+        }
     }
 }
 
-impl<P: Protocol> std::hash::Hash for Post<P> {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+impl<P: Protocol> Hash for Wrapped<P> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Self::Election(message) => (false, message).hash(state),
             Self::Winner(label) => (true, label).hash(state),
@@ -52,7 +48,7 @@ impl<P: Protocol> std::hash::Hash for Post<P> {
     }
 }
 
-impl<P: Protocol> Message for Post<P> {
+impl<P: Protocol> Message for Wrapped<P> {
     fn tag(&self) -> Tag {
         match self {
             Self::Election(message) => message.tag(),
@@ -68,6 +64,14 @@ impl<P: Protocol> Message for Post<P> {
         }
     }
 
+    fn phase(&self) -> usize {
+        if let Self::Election(message) = self {
+            message.phase()
+        } else {
+            P::SPEC.phases.len().saturating_sub(1)
+        }
+    }
+
     fn describe(&self, fields: &mut Fields) {
         match self {
             Self::Election(message) => message.describe(fields),
@@ -76,109 +80,132 @@ impl<P: Protocol> Message for Post<P> {
     }
 }
 
+struct Announced<P>(P);
+
 #[derive(Clone, Hash)]
-struct Announced<P> {
-    inner: P,
-    label: Label,
+struct Node<N> {
+    inner: N,
     announced: bool,
     belief: Belief,
 }
 
 /// The wrapped protocol's view of the context.
-struct Inner<'a, C, P>(&'a mut C, std::marker::PhantomData<P>);
+struct Inner<'a, C, P>(&'a mut C, PhantomData<P>);
 
-impl<P: Protocol, C: Context<Post<P>>> Context<P::Message> for Inner<'_, C, P> {
-    #[inline(always)]
+impl<P: Protocol<Wiring: Ring>, C: Context<Announced<P>>> Context<P> for Inner<'_, C, P> {
+    const WATCHED: bool = C::WATCHED;
+
     fn send(&mut self, port: Port, message: P::Message) {
-        self.0.send(port, Post::Election(message));
-    }
-
-    #[inline(always)]
-    fn rule(&mut self, rule: &'static Rule) {
-        self.0.rule(rule);
+        self.0.send(port, Wrapped::Election(message));
     }
 
     fn choose(&mut self, options: u32) -> u32 {
         self.0.choose(options)
     }
 
-    fn set_timer(&mut self, _: Tick, _: Timer) {
-        unreachable!("the announcement wraps only protocols without timers")
+    fn knows(&self) -> Knowledge<'_, P> {
+        self.0.knows().for_inner()
     }
 
-    #[inline(always)]
-    fn knows(&self) -> &Knowledge {
-        self.0.knows()
+    fn change_timer(&mut self, change: TimerChange) {
+        self.0.change_timer(change);
+    }
+
+    fn note(&mut self, note: Note) {
+        self.0.note(note);
     }
 }
 
-impl<P: Protocol> Announced<P> {
+impl<P: Protocol<Wiring: Ring>> Announced<P> {
     /// The label under which this node would win.
-    fn banner(&self) -> Label {
-        if let Tag::Label(carried) = self.inner.carries() { carried } else { self.label }
+    fn winning_label(&self, me: &Node<P::Node>, cx: &impl Context<Self>) -> Label {
+        let carries = self.0.status(&me.inner).carries;
+        if let Tag::Label(carried) = carries { carried } else { cx.knows().label() }
+    }
+
+    fn announce_if_elected(&self, me: &mut Node<P::Node>, cx: &mut impl Context<Self>) {
+        if !me.announced && self.0.status(&me.inner).role == Role::Leader {
+            cx.rule(&ANNOUNCE);
+            let label = self.winning_label(me, cx);
+            (me.announced, me.belief) = (true, me.belief.and(label));
+            cx.send(0, Wrapped::Winner(label));
+        }
     }
 }
 
 impl<P: Protocol<Wiring: Ring>> Protocol for Announced<P> {
-    type Message = Post<P>;
+    type Node = Node<P::Node>;
+    type Message = Wrapped<P>;
     type Wiring = P::Wiring;
-    const SPEC: &'static Spec = P::SPEC;
-    const ORDERS_DELIVERIES: bool = P::ORDERS_DELIVERIES;
-
-    fn new(init: Init, knows: &Knowledge) -> Self {
-        let inner = P::new(init, knows);
-        Self { inner, label: init.label, announced: false, belief: Belief::Nobody }
-    }
-
-    fn start(&mut self, cx: &mut impl Context<Post<P>>) {
-        self.inner.start(&mut Inner(cx, Default::default()));
-    }
-
-    #[inline]
-    fn receive(&mut self, port: Port, post: Post<P>, cx: &mut impl Context<Post<P>>) {
-        let (port, winner) = match post {
-            Post::Election(message) => {
-                self.inner.receive(port, message, &mut Inner(cx, Default::default()));
-                if self.announced || self.inner.role() != Role::Leader {
-                    return;
+    const SPEC: Spec = Spec { announcement: &[&ANNOUNCE, &LEARN, &CLOSE], ..P::SPEC };
+    const HINTS: Hints<Self> = Hints {
+        goes_before: match P::HINTS.goes_before {
+            Some(_) => Some(|a, b| match (a, b, P::HINTS.goes_before) {
+                (Wrapped::Election(a), Wrapped::Election(b), Some(before)) => before(a, b),
+                _ => matches!(a, Wrapped::Election(_)),
+            }),
+            None => None,
+        },
+        outlasts: |config, timer, owner, pending| {
+            let pending = match pending {
+                Pending::Message { from, to, message: Wrapped::Election(message) } => {
+                    Pending::Message { from, to, message }
                 }
-                cx.rule(&ANNOUNCE);
-                self.announced = true;
-                (0, self.banner())
+                Pending::Message { .. } => return false,
+                Pending::Timer(other) => Pending::Timer(other),
+            };
+            (P::HINTS.outlasts)(config, timer, owner, pending)
+        },
+        ..Hints::NONE
+    };
+
+    fn init(&self, knows: Knowledge<Self>) -> Self::Node {
+        Node { inner: self.0.init(knows.for_inner()), announced: false, belief: Belief::Nobody }
+    }
+
+    fn wake(&self, me: &mut Self::Node, cx: &mut impl Context<Self>) {
+        self.0.wake(&mut me.inner, &mut Inner(cx, PhantomData));
+        self.announce_if_elected(me, cx);
+    }
+
+    fn receive(
+        &self,
+        me: &mut Self::Node,
+        from: Port,
+        message: Wrapped<P>,
+        cx: &mut impl Context<Self>,
+    ) {
+        match message {
+            Wrapped::Election(message) => {
+                self.0.receive(&mut me.inner, from, message, &mut Inner(cx, PhantomData));
+                self.announce_if_elected(me, cx);
             }
-            Post::Winner(label) if self.announced && label == self.banner() => {
-                return cx.rule(&CLOSE);
+            Wrapped::Winner(label) if me.announced && label == self.winning_label(me, cx) => {
+                cx.rule(&CLOSE);
             }
-            Post::Winner(label) => {
+            Wrapped::Winner(label) => {
                 cx.rule(&LEARN);
-                (P::Wiring::onward(port), label)
+                me.belief = me.belief.and(label);
+                cx.send(P::Wiring::onward(from), Wrapped::Winner(label));
             }
-        };
-        self.belief = self.belief.and(winner);
-        cx.send(port, Post::Winner(winner));
+        }
     }
 
-    fn role(&self) -> Role {
-        self.inner.role()
+    fn timeout(&self, me: &mut Self::Node, timer: Timer, cx: &mut impl Context<Self>) {
+        self.0.timeout(&mut me.inner, timer, &mut Inner(cx, PhantomData));
+        self.announce_if_elected(me, cx);
     }
 
-    fn belief(&self) -> Belief {
-        self.belief
+    fn recover(&self, me: &mut Self::Node, cx: &mut impl Context<Self>) {
+        self.0.recover(&mut me.inner, &mut Inner(cx, PhantomData));
+        self.announce_if_elected(me, cx);
     }
 
-    fn carries(&self) -> Tag {
-        self.inner.carries()
+    fn status(&self, me: &Self::Node) -> Status {
+        Status { belief: me.belief, ..self.0.status(&me.inner) }
     }
 
-    fn describe(&self, fields: &mut Fields) {
-        self.inner.describe(fields);
-    }
-
-    fn heap_bytes(&self) -> usize {
-        self.inner.heap_bytes()
-    }
-
-    fn precedence(post: &Post<P>) -> Label {
-        if let Post::Election(message) = post { P::precedence(message) } else { Label::NONE }
+    fn describe(&self, me: &Self::Node, fields: &mut Fields) {
+        self.0.describe(&me.inner, fields);
     }
 }

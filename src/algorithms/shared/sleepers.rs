@@ -1,6 +1,6 @@
-//! Whether a node that a message wakes joins the contest. It is always the first parameter.
+//! Whether a node that is woken by a message joins the contest.
 
-use crate::engine::{Guarantee, Knowledge, Parameter, Setup, Starters, Values, Winner};
+use crate::author::*;
 
 pub const SLEEPERS: Parameter = Parameter {
     key: "sleepers",
@@ -9,20 +9,17 @@ pub const SLEEPERS: Parameter = Parameter {
     values: Values::Choice(&["join", "relay"]),
 };
 
-#[inline]
-pub fn join(knows: &Knowledge) -> bool {
-    knows.parameter(0) == 0
+pub const RELAY: Rule = rule(
+    "Relay",
+    "With sleepers=relay, a node that did not start only passes messages on.",
+    "{label} reaches {node}, which did not start, and is passed on",
+);
+
+pub fn join(parameters: &Parameters) -> bool {
+    SLEEPERS.get(parameters) == 0
 }
 
-/// One node starts, at tick 0, and all the others sleep.
-pub fn one_starter(setup: &Setup) -> bool {
-    match &setup.starters {
-        Starters::Listed(starters) => matches!(starters[..], [(_, 0)]),
-        starters => *starters == Starters::Random(1),
-    }
-}
-
-pub fn guarantee(setup: &Setup) -> Guarantee {
-    let winner = if setup.parameters[0] == 0 { Winner::Best } else { Winner::BestStarter };
+pub fn guarantee(config: &Config) -> Guarantee {
+    let winner = if join(&config.parameters) { Winner::Best } else { Winner::BestStarter };
     Guarantee { winner, ..Guarantee::BEST }
 }

@@ -10,7 +10,7 @@ const CLASS: &str = "algorithm=bully&labels=3,5,6,12,32,80&starters=2";
 #[test]
 fn the_classroom_example_costs_6_elections_3_oks_and_4_coordinators() {
     let report = elect(&format!("{CLASS}&faults=crash:5"));
-    assert_eq!(report.by_kind.0, [("election", 6), ("ok", 3), ("coordinator", 4)]);
+    assert_eq!(["election", "ok", "coordinator"].map(|kind| report.by_kind[kind]), [6, 3, 4]);
     assert_eq!(winning_labels(&report), [32]);
 }
 
@@ -33,11 +33,13 @@ fn a_crash_is_within_the_assumptions_exactly_when_the_classroom_example_survives
 }
 
 #[test]
-fn a_dead_coordinator_is_replaced_only_if_somebody_starts_after_its_last_words() {
+fn a_dead_coordinator_is_replaced_only_by_an_election_after_its_last_messages() {
     let link =
         |wake| format!("algorithm=bully&labels=1,2,3&starters=2,0@{wake}&faults=crash:2@1&delay=5");
     assert_eq!(winning_labels(&elect(&link(6))), [2]);
-    let early = run(&link(4));
+    // Its own election is cut short, but the node that it asks holds one in time.
+    assert_eq!(winning_labels(&elect(&link(4))), [2]);
+    let early = run(&link(0));
     assert!(early.assumptions[0].contains("node 2 may be leading"), "{early:?}");
 }
 
@@ -114,6 +116,6 @@ fn storms_of_crashes_and_recoveries_never_beat_the_assumptions() {
         within += u32::from(keeps_its_promise(&scenario));
         survived += u32::from(crate::run(&scenario).ok);
     }
-    // The assumptions are read off the scenario alone, so they cannot know of a lucky run.
-    assert!(within > survived / 4 * 3, "{within} of the {survived} runs that survive");
+    assert!(survived > 10_000);
+    assert_eq!(within, survived, "a run that succeeds has broken no assumption");
 }

@@ -2,7 +2,7 @@
 
 use super::random::{Dice, cases};
 use super::support::*;
-use crate::algorithms::ALGORITHMS;
+use crate::algorithms::catalogue;
 use crate::engine::{Belief, Cause, Family, Halt, Role, Run, Tag, Ties, Winner};
 use crate::{Report, Scenario};
 use std::collections::BTreeSet;
@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 /// claim. It shares no code with the engine's verdict.
 pub fn check_winners(scenario: &Scenario) {
     let (setup, guarantee) = (scenario.setup(), scenario.setup().guarantee());
-    let mut run = setup.observe(scenario.instance());
+    let mut run = scenario.observe();
     run.advance(u64::MAX, u64::MAX);
     let woke = |event: &crate::engine::Event| (event.cause == Cause::Wake).then_some(event.node);
     let starters: BTreeSet<u32> = run.log().iter().filter_map(woke).collect();
@@ -85,7 +85,7 @@ pub fn keeps_its_promise(scenario: &Scenario) -> bool {
 
 #[test]
 fn every_algorithm_elects_within_its_assumptions() {
-    for algorithm in ALGORITHMS {
+    for algorithm in catalogue() {
         let mut sizes = BTreeSet::new();
         let mut within = 0;
         for seed in cases(1000) {
@@ -103,7 +103,7 @@ fn every_algorithm_elects_within_its_assumptions() {
 
 #[test]
 fn a_run_that_fails_breaks_a_declared_assumption_and_never_panics() {
-    for algorithm in ALGORITHMS {
+    for algorithm in catalogue() {
         let scenarios = cases(1000).map(|seed| Dice::new(seed).scenario(algorithm, 16, true));
         let within = scenarios.filter(keeps_its_promise).count();
         let share = within as f64 / cases(1000).len() as f64;
@@ -113,7 +113,7 @@ fn a_run_that_fails_breaks_a_declared_assumption_and_never_panics() {
 
 #[test]
 fn the_rules_that_fire_are_exactly_those_declared() {
-    for algorithm in ALGORITHMS {
+    for algorithm in catalogue() {
         let mut fired = BTreeSet::new();
         for seed in 0..300 {
             let scenario = Dice::new(seed).scenario(algorithm, 12, seed % 2 == 0);
@@ -129,7 +129,7 @@ fn the_rules_that_fire_are_exactly_those_declared() {
                 }
             }
         }
-        let declared = algorithm.spec.rules.iter().chain(algorithm.announcement_rules);
+        let declared = algorithm.spec.rules.iter().chain(algorithm.spec.announcement);
         let mut declared: Vec<_> = declared.map(|rule| rule.name).collect();
         declared.sort_unstable();
         assert_eq!(Vec::from_iter(fired), declared, "{}", algorithm.spec.id);
@@ -150,20 +150,20 @@ fn finish_in_pieces(run: &mut dyn Run, dice: &mut Dice) -> Report {
 
 #[test]
 fn watching_pausing_and_restarting_change_nothing() {
-    for algorithm in ALGORITHMS {
+    for algorithm in catalogue() {
         for seed in cases(200) {
             let mut dice = Dice::new(seed);
             let mut scenario = dice.scenario(algorithm, 12, seed % 2 == 0);
             if dice.one_in(5) {
                 scenario = scenario.with(&[("limit", &dice.between(1, 60).to_string())]).unwrap();
             }
-            let (setup, counted) = (scenario.setup(), crate::run(&scenario));
+            let counted = crate::run(&scenario);
             let (watched, events) = watch(&scenario);
             assert_eq!(watched, counted, "{scenario:?}");
 
-            let mut counting = setup.simulate(scenario.instance());
+            let mut counting = scenario.simulate();
             assert_eq!(finish_in_pieces(&mut *counting, &mut dice), counted, "{scenario:?}");
-            let mut watching = setup.observe(scenario.instance());
+            let mut watching = scenario.observe();
             assert_eq!(finish_in_pieces(&mut *watching, &mut dice), counted, "{scenario:?}");
             assert_eq!(*watching.log(), events, "{scenario:?}");
 
@@ -179,7 +179,7 @@ fn watching_pausing_and_restarting_change_nothing() {
 /// The untimed loop works in batches of about a thousand messages, which small runs never fill.
 #[test]
 fn large_runs_count_alike_watched_or_not_at_any_pause_and_limit() {
-    for algorithm in ALGORITHMS {
+    for algorithm in catalogue() {
         let topology = match algorithm.spec.family {
             Family::Ring if algorithm.spec.id == "lelann" => "ring:150",
             Family::Ring => "ring:1500",
@@ -193,8 +193,8 @@ fn large_runs_count_alike_watched_or_not_at_any_pause_and_limit() {
         let mut dice = Dice::new(needed);
         for limit in [needed, needed - 1, dice.between(1, needed), dice.between(1, 3000)] {
             let scenario = whole.with(&[("limit", &limit.to_string())]).unwrap();
-            let mut counting = scenario.setup().simulate(scenario.instance());
-            let mut watching = scenario.setup().observe(scenario.instance());
+            let mut counting = scenario.simulate();
+            let mut watching = scenario.observe();
             for until in (0..).step_by(dice.between(1, 9) as usize) {
                 let budget = dice.between(1, 3000).into();
                 let mut halts = std::iter::repeat_with(|| counting.advance(until, budget));
@@ -213,7 +213,7 @@ fn large_runs_count_alike_watched_or_not_at_any_pause_and_limit() {
 
 #[test]
 fn the_counts_are_those_of_the_messages_seen() {
-    for algorithm in ALGORITHMS {
+    for algorithm in catalogue() {
         for seed in cases(100) {
             let scenario = Dice::new(seed).scenario(algorithm, 12, seed % 2 == 0);
             let (report, events) = watch(&scenario);
@@ -237,19 +237,28 @@ fn the_counts_are_those_of_the_messages_seen() {
     }
 }
 
+/// The tables of rules are generated: `UPDATE_DOCS=1 cargo test --lib has_a_page` writes them.
 #[test]
 fn every_algorithm_has_a_page_that_names_its_rules_and_keys() {
-    let read = |name: &str| {
-        let path = format!("{}/docs/algorithms/{name}.md", env!("CARGO_MANIFEST_DIR"));
-        std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{path}: {error}"))
-    };
+    const HEAD: &str = "| rule | |\n|---|---|\n";
+    let path = |name: &str| format!("{}/docs/algorithms/{name}.md", env!("CARGO_MANIFEST_DIR"));
+    let read = |name: &str| std::fs::read_to_string(path(name)).expect(name);
     let index = read("README");
-    for spec in ALGORITHMS.iter().map(|algorithm| algorithm.spec) {
+    for spec in catalogue().iter().map(|algorithm| &algorithm.spec) {
         assert!(index.contains(&format!("({}.md)", spec.id)), "{} is not in the index", spec.id);
         let page = read(spec.id);
-        let rules = spec.rules.iter().map(|rule| format!("| {} | {} |", rule.name, rule.text));
-        for name in rules.chain(spec.parameters.iter().map(|own| format!("`{}", own.key))) {
-            assert!(page.contains(&name), "the page of {} lacks {name}", spec.id);
+        let (before, rest) = page.split_once(HEAD).expect(spec.id);
+        let after: String =
+            rest.split_inclusive('\n').skip_while(|line| line.starts_with('|')).collect();
+        let rows = spec.rules.iter().map(|rule| format!("| {} | {} |\n", rule.name, rule.text));
+        let generated = format!("{before}{HEAD}{}{after}", rows.collect::<String>());
+        if std::env::var_os("UPDATE_DOCS").is_some() {
+            std::fs::write(path(spec.id), &generated).unwrap();
+        } else {
+            assert_eq!(page, generated, "run again with UPDATE_DOCS=1");
+        }
+        for key in spec.parameters.iter().map(|own| own.key) {
+            assert!(page.contains(&format!("`{key}")), "the page of {} lacks {key}", spec.id);
         }
     }
 }

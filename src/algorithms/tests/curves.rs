@@ -3,10 +3,11 @@
 use super::random::{Dice, cases};
 use super::support::*;
 use crate::Scenario;
-use crate::algorithms::ALGORITHMS;
+use crate::algorithms::catalogue;
 use crate::engine::Quantity::*;
 use crate::engine::Rigour::*;
 use crate::engine::{Algorithm, Curve, Family, Spec, Tosses};
+use crate::theory::curves;
 use std::collections::BTreeSet;
 
 /// Networks small enough to try every arrangement of the labels.
@@ -28,13 +29,14 @@ pub fn small_networks(spec: &Spec) -> Vec<String> {
 }
 
 fn proved(scenario: &Scenario) -> Vec<(&'static Curve, f64)> {
-    let curves = scenario.setup().spec().curves.iter().filter(|curve| curve.rigour != Claim);
-    curves.filter_map(|curve| Some((curve, (curve.value)(scenario.setup())?))).collect()
+    let declared =
+        scenario.setup().spec().notes.curves.iter().filter(|curve| curve.rigour != Claim);
+    declared.filter_map(|curve| Some((curve, curves::evaluate(curve, scenario.setup())?))).collect()
 }
 
 /// Each small network under each change of keys that the algorithm takes.
 fn small_scenarios(algorithm: &Algorithm) -> Vec<Scenario> {
-    let spec = algorithm.spec;
+    let spec = &algorithm.spec;
     let variants = ["", "starters=0", "starters=0,1@2", "delay=uniform:1-4", "k=2", "k=3"];
     let mut scenarios = Vec::new();
     for network in small_networks(spec) {
@@ -54,7 +56,7 @@ fn small_scenarios(algorithm: &Algorithm) -> Vec<Scenario> {
 #[test]
 fn exact_curves_are_attained_and_bounds_hold_on_every_small_network() {
     // Labels do not decide a run with unbounded tosses; `syllabus` enumerates its coins instead.
-    for algorithm in ALGORITHMS.iter().filter(|a| a.spec.tosses != Tosses::Unbounded) {
+    for algorithm in catalogue().iter().filter(|a| a.spec.tosses != Tosses::Unbounded) {
         let mut checked = BTreeSet::new();
         for scenario in small_scenarios(algorithm) {
             let curves = proved(&scenario);
@@ -75,8 +77,29 @@ fn exact_curves_are_attained_and_bounds_hold_on_every_small_network() {
                 checked.insert(curve.name);
             }
         }
-        for curve in algorithm.spec.curves.iter().filter(|curve| curve.rigour != Claim) {
+        for curve in algorithm.spec.notes.curves.iter().filter(|curve| curve.rigour != Claim) {
             assert!(checked.contains(curve.name), "{}: {}", algorithm.spec.id, curve.name);
+        }
+    }
+}
+
+#[test]
+fn a_formula_is_the_thing_plotted() {
+    let plotted = |link: &str, name: &str| {
+        let scenario = scenario(&format!("topology=ring:8&{link}"));
+        let (curve, value) = proved(&scenario).into_iter().find(|one| one.0.name == name).unwrap();
+        format!("{} = {value}", curves::text(curve, scenario.setup()))
+    };
+    assert_eq!(plotted("", "Best case"), "2n − 1 = 15");
+    assert_eq!(plotted("announce=true", "Best case"), "2n − 1 + n = 23");
+    assert_eq!(plotted("announce=true&k=2", "Best case"), "k(2n − k) + kn = 44");
+    assert_eq!(plotted("announce=true&k=2", "Time"), "n + n = 16");
+    for algorithm in catalogue() {
+        let scenario = scenario(&format!("algorithm={}", algorithm.spec.id));
+        for curve in algorithm.spec.notes.curves {
+            let value = |text| curves::value_of(text, scenario.setup());
+            let simplest = curve.for_one_winner.unwrap_or(curve.formula);
+            assert!(close(value(curve.formula), value(simplest)), "{}", curve.formula);
         }
     }
 }
@@ -84,9 +107,9 @@ fn exact_curves_are_attained_and_bounds_hold_on_every_small_network() {
 #[test]
 fn each_pace_is_the_mean_sent_in_each_tick() {
     let mut paced = BTreeSet::new();
-    for scenario in ALGORITHMS.iter().flat_map(small_scenarios) {
+    for scenario in catalogue().iter().flat_map(|one| small_scenarios(one)) {
         let spec = scenario.setup().spec();
-        let Some(pace) = (spec.pace)(scenario.setup()) else { continue };
+        let Some(pace) = (spec.notes.pace)(scenario.setup()) else { continue };
         let (census, mut pace) = (Census::of(&scenario), pace.fuse());
         for (tick, &sent) in census.sent.iter().enumerate() {
             let (expected, mean) = (pace.next().unwrap_or(0.0), sent as f64 / census.runs as f64);
@@ -100,7 +123,7 @@ fn each_pace_is_the_mean_sent_in_each_tick() {
 
 #[test]
 fn no_seeded_run_of_any_size_escapes_its_curves() {
-    for algorithm in ALGORITHMS {
+    for algorithm in catalogue() {
         for seed in cases(240) {
             let mut dice = Dice::new(seed);
             let most = if seed % 6 == 0 { 700 } else { 40 };
@@ -112,8 +135,7 @@ fn no_seeded_run_of_any_size_escapes_its_curves() {
             let scenario = scenario.with(&changes).unwrap();
             let (setup, curves) = (scenario.setup(), proved(&scenario));
             if curves.is_empty()
-                || !crate::engine::check::assumptions::broken(setup, &scenario.instance())
-                    .is_empty()
+                || !setup.broken_assumptions(&scenario.instance(), false).is_empty()
             {
                 continue;
             }
@@ -141,7 +163,7 @@ fn sampled_means_of_large_rings_agree_with_the_exact_ones() {
     const TRIALS: u32 = 1000;
     for keys in ["chang-roberts", "chang-roberts&k=5", "korach-rotem-santoro"] {
         let scenario = scenario(&format!("topology=ring:300&algorithm={keys}"));
-        let mut run = scenario.setup().simulate(scenario.instance());
+        let mut run = scenario.simulate();
         let mut sample = Census { runs: TRIALS.into(), ..Census::default() };
         for seed in 0..TRIALS {
             run.restart(&mut |setup, instance| instance.draw(setup, seed));

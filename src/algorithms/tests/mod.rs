@@ -3,10 +3,12 @@
 mod bully;
 mod conformance;
 mod curves;
+mod mistakes;
 mod model;
 mod presets;
 mod random;
 mod refai;
+mod reference;
 mod rings;
 mod support;
 mod syllabus;

@@ -1,7 +1,7 @@
 //! The engine's model of time, links, faults and chance, seen through a protocol that only talks.
 
 use super::support::*;
-use crate::engine::network::ports::{CLOCKWISE, OneWayRing};
+use crate::author::*;
 use crate::engine::*;
 use crate::{Report, Scenario};
 use std::collections::BTreeSet;
@@ -11,53 +11,55 @@ const fn number(key: &'static str) -> Parameter {
     Parameter { key, title: "", help: "", values }
 }
 
-static SPEC: Spec = Spec {
+const SPEC: Spec = Spec {
     id: "talker",
+    timing: Timing::Asynchronous,
     parameters: &[number("words"), number("alarm")],
     ..Spec::on(Family::Ring)
 };
 
 /// On waking it sends `words` messages, and sets a timer for `alarm` ticks if that is not 0.
-#[derive(Clone, Hash)]
-struct Talker(Label, Role);
+struct Talker {
+    words: u32,
+    alarm: u32,
+}
 
 impl Protocol for Talker {
+    type Node = Role;
     type Message = Label;
     type Wiring = OneWayRing;
-    const SPEC: &'static Spec = &SPEC;
-    const TIMERS: Timers = Timers::Many;
+    const SPEC: Spec = SPEC;
 
-    fn new(init: Init, knows: &Knowledge) -> Self {
-        // It declares no fact, so it must be told none.
-        assert_eq!((init.address, knows.size(), knows.delay_bound()), (0, 0, 0));
-        assert!(knows.labels().is_empty());
-        Self(init.label, Role::Asleep)
+    fn init(&self, _: Knowledge<Self>) -> Role {
+        Role::Asleep
     }
 
-    fn start(&mut self, cx: &mut impl Context<Label>) {
-        self.1 = Role::Candidate;
-        (0..cx.knows().parameter(0)).for_each(|_| cx.send(CLOCKWISE, self.0));
-        if let alarm @ 1.. = cx.knows().parameter(1) {
-            cx.set_timer(alarm.into(), 0);
+    fn wake(&self, role: &mut Role, cx: &mut impl Context<Self>) {
+        *role = Role::Candidate;
+        (0..self.words).for_each(|_| cx.send(CLOCKWISE, cx.knows().label()));
+        if self.alarm > 0 {
+            cx.set_timer(Timer::slot(0), self.alarm.into());
         }
     }
 
-    fn receive(&mut self, _: Port, _: Label, _: &mut impl Context<Label>) {}
+    fn receive(&self, _: &mut Role, _: Port, _: Label, _: &mut impl Context<Self>) {}
 
-    fn awaits(&self, _: Timer) -> bool {
-        true
-    }
+    fn timeout(&self, _: &mut Role, _: Timer, _: &mut impl Context<Self>) {}
 
-    fn role(&self) -> Role {
-        self.1
+    fn status(&self, role: &Role) -> Status {
+        Status::of(*role)
     }
 }
 
-static TALKER: Algorithm = Algorithm::of::<Talker>();
+fn talker(given: &Parameters) -> Talker {
+    Talker { words: number("words").get(given), alarm: number("alarm").get(given) }
+}
 
 /// The watched run on a ring of three, checked against the counting run.
 fn talk(keys: &str) -> (Report, Vec<Event>) {
-    let scenario = Scenario::for_algorithm(&TALKER, &format!("topology=ring:3&{keys}")).unwrap();
+    let scenario =
+        Scenario::for_algorithm(&Algorithm::of(talker).into(), &format!("topology=ring:3&{keys}"))
+            .unwrap();
     let watched = watch(&scenario);
     assert_eq!(watched.0, crate::run(&scenario), "{keys}");
     watched
@@ -165,7 +167,7 @@ fn a_slice_is_short_however_much_each_input_sends() {
     for network in [hub, "algorithm=bully&topology=complete:500"] {
         for delay in ["unit", "uniform:1-2"] {
             let scenario = scenario(&format!("{network}&delay={delay}"));
-            let mut run = scenario.setup().simulate(scenario.instance());
+            let mut run = scenario.simulate();
             let mut before = 0;
             while run.advance(u64::MAX, 1000) != Halt::Finished {
                 assert!(run.messages() - before < 40_000, "{scenario:?} at {before}");

@@ -3,14 +3,14 @@
 use super::curves::small_networks;
 use super::support::*;
 use crate::Scenario;
-use crate::algorithms::{ALGORITHMS, find};
+use crate::algorithms::{catalogue, find};
 use crate::engine::Quantity::*;
 use crate::engine::Rigour::*;
 use crate::engine::{Cause, Event, Purpose, Tag};
 
 fn preset(id: &str, name: &str) -> Scenario {
     let algorithm = find(id).unwrap();
-    let mut presets = algorithm.spec.presets.iter();
+    let mut presets = algorithm.spec.notes.presets.iter();
     let preset = presets.find(|preset| preset.name == name && preset.purpose != Purpose::Lesson);
     Scenario::for_algorithm(algorithm, preset.expect(name).keys).unwrap()
 }
@@ -26,16 +26,16 @@ fn nodes(id: &str, name: &str, rule: &str) -> Vec<u32> {
 
 #[test]
 fn every_algorithm_has_one_gallery_entry_and_a_failure() {
-    for spec in ALGORITHMS.iter().map(|algorithm| algorithm.spec) {
-        let count = |purpose| spec.presets.iter().filter(|p| p.purpose == purpose).count();
+    for spec in catalogue().iter().map(|algorithm| algorithm.spec) {
+        let count = |purpose| spec.notes.presets.iter().filter(|p| p.purpose == purpose).count();
         assert!(count(Purpose::Gallery) == 1 && count(Purpose::Failure) > 0, "{}", spec.id);
     }
 }
 
 #[test]
 fn failures_fail_for_a_named_reason_and_the_rest_elect() {
-    for algorithm in ALGORITHMS {
-        for preset in algorithm.spec.presets {
+    for algorithm in catalogue() {
+        for preset in algorithm.spec.notes.presets {
             let link = format!("algorithm={}&{}", algorithm.spec.id, preset.keys);
             match preset.purpose {
                 Purpose::Lesson => assert_eq!(scenario(&link).setup().spec().id, algorithm.spec.id),
@@ -53,15 +53,16 @@ fn failures_fail_for_a_named_reason_and_the_rest_elect() {
 #[test]
 fn best_and_worst_cases_are_the_best_and_the_worst() {
     let mut checked = 0;
-    for algorithm in ALGORITHMS {
-        for preset in algorithm.spec.presets.iter().filter(|p| p.purpose == Purpose::Extreme) {
+    for algorithm in catalogue() {
+        for preset in algorithm.spec.notes.presets.iter().filter(|p| p.purpose == Purpose::Extreme)
+        {
             let quantity = match preset.name {
                 "Best case" => Fewest,
                 "Worst case" => Most,
                 _ => continue,
             };
             let base = scenario(&format!("algorithm={}", algorithm.spec.id));
-            for network in small_networks(algorithm.spec) {
+            for network in small_networks(&algorithm.spec) {
                 let extreme = base.with(&[("topology", &network)]).unwrap().preset(preset).unwrap();
                 let census = Census::of(&extreme);
                 let expected = if quantity == Most { census.most() } else { census.fewest() };

@@ -139,7 +139,7 @@ impl Dice {
             ("starters", self.starters(nodes, horizon)),
             ("delay", delay),
             ("fifo", (!self.one_in(3)).to_string()),
-            ("announce", (algorithm.announced.is_some() && self.one_in(2)).to_string()),
+            ("announce", (algorithm.spec.can_announce() && self.one_in(2)).to_string()),
             ("seed", self.below(1_000_000).to_string()),
             // Ample for any run that is going to end.
             ("limit", (5000 + 150 * u64::from(nodes).pow(2)).to_string()),

@@ -38,7 +38,7 @@ pub fn joined(items: impl IntoIterator<Item = impl Display>) -> String {
 
 /// The watched run of a scenario.
 pub fn watch(scenario: &Scenario) -> (Report, Vec<Event>) {
-    let mut run = scenario.setup().observe(scenario.instance());
+    let mut run = scenario.observe();
     run.advance(u64::MAX, u64::MAX);
     (Report::of(&*run), std::mem::take(run.log()))
 }
@@ -59,9 +59,7 @@ pub fn firings<'a>(events: &'a [Event], rule: &str) -> Vec<&'a Event> {
 
 /// The value of the first such curve that applies to the scenario.
 pub fn curve(scenario: &Scenario, rigour: Rigour, of: Quantity) -> Option<f64> {
-    let curves = scenario.setup().spec().curves.iter();
-    let mut matching = curves.filter(|curve| (curve.rigour, curve.of) == (rigour, of));
-    matching.find_map(|curve| (curve.value)(scenario.setup()))
+    crate::theory::curves::value(scenario.setup(), rigour, of)
 }
 
 pub fn close(a: f64, b: f64) -> bool {
@@ -103,7 +101,7 @@ impl Census {
         let choices = if tosses { 1u32 << setup.nodes() } else { 1 };
 
         let mut census = Self::default();
-        let mut run = setup.simulate(scenario.instance());
+        let mut run = scenario.simulate();
         permute(&mut scenario.instance().labels, fixed, &mut |labels| {
             for choice in 0..choices {
                 run.restart(&mut |setup, instance| {

@@ -2,7 +2,7 @@
 
 use super::support::*;
 use crate::Scenario;
-use crate::algorithms::ALGORITHMS;
+use crate::algorithms::catalogue;
 use crate::engine::{Algorithm, Cause, Family, Tag};
 use std::fmt::Write;
 
@@ -21,7 +21,7 @@ pub fn cause(cause: Cause) -> String {
     }
 }
 
-fn example(algorithm: &'static Algorithm) -> Scenario {
+fn example(algorithm: &std::sync::Arc<Algorithm>) -> Scenario {
     let keys = match (algorithm.spec.id, algorithm.spec.family) {
         ("itai-rodeh", _) => "topology=ring:3&range=3&coins=2,0,2,0,1",
         ("refai-hypercube-resilient", _) => "labels=2,3,1,4&starters=0&faults=link:0-1",
@@ -42,12 +42,9 @@ fn transcript(scenario: &Scenario) -> String {
     events.retain(|event| event.rules.first().is_none_or(|rule| rule.name != "Settle"));
     for event in events {
         let tag = match event.cause {
-            Cause::Message(flight) => match flight.tag {
-                Tag::Label(label) => format!("[{}]", scenario.setup().value(label)),
-                Tag::Number(number) => format!("[{number}]"),
-                Tag::Word(word) => format!("[{word}]"),
-                Tag::Blank => String::new(),
-            },
+            Cause::Message(flight) if flight.tag != Tag::Blank => {
+                format!("[{}]", flight.tag.text(scenario.setup()))
+            }
             _ => String::new(),
         };
         let cause = format!("{} {tag}", cause(event.cause));
@@ -67,7 +64,7 @@ fn transcript(scenario: &Scenario) -> String {
 #[test]
 fn each_algorithm_runs_as_its_transcript_says() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/algorithms/tests/transcripts");
-    for algorithm in ALGORITHMS {
+    for algorithm in catalogue() {
         let (path, text) =
             (format!("{folder}/{}.txt", algorithm.spec.id), transcript(&example(algorithm)));
         if std::env::var_os("UPDATE_TRANSCRIPTS").is_some() {

@@ -1,7 +1,7 @@
 //! Protocols that are broken on purpose, each in one way, to show that the verdict notices.
 
 use super::support::{problems, winning_labels};
-use crate::engine::network::ports::{CLOCKWISE, OneWayRing};
+use crate::author::*;
 use crate::engine::*;
 use crate::{Report, Scenario};
 
@@ -28,11 +28,11 @@ const WANTED: Parameter = Parameter {
     values: Values::Choice(&["best", "two", "starter", "carrier"]),
 };
 
-static SPEC: Spec = Spec {
+const SPEC: Spec = Spec {
     id: "flawed",
     name: "Flawed",
     parameters: &[FLAW, WANTED],
-    guarantee: |setup| match setup.parameters[1] {
+    guarantee: |setup| match WANTED.get(&setup.parameters) {
         0 => Guarantee::BEST_KNOWN_TO_ALL,
         1 => Guarantee { leaders: 2, ..Guarantee::BEST },
         2 => Guarantee { winner: Winner::BestStarter, ..Guarantee::BEST },
@@ -42,64 +42,64 @@ static SPEC: Spec = Spec {
 };
 
 /// LeLann's algorithm, with a flaw.
+struct Flawed(&'static str);
+
 #[derive(Clone, Hash)]
-struct Flawed {
-    flaw: &'static str,
-    label: Label,
+struct Node {
     best: Label,
     role: Role,
 }
 
 impl Protocol for Flawed {
+    type Node = Node;
     type Message = Label;
     type Wiring = OneWayRing;
-    const SPEC: &'static Spec = &SPEC;
+    const SPEC: Spec = SPEC;
 
-    fn new(Init { label, .. }: Init, knows: &Knowledge) -> Self {
-        let Values::Choice(flaws) = FLAW.values else { unreachable!() };
-        Self { flaw: flaws[knows.parameter(0) as usize], label, best: label, role: Role::Asleep }
+    fn init(&self, knows: Knowledge<Self>) -> Node {
+        Node { best: knows.label(), role: Role::Asleep }
     }
 
-    fn start(&mut self, cx: &mut impl Context<Label>) {
-        self.role = if self.flaw == "hasty" { Role::Leader } else { Role::Candidate };
-        cx.send(CLOCKWISE, self.label);
+    fn wake(&self, me: &mut Node, cx: &mut impl Context<Self>) {
+        me.role = if self.0 == "hasty" { Role::Leader } else { Role::Candidate };
+        cx.send(CLOCKWISE, cx.knows().label());
     }
 
-    fn receive(&mut self, _: Port, label: Label, cx: &mut impl Context<Label>) {
-        if self.role == Role::Asleep {
-            self.start(cx);
+    fn receive(&self, me: &mut Node, _: Port, label: Label, cx: &mut impl Context<Self>) {
+        if me.role == Role::Asleep {
+            self.wake(me, cx);
         }
-        if (label > self.best) != (self.flaw == "backwards") {
-            self.best = label;
+        if (label > me.best) != (self.0 == "backwards") {
+            me.best = label;
         }
-        if label != self.label || self.flaw == "endless" {
+        if label != cx.knows().label() || self.0 == "endless" {
             return cx.send(CLOCKWISE, label);
         }
-        let won = self.flaw == "vain" || self.best == self.label && self.flaw != "modest";
-        self.role = if won { Role::Leader } else { Role::Defeated };
+        let won = self.0 == "vain" || me.best == label && self.0 != "modest";
+        me.role = if won { Role::Leader } else { Role::Defeated };
     }
 
-    fn role(&self) -> Role {
-        self.role
-    }
-
-    fn belief(&self) -> Belief {
-        match self.flaw {
-            "deaf" if self.role != Role::Leader => Belief::Nobody,
+    fn status(&self, me: &Node) -> Status {
+        let belief = match self.0 {
+            "deaf" if me.role != Role::Leader => Belief::Nobody,
             "misled" => Belief::Node(0),
-            _ => Belief::label(self.best),
-        }
-    }
-
-    fn carries(&self) -> Tag {
-        Tag::Label(if self.flaw == "forgetful" { Label::NONE } else { self.best })
+            _ => Belief::label(me.best),
+        };
+        let carries = Tag::Label(if self.0 == "forgetful" { Label::NONE } else { me.best });
+        Status { belief, carries, ..Status::of(me.role) }
     }
 }
 
-static FLAWED: Algorithm = Algorithm::of::<Flawed>();
+fn flawed(parameters: &Parameters) -> Flawed {
+    let Values::Choice(flaws) = FLAW.values else { unreachable!() };
+    Flawed(flaws[FLAW.get(parameters) as usize])
+}
 
 fn run(keys: &str) -> Report {
-    let scenario = Scenario::for_algorithm(&FLAWED, &format!("labels=2,9,4&limit=99&{keys}"));
+    let scenario = Scenario::for_algorithm(
+        &Algorithm::of(flawed).into(),
+        &format!("labels=2,9,4&limit=99&{keys}"),
+    );
     let report = crate::run(&scenario.unwrap());
     assert_eq!(report.ok, report.problems.is_empty(), "{keys}");
     report
@@ -124,7 +124,11 @@ fn each_flaw_is_caught_and_explained() {
         ("flaw=misled", "uninformed", "Nodes 0, 1 and 2 do not know"),
         ("flaw=endless", "limit", "limit of 99 messages"),
         ("wanted=two", "too-few-leaders", "1 leader instead of 2"),
-        ("wanted=starter&starters=0,2", "wrong-leader", "node 1 (label 9) may not stand"),
+        (
+            "wanted=starter&starters=0,2",
+            "wrong-leader",
+            "node 1 (label 9) was not allowed to compete",
+        ),
         ("wanted=carrier&flaw=backwards", "wrong-leader", "carries label 2 instead of 9"),
         ("wanted=carrier&flaw=forgetful", "wrong-leader", "carries no label instead of 9"),
     ];

@@ -77,7 +77,11 @@ impl Enumeration {
             instance.coins = Coins::Clockwise(clockwise);
         }
         if self.permuted > 0 {
-            instance.labels.iter_mut().zip(1..).for_each(|(label, place)| *label = Label(place));
+            instance
+                .labels
+                .iter_mut()
+                .zip(1..)
+                .for_each(|(label, place)| *label = label_ranked(place));
             permute(&mut instance.labels[..self.permuted as usize], (trial >> self.tosses) as u32);
             instance.settle(setup);
         }
@@ -188,12 +192,16 @@ impl Runner {
             }
         };
         runner.contenders.push(match batch.extra {
-            Extra::Ranks => Contender::Watched(setup.observe(instance(scenario))),
-            _ => Contender::Counted(setup.simulate(instance(scenario))),
+            Extra::Ranks => {
+                Contender::Watched(scenario.algorithm().observe(setup, instance(scenario)))
+            }
+            _ => Contender::Counted(scenario.algorithm().simulate(setup, instance(scenario))),
         });
         for rival in scenario.list("compare").filter(|_| batch.extra == Extra::Wins) {
             let rival = scenario.rival(rival)?;
-            runner.contenders.push(Contender::Counted(rival.setup().simulate(instance(&rival))));
+            runner.contenders.push(Contender::Counted(
+                rival.algorithm().simulate(rival.setup(), instance(&rival)),
+            ));
         }
         let ranks = if batch.extra == Extra::Ranks { setup.nodes() as usize } else { 0 };
         runner.extra = vec![0; ranks + runner.contenders.len() - 1];
@@ -225,13 +233,13 @@ impl Runner {
 
     fn follow_labels(&mut self) {
         let Contender::Watched(run) = &mut self.contenders[self.current] else { return };
-        let own_kinds = run.setup().spec().kinds.len();
+        let own_kinds = run.setup().own_kinds();
         for event in run.log().drain(..) {
             if let Cause::Message(Flight { tag: Tag::Label(label), kind, .. }) = event.cause
                 && usize::from(kind) < own_kinds
                 && label != Label::NONE
             {
-                self.extra[label.0 as usize - 1] += 1;
+                self.extra[rank_of(label) as usize - 1] += 1;
             }
         }
     }

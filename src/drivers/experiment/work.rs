@@ -44,7 +44,7 @@ fn never_ends(scenario: &Scenario) -> bool {
     let small =
         scenario.network_of(nodes).ok().and_then(|network| shrunk(scenario, &network, nodes));
     small.is_some_and(|small| {
-        let mut run = small.setup().simulate(small.instance());
+        let mut run = small.simulate();
         run.advance(NEVER, 2 * ENOUGH);
         run.messages() >= ENOUGH
     })

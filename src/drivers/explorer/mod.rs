@@ -14,7 +14,6 @@ mod wording;
 pub use options::{Exploration, Options, Outcome, Progress};
 
 use super::labellings::Labellings;
-use super::run::Problem;
 use crate::text::grouped;
 use crate::{Error, Result, Scenario};
 use counterexample::overrides::Overrides;
@@ -72,7 +71,7 @@ enum Phase {
 pub struct Explorer {
     /// The scenario, without what the search chooses for itself.
     base: Scenario,
-    /// What the summary must own up to having left out of it.
+    /// What the summary must say was left out of it.
     set_aside: String,
     labellings: Labellings,
     search: Search,
@@ -112,7 +111,7 @@ impl Explorer {
             );
             return Err(Error::value("vary", "labels", &cure));
         }
-        let model = Model::new(setup, instance, options);
+        let model = Model::new(&base, instance, options);
         let found = Exploration {
             verdict: Outcome::Incomplete,
             states: 0,
@@ -246,16 +245,12 @@ impl Explorer {
             Purpose::Fewest => self.fewest = Some((overrides, sent)),
             Purpose::Most => self.most = Some((overrides, sent)),
             Purpose::Failure => return Some(self.refute(purpose, overrides, work)),
-            Purpose::Endless(0) => {
-                // No message limit can stop a loop of timers, so there is no run to hand back.
-                (self.found.verdict, self.found.summary) = (Outcome::Violated, wording::endless(0));
-                self.found.problems = vec![Problem { kind: "limit", text: wording::endless(0) }];
-                return Some(Phase::Done);
-            }
-            Purpose::Endless(_) => {
+            Purpose::Endless(lap) => {
+                // The limit also stops a loop of timers that sends nothing.
+                let limit = if lap == 0 { sent.max(1) } else { sent - 1 };
                 return Some(self.refute(
                     purpose,
-                    Overrides { limit: Some(sent - 1), ..overrides },
+                    Overrides { limit: Some(limit), ..overrides },
                     work,
                 ));
             }
@@ -294,16 +289,16 @@ impl Explorer {
         *work += 20 * u64::from(setup.nodes());
         self.earlier_states += self.search.states;
         let allowance = options.max_states.saturating_sub(self.earlier_states);
-        self.search = Search::new(Model::new(setup.clone(), instance, *options), allowance);
+        self.search = Search::new(Model::new(&self.base, instance, *options), allowance);
         Phase::Search
     }
 
     fn conclude(&mut self, work: &mut u64) -> Phase {
         self.most.take_if(|_| self.unbounded);
         let count = |extreme: &Option<(Overrides, u64)>| extreme.as_ref().map(|extreme| extreme.1);
-        let found = &mut self.found;
+        let (found, timing) = (&mut self.found, self.base.setup().spec().timing);
         (found.min_messages, found.max_messages) = (count(&self.fewest), count(&self.most));
-        found.summary = wording::holds(found.min_messages.unwrap_or(0), found.max_messages);
+        found.summary = wording::holds(found.min_messages.unwrap_or(0), found.max_messages, timing);
         found.verdict = Outcome::Holds;
         self.shrink_extreme(Purpose::Fewest, work)
     }

@@ -7,17 +7,17 @@ use super::search::Limit;
 use super::search::batch::MAX_SUCCESSORS;
 use crate::Scenario;
 use crate::drivers::labellings::Labellings;
-use crate::engine::{Coins, Fault, NEVER, Setup, Target, Timers, Tosses};
+use crate::engine::{Coins, Fault, NEVER, Setup, Target, Timing, Tosses};
 use crate::scenario::DEFAULT_LIMIT;
 use crate::text::{capitalised, counted, grouped, listed};
 
 pub const STOPPED: &str = "Stopped before every run was tried. Nothing had gone wrong so far.";
 pub const NOT_REPLAYED: &str = "The search found a failing order of events, but the simulator did \
-    not bear it out, so nothing is settled.";
+    not confirm it, so nothing is settled.";
 
-pub fn holds(fewest: u64, most: Option<u64>) -> String {
+pub fn holds(fewest: u64, most: Option<u64>, timing: Timing) -> String {
     let messages = |count| counted(count, "message");
-    match most {
+    let outcome = match most {
         Some(most) if most == fewest => {
             format!("The guarantee holds in every run, and each takes {}.", messages(most))
         }
@@ -31,11 +31,26 @@ pub fn holds(fewest: u64, most: Option<u64>) -> String {
              takes at least {}; unlucky coins can make it take any number.",
             messages(fewest)
         ),
+    };
+    format!("{outcome} {}", assumed(timing))
+}
+
+fn assumed(timing: Timing) -> &'static str {
+    match timing {
+        Timing::NoTimers => "Messages may take any time.",
+        Timing::Asynchronous => "Messages may take any time, and a timer may expire at any moment.",
+        Timing::BoundedDelays => {
+            "This assumes that no message is slower than the largest delay, so that a long enough \
+             timer never expires before the answer that it waits for."
+        }
+        Timing::Timely => "This assumes that a timer expires only when no message is in flight.",
+        Timing::Rounds => "This assumes lock-step rounds: every message takes exactly one tick.",
     }
 }
 
 pub fn endless(lap: u64) -> String {
-    format!("The run need never end: it can repeat a loop of {} for ever.", counted(lap, "message"))
+    let events = if lap == 0 { "time-outs".into() } else { counted(lap, "message") };
+    format!("The run need never end: it can repeat a loop of {events} for ever.")
 }
 
 pub fn limit_reached(limit: Limit, options: &Options) -> String {
@@ -47,7 +62,7 @@ pub fn limit_reached(limit: Limit, options: &Options) -> String {
         }
         Limit::Choices => {
             let (tosses, ways) = (grouped(MAX_TOSSES as u64), grouped(MAX_SUCCESSORS as u64));
-            let kind = format!("{tosses} falls of the coins, or {ways} choices, in one step");
+            let kind = format!("{tosses} outcomes of the coins, or {ways} choices, in one step");
             (kind, "a smaller range, or fewer failures")
         }
     };
@@ -70,8 +85,22 @@ pub fn set_aside(setup: &Setup, options: &Options) -> String {
             counted(drops(setup), "message")
         );
     }
-    if !setup.schedule.timers.is_empty() {
-        text += " The schedule's times for timers were set aside.";
+    // Where the search tries any timing, it covers whatever times the scenario gives.
+    let timing = setup.spec().timing;
+    if !matches!(timing, Timing::NoTimers | Timing::Asynchronous) {
+        let moves_messages = setup.schedule.messages.iter().any(|entry| entry.1.is_some());
+        let moved = [(moves_messages, "messages"), (!setup.schedule.timers.is_empty(), "timers")];
+        let moved: Vec<String> =
+            moved.iter().filter(|what| what.0).map(|what| what.1.into()).collect();
+        if !moved.is_empty() {
+            text += &format!(
+                " The schedule's times for {} were set aside, so the scenario's own run may still fail.",
+                listed(moved)
+            );
+        }
+        if timing != Timing::BoundedDelays && setup.delay.max > 1 {
+            text += " The scenario's delay was set aside, so its own run may still fail.";
+        }
     }
     if setup.limit < DEFAULT_LIMIT {
         text += &format!(" The limit of {} was set aside.", counted(setup.limit, "message"));
@@ -103,8 +132,8 @@ pub fn coverage(model: &Model, labellings: &Labellings, given: &Scenario) -> Str
         ),
         starters(model),
     ];
-    if model.timers != Timers::None {
-        sentences.push("A timer may expire whenever the algorithm's timing allows.".into());
+    if model.has_timers {
+        sentences.push(assumed(setup.spec().timing).into());
     }
     let faults = faults(model);
     if drops(given.setup()) > 0 {

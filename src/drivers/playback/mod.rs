@@ -44,7 +44,7 @@ pub struct Playback {
 
 impl Playback {
     pub fn new(scenario: &Scenario) -> Self {
-        let start = Cursor::new(scenario.setup().observe(scenario.instance()));
+        let start = Cursor::new(scenario.observe());
         Self {
             scenario: scenario.clone(),
             cursor: start.fork(),

@@ -77,7 +77,7 @@ pub struct TimelineRecorder {
 
 impl TimelineRecorder {
     pub fn new(scenario: &Scenario) -> Self {
-        Self { timeline: Timeline::default(), run: scenario.setup().simulate(scenario.instance()) }
+        Self { timeline: Timeline::default(), run: scenario.simulate() }
     }
 
     /// Handles about `budget` more messages, and says whether the run is over.

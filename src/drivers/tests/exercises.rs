@@ -1,6 +1,6 @@
 //! Exercises, marked against the papers' counts and brute force.
 
-use crate::algorithms::ALGORITHMS;
+use crate::algorithms::catalogue;
 use crate::drivers::exercise::{mark, question};
 use crate::engine::Family;
 use crate::run;
@@ -64,7 +64,7 @@ fn arrangements_are_marked_by_their_count() {
 
 #[test]
 fn the_targets_are_those_that_brute_force_finds() {
-    for spec in ALGORITHMS.iter().map(|algorithm| algorithm.spec).filter(|spec| !spec.anonymous) {
+    for spec in catalogue().iter().map(|algorithm| algorithm.spec).filter(|spec| !spec.anonymous) {
         let networks: &[&str] = match spec.family {
             Family::Ring => &["ring:1", "ring:2", "ring:3", "ring:5", "ring:4&announce=true"],
             Family::Hypercube => &["hypercube:2"],

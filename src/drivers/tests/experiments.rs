@@ -1,6 +1,6 @@
 //! Experiments against reference counts, brute force and the papers' formulas.
 
-use crate::algorithms::ALGORITHMS;
+use crate::algorithms::catalogue;
 use crate::drivers::experiment::{Batch, Experiment, Extra, Point, Runner, Tally, to_csv};
 use crate::engine::{Family, Tosses};
 use crate::tests::support::{Dice, orders, refused, relabelled, scenario};
@@ -53,7 +53,7 @@ fn all_reproduces_the_reference_distributions() {
 
 #[test]
 fn all_weighs_cases_as_running_every_order_does() {
-    let plain = ALGORITHMS.iter().map(|algorithm| algorithm.spec).filter(|spec| {
+    let plain = catalogue().iter().map(|algorithm| algorithm.spec).filter(|spec| {
         spec.tosses == Tosses::None && matches!(spec.family, Family::Ring | Family::Any)
     });
     let mut links = vec!["algorithm=refai-hypercube&topology=hypercube:2&starters=0".to_string()];

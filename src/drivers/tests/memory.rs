@@ -73,7 +73,7 @@ fn the_estimate_of_messages_in_flight_is_near_the_truth() {
     ];
     for link in links {
         let heavy = scenario(&format!("algorithm={link}"));
-        let (mut run, mut most) = (heavy.setup().simulate(heavy.instance()), 0);
+        let (mut run, mut most) = (heavy.simulate(), 0);
         while run.advance(crate::engine::NEVER, 64) != crate::engine::Halt::Finished {
             most = most.max(run.backlog());
         }

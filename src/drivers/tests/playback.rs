@@ -1,6 +1,6 @@
 //! However a viewer moves through a run, each moment is as one straight run has it.
 
-use crate::algorithms::ALGORITHMS;
+use crate::algorithms::catalogue;
 use crate::drivers::playback::{Playback, Timeline, TimelineRecorder};
 use crate::engine::{Cause, Event, Flight};
 use crate::scenario::Position;
@@ -205,13 +205,13 @@ fn a_sampled_baseline_never_deposes_its_only_detector() {
 #[test]
 fn every_event_is_told_in_a_whole_sentence() {
     let mut dice = Dice::new(5);
-    let presets = ALGORITHMS.iter().flat_map(|algorithm| {
+    let presets = catalogue().iter().flat_map(|algorithm| {
         let link = |keys| format!("algorithm={}&{keys}", algorithm.spec.id);
-        algorithm.spec.presets.iter().map(move |preset| scenario(&link(preset.keys)))
+        algorithm.spec.notes.presets.iter().map(move |preset| scenario(&link(preset.keys)))
     });
     let presets = presets.map(|preset| preset.with(&[("limit", "3000")]).unwrap());
     for scenario in presets.chain((0..400).map(|_| dice.scenario())) {
-        let run = scenario.setup().simulate(scenario.instance());
+        let run = scenario.simulate();
         for event in events(&scenario) {
             let told = narration::sentence(&event, &*run);
             let gaps = ["{", "}", "  ", " .", " ,", " ;", "()", " 's"];

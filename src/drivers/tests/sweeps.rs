@@ -1,6 +1,6 @@
 //! The experiments that Measure's keys describe.
 
-use crate::algorithms::ALGORITHMS;
+use crate::algorithms::catalogue;
 use crate::drivers::experiment::{Experiment, Sweep};
 use crate::tests::support::{refused, scenario};
 use crate::view::draw::palette::Palette;
@@ -27,7 +27,7 @@ pub fn draw(scenario: &Scenario, sweep: &Sweep, experiment: &Experiment) {
 
 #[test]
 fn every_default_sweep_runs_or_says_why_not() {
-    for spec in ALGORITHMS.iter().map(|algorithm| algorithm.spec) {
+    for spec in catalogue().iter().map(|algorithm| algorithm.spec) {
         for of in ["n", "k", "detectors", "faults"] {
             let link = format!("algorithm={}&sweep={of}&trials=2", spec.id);
             if of == "k" && spec.parameters.iter().all(|own| own.key != "k") {
@@ -73,7 +73,7 @@ fn a_sweep_is_about_every_ring_and_toss() {
 
 #[test]
 fn a_lone_starter_is_never_deposed_by_chance() {
-    for spec in ALGORITHMS.iter().map(|algorithm| algorithm.spec).filter(|spec| spec.deposes) {
+    for spec in catalogue().iter().map(|algorithm| algorithm.spec).filter(|spec| spec.deposes) {
         let link = format!("algorithm={}&starters=0&sizes=64&trials=400", spec.id);
         let mut experiment = planned(&link).unwrap();
         experiment.finish().unwrap();

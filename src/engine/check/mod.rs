@@ -1,4 +1,5 @@
 //! Judges a run from outside the nodes.
 
-pub mod assumptions;
+pub mod leaders;
 pub mod verdict;
+pub mod wording;

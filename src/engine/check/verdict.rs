@@ -1,101 +1,64 @@
 //! Judges a run against its algorithm's guarantee. It reads only what the nodes claim to be, and
 //! works out for itself who should have won.
 
-use crate::engine::{
-    Belief, Guarantee, Instance, Label, NodeId, Protocol, Role, Setup, Tag, Tick, Winner,
-};
-use crate::text::{counted, grouped, listed};
+use super::leaders::{Clash, Leadership};
+use crate::engine::config::instance::Instance;
+use crate::engine::ids::{Label, NodeId, Port, Tick};
+use crate::engine::node::message::Tag;
+use crate::engine::node::status::{Belief, Status};
+use crate::engine::spec::properties::{Guarantee, Winner};
+use crate::engine::spec::setup::Setup;
+use smallvec::SmallVec;
+use std::cmp::Reverse;
 
-/// What a node claims.
+/// Why a run ended before it fell silent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Status {
-    pub role: Role,
-    pub belief: Belief,
-    pub carries: Tag,
+pub enum Stop {
+    /// It needed more messages than `limit`.
+    Limit,
+    /// This many time-outs in a row sent nothing.
+    SilentTimers(u64),
+    Mistake(NodeId, Mistake),
 }
 
-impl Status {
-    pub(in crate::engine) fn of(node: &impl Protocol) -> Self {
-        Self { role: node.role(), belief: node.belief(), carries: node.carries() }
-    }
+/// Something that a node may not do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mistake {
+    /// The node said so itself.
+    Reported,
+    Port(Port),
+    Kind,
+    Timer,
+    /// It passed this many bytes.
+    Memory(u64),
 }
 
-/// Who leads, followed from outside the nodes as the run goes.
-#[derive(Debug, Clone, Default)]
-pub struct Leadership {
-    /// In no particular order. Crashed nodes are left out.
-    pub leaders: Vec<NodeId>,
-    /// The first time that there were too many leaders, and who they were.
-    pub simultaneous: Option<(Tick, Vec<NodeId>)>,
-    /// The nodes that woke of their own accord; empty if everyone starts.
-    pub started: Vec<NodeId>,
-    allowed: usize,
-    /// By node, where the first `placed` leaders lie. It is filled in only when one steps down.
-    places: Vec<u32>,
-    placed: usize,
+/// A [`Mistake`], as the user is told of it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RunError {
+    pub node: NodeId,
+    pub tick: Tick,
+    /// In a program.
+    pub line: Option<u32>,
+    pub text: String,
 }
 
-impl Leadership {
-    #[inline(never)]
-    pub fn reset(&mut self, setup: &Setup) {
-        let guarantee = setup.guarantee();
-        self.leaders.clear();
-        self.started.clear();
-        (self.simultaneous, self.placed) = (None, 0);
-        self.allowed = if guarantee.exclusive { guarantee.leaders as usize } else { usize::MAX };
-    }
-
-    #[cold]
-    #[inline(never)]
-    pub fn change(&mut self, node: NodeId, leads: bool, now: Tick) {
-        self.count(node, leads);
-        self.check(now);
-    }
-
-    #[cold]
-    #[inline(never)]
-    pub(in crate::engine) fn count(&mut self, node: NodeId, leads: bool) {
-        match leads {
-            true => self.leaders.push(node),
-            false => self.remove(node),
-        }
-    }
-
-    fn remove(&mut self, node: NodeId) {
-        for (at, &leader) in self.leaders.iter().enumerate().skip(self.placed) {
-            self.places.resize(self.places.len().max(leader as usize + 1), 0);
-            self.places[leader as usize] = at as u32;
-        }
-        let at = self.places.get(node as usize).map_or(usize::MAX, |&at| at as usize);
-        if self.leaders.get(at) == Some(&node) {
-            self.places[self.leaders[self.leaders.len() - 1] as usize] = at as u32;
-            self.leaders.swap_remove(at);
-        }
-        self.placed = self.leaders.len();
-    }
-
-    #[cold]
-    #[inline(never)]
-    pub(in crate::engine) fn check(&mut self, now: Tick) {
-        if self.leaders.len() > self.allowed && self.simultaneous.is_none() {
-            self.simultaneous = Some((now, self.leaders.clone()));
-        }
-    }
-}
-
-/// The state in which a run came to rest.
+/// The state in which a run ended.
 pub struct Ending<'a> {
     pub setup: &'a Setup,
     pub instance: &'a Instance,
     pub leadership: &'a Leadership,
     pub status: &'a dyn Fn(NodeId) -> Status,
     pub crashed: &'a dyn Fn(NodeId) -> bool,
-    pub cut_short: bool,
+    pub stop: Option<Stop>,
+    pub error: Option<RunError>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Failure {
+    Error(RunError),
     Limit,
+    SilentTimers(u64),
     NoLeader,
     TooFew {
         wanted: u32,
@@ -103,8 +66,8 @@ pub enum Failure {
     TooMany {
         wanted: u32,
     },
-    /// Too many for a while, though not at the end.
-    SimultaneousLeaders(Tick, Vec<NodeId>),
+    /// Too many for a while or in one term, though perhaps not at the end.
+    SimultaneousLeaders(Clash),
     WrongLeader {
         leader: NodeId,
         better: NodeId,
@@ -115,14 +78,16 @@ pub enum Failure {
         carried: Label,
         best: Label,
     },
-    /// A leader that was never entitled to stand.
-    Impostor(NodeId),
+    /// A leader that was not allowed to compete.
+    NotACandidate(NodeId),
+    /// These nodes name a leader that did not win.
+    Misinformed(Vec<NodeId>),
     Uninformed(Vec<NodeId>),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Verdict {
-    /// Best first.
+    /// Latest term first, and then best first.
     pub leaders: Vec<NodeId>,
     pub failures: Vec<Failure>,
 }
@@ -136,38 +101,43 @@ impl Verdict {
 pub fn judge(ending: &Ending) -> Verdict {
     let guarantee = ending.setup.guarantee();
     let judge = Judge::new(ending, guarantee);
-    let mut leaders = ending.leadership.leaders.clone();
-    if leaders.len() > 1 {
-        leaders.sort_by_key(|&node| std::cmp::Reverse((judge.merit(node), !node)));
-    }
+    let term = |node: NodeId| (ending.status)(node).term;
+    let mut all = ending.leadership.leaders.clone();
+    all.sort_by_cached_key(|&node| Reverse((term(node), judge.merit(node), !node)));
+    // A leader of an earlier term has been replaced, even if it has not heard so.
+    let current = |&&node: &&NodeId| term(node).is_none() || term(node) == term(all[0]);
+    let leaders = &all.iter().filter(current).copied().collect::<SmallVec<[_; 4]>>()[..];
 
     let wanted = match guarantee.leaders {
         1 => 1,
-        many => judge.contenders().take(many as usize).count().max(1) as u32,
+        many => judge.candidates().take(many as usize).count().max(1) as u32,
     };
     let too_many = leaders.len() > wanted as usize;
-    let mut failures = Vec::new();
-    if too_many {
-        failures.push(Failure::TooMany { wanted });
-    } else if let Some((tick, simultaneous)) = &ending.leadership.simultaneous {
-        failures.push(Failure::SimultaneousLeaders(*tick, simultaneous.clone()));
+    let mut failures = Vec::from_iter(match ending.stop {
+        Some(Stop::Limit) => Some(Failure::Limit),
+        Some(Stop::SilentTimers(count)) => Some(Failure::SilentTimers(count)),
+        _ => ending.error.clone().map(Failure::Error),
+    });
+    match &ending.leadership.clash {
+        Some(clash) if clash.term.is_some() || !too_many => {
+            failures.push(Failure::SimultaneousLeaders(clash.clone()));
+        }
+        _ => failures.extend(too_many.then_some(Failure::TooMany { wanted })),
     }
-    if ending.cut_short {
-        failures.insert(0, Failure::Limit);
-    } else if leaders.is_empty() {
+    if ending.stop.is_none() && leaders.is_empty() {
         failures.push(Failure::NoLeader);
-    } else if !too_many {
+    } else if ending.stop.is_none() && !too_many {
         failures.extend((leaders.len() < wanted as usize).then_some(Failure::TooFew { wanted }));
-        failures.extend(judge.wrong_leader(&leaders));
-        failures.extend(guarantee.informed.then(|| judge.uninformed(&leaders)).flatten());
+        failures.extend(judge.wrong_leader(leaders));
+        failures.extend(judge.wrong_beliefs(leaders));
     }
-    Verdict { leaders, failures }
+    Verdict { leaders: all, failures }
 }
 
 struct Judge<'a> {
     ending: &'a Ending<'a>,
     guarantee: Guarantee,
-    /// Who woke of their own accord, if only they compete.
+    /// Who woke by themselves, if only they compete.
     started: Option<Vec<bool>>,
 }
 
@@ -186,8 +156,8 @@ impl<'a> Judge<'a> {
         (self.ending.instance.label(node), self.guarantee.ties.merit(node))
     }
 
-    /// The label under which a node won.
-    fn banner(&self, node: NodeId) -> Label {
+    /// The label under which a node won: its own, or the one that it carries.
+    fn winning_label(&self, node: NodeId) -> Label {
         match (self.ending.status)(node).carries {
             _ if self.ending.setup.spec().anonymous => Label::NONE,
             Tag::Label(carried) if self.guarantee.winner == Winner::CarriesBest => carried,
@@ -203,108 +173,59 @@ impl<'a> Judge<'a> {
         self.present(node) && self.started.as_ref().is_none_or(|started| started[node as usize])
     }
 
-    fn contenders(&self) -> impl Iterator<Item = NodeId> {
+    fn candidates(&self) -> impl Iterator<Item = NodeId> {
         (0..self.ending.setup.nodes()).filter(|&node| self.competes(node))
     }
 
     fn wrong_leader(&self, leaders: &[NodeId]) -> Option<Failure> {
-        if let Some(&impostor) = leaders.iter().find(|&&node| !self.competes(node)) {
-            return Some(Failure::Impostor(impostor));
+        if let Some(&outsider) = leaders.iter().find(|&&node| !self.competes(node)) {
+            return Some(Failure::NotACandidate(outsider));
         }
         let (leader, labels) = (*leaders.last()?, &self.ending.instance.labels);
-        let bar = match self.guarantee.winner {
+        let weakest = match self.guarantee.winner {
             Winner::Anyone => return None,
-            _ => (self.banner(leader), self.merit(leader).1),
+            _ => (self.winning_label(leader), self.merit(leader).1),
         };
-        let order = |node: NodeId| std::cmp::Reverse((self.merit(node), !node));
+        let order = |node: NodeId| Reverse((self.merit(node), !node));
         let leads = |node: NodeId| {
             self.guarantee.winner != Winner::CarriesBest
                 && leaders.binary_search_by_key(&order(node), |&other| order(other)).is_ok()
         };
         let (mut better, mut rest) = (None, labels.iter());
-        while rest.any(|&label| label >= bar.0) {
+        while rest.any(|&label| label >= weakest.0) {
             let node = (labels.len() - rest.len() - 1) as NodeId;
-            if self.merit(node) > bar && self.competes(node) && !leads(node) {
+            if self.merit(node) > weakest && self.competes(node) && !leads(node) {
                 better =
                     better.filter(|&other| self.merit(other) >= self.merit(node)).or(Some(node));
             }
         }
         better.map(|better| match self.guarantee.winner {
             Winner::CarriesBest => {
-                Failure::WrongLabel { leader, carried: bar.0, best: self.merit(better).0 }
+                Failure::WrongLabel { leader, carried: weakest.0, best: self.merit(better).0 }
             }
             _ => Failure::WrongLeader { leader, better },
         })
     }
 
-    fn uninformed(&self, leaders: &[NodeId]) -> Option<Failure> {
-        let labels = leaders.iter().fold(Belief::Nobody, |all, &node| all.and(self.banner(node)));
-        let knows = |node: NodeId| match (self.ending.status)(node).belief {
+    fn wrong_beliefs(&self, leaders: &[NodeId]) -> Option<Failure> {
+        let Guarantee { informed, agreed, .. } = self.guarantee;
+        if !informed && !agreed {
+            return None;
+        }
+        let labels = leaders.iter().map(|&node| self.winning_label(node));
+        let truth = labels.fold(Belief::Nobody, Belief::and);
+        let belief = |node: NodeId| (self.ending.status)(node).belief;
+        let knows = |node: NodeId| match belief(node) {
             Belief::Node(believed) => leaders == [believed],
-            belief => belief == labels,
+            belief => belief == truth,
         };
         let nodes = 0..self.ending.setup.nodes();
-        let ignorant: Vec<_> = nodes.filter(|&node| !knows(node) && self.present(node)).collect();
-        (!ignorant.is_empty()).then_some(Failure::Uninformed(ignorant))
-    }
-}
-
-/// `node 3 (label 8)`.
-pub fn node_name(node: NodeId, setup: &Setup, instance: &Instance) -> String {
-    match setup.spec().anonymous {
-        true => format!("node {node}"),
-        false => format!("node {node} (label {})", setup.value(instance.label(node))),
-    }
-}
-
-impl Failure {
-    pub fn kind(&self) -> &'static str {
-        match self {
-            Self::Limit => "limit",
-            Self::NoLeader => "no-leader",
-            Self::TooFew { .. } => "too-few-leaders",
-            Self::TooMany { .. } | Self::SimultaneousLeaders(..) => "several-leaders",
-            Self::WrongLeader { .. } | Self::WrongLabel { .. } | Self::Impostor(_) => {
-                "wrong-leader"
-            }
-            Self::Uninformed(_) => "uninformed",
-        }
-    }
-
-    pub fn text(&self, leaders: &[NodeId], setup: &Setup, instance: &Instance) -> String {
-        let name = |node: &NodeId| node_name(*node, setup, instance);
-        let elected = |wanted: &u32| {
-            let (count, names) = (leaders.len() as u64, listed(leaders.iter().map(name)));
-            format!("{} instead of {wanted}: {names}.", counted(count, "leader"))
-        };
-        match self {
-            Self::Limit => {
-                format!("Stopped unfinished at the limit of {} messages.", grouped(setup.limit))
-            }
-            Self::NoLeader => "No leader is left when the run ends.".into(),
-            Self::TooFew { wanted } => format!("Only {}", elected(wanted)),
-            Self::TooMany { wanted } => format!("There are {}", elected(wanted)),
-            Self::SimultaneousLeaders(tick, simultaneous) => {
-                format!("At tick {tick}, {} lead at once.", listed(simultaneous.iter().map(name)))
-            }
-            Self::WrongLeader { leader, better } => {
-                format!("The wrong leader: {} wins over {}.", name(leader), name(better))
-            }
-            Self::WrongLabel { leader, carried, best } => {
-                let carried = match *carried {
-                    Label::NONE => "no label".into(),
-                    label => format!("label {}", setup.value(label)),
-                };
-                let (leader, best) = (name(leader), setup.value(*best));
-                format!("The wrong label wins: {leader} carries {carried} instead of {best}.")
-            }
-            Self::Impostor(node) => format!("The wrong leader: {} may not stand.", name(node)),
-            Self::Uninformed(nodes) => {
-                let (noun, verb) =
-                    if nodes.len() == 1 { ("Node", "does") } else { ("Nodes", "do") };
-                let nodes = listed(nodes.iter().map(NodeId::to_string));
-                format!("{noun} {nodes} {verb} not know who won.")
-            }
+        let wrong = nodes.filter(|&node| !knows(node) && self.present(node));
+        let misled = |&node: &NodeId| agreed && belief(node) != Belief::Nobody;
+        let (misled, unaware): (Vec<_>, Vec<_>) = wrong.partition(misled);
+        match () {
+            () if !misled.is_empty() => Some(Failure::Misinformed(misled)),
+            () => (informed && !unaware.is_empty()).then_some(Failure::Uninformed(unaware)),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Links and nodes that are down, and when.
 
-use crate::engine::{NEVER, NodeId, Tick};
+use crate::engine::ids::{NEVER, NodeId, Tick};
 use std::fmt;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,7 +16,7 @@ impl Target {
     }
 }
 
-/// A part that is down from tick `from`, and back at tick `until`.
+/// A link or a node that is down from tick `from`, and back at tick `until`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fault {
     pub target: Target,
@@ -41,10 +41,10 @@ impl fmt::Display for Fault {
 /// One run's faults, indexed for the question that every message asks.
 #[derive(Debug, Clone, Default)]
 pub struct Faults {
-    /// In order, with overlapping outages of one part merged.
+    /// In order, with overlapping outages of one target merged.
     outages: Vec<Fault>,
     /// Whether any fault touches each node; empty if there are none.
-    troubled: Vec<bool>,
+    affected: Vec<bool>,
 }
 
 impl Faults {
@@ -57,16 +57,16 @@ impl Faults {
             }
             overlap
         });
-        let mut troubled = vec![false; if outages.is_empty() { 0 } else { nodes as usize }];
+        let mut affected = vec![false; if outages.is_empty() { 0 } else { nodes as usize }];
         for fault in &outages {
             let (a, b) = match fault.target {
                 Target::Link(a, b) => (a, b),
                 Target::Node(node) => (node, node),
             };
-            troubled[a as usize] = true;
-            troubled[b as usize] = true;
+            affected[a as usize] = true;
+            affected[b as usize] = true;
         }
-        Self { outages, troubled }
+        Self { outages, affected }
     }
 
     pub fn all(&self) -> &[Fault] {
@@ -86,7 +86,7 @@ impl Faults {
 
     #[inline]
     pub fn touch(&self, node: NodeId) -> bool {
-        self.troubled.get(node as usize).is_some_and(|&troubled| troubled)
+        self.affected.get(node as usize).is_some_and(|&affected| affected)
     }
 
     /// The first outage of `target` that covers any tick of `first..=last`.

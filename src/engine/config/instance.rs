@@ -1,63 +1,70 @@
-//! What one seed makes of a setup: who holds which label, who starts and what fails.
+//! What one seed makes of a config: who holds which label, who starts and what fails.
 
-use super::faults::Faults;
+use super::faults::{Fault, Faults, Target};
+use super::options::{Config, Deposed, Labels, Starters};
+use super::schedule::Coins;
+use crate::engine::ids::{Label, NEVER, NodeId, Tick};
 use crate::engine::rng::{Random, Stream};
-use crate::engine::{
-    Coins, Deposed, Fault, Label, Labels, NEVER, NodeId, Setup, Starters, Target, Tick, Ties,
-};
 
+/// One run's labels, starters and faults.
 #[derive(Debug, Clone)]
 pub struct Instance {
+    /// The seed that they were drawn from.
     pub seed: u32,
+    /// By node.
     pub labels: Vec<Label>,
+    /// The failed leader, for the algorithms that replace one.
     pub deposed: Option<NodeId>,
+    /// Those that are listed, and those that were drawn.
     pub faults: Faults,
+    /// The tosses that are fixed.
     pub coins: Coins,
     /// Unused when everyone starts.
     starters: Vec<(NodeId, Tick)>,
 }
 
 impl Instance {
-    pub fn new(setup: &Setup, seed: u32) -> Self {
+    /// Draws whatever the scenario leaves to the seed.
+    pub fn new(config: &Config, seed: u32) -> Self {
         let mut instance = Self {
             seed,
             labels: Vec::new(),
             deposed: None,
             faults: Faults::default(),
-            coins: setup.coins.clone(),
+            coins: config.coins.clone(),
             starters: Vec::new(),
         };
-        instance.draw(setup, seed);
+        instance.draw(config, seed);
         instance
     }
 
     /// Draws everything again for another seed, in the same memory.
-    pub fn draw(&mut self, setup: &Setup, seed: u32) {
+    pub fn draw(&mut self, config: &Config, seed: u32) {
         self.seed = seed;
-        self.deal_labels(setup);
-        self.settle(setup);
-        if setup.random_faults > 0 || !setup.faults.is_empty() {
-            let faults = setup.faults.iter().copied().chain(random_cuts(setup, seed)).collect();
-            self.faults = Faults::new(faults, setup.nodes());
+        self.draw_labels(config);
+        self.settle(config);
+        if config.random_faults > 0 || !config.faults.is_empty() {
+            let faults = config.faults.iter().copied().chain(random_cuts(config, seed)).collect();
+            self.faults = Faults::new(faults, config.nodes());
         }
     }
 
     /// Works out what follows from the labels.
-    pub fn settle(&mut self, setup: &Setup) {
-        self.deposed = match setup.deposed {
+    pub fn settle(&mut self, config: &Config) {
+        self.deposed = match config.deposed {
             Deposed::Nobody => None,
             Deposed::Node(node) => Some(node),
             Deposed::Best => {
-                let (ties, best) = (setup.guarantee().ties, self.labels.iter().max());
-                let holders = (0..setup.nodes()).filter(|&node| Some(&self.label(node)) == best);
+                let (ties, best) = (config.ties, self.labels.iter().max());
+                let holders = (0..config.nodes()).filter(|&node| Some(&self.label(node)) == best);
                 holders.max_by_key(|&node| ties.merit(node))
             }
         };
-        match &setup.starters {
+        match &config.starters {
             Starters::All => {}
             Starters::Listed(starters) => self.starters.clone_from(starters),
             Starters::Random(count) => {
-                let able = setup.nodes() - u32::from(self.deposed.is_some());
+                let able = config.nodes() - u32::from(self.deposed.is_some());
                 let picks = Random::new(self.seed, Stream::Starters).sample(able.min(*count), able);
                 let skip = |pick| pick + u32::from(self.deposed.is_some_and(|node| pick >= node));
                 self.starters = picks.into_iter().map(|pick| (skip(pick), 0)).collect();
@@ -65,17 +72,17 @@ impl Instance {
         }
     }
 
-    fn deal_labels(&mut self, setup: &Setup) {
-        let nodes = setup.nodes();
+    fn draw_labels(&mut self, config: &Config) {
+        let nodes = config.nodes();
         let labels = &mut self.labels;
         labels.clear();
-        match &setup.labels {
+        match &config.labels {
             Labels::Listed { values, sorted } => labels.extend(
                 values.iter().map(|value| Label(sorted.partition_point(|v| v <= value) as u32)),
             ),
             _ => labels.extend((1..nodes + 1).map(Label)),
         }
-        match setup.labels {
+        match config.labels {
             Labels::Random => Random::new(self.seed, Stream::Labels).shuffle(labels),
             Labels::Descending => labels.reverse(),
             Labels::BitReversal => {
@@ -88,19 +95,20 @@ impl Instance {
             }
             Labels::Ascending | Labels::Listed { .. } => {}
         }
-        if setup.elect_min {
-            labels.iter_mut().for_each(|label| *label = setup.label_at(label.0));
+        if config.elect_min {
+            labels.iter_mut().for_each(|label| *label = config.label_at(label.0));
         }
     }
 
+    /// A node's label.
     #[inline]
     pub fn label(&self, node: NodeId) -> Label {
         self.labels[node as usize]
     }
 
     /// Each node that is due to wake, and when.
-    pub fn wakes(&self, setup: &Setup) -> impl Iterator<Item = (NodeId, Tick)> {
-        let everyone = if setup.everyone_starts() { setup.nodes() } else { 0 };
+    pub fn wakes(&self, config: &Config) -> impl Iterator<Item = (NodeId, Tick)> {
+        let everyone = if config.everyone_starts() { config.nodes() } else { 0 };
         (0..everyone).map(|node| (node, 0)).chain(self.listed_wakes().iter().copied())
     }
 
@@ -109,26 +117,13 @@ impl Instance {
     }
 }
 
-impl Ties {
-    /// Among nodes with equal labels, higher wins.
-    #[inline]
-    pub fn merit(self, node: NodeId) -> u32 {
-        match self {
-            Self::Unbroken => 0,
-            Self::HigherNumber => node,
-            // Node numbers take 24 bits at most.
-            Self::MoreOnesThenHigherNumber => node.count_ones() << 24 | node,
-        }
-    }
-}
-
-fn random_cuts(setup: &Setup, seed: u32) -> Vec<Fault> {
-    if setup.random_faults == 0 {
+fn random_cuts(config: &Config, seed: u32) -> Vec<Fault> {
+    if config.random_faults == 0 {
         return Vec::new();
     }
-    let topology = &setup.topology;
+    let topology = &config.topology;
     let links = topology.links() as u32;
-    let picks = Random::new(seed, Stream::Faults).sample(setup.random_faults, links);
+    let picks = Random::new(seed, Stream::Faults).sample(config.random_faults, links);
     let mut picks = picks.into_iter().peekable();
     let picked = topology.edges().zip(0..).filter(|(_, at)| picks.next_if_eq(at).is_some());
     picked.map(|((a, b), _)| Fault { target: Target::Link(a, b), from: 0, until: NEVER }).collect()

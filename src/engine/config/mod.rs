@@ -1,5 +1,6 @@
-//! What a run is given.
+//! What a run is given. It knows no algorithm.
 
 pub mod faults;
 pub mod instance;
-pub mod setup;
+pub mod options;
+pub mod schedule;

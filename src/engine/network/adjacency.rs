@@ -1,6 +1,6 @@
 //! A simple graph's links, in compressed rows.
 
-use crate::engine::{NodeId, Port};
+use crate::engine::ids::{NodeId, Port};
 
 pub const UNREACHED: u32 = u32::MAX;
 

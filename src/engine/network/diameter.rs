@@ -6,7 +6,7 @@
 //! closes that node and lowers r for the later searches.
 
 use super::adjacency::{Adjacency, UNREACHED};
-use crate::engine::NodeId;
+use crate::engine::ids::NodeId;
 use std::cmp::Reverse;
 
 /// Nodes and links visited before the search gives up. Lowering it would refuse links that open.

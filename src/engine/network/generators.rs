@@ -1,7 +1,7 @@
 //! The connected graphs that a scenario names by kind and size.
 
 use super::adjacency::Adjacency;
-use crate::engine::NodeId;
+use crate::engine::ids::NodeId;
 use crate::engine::rng::{Random, Stream};
 use rustc_hash::FxHashSet;
 

@@ -4,7 +4,7 @@
 use super::adjacency::{Adjacency, Links};
 use super::diameter;
 use super::generators::{Generator, tree_depth};
-use crate::engine::{NodeId, Port};
+use crate::engine::ids::{NodeId, Port};
 use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 

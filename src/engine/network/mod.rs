@@ -7,3 +7,4 @@ pub mod graph;
 pub mod ports;
 pub mod topology;
 pub mod weights;
+pub mod wiring;

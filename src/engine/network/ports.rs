@@ -1,14 +1,13 @@
-//! Wiring: where each port of each node leads. Regular networks are computed, not stored.
+//! Where each port of each node leads. Regular networks are computed, not stored.
 
-use crate::engine::{NodeId, Port, Topology};
+use crate::engine::ids::{NodeId, Port};
 
-/// A network as one family of algorithms sees it.
-pub trait Wiring: Clone + 'static {
-    /// How an envelope remembers its port: not at all, where there is only one.
+/// How the ports of a network are joined.
+pub trait Ports: Clone + 'static {
+    /// How a message remembers the port that it arrives by: not at all, if there is only one.
     type ArrivalPort: ArrivalPort;
 
-    fn of(topology: &Topology) -> Self;
-
+    /// How many ports a node has.
     fn degree(&self, node: NodeId) -> u32;
 
     /// The node at the far end, and the port by which it receives.
@@ -45,22 +44,20 @@ impl ArrivalPort for Port {
 }
 
 /// A ring, on which a message can be passed on in its direction of travel.
-pub trait Ring: Wiring {
+pub trait Ring: Ports {
+    /// The port by which a message goes on in the same direction.
     fn onward(arrived_by: Port) -> Port;
 }
 
 /// A ring whose only port leads clockwise.
 #[derive(Debug, Clone)]
-pub struct OneWayRing(u32);
+pub struct OneWayRing(pub(super) u32);
 
+/// The only port of a [`OneWayRing`].
 pub const CLOCKWISE: Port = 0;
 
-impl Wiring for OneWayRing {
+impl Ports for OneWayRing {
     type ArrivalPort = ();
-
-    fn of(topology: &Topology) -> Self {
-        Self(topology.nodes())
-    }
 
     #[inline]
     fn degree(&self, _: NodeId) -> u32 {
@@ -92,12 +89,8 @@ impl TwoWayRing {
     }
 }
 
-impl Wiring for TwoWayRing {
+impl Ports for TwoWayRing {
     type ArrivalPort = Port;
-
-    fn of(topology: &Topology) -> Self {
-        Self(topology.nodes())
-    }
 
     #[inline]
     fn degree(&self, _: NodeId) -> u32 {
@@ -123,12 +116,8 @@ impl Ring for TwoWayRing {
 #[derive(Debug, Clone)]
 pub struct Hypercube(pub(in crate::engine) u32);
 
-impl Wiring for Hypercube {
+impl Ports for Hypercube {
     type ArrivalPort = Port;
-
-    fn of(topology: &Topology) -> Self {
-        Self(topology.nodes().ilog2())
-    }
 
     #[inline]
     fn degree(&self, _: NodeId) -> u32 {
@@ -149,25 +138,20 @@ pub struct Torus {
 }
 
 impl Torus {
+    /// 2 or 3.
     pub fn axes(&self) -> u32 {
         if self.sides[2] == 1 { 2 } else { 3 }
     }
 
+    /// A node's place along each axis.
     pub fn coordinates(&self, node: NodeId) -> [u32; 3] {
         let [x, y, _] = self.sides;
         [node % x, node / x % y, node / x / y]
     }
 }
 
-impl Wiring for Torus {
+impl Ports for Torus {
     type ArrivalPort = Port;
-
-    fn of(topology: &Topology) -> Self {
-        match topology {
-            Topology::Torus(torus) => *torus,
-            _ => unreachable!("a scenario gives a torus algorithm nothing else"),
-        }
-    }
 
     #[inline]
     fn degree(&self, _: NodeId) -> u32 {
@@ -193,18 +177,15 @@ impl Wiring for Torus {
 pub struct Complete(pub(in crate::engine) u32);
 
 impl Complete {
+    /// The node that a port of `node` leads to.
     #[inline]
     pub fn peer(node: NodeId, port: Port) -> NodeId {
         port + u32::from(port >= node)
     }
 }
 
-impl Wiring for Complete {
+impl Ports for Complete {
     type ArrivalPort = Port;
-
-    fn of(topology: &Topology) -> Self {
-        Self(topology.nodes())
-    }
 
     #[inline]
     fn degree(&self, _: NodeId) -> u32 {

@@ -1,8 +1,8 @@
 //! The networks that a scenario can name.
 
-use super::adjacency::Adjacency;
-use super::ports::{Complete, Hypercube, Torus, TwoWayRing, Wiring};
-use crate::engine::{Graph, NodeId, Port};
+use super::graph::Graph;
+use super::ports::{Complete, Hypercube, Ports, Torus, TwoWayRing};
+use crate::engine::ids::{NodeId, Port};
 use std::sync::Arc;
 
 #[derive(Debug, Clone)]
@@ -17,6 +17,7 @@ pub enum Topology {
 
 /// The networks that an algorithm runs on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each is the network of that name")]
 pub enum Family {
     Ring,
     Hypercube,
@@ -27,6 +28,7 @@ pub enum Family {
 }
 
 impl Family {
+    /// As it reads in a sentence.
     pub fn name(self) -> &'static str {
         match self {
             Self::Ring => "ring",
@@ -38,6 +40,7 @@ impl Family {
         }
     }
 
+    /// Whether the network is one of these.
     pub fn admits(self, topology: &Topology) -> bool {
         self == Self::Any || self == topology.family()
     }
@@ -80,7 +83,7 @@ impl Topology {
     }
 
     pub fn neighbours(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
-        (0..self.degree(node)).map(move |port| (self.follow(node, port) >> 32) as NodeId)
+        (0..self.degree(node)).map(move |port| self.follow(node, port).0)
     }
 
     pub fn linked(&self, a: NodeId, b: NodeId) -> bool {
@@ -124,66 +127,19 @@ impl Topology {
             Self::Ring(nodes @ ..3) | Self::Complete(nodes) => nodes - 1,
             Self::Ring(_) => 2,
             Self::Hypercube(dimensions) => *dimensions,
-            Self::Torus(torus) => torus.degree(node),
+            Self::Torus(torus) => 2 * torus.axes(),
             Self::Graph(graph) => graph.degree(node),
         }
     }
 
-    /// The far node and its port in one word, since wasm returns a pair through memory.
-    #[inline(never)]
-    fn follow(&self, node: NodeId, port: Port) -> u64 {
-        let (far, arrival_port) = match self {
+    /// The node at the far end of a port, and the port by which it receives.
+    pub fn follow(&self, node: NodeId, port: Port) -> (NodeId, Port) {
+        match self {
             Self::Ring(nodes @ ..3) | Self::Complete(nodes) => Complete(*nodes).follow(node, port),
             Self::Ring(nodes) => TwoWayRing(*nodes).follow(node, port),
             Self::Hypercube(dimensions) => Hypercube(*dimensions).follow(node, port),
             Self::Torus(torus) => torus.follow(node, port),
             Self::Graph(graph) => graph.follow(node, port),
-        };
-        u64::from(far) << 32 | u64::from(arrival_port)
-    }
-}
-
-/// The wiring for an algorithm that runs on any network. Making it builds a generated graph, so
-/// that no message has to ask whether it is built.
-#[derive(Debug, Clone)]
-pub struct AnyWiring {
-    adjacency: Option<Arc<Adjacency>>,
-    /// Every node's degree, where there are no rows.
-    degree: u32,
-    topology: Topology,
-}
-
-impl Wiring for AnyWiring {
-    type ArrivalPort = Port;
-
-    #[inline(never)]
-    fn of(topology: &Topology) -> Self {
-        let adjacency = match topology {
-            Topology::Graph(graph) => Some(graph.adjacency().clone()),
-            _ => None,
-        };
-        Self { adjacency, degree: topology.degree(0), topology: topology.clone() }
-    }
-
-    #[inline]
-    fn degree(&self, node: NodeId) -> u32 {
-        self.adjacency.as_ref().map_or(self.degree, |adjacency| adjacency.degree(node))
-    }
-
-    #[inline(always)]
-    fn follow(&self, node: NodeId, port: Port) -> (NodeId, Port) {
-        let far = match &self.adjacency {
-            Some(adjacency) => return adjacency.follow(node, port),
-            None => self.topology.follow(node, port),
-        };
-        ((far >> 32) as NodeId, far as Port)
-    }
-
-    #[inline]
-    fn channel(&self, node: NodeId, port: Port) -> usize {
-        match &self.adjacency {
-            Some(adjacency) => adjacency.channel(node, port),
-            None => (node * self.degree + port) as usize,
         }
     }
 }

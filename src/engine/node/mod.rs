@@ -1,5 +1,7 @@
 //! All that a node's handlers may use.
 
 pub mod fields;
-pub mod knowledge;
+pub mod message;
 pub mod protocol;
+pub mod status;
+pub mod timers;

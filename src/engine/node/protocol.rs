@@ -1,234 +1,302 @@
-//! What an algorithm is: one node's state machine.
+//! What an algorithm is: one node's state machine, what that node can do, and what it knows.
 
-use crate::engine::network::ports::Wiring;
-use crate::engine::{Fields, Init, Knowledge, NodeId, Port, Rule, Spec, Tick};
+use super::fields::Fields;
+use super::message::Message;
+use super::status::Status;
+use super::timers::{Timer, TimerChange};
+use crate::engine::config::instance::Instance;
+use crate::engine::config::options::Config;
+use crate::engine::ids::{Label, NodeId, Port, Tick};
+use crate::engine::network::ports::Ports;
+use crate::engine::network::topology::Topology;
+use crate::engine::network::wiring::Wiring;
+use crate::engine::spec::declaration::{Fact, Spec};
+use crate::engine::spec::rules::Rule;
 use std::hash::Hash;
+use std::ops::RangeInclusive;
 
-/// A label as a node sees it: comparable and nothing more. Greater is better, so `elect=min`
-/// needs no code in any protocol.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
-pub struct Label(pub(crate) u32);
+/// An election algorithm. The animation, the experiments and the explorer all run this code.
+///
+/// The implementing value holds the algorithm's parameters, and [`Self::Node`] is one node's
+/// memory. A node begins asleep. It is then handed one input at a time (a wake-up, a message or a
+/// time-out) and acts only through its [`Context`].
+///
+/// ```
+/// use hustings::author::*;
+///
+/// const SEND: Rule = rule("Send", "On waking, send your label.", "{node} sends its label");
+///
+/// /// A node wins if the one before it is smaller, which is not good enough.
+/// struct Greedy;
+///
+/// impl Protocol for Greedy {
+///     type Node = Role;
+///     type Message = Label;
+///     type Wiring = OneWayRing;
+///     const SPEC: Spec = Spec { id: "greedy", rules: &[&SEND], ..Spec::on(Family::Ring) };
+///
+///     fn init(&self, _: Knowledge<Self>) -> Role {
+///         Role::Asleep
+///     }
+///     fn wake(&self, role: &mut Role, cx: &mut impl Context<Self>) {
+///         cx.rule(&SEND);
+///         *role = Role::Candidate;
+///         cx.send(CLOCKWISE, cx.knows().label());
+///     }
+///     fn receive(&self, role: &mut Role, _: Port, label: Label, cx: &mut impl Context<Self>) {
+///         *role = if label < cx.knows().label() { Role::Leader } else { Role::Defeated };
+///     }
+///     fn status(&self, role: &Role) -> Status {
+///         Status::of(*role)
+///     }
+/// }
+///
+/// let greedy = Algorithm::of(|_| Greedy).into();
+/// let scenario = hustings::Scenario::for_algorithm(&greedy, "labels=1,3,2,4")?;
+/// assert_eq!(hustings::run(&scenario).problems[0].kind, "several-leaders");
+/// # Ok::<(), hustings::Error>(())
+/// ```
+pub trait Protocol: Sized + 'static {
+    /// One node's memory. Equal states must hash alike, and unequal ones must not.
+    type Node: Clone + Hash;
+    /// What nodes send each other.
+    type Message: Message;
+    /// The networks that it runs on.
+    type Wiring: Wiring;
+    /// Its declaration.
+    const SPEC: Spec;
+    /// What else the simulator and the explorer should know.
+    const HINTS: Hints<Self> = Hints::NONE;
 
-impl Label {
-    /// Worse than every real label.
-    pub const NONE: Self = Self(0);
-}
+    /// A sleeping node.
+    fn init(&self, knows: Knowledge<Self>) -> Self::Node;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Role {
-    Asleep,
-    Candidate,
-    Defeated,
-    /// A bit of its own, so that the simulator sees cheaply when a node gains or loses it.
-    Leader = 4,
-}
+    /// The node wakes by itself. Called only while its status says that it can start.
+    fn wake(&self, node: &mut Self::Node, cx: &mut impl Context<Self>);
 
-/// Who a node thinks has won.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Belief {
-    Nobody,
-    Node(NodeId),
-    /// The winners' labels. Their number and sum stand for the set, so k winners cost no memory.
-    Labels {
-        count: u32,
-        sum: u64,
-    },
-}
+    /// A message arrives by the port `from`. The node may still be asleep.
+    fn receive(
+        &self,
+        node: &mut Self::Node,
+        from: Port,
+        message: Self::Message,
+        cx: &mut impl Context<Self>,
+    );
 
-impl Belief {
-    pub fn label(label: Label) -> Self {
-        Self::Nobody.and(label)
+    /// One of the node's timers expires.
+    fn timeout(&self, _node: &mut Self::Node, _timer: Timer, cx: &mut impl Context<Self>) {
+        cx.fail("a timer expired, but the algorithm has no handler for it", None);
     }
 
-    /// This belief with one more winner in it.
-    pub fn and(self, label: Label) -> Self {
-        let (count, sum) = match self {
-            Self::Labels { count, sum } => (count, sum),
-            _ => (0, 0),
-        };
-        Self::Labels { count: count + 1, sum: sum + u64::from(label.0) }
-    }
+    /// The node is back from a crash. By default it carries on where it stopped. One that loses
+    /// its memory resets it here, and cancels its timers.
+    fn recover(&self, _node: &mut Self::Node, _cx: &mut impl Context<Self>) {}
+
+    /// What the node claims to be.
+    fn status(&self, node: &Self::Node) -> Status;
+
+    /// The state worth showing, beyond the label and the status.
+    fn describe(&self, _node: &Self::Node, _fields: &mut Fields) {}
 }
 
-/// The few characters that stand for a message, or beside a node, in the picture.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Tag {
-    Blank,
-    Label(Label),
-    Number(u32),
-    Word(&'static str),
+/// Optional facts about an algorithm's messages and timers.
+pub struct Hints<P: Protocol> {
+    /// Of two messages that reach a node in the same tick, whether the first is handled before
+    /// the second. Otherwise they are handled in the order sent.
+    #[expect(clippy::type_complexity, reason = "a name for it would say no more")]
+    pub goes_before: Option<fn(&P::Message, &P::Message) -> bool>,
+    /// The timing assumption, for the explorer: whether a timer of this node is long enough to
+    /// wait for something that is still under way.
+    pub outlasts: fn(&Config, Timer, NodeId, Pending<P::Message>) -> bool,
+    /// A promise to the explorer: handling this message has the same effect now as after any
+    /// other inputs, and sends only messages of which that is true too.
+    pub commutes: fn(&P::Message) -> bool,
 }
 
-/// What travels over a link.
-pub trait Message: Copy + Hash + 'static {
-    fn tag(&self) -> Tag;
-
-    /// An index into [`Spec::kinds`].
-    fn kind(&self) -> usize {
-        0
-    }
-
-    /// An index into [`Spec::phases`], if there are any.
-    fn phase(&self) -> usize {
-        0
-    }
-
-    fn describe(&self, fields: &mut Fields);
-}
-
-impl Message for Label {
-    fn tag(&self) -> Tag {
-        Tag::Label(*self)
-    }
-
-    fn describe(&self, fields: &mut Fields) {
-        fields.label("label", *self);
-    }
-}
-
-/// A protocol's own name for one of its timers.
-pub type Timer = u32;
-
-/// How a protocol uses timers.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Timers {
-    None,
-    /// Several may run at once.
-    Many,
-    /// Setting one cancels the node's previous one.
-    Latest,
+impl<P: Protocol> Hints<P> {
+    /// No hints.
+    pub const NONE: Self =
+        Self { goes_before: None, outlasts: |_, _, _, _| false, commutes: |_| false };
 }
 
 /// Something still under way, which a timer may be set long enough to wait for.
 pub enum Pending<'a, M> {
-    Message { from: NodeId, to: NodeId, message: &'a M },
+    /// A message in flight.
+    Message {
+        /// Its sender.
+        from: NodeId,
+        /// Its receiver.
+        to: NodeId,
+        /// Its contents.
+        message: &'a M,
+    },
+    /// Another running timer, of any node.
     Timer(Timer),
 }
 
-/// Everything a node can do.
-pub trait Context<M> {
-    fn send(&mut self, port: Port, message: M);
-    /// Names the rule being applied. It costs nothing unless somebody is watching.
-    fn rule(&mut self, rule: &'static Rule);
-    /// A fair choice from `0..options`.
-    fn choose(&mut self, options: u32) -> u32;
-    fn set_timer(&mut self, after: Tick, timer: Timer);
-    fn knows(&self) -> &Knowledge;
+/// What a node tells the simulator, as opposed to other nodes.
+#[derive(Debug, Clone, Copy)]
+pub enum Note<'a> {
+    /// It is applying this rule.
+    Rule(&'static Rule),
+    /// A program has run these lines.
+    Lines(&'a [u32]),
+    /// A program has printed this line.
+    Print(&'a str),
+    /// It has done as much work as this many ordinary deliveries.
+    Work(u64),
+    /// Its memory has grown, or shrunk, by this many bytes. A run may hold only so much.
+    Hold(i64),
+    /// It cannot go on. The text completes "node 3 failed at tick 5: …"; a program gives its line.
+    Fail(&'a str, Option<u32>),
 }
 
-/// One node of an election algorithm. The animation, the experiments and the explorer all run
-/// this code.
+/// Everything that a node can do.
+pub trait Context<P: Protocol> {
+    /// Whether events are being recorded. If not, rules and lines are ignored.
+    const WATCHED: bool;
+
+    /// Sends a message. A port that the node does not have is an error of the run.
+    fn send(&mut self, port: Port, message: P::Message);
+
+    /// A fair choice from `0..options`.
+    fn choose(&mut self, options: u32) -> u32;
+
+    /// What the node is told about the network.
+    fn knows(&self) -> Knowledge<'_, P>;
+
+    /// Sets or cancels a timer. Without a declared timing, that is an error of the run.
+    fn change_timer(&mut self, change: TimerChange);
+
+    /// Tells the simulator something.
+    fn note(&mut self, note: Note);
+
+    /// Names the rule being applied. It costs nothing unless somebody is watching.
+    #[inline]
+    fn rule(&mut self, rule: &'static Rule) {
+        if Self::WATCHED {
+            self.note(Note::Rule(rule));
+        }
+    }
+
+    /// Sets a timer, in place of the one in its slot. It runs for at least one tick.
+    #[inline]
+    fn set_timer(&mut self, timer: Timer, ticks: Tick) {
+        self.change_timer(TimerChange::Set(timer, ticks, ticks));
+    }
+
+    /// Sets a timer for a random number of ticks. Unlike a coin, that adds no states to a search.
+    #[inline]
+    fn set_timer_within(&mut self, timer: Timer, ticks: RangeInclusive<Tick>) {
+        self.change_timer(TimerChange::Set(timer, *ticks.start(), *ticks.end()));
+    }
+
+    /// Cancels the timer in a slot, if there is one.
+    #[inline]
+    fn cancel_timer(&mut self, slot: u16) {
+        self.change_timer(TimerChange::Cancel(slot));
+    }
+
+    /// Ends the run with an error, once this handler returns.
+    fn fail(&mut self, text: &str, line: Option<u32>) {
+        self.note(Note::Fail(text, line));
+    }
+}
+
+/// What a node is told. Asking for a [`Fact`] that the algorithm does not declare does not compile.
 ///
-/// A node is born asleep. It is then handed one input at a time (a wake-up, a message or a
-/// time-out) and acts only through its [`Context`]. To add an algorithm, implement this trait
-/// in one file under `protocols/` and add a line to the registry there. The page, the charts and
-/// the conformance tests are built from its [`Spec`].
+/// ```compile_fail
+/// # use hustings::author::*;
+/// struct Cheat;
 ///
-/// ```
-/// use hustings::engine::{network::ports::OneWayRing, *};
-///
-/// const SEND: Rule = Rule::new("Send", "On waking, send your label.", "{node} sends its label");
-/// static SPEC: Spec = Spec { id: "greedy", rules: &[&SEND], ..Spec::on(Family::Ring) };
-///
-/// /// Crowns itself if its predecessor is smaller, which is not good enough.
-/// #[derive(Clone, Hash)]
-/// struct Greedy(Label, Role);
-///
-/// impl Protocol for Greedy {
-///     type Message = Label;
-///     type Wiring = OneWayRing;
-///     const SPEC: &'static Spec = &SPEC;
-///
-///     fn new(init: Init, _: &Knowledge) -> Self {
-///         Self(init.label, Role::Asleep)
+/// impl Protocol for Cheat {
+///     const SPEC: Spec = Spec { knows: &[], ..Spec::on(Family::Ring) };
+///     type Node = u32;
+///     fn init(&self, knows: Knowledge<Self>) -> u32 {
+///         knows.size()
 ///     }
-///     fn start(&mut self, cx: &mut impl Context<Label>) {
-///         cx.rule(&SEND);
-///         self.1 = Role::Candidate;
-///         cx.send(0, self.0);
-///     }
-///     fn receive(&mut self, _: Port, label: Label, _: &mut impl Context<Label>) {
-///         self.1 = if label < self.0 { Role::Leader } else { Role::Defeated };
-///     }
-///     fn role(&self) -> Role {
-///         self.1
-///     }
+/// #   type Message = Label;
+/// #   type Wiring = OneWayRing;
+/// #   fn wake(&self, _: &mut u32, _: &mut impl Context<Self>) {}
+/// #   fn receive(&self, _: &mut u32, _: Port, _: Label, _: &mut impl Context<Self>) {}
+/// #   fn status(&self, _: &u32) -> Status { Status::of(Role::Asleep) }
 /// }
-///
-/// static GREEDY: Algorithm = Algorithm::of::<Greedy>();
-/// let scenario = hustings::Scenario::for_algorithm(&GREEDY, "labels=1,3,2,4")?;
-/// assert_eq!(hustings::run(&scenario).problems[0].kind, "several-leaders");
-/// # Ok::<(), hustings::Error>(())
+/// # Algorithm::of(|_| Cheat);
 /// ```
-pub trait Protocol: Clone + Hash + 'static {
-    type Message: Message;
-    type Wiring: Wiring;
-    const SPEC: &'static Spec;
-    const TIMERS: Timers = Timers::None;
-    /// Whether [`Self::precedence`] orders one tick's deliveries to a node.
-    const ORDERS_DELIVERIES: bool = false;
-    /// The most messages that one input makes a node send. Saying so only makes runs faster.
-    const BURST: Option<usize> = None;
+pub struct Knowledge<'a, P: Protocol> {
+    pub(in crate::engine) config: &'a Config,
+    pub(in crate::engine) instance: &'a Instance,
+    pub(in crate::engine) wiring: &'a P::Wiring,
+    pub(in crate::engine) node: NodeId,
+}
 
-    fn new(init: Init, knows: &Knowledge) -> Self;
-
-    /// The node wakes of its own accord. Called only while [`Self::can_start`].
-    fn start(&mut self, cx: &mut impl Context<Self::Message>);
-
-    fn receive(&mut self, port: Port, message: Self::Message, cx: &mut impl Context<Self::Message>);
-
-    fn role(&self) -> Role;
-
-    fn can_start(&self) -> bool {
-        self.role() == Role::Asleep
+impl<'a, P: Protocol> Knowledge<'a, P> {
+    /// The node's label: [`Label::NONE`] on an anonymous network, and for the deposed leader.
+    #[inline]
+    pub fn label(&self) -> Label {
+        let deposed = P::SPEC.deposes && self.instance.deposed == Some(self.node);
+        if P::SPEC.anonymous || deposed { Label::NONE } else { self.instance.label(self.node) }
     }
 
-    /// Called only while the node still [`Self::awaits`] the timer.
-    fn timeout(&mut self, _timer: Timer, _cx: &mut impl Context<Self::Message>) {}
-
-    fn awaits(&self, _timer: Timer) -> bool {
-        false
+    /// How many ports the node has.
+    #[inline]
+    pub fn degree(&self) -> u32 {
+        self.wiring.degree(self.node)
     }
 
-    /// The node is back from a crash. By default it carries on where it stopped.
-    fn recover(&mut self, _cx: &mut impl Context<Self::Message>) {}
-
-    fn belief(&self) -> Belief {
-        Belief::Nobody
+    /// The number of nodes.
+    pub fn size(&self) -> u32 {
+        const { assert!(P::SPEC.tells(Fact::Size), "declare Fact::Size") };
+        self.instance.labels.len() as u32
     }
 
-    /// What the node stands for, where that is not its own label.
-    fn carries(&self) -> Tag {
-        Tag::Blank
+    /// The node's place in the network.
+    pub fn address(&self) -> NodeId {
+        const { assert!(P::SPEC.tells(Fact::Coordinates), "declare Fact::Coordinates") };
+        self.node
     }
 
-    /// The state worth showing, beyond the label and the role.
-    fn describe(&self, _sheet: &mut Fields) {}
-
-    /// What the node keeps on the heap, if that can be much. Watch budgets its checkpoints by it.
-    fn heap_bytes(&self) -> usize {
-        0
+    /// The node's place along each axis of a torus. Elsewhere the first is its address.
+    pub fn coordinates(&self) -> [u32; 3] {
+        match &self.config.topology {
+            Topology::Torus(torus) => torus.coordinates(self.address()),
+            _ => [self.address(), 0, 0],
+        }
     }
 
-    /// Of one tick's deliveries to a node, higher goes first.
-    fn precedence(_message: &Self::Message) -> Label {
-        Label::NONE
+    /// The longest that a message can take.
+    pub fn delay_bound(&self) -> Tick {
+        const { assert!(P::SPEC.tells(Fact::DelayBound), "declare Fact::DelayBound") };
+        self.config.delay.max.into()
     }
 
-    /// The timing assumption, for the explorer: `owner`'s timer cannot expire before `pending`
-    /// is over.
-    fn outlasts(
-        _timer: Timer,
-        _owner: NodeId,
-        _pending: Pending<Self::Message>,
-        _knows: &Knowledge,
-    ) -> bool {
-        false
+    /// Every node's label, by address.
+    pub fn labels(&self) -> &'a [Label] {
+        const { assert!(P::SPEC.tells(Fact::AllLabels), "declare Fact::AllLabels") };
+        &self.instance.labels
     }
 
-    /// A promise to the explorer: handling this message has the same effect now as after any
-    /// other inputs, and sends only messages of which that is true too.
-    fn commutes(&self, _message: &Self::Message) -> bool {
-        false
+    /// The label of the neighbour at a port, if there is such a port.
+    pub fn neighbour(&self, port: Port) -> Option<Label> {
+        const { assert!(P::SPEC.tells(Fact::Neighbours), "declare Fact::Neighbours") };
+        (port < self.degree()).then(|| self.instance.label(self.wiring.follow(self.node, port).0))
+    }
+
+    /// The number that a real label stands for.
+    pub fn value(&self, label: Label) -> i64 {
+        const { assert!(P::SPEC.tells(Fact::LabelValues), "declare Fact::LabelValues") };
+        self.config.value(label)
+    }
+
+    /// The label that a number stands for, or [`Label::NONE`] if no node has it.
+    pub fn label_of(&self, value: i64) -> Label {
+        const { assert!(P::SPEC.tells(Fact::LabelValues), "declare Fact::LabelValues") };
+        self.config.label_of(value).unwrap_or(Label::NONE)
+    }
+
+    /// The same knowledge, for an algorithm that this one wraps and shares a declaration with.
+    pub(crate) fn for_inner<Q: Protocol<Wiring = P::Wiring>>(self) -> Knowledge<'a, Q> {
+        let Self { config, instance, wiring, node } = self;
+        Knowledge { config, instance, wiring, node }
     }
 }

@@ -1,236 +1,189 @@
-//! Messages in flight, and the [`Context`] that feeds them.
+//! Hands a node one input, and carries out what it does.
 
+use super::event::{Cause, Flight};
+use super::mode::{Envelope, Mode};
 use super::state::RunState;
-use super::timing_wheel::TimingWheel;
-use super::unit_queue::UnitQueue;
-use crate::engine::network::ports::{ArrivalPort, Wiring};
-use crate::engine::{Context, Event, Knowledge, NodeId, Port, Protocol, Rule, Stamp, Tick, Timer};
-use std::cell::Cell;
+use crate::engine::check::verdict::{Mistake, Stop};
+use crate::engine::ids::{NodeId, Port};
+use crate::engine::network::ports::Ports;
+use crate::engine::node::message::Message;
+use crate::engine::node::protocol::{Context, Knowledge, Note, Protocol};
+use crate::engine::node::status::Role;
+use crate::engine::node::timers::{Timer, TimerChange};
 
-/// Slots to free once the tray has overflowed, since more is likely to follow.
-const ROOM_AFTER_OVERFLOW: usize = 64;
+/// Where sent messages go.
+pub trait Outbox<P: Protocol> {
+    type Mode: Mode;
 
-/// How much machinery a run needs. The rest is compiled away.
-pub(in crate::engine) trait Mode: Clone + 'static {
-    /// Messages may take more than a tick, or be lost.
-    const TIMED: bool;
-    const WATCHED: bool;
-    type Stamp: Copy;
-
-    fn pack(stamp: Stamp) -> Self::Stamp;
-    fn unpack(stamp: Self::Stamp) -> Stamp;
+    fn send(&mut self, sender: &mut Sender<P>, port: Port, message: P::Message);
 }
 
-#[derive(Clone)]
-pub(in crate::engine) struct Unwatched<const TIMED: bool>;
-
-impl<const TIMED: bool> Mode for Unwatched<TIMED> {
-    const TIMED: bool = TIMED;
-    const WATCHED: bool = false;
-    type Stamp = ();
-
-    fn pack(_: Stamp) {}
-
-    fn unpack((): ()) -> Stamp {
-        Stamp::default()
-    }
-}
-
-#[derive(Clone)]
-pub(in crate::engine) struct Watched;
-
-impl Mode for Watched {
-    const TIMED: bool = true;
-    const WATCHED: bool = true;
-    type Stamp = Stamp;
-
-    fn pack(stamp: Stamp) -> Stamp {
-        stamp
-    }
-
-    fn unpack(stamp: Stamp) -> Stamp {
-        stamp
-    }
-}
-
-pub(in crate::engine) struct Envelope<P: Protocol, M: Mode> {
-    pub to: NodeId,
-    pub arrival_port: <P::Wiring as Wiring>::ArrivalPort,
-    pub message: P::Message,
-    pub stamp: M::Stamp,
-}
-
-impl<P: Protocol, M: Mode> Copy for Envelope<P, M> {}
-
-impl<P: Protocol, M: Mode> Clone for Envelope<P, M> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-pub(in crate::engine) struct Transport<P: Protocol, M: Mode> {
-    pub state: RunState,
-    pub wiring: P::Wiring,
-    /// Timed runs: everything in flight.
-    pub in_flight: TimingWheel<Envelope<P, M>>,
-}
-
-impl<P: Protocol, M: Mode> Transport<P, M> {
-    /// `ROUTINE` promises [`Self::is_routine`], and leaves out what only other messages need.
-    #[inline(always)]
-    fn send_timed<const ROUTINE: bool>(&mut self, from: NodeId, port: Port, message: P::Message) {
-        let links = &mut self.state.links;
-        if !ROUTINE && !links.is_routine() && !links.prepare() {
-            return;
-        }
-        let (to, arrival_port) = self.wiring.follow(from, port);
-        let (arrival, lost) = links.route::<ROUTINE>(from, to, self.wiring.channel(from, port));
-        links.counts.add::<P>(&message, links.now, if lost { 0 } else { arrival });
-        if !lost || M::WATCHED {
-            let stamp = M::pack(Stamp { number: links.sent(), sent: links.now, from, lost });
-            let envelope =
-                Envelope { to, arrival_port: ArrivalPort::pack(arrival_port), message, stamp };
-            self.in_flight.push::<ROUTINE>(links.now, arrival, envelope);
-        }
-    }
-
-    #[inline(always)]
-    fn is_routine(&self) -> bool {
-        self.state.links.is_routine() && self.in_flight.has_free_slot()
-    }
-
-    #[inline(never)]
-    fn send_timed_apart(&mut self, from: NodeId, port: Port, message: P::Message) {
-        self.send_timed::<false>(from, port, message);
-    }
-
-    #[inline(always)]
-    fn address(&self, from: NodeId, port: Port, message: P::Message) -> Envelope<P, M> {
-        let (to, arrival_port) = self.wiring.follow(from, port);
-        Envelope {
-            to,
-            arrival_port: ArrivalPort::pack(arrival_port),
-            message,
-            stamp: M::pack(Stamp::default()),
-        }
-    }
-
-    /// Takes a message that found the tray full, `sent` messages into a series of inputs.
-    #[cold]
-    #[inline(never)]
-    fn spill(
-        &mut self,
-        overflow: &mut Vec<Envelope<P, M>>,
-        sent: usize,
-        from: NodeId,
-        port: Port,
-        message: P::Message,
-    ) {
-        let links = &mut self.state.links;
-        if (sent + overflow.len()) as u64 >= links.allowance {
-            links.refuse();
-        } else {
-            overflow.push(self.address(from, port, message));
-        }
-    }
-}
-
-/// The nodes' handle on the world, for a series of inputs. It lives in registers.
-pub(in crate::engine) struct SimContext<'a, P: Protocol, M: Mode> {
-    pub transport: &'a mut Transport<P, M>,
+/// The node that is handling an input, and the run around it.
+pub struct Sender<'a, P: Protocol> {
+    pub run: &'a mut RunState,
+    pub wiring: &'a P::Wiring,
     pub node: NodeId,
-    /// The tray has room for whatever these inputs can send.
-    pub roomy: bool,
-    /// Sends that took the slow way, which the event loop may want to look into.
-    pub slow_sends: u64,
-    pub slots: &'a [Cell<Envelope<P, M>>],
-    free: std::slice::Iter<'a, Cell<Envelope<P, M>>>,
-    filled_before: usize,
-    overflow: &'a mut Vec<Envelope<P, M>>,
+    /// Work to take from the budget, besides the input itself. Whatever ends the run adds to it,
+    /// so that a loop has one number to look at.
+    pub work: u64,
 }
 
-impl<P: Protocol, M: Mode> SimContext<'_, P, M> {
-    #[inline(always)]
-    pub fn filled(&self) -> usize {
-        self.slots.len() - self.free.len()
+impl<P: Protocol> Sender<'_, P> {
+    #[inline]
+    pub fn end(&mut self, stop: Stop) {
+        self.run.end(stop);
+        self.work += 1;
     }
 
-    /// In an untimed run, what the inputs send is charged to the message limit afterwards.
-    #[inline(always)]
-    pub fn take<T>(
-        transport: &mut Transport<P, M>,
-        queue: &mut UnitQueue<Envelope<P, M>>,
-        inputs: impl FnOnce(&mut SimContext<P, M>) -> T,
-    ) -> T {
-        let UnitQueue { slots, filled, overflow, .. } = queue;
-        let filled_before = *filled;
-        let slots = Cell::from_mut(&mut slots[..]).as_slice_of_cells();
-        let free = if M::TIMED { [].iter() } else { slots[filled_before..].iter() };
-        let mut cx = SimContext {
-            transport,
-            node: 0,
-            roomy: false,
-            slow_sends: 0,
-            slots,
-            free,
-            filled_before,
-            overflow,
-        };
-        let result = inputs(&mut cx);
-        if !M::TIMED {
-            let sent = cx.filled() - filled_before;
-            let links = &mut transport.state.links;
-            *filled += links.charge(sent);
-            if !overflow.is_empty() {
-                links.charge(overflow.len());
-                queue.make_room(ROOM_AFTER_OVERFLOW);
-            }
+    /// Counts a message that is now in flight against the run's memory.
+    #[inline]
+    pub fn hold(&mut self, message: &P::Message) {
+        if message.held_bytes() > 0 {
+            self.work += u64::from(!self.run.hold(self.node, message.held_bytes() as i64));
         }
-        result
     }
 }
 
-impl<P: Protocol, M: Mode> Context<P::Message> for SimContext<'_, P, M> {
+struct SimContext<'a, P: Protocol, O> {
+    sender: Sender<'a, P>,
+    outbox: &'a mut O,
+}
+
+impl<P: Protocol, O: Outbox<P>> Context<P> for SimContext<'_, P, O> {
+    const WATCHED: bool = O::Mode::WATCHED;
+
     #[inline(always)]
     fn send(&mut self, port: Port, message: P::Message) {
-        // Where a node has one port, handlers are short enough for a call to matter.
-        let inline = !M::WATCHED && size_of::<<P::Wiring as Wiring>::ArrivalPort>() == 0;
-        if M::TIMED && inline && self.transport.is_routine() {
-            return self.transport.send_timed::<true>(self.node, port, message);
-        } else if M::TIMED {
-            self.slow_sends += 1;
-            return self.transport.send_timed_apart(self.node, port, message);
-        }
-        let Some(slot) = self.free.next() else {
-            assert!(!self.roomy, "a node sent more than its BURST");
-            self.slow_sends += 1;
-            let sent = self.slots.len() - self.filled_before;
-            // A copy, or every message would be built in memory in case it came to this call.
-            let message = std::hint::black_box(message);
-            return self.transport.spill(self.overflow, sent, self.node, port, message);
-        };
-        slot.set(self.transport.address(self.node, port, message));
-    }
-
-    #[inline(always)]
-    fn rule(&mut self, rule: &'static Rule) {
-        if M::WATCHED {
-            Event::note_rule(&mut self.transport.state.log, rule);
+        let (sender, kind) = (&mut self.sender, message.kind());
+        if port >= sender.wiring.degree(sender.node) {
+            sender.end(Stop::Mistake(sender.node, Mistake::Port(port)));
+        } else if kind != 0 && kind >= sender.run.counts.by_kind.len() {
+            sender.end(Stop::Mistake(sender.node, Mistake::Kind));
+        } else {
+            self.outbox.send(sender, port, message);
         }
     }
 
     #[inline(always)]
     fn choose(&mut self, options: u32) -> u32 {
-        self.transport.state.links.toss(self.node, options)
+        self.sender.run.toss(self.sender.node, options)
     }
 
     #[inline(always)]
-    fn set_timer(&mut self, after: Tick, timer: Timer) {
-        self.transport.state.set_timer(self.node, after, timer);
+    fn knows(&self) -> Knowledge<'_, P> {
+        let Sender { run, wiring, node, .. } = &self.sender;
+        Knowledge { config: &run.setup, instance: &run.instance, wiring, node: *node }
     }
 
     #[inline(always)]
-    fn knows(&self) -> &Knowledge {
-        &self.transport.state.links.knows
+    fn change_timer(&mut self, change: TimerChange) {
+        let (node, run) = (self.sender.node, &mut *self.sender.run);
+        if P::SPEC.has_timers() {
+            run.timers.change(node, change, run.now, &run.setup.schedule);
+        } else {
+            self.sender.end(Stop::Mistake(node, Mistake::Timer));
+        }
+    }
+
+    #[inline(always)]
+    fn note(&mut self, note: Note) {
+        let Sender { run, node, work, .. } = &mut self.sender;
+        match note {
+            Note::Work(more) => *work += more,
+            Note::Hold(bytes) => *work += u64::from(!run.hold(*node, bytes)),
+            Note::Rule(_) | Note::Lines(_) => run.note(*node, note),
+            Note::Print(_) | Note::Fail(..) => {
+                run.note(*node, note);
+                *work += 1;
+            }
+        }
+    }
+}
+
+/// What a node is handed.
+pub enum Input<M> {
+    Wake,
+    Message(Port, M),
+    Timeout(Timer),
+    Recovery,
+    /// Something that a watcher sees, but the node does not.
+    Nothing,
+}
+
+/// What came of one input.
+#[derive(Clone, Copy)]
+pub struct Handled {
+    /// See [`Sender::work`].
+    pub work: u64,
+    /// The node began or ceased to lead, or leads in a new term.
+    pub changed_leadership: bool,
+}
+
+/// A run's nodes, borrowed for a while.
+pub struct Nodes<'a, P: Protocol> {
+    pub protocol: &'a P,
+    pub wiring: &'a P::Wiring,
+    pub states: &'a mut [P::Node],
+    pub run: &'a mut RunState,
+}
+
+impl<P: Protocol> Nodes<'_, P> {
+    /// Hands a node one input. The caller must pass the result to [`Self::settle`].
+    #[inline(always)]
+    pub fn handle<O: Outbox<P>>(
+        &mut self,
+        outbox: &mut O,
+        node: NodeId,
+        cause: impl FnOnce() -> Cause,
+        input: Input<P::Message>,
+    ) -> Handled {
+        if O::Mode::WATCHED {
+            self.run.open_event(node, cause());
+        }
+        let (protocol, state) = (self.protocol, &mut self.states[node as usize]);
+        let before = protocol.status(state);
+        let sender = Sender { run: self.run, wiring: self.wiring, node, work: 0 };
+        let mut cx = SimContext { sender, outbox };
+        match input {
+            Input::Wake => protocol.wake(state, &mut cx),
+            Input::Message(port, message) => protocol.receive(state, port, message, &mut cx),
+            Input::Timeout(timer) => protocol.timeout(state, timer, &mut cx),
+            Input::Recovery => protocol.recover(state, &mut cx),
+            Input::Nothing => {}
+        }
+        let (work, after) = (cx.sender.work, protocol.status(state));
+        if O::Mode::WATCHED {
+            self.run.close_event();
+        }
+        let toggled = (after.role as u8 ^ before.role as u8) & Role::Leader as u8 != 0;
+        let new_term = after.term != before.term && after.role == Role::Leader;
+        Handled { work, changed_leadership: toggled || new_term }
+    }
+
+    /// [`Self::handle`], for a message.
+    #[inline(always)]
+    pub fn deliver<O: Outbox<P>>(
+        &mut self,
+        outbox: &mut O,
+        envelope: Envelope<P, O::Mode>,
+    ) -> Handled {
+        let (to, port, stamp) = (envelope.to, envelope.port(), envelope.stamp());
+        let flight = O::Mode::WATCHED
+            .then(|| Flight::of(&envelope.message, stamp, (to, port), self.run.now));
+        let cause = || flight.map_or(Cause::Wake, Cause::Message);
+        if stamp.lost {
+            return self.handle(outbox, to, cause, Input::Nothing);
+        }
+        self.run.held -= envelope.message.held_bytes();
+        self.handle(outbox, to, cause, Input::Message(port, envelope.message))
+    }
+
+    /// Tells the verdict of any change of leader, and gives the input's cost.
+    #[inline(always)]
+    pub fn settle(&mut self, node: NodeId, handled: Handled) -> u64 {
+        if handled.changed_leadership {
+            self.run.change_leadership(node, self.protocol.status(&self.states[node as usize]));
+        }
+        handled.work.max(1)
     }
 }

@@ -1,12 +1,13 @@
 //! Each message's delay, drawn a few at a time so that the generator stays in registers.
 
+use crate::engine::config::options::Delay;
+use crate::engine::ids::Tick;
 use crate::engine::rng::{Random, Stream};
-use crate::engine::{Delay, Tick};
 
 const AT_ONCE: usize = 64;
 
 #[derive(Clone)]
-pub(in crate::engine) struct Delays {
+pub struct Delays {
     range: Delay,
     random: Random,
     drawn: [u32; AT_ONCE],
@@ -19,8 +20,12 @@ impl Delays {
         Self { range, random, drawn: [0; AT_ONCE], used: AT_ONCE }
     }
 
+    pub fn reset(&mut self, seed: u32) {
+        (self.random, self.used) = (Random::new(seed, Stream::Delays), AT_ONCE);
+    }
+
     /// The next of those that are drawn.
-    #[inline(always)]
+    #[inline]
     pub fn take(&mut self) -> Tick {
         self.used += 1;
         (self.range.min + self.drawn[(self.used - 1) % AT_ONCE]).into()

@@ -1,12 +1,13 @@
-//! The order of simultaneous deliveries, for protocols that declare one.
+//! The order of simultaneous deliveries, for algorithms that declare one.
 
-use super::context::{Envelope, Mode};
-use crate::engine::network::ports::ArrivalPort;
-use crate::engine::{Label, Protocol};
+use super::mode::{Envelope, Mode};
+use crate::engine::node::protocol::Protocol;
 
-/// Puts one tick's deliveries to each node in the order that the protocol declares.
-#[derive(Clone, Default)]
-pub(in crate::engine) struct DeliveryOrder {
+const NONE: u32 = u32::MAX;
+
+/// Puts one tick's deliveries to each node in the order that the algorithm declares.
+#[derive(Clone)]
+pub struct DeliveryOrder {
     /// For each node, where its latest delivery lies; stale entries are found out by `earlier`.
     latest: Vec<u32>,
     /// For each delivery of this tick: its place, and the one before it to the same node.
@@ -14,49 +15,53 @@ pub(in crate::engine) struct DeliveryOrder {
 }
 
 impl DeliveryOrder {
-    const NONE: u32 = u32::MAX;
-
-    pub fn for_nodes(nodes: u32) -> Self {
-        Self { latest: vec![Self::NONE; nodes as usize], earlier: Vec::new() }
+    pub fn new<P: Protocol>(nodes: u32) -> Self {
+        let nodes = if P::HINTS.goes_before.is_some() { nodes as usize } else { 0 };
+        Self { latest: vec![NONE; nodes], earlier: Vec::new() }
     }
 
-    pub fn enrol(&mut self, places: impl Iterator<Item = u32>) {
+    /// Notes where a tick's deliveries lie, in the order sent.
+    pub fn begin(&mut self, places: impl Iterator<Item = u32>) {
         self.earlier.clear();
-        self.earlier.extend(places.map(|place| (place, Self::NONE)));
+        self.earlier.extend(places.map(|place| (place, NONE)));
     }
 
     /// An insertion sort within each node's chain, which never reorders a FIFO link.
-    pub fn order<P: Protocol, M: Mode, Slot>(
+    pub fn sort<P: Protocol, M: Mode, Slot>(
         &mut self,
         slots: &mut [Slot],
         envelope: impl Fn(&mut Slot) -> &mut Envelope<P, M>,
         fifo: bool,
     ) {
-        let rank = |envelope: &Envelope<P, M>| -> Label { P::precedence(&envelope.message) };
+        let Some(goes_before) = P::HINTS.goes_before.filter(|_| self.earlier.len() > 1) else {
+            return;
+        };
         for at in 0..self.earlier.len() {
             let mut place = self.earlier[at].0 as usize;
-            let arriving = *envelope(&mut slots[place]);
+            let arriving = envelope(&mut slots[place]);
             // Only a watched run keeps lost messages, and it must order the rest the same.
-            if M::unpack(arriving.stamp).lost {
+            if arriving.stamp().lost {
                 continue;
             }
-            let mut before = std::mem::replace(&mut self.latest[arriving.to as usize], at as u32);
+            let to = arriving.to;
+            let mut before = std::mem::replace(&mut self.latest[to as usize], at as u32);
             let stale = before as usize >= at || {
                 let other = envelope(&mut slots[self.earlier[before as usize].0 as usize]);
-                other.to != arriving.to || M::unpack(other.stamp).lost
+                other.to != to || other.stamp().lost
             };
             if stale {
                 continue;
             }
             self.earlier[at].1 = before;
             while let Some(&(ahead, further)) = self.earlier.get(before as usize) {
-                let other = envelope(&mut slots[ahead as usize]);
-                if rank(other) >= rank(&arriving)
-                    || (fifo && other.arrival_port.port() == arriving.arrival_port.port())
+                let Ok(pair) = slots.get_disjoint_mut([place, ahead as usize]) else { break };
+                let [arriving, other] = pair.map(&envelope);
+                if !goes_before(&arriving.message, &other.message)
+                    || (fifo && other.port() == arriving.port())
                 {
                     break;
                 }
-                *envelope(&mut slots[place]) = std::mem::replace(other, arriving);
+                std::mem::swap(arriving, other);
                 (place, before) = (ahead as usize, further);
             }
         }

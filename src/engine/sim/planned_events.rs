@@ -1,9 +1,13 @@
 //! What the scenario makes happen, in order: faults first, then wake-ups, by node.
 
-use crate::engine::{Cause, Instance, NEVER, NodeId, Setup, Target, Tick};
+use super::event::Cause;
+use crate::engine::config::faults::Target;
+use crate::engine::config::instance::Instance;
+use crate::engine::config::options::Config;
+use crate::engine::ids::{NEVER, NodeId, Tick};
 
 #[derive(Clone, Default)]
-pub(in crate::engine) struct PlannedEvents {
+pub struct PlannedEvents {
     /// Latest first. Where everyone starts, one entry stands for all the nodes from its own on.
     entries: Vec<(Tick, NodeId, Cause)>,
     /// The node after the last that such an entry covers; 0 if starters are listed.
@@ -12,8 +16,7 @@ pub(in crate::engine) struct PlannedEvents {
 }
 
 impl PlannedEvents {
-    #[inline(never)]
-    pub fn reset(&mut self, setup: &Setup, instance: &Instance) {
+    pub fn reset(&mut self, config: &Config, instance: &Instance) {
         let entries = &mut self.entries;
         entries.clear();
         for fault in instance.faults.all() {
@@ -24,7 +27,7 @@ impl PlannedEvents {
             entries.push((fault.from, node, down));
             entries.extend((fault.until != NEVER).then_some((fault.until, node, up)));
         }
-        self.everyone = if setup.everyone_starts() { setup.nodes() } else { 0 };
+        self.everyone = if config.everyone_starts() { config.nodes() } else { 0 };
         entries.extend((self.everyone > 0).then_some((0, 0, Cause::Wake)));
         entries
             .extend(instance.listed_wakes().iter().map(|&(node, tick)| (tick, node, Cause::Wake)));
@@ -42,17 +45,20 @@ impl PlannedEvents {
         self.look_ahead();
     }
 
-    /// The next cause, and the nodes (no more than `budget`) that it befalls.
-    #[inline(never)]
-    pub fn pop(&mut self, budget: u64) -> (Cause, std::ops::Range<NodeId>) {
-        let (tick, node, cause) = self.entries.pop().expect("an entry is due");
-        let last = if cause == Cause::Wake { self.everyone.max(node + 1) } else { node + 1 };
-        let end = u64::from(last).min(budget.saturating_add(node.into())) as NodeId;
-        if end < last {
-            self.entries.push((tick, end, cause));
+    /// The next cause, and the nodes that it happens to.
+    pub fn next(&self) -> (Cause, std::ops::Range<NodeId>) {
+        let &(_, node, cause) = self.entries.last().expect("an entry is due");
+        (cause, node..if cause == Cause::Wake { self.everyone.max(node + 1) } else { node + 1 })
+    }
+
+    /// The next cause has happened to its nodes before `end`.
+    pub fn done_up_to(&mut self, end: NodeId) {
+        let unfinished = end < self.next().1.end;
+        match self.entries.last_mut() {
+            Some(entry) if unfinished => entry.1 = end,
+            _ => _ = self.entries.pop(),
         }
         self.look_ahead();
-        (cause, node..end)
     }
 
     pub fn bytes(&self) -> usize {

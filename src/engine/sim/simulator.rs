@@ -1,170 +1,156 @@
 //! One protocol's nodes and messages, as a [`Run`].
 
-use super::context::{Envelope, Mode, Transport, Watched};
-use super::event_loop::advance;
+use super::counts::Counts;
+use super::event::{Event, Flight};
+use super::event_loop::{Queue, advance};
+use super::mode::{Envelope, Watched};
+use super::run::{Footprint, Halt, RecordedRun, Run};
 use super::state::RunState;
-use super::timing_wheel::TimingWheel;
-use super::unit_queue::UnitQueue;
-use crate::engine::check::verdict::{Leadership, Status};
-use crate::engine::network::ports::{ArrivalPort, Wiring};
-use crate::engine::*;
+use super::timed_queue::TimedQueue;
+use crate::engine::config::instance::Instance;
+use crate::engine::ids::{NodeId, Tick};
+use crate::engine::network::ports::Ports;
+use crate::engine::network::wiring::Wiring;
+use crate::engine::node::fields::Fields;
+use crate::engine::node::message::Message;
+use crate::engine::node::protocol::{Knowledge, Protocol};
+use crate::engine::node::status::Status;
+use crate::engine::spec::setup::Setup;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
 use std::sync::Arc;
 
-pub(in crate::engine) struct Simulator<P: Protocol, M: Mode> {
-    nodes: Vec<P>,
-    transport: Transport<P, M>,
-    queue: UnitQueue<Envelope<P, M>>,
+pub struct Simulator<P: Protocol, Q> {
+    protocol: Rc<P>,
+    wiring: P::Wiring,
+    nodes: Vec<P::Node>,
+    run: RunState,
+    queue: Q,
 }
 
-impl<P: Protocol, M: Mode> Simulator<P, M> {
-    pub fn new(setup: Arc<Setup>, instance: Arc<Instance>) -> Self {
+impl<P: Protocol, Q: Queue<P>> Simulator<P, Q> {
+    pub fn new(protocol: P, setup: Arc<Setup>, instance: Instance) -> Self {
         let wiring = P::Wiring::of(&setup.topology);
         let channels = wiring.channel(setup.nodes(), 0);
-        let state = RunState::new(setup, instance, channels, P::TIMERS, P::ORDERS_DELIVERIES);
-        let transport = Transport { state, wiring, in_flight: TimingWheel::new() };
-        let mut simulator = Self::of(Vec::new(), transport);
-        simulator.populate();
-        simulator
-    }
-
-    #[inline(always)]
-    fn of(nodes: Vec<P>, transport: Transport<P, M>) -> Self {
-        Self { nodes, transport, queue: UnitQueue::EMPTY }
-    }
-
-    #[inline(always)]
-    fn populate(&mut self) {
-        let Transport { wiring, state: RunState { links, .. }, .. } = &self.transport;
-        populate(&mut self.nodes, wiring, &links.instance, &links.knows);
+        let run = RunState::new(setup, instance, channels, P::SPEC.has_timers());
+        let (protocol, mut nodes) = (Rc::new(protocol), Vec::new());
+        populate(&*protocol, &wiring, &run, &mut nodes);
+        Self { queue: Q::new(&run, &wiring), protocol, wiring, nodes, run }
     }
 }
 
-/// Apart from the simulator, so that all of a protocol's modes share it.
+/// Apart from the simulator, so that all of a protocol's queues share it.
 #[inline(never)]
-fn populate<P: Protocol>(
-    nodes: &mut Vec<P>,
-    wiring: &P::Wiring,
-    instance: &Instance,
-    knows: &Knowledge,
-) {
-    let born = |(node, &label): (usize, &Label)| {
-        let node = node as NodeId;
-        P::new(Init::of::<P>(node, label, wiring.degree(node), instance.deposed), knows)
-    };
-    nodes.clear();
-    nodes.extend(instance.labels.iter().enumerate().map(born));
+fn populate<P: Protocol>(protocol: &P, wiring: &P::Wiring, run: &RunState, all: &mut Vec<P::Node>) {
+    let (config, instance) = (&**run.setup, &*run.instance);
+    let init = |node| protocol.init(Knowledge { config, instance, wiring, node });
+    all.clear();
+    all.extend((0..instance.labels.len() as NodeId).map(init));
 }
 
-impl<P: Protocol, M: Mode> Run for Simulator<P, M> {
+impl<P: Protocol, Q: Queue<P>> Run for Simulator<P, Q> {
     fn advance(&mut self, until: Tick, budget: u64) -> Halt {
-        advance(&mut self.nodes, &mut self.transport, &mut self.queue, until, budget)
+        loop {
+            let Self { protocol, wiring, nodes, run, queue } = self;
+            let halt = advance((&**protocol, wiring), nodes, run, queue, until, budget);
+            if !queue.must_restart() {
+                return halt;
+            }
+            self.restart(&mut |_, _| {});
+        }
     }
 
     fn restart(&mut self, redraw: &mut dyn FnMut(&Setup, &mut Instance)) {
-        self.transport.state.restart(redraw);
-        if M::TIMED {
-            self.transport.in_flight.clear();
-        }
-        (self.queue.head, self.queue.due, self.queue.filled) = (0, 0, 0);
-        self.populate();
-    }
-
-    fn setup(&self) -> &Setup {
-        &self.transport.state.links.setup
-    }
-
-    fn instance(&self) -> &Instance {
-        &self.transport.state.links.instance
-    }
-
-    fn now(&self) -> Tick {
-        self.transport.state.links.now
-    }
-
-    fn messages(&self) -> u64 {
-        self.transport.state.links.sent()
+        redraw(&self.run.setup, Arc::make_mut(&mut self.run.instance));
+        self.run.reset();
+        self.queue.clear();
+        populate(&*self.protocol, &self.wiring, &self.run, &mut self.nodes);
     }
 
     fn counts(&self) -> Counts {
-        let (links, queue) = (&self.transport.state.links, &self.queue);
-        let mut counts = links.counts.clone();
-        for at in (queue.head..queue.filled).filter(|_| !M::TIMED) {
-            let arrival = links.now + Tick::from(at >= queue.due);
-            counts.add::<P>(&queue.slots[at].message, arrival - 1, arrival);
-        }
-        links.complete(&mut counts);
+        let mut counts = self.run.counts.clone();
+        self.queue.add_uncounted(&mut counts, self.run.now);
+        counts.complete(self.run.links.sent());
         counts
     }
 
     fn backlog(&self) -> usize {
-        self.queue.filled - self.queue.head + self.transport.in_flight.slots.len()
+        self.queue.backlog()
     }
 
     fn footprint(&self) -> Footprint {
+        let on_heap = |node: &P::Node| {
+            let mut contents = Size(0);
+            node.hash(&mut contents);
+            // A list takes up to twice the room of what it holds.
+            2 * contents.0.saturating_sub(size_of::<P::Node>())
+        };
+        let may_have_lists = self.nodes.iter().filter(|_| std::mem::needs_drop::<P::Node>());
         Footprint {
-            node: size_of::<P>(),
-            lists: self.nodes.iter().map(P::heap_bytes).sum(),
-            message: size_of::<Envelope<P, M>>() + if M::TIMED { size_of::<u32>() } else { 0 },
-            timers: size_of_val(&self.transport.state.alarms.slots[..]),
+            node: size_of::<P::Node>(),
+            lists: may_have_lists.map(on_heap).sum::<usize>().max(self.run.held as usize),
+            message: size_of::<Envelope<P, Q::Mode>>() + if Q::HAS_FAULTS { 4 } else { 0 },
+            timers: self.run.timers.bytes(),
         }
     }
 
-    fn cut_short(&self) -> bool {
-        self.transport.state.links.cut_short
-    }
-
-    fn leadership(&self) -> &Leadership {
-        &self.transport.state.leadership
-    }
-
     fn status(&self, node: NodeId) -> Status {
-        Status::of(&self.nodes[node as usize])
+        self.protocol.status(&self.nodes[node as usize])
+    }
+
+    fn state(&self) -> &RunState {
+        &self.run
     }
 }
 
-impl<P: Protocol> RecordedRun for Simulator<P, Watched> {
+/// Counts the bytes that a value hashes, which include whatever it keeps on the heap.
+struct Size(usize);
+
+impl Hasher for Size {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 += bytes.len();
+    }
+
+    fn finish(&self) -> u64 {
+        self.0 as u64
+    }
+}
+
+impl<P: Protocol> RecordedRun for Simulator<P, TimedQueue<P, Watched>> {
     fn log(&mut self) -> &mut Vec<Event> {
-        &mut self.transport.state.log
+        &mut self.run.log
     }
 
     fn in_flight(&self) -> Vec<Flight> {
-        let in_flight = &self.transport.in_flight;
-        let flight = |(arrival, place): (Tick, usize)| {
-            let Envelope { to, arrival_port, message, stamp } = in_flight.slots[place].item;
-            Flight::of(&message, stamp, (to, arrival_port.port()), arrival)
+        let flight = |(arrival, envelope): (Tick, &Envelope<P, Watched>)| {
+            Flight::of(&envelope.message, envelope.stamp(), (envelope.to, envelope.port()), arrival)
         };
-        in_flight.pending(self.now()).into_iter().map(flight).collect()
-    }
-
-    fn timers_set(&self) -> u64 {
-        self.transport.state.links.timers_set
+        self.queue.wheel.pending(self.run.now).map(flight).collect()
     }
 
     fn describe_node(&self, node: NodeId, fields: &mut Fields) {
-        self.nodes[node as usize].describe(fields);
+        self.protocol.describe(&self.nodes[node as usize], fields);
     }
 
     fn describe_message(&self, number: u64, fields: &mut Fields) {
-        if let Some(slot) =
-            self.transport.in_flight.slots.iter().find(|s| s.item.stamp.number == number)
-        {
+        let slots = &self.queue.wheel.slots;
+        if let Some(slot) = slots.iter().find(|slot| slot.item.stamp().number == number) {
             slot.item.message.describe(fields);
         }
     }
 
     fn fork(&self) -> Box<dyn RecordedRun> {
-        let Transport { state, wiring, in_flight, .. } = &self.transport;
-        let (state, wiring, in_flight) = (state.fork(), wiring.clone(), in_flight.clone());
-        Box::new(Self::of(self.nodes.clone(), Transport { state, wiring, in_flight }))
+        Box::new(Self {
+            protocol: self.protocol.clone(),
+            wiring: self.wiring.clone(),
+            nodes: self.nodes.clone(),
+            run: self.run.clone(),
+            queue: self.queue.clone(),
+        })
     }
 
     fn bytes(&self) -> usize {
-        // Twice the nodes' size allows for the short lists that they do not declare.
-        let (nodes, in_flight) =
-            (size_of_val(&self.nodes[..]), size_of_val(&self.transport.in_flight.slots[..]));
-        2 * nodes
-            + self.nodes.iter().map(P::heap_bytes).sum::<usize>()
-            + in_flight
-            + self.transport.state.bytes()
+        let Footprint { node, lists, .. } = self.footprint();
+        node * self.nodes.len() + lists + self.queue.wheel.bytes() + self.run.bytes()
     }
 }

@@ -1,157 +1,221 @@
 //! The part of a run that is the same for every protocol, and so is compiled once.
 
-use super::delivery_order::DeliveryOrder;
+use super::counts::Counts;
+use super::event::{Cause, Event};
 use super::links::Links;
 use super::planned_events::PlannedEvents;
-use super::timing_wheel::TimingWheel;
-use crate::engine::check::verdict::Leadership;
-use crate::engine::{Cause, Event, Instance, NodeId, Role, Setup, Tick, Timer, Timers};
+use super::timers::Timers;
+use crate::engine::check::leaders::Leadership;
+use crate::engine::check::verdict::{Mistake, RunError, Stop};
+use crate::engine::config::instance::Instance;
+use crate::engine::ids::{NodeId, Tick};
+use crate::engine::node::protocol::Note;
+use crate::engine::node::status::{Role, Status};
+use crate::engine::rng::{Random, Stream};
+use crate::engine::spec::setup::Setup;
 use std::sync::Arc;
 
-#[derive(Clone, Copy)]
-pub(in crate::engine) struct Alarm {
-    pub node: NodeId,
-    pub timer: Timer,
-    number: u64,
-}
+/// The most memory that a run's nodes and messages may report.
+pub const MAX_HELD_BYTES: u64 = 256 << 20;
+/// The most printed lines that a run keeps for its report.
+pub const MAX_OUTPUT_LINES: usize = 1000;
+/// The most time-outs in a row that may send nothing, besides [`SILENT_TIMEOUTS_PER_NODE`].
+const SILENT_TIMEOUTS: u64 = 1_000_000;
+const SILENT_TIMEOUTS_PER_NODE: u64 = 100;
 
 #[derive(Clone)]
-pub(in crate::engine) struct RunState {
+pub struct RunState {
+    pub setup: Arc<Setup>,
+    pub instance: Arc<Instance>,
+    pub now: Tick,
+    /// Up to this tick, the event loop has only deliveries and timers to see to.
+    pub horizon: Tick,
+    /// Why the run ended before it fell silent, if it did.
+    pub stop: Option<Stop>,
+    /// What a node said when it failed.
+    failure: Option<(Arc<str>, Option<u32>)>,
+    pub counts: Counts,
     pub links: Links,
+    pub timers: Timers,
     pub planned: PlannedEvents,
-    pub alarms: TimingWheel<Alarm>,
-    pub delivery_order: DeliveryOrder,
     pub leadership: Leadership,
     pub log: Vec<Event>,
-    /// With [`Timers::Latest`], the number of each node's live timer.
-    live_timers: Vec<u64>,
+    /// Shared, so that a checkpoint does not copy it.
+    pub output: Arc<Vec<String>>,
+    /// Bytes that nodes and messages have reported.
+    pub held: u64,
+    coins: Random,
+    tossed: usize,
+    /// The number of messages at the last time-out, and the time-outs since it last changed.
+    silence: (u64, u64),
 }
 
 impl RunState {
-    #[inline(never)]
-    pub fn new(
-        setup: Arc<Setup>,
-        instance: Arc<Instance>,
-        channels: usize,
-        timers: Timers,
-        ordered: bool,
-    ) -> Self {
-        let nodes = setup.nodes();
+    pub fn new(setup: Arc<Setup>, instance: Instance, channels: usize, has_timers: bool) -> Self {
         let mut state = Self {
-            links: Links::new(setup, instance, channels),
+            instance: Arc::new(instance),
+            now: 0,
+            horizon: 0,
+            stop: None,
+            failure: None,
+            counts: Counts::default(),
+            links: Links::new(&setup, channels),
+            timers: Timers::new(if has_timers { setup.nodes() } else { 0 }),
             planned: PlannedEvents::default(),
-            alarms: TimingWheel::new(),
-            delivery_order: DeliveryOrder::for_nodes(if ordered { nodes } else { 0 }),
             leadership: Leadership::default(),
             log: Vec::new(),
-            live_timers: vec![0; if timers == Timers::Latest { nodes as usize } else { 0 }],
+            output: Arc::default(),
+            held: 0,
+            coins: Random::new(0, Stream::Coins),
+            tossed: 0,
+            silence: (0, 0),
+            setup,
         };
         state.reset();
         state
     }
 
-    #[inline(never)]
-    pub fn restart(&mut self, redraw: &mut dyn FnMut(&Setup, &mut Instance)) {
-        redraw(&self.links.setup, Arc::make_mut(&mut self.links.instance));
-        self.reset();
-    }
-
-    fn reset(&mut self) {
-        self.links.reset();
-        self.planned.reset(&self.links.setup, &self.links.instance);
-        self.leadership.reset(&self.links.setup);
-        self.alarms.clear();
+    /// Goes back to before tick 0, in the same memory.
+    pub fn reset(&mut self) {
+        let (setup, instance) = (&self.setup, &self.instance);
+        self.counts.reset(setup.kinds().len());
+        self.links.reset(setup, instance);
+        self.timers.reset(instance.seed);
+        self.planned.reset(setup, instance);
+        self.leadership.reset(setup.guarantee());
         self.log.clear();
+        if !self.output.is_empty() {
+            self.output = Arc::default();
+        }
+        self.coins = Random::new(instance.seed, Stream::Coins);
+        (self.now, self.stop, self.failure) = (0, None, None);
+        (self.held, self.tossed, self.silence) = (0, 0, (0, 0));
     }
 
-    #[inline(never)]
-    pub fn fork(&self) -> Self {
-        self.clone()
-    }
-
-    #[inline(never)]
     pub fn bytes(&self) -> usize {
         const TWO_WHEELS: usize = 20_000;
-        size_of_val(&self.alarms.slots[..]) + self.links.bytes() + self.planned.bytes() + TWO_WHEELS
+        TWO_WHEELS + self.timers.bytes() + self.links.bytes() + self.planned.bytes()
     }
 
-    #[inline(never)]
     pub fn look_ahead(&mut self, until: Tick) {
-        let before_agenda = self.planned.next_tick.saturating_sub(1);
-        self.links.horizon = if self.links.cut_short { 0 } else { until.min(before_agenda) };
+        let before_plan = self.planned.next_tick.saturating_sub(1);
+        self.horizon = if self.stop.is_some() { 0 } else { until.min(before_plan) };
+    }
+
+    /// Ends the run with the input that is being handled. The first mistake outranks a limit.
+    #[inline]
+    pub fn end(&mut self, stop: Stop) {
+        if !matches!(self.stop, Some(Stop::Mistake(..))) {
+            self.stop = Some(stop);
+        }
+        self.horizon = 0;
+    }
+
+    pub fn error(&self) -> Option<RunError> {
+        let Some(Stop::Mistake(node, mistake)) = self.stop else { return None };
+        let (text, line) = match &self.failure {
+            Some((text, line)) if mistake == Mistake::Reported => (text.to_string(), *line),
+            _ => (mistake.text(), None),
+        };
+        Some(RunError { node, tick: self.now, line, text })
+    }
+
+    /// Counts memory that `node` has taken or given back. Says whether the run may go on.
+    #[inline]
+    pub fn hold(&mut self, node: NodeId, bytes: i64) -> bool {
+        self.held = self.held.saturating_add_signed(bytes);
+        if self.held > MAX_HELD_BYTES {
+            self.end(Stop::Mistake(node, Mistake::Memory(MAX_HELD_BYTES)));
+        }
+        self.held <= MAX_HELD_BYTES
     }
 
     /// Whether no wake-up needs [`Self::admit`].
-    #[inline(never)]
     pub fn everyone_wakes(&self) -> bool {
-        let instance = &self.links.instance;
-        self.links.setup.everyone_starts()
+        let instance = &self.instance;
+        self.setup.everyone_starts()
             && instance.deposed.is_none()
             && instance.faults.all().is_empty()
     }
 
     /// Whether a node that is due to wake does.
-    #[inline(never)]
     pub fn admit(&mut self, node: NodeId) -> bool {
-        let Links { setup, instance, now, .. } = &self.links;
-        let wakes = instance.deposed != Some(node) && !instance.faults.down(node, *now);
-        if wakes && !setup.everyone_starts() {
+        let instance = &self.instance;
+        let wakes = instance.deposed != Some(node) && !instance.faults.down(node, self.now);
+        if wakes && !self.setup.everyone_starts() {
             self.leadership.started.push(node);
         }
         wakes
     }
 
+    /// Whether a node whose timer has expired gets to hear of it.
+    pub fn admit_timeout(&mut self, node: NodeId) -> bool {
+        let sent = self.links.sent();
+        self.silence = (sent, if self.silence.0 == sent { self.silence.1 + 1 } else { 1 });
+        let for_nodes = SILENT_TIMEOUTS_PER_NODE * u64::from(self.setup.nodes());
+        if self.silence.1 > self.setup.limit.min(SILENT_TIMEOUTS) + for_nodes {
+            self.end(Stop::SilentTimers(self.silence.1 - 1));
+        }
+        self.stop.is_none() && !self.instance.faults.down(node, self.now)
+    }
+
     /// A leader does not count as one while it is down.
-    #[inline(never)]
-    pub fn apply_fault(&mut self, node: NodeId, cause: Cause, role: Role) {
-        if role == Role::Leader && matches!(cause, Cause::Crash | Cause::Recovery) {
-            self.leadership.count(node, cause == Cause::Recovery);
+    pub fn apply_fault(&mut self, node: NodeId, cause: Cause, status: Status) {
+        if status.role == Role::Leader && matches!(cause, Cause::Crash | Cause::Recovery) {
+            self.leadership.set(node, cause == Cause::Recovery, status.term, self.now);
         }
     }
 
     #[cold]
-    #[inline(never)]
-    pub fn change_leadership(&mut self, node: NodeId, role: Role) {
-        self.leadership.change(node, role == Role::Leader, self.links.now);
-    }
-
-    pub fn count_leaders(&mut self) {
-        self.leadership.check(self.links.now);
+    pub fn change_leadership(&mut self, node: NodeId, status: Status) {
+        self.leadership.set(node, status.role == Role::Leader, status.term, self.now);
+        self.leadership.check(self.now);
     }
 
     #[inline(never)]
-    pub fn set_timer(&mut self, node: NodeId, after: Tick, timer: Timer) {
-        let expiry = self.links.expiry(after);
-        let number = self.links.timers_set;
-        self.alarms.push::<false>(self.links.now, expiry, Alarm { node, timer, number });
-        if let Some(live) = self.live_timers.get_mut(node as usize) {
-            *live = number;
+    pub fn toss(&mut self, node: NodeId, options: u32) -> u32 {
+        // Drawn even when fixed, so that fixing one toss leaves the later ones as they were.
+        let options = options.max(1);
+        let drawn = self.coins.below(options);
+        self.tossed += 1;
+        self.instance.coins.fixed(self.tossed - 1, node).map_or(drawn, |fixed| fixed % options)
+    }
+
+    /// Takes down what a node says. Only a watched run has an event to add it to.
+    #[inline(never)]
+    pub fn note(&mut self, node: NodeId, note: Note) {
+        match (note, self.log.last_mut()) {
+            (Note::Rule(rule), Some(event)) if event.rules.last() != Some(&rule) => {
+                event.rules.push(rule);
+            }
+            (Note::Lines(lines), Some(event)) => {
+                event.program.get_or_insert_default().lines.extend_from_slice(lines);
+            }
+            (Note::Print(line), event) => {
+                if self.output.len() < MAX_OUTPUT_LINES {
+                    Arc::make_mut(&mut self.output).push(line.into());
+                }
+                let printed = event.map(|event| &mut event.program.get_or_insert_default().printed);
+                if let Some(printed) = printed.filter(|lines| lines.len() < MAX_OUTPUT_LINES) {
+                    printed.push(line.into());
+                }
+            }
+            (Note::Fail(text, line), _) => {
+                self.failure.get_or_insert_with(|| (text.into(), line));
+                self.end(Stop::Mistake(node, Mistake::Reported));
+            }
+            _ => {}
         }
     }
 
-    #[inline(never)]
-    pub fn open_alarms(&mut self) {
-        self.alarms.open(self.links.now);
-    }
-
-    /// Not replaced by a later timer, nor on a node that is down.
-    #[inline(never)]
-    pub fn is_live(&self, alarm: Alarm) -> bool {
-        self.live_timers.get(alarm.node as usize).is_none_or(|&live| live == alarm.number)
-            && !self.links.instance.faults.down(alarm.node, self.links.now)
-    }
-
-    #[inline(never)]
     pub fn open_event(&mut self, node: NodeId, cause: Cause) {
-        let (tick, next) = (self.links.now, self.links.sent() + 1);
-        self.log.push(Event { tick, node, cause, rules: Default::default(), sent: next..next });
+        let (tick, next, rules) = (self.now, self.links.sent() + 1, Default::default());
+        self.log.push(Event { tick, node, cause, rules, sent: next..next, program: None });
     }
 
-    #[inline(never)]
-    pub fn close_event(&mut self, burst: Option<usize>) {
-        if let Some(Event { sent, .. }) = self.log.last_mut() {
-            sent.end = self.links.sent() + 1;
-            debug_assert!(burst.is_none_or(|burst| sent.end - sent.start <= burst as u64));
+    pub fn close_event(&mut self) {
+        if let Some(event) = self.log.last_mut() {
+            event.sent.end = self.links.sent() + 1;
         }
     }
 }

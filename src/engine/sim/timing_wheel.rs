@@ -1,6 +1,6 @@
 //! Things due at future ticks, in order of tick and then of insertion, in constant time each.
 
-use crate::engine::{NEVER, Tick};
+use crate::engine::ids::{NEVER, Tick};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -9,7 +9,7 @@ pub const SPAN: usize = 1024;
 const WORDS: usize = SPAN / 64;
 const NIL: u32 = u32::MAX;
 
-/// One tick's slots, linked in the order filed.
+/// One tick's slots, linked in the order added.
 #[derive(Clone, Copy)]
 struct List {
     first: u32,
@@ -19,6 +19,7 @@ struct List {
 const EMPTY: List = List { first: NIL, last: NIL };
 
 /// Which ticks have something due, apart from the things, so that it is compiled once.
+#[derive(Clone)]
 struct Wheel {
     lists: Box<[List; SPAN]>,
     occupied: [u64; WORDS],
@@ -31,15 +32,7 @@ struct Wheel {
     upcoming: Tick,
 }
 
-impl Clone for Wheel {
-    #[inline(never)]
-    fn clone(&self) -> Self {
-        Self { lists: self.lists.clone(), far: self.far.clone(), ..*self }
-    }
-}
-
 impl Wheel {
-    #[inline(never)]
     fn new() -> Self {
         Self {
             lists: Box::new([EMPTY; SPAN]),
@@ -50,6 +43,17 @@ impl Wheel {
             far_tick: NEVER,
             upcoming: NEVER,
         }
+    }
+
+    fn clear(&mut self) {
+        for (word, bits) in self.occupied.iter_mut().enumerate() {
+            while *bits != 0 {
+                self.lists[word * 64 + bits.trailing_zeros() as usize] = EMPTY;
+                *bits &= *bits - 1;
+            }
+        }
+        self.far.clear();
+        (self.occupied_words, self.far_tick, self.upcoming) = (0, NEVER, NEVER);
     }
 
     /// Marks a tick as occupied, and gives its list.
@@ -63,7 +67,7 @@ impl Wheel {
 
     #[cold]
     #[inline(never)]
-    fn file_far(&mut self, slot: u32, tick: Tick) {
+    fn add_far(&mut self, slot: u32, tick: Tick) {
         self.far_count += 1;
         self.far.push((Reverse(tick), self.far_count, slot));
         self.far_tick = self.far_tick.min(tick);
@@ -106,7 +110,6 @@ impl Wheel {
         self.far_tick.min(now + wait as Tick)
     }
 
-    #[inline(never)]
     fn pending(&self, now: Tick, due: u32, next: &dyn Fn(u32) -> u32) -> Vec<(Tick, usize)> {
         let mut all = Vec::new();
         for tick in now..now + SPAN as Tick {
@@ -136,17 +139,22 @@ pub struct TimingWheel<T> {
     free: u32,
 }
 
-impl<T: Copy> TimingWheel<T> {
+impl<T: Clone> TimingWheel<T> {
     pub fn new() -> Self {
         Self { wheel: Wheel::new(), slots: Vec::new(), due: NIL, free: NIL }
     }
 
     /// After a run that ended by itself, every slot is free and stays ready for the next.
-    #[inline(never)]
     pub fn clear(&mut self) {
         if self.has_due() || self.next_tick() != NEVER {
-            *self = Self::new();
+            self.wheel.clear();
+            self.slots.clear();
+            (self.due, self.free) = (NIL, NIL);
         }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.slots[..]) + 24 * self.wheel.far.len()
     }
 
     #[inline(always)]
@@ -159,14 +167,14 @@ impl<T: Copy> TimingWheel<T> {
     pub fn push<const ROUTINE: bool>(&mut self, now: Tick, tick: Tick, item: T) {
         if !ROUTINE && !self.has_free_slot() {
             self.free = self.slots.len() as u32;
-            self.slots.push(Slot { item, next: NIL });
+            self.slots.push(Slot { item: item.clone(), next: NIL });
         }
         let place = self.free;
         self.free =
             std::mem::replace(&mut self.slots[place as usize], Slot { item, next: NIL }).next;
         self.wheel.upcoming = self.wheel.upcoming.min(tick);
         if !ROUTINE && tick - now >= SPAN as Tick {
-            return self.wheel.file_far(place, tick);
+            return self.wheel.add_far(place, tick);
         }
         let list = self.wheel.occupy(tick);
         let last = std::mem::replace(&mut list.last, place);
@@ -183,7 +191,7 @@ impl<T: Copy> TimingWheel<T> {
     #[inline(always)]
     pub fn open(&mut self, tick: Tick) {
         self.due = self.wheel.take(tick);
-        // What waited in the heap was filed before anything on the wheel, so it goes first.
+        // What waited in the heap was added before anything on the wheel, so it goes first.
         while self.wheel.far_tick == tick {
             let place = self.wheel.take_far();
             self.slots[place as usize].next = std::mem::replace(&mut self.due, place);
@@ -202,7 +210,7 @@ impl<T: Copy> TimingWheel<T> {
     pub fn pop(&mut self) -> T {
         let slot = &mut self.slots[self.due as usize];
         (self.due, self.free) = (std::mem::replace(&mut slot.next, self.free), self.due);
-        slot.item
+        slot.item.clone()
     }
 
     /// Where the open tick's items lie in `slots`, in order.
@@ -211,9 +219,10 @@ impl<T: Copy> TimingWheel<T> {
         std::iter::successors(real(self.due), move |&place| real(self.slots[place as usize].next))
     }
 
-    /// Everything still to come: its tick, and its place in `slots`.
-    pub fn pending(&self, now: Tick) -> Vec<(Tick, usize)> {
-        self.wheel.pending(now, self.due, &|place| self.slots[place as usize].next)
+    /// Everything still to come, with its tick.
+    pub fn pending(&self, now: Tick) -> impl Iterator<Item = (Tick, &T)> {
+        let places = self.wheel.pending(now, self.due, &|place| self.slots[place as usize].next);
+        places.into_iter().map(|(tick, place)| (tick, &self.slots[place].item))
     }
 }
 
@@ -236,7 +245,7 @@ mod tests {
                     model.push((tick, count));
                 }
                 model.sort_unstable();
-                assert_eq!(wheel.pending(now).len(), model.len());
+                assert_eq!(wheel.pending(now).count(), model.len());
                 now = wheel.next_tick();
                 assert_eq!(now, model[0].0);
                 wheel.open(now);

@@ -3,7 +3,7 @@
 use super::refusal::{Parsed, Refusal};
 use super::text;
 use crate::Reading;
-use crate::algorithms::ALGORITHMS;
+use crate::algorithms::catalogue;
 
 /// Names that an algorithm's own name and citation do not give.
 const ALIASES: &[(&str, &str)] = &[
@@ -23,7 +23,7 @@ const FILLERS: &[&str] = &["and", "the", "algorithm", "algorithms", "with", "of"
 pub fn read(text: &str) -> Parsed<&'static str> {
     let wanted = words(text);
     let whole = wanted.concat();
-    let specs = || ALGORITHMS.iter().map(|algorithm| algorithm.spec);
+    let specs = || catalogue().iter().map(|algorithm| &algorithm.spec);
     let exact =
         specs().find(|spec| [spec.id, spec.name].iter().any(|name| words(name).concat() == whole));
     let alias = || ALIASES.iter().find(|alias| alias.0 == whole).map(|alias| alias.1);

@@ -1,6 +1,6 @@
 //! Scenarios made from other scenarios.
 
-use crate::algorithms::ALGORITHMS;
+use crate::algorithms::catalogue;
 use crate::tests::support::{link, refused, scenario};
 
 #[test]
@@ -86,10 +86,10 @@ fn a_bad_edit_blames_the_field_that_was_edited() {
 
 #[test]
 fn any_algorithm_can_be_switched_to_from_any_preset() {
-    for from in ALGORITHMS {
-        for preset in from.spec.presets {
+    for from in catalogue() {
+        for preset in from.spec.notes.presets {
             let before = scenario(&format!("algorithm={}&{}", from.spec.id, preset.keys));
-            for to in ALGORITHMS.iter().map(|to| to.spec.id) {
+            for to in catalogue().iter().map(|to| to.spec.id) {
                 let after = before.edited("algorithm", to).map(|edit| edit.0.setup().spec().id);
                 assert_eq!(after, Ok(to), "{before:?}");
             }

@@ -1,6 +1,6 @@
 //! What the page needs to know about algorithms and a scenario's settings, from the catalogue.
 
-use crate::algorithms::ALGORITHMS;
+use crate::algorithms::catalogue;
 use crate::drivers::estimate::Estimate;
 use crate::drivers::playback::{MAX_LANES, is_animated};
 use crate::engine::*;
@@ -40,7 +40,7 @@ impl AlgorithmInfo {
 }
 
 pub fn algorithms() -> Vec<AlgorithmInfo> {
-    ALGORITHMS.iter().map(|algorithm| AlgorithmInfo::of(algorithm.spec)).collect()
+    catalogue().iter().map(|algorithm| AlgorithmInfo::of(&algorithm.spec)).collect()
 }
 
 /// A ready scenario.
@@ -64,8 +64,9 @@ impl Offer {
 /// Every algorithm's presets for one purpose.
 pub fn offers(purpose: Purpose) -> Result<Vec<Offer>> {
     let mut offers = Vec::new();
-    for algorithm in ALGORITHMS {
-        for preset in algorithm.spec.presets.iter().filter(|preset| preset.purpose == purpose) {
+    for algorithm in catalogue() {
+        for preset in algorithm.spec.notes.presets.iter().filter(|preset| preset.purpose == purpose)
+        {
             offers.push(Offer::of(preset, &Scenario::for_algorithm(algorithm, "")?)?);
         }
     }
@@ -107,8 +108,8 @@ pub struct Form {
 pub fn form(scenario: &Scenario) -> Form {
     let (setup, spec) = (scenario.setup(), scenario.setup().spec());
     let rule = |rule: &Rule| (rule.name.into(), narration::for_order(rule.text, setup));
-    let presets = spec.presets.iter().filter(|preset| preset.purpose != Purpose::Lesson);
-    let rivals = ALGORITHMS
+    let presets = spec.notes.presets.iter().filter(|preset| preset.purpose != Purpose::Lesson);
+    let rivals = catalogue()
         .iter()
         .map(|other| other.spec)
         .filter(|other| other.family.admits(&setup.topology));
@@ -168,9 +169,8 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
         text("topology", "Network", &scenario.network(), networks, network_help),
         text("labels", "Labels", "random", patterns, labels_help),
     ];
-    for (Parameter { key, title, help, values }, value) in
-        spec.parameters.iter().zip(setup.parameters)
-    {
+    for parameter @ Parameter { key, title, help, values } in spec.parameters {
+        let value = parameter.get(&setup.parameters);
         fields.push(match values {
             Values::Number { default, .. } => {
                 text(key, title, &default(setup).unwrap_or(value).to_string(), "", help)
@@ -235,7 +235,7 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
             ),
         ),
         (
-            setup.algorithm.announced.is_some(),
+            setup.spec().can_announce(),
             choice(
                 "announce",
                 "Announcement",

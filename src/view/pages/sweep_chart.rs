@@ -68,7 +68,7 @@ impl Measure<'_> {
             let relevant = |curve: &&Curve| {
                 (curve.of == Quantity::Time) == time && curve.of != Quantity::Variance
             };
-            for curve in spec.curves.iter().filter(relevant) {
+            for curve in spec.notes.curves.iter().filter(relevant) {
                 let alone = self.sweep.bases.len() == 1;
                 let point = |(x, setup): &(f64, std::sync::Arc<Setup>)| {
                     Some((*x, curves::evaluate(curve, setup)? / divisor(setup.n())))

@@ -61,7 +61,7 @@ pub fn chart(lanes: &[Lane], position: Position, baseline: &Baseline, palette: &
         }
         let exact_mean_is_drawn = !baseline.points.is_empty() && baseline.runs == 0;
         let run_size = most;
-        for curve in setup.spec().curves {
+        for curve in setup.spec().notes.curves {
             let colour = match (curve.of, curve.rigour) {
                 (Quantity::Variance | Quantity::Time, _) => continue,
                 (Quantity::Mean, Rigour::Exact) if exact_mean_is_drawn => continue,

@@ -76,13 +76,12 @@ pub fn roster(playback: &Playback, flights: &[Flight], most: usize) -> Vec<(Stri
     let (run, setup) = (&*playback.cursor.run, playback.scenario.setup());
     let node = |node| {
         let role = narration::role_name(node, run, playback.cursor.last_tick());
-        let name = crate::engine::check::verdict::node_name(node, setup, run.instance());
+        let name = crate::engine::node_name(node, setup, run.instance());
         (format!("{}: {role}", crate::text::capitalised(&name)), Target::Node(node))
     };
     let kinds = setup.kinds();
     let message = |flight: &Flight| {
-        let (kind, tag) =
-            (kinds[usize::from(flight.kind)].name, narration::tag_text(flight.tag, setup));
+        let (kind, tag) = (kinds[usize::from(flight.kind)].name.clone(), flight.tag.text(setup));
         let (number, from, to) = (flight.stamp.number, flight.stamp.from, flight.to);
         (format!("Message {number}: {kind} {tag}, #{from} to #{to}"), Target::Message(number))
     };

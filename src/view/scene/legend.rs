@@ -53,7 +53,7 @@ impl Legend {
                 }
             }
         }
-        let discards = setup.spec().rules.iter().any(|rule| rule.name == "Discard");
+        let discards = setup.spec().rules.iter().any(|rule| rule.drops);
         match (discards, setup.is_faultless()) {
             (true, true) => items.push((Sample::Dead, "discarded".into())),
             (true, false) => items.push((Sample::Dead, "discarded or lost".into())),

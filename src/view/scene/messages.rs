@@ -4,11 +4,10 @@ use super::glyphs::{self, Chip, LEGIBLE};
 use super::legend::axis_colour;
 use crate::drivers::playback::Cursor;
 use crate::engine::network::ports::TwoWayRing;
-use crate::engine::{Cause, Flight, Kind, Look, Tag, Target, Topology};
+use crate::engine::{Cause, Flight, Kind, Look, Tag, Target, Topology, rank_of};
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, point};
 use crate::view::layout::{Layout, Plan, Track};
-use crate::view::narration::tag_text;
 use rustc_hash::FxHashMap;
 
 /// More messages than this are drawn as specks; among tiny nodes, more than the second.
@@ -21,7 +20,7 @@ pub struct Messages<'a> {
     layout: &'a Layout,
     cursor: &'a Cursor,
     palette: &'a Palette,
-    kinds: Vec<Kind>,
+    kinds: &'a [Kind],
     clock: f64,
     /// Part of a tick is done, so messages stand clear of the nodes that they are at.
     mid_tick: bool,
@@ -154,7 +153,7 @@ impl<'a> Messages<'a> {
     }
 
     fn chip(&self, flight: &Flight, at: Point, heading: Option<Point>) -> Chip {
-        let text = tag_text(flight.tag, self.cursor.run.setup());
+        let text = flight.tag.text(self.cursor.run.setup());
         Chip { at, heading, text, look: self.look(flight), height: self.height }
     }
 
@@ -162,8 +161,7 @@ impl<'a> Messages<'a> {
     fn discards(&self, picture: &mut Picture, most: usize) {
         let recent =
             self.cursor.recent().iter().rev().take_while(|e| e.tick as f64 > self.clock - 1.0);
-        let discarded =
-            recent.filter(|event| event.rules.iter().any(|rule| rule.name == "Discard"));
+        let discarded = recent.filter(|event| event.rules.iter().any(|rule| rule.drops));
         for event in discarded.take(most) {
             let Cause::Message(flight) = &event.cause else { continue };
             let age = if self.mid_tick { 0.5 } else { (self.clock - event.tick as f64).max(0.0) };
@@ -197,7 +195,7 @@ impl<'a> Messages<'a> {
             if let Track::Arc { radius, sweep, .. } = &mut track {
                 // The better its label, the further out a message rides.
                 let merit = if let Tag::Label(label) = flight.tag {
-                    f64::from(label.0) / nodes
+                    f64::from(rank_of(label)) / nodes
                 } else {
                     0.0
                 };

@@ -6,12 +6,14 @@ use super::inspect::Target;
 use super::legend::{Legend, axis_colour};
 use super::messages::Messages;
 use crate::drivers::playback::{Cursor, Playback};
-use crate::engine::{Belief, Flight, NodeId, Tag, Target as FaultTarget, Topology, Winner};
+use crate::engine::{
+    Belief, Flight, NodeId, Tag, Target as FaultTarget, Topology, Winner, rank_of,
+};
 use crate::text::counted;
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point};
 use crate::view::layout::{Camera, Layout, Plan};
-use crate::view::narration::{role_name, tag_text};
+use crate::view::narration::role_name;
 
 pub struct Stage {
     pub size: Point,
@@ -157,8 +159,7 @@ impl Stage {
             for &node in nodes.iter().filter(|_| radius >= LEGIBLE) {
                 let own = Tag::Label(run.instance().label(node));
                 let shown = if setup.spec().anonymous { run.status(node).carries } else { own };
-                let (text, size) =
-                    glyphs::fitted(tag_text(shown, setup), 0.98 * radius, 1.75 * radius);
+                let (text, size) = glyphs::fitted(shown.text(setup), 0.98 * radius, 1.75 * radius);
                 picture.text(text, layout.at(node), Type::bold(size, ink));
             }
         }
@@ -193,7 +194,7 @@ impl Stage {
             return;
         }
         let bar = |&node: &NodeId| {
-            let merit = f64::from(cursor.run.instance().label(node).0) / setup.n();
+            let merit = f64::from(rank_of(cursor.run.instance().label(node))) / setup.n();
             Shape::Line(layout.at(node), layout.at(node).towards(centre, 0.02 + 0.3 * merit))
         };
         let colour = match role {
@@ -224,7 +225,7 @@ impl Stage {
         let carries = run.status(node).carries;
         if carries != Tag::Label(run.instance().label(node)) && !run.setup().spec().anonymous {
             let (text, size) =
-                glyphs::fitted(tag_text(carries, run.setup()), 1.25 * size, 2.0 * layout.radius);
+                glyphs::fitted(carries.text(run.setup()), 1.25 * size, 2.0 * layout.radius);
             let beyond = if aside == further && numbered { 2.9 * size } else { 0.9 * size };
             if !text.is_empty() {
                 let place = at + further * (1.1 * layout.radius + beyond);

@@ -5,7 +5,6 @@ use crate::drivers::playback::Playback;
 use crate::engine::{Flight, Look, NodeId, Tag, Tick, Topology};
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point, text_width};
-use crate::view::narration::tag_text;
 
 const MAX_NODES: u32 = 256;
 const MOST_MESSAGES: usize = 2500;
@@ -104,7 +103,7 @@ impl Diagram {
             let y = frame.at(first, node.into()).y;
             picture.text(format!("#{node}"), point(2.0, y), Type { size: 9.5, ..small.left() });
             if !setup.spec().anonymous {
-                let label = tag_text(Tag::Label(playback.cursor.run.instance().label(node)), setup);
+                let label = Tag::Label(playback.cursor.run.instance().label(node)).text(setup);
                 let (label, size) = glyphs::fitted(label, 12.0, 26.0);
                 picture.text(label, point(frame.left - 18.0, y), Type::bold(size, palette.ink));
             }
@@ -187,11 +186,11 @@ impl Diagram {
         picture.stroke(crosses, Pen::solid(palette.red, 2.0));
         if self.flights.len() <= 70 && frame.per_node >= 15.0 && frame.per_tick >= 26.0 {
             let halos = tags.iter().map(|tag| {
-                Shape::Box(tag.1, point(text_width(&tag_text(tag.0, setup), 5.5) + 2.0, 6.5), 3.0)
+                Shape::Box(tag.1, point(text_width(&tag.0.text(setup), 5.5) + 2.0, 6.5), 3.0)
             });
             picture.fill(halos.collect(), palette.paper);
             for (tag, at) in tags {
-                picture.text(tag_text(tag, setup), at, Type::bold(11.0, palette.ink));
+                picture.text(tag.text(setup), at, Type::bold(11.0, palette.ink));
             }
         }
     }

@@ -3,82 +3,54 @@
 //!
 //! It assumes a connected network and distinct labels, and costs at most n waves of 2 · links.
 
-use crate::algorithms::shared::sleepers::{self, SLEEPERS};
-use crate::engine::Purpose::*;
-use crate::engine::Quantity::*;
-use crate::engine::Rigour::*;
-use crate::engine::*;
+mod notes;
 
-const LAUNCH: Rule = Rule::new(
+use crate::algorithms::shared::sleepers::{self, SLEEPERS};
+use crate::author::*;
+
+const LAUNCH: Rule = rule(
     "Launch",
     "On waking, start a wave: send your label to all neighbours.",
     "{node} starts a wave",
 );
-const JOIN: Rule = Rule::new(
+const JOIN: Rule = rule(
     "Join",
     "A larger wave: join it, take its sender as parent, and send it to the other neighbours.",
     "wave {label} reaches {node}, which joins it",
 );
-const DISCARD: Rule = Rule::new(
+const DISCARD: Rule = rule(
     "Discard",
     "A smaller wave: ignore it.",
     "wave {label} reaches {node}, is smaller, and dies",
-);
-const COUNT: Rule = Rule::new(
+)
+.drops();
+const COUNT: Rule = rule(
     "Count",
     "Your own wave: count that neighbour as heard.",
     "wave {label} reaches {node} again",
 );
-const ECHO: Rule = Rule::new(
+const ECHO: Rule = rule(
     "Echo",
     "With every neighbour heard, echo the wave to your parent.",
     "{node} has heard every neighbour, and echoes to its parent",
 );
-const WIN: Rule = Rule::new(
+const WIN: Rule = rule(
     "Win",
     "If you have no parent, the wave is yours and has covered the network: you win.",
     "the wave of {node} has returned from every side, so it wins",
 );
 
-static SPEC: Spec = Spec {
+const SPEC: Spec = Spec {
     id: "echo-extinction",
     name: "Echo with extinction",
     citation: "Chang 1982; Tel 2000",
     summary: "Each starter launches a wave; larger waves swallow smaller, and one returns.",
-    assumptions: check::assumptions::USUAL_AND_CONNECTED,
+    assumptions: assumptions::USUAL_AND_CONNECTED,
     guarantee: sleepers::guarantee,
     parameters: &[SLEEPERS],
     kinds: &[Kind::new("wave", Look::Election), Kind::new("echo", Look::Reply)],
     rules: &[&LAUNCH, &JOIN, &DISCARD, &COUNT, &ECHO, &WIN],
-    curves: &[Curve::new((Bound, Most), "Upper bound", "2 · links · n", |setup| {
-        setup.is_sound().then(|| 2.0 * setup.topology.links() as f64 * setup.n())
-    })],
-    presets: &[
-        Preset::new(
-            Gallery,
-            "Competing waves",
-            "topology=random:12x18",
-            "The largest wave overruns the others, and its echoes return along a tree.",
-        ),
-        Preset::new(
-            Example,
-            "A single wave",
-            "topology=grid:4x3&starters=0&sleepers=relay",
-            "The best case: each link carries one message each way.",
-        ),
-        Preset::new(
-            Example,
-            "Wave after wave",
-            "topology=path:8&labels=descending",
-            "Each node joins the wave of every larger label in turn.",
-        ),
-        Preset::new(
-            Failure,
-            "Two islands",
-            "topology=graph:0-1,1-2,2-0,3-4,4-5",
-            "Each piece elects a leader of its own.",
-        ),
-    ],
+    notes: notes::NOTES,
     ..Spec::on(Family::Any)
 };
 
@@ -104,7 +76,7 @@ impl Message for Wave {
 }
 
 #[derive(Clone, Hash)]
-pub struct EchoExtinction {
+pub struct Node {
     /// Its own label until it joins another wave.
     wave: Label,
     parent: Option<Port>,
@@ -113,16 +85,81 @@ pub struct EchoExtinction {
     role: Role,
 }
 
+pub struct EchoExtinction {
+    sleepers_join: bool,
+}
+
 impl EchoExtinction {
-    fn spread(&mut self, cx: &mut impl Context<Wave>) {
+    pub fn new(parameters: &Parameters) -> Self {
+        Self { sleepers_join: sleepers::join(parameters) }
+    }
+}
+
+impl Protocol for EchoExtinction {
+    type Node = Node;
+    type Message = Wave;
+    type Wiring = AnyWiring;
+    const SPEC: Spec = SPEC;
+
+    fn init(&self, knows: Knowledge<Self>) -> Node {
+        Node {
+            wave: knows.label(),
+            parent: None,
+            degree: knows.degree(),
+            heard: 0,
+            role: Role::Asleep,
+        }
+    }
+
+    fn wake(&self, me: &mut Node, cx: &mut impl Context<Self>) {
+        cx.rule(&LAUNCH);
+        me.role = Role::Candidate;
+        me.spread(cx);
+    }
+
+    fn receive(
+        &self,
+        me: &mut Node,
+        from: Port,
+        Wave { label, .. }: Wave,
+        cx: &mut impl Context<Self>,
+    ) {
+        if me.role == Role::Asleep && !self.sleepers_join {
+            me.wave = Label::NONE;
+        } else if me.role == Role::Asleep && label <= me.wave {
+            self.wake(me, cx);
+        }
+        if label < me.wave || me.role == Role::Leader {
+            cx.rule(&DISCARD);
+        } else if label == me.wave {
+            cx.rule(&COUNT);
+            me.heard += 1;
+            me.answer_if_complete(cx);
+        } else {
+            cx.rule(&JOIN);
+            *me = Node { wave: label, parent: Some(from), heard: 1, role: Role::Defeated, ..*me };
+            me.spread(cx);
+        }
+    }
+
+    fn status(&self, me: &Node) -> Status {
+        Status { carries: Tag::Label(me.wave), ..Status::of(me.role) }
+    }
+
+    fn describe(&self, me: &Node, fields: &mut Fields) {
+        fields.number("neighbours heard in this wave", me.heard);
+    }
+}
+
+impl Node {
+    fn spread(&mut self, cx: &mut impl Context<EchoExtinction>) {
         for port in (0..self.degree).filter(|&port| Some(port) != self.parent) {
             cx.send(port, Wave { label: self.wave, is_echo: false });
         }
         self.answer_if_complete(cx);
     }
 
-    #[inline]
-    fn answer_if_complete(&mut self, cx: &mut impl Context<Wave>) {
+    fn answer_if_complete(&mut self, cx: &mut impl Context<EchoExtinction>) {
         match self.parent {
             _ if self.heard != self.degree => {}
             Some(parent) => {
@@ -134,54 +171,5 @@ impl EchoExtinction {
                 self.role = Role::Leader;
             }
         }
-    }
-}
-
-impl Protocol for EchoExtinction {
-    type Message = Wave;
-    type Wiring = AnyWiring;
-    const SPEC: &'static Spec = &SPEC;
-
-    fn new(init: Init, _: &Knowledge) -> Self {
-        Self { wave: init.label, parent: None, degree: init.degree, heard: 0, role: Role::Asleep }
-    }
-
-    fn start(&mut self, cx: &mut impl Context<Wave>) {
-        cx.rule(&LAUNCH);
-        self.role = Role::Candidate;
-        self.spread(cx);
-    }
-
-    #[inline]
-    fn receive(&mut self, port: Port, Wave { label, .. }: Wave, cx: &mut impl Context<Wave>) {
-        if self.role == Role::Asleep && !sleepers::join(cx.knows()) {
-            self.wave = Label::NONE;
-        } else if self.role == Role::Asleep && label <= self.wave {
-            self.start(cx);
-        }
-        if label < self.wave || self.role == Role::Leader {
-            cx.rule(&DISCARD);
-        } else if label == self.wave {
-            cx.rule(&COUNT);
-            self.heard += 1;
-            self.answer_if_complete(cx);
-        } else {
-            cx.rule(&JOIN);
-            *self =
-                Self { wave: label, parent: Some(port), heard: 1, role: Role::Defeated, ..*self };
-            self.spread(cx);
-        }
-    }
-
-    fn role(&self) -> Role {
-        self.role
-    }
-
-    fn carries(&self) -> Tag {
-        Tag::Label(self.wave)
-    }
-
-    fn describe(&self, fields: &mut Fields) {
-        fields.number("neighbours heard in this wave", self.heard);
     }
 }

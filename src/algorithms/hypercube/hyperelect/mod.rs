@@ -5,50 +5,48 @@
 //! and then follows the trail of defeats to the champion, by shortest paths. It assumes distinct
 //! labels, and costs at most 7N − lg² N − 3 lg N − 7 messages, the final broadcast included.
 
-use crate::engine::Purpose::*;
-use crate::engine::Quantity::*;
-use crate::engine::Rigour::*;
-use crate::engine::network::ports::Hypercube;
-use crate::engine::*;
+mod notes;
+
+use crate::author::*;
 use smallvec::SmallVec;
 
-const CHALLENGE: Rule = Rule::new(
+const CHALLENGE: Rule = rule(
     "Challenge",
     "On waking, and on entering stage s, send a challenge across dimension s.",
     "{node} sends a challenge",
 );
-const ADVANCE: Rule = Rule::new(
+const ADVANCE: Rule = rule(
     "Advance",
     "A smaller challenger of your stage: enter the next stage.",
     "{node} beats its challenger",
 );
-const YIELD: Rule = Rule::new(
+const YIELD: Rule = rule(
     "Yield",
     "A larger challenger of your stage: you are out; remember the way to it.",
     "{node} loses to its challenger",
 );
-const HOLD: Rule = Rule::new(
+const HOLD: Rule = rule(
     "Hold",
     "A challenge of a later stage: keep it until you get there, or lose.",
     "challenge {label} reaches {node} early, and is kept",
 );
-const FORWARD: Rule = Rule::new(
+const FORWARD: Rule = rule(
     "Forward",
     "Once out, send challenges on to the node that beat you, by a shortest path.",
     "{node} sends a challenge on towards the champion",
 );
-const WIN: Rule = Rule::new(
+const WIN: Rule = rule(
     "Win",
     "After the last stage you are the leader: broadcast it.",
     "{node} has won every stage, and broadcasts it",
 );
-const BROADCAST: Rule = Rule::new(
+const BROADCAST: Rule = rule(
     "Broadcast",
     "On the winner's name, note it, and send it across each lower dimension.",
     "{node} learns that {label} has won",
 );
 
-static SPEC: Spec = Spec {
+const SPEC: Spec = Spec {
     id: "hyperelect",
     name: "HyperElect",
     citation: "Tel 1995; Flocchini and Mans 1996; Santoro 2007",
@@ -56,24 +54,7 @@ static SPEC: Spec = Spec {
     guarantee: |_| Guarantee::BEST_KNOWN_TO_ALL,
     kinds: &[Kind::new("challenge", Look::Election), Kind::LEADER],
     rules: &[&CHALLENGE, &ADVANCE, &YIELD, &HOLD, &FORWARD, &WIN, &BROADCAST],
-    curves: &[Curve::new((Bound, Most), "Upper bound", "7N − lg² N − 3 lg N − 7", |setup| {
-        let lg = libm::log2(setup.n());
-        setup.is_sound().then(|| 7.0 * setup.n() - lg * lg - 3.0 * lg - 7.0)
-    })],
-    presets: &[
-        Preset::new(
-            Gallery,
-            "A tournament",
-            "topology=hypercube:4",
-            "Half of the champions are left after each stage; challenges chase them down.",
-        ),
-        Preset::new(
-            Failure,
-            "A cut link",
-            "topology=hypercube:3&faults=link:0-1",
-            "The first duel of nodes 0 and 1 never takes place.",
-        ),
-    ],
+    notes: notes::NOTES,
     ..Spec::on(Family::Hypercube)
 };
 
@@ -114,20 +95,80 @@ impl Message for Duel {
 }
 
 #[derive(Clone, Hash)]
-pub struct Hyperelect {
+pub struct Node {
     label: Label,
     winner: Label,
     role: Role,
     stage: u8,
     dimensions: u8,
     /// The dimensions that lead to the node that beat this one, as bits.
-    conqueror: u32,
+    to_victor: u32,
     /// Early challenges, latest stage first.
     held: SmallVec<[Challenge; 1]>,
 }
 
-impl Hyperelect {
-    fn enter_stage(&mut self, cx: &mut impl Context<Duel>) {
+pub struct Hyperelect;
+
+impl Protocol for Hyperelect {
+    type Node = Node;
+    type Message = Duel;
+    type Wiring = Hypercube;
+    const SPEC: Spec = SPEC;
+
+    fn init(&self, knows: Knowledge<Self>) -> Node {
+        Node {
+            label: knows.label(),
+            winner: Label::NONE,
+            role: Role::Asleep,
+            stage: 0,
+            dimensions: knows.degree() as u8,
+            to_victor: 0,
+            held: SmallVec::new(),
+        }
+    }
+
+    fn wake(&self, me: &mut Node, cx: &mut impl Context<Self>) {
+        me.role = Role::Candidate;
+        me.enter_stage(cx);
+    }
+
+    fn receive(&self, me: &mut Node, from: Port, duel: Duel, cx: &mut impl Context<Self>) {
+        if me.role == Role::Asleep {
+            self.wake(me, cx);
+        }
+        match duel {
+            Duel::Winner(winner) => {
+                cx.rule(&BROADCAST);
+                me.broadcast(winner, from, cx);
+            }
+            Duel::Challenge(challenge) if challenge.onward != 0 || me.role == Role::Defeated => {
+                cx.rule(&FORWARD);
+                let onward = if challenge.onward == 0 { me.to_victor } else { challenge.onward };
+                Node::forward(Challenge { onward, ..challenge }, cx);
+            }
+            Duel::Challenge(challenge) if challenge.stage == me.stage => me.duel(challenge, cx),
+            Duel::Challenge(challenge) => {
+                cx.rule(&HOLD);
+                let at = me.held.partition_point(|held| held.stage > challenge.stage);
+                me.held.insert(at, challenge);
+            }
+        }
+    }
+
+    fn status(&self, me: &Node) -> Status {
+        let belief =
+            if me.winner == Label::NONE { Belief::Nobody } else { Belief::label(me.winner) };
+        Status { belief, ..Status::of(me.role) }
+    }
+
+    fn describe(&self, me: &Node, fields: &mut Fields) {
+        fields.number("stage", me.stage.into()).number("challenges kept", me.held.len() as u32);
+        fields.bits("dimensions to the node that beat it", me.to_victor);
+    }
+}
+
+impl Node {
+    fn enter_stage(&mut self, cx: &mut impl Context<Hyperelect>) {
         if self.stage == self.dimensions {
             cx.rule(&WIN);
             self.role = Role::Leader;
@@ -138,21 +179,20 @@ impl Hyperelect {
         Self::forward(Challenge { label, stage, back: 0, onward: 1 << stage }, cx);
     }
 
-    #[inline(always)]
-    fn forward(mut challenge: Challenge, cx: &mut impl Context<Duel>) {
+    fn forward(mut challenge: Challenge, cx: &mut impl Context<Hyperelect>) {
         let dimension = challenge.onward.trailing_zeros();
         challenge.onward ^= 1 << dimension;
         challenge.back ^= 1 << dimension;
         cx.send(dimension, Duel::Challenge(challenge));
     }
 
-    fn broadcast(&mut self, winner: Label, below: Port, cx: &mut impl Context<Duel>) {
+    fn broadcast(&mut self, winner: Label, below: Port, cx: &mut impl Context<Hyperelect>) {
         if std::mem::replace(&mut self.winner, winner) == Label::NONE {
             (0..below).for_each(|dimension| cx.send(dimension, Duel::Winner(winner)));
         }
     }
 
-    fn duel(&mut self, mut challenge: Challenge, cx: &mut impl Context<Duel>) {
+    fn duel(&mut self, mut challenge: Challenge, cx: &mut impl Context<Hyperelect>) {
         while challenge.label <= self.label {
             cx.rule(&ADVANCE);
             self.stage += 1;
@@ -164,70 +204,10 @@ impl Hyperelect {
             self.held.pop();
         }
         cx.rule(&YIELD);
-        (self.role, self.conqueror) = (Role::Defeated, challenge.back);
+        (self.role, self.to_victor) = (Role::Defeated, challenge.back);
         while let Some(held) = self.held.pop() {
             cx.rule(&FORWARD);
-            Self::forward(Challenge { onward: self.conqueror, ..held }, cx);
+            Self::forward(Challenge { onward: self.to_victor, ..held }, cx);
         }
-    }
-}
-
-impl Protocol for Hyperelect {
-    type Message = Duel;
-    type Wiring = Hypercube;
-    const SPEC: &'static Spec = &SPEC;
-
-    fn new(init: Init, _: &Knowledge) -> Self {
-        Self {
-            label: init.label,
-            winner: Label::NONE,
-            role: Role::Asleep,
-            stage: 0,
-            dimensions: init.degree as u8,
-            conqueror: 0,
-            held: SmallVec::new(),
-        }
-    }
-
-    fn start(&mut self, cx: &mut impl Context<Duel>) {
-        self.role = Role::Candidate;
-        self.enter_stage(cx);
-    }
-
-    #[inline]
-    fn receive(&mut self, port: Port, duel: Duel, cx: &mut impl Context<Duel>) {
-        if self.role == Role::Asleep {
-            self.start(cx);
-        }
-        match duel {
-            Duel::Winner(winner) => {
-                cx.rule(&BROADCAST);
-                self.broadcast(winner, port, cx);
-            }
-            Duel::Challenge(challenge) if challenge.onward != 0 || self.role == Role::Defeated => {
-                cx.rule(&FORWARD);
-                let onward = if challenge.onward == 0 { self.conqueror } else { challenge.onward };
-                Self::forward(Challenge { onward, ..challenge }, cx);
-            }
-            Duel::Challenge(challenge) if challenge.stage == self.stage => self.duel(challenge, cx),
-            Duel::Challenge(challenge) => {
-                cx.rule(&HOLD);
-                let at = self.held.partition_point(|held| held.stage > challenge.stage);
-                self.held.insert(at, challenge);
-            }
-        }
-    }
-
-    fn role(&self) -> Role {
-        self.role
-    }
-
-    fn belief(&self) -> Belief {
-        if self.winner == Label::NONE { Belief::Nobody } else { Belief::label(self.winner) }
-    }
-
-    fn describe(&self, fields: &mut Fields) {
-        fields.number("stage", self.stage.into()).number("challenges kept", self.held.len() as u32);
-        fields.bits("dimensions to its conqueror", self.conqueror);
     }
 }

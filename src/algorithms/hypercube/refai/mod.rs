@@ -2,27 +2,61 @@
 //!
 //! It assumes reliable links. One detector costs 5N/2 − 3 messages and at most 3 lg N − 1 ticks.
 //! The paper's "time steps" formula is in fact its message count when everyone detects.
+//!
+//! 1. The alarm spreads dimension by dimension, and crosses the top one into the other half.
+//! 2. That half reduces its candidates towards its lowest address.
+//! 3. That node broadcasts the winner.
+//!
+//! The paper has a node drop the earlier of two steps, which can stall. Here phase 1 is always
+//! finished, and an upper-half node that has itself crossed the top dimension leaves phase 2 to
+//! the lower half, which its alarm is sure to reach.
 
-use super::phases::{self, *};
-use crate::algorithms::shared::acknowledged::{KINDS, Outbox, Parcel, Plan, Route, Step};
-use crate::algorithms::shared::sleepers::one_starter;
-use crate::engine::Purpose::*;
-use crate::engine::Quantity::*;
-use crate::engine::Rigour::*;
-use crate::engine::check::assumptions::{NO_CRASHES, RELIABLE_LINKS};
-use crate::engine::network::ports::Hypercube;
-use crate::engine::*;
-use crate::theory::refai;
+mod notes;
 
-pub const fn guarantee(_: &Setup) -> Guarantee {
+use crate::algorithms::shared::acknowledged::{KINDS, LEADER, Packet, Route, Routes, Step};
+use crate::algorithms::shared::best_known::BestKnown;
+use crate::author::assumptions::{NO_CRASHES, RELIABLE_LINKS};
+use crate::author::*;
+
+pub const DETECT: Rule = rule(
+    "Detect",
+    "Phase 1. On finding that the leader has failed, send your label across every dimension.",
+    "{node} finds that the leader has failed, and raises the alarm",
+);
+pub const SPREAD: Rule = rule(
+    "Spread",
+    "On an alarm, keep the larger label, and send it across each higher dimension not yet used.",
+    "{label} reaches {node}, which spreads the alarm",
+);
+pub const KEEP: Rule = rule(
+    "Keep",
+    "With nothing to send yet, just keep the larger label.",
+    "{label} reaches {node}, which keeps the larger label",
+);
+pub const REPORT: Rule = rule(
+    "Report",
+    "Phase 2. Once the other half and all your children are heard, report to your parent.",
+    "{node} has heard from everyone below it, and reports",
+);
+pub const DECIDE: Rule = rule(
+    "Decide",
+    "Phase 3. The half's lowest address has no parent: it broadcasts the winner.",
+    "{node} now knows the winner, and broadcasts it",
+);
+pub const BROADCAST: Rule = rule(
+    "Broadcast",
+    "On the winner's name, note it, and send it across each higher dimension.",
+    "{node} learns that {label} has won",
+);
+
+pub const PHASES: &[&str] = &["spread", "reduce", "broadcast"];
+pub const TIES: Ties = Ties::MoreOnesThenHigherNumber;
+
+pub const fn guarantee(_: &Config) -> Guarantee {
     Guarantee { ties: TIES, ..Guarantee::BEST_KNOWN_TO_ALL }
 }
 
-fn one_detector(setup: &Setup) -> bool {
-    one_starter(setup) && setup.is_faultless() && setup.nodes() > 1
-}
-
-static SPEC: Spec = Spec {
+const SPEC: Spec = Spec {
     id: "refai-hypercube",
     name: "Refai hypercube",
     citation: "Refai 2015, first algorithm",
@@ -34,92 +68,128 @@ static SPEC: Spec = Spec {
     kinds: KINDS.split_at(2).0,
     phases: PHASES,
     rules: &[&DETECT, &SPREAD, &KEEP, &REPORT, &DECIDE, &BROADCAST],
-    curves: &[
-        Curve::new((Exact, Mean), "One detector", "5N/2 − 3", |setup| {
-            one_detector(setup).then(|| refai::first_messages(setup.n()))
-        }),
-        Curve::new((Bound, Most), "Any detectors", "N lg N + 3N/2 − 2", |setup| {
-            (setup.is_faultless() && !one_detector(setup))
-                .then(|| refai::first_steps(setup.n()).max(0.0))
-        }),
-        Curve::new((Claim, Most), "The paper, one detector", "5N/2 − 3", |setup| {
-            (!setup.is_faultless() && one_starter(setup)).then(|| refai::first_messages(setup.n()))
-        }),
-        Curve::new((Claim, Most), "The paper, all detecting", "N lg N + 3N/2 − 2", |setup| {
-            (!setup.is_faultless() && !one_starter(setup)).then(|| refai::first_steps(setup.n()))
-        }),
-        Curve::new((Bound, Time), "Time", "3 lg N − 1", |setup| {
-            (one_detector(setup) && setup.is_lockstep()).then(|| 3.0 * libm::log2(setup.n()) - 1.0)
-        }),
-    ],
-    presets: &[
-        Preset::new(
-            Gallery,
-            "One detector",
-            "topology=hypercube:4&starters=random:1",
-            "The alarm doubles across each dimension; then one half funnels into a single node.",
-        ),
-        Preset::new(Example, "Everyone", "topology=hypercube:4", "Phase 1 now uses every link."),
-        Preset::new(
-            Example,
-            "The paper's 64 nodes",
-            "topology=hypercube:6&starters=random:1",
-            "157 messages, as the paper says.",
-        ),
-        Preset::new(
-            Failure,
-            "A cut link",
-            "topology=hypercube:4&starters=0&faults=link:0-1",
-            "Nothing is acknowledged, so one lost message stalls the election.",
-        ),
-        Preset::new(
-            Lesson,
-            "One cut link",
-            "topology=hypercube:3&starters=0&failures=1",
-            "Any one link may fail, at any moment.",
-        ),
-    ],
+    notes: notes::NOTES,
     ..Spec::on(Family::Hypercube)
 };
 
-/// The hypercube's phases, with or without acknowledgements.
+const ALARM: Step = 0;
+const REDUCE: Step = 1;
+
 #[derive(Clone, Hash)]
-pub struct Cube<const RESILIENT: bool>(Phases);
+pub struct Node {
+    pub known: BestKnown,
+    /// The dimensions that phase 2 has been heard across: the top one, and the children's.
+    heard: u32,
+}
 
-pub type Plain = Cube<false>;
+/// The handlers are on the node, since the resilient algorithm has the same ones.
+impl Node {
+    pub fn new<P: Routes>(knows: &Knowledge<P>) -> Self {
+        Self { known: BestKnown::new(knows), heard: 0 }
+    }
 
-impl<const RESILIENT: bool> Plan for Cube<RESILIENT> {
+    pub fn detect<P: Routes>(&mut self, cx: &mut impl Context<P>) {
+        self.known.detect();
+        if !self.known.send(&DETECT, ALARM, dimensions(0, cx.knows().degree()), cx) {
+            cx.rule(&DECIDE);
+            self.known.conclude(cx);
+        }
+    }
+
+    pub fn handle<P: Routes>(&mut self, packet: Packet, cx: &mut impl Context<P>) {
+        self.known.hear::<P>(packet.best);
+        let dimension = u32::from(packet.attempt.port);
+        let higher = dimensions(dimension + 1, cx.knows().degree());
+        let acted = match packet.attempt.step {
+            LEADER => {
+                cx.rule(&BROADCAST);
+                self.known.conclude(cx);
+                self.known.send(&BROADCAST, LEADER, higher, cx);
+                true
+            }
+            ALARM if higher != 0 => self.known.send(&SPREAD, ALARM, higher, cx),
+            _ => {
+                self.heard |= 1 << dimension;
+                self.reduce(cx)
+            }
+        };
+        if !acted {
+            cx.rule(&KEEP);
+        }
+    }
+
+    fn reduce<P: Routes>(&mut self, cx: &mut impl Context<P>) -> bool {
+        let (address, top) = (cx.knows().address(), cx.knows().degree() - 1);
+        let within_half = address & !(1 << top);
+        let children_from = u32::BITS - within_half.leading_zeros();
+        let left_to_lower_half = address != within_half && self.known.has_sent(ALARM, top);
+        if self.heard != dimensions(children_from, top + 1) || left_to_lower_half {
+            return false;
+        }
+        if within_half != 0 {
+            return self.known.send(&REPORT, REDUCE, 1 << within_half.ilog2(), cx);
+        }
+        self.known.conclude(cx);
+        self.known.send(&DECIDE, LEADER, dimensions(0, top + 1), cx)
+    }
+
+    pub fn describe(&self, fields: &mut Fields) {
+        self.known.describe(fields);
+        fields.bits("phase 2 heard across dimensions", self.heard);
+    }
+}
+
+/// The dimensions `first..end`, as bits.
+fn dimensions(first: u32, end: u32) -> u32 {
+    (1 << end) - (1 << first)
+}
+
+pub struct RefaiHypercube;
+
+impl Protocol for RefaiHypercube {
+    type Node = Node;
+    type Message = Packet;
     type Wiring = Hypercube;
-    const SPEC: &'static Spec = if RESILIENT { &super::refai_resilient::SPEC } else { &SPEC };
+    const SPEC: Spec = SPEC;
+
+    fn init(&self, knows: Knowledge<Self>) -> Node {
+        Node::new(&knows)
+    }
+
+    fn wake(&self, me: &mut Node, cx: &mut impl Context<Self>) {
+        me.detect(cx);
+    }
+
+    fn receive(&self, me: &mut Node, _: Port, packet: Packet, cx: &mut impl Context<Self>) {
+        me.handle(packet, cx);
+    }
+
+    fn status(&self, me: &Node) -> Status {
+        me.known.status()
+    }
+
+    fn describe(&self, me: &Node, fields: &mut Fields) {
+        me.describe(fields);
+    }
+}
+
+impl Routes for RefaiHypercube {
+    const ACKNOWLEDGED: u8 = 0;
     const TIES: Ties = TIES;
-    const ACKNOWLEDGED: u8 = if RESILIENT { !0 } else { 0 };
-
-    fn new(_: Init, _: &Knowledge) -> Self {
-        Self(Phases::default())
-    }
-
-    fn detect<C: Context<Parcel>>(&mut self, out: &mut Outbox<C, Self>) {
-        self.0.detect(out);
-    }
-
-    #[inline]
-    fn handle<C: Context<Parcel>>(&mut self, step: Step, heading: Port, out: &mut Outbox<C, Self>) {
-        self.0.handle(step, heading, out);
-    }
 
     fn phase(step: Step, _: Port) -> u8 {
-        phases::phase(step)
+        step.min(2)
     }
 
     fn opposite(port: u8) -> u8 {
         port
     }
 
-    fn detour(port: u8, attempt: u8, degree: u8) -> Option<Route> {
-        super::refai_resilient::detour(port, attempt, degree)
+    fn detour(_: u8, _: u8, _: u8) -> Option<Route> {
+        None
     }
 
-    fn describe(&self, fields: &mut Fields) {
-        self.0.describe(fields);
+    fn delay_bound(_: Knowledge<Self>) -> Tick {
+        unreachable!("nothing is acknowledged")
     }
 }

@@ -4,54 +4,67 @@
 //! It ends with probability 1. Round numbers make it right on any links; without them it needs
 //! FIFO links.
 
-use crate::engine::Purpose::*;
-use crate::engine::Quantity::*;
-use crate::engine::Rigour::*;
-use crate::engine::check::assumptions::{Assumption, NO_CRASHES, RELIABLE_LINKS};
-use crate::engine::network::ports::{CLOCKWISE, OneWayRing};
-use crate::engine::*;
+mod notes;
+
+use crate::author::assumptions::{NO_CRASHES, RELIABLE_LINKS};
+use crate::author::*;
 use std::cmp::Ordering::*;
 
-const DRAW: Rule = Rule::new(
+const DRAW: Rule = rule(
     "Draw",
     "On waking, and in each new round, draw a random id and send it.",
     "{node} draws an id and sends it",
 );
-const YIELD: Rule = Rule::new(
+const YIELD: Rule = rule(
     "Yield",
     "A later round, or a higher id in yours: become passive and pass it on.",
     "id {label} beats {node}, which becomes passive",
 );
-const DISCARD: Rule = Rule::new(
+const DISCARD: Rule = rule(
     "Discard",
     "An earlier round, or a lower id in yours: discard it.",
     "id {label} loses to {node}, and is discarded",
-);
-const CLASH: Rule = Rule::new(
+)
+.drops();
+const CLASH: Rule = rule(
     "Clash",
     "Your round and id, after fewer than n hops: mark it as a clash and pass it on.",
     "id {label} is also that of {node}, which marks the clash",
 );
-const RETRY: Rule = Rule::new(
+const RETRY: Rule = rule(
     "Retry",
     "A message that has made n hops, with a clash: start a new round.",
-    "id {label} comes home to {node} with a clash",
+    "id {label} comes back to {node} with a clash",
 );
-const WIN: Rule = Rule::new(
+const WIN: Rule = rule(
     "Win",
     "A message that has made n hops, without a clash: you win.",
-    "id {label} comes home without a clash, so {node} wins",
+    "id {label} comes back without a clash, so {node} wins",
 );
-const PASS: Rule = Rule::new(
+const PASS: Rule = rule(
     "Pass",
     "When passive, pass on any message that has made fewer than n hops.",
     "id {label} reaches {node}, which is passive",
 );
 
-const RANGE: usize = 0;
-const ROUNDS: usize = 1;
+const RANGE: Parameter = Parameter {
+    key: "range",
+    title: "Id range",
+    help: "Ids are drawn from 1 to this; by default, the number of nodes.",
+    values: Values::Number {
+        min: 1,
+        max: |_| 1_000_000_000,
+        default: |config| Ok(config.nodes().max(2)),
+    },
+};
+const ROUNDS: Parameter = Parameter {
+    key: "rounds",
+    title: "Round numbers",
+    help: "Whether messages say which round they belong to.",
+    values: Values::Flag(true),
+};
 
-static SPEC: Spec = Spec {
+const SPEC: Spec = Spec {
     id: "itai-rodeh",
     name: "Itai-Rodeh",
     citation: "Itai and Rodeh 1981",
@@ -60,66 +73,21 @@ static SPEC: Spec = Spec {
     knows: &[Fact::Size],
     anonymous: true,
     assumptions: &[
-        Assumption {
-            text: "round numbers or FIFO links",
-            breach: |setup, _| {
-                (setup.parameters[ROUNDS] == 0 && !setup.fifo).then(|| "there are neither".into())
-            },
-        },
-        Assumption {
-            text: "at least two ids to draw from",
-            breach: |setup, _| {
-                (setup.parameters[RANGE] == 1 && setup.nodes() > 1).then(|| "range is 1".into())
-            },
-        },
+        Assumption::new("round numbers or FIFO links", |config, _| {
+            (ROUNDS.get(&config.parameters) == 0 && !config.fifo)
+                .then(|| "there are neither".into())
+        }),
+        Assumption::new("at least two ids to draw from", |config, _| {
+            (RANGE.get(&config.parameters) == 1 && config.nodes() > 1).then(|| "range is 1".into())
+        }),
         RELIABLE_LINKS,
         NO_CRASHES,
     ],
     guarantee: |_| Guarantee { winner: Winner::Anyone, ..Guarantee::BEST },
-    parameters: &[
-        Parameter {
-            key: "range",
-            title: "Id range",
-            help: "Ids are drawn from 1 to this; by default, the number of nodes.",
-            values: Values::Number {
-                min: 1,
-                max: |_| 1_000_000_000,
-                default: |setup| Ok(setup.nodes().max(2)),
-            },
-        },
-        Parameter {
-            key: "rounds",
-            title: "Round numbers",
-            help: "Whether messages say which round they belong to.",
-            values: Values::Flag(true),
-        },
-    ],
+    parameters: &[RANGE, ROUNDS],
     tosses: Tosses::Unbounded,
     rules: &[&DRAW, &YIELD, &DISCARD, &CLASH, &RETRY, &WIN, &PASS],
-    curves: &[Curve::new((Exact, Fewest), "Best case", "2n − 1", |setup| {
-        let enough_ids = setup.parameters[RANGE] >= setup.nodes();
-        (setup.is_faultless() && enough_ids).then(|| 2.0 * setup.n() - 1.0)
-    })],
-    presets: &[
-        Preset::new(
-            Gallery,
-            "Breaking a tie",
-            "topology=ring:6&range=3",
-            "Several nodes draw the top id, find the clash, and draw again.",
-        ),
-        Preset::new(
-            Failure,
-            "One id",
-            "topology=ring:4&range=1&limit=200",
-            "Without chance, identical nodes stay identical for ever.",
-        ),
-        Preset::new(
-            Lesson,
-            "No round numbers",
-            "topology=ring:3&range=3&rounds=false&fifo=false",
-            "Can a message from an old round do harm?",
-        ),
-    ],
+    notes: notes::NOTES,
     ..Spec::on(Family::Ring)
 };
 
@@ -133,7 +101,7 @@ pub struct Bid {
 
 impl Message for Bid {
     fn tag(&self) -> Tag {
-        Tag::Number(self.id)
+        Tag::Number(self.id.into())
     }
 
     fn describe(&self, fields: &mut Fields) {
@@ -143,51 +111,61 @@ impl Message for Bid {
 }
 
 #[derive(Clone, Hash)]
-pub struct ItaiRodeh {
+pub struct Node {
     /// Stays 0 without round numbers.
     round: u32,
     id: u32,
     role: Role,
 }
 
+pub struct ItaiRodeh {
+    range: u32,
+    counts_rounds: bool,
+}
+
+impl ItaiRodeh {
+    pub fn new(parameters: &Parameters) -> Self {
+        Self { range: RANGE.get(parameters), counts_rounds: ROUNDS.get(parameters) == 1 }
+    }
+}
+
 impl Protocol for ItaiRodeh {
+    type Node = Node;
     type Message = Bid;
     type Wiring = OneWayRing;
-    const SPEC: &'static Spec = &SPEC;
-    const BURST: Option<usize> = Some(2);
+    const SPEC: Spec = SPEC;
 
-    fn new(_: Init, _: &Knowledge) -> Self {
-        Self { round: 0, id: 0, role: Role::Asleep }
+    fn init(&self, _: Knowledge<Self>) -> Node {
+        Node { round: 0, id: 0, role: Role::Asleep }
     }
 
-    fn start(&mut self, cx: &mut impl Context<Bid>) {
+    fn wake(&self, me: &mut Node, cx: &mut impl Context<Self>) {
         cx.rule(&DRAW);
-        self.role = Role::Candidate;
-        self.round = self.round.saturating_add(cx.knows().parameter(ROUNDS));
-        self.id = 1 + cx.choose(cx.knows().parameter(RANGE));
-        cx.send(CLOCKWISE, Bid { round: self.round, id: self.id, hops: 1, clash: false });
+        me.role = Role::Candidate;
+        me.round = me.round.saturating_add(self.counts_rounds.into());
+        me.id = 1 + cx.choose(self.range);
+        cx.send(CLOCKWISE, Bid { round: me.round, id: me.id, hops: 1, clash: false });
     }
 
-    #[inline]
-    fn receive(&mut self, _: Port, mut bid: Bid, cx: &mut impl Context<Bid>) {
-        if self.role == Role::Asleep {
-            self.start(cx);
+    fn receive(&self, me: &mut Node, _: Port, mut bid: Bid, cx: &mut impl Context<Self>) {
+        if me.role == Role::Asleep {
+            self.wake(me, cx);
         }
         let home = bid.hops == cx.knows().size();
-        match (self.role, (bid.round, bid.id).cmp(&(self.round, self.id))) {
+        match (me.role, (bid.round, bid.id).cmp(&(me.round, me.id))) {
             (Role::Defeated, _) => cx.rule(&PASS),
             (Role::Leader, _) => return cx.rule(&DISCARD),
             _ if home && bid.clash => {
                 cx.rule(&RETRY);
-                self.start(cx);
+                self.wake(me, cx);
             }
             _ if home => {
                 cx.rule(&WIN);
-                self.role = Role::Leader;
+                me.role = Role::Leader;
             }
             (_, Greater) => {
                 cx.rule(&YIELD);
-                *self = Self { round: 0, id: 0, role: Role::Defeated };
+                *me = Node { round: 0, id: 0, role: Role::Defeated };
             }
             (_, Equal) => {
                 cx.rule(&CLASH);
@@ -200,17 +178,14 @@ impl Protocol for ItaiRodeh {
         }
     }
 
-    fn role(&self) -> Role {
-        self.role
+    fn status(&self, me: &Node) -> Status {
+        let carries = if me.id == 0 { Tag::Blank } else { Tag::Number(me.id.into()) };
+        Status { carries, ..Status::of(me.role) }
     }
 
-    fn carries(&self) -> Tag {
-        if self.id == 0 { Tag::Blank } else { Tag::Number(self.id) }
-    }
-
-    fn describe(&self, fields: &mut Fields) {
-        if self.round > 0 {
-            fields.number("round", self.round);
+    fn describe(&self, me: &Node, fields: &mut Fields) {
+        if me.round > 0 {
+            fields.number("round", me.round);
         }
     }
 }

@@ -4,127 +4,99 @@
 //! 1.44 n lg n + O(n). It assumes distinct labels and FIFO links, and the winner carries the best
 //! label but need not own it.
 
+mod notes;
+
 use super::franklin::PASS;
 use super::peterson::{SEND, WIN, carries_best};
-use crate::engine::Purpose::*;
-use crate::engine::Quantity::*;
-use crate::engine::Rigour::*;
-use crate::engine::network::ports::{CLOCKWISE, OneWayRing};
-use crate::engine::*;
-use crate::theory::rings::fibonacci_rounds;
+use crate::author::*;
 
-const HOLD: Rule = Rule::new(
+const HOLD: Rule = rule(
     "Hold",
     "In an odd step, a smaller label: you survive.",
     "{label} reaches {node} in an odd step, and is smaller than what it carries",
 );
-const ADOPT: Rule = Rule::new(
+const ADOPT: Rule = rule(
     "Adopt",
     "In an even step, a larger label: carry it from now on.",
     "{label} reaches {node} in an even step, is larger, and is adopted",
 );
-const YIELD: Rule = Rule::new(
+const YIELD: Rule = rule(
     "Yield",
     "Otherwise, become passive.",
     "{label} reaches {node}, which loses this step and becomes passive",
 );
 
-static SPEC: Spec = Spec {
+const SPEC: Spec = Spec {
     id: "peterson-improved",
     name: "Peterson improved",
     citation: "Peterson 1982",
     summary: "Candidates face one rival at a time, on alternate sides.",
     direction: "clockwise",
-    assumptions: check::assumptions::USUAL_AND_FIFO,
+    assumptions: assumptions::USUAL_AND_FIFO,
     guarantee: carries_best,
     rules: &[&SEND, &HOLD, &ADOPT, &YIELD, &WIN, &PASS],
-    curves: &[
-        Curve::new((Exact, Fewest), "Best case", "2n", |setup| {
-            (setup.is_sound() && setup.fifo).then(|| setup.n() * setup.n().min(2.0))
-        }),
-        Curve::new((Bound, Most), "Upper bound", "1.44 n lg n + O(n)", |setup| {
-            (setup.is_sound() && setup.fifo)
-                .then(|| setup.n() * f64::from(fibonacci_rounds(setup.nodes())))
-        }),
-    ],
-    presets: &[
-        Preset::new(
-            Gallery,
-            "Alternate sides",
-            "labels=1,7,8,3,5,6,4,2",
-            "In odd steps a label faces the rival behind it, in even steps the one ahead.",
-        ),
-        Preset::new(Extreme, "Best case", "labels=descending", "One step leaves one candidate."),
-        Preset::new(
-            Failure,
-            "Overtaking",
-            "labels=3,2,1,5,4&fifo=false&delay=uniform:1-10&seed=7",
-            "A label from the next step overtakes one from this step.",
-        ),
-    ],
+    notes: notes::NOTES,
     ..Spec::on(Family::Ring)
 };
 
 #[derive(Clone, Hash)]
-pub struct PetersonImproved {
+pub struct Node {
     carried: Label,
     role: Role,
     even_step: bool,
 }
 
+pub struct PetersonImproved;
+
 impl Protocol for PetersonImproved {
+    type Node = Node;
     type Message = Label;
     type Wiring = OneWayRing;
-    const SPEC: &'static Spec = &SPEC;
-    const BURST: Option<usize> = Some(2);
+    const SPEC: Spec = SPEC;
 
-    fn new(init: Init, _: &Knowledge) -> Self {
-        Self { carried: init.label, role: Role::Asleep, even_step: false }
+    fn init(&self, knows: Knowledge<Self>) -> Node {
+        Node { carried: knows.label(), role: Role::Asleep, even_step: false }
     }
 
-    fn start(&mut self, cx: &mut impl Context<Label>) {
+    fn wake(&self, me: &mut Node, cx: &mut impl Context<Self>) {
         cx.rule(&SEND);
-        self.role = Role::Candidate;
-        cx.send(CLOCKWISE, self.carried);
+        me.role = Role::Candidate;
+        cx.send(CLOCKWISE, me.carried);
     }
 
-    #[inline]
-    fn receive(&mut self, _: Port, label: Label, cx: &mut impl Context<Label>) {
-        if self.role == Role::Asleep {
-            self.start(cx);
+    fn receive(&self, me: &mut Node, _: Port, label: Label, cx: &mut impl Context<Self>) {
+        if me.role == Role::Asleep {
+            self.wake(me, cx);
         }
-        match self.role {
+        match me.role {
             Role::Defeated => {
                 cx.rule(&PASS);
                 cx.send(CLOCKWISE, label);
             }
             Role::Leader => {}
-            _ if label == self.carried => {
+            _ if label == me.carried => {
                 cx.rule(&WIN);
-                self.role = Role::Leader;
+                me.role = Role::Leader;
             }
-            _ if (label > self.carried) == self.even_step => {
-                cx.rule(if self.even_step { &ADOPT } else { &HOLD });
-                self.carried = self.carried.max(label);
-                self.even_step ^= true;
-                self.start(cx);
+            _ if (label > me.carried) == me.even_step => {
+                cx.rule(if me.even_step { &ADOPT } else { &HOLD });
+                me.carried = me.carried.max(label);
+                me.even_step ^= true;
+                self.wake(me, cx);
             }
             _ => {
                 cx.rule(&YIELD);
-                *self = Self { carried: Label::NONE, role: Role::Defeated, even_step: false };
+                *me = Node { carried: Label::NONE, role: Role::Defeated, even_step: false };
             }
         }
     }
 
-    fn role(&self) -> Role {
-        self.role
+    fn status(&self, me: &Node) -> Status {
+        let carries = if me.role == Role::Defeated { Tag::Blank } else { Tag::Label(me.carried) };
+        Status { carries, ..Status::of(me.role) }
     }
 
-    fn carries(&self) -> Tag {
-        if self.role == Role::Defeated { Tag::Blank } else { Tag::Label(self.carried) }
-    }
-
-    fn describe(&self, fields: &mut Fields) {
-        fields.text("step", if self.even_step { "even" } else { "odd" });
+    fn describe(&self, me: &Node, fields: &mut Fields) {
+        fields.text("step", if me.even_step { "even" } else { "odd" });
     }
 }

@@ -4,35 +4,32 @@
 //! The alarm and the broadcast go both ways round each line, so one cut cannot stop them. Calls
 //! and laps are acknowledged, with the paper's detours. It costs O(N) messages and O(√N) ticks.
 
-use super::laps::{self, *};
-use crate::algorithms::hypercube::refai_resilient::ONE_FAILING_LINK;
-use crate::algorithms::shared::acknowledged::*;
-use crate::engine::Purpose::*;
-use crate::engine::Quantity::*;
-use crate::engine::Rigour::*;
-use crate::engine::check::assumptions::{BOUNDED_DELAY, NO_CRASHES};
-use crate::engine::network::ports::Torus;
-use crate::engine::*;
-use crate::theory::refai;
+mod notes;
 
-const DETECT: Rule = Rule::new(
+use super::laps::{self, *};
+use crate::algorithms::shared::acknowledged::{self, *};
+use crate::author::assumptions::{BOUNDED_DELAY, NO_CRASHES};
+use crate::author::*;
+
+const DETECT: Rule = rule(
     "Detect",
-    "Phase 1. On finding the leader dead, raise the alarm both ways along your row.",
-    "{node} finds the leader dead, and raises the alarm",
+    "Phase 1. On finding that the leader has failed, raise the alarm both ways along your row.",
+    "{node} finds that the leader has failed, and raises the alarm",
 );
-const SPREAD: Rule = Rule::new(
+const SPREAD: Rule = rule(
     "Spread",
     "On a first alarm, pass it on along the row.",
     "the alarm reaches {node}, which passes it on",
 );
 
-static SPEC: Spec = Spec {
+const SPEC: Spec = Spec {
     id: "refai-torus-2d",
     name: "Refai 2D torus",
     citation: "Refai 2015, third algorithm",
     summary: "Alarm a row, elect in each column, then in the first row, and broadcast.",
     knows: &[Fact::Coordinates, Fact::DelayBound],
     deposes: true,
+    timing: Timing::BoundedDelays,
     assumptions: &[ONE_FAILING_LINK, NO_CRASHES, BOUNDED_DELAY],
     guarantee: laps::guarantee,
     kinds: KINDS,
@@ -53,79 +50,72 @@ static SPEC: Spec = Spec {
         &RELAY,
         &GIVE_UP,
     ],
-    curves: &[
-        Curve::new((Claim, Most), "The paper", "7N + 4√N + 5", |setup| {
-            Some(refai::third_messages(setup.n()))
-        }),
-        Curve::new((Claim, Time), "The paper", "3√N + 7", |setup| {
-            setup.is_lockstep().then(|| refai::third_steps(setup.n()))
-        }),
-    ],
-    presets: &[
-        Preset::new(
-            Gallery,
-            "A cut link",
-            "topology=torus:5x4&starters=0&faults=link:7-12",
-            "One column's lap is lost, and goes round by the next column.",
-        ),
-        Preset::new(
-            Example,
-            "One detector",
-            "topology=torus:5x4&starters=random:1",
-            "One row is alarmed, and that is enough to wake every column.",
-        ),
-        Preset::new(Example, "Everyone", "topology=torus:5x4", "Each column still makes one lap."),
-        Preset::new(
-            Failure,
-            "A failure on a detour",
-            "topology=torus:5x4&starters=0&faults=link:7-12,link:6-11",
-            "Two failures are one more than it promises to survive.",
-        ),
-        Preset::new(
-            Lesson,
-            "Two cut links",
-            "topology=torus:3x3&starters=0&failures=2",
-            "It promises to survive one failure. Which two stop it?",
-        ),
-    ],
+    notes: notes::NOTES,
     ..Spec::on(Family::Torus2)
 };
 
 #[derive(Clone, Hash)]
-pub struct Torus2 {
-    sweep: Sweep<2>,
+pub struct Node {
+    laps: Laps<2>,
     alarmed: bool,
 }
 
-impl Plan for Torus2 {
-    type Wiring = Torus;
-    const SPEC: &'static Spec = &SPEC;
-    const TIES: Ties = Ties::HigherNumber;
-    const ACKNOWLEDGED: u8 = 1 << CALLING | 1 << LAP;
+pub struct RefaiTorus2;
 
-    fn new(init: Init, knows: &Knowledge) -> Self {
-        Self { sweep: Sweep::new(init, knows), alarmed: false }
+impl Protocol for RefaiTorus2 {
+    type Node = Node;
+    type Message = Packet;
+    type Wiring = TorusWiring<2>;
+    const SPEC: Spec = SPEC;
+    const HINTS: Hints<Self> = acknowledged::hints();
+
+    fn init(&self, knows: Knowledge<Self>) -> Node {
+        Node { laps: Laps::new(&knows), alarmed: false }
     }
 
-    fn detect<C: Context<Parcel>>(&mut self, out: &mut Outbox<C, Self>) {
-        self.alarmed = true;
-        out.send(&DETECT, ALARM, up(1) - 1);
-        self.sweep.call(out);
+    fn wake(&self, me: &mut Node, cx: &mut impl Context<Self>) {
+        me.alarmed = true;
+        me.laps.known.detect();
+        me.laps.known.send(&DETECT, ALARM, up(1) - 1, cx);
+        me.laps.call(cx);
     }
 
-    #[inline]
-    fn handle<C: Context<Parcel>>(&mut self, step: Step, heading: Port, out: &mut Outbox<C, Self>) {
-        if step == ALARM && !self.alarmed {
-            self.alarmed = true;
-            out.send(&SPREAD, ALARM, 1 << heading);
-            self.sweep.call(out);
-        } else if step == ALARM || !self.sweep.handle(step, heading, out) {
-            out.rule(&KEEP);
+    fn receive(&self, me: &mut Node, from: Port, packet: Packet, cx: &mut impl Context<Self>) {
+        if acknowledged::intercept(packet, cx) {
+            return;
         }
+        let (step, port) = (packet.attempt.step, Port::from(packet.attempt.port));
+        me.laps.known.hear::<Self>(packet.best);
+        if step == ALARM && !me.alarmed {
+            me.alarmed = true;
+            me.laps.known.send(&SPREAD, ALARM, 1 << port, cx);
+            me.laps.call(cx);
+        } else if step == ALARM || !me.laps.handle(step, port, cx) {
+            cx.rule(&KEEP);
+        }
+        acknowledged::acknowledge(from, packet, cx);
     }
 
-    fn phase(step: Step, heading: Port) -> u8 {
-        Sweep::<2>::phase(step, heading)
+    fn timeout(&self, me: &mut Node, timer: Timer, cx: &mut impl Context<Self>) {
+        me.laps.known.retry(timer, cx);
+    }
+
+    fn status(&self, me: &Node) -> Status {
+        me.laps.known.status()
+    }
+
+    fn describe(&self, me: &Node, fields: &mut Fields) {
+        me.laps.describe(fields);
+        fields.flag("alarmed", me.alarmed);
+    }
+}
+
+impl Routes for RefaiTorus2 {
+    const ACKNOWLEDGED: u8 = 1 << CALLING | 1 << LAP;
+    const TIES: Ties = Ties::HigherNumber;
+
+    fn phase(step: Step, port: Port) -> u8 {
+        laps::phase(2, step, port)
     }
 
     fn opposite(port: u8) -> u8 {
@@ -133,12 +123,12 @@ impl Plan for Torus2 {
     }
 
     /// A column link is passed on its left, and a row link above it.
-    fn detour(port: u8, attempt: u8, _: u8) -> Option<Route> {
+    fn detour(port: u8, number: u8, _: u8) -> Option<Route> {
         let aside = if port / 2 == 1 { 1 } else { 2 };
-        (attempt == 1).then(|| Route::from_slice(&[aside, port, aside ^ 1]))
+        (number == 1).then(|| Route::from_slice(&[aside, port, aside ^ 1]))
     }
 
-    fn describe(&self, fields: &mut Fields) {
-        self.sweep.describe(fields.flag("alarmed", self.alarmed));
+    fn delay_bound(knows: Knowledge<Self>) -> Tick {
+        knows.delay_bound()
     }
 }

@@ -42,7 +42,7 @@ impl Overrides {
     /// Runs it in the simulator. `None` if it goes on far longer than it was meant to.
     pub fn play(&self, base: &Scenario, work: &mut u64) -> Option<(Scenario, Report)> {
         let scenario = self.scenario(base).ok()?;
-        let mut run = scenario.setup().simulate(scenario.instance());
+        let mut run = scenario.simulate();
         let halt = run.advance(NEVER, 20 * self.events + 10_000);
         let entries = self.schedule.messages.len() + self.schedule.timers.len();
         *work += 300 + 8 * entries as u64 + run.messages();

@@ -7,7 +7,7 @@ use crate::drivers::explorer::model::successors::{Fate, Successor, Successors};
 use crate::drivers::explorer::search::Search;
 use crate::drivers::explorer::search::store::{Edge, ROOT};
 use crate::engine::network::ports::TwoWayRing;
-use crate::engine::{Coins, Fault, NEVER, NodeId, Schedule, Target, Tick, Timers, Tosses};
+use crate::engine::{Coins, Fault, NEVER, NodeId, Schedule, Target, Tick, Tosses};
 
 /// A message in flight or a running timer, with the number that the simulator gives it.
 struct Underway {
@@ -27,7 +27,7 @@ struct Log {
     schedule: Schedule,
     starters: Vec<(NodeId, Tick)>,
     /// A moment at which one of the starters would wake to no effect.
-    vain_wake: Option<(NodeId, Tick)>,
+    idle_wake: Option<(NodeId, Tick)>,
     crashes: Vec<Fault>,
     tosses: Vec<(NodeId, u32)>,
     /// Each dropped message's link, number and tick of sending.
@@ -104,7 +104,7 @@ fn link(model: &Model, message: ItemId) -> Target {
 }
 
 /// Within a tick, wake-ups come after faults and before deliveries.
-fn vain_wake(model: &Model, state: &State, node: NodeId, now: Tick) -> Option<(NodeId, Tick)> {
+fn idle_wake(model: &Model, state: &State, node: NodeId, now: Tick) -> Option<(NodeId, Tick)> {
     let listed = model.instance.wakes(&model.setup).any(|wake| wake.0 == node);
     let down = model.is_down(state, node);
     let unable = down || !model.cache.local(state.nodes[node as usize]).can_start;
@@ -134,13 +134,13 @@ impl Log {
                 let outage = self.crashes.iter_mut().rfind(|fault| fault.target == target);
                 outage.into_iter().for_each(|fault| fault.until = now);
             }
-            ItemKind::Message { .. } if model.troubled => {
+            ItemKind::Message { .. } if model.has_faults => {
                 self.deliveries.push((link(model, item), now))
             }
             _ => {}
         }
-        if model.staggered && self.starters.is_empty() && self.vain_wake.is_none() {
-            self.vain_wake = vain_wake(model, successor.state, node, now);
+        if model.staggered && self.starters.is_empty() && self.idle_wake.is_none() {
+            self.idle_wake = idle_wake(model, successor.state, node, now);
         }
         if let Some(at) = self.underway.iter().position(|underway| underway.item == item) {
             self.finish(model, at, now);
@@ -150,7 +150,7 @@ impl Log {
             match fate {
                 Fate::Travels => self.underway.push(Underway { item, number: self.sent, after: 0 }),
                 Fate::Dropped => self.drops.push((link(model, item), self.sent, now)),
-                Fate::Doomed => {}
+                Fate::Unreachable => {}
             }
         }
         for &(item, after) in &successor.effect.timers {
@@ -158,15 +158,13 @@ impl Log {
             self.underway.push(Underway { item, number: self.timers_set, after });
         }
         self.tosses.extend(successor.effect.coins.iter().map(|&outcome| (node, outcome)));
-        if model.timers != Timers::None
-            || matches!(kind, ItemKind::Crash(_) | ItemKind::CrashedByAdversary)
-        {
-            self.finish_the_void(model, node, successor.state);
+        if model.has_timers || matches!(kind, ItemKind::Crash(_) | ItemKind::CrashedByAdversary) {
+            self.finish_without_effect(model, node, successor.state);
         }
     }
 
     /// Stale timers, and whatever was on its way to a crashed node, come due to no effect.
-    fn finish_the_void(&mut self, model: &Model, node: NodeId, state: &State) {
+    fn finish_without_effect(&mut self, model: &Model, node: NodeId, state: &State) {
         for at in (0..self.underway.len()).rev() {
             let item = self.underway[at].item;
             if model.cache.items[item].node == node {
@@ -190,7 +188,7 @@ impl Log {
         while let Some(last) = self.underway.last() {
             self.finish(model, self.underway.len() - 1, self.now + 1 + last.after);
         }
-        if model.timers != Timers::None && self.schedule.timers.is_empty() {
+        if model.has_timers && self.schedule.timers.is_empty() {
             // A schedule that moves no timer would be blamed for breaking the delay bound.
             self.schedule.timers.push((1, self.now + 4 * Tick::from(model.setup.delay.max)));
         }
@@ -201,7 +199,7 @@ impl Log {
         faults.append(&mut self.crashes);
         if self.starters.is_empty() {
             // A scenario must name some starter.
-            self.starters.extend(self.vain_wake);
+            self.starters.extend(self.idle_wake);
         }
         Overrides {
             labels: model.options.every_labelling.then(|| model.instance.labels.clone()),

@@ -1,11 +1,12 @@
-//! The rules of the game: where a run begins, what may happen next, and what counts as a failure.
+//! Where a run begins, what may happen next, and what counts as a failure.
 
 use super::state::{Item, ItemId, ItemKind, State};
-use super::transition_cache::{Habits, TransitionCache};
+use super::transition_cache::{Behaviour, TransitionCache};
+use crate::Scenario;
 use crate::drivers::explorer::Options;
-use crate::engine::check::verdict::{Ending, Leadership, judge};
 use crate::engine::transitions::StateId;
-use crate::engine::{Fault, Guarantee, Instance, NEVER, NodeId, Setup, Target, Timers, Winner};
+use crate::engine::verdict::{Ending, judge};
+use crate::engine::{Fault, Guarantee, Instance, Leadership, NEVER, NodeId, Setup, Target, Winner};
 use std::sync::Arc;
 
 /// One instance, with the adversary's powers over it.
@@ -14,25 +15,25 @@ pub struct Model {
     pub instance: Instance,
     pub options: Options,
     pub cache: TransitionCache,
-    /// Those that had been seen when the search began, so that the rules stay put.
-    pub habits: Habits,
+    /// Those that had been seen when the search began, so that the rules do not change during it.
+    pub behaviour: Behaviour,
     pub guarantee: Guarantee,
-    pub timers: Timers,
+    pub has_timers: bool,
     /// Nodes wake one by one, not all at the outset.
     pub staggered: bool,
     /// Some link or node may fail.
-    pub troubled: bool,
+    pub has_faults: bool,
 }
 
-/// What a state has to offer.
+/// What can happen next in a state.
 #[derive(Default)]
 pub struct Moves {
-    /// Each is the item that is acted on, in the state's order; a felling is the mark it leaves.
+    /// Each is the item that is acted on, in the state's order. A crash by the adversary is listed as the item that records it.
     pub items: Vec<ItemId>,
     /// The run may stop here, since whatever else could happen is optional.
     pub may_end: bool,
     /// A node may yet crash or recover.
-    pub precarious: bool,
+    pub may_crash: bool,
 }
 
 pub fn lasts_throughout(fault: &Fault) -> bool {
@@ -40,14 +41,15 @@ pub fn lasts_throughout(fault: &Fault) -> bool {
 }
 
 impl Model {
-    pub fn new(setup: Arc<Setup>, instance: Instance, options: Options) -> Self {
-        let cache = TransitionCache::new(&setup, &instance);
+    pub fn new(scenario: &Scenario, instance: Instance, options: Options) -> Self {
+        let setup = scenario.setup().clone();
+        let cache = TransitionCache::new(scenario.algorithm(), &setup, &instance);
         Self {
-            habits: Habits::default(),
+            behaviour: Behaviour::default(),
             guarantee: setup.guarantee(),
-            timers: cache.transitions.timers(),
+            has_timers: setup.spec().has_timers(),
             staggered: !setup.everyone_starts(),
-            troubled: options.failures + options.crashes > 0 || !instance.faults.all().is_empty(),
+            has_faults: options.failures + options.crashes > 0 || !instance.faults.all().is_empty(),
             setup,
             instance,
             options,
@@ -100,12 +102,12 @@ impl Model {
         let down = |kind| {
             matches!(kind, ItemKind::Dead | ItemKind::CrashedByAdversary | ItemKind::Recovery(_))
         };
-        self.troubled && self.has(state, node, down)
+        self.has_faults && self.has(state, node, down)
     }
 
     #[inline]
     pub fn is_gone(&self, state: &State, node: NodeId) -> bool {
-        self.troubled
+        self.has_faults
             && self.has(state, node, |kind| {
                 matches!(kind, ItemKind::Dead | ItemKind::CrashedByAdversary)
             })
@@ -134,7 +136,7 @@ impl Model {
         let (mut previous, mut crashed, mut blocked) = (u64::MAX, 0, None);
         let (mut obliged, mut unstarted, mut traffic) = (false, false, false);
         moves.items.clear();
-        moves.precarious = false;
+        moves.may_crash = false;
         for &id in &state.items {
             if std::mem::replace(&mut previous, items.rank(id)) == items.rank(id) {
                 continue;
@@ -156,7 +158,7 @@ impl Model {
                 ItemKind::Message { .. } => traffic = true,
                 ItemKind::Timer(_) if possible => traffic = true,
                 ItemKind::Timer(_) => blocked = Some(id),
-                ItemKind::Crash(_) | ItemKind::Recovery(_) => moves.precarious = true,
+                ItemKind::Crash(_) | ItemKind::Recovery(_) => moves.may_crash = true,
                 ItemKind::CrashedByAdversary => crashed += 1,
                 ItemKind::NobodyAwake => unstarted = true,
                 _ => {}
@@ -183,12 +185,12 @@ impl Model {
             let turn = items[state.items[0]].node;
             let due = |item: Item| item.node == turn && item.kind.is_due_at_start();
             moves.items.retain(|&id| due(items[id]));
-            moves.precarious = true;
+            moves.may_crash = true;
         }
     }
 
     fn list_crashes(&mut self, state: &State, moves: &mut Moves) {
-        moves.precarious = true;
+        moves.may_crash = true;
         for (node, &own) in (0..).zip(&state.nodes) {
             if !self.is_spared(own) && !self.is_down(state, node) {
                 moves.items.push(self.cache.items.id(node, ItemKind::CrashedByAdversary));
@@ -201,8 +203,14 @@ impl Model {
         (0..state.nodes.len() as NodeId).filter(leads).filter(|&node| !self.is_down(state, node))
     }
 
-    /// Too many leaders at once, which no later event can make good.
-    pub fn has_too_many_leaders(&self, state: &State) -> bool {
+    /// Whether something has gone wrong that no later event can put right.
+    pub fn is_unsafe(&self, state: &State) -> bool {
+        let failed = |&node: &StateId| self.cache.local(node).failed;
+        self.has_too_many_leaders(state)
+            || self.cache.failures_seen && state.nodes.iter().any(failed)
+    }
+
+    fn has_too_many_leaders(&self, state: &State) -> bool {
         self.guarantee.exclusive && self.leaders(state).count() > self.guarantee.leaders as usize
     }
 
@@ -218,7 +226,8 @@ impl Model {
             leadership: &leadership,
             status: &|node| self.cache.transitions.status(state.nodes[node as usize]),
             crashed: &|node| self.is_down(state, node),
-            cut_short: false,
+            stop: None,
+            error: None,
         };
         judge(&ending).ok()
     }

@@ -33,7 +33,7 @@ pub enum ItemKind {
     Dead,
     /// Crashed for good, by the adversary.
     CrashedByAdversary,
-    /// Woke of its own accord, where only such nodes compete.
+    /// Woke by itself, where only such nodes compete.
     Started,
     /// The adversary has spent a failure on the link to this higher node.
     Failed(NodeId),

@@ -3,7 +3,7 @@
 use super::moves::{Model, lasts_throughout};
 use super::state::{Item, ItemId, ItemKind, State};
 use super::transition_cache::Effect;
-use crate::engine::{NEVER, NodeId, Target, Timers};
+use crate::engine::{NEVER, NodeId, Target};
 
 /// What becomes of a message as it is sent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -11,7 +11,7 @@ pub enum Fate {
     Travels,
     Dropped,
     /// Its link or its receiver is down for good.
-    Doomed,
+    Unreachable,
 }
 
 /// The first choice in which a successor differs from the one before it.
@@ -73,7 +73,7 @@ impl Successors {
                 self.take(state, chosen);
                 let effect = &model.cache[reaction].effects[toss];
                 model.apply(&mut self.next, node, effect, &self.fates);
-                if model.staggered || model.troubled || kind == ItemKind::Start {
+                if model.staggered || model.has_faults || kind == ItemKind::Start {
                     let sent = effect.sent.iter().zip(&self.fates);
                     let dropped = sent.filter(|entry| *entry.1 == Fate::Dropped);
                     for link in dropped.map(|entry| model.link(*entry.0)).collect::<Vec<_>>() {
@@ -86,7 +86,7 @@ impl Successors {
                 {
                     return false;
                 }
-                if !(model.troubled && model.next_losses(state, &effect.sent, &mut self.fates)) {
+                if !(model.has_faults && model.next_losses(state, &effect.sent, &mut self.fates)) {
                     break;
                 }
                 fork = Fork::Losses;
@@ -125,24 +125,24 @@ impl Model {
                 items.insert(next, message);
             }
         }
-        if self.timers == Timers::None {
+        if !self.has_timers {
             return;
         }
-        let own = |item: Item| match item.kind {
-            ItemKind::Timer(timer) if item.node == node => Some(timer),
-            _ => None,
+        let is_running = |item: Item| match item.kind {
+            ItemKind::Timer(timer) if item.node == node => {
+                self.cache.transitions.is_running(effect.state, timer)
+            }
+            _ => true,
         };
         for &(timer, _) in &effect.timers {
-            if self.timers == Timers::Latest {
-                items.remove(next, &|item| own(item).is_some());
+            if !next.items.contains(&timer) {
+                items.insert(next, timer);
             }
-            items.insert(next, timer);
         }
-        let awaited = |timer| self.cache.transitions.awaits(effect.state, timer);
-        items.remove(next, &|item| own(item).is_some_and(|timer| !awaited(timer)));
+        items.remove(next, &|item| !is_running(item));
     }
 
-    /// Keeps the books on starters and crashes, after a move that the node `heard` or did not.
+    /// Records starters and crashes, after a move that the node `heard` or did not.
     #[inline(never)]
     fn record(&mut self, next: &mut State, Item { node, kind }: Item, heard: bool) {
         let competes = self.only_starters_compete();
@@ -185,9 +185,9 @@ impl Model {
         }
     }
 
-    /// A wake-up may come now, in vain. It stays possible only if it could ever matter again.
+    /// A wake-up may come now, to no effect. It stays possible only if it could ever matter again.
     fn let_wakes_lapse(&mut self, next: &mut State, node: NodeId) {
-        let (items, restarts) = (&mut self.cache.items, self.habits.restarts);
+        let (items, restarts) = (&mut self.cache.items, self.behaviour.restarts);
         let before = next.items.len();
         let wake = |item: Item| {
             item.node == node && matches!(item.kind, ItemKind::Wake | ItemKind::MayWake)
@@ -210,27 +210,27 @@ impl Model {
     }
 
     /// The scenario has the link fail at some time, so it may lose anything at no cost.
-    fn is_flaky(&self, (a, b): (NodeId, NodeId)) -> bool {
+    fn is_unreliable(&self, (a, b): (NodeId, NodeId)) -> bool {
         self.instance.faults.during(Target::Link(a, b), 0, NEVER).is_some()
     }
 
     #[inline]
     fn natural_fate(&self, state: &State, message: ItemId) -> Fate {
-        let doomed = self.troubled && {
+        let doomed = self.has_faults && {
             let (a, b) = self.link(message);
             self.is_cut(a, b) || self.is_gone(state, self.cache.items[message].node)
         };
-        if doomed { Fate::Doomed } else { Fate::Travels }
+        if doomed { Fate::Unreachable } else { Fate::Travels }
     }
 
     fn spend_failure(&mut self, next: &mut State, link: (NodeId, NodeId)) {
         let mark = self.cache.items.id(link.0, ItemKind::Failed(link.1));
-        if !self.is_flaky(link) && !next.items.contains(&mark) {
+        if !self.is_unreliable(link) && !next.items.contains(&mark) {
             self.cache.items.insert(next, mark);
         }
     }
 
-    /// Turns `fates` on to the next affordable set of losses, like an odometer.
+    /// Turns `fates` on to the next affordable set of losses, in counting order.
     fn next_losses(&self, state: &State, sent: &[ItemId], fates: &mut [Fate]) -> bool {
         let mut failed = smallvec::SmallVec::<[(NodeId, NodeId); 8]>::new();
         for item in self.cache.items.of(state) {
@@ -241,7 +241,7 @@ impl Model {
         let mut last_droppable = None;
         for (at, &message) in sent.iter().enumerate() {
             let link = self.link(message);
-            let paid = self.is_flaky(link) || failed.contains(&link);
+            let paid = self.is_unreliable(link) || failed.contains(&link);
             match fates[at] {
                 Fate::Travels if paid || failed.len() < self.options.failures as usize => {
                     last_droppable = Some(at);

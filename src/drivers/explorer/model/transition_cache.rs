@@ -2,8 +2,9 @@
 
 use super::state::{Item, ItemId, ItemKind, Items};
 use crate::engine::transitions::{Input, StateId, Transitions};
-use crate::engine::{Coins, Instance, NodeId, Pending, Role, Setup, Tick};
+use crate::engine::{Algorithm, Coins, Instance, NodeId, Pending, Role, Setup, Tick};
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 /// The most ways that the coins may fall in one step.
 pub const MAX_TOSSES: usize = 4096;
@@ -37,12 +38,13 @@ impl Effect {
 pub struct Local {
     pub leads: bool,
     pub can_start: bool,
+    pub failed: bool,
     pub reactions: Vec<ReactionId>,
 }
 
 /// What most protocols never do. The search counts on that until it sees otherwise.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Habits {
+pub struct Behaviour {
     /// A node that could not start became able to.
     pub restarts: bool,
     /// A leader stepped down.
@@ -54,9 +56,13 @@ pub struct TransitionCache {
     pub items: Items,
     /// Each node's first state.
     pub initial: Vec<StateId>,
-    pub habits: Habits,
+    pub behaviour: Behaviour,
     /// Some reaction was cut off at [`MAX_TOSSES`].
     pub overflowed: bool,
+    /// Some node has been seen to end its run with an error.
+    pub failures_seen: bool,
+    /// What handlers have reported, and the search has not yet counted.
+    pub work: u64,
     all: Vec<Reaction>,
     ids: FxHashMap<u64, ReactionId>,
     locals: Vec<Local>,
@@ -71,13 +77,15 @@ fn key(state: StateId, input: ItemId) -> u64 {
 }
 
 impl TransitionCache {
-    pub fn new(setup: &Setup, instance: &Instance) -> Self {
+    pub fn new(algorithm: &Algorithm, setup: &Arc<Setup>, instance: &Instance) -> Self {
         let mut cache = Self {
-            transitions: setup.transitions(instance),
+            transitions: algorithm.transitions(setup, instance.clone()),
             items: Items::new(setup.fifo),
             initial: Vec::new(),
-            habits: Habits::default(),
+            behaviour: Behaviour::default(),
             overflowed: false,
+            failures_seen: false,
+            work: 0,
             all: Vec::new(),
             ids: FxHashMap::default(),
             locals: Vec::new(),
@@ -87,7 +95,7 @@ impl TransitionCache {
         };
         for node in 0..setup.nodes() {
             let state = cache.transitions.initial(node);
-            cache.meet(state);
+            cache.note_state(state);
             cache.initial.push(state);
         }
         cache
@@ -147,11 +155,12 @@ impl TransitionCache {
         input: Input,
         coins: &[u32],
     ) -> (Effect, Vec<u32>) {
-        let step = self.transitions.step(node, state, input, coins);
-        self.meet(step.state);
+        let step = self.transitions.step(state, input, coins);
+        self.work += step.work;
+        self.note_state(step.state);
         let (before, after) = (&self.locals[state as usize], &self.locals[step.state as usize]);
-        self.habits.restarts |= !before.can_start && after.can_start;
-        self.habits.resigns |= before.leads && !after.leads;
+        self.behaviour.restarts |= !before.can_start && after.can_start;
+        self.behaviour.resigns |= before.leads && !after.leads;
 
         let mut effect = Effect { state: step.state, coins: coins.into(), ..Effect::default() };
         effect.coins.resize(step.tosses.len(), 0);
@@ -163,18 +172,20 @@ impl TransitionCache {
             };
             effect.sent.push(self.items.id(sent.to, kind));
         }
-        for (timer, after) in step.timers {
-            effect.timers.push((self.items.id(node, ItemKind::Timer(timer)), after));
+        for (timer, ticks) in step.timers {
+            effect.timers.push((self.items.id(node, ItemKind::Timer(timer)), *ticks.end()));
         }
         self.bytes += 256 + 8 * effect.sent.len() + 32 * effect.timers.len();
         (effect, step.tosses)
     }
 
-    fn meet(&mut self, state: StateId) {
+    fn note_state(&mut self, state: StateId) {
         if state as usize == self.locals.len() {
-            let leads = self.transitions.status(state).role == Role::Leader;
-            let can_start = self.transitions.can_start(state);
-            self.locals.push(Local { leads, can_start, reactions: Vec::new() });
+            let (status, failed) =
+                (self.transitions.status(state), self.transitions.has_failed(state));
+            let (leads, can_start) = (status.role == Role::Leader, status.can_start);
+            self.failures_seen |= failed;
+            self.locals.push(Local { leads, can_start, failed, reactions: Vec::new() });
             self.bytes += 96;
         }
     }
@@ -195,16 +206,15 @@ impl TransitionCache {
         self.transitions.outlasts(name, owner, pending)
     }
 
-    /// Whether the protocol promises that `input` commutes with all else, from `state` on.
-    pub fn commutes(&self, state: StateId, input: ItemId) -> bool {
+    /// Whether the protocol promises that `input` commutes with all else.
+    pub fn commutes(&self, input: ItemId) -> bool {
         matches!(self.items[input].kind, ItemKind::Message { message, .. }
-            if self.transitions.commutes(state, message))
+            if self.transitions.commutes(message))
     }
 
     /// Whether it sets no timer, and sends only messages that commute wherever they arrive.
-    pub fn is_discreet(&self, effect: &Effect) -> bool {
-        let init = |sent: ItemId| self.initial[self.items[sent].node as usize];
-        effect.timers.is_empty() && effect.sent.iter().all(|&sent| self.commutes(init(sent), sent))
+    pub fn sends_only_commuting(&self, effect: &Effect) -> bool {
+        effect.timers.is_empty() && effect.sent.iter().all(|&sent| self.commutes(sent))
     }
 
     /// Whether `timer` must wait for something that `effect` sends, but not for its `cause`.

@@ -165,7 +165,8 @@ impl Audit {
 fn is_quiet(cache: &TransitionCache, reaction: ReactionId) -> bool {
     let [effect] = &cache[reaction].effects[..] else { return false };
     let (before, after) = (cache.local(cache[reaction].state), cache.local(effect.state));
-    (before.leads, before.can_start) == (after.leads, after.can_start) && cache.is_discreet(effect)
+    (before.leads, before.can_start, false) == (after.leads, after.can_start, after.failed)
+        && cache.sends_only_commuting(effect)
 }
 
 /// Early delivery neither cancels a timer nor holds one up that the message itself did not.
@@ -174,9 +175,9 @@ fn leaves_timers_alone(cache: &TransitionCache, reaction: ReactionId, checked: u
     let effect = &reaction.effects[0];
     items.timers[checked..].iter().all(|&timer| {
         let Item { node, kind: ItemKind::Timer(name) } = items[timer] else { return true };
-        let awaits = |state| cache.transitions.awaits(state, name);
+        let runs = |state| cache.transitions.is_running(state, name);
         let toggled =
-            node == items[reaction.input].node && awaits(reaction.state) != awaits(effect.state);
+            node == items[reaction.input].node && runs(reaction.state) != runs(effect.state);
         !toggled && !cache.holds_up(timer, reaction.input, effect)
     })
 }

@@ -50,7 +50,7 @@ struct Scout {
 
 /// Room to work in, kept from state to state.
 #[derive(Default)]
-struct Bench {
+struct Scratch {
     state: State,
     moves: Moves,
     successors: Successors,
@@ -70,7 +70,7 @@ pub struct Search {
     /// Nothing has been expanded since the last audit began.
     audited: bool,
     next_audit: u32,
-    bench: Bench,
+    scratch: Scratch,
 }
 
 impl Search {
@@ -86,25 +86,25 @@ impl Search {
             scout: None,
             audited: true,
             next_audit: FIRST_AUDIT,
-            bench: Bench::default(),
+            scratch: Scratch::default(),
         };
         search.start_over();
         search
     }
 
     fn start_over(&mut self) {
-        self.model.habits = self.model.cache.habits;
+        self.model.behaviour = self.model.cache.behaviour;
         self.reduction.audit = Default::default();
         (self.oldest, self.work, self.scout, self.next_audit) = (ROOT, 0, None, FIRST_AUDIT);
-        self.graph = self.seedling();
-        self.states = u64::from(!self.model.is_starting(&self.bench.state));
+        self.graph = self.first_graph();
+        self.states = u64::from(!self.model.is_starting(&self.scratch.state));
     }
 
     /// A graph of the first state alone.
-    fn seedling(&mut self) -> Graph {
+    fn first_graph(&mut self) -> Graph {
         let (mut graph, mut packed) = (Graph::default(), Vec::new());
-        self.bench.state = self.model.first_state();
-        self.bench.state.pack(&mut packed);
+        self.scratch.state = self.model.first_state();
+        self.scratch.state.pack(&mut packed);
         graph.add(&packed, hash(&packed));
         graph
     }
@@ -116,10 +116,10 @@ impl Search {
 
     /// Does one piece of work, and adds its cost to `work`.
     pub fn step(&mut self, work: &mut u64) -> Option<Finding> {
-        self.bench.batch.clear();
+        self.scratch.batch.clear();
         let finding = self.next_piece(work).err();
-        *work += 1 + self.bench.batch.work();
-        if self.model.habits == self.model.cache.habits {
+        *work += 1 + self.scratch.batch.work() + std::mem::take(&mut self.model.cache.work);
+        if self.model.behaviour == self.model.cache.behaviour {
             return finding;
         }
         self.start_over();
@@ -141,8 +141,8 @@ impl Search {
         }
         if self.graph.len() < self.next_audit && self.fill_batch(room)? {
             self.audited = false;
-            self.work += self.bench.batch.work();
-            return Ok(self.bench.batch.store(
+            self.work += self.scratch.batch.work();
+            return Ok(self.scratch.batch.store(
                 &mut self.graph,
                 &mut self.states,
                 self.max_states,
@@ -159,20 +159,20 @@ impl Search {
 
     /// Says whether any state was left to expand.
     fn fill_batch(&mut self, room: usize) -> Result<bool, Finding> {
-        let Self { model, reduction, graph, oldest, bench, .. } = self;
+        let Self { model, reduction, graph, oldest, scratch, .. } = self;
         let mut any = false;
-        while !bench.batch.is_full()
+        while !scratch.batch.is_full()
             && let Some(vertex) = reduction.audit.reopened.pop().or_else(|| next(graph, oldest))
         {
-            bench.expand(model, reduction, graph, (vertex, true), room)?;
+            scratch.expand(model, reduction, graph, (vertex, true), room)?;
             any = true;
         }
         Ok(any)
     }
 
     fn scout(&mut self, room: usize) -> Result<(), Finding> {
-        let Self { model, reduction, bench, scout: Some(scout), .. } = self else {
-            let (graph, random) = (self.seedling(), Random::new(0, Stream::Trials));
+        let Self { model, reduction, scratch, scout: Some(scout), .. } = self else {
+            let (graph, random) = (self.first_graph(), Random::new(0, Stream::Trials));
             self.scout = Some(Scout { graph, oldest: ROOT, dive: None, random, work: 0 });
             return Ok(());
         };
@@ -181,16 +181,16 @@ impl Search {
             *work = u64::MAX;
             return Ok(());
         };
-        let outcome = bench.expand(model, reduction, graph, (vertex, false), room);
+        let outcome = scratch.expand(model, reduction, graph, (vertex, false), room);
         if outcome == Err(Finding::Failure) {
             std::mem::swap(&mut self.graph, graph);
         }
         outcome?;
         let first_new = graph.len();
-        bench.batch.store(graph, &mut 0, u64::MAX)?;
+        scratch.batch.store(graph, &mut 0, u64::MAX)?;
         let new = graph.len() - first_new;
         *dive = (new > 0).then(|| first_new + random.below(new));
-        *work += bench.batch.work();
+        *work += scratch.batch.work();
         Ok(())
     }
 }
@@ -202,7 +202,7 @@ fn next(graph: &Graph, oldest: &mut VertexId) -> Option<VertexId> {
     vertex
 }
 
-impl Bench {
+impl Scratch {
     /// Judges a state and adds its successors to the batch. Only a state of the search proper is
     /// `reopenable`, should a guess about it fail.
     fn expand(
@@ -216,7 +216,7 @@ impl Bench {
         let Self { state, moves, successors, batch } = self;
         state.unpack(graph.packed(vertex));
         model.list_moves(state, moves);
-        if model.has_too_many_leaders(state) || (moves.may_end && !model.ends_well(state)) {
+        if model.is_unsafe(state) || (moves.may_end && !model.ends_well(state)) {
             graph.connect(vertex, Status::Bad, &[]);
             return Err(Finding::Failure);
         }

@@ -5,8 +5,8 @@ use super::commutation::Audit;
 use super::store::VertexId;
 use crate::drivers::explorer::model::moves::{Model, Moves, lasts_throughout};
 use crate::drivers::explorer::model::state::{Item, ItemId, ItemKind, State};
+use crate::engine::Target;
 use crate::engine::transitions::StateId;
-use crate::engine::{Target, Timers};
 use std::ops::Range;
 
 pub struct Reduction {
@@ -42,7 +42,7 @@ impl Reduction {
         vertex: Option<VertexId>,
     ) -> Range<usize> {
         let all = 0..moves.items.len();
-        if !model.options.reduce || moves.precarious || all.len() < 2 {
+        if !model.options.reduce || moves.may_crash || all.len() < 2 {
             return all;
         }
         let surrounded = self.surrounded_node(model, &moves.items);
@@ -69,8 +69,8 @@ impl Reduction {
     /// must be one of these, whatever the others do first.
     fn surrounded_node(&self, model: &Model, moves: &[ItemId]) -> Option<Range<usize>> {
         // Reordering could hide a moment with two leaders, if one of them then steps down.
-        let fleeting = model.guarantee.exclusive && model.habits.resigns;
-        if !model.setup.fifo || model.timers != Timers::None || fleeting {
+        let fleeting = model.guarantee.exclusive && model.behaviour.resigns;
+        if !model.setup.fifo || model.has_timers || fleeting {
             return None;
         }
         let node = |id: &ItemId| model.cache.items[*id].node as usize;
@@ -98,7 +98,7 @@ fn is_message(model: &Model, id: ItemId) -> bool {
 
 /// The protocol says that the message commutes, and nothing in plain sight contradicts it.
 fn is_declared_quiet(model: &mut Model, state: &State, own: StateId, message: ItemId) -> bool {
-    if !model.cache.commutes(own, message) {
+    if !model.cache.commutes(message) {
         return false;
     }
     let reaction = model.cache.to(own, message);
@@ -107,10 +107,10 @@ fn is_declared_quiet(model: &mut Model, state: &State, own: StateId, message: It
     let disturbs = |&id: &ItemId| {
         let Item { node, kind: ItemKind::Timer(timer) } = cache.items[id] else { return false };
         let cancelled =
-            node == cache.items[message].node && !cache.transitions.awaits(effect.state, timer);
+            node == cache.items[message].node && !cache.transitions.is_running(effect.state, timer);
         (cancelled && !cache.outlasts(id, message)) || cache.holds_up(id, message, effect)
     };
-    cache.is_discreet(effect)
+    cache.sends_only_commuting(effect)
         && cache.local(own).leads == cache.local(effect.state).leads
         && !state.items.iter().any(disturbs)
 }

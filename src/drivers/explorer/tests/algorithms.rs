@@ -1,7 +1,7 @@
 //! Every registered algorithm, on its smallest interesting instances.
 
 use super::*;
-use crate::algorithms::ALGORITHMS;
+use crate::algorithms::catalogue;
 use crate::engine::{Family, Purpose};
 
 fn assert_holds(link: &str) {
@@ -17,7 +17,7 @@ fn assert_nothing_found_within(max_states: u64, link: &str) {
 
 #[test]
 fn every_algorithm_keeps_its_guarantee() {
-    for algorithm in ALGORITHMS {
+    for algorithm in catalogue() {
         let id = algorithm.spec.id;
         let instances: &[&str] = match algorithm.spec.family {
             _ if id == "itai-rodeh" => &[
@@ -54,7 +54,7 @@ fn every_algorithm_keeps_its_guarantee() {
 
 #[test]
 fn algorithms_that_do_not_assume_fifo_hold_without_it() {
-    for algorithm in ALGORITHMS {
+    for algorithm in catalogue() {
         let keys = match algorithm.spec.family {
             _ if algorithm.spec.anonymous => continue,
             Family::Ring => "topology=ring:3&vary=labels,starters&announce=true",
@@ -142,10 +142,21 @@ fn the_summary_owns_up_to_what_was_set_aside() {
 }
 
 #[test]
+fn every_holds_states_the_timing_that_it_assumes() {
+    let late = "algorithm=bully&labels=1,2&starters=0&schedule=1@9";
+    assert!(!run(&scenario(late)).ok);
+    let Exploration { verdict, summary, .. } = explored(late);
+    assert_eq!(verdict, Outcome::Holds);
+    assert!(summary.contains("assumes that no message is slower"), "{summary}");
+    assert!(summary.contains("times for messages were set aside"), "{summary}");
+    assert!(explored("labels=1,2,3").summary.contains("Messages may take any time"));
+}
+
+#[test]
 fn every_lesson_is_found_and_blames_one_assumption() {
     let mut lessons = 0;
-    for algorithm in ALGORITHMS {
-        let presets = algorithm.spec.presets.iter();
+    for algorithm in catalogue() {
+        let presets = algorithm.spec.notes.presets.iter();
         for preset in presets.filter(|preset| preset.purpose == Purpose::Lesson) {
             let found = explored(&format!("algorithm={}&{}", algorithm.spec.id, preset.keys));
             assert_eq!(found.verdict, Outcome::Violated, "{}", preset.name);

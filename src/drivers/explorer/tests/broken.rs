@@ -1,18 +1,16 @@
 //! Protocols made to fail in each way, most of them only in an order that unit delays never give.
 
 use super::*;
-use crate::engine::network::ports::Complete;
+use crate::author::*;
 use crate::engine::*;
 
 #[derive(Clone, Copy, Hash, PartialEq)]
-struct Note(u32);
+struct Word(u32);
 
-impl Message for Note {
+impl Message for Word {
     fn tag(&self) -> Tag {
-        Tag::Number(self.0)
+        Tag::Number(self.0.into())
     }
-
-    fn describe(&self, _: &mut Fields) {}
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,7 +40,7 @@ const FLAWS: &[&str] = &[
     "ticks",
 ];
 
-static SPEC: Spec = Spec {
+const SPEC: Spec = Spec {
     id: "race",
     name: "Race",
     knows: &[Fact::Coordinates],
@@ -52,10 +50,10 @@ static SPEC: Spec = Spec {
     ..Spec::on(Family::Complete)
 };
 
-const HELLO: Note = Note(0);
-const LEAD: Note = Note(1);
-const YIELD: Note = Note(2);
-const ECHO: Note = Note(3);
+const HELLO: Word = Word(0);
+const LEAD: Word = Word(1);
+const YIELD: Word = Word(2);
+const ECHO: Word = Word(3);
 const REFEREE: NodeId = 0;
 const BEST: NodeId = 2;
 
@@ -69,15 +67,15 @@ struct Race {
     informed: bool,
 }
 
-fn flaw(knows: &Knowledge) -> Flaw {
+fn flaw(parameters: &Parameters) -> Flaw {
     use Flaw::*;
     let echoes = [Echoes, EchoesOnCoins, EchoesDespiteCoins, Ticks];
     let all = [None, Abstains, Usurps, UsurpsBriefly, Swaps, Forgets].into_iter().chain(echoes);
-    all.into_iter().nth(knows.parameter(0) as usize).unwrap()
+    all.into_iter().nth(SPEC.parameters[0].get(parameters) as usize).unwrap()
 }
 
 impl Race {
-    fn decide(&mut self, flaw: Flaw, cx: &mut impl Context<Note>) {
+    fn decide<P: Protocol<Message = Word>>(&mut self, flaw: Flaw, cx: &mut impl Context<P>) {
         let (to_worse, to_best) = (0, 1);
         match flaw {
             Flaw::Abstains => return,
@@ -87,7 +85,7 @@ impl Race {
             Flaw::Echoes | Flaw::EchoesOnCoins | Flaw::EchoesDespiteCoins => {
                 cx.send(to_worse, ECHO);
             }
-            Flaw::Ticks => cx.set_timer(1, 0),
+            Flaw::Ticks => cx.set_timer(Timer::slot(0), 1),
             Flaw::None => {}
         }
         if flaw == Flaw::UsurpsBriefly {
@@ -98,65 +96,59 @@ impl Race {
 }
 
 /// `TIMED` is a parameter because timers switch part of the reduction off.
-#[derive(Clone, Hash)]
-struct Racer<const TIMED: bool>(Race);
+struct Racer<const TIMED: bool>(Flaw);
 
 impl<const TIMED: bool> Protocol for Racer<TIMED> {
-    type Message = Note;
+    type Node = Race;
+    type Message = Word;
     type Wiring = Complete;
-    const SPEC: &'static Spec = &SPEC;
-    const TIMERS: Timers = if TIMED { Timers::Many } else { Timers::None };
+    const SPEC: Spec =
+        Spec { timing: if TIMED { Timing::Asynchronous } else { Timing::NoTimers }, ..SPEC };
 
-    fn new(init: Init, _: &Knowledge) -> Self {
-        Self(Race { address: init.address, role: Role::Asleep, first: None, informed: true })
+    fn init(&self, knows: Knowledge<Self>) -> Race {
+        Race { address: knows.address(), role: Role::Asleep, first: None, informed: true }
     }
 
-    fn start(&mut self, cx: &mut impl Context<Note>) {
-        self.0.role = Role::Defeated;
-        if self.0.address != REFEREE {
+    fn wake(&self, me: &mut Race, cx: &mut impl Context<Self>) {
+        me.role = Role::Defeated;
+        if me.address != REFEREE {
             cx.send(0, HELLO);
         }
     }
 
-    fn receive(&mut self, port: Port, note: Note, cx: &mut impl Context<Note>) {
-        let (node, flaw) = (&mut self.0, flaw(cx.knows()));
-        match (note, node.first) {
-            (HELLO, None) => node.first = Some(port),
-            (HELLO, Some(first)) => node.decide(if first > port { flaw } else { Flaw::None }, cx),
-            (LEAD, _) => node.role = Role::Leader,
-            (YIELD, _) => node.role = Role::Defeated,
+    fn receive(&self, me: &mut Race, port: Port, word: Word, cx: &mut impl Context<Self>) {
+        match (word, me.first) {
+            (HELLO, None) => me.first = Some(port),
+            (HELLO, Some(first)) => me.decide(if first > port { self.0 } else { Flaw::None }, cx),
+            (LEAD, _) => me.role = Role::Leader,
+            (YIELD, _) => me.role = Role::Defeated,
             _ => {
-                let heads = flaw != Flaw::Echoes && cx.choose(2) == 1;
-                if !(heads && flaw == Flaw::EchoesOnCoins) {
+                let heads = self.0 != Flaw::Echoes && cx.choose(2) == 1;
+                if !(heads && self.0 == Flaw::EchoesOnCoins) {
                     cx.send(port, ECHO);
                 }
             }
         }
     }
 
-    fn timeout(&mut self, timer: Timer, cx: &mut impl Context<Note>) {
-        cx.set_timer(1, timer);
+    fn timeout(&self, _: &mut Race, timer: Timer, cx: &mut impl Context<Self>) {
+        cx.set_timer(timer, 1);
     }
 
-    fn awaits(&self, _: Timer) -> bool {
-        true
-    }
-
-    fn role(&self) -> Role {
-        self.0.role
-    }
-
-    fn belief(&self) -> Belief {
-        if self.0.informed { Belief::Node(BEST) } else { Belief::Nobody }
+    fn status(&self, me: &Race) -> Status {
+        let belief = if me.informed { Belief::Node(BEST) } else { Belief::Nobody };
+        Status { belief, ..Status::of(me.role) }
     }
 }
 
-static RACE: Algorithm = Algorithm::of::<Racer<false>>();
-static TIMED_RACE: Algorithm = Algorithm::of::<Racer<true>>();
+fn scenario<const TIMED: bool>(flaw_name: &str) -> Scenario {
+    let algorithm = Algorithm::of(|parameters| Racer::<TIMED>(flaw(parameters))).into();
+    Scenario::for_algorithm(&algorithm, &format!("labels=1,2,3&flaw={flaw_name}")).unwrap()
+}
 
 /// The reduced search's findings, once the full one has agreed.
 fn race(flaw: &str) -> Exploration {
-    let scenario = Scenario::for_algorithm(&RACE, &format!("labels=1,2,3&flaw={flaw}")).unwrap();
+    let scenario = scenario::<false>(flaw);
     assert!(run(&scenario).ok, "{flaw} must not show with unit delays");
     let [full, reduced] =
         [false, true].map(|reduce| checked(&scenario, Options { reduce, ..Options::default() }));
@@ -193,9 +185,8 @@ fn a_loop_that_a_coin_can_leave_is_not() {
 }
 
 #[test]
-fn a_loop_of_timers_is_endless_though_no_message_limit_could_replay_it() {
-    let scenario = Scenario::for_algorithm(&TIMED_RACE, "labels=1,2,3&flaw=ticks").unwrap();
-    let found = crate::explore(&scenario, Options::default()).unwrap();
+fn a_loop_of_timers_is_endless_and_has_a_counterexample() {
+    let found = checked(&scenario::<true>("ticks"), Options::default());
     assert_eq!((found.verdict, kinds(&found)), (Outcome::Violated, vec!["limit"]));
-    assert!(found.counterexample.is_none());
+    assert!(found.summary.contains("loop of time-outs") && found.counterexample.is_some());
 }

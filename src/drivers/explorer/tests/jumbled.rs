@@ -2,11 +2,11 @@
 //! which is where a reduction goes wrong.
 
 use super::*;
-use crate::engine::network::ports::Complete;
+use crate::author::*;
 use crate::engine::*;
 use std::hash::{BuildHasher, Hash};
 
-static SPEC: Spec = Spec {
+const SPEC: Spec = Spec {
     id: "jumbled",
     name: "Jumbled",
     knows: &[Fact::Coordinates, Fact::Size],
@@ -35,119 +35,117 @@ impl Message for Note {
     fn tag(&self) -> Tag {
         Tag::Blank
     }
-
-    fn describe(&self, _: &mut Fields) {}
 }
 
+struct Jumbled<const TIMED: bool>(u32);
+
 #[derive(Clone, Hash)]
-struct Jumbled<const TIMED: bool> {
+struct Node {
     address: NodeId,
-    table: u32,
     memory: u8,
     awake: bool,
-    waiting: bool,
 }
 
 impl<const TIMED: bool> Jumbled<TIMED> {
-    /// This node's fixed answer to `question`, from `0..options`.
-    fn look_up(&self, question: impl Hash, options: u32) -> u32 {
-        let hash = rustc_hash::FxBuildHasher.hash_one((self.table, self.address, question));
+    /// A node's fixed answer to `question`, from `0..options`.
+    fn look_up(&self, me: &Node, question: impl Hash, options: u32) -> u32 {
+        let hash = rustc_hash::FxBuildHasher.hash_one((self.0, me.address, question));
         rng::Random::new((hash ^ hash >> 32) as u32, rng::Stream::Trials).below(options)
     }
 
-    fn send(&self, occasion: u8, life: u8, cx: &mut impl Context<Note>) {
-        let port = self.look_up(("port", occasion), cx.knows().size() - 1);
-        let value = self.look_up(("value", occasion, self.memory), 4) as u8;
+    fn send(&self, me: &Node, occasion: u8, life: u8, cx: &mut impl Context<Self>) {
+        let port = self.look_up(me, ("port", occasion), cx.knows().size() - 1);
+        let value = self.look_up(me, ("value", occasion, me.memory), 4) as u8;
         cx.send(port, Note::Value { value, life });
     }
 }
 
 impl<const TIMED: bool> Protocol for Jumbled<TIMED> {
+    type Node = Node;
     type Message = Note;
     type Wiring = Complete;
-    const SPEC: &'static Spec = &SPEC;
-    const TIMERS: Timers = if TIMED { Timers::Latest } else { Timers::None };
+    const SPEC: Spec =
+        Spec { timing: if TIMED { Timing::BoundedDelays } else { Timing::NoTimers }, ..SPEC };
+    const HINTS: Hints<Self> = Hints {
+        outlasts: |config, _, owner, pending| match (
+            pending,
+            SPEC.parameters[0].get(&config.parameters) % 3,
+        ) {
+            (Pending::Message { to, message: Note::Receipt, .. }, 0) => to == owner,
+            (Pending::Message { from, .. }, 1) => from == owner,
+            _ => false,
+        },
+        commutes: |note| matches!(note, Note::Receipt),
+        ..Hints::NONE
+    };
 
-    fn new(init: Init, knows: &Knowledge) -> Self {
-        let (address, table) = (init.address, knows.parameter(0));
-        Self { address, table, memory: 0, awake: false, waiting: false }
+    fn init(&self, knows: Knowledge<Self>) -> Node {
+        Node { address: knows.address(), memory: 0, awake: false }
     }
 
-    fn start(&mut self, cx: &mut impl Context<Note>) {
-        self.awake = true;
-        (10..11 + self.look_up("openings", 2) as u8)
-            .for_each(|occasion| self.send(occasion, 2, cx));
-        self.waiting = TIMED && self.look_up("waits", 2) == 0;
-        if self.waiting {
-            cx.set_timer(5, 0);
+    fn wake(&self, me: &mut Node, cx: &mut impl Context<Self>) {
+        me.awake = true;
+        (10..11 + self.look_up(me, "openings", 2) as u8)
+            .for_each(|occasion| self.send(me, occasion, 2, cx));
+        if TIMED && self.look_up(me, "waits", 2) == 0 {
+            cx.set_timer(Timer::slot(0), 5);
         }
     }
 
-    fn receive(&mut self, port: Port, note: Note, cx: &mut impl Context<Note>) {
+    fn receive(&self, me: &mut Node, port: Port, note: Note, cx: &mut impl Context<Self>) {
         let Note::Value { value, life } = note else { return };
-        let before = self.memory;
-        match self.look_up(("update", value), 8) {
-            0..3 => self.memory |= 1 << value,
-            3..5 => self.memory = self.memory.max(value),
-            5 => self.memory = self.look_up(("next", value, before), 4) as u8,
-            6 => (self.awake, self.waiting) = (true, false),
+        let before = me.memory;
+        match self.look_up(me, ("update", value), 8) {
+            0..3 => me.memory |= 1 << value,
+            3..5 => me.memory = me.memory.max(value),
+            5 => me.memory = self.look_up(me, ("next", value, before), 4) as u8,
+            6 => me.awake = true,
             _ => {}
         }
-        if self.look_up(("receipt", value), 4) == 0 {
+        match self.look_up(me, ("timer", value), 8) {
+            0 if TIMED => cx.cancel_timer(0),
+            1 if TIMED && life == 2 => cx.set_timer(Timer::slot(0), 5),
+            _ => {}
+        }
+        if self.look_up(me, ("receipt", value), 4) == 0 {
             cx.send(port, Note::Receipt);
         }
-        let sends = match self.look_up(("sends", value, before), 12) {
+        let sends = match self.look_up(me, ("sends", value, before), 12) {
             0..3 => true,
             3 => cx.choose(2) == 0,
             _ => false,
         };
         if sends && life > 0 {
-            self.send(value, life - 1, cx);
+            self.send(me, value, life - 1, cx);
         }
     }
 
-    fn timeout(&mut self, _: Timer, cx: &mut impl Context<Note>) {
-        self.waiting = false;
-        if self.look_up(("expires", self.memory), 2) == 0 {
-            self.send(20, 1, cx);
+    fn timeout(&self, me: &mut Node, _: Timer, cx: &mut impl Context<Self>) {
+        if self.look_up(me, ("expires", me.memory), 2) == 0 {
+            self.send(me, 20, 1, cx);
         }
     }
 
-    fn awaits(&self, _: Timer) -> bool {
-        self.waiting
-    }
-
-    fn can_start(&self) -> bool {
-        !self.awake
-    }
-
-    /// Node 0 leads, but in a few states a node takes the wrong part.
-    fn role(&self) -> Role {
-        let errs = self.memory > 0 && self.look_up(("errs", self.memory), 24) == 0;
-        if self.awake && (self.address == 0) != errs { Role::Leader } else { Role::Defeated }
-    }
-
-    fn outlasts(_: Timer, owner: NodeId, pending: Pending<Note>, knows: &Knowledge) -> bool {
-        match (pending, knows.parameter(0) % 3) {
-            (Pending::Message { to, message: Note::Receipt, .. }, 0) => to == owner,
-            (Pending::Message { from, .. }, 1) => from == owner,
-            _ => false,
+    /// Node 0 leads, but in a few states a node takes the wrong role.
+    fn status(&self, me: &Node) -> Status {
+        let errs = me.memory > 0 && self.look_up(me, ("errs", me.memory), 24) == 0;
+        let leads = me.awake && (me.address == 0) != errs;
+        Status {
+            can_start: !me.awake,
+            ..Status::of(if leads { Role::Leader } else { Role::Defeated })
         }
-    }
-
-    fn commutes(&self, note: &Note) -> bool {
-        matches!(note, Note::Receipt)
     }
 }
 
-static UNTIMED: Algorithm = Algorithm::of::<Jumbled<false>>();
-static TIMED: Algorithm = Algorithm::of::<Jumbled<true>>();
+fn jumbled<const TIMED: bool>() -> std::sync::Arc<Algorithm> {
+    Algorithm::of(|parameters| Jumbled::<TIMED>(SPEC.parameters[0].get(parameters))).into()
+}
 
 #[test]
 fn reduced_and_full_searches_agree() {
     let (mut varied, mut violated, mut halved) = (0, 0, 0);
     for table in 0..3000 {
-        let algorithm = [&UNTIMED, &TIMED][table % 2];
+        let algorithm = &[jumbled::<false>, jumbled::<true>][table % 2]();
         let keys =
             ["", "&fifo=false", "&failures=1", "&starters=0,1", "&faults=link:0-1"][table % 5];
         let link = format!("topology=complete:3&table={table}{keys}");

@@ -1,7 +1,7 @@
 //! Seeded random instances, on which the searches and the simulator must agree.
 
 use super::*;
-use crate::algorithms::ALGORITHMS;
+use crate::algorithms::catalogue;
 use crate::drivers::explorer::Explorer;
 use crate::engine::Family;
 use crate::engine::rng::{Random, Stream};
@@ -12,7 +12,7 @@ const MAX_STATES: u64 = 20_000;
 fn instance(seed: u32) -> (Scenario, Options) {
     let mut random = Random::new(seed, Stream::Trials);
     let small = |family| !matches!(family, Family::Torus2 | Family::Torus3);
-    let algorithms: Vec<_> = ALGORITHMS.iter().filter(|a| small(a.spec.family)).collect();
+    let algorithms: Vec<_> = catalogue().iter().filter(|a| small(a.spec.family)).collect();
     let algorithm = algorithms[seed as usize % algorithms.len()];
     let mut pick = |options: &[&'static str]| options[random.below(options.len() as u32) as usize];
 
@@ -26,7 +26,7 @@ fn instance(seed: u32) -> (Scenario, Options) {
     link += pick(&["", "", "&starters=0", "&starters=0,1", "&starters=1,0@3", "&vary=starters"]);
     link += pick(&["", "", "&fifo=false"]);
     link += pick(&["", "", "&delay=uniform:1-3"]);
-    if pick(&["sound", "troubled"]) == "troubled" {
+    if pick(&["sound", "has_faults"]) == "has_faults" {
         link += pick(&[
             "&failures=1",
             "&failures=2",
@@ -39,7 +39,7 @@ fn instance(seed: u32) -> (Scenario, Options) {
             "&faults=crash:0@0-4",
         ]);
     }
-    if algorithm.announced.is_some() {
+    if algorithm.spec.can_announce() {
         link += pick(&["", "&announce=true"]);
     }
     for parameter in algorithm.spec.parameters {

@@ -1,12 +1,14 @@
-//! A checked scenario as the engine needs it, without its seed.
+//! A checked scenario, without its algorithm and its seed.
 
-use crate::engine::{
-    Algorithm, Fault, Guarantee, Kind, Label, MAX_PARAMETERS, NodeId, Rule, Spec, Tick, Topology,
-};
+use super::faults::Fault;
+use super::schedule::{Coins, Schedule};
+use crate::engine::ids::{Label, NodeId, Tick};
+use crate::engine::network::topology::Topology;
 
+/// What a scenario says about the network and the run.
 #[derive(Clone)]
-pub struct Setup {
-    pub algorithm: &'static Algorithm,
+#[expect(missing_docs, reason = "each is the scenario key of that name")]
+pub struct Config {
     pub topology: Topology,
     pub labels: Labels,
     pub elect_min: bool,
@@ -19,9 +21,46 @@ pub struct Setup {
     pub random_faults: u32,
     pub announce: bool,
     pub limit: u64,
-    pub parameters: [u32; MAX_PARAMETERS],
+    pub parameters: Parameters,
     pub coins: Coins,
     pub schedule: Schedule,
+    /// The algorithm's rule for equal labels, which also picks the deposed leader.
+    pub ties: Ties,
+}
+
+/// The values of an algorithm's own keys. Read one with [`crate::author::Parameter::get`].
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Parameters(pub(crate) Vec<(&'static str, u32)>);
+
+impl Parameters {
+    pub(crate) fn by_key(&self, key: &str) -> Option<u32> {
+        self.0.iter().find(|entry| entry.0 == key).map(|entry| entry.1)
+    }
+}
+
+/// Which of two nodes with equal labels is better.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Ties {
+    /// Neither is.
+    #[default]
+    Unbroken,
+    /// The one in the higher place.
+    HigherNumber,
+    /// The one with more 1 bits in its address, and then the one in the higher place.
+    MoreOnesThenHigherNumber,
+}
+
+impl Ties {
+    /// Among nodes with equal labels, higher wins.
+    #[inline]
+    pub fn merit(self, node: NodeId) -> u32 {
+        match self {
+            Self::Unbroken => 0,
+            Self::HigherNumber => node,
+            // Node numbers take 24 bits at most.
+            Self::MoreOnesThenHigherNumber => node.count_ones() << 24 | node,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -78,35 +117,8 @@ impl Delay {
     pub const UNIT: Self = Self { min: 1, max: 1 };
 }
 
-/// Tosses that the scenario fixes. The seed decides the rest.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Coins {
-    /// The first tosses of the run, in order.
-    InOrder(Vec<u32>),
-    /// Whether each node picks its clockwise port.
-    Clockwise(Vec<bool>),
-}
-
-/// An adversary's changes to the run. Messages and timers are numbered from 1 as they are sent
-/// or set, and both lists are in that order.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Schedule {
-    /// When a message arrives; `None` drops it.
-    pub messages: Vec<(u64, Option<Tick>)>,
-    pub timers: Vec<(u64, Tick)>,
-}
-
-impl Schedule {
-    pub fn is_empty(&self) -> bool {
-        self.messages.is_empty() && self.timers.is_empty()
-    }
-}
-
-impl Setup {
-    pub fn spec(&self) -> &'static Spec {
-        self.algorithm.spec
-    }
-
+impl Config {
+    /// The number of nodes.
     pub fn nodes(&self) -> u32 {
         self.topology.nodes()
     }
@@ -116,26 +128,12 @@ impl Setup {
         self.nodes().into()
     }
 
-    pub fn guarantee(&self) -> Guarantee {
-        let guarantee = (self.spec().guarantee)(self);
-        Guarantee { informed: guarantee.informed || self.announce, ..guarantee }
-    }
-
-    pub fn kinds(&self) -> Vec<Kind> {
-        let extra = self.announce.then_some(Kind::ANNOUNCEMENT);
-        self.spec().kinds.iter().copied().chain(extra).collect()
-    }
-
-    pub fn rules(&self) -> Vec<&'static Rule> {
-        let extra = if self.announce { self.algorithm.announcement_rules } else { &[] };
-        [self.spec().rules, extra].concat()
-    }
-
     /// Nothing fails and no label repeats, as every formula supposes.
     pub fn is_sound(&self) -> bool {
         self.is_faultless() && self.labels.repeated().is_none()
     }
 
+    /// No link or node fails, and no message is dropped.
     pub fn is_faultless(&self) -> bool {
         self.faults.is_empty()
             && self.random_faults == 0
@@ -157,11 +155,15 @@ impl Setup {
         self.delay.min != self.delay.max || !self.schedule.is_empty()
     }
 
-    /// Whether messages go only clockwise round a ring.
-    pub fn is_one_way(&self) -> bool {
-        self.spec().direction == "clockwise"
+    /// One node starts, at tick 0, and all the others sleep.
+    pub fn one_starts(&self) -> bool {
+        match &self.starters {
+            Starters::Listed(starters) => matches!(starters[..], [(_, 0)]),
+            starters => *starters == Starters::Random(1),
+        }
     }
 
+    /// Every node wakes at tick 0.
     pub fn everyone_starts(&self) -> bool {
         self.starters == Starters::All
     }
@@ -174,6 +176,18 @@ impl Setup {
     /// The label that a node sees for the `place`th smallest value, from 1.
     pub(crate) fn label_at(&self, place: u32) -> Label {
         Label(if self.elect_min { self.nodes() + 1 - place } else { place })
+    }
+
+    /// The label that the user knows by this number, if a node has it.
+    pub fn label_of(&self, value: i64) -> Option<Label> {
+        let place = match &self.labels {
+            Labels::Listed { sorted, .. } => {
+                let place = sorted.partition_point(|&other| other <= value);
+                (sorted.get(place.wrapping_sub(1)) == Some(&value)).then_some(place as u32)
+            }
+            _ => u32::try_from(value).ok().filter(|place| (1..=self.nodes()).contains(place)),
+        };
+        place.map(|place| self.label_at(place))
     }
 
     /// The number that the user knows `label` by.

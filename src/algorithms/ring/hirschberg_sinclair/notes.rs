@@ -1,0 +1,24 @@
+//! Hirschberg-Sinclair: formulas and ready scenarios.
+
+use crate::author::{Purpose::*, Quantity::*, Rigour::*, *};
+
+pub const NOTES: Notes = Notes {
+    curves: &[Curve::new((Bound, Most), "Upper bound", "8n + 8⌈n lg n⌉", Config::is_sound)],
+    presets: &[
+        Preset::new(
+            Gallery,
+            "Doubling probes",
+            "topology=ring:16&labels=bit-reversal",
+            "Half of the candidates survive each phase, and probe twice as far in the next.",
+        ),
+        Preset::new(Extreme, "Easy ring", "labels=ascending", "Only one survives the first phase."),
+        Preset::new(
+            Extreme,
+            "Hard ring",
+            "labels=bit-reversal",
+            "Candidates are evenly spread in every phase.",
+        ),
+        Preset::new(Failure, "Equal labels", "labels=4,1,4,2,3", "Each 4 takes the other's probe."),
+    ],
+    ..Notes::NONE
+};

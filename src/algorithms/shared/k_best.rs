@@ -1,0 +1,36 @@
+//! What the two algorithms of Rotem, Korach and Santoro (1984) share: electing the k best labels.
+
+use super::sleepers;
+use crate::author::*;
+
+pub const K: Parameter = Parameter {
+    key: "k",
+    title: "Winners, k",
+    help: "Elect the k best labels.",
+    values: Values::Number { min: 1, max: Config::nodes, default: |_| Ok(1) },
+};
+
+pub fn k(config: &Config) -> u32 {
+    K.get(&config.parameters)
+}
+
+pub fn guarantee(config: &Config) -> Guarantee {
+    Guarantee { leaders: k(config), ..sleepers::guarantee(config) }
+}
+
+#[derive(Clone, Copy, Hash)]
+pub struct Token {
+    pub label: Label,
+    /// The larger labels that it has met.
+    pub counter: u32,
+}
+
+impl Message for Token {
+    fn tag(&self) -> Tag {
+        Tag::Label(self.label)
+    }
+
+    fn describe(&self, fields: &mut Fields) {
+        fields.label("label", self.label).number("larger labels met", self.counter);
+    }
+}

@@ -1,0 +1,130 @@
+//! The messages of a run in which they may take any time, or be lost.
+
+use super::context::{Nodes, Outbox, Sender};
+use super::delivery_order::DeliveryOrder;
+use super::event::Stamp;
+use super::event_loop::Queue;
+use super::links::Channel;
+use super::mode::{Envelope, Mode};
+use super::state::RunState;
+use super::timing_wheel::TimingWheel;
+use crate::engine::check::verdict::Stop;
+use crate::engine::ids::{NodeId, Port, Tick};
+use crate::engine::network::ports::Ports;
+use crate::engine::node::message::Message;
+use crate::engine::node::protocol::Protocol;
+
+pub struct TimedQueue<P: Protocol, M: Mode> {
+    pub wheel: TimingWheel<Envelope<P, M>>,
+    order: DeliveryOrder,
+}
+
+impl<P: Protocol, M: Mode> Clone for TimedQueue<P, M> {
+    fn clone(&self) -> Self {
+        Self { wheel: self.wheel.clone(), order: self.order.clone() }
+    }
+}
+
+impl<P: Protocol, M: Mode> TimedQueue<P, M> {
+    #[inline(never)]
+    fn send_any(
+        &mut self,
+        run: &mut RunState,
+        wiring: &P::Wiring,
+        (from, port): (NodeId, Port),
+        message: P::Message,
+    ) {
+        if run.links.allowance == 0 {
+            return run.end(Stop::Limit);
+        }
+        let (end, now) = (wiring.follow(from, port), run.now);
+        let channel = Channel { from, to: end.0, number: wiring.channel(from, port) };
+        let (arrival, lost) = match run.links.is_routine() {
+            true => (run.links.send_routine(now, channel.number), false),
+            false => run.links.send(now, channel, &run.setup, &run.instance.faults),
+        };
+        run.counts.add::<P>(&message, now, if lost { 0 } else { arrival });
+        if lost {
+            run.counts.lost += 1;
+        } else if message.held_bytes() > 0 {
+            run.hold(from, message.held_bytes() as i64);
+        }
+        // A watcher sees a lost message on its way.
+        if !lost || M::WATCHED {
+            let stamp = Stamp { number: run.links.sent(), sent: now, from, lost };
+            self.wheel.push::<false>(now, arrival, Envelope::new(end, message, stamp));
+        }
+    }
+}
+
+impl<P: Protocol, M: Mode> Outbox<P> for TimedQueue<P, M> {
+    type Mode = M;
+
+    #[inline(always)]
+    fn send(&mut self, sender: &mut Sender<P>, port: Port, message: P::Message) {
+        // Where a node has one port, handlers are short enough for a call to matter.
+        let inline = !M::WATCHED && size_of::<<P::Wiring as Ports>::ArrivalPort>() == 0;
+        let (from, wiring) = (sender.node, sender.wiring);
+        if inline && sender.run.links.is_routine() && self.wheel.has_free_slot() {
+            sender.hold(&message);
+            let run = &mut *sender.run;
+            let arrival = run.links.send_routine(run.now, wiring.channel(from, port));
+            run.counts.add::<P>(&message, run.now, arrival);
+            let envelope = Envelope::new(wiring.follow(from, port), message, Stamp::default());
+            self.wheel.push::<true>(run.now, arrival, envelope);
+        } else {
+            self.send_any(sender.run, wiring, (from, port), message);
+            sender.work += 1;
+        }
+    }
+}
+
+impl<P: Protocol, M: Mode> Queue<P> for TimedQueue<P, M> {
+    const HAS_FAULTS: bool = true;
+
+    fn new(run: &RunState, _: &P::Wiring) -> Self {
+        Self { wheel: TimingWheel::new(), order: DeliveryOrder::new::<P>(run.setup.nodes()) }
+    }
+
+    fn clear(&mut self) {
+        self.wheel.clear();
+    }
+
+    #[inline(always)]
+    fn deliver(&mut self, nodes: &mut Nodes<P>, budget: &mut u64) -> bool {
+        while self.wheel.has_due() {
+            let Some(left) = budget.checked_sub(1) else { return false };
+            *budget = left;
+            let envelope = self.wheel.pop();
+            if !envelope.stamp().lost {
+                nodes.run.counts.time = nodes.run.now;
+            }
+            let (to, handled) = (envelope.to, nodes.deliver(self, envelope));
+            if handled.work > 0 || handled.changed_leadership {
+                *budget = budget.saturating_sub(nodes.settle(to, handled) - 1);
+                if nodes.run.stop.is_some() {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn next_tick(&self, _: Tick) -> Tick {
+        self.wheel.next_tick()
+    }
+
+    #[inline(always)]
+    fn open(&mut self, tick: Tick, fifo: bool) {
+        self.wheel.open(tick);
+        if P::HINTS.goes_before.is_some() {
+            self.order.begin(self.wheel.due_places());
+            self.order.sort(&mut self.wheel.slots, |slot| &mut slot.item, fifo);
+        }
+    }
+
+    fn backlog(&self) -> usize {
+        self.wheel.slots.len()
+    }
+}

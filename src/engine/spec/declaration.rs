@@ -1,0 +1,145 @@
+//! An algorithm's declaration.
+
+use super::assumptions::{Assumption, USUAL};
+use super::notes::Notes;
+use super::parameters::Parameter;
+use super::properties::Guarantee;
+use super::rules::{Kind, Rule};
+use crate::engine::config::options::Config;
+use crate::engine::network::topology::Family;
+
+pub const MAX_PHASES: usize = 5;
+
+/// Everything about an algorithm except its handlers. The page, the charts and the conformance
+/// tests are built from it.
+#[derive(Clone, Copy)]
+pub struct Spec {
+    /// Its name in a link.
+    pub id: &'static str,
+    /// Its name in the page.
+    pub name: &'static str,
+    /// Authors and year.
+    pub citation: &'static str,
+    /// The idea, in a sentence.
+    pub summary: &'static str,
+    /// The networks that it runs on.
+    pub family: Family,
+    /// Which way messages travel, for the line of conventions.
+    pub direction: &'static str,
+    /// What its nodes are told, besides their label and their number of ports.
+    pub knows: &'static [Fact],
+    /// Nodes are not told their labels.
+    pub anonymous: bool,
+    /// The election replaces a failed leader, which still relays.
+    pub deposes: bool,
+    /// Whether it uses timers, and what it assumes of them.
+    pub timing: Timing,
+    /// What must be true of a scenario for the guarantee to hold.
+    pub assumptions: &'static [Assumption],
+    /// What the verdict holds a run to.
+    pub guarantee: fn(&Config) -> Guarantee,
+    /// Its own scenario keys.
+    pub parameters: &'static [Parameter],
+    /// How it uses coins.
+    pub tosses: Tosses,
+    /// Its kinds of message.
+    pub kinds: &'static [Kind],
+    /// The names of its phases, if it has any.
+    pub phases: &'static [&'static str],
+    /// Its rules, in the order that the page lists them.
+    pub rules: &'static [&'static Rule],
+    /// The rules that `announce=true` adds; none if the algorithm has no such setting.
+    pub announcement: &'static [&'static Rule],
+    /// Its formulas and ready scenarios.
+    pub notes: Notes,
+}
+
+impl Spec {
+    /// The defaults that a declaration starts from.
+    pub const fn on(family: Family) -> Self {
+        const ONE_KIND: &[Kind] = &[Kind::ELECTION];
+        Self {
+            id: "",
+            name: "",
+            citation: "",
+            summary: "",
+            family,
+            direction: "both ways",
+            knows: &[],
+            anonymous: false,
+            deposes: false,
+            timing: Timing::NoTimers,
+            assumptions: USUAL,
+            guarantee: |_| Guarantee::BEST,
+            parameters: &[],
+            tosses: Tosses::None,
+            kinds: ONE_KIND,
+            phases: &[],
+            rules: &[],
+            announcement: &[],
+            notes: Notes::NONE,
+        }
+    }
+
+    /// Whether it takes `announce=true`.
+    pub const fn can_announce(&self) -> bool {
+        !self.announcement.is_empty()
+    }
+
+    /// Whether it may set timers.
+    pub const fn has_timers(&self) -> bool {
+        !matches!(self.timing, Timing::NoTimers)
+    }
+
+    /// Whether its nodes are told `fact`.
+    pub const fn tells(&self, fact: Fact) -> bool {
+        let mut at = 0;
+        while at < self.knows.len() && self.knows[at] as u8 != fact as u8 {
+            at += 1;
+        }
+        at < self.knows.len()
+    }
+}
+
+/// Something that an algorithm assumes every node knows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fact {
+    /// The number of nodes.
+    Size,
+    /// The node's own address, and the network's dimensions.
+    Coordinates,
+    /// The longest that a message can take.
+    DelayBound,
+    /// Every node's label, by address.
+    AllLabels,
+    /// The label of the neighbour at each port.
+    Neighbours,
+    /// The number that a label stands for, so that a node can do arithmetic on it.
+    LabelValues,
+}
+
+/// When the explorer lets a timer expire. The simulator always counts its ticks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Timing {
+    /// The algorithm sets no timer.
+    NoTimers,
+    /// At any moment.
+    Asynchronous,
+    /// Not before whatever [`crate::author::Hints::outlasts`] says that it waits for.
+    BoundedDelays,
+    /// Only when no message is in flight.
+    Timely,
+    /// In lock-step rounds: every message takes one tick, and every timer its own ticks.
+    Rounds,
+}
+
+/// How an algorithm uses coins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tosses {
+    /// It tosses none.
+    None,
+    /// Each node picks one of its two ports, once.
+    Direction,
+    /// There is no limit to the tosses in a run.
+    Unbounded,
+}

@@ -1,0 +1,64 @@
+//! An algorithm's rules and kinds of message, as the page shows them.
+
+use std::borrow::Cow;
+
+/// One line of the algorithm.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Rule {
+    /// A word or two.
+    pub name: &'static str,
+    /// The instruction. "larger" and "smaller" trade places under `elect=min`.
+    pub text: &'static str,
+    /// What happened, with `{node}`, `{from}` and `{label}` (the message's tag) filled in.
+    pub story: &'static str,
+    /// The rule throws its message away, which the picture shows with a cross.
+    pub drops: bool,
+}
+
+/// Declares a rule.
+pub const fn rule(name: &'static str, text: &'static str, story: &'static str) -> Rule {
+    Rule { name, text, story, drops: false }
+}
+
+impl Rule {
+    /// Marks the rule as one that throws its message away.
+    pub const fn drops(self) -> Self {
+        Self { drops: true, ..self }
+    }
+}
+
+/// A kind of message, counted and drawn apart from the others.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Kind {
+    /// Its key in a report's `byKind`.
+    pub name: Cow<'static, str>,
+    /// How it is drawn.
+    pub look: Look,
+}
+
+impl Kind {
+    /// The only kind of an algorithm that declares none.
+    pub const ELECTION: Self = Self::new("election", Look::Election);
+    /// A broadcast of the winner.
+    pub const LEADER: Self = Self::new("leader", Look::Leader);
+    /// The lap that `announce=true` adds.
+    pub const ANNOUNCEMENT: Self = Self::new("announcement", Look::Leader);
+
+    /// Declares a kind.
+    pub const fn new(name: &'static str, look: Look) -> Self {
+        Self { name: Cow::Borrowed(name), look }
+    }
+}
+
+/// The colour and shape of a message.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Look {
+    /// It competes.
+    Election,
+    /// It answers another.
+    Reply,
+    /// It goes round a failure.
+    Detour,
+    /// It names the winner.
+    Leader,
+}

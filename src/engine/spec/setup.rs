@@ -1,0 +1,75 @@
+//! An algorithm's declaration together with a scenario's keys: a run, apart from its seed.
+
+use super::assumptions::{Assumption, SOMEBODY_STARTS};
+use super::declaration::Spec;
+use super::properties::Guarantee;
+use super::rules::{Kind, Rule};
+use crate::engine::config::instance::Instance;
+use crate::engine::config::options::Config;
+
+/// It reads as its [`Config`], with the algorithm's declaration added.
+#[derive(Clone)]
+pub struct Setup {
+    spec: Spec,
+    kinds: Vec<Kind>,
+    guarantee: Guarantee,
+    config: Config,
+}
+
+impl Setup {
+    pub(in crate::engine) fn new(spec: Spec, mut kinds: Vec<Kind>, mut config: Config) -> Self {
+        let mut guarantee = (spec.guarantee)(&config);
+        guarantee.informed |= config.announce;
+        config.ties = guarantee.ties;
+        kinds.extend((config.announce && spec.can_announce()).then_some(Kind::ANNOUNCEMENT));
+        Self { spec, kinds, guarantee, config }
+    }
+
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    /// Whether messages go only clockwise round a ring.
+    pub fn is_one_way(&self) -> bool {
+        self.spec.direction == "clockwise"
+    }
+
+    pub fn guarantee(&self) -> Guarantee {
+        self.guarantee
+    }
+
+    /// With the announcement last, if there is one.
+    pub fn kinds(&self) -> &[Kind] {
+        &self.kinds
+    }
+
+    /// How many of them are not the announcement.
+    pub fn own_kinds(&self) -> usize {
+        self.kinds.len() - usize::from(self.announce && self.spec.can_announce())
+    }
+
+    pub fn rules(&self) -> Vec<&'static Rule> {
+        let extra = if self.announce { self.spec.announcement } else { &[] };
+        [self.spec.rules, extra].concat()
+    }
+
+    /// A sentence for each assumption that the scenario breaks, given how its run ended.
+    pub fn broken_assumptions(&self, instance: &Instance, succeeded: bool) -> Vec<String> {
+        let sentence = |assumption: &Assumption| {
+            let breach = (assumption.breach)(self, instance)?;
+            Some(format!("{} assumes {}, but {breach}.", self.spec.name, assumption.text))
+        };
+        let all = [SOMEBODY_STARTS].iter().chain(self.spec.assumptions);
+        all.filter(|assumption| !(succeeded && assumption.proved_by_success))
+            .filter_map(sentence)
+            .collect()
+    }
+}
+
+impl std::ops::Deref for Setup {
+    type Target = Config;
+
+    fn deref(&self) -> &Config {
+        &self.config
+    }
+}
