@@ -10,7 +10,8 @@ mod parse;
 mod position;
 mod variants;
 
-pub use open::{Content, file_text, recognise, replaces_field};
+pub use format::json::file_text;
+pub use open::{Content, recognise, replaces_field};
 pub use position::Position;
 
 use crate::engine::{Algorithm, Instance, Labels, RecordedRun, Run, Setup, Target};

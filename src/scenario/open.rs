@@ -2,7 +2,7 @@
 
 use super::format::{json, link};
 use super::parse::{text, topology};
-use super::{MAX_FILE_BYTES, Scenario, read_labels};
+use super::{Scenario, read_labels};
 use crate::text::has_digit;
 use crate::{Error, Result};
 
@@ -66,25 +66,11 @@ pub fn replaces_field(pasted: &str) -> bool {
         || (!continues && text::tokens(&plain).filter(|word| has_digit(word)).nth(1).is_some())
 }
 
-/// The text of a file, which must be UTF-8 and within the limit.
-pub fn file_text(bytes: &[u8]) -> Result<&str> {
-    if bytes.len() > MAX_FILE_BYTES {
-        return Err(Error::new("", "This file is over the limit of 16 MB."));
-    }
-    // UTF-16 without a byte-order mark is valid UTF-8 that is full of zero bytes.
-    std::str::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(|| {
-        Error::new(
-            "",
-            "This file is not UTF-8 text. Save it again as text, with the UTF-8 encoding.",
-        )
-    })
-}
-
 impl Scenario {
     /// Opens a file or a paste. A scenario replaces this one; labels or a network edit it, as
     /// [`Self::edited`] does.
     pub fn opened(&self, bytes: &[u8]) -> Result<(Self, Vec<&'static str>)> {
-        let text = file_text(bytes)?;
+        let text = json::file_text(bytes)?;
         if text::plain(text).is_empty() {
             return Err(Error::new("", "This file is empty."));
         }

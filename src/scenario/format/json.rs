@@ -38,11 +38,25 @@ pub fn is_scenario(text: &str) -> bool {
     }
 }
 
+/// The text of a file, which must be UTF-8 and within the limit.
+pub fn file_text(bytes: &[u8]) -> Result<&str> {
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(Error::new("", "This file is over the limit of 16 MB."));
+    }
+    // UTF-16 without a byte-order mark is valid UTF-8 that is full of zero bytes.
+    std::str::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(|| {
+        Error::new(
+            "",
+            "This file is not UTF-8 text. Save it again as text, with the UTF-8 encoding.",
+        )
+    })
+}
+
 pub fn read(text: &str) -> Result<Pairs> {
     within_limit(text)?;
     let text = text.trim_start_matches('\u{feff}').trim();
     let refuse = |why: &str| Error::new("", format!("This is not a scenario file: {why}."));
-    crate::scenario::file_text(text.as_bytes())?;
+    file_text(text.as_bytes())?;
     if !text.starts_with('{') {
         return match link::is_link(text) {
             true => link::read(text),

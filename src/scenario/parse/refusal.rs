@@ -3,6 +3,8 @@
 use crate::text::{capitalised, joined};
 use crate::{Error, Reading};
 
+pub const TOO_MANY_NODES: &str = "that is over the limit of 16,777,216 (2^24) nodes";
+
 #[derive(Debug)]
 pub struct Refusal {
     /// The cause and the cure, in lower case and without a full stop.

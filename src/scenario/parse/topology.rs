@@ -1,15 +1,13 @@
 //! The `topology` key: named networks, generators and their limits.
 
 use super::network::{self, Network};
-use super::refusal::Parsed;
+use super::refusal::{Parsed, TOO_MANY_NODES};
 use super::text::{self, Read};
 use crate::engine::network::ports::Torus;
 use crate::engine::{Family, Generator, Graph, Topology};
 use crate::scenario::{MAX_LINKS, MAX_NODES};
 use crate::text::{grouped, joined};
 use std::sync::Arc;
-
-pub const TOO_MANY_NODES: &str = "that is over the limit of 16,777,216 (2^24) nodes";
 
 pub const KINDS: &[&str] =
     &["ring", "hypercube", "torus", "complete", "graph", "path", "star", "tree", "grid", "random"];

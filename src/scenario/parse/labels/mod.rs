@@ -7,9 +7,8 @@ mod separators;
 mod tables;
 mod titles;
 
-use super::refusal::{Parsed, Refusal};
+use super::refusal::{Parsed, Refusal, TOO_MANY_NODES};
 use super::text::{self, Read, integer, tokens};
-use super::topology::TOO_MANY_NODES;
 use crate::Reading;
 use crate::engine::Labels;
 use crate::scenario::MAX_NODES;

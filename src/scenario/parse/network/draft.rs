@@ -1,11 +1,11 @@
 //! From links between named nodes to links between numbered ones.
 
 use super::Network;
+use super::names::{Ids, Names};
 use crate::engine::NodeId;
 use crate::scenario::MAX_NODES;
-use crate::scenario::parse::refusal::Parsed;
+use crate::scenario::parse::refusal::{Parsed, TOO_MANY_NODES};
 use crate::scenario::parse::text::{self, Read};
-use crate::scenario::parse::topology::TOO_MANY_NODES;
 use crate::text::excerpt;
 use std::borrow::Cow;
 
@@ -37,15 +37,6 @@ pub enum Numbering<'a> {
     ListedByPlace(&'a [&'a str], i64),
 }
 
-/// What the nodes were called, in node order.
-#[derive(Clone)]
-pub enum Names {
-    Places(u32),
-    /// Integers, which become the labels.
-    Ids(Vec<i64>),
-    Words(Vec<String>),
-}
-
 impl<'a> Draft<'a> {
     pub fn node(&mut self, name: impl Into<Word<'a>>) {
         self.nodes.push((name.into(), None));
@@ -64,75 +55,33 @@ impl<'a> Draft<'a> {
     }
 
     pub fn finish(&self, form: &'static str, numbering: &Numbering) -> Parsed<Network> {
-        let declared = match numbering {
-            Numbering::Listed(declared) => *declared,
-            _ => &[],
-        };
+        let listed = if let Numbering::Listed(listed) = numbering { *listed } else { &[] };
         let ends = self.links.iter().flat_map(|link| [&link.0[..], &link.1[..]]);
         let words = ends.chain(self.nodes.iter().map(|node| &node.0[..]));
-        let Ids { ids, words, prefix } = Ids::of(words.chain(declared.iter().copied()));
-        let (used, declared_ids) = ids.split_at(ids.len() - declared.len());
-        let name = |id: i64| words.get(id as usize).map_or_else(|| id.to_string(), |w| excerpt(w));
-
-        let (least, most) = (used.iter().min(), used.iter().max());
-        let (least, most) = (*least.unwrap_or(&0), *most.unwrap_or(&0));
-        let range = match *numbering {
-            Numbering::Places if used.contains(&0) && least == 0 && prefix == Some("") => {
-                Some((0, most + 1))
+        let ids = Ids::of(words.chain(listed.iter().copied()));
+        let from_zero = ids.ids.iter().min() == Some(&0) && ids.prefix == Some("");
+        let (places, mut names) = match *numbering {
+            Numbering::Places if from_zero => {
+                let count = ids.ids.iter().max().map_or(0, |most| most + 1);
+                (in_range(&ids, 0, count)?, Names::Places(count as u32))
             }
-            Numbering::Range(first, count) => Some((first, count as i64)),
-            Numbering::ListedByPlace(ids, first) => Some((first, ids.len() as i64)),
-            _ => None,
+            Numbering::Range(_, count) if count > 8 * ids.ids.len() + 1024 => {
+                return Err("it counts far more nodes than its links join: check the count".into());
+            }
+            Numbering::Range(0, count) => {
+                (in_range(&ids, 0, count as i64)?, Names::Places(count as u32))
+            }
+            Numbering::Range(first, count) => {
+                (in_range(&ids, first, count as i64)?, Names::Ids((first..).take(count).collect()))
+            }
+            Numbering::ListedByPlace(listed, first) => {
+                (in_range(&ids, first, listed.len() as i64)?, Names::of(listed))
+            }
+            _ => in_order(&ids, listed.len())?,
         };
-        let (places, mut names): (Vec<NodeId>, _) = if let Some((first, count)) = range {
-            if count > i64::from(MAX_NODES) {
-                return Err(TOO_MANY_NODES.into());
-            }
-            if least < first || most >= first + count || prefix.is_none() {
-                let last = first + count - 1;
-                return Err(format!("its nodes should be numbered from {first} to {last}").into());
-            }
-            let names = match numbering {
-                Numbering::ListedByPlace(ids, _) => Names::of(ids),
-                Numbering::Range(..) if count as usize > 8 * used.len() + 1024 => {
-                    return Err(
-                        "it counts far more nodes than its links join: check the count".into()
-                    );
-                }
-                _ if first == 0 => Names::Places(count as u32),
-                _ => Names::Ids((first..first + count).collect()),
-            };
-            (used.iter().map(|id| (id - first) as NodeId).collect(), names)
-        } else {
-            let mut order = if declared.is_empty() { used } else { declared_ids }.to_vec();
-            if declared.is_empty() {
-                order.sort_unstable();
-                order.dedup();
-            }
-            let mut index: Vec<(i64, NodeId)> = order.iter().copied().zip(0..).collect();
-            index.sort_unstable();
-            if let Some(pair) = index.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-                return Err(format!("two nodes are called {}: rename one", name(pair[0].0)).into());
-            }
-            if matches!(*numbering, Numbering::Exactly(count) if count != order.len()) {
-                return Err(format!("it names {} nodes: check the count", order.len()).into());
-            }
-            let place = |id: &i64| match index.binary_search_by_key(id, |entry| entry.0) {
-                Ok(at) => Ok(index[at].1),
-                Err(_) => Err(format!("{} is in a link, but not among the nodes", name(*id))),
-            };
-            let places = used.iter().map(place).collect::<Read<_>>()?;
-            let from_zero = declared.is_empty() && order.iter().copied().eq(0..order.len() as i64);
-            let names = match prefix {
-                None => Names::Words(order.into_iter().map(name).collect()),
-                Some(prefix) if from_zero && !prefix.eq_ignore_ascii_case("p") => {
-                    Names::Places(order.len() as u32)
-                }
-                Some(_) => Names::Ids(order),
-            };
-            (places, names)
-        };
-
+        if matches!(*numbering, Numbering::Exactly(count) if count != names.count() as usize) {
+            return Err(format!("it names {} nodes: check the count", names.count()).into());
+        }
         let (ends, lone) = places.split_at(2 * self.links.len());
         if let Some(labels) = self.labels(lone, &names) {
             names = Names::Ids(labels);
@@ -166,64 +115,49 @@ impl<'a> Draft<'a> {
     }
 }
 
+/// The node for each id, where the ids are among `count` numbers from `first`.
+fn in_range(ids: &Ids, first: i64, count: i64) -> Read<Vec<NodeId>> {
+    if count > i64::from(MAX_NODES) {
+        return Err(TOO_MANY_NODES.into());
+    }
+    if ids.prefix.is_none() || !ids.ids.iter().all(|id| (first..first + count).contains(id)) {
+        return Err(format!("its nodes should be numbered from {first} to {}", first + count - 1));
+    }
+    Ok(ids.ids.iter().map(|id| (id - first) as NodeId).collect())
+}
+
+/// The node for each id. The last `listed` ids give the nodes' order; without them it is increasing.
+fn in_order(ids: &Ids, listed: usize) -> Read<(Vec<NodeId>, Names)> {
+    let name =
+        |id: i64| ids.words.get(id as usize).map_or_else(|| id.to_string(), |word| excerpt(word));
+    let (used, order) = ids.ids.split_at(ids.ids.len() - listed);
+    let mut order = order.to_vec();
+    if listed == 0 {
+        order.extend(used);
+        order.sort_unstable();
+        order.dedup();
+    }
+    let mut index: Vec<(i64, NodeId)> = order.iter().copied().zip(0..).collect();
+    index.sort_unstable();
+    if let Some(pair) = index.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        return Err(format!("two nodes are called {}: rename one", name(pair[0].0)));
+    }
+    let place = |id: &i64| match index.binary_search_by_key(id, |entry| entry.0) {
+        Ok(at) => Ok(index[at].1),
+        Err(_) => Err(format!("{} is in a link, but not among the nodes", name(*id))),
+    };
+    let from_zero = listed == 0 && order.iter().copied().eq(0..order.len() as i64);
+    let names = match ids.prefix {
+        None => Names::Words(order.into_iter().map(name).collect()),
+        // `P0` is always a label, but `0` and `n0` start a numbering.
+        Some(prefix) if from_zero && !prefix.eq_ignore_ascii_case("p") => {
+            Names::Places(order.len() as u32)
+        }
+        Some(_) => Names::Ids(order),
+    };
+    Ok((used.iter().map(place).collect::<Read<_>>()?, names))
+}
+
 pub fn is_one(word: &str) -> bool {
     word.parse() == Ok(1.0)
-}
-
-/// An integer for each use of a name.
-struct Ids<'a> {
-    ids: Vec<i64>,
-    /// What stands before the digits of every name, like the `n` of `n0`. `None` if the names are
-    /// not numbers; each id is then an index into `words`.
-    prefix: Option<&'a str>,
-    words: Vec<&'a str>,
-}
-
-impl<'a> Ids<'a> {
-    fn of(names: impl Iterator<Item = &'a str> + Clone) -> Self {
-        let first = names.clone().next().unwrap_or("");
-        let prefix = &first[..first.len() - first.trim_start_matches(char::is_alphabetic).len()];
-        let id = |name: &str| match name.strip_prefix(prefix)? {
-            digits if matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..]) => None,
-            digits => text::integer(digits).ok(),
-        };
-        if let Some(ids) = names.clone().map(id).collect() {
-            return Self { ids, prefix: Some(prefix), words: Vec::new() };
-        }
-        // `a2` comes before `a10`.
-        let key =
-            |word: &'a str| (word.trim_end_matches(|c: char| c.is_ascii_digit()), word.len(), word);
-        let mut words: Vec<_> = names.clone().collect();
-        words.sort_unstable_by_key(|word| key(word));
-        words.dedup();
-        let ids = names.map(|name| words.partition_point(|word| key(word) < key(name)) as i64);
-        Self { ids: ids.collect(), prefix: None, words }
-    }
-}
-
-impl Names {
-    /// Names that are listed in node order.
-    pub fn of(names: &[&str]) -> Self {
-        let Ids { ids, prefix, .. } = Ids::of(names.iter().copied());
-        match prefix {
-            Some(_) => Self::Ids(ids),
-            None => Self::Words(names.iter().map(|name| excerpt(name)).collect()),
-        }
-    }
-
-    pub fn count(&self) -> u32 {
-        match self {
-            Self::Places(count) => *count,
-            Self::Ids(ids) => ids.len() as u32,
-            Self::Words(words) => words.len() as u32,
-        }
-    }
-
-    pub fn name(&self, node: NodeId) -> String {
-        match self {
-            Self::Places(_) => node.to_string(),
-            Self::Ids(ids) => ids[node as usize].to_string(),
-            Self::Words(words) => words[node as usize].clone(),
-        }
-    }
 }

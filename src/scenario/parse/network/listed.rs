@@ -1,6 +1,6 @@
 //! A network that has been read: its graph, its clean form, and what to tell the user about it.
 
-use super::draft::Names;
+use super::names::Names;
 use super::{CURE, choose};
 use crate::Reading;
 use crate::engine::{Graph, NodeId};

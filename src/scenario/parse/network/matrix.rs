@@ -1,6 +1,7 @@
 //! Adjacency matrices: alone, or with a count, a row of ids, or a name before each row.
 
-use super::draft::{Names, is_one};
+use super::draft::is_one;
+use super::names::Names;
 use super::rows::Row;
 use super::{Network, count};
 use crate::scenario::parse::refusal::Parsed;

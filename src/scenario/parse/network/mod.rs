@@ -11,6 +11,7 @@ mod headers;
 mod json;
 mod listed;
 mod matrix;
+mod names;
 mod rows;
 mod tables;
 
