@@ -27,9 +27,7 @@ impl Table {
                 let header = records([line].into_iter(), delimiter).pop().unwrap_or_default();
                 let header = header.iter().map(String::from).collect();
                 let mut table = Self { header, rows: Vec::new() };
-                if table.header.iter().filter(|cell| !cell.is_empty()).count() > 1
-                    && is_header(&table)
-                {
+                if table.header.iter().skip(1).any(|cell| !cell.is_empty()) && is_header(&table) {
                     table.rows = records(lines, delimiter);
                     return Some(table).filter(|table| !table.rows.is_empty());
                 }

@@ -138,7 +138,7 @@ fn without_exponent(token: &str) -> Option<String> {
 pub fn is_comment(line: &str) -> bool {
     let line = line.trim();
     let first = tokens(line).next().unwrap_or("");
-    let failed_cell = first == "#n/a" || (first.len() > 2 && first.ends_with(['!', '?']));
+    let failed_cell = first.strip_prefix('#').is_some_and(is_failed_cell);
     let command = line.trim_start_matches(['>', ' ']).starts_with(char::is_alphabetic);
     is_blank(line)
         || (line.starts_with(['#', '%']) && !failed_cell)
@@ -153,10 +153,18 @@ pub fn is_blank(line: &str) -> bool {
 
 /// A line without the comment at its end.
 pub fn uncommented(line: &str) -> &str {
-    [" #", "\t# ", "//"]
-        .iter()
-        .fold(line, |line, mark| line.split(mark).next().unwrap_or(line))
-        .trim()
+    let line = line.split("//").next().unwrap_or(line);
+    let starts_one = |&(at, _): &(usize, &str)| {
+        let word = line[at..].split([',', ';', ' ', '\t', '|', '#']).nth(1).unwrap_or("");
+        let is_cell = word.starts_with(|c: char| c.is_ascii_digit()) || is_failed_cell(word);
+        line[..at].ends_with([' ', '\t']) && !is_cell
+    };
+    line[..line.match_indices('#').find(starts_one).map_or(line.len(), |found| found.0)].trim()
+}
+
+/// What follows the `#` in a spreadsheet's `#N/A` or `#REF!`.
+fn is_failed_cell(word: &str) -> bool {
+    word == "n/a" || (word.len() > 1 && word.ends_with(['!', '?']))
 }
 
 /// The number in `n = 5`, `Number of nodes: 5` or `5 processes`.

@@ -55,6 +55,10 @@ fn edge_lists() {
         "edges = [(0, 1),\n (0, 2), (1, 2),\n (2, 3)]",
         "[\n[\n0,\n1\n],\n[\n0,\n2\n],\n[1,2],[2,3]]",
         "0 1 {}\n0 2 {}\n1 2 {}\n2 3 {}",
+        "G.add_edge(0, 1)\nG.add_edge(0, 2)\nG.add_edge(1, 2)\nG.add_edge(2, 3)",
+        "0-1, 0-2, 1-2 and 2-3",
+        "n = 4\nm = 4\n0 to 1\n0 to 2\n1 to 2\n2 to 3",
+        "graph LR\nA --- B\nA --> C\nB --- C\nC --- D",
         "a-b, a-c, b-c, c-d",
         "My graph\nC D\nA B\nA C\nB C",
         "alice,bob\nalice,carol\nbob,carol\ncarol,dave",
@@ -74,6 +78,8 @@ fn ids_become_the_labels_unless_labels_are_given() {
         "4 4\n1 2\n1 3\n2 3\n3 4",
         "c a kite\np edge 4 4\ne 1 2\ne 1 3\ne 2 3\ne 3 4",
         "4 4\n2 3\n1 3\n1 2 4\n3",
+        "%%MatrixMarket matrix coordinate pattern symmetric\n4 4 4\n2 1\n3 1\n3 2\n4 3",
+        "1 -> 2, 3\n2 -> 3\n3 -> 4",
         "V = {1, 2, 3, 4}\nE = {{1,2}, {1,3}, {2,3}, {3,4}}",
         "P1-P2, P1-P3, P2-P3, P3-P4",
     ];
@@ -229,8 +235,10 @@ fn each_plausible_reading_is_offered() {
         ("0 1 2\n1 2 0\n2 0 1", &["graph:0-1:2,0-2:1,1-2:0", "graph:0-1,0-2,1-2"]),
         ("0->1->2\n1->0\n2->0", &["graph:0-1,0-2,1-2", "graph:0-1,0-2"]),
         ("0 1 0.5\n1 2 0.25", &["graph:0-1:2,1-2:1", "graph:0-1,1-2"]),
+        ("5 4\n0 1\n1 2", &["graph:0-1,1-2", "graph:P0-P1,P1-P2,P4-P5"]),
+        ("0 -> 1, 2\n1 -> 2, 3", &["graph:0-1:2,1-2:3", "graph:0-1,0-2,1-2,1-3"]),
         ("graph:0-1:7,1-2", &["graph:0-1:7,1-2:1", "graph:0-1,1-2"]),
-        ("4\n1 2\n2 3", &["graph:P1-P2,P2-P3,P4", "graph:0,1-2,2-3"]),
+        ("4\n1 2\n2 3", &["graph:0,1-2,2-3", "graph:P1-P2,P2-P3,P4"]),
     ];
     for (paste, values) in cases {
         let error = read(paste).expect_err(paste);
@@ -242,12 +250,25 @@ fn each_plausible_reading_is_offered() {
 
 #[test]
 fn what_is_not_a_network_is_refused() {
-    let unclear = ["graph:0,1,1,2", "0 1 1\n1 0 0\n5 6", "3,1,2", "0 1 5 9\n1 2 7 9"];
+    let unclear = [
+        "graph:0,1,1,2",
+        "0 1 1\n1 0 0\n5 6",
+        "0 --7--> 1\n1 --3--> 2",
+        "3,1,2",
+        "0 1 5 9\n1 2 7 9",
+    ];
     refused_for("topology", "unclear which numbers", &unclear);
     refused_for("topology", "to itself", &["graph:0-1,1-1", "0 1 0 0\n1 1 1 0\n0 1 0 1\n0 0 1 0"]);
+    refused_for("topology", "must be square", &["4\n41 17 66 23\n0 1 0 0\n1 0 1 1\n0 1 0 1"]);
+    refused_for("topology", "would be ignored", &["{\"uids\": [5, 6], \"edges\": [[0, 1]]}"]);
+    refused_for("topology", "is empty", &["[[1, 2], [2], []]"]);
     refused_for("topology", "stands alone", &["graph:0-1,1-2,2"]);
     refused_for("topology", "no links", &["graph:", "graph:0;1"]);
-    refused_for("topology", "whole number", &["graph:0-a", "0 1\n1 2\ntotal 2", "0 -1\n1 -2"]);
+    refused_for(
+        "topology",
+        "whole number",
+        &["graph:0-a", "0 1\n1 2\ntotal 2", "0 -1\n1 -2", "0 a\n1 2"],
+    );
     refused_for("topology", "2^24", &["graph:0-16777216"]);
     refused_for(
         "topology",

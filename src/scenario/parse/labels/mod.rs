@@ -131,6 +131,15 @@ fn unnumbered(paste: &titles::Paste) -> Parsed<Vec<i64>> {
         let doubt = format!("{} stands alone like a count, but does not fit the rest", values[0]);
         return Err(with_or_without(&doubt, &values[..1], &values[1..]));
     }
+    // `5 1`, above five labels: a count and something more, such as the node that starts.
+    if let [short @ (2 | 3), long] = widths[..]
+        && short < long
+        && values[0] == long as i64
+        && !wrapped
+    {
+        let doubt = "the first line may count the labels below it";
+        return Err(with_or_without(doubt, &values[..short], &values[short..]));
+    }
     if let Some(before) = separators::blank_cell(paste, column && !bracketed && !paste.bullets) {
         let doubt = format!("there is a blank cell after label {before}, so one may be missing");
         let readings = [(&values[..], "without the blank"), (&values[..before], "up to the blank")];

@@ -39,6 +39,8 @@ pub fn with_header(text: &str) -> Parsed<Option<Vec<i64>>> {
         rows.sort_unstable();
         if rows.iter().zip(rows[0].0.clamp(0, 1)..).all(|(row, due)| row.0 == due) {
             labels = rows.into_iter().map(|row| row.1).collect();
+        } else if text.contains("node id") && table.header == ["node", "id"] {
+            return Ok(None);
         }
     }
     Ok(Some(labels))

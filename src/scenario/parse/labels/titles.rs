@@ -21,6 +21,9 @@ const HEADERS: &[&str] = &[
     "values",
     "processes",
 ];
+/// Things that a title may give the number of.
+const NUMBERED: &str = "ring lab project assignment homework exercise question problem task part \
+    test case example input sheet page table figure week run set version of";
 const VERBS: &[&str] = &["is", "are"];
 const BULLETS: &[char] = &['-', '*', '•', '◦', '▪', '‣', '·', '●', '\u{f0b7}'];
 
@@ -106,10 +109,17 @@ fn first_row<'a>(paste: &mut Paste, line: &'a str, last: bool) -> Option<&'a str
     {
         return Some(data);
     }
-    let numbers = longest_list(line);
-    let ends_the_line = tokens(line).last().is_some_and(is_number);
-    let announced = names_data || tokens(line).any(|word| VERBS.contains(&word));
-    if numbers.len() > 1 || (ends_the_line && announced) {
+    let numbers = longest_list(if names_data { data } else { line });
+    // `Lab 3` and `Spring 2026` are titles, but `We use 7` may not be.
+    let last_words: Vec<_> = tokens(line).collect();
+    let ends_in_a_label = match last_words[..] {
+        [.., before, last] if is_number(last) => {
+            !NUMBERED.split(' ').any(|noun| noun == before)
+                && !matches!(integer(last), Ok(1990..2100))
+        }
+        _ => false,
+    };
+    if numbers.len() > 1 || (!numbers.is_empty() && (names_data || ends_in_a_label)) {
         match &mut paste.above {
             Above::Numbers(earlier, _) => earlier.extend(numbers),
             above => *above = Above::Numbers(numbers, line.into()),
@@ -190,6 +200,7 @@ fn without_name(line: &str) -> &str {
     if let Some((name, value)) = line.split_once([':', '='])
         && name.trim_start_matches(['{', '"', '\'', ' ']).starts_with(char::is_alphabetic)
         && name.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).count() < 2
+        && !["n", "count", "size"].contains(&name.trim())
         && name.matches(['[', '(']).count() == name.matches([']', ')']).count()
     {
         rest = value.trim_start();

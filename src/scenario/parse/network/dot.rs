@@ -22,7 +22,10 @@ pub fn is_dot(text: &str) -> bool {
     let name = head.strip_prefix("di").unwrap_or(head).strip_prefix("graph").map(str::trim);
     let is_name =
         |name: &str| name.starts_with('"') || name.chars().all(|c| c.is_alphanumeric() || c == '_');
-    name.is_some_and(is_name) && !rest.trim_start().starts_with(['{', '('])
+    name.is_some_and(is_name)
+        && (!rest.trim_start().starts_with(['{', '('])
+            || rest.contains("--")
+            || rest.contains("->"))
 }
 
 /// The length of the comment that `text` starts with.

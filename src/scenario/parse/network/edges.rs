@@ -13,6 +13,9 @@ const LISTS: &str = "neighbour lists";
 const DOUBT: &str = "each line may be a link, or a list of neighbours";
 
 pub fn read(body: &Body, rows: &[Row], numbering: &Numbering) -> Parsed<Network> {
+    if body.has_empty_tuple {
+        return Err("one list is empty: put each node before its list, like {0: [1], 1: []}".into());
+    }
     if !rows.is_empty() && rows.iter().all(|row| row.get(1) == Some(&":") && !is_link(row[0])) {
         let colons = rows.iter().any(|row| row[2..].contains(&":"));
         let rows: Vec<Row> = rows.iter().map(|row| without_colons(row)).collect();
@@ -25,7 +28,7 @@ pub fn read(body: &Body, rows: &[Row], numbering: &Numbering) -> Parsed<Network>
             return Err(unclear(row).into());
         }
         let rows: Vec<Row> = rows.iter().map(|row| without_colons(row)).collect();
-        return plain(&rows, numbering, rows.len() > 1);
+        return plain(body, &rows, numbering, rows.len() > 1);
     }
     // Each row with its first word split at the dashes.
     let flattened = || -> Vec<Row> {
@@ -50,7 +53,7 @@ pub fn read(body: &Body, rows: &[Row], numbering: &Numbering) -> Parsed<Network>
                     && !row[1..].iter().any(|word| is_link(word) || *word == ":")
             };
             if rows.iter().all(simple) {
-                plain(&flattened(), numbering, true)
+                plain(body, &flattened(), numbering, true)
             } else {
                 Err(cure.into())
             }
@@ -62,7 +65,7 @@ fn without_colons<'a>(row: &Row<'a>) -> Row<'a> {
     row.iter().copied().filter(|&word| word != ":").collect()
 }
 
-fn unclear(row: &Row) -> String {
+fn unclear(row: &[&str]) -> String {
     format!("in \"{}\" it is unclear which numbers are links: {CURE}", excerpt(&row.join(" ")))
 }
 
@@ -103,7 +106,12 @@ fn add_row<'a>(draft: &mut Draft<'a>, row: &Row<'a>) {
 }
 
 /// Rows without dashes or colons.
-fn plain(rows: &[Row], numbering: &Numbering, may_have_weights: bool) -> Parsed<Network> {
+fn plain(
+    body: &Body,
+    rows: &[Row],
+    numbering: &Numbering,
+    may_have_weights: bool,
+) -> Parsed<Network> {
     let widest = rows.iter().max_by_key(|row| row.len()).map_or(&[][..], |row| row);
     let heads: BTreeSet<&str> = rows.iter().map(|row| row[0]).collect();
     let ragged = rows.iter().any(|row| row.len() != widest.len());
@@ -119,7 +127,9 @@ fn plain(rows: &[Row], numbering: &Numbering, may_have_weights: bool) -> Parsed<
         ));
     }
     let closed = rows.iter().flatten().all(|word| heads.contains(word));
-    if heads.len() == rows.len() && rows.len() > 1 && (closed || ragged && widest.len() > 3) {
+    let like_lists = closed || (ragged && widest.len() > 3) || (body.arrows && widest.len() > 2);
+    if heads.len() == rows.len() && (rows.len() > 1 || body.arrows) && like_lists && !body.in_tuples
+    {
         let as_lists = finish(lists(rows, false)?, LISTS, numbering);
         attempts.push((as_lists, "with each line as a node and its neighbours"));
     }
@@ -136,7 +146,19 @@ fn plain(rows: &[Row], numbering: &Numbering, may_have_weights: bool) -> Parsed<
     attempts.extend(
         headless.into_iter().map(|read| (read, "with each line as the next node's neighbours")),
     );
-    attempts.push((Err(unclear(&widest.to_vec()).into()), ""));
+    let binary = rows
+        .iter()
+        .rev()
+        .take_while(|row| row.len() > 2 && row.iter().all(|cell| ["0", "1"].contains(cell)));
+    let cure = match binary.count() {
+        height @ 2.. => format!(
+            "this may be a matrix of {height} rows and {} columns, but a matrix must be square, \
+             with at most the number of nodes and their ids above it",
+            rows[rows.len() - 1].len()
+        ),
+        _ => unclear(widest),
+    };
+    attempts.push((Err(cure.into()), ""));
     choose(DOUBT, attempts)
 }
 

@@ -6,90 +6,85 @@ use super::{Network, choose, count, edges};
 use crate::scenario::parse::refusal::Parsed;
 use crate::text::excerpt;
 
+const AS_A_COUNT: &str = "with the first line as a count";
+
 pub fn read(body: &Body, rows: &[Row]) -> Parsed<Network> {
-    let plain = || edges::read(body, rows, &Numbering::Sorted);
-    let counts: Option<Vec<usize>> =
-        rows.first().and_then(|row| row.iter().map(|word| count(word)).collect());
-    let (nodes, links, rest) =
-        match counts.as_deref().filter(|_| body.may_have_header && rows.len() > 1) {
-            Some(&[nodes])
-                if rows[1].len() == 1
-                    && rows.len() > 2
-                    && count(rows[1][0]) == Some(rows.len() - 2)
-                    && rows[2].len() > 1 =>
-            {
-                (nodes, Some(rows.len() - 2), &rows[2..])
-            }
-            Some(&[nodes]) => (nodes, None, &rows[1..]),
-            Some(&[nodes, links]) => (nodes, Some(links), &rows[1..]),
-            Some(ids) if rows.len() == ids.len() + 1 => {
-                let with_ids = edges::without_heads(&rows[1..], Some(&rows[0]));
-                return with_ids.into_iter().find(Result::is_ok).unwrap_or_else(plain);
-            }
-            _ => return plain(),
-        };
-    let first = excerpt(&rows[0].join(" "));
-    let doubt = format!("\"{first}\" may count the nodes, or be part of the network");
+    let whole = || edges::read(body, rows, &Numbering::Sorted);
+    let [first, below @ ..] = rows else { return whole() };
+    if !body.may_have_header || below.is_empty() {
+        return whole();
+    }
+    let Some((nodes, links, rest)) = counts(first, below) else {
+        // The ids without a count, and then each node's neighbours.
+        let lists = (below.len() == first.len()).then(|| edges::without_heads(below, Some(first)));
+        return lists.into_iter().flatten().find(Result::is_ok).unwrap_or_else(whole);
+    };
+    let doubt =
+        format!("\"{}\" may count the nodes, or be part of the network", excerpt(&first.join(" ")));
 
     let mut attempts = Vec::new();
-    if let Some((ids, rest)) = ids(rest, nodes).filter(|_| rows[0].len() == 1) {
-        let by_id = edges::read(body, rest, &Numbering::Listed(&ids));
-        let by_place = |first| edges::read(body, rest, &Numbering::ListedByPlace(&ids, first));
-        let with_ids = match by_id {
-            Err(refusal) if refusal.readings.is_empty() => {
-                let from = [
-                    (by_place(0), "counting the ids from 0"),
-                    (by_place(1), "counting the ids from 1"),
-                ];
-                let attempts = [(Err(refusal), "")].into_iter().chain(from).collect();
-                choose("the links do not use the ids", attempts)
-            }
-            read => read,
-        };
-        // No edge list has a row this long.
-        if nodes > 3
-            && (with_ids.is_ok() || !ids.iter().all(|id| count(id).is_some_and(|id| id <= nodes)))
-        {
-            return with_ids;
+    if let Some((ids, rest)) = ids(rest, nodes).filter(|_| first.len() == 1) {
+        let network = with_ids(body, &ids, rest);
+        // A row this long is not a link, and with such ids it is not a list of neighbours.
+        let large_ids = !ids.iter().all(|id| count(id).is_some_and(|id| id <= nodes));
+        if nodes > 3 && (network.is_ok() || large_ids) {
+            return network;
         }
-        attempts.push((with_ids, "with the second line as the ids"));
+        attempts.push((network, "with the second line as the ids"));
     }
 
-    let exact = edges::read(body, rest, &Numbering::Exactly(nodes));
-    let fits = |network: &Network| {
-        links.is_none_or(|links| links == rest.len() || links as u64 == network.graph.links())
-    };
-    let as_count = "with the first line as a count";
-    match exact {
-        Ok(network) if fits(&network) => {
-            attempts.push((Ok(network), as_count));
-            if rows[0].len() == 2 && may_be_a_link(&rows[0], rest) {
-                attempts.push((plain(), "with the first line as a link"));
-            }
+    let counts_rows = links.is_none_or(|links| links == rest.len());
+    match edges::read(body, rest, &Numbering::Exactly(nodes)) {
+        Ok(network) if counts_rows || links == Some(network.graph.links() as usize) => {
+            attempts.push((Ok(network), AS_A_COUNT));
+            attempts.extend(
+                may_be_a_link(first, rest).then(|| (whole(), "with the first line as a link")),
+            );
         }
-        Err(refusal)
-            if !refusal.readings.is_empty() && links.is_none_or(|links| links == rest.len()) =>
-        {
-            return Err(refusal);
-        }
-        exact => {
-            if attempts.iter().any(|attempt| attempt.0.is_ok()) {
-                return choose(&doubt, attempts);
+        Err(refusal) if counts_rows && !refusal.readings.is_empty() => return Err(refusal),
+        _ if attempts.iter().any(|attempt| attempt.0.is_ok()) => {}
+        _ => {
+            // The counts do not fit: they may be wrong, or include nodes without links.
+            let from = |start| edges::read(body, rest, &Numbering::Range(start, nodes));
+            let mut fitting = vec![
+                (from(0), "with the first line as a count, and nodes from 0"),
+                (from(1), "with the first line as a count, and nodes from 1"),
+            ];
+            fitting.retain(|attempt| counts_rows && attempt.0.is_ok());
+            let is_apart =
+                first.iter().all(|word| !rest.iter().flatten().any(|other| other == word));
+            if fitting.is_empty() && is_apart && nodes > 1 && rest.len() > 1 {
+                let without = edges::read(body, rest, &Numbering::Sorted).ok();
+                fitting.extend(without.map(|network| (Ok(network), "without the first line")));
             }
-            attempts.insert(0, (plain(), "with the first line as part of it"));
-            if links.is_none_or(|links| links == rest.len()) {
-                let from = |first| edges::read(body, rest, &Numbering::Range(first, nodes));
-                attempts.push((from(0), "with the first line as a count, and nodes from 0"));
-                attempts.push((from(1), "with the first line as a count, and nodes from 1"));
-            } else if rows[0].iter().all(|word| !rest.iter().flatten().any(|other| other == word))
-                || links > Some(nodes) && !rest.iter().flatten().any(|other| *other == rows[0][1])
-            {
-                // The count of links is wrong, but as a link this line would hang off the rest.
-                attempts.push((exact, as_count));
-            }
+            attempts.splice(
+                0..0,
+                fitting.into_iter().chain([(whole(), "with the first line as part of it")]),
+            );
         }
     }
     choose(&doubt, attempts)
+}
+
+/// What would be the numbers of nodes and links, and the rows after them.
+fn counts<'a, 'b>(
+    first: &Row,
+    below: &'b [Row<'a>],
+) -> Option<(usize, Option<usize>, &'b [Row<'a>])> {
+    let numbers: Vec<usize> = first.iter().map(|word| count(word)).collect::<Option<_>>()?;
+    match (&numbers[..], below) {
+        (&[nodes], [second, rest @ ..])
+            if matches!(second[..], [links] if count(links) == Some(rest.len()))
+                && rest.first().is_some_and(|row| row.len() > 1 || is_link(row[0])) =>
+        {
+            Some((nodes, Some(rest.len()), rest))
+        }
+        (&[nodes], _) => Some((nodes, None, below)),
+        (&[nodes, links], _) => Some((nodes, Some(links), below)),
+        // Matrix Market: rows, columns and entries.
+        (&[nodes, columns, links], _) if nodes == columns => Some((nodes, Some(links), below)),
+        _ => None,
+    }
 }
 
 /// `count` ids in one row or one column, and the rows after them.
@@ -101,10 +96,30 @@ fn ids<'a, 'b>(rows: &'b [Row<'a>], count: usize) -> Option<(Row<'a>, &'b [Row<'
     (ids.len() == count && count > 1 && plain && !rest.is_empty()).then_some((ids, rest))
 }
 
+/// Links between the listed ids. They may name a node by its id, or by its place in the list.
+fn with_ids(body: &Body, ids: &[&str], rows: &[Row]) -> Parsed<Network> {
+    match edges::read(body, rows, &Numbering::Listed(ids)) {
+        // With three nodes, rows of three would pass for weighted links too easily.
+        Err(refusal)
+            if refusal.readings.is_empty()
+                && (ids.len() > 3 || rows.iter().all(|row| row.len() != 3)) =>
+        {
+            let from = |start| edges::read(body, rows, &Numbering::ListedByPlace(ids, start));
+            let attempts = vec![
+                (Err(refusal), ""),
+                (from(0), "counting the ids from 0"),
+                (from(1), "counting the ids from 1"),
+            ];
+            choose("the links do not use the ids", attempts)
+        }
+        read => read,
+    }
+}
+
 /// Whether `n m` would be one more link like the others, as `4 3` is above `3 2`, `2 1`, `1 4`.
 fn may_be_a_link(first: &Row, rest: &[Row]) -> bool {
     let descends = |row: &Row| row.len() == 2 && count(row[0]) > count(row[1]);
-    let repeats = |row: &Row| row.contains(&first[0]) && row.contains(&first[1]);
+    let repeats = |row: &Row| first.iter().all(|end| row.contains(end));
     descends(first)
         && rest.iter().all(|row| row.len() == 2)
         && rest.iter().any(descends)

@@ -5,6 +5,7 @@ use super::draft::{Draft, Numbering, Word};
 use super::{Network, within_limit};
 use crate::scenario::parse::refusal::Parsed;
 use crate::scenario::parse::text::Read;
+use crate::text::excerpt;
 use serde_json::Value;
 
 /// `None` unless `text` holds an object or a list of objects.
@@ -72,6 +73,18 @@ pub fn read(value: &Value) -> Parsed<Network> {
             add_neighbours(node.into(), neighbours, &mut draft)?;
         }
         return draft.finish("neighbour lists", &Numbering::Sorted);
+    }
+    let is_numbers =
+        |value: &Value| value.is_number() || value.get(0).is_some_and(Value::is_number);
+    let mut entries = value.as_object().into_iter().flatten();
+    if let Some((key, _)) =
+        entries.find(|(key, value)| is_numbers(value) && !["nodes", "vertices"].contains(&&key[..]))
+    {
+        return Err(format!(
+            "its \"{}\" would be ignored: remove it, and give each node an id",
+            excerpt(key)
+        )
+        .into());
     }
     // D3 names a node without an id by its place in the list.
     let by_place =

@@ -14,6 +14,7 @@ mod matrix;
 mod names;
 mod rows;
 mod tables;
+mod titles;
 
 pub use listed::Network;
 
@@ -53,7 +54,7 @@ pub fn read_text(text: &str, prefixed: bool) -> Parsed<Network> {
         return network;
     }
     let read = |lines: &[String]| {
-        let body = rows::Body::new(lines);
+        let body = rows::Body::new(lines, text.contains("->") || text.contains('→'));
         let rows = body.rows();
         match matrix::read(&rows) {
             Some(network) => network,
@@ -61,16 +62,11 @@ pub fn read_text(text: &str, prefixed: bool) -> Parsed<Network> {
             None => headers::read(&body, &rows),
         }
     };
-    let lines = rows::lines(text);
-    match lines.doubtful_title {
-        None => read(&lines.data),
-        Some((title, data)) => {
-            let doubt = format!("\"{}\" may be a title or a link", crate::text::excerpt(&title));
-            let with_it = read(&[&[data], &lines.data[..]].concat());
-            let both = [(read(&lines.data), "without that line"), (with_it, "with it")];
-            choose(&doubt, both.into())
-        }
-    }
+    let titles::Lines { data, doubtful } = titles::read(text);
+    let Some((title, _)) = doubtful.first() else { return read(&data) };
+    let doubt = format!("\"{}\" may be a title or a link", crate::text::excerpt(title));
+    let all: Vec<_> = doubtful.into_iter().map(|line| line.1).chain(data.iter().cloned()).collect();
+    choose(&doubt, vec![(read(&data), "without that line"), (read(&all), "with it")])
 }
 
 fn within_limit(text: &str) -> Parsed<()> {
