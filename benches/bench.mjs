@@ -1,6 +1,7 @@
 // Prints the tables of docs/performance.md. `npm run bench -- peers page` runs only those parts.
 import { cpus } from "node:os";
 import { everyAlgorithm } from "./algorithms.mjs";
+import { heavyLinks } from "./links.mjs";
 import { thePage } from "./page.mjs";
 import { againstSimulators, againstSpin, workers } from "./peers.mjs";
 
@@ -9,6 +10,7 @@ const PARTS = {
   workers,
   explorer: againstSpin,
   page: thePage,
+  links: heavyLinks,
   algorithms: everyAlgorithm,
 };
 const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
