@@ -108,6 +108,9 @@ impl Estimate {
             let power = libm::log(many / few) / span;
             if span < 0.4 {
                 many
+            } else if power < -0.7 && power.is_finite() {
+                // They go by the nodes, and not by the links.
+                many * large.fan_out / fan_out.max(large.fan_out)
             } else if power > 0.7 && floods {
                 many * libm::exp(power.min(1.0) * further * span)
             } else {
@@ -128,21 +131,25 @@ impl Estimate {
         };
         let faults = setup.faults.len() as f64 + f64::from(setup.random_faults);
         let link_order = if setup.fifo && setup.delays_vary() { 8.0 * ports } else { 0.0 };
+        // With unit delays the queue is sized from the first wake-ups, and grows only if it must.
+        let sized =
+            setup.is_lockstep() && setup.is_textbook() && large.in_flight <= 1.1 * large.opening;
+        let growth = if sized && fan_out < HUB_DEGREE { 2.0 } else { GROWTH };
         let graph = if matches!(setup.topology, Topology::Graph(_)) { 8.0 } else { 0.0 };
         let bytes = BASE_BYTES
             + node_bytes
             + 8.0 * nodes
             + graph * (nodes + 2.0 * ports)
             + link_order
-            + GROWTH * in_flight * large.message_bytes
+            + growth * in_flight * large.message_bytes
             + (GROWTH - 1.0) * timers
             + FAULT_BYTES * faults
             + LEADER_BYTES * leaders.max(setup.topology.pieces().into());
 
         let messages = (!is_listed(scenario)).then(|| match large.nodes > small.nodes {
             true => {
-                let growth = libm::log(large.messages / small.messages);
-                let power = growth / libm::log(large.nodes / small.nodes);
+                let power = libm::log(large.messages / small.messages)
+                    / libm::log(large.nodes / small.nodes);
                 large.messages * libm::pow(nodes / large.nodes, power)
             }
             false => large.messages,
@@ -187,6 +194,8 @@ struct Pilot {
     leaders: f64,
     messages: f64,
     in_flight: f64,
+    /// The messages sent in the first tick.
+    opening: f64,
     node_bytes: f64,
     list_bytes: f64,
     timer_bytes: f64,
@@ -224,6 +233,9 @@ impl Pilot {
             let (mut in_flight, mut halt) = (0, Halt::OutOfBudget);
             while halt != Halt::Finished && steps < PILOT_STEPS {
                 halt = run.advance(NEVER, STEPS_AT_ONCE);
+                if run.now() == 0 {
+                    sums.opening = run.messages() as f64;
+                }
                 in_flight = in_flight.max(run.backlog());
                 steps += STEPS_AT_ONCE;
             }

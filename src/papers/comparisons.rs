@@ -24,9 +24,9 @@ pub const ON_RINGS: Claim = Claim {
            peterson-improved&per=n-ln-n",
     sized: false,
     needs: |_| {
-        let duels = OURS
+        let contests = OURS
             .map(|id| format!("algorithm={id}&compare={}&{SIZES}&trials=200", RIVALS.join(",")));
-        duels
+        contests
             .into_iter()
             .chain(RIVALS.map(|id| format!("algorithm={id}&{SIZES}&trials=40")))
             .collect()
@@ -96,9 +96,9 @@ pub const ON_LATTICES: Claim = Claim {
     id: "against-general",
     paper: REFAI,
     title: "Beside the other algorithms, on the same networks",
-    says: "The survey's algorithms exploit the network's shape to elect in O(log N) steps on a \
+    says: "The survey's algorithms use the network's shape to elect in O(log N) steps on a \
            hypercube, and with O(N) messages on a torus. The paper does not compare them with \
-           others: our test is that they are cheaper than flooding.",
+           others: our test is that they send fewer messages than flooding.",
     link: "algorithm=refai-hypercube&topology=hypercube:4&compare=hyperelect,echo-extinction,yo-yo",
     sized: true,
     needs: |n| {

@@ -12,7 +12,7 @@ use crate::{Result, Scenario};
 
 const FIGURE_1: [u32; 8] = [1, 7, 8, 3, 5, 6, 4, 2];
 
-/// Numbered as a coin falls.
+/// In the order of the coin's outcomes.
 #[derive(Clone, Copy, PartialEq)]
 enum Way {
     Clockwise,
@@ -263,7 +263,7 @@ fn probabilities() -> Result<Finding> {
     })?;
     let measured = format!(
         "On every ring of 5 and in Figure 1, under every coin toss, {} of {} probabilities equal \
-         the formula. Where two records reach a label together, the nearer has the credit, as in \
+         the formula. Where two records reach a label together, the nearer one is counted, as in \
          the proof.",
         grouped(right),
         grouped(cases)

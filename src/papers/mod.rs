@@ -1,4 +1,4 @@
-//! The two papers' claims. Each names the experiments that test it, and computes its verdict from
+//! The two papers' claims. Each names the experiments that test it, and computes its ruling from
 //! what they measure.
 
 mod comparisons;
@@ -54,7 +54,7 @@ pub enum Ruling {
 }
 
 impl Ruling {
-    /// This ruling if the measurements bear it out.
+    /// This ruling if the measurements support it.
     fn provided(self, holds: bool) -> Self {
         if holds { self } else { Self::NotReproduced }
     }

@@ -7,7 +7,7 @@ use crate::text::{grouped, listed, rounded};
 use crate::theory::refai::*;
 use crate::view::charts::{Axis, Chart, Series, Style, Table};
 
-/// One of the four algorithms, as the paper costs it.
+/// One of the four algorithms, with the paper's costs.
 pub struct Entry {
     /// With the one link failure that the formula allows for.
     pub keys: &'static str,
@@ -187,23 +187,23 @@ fn judge_formula(points: &[Point], of: usize) -> Result<Finding> {
     let exact = of == MESSAGES
         && one()
             .all(|p| p.tally.messages.least.0 as f64 == formula(p) && most(p, of) == formula(p));
-    let (lone, crowd) = (percent(one_peak), percent(all_peak));
+    let (with_one, with_all) = (percent(one_peak), percent(all_peak));
     let (ruling, measured) = if is_a_message_count {
         let measured = format!(
-            "The ticks reach only {lone} of it. It is within one of the number of messages when \
-             everyone detects."
+            "The ticks reach only {with_one} of the formula. It is the number of messages, within one, when \
+             every node notices the failure."
         );
         (Ruling::Misprint, measured)
     } else if exact {
         let measured = format!(
-            "With one detector, every run takes exactly this many. With all detecting, the count \
-             reaches {crowd} of it."
+            "When one node notices the failure, every run takes exactly this many. When all do, the count \
+             reaches {with_all} of the formula."
         );
         (Ruling::Confirmed, measured)
     } else {
         let measured = format!(
-            "At worst, our version's {noun} reach {lone} of the formula with one detector, and \
-             {crowd} with all detecting."
+            "At worst, our version's {noun} reach {with_one} of the formula with one detector, and \
+             {with_all} with all detecting."
         );
         (Ruling::Bound.provided(one_peak.max(all_peak) <= 1.0), measured)
     };

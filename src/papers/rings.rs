@@ -153,11 +153,11 @@ pub const OF_C: [Claim; 5] = [
 
 fn beats(points: &[Point], claimed: f64) -> Result<Finding> {
     let (point, n) = (&points[0], points[0].x);
-    let bar = dolev_klawe_rodeh(n);
-    let share = point.tally.share(|messages| messages < bar);
-    let provable = 1.0 - statistics::chebyshev(c_variance(n, 1), bar - c_mean(n, 1));
+    let threshold = dolev_klawe_rodeh(n);
+    let share = point.tally.share(|messages| messages < threshold);
+    let provable = 1.0 - statistics::chebyshev(c_variance(n, 1), threshold - c_mean(n, 1));
     let table = tabulate(points, &["1.356 n lg n", "share below", "by Chebyshev"], |_| {
-        [bar, share, provable].map(rounded).into()
+        [threshold, share, provable].map(rounded).into()
     });
     let (below, all) = ((share * point.tally.trials as f64).round() as u64, point.tally.trials);
     let measured = format!(
@@ -183,7 +183,7 @@ pub const OF_P: [Claim; 3] = [
             vec![format!("{P}&sizes=4,5,6,7&trials=all"), format!("{P}&sizes=100,1000&trials=1000")]
         },
         judge: |points, _| {
-            let exact = |point: &Point| p_pace(point.x).sum::<f64>();
+            let exact = |point: &Point| p_mean(point.x);
             let table = tabulate(points, &["mean", "exact mean", "Theorem 3"], |point| {
                 let measured = shown(point.fractions().map(|exact| exact.0), mean(point));
                 vec![measured, rounded(exact(point)), rounded(p_bound(point.x))]

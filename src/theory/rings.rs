@@ -54,18 +54,33 @@ pub fn p_bound(n: u32) -> f64 {
 /// Messages of P expected in each tick; their sum is its exact mean. A label makes hop h + 1 if
 /// the h labels ahead are smaller, and no record at distance h + 1 to 2h comes towards it.
 pub fn p_pace(n: u32) -> impl Iterator<Item = f64> {
-    let harmless = move |d: u32| if d < n { 1.0 - 0.5 / f64::from(d + 1) } else { 1.0 };
+    let no_record = move |d: u32| if d < n { 1.0 - 0.5 / f64::from(d + 1) } else { 1.0 };
     (0..n).scan(1.0, move |unopposed, h| {
         if h > 0 {
-            *unopposed *= harmless(2 * h - 1) * harmless(2 * h) / harmless(h);
+            *unopposed *= no_record(2 * h - 1) * no_record(2 * h) / no_record(h);
         }
         Some(f64::from(n) / f64::from(h + 1) * *unopposed)
     })
 }
 
-/// The most rounds, the last included, that n candidates can last if each round removes at
-/// least as many as outlive the next: r rounds then need the (r + 1)th Fibonacci number of them.
-/// It is about 1.44 lg n.
+/// P's exact mean: the sum of [`p_pace`]. For a large ring most of the sum has a closed form, which
+/// is right to about ten figures.
+pub fn p_mean(n: u32) -> f64 {
+    const SUMMED: u32 = 1 << 14;
+    if n <= 2 * SUMMED {
+        return p_pace(n).sum();
+    }
+    // Hop h + 1 meets no record with probability g(min(2h, n − 1))/g(h), where g(m) is close to a
+    // constant over √(m + 5/4). From half way round, the terms telescope.
+    let (half, size) = ((n - 1) / 2, f64::from(n));
+    let correction = 5.0 / 16.0 * (1.0 / f64::from(SUMMED) - 1.0 / f64::from(half + 1));
+    let middle = (harmonic(half + 1) - harmonic(SUMMED) + correction) / std::f64::consts::SQRT_2;
+    let rest = 2.0 * (1.0 - ((f64::from(half) + 1.25) / (size + 0.25)).sqrt());
+    p_pace(n).take(SUMMED as usize).sum::<f64>() + size * (middle + rest)
+}
+
+/// The most rounds for n candidates, if each round removes at least as many as survive the next
+/// round. Then r rounds need the (r + 1)th Fibonacci number of candidates, so r is about 1.44 lg n.
 pub fn fibonacci_rounds(n: u32) -> u32 {
     let fibonacci = std::iter::successors(Some((1u64, 2u64)), |&(a, b)| Some((b, a + b)));
     fibonacci.take_while(|pair| pair.0 <= u64::from(n)).count() as u32

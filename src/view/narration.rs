@@ -12,7 +12,7 @@ pub fn for_order(text: &str, setup: &Setup) -> String {
     opposites.into_iter().filter(|_| setup.elect_min).fold(text.into(), swap)
 }
 
-/// A node goes by its label, if that tells it from the others.
+/// A node is named by its label, unless labels are hidden or repeated.
 pub fn name(node: NodeId, run: &dyn Run) -> String {
     let setup = run.setup();
     let label = setup.value(run.instance().label(node));
@@ -124,10 +124,10 @@ pub fn message_fields(flight: &Flight, run: &dyn RecordedRun) -> Vec<(String, St
     fields.rows
 }
 
-/// The phases whose messages are under way.
+/// The phases whose messages are in flight.
 pub fn phases(flights: &[Flight], setup: &Setup) -> String {
-    let under_way = flights.iter().fold(0u32, |bits, flight| bits | 1 << flight.phase);
-    let names = (0..).zip(setup.spec().phases).filter(|(at, _)| under_way >> at & 1 == 1);
+    let in_flight = flights.iter().fold(0u32, |bits, flight| bits | 1 << flight.phase);
+    let names = (0..).zip(setup.spec().phases).filter(|(at, _)| in_flight >> at & 1 == 1);
     let names: Vec<String> = names.map(|(at, name)| format!("{} ({name})", at + 1)).collect();
     match names.len() {
         0 => String::new(),

@@ -63,36 +63,6 @@ pub struct ExperimentProgress {
     work: f64,
 }
 
-/// The API's experiment. Unlike Measure, it keeps listed labels, and by default the scenario's size.
-fn for_api(scenario: &Scenario) -> crate::Result<experiment::Experiment> {
-    let trials = Trials::of(scenario).unwrap_or(DEFAULT_TRIALS);
-    let own = scenario.setup().spec().id;
-    let rivals = scenario.list("compare").filter(|&id| id != "none" && id != own);
-    let mut bases = vec![scenario.bare()];
-    for id in rivals {
-        bases
-            .push(bases[0].rival(id).map_err(|error| Error::value("compare", id, &error.message))?);
-    }
-    if scenario.get("sweep").is_some_and(|of| of != "n") {
-        let mut sweep = Sweep::new(scenario)?;
-        (sweep.bases, sweep.trials) = (bases, trials);
-        return sweep.experiment();
-    }
-    if let Some(values) = scenario.get("values") {
-        return Err(Error::value(
-            "values",
-            values,
-            "say what to sweep with sweep, or use sizes for node counts.",
-        ));
-    }
-    let sizes: Vec<u32> = scenario.list("sizes").filter_map(|n| n.parse().ok()).collect();
-    let mut points = Vec::new();
-    for base in &bases {
-        points.extend(experiment::Experiment::over_sizes(base, trials, &sizes)?.points);
-    }
-    experiment::Experiment::new(points)
-}
-
 /// Measure's experiment while it is being planned, in slices.
 #[wasm_bindgen]
 pub struct Plan {
@@ -128,15 +98,12 @@ impl Experiment {
     #[wasm_bindgen(js_name = withOptions)]
     pub fn with_options(scenario: Ts<Given>, options: Ts<Texts>) -> Js<Experiment> {
         let (scenario, options) = (scenario_of(scenario)?, from_typed(options)?.pairs());
-        let sizes = options.iter().find(|option| option.0 == "sizes");
-        if let (Some((key, value)), Some(of)) =
-            (sizes, scenario.get("sweep").filter(|&of| of != "n"))
-        {
-            let cure =
-                format!("this scenario sweeps {of}, at one size. Set the size with topology.");
-            return Err(Error::value(key, value, &cure).into());
-        }
-        Ok(Self { inner: for_api(&with_options(scenario, &options)?)?, sweep: None })
+        let scenario = with_options(scenario, &options)?;
+        let asked = options.iter().any(|option| option.0 == "sizes");
+        let sizes: Vec<u32> =
+            scenario.list("sizes").filter_map(|n| n.parse().ok().filter(|_| asked)).collect();
+        let trials = Trials::of(&scenario).unwrap_or(DEFAULT_TRIALS);
+        Ok(Self { inner: experiment::as_given(&scenario, trials, &sizes)?, sweep: None })
     }
 
     #[wasm_bindgen(js_name = ofClaim)]

@@ -210,7 +210,7 @@ impl Watch {
         plain(
             &self
                 .playback(lane)
-                .map_or_else(Vec::new, |playback| inspect::roster(playback, flights, ROSTER)),
+                .map_or_else(Vec::new, |playback| inspect::list(playback, flights, ROSTER)),
         )
     }
 

@@ -1,4 +1,4 @@
-//! Many runs of a scenario, summed up. An [`Experiment`] hands out batches of trials, which
+//! Many runs of a scenario, and their statistics. An [`Experiment`] hands out batches of trials, which
 //! may be run anywhere and in any order; the sums are integers, so the result is the same.
 
 mod batch;
@@ -14,7 +14,8 @@ pub use summary::{Summary, to_csv};
 pub use sweep::{Planner, Sweep};
 pub use tally::Tally;
 
-use crate::{Result, Scenario};
+use crate::text::joined;
+use crate::{Error, Result, Scenario};
 
 /// Messages and nodes in a batch: some tens of milliseconds. The first is smaller, to show soon.
 const BATCH_WORK: f64 = 6e6;
@@ -65,7 +66,7 @@ impl Experiment {
                 "give one number for each of the {} points, or leave it out.",
                 self.points.len()
             );
-            return Err(crate::Error::value("done", done, &cure));
+            return Err(Error::value("done", done, &cure));
         }
         for (point, done) in self.points.iter_mut().zip(scenario.list("done")) {
             point.stop_at = done.parse().unwrap_or(0).min(point.planned);
@@ -127,9 +128,41 @@ impl Experiment {
     }
 }
 
-/// Runs `trials` of a scenario at each of `sizes` (or at its own size), on this thread.
+/// The experiment of the API and the crate. Unlike Measure's, it keeps listed labels and, unless
+/// there are `sizes` here or in the scenario, the scenario's size.
+pub fn as_given(scenario: &Scenario, trials: Trials, sizes: &[u32]) -> Result<Experiment> {
+    let own = scenario.setup().spec().id;
+    let mut bases = vec![scenario.bare()];
+    for id in scenario.list("compare").filter(|&id| id != "none" && id != own) {
+        bases
+            .push(bases[0].rival(id).map_err(|error| Error::value("compare", id, &error.message))?);
+    }
+    if let Some(of) = scenario.get("sweep").filter(|&of| of != "n") {
+        if !sizes.is_empty() {
+            let cure =
+                format!("this scenario sweeps {of}, at one size. Set the size with topology.");
+            return Err(Error::value("sizes", &joined(sizes, ","), &cure));
+        }
+        let mut sweep = Sweep::new(scenario)?;
+        (sweep.bases, sweep.trials) = (bases, trials);
+        return sweep.experiment();
+    }
+    if let Some(values) = scenario.get("values") {
+        let cure = "say what to sweep with sweep, or use sizes for node counts.";
+        return Err(Error::value("values", values, cure));
+    }
+    let own: Vec<u32> = scenario.list("sizes").filter_map(|n| n.parse().ok()).collect();
+    let (sizes, mut points) = (if sizes.is_empty() { &own } else { sizes }, Vec::new());
+    for base in &bases {
+        points.extend(Experiment::over_sizes(base, trials, sizes)?.points);
+    }
+    Experiment::new(points)
+}
+
+/// Runs `trials` of a scenario at each of `sizes`, on this thread. With no `sizes`, the scenario's
+/// own apply. It honours `compare`, `sweep` and `values`.
 pub fn experiment(scenario: &Scenario, trials: Trials, sizes: &[u32]) -> Result<Vec<Summary>> {
-    let mut experiment = Experiment::over_sizes(scenario, trials, sizes)?;
+    let mut experiment = as_given(scenario, trials, sizes)?;
     experiment.finish()?;
     Ok(experiment.summaries())
 }

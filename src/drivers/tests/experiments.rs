@@ -116,6 +116,27 @@ fn nineteen_intervals_in_twenty_hold_the_exact_mean() {
 }
 
 #[test]
+fn the_closed_form_of_p_s_mean_equals_its_sum() {
+    use crate::theory::rings::{p_mean, p_pace};
+    for n in [32_768, 32_769, 32_770, 50_001, 1_000_000] {
+        assert!((p_mean(n) / p_pace(n).sum::<f64>() - 1.0).abs() < 1e-10, "{n}");
+    }
+}
+
+#[test]
+fn an_experiment_honours_compare_sweep_and_sizes() {
+    let points = |link, sizes| -> crate::Result<Vec<_>> {
+        let found = experiment(&scenario(link), Trials::Sampled(2), sizes)?;
+        Ok(found.iter().map(|point| (point.algorithm, point.x)).collect())
+    };
+    let first = "chang-roberts";
+    assert_eq!(points("compare=franklin&sizes=5", &[]).unwrap(), [(first, 5), ("franklin", 5)]);
+    assert_eq!(points("sizes=5", &[6]).unwrap(), [(first, 6)]);
+    assert_eq!(points("sweep=k&values=2,3", &[]).unwrap(), [(first, 2), (first, 3)]);
+    refused(points("sweep=k", &[6]), "sizes", "at one size", "sizes in a sweep of k");
+}
+
+#[test]
 fn student_s_t_matches_its_table() {
     for (freedom, t) in [(1, 12.706), (4, 2.776), (5, 2.571), (10, 2.228), (30, 2.042), (120, 1.98)]
     {

@@ -43,7 +43,7 @@ pub fn paint(
                     context.begin_path();
                     for shape in shapes {
                         match *shape {
-                            // Specks are many, and have a much faster way of their own.
+                            // Plain squares are many, and `fill_rect` is much faster than a path.
                             Shape::Box(centre, half, 0.0) if pen.is_none() => {
                                 let corner = centre - half;
                                 context.fill_rect(corner.x, corner.y, 2.0 * half.x, 2.0 * half.y);

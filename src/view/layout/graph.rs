@@ -66,8 +66,9 @@ fn by_stress(graph: &Graph, aspect: f64) -> Sketch {
     let mut coordinate = || f64::from(random.below(1000)) / 1000.0;
     let mut points: Vec<Point> = (0..nodes).map(|_| point(coordinate(), coordinate())).collect();
     for round in 0..ROUNDS {
-        let boldest = longest * longest;
-        let step = boldest * libm::pow(0.05 / boldest, f64::from(round) / f64::from(ROUNDS - 1));
+        let first_step = longest * longest;
+        let step =
+            first_step * libm::pow(0.05 / first_step, f64::from(round) / f64::from(ROUNDS - 1));
         if round == 0 || nodes <= 64 {
             random.shuffle(&mut terms);
         }
@@ -91,7 +92,7 @@ fn by_stress(graph: &Graph, aspect: f64) -> Sketch {
     Sketch { points, gap, margin: 0.0, stretch: 1.5 }
 }
 
-/// Nudges nodes off the links and nodes that they would hide.
+/// Moves nodes off the links and nodes that they would hide.
 fn clear_links(graph: &Graph, points: &mut [Point]) {
     const CLEARANCE: f64 = 0.42;
     let nodes = 0..graph.nodes();

@@ -1,4 +1,4 @@
-//! Where each node stands, and the way that each link takes.
+//! Where each node and each link is drawn.
 
 mod graph;
 mod lattice;

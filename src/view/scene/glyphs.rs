@@ -101,7 +101,7 @@ pub fn colour(look: Look, palette: &Palette) -> Colour {
 /// A message with its tag.
 pub struct Chip {
     pub at: Point,
-    /// Its direction of travel; none once it has died.
+    /// Its direction of travel; none once it is lost or discarded.
     pub heading: Option<Point>,
     pub text: String,
     pub look: Look,

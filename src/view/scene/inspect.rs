@@ -71,8 +71,8 @@ pub fn inspect(playback: &Playback, flights: &[Flight], target: Target) -> Optio
     })
 }
 
-/// Each node and then each message, with a line on it, for those who cannot point.
-pub fn roster(playback: &Playback, flights: &[Flight], most: usize) -> Vec<(String, Target)> {
+/// Each node and then each message as a line of text, for keyboards and screen readers.
+pub fn list(playback: &Playback, flights: &[Flight], most: usize) -> Vec<(String, Target)> {
     let (run, setup) = (&*playback.cursor.run, playback.scenario.setup());
     let node = |node| {
         let role = narration::role_name(node, run, playback.cursor.last_tick());

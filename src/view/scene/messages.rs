@@ -10,10 +10,10 @@ use crate::view::draw::picture::{Pen, Picture, Point, Shape, point};
 use crate::view::layout::{Layout, Plan, Track};
 use rustc_hash::FxHashMap;
 
-/// More messages than this are drawn as specks; among tiny nodes, more than the second.
+/// A chip is a message drawn with its tag. Where there are more messages than this, they are dots.
 const MOST_CHIPS: usize = 400;
-const MOST_CHIPS_AMONG_SPECKS: usize = 16;
-const MOST_LIT: usize = 100;
+const MOST_CHIPS_AMONG_TINY_NODES: usize = 16;
+const MOST_HIGHLIGHTED: usize = 100;
 pub const LOOKS: [Look; 4] = [Look::Reply, Look::Election, Look::Leader, Look::Detour];
 
 pub struct Messages<'a> {
@@ -22,9 +22,9 @@ pub struct Messages<'a> {
     palette: &'a Palette,
     kinds: &'a [Kind],
     clock: f64,
-    /// Part of a tick is done, so messages stand clear of the nodes that they are at.
+    /// Part of a tick is done, so messages are kept away from the nodes.
     mid_tick: bool,
-    /// Of a chip.
+    /// The height of a chip.
     pub height: f64,
 }
 
@@ -51,7 +51,7 @@ impl<'a> Messages<'a> {
         self.layout.track(flight.stamp.from, flight.to, clockwise)
     }
 
-    /// How far along a message is, and whether it has died there.
+    /// How far along a message is, and whether it is lost there.
     fn progress(&self, flight: &Flight) -> (f64, bool) {
         let (sent, journey) =
             (flight.stamp.sent as f64, (flight.arrival - flight.stamp.sent) as f64);
@@ -62,13 +62,13 @@ impl<'a> Messages<'a> {
         }
         let link = Target::link(flight.stamp.from, flight.to);
         let cut = self.cursor.run.instance().faults.during(link, flight.stamp.sent, flight.arrival);
-        let dies = cut.map_or(0.5, |cut| ((cut.from as f64 - 0.5 - sent) / journey).max(0.36));
-        (share.min(dies), share >= dies)
+        let lost_at = cut.map_or(0.5, |cut| ((cut.from as f64 - 0.5 - sent) / journey).max(0.36));
+        (share.min(lost_at), share >= lost_at)
     }
 
-    /// A message rests half way. Where that is on top of a node (a link past an odd row of them)
-    /// or of other messages (the diameters of a complete graph), it runs this far ahead.
-    fn lead(&self, flight: &Flight, track: &Track) -> f64 {
+    /// Between ticks a message is half way. Where that is on top of a node (a link past an odd row of them)
+    /// or of other messages (the diameters of a complete graph), it is drawn this much further on.
+    fn offset(&self, flight: &Flight, track: &Track) -> f64 {
         let (from, to) = (flight.stamp.from, flight.to);
         match (&self.cursor.run.setup().topology, track) {
             (Topology::Complete(nodes @ 4..), _) if 2 * from.abs_diff(to) == *nodes => 0.12,
@@ -81,8 +81,9 @@ impl<'a> Messages<'a> {
         }
     }
 
-    /// Off the link, so that opposite directions pass each other: on a ring, clockwise outside.
-    fn lane(&self, track: &Track, share: f64, further: f64) -> Point {
+    /// A place beside the link, so that opposite directions pass each other. On a ring, clockwise
+    /// messages are outside.
+    fn beside(&self, track: &Track, share: f64, further: f64) -> Point {
         let aside = match track {
             Track::Arc { .. } => -(self.layout.radius + 0.62 * self.height + further),
             _ => 0.56 * self.height + further,
@@ -91,9 +92,11 @@ impl<'a> Messages<'a> {
     }
 
     /// Where links cross, shows which one each message is on, in its dimension's colour.
-    pub fn light_links(&self, picture: &mut Picture, flights: &[Flight]) {
+    pub fn highlight_links(&self, picture: &mut Picture, flights: &[Flight]) {
         let busy = flights.iter().filter(|flight| !flight.stamp.lost);
-        for flight in busy.take(if flights.len() <= MOST_LIT { MOST_LIT } else { 0 }) {
+        for flight in
+            busy.take(if flights.len() <= MOST_HIGHLIGHTED { MOST_HIGHLIGHTED } else { 0 })
+        {
             let Some(axis) = self.layout.axis(flight.stamp.from, flight.to) else { return };
             let (colour, width) = (axis_colour(axis, self.palette), self.layout.radius / 6.0);
             let pen = match self.layout.plan {
@@ -106,9 +109,13 @@ impl<'a> Messages<'a> {
 
     /// Highlights the links that detours are on, or have just used.
     pub fn detours(&self, picture: &mut Picture, flights: &[Flight]) {
-        let lingers = 4.0 * f64::from(self.cursor.run.setup().delay.max);
-        let recent =
-            self.cursor.recent().iter().rev().take_while(|e| e.tick as f64 > self.clock - lingers);
+        let shown_for = 4.0 * f64::from(self.cursor.run.setup().delay.max);
+        let recent = self
+            .cursor
+            .recent()
+            .iter()
+            .rev()
+            .take_while(|e| e.tick as f64 > self.clock - shown_for);
         let arrived = recent.filter_map(|event| match &event.cause {
             Cause::Message(flight) => Some(flight),
             _ => None,
@@ -126,21 +133,22 @@ impl<'a> Messages<'a> {
 
     /// Draws the messages, and returns where those with a chip are.
     pub fn draw(&self, picture: &mut Picture, flights: &[Flight]) -> Vec<(Point, u64)> {
-        let most = if self.layout.radius >= LEGIBLE { MOST_CHIPS } else { MOST_CHIPS_AMONG_SPECKS };
+        let most =
+            if self.layout.radius >= LEGIBLE { MOST_CHIPS } else { MOST_CHIPS_AMONG_TINY_NODES };
         if flights.len() > most {
-            self.specks(picture, flights);
+            self.dots(picture, flights);
             return Vec::new();
         }
         self.discards(picture, most);
-        let mut abreast: FxHashMap<u64, u64> = FxHashMap::default();
+        let mut side_by_side: FxHashMap<u64, u64> = FxHashMap::default();
         let mut draw = |flight: &Flight| {
             let (track, (share, dead)) = (self.track(flight), self.progress(flight));
             let link = u64::from(flight.to) << 40 | u64::from(flight.arrival_port) << 16;
-            let others = abreast
+            let others = side_by_side
                 .entry(link | (flight.stamp.sent % 256) << 8 | (flight.arrival % 256))
                 .or_default();
-            let share = share + 4.0 * share * (1.0 - share) * self.lead(flight, &track);
-            let at = self.lane(&track, share, *others as f64 * 0.95 * self.height);
+            let share = share + 4.0 * share * (1.0 - share) * self.offset(flight, &track);
+            let at = self.beside(&track, share, *others as f64 * 0.95 * self.height);
             *others += 1;
             self.chip(flight, at, (!dead).then(|| track.tangent(share))).draw(
                 picture,
@@ -157,7 +165,7 @@ impl<'a> Messages<'a> {
         Chip { at, heading, text, look: self.look(flight), height: self.height }
     }
 
-    /// Messages discarded in the last tick drift off, crossed out.
+    /// Messages discarded in the last tick move away, crossed out.
     fn discards(&self, picture: &mut Picture, most: usize) {
         let recent =
             self.cursor.recent().iter().rev().take_while(|e| e.tick as f64 > self.clock - 1.0);
@@ -167,9 +175,9 @@ impl<'a> Messages<'a> {
             let age = if self.mid_tick { 0.5 } else { (self.clock - event.tick as f64).max(0.0) };
             let track = self.track(flight);
             let at = match track {
-                Track::Arc { .. } => self.lane(&track, 1.0, 0.6 * self.height * age),
+                Track::Arc { .. } => self.beside(&track, 1.0, 0.6 * self.height * age),
                 _ => {
-                    self.lane(&track, 1.0, 0.0)
+                    self.beside(&track, 1.0, 0.0)
                         - track.tangent(1.0) * (self.layout.radius + 0.5 * self.height)
                 }
             };
@@ -182,8 +190,8 @@ impl<'a> Messages<'a> {
         }
     }
 
-    /// One speck for each small cell that holds a message, which bounds the painting.
-    fn specks(&self, picture: &mut Picture, flights: &[Flight]) {
+    /// One dot for each small cell that holds a message, which bounds the painting.
+    fn dots(&self, picture: &mut Picture, flights: &[Flight]) {
         const GRID: usize = 512;
         let cell = if flights.len() > 3000 { 7.0 } else { 2.0 };
         let (mut taken, mut by_look) = (vec![0u8; GRID * GRID], vec![Vec::new(); LOOKS.len() + 1]);
@@ -193,13 +201,13 @@ impl<'a> Messages<'a> {
         for flight in flights {
             let (mut track, (share, dead)) = (self.track(flight), self.progress(flight));
             if let Track::Arc { radius, sweep, .. } = &mut track {
-                // The better its label, the further out a message rides.
-                let merit = if let Tag::Label(label) = flight.tag {
+                // The better its label, the further out a message is drawn.
+                let rank = if let Tag::Label(label) = flight.tag {
                     f64::from(rank_of(label)) / nodes
                 } else {
                     0.0
                 };
-                *radius += sweep.signum() * (self.layout.radius + 4.0 + 22.0 * merit);
+                *radius += sweep.signum() * (self.layout.radius + 4.0 + 22.0 * rank);
             }
             let at = track.at(share);
             let look = LOOKS

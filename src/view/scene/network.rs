@@ -15,6 +15,9 @@ use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point};
 use crate::view::layout::{Camera, Layout, Plan};
 use crate::view::narration::role_name;
 
+/// More cut links than this are plain red lines. Dashes are slow to paint, and would not show.
+const MOST_CUTS_MARKED: usize = 300;
+
 pub struct Stage {
     pub size: Point,
     pub camera: Camera,
@@ -68,7 +71,7 @@ impl Stage {
                     group.checked_sub(1).map_or(palette.line, |axis| axis_colour(axis, palette));
                 let between_layers = group == 3 && matches!(layout.plan, Plan::Flat(..));
                 let long = between_layers || (group > 3 && layout.plan == Plan::Cube);
-                // Long links cross everything, so they stay faint until a message lights them.
+                // Long links cross everything, so they stay faint until a message is on them.
                 let colour =
                     palette.tint(colour, if long { 0.62 * strength } else { strength.sqrt() });
                 let pen = Pen::solid(colour, width * if long { 0.7 } else { 1.0 });
@@ -104,7 +107,7 @@ impl Stage {
     ) -> Picture {
         let mut picture = Picture::default();
         let messages = Messages::new(&self.layout, &playback.cursor, clock, self.palette);
-        messages.light_links(&mut picture, flights);
+        messages.highlight_links(&mut picture, flights);
         messages.detours(&mut picture, flights);
         self.cuts(&mut picture, playback);
         self.nodes(&mut picture, &playback.cursor);
@@ -132,6 +135,9 @@ impl Stage {
         let down = links.filter(|&(a, b)| playback.is_down(FaultTarget::Link(a, b)));
         let tracks: Vec<_> = down.map(|(a, b)| self.layout.track(a, b, true)).collect();
         let (shapes, red) = (tracks.iter().map(|track| track.shape()), self.palette.red);
+        if tracks.len() > MOST_CUTS_MARKED {
+            return picture.stroke(shapes.collect(), Pen::solid(self.palette.tint(red, 0.5), 0.5));
+        }
         let width = (self.layout.radius / 9.0).clamp(1.2, 2.6);
         picture.stroke(shapes.clone().collect(), Pen::solid(self.palette.paper, width + 2.0));
         picture.stroke(shapes.collect(), Pen::dashed(red, width));
@@ -151,7 +157,7 @@ impl Stage {
         for (role, nodes) in ROLES.into_iter().zip(by_role) {
             self.bars(picture, role, &nodes, cursor);
             let places: Vec<Point> = nodes.iter().map(|&node| layout.at(node)).collect();
-            // Among specks, the few that matter are drawn large enough to read.
+            // Among tiny nodes, the leaders and the failed nodes are drawn large enough to read.
             let stands_out = ROLES[3..].contains(&role) && nodes.len() <= 8;
             let radius =
                 if stands_out && radius < LEGIBLE { radius.max(4.0) * 1.6 + 4.0 } else { radius };
@@ -186,7 +192,7 @@ impl Stage {
         }
     }
 
-    /// On a ring too large for labels, each node has a bar as long as its label is good.
+    /// On a ring too large for labels, each node has a bar: the better its label, the longer.
     fn bars(&self, picture: &mut Picture, role: &str, nodes: &[NodeId], cursor: &Cursor) {
         let (layout, setup) = (&self.layout, cursor.run.setup());
         let Plan::Ring { centre, radius } = layout.plan else { return };
@@ -194,8 +200,8 @@ impl Stage {
             return;
         }
         let bar = |&node: &NodeId| {
-            let merit = f64::from(rank_of(cursor.run.instance().label(node))) / setup.n();
-            Shape::Line(layout.at(node), layout.at(node).towards(centre, 0.02 + 0.3 * merit))
+            let rank = f64::from(rank_of(cursor.run.instance().label(node))) / setup.n();
+            Shape::Line(layout.at(node), layout.at(node).towards(centre, 0.02 + 0.3 * rank))
         };
         let colour = match role {
             "candidate" => self.palette.blue,

@@ -8,7 +8,7 @@ use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point, text_w
 
 const MAX_NODES: u32 = 256;
 const MOST_MESSAGES: usize = 2500;
-/// The window, in largest delays.
+/// The length of a window, as a multiple of the largest delay.
 const WINDOW: Tick = 24;
 
 /// One window of the run, kept while the clock stays inside it.
@@ -140,7 +140,9 @@ impl Diagram {
         let (first, last) = (self.first as f64, self.last as f64);
         let (mut past, mut future) = (vec![Vec::new(); looks.len()], Vec::new());
         let (mut crosses, mut tags) = (Vec::new(), Vec::new());
-        for flight in &self.flights {
+        // One tick alone can hold far too many messages to paint.
+        let stride = self.flights.len().div_ceil(2 * MOST_MESSAGES).max(1);
+        for flight in self.flights.iter().step_by(stride) {
             let (sent, arrival) = (flight.stamp.sent as f64, flight.arrival as f64);
             let (from, to) = (f64::from(flight.stamp.from), f64::from(flight.to));
             // A ring's closing link leaves by one edge, and comes in at the other.
@@ -184,6 +186,12 @@ impl Diagram {
             picture.stroke(lines, Pen { dashed: look == Look::Reply, ..pen });
         }
         picture.stroke(crosses, Pen::solid(palette.red, 2.0));
+        if stride > 1 {
+            let (text, at) = (format!("1 message in {stride} is drawn."), point(frame.left, 16.0));
+            let half = point(text_width(&text, 6.0) + 4.0, 9.0);
+            picture.fill(vec![Shape::Box(at + point(half.x, 0.0), half, 3.0)], palette.paper);
+            picture.text(text, at + point(4.0, 0.0), Type::plain(12.0, palette.ink).left());
+        }
         if self.flights.len() <= 70 && frame.per_node >= 15.0 && frame.per_tick >= 26.0 {
             let halos = tags.iter().map(|tag| {
                 Shape::Box(tag.1, point(text_width(&tag.0.text(setup), 5.5) + 2.0, 6.5), 3.0)
