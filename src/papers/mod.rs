@@ -28,6 +28,25 @@ pub struct Claim {
     judge: fn(&[Point], &Canvas) -> Result<Finding>,
 }
 
+/// A sentence with a formula in it. The formula that is shown is the one that is evaluated.
+struct Stated {
+    says: &'static str,
+    formula: &'static str,
+}
+
+macro_rules! stated {
+    ($before:literal, $formula:literal, $after:literal) => {
+        Stated { says: concat!($before, " ", $formula, " ", $after), formula: $formula }
+    };
+}
+use stated;
+
+impl Stated {
+    fn at(&self, point: &Point) -> f64 {
+        crate::theory::curves::value_of(self.formula, point.scenario.setup())
+    }
+}
+
 /// Where a figure will be shown.
 pub struct Canvas {
     pub width: f64,

@@ -1,10 +1,10 @@
 //! The eight formulas of Refai (2015), and his Table I and Figure 3.
 
-use super::{Canvas, Claim, Finding, REFAI, Ruling, percent};
+use super::{Canvas, Claim, Finding, REFAI, Ruling, Stated, percent, stated};
 use crate::Result;
 use crate::drivers::experiment::Point;
 use crate::text::{grouped, listed, rounded};
-use crate::theory::refai::*;
+use crate::theory::curves;
 use crate::view::charts::{Axis, Chart, Series, Style, Table};
 
 /// One of the four algorithms, with the paper's costs.
@@ -14,7 +14,7 @@ pub struct Entry {
     sizes: &'static str,
     pub fits: fn(u32) -> bool,
     /// Messages, then steps: by formula, and as printed in Table I.
-    formulas: [fn(f64) -> f64; 2],
+    stated: [Stated; 2],
     printed: [f64; 2],
 }
 
@@ -23,28 +23,52 @@ pub const ENTRIES: [Entry; 4] = [
         keys: "algorithm=refai-hypercube",
         sizes: "16,64,256,1024",
         fits: u32::is_power_of_two,
-        formulas: [first_messages, first_steps],
+        stated: [
+            stated!("The hypercube election takes", "5N/2 − 3", "messages."),
+            stated!("It takes", "N lg N + (N/2 − 1) + (N − 1)", "time steps."),
+        ],
         printed: [157.0, 478.0],
     },
     Entry {
         keys: "algorithm=refai-hypercube-resilient&faults=random:1",
         sizes: "16,64,256,1024",
         fits: u32::is_power_of_two,
-        formulas: [second_messages, second_steps],
+        stated: [
+            stated!(
+                "With one link failure, the hypercube election takes",
+                "3N lg N + 3N − 5",
+                "messages."
+            ),
+            stated!("It takes", "7 lg N − 7", "time steps."),
+        ],
         printed: [13120.0, 35.0],
     },
     Entry {
         keys: "algorithm=refai-torus-2d&faults=random:1",
         sizes: "16,64,256,1024",
         fits: |n| n >= 9 && n.isqrt().pow(2) == n,
-        formulas: [third_messages, third_steps],
+        stated: [
+            stated!(
+                "With one link failure, the 2D torus election takes",
+                "7N + 4√N + 5",
+                "messages."
+            ),
+            stated!("It takes", "3√N + 7", "time steps."),
+        ],
         printed: [485.0, 31.0],
     },
     Entry {
         keys: "algorithm=refai-torus-3d&faults=random:1",
         sizes: "27,64,216,1000",
         fits: |n| (3..=32).any(|side| side * side * side == n),
-        formulas: [|n| fourth_messages(n, 1.0), |n| fourth_steps(n, 1.0)],
+        stated: [
+            stated!(
+                "With F link failures (here one), the 3D torus election takes",
+                "8N + 4N^⅔ + 2N^⅓ + 6F",
+                "messages."
+            ),
+            stated!("It takes", "6N^⅓ + 5 + 3F", "time steps."),
+        ],
         printed: [590.0, 32.0],
     },
 ];
@@ -54,6 +78,11 @@ const STEPS: usize = 1;
 const NOUNS: [&str; 2] = ["messages", "ticks"];
 
 impl Entry {
+    /// The paper's formula on this many nodes, with one link failure.
+    fn value(&self, of: usize, nodes: f64) -> f64 {
+        curves::read(self.stated[of].formula).value(&|name| if name == "F" { 1.0 } else { nodes })
+    }
+
     /// For each size, one detector and then all. Small networks get enough runs to meet their
     /// worst pairing of detector and cut link.
     fn links(&self, sizes: &str) -> Vec<String> {
@@ -80,7 +109,6 @@ fn most(point: &Point, of: usize) -> f64 {
 const fn formula<const ENTRY: usize, const OF: usize>(
     id: &'static str,
     title: &'static str,
-    says: &'static str,
     link: &'static str,
 ) -> Claim {
     let needs = |_| ENTRIES[ENTRY].links(ENTRIES[ENTRY].sizes);
@@ -88,7 +116,7 @@ const fn formula<const ENTRY: usize, const OF: usize>(
         id,
         paper: REFAI,
         title,
-        says,
+        says: ENTRIES[ENTRY].stated[OF].says,
         link,
         sized: false,
         needs,
@@ -100,51 +128,42 @@ pub const CLAIMS: [Claim; 9] = [
     formula::<0, MESSAGES>(
         "first-messages",
         "First algorithm: messages",
-        "The hypercube election takes 5N/2 − 3 messages.",
         "view=measure&algorithm=refai-hypercube&starters=random:1",
     ),
     formula::<0, STEPS>(
         "first-steps",
         "First algorithm: steps",
-        "It takes N lg N + (N/2 − 1) + (N − 1) time steps.",
         "view=measure&algorithm=refai-hypercube&starters=random:1&chart=time",
     ),
     formula::<1, MESSAGES>(
         "second-messages",
         "Second algorithm: messages",
-        "With one link failure, the hypercube election takes 3N lg N + 3N − 5 messages.",
         "view=measure&algorithm=refai-hypercube-resilient&faults=random:1",
     ),
     formula::<1, STEPS>(
         "second-steps",
         "Second algorithm: steps",
-        "It takes 7 lg N − 7 time steps.",
         "view=measure&algorithm=refai-hypercube-resilient&starters=random:1&faults=random:1\
          &chart=time",
     ),
     formula::<2, MESSAGES>(
         "third-messages",
         "Third algorithm: messages",
-        "With one link failure, the 2D torus election takes 7N + 4√N + 5 messages.",
         "view=measure&algorithm=refai-torus-2d&faults=random:1",
     ),
     formula::<2, STEPS>(
         "third-steps",
         "Third algorithm: steps",
-        "It takes 3√N + 7 time steps.",
         "view=measure&algorithm=refai-torus-2d&starters=random:1&faults=random:1&chart=time",
     ),
     formula::<3, MESSAGES>(
         "fourth-messages",
         "Fourth algorithm: messages",
-        "With F link failures (here one), the 3D torus election takes 8N + 4N^⅔ + 2N^⅓ + 6F \
-         messages.",
         "view=measure&algorithm=refai-torus-3d&faults=random:1",
     ),
     formula::<3, STEPS>(
         "fourth-steps",
         "Fourth algorithm: steps",
-        "It takes 6N^⅓ + 5 + 3F time steps.",
         "view=measure&algorithm=refai-torus-3d&starters=random:1&faults=random:1&chart=time",
     ),
     Claim {
@@ -168,7 +187,7 @@ pub const CLAIMS: [Claim; 9] = [
 ];
 
 fn judge_formula(points: &[Point], of: usize) -> Result<Finding> {
-    let formula = |point: &Point| Entry::of(point).formulas[of](point.x.into());
+    let formula = |point: &Point| Entry::of(point).value(of, point.x.into());
     let mut table = Table::new(&["N", "formula", "most, one detector", "most, all detecting"]);
     for pair in points.chunks(2) {
         table.rows.push(
@@ -227,7 +246,7 @@ fn table_1(points: &[Point], canvas: &Canvas) -> Result<Finding> {
                 ENTRIES.iter().position(|other| other.keys == entry.keys).unwrap_or(0) + 1;
             let values = [
                 entry.printed[of],
-                entry.formulas[of](n.into()),
+                entry.value(of, n.into()),
                 most(&pair[0], of),
                 most(&pair[1], of),
             ];
@@ -243,9 +262,10 @@ fn table_1(points: &[Point], canvas: &Canvas) -> Result<Finding> {
         }
     }
     // The table is about N = 64, whichever algorithms fit the size that is measured.
-    let cells = ENTRIES.iter().flat_map(|entry| entry.printed.into_iter().zip(entry.formulas));
+    let cells = ENTRIES
+        .iter()
+        .flat_map(|entry| [MESSAGES, STEPS].map(|of| (entry.printed[of], entry.value(of, 64.0))));
     let misprints: Vec<String> = cells
-        .map(|(printed, formula)| (printed, formula(64.0)))
         .filter(|(printed, due)| (printed - due).abs() > 0.5)
         .map(|(a, b)| format!("{} where its own formula gives {}", rounded(a), rounded(b)))
         .collect();

@@ -1,6 +1,6 @@
 //! The theorems of Rotem, Korach and Santoro (1984).
 
-use super::{Claim, Finding, ROTEM, Ruling, agrees, mean, runs};
+use super::{Claim, Finding, ROTEM, Ruling, Stated, agrees, mean, runs, stated};
 use crate::Result;
 use crate::drivers::experiment::Point;
 use crate::text::{grouped, rounded};
@@ -10,6 +10,14 @@ use crate::view::charts::Table;
 use std::f64::consts::PI;
 
 const P: &str = "algorithm=korach-rotem-santoro";
+
+const THEOREM_1: Stated =
+    stated!("Finding the k largest labels takes", "kn(Hₙ − Hₖ + 1)", "messages on average.");
+const THEOREM_3: Stated = stated!(
+    "For n > 3, P needs at most",
+    "¾n(Hₙ + ⅔ − 1/(3n))",
+    "messages on average. The paper does not give the exact mean."
+);
 
 fn n_and_k(point: &Point) -> (u32, u32) {
     (point.x, point.scenario.setup().guarantee().leaders)
@@ -41,7 +49,7 @@ pub const OF_C: [Claim; 5] = [
         id: "theorem-1",
         paper: ROTEM,
         title: "Theorem 1: the mean of C(k)",
-        says: "Finding the k largest labels takes kn(Hₙ − Hₖ + 1) messages on average.",
+        says: THEOREM_1.says,
         link: "view=measure",
         sized: false,
         needs: |_| {
@@ -50,7 +58,7 @@ pub const OF_C: [Claim; 5] = [
                 .collect()
         },
         judge: |points, _| {
-            let formula = |point: &Point| c_mean(point.x, n_and_k(point).1);
+            let formula = |point: &Point| THEOREM_1.at(point);
             let table = tabulate(points, &["mean", "formula"], |point| {
                 vec![
                     shown(point.fractions().map(|exact| exact.0), mean(point)),
@@ -175,8 +183,7 @@ pub const OF_P: [Claim; 3] = [
         id: "theorem-3",
         paper: ROTEM,
         title: "Theorem 3: the mean of P",
-        says: "For n > 3, P needs at most ¾n(Hₙ + ⅔ − 1/(3n)) messages on average. The paper \
-               leaves the exact mean open.",
+        says: THEOREM_3.says,
         link: "view=measure&algorithm=korach-rotem-santoro&per=n-ln-n",
         sized: false,
         needs: |_| {
@@ -186,10 +193,10 @@ pub const OF_P: [Claim; 3] = [
             let exact = |point: &Point| p_mean(point.x);
             let table = tabulate(points, &["mean", "exact mean", "Theorem 3"], |point| {
                 let measured = shown(point.fractions().map(|exact| exact.0), mean(point));
-                vec![measured, rounded(exact(point)), rounded(p_bound(point.x))]
+                vec![measured, rounded(exact(point)), rounded(THEOREM_3.at(point))]
             });
             let agreeing = points.iter().filter(|point| agrees(point, exact(point))).count();
-            let under = points.iter().filter(|point| mean(point) <= p_bound(point.x)).count();
+            let under = points.iter().filter(|point| mean(point) <= THEOREM_3.at(point)).count();
             let measured = format!(
                 "{under} of {} means lie under the bound, and {agreeing} agree with the exact \
                  mean, which tends to nHₙ/√2.",

@@ -47,7 +47,7 @@ pub const SYMBOLS: &[Symbol] = &[
         |setup| rings::c_variance(setup.nodes(), winners(setup)),
     ),
     symbol("Σ P(h)", "the sum, over h, of the chance that a label makes hop h", |setup| {
-        rings::p_pace(setup.nodes()).sum::<f64>() / setup.n()
+        rings::p_mean(setup.nodes()) / setup.n()
     }),
 ];
 

@@ -2,6 +2,7 @@
 
 pub mod curves;
 pub mod formula;
+#[cfg(test)]
 pub mod refai;
 pub mod rings;
 pub mod statistics;

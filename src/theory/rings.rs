@@ -47,6 +47,7 @@ pub fn c_pace(n: u32, k: u32) -> impl Iterator<Item = f64> {
 }
 
 /// Theorem 3, for n > 3.
+#[cfg(test)]
 pub fn p_bound(n: u32) -> f64 {
     0.75 * f64::from(n) * (harmonic(n) + 2.0 / 3.0 - 1.0 / (3.0 * f64::from(n)))
 }

@@ -89,14 +89,17 @@ impl Measure<'_> {
                     Quantity::Most if alone => self.palette.red,
                     _ => colour,
                 };
+                // The formula for the largest k holds for the smaller ones too.
+                let widest = sampled.iter().max_by_key(|(_, setup)| setup.guarantee().leaders);
+                let formula = curves::text(curve, widest.map_or(base.setup(), |(_, setup)| setup));
                 let name = match curve.rigour.name() {
                     _ if curve.of == Quantity::Mean && !self.labels_are_random() => {
-                        format!("{} over random labels: {}", curve.name, curve.formula)
+                        format!("{} over random labels: {}", curve.name, formula)
                     }
                     rigour if curve.name.contains(rigour) => {
-                        format!("{}: {}", curve.name, curve.formula)
+                        format!("{}: {}", curve.name, formula)
                     }
-                    rigour => format!("{} ({rigour}): {}", curve.name, curve.formula),
+                    rigour => format!("{} ({rigour}): {}", curve.name, formula),
                 };
                 chart.series.push(Series::new(name, Style::Theory(curve.rigour), colour, points));
             }

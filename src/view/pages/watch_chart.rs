@@ -74,8 +74,12 @@ pub fn chart(lanes: &[Lane], position: Position, baseline: &Baseline, palette: &
             most = most.max(if in_view { level } else { 0.0 });
             let unproved = if curve.rigour == Rigour::Claim { ", unproved" } else { "" };
             let off = if in_view { "" } else { " (off the chart)" };
-            let name =
-                format!("{}{unproved}: {} = {}{off}", curve.name, curve.formula, rounded(level));
+            let name = format!(
+                "{}{unproved}: {} = {}{off}",
+                curve.name,
+                curves::text(curve, setup),
+                rounded(level)
+            );
             let name =
                 if curve.formula.contains("O(") { name.replace(" = ", ", here ") } else { name };
             series.push(Series::new(

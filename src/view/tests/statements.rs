@@ -4,6 +4,7 @@ use super::pictures::watched;
 use crate::drivers::experiment::Sweep;
 use crate::run;
 use crate::tests::support::scenario;
+use crate::view::charts::Chart;
 use crate::view::draw::palette::Palette;
 use crate::view::pages::conventions;
 use crate::view::pages::measure::Measure;
@@ -102,4 +103,16 @@ fn no_chart_draws_a_sample_that_the_limit_has_biased() {
             assert_eq!(measure.table().rows[0][4], "–");
         });
     }
+}
+
+#[test]
+fn a_legend_s_formula_is_the_one_that_is_drawn() {
+    let names = |chart: Chart| crate::text::joined(chart.series.iter().map(|s| &s.name), "\n");
+    let legend = |link| names(watched(link).chart(false));
+    assert!(legend("topology=ring:8").contains("Best case: 2n − 1 = 15"));
+    assert!(legend("topology=ring:8&announce=true").contains("Best case: 2n − 1 + n = 23"));
+    assert!(legend("topology=ring:8&k=2&announce=true").contains("k(2n − k) + kn = 44"));
+    let swept = |link| measured(link, |measure| names(measure.chart()));
+    assert!(swept("sizes=8&trials=2&announce=true").contains("Mean (exact): nHₙ + n"));
+    assert!(swept("sweep=k&trials=2").contains("Best case (exact): k(2n − k)"));
 }
