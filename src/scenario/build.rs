@@ -1,5 +1,6 @@
 //! From keys and text to a checked [`Scenario`].
 
+use super::parse::nodes::Nodes;
 use super::parse::refusal::Refusal;
 use super::parse::{algorithm, labels, lists, text, topology};
 use super::{DEFAULT_LIMIT, Pairs, Position, Scenario, VERSION, keys};
@@ -148,14 +149,6 @@ pub fn build(pairs: Pairs, fixed: Option<&Arc<Algorithm>>) -> Result<Scenario> {
 fn model(reader: &mut Reader, algorithm: &Algorithm) -> Result<Config> {
     let spec = &algorithm.spec;
     let (topology, labels) = network(reader, spec)?;
-    let starters = reader.read("starters", |text| lists::starters(text, &topology))?;
-    let faults = reader.read("faults", |text| lists::faults(text, &topology))?;
-    let (faults, random_faults) = faults.unwrap_or_default();
-
-    let deposed = reader.read("deposed", |text| lists::deposed(text, &topology))?;
-    if !spec.deposes && deposed.is_some_and(|deposed| deposed != Deposed::Nobody) {
-        return Err(not_for(reader, "deposed", spec, |algorithm| algorithm.spec.deposes));
-    }
     let announce = reader.value("announce").unwrap_or(false);
     if announce && !algorithm.spec.can_announce() {
         return Err(not_for(reader, "announce", spec, |algorithm| algorithm.spec.can_announce()));
@@ -164,15 +157,15 @@ fn model(reader: &mut Reader, algorithm: &Algorithm) -> Result<Config> {
     if !coins.is_empty() && spec.tosses == Tosses::None {
         return Err(not_for(reader, "coins", spec, |other| other.spec.tosses != Tosses::None));
     }
-    Ok(Config {
+    let mut config = Config {
         labels,
         elect_min: reader.value::<String>("elect").is_some_and(|elect| elect == "min"),
-        starters: starters.unwrap_or(Starters::All),
-        deposed: deposed.unwrap_or(if spec.deposes { Deposed::Best } else { Deposed::Nobody }),
+        starters: Starters::All,
+        deposed: Deposed::Nobody,
         delay: reader.read("delay", lists::delay)?.unwrap_or(Delay::UNIT),
         fifo: reader.value("fifo").unwrap_or(true),
-        faults,
-        random_faults,
+        faults: Vec::new(),
+        random_faults: 0,
         announce,
         limit: reader.value("limit").unwrap_or(DEFAULT_LIMIT),
         parameters: Parameters::default(),
@@ -180,7 +173,20 @@ fn model(reader: &mut Reader, algorithm: &Algorithm) -> Result<Config> {
         coins: Coins::InOrder(coins),
         schedule: reader.read("schedule", lists::schedule)?.unwrap_or_default(),
         topology,
-    })
+    };
+
+    // These keys may name a node by its label, so they are read last.
+    let nodes = Nodes::new(&config, reader.value("seed").unwrap_or(1));
+    let starters = reader.read("starters", |text| lists::starters(text, &nodes))?;
+    let faults = reader.read("faults", |text| lists::faults(text, &nodes))?;
+    let deposed = reader.read("deposed", |text| lists::deposed(text, &nodes))?;
+    if !spec.deposes && deposed.is_some_and(|deposed| deposed != Deposed::Nobody) {
+        return Err(not_for(reader, "deposed", spec, |algorithm| algorithm.spec.deposes));
+    }
+    config.starters = starters.unwrap_or(Starters::All);
+    (config.faults, config.random_faults) = faults.unwrap_or_default();
+    config.deposed = deposed.unwrap_or(if spec.deposes { Deposed::Best } else { Deposed::Nobody });
+    Ok(config)
 }
 
 fn not_for(reader: &Reader, key: &str, spec: &Spec, takes: impl Fn(&Algorithm) -> bool) -> Error {

@@ -18,7 +18,7 @@ use crate::engine::{Algorithm, Instance, Labels, RecordedRun, Run, Setup, Target
 use crate::{Error, Result};
 use format::{json, link};
 use parse::grammar::Grammar;
-use parse::{labels, lists, text};
+use parse::{labels, lists, nodes, text};
 use std::sync::Arc;
 
 /// The format that this release writes.
@@ -103,7 +103,7 @@ impl Scenario {
     /// have to build a large graph. Left unchecked, such a fault loses no message.
     pub fn check_links(&self) -> Result<()> {
         self.setup.faults.iter().try_for_each(|fault| match fault.target {
-            Target::Link(a, b) => lists::check_link(a, b, &self.setup.topology)
+            Target::Link(a, b) => nodes::check_link(a, b, &self.setup.topology)
                 .map_err(|cure| Error::value("faults", &fault.to_string(), &format!("{cure}."))),
             Target::Node(_) => Ok(()),
         })

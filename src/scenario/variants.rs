@@ -14,7 +14,12 @@ impl Scenario {
         let setup = self.setup();
         let by_chance = setup.deposed == Deposed::Best && setup.labels == Labels::Random;
         match &setup.starters {
-            Starters::Listed(starters) if by_chance && starters.len() == 1 && setup.nodes() > 1 => {
+            Starters::Listed(starters)
+                if by_chance
+                    && starters.len() == 1
+                    && starters[0].0 < setup.nodes()
+                    && setup.nodes() > 1 =>
+            {
                 self.with(&[("deposed", if starters[0].0 == 0 { "1" } else { "0" })])
             }
             _ => Ok(self),
@@ -123,12 +128,16 @@ impl Scenario {
     }
 
     pub fn with_starters(&self, starters: &[(NodeId, Tick)]) -> Result<Self> {
-        self.with(&[("starters", &lists::write_starters(starters))])
+        self.with(&[("starters", &lists::write_starters(starters, &self.setup))])
     }
 
     /// With exactly these faults, and none at random.
     pub fn with_faults(&self, faults: &[Fault]) -> Result<Self> {
-        let text = if faults.is_empty() { String::new() } else { lists::write_faults(faults, 0) };
+        let text = if faults.is_empty() {
+            String::new()
+        } else {
+            lists::write_faults(faults, 0, &self.setup)
+        };
         self.with(&[("faults", &text)])
     }
 

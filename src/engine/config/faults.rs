@@ -24,17 +24,24 @@ pub struct Fault {
     pub until: Tick,
 }
 
+impl Fault {
+    /// As the `faults` key has it.
+    pub(crate) fn written(&self, name: impl Fn(NodeId) -> String) -> String {
+        let target = match self.target {
+            Target::Link(a, b) => format!("link:{}-{}", name(a), name(b)),
+            Target::Node(node) => format!("crash:{}", name(node)),
+        };
+        match (self.from, self.until) {
+            (0, NEVER) => target,
+            (from, NEVER) => format!("{target}@{from}"),
+            (from, until) => format!("{target}@{from}-{until}"),
+        }
+    }
+}
+
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.target {
-            Target::Link(a, b) => write!(f, "link:{a}-{b}")?,
-            Target::Node(node) => write!(f, "crash:{node}")?,
-        }
-        match (self.from, self.until) {
-            (0, NEVER) => Ok(()),
-            (from, NEVER) => write!(f, "@{from}"),
-            (from, until) => write!(f, "@{from}-{until}"),
-        }
+        f.write_str(&self.written(|node| node.to_string()))
     }
 }
 

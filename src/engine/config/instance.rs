@@ -1,6 +1,7 @@
 //! What one seed makes of a config: who holds which label, who starts and what fails.
 
 use super::faults::{Fault, Faults, Target};
+use super::names::{label_in, places};
 use super::options::{Config, Deposed, Labels, Starters};
 use super::schedule::Coins;
 use crate::engine::ids::{Label, NEVER, NodeId, Tick};
@@ -43,17 +44,19 @@ impl Instance {
         self.seed = seed;
         self.draw_labels(config);
         self.settle(config);
-        if config.random_faults > 0 || !config.faults.is_empty() {
-            let faults = config.faults.iter().copied().chain(random_cuts(config, seed)).collect();
-            self.faults = Faults::new(faults, config.nodes());
+        if !config.faults.iter().any(names_a_label) {
+            self.place_faults(config);
         }
     }
 
     /// Works out what follows from the labels.
     pub fn settle(&mut self, config: &Config) {
+        if config.faults.iter().any(names_a_label) {
+            self.place_faults(config);
+        }
         self.deposed = match config.deposed {
             Deposed::Nobody => None,
-            Deposed::Node(node) => Some(node),
+            Deposed::Node(node) => Some(places(&self.labels)(node)),
             Deposed::Best => {
                 let (ties, best) = (config.ties, self.labels.iter().max());
                 let holders = (0..config.nodes()).filter(|&node| Some(&self.label(node)) == best);
@@ -62,7 +65,13 @@ impl Instance {
         };
         match &config.starters {
             Starters::All => {}
-            Starters::Listed(starters) => self.starters.clone_from(starters),
+            Starters::Listed(starters) => {
+                let mut place = places(&self.labels);
+                self.starters.clear();
+                self.starters.extend(starters.iter().map(|&(node, at)| (place(node), at)));
+                self.starters.sort_unstable();
+                self.starters.dedup();
+            }
             Starters::Random(count) => {
                 let able = config.nodes() - u32::from(self.deposed.is_some());
                 let picks = Random::new(self.seed, Stream::Starters).sample(able.min(*count), able);
@@ -70,6 +79,19 @@ impl Instance {
                 self.starters = picks.into_iter().map(|pick| (skip(pick), 0)).collect();
             }
         }
+    }
+
+    fn place_faults(&mut self, config: &Config) {
+        if config.random_faults == 0 && config.faults.is_empty() {
+            return;
+        }
+        let mut place = places(&self.labels);
+        let listed = config.faults.iter().map(|&fault| match fault.target {
+            Target::Link(a, b) => Fault { target: Target::link(place(a), place(b)), ..fault },
+            Target::Node(node) => Fault { target: Target::Node(place(node)), ..fault },
+        });
+        self.faults =
+            Faults::new(listed.chain(random_cuts(config, self.seed)).collect(), config.nodes());
     }
 
     fn draw_labels(&mut self, config: &Config) {
@@ -115,6 +137,11 @@ impl Instance {
     pub(in crate::engine) fn listed_wakes(&self) -> &[(NodeId, Tick)] {
         &self.starters
     }
+}
+
+fn names_a_label(fault: &Fault) -> bool {
+    let (Target::Link(_, node) | Target::Node(node)) = fault.target;
+    label_in(node).is_some()
 }
 
 fn random_cuts(config: &Config, seed: u32) -> Vec<Fault> {

@@ -2,5 +2,6 @@
 
 pub mod faults;
 pub mod instance;
+pub mod names;
 pub mod options;
 pub mod schedule;

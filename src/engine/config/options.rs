@@ -5,7 +5,8 @@ use super::schedule::{Coins, Schedule};
 use crate::engine::ids::{Label, NodeId, Tick};
 use crate::engine::network::topology::Topology;
 
-/// What a scenario says about the network and the run.
+/// What a scenario says about the network and the run. A node in it may be named by its label and
+/// not its place, so take starters, faults and the deposed node from an `Instance`.
 #[derive(Clone)]
 #[expect(missing_docs, reason = "each is the scenario key of that name")]
 pub struct Config {

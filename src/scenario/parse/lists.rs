@@ -1,5 +1,6 @@
 //! The keys that name nodes, links and ticks: starters, faults, the schedule and the rest.
 
+use super::nodes::Nodes;
 use super::text::{self, Read};
 use crate::engine::*;
 use crate::text::{excerpt, joined};
@@ -7,17 +8,6 @@ use crate::text::{excerpt, joined};
 pub const MAX_DELAY: u64 = 1_000_000;
 /// Leaves room for every delay of a longest run below 2^53.
 pub const MAX_TICK: u64 = 1_000_000_000_000_000;
-
-fn node(text: &str, topology: &Topology) -> Read<NodeId> {
-    let last = topology.nodes() - 1;
-    match text::number(text, 0, last.into()) {
-        Ok(_) => text::item(text, 0, last.into()).map(|node| node as NodeId),
-        Err(_) => Err(format!(
-            "there is no node \"{}\": nodes are numbered from 0 to {last}",
-            excerpt(text)
-        )),
-    }
-}
 
 fn tick(text: &str) -> Read<Tick> {
     text::number(text, 0, MAX_TICK).map_err(|cure| format!("tick {cure}"))
@@ -31,14 +21,14 @@ fn items_or_none(text: &str) -> Vec<String> {
     if text == "none" { Vec::new() } else { text::items(text) }
 }
 
-pub fn starters(text: &str, topology: &Topology) -> Read<(Starters, String)> {
+pub fn starters(text: &str, nodes: &Nodes) -> Read<(Starters, String)> {
     let items = text::items(text);
     match &items[..] {
         [] => return Err("use all, or list nodes with optional wake times, like 0,3@5".into()),
         [all] if all == "all" => return Ok((Starters::All, "all".into())),
         [one] if one.starts_with("random") => {
             let count = one.strip_prefix("random:").unwrap_or(one);
-            let count = text::number(count, 1, topology.nodes().into())
+            let count = text::number(count, 1, nodes.config.nodes().into())
                 .map_err(|cure| format!("write random:3 for three random starters; {cure}"))?;
             return Ok((Starters::Random(count as u32), format!("random:{count}")));
         }
@@ -46,27 +36,30 @@ pub fn starters(text: &str, topology: &Topology) -> Read<(Starters, String)> {
     }
     let starter = |item: &String| {
         let (name, at) = item.split_once('@').unwrap_or((item, "0"));
-        Ok((node(name, topology)?, tick(at)?))
+        Ok((nodes.read(name)?, tick(at)?))
     };
     let mut starters = items.iter().map(starter).collect::<Read<Vec<_>>>()?;
     starters.sort();
     starters.dedup();
-    let clean = write_starters(&starters);
+    let clean = write_starters(&starters, nodes.config);
     Ok((Starters::Listed(starters), clean))
 }
 
-pub fn write_starters(starters: &[(NodeId, Tick)]) -> String {
-    let write = |&(node, at): &_| if at == 0 { format!("{node}") } else { format!("{node}@{at}") };
+pub fn write_starters(starters: &[(NodeId, Tick)], config: &Config) -> String {
+    let write = |&(node, at): &_| {
+        let name = config.node_name(node, "");
+        if at == 0 { name } else { format!("{name}@{at}") }
+    };
     joined(starters.iter().map(write), ",")
 }
 
-pub fn deposed(text: &str, topology: &Topology) -> Read<(Deposed, String)> {
+pub fn deposed(text: &str, nodes: &Nodes) -> Read<(Deposed, String)> {
     Ok(match text {
         "none" => (Deposed::Nobody, text.into()),
         "best" => (Deposed::Best, text.into()),
         _ => {
-            let node = node(text, topology).map_err(|cure| format!("{cure}; or use none"))?;
-            (Deposed::Node(node), node.to_string())
+            let node = nodes.read(text).map_err(|cure| format!("{cure}; or use none"))?;
+            (Deposed::Node(node), nodes.config.node_name(node, ""))
         }
     })
 }
@@ -86,34 +79,24 @@ pub fn delay(text: &str) -> Read<(Delay, String)> {
     Ok((delay, format!("uniform:{}-{}", delay.min, delay.max)))
 }
 
-pub fn check_link(a: NodeId, b: NodeId, topology: &Topology) -> Read<()> {
-    if topology.linked(a, b) {
-        return Ok(());
-    }
-    let near = crate::text::listed(topology.neighbours(a).map(|n| n.to_string()));
-    Err(format!("there is no link {a}-{b}: node {a} is joined to {near}"))
-}
-
 /// The listed faults, and how many more links fail at random.
-pub fn faults(text: &str, topology: &Topology) -> Read<((Vec<Fault>, u32), String)> {
+pub fn faults(text: &str, nodes: &Nodes) -> Read<((Vec<Fault>, u32), String)> {
     let (mut faults, mut random) = (Vec::new(), 0);
     for item in items_or_none(text) {
         let cure =
             || format!("write \"{}\" like link:0-1, link:0-1@3-20 or crash:5@4", excerpt(&item));
         let (what, when) = item.split_once('@').unwrap_or((&item, "0"));
-        let part = match what.split_once(':').ok_or_else(cure)? {
+        let target = match what.split_once(':').ok_or_else(cure)? {
             ("random", count) if what == item && random == 0 => {
-                random = text::number(count, 0, topology.links())? as u32;
+                random = text::number(count, 0, nodes.config.topology.links())? as u32;
                 continue;
             }
-            ("crash", name) => Target::Node(node(name, topology)?),
+            ("crash", name) => Target::Node(nodes.read(name)?),
             ("link", ends) => {
-                let (a, b) = ends.split_once('-').ok_or_else(cure)?;
-                let (a, b) = (node(a, topology)?, node(b, topology)?);
-                if topology.is_at_hand() {
-                    check_link(a, b, topology)?;
-                }
-                Target::link(a, b)
+                // A label may be negative: `P-4-P3`.
+                let dash = ends.match_indices('-').find(|(at, _)| !ends[..*at].ends_with('p'));
+                let (a, b) = ends.split_at(dash.ok_or_else(cure)?.0);
+                nodes.link(a, &b[1..])?
             }
             _ => return Err(cure()),
         };
@@ -124,15 +107,18 @@ pub fn faults(text: &str, topology: &Topology) -> Read<((Vec<Fault>, u32), Strin
         if until <= from {
             return Err(format!("in \"{}\", the fault must end after it begins", excerpt(&item)));
         }
-        faults.push(Fault { target: part, from, until });
+        faults.push(Fault { target, from, until });
     }
-    let clean = write_faults(&faults, random);
+    let clean = write_faults(&faults, random, nodes.config);
     Ok(((faults, random), clean))
 }
 
-pub fn write_faults(faults: &[Fault], random: u32) -> String {
+pub fn write_faults(faults: &[Fault], random: u32, config: &Config) -> String {
     let random = (random > 0).then(|| format!("random:{random}"));
-    or_none(joined(faults.iter().map(Fault::to_string).chain(random), ","))
+    or_none(joined(
+        faults.iter().map(|fault| fault.written(|node| config.node_name(node, ""))).chain(random),
+        ",",
+    ))
 }
 
 pub fn schedule(text: &str) -> Read<(Schedule, String)> {

@@ -6,6 +6,7 @@ pub mod grammar;
 pub mod labels;
 pub mod lists;
 pub mod network;
+pub mod nodes;
 pub mod refusal;
 pub mod text;
 pub mod topology;

@@ -72,7 +72,9 @@ fn clauses(setup: &Setup, swept: &str) -> Vec<String> {
         clauses.push("as many random links are down as the axis shows".into());
     } else {
         match setup.faults.len() {
-            ..=MOST_FAULTS_NAMED => clauses.extend(setup.faults.iter().map(fault)),
+            ..=MOST_FAULTS_NAMED => {
+                clauses.extend(setup.faults.iter().map(|listed| fault(listed, setup)))
+            }
             many => clauses.push(counted(many as u64, "fault")),
         }
         let cuts = setup.random_faults.into();
@@ -117,8 +119,8 @@ fn starters(setup: &Setup, swept: &str) -> String {
         Starters::Random(count) => format!("{count} random nodes {many}"),
         Starters::Listed(starters) => {
             let name = |&(node, at): &_| match at {
-                0 => format!("#{node}"),
-                _ => format!("#{node} (tick {at})"),
+                0 => setup.node_name(node, "#"),
+                _ => format!("{} (tick {at})", setup.node_name(node, "#")),
             };
             let verb = if starters.len() == 1 { one } else { many };
             format!("{} {verb}", listed(starters.iter().map(name)))
@@ -135,10 +137,11 @@ fn delays(setup: &Setup) -> String {
     }
 }
 
-fn fault(&Fault { target, from, until }: &Fault) -> String {
+fn fault(&Fault { target, from, until }: &Fault, setup: &Setup) -> String {
+    let name = |node| setup.node_name(node, "#");
     let what = match target {
-        Target::Link(a, b) => format!("link #{a}–#{b}"),
-        Target::Node(node) => format!("#{node}"),
+        Target::Link(a, b) => format!("link {}–{}", name(a), name(b)),
+        Target::Node(node) => name(node),
     };
     match (from, until) {
         (0, NEVER) => format!("{what} is down"),
