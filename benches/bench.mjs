@@ -4,11 +4,13 @@ import { everyAlgorithm } from "./algorithms.mjs";
 import { heavyLinks } from "./links.mjs";
 import { thePage } from "./page.mjs";
 import { againstSimulators, againstSpin, workers } from "./peers.mjs";
+import { programs } from "./programs.mjs";
 
 const PARTS = {
   peers: againstSimulators,
   workers,
   explorer: againstSpin,
+  programs,
   page: thePage,
   links: heavyLinks,
   algorithms: everyAlgorithm,

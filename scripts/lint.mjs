@@ -1,5 +1,5 @@
 // Formatters, linters and the type checker. The type checker needs a build first.
-import { installPackages, installWasmTarget, sh, tool, WASM_TARGET } from "./tools.mjs";
+import { installPackages, installWasmTarget, ruff, sh, tool, WASM_TARGET } from "./tools.mjs";
 
 installPackages();
 installWasmTarget();
@@ -14,3 +14,5 @@ sh("cargo", ["clippy", "--locked", "--target", WASM_TARGET, "--", "-D", "warning
 tool("prettier", ["--check", `{${scripts}}/**/*.{ts,tsx,mjs,cjs,css}`]);
 tool("oxlint", ["--deny-warnings", ...scripts]);
 tool("tsc", []);
+sh(ruff(), ["check", "--no-cache"]);
+sh(ruff(), ["format", "--no-cache", "--check", "src", "benches"]);

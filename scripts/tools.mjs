@@ -8,6 +8,7 @@ import { fileURLToPath } from "node:url";
 export const root = fileURLToPath(new URL("..", import.meta.url));
 export const WASM_TARGET = "wasm32-unknown-unknown";
 const windows = process.platform === "win32";
+const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "hustings");
 
 /** Runs a command in the project. Its output goes to stderr, which leaves `npm pack` its stdout. */
 export function sh(command, args, options = {}) {
@@ -40,14 +41,23 @@ export function installWasmTarget() {
 export function wasmBindgen() {
   const lock = readFileSync(join(root, "Cargo.lock"), "utf8");
   const [, version] = lock.match(/name = "wasm-bindgen"\r?\nversion = "(.+)"/);
-  const cache = process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache");
-  const home = join(cache, "hustings", `wasm-bindgen-${version}`);
+  const home = join(cache, `wasm-bindgen-${version}`);
   const command = join(home, "bin", windows ? "wasm-bindgen.exe" : "wasm-bindgen");
   if (!existsSync(command)) {
     console.error(`Building wasm-bindgen ${version}, once. This takes a minute or two.`);
     const light = ["--debug", "--no-default-features", "--bin", "wasm-bindgen"];
     sh("cargo", ["install", "wasm-bindgen-cli", "--version", version, "--locked", ...light, "--root", home]);
   }
+  return command;
+}
+
+/** The Python linter. Its version is fixed, because its rules change. */
+export function ruff() {
+  const version = "0.17.5";
+  const home = join(cache, `ruff-${version}`);
+  const command = join(home, "bin", windows ? "ruff.exe" : "ruff");
+  if (!existsSync(command))
+    sh("python3", ["-m", "pip", "install", "--quiet", "--target", home, `ruff==${version}`]);
   return command;
 }
 

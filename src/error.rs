@@ -10,6 +10,8 @@ pub struct Error {
     pub message: String,
     /// Where the value could mean several things, each of them. Otherwise empty.
     pub readings: Vec<Reading>,
+    /// The line of the program that is at fault, from 1.
+    pub line: Option<u32>,
 }
 
 /// One way to read an ambiguous value.
@@ -25,7 +27,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     pub(crate) fn new(key: &str, message: impl Into<String>) -> Self {
-        Self { key: key.into(), message: message.into(), readings: Vec::new() }
+        Self { key: key.into(), message: message.into(), readings: Vec::new(), line: None }
     }
 
     pub(crate) fn value(key: &str, value: &str, cure: &str) -> Self {

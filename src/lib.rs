@@ -14,6 +14,7 @@ pub mod drivers;
 pub mod engine;
 mod error;
 pub mod papers;
+pub mod program;
 pub mod scenario;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,7 @@ pub mod view;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
+pub use crate::drivers::check::{Check, check};
 pub use crate::drivers::experiment::{Summary, Trials, experiment};
 pub use crate::drivers::explorer::{Exploration, explore};
 pub use crate::drivers::run::{Report, run, try_run};

@@ -12,7 +12,7 @@ const LAYERS: [(&str, &str); 4] = [
          < papers < wasm",
     ),
     ("engine", "ids rng < network < config < node spec < check < sim transitions < algorithm"),
-    ("drivers", "estimate labellings < run < digest experiment explorer < playback exercise"),
+    ("drivers", "estimate labellings < run < digest experiment explorer < check playback exercise"),
     ("view", "draw narration < layout < scene charts < pages"),
 ];
 
@@ -187,6 +187,8 @@ fn a_layer_imports_only_from_those_below_it() {
 #[test]
 fn sibling_modules_form_no_cycle() {
     let mut edges = Source::read().between_siblings();
+    // An interpreter's parts call each other: code calls `sorted`, which calls the code of its key.
+    edges.retain(|(parent, ..), _| !parent.starts_with("program::python"));
     // An import is on no cycle if nothing imports its importer, or what it imports imports nothing.
     loop {
         let before: Vec<_> = edges.keys().cloned().collect();

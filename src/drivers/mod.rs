@@ -1,5 +1,6 @@
 //! The ways to run a scenario.
 
+pub mod check;
 pub mod digest;
 pub mod estimate;
 pub mod exercise;

@@ -162,7 +162,10 @@ impl Report {
             time: counts.time,
             leaders: verdict.leaders.iter().map(leader).collect(),
             by_kind: Named(
-                setup.kinds().iter().map(|kind| kind.name.clone()).zip(counts.by_kind).collect(),
+                (setup.kinds().iter().map(|kind| kind.name.clone()).zip(counts.by_kind))
+                    // A program's kinds are only those that it might send.
+                    .filter(|(_, count)| *count > 0 || !setup.spec().is_program())
+                    .collect(),
             ),
             output: run.output().into(),
             by_phase: Named(

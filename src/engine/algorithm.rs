@@ -48,6 +48,8 @@ pub struct Algorithm {
     pub spec: Spec,
     /// Its kinds of message: at first, those of the declaration. There may be up to 255.
     pub kinds: Vec<Kind>,
+    /// Whether the smallest label wins, if the algorithm settles that itself, as a program does.
+    pub elects_min: Option<bool>,
     plain: Box<dyn Backends>,
     /// The same protocol with the winners' lap added, if it has one.
     announced: Option<Box<dyn Backends>>,
@@ -62,7 +64,13 @@ impl Algorithm {
             assert!(P::SPEC.phases.len() <= MAX_PHASES, "too many phases");
             assert!(matches!(P::SPEC.kinds.len(), 1..255), "declare from 1 to 254 kinds");
         }
-        Self { spec: P::SPEC, kinds: P::SPEC.kinds.into(), plain: Box::new(new), announced: None }
+        Self {
+            spec: P::SPEC,
+            kinds: P::SPEC.kinds.into(),
+            elects_min: None,
+            plain: Box::new(new),
+            announced: None,
+        }
     }
 
     /// Runs `announced` in its place where a scenario says `announce=true`.

@@ -117,16 +117,30 @@ fn unknown_key(name: &str, value: &str) -> Error {
 
 pub fn build(pairs: Pairs, fixed: Option<&Arc<Algorithm>>) -> Result<Scenario> {
     let mut reader = Reader::new(pairs, fixed.map_or(&[], |fixed| fixed.spec.parameters))?;
-    let algorithm = match fixed {
-        Some(algorithm) => algorithm,
-        None => {
+    let source: Option<String> = reader.value("program");
+    let program;
+    let algorithm = match (fixed, source) {
+        (Some(algorithm), _) => algorithm,
+        (None, Some(_)) if reader.raw("algorithm").is_some_and(|id| !id.trim().is_empty()) => {
+            return Err(
+                reader.refuse("algorithm", "a program takes the place of the algorithm; keep one")
+            );
+        }
+        (None, Some(source)) => {
+            program = crate::program::compile(&source)?;
+            &program
+        }
+        (None, None) => {
             let id =
                 reader.read("algorithm", |text| algorithm::read(text).map(|id| (id, id.into())))?;
             id.and_then(algorithms::find).unwrap_or(&catalogue()[0])
         }
     };
     reader.clean.retain(|pair| pair.0 != "algorithm");
-    reader.clean.extend([("v", VERSION.to_string()), ("algorithm", algorithm.spec.id.into())]);
+    reader.clean.push(("v", VERSION.to_string()));
+    if !algorithm.spec.is_program() {
+        reader.clean.push(("algorithm", algorithm.spec.id.into()));
+    }
 
     let mut config = model(&mut reader, algorithm)?;
     parameters(&mut reader, &algorithm.spec, &mut config)?;
@@ -157,9 +171,16 @@ fn model(reader: &mut Reader, algorithm: &Algorithm) -> Result<Config> {
     if !coins.is_empty() && spec.tosses == Tosses::None {
         return Err(not_for(reader, "coins", spec, |other| other.spec.tosses != Tosses::None));
     }
+    let elect_min = reader.value::<String>("elect").map(|elect| elect == "min");
+    if elect_min.zip(algorithm.elects_min).is_some_and(|(given, declared)| given != declared) {
+        return Err(reader.refuse(
+            "elect",
+            "a program says who wins with `elects` in its class; remove this key",
+        ));
+    }
     let mut config = Config {
         labels,
-        elect_min: reader.value::<String>("elect").is_some_and(|elect| elect == "min"),
+        elect_min: algorithm.elects_min.or(elect_min).unwrap_or(false),
         starters: Starters::All,
         deposed: Deposed::Nobody,
         delay: reader.read("delay", lists::delay)?.unwrap_or(Delay::UNIT),
@@ -167,7 +188,7 @@ fn model(reader: &mut Reader, algorithm: &Algorithm) -> Result<Config> {
         faults: Vec::new(),
         random_faults: 0,
         announce,
-        limit: reader.value("limit").unwrap_or(DEFAULT_LIMIT),
+        limit: reader.value("limit").unwrap_or_else(|| default_limit(spec, &topology)),
         parameters: Parameters::default(),
         ties: Ties::default(),
         coins: Coins::InOrder(coins),
@@ -189,6 +210,16 @@ fn model(reader: &mut Reader, algorithm: &Algorithm) -> Result<Config> {
     Ok(config)
 }
 
+/// A program often has a message that goes round for ever, and should be told so quickly.
+fn default_limit(spec: &Spec, topology: &Topology) -> u64 {
+    let ample = || {
+        (20 * u64::from(topology.nodes()))
+            .saturating_mul(topology.links())
+            .saturating_add(1_000_000)
+    };
+    if spec.is_program() { ample().min(DEFAULT_LIMIT) } else { DEFAULT_LIMIT }
+}
+
 fn not_for(reader: &Reader, key: &str, spec: &Spec, takes: impl Fn(&Algorithm) -> bool) -> Error {
     let others = algorithms::catalogue().iter().filter(|other| takes(other));
     let others = listed(others.map(|other| other.spec.id.into()));
@@ -208,7 +239,7 @@ fn network(reader: &mut Reader, spec: &Spec) -> Result<(Topology, Labels)> {
         }
         _ => None,
     };
-    let default = topology::default(spec.family);
+    let default = topology::default(spec.usual_family());
     let Some(raw) = reader.raw("topology") else {
         let name = count.map_or(Ok(default.into()), |count| topology::resized(default, count));
         let sized = name.and_then(|name| topology::read(&name).map_err(|refusal| refusal.cure));

@@ -4,7 +4,7 @@ use super::keys::Scope;
 use super::parse::{algorithm, topology};
 use super::{Scenario, keys, read_labels};
 use crate::algorithms::catalogue;
-use crate::engine::{Family, Labels};
+use crate::engine::{Family, Labels, Spec};
 use crate::{Error, Result};
 
 impl Scenario {
@@ -17,12 +17,18 @@ impl Scenario {
         }
         let edited = match key {
             "algorithm" => self.switched_algorithm(value)?,
+            "program" if !value.trim().is_empty() => self.switched_program(value)?,
+            "program" if self.setup.spec().is_program() => {
+                self.switched_algorithm(catalogue()[0].spec.id)?
+            }
             "labels" | "topology" => self.on_another_network(key, value)?,
             "schedule" => self.with(&[(key, value), ("step", "")])?,
             // A schedule counts the messages of one particular run.
             _ => self.with(&[("step", ""), ("schedule", ""), (key, value)])?,
         };
-        let lost = |given: &&str| ![key, "step"].contains(given) && edited.get(given).is_none();
+        let lost = |given: &&str| {
+            ![key, "step", "algorithm", "program"].contains(given) && edited.get(given).is_none()
+        };
         let dropped = self.keys().map(|pair| pair.0).filter(lost).collect();
         Ok((edited, dropped))
     }
@@ -38,10 +44,27 @@ impl Scenario {
         // If the new algorithm was a rival, the two change places.
         let old = self.setup.spec().id;
         let rivals = self.list("compare").map(|rival| if rival == id { old } else { rival });
+        let rivals = rivals.filter(|rival| *rival != Spec::PROGRAM);
         let rivals = crate::text::joined(rivals, ",");
         let mut changes = vec![("step", ""), ("compare", &rivals[..])];
         changes.extend((!same_family).then_some([("sizes", ""), ("at", "")]).into_iter().flatten());
         switched.with(&changes)
+    }
+
+    /// The network stays. The old algorithm's own settings go.
+    fn switched_program(&self, source: &str) -> Result<Self> {
+        let (spec, network) = (self.setup.spec(), self.network());
+        let own = spec.parameters.iter().map(|own| own.key);
+        let mut removed: Vec<&str> = own.clone().chain(["step", "elect", "deposed"]).collect();
+        removed.extend((!spec.is_program()).then_some("announce"));
+        if own.clone().any(|key| self.get("sweep") == Some(key)) {
+            removed.extend(["sweep", "values"]);
+        }
+        let mut changes: Vec<_> =
+            removed.into_iter().map(|key| (key, "")).chain(keys::removing(Scope::Events)).collect();
+        changes.push(("program", source));
+        changes.extend((spec.usual_family() != Family::Ring).then_some(("topology", &network[..])));
+        self.with(&changes)
     }
 
     fn on_another_network(&self, key: &str, value: &str) -> Result<Self> {

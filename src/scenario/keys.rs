@@ -35,6 +35,7 @@ pub(super) enum Scope {
 const KEYS: &[(&str, Grammar, Scope)] = &[
     ("v", Custom("number"), Run),
     ("algorithm", Custom("string"), Run),
+    ("program", Source, Run),
     ("topology", Custom("string"), Run),
     ("labels", CustomList, Network),
     ("elect", Choice(&["max", "min"]), General),

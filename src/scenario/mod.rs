@@ -89,14 +89,26 @@ impl Scenario {
         build::build(link::read(link)?, Some(algorithm))
     }
 
+    /// A program in Python, with other keys as in a link.
+    pub fn from_program(source: &str, link: &str) -> Result<Self> {
+        Self::from_pairs([link::read(link)?, vec![("program".into(), source.into())]].concat())
+    }
+
     /// The same scenario with some keys changed. A blank value removes its key.
     pub fn with(&self, changes: &[(&str, &str)]) -> Result<Self> {
-        let changed = |key: &str| changes.iter().any(|change| change.0 == key);
+        // An algorithm and a program take each other's place.
+        let is_code = |key: &str| ["algorithm", "program"].contains(&key);
+        let changed = |key: &str| {
+            changes.iter().any(|change| {
+                change.0 == key || is_code(key) && is_code(change.0) && !change.1.trim().is_empty()
+            })
+        };
         let kept =
             self.given.iter().map(|pair| (pair.0, &pair.1[..])).filter(|pair| !changed(pair.0));
         let set = changes.iter().copied().filter(|change| !change.1.trim().is_empty());
         let pairs = kept.chain(set).map(|(key, value)| (key.into(), value.into())).collect();
-        build::build(pairs, (!changed("algorithm")).then_some(&self.algorithm))
+        let code = if self.algorithm.spec.is_program() { "program" } else { "algorithm" };
+        build::build(pairs, (!changed(code)).then_some(&self.algorithm))
     }
 
     /// Refuses a fault on a link that is not there. Reading does this too, except where it would

@@ -1,7 +1,7 @@
 //! Files and pastes of unknown content: a scenario, labels or a network.
 
 use super::format::{json, link};
-use super::parse::{text, topology};
+use super::parse::{source, text, topology};
 use super::{Scenario, read_labels};
 use crate::text::has_digit;
 use crate::{Error, Result};
@@ -15,11 +15,15 @@ pub enum Content {
     Labels,
     /// A value for `topology`.
     Network,
+    /// A value for `program`.
+    Program,
 }
 
 /// What `text` most likely holds, even if it has a mistake in it.
 pub fn recognise(text: &str) -> Content {
-    if json::is_scenario(text) || link::is_link(text) {
+    if source::is_program(text) {
+        return Content::Program;
+    } else if json::is_scenario(text) || link::is_link(text) {
         return Content::Scenario;
     }
     let labels = read_labels(text);
@@ -77,6 +81,7 @@ impl Scenario {
         match recognise(text) {
             Content::Scenario => Ok((Self::from_file(text)?, Vec::new())),
             Content::Labels => self.edited("labels", text),
+            Content::Program => self.edited("program", text),
             Content::Network => self.edited("topology", text),
         }
     }

@@ -28,7 +28,7 @@ impl Scenario {
 
     /// The `topology` in force, whether or not it was given.
     pub fn network(&self) -> String {
-        let default = topology::default(self.setup.spec().family);
+        let default = topology::default(self.setup.spec().usual_family());
         match (self.get("topology"), &self.setup.labels) {
             (Some(given), _) => given.into(),
             (None, Labels::Listed { .. }) => {
@@ -70,6 +70,7 @@ impl Scenario {
         let unused = unused.into_iter().filter(|entry| entry.1).map(|entry| entry.0);
         changes.extend(foreign.chain(unused).map(|key| (key, "")));
         changes.extend(keys::removing(Scope::Events));
+        changes.extend(self.setup.elect_min.then_some(("elect", "min")));
         self.with(&changes)
     }
 

@@ -62,11 +62,14 @@ impl From<&Scenario> for Given {
     }
 }
 
-/// An `Error` with the key at fault as a property.
+/// An `Error` with the key at fault, and a program's line, as properties.
 impl From<Error> for JsValue {
     fn from(error: Error) -> Self {
         let thrown = js_sys::Error::new(&error.message);
         _ = Reflect::set(&thrown, &"key".into(), &error.key.into());
+        if let Some(line) = error.line {
+            _ = Reflect::set(&thrown, &"line".into(), &line.into());
+        }
         thrown.into()
     }
 }

@@ -5,7 +5,9 @@ use super::names::{label_in, places};
 use super::options::{Config, Deposed, Labels, Starters};
 use super::schedule::Coins;
 use crate::engine::ids::{Label, NEVER, NodeId, Tick};
+use crate::engine::network::weights::Weights;
 use crate::engine::rng::{Random, Stream};
+use std::sync::OnceLock;
 
 /// One run's labels, starters and faults.
 #[derive(Debug, Clone)]
@@ -22,6 +24,8 @@ pub struct Instance {
     pub coins: Coins,
     /// Unused when everyone starts.
     starters: Vec<(NodeId, Tick)>,
+    /// Drawn when a node first asks for one.
+    weights: OnceLock<Weights>,
 }
 
 impl Instance {
@@ -34,6 +38,7 @@ impl Instance {
             faults: Faults::default(),
             coins: config.coins.clone(),
             starters: Vec::new(),
+            weights: OnceLock::new(),
         };
         instance.draw(config, seed);
         instance
@@ -42,11 +47,16 @@ impl Instance {
     /// Draws everything again for another seed, in the same memory.
     pub fn draw(&mut self, config: &Config, seed: u32) {
         self.seed = seed;
+        self.weights.take();
         self.draw_labels(config);
         self.settle(config);
         if !config.faults.iter().any(names_a_label) {
             self.place_faults(config);
         }
+    }
+
+    pub(crate) fn weights(&self, config: &Config) -> &Weights {
+        self.weights.get_or_init(|| config.topology.weights(self.seed))
     }
 
     /// Works out what follows from the labels.

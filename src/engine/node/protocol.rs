@@ -143,6 +143,8 @@ pub enum Note<'a> {
     Lines(&'a [u32]),
     /// A program has printed this line.
     Print(&'a str),
+    /// A program printed these lines as it loaded. They go first in the output, once.
+    Preamble(&'a str),
     /// It has done as much work as this many ordinary deliveries.
     Work(u64),
     /// Its memory has grown, or shrunk, by this many bytes. A run may hold only so much.
@@ -280,6 +282,11 @@ impl<'a, P: Protocol> Knowledge<'a, P> {
     pub fn neighbour(&self, port: Port) -> Option<Label> {
         const { assert!(P::SPEC.tells(Fact::Neighbours), "declare Fact::Neighbours") };
         (port < self.degree()).then(|| self.instance.label(self.wiring.follow(self.node, port).0))
+    }
+
+    /// The weight of the link at one of the node's ports.
+    pub fn weight(&self, port: Port) -> i64 {
+        self.instance.weights(self.config).of(self.node, self.wiring.follow(self.node, port).0)
     }
 
     /// The number that a real label stands for.

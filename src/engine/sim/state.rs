@@ -200,6 +200,9 @@ impl RunState {
                     printed.push(line.into());
                 }
             }
+            (Note::Preamble(text), _) if self.output.is_empty() => {
+                text.lines().for_each(|line| self.note(node, Note::Print(line)));
+            }
             (Note::Fail(text, line), _) => {
                 self.failure.get_or_insert_with(|| (text.into(), line));
                 self.end(Stop::Mistake(node, Mistake::Reported));

@@ -55,6 +55,9 @@ pub struct Spec {
 }
 
 impl Spec {
+    /// The id of every program.
+    pub const PROGRAM: &str = "program";
+
     /// The defaults that a declaration starts from.
     pub const fn on(family: Family) -> Self {
         const ONE_KIND: &[Kind] = &[Kind::ELECTION];
@@ -81,9 +84,19 @@ impl Spec {
         }
     }
 
-    /// Whether it takes `announce=true`.
-    pub const fn can_announce(&self) -> bool {
-        !self.announcement.is_empty()
+    /// Whether it is a program.
+    pub fn is_program(&self) -> bool {
+        self.id == Self::PROGRAM
+    }
+
+    /// Whether it takes `announce=true`. A program then has to announce the winner itself.
+    pub fn can_announce(&self) -> bool {
+        !self.announcement.is_empty() || self.is_program()
+    }
+
+    /// The kind of network that it gets if the scenario names none.
+    pub fn usual_family(&self) -> Family {
+        if self.is_program() { Family::Ring } else { self.family }
     }
 
     /// Whether it may set timers.

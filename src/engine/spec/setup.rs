@@ -6,6 +6,7 @@ use super::properties::Guarantee;
 use super::rules::{Kind, Rule};
 use crate::engine::config::instance::Instance;
 use crate::engine::config::options::Config;
+use crate::engine::network::topology::Family;
 
 /// It reads as its [`Config`], with the algorithm's declaration added.
 #[derive(Clone)]
@@ -21,7 +22,9 @@ impl Setup {
         let mut guarantee = (spec.guarantee)(&config);
         guarantee.informed |= config.announce;
         config.ties = guarantee.ties;
-        kinds.extend((config.announce && spec.can_announce()).then_some(Kind::ANNOUNCEMENT));
+        kinds.extend(
+            (config.announce && !spec.announcement.is_empty()).then_some(Kind::ANNOUNCEMENT),
+        );
         Self { spec, kinds, guarantee, config }
     }
 
@@ -31,7 +34,7 @@ impl Setup {
 
     /// Whether messages go only clockwise round a ring.
     pub fn is_one_way(&self) -> bool {
-        self.spec.direction == "clockwise"
+        self.spec.direction == "clockwise" && self.topology.family() == Family::Ring
     }
 
     pub fn guarantee(&self) -> Guarantee {

@@ -1,5 +1,6 @@
 //! Links: written so that they can be read and typed, and read despite what mail does to them.
 
+use super::deflated;
 use super::wrappers::{self, decoded};
 use crate::scenario::parse::refusal::Refusal;
 use crate::scenario::{MAX_LINK_BYTES, Pairs, Scenario, keys};
@@ -13,7 +14,10 @@ const VALUE: &AsciiSet =
 pub fn write<'a>(keys: impl Iterator<Item = (&'static str, &'a str)>) -> String {
     // Prose may end in punctuation, which would be taken for the end of the sentence around it.
     let safe = |key| if keys::grammar(key).is_prose() { NON_ALPHANUMERIC } else { VALUE };
-    let pairs = keys.map(|(key, value)| format!("{key}={}", utf8_percent_encode(value, safe(key))));
+    let pairs = keys.map(|(key, value)| {
+        let packed = (key == "program").then(|| deflated::write(value));
+        format!("{key}={}", utf8_percent_encode(packed.as_deref().unwrap_or(value), safe(key)))
+    });
     format!("#{}", joined(pairs, "&"))
 }
 
@@ -30,7 +34,7 @@ pub fn is_link(text: &str) -> bool {
     !lower.contains("<graph")
         && (lower.contains("algorithm=") && !text.contains('{')
             || ["%23v%3d", "urldefense."].iter().any(|sign| lower.contains(sign))
-            || ["v", "labels", "topology", "seed"].into_iter().any(is_key))
+            || ["v", "program", "labels", "topology", "seed"].into_iter().any(is_key))
 }
 
 pub fn read(text: &str) -> Result<Pairs> {
@@ -78,6 +82,8 @@ fn pairs(keys: &str) -> Result<Pairs> {
         if !keys::grammar(&key).is_prose() {
             value = decoded(&decoded(&value));
             refuse_split_numbers(&key, &value)?;
+        } else if key == "program" {
+            value = deflated::read(&value)?;
         }
         if !wrappers::TRACKERS.iter().any(|tracker| key.starts_with(tracker)) {
             pairs.push((key, value));

@@ -1,5 +1,6 @@
 //! How keys are written down: as a link, or as a JSON file.
 
+mod deflated;
 pub mod json;
 pub mod link;
 mod wrappers;

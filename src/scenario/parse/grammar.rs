@@ -26,6 +26,8 @@ pub enum Grammar {
     Algorithms,
     /// Text that is kept as it was typed, up to this many characters.
     Prose(usize),
+    /// A program.
+    Source,
     /// `build.rs` calls a parser of its own. The text is the value's TypeScript type.
     Custom(&'static str),
     /// The same, for a value that is an array in JSON.
@@ -63,6 +65,7 @@ impl Grammar {
                 return Err(format!("that is over the limit of {max} characters").into());
             }
             Self::Prose(_) => raw.trim().replace("\r\n", "\n").replace('\r', "\n"),
+            Self::Source => super::source::clean(raw),
             Self::Custom(_) | Self::CustomList => return Ok(None),
         }))
     }
@@ -79,7 +82,7 @@ impl Grammar {
     }
 
     pub fn is_prose(self) -> bool {
-        matches!(self, Self::Prose(_))
+        matches!(self, Self::Prose(_) | Self::Source)
     }
 
     pub fn typescript(self) -> String {
@@ -92,7 +95,7 @@ impl Grammar {
             }
             Self::Choices(_) | Self::Algorithms => "List".into(),
             Self::Numbers(..) | Self::Counts(..) | Self::CustomList => "List | number".into(),
-            Self::Prose(_) => "string".into(),
+            Self::Prose(_) | Self::Source => "string".into(),
             Self::Custom(name) => name.into(),
         }
     }

@@ -8,5 +8,6 @@ pub mod lists;
 pub mod network;
 pub mod nodes;
 pub mod refusal;
+pub mod source;
 pub mod text;
 pub mod topology;

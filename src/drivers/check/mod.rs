@@ -1,0 +1,287 @@
+//! The Check button: runs on many sizes, labellings and delays, and then Break on the smallest
+//! networks. It says what held, or gives the smallest failing run.
+//!
+//! Everything else in the scenario stays: the kind of network, the starters, the faults, `fifo`
+//! and `announce`. Nothing depends on the clock, so a check always gives the same answer.
+
+mod samples;
+#[cfg(test)]
+mod tests;
+
+use super::estimate::check_run;
+use super::explorer::{Explorer, Options, Outcome};
+use super::run::{Problem, Report};
+use crate::engine::{Halt, NEVER, Run};
+use crate::text::{counted, listed};
+use crate::{Result, Scenario};
+
+/// A run goes on by this much work at a time.
+const SLICE: u64 = 5000;
+/// A run that takes more slices than this is given up.
+const MOST_SLICES: u64 = 100_000;
+/// The explorer's unit of work, in deliveries.
+const TRANSITION_WORK: u64 = 20;
+/// Break tries networks of up to this many nodes, and every labelling of up to this many.
+const SEARCHED_NODES: u32 = 9;
+const PERMUTED_NODES: u32 = 5;
+const STATES_PER_SEARCH: u64 = 300_000;
+
+/// The result of [`check`].
+#[derive(Debug, Clone)]
+pub struct Check {
+    /// `Holds` if nothing failed, every run ended and Break settled at least one network.
+    pub verdict: Outcome,
+    /// What went wrong, or that nothing did.
+    pub summary: String,
+    /// A sentence for each thing that held.
+    pub held: Vec<String>,
+    /// The failing run with the fewest nodes.
+    pub counterexample: Option<Scenario>,
+    /// What `run` reports for it.
+    pub problems: Vec<Problem>,
+    /// The runs that went well, by size, from the smallest.
+    pub sizes: Vec<Size>,
+}
+
+/// The runs of one size that went well.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Size {
+    /// The number of nodes.
+    pub nodes: u32,
+    /// How many runs there were.
+    pub runs: u32,
+    /// The most messages in any of them, or in any run that Break found.
+    pub most_messages: u64,
+}
+
+/// Tries the scenario's program, or algorithm, on many runs.
+///
+/// ```
+/// let greedy = "class Greedy(Node):\n    def on_start(self): self.win()";
+/// let scenario = hustings::Scenario::from_program(greedy, "topology=ring:8")?;
+/// let found = hustings::check(&scenario)?;
+/// assert_eq!(found.counterexample.unwrap().get("topology"), Some("ring:2"));
+/// # Ok::<(), hustings::Error>(())
+/// ```
+pub fn check(scenario: &Scenario) -> Result<Check> {
+    let mut checker = Checker::new(scenario)?;
+    while !checker.advance(u64::MAX) {}
+    Ok(checker.result())
+}
+
+enum Task {
+    Run(Scenario, Box<dyn Run>, u64),
+    Search(Scenario, bool, Box<Explorer>),
+}
+
+/// [`check`], a slice at a time.
+pub struct Checker {
+    samples: samples::Samples,
+    /// The networks that Break has yet to try, the smallest last, and whether in every labelling.
+    searches: Vec<(Scenario, bool)>,
+    options: Options,
+    task: Option<Task>,
+    tasks_done: usize,
+    sizes: Vec<Size>,
+    /// The networks that Break has settled, and whether in every labelling.
+    settled: Vec<(Scenario, bool)>,
+    /// Why a run or the last search did not come to an end.
+    unfinished_run: Option<String>,
+    unfinished_search: Option<String>,
+    failure: Option<(Scenario, String, Vec<Problem>)>,
+    is_done: bool,
+}
+
+impl Checker {
+    /// Refuses a scenario of which no run can be made.
+    pub fn new(scenario: &Scenario) -> Result<Self> {
+        let samples = samples::Samples::of(scenario)?;
+        let small =
+            samples.networks().iter().rev().filter(|it| it.setup().nodes() <= SEARCHED_NODES);
+        Ok(Self {
+            searches: small.map(|it| (it.clone(), it.setup().nodes() <= PERMUTED_NODES)).collect(),
+            samples,
+            options: Options { max_states: STATES_PER_SEARCH, ..Options::of(scenario) },
+            task: None,
+            tasks_done: 0,
+            sizes: Vec::new(),
+            settled: Vec::new(),
+            unfinished_run: None,
+            unfinished_search: None,
+            failure: None,
+            is_done: false,
+        })
+    }
+
+    /// Does about `budget` deliveries' worth of work, and says whether the answer is ready. How
+    /// the work is cut into calls never changes the answer.
+    pub fn advance(&mut self, budget: u64) -> bool {
+        for _ in 0..budget.div_ceil(SLICE).max(1) {
+            match self.task.take().or_else(|| self.next_task()) {
+                Some(task) => self.task = self.work_on(task),
+                None => self.is_done = true,
+            }
+            if self.is_done {
+                break;
+            }
+        }
+        self.is_done
+    }
+
+    /// The share of the work that is done, from 0 to 1, roughly.
+    pub fn progress(&self) -> f64 {
+        let searched =
+            self.settled.len() as f64 / (self.settled.len() + self.searches.len() + 1) as f64;
+        let sampled =
+            self.tasks_done as f64 / (self.tasks_done + self.samples.left()).max(1) as f64;
+        if self.is_done { 1.0 } else { (sampled + searched) / 2.0 }
+    }
+
+    fn next_task(&mut self) -> Option<Task> {
+        let sampling = self.failure.is_none() && self.unfinished_run.is_none();
+        if sampling && let Some(sample) = self.samples.find(|it| check_run(it).is_ok()) {
+            let run = sample.simulate();
+            return Some(Task::Run(sample, run, 0));
+        }
+        let smallest = self.failure.as_ref().map_or(u32::MAX, |failure| failure.0.setup().nodes());
+        let (network, every_labelling) =
+            self.searches.pop().filter(|it| it.0.setup().nodes() <= smallest)?;
+        let explorer = Explorer::new(&network, Options { every_labelling, ..self.options }).ok()?;
+        Some(Task::Search(network, every_labelling, Box::new(explorer)))
+    }
+
+    /// Gives the task back unless it is over.
+    fn work_on(&mut self, mut task: Task) -> Option<Task> {
+        match &mut task {
+            Task::Run(sample, run, slices) => {
+                *slices += 1;
+                if run.advance(NEVER, SLICE) == Halt::Finished {
+                    self.after_run(sample, Report::of(&**run));
+                } else if *slices == MOST_SLICES {
+                    self.unfinished_run = Some(format!(
+                        "A run on {} took too long, and was given up.",
+                        sample.network()
+                    ));
+                } else {
+                    return Some(task);
+                }
+            }
+            Task::Search(network, every_labelling, explorer) => {
+                if !explorer.advance(SLICE / TRANSITION_WORK) {
+                    return Some(task);
+                }
+                self.after_search(network, *every_labelling, explorer);
+            }
+        }
+        None
+    }
+
+    fn size(&mut self, nodes: u32) -> &mut Size {
+        let at = self.sizes.partition_point(|size| size.nodes < nodes);
+        if self.sizes.get(at).is_none_or(|size| size.nodes != nodes) {
+            self.sizes.insert(at, Size { nodes, runs: 0, most_messages: 0 });
+        }
+        &mut self.sizes[at]
+    }
+
+    fn after_run(&mut self, sample: &Scenario, report: Report) {
+        self.tasks_done += 1;
+        if report.ok {
+            let size = self.size(sample.setup().nodes());
+            (size.runs, size.most_messages) =
+                (size.runs + 1, size.most_messages.max(report.messages));
+        } else {
+            self.failure = Some((sample.clone(), report.verdict, report.problems));
+        }
+    }
+
+    fn after_search(&mut self, network: &Scenario, every_labelling: bool, explorer: &Explorer) {
+        let found = explorer.result();
+        match (found.verdict, found.counterexample) {
+            (_, Some(run)) => {
+                // A sample of the same size is as small, and needs no schedule, unless it only
+                // ends at the limit on messages.
+                let is_plain = |(sample, _, problems): &(Scenario, String, Vec<Problem>)| {
+                    sample.setup().nodes() == run.setup().nodes() && problems[0].kind != "limit"
+                };
+                if !self.failure.as_ref().is_some_and(is_plain) {
+                    self.failure = Some((run, found.summary, found.problems));
+                }
+                self.searches.clear();
+            }
+            (Outcome::Holds, _) => {
+                let size = self.size(network.setup().nodes());
+                size.most_messages = size.most_messages.max(found.max_messages.unwrap_or(0));
+                self.settled.push((network.clone(), every_labelling));
+            }
+            _ => {
+                self.unfinished_search = Some(found.summary);
+                self.searches = Vec::from_iter(every_labelling.then(|| (network.clone(), false)));
+            }
+        }
+    }
+
+    /// The answer so far: "incomplete", unless it is already certain.
+    pub fn result(&self) -> Check {
+        let (verdict, summary) = match (&self.failure, &self.unfinished_run) {
+            (Some((run, summary, _)), _) => (
+                Outcome::Violated,
+                format!("It fails on {}. {summary}", counted(run.setup().nodes().into(), "node")),
+            ),
+            _ if !self.is_done => (Outcome::Incomplete, "Stopped early. No failure so far.".into()),
+            (_, Some(why)) => (Outcome::Incomplete, format!("No failure was found. {why}")),
+            _ if self.settled.is_empty() => {
+                let why = self.unfinished_search.as_deref().unwrap_or("The network is too large.");
+                (
+                    Outcome::Incomplete,
+                    format!("No failure was found, but Break could not try every schedule. {why}"),
+                )
+            }
+            _ => (
+                Outcome::Holds,
+                "No failure was found. That is no proof for larger networks.".into(),
+            ),
+        };
+        let smallest = self.failure.as_ref().map_or(u32::MAX, |failure| failure.0.setup().nodes());
+        let sizes: Vec<Size> =
+            self.sizes.iter().copied().filter(|size| size.nodes < smallest).collect();
+        Check {
+            verdict,
+            summary,
+            held: self.held(&sizes, smallest),
+            counterexample: self.failure.as_ref().map(|failure| failure.0.clone()),
+            problems: self.failure.as_ref().map_or(Vec::new(), |failure| failure.2.clone()),
+            sizes,
+        }
+    }
+
+    fn held(&self, sizes: &[Size], smallest_failure: u32) -> Vec<String> {
+        let mut held = Vec::new();
+        if let (Some(first), Some(last)) = (sizes.first(), sizes.last()) {
+            let runs = counted(sizes.iter().map(|size| u64::from(size.runs)).sum(), "run");
+            let from = if first == last { String::new() } else { format!("{} to ", first.nodes) };
+            let delays = if self.samples.varies_delays() { " and delays" } else { "" };
+            held.push(format!(
+                "{runs} on {from}{}, with different labels{delays}, went well.",
+                counted(last.nodes.into(), "node")
+            ));
+        }
+        for (every_labelling, labels) in [(true, "every order"), (false, "one order")] {
+            let settled = self.settled.iter().filter(|it| it.1 == every_labelling);
+            let sizes = listed(
+                settled
+                    .map(|it| it.0.setup().nodes())
+                    .filter(|nodes| *nodes < smallest_failure)
+                    .map(|nodes| nodes.to_string()),
+            );
+            if !sizes.is_empty() {
+                held.push(format!(
+                    "Every schedule on {sizes} nodes, with {labels} of the labels, went well."
+                ));
+            }
+        }
+        held
+    }
+}

@@ -1,0 +1,200 @@
+//! What a loaded program says about itself: its class, its handlers and its assumptions.
+
+use super::message::Kinds;
+use super::mistakes;
+use super::python::{ClassId, Failure, Kind, Module, Symbol, Value, closest};
+use crate::engine::assumptions::{Assumption, CONNECTED, DISTINCT_LABELS};
+use crate::engine::{Algorithm, Config, Fact, Guarantee, Timing, Tosses, Winner};
+
+const KNOWS_SIZE: Assumption = Assumption::new("that every node knows n", |_, _| None);
+const KNOWS_NEIGHBOURS: Assumption =
+    Assumption::new("that every node knows its neighbours' labels", |_, _| None);
+
+#[derive(Clone, Copy)]
+pub struct Handler {
+    pub function: Value,
+    /// Of its `def`, or else of the class.
+    pub line: u32,
+}
+
+pub struct Declaration {
+    pub module: Module,
+    pub class: ClassId,
+    pub init: Option<Handler>,
+    pub on_start: Handler,
+    pub on_message: Handler,
+    pub on_timer: Handler,
+    pub on_recover: Handler,
+    /// The fields that survive a crash.
+    pub stable: Vec<Symbol>,
+    pub kinds: Kinds,
+    pub knows_size: bool,
+    pub knows_neighbours: bool,
+    pub timing: Timing,
+    /// `None` if any node may win.
+    elects_min: Option<bool>,
+}
+
+impl Declaration {
+    pub fn of(module: Module) -> Result<Self, Failure> {
+        let heap = module.heap();
+        let Some(class) = module.classes().rfind(|class| heap.class(*class).hosted) else {
+            let line = module.classes().next_back().map_or(1, |class| heap.class(class).line);
+            let failure = Failure::new(line, "The program has no class that derives from `Node`");
+            return Err(
+                failure.cure("Start the algorithm with a line like `class Election(Node):`.")
+            );
+        };
+        mistakes::check(&module, class)?;
+        let reader = Reader { module: &module, class };
+        let timings = [
+            ("asynchronous", Timing::Asynchronous),
+            ("timely", Timing::Timely),
+            ("rounds", Timing::Rounds),
+        ];
+        let timing = reader.choice("timing", &timings)?;
+        let has_timers = module.outline.mentioned.contains("set_timer") || timing == Timing::Rounds;
+        Ok(Self {
+            class,
+            init: (reader.attribute("__init__") != reader.inherited("__init__"))
+                .then(|| reader.handler("__init__")),
+            on_start: reader.handler("on_start"),
+            on_message: reader.handler("on_message"),
+            on_timer: reader.handler("on_timer"),
+            on_recover: reader.handler("on_recover"),
+            stable: reader.stable()?,
+            kinds: Kinds::of(&module),
+            knows_size: reader.reads("n"),
+            knows_neighbours: reader.reads("neighbours"),
+            timing: if has_timers { timing } else { Timing::NoTimers },
+            elects_min: reader
+                .choice("elects", &[("max", Some(false)), ("min", Some(true)), ("any", None)])?,
+            module,
+        })
+    }
+
+    /// Makes the declaration of programs in general into that of this one.
+    pub fn narrow(&self, algorithm: &mut Algorithm) {
+        let (spec, outline) = (&mut algorithm.spec, &self.module.outline);
+        (spec.knows, spec.assumptions) = match (self.knows_size, self.knows_neighbours) {
+            (false, false) => (&[Fact::LabelValues][..], &[CONNECTED, DISTINCT_LABELS][..]),
+            (true, false) => (
+                &[Fact::LabelValues, Fact::Size][..],
+                &[CONNECTED, DISTINCT_LABELS, KNOWS_SIZE][..],
+            ),
+            (false, true) => (
+                &[Fact::LabelValues, Fact::Neighbours][..],
+                &[CONNECTED, DISTINCT_LABELS, KNOWS_NEIGHBOURS][..],
+            ),
+            (true, true) => {
+                (spec.knows, &[CONNECTED, DISTINCT_LABELS, KNOWS_SIZE, KNOWS_NEIGHBOURS][..])
+            }
+        };
+        spec.timing = self.timing;
+        if !outline.imported.contains("random") {
+            spec.tosses = Tosses::None;
+        }
+        if self.elects_min.is_none() {
+            spec.guarantee = |config| Guarantee { winner: Winner::Anyone, ..guarantee(config) };
+        }
+        let mut ports =
+            outline.calls.iter().filter(|call| call.0 == "send").map(|call| call.1.first());
+        if ports.clone().next().is_some()
+            && ports.all(|port| port.is_some_and(|port| port.as_deref() == Some("NEXT")))
+        {
+            spec.direction = "clockwise";
+        }
+        algorithm.kinds = self.kinds.declared();
+        algorithm.elects_min = self.elects_min;
+    }
+}
+
+pub fn guarantee(_: &Config) -> Guarantee {
+    Guarantee { agreed: true, survives_crashes: true, ..Guarantee::BEST }
+}
+
+struct Reader<'a> {
+    module: &'a Module,
+    class: ClassId,
+}
+
+impl Reader<'_> {
+    fn attribute(&self, name: &str) -> Value {
+        let heap = self.module.heap();
+        heap.symbol(name).map_or(Value::Unset, |name| heap.class(self.class).attribute(name))
+    }
+
+    /// What `Node` itself has under the name.
+    fn inherited(&self, name: &str) -> Value {
+        Reader { class: ClassId::HOST, ..*self }.attribute(name)
+    }
+
+    fn line(&self, name: &str) -> u32 {
+        self.module.line_of(self.class, name)
+    }
+
+    fn handler(&self, name: &str) -> Handler {
+        Handler { function: self.attribute(name), line: self.line(name) }
+    }
+
+    fn choice<T: Copy>(&self, name: &str, options: &[(&str, T)]) -> Result<T, Failure> {
+        let given = self.module.heap().as_str(self.attribute(name));
+        options.iter().find(|option| Some(option.0) == given).map(|option| option.1).ok_or_else(
+            || {
+                let listed: Vec<String> =
+                    options.iter().map(|option| format!("\"{}\"", option.0)).collect();
+                Failure::new(
+                    self.line(name),
+                    format!("`{name}` must be one of {}", listed.join(", ")),
+                )
+            },
+        )
+    }
+
+    /// Whether the source reads this attribute of a node. Another class may have one of that name.
+    fn reads(&self, name: &str) -> bool {
+        let (heap, outline) = (self.module.heap(), &self.module.outline);
+        let has_field = |class| {
+            !heap.class(class).hosted
+                && heap.class(class).slots.iter().any(|it| &**heap.text(*it) == name)
+        };
+        let elsewhere = outline.read.iter().any(|path| path.rsplit('.').next() == Some(name));
+        outline.read.contains(&format!("self.{name}"))
+            || elsewhere && !self.module.classes().any(has_field)
+            || outline.mentioned.contains("getattr") && outline.mentioned.contains(name)
+    }
+
+    fn stable(&self) -> Result<Vec<Symbol>, Failure> {
+        let (heap, declared, line) =
+            (self.module.heap(), self.attribute("stable"), self.line("stable"));
+        let names = match heap.kind(declared) {
+            _ if !declared.is_set() => Vec::new(),
+            Kind::Tuple | Kind::List => {
+                (0..).map_while(|index| heap.nth(declared, index)).collect()
+            }
+            Kind::Set => heap.entries(declared).into_iter().map(|entry| entry.0).collect(),
+            _ => vec![declared],
+        };
+        let slots = heap
+            .class(self.class)
+            .slots
+            .iter()
+            .skip(heap.class(ClassId::HOST).slots.len())
+            .map(|it| &**heap.text(*it));
+        let fields: Vec<&str> =
+            self.module.outline.assigned.iter().map(|it| &*it.0).chain(slots).collect();
+        let field = |name: Value| match name {
+            Value::Str(name) if fields.contains(&&**heap.text(name)) => Ok(name),
+            Value::Str(name) => {
+                let failure = Failure::new(
+                    line,
+                    format!("`stable` names `{}`, but nothing sets that field", heap.text(name)),
+                );
+                Err(failure.suggest(closest(heap.text(name), fields.iter().copied())))
+            }
+            _ => Err(Failure::new(line, "`stable` must list the names of fields")
+                .cure("For example: `stable = [\"term\"]`.")),
+        };
+        names.into_iter().map(field).collect()
+    }
+}

@@ -1,0 +1,114 @@
+//! Slips that Python would pass over in silence, leaving a node that does nothing.
+
+use super::python::{ClassId, Failure, Module, Value, closest};
+
+/// Each handler, its parameters, and other names that people give it.
+const HANDLERS: [(&str, &[&str], &str); 5] = [
+    ("__init__", &["self"], "constructor initialize initialise setup"),
+    ("on_start", &["self"], "start run wake wake_up on_wake on_wake_up on_init on_begin initiate"),
+    (
+        "on_message",
+        &["self", "port", "message"],
+        "receive on_receive recv on_recv on_msg message handle handle_message receive_message deliver",
+    ),
+    ("on_timer", &["self", "name"], "timer timeout on_timeout on_tick on_alarm handle_timer"),
+    ("on_recover", &["self"], "recover on_recovery on_restart"),
+];
+const DECLARATIONS: [&str; 3] = ["elects", "timing", "stable"];
+/// What a node is told.
+const GIVEN: [&str; 5] = ["label", "ports", "starter", "n", "neighbours"];
+
+fn is_handler(name: &str) -> bool {
+    HANDLERS.iter().any(|handler| handler.0 == name)
+}
+
+/// The handler that a method of this name was probably meant to be.
+fn meant(name: &str) -> Option<&'static str> {
+    let names = |handler: &(&'static str, _, &'static str)| handler.2.split(' ').chain([handler.0]);
+    let all = || HANDLERS.iter().flat_map(names);
+    let nearest = all().find(|it| *it == name).or_else(|| closest(name, all()))?;
+    HANDLERS.iter().find(|handler| names(handler).any(|it| it == nearest)).map(|handler| handler.0)
+}
+
+pub fn check(module: &Module, class: ClassId) -> Result<(), Failure> {
+    let (heap, outline) = (module.heap(), &module.outline);
+    for (name, line, in_class) in &outline.functions {
+        if !in_class && is_handler(name) && !outline.mentioned.contains(name) {
+            let failure = Failure::new(
+                *line,
+                format!("`{name}` is not a method of the class, so it would never run"),
+            );
+            return Err(failure.cure("Indent its `def` one level inside the class."));
+        }
+    }
+    if let Some((name, line)) =
+        outline.assigned.iter().find(|it| is_handler(&it.0) || it.0 == "elects")
+    {
+        return Err(Failure::new(*line, format!("Assigning to `{name}` has no effect"))
+            .cure("Define it in the body of the class."));
+    }
+    for &owner in heap.class(class).ancestors.iter().filter(|it| !it.is_built_in()) {
+        for &(name, value) in &heap.class(owner).own {
+            let text = heap.text(name);
+            if heap.class(class).attribute(name) == value {
+                check_member(module, class, text, value)
+                    .map_err(|failure| Failure { line: module.line_of(owner, text), ..failure })?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn check_member(module: &Module, class: ClassId, name: &str, value: Value) -> Result<(), Failure> {
+    let (heap, mentioned, signature) =
+        (module.heap(), &module.outline.mentioned, module.signature(value));
+    let fail = |message: String| Failure::new(0, message);
+    if let Some((_, parameters, _)) = HANDLERS.iter().find(|handler| handler.0 == name) {
+        let usage = format!("Write `def {name}({}):`.", parameters.join(", "));
+        return match signature {
+            Some(it) if it.yields => {
+                Err(fail(format!("`{name}` has `yield`, so its body would never run")))
+            }
+            Some(it) if (it.least..=it.most).contains(&parameters.len()) => Ok(()),
+            None if matches!(value, Value::Native(_)) => Ok(()),
+            _ => Err(fail(format!("`{name}` does not have the right parameters")).cure(usage)),
+        };
+    } else if GIVEN.contains(&name) {
+        return Err(fail(format!("Every node already has `{name}`"))
+            .cure("Use that, or choose another name."));
+    } else if mentioned.contains(name)
+        || DECLARATIONS.contains(&name)
+        || name.starts_with("__") && name.ends_with("__")
+    {
+        return Ok(());
+    }
+    // Inside a class, Python has turned `__init` into `_Class__init`.
+    let name = name.find("__").filter(|_| name.starts_with('_')).map_or(name, |at| &name[at..]);
+    if signature.is_none() {
+        let declaration = closest(name, DECLARATIONS);
+        return declaration
+            .map_or(Ok(()), |_| Err(fail(format!("Nothing reads `{name}`")).suggest(declaration)));
+    }
+    let is_defined = |handler: &str| {
+        heap.symbol(handler)
+            .is_some_and(|it| module.signature(heap.class(class).attribute(it)).is_some())
+    };
+    // `getattr(self, "on_" + kind)` calls methods that the source never names.
+    let may_be_called = mentioned.contains("getattr");
+    let unused = fail(format!("`{name}` is not a handler, and nothing calls it"));
+    match meant(name) {
+        _ if mentioned.contains(name) => Ok(()),
+        Some(handler)
+            if !is_defined(handler) && !(may_be_called && closest(name, [handler]).is_none()) =>
+        {
+            Err(unused.suggest(Some(handler)))
+        }
+        _ if !may_be_called
+            && (name.starts_with("on_") || closest(name, HANDLERS.map(|it| it.0)).is_some()) =>
+        {
+            Err(unused
+                .cure("The handlers are `on_start`, `on_message`, `on_timer` and `on_recover`."))
+        }
+        _ => Ok(()),
+    }
+}

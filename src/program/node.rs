@@ -1,0 +1,60 @@
+//! The memory of one node of a program.
+
+use super::python::{ClassId, Heap};
+use crate::engine::{Belief, Label, Role, Status};
+use std::hash::{Hash, Hasher};
+
+/// What the node has said about itself, and how far it has come.
+#[derive(Clone, Copy, Hash)]
+pub struct Claims {
+    pub role: Role,
+    /// The winner that it has named. [`Label::NONE`] is a label that no node has.
+    pub leader: Option<Label>,
+    pub term: Option<u64>,
+    /// Whether `on_start` has run.
+    pub started: bool,
+    /// Whether it woke by itself.
+    pub starter: bool,
+}
+
+#[derive(Clone)]
+pub struct Node {
+    /// Its root is the Python object. It is empty until the node's first input.
+    pub heap: Heap,
+    pub class: ClassId,
+    pub claims: Claims,
+}
+
+impl Node {
+    pub fn new(heap: Heap, class: ClassId) -> Self {
+        let claims =
+            Claims { role: Role::Asleep, leader: None, term: None, started: false, starter: false };
+        Self { heap, class, claims }
+    }
+
+    /// Whether `__init__` has run.
+    #[inline(always)]
+    pub fn exists(&self) -> bool {
+        self.heap.units() > 0
+    }
+
+    #[inline(always)]
+    pub fn status(&self) -> Status {
+        let Claims { role, leader, term, started, .. } = self.claims;
+        Status {
+            belief: leader.map_or(Belief::Nobody, Belief::label),
+            term,
+            can_start: !started,
+            ..Status::of(role)
+        }
+    }
+}
+
+impl Hash for Node {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.claims, self.exists()).hash(state);
+        if self.exists() {
+            self.heap.fingerprint(self.heap.root(self.class), state);
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! Hands the engine's inputs to a program's handlers.
+
+use super::declaration::{self, Declaration, Handler};
+use super::interface::{Interface, LABEL, TIMERS, take_timer};
+use super::message::{self, Packet, UNIT_BYTES};
+use super::node::Node;
+use super::python::{Call, Outcome, Symbol, Value, Vm, limits};
+use crate::engine::network::wiring::AnyWiring;
+use crate::engine::{
+    Context, Fact, Family, Fields, Knowledge, Note, Port, Protocol, Role, Spec, Status, Timer,
+    TimerChange, Timing, Tosses,
+};
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+/// Entering a handler takes about as long as this many deliveries of a built-in algorithm, and a
+/// step about as long as one.
+const ENTRY_WORK: u64 = 8;
+/// What a node's heap takes besides its units.
+const HEAP_BYTES: i64 = 128;
+
+pub struct Program(pub Arc<Declaration>);
+
+impl Protocol for Program {
+    type Node = Node;
+    type Message = Packet;
+    type Wiring = AnyWiring<true>;
+    const SPEC: Spec = Spec {
+        id: Spec::PROGRAM,
+        name: "Your program",
+        summary: "An algorithm written in Python.",
+        knows: &[Fact::LabelValues, Fact::Size, Fact::Neighbours],
+        timing: Timing::Asynchronous,
+        tosses: Tosses::Unbounded,
+        guarantee: declaration::guarantee,
+        ..Spec::on(Family::Any)
+    };
+
+    fn init(&self, _: Knowledge<Self>) -> Node {
+        Node::new(self.0.module.heap().clone(), self.0.class)
+    }
+
+    fn wake(&self, node: &mut Node, cx: &mut impl Context<Self>) {
+        node.claims.starter = true;
+        self.start(node, cx);
+    }
+
+    #[inline]
+    fn receive(&self, node: &mut Node, from: Port, packet: Packet, cx: &mut impl Context<Self>) {
+        if node.claims.started || self.start(node, cx) {
+            self.run(
+                node,
+                cx,
+                self.0.on_message,
+                #[inline(always)]
+                |vm, function, me| {
+                    let message = vm.unpack_parcel(packet.0);
+                    vm.invoke(function, [me, Value::Int(from.into()), message])
+                },
+            );
+        }
+    }
+
+    fn timeout(&self, node: &mut Node, timer: Timer, cx: &mut impl Context<Self>) {
+        self.run_rarely(node, cx, self.0.on_timer, &|vm, function, me| {
+            let name = take_timer(vm, timer.slot)?;
+            vm.invoke(function, [me, name])
+        });
+    }
+
+    /// Only the stable fields survive. The others are as `__init__` leaves them.
+    fn recover(&self, node: &mut Node, cx: &mut impl Context<Self>) {
+        cx.change_timer(TimerChange::CancelAll);
+        let mut kept =
+            if node.exists() { node.heap.fields(node.heap.root(node.class)) } else { Vec::new() };
+        kept.retain(|(name, _)| self.0.stable.contains(name));
+        let claims = &mut node.claims;
+        (claims.role, claims.leader, claims.term) =
+            (if claims.started { Role::Candidate } else { Role::Asleep }, None, None);
+        if self.create(node, cx, &kept) {
+            self.run_rarely(node, cx, self.0.on_recover, &|vm, function, me| {
+                vm.invoke(function, [me])
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn status(&self, node: &Node) -> Status {
+        node.status()
+    }
+
+    fn describe(&self, node: &Node, fields: &mut Fields) {
+        if node.exists() {
+            let hidden = [LABEL, TIMERS].map(|slot| node.heap.class(node.class).slots[slot]);
+            let own = node.heap.fields(node.heap.root(node.class));
+            message::describe(
+                &node.heap,
+                own.into_iter().filter(|field| !hidden.contains(&field.0)),
+                fields,
+            );
+        }
+    }
+}
+
+impl Program {
+    /// Runs `on_start`, and says whether the run may go on.
+    #[inline(never)]
+    fn start(&self, node: &mut Node, cx: &mut impl Context<Self>) -> bool {
+        node.claims.started = true;
+        if node.claims.role == Role::Asleep {
+            node.claims.role = Role::Candidate;
+        }
+        (node.exists() || self.create(node, cx, &[]))
+            && self.run_rarely(node, cx, self.0.on_start, &|vm, function, me| {
+                vm.invoke(function, [me])
+            })
+    }
+
+    /// Makes the Python object afresh, runs `__init__`, and then gives it the `kept` fields.
+    fn create(
+        &self,
+        node: &mut Node,
+        cx: &mut impl Context<Self>,
+        kept: &[(Symbol, Value)],
+    ) -> bool {
+        if node.exists() {
+            node.heap.clear_root(node.class);
+        } else {
+            node.heap.start(node.class);
+            cx.note(Note::Hold(HEAP_BYTES + i64::from(node.heap.units()) * UNIT_BYTES as i64));
+            if !self.0.module.printed.is_empty() {
+                cx.note(Note::Preamble(&self.0.module.printed));
+            }
+        }
+        let label = cx.knows().value(cx.knows().label());
+        node.heap.set_root_int(LABEL, label);
+        if self.0.init.is_none() && kept.is_empty() {
+            return true;
+        }
+        let handler = self.0.init.unwrap_or(Handler { function: Value::None, ..self.0.on_recover });
+        self.run_rarely(node, cx, handler, &|vm, function, me| {
+            function.given().map(|init| vm.invoke(init, [me])).transpose()?;
+            kept.iter()
+                .try_for_each(|&(name, value)| vm.set_attribute(me, name, value))
+                .map(|()| me)
+        })
+    }
+
+    /// [`Self::run`], compiled once for all the inputs that are not messages.
+    #[inline(never)]
+    fn run_rarely(
+        &self,
+        node: &mut Node,
+        cx: &mut impl Context<Self>,
+        handler: Handler,
+        body: &dyn Fn(&mut Vm, Value, Value) -> Outcome,
+    ) -> bool {
+        self.run(node, cx, handler, body)
+    }
+
+    /// Gives `body` the handler's function and `self`. Says whether it went well.
+    #[inline(always)]
+    fn run<C: Context<Self>>(
+        &self,
+        node: &mut Node,
+        cx: &mut C,
+        handler: Handler,
+        body: impl FnOnce(&mut Vm, Value, Value) -> Outcome,
+    ) -> bool {
+        let (me, units) = (node.heap.root(node.class), node.heap.units());
+        let mut call = Call {
+            root: node.class,
+            units: limits::UNITS,
+            line: handler.line,
+            trace: C::WATCHED.then(Vec::new),
+            steps: 0,
+        };
+        let mut host = Interface {
+            declaration: &self.0,
+            claims: &mut node.claims,
+            cx,
+            me,
+            line: None,
+            protocol: PhantomData::<Self>,
+        };
+        let outcome = self.0.module.enter(
+            &mut node.heap,
+            &mut host,
+            &mut call,
+            #[inline(always)]
+            |vm| body(vm, handler.function, me).map(drop),
+        );
+        if let Some(line) = host.line {
+            cx.note(Note::Print(&line));
+        }
+        if let Some(lines) = &call.trace {
+            cx.note(Note::Lines(lines));
+        }
+        cx.note(Note::Work(ENTRY_WORK + u64::from(call.steps)));
+        if let Err(failure) = &outcome {
+            cx.fail(&failure.to_string(), Some(failure.line));
+        } else if node.heap.units() != units {
+            cx.note(Note::Hold(
+                (i64::from(node.heap.units()) - i64::from(units)) * UNIT_BYTES as i64,
+            ));
+        }
+        outcome.is_ok()
+    }
+}

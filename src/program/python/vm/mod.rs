@@ -1,0 +1,214 @@
+//! The machine that runs compiled code, and the meaning of each operation.
+
+mod arithmetic;
+mod attributes;
+mod calls;
+mod classes;
+mod compare;
+mod failures;
+mod items;
+mod iterators;
+mod matching;
+mod rare;
+mod run;
+mod storage;
+mod tables;
+
+pub(super) use calls::{Arguments, Signature};
+pub(super) use items::Range;
+
+use super::code::{Code, REGISTERS};
+use super::error::{Raised, fatal};
+use super::limits::{DEPTH, STEPS, STEPS_PER_UNIT};
+use super::memory::{Copier, Heap, Shared};
+use super::{ClassId, Host, Outcome, Value};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// One call from outside.
+pub(crate) struct Call {
+    /// The class of the heap's root.
+    pub(crate) root: ClassId,
+    /// The most units that the heap may keep.
+    pub(crate) units: u32,
+    /// The line to blame when no other is at fault.
+    pub(crate) line: u32,
+    /// If present, it receives the lines that ran, in order.
+    pub(crate) trace: Option<Vec<u32>>,
+    /// Receives the steps taken.
+    pub(crate) steps: u32,
+}
+
+/// Working memory. Nothing in it outlasts a call in any way that a program can see.
+pub(super) struct Scratch {
+    stack: Box<[Cell<Value>]>,
+    pub(super) copier: RefCell<Copier>,
+    pub(super) spare: RefCell<Vec<Rc<Heap>>>,
+}
+
+thread_local! {
+    static SCRATCH: Scratch = Scratch {
+        stack: vec![Cell::new(Value::Unset); (DEPTH as usize + 2) * REGISTERS].into(),
+        copier: RefCell::default(),
+        spare: RefCell::default(),
+    };
+}
+
+pub(crate) struct Vm<'a> {
+    pub(crate) heap: &'a mut Heap,
+    pub(super) code: &'a Code,
+    pub(super) scratch: &'a Scratch,
+    /// Absent while one of its methods runs.
+    host: Option<&'a mut dyn Host>,
+    trace: Option<&'a mut Vec<u32>>,
+    /// What is left.
+    pub(super) steps: i64,
+    depth: u32,
+    /// The first free place on the stack.
+    top: usize,
+    /// The heap's words and objects before this call.
+    old: (usize, usize),
+    /// Something older than this call may now point to something newer.
+    changed: bool,
+    /// Where the generator that has just yielded goes on.
+    resume_at: Option<usize>,
+}
+
+impl Vm<'_> {
+    #[inline(always)]
+    pub(super) fn with<T>(
+        code: &Code,
+        heap: &mut Heap,
+        host: &mut dyn Host,
+        trace: Option<&mut Vec<u32>>,
+        body: impl FnOnce(&mut Vm) -> T,
+    ) -> T {
+        SCRATCH.with(|scratch| {
+            let old = (heap.words.len(), heap.objects.len());
+            let (host, changed, resume_at) = (Some(host as &mut dyn Host), false, None);
+            body(&mut Vm {
+                heap,
+                code,
+                scratch,
+                host,
+                trace,
+                steps: STEPS,
+                depth: 0,
+                top: 0,
+                old,
+                changed,
+                resume_at,
+            })
+        })
+    }
+
+    /// Frees what the call left behind. Whether the memory limit trips depends only on what is
+    /// reachable, never on when garbage was last collected.
+    #[inline(always)]
+    pub(super) fn finish(
+        &mut self,
+        before: (usize, usize, u32),
+        root: ClassId,
+        limit: u32,
+    ) -> Outcome<()> {
+        const SLACK: u32 = 48;
+        if !self.changed {
+            self.heap.words.truncate(before.0);
+            if self.heap.objects.len() > before.1 {
+                self.heap.objects.truncate(before.1);
+            }
+            self.heap.units = before.2;
+        } else if self.heap.units > limit.min(2 * self.heap.kept + SLACK) {
+            return self.collect(root, limit);
+        }
+        Ok(())
+    }
+
+    fn collect(&mut self, root: ClassId, limit: u32) -> Outcome<()> {
+        self.heap.collect(self.heap.root(root), &mut self.scratch.copier.borrow_mut());
+        if self.heap.units > limit {
+            return Err(fatal(format!("Memory limit: the fields hold more than {limit} values"))
+                .cure("Does a list, set or dict grow without end?"));
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn spend(&mut self, steps: usize) -> Outcome<()> {
+        self.steps -= steps.min(STEPS as usize + 1) as i64;
+        if self.steps < 0 { Err(out_of_steps()) } else { Ok(()) }
+    }
+
+    /// Pays for memory before it is taken.
+    #[inline(always)]
+    pub(super) fn spend_on_memory(&mut self, units: usize) -> Outcome<()> {
+        self.steps -= (units.min(STEPS as usize) as u64 * STEPS_PER_UNIT) as i64;
+        if self.steps < 0 { Err(out_of_steps()) } else { Ok(()) }
+    }
+
+    /// Pays for reading this much text.
+    pub(super) fn spend_on_text(&mut self, bytes: usize) -> Outcome<()> {
+        self.spend(bytes / 4 + 1)
+    }
+
+    /// Goes one call or container deeper.
+    #[inline(always)]
+    pub(super) fn deeper<T>(&mut self, body: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        self.descend()?;
+        let outcome = body(self);
+        self.ascend();
+        outcome
+    }
+
+    #[inline(always)]
+    pub(super) fn descend(&mut self) -> Outcome<()> {
+        if self.depth >= DEPTH {
+            return Err(too_deep());
+        }
+        self.depth += 1;
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn ascend(&mut self) {
+        self.depth -= 1;
+    }
+
+    pub(super) fn host(&mut self) -> Outcome<&mut dyn Host> {
+        match &mut self.host {
+            Some(host) => Ok(&mut **host),
+            None => Err(busy()),
+        }
+    }
+
+    /// The module, which can change only while it loads.
+    pub(super) fn module(&mut self, what: &str) -> Outcome<&mut Shared> {
+        Arc::get_mut(&mut self.heap.shared)
+            .filter(|shared| !shared.loaded)
+            .ok_or_else(|| frozen(what))
+    }
+}
+
+#[cold]
+fn out_of_steps() -> Box<Raised> {
+    fatal(format!("Step limit: this took more than {STEPS} steps"))
+        .cure("Is there a loop that never ends, or a very large list or range?")
+}
+
+#[cold]
+fn too_deep() -> Box<Raised> {
+    fatal(format!("RecursionError: maximum recursion depth exceeded ({DEPTH})"))
+        .cure("Does a function call itself without end?")
+}
+
+#[cold]
+fn busy() -> Box<Raised> {
+    fatal("A special method such as `__eq__` cannot print, send or use `random` here")
+}
+
+#[cold]
+fn frozen(what: &str) -> Box<Raised> {
+    fatal(format!("{what} cannot change once the program has loaded, because it would be shared"))
+        .cure("Keep the value in a field: give it to `self` in `__init__`.")
+}

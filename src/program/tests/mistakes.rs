@@ -1,0 +1,116 @@
+//! What a student is told about a mistake.
+
+use super::{class, run};
+use crate::Scenario;
+
+#[test]
+fn a_program_that_cannot_work_is_refused_with_its_line_and_a_cure() {
+    let cases: &[(&[&str], u32, &str)] = &[
+        (&["def on_mesage(self, port, m): pass"], 2, "Did you mean `on_message`?"),
+        (&["pass", "def onMessage(self, port, m): pass"], 3, "Did you mean `on_message`?"),
+        (&["def on_receive(self, port, m): pass"], 2, "Did you mean `on_message`?"),
+        (&["def receive(self, port, m): pass"], 2, "Did you mean `on_message`?"),
+        (&["def start(self): pass"], 2, "Did you mean `on_start`?"),
+        (&["def on_timeout(self, name): pass"], 2, "Did you mean `on_timer`?"),
+        (&["def _init_(self): pass"], 2, "Did you mean `__init__`?"),
+        (&["def __init(self): pass"], 2, "Did you mean `__init__`?"),
+        (&["def on_probe(self, m): pass"], 2, "The handlers are"),
+        (&["def on_mesage(self, port, m): getattr(self, m)()"], 2, "Did you mean `on_message`?"),
+        (&["def on_message(self, m): pass"], 2, "Write `def on_message(self, port, message):`."),
+        (&["def on_start(): pass"], 2, "Write `def on_start(self):`."),
+        (&["def __init__(self, label): pass"], 2, "Write `def __init__(self):`."),
+        (&["def on_start(self): yield"], 2, "would never run"),
+        (&["pass\ndef on_start(self): pass"], 3, "Indent its `def`"),
+        (
+            &["def on_start(self):", "    def on_message(self, port, m): pass"],
+            3,
+            "Indent its `def`",
+        ),
+        (&["def on_start(self): self.on_message = print"], 2, "has no effect"),
+        (&["pass", "elect = 'min'"], 3, "Did you mean `elects`?"),
+        (&["pass", "elects = 'smallest'"], 3, "must be one of \"max\", \"min\", \"any\""),
+        (&["stable = ['trem']", "def __init__(self): self.term = 0"], 2, "Did you mean `term`?"),
+        (&["n = 5"], 2, "Every node already has `n`"),
+        (&["def on_start(self)"], 2, "End the line with a colon."),
+        (&["import socket"], 2, "The module `socket` is not supported"),
+        (&["x = 1 / 0"], 2, "ZeroDivisionError"),
+    ];
+    for (lines, line, words) in cases {
+        let error = Scenario::from_program(&class(lines), "").unwrap_err();
+        assert_eq!((&*error.key, error.line), ("program", Some(*line)), "{error}");
+        assert!(error.message.contains(words), "{error}");
+    }
+    let error = Scenario::from_program("x = 1\nclass A:\n    pass", "").unwrap_err();
+    assert!(error.line == Some(2) && error.message.contains("class Election(Node)"), "{error}");
+}
+
+#[test]
+fn a_helper_with_a_name_like_a_handlers_is_allowed() {
+    for lines in [
+        &["def on_start(self): self.start()", "def start(self): self.win()"][..],
+        &["def on_start(self): getattr(self, 'on_' + 'go')()", "def on_go(self): self.win()"],
+        &["def on_start(self): self.win()", "def unused(self): pass", "def run(self): pass"],
+    ] {
+        assert!(run(&class(lines), "topology=ring:1").ok, "{lines:?}");
+    }
+}
+
+#[test]
+fn an_error_in_a_handler_names_the_line_the_node_the_tick_and_a_cure() {
+    for (statement, words) in [
+        ("self.lable", "Did you mean `label`?"),
+        ("self.sned(NEXT, 1)", "Did you mean `send`?"),
+        ("send(NEXT, 1)", "Did you mean `self.send`?"),
+        ("self.count += 1", "Give `self.count` one in `__init__`."),
+        ("self.send(message)", "Write `self.send(port, message)`."),
+        ("self.send(message, NEXT)", "This node has the ports 0 to 1."),
+        ("self.send('hello', NEXT)", "The port comes first"),
+        ("self.send(NEXT, [self])", "cannot be sent"),
+        ("self.set_timer(0.5)", "a whole number from 1"),
+        ("self.lose(leader='me')", "the leader's label"),
+        ("SEEN.append(message)", "Keep the value in a field"),
+        ("while True: pass", "Step limit"),
+        ("[0] * 10**10", "Step limit"),
+        ("self.all = [0] * 1_100_000", "Memory limit"),
+        ("self.on_message(port, message)", "RecursionError"),
+    ] {
+        let source = class(&[
+            "def on_start(self): self.send(NEXT, self.label)",
+            &format!("def on_message(self, port, message):\n        {statement}"),
+        ]) + "SEEN = []";
+        let report = run(&source, "labels=5,9");
+        let (problem, line) = (&report.problems[0], if words == "Memory limit" { 3 } else { 4 });
+        assert_eq!(
+            (problem.kind, problem.line, report.messages),
+            ("error", Some(line), 2),
+            "{}",
+            problem.text
+        );
+        assert!(
+            problem.text.starts_with("Node 1 (label 9) failed at tick 1")
+                && problem.text.contains(words),
+            "{}",
+            problem.text
+        );
+    }
+}
+
+#[test]
+fn a_run_that_never_ends_or_only_grows_meets_a_limit() {
+    let start = "def on_start(self): self.send(NEXT, 0); self.all = []";
+    let endless = run(
+        &class(&[start, "def on_message(self, port, m): self.send(NEXT, m)"]),
+        "topology=ring:3",
+    );
+    assert_eq!((endless.problems[0].kind, endless.messages), ("limit", 1_000_180));
+    for greedy in [
+        "self.send(NEXT, [0] * 9999); self.send(NEXT, m)",
+        "self.all += [0] * 9999; self.send(NEXT, m)",
+    ] {
+        let report = run(
+            &class(&[start, &format!("def on_message(self, port, m): {greedy}")]),
+            "topology=ring:30",
+        );
+        assert!(report.problems[0].text.contains("256 MB"), "{}", report.verdict);
+    }
+}

@@ -1,0 +1,24 @@
+//! A program's source, as people save and paste it.
+
+/// Without a byte-order mark, Windows line ends, or indentation that every line has.
+pub fn clean(raw: &str) -> String {
+    let source = raw.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let mut code = source
+        .lines()
+        .filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+    let Some(first) = code.next() else {
+        return if source.trim().is_empty() { String::new() } else { source };
+    };
+    let margin = &first[..first.len() - first.trim_start_matches([' ', '\t']).len()];
+    source.split_inclusive('\n').map(|line| line.strip_prefix(margin).unwrap_or(line)).collect()
+}
+
+/// Whether a file or a paste holds Python.
+pub fn is_program(text: &str) -> bool {
+    let starts = |line: &str| {
+        ["class ", "def "].iter().any(|word| line.starts_with(word)) && line.contains(['(', ':'])
+    };
+    text.lines()
+        .map(|line| line.trim_start_matches(['\u{feff}', ' ', '\t']))
+        .any(|line| starts(line) || line.starts_with("from hustings "))
+}
