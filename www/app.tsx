@@ -8,6 +8,7 @@ import { Settings } from "./panels/settings.js";
 import type { Lab } from "./state/lab.js";
 import { LabContext, useLab } from "./ui/context.js";
 import { Button } from "./ui/fields.js";
+import { fileDrop } from "./ui/files.js";
 import { keepKeysInside, useFocusFallback } from "./ui/keyboard.js";
 import { VIEWS, viewOf } from "./views/index.js";
 
@@ -64,6 +65,7 @@ function App(): JSX.Element {
       onKeyDown={onKeyDown}
       onKeyUp={keepKeysInside}
       onKeyPress={keepKeysInside}
+      {...fileDrop(lab)}
     >
       <Header drawer={drawer} setDrawer={setDrawer} />
       <Main class="main">

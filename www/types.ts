@@ -7,6 +7,14 @@ export type { List, Scenario } from "../build/scenario.js";
 /** A scenario's keys, or a link. */
 export type ScenarioOrLink = Scenario | string | URL;
 
+/** The error with which the API rejects bad input. */
+export interface Refusal extends Error {
+  /** The key or option at fault. It is empty if the input as a whole is. */
+  key: string;
+  /** If the value could mean several things: each of them, with a value that can only mean that. */
+  readings?: { description: string; value: string }[];
+}
+
 /** Each event's `detail`, by the event's name without "hustings-". */
 export interface HustingsEvents {
   /** A scenario is opened or edited. */

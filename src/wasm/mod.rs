@@ -1,6 +1,7 @@
 //! The JavaScript boundary. Scenarios cross it as plain objects, so nothing that the page holds
 //! is lost if this instance traps.
 
+mod edit;
 mod experiment;
 mod job;
 mod values;
@@ -28,29 +29,9 @@ pub fn read(scenario: Ts<Given>) -> Js<Ts<Keys>> {
     keys_of(scenario_of(scenario)?)
 }
 
-#[wasm_bindgen(js_name = readFile)]
-pub fn read_file(text: &str) -> Js<Ts<Keys>> {
-    keys_of(Scenario::from_file(text)?)
-}
-
 #[wasm_bindgen(js_name = readAttributes)]
 pub fn read_attributes(attributes: Ts<Texts>) -> Js<Ts<Keys>> {
     keys_of(Scenario::from_attributes(from_typed(attributes)?.pairs())?)
-}
-
-/// A scenario after a change.
-#[derive(Serialize, Tsify)]
-pub struct Edited {
-    keys: Keys,
-    /// The keys that no longer apply, and were removed.
-    dropped: Vec<String>,
-}
-
-/// Makes one change, as from a form.
-#[wasm_bindgen]
-pub fn edit(scenario: Ts<Given>, key: &str, value: &str) -> Js<Ts<Edited>> {
-    let (edited, dropped) = scenario_of(scenario)?.edited(key, value)?;
-    typed(&Edited { keys: Keys(edited), dropped: dropped.into_iter().map(String::from).collect() })
 }
 
 /// The source of scenario.d.ts, for the build.

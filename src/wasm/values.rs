@@ -66,6 +66,9 @@ impl From<&Scenario> for Given {
 impl From<Error> for JsValue {
     fn from(error: Error) -> Self {
         let thrown = js_sys::Error::new(&error.message);
+        if let (false, Ok(readings)) = (error.readings.is_empty(), plain(&error.readings)) {
+            _ = Reflect::set(&thrown, &"readings".into(), &readings);
+        }
         _ = Reflect::set(&thrown, &"key".into(), &error.key.into());
         if let Some(line) = error.line {
             _ = Reflect::set(&thrown, &"line".into(), &line.into());

@@ -82,7 +82,7 @@ it("keeps the ring's size when a new seed replaces its labels", async (page) => 
 
 it("keeps side by side the algorithms that fit", async (page) => {
   await page.goto(`${site.url}#v=1&compare=bully,franklin,peterson`);
-  await shows(page, ".alert", /not bully/);
+  await shows(page, ".alert", /leaves out bully/);
   await shows(page, ".caption strong", "Chang-Roberts\nFranklin\nPeterson");
 });
 
@@ -91,7 +91,7 @@ it("opens a file that is too long for a link, with no error", async (page) => {
   writeFileSync(path, JSON.stringify({ labels: Array.from({ length: 200_000 }, (_, at) => at) }));
   await page.goto(site.url);
   await press(page, "More settings");
-  await field(page, "Open a scenario file").setInputFiles(path);
+  await field(page, "Open a file").setInputFiles(path);
   await shows(page, ".alert[data-kind=note]", /as a file/);
   assert.deepEqual(await heard(page, "error"), []);
 });

@@ -102,11 +102,11 @@ it("saves a scenario file and opens it again", async (page) => {
   assert.deepEqual(JSON.parse(text), before);
   await page.goto(site.url);
   await press(page, "More settings");
-  await field(page, "Open a scenario file").setInputFiles(path);
+  await field(page, "Open a file").setInputFiles(path);
   await until(() => scenario(page), before);
 
   writeFileSync(join(site.folder, "cut.json"), text.slice(0, 40));
-  await field(page, "Open a scenario file").setInputFiles(join(site.folder, "cut.json"));
+  await field(page, "Open a file").setInputFiles(join(site.folder, "cut.json"));
   await shows(page, ".alert", /cut.json could not be opened.*JSON/);
   assert.deepEqual(await scenario(page), before);
 });

@@ -144,7 +144,7 @@ it("keeps the comparison through a preset and a change of algorithm", async (pag
   await field(page, "Algorithm").selectOption("franklin");
   await shows(page, ".caption strong", "Franklin\nChang-Roberts\nLeLann");
   await field(page, "Algorithm").selectOption("hyperelect");
-  await shows(page, ".alert", /not chang-roberts, lelann/);
+  await shows(page, ".alert", /leaves out chang-roberts[^]*leaves out lelann/);
   await field(page, "Algorithm").selectOption("peterson");
   await shows(page, ".caption strong", "Peterson\nChang-Roberts\nLeLann");
 });

@@ -105,3 +105,34 @@ test("a search honours the link's failures", async () => {
   assert.equal((await explore(`${LINK}&failures=1`)).verdict, "violated");
   assert.equal((await explore(`${LINK}&failures=1`, { failures: 0 })).verdict, "holds");
 });
+
+test("an ambiguous value is refused with both readings, and each of them runs", async () => {
+  const { key, readings } = await run({ labels: "3\n7\n8\n9" }).catch((error) => error);
+  const sizes = await Promise.all(
+    readings.map(async ({ value }) => (await fromLink(await toLink({ [key]: value }))).labels.length),
+  );
+  assert.deepEqual(sizes.toSorted(), [3, 4]);
+});
+
+test("a network may be pairs, a matrix or node-link data", async () => {
+  const expected = await digest({ algorithm: "floodmax", topology: "graph:0-1,1-2" });
+  for (const topology of [
+    [
+      [0, 1],
+      [1, 2],
+    ],
+    [
+      [0, 1, 0],
+      [1, 0, 1],
+      [0, 1, 0],
+    ],
+    {
+      nodes: [0, 1, 2].map((id) => ({ id })),
+      links: [
+        { source: 0, target: 1 },
+        { source: 1, target: 2 },
+      ],
+    },
+  ])
+    assert.equal(await digest({ algorithm: "floodmax", topology }), expected);
+});

@@ -16,7 +16,9 @@ const write = (name, text) => writeFileSync(join(folder, name), text);
 before(() => {
   // A copy is packed: an npm that ran `prepare` regardless would rewrite dist/ under the other tests.
   const { scripts: _, ...manifest } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-  for (const name of [...manifest.files, "README.md", ".gitignore"].filter((file) => existsSync(join(root, file))))
+  for (const name of [...manifest.files, "README.md", ".gitignore"].filter((file) =>
+    existsSync(join(root, file)),
+  ))
     cpSync(join(root, name), join(folder, "source", name), { recursive: true });
   write("source/package.json", JSON.stringify(manifest));
   write("package.json", `{ "type": "module" }`);

@@ -5,7 +5,7 @@ import type { AlgorithmInfo, Field as FieldInfo } from "../../build/bindings.js"
 import type { Lab } from "../state/lab.js";
 import { useLab } from "../ui/context.js";
 import { Button, Checkbox, Field, FileInput, Menu, Select, TextBox, toggled } from "../ui/fields.js";
-import { textOf } from "../ui/files.js";
+import { openFile } from "../ui/files.js";
 
 const ALWAYS_SHOWN = ["topology", "labels"];
 
@@ -41,7 +41,10 @@ export function Settings(): JSX.Element {
       {more && (
         <div class="more">
           {fields(false)}
-          <Field title="Open a scenario file">
+          <Field
+            title="Open a file"
+            help="A scenario, a list of labels, or a network. You can also drop the file on the page."
+          >
             {(id) => <FileInput id={id} open={(file) => void openFile(lab, file)} />}
           </Field>
         </div>
@@ -85,7 +88,12 @@ function Presets(): JSX.Element {
 function Setting({ field, withHelp }: { field: FieldInfo; withHelp: boolean }): JSX.Element {
   const lab = useLab();
   const { key, title, help, options, free } = field;
-  const edit = (value: string): boolean => lab.edit(key, value);
+  const edit = (value: string): boolean => {
+    const done = lab.edit(key, value);
+    if (!done && key === "labels") offerToOpen(lab, value);
+    return done;
+  };
+  const isWhole = (pasted: string): boolean => ALWAYS_SHOWN.includes(key) && lab.engine.replacesField(pasted);
   const shared = { name: key, title: help, "aria-description": help, value: lab.keys[key] ?? field.default };
   const suggest = (value: string): false => {
     if (value) edit(value);
@@ -96,7 +104,7 @@ function Setting({ field, withHelp }: { field: FieldInfo; withHelp: boolean }): 
       {(id) => (
         <>
           {free ? (
-            <TextBox id={id} commit={edit} {...shared} />
+            <TextBox id={id} commit={edit} isWhole={isWhole} {...shared} />
           ) : (
             <Select id={id} options={options} choose={edit} {...shared} />
           )}
@@ -151,8 +159,11 @@ function reseed(lab: Lab): void {
     lab.say("The labels are now random. Undo brings the listed ones back.");
 }
 
-async function openFile(lab: Lab, file: File): Promise<void> {
-  const prefix = `${file.name} could not be opened. `;
-  const text = await textOf(file).catch((error: unknown) => lab.fail(error, prefix));
-  if (text !== undefined) lab.open(() => lab.engine.readFile(text), { prefix, unrelated: true });
+/** Labels that are refused may be a network or a link, pasted in the wrong box. */
+function offerToOpen(lab: Lab, text: string): void {
+  const [bytes, refusal] = [new TextEncoder().encode(text), lab.message.value];
+  const content = refusal && lab.attempt(() => lab.engine.recognise(bytes));
+  if (!refusal || !content || content === "labels") return;
+  const choice = { title: `Open it as a ${content}`, choose: () => lab.openFile(bytes) };
+  lab.message.value = { ...refusal, choices: [...(refusal.choices ?? []), choice] };
 }

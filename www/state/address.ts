@@ -9,9 +9,7 @@ const GAP = 400;
 /** The link in the address: its part from "#", or else its query. `?v=20270101` alone is not a link. */
 export function linkInAddress(): string {
   if (location.hash.length > 1) return location.hash;
-  return /[?&](algorithm|labels|topology|program)=|[?&]v=\d\d?(&|$)/i.test(location.search)
-    ? location.search
-    : "";
+  return /[?&](algorithm|labels|topology|program)=|[?&]v=1&/i.test(location.search) ? location.search : "";
 }
 
 export class Address {

@@ -1,10 +1,10 @@
 // The state that one playground's views share: a scenario, and the ways to change it.
 // Every getter reads a signal, so a component that uses one is drawn again when it changes.
 import { batch, signal } from "@preact/signals";
-import type { Form, Keys, Question } from "../../build/bindings.js";
+import type { Edited, Form, Keys, Question } from "../../build/bindings.js";
 import type { Engine } from "../engine/instance.js";
 import type { Pool } from "../engine/pool.js";
-import type { HustingsEvents } from "../types.js";
+import type { HustingsEvents, Refusal } from "../types.js";
 
 /** What a playground needs from the element that it is in. */
 export interface Host {
@@ -50,6 +50,8 @@ interface Opening {
   undoable?: boolean;
   /** It has nothing to do with the one before: it is from the address, the host page or a file. */
   unrelated?: boolean;
+  /** If a value is ambiguous, each reading is offered as an edit of the scenario that is open. */
+  offersReadings?: boolean;
 }
 
 /** Changes to a scenario. `undefined` removes a key. */
@@ -190,16 +192,16 @@ export class Lab {
   }
 
   /** Does something that may be refused. If it is, says why, and gives `undefined`. */
-  attempt<T>(action: () => T, prefix = ""): T | undefined {
+  attempt<T>(action: () => T, prefix = "", offersReadings = false): T | undefined {
     try {
       return this.#stopped ? undefined : action();
     } catch (error) {
-      this.fail(error, prefix);
+      this.fail(error, prefix, offersReadings);
       return undefined;
     }
   }
 
-  fail(error: unknown, prefix = ""): void {
+  fail(error: unknown, prefix = "", offersReadings = false): void {
     if (this.#stopped || (error instanceof DOMException && error.name === "AbortError")) return;
     // A job has an instance of its own, and its trap arrives as an ordinary error.
     if (error instanceof WebAssembly.RuntimeError) {
@@ -207,18 +209,27 @@ export class Lab {
       return this.host.trapped();
     }
     const text = error instanceof Error ? error.message : String(error);
-    this.say(prefix + text, "error", { key: (error as { key?: string }).key });
+    const { key = "", readings = [] } = error as Partial<Refusal>;
+    const choices = readings.map(({ description, value }) => ({
+      title: description,
+      choose: () => this.edit(key, value),
+    }));
+    this.say(prefix + text, "error", { key, choices: offersReadings ? choices : [] });
   }
 
   /** Replaces the scenario with the checked keys that `read` gives. Says whether that worked. */
   open(
     read: () => Keys,
-    { prefix = "", note = "", undoable = true, unrelated = false }: Opening = {},
+    { prefix = "", note = "", undoable = true, unrelated = false, offersReadings = false }: Opening = {},
   ): boolean {
-    const opened = this.attempt(() => {
-      const all = read();
-      return { all, question: this.engine.question(all), form: this.engine.form(all) };
-    }, prefix);
+    const opened = this.attempt(
+      () => {
+        const all = read();
+        return { all, question: this.engine.question(all), form: this.engine.form(all) };
+      },
+      prefix,
+      offersReadings,
+    );
     if (!opened) return false;
     const { all, ...described } = opened;
     const anotherRun = this.identity() !== this.identity([], all);
@@ -247,15 +258,36 @@ export class Lab {
 
   /** Changes one key, as from a form: other keys follow it where they must. A blank value removes it. */
   edit(key: string, value: string): boolean {
-    let lost: string[] = [];
-    const done = this.open(() => {
-      const { keys, dropped } = this.engine.edit(this.here, key, value);
+    return this.#apply(() => this.engine.edit(this.here, key, value));
+  }
+
+  /** Opens a file that holds a scenario, labels or a network. */
+  openFile(bytes: Uint8Array, prefix = ""): boolean {
+    const content = this.attempt(() => this.engine.recognise(bytes), prefix);
+    const opening = { prefix, unrelated: content === "scenario" };
+    return content !== undefined && this.#apply(() => this.engine.openFile(this.here, bytes), opening);
+  }
+
+  /** Makes an edit, and says what else it changed. If it is ambiguous, offers each reading. */
+  #apply(edit: () => Edited, opening: Opening = {}): boolean {
+    const [{ keys: before, form }, notes] = [this, [] as string[]];
+    const read = (): Keys => {
+      const { keys, dropped, understood } = edit();
+      if (opening.unrelated) return keys;
       // Of the networks, only a listed graph is work that the user could miss.
-      lost = dropped.filter((other) => other !== "topology" || this.keys.topology?.startsWith("graph"));
+      const lost = dropped.filter((key) => key !== "topology" || before.topology?.startsWith("graph"));
+      if (understood) notes.push(understood);
+      if (understood && keys.algorithm !== before.algorithm)
+        notes.push(`${form.algorithm.name} cannot run on this network, so the algorithm has changed.`);
+      if (lost.length > 0)
+        notes.push(`These no longer apply, and were reset: ${lost.join(", ")}. Undo brings them back.`);
       return this.#edited(keys);
-    });
-    if (done && lost.length > 0)
-      this.say(`These no longer apply, and were reset: ${lost.join(", ")}. Undo brings them back.`);
+    };
+    const done = this.open(read, { ...opening, offersReadings: !opening.unrelated });
+    // A view may have said something about the new scenario already.
+    const said = this.message.value;
+    if (done && notes.length > 0 && said?.kind !== "error")
+      this.say([...notes, said?.text ?? ""].join(" ").trim());
     return done;
   }
 

@@ -111,13 +111,21 @@ interface TextBoxProps {
   name?: string;
   value: string;
   commit(value: string): unknown;
+  /** Whether a paste of one line replaces the text. Several lines always do. */
+  isWhole?(pasted: string): boolean;
 }
 
 /**
  * A one-line box that commits on Enter, or when it is left. What is typed stays until then, and so
  * does a refused value. It is a textarea because an input would remove a paste's line breaks.
  */
-export function TextBox({ name, value, commit, ...rest }: Props<"textarea", TextBoxProps>): JSX.Element {
+export function TextBox({
+  name,
+  value,
+  commit,
+  isWhole,
+  ...rest
+}: Props<"textarea", TextBoxProps>): JSX.Element {
   const lab = useLab();
   const ref = useRef<HTMLTextAreaElement>(null);
   /** The `value` that was last shown, and the text that was last shown or committed. */
@@ -152,10 +160,11 @@ export function TextBox({ name, value, commit, ...rest }: Props<"textarea", Text
       }}
       onPaste={(event) => {
         const [box, text] = [event.currentTarget, event.clipboardData?.getData("text/plain") ?? ""];
-        if (!/[\n\r\t]/.test(text)) return;
+        const whole = /[\n\r\t]/.test(text.trim()) || isWhole?.(text);
+        if (!whole && !/[\n\r\t]/.test(text)) return;
         event.preventDefault();
-        // Several lines or cells are a whole value. Added to the old text, two numbers would join.
-        if (/[\n\r\t]/.test(text.trim()) || box.selectionEnd - box.selectionStart === box.value.length) {
+        // If a whole value were added to the old text, two numbers would join.
+        if (whole || box.selectionEnd - box.selectionStart === box.value.length) {
           box.value = text;
           send(event, true);
         } else box.setRangeText(text.trim(), box.selectionStart, box.selectionEnd, "end");

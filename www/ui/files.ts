@@ -1,4 +1,5 @@
 // Files that the user saves or opens.
+import type { Lab } from "../state/lab.js";
 
 /** The engine refuses a file that is larger than this. */
 const MAX_FILE_BYTES = 16 << 20;
@@ -9,15 +10,34 @@ export function download(name: string, content: Blob): void {
   setTimeout(() => URL.revokeObjectURL(href), 30_000);
 }
 
-/** A text file's content. Rejects if the file is too large, or is not UTF-8. */
-export async function textOf(file: File): Promise<string> {
-  if (file.size > MAX_FILE_BYTES) throw new Error("It is over the limit of 16 MB.");
-  const bytes = await file.arrayBuffer();
+/** Opens a file that holds a scenario, labels or a network. */
+export async function openFile(lab: Lab, file: File): Promise<void> {
+  const prefix = `${file.name} could not be opened. `;
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error("It is not UTF-8 text. Save it again with the encoding UTF-8.");
+    // One byte past the limit is enough for the engine to refuse the file.
+    lab.openFile(new Uint8Array(await file.slice(0, MAX_FILE_BYTES + 1).arrayBuffer()), prefix);
+  } catch (error) {
+    lab.fail(error, prefix);
   }
+}
+
+/** Handlers that open a file that is dropped on the playground, unless something inside has taken it. */
+export function fileDrop(lab: Lab): { onDragOver(event: DragEvent): void; onDrop(event: DragEvent): void } {
+  const take = (event: DragEvent): boolean => {
+    const wanted = lab.isOpen && lab.shows("settings") && event.dataTransfer?.types.includes("Files");
+    if (!wanted || event.defaultPrevented) return false;
+    event.preventDefault();
+    return true;
+  };
+  return {
+    onDragOver: take,
+    onDrop(event) {
+      const [file, another] = event.dataTransfer?.files ?? [];
+      if (!file || !take(event)) return;
+      if (another) lab.say("Drop one file at a time.", "error");
+      else void openFile(lab, file);
+    },
+  };
 }
 
 /** A picture at twice the size of the SVG. */

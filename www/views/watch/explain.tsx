@@ -22,9 +22,8 @@ const TABS = [
 export function Explain({ player }: Props): JSX.Element | null {
   const lab = useLab();
   const chosen = useComputed(() => lab.place.tab).value;
-  const offered = TABS.filter(
-    ({ id }) => lab.shows(PANEL_OF_TAB[id] ?? "") && (lab.form.animated || id === "rules"),
-  );
+  const animated = player.slowStatus.value.lanes[0]?.animated;
+  const offered = TABS.filter(({ id }) => lab.shows(PANEL_OF_TAB[id] ?? "") && (animated || id === "rules"));
   const shown = offered.find(({ id }) => id === chosen) ?? offered[0];
   if (!shown) return null;
   // If the list of nodes is all there is, only the keyboard and screen readers need it.

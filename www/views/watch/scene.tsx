@@ -46,7 +46,7 @@ function Narration({ player }: { player: Player }): JSX.Element {
       : [];
   });
   const sentence = lab.shows("story") && story.at(-1)?.[1];
-  const hint = lab.shows("story") && lab.form.animated && lab.shows("adversary") && HINT;
+  const hint = lab.shows("story") && lanes[0]?.animated && lab.shows("adversary") && HINT;
   const context = [lanes.length > 1 && lanes[0]?.name, tally && `${tally}. The last:`].filter(Boolean);
   // A screen reader could not keep up with a run that is playing.
   return (
