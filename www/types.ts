@@ -11,6 +11,8 @@ export type ScenarioOrLink = Scenario | string | URL;
 export interface Refusal extends Error {
   /** The key or option at fault. It is empty if the input as a whole is. */
   key: string;
+  /** The line at fault, in a program. */
+  line?: number;
   /** If the value could mean several things: each of them, with a value that can only mean that. */
   readings?: { description: string; value: string }[];
 }

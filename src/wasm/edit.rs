@@ -32,19 +32,20 @@ pub fn edit(scenario: Ts<Given>, key: &str, value: &str) -> Js<Ts<Edited>> {
     described(scenario_of(scenario)?.edited(key, value)?)
 }
 
-/// Opens a file that holds a scenario, labels or a network.
+/// Opens a file that holds a scenario, labels, a network or a program.
 #[wasm_bindgen(js_name = openFile)]
 pub fn open_file(scenario: Ts<Given>, bytes: &[u8]) -> Js<Ts<Edited>> {
     described(scenario_of(scenario)?.opened(bytes)?)
 }
 
 /// What a file most likely holds.
-#[wasm_bindgen(unchecked_return_type = r#""scenario" | "labels" | "network""#)]
+#[wasm_bindgen(unchecked_return_type = r#""scenario" | "labels" | "network" | "program""#)]
 pub fn recognise(bytes: &[u8]) -> Js<String> {
     let content = match scenario::recognise(scenario::file_text(bytes)?) {
         Content::Scenario => "scenario",
         Content::Labels => "labels",
         Content::Network => "network",
+        Content::Program => "program",
     };
     Ok(content.into())
 }
