@@ -32,7 +32,7 @@ pub const MAX_FILE_BYTES: usize = 16 << 20;
 /// Keys and values as they were given.
 pub type Pairs = Vec<(String, String)>;
 
-/// Reads labels as the `labels` key does. The error is a cure, in lower case.
+/// Reads labels as the `labels` key does. The error says what to change, in lower case.
 pub(crate) fn read_labels(raw: &str) -> std::result::Result<Labels, String> {
     labels::read(&text::plain(raw)).map(|read| read.0).map_err(|refusal| refusal.cure)
 }

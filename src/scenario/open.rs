@@ -28,6 +28,19 @@ pub fn recognise(text: &str) -> Content {
     }
     let labels = read_labels(text);
     let plain = text::plain(text);
+    // A table's header says what it holds.
+    let first_lines = plain.lines().filter(|line| !text::is_comment(line)).take(20);
+    for header in first_lines.filter(|line| !has_digit(line)) {
+        let cells: Vec<_> = text::tokens(header).map(|cell| cell.trim_matches('"')).collect();
+        if cells.contains(&"source") && cells.contains(&"target") {
+            return Content::Network;
+        }
+        if cells.iter().any(|cell| ["label", "uid"].contains(cell))
+            && !plain.contains(['[', '{', '<'])
+        {
+            return Content::Labels;
+        }
+    }
     // An edge list or a matrix can also be read as labels, but then some of them repeat.
     let distinct = matches!(&labels, Ok(labels) if labels.repeated().is_none());
     let one_row =
@@ -38,7 +51,11 @@ pub fn recognise(text: &str) -> Content {
     }
     let is_network = match topology::read(text).map(|read| read.topology) {
         Ok(network) => network.links() > 0 && (network.pieces() == 1 || !may_be_labels(&plain)),
-        Err(refusal) => labels.is_err() && (!refusal.readings.is_empty() || !may_be_labels(&plain)),
+        // A grid with repeats is more likely a matrix with a mistake in it.
+        Err(_) if labels.is_ok() => {
+            plain.lines().filter(|line| text::tokens(line).nth(2).is_some()).count() > 2
+        }
+        Err(refusal) => !refusal.readings.is_empty() || !may_be_labels(&plain),
     };
     if is_network { Content::Network } else { Content::Labels }
 }

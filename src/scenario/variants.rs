@@ -1,4 +1,4 @@
-//! Scenarios made from other scenarios: another size, another algorithm, another course of events.
+//! Scenarios made from other scenarios: with another size, algorithm, seed or schedule.
 
 use super::keys::Scope;
 use super::parse::{lists, topology};

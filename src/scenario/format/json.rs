@@ -2,6 +2,7 @@
 
 use super::link;
 use crate::scenario::parse::grammar::Grammar;
+use crate::scenario::parse::text::unwrapped;
 use crate::scenario::{MAX_FILE_BYTES, Pairs, Scenario, keys};
 use crate::text::joined;
 use crate::{Error, Result};
@@ -18,7 +19,7 @@ fn within_limit(text: &str) -> Result<()> {
 
 /// Whether `text` starts a JSON object whose keys are a scenario's, and not a network's.
 pub fn is_scenario(text: &str) -> bool {
-    let text = text.trim_start_matches('\u{feff}').trim();
+    let text = unwrapped(text);
     let is_key = |name: &str| keys::all().any(|key| key.eq_ignore_ascii_case(name));
     let Some(rest) = text.strip_prefix('{') else { return false };
     match serde_json::Deserializer::from_str(text).deserialize_map(Entries) {
@@ -54,7 +55,7 @@ pub fn file_text(bytes: &[u8]) -> Result<&str> {
 
 pub fn read(text: &str) -> Result<Pairs> {
     within_limit(text)?;
-    let text = text.trim_start_matches('\u{feff}').trim();
+    let text = unwrapped(text);
     let refuse = |why: &str| Error::new("", format!("This is not a scenario file: {why}."));
     file_text(text.as_bytes())?;
     if !text.starts_with('{') {

@@ -7,7 +7,7 @@ pub const TOO_MANY_NODES: &str = "that is over the limit of 16,777,216 (2^24) no
 
 #[derive(Debug)]
 pub struct Refusal {
-    /// The cause and the cure, in lower case and without a full stop.
+    /// What is wrong and what to change, in lower case and without a full stop.
     pub cure: String,
     pub readings: Vec<Reading>,
 }

@@ -4,6 +4,9 @@ use crate::text::{excerpt, grouped, listed};
 
 pub type Read<T> = Result<T, String>;
 
+/// What programs and spreadsheets write in place of a number.
+pub const MISSING: &[&str] = &["nan", "null", "none", "undefined", "inf", "n/a", "na", "nil"];
+
 /// The largest integer that JavaScript holds exactly.
 const LARGEST: i64 = (1 << 53) - 1;
 
@@ -24,6 +27,18 @@ pub fn plain(text: &str) -> String {
         _ => Some(c.to_ascii_lowercase()),
     };
     text.replace("\r\n", "\n").chars().filter_map(mend).collect::<String>().trim().into()
+}
+
+/// A file's text without a byte-order mark, Markdown's code fence, or `//` comments at its start.
+pub fn unwrapped(text: &str) -> &str {
+    let mut text = text.trim_start_matches('\u{feff}').trim();
+    if text.starts_with("```") {
+        text = text.trim_end_matches('`');
+    }
+    while text.starts_with("```") || text.starts_with("//") {
+        text = text.split_once('\n').map_or("", |parts| parts.1).trim();
+    }
+    text
 }
 
 pub fn without_brackets(text: &str) -> String {

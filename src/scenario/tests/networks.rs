@@ -1,6 +1,7 @@
 //! Listed networks, as people type them and as graph tools save them.
 
 use super::pastes::{read_as, refused_for};
+use crate::engine::rng::{Random, Stream};
 use crate::scenario::{Content, recognise, replaces_field};
 use crate::tests::support::{link, pairs, refused, scenario};
 use crate::{Scenario, run};
@@ -261,13 +262,14 @@ fn what_is_not_a_network_is_refused() {
     refused_for("topology", "to itself", &["graph:0-1,1-1", "0 1 0 0\n1 1 1 0\n0 1 0 1\n0 0 1 0"]);
     refused_for("topology", "must be square", &["4\n41 17 66 23\n0 1 0 0\n1 0 1 1\n0 1 0 1"]);
     refused_for("topology", "would be ignored", &["{\"uids\": [5, 6], \"edges\": [[0, 1]]}"]);
+    refused_for("topology", "thousands", &["from,to,weight\n0,1,7\n1,2,\"1,200\""]);
     refused_for("topology", "is empty", &["[[1, 2], [2], []]"]);
     refused_for("topology", "stands alone", &["graph:0-1,1-2,2"]);
     refused_for("topology", "no links", &["graph:", "graph:0;1"]);
     refused_for(
         "topology",
         "whole number",
-        &["graph:0-a", "0 1\n1 2\ntotal 2", "0 -1\n1 -2", "0 a\n1 2"],
+        &["graph:0-a", "0 1\n1 2\ntotal 2", "0 -1\n1 -2", "0 a\n1 2", "NaN,1\n1,2", "#REF!,1\n1,2"],
     );
     refused_for("topology", "2^24", &["graph:0-16777216"]);
     refused_for(
@@ -306,11 +308,22 @@ fn a_file_is_opened_as_what_it_holds() {
     for file in ["3\n7 9 8", "node,label\n0,7\n1,9\n2,8", "7 -> 9 -> 8", "[7, 9, 8]"] {
         assert_eq!(opened(file.as_bytes()).as_deref(), Ok(labelled), "{file}");
     }
-    for file in ["{\"seed\": 5}", "see https://example.edu/#seed=5"] {
+    for file in ["{\"seed\": 5}", "```json\n{\"seed\": 5}\n```", "see https://example.edu/#seed=5"]
+    {
         assert_eq!(opened(file.as_bytes()).as_deref(), Ok("#v=1&algorithm=chang-roberts&seed=5"));
     }
-    for labels in ["4\n2\n0\n3\n1", "0 5\n1 3\n2 8", "5\nx\n3", "1 2 2 1", "7\n7\n7"] {
+    for labels in [
+        "4\n2\n0\n3\n1",
+        "0 5\n1 3\n2 8",
+        "5\nx\n3",
+        "1 2 2 1",
+        "7\n7\n7",
+        "node,label\n0,30\n1,(7)",
+    ] {
         assert_eq!(recognise(labels), Content::Labels, "{labels}");
+    }
+    for network in ["source,target\n,2\n2,3", "0 1 0\n1 0 1\n0 1 0\n0 0 1\n1 1"] {
+        assert_eq!(recognise(network), Content::Network, "{network}");
     }
     for bytes in [&b"caf\xe9\n1\n2"[..], b"\xff\xfe1\0", b"1\0\n\x002\0"] {
         refused(opened(bytes), "", "not UTF-8", "a file");
@@ -320,4 +333,51 @@ fn a_file_is_opened_as_what_it_holds() {
         ["7\n9", "7, 9", "0-1 1-2", "7", ", 7, 9"].map(replaces_field),
         [true, true, true, false, false]
     );
+}
+
+/// Whatever is read, or offered as a reading, must read the same again from its clean form.
+#[test]
+fn random_pastes_are_read_or_refused_without_a_panic() {
+    let pieces: Vec<_> = "0|1|2|3|4|7|0|1|2| | | |\n|\n|\n|,|-|-|:|;|->|(|)|[|]|{|}|a|b|é|P|.|=|\"|'|#|{}|n = |graph|edges |node |label|p edge |<|>|\t|--|?|&".split('|').collect();
+    let starts = [
+        "",
+        "",
+        "",
+        "graph:",
+        "graph {",
+        "3\n",
+        "graph [ node [ id ",
+        "{0: ",
+        "source,target\n",
+        "<graph><",
+        "0 1\n",
+    ];
+    let mut random = Random::new(1, Stream::Trials);
+    let blank = scenario("");
+    let mut failed = Vec::new();
+    for _ in 0..2000 {
+        let mut text = starts[random.below(starts.len() as u32) as usize].to_string();
+        // Every other paste uses only digits and spaces.
+        let kinds = [15, pieces.len() as u32][random.below(2) as usize];
+        for _ in 0..=random.below(20) {
+            text += pieces[random.below(kinds) as usize];
+        }
+        let check = std::panic::AssertUnwindSafe(|| {
+            _ = (
+                blank.opened(text.as_bytes()),
+                Scenario::from_link(&format!("x.html#labels={text}")),
+            );
+            for key in ["labels", "topology"] {
+                let read = |text: &str| pairs(&[("algorithm", "yo-yo"), (key, text)]);
+                match read(&text) {
+                    Ok(read) => assert_eq!(link(&scenario(&link(&read))), link(&read), "{text:?}"),
+                    Err(error) => error.readings.iter().for_each(|reading| {
+                        assert_eq!(read(&reading.value).err(), None, "{text:?}");
+                    }),
+                }
+            }
+        });
+        failed.extend(std::panic::catch_unwind(check).is_err().then_some(text));
+    }
+    assert_eq!(failed, [""; 0]);
 }

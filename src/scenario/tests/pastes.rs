@@ -216,6 +216,7 @@ fn labels_in_lists_sentences_and_tables() {
     read_as("labels", "-3,-1", &["-3\n-1", "- -3\n- -1"]);
     refused_for("labels", "numbered", &["1) 30\n3) 10", "1. 30\n1. 10"]);
     refused_for("labels", "number of an entry", &["1) 30 31\n2) 10"]);
+    refused_for("labels", "blank cell", &["1,2,3\n4,,6\n7,8,9", ",2,7\n2,3,9"]);
     refused_for("labels", "has no label", &["node,label\n0,5\n1,\n2,7"]);
 }
 

@@ -69,6 +69,7 @@ fn list(text: &str) -> Parsed<Vec<i64>> {
         Above::Count(_, line) if values.is_empty() => {
             Err(format!("\"{}\" is a count: list the labels below it", excerpt(line)).into())
         }
+        _ if values.is_empty() => Ok(values),
         Above::Count(count, line) => {
             let doubt = format!("\"{}\" does not count the labels below it", excerpt(line));
             Err(with_or_without(&doubt, &[*count], &values))

@@ -12,6 +12,7 @@ const THOUSANDS: &str = "may be one number with a thousands separator, or severa
 pub fn refuse_in_cells(lines: &[String]) -> Read<()> {
     lines.iter().try_for_each(|line| refuse_quoted_commas(line))?;
     refuse_bracketed_cells(lines)?;
+    refuse_blanks_in_a_grid(lines)?;
     let opened = lines.iter().any(|line| line.contains(['(', '[']));
     let mut closed = lines.iter().flat_map(|line| tokens(line)).filter(|word| word.ends_with(')'));
     match closed.next().filter(|_| !opened) {
@@ -19,6 +20,20 @@ pub fn refuse_in_cells(lines: &[String]) -> Read<()> {
             "\"{}\" looks like the number of an entry: number every label, or none",
             excerpt(word)
         )),
+        None => Ok(()),
+    }
+}
+
+/// A row of a grid with a blank cell before or between its numbers, unlike some other row.
+fn refuse_blanks_in_a_grid(lines: &[String]) -> Read<()> {
+    let has_blank = |line: &&String| {
+        line.trim_end_matches([',', ';', ' ']).split([',', ';']).any(|cell| cell.trim().is_empty())
+    };
+    let mut rows = lines.iter().filter(|line| has_digit(line));
+    match rows.clone().find(has_blank).filter(|_| !rows.all(|line| has_blank(&line))) {
+        Some(line) => {
+            Err(format!("the row \"{}\" has a blank cell: fill it in or remove it", excerpt(line)))
+        }
         None => Ok(()),
     }
 }

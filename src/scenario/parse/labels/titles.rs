@@ -1,10 +1,11 @@
 //! What surrounds pasted labels: titles, comments, bullets, and a program's names and wrappers.
 //! A line is dropped only if it cannot be data.
 
-use crate::scenario::parse::text::{self, integer, is_blank, is_comment, stated_count, tokens};
+use crate::scenario::parse::text::{
+    self, MISSING, integer, is_blank, is_comment, stated_count, tokens,
+};
 use crate::text::has_digit;
 
-const MISSING: &[&str] = &["nan", "null", "none", "undefined", "inf", "n/a", "na", "nil"];
 /// Calls that list their arguments, unlike `range(1, 9)` or `sample(8)`.
 const WRAPPERS: &[&str] = &["", "c", "array", "tensor", "list", "tuple", "of", "aslist"];
 const HEADERS: &[&str] = &[

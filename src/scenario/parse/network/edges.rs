@@ -13,6 +13,9 @@ const LISTS: &str = "neighbour lists";
 const DOUBT: &str = "each line may be a link, or a list of neighbours";
 
 pub fn read(body: &Body, rows: &[Row], numbering: &Numbering) -> Parsed<Network> {
+    if let Some(row) = rows.iter().find(|row| row[0] == ":") {
+        return Err(unclear(row).into());
+    }
     if body.has_empty_tuple {
         return Err("one list is empty: put each node before its list, like {0: [1], 1: []}".into());
     }
@@ -227,12 +230,12 @@ fn links(draft: Draft, numbering: &Numbering) -> Parsed<Network> {
 /// Typed names must be all numbers or all words, so that a stray word never becomes a node.
 pub fn finish(draft: Draft, form: &'static str, numbering: &Numbering) -> Parsed<Network> {
     let ends = draft.links.iter().flat_map(|link| [&link.0, &link.1]);
-    let mut names = ends.chain(draft.nodes.iter().map(|node| &node.0)).peekable();
+    let names = ends.chain(draft.nodes.iter().map(|node| &node.0));
     let is_word = |name: &str| name.starts_with(char::is_alphabetic);
-    let words = names.peek().is_some_and(|name| is_word(name));
+    let words = 2 * names.clone().filter(|name| is_word(name)).count() > names.clone().count();
     for name in names {
         let fault = match name.as_bytes() {
-            _ if words && !is_word(name) => "is not a word, as the first node is",
+            _ if words && !is_word(name) => "is not a word, as the other nodes are",
             [b'0', b'0'..=b'9', ..] => "starts with a zero",
             _ if !words && count(name).is_none() => "is not a whole number from 0 up",
             _ => continue,

@@ -34,6 +34,18 @@ impl Network {
         if weights.iter().all(Option::is_none) {
             return weighted(None);
         }
+        // `1,200` among whole numbers is more likely 1200 than 1.2.
+        let is_grouped = |word: &str| {
+            !word.starts_with('0') && [',', '.'].iter().any(|&c| text::is_grouped(word, c))
+        };
+        let mut others = weights.iter().flatten().filter(|word| !text::is_integer(word));
+        if let Some(word) = others.clone().next().filter(|_| others.all(|word| is_grouped(word))) {
+            return Err(format!(
+                "the weight \"{}\" may have a thousands separator: write it as a whole number",
+                excerpt(word)
+            )
+            .into());
+        }
         let whole = |weight: &Option<&str>| text::integer(weight.unwrap_or("1")).ok();
         let (whole, complete) = (weights.iter().map(whole).collect(), !weights.contains(&None));
         let (doubt, mended, how) = match whole {

@@ -28,11 +28,7 @@ const CURE: &str = "write links like 0-1,1-2";
 /// Reads DOT, GML, GraphML or JSON, or gives `None` if `raw` is none of them. In these formats,
 /// unlike in typed text, upper and lower case are different.
 pub fn read_file(raw: &str) -> Option<Parsed<Network>> {
-    let text = raw.trim_start_matches('\u{feff}').trim();
-    let text = match text.strip_prefix("```") {
-        Some(fenced) => fenced.split_once('\n')?.1.trim_end_matches('`').trim(),
-        None => text,
-    };
+    let text = text::unwrapped(raw);
     let read = match () {
         _ if text.starts_with('<') => graphml::read,
         _ if gml::is_gml(text) => gml::read,

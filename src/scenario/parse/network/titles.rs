@@ -68,6 +68,9 @@ fn title(line: &str, below: &[&str], last: &str) -> Option<String> {
     let names = || words(line).filter(|word| is_name(word));
     let longest = names().map(str::len).max()?;
     if !words(last).next().is_some_and(is_name) {
+        if text::tokens(line).any(|word| word.starts_with('#') || text::MISSING.contains(&word)) {
+            return None;
+        }
         // Above numbers, `x y w` is a title, but `1 a` is a link with a mistake in it.
         if has_digit(line)
             && (longest == 1 || words(line).count() < 3 && !line.starts_with(char::is_alphabetic))
