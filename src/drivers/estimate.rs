@@ -131,17 +131,21 @@ impl Estimate {
         };
         let faults = setup.faults.len() as f64 + f64::from(setup.random_faults);
         let link_order = if setup.fifo && setup.delays_vary() { 8.0 * ports } else { 0.0 };
-        // With unit delays the queue is sized from the first wake-ups, and grows only if it must.
-        let sized =
-            setup.is_lockstep() && setup.is_textbook() && large.in_flight <= 1.1 * large.opening;
-        let growth = if sized && fan_out < HUB_DEGREE { 2.0 } else { GROWTH };
+        // With unit delays, the queue starts with room for more than a message on every port.
+        let unit = setup.is_lockstep() && setup.is_faultless() && setup.everyone_starts();
+        let opening =
+            if unit { ports.min(setup.limit as f64).min(f64::from(1 << 24)) } else { 0.0 };
+        let slots = match in_flight <= 1.1 * opening && fan_out < HUB_DEGREE {
+            true => (1.5 * opening).max(2.0 * in_flight),
+            false => (GROWTH * in_flight).max(1.5 * opening),
+        };
         let graph = if matches!(setup.topology, Topology::Graph(_)) { 8.0 } else { 0.0 };
         let bytes = BASE_BYTES
             + node_bytes
             + 8.0 * nodes
             + graph * (nodes + 2.0 * ports)
             + link_order
-            + growth * in_flight * large.message_bytes
+            + slots * large.message_bytes
             + (GROWTH - 1.0) * timers
             + FAULT_BYTES * faults
             + LEADER_BYTES * leaders.max(setup.topology.pieces().into());
@@ -194,8 +198,6 @@ struct Pilot {
     leaders: f64,
     messages: f64,
     in_flight: f64,
-    /// The messages sent in the first tick.
-    opening: f64,
     node_bytes: f64,
     list_bytes: f64,
     timer_bytes: f64,
@@ -233,9 +235,6 @@ impl Pilot {
             let (mut in_flight, mut halt) = (0, Halt::OutOfBudget);
             while halt != Halt::Finished && steps < PILOT_STEPS {
                 halt = run.advance(NEVER, STEPS_AT_ONCE);
-                if run.now() == 0 {
-                    sums.opening = run.messages() as f64;
-                }
                 in_flight = in_flight.max(run.backlog());
                 steps += STEPS_AT_ONCE;
             }

@@ -27,7 +27,7 @@ pub enum Request {
         scenario: Given,
     },
     /// Counts a run's messages against time, for one that is too large to animate.
-    Survey {
+    Count {
         scenario: Given,
     },
     /// Some trials of an experiment. `Experiment.nextBatch` makes these.
@@ -52,7 +52,7 @@ pub enum Outcome {
     Run(Report),
     Digest(String),
     /// The timeline is for `Watch.adopt`.
-    Survey {
+    Count {
         report: Report,
         timeline: String,
     },
@@ -62,7 +62,7 @@ pub enum Outcome {
     Mark(Mark),
 }
 
-/// How far a job has come. A survey gives `messages`, and a search gives the rest.
+/// How far a job has come. A count gives `messages`, and a search gives the rest.
 #[derive(Default, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Progress {
@@ -125,7 +125,7 @@ impl From<explorer::Exploration> for Exploration {
 enum Work {
     Run(Box<dyn Run>),
     Digest(Digester),
-    Survey(TimelineRecorder),
+    Count(TimelineRecorder),
     Batch(Box<Runner>),
     Explore(Box<Explorer>),
     Mark(Scenario, String),
@@ -167,9 +167,7 @@ impl Job {
                 Work::Run(scenario.simulate())
             }
             Request::Digest { scenario } => Work::Digest(Digester::new(&runnable(scenario)?)),
-            Request::Survey { scenario } => {
-                Work::Survey(TimelineRecorder::new(&runnable(scenario)?))
-            }
+            Request::Count { scenario } => Work::Count(TimelineRecorder::new(&runnable(scenario)?)),
             Request::Batch { scenario, batch } => {
                 // Its experiment has made the estimate.
                 let scenario = scenario.read()?;
@@ -190,7 +188,7 @@ impl Job {
         match &mut self.0 {
             Work::Run(run) => run.advance(NEVER, budget) == Halt::Finished,
             Work::Digest(digester) => digester.advance(budget),
-            Work::Survey(recorder) => recorder.advance(budget),
+            Work::Count(recorder) => recorder.advance(budget),
             Work::Batch(runner) => runner.advance(budget),
             Work::Explore(explorer) => explorer.advance(budget / MESSAGES_PER_TRANSITION),
             Work::Mark(..) => true,
@@ -199,7 +197,7 @@ impl Job {
 
     pub fn progress(&self) -> Js<Ts<Progress>> {
         typed(&match &self.0 {
-            Work::Survey(recorder) => {
+            Work::Count(recorder) => {
                 Progress { messages: recorder.messages(), ..Progress::default() }
             }
             Work::Explore(explorer) => {
@@ -215,8 +213,8 @@ impl Job {
         typed(&match &self.0 {
             Work::Run(run) => Outcome::Run(Report::of(&**run)),
             Work::Digest(digester) => Outcome::Digest(digester.result()),
-            Work::Survey(recorder) => {
-                Outcome::Survey { report: recorder.report(), timeline: json(&recorder.timeline)? }
+            Work::Count(recorder) => {
+                Outcome::Count { report: recorder.report(), timeline: json(&recorder.timeline)? }
             }
             Work::Batch(runner) => Outcome::Batch(json(&runner.tally)?),
             Work::Explore(explorer) => Outcome::Explore(Box::new(explorer.result().into())),

@@ -63,7 +63,7 @@ impl Watch {
         plain(&self.inner.lanes.iter().map(|lane| Keys(lane.scenario.clone())).collect::<Vec<_>>())
     }
 
-    /// Takes the timeline of a run that is too large to animate, from a `survey` job.
+    /// Takes the timeline of a run that is too large to animate, from a `count` job.
     pub fn adopt(&mut self, lane: usize, timeline: &str) -> Js<()> {
         self.inner.lanes[lane].counted = from_json(timeline)?;
         Ok(())
@@ -215,7 +215,7 @@ impl Watch {
     }
 
     /// The scenario in which the viewer has done this to the first run.
-    pub fn after(&self, act: Ts<Intervention>) -> Js<Ts<Keys>> {
-        keys_of(self.playback(0).ok_or("nothing is animated")?.after(from_typed(act)?)?)
+    pub fn after(&self, intervention: Ts<Intervention>) -> Js<Ts<Keys>> {
+        keys_of(self.playback(0).ok_or("nothing is animated")?.after(from_typed(intervention)?)?)
     }
 }

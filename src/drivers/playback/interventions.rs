@@ -28,7 +28,7 @@ pub enum Intervention {
 }
 
 impl Playback {
-    /// The first tick that an act can still change.
+    /// The first tick that an intervention can still change.
     fn first_open_tick(&self) -> Tick {
         self.position().ticks + u64::from(self.position().events > 0)
     }
@@ -48,9 +48,9 @@ impl Playback {
         !setup.everyone_starts() && instance.wakes(setup).any(|wake| wake.0 == node)
     }
 
-    pub fn after(&self, act: Intervention) -> Result<Scenario> {
+    pub fn after(&self, intervention: Intervention) -> Result<Scenario> {
         let here = self.scenario.at(self.position());
-        match act {
+        match intervention {
             Intervention::Start(node) => self.toggle_starter(&here, node),
             Intervention::Depose(node) if self.cursor.run.instance().deposed == Some(node) => {
                 here.with(&[("deposed", "none"), ("schedule", "")])
@@ -62,7 +62,7 @@ impl Playback {
             Intervention::Cut(a, b) => self.toggle_fault(&here, Target::link(a, b)),
             Intervention::Deliver(number)
             | Intervention::Hold(number)
-            | Intervention::Drop(number) => self.reschedule(&here, number, act),
+            | Intervention::Drop(number) => self.reschedule(&here, number, intervention),
         }
     }
 
@@ -107,7 +107,12 @@ impl Playback {
         changed.with_faults(changed.instance().faults.all())
     }
 
-    fn reschedule(&self, here: &Scenario, number: u64, act: Intervention) -> Result<Scenario> {
+    fn reschedule(
+        &self,
+        here: &Scenario,
+        number: u64,
+        intervention: Intervention,
+    ) -> Result<Scenario> {
         let (setup, flights) = (self.scenario.setup(), self.cursor.run.in_flight());
         let refuse = |message: &str| Err(Error::new("schedule", message));
         let Some(chosen) = flights.iter().find(|f| f.stamp.number == number && !f.stamp.lost)
@@ -120,7 +125,7 @@ impl Playback {
         let (ahead, behind): (Vec<&Flight>, _) = queue.partition(|f| f.stamp.number <= number);
         let mut changes = Vec::new();
         let mut position = self.cursor.position;
-        match act {
+        match intervention {
             Intervention::Drop(_) => {
                 // Those that were kept waiting behind it must not now arrive in the past.
                 let waiting = behind.iter().filter(|f| f.arrival == chosen.arrival);

@@ -21,7 +21,7 @@ fn past(playback: &Playback, before: u64) -> Vec<Event> {
     events(&playback.scenario).into_iter().take_while(|e| e.tick < before).filter(felt).collect()
 }
 
-fn check_effect(before: &Playback, act: Intervention, after: &Scenario) {
+fn check_effect(before: &Playback, intervention: Intervention, after: &Scenario) {
     let Position { ticks, events: into_tick } = before.cursor.position;
     let (now, future) = (ticks + u64::from(into_tick > 0), events(after));
     let arrivals = || future.iter().filter_map(flight);
@@ -30,7 +30,7 @@ fn check_effect(before: &Playback, act: Intervention, after: &Scenario) {
     let toggled =
         |part| after.instance().faults.during(part, now, now).is_some() != before.is_down(part);
     let cut_short = future.last().is_some_and(|last| last.sent.end > after.setup().limit);
-    let happened = match act {
+    let happened = match intervention {
         Intervention::Crash(node) => toggled(Target::Node(node)),
         Intervention::Cut(a, b) => toggled(Target::link(a, b)),
         Intervention::Start(node) => {
@@ -47,7 +47,7 @@ fn check_effect(before: &Playback, act: Intervention, after: &Scenario) {
         }
         Intervention::Depose(_) => unreachable!("it changes the past"),
     };
-    assert!(happened, "{act:?} on {:?} gave {after:?}", before.scenario);
+    assert!(happened, "{intervention:?} on {:?} gave {after:?}", before.scenario);
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn a_series_of_acts_never_changes_the_past() {
             let message = flights.get(dice.below(flights.len().clamp(1, 4)));
             let number = message.map_or(0, |flight| flight.stamp.number);
             let kind = dice.below(6);
-            let act = [
+            let intervention = [
                 Intervention::Crash(node),
                 Intervention::Cut(node, setup.topology.neighbours(node).next().unwrap()),
                 Intervention::Start(node),
@@ -75,11 +75,14 @@ fn a_series_of_acts_never_changes_the_past() {
             if kind == 2 && (setup.everyone_starts() || here.is_listed_starter(node)) {
                 continue;
             }
-            let Ok(after) = here.after(act) else { continue };
+            let Ok(after) = here.after(intervention) else { continue };
             let ticks = here.cursor.position.ticks;
             let link = &here.scenario;
-            assert!(past(&here, ticks) == past(&status(&after), ticks), "{act:?} on {link:?}");
-            check_effect(&here, act, &after);
+            assert!(
+                past(&here, ticks) == past(&status(&after), ticks),
+                "{intervention:?} on {link:?}"
+            );
+            check_effect(&here, intervention, &after);
             made[kind] += 1;
             current = after;
         }
@@ -98,7 +101,7 @@ fn dropping_a_held_message_leaves_those_behind_it_waiting() {
 
 #[test]
 fn starters_and_the_deposed_node_are_toggled() {
-    let after = |link: &str, act| status(&scenario(link)).after(act).unwrap();
+    let after = |link: &str, intervention| status(&scenario(link)).after(intervention).unwrap();
     let alone = after("step=3", Intervention::Start(2));
     assert_eq!((alone.get("starters"), alone.step()), (Some("2"), Position::START));
     assert_eq!(after("starters=1,2", Intervention::Start(1)).get("starters"), Some("2"));

@@ -25,11 +25,17 @@ pub fn measure(adjacency: &Adjacency) -> Result<u32, u32> {
         adjacency,
         distance: vec![UNREACHED; adjacency.nodes() as usize],
         nodes: vec![Node::default(); adjacency.nodes() as usize],
+        seen: vec![0; adjacency.nodes() as usize],
+        news: vec![0; adjacency.nodes() as usize],
         longest: 0,
         work: 0,
         allowed: if small { 5 * WORK } else { WORK },
     };
-    adjacency.components().try_for_each(|piece| search.settle(&piece))?;
+    for mut piece in adjacency.components() {
+        // In this order, each pass over the nodes reads memory from start to end.
+        piece.sort_unstable();
+        search.settle(&piece)?;
+    }
     Ok(search.longest)
 }
 
@@ -42,15 +48,16 @@ struct Node {
     least: u32,
     /// The most that its distance to the furthest open node can be, once a search has reached it.
     most: Option<u32>,
-    /// For a batch: the sources that have reached it, and those that arrive in even and odd rounds.
-    seen: u64,
-    news: [u64; 2],
 }
 
 struct Search<'a> {
     adjacency: &'a Adjacency,
     distance: Vec<u32>,
     nodes: Vec<Node>,
+    /// For a batch, a bit for each source: those that have reached each node, and those that
+    /// reached it in the last round.
+    seen: Vec<u64>,
+    news: Vec<u64>,
     longest: u32,
     work: u64,
     allowed: u64,
@@ -79,7 +86,7 @@ impl Search<'_> {
                 false => open.iter().copied().max_by_key(remoteness),
             };
             let Some(source) = source.filter(|_| !open.is_empty()) else { return Ok(()) };
-            let (before, reach) = (open.len(), self.search_from(source));
+            let (before, reach) = (open.len(), self.search_from(piece, source));
             open.retain(|&node| !self.nodes[node as usize].closed);
             self.work += cost;
             if piece.len() == self.nodes.len() {
@@ -119,14 +126,14 @@ impl Search<'_> {
     }
 
     /// Searches from one node, and gives its distance to the furthest.
-    fn search_from(&mut self, source: NodeId) -> u32 {
+    fn search_from(&mut self, piece: &[NodeId], source: NodeId) -> u32 {
         let order = self.adjacency.spread(source, &mut self.distance);
         let hops_to = |node: Option<&NodeId>| node.map_or(0, |&node| self.distance[node as usize]);
         let reach = hops_to(order.last());
         let open_reach = hops_to(order.iter().rfind(|&&node| !self.nodes[node as usize].closed));
         self.longest = self.longest.max(reach);
         self.node(source).used = true;
-        for node in order {
+        for &node in piece {
             let hops = std::mem::replace(&mut self.distance[node as usize], UNREACHED);
             let node = &mut self.nodes[node as usize];
             let most = node.most.unwrap_or(UNREACHED).min(open_reach + hops);
@@ -136,35 +143,55 @@ impl Search<'_> {
         reach
     }
 
-    /// Searches from up to 64 nodes at once, and closes them and the nodes near enough to them.
-    fn search_batch(&mut self, piece: &[NodeId], sources: &[NodeId]) {
-        for (bit, &source) in sources.iter().enumerate() {
-            let node = self.node(source);
-            (node.seen, node.news, node.used, node.closed) = (1 << bit, [1 << bit, 0], true, true);
-        }
-        // For each round, the sources that reach an open node in it.
-        let (mut front, mut rounds) = (sources.to_vec(), Vec::new());
-        while !front.is_empty() {
-            let (mut next, mut reach_open, now) = (Vec::new(), 0, rounds.len() % 2);
-            for node in front {
-                let news = std::mem::take(&mut self.node(node).news[now]);
-                reach_open |= if self.node(node).closed { 0 } else { news };
-                self.work += u64::from(self.adjacency.degree(node)) + 2;
-                for &(far, _) in self.adjacency.row(node) {
-                    let marks = &mut self.nodes[far as usize];
-                    let fresh = news & !marks.seen;
-                    if fresh != 0 && marks.news[now ^ 1] == 0 {
-                        next.push(far);
-                    }
-                    marks.seen |= fresh;
-                    marks.news[now ^ 1] |= fresh;
+    /// One round of a batch: from the nodes that sources have just reached, to the next ones.
+    fn next_front(&mut self, piece: &[NodeId], front: &[(NodeId, u64)]) -> Vec<(NodeId, u64)> {
+        let (adjacency, mut next) = (self.adjacency, Vec::new());
+        if 8 * front.len() > piece.len() {
+            // With so wide a front, it is quicker for every node to look at its neighbours.
+            front.iter().for_each(|&(node, news)| self.news[node as usize] = news);
+            for &node in piece.iter().filter(|&&node| self.seen[node as usize] != u64::MAX) {
+                let row = adjacency.row(node).iter();
+                let news = row.fold(0, |news, end| news | self.news[end.0 as usize]);
+                next.push((node, news & !self.seen[node as usize]));
+            }
+            front.iter().for_each(|&(node, _)| self.news[node as usize] = 0);
+            next.retain(|&(_, news)| news != 0);
+        } else {
+            for &(node, news) in front {
+                for &(far, _) in adjacency.row(node) {
+                    let (fresh, all) =
+                        (news & !self.seen[far as usize], &mut self.news[far as usize]);
+                    next.extend((fresh != 0 && *all == 0).then_some((far, 0)));
+                    *all |= fresh;
                 }
             }
+            next.iter_mut()
+                .for_each(|(node, news)| *news = std::mem::take(&mut self.news[*node as usize]));
+        }
+        next
+    }
+
+    /// Searches from up to 64 nodes at once, and closes them and the nodes near enough to them.
+    fn search_batch(&mut self, piece: &[NodeId], sources: &[NodeId]) {
+        let (mut front, mut rounds) = (Vec::new(), Vec::new());
+        for (bit, &source) in sources.iter().enumerate() {
+            let node = self.node(source);
+            (node.used, node.closed) = (true, true);
+            front.push((source, 1u64 << bit));
+        }
+        while !front.is_empty() {
+            // The sources that reach an open node in this round.
+            let mut reach_open = 0;
+            for &(node, news) in &front {
+                self.seen[node as usize] |= news;
+                reach_open |= if self.node(node).closed { 0 } else { news };
+                self.work += u64::from(self.adjacency.degree(node)) + 2;
+            }
             rounds.push(reach_open);
-            front = next;
+            front = self.next_front(piece, &front);
         }
         self.longest = self.longest.max(rounds.len().saturating_sub(1) as u32);
-        piece.iter().for_each(|&node| self.node(node).seen = 0);
+        piece.iter().for_each(|&node| self.seen[node as usize] = 0);
         let open_reach = |bit: usize| rounds.iter().rposition(|bits| bits >> bit & 1 == 1);
         let mut near: Vec<_> = (0..sources.len())
             .map(|bit| (sources[bit], open_reach(bit).unwrap_or(0) as u32))

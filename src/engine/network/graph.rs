@@ -12,13 +12,14 @@ use std::sync::{Arc, OnceLock};
 const QUICKLY_BUILT: u64 = 1 << 18;
 
 type Diameter = Result<u32, u32>;
+type Measured = (u32, Source, Diameter);
 
 thread_local! {
-    /// The last sizeable random graph to be measured, as a page reads one scenario many times over.
-    static MEASURED: Cell<Option<((u32, Generator), Diameter)>> = const { Cell::new(None) };
+    /// The last large graph to be measured, as a page reads one scenario many times over.
+    static MEASURED: Cell<Option<Measured>> = const { Cell::new(None) };
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 enum Source {
     /// Each link once, lower node first, in order. The weights are in the same order.
     Listed {
@@ -149,28 +150,27 @@ impl Graph {
         let measure = || diameter::measure(self.adjacency());
         *self.diameter.get_or_init(|| match self.source {
             Source::Listed { .. } => {
-                self.linked_part().map_or_else(measure, |part| part.diameter())
+                self.linked_part().map_or_else(|| self.remembered(&measure), |part| part.diameter())
             }
-            Source::Generated(generator @ Generator::Random { seed, .. })
-                if self.links() > QUICKLY_BUILT =>
-            {
-                self.remembered(generator, &|| Err(2 * tree_depth(self.nodes, seed)))
+            Source::Generated(Generator::Random { seed, .. }) if self.links() > QUICKLY_BUILT => {
+                self.remembered(&|| Err(2 * tree_depth(self.nodes, seed)))
             }
             Source::Generated(generator) => {
                 let known = generator.diameter(self.nodes);
-                known.map_or_else(|| self.remembered(generator, &measure), Ok)
+                known.map_or_else(|| self.remembered(&measure), Ok)
             }
         })
     }
 
-    fn remembered(&self, generator: Generator, measure: &dyn Fn() -> Diameter) -> Diameter {
+    fn remembered(&self, measure: &dyn Fn() -> Diameter) -> Diameter {
         if self.nodes <= 256 {
             return measure();
         }
-        let key = (self.nodes, generator);
-        let known = MEASURED.get().filter(|known| known.0 == key);
-        let diameter = known.map_or_else(measure, |known| known.1);
-        MEASURED.set(Some((key, diameter)));
+        let is_same = |known: &Measured| known.0 == self.nodes && known.1 == self.source;
+        let known = MEASURED.take().filter(is_same);
+        let known = known.unwrap_or_else(|| (self.nodes, self.source.clone(), measure()));
+        let diameter = known.2;
+        MEASURED.set(Some(known));
         diameter
     }
 }

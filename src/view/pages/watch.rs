@@ -40,7 +40,7 @@ pub struct Status {
     /// The last tick known so far.
     pub last_tick: f64,
     /// Whether the end of every run is known.
-    pub surveyed: bool,
+    pub end_known: bool,
     pub at_end: bool,
     /// A pace, in ticks a second, at which the run can be followed.
     pub pace: f64,
@@ -195,7 +195,7 @@ impl Watch {
             step: self.step().to_string(),
             clock: self.clock(),
             last_tick,
-            surveyed: self.is_complete(),
+            end_known: self.is_complete(),
             at_end: self.is_at_end(),
             // A hop a second at first, when most happens. A long run then speeds up.
             pace: hop.max((last_tick / 30.0).min(self.clock() / 3.0)),

@@ -21,7 +21,7 @@ pub enum Target {
 pub struct Inspection {
     pub title: String,
     pub rows: Vec<(String, String)>,
-    pub acts: Vec<(String, Intervention)>,
+    pub interventions: Vec<(String, Intervention)>,
 }
 
 /// `None` if the target is gone.
@@ -43,28 +43,31 @@ pub fn inspect(playback: &Playback, flights: &[Flight], target: Target) -> Optio
             let depose =
                 if deposed { "Not the deposed leader" } else { "Make it the deposed leader" };
             let crash = if playback.is_down(FaultTarget::Node(node)) { "Recover" } else { "Crash" };
-            let mut acts = Vec::new();
-            acts.extend((!deposed).then_some((start, Intervention::Start(node))));
-            acts.extend(setup.spec().deposes.then(|| (depose.into(), Intervention::Depose(node))));
-            acts.push((crash.into(), Intervention::Crash(node)));
-            acts.extend(
+            let mut interventions = Vec::new();
+            interventions.extend((!deposed).then_some((start, Intervention::Start(node))));
+            interventions
+                .extend(setup.spec().deposes.then(|| (depose.into(), Intervention::Depose(node))));
+            interventions.push((crash.into(), Intervention::Crash(node)));
+            interventions.extend(
                 setup.topology.neighbours(node).take(MOST_LINKS_OFFERED).map(|far| cut(node, far)),
             );
             let rows = narration::node_fields(node, run, playback.cursor.last_tick());
-            Inspection { title: format!("Node #{node}"), rows, acts }
+            Inspection { title: format!("Node #{node}"), rows, interventions }
         }
         Target::Message(number) => {
             let flight = flights.iter().find(|flight| flight.stamp.number == number)?;
-            let acts = [
+            let interventions = [
                 ("Deliver next", Intervention::Deliver(number)),
                 ("Hold back", Intervention::Hold(number)),
                 ("Drop", Intervention::Drop(number)),
             ];
-            let acts = acts.into_iter().filter(|_| !flight.stamp.lost);
+            let interventions = interventions.into_iter().filter(|_| !flight.stamp.lost);
             Inspection {
                 title: format!("Message {number}"),
                 rows: narration::message_fields(flight, run),
-                acts: acts.map(|(name, act)| (name.into(), act)).collect(),
+                interventions: interventions
+                    .map(|(name, intervention)| (name.into(), intervention))
+                    .collect(),
             }
         }
         _ => return None,

@@ -144,7 +144,8 @@ export class Measuring implements ViewModel {
     this.planning.value = task;
     let [plan, experiment]: [Plan?, Experiment?] = [];
     try {
-      let began = performance.now();
+      // Reading a large network has used up this slice already.
+      let began = lab.form.nodes > 4096 ? -Infinity : performance.now();
       plan = new lab.engine.Plan({ ...keys, done: goal });
       while (!(experiment = plan.advance())) {
         if (performance.now() - began < TIME_SLICE) continue;

@@ -33,7 +33,7 @@ function Panel({ player, selection, found }: PanelProps): JSX.Element {
     if (selection.opener) panel.querySelector("button")?.focus();
     return () => void (panel.matches(":focus-within") && selection.opener?.focus());
   }, [selection]);
-  const acts = lab.shows("adversary") && selection.lane === 0 ? found.acts : [];
+  const interventions = lab.shows("adversary") && selection.lane === 0 ? found.interventions : [];
   return (
     <div ref={ref} class="panel inspector" role="group" aria-label="Inspector">
       <div class="row">
@@ -51,8 +51,8 @@ function Panel({ player, selection, found }: PanelProps): JSX.Element {
         ))}
       </dl>
       <div class="row">
-        {acts.map(([name, act]) => (
-          <Button onClick={() => watching.act(act)}>{name}</Button>
+        {interventions.map(([name, intervention]) => (
+          <Button onClick={() => watching.intervene(intervention)}>{name}</Button>
         ))}
       </div>
     </div>

@@ -99,14 +99,17 @@ export class Watching implements ViewModel {
   }
 
   /** Opens the scenario in which the viewer has done this, and plays on if it was playing. */
-  act(act: Intervention): void {
+  intervene(intervention: Intervention): void {
     const [{ lab }, player] = [this, this.player.value];
     if (!player) return;
     const resume = player.playing.value;
     // How the run is shown may have changed since the player was made.
     const ofRun = (key: string): boolean => key === "step" || lab.engine.shapesRun(key);
     const after = (): Keys =>
-      lab.engine.read({ ...only(lab.here, (key) => !ofRun(key)), ...only(player.watch.after(act), ofRun) });
+      lab.engine.read({
+        ...only(lab.here, (key) => !ofRun(key)),
+        ...only(player.watch.after(intervention), ofRun),
+      });
     if (lab.open(after) && resume) this.play(true);
   }
 

@@ -1,4 +1,4 @@
-// One scenario's playback: the clock, the frames, and the survey that runs ahead to find the end.
+// One scenario's playback: the clock, the frames, and running ahead to find the end.
 import { type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import type { Progress, Report, Status, Watch } from "../../../build/bindings.js";
 import { release } from "../../engine/instance.js";
@@ -7,7 +7,7 @@ import type { Lab } from "../../state/lab.js";
 import { throttled } from "../../state/throttle.js";
 import { Consent } from "../../ui/memory.js";
 
-/** The survey looks at the time after this many events, and pauses after this many milliseconds. */
+/** Running ahead looks at the time after this many events, and pauses after this many milliseconds. */
 const SLICE = 10_000;
 const TIME_SLICE = 7;
 /** How long the picture takes to follow a step. */
@@ -38,7 +38,7 @@ export class Player {
   #goal: { clock: number; rate?: number } | undefined;
   #frame = 0;
   #lastFrame = 0;
-  #surveying = false;
+  #runningAhead = false;
   #usesWorker = false;
   /** The scenario's step when this player last read or wrote it. */
   #step: string;
@@ -66,7 +66,7 @@ export class Player {
     return this.#workerReports[lane] ?? this.watch.report(lane);
   }
 
-  /** Goes to the scenario's step if something else has changed it, and carries on with any survey. */
+  /** Goes to the scenario's step if something else has changed it, and carries on with any work. */
   follow(): void {
     const { lab } = this;
     const step = lab.place.step ?? "start";
@@ -75,8 +75,8 @@ export class Player {
       this.jump((watch) => watch.seek(step));
     }
     this.redraw();
-    if (lab.visible.value && lab.use(Consent).allows(this.question) && !this.#surveying)
-      this.#survey().catch((error: unknown) => lab.fail(error));
+    if (lab.visible.value && lab.use(Consent).allows(this.question) && !this.#runningAhead)
+      this.#runAhead().catch((error: unknown) => lab.fail(error));
     this.#publish();
   }
 
@@ -92,7 +92,7 @@ export class Player {
       const count = ({ messages }: Pick<Progress, "messages">): void =>
         void (this.counting.value = Object.assign([...this.counting.value], { [lane]: messages }));
       const { report, timeline } = await lab.host.pool.perform(
-        { kind: "survey", scenario },
+        { kind: "count", scenario },
         this.#life.signal,
         count,
       );
@@ -107,8 +107,8 @@ export class Player {
     this.jump((watch) => watch.seek(lab.place.step ?? (animated ? "start" : "end")));
   }
 
-  async #survey(): Promise<void> {
-    this.#surveying = true;
+  async #runAhead(): Promise<void> {
+    this.#runningAhead = true;
     for (let done = false, shown = 0; !done;) {
       await yieldToBrowser();
       if (this.#life.signal.aborted || !this.lab.visible.value) break;
@@ -121,7 +121,7 @@ export class Player {
       // A lane can stop being animated on the way. Its running count would give an exercise away.
       if (!this.lab.concealed) this.#countLargeRuns().catch((error: unknown) => this.lab.fail(error));
     }
-    this.#surveying = false;
+    this.#runningAhead = false;
   }
 
   #refresh(atRest: boolean): void {
@@ -136,8 +136,8 @@ export class Player {
   /** Puts the position in the scenario, and tells the host page. */
   #publish(): void {
     const { lab } = this;
-    const { step, atEnd, surveyed, lanes } = this.status.value;
-    if (lab.concealed || this.#goal?.rate || (!lanes[0]?.animated && !surveyed)) return;
+    const { step, atEnd, endKnown, lanes } = this.status.value;
+    if (lab.concealed || this.#goal?.rate || (!lanes[0]?.animated && !endKnown)) return;
     this.#mark(step);
     if (this.#told === step + atEnd) return;
     this.#told = step + atEnd;
@@ -208,7 +208,7 @@ export class Player {
     this.#lastFrame = now;
     this.#clock =
       end > this.#clock ? Math.min(end, this.#clock + stride) : Math.max(end, this.#clock - stride);
-    const arrived = this.#clock === end && (status.surveyed || end === goal.clock);
+    const arrived = this.#clock === end && (status.endKnown || end === goal.clock);
     if (arrived) this.#goal = undefined;
     if (arrived || Math.floor(this.#clock) + 0.5 !== status.clock) {
       this.watch.seekTick(Math.floor(this.#clock));

@@ -98,7 +98,7 @@ function Canvases({ lane, description }: { lane: number; description: string }):
   const onPointerUp = (event: PointerEvent): void => {
     if (!press.current || press.current.dragged) return;
     const target = hit(event);
-    if (target && "link" in target) watching.act({ cut: target.link });
+    if (target && "link" in target) watching.intervene({ cut: target.link });
     else watching.select(target && { lane, target });
   };
   return (

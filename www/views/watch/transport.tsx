@@ -64,9 +64,9 @@ function PlayButton({ player }: { player: Player }): JSX.Element {
 
 function Timeline({ player }: { player: Player }): JSX.Element {
   const watching = useWatching();
-  const { clock, lastTick, surveyed, step } = player.status.value;
+  const { clock, lastTick, endKnown, step } = player.status.value;
   const [tick, event] = [Math.floor(clock), step.split(".")[1]];
-  const within = event ? `, event ${event}` : ` of ${grouped(lastTick)}${surveyed ? "" : "+"}`;
+  const within = event ? `, event ${event}` : ` of ${grouped(lastTick)}${endKnown ? "" : "+"}`;
   const place = tick < 0 ? "start" : `tick ${grouped(tick)}${within}`;
   return (
     <div class="row scrubber">
