@@ -91,9 +91,13 @@ impl Estimate {
         // What a hub does depends much on the labels, so one run would not be typical.
         let runs = if fan_out < HUB_DEGREE { runs } else { PILOT_RUNS };
         let is_small = size(setup) <= SMALL && fan_out < HUB_DEGREE / 2.0;
-        let pilots = if is_small { None } else { Pilot::pair(scenario, fan_out, runs) };
+        // A program's handlers may be very slow, and the engine limits what its nodes hold.
+        let is_program = setup.spec().is_program();
+        let pilots =
+            if is_small || is_program { None } else { Pilot::pair(scenario, fan_out, runs) };
         let Some([small, large]) = pilots else {
-            let (in_flight, node_bytes) = (ports(setup) * fan_out, 64.0 * size(setup));
+            let (in_flight, node_bytes) =
+                (ports(setup) * if is_program { 1.0 } else { fan_out }, 64.0 * size(setup));
             let bytes = BASE_BYTES + node_bytes + 32.0 * in_flight;
             return Self { messages: None, in_flight, node_bytes, bytes };
         };

@@ -71,6 +71,10 @@ impl Playback {
                 Halt::Waiting(_) => self.checkpoint(),
                 Halt::OutOfBudget => break,
             }
+            // One event of a program can cost more than the whole budget.
+            if self.scenario.setup().spec().is_program() {
+                break;
+            }
         }
         self.report.is_some()
     }

@@ -95,7 +95,8 @@ impl TimelineRecorder {
             let all_arrived = halt == Halt::Finished && counts.lost == 0 && !self.run.cut_short();
             let last_event = if sent_now && !all_arrived { self.run.now() } else { counts.time };
             self.timeline.note(&*self.run, halt, Some(last_event));
-            stops += 8;
+            // One event of a program can cost more than the whole budget.
+            stops += if self.run.setup().spec().is_program() { budget.div_ceil(2) } else { 8 };
         }
         self.timeline.finished
     }
