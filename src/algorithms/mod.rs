@@ -2,6 +2,9 @@
 
 mod complete {
     pub mod bully;
+    pub mod omega;
+    pub mod raft;
+    pub mod ring_list;
 }
 mod general {
     pub mod echo_extinction;
@@ -56,6 +59,9 @@ static CATALOGUE: LazyLock<Vec<Arc<Algorithm>>> = LazyLock::new(|| {
         Algorithm::of(|_| torus::refai_2d::RefaiTorus2),
         Algorithm::of(|_| torus::refai_3d::RefaiTorus3),
         Algorithm::of(complete::bully::Bully::new),
+        Algorithm::of(|_| complete::ring_list::RingList),
+        Algorithm::of(complete::raft::Raft::new),
+        Algorithm::of(complete::omega::Omega::new),
         Algorithm::of(general::floodmax::FloodMax::new),
         Algorithm::of(general::echo_extinction::EchoExtinction::new),
         Algorithm::of(|_| general::yo_yo::YoYo),

@@ -31,6 +31,9 @@ impl Digester {
             let cause = match cause {
                 Cause::Cut(far) => format!("cut {far}"),
                 Cause::Mended(far) => format!("mended {far}"),
+                Cause::CutOneWay(far) => format!("cut towards {far}"),
+                Cause::MendedOneWay(far) => format!("mended towards {far}"),
+                Cause::Election => "election".into(),
                 Cause::Crash => "crash".into(),
                 Cause::Recovery => "recovery".into(),
                 Cause::Wake => "wake".into(),

@@ -1,6 +1,6 @@
 //! One run, and the plain data that tells how it went.
 
-use crate::engine::verdict::{Failure, Verdict};
+use crate::engine::verdict::{Failure, Property, Verdict};
 use crate::engine::{NEVER, NodeId, Run, Tag, Tick, Winner, node_name};
 use crate::scenario::Scenario;
 use crate::text::{capitalised, counted, listed};
@@ -14,6 +14,10 @@ use std::borrow::Cow;
 pub struct Report {
     /// Whether the algorithm's guarantee held.
     pub ok: bool,
+    /// Whether nothing happened that may never happen, such as two leaders at once.
+    pub safety: Property,
+    /// Whether a leader was elected in the end, and is known as the algorithm promises.
+    pub liveness: Property,
     /// What went wrong, and then the broken assumptions; empty if `ok`.
     pub problems: Vec<Problem>,
     /// The assumptions that the scenario breaks, even if this run got away with it.
@@ -22,6 +26,8 @@ pub struct Report {
     pub verdict: String,
     pub messages: u64,
     pub lost: u64,
+    /// Copies that the links made, which are not among the messages.
+    pub duplicated: u64,
     /// The tick of the last delivery.
     pub time: u64,
     /// Best first.
@@ -41,7 +47,7 @@ pub struct Problem {
     #[cfg_attr(
         target_arch = "wasm32",
         tsify(
-            type = r#""no-leader" | "several-leaders" | "too-few-leaders" | "wrong-leader" | "uninformed" | "limit" | "error" | "assumption""#
+            type = r#""no-leader" | "several-leaders" | "too-few-leaders" | "wrong-leader" | "uninformed" | "limit" | "undecided" | "error" | "assumption""#
         )
     )]
     pub kind: &'static str,
@@ -154,11 +160,14 @@ impl Report {
         };
         Self {
             ok: verdict.ok(),
+            safety: verdict.safety,
+            liveness: verdict.liveness,
             verdict: sentence,
             problems,
             assumptions,
             messages: counts.messages,
             lost: counts.lost,
+            duplicated: counts.duplicated,
             time: counts.time,
             leaders: verdict.leaders.iter().map(leader).collect(),
             by_kind: Named(
@@ -183,6 +192,9 @@ impl Report {
 
 fn success(run: &dyn Run, verdict: &Verdict, messages: u64, time: Tick) -> String {
     let (setup, guarantee) = (run.setup(), run.setup().guarantee());
+    if let Some(term) = run.status(verdict.leaders[0]).term {
+        return leads_term(run, verdict, term, messages);
+    }
     let names = listed(verdict.leaders.iter().map(|&node| node_name(node, setup, run.instance())));
     let verb = if verdict.leaders.len() == 1 { "is" } else { "are" };
     let carrying = match run.status(verdict.leaders[0]).carries {
@@ -194,4 +206,19 @@ fn success(run: &dyn Run, verdict: &Verdict, messages: u64, time: Tick) -> Strin
     let known = if guarantee.informed { ", and everyone knows" } else { "" };
     let cost = format!("{} and {}", counted(messages, "message"), counted(time, "tick"));
     format!("{}{carrying} {verb} elected after {cost}{known}.", capitalised(&names))
+}
+
+/// The same, for an algorithm with terms.
+fn leads_term(run: &dyn Run, verdict: &Verdict, term: u64, messages: u64) -> String {
+    let name = |&node: &NodeId| node_name(node, run.setup(), run.instance());
+    let (leader, cost) = (capitalised(&name(&verdict.leaders[0])), counted(messages, "message"));
+    let outdated = match &verdict.leaders[1..] {
+        [] => String::new(),
+        others => {
+            let names = capitalised(&listed(others.iter().map(name)));
+            let verb = if others.len() == 1 { "leads" } else { "lead" };
+            format!(" {names} still {verb} an older term, which does no harm.")
+        }
+    };
+    format!("{leader} leads term {term}, after {cost}. No term had two leaders.{outdated}")
 }

@@ -18,7 +18,7 @@ pub use check::wording::node_name;
 pub use config::faults::{Fault, Faults, Target};
 pub use config::instance::Instance;
 pub(crate) use config::names::{Places, label_in, name_of};
-pub use config::options::{Config, Delay, Deposed, Labels, Parameters, Starters, Ties};
+pub use config::options::{CERTAIN, Config, Delay, Deposed, Labels, Parameters, Starters, Ties};
 pub use config::schedule::{Coins, Schedule};
 pub use ids::{Label, NEVER, NodeId, Port, Tick, label_ranked, rank_of};
 pub use network::generators::Generator;

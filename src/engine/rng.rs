@@ -16,6 +16,8 @@ pub enum Stream {
     Trials,
     Weights,
     Timeouts,
+    Loss,
+    Duplication,
 }
 
 #[derive(Debug, Clone)]

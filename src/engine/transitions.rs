@@ -56,7 +56,10 @@ pub trait Transitions {
     fn status(&self, state: StateId) -> Status;
     /// Whether the node has ended the run with an error.
     fn has_failed(&self, state: StateId) -> bool;
-    fn is_running(&self, state: StateId, timer: Timer) -> bool;
+    fn running(&self, state: StateId) -> &[Timer];
+    fn is_running(&self, state: StateId, timer: Timer) -> bool {
+        self.running(state).contains(&timer)
+    }
     fn commutes(&self, message: MessageId) -> bool;
     #[cfg(test)]
     fn goes_before(&self, first: MessageId, second: MessageId) -> bool;
@@ -245,8 +248,8 @@ impl<P: Protocol> Transitions for Typed<P> {
         self.states[state as usize].0.failed
     }
 
-    fn is_running(&self, state: StateId, timer: Timer) -> bool {
-        self.states[state as usize].0.timers.contains(&timer)
+    fn running(&self, state: StateId) -> &[Timer] {
+        &self.states[state as usize].0.timers
     }
 
     fn commutes(&self, message: MessageId) -> bool {
@@ -261,7 +264,9 @@ impl<P: Protocol> Transitions for Typed<P> {
 
     fn outlasts(&self, timer: Timer, owner: NodeId, pending: Pending<MessageId>) -> bool {
         let pending = match pending {
-            Pending::Message { .. } if self.network.setup.spec().timing == Timing::Timely => {
+            Pending::Message { .. }
+                if matches!(self.network.setup.spec().timing, Timing::Timely | Timing::Rounds) =>
+            {
                 return true;
             }
             Pending::Message { from, to, message } => {

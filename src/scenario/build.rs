@@ -2,7 +2,7 @@
 
 use super::parse::nodes::Nodes;
 use super::parse::refusal::Refusal;
-use super::parse::{algorithm, labels, lists, text, topology};
+use super::parse::{algorithm, faults, labels, lists, text, topology};
 use super::{DEFAULT_LIMIT, Pairs, Position, Scenario, VERSION, keys};
 use crate::algorithms::{self, catalogue};
 use crate::engine::*;
@@ -187,6 +187,12 @@ fn model(reader: &mut Reader, algorithm: &Algorithm) -> Result<Config> {
         fifo: reader.value("fifo").unwrap_or(true),
         faults: Vec::new(),
         random_faults: 0,
+        loss: reader.read("loss", lists::chance)?.unwrap_or(0),
+        duplication: reader.read("duplication", lists::chance)?.unwrap_or(0),
+        slow: Vec::new(),
+        elections: Vec::new(),
+        until: reader.value("until").unwrap_or(NEVER),
+        until_elected: reader.value::<String>("until").is_some_and(|until| until == "elected"),
         announce,
         limit: reader.value("limit").unwrap_or_else(|| default_limit(spec, &topology)),
         parameters: Parameters::default(),
@@ -199,11 +205,17 @@ fn model(reader: &mut Reader, algorithm: &Algorithm) -> Result<Config> {
     // These keys may name a node by its label, so they are read last.
     let nodes = Nodes::new(&config, reader.value("seed").unwrap_or(1));
     let starters = reader.read("starters", |text| lists::starters(text, &nodes))?;
-    let faults = reader.read("faults", |text| lists::faults(text, &nodes))?;
+    let faults = reader.read("faults", |text| faults::faults(text, &nodes))?;
     let deposed = reader.read("deposed", |text| lists::deposed(text, &nodes))?;
     if !spec.deposes && deposed.is_some_and(|deposed| deposed != Deposed::Nobody) {
         return Err(not_for(reader, "deposed", spec, |algorithm| algorithm.spec.deposes));
     }
+    let slow = reader.read("slow", |text| faults::slow(text, &nodes))?;
+    let elections = reader.read("elections", |text| lists::wakes(text, &nodes))?;
+    if elections.is_some() && !spec.can_elect_again {
+        return Err(not_for(reader, "elections", spec, |other| other.spec.can_elect_again));
+    }
+    (config.slow, config.elections) = (slow.unwrap_or_default(), elections.unwrap_or_default());
     config.starters = starters.unwrap_or(Starters::All);
     (config.faults, config.random_faults) = faults.unwrap_or_default();
     config.deposed = deposed.unwrap_or(if spec.deposes { Deposed::Best } else { Deposed::Nobody });
@@ -275,6 +287,14 @@ fn network(reader: &mut Reader, spec: &Spec) -> Result<(Topology, Labels)> {
 fn parameters(reader: &mut Reader, spec: &Spec, setup: &mut Config) -> Result<()> {
     for Parameter { key, values, .. } in spec.parameters {
         let value = match values {
+            Values::Range { min, max, default } => {
+                let read = |text: &str| {
+                    let (least, most) = lists::range(text, (*min).into(), (*max).into())?;
+                    text::Read::Ok(((least, most), format!("{least}-{most}")))
+                };
+                setup.parameters.0.push((key, reader.read(key, read)?.unwrap_or(*default)));
+                continue;
+            }
             Values::Number { min, max, default } => {
                 match reader.number(key, (*min).into(), max(setup).into())? {
                     Some(value) => value as u32,
@@ -296,7 +316,7 @@ fn parameters(reader: &mut Reader, spec: &Spec, setup: &mut Config) -> Result<()
                 0
             }
         };
-        setup.parameters.0.push((key, value));
+        setup.parameters.0.push((key, (value, value)));
     }
     let has = |spec: &Spec, key| spec.parameters.iter().any(|parameter| parameter.key == key);
     for foreign in keys::parameters().filter(|parameter| !has(spec, parameter.key)) {
@@ -306,7 +326,7 @@ fn parameters(reader: &mut Reader, spec: &Spec, setup: &mut Config) -> Result<()
             Values::Choice(options) => text == options[0],
             Values::Directions => text == "random",
             Values::Number { .. } => foreign.key == "k" && text == "1",
-            Values::Flag(_) => false,
+            Values::Flag(_) | Values::Range { .. } => false,
         };
         if !neutral {
             return Err(not_for(reader, foreign.key, spec, |other| has(&other.spec, foreign.key)));

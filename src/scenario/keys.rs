@@ -5,6 +5,7 @@
 
 use super::MAX_NODES;
 use super::parse::grammar::Grammar::{self, *};
+use super::parse::lists::MAX_TICK;
 use crate::algorithms::catalogue;
 use crate::engine::{Parameter, Values};
 use Scope::*;
@@ -44,9 +45,14 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
     ("delay", Custom("string"), General),
     ("fifo", Flag, General),
     ("faults", CustomList, Network),
+    ("slow", CustomList, Network),
+    ("loss", Custom("number | string"), General),
+    ("duplication", Custom("number | string"), General),
+    ("elections", CustomList, Events),
     ("announce", Flag, Run),
     ("seed", Number(0, u32::MAX as u64), General),
     ("limit", Number(1, MAX_LIMIT), General),
+    ("until", NumberOr("elected", 0, MAX_TICK), Events),
     ("coins", CustomList, Events),
     ("schedule", CustomList, Events),
     ("view", Choice(&["watch", "measure", "break", "papers"]), Display),
@@ -63,6 +69,8 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
     ("vary", Choices(&["starters", "labels"]), Display),
     ("failures", Number(0, 16), Display),
     ("crashes", Number(0, 16), Display),
+    ("restarts", Number(0, 16), Display),
+    ("terms", Number(1, 1000), Display),
     ("reduce", Flag, Display),
     ("exercise", Choice(&["winner", "count", "worst", "best"]), Display),
     ("prompt", Prose(2000), Display),
@@ -103,6 +111,12 @@ pub(super) fn grammar(key: &str) -> Grammar {
         match parameters().find(|own| own.key == key).map(|own| &own.values) {
             Some(Values::Flag(_)) => Flag,
             Some(Values::Choice(options)) => Choice(options),
+            // Two algorithms may share a key.
+            _ if parameters()
+                .any(|own| own.key == key && matches!(own.values, Values::Range { .. })) =>
+            {
+                Custom("number | string")
+            }
             Some(Values::Number { .. }) => Custom("number"),
             _ => Custom("string"),
         }

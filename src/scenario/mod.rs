@@ -115,8 +115,10 @@ impl Scenario {
     /// have to build a large graph. Left unchecked, such a fault loses no message.
     pub fn check_links(&self) -> Result<()> {
         self.setup.faults.iter().try_for_each(|fault| match fault.target {
-            Target::Link(a, b) => nodes::check_link(a, b, &self.setup.topology)
-                .map_err(|cure| Error::value("faults", &fault.to_string(), &format!("{cure}."))),
+            Target::Link(a, b) | Target::OneWay(a, b) => {
+                nodes::check_link(a, b, &self.setup.topology)
+                    .map_err(|cure| Error::value("faults", &fault.to_string(), &format!("{cure}.")))
+            }
             Target::Node(_) => Ok(()),
         })
     }

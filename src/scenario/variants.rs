@@ -1,6 +1,7 @@
 //! Scenarios made from other scenarios: with another size, algorithm, seed or schedule.
 
 use super::keys::Scope;
+use super::parse::faults::write_faults;
 use super::parse::{lists, topology};
 use super::{Position, Scenario, keys};
 use crate::engine::*;
@@ -64,8 +65,11 @@ impl Scenario {
         }
         let (spec, network) = (algorithm.spec, self.network());
         let mut changes = vec![("algorithm", id), ("topology", &network)];
-        let lacks = |key: &&str| spec.parameters.iter().all(|own| own.key != *key);
-        let foreign = self.setup.spec().parameters.iter().map(|own| own.key).filter(lacks);
+        // A key that two algorithms share may not mean the same in both.
+        let lacks = |given: &&Parameter| {
+            spec.parameters.iter().all(|own| (own.key, own.help) != (given.key, given.help))
+        };
+        let foreign = self.setup.spec().parameters.iter().filter(lacks).map(|own| own.key);
         let unused = [("deposed", !spec.deposes), ("announce", !algorithm.spec.can_announce())];
         let unused = unused.into_iter().filter(|entry| entry.1).map(|entry| entry.0);
         changes.extend(foreign.chain(unused).map(|key| (key, "")));
@@ -134,12 +138,11 @@ impl Scenario {
 
     /// With exactly these faults, and none at random.
     pub fn with_faults(&self, faults: &[Fault]) -> Result<Self> {
-        let text = if faults.is_empty() {
-            String::new()
-        } else {
-            lists::write_faults(faults, 0, &self.setup)
-        };
-        self.with(&[("faults", &text)])
+        self.with(&[("faults", &write_faults(faults, &self.setup))])
+    }
+
+    pub fn with_elections(&self, elections: &[(NodeId, Tick)]) -> Result<Self> {
+        self.with(&[("elections", &lists::write_starters(elections, &self.setup))])
     }
 
     pub fn with_schedule(&self, mut schedule: Schedule) -> Result<Self> {

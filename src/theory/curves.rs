@@ -1,7 +1,7 @@
 //! An algorithm's declared formulas, as they apply to one scenario.
 
 use super::formula::Formula;
-use super::rings;
+use super::{raft, rings};
 use crate::engine::{Curve, Quantity, Rigour, Setup, Target};
 
 /// Something that a formula may name.
@@ -20,13 +20,19 @@ fn winners(setup: &Setup) -> u32 {
     setup.guarantee().leaders
 }
 
+/// The shortest time-out, and how much longer the longest is.
+fn timeouts(setup: &Setup) -> (f64, f64) {
+    let range = setup.parameters.by_key("timeout");
+    range.map_or((f64::NAN, f64::NAN), |(least, most)| (least.into(), (most - least).into()))
+}
+
 pub const SYMBOLS: &[Symbol] = &[
     symbol("n", "the number of nodes", |setup| setup.n()),
     symbol("N", "the number of nodes", |setup| setup.n()),
     symbol("k", "the number of winners", |setup| winners(setup).into()),
     symbol("links", "the number of links", |setup| setup.topology.links() as f64),
     symbol("d", "the diameter that the nodes are told", |setup| {
-        setup.parameters.by_key("diameter").map_or(f64::NAN, f64::from)
+        setup.parameters.by_key("diameter").map_or(f64::NAN, |rounds| rounds.0.into())
     }),
     symbol("F", "the number of links that fail", |setup| {
         let links = setup.faults.iter().filter(|fault| matches!(fault.target, Target::Link(..)));
@@ -39,6 +45,22 @@ pub const SYMBOLS: &[Symbol] = &[
         "Rₙ",
         "the most rounds that n candidates can last, which is about 1.44 lg n",
         |setup| rings::fibonacci_rounds(setup.nodes()).into(),
+    ),
+    symbol("s", "the number of nodes that are up", |setup| setup.never_crashed().into()),
+    symbol("t", "the shortest time-out", |setup| timeouts(setup).0),
+    symbol("r", "the width of the range of time-outs", |setup| timeouts(setup).1),
+    symbol("δ", "the delay of a message", |setup| setup.delay.max.into()),
+    symbol(
+        "Pₛ",
+        "the chance of a split vote: Σ C(s, i) lⁱ (1 − l)ˢ⁻ⁱ from i = s − ⌊n/2⌋ to s, where l is about δ/r",
+        |setup| {
+            raft::split_vote(
+                setup.nodes(),
+                setup.never_crashed(),
+                setup.delay.max.into(),
+                timeouts(setup).1,
+            )
+        },
     ),
     symbol("Hₖ", "1 + 1/2 + … + 1/k", |setup| rings::harmonic(winners(setup))),
     symbol(
@@ -102,6 +124,7 @@ impl Rigour {
         match self {
             Self::Exact => "exact",
             Self::Bound => "bound",
+            Self::Estimate => "estimate",
             Self::Claim => "unproved",
         }
     }

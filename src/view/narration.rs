@@ -29,6 +29,13 @@ pub fn sentence(event: &Event, run: &dyn Run) -> String {
     let bare = match event.cause {
         Cause::Cut(far) => format!("the link between {node} and {} goes down", name(far, run)),
         Cause::Mended(far) => format!("the link between {node} and {} is back", name(far, run)),
+        Cause::CutOneWay(far) => {
+            format!("messages from {node} to {} stop getting through", name(far, run))
+        }
+        Cause::MendedOneWay(far) => {
+            format!("messages from {node} to {} get through again", name(far, run))
+        }
+        Cause::Election => format!("{node} starts an election"),
         Cause::Crash => format!("{node} crashes"),
         Cause::Recovery => format!("{node} recovers"),
         Cause::Wake => format!("{node} wakes"),
@@ -68,6 +75,7 @@ pub fn role_name(node: NodeId, run: &dyn Run, tick: Option<Tick>) -> &'static st
         _ if run.instance().deposed == Some(node) => "deposed",
         Role::Asleep => "asleep",
         Role::Candidate => "candidate",
+        Role::Defeated if run.setup().spec().until.is_some() => "follower",
         Role::Defeated => "defeated",
         Role::Leader => "leader",
     }

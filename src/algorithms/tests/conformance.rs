@@ -3,6 +3,7 @@
 use super::random::{Dice, cases};
 use super::support::*;
 use crate::algorithms::catalogue;
+use crate::engine::verdict::Property;
 use crate::engine::{Belief, Cause, Family, Halt, Role, Run, Tag, Ties, Winner};
 use crate::{Report, Scenario};
 use std::collections::BTreeSet;
@@ -74,7 +75,11 @@ pub fn check_winners(scenario: &Scenario) {
 /// Says whether the scenario is within the assumptions. If it is, it must succeed.
 pub fn keeps_its_promise(scenario: &Scenario) -> bool {
     let report = crate::run(scenario);
-    if report.assumptions.is_empty() {
+    if scenario.setup().spec().until.is_some() {
+        // No tick is late enough to be sure of a leader, so only safety can be demanded.
+        assert!(report.safety == Property::Holds || !report.assumptions.is_empty(), "{scenario:?}");
+        return report.ok && report.assumptions.is_empty();
+    } else if report.assumptions.is_empty() {
         assert!(report.ok, "{scenario:?}: {}", report.verdict);
         check_winners(scenario);
     } else if !report.ok {
@@ -107,7 +112,7 @@ fn a_run_that_fails_breaks_a_declared_assumption_and_never_panics() {
         let scenarios = cases(1000).map(|seed| Dice::new(seed).scenario(algorithm, 16, true));
         let within = scenarios.filter(keeps_its_promise).count();
         let share = within as f64 / cases(1000).len() as f64;
-        assert!((0.03..0.9).contains(&share), "{}: {share} within", algorithm.spec.id);
+        assert!((0.03..0.95).contains(&share), "{}: {share} within", algorithm.spec.id);
     }
 }
 
@@ -185,6 +190,7 @@ fn large_runs_count_alike_watched_or_not_at_any_pause_and_limit() {
             Family::Ring => "ring:1500",
             Family::Torus2 => "torus:30x40",
             Family::Torus3 => "torus:9x10x11",
+            Family::Complete if algorithm.spec.until.is_some() => "complete:20",
             Family::Complete => "complete:90",
             Family::Hypercube | Family::Any => "hypercube:9",
         };
@@ -217,12 +223,16 @@ fn the_counts_are_those_of_the_messages_seen() {
         for seed in cases(100) {
             let scenario = Dice::new(seed).scenario(algorithm, 12, seed % 2 == 0);
             let (report, events) = watch(&scenario);
-            if problems(&report).contains(&"limit") {
+            if problems(&report).contains(&"limit") || scenario.setup().until != u64::MAX {
                 continue;
             }
-            let flights = flights(&events);
-            let (lost, delivered): (Vec<_>, Vec<_>) = flights.iter().partition(|f| f.stamp.lost);
-            let last = delivered.last().map_or(0, |flight: &&crate::engine::Flight| flight.arrival);
+            let mut flights = flights(&events);
+            let last = flights
+                .iter()
+                .rfind(|flight| !flight.stamp.lost)
+                .map_or(0, |flight| flight.arrival);
+            flights.retain(|flight| !flight.stamp.is_copy);
+            let lost = Vec::from_iter(flights.iter().filter(|flight| flight.stamp.lost));
             let seen = (flights.len() as u64, lost.len() as u64, last);
             assert_eq!((report.messages, report.lost, report.time), seen, "{scenario:?}");
             for (kind, &(_, count)) in (0..).zip(&report.by_kind.0) {

@@ -29,8 +29,13 @@ pub fn small_networks(spec: &Spec) -> Vec<String> {
 }
 
 fn proved(scenario: &Scenario) -> Vec<(&'static Curve, f64)> {
-    let declared =
-        scenario.setup().spec().notes.curves.iter().filter(|curve| curve.rigour != Claim);
+    let declared = scenario
+        .setup()
+        .spec()
+        .notes
+        .curves
+        .iter()
+        .filter(|curve| matches!(curve.rigour, Exact | Bound));
     declared.filter_map(|curve| Some((curve, curves::evaluate(curve, scenario.setup())?))).collect()
 }
 
@@ -67,6 +72,7 @@ fn exact_curves_are_attained_and_bounds_hold_on_every_small_network() {
             for (curve, value) in curves {
                 let measured = match curve.of {
                     Mean => census.mean(),
+                    SplitVotes => unreachable!("it has only an estimate"),
                     Variance => census.variance(),
                     Fewest => census.fewest() as f64,
                     Most => census.most() as f64,
@@ -77,7 +83,9 @@ fn exact_curves_are_attained_and_bounds_hold_on_every_small_network() {
                 checked.insert(curve.name);
             }
         }
-        for curve in algorithm.spec.notes.curves.iter().filter(|curve| curve.rigour != Claim) {
+        for curve in
+            algorithm.spec.notes.curves.iter().filter(|curve| matches!(curve.rigour, Exact | Bound))
+        {
             assert!(checked.contains(curve.name), "{}: {}", algorithm.spec.id, curve.name);
         }
     }

@@ -3,9 +3,11 @@
 mod bully;
 mod conformance;
 mod curves;
+mod failures;
 mod mistakes;
 mod model;
 mod presets;
+mod raft;
 mod random;
 mod refai;
 mod reference;

@@ -126,6 +126,7 @@ impl Dice {
         let spec = algorithm.spec;
         let network = match spec.family == Family::Any && rough && self.one_in(8) {
             true => "graph:0-1,1-2,3-4,4-5,5-3".into(),
+            false if spec.until.is_some() => self.network(spec.family, most.min(6)),
             false => self.network(spec.family, most),
         };
         let base = scenario(&format!("algorithm={}&topology={network}", spec.id));
@@ -142,7 +143,11 @@ impl Dice {
             ("announce", (algorithm.spec.can_announce() && self.one_in(2)).to_string()),
             ("seed", self.below(1_000_000).to_string()),
             // Ample for any run that is going to end.
-            ("limit", (5000 + 150 * u64::from(nodes).pow(2)).to_string()),
+            (
+                "limit",
+                (if spec.until.is_some() { 20_000 } else { 5000 } + 150 * u64::from(nodes).pow(2))
+                    .to_string(),
+            ),
         ];
         if spec.deposes && self.one_in(2) {
             let node = self.below(nodes).to_string();
@@ -154,6 +159,9 @@ impl Dice {
                 Values::Number { min, max, .. } => {
                     let most = max(setup).min(*self.pick(&[3, nodes, 3 * slowest]));
                     self.between(min, most).to_string()
+                }
+                Values::Range { .. } => {
+                    format!("{}-{}", self.between(1, 4 * slowest), self.between(4, 12) * slowest)
                 }
                 Values::Choice(options) => self.pick(options).to_string(),
                 Values::Flag(_) => self.one_in(2).to_string(),
@@ -170,6 +178,10 @@ impl Dice {
                 faults.push(self.outages(&part, horizon));
             }
             keys.push(("faults", faults.join(",")));
+            keys.extend(self.one_in(12).then(|| ("loss", "0.05".into())));
+            keys.extend(
+                self.one_in(8).then(|| ("duplication", self.pick(&["0.05", "0.5"]).to_string())),
+            );
         }
         let keys: Vec<_> = keys.iter().map(|(key, value)| (*key, value.as_str())).collect();
         base.with(&keys).unwrap_or_else(|error| panic!("{base:?} with {keys:?}: {error}"))

@@ -49,7 +49,9 @@ fn reference(scenario: &Scenario) -> Vec<Line> {
     let (mut sent, mut timers_set, mut tossed, mut sorted) = (0, 0, 0, 0);
     let (mut last_arrival, mut slots, mut lines) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
 
-    while let Some(&(now, ..)) = agenda.keys().next().filter(|_| sent < 3000) {
+    while let Some(&(now, ..)) =
+        agenda.keys().next().filter(|key| sent < 3000 && key.0 <= setup.until)
+    {
         if std::mem::replace(&mut sorted, now) != now {
             // Each node's messages trade places among themselves, by a bubble sort.
             let keys: Vec<_> =
@@ -129,7 +131,7 @@ fn reference(scenario: &Scenario) -> Vec<Line> {
 
 /// Says how many timers expired.
 fn check(scenario: &Scenario) -> usize {
-    let scenario = &scenario.with(&[("limit", "5000")]).unwrap();
+    let scenario = &scenario.with(&[("limit", "5000"), ("loss", ""), ("duplication", "")]).unwrap();
     let (report, events) = watch(scenario);
     let seen = events.iter().filter_map(|event| {
         let why = match event.cause {

@@ -10,6 +10,9 @@ pub fn cause(cause: Cause) -> String {
     match cause {
         Cause::Cut(far) => format!("loses its link to {far}"),
         Cause::Mended(far) => format!("regains its link to {far}"),
+        Cause::CutOneWay(far) => format!("loses its way to {far}"),
+        Cause::MendedOneWay(far) => format!("regains its way to {far}"),
+        Cause::Election => "holds an election".into(),
         Cause::Crash => "crashes".into(),
         Cause::Recovery => "recovers".into(),
         Cause::Wake => "wakes".into(),
@@ -25,6 +28,8 @@ fn example(algorithm: &std::sync::Arc<Algorithm>) -> Scenario {
     let keys = match (algorithm.spec.id, algorithm.spec.family) {
         ("itai-rodeh", _) => "topology=ring:3&range=3&coins=2,0,2,0,1",
         ("refai-hypercube-resilient", _) => "labels=2,3,1,4&starters=0&faults=link:0-1",
+        ("raft", _) => "labels=1,2,3&timeout=10-20&heartbeat=6&faults=crash:0@22&until=50",
+        ("omega", _) => "labels=1,2,3&faults=crash:2@2&until=11",
         (_, Family::Ring) => "labels=3,1,4,2",
         (_, Family::Hypercube) => "labels=2,7,1,4,8,3,6,5&starters=0",
         (_, Family::Torus2) => "topology=torus:3x3&labels=ascending&starters=4&faults=link:1-4",

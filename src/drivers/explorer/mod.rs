@@ -19,8 +19,9 @@ use crate::{Error, Result, Scenario};
 use counterexample::overrides::Overrides;
 use counterexample::shrink::{Goal, Shrink};
 use counterexample::trace::Trace;
-use model::moves::Model;
+use model::moves::{Conditions, Model};
 use search::analysis::{Analysis, Nearest};
+use search::safety_proof::SafetyProof;
 use search::store::Status;
 use search::{Finding, Search};
 
@@ -29,6 +30,9 @@ pub const MAX_LINKS: u64 = 25_000;
 pub const MAX_LABELLINGS: u64 = 1_000_000;
 /// Stored states are found by 32-bit places.
 const MAX_BYTES: usize = 2 << 30;
+
+const CHOSEN_BY_THE_SEARCH: [&str; 7] =
+    ["schedule", "coins", "limit", "until", "loss", "duplication", "slow"];
 
 /// Tries every run of a scenario.
 ///
@@ -58,6 +62,7 @@ enum Purpose {
 }
 
 enum Phase {
+    Prove(SafetyProof),
     Search,
     Analyse(Analysis),
     /// Looks for the nearest trap if there is an analysis, and for the nearest bad state if not.
@@ -87,11 +92,12 @@ pub struct Explorer {
 }
 
 impl Explorer {
-    pub fn new(scenario: &Scenario, mut options: Options) -> Result<Self> {
+    pub fn new(scenario: &Scenario, options: Options) -> Result<Self> {
+        let mut options = options.completed_from(scenario);
         refuse_oversized(scenario, &options)?;
         options.max_bytes = options.max_bytes.min(MAX_BYTES);
         options.every_labelling &= !scenario.setup().spec().anonymous;
-        let mut base = scenario.bare().with(&[("schedule", ""), ("coins", ""), ("limit", "")])?;
+        let mut base = scenario.bare().with(&CHOSEN_BY_THE_SEARCH.map(|key| (key, "")))?;
         if options.every_starter_set {
             // Any list will do: the verdict only needs to know that not everyone starts.
             base = base.with_starters(&[(0, 0)])?;
@@ -111,8 +117,8 @@ impl Explorer {
             );
             return Err(Error::value("vary", "labels", &cure));
         }
-        let model = Model::new(&base, instance, options);
-        let found = Exploration {
+        let model = Model::new(&base, instance, options, Conditions::of(scenario.setup()));
+        let mut found = Exploration {
             verdict: Outcome::Incomplete,
             states: 0,
             min_messages: None,
@@ -124,12 +130,16 @@ impl Explorer {
             summary: wording::STOPPED.into(),
             coverage: wording::coverage(&model, &labellings, scenario),
         };
+        let phase = first_phase(&model);
+        if matches!(phase, Phase::Done) {
+            found.summary = wording::only_liveness(&setup);
+        }
         Ok(Self {
             base,
-            set_aside: wording::set_aside(scenario.setup(), &options),
+            set_aside: wording::set_aside(scenario.setup(), &model),
             labellings,
             search: Search::new(model, options.max_states),
-            phase: Phase::Search,
+            phase,
             instances_done: 0,
             earlier_states: 0,
             fewest: None,
@@ -152,9 +162,10 @@ impl Explorer {
     }
 
     pub fn progress(&self) -> Progress {
+        let proof = if let Phase::Prove(proof) = &self.phase { Some(proof) } else { None };
         Progress {
-            states: self.earlier_states + self.search.states,
-            bytes: self.search.bytes(),
+            states: self.earlier_states + proof.map_or(self.search.states, |proof| proof.states),
+            bytes: self.search.bytes() + proof.map_or(0, SafetyProof::bytes),
             instances_done: self.instances_done,
             instances: self.labellings.count,
         }
@@ -171,7 +182,22 @@ impl Explorer {
     fn step(&mut self, work: &mut u64) -> Option<Phase> {
         let graph = &self.search.graph;
         match &mut self.phase {
+            Phase::Prove(proof) => {
+                let (model, before) = (&mut self.search.model, self.earlier_states);
+                let Options { max_states, max_bytes, .. } = model.options;
+                // Half of the limits are kept for the search for a counterexample.
+                let too_large = 2 * (before + proof.states) > max_states
+                    || 2 * (proof.bytes() + model.cache.bytes()) > max_bytes;
+                if too_large || !proof.step(model, work)? {
+                    return Some(Phase::Search);
+                }
+                (self.earlier_states, self.search.states) = (before + proof.states, 0);
+                Some(self.next_instance(work))
+            }
             Phase::Search => Some(match self.search.step(work)? {
+                Finding::Exhausted if self.search.model.conditions.goes_on => {
+                    self.next_instance(work)
+                }
                 Finding::Exhausted => Phase::Analyse(Analysis::new(&self.search.graph)),
                 Finding::Failure => Phase::Seek(Nearest::new(&self.search.graph), None),
                 Finding::Stopped(limit) => {
@@ -281,7 +307,7 @@ impl Explorer {
 
     fn next_instance(&mut self, work: &mut u64) -> Phase {
         self.instances_done += 1;
-        let Model { setup, instance, options, .. } = &self.search.model;
+        let Model { setup, instance, options, conditions, .. } = &self.search.model;
         let mut instance = instance.clone();
         if !self.labellings.advance(setup, &mut instance) {
             return self.conclude(work);
@@ -289,11 +315,17 @@ impl Explorer {
         *work += 20 * u64::from(setup.nodes());
         self.earlier_states += self.search.states;
         let allowance = options.max_states.saturating_sub(self.earlier_states);
-        self.search = Search::new(Model::new(&self.base, instance, *options), allowance);
-        Phase::Search
+        self.search =
+            Search::new(Model::new(&self.base, instance, *options, *conditions), allowance);
+        first_phase(&self.search.model)
     }
 
     fn conclude(&mut self, work: &mut u64) -> Phase {
+        if self.search.model.conditions.goes_on {
+            (self.found.verdict, self.found.summary) =
+                (Outcome::Holds, wording::safe(&self.search.model));
+            return Phase::Done;
+        }
         self.most.take_if(|_| self.unbounded);
         let count = |extreme: &Option<(Overrides, u64)>| extreme.as_ref().map(|extreme| extreme.1);
         let (found, timing) = (&mut self.found, self.base.setup().spec().timing);
@@ -313,7 +345,16 @@ impl Explorer {
     }
 }
 
-/// Notes the plainest run so far.
+fn first_phase(model: &Model) -> Phase {
+    match () {
+        () if !model.conditions.goes_on => Phase::Search,
+        () if !model.guarantee.exclusive => Phase::Done,
+        () if !model.instance.elections().is_empty() => Phase::Search,
+        () => Phase::Prove(SafetyProof::new(model)),
+    }
+}
+
+/// Notes the simplest run so far.
 fn record(found: &mut Exploration, purpose: Purpose, shrink: &Shrink) {
     let (scenario, report) = (Some(shrink.scenario.clone()), &shrink.report);
     match purpose {

@@ -3,7 +3,8 @@
 use crate::Scenario;
 use crate::drivers::run::Problem;
 
-/// How far the adversary may go, and how much the search may cost.
+/// How far the adversary may go, and how much the search may cost. Where a field has its default
+/// value, the scenario's key of the same meaning decides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Options {
     /// Skips orders that are sure to end as another does.
@@ -17,6 +18,10 @@ pub struct Options {
     pub failures: u32,
     /// Nodes that may crash for good, beyond the scenario's own faults.
     pub crashes: u32,
+    /// Nodes that may crash and come back, beyond the scenario's own faults.
+    pub restarts: u32,
+    /// The highest term that is tried, in an election that goes on.
+    pub terms: u32,
 }
 
 impl Default for Options {
@@ -29,21 +34,33 @@ impl Default for Options {
             every_labelling: false,
             failures: 0,
             crashes: 0,
+            restarts: 0,
+            terms: 2,
         }
     }
 }
 
 impl Options {
-    /// What the scenario's keys `reduce`, `vary`, `failures` and `crashes` ask for.
+    /// What the scenario's keys `reduce`, `vary`, `failures`, `crashes`, `restarts` and `terms` ask for.
     pub fn of(scenario: &Scenario) -> Self {
-        let varies = |kind| scenario.list("vary").any(|item| item == kind);
+        Self::default().completed_from(scenario)
+    }
+
+    pub(super) fn completed_from(self, scenario: &Scenario) -> Self {
+        let varies = |what| scenario.list("vary").any(|item| item == what);
+        let number = |key, field: fn(&Self) -> u32| match scenario.number(key) {
+            Some(given) if field(&self) == field(&Self::default()) => given as u32,
+            _ => field(&self),
+        };
         Self {
-            reduce: scenario.get("reduce") != Some("false"),
-            every_starter_set: varies("starters"),
-            every_labelling: varies("labels"),
-            failures: scenario.number("failures").unwrap_or(0) as u32,
-            crashes: scenario.number("crashes").unwrap_or(0) as u32,
-            ..Self::default()
+            reduce: self.reduce && scenario.get("reduce") != Some("false"),
+            every_starter_set: self.every_starter_set || varies("starters"),
+            every_labelling: self.every_labelling || varies("labels"),
+            failures: number("failures", |options| options.failures),
+            crashes: number("crashes", |options| options.crashes),
+            restarts: number("restarts", |options| options.restarts),
+            terms: number("terms", |options| options.terms),
+            ..self
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What was asked and what was found, in plain sentences.
 
 use super::Options;
-use super::model::moves::{Model, lasts_throughout};
+use super::model::moves::{MAX_COPIES, Model};
 use super::model::transition_cache::MAX_TOSSES;
 use super::search::Limit;
 use super::search::batch::MAX_SUCCESSORS;
@@ -33,6 +33,26 @@ pub fn holds(fewest: u64, most: Option<u64>, timing: Timing) -> String {
         ),
     };
     format!("{outcome} {}", assumed(timing))
+}
+
+/// For an election that goes on.
+pub fn safe(model: &Model) -> String {
+    let Options { terms, restarts, .. } = model.options;
+    let restarts = counted(restarts.into(), "restart");
+    let promise = match model.cache.terms_seen {
+        true => format!("no term has two leaders, in any run up to term {terms} and {restarts}"),
+        false => format!("there are never two leaders at once, in any run with up to {restarts}"),
+    };
+    let timing = assumed(model.setup.spec().timing);
+    format!("Safety holds: {promise}. {timing} Liveness is not judged, since the run need not end.")
+}
+
+pub fn only_liveness(setup: &Setup) -> String {
+    format!(
+        "{} promises only liveness: that the nodes agree in the end. With any delays, no moment is \
+         the end, so a search can neither prove nor refute that. Use Watch or Measure.",
+        setup.spec().name
+    )
 }
 
 fn assumed(timing: Timing) -> &'static str {
@@ -75,7 +95,8 @@ fn drops(setup: &Setup) -> u64 {
 }
 
 /// Sentences, each after a space, on what can fail the scenario's own run but is not searched.
-pub fn set_aside(setup: &Setup, options: &Options) -> String {
+pub fn set_aside(setup: &Setup, model: &Model) -> String {
+    let options = &model.options;
     let mut text = String::new();
     if drops(setup) > 0 {
         let cure = if options.failures > 0 { "covers" } else { "can be raised to cover" };
@@ -101,6 +122,15 @@ pub fn set_aside(setup: &Setup, options: &Options) -> String {
         if timing != Timing::BoundedDelays && setup.delay.max > 1 {
             text += " The scenario's delay was set aside, so its own run may still fail.";
         }
+    }
+    if !setup.slow.is_empty() && !matches!(timing, Timing::NoTimers | Timing::Asynchronous) {
+        text += " The slow links were set aside, so the scenario's own run may still fail.";
+    }
+    if !setup.schedule.copies.is_empty() && !model.conditions.duplicates {
+        text += " The schedule's copies were set aside; any duplication above 0 covers them.";
+    }
+    if setup.until != NEVER && !model.conditions.goes_on {
+        text += " Every run was followed to its end, beyond until.";
     }
     if setup.limit < DEFAULT_LIMIT {
         text += &format!(" The limit of {} was set aside.", counted(setup.limit, "message"));
@@ -135,6 +165,12 @@ pub fn coverage(model: &Model, labellings: &Labellings, given: &Scenario) -> Str
     if model.has_timers {
         sentences.push(assumed(setup.spec().timing).into());
     }
+    if model.conditions.goes_on && (setup.spec().has_terms || model.cache.terms_seen) {
+        sentences.push(format!("No node goes past term {}.", options.terms));
+    }
+    if !model.instance.elections().is_empty() {
+        sentences.push("Each further election may start at any moment.".into());
+    }
     let faults = faults(model);
     if drops(given.setup()) > 0 {
         sentences.push("The schedule's drops are set aside.".into());
@@ -161,11 +197,14 @@ fn starters(model: &Model) -> String {
 }
 
 fn faults(model: &Model) -> Vec<String> {
-    let (Options { failures, crashes, .. }, all) = (model.options, model.instance.faults.all());
-    let named = |fault: &Fault| match (fault.target, lasts_throughout(fault)) {
+    let (Options { failures, crashes, restarts, .. }, all) =
+        (model.options, model.instance.faults.all());
+    let named = |fault: &Fault| match (fault.target, fault.lasts_throughout()) {
         (Target::Link(a, b), true) => format!("link {a}-{b} is down"),
         (Target::Link(a, b), false) => format!("link {a}-{b} may lose any message"),
-        (Target::Node(node), true) => format!("node {node} is dead"),
+        (Target::OneWay(a, b), true) => format!("nothing gets from {a} to {b}"),
+        (Target::OneWay(a, b), false) => format!("any message from {a} to {b} may be lost"),
+        (Target::Node(node), true) => format!("node {node} is down throughout"),
         (Target::Node(node), false) => match (fault.from, fault.until) {
             (0, _) => format!("node {node} is down and recovers at any moment"),
             (_, NEVER) => format!("node {node} crashes at any moment"),
@@ -185,6 +224,16 @@ fn faults(model: &Model) -> Vec<String> {
     }
     if crashes > 0 {
         sentences.push(format!("{} may crash at any moment.", up_to(crashes, "node")));
+    }
+    if restarts > 0 {
+        sentences
+            .push(format!("{} may crash and come back at any moments.", up_to(restarts, "node")));
+    }
+    if model.conditions.loses {
+        sentences.push("Any message may be lost.".into());
+    }
+    if model.conditions.duplicates {
+        sentences.push(format!("Up to {MAX_COPIES} messages may arrive twice."));
     }
     if model.guarantee.survives_crashes && crashes > 0 {
         sentences.push("Such a crash spares a node while it leads.".into());

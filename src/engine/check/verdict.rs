@@ -19,6 +19,13 @@ pub enum Stop {
     /// This many time-outs in a row sent nothing.
     SilentTimers(u64),
     Mistake(NodeId, Mistake),
+    /// It reached the scenario's `until`, perhaps with more still to happen.
+    Until {
+        tick: Tick,
+        unfinished: bool,
+    },
+    /// It was to stop at its first leader, and has one.
+    Elected(Tick),
 }
 
 /// Something that a node may not do.
@@ -83,6 +90,27 @@ pub enum Failure {
     /// These nodes name a leader that did not win.
     Misinformed(Vec<NodeId>),
     Uninformed(Vec<NodeId>),
+    /// Only this many nodes follow the leader in its term.
+    NoMajority {
+        leader: NodeId,
+        followers: u32,
+    },
+    /// What was still wrong at the tick where the run was stopped, but could have come right.
+    Undecided(Tick, Box<Failure>),
+}
+
+/// How a run stands with one of its two properties.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Property {
+    /// It held in this run.
+    Holds,
+    /// It failed in this run.
+    Violated,
+    /// The run was stopped too early to tell.
+    #[default]
+    Undecided,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -90,6 +118,10 @@ pub struct Verdict {
     /// Latest term first, and then best first.
     pub leaders: Vec<NodeId>,
     pub failures: Vec<Failure>,
+    /// Nothing happened that may never happen.
+    pub safety: Property,
+    /// In the end, what must happen has happened.
+    pub liveness: Property,
 }
 
 impl Verdict {
@@ -113,25 +145,54 @@ pub fn judge(ending: &Ending) -> Verdict {
         many => judge.candidates().take(many as usize).count().max(1) as u32,
     };
     let too_many = leaders.len() > wanted as usize;
-    let mut failures = Vec::from_iter(match ending.stop {
+    let cut_short = match ending.stop {
         Some(Stop::Limit) => Some(Failure::Limit),
         Some(Stop::SilentTimers(count)) => Some(Failure::SilentTimers(count)),
         _ => ending.error.clone().map(Failure::Error),
-    });
-    match &ending.leadership.clash {
+    };
+    let mut faults = Vec::from_iter(match &ending.leadership.clash {
         Some(clash) if clash.term.is_some() || !too_many => {
-            failures.push(Failure::SimultaneousLeaders(clash.clone()));
+            Some(Failure::SimultaneousLeaders(clash.clone()))
         }
-        _ => failures.extend(too_many.then_some(Failure::TooMany { wanted })),
+        _ => too_many.then_some(Failure::TooMany { wanted }),
+    });
+    let only_first = matches!(ending.stop, Some(Stop::Elected(_)));
+    if cut_short.is_none() && leaders.is_empty() {
+        faults.push(Failure::NoLeader);
+    } else if cut_short.is_none() && !too_many && only_first {
+        faults.extend(judge.wrong_leader(leaders).filter(|_| wanted == 1));
+    } else if cut_short.is_none() && !too_many {
+        faults.extend((leaders.len() < wanted as usize).then_some(Failure::TooFew { wanted }));
+        faults.extend(judge.wrong_leader(leaders));
+        faults.extend(judge.wrong_beliefs(leaders));
+        faults.extend(judge.no_majority(leaders[0]));
     }
-    if ending.stop.is_none() && leaders.is_empty() {
-        failures.push(Failure::NoLeader);
-    } else if ending.stop.is_none() && !too_many {
-        failures.extend((leaders.len() < wanted as usize).then_some(Failure::TooFew { wanted }));
-        failures.extend(judge.wrong_leader(leaders));
-        failures.extend(judge.wrong_beliefs(leaders));
-    }
-    Verdict { leaders: all, failures }
+
+    let stopped_at = match ending.stop {
+        Some(Stop::Until { tick, unfinished: true } | Stop::Elected(tick)) => Some(tick),
+        _ => None,
+    };
+    let breaks_safety = |failure: &Failure| judge.breaks_safety(failure, stopped_at.is_some());
+    let safety = match faults.iter().chain(&cut_short).any(breaks_safety) {
+        true => Property::Violated,
+        false => Property::Holds,
+    };
+    let liveness = match () {
+        () if cut_short.is_some() => Property::Undecided,
+        () if faults.iter().all(breaks_safety) => Property::Holds,
+        () if stopped_at.is_some() => Property::Undecided,
+        () => Property::Violated,
+    };
+    let with_doubt = |failure: Failure| match stopped_at {
+        Some(tick) if !breaks_safety(&failure) => Failure::Undecided(tick, failure.into()),
+        _ => failure,
+    };
+    // Once safety has failed, what might still come right is of no interest.
+    faults.retain(|failure| {
+        safety == Property::Holds || stopped_at.is_none() || breaks_safety(failure)
+    });
+    let failures = cut_short.into_iter().chain(faults.into_iter().map(with_doubt)).collect();
+    Verdict { leaders: all, failures, safety, liveness }
 }
 
 struct Judge<'a> {
@@ -205,6 +266,35 @@ impl<'a> Judge<'a> {
             }
             _ => Failure::WrongLeader { leader, better },
         })
+    }
+
+    /// Whether no later event could have put this right. Where leaders may overlap, the promise
+    /// about who leads is only about the end.
+    fn breaks_safety(&self, failure: &Failure, stopped: bool) -> bool {
+        match failure {
+            Failure::Error(_) | Failure::SimultaneousLeaders(_) => true,
+            Failure::TooMany { .. } => self.guarantee.exclusive,
+            Failure::WrongLeader { .. }
+            | Failure::WrongLabel { .. }
+            | Failure::NotACandidate(_) => {
+                self.guarantee.exclusive && !(stopped && self.guarantee.survives_crashes)
+            }
+            Failure::Misinformed(_) => !stopped,
+            _ => false,
+        }
+    }
+
+    fn no_majority(&self, leader: NodeId) -> Option<Failure> {
+        if !self.guarantee.majority {
+            return None;
+        }
+        let (nodes, own) = (self.ending.setup.nodes(), (self.ending.status)(leader));
+        let follows = |&node: &NodeId| {
+            let status = (self.ending.status)(node);
+            self.present(node) && (status.term, status.belief) == (own.term, own.belief)
+        };
+        let followers = (0..nodes).filter(follows).count() as u32;
+        (2 * followers <= nodes).then_some(Failure::NoMajority { leader, followers })
     }
 
     fn wrong_beliefs(&self, leaders: &[NodeId]) -> Option<Failure> {

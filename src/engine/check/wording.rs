@@ -43,7 +43,8 @@ impl Failure {
             Self::WrongLeader { .. } | Self::WrongLabel { .. } | Self::NotACandidate(_) => {
                 "wrong-leader"
             }
-            Self::Misinformed(_) | Self::Uninformed(_) => "uninformed",
+            Self::Misinformed(_) | Self::Uninformed(_) | Self::NoMajority { .. } => "uninformed",
+            Self::Undecided(..) => "undecided",
         }
     }
 
@@ -70,6 +71,21 @@ impl Failure {
                 "Stopped unfinished: timers expired {} times in a row, and no message was sent.",
                 grouped(*count)
             ),
+            Self::NoMajority { leader, followers } => format!(
+                "Only {followers} of the {} nodes follow {} in its term.",
+                setup.nodes(),
+                name(leader)
+            ),
+            Self::Undecided(tick, failure) => {
+                let state = match **failure {
+                    Self::NoLeader => "There is no leader yet.".into(),
+                    _ => failure.text(leaders, setup, instance),
+                };
+                format!(
+                    "Stopped at tick {}, too early to tell how it ends. {state}",
+                    grouped(*tick)
+                )
+            }
             Self::NoLeader => "No leader is left when the run ends.".into(),
             Self::TooFew { wanted } => format!("Only {}", elected(wanted)),
             Self::TooMany { wanted } => format!("There are {}", elected(wanted)),

@@ -8,11 +8,21 @@ pub enum Target {
     /// Lower node first.
     Link(NodeId, NodeId),
     Node(NodeId),
+    /// A link in one direction, from the first node to the second.
+    OneWay(NodeId, NodeId),
 }
 
 impl Target {
     pub fn link(a: NodeId, b: NodeId) -> Self {
         Self::Link(a.min(b), a.max(b))
+    }
+
+    /// The ends, if it is a link.
+    pub fn ends(self) -> Option<(NodeId, NodeId)> {
+        match self {
+            Self::Link(a, b) | Self::OneWay(a, b) => Some((a, b)),
+            Self::Node(_) => None,
+        }
     }
 }
 
@@ -25,16 +35,26 @@ pub struct Fault {
 }
 
 impl Fault {
+    pub fn lasts_throughout(&self) -> bool {
+        (self.from, self.until) == (0, NEVER)
+    }
+
     /// As the `faults` key has it.
     pub(crate) fn written(&self, name: impl Fn(NodeId) -> String) -> String {
         let target = match self.target {
             Target::Link(a, b) => format!("link:{}-{}", name(a), name(b)),
+            Target::OneWay(a, b) => format!("oneway:{}-{}", name(a), name(b)),
             Target::Node(node) => format!("crash:{}", name(node)),
         };
+        target + &self.period()
+    }
+
+    /// The part of that from the `@` on.
+    pub(crate) fn period(&self) -> String {
         match (self.from, self.until) {
-            (0, NEVER) => target,
-            (from, NEVER) => format!("{target}@{from}"),
-            (from, until) => format!("{target}@{from}-{until}"),
+            (0, NEVER) => String::new(),
+            (from, NEVER) => format!("@{from}"),
+            (from, until) => format!("@{from}-{until}"),
         }
     }
 }
@@ -67,7 +87,7 @@ impl Faults {
         let mut affected = vec![false; if outages.is_empty() { 0 } else { nodes as usize }];
         for fault in &outages {
             let (a, b) = match fault.target {
-                Target::Link(a, b) => (a, b),
+                Target::Link(a, b) | Target::OneWay(a, b) => (a, b),
                 Target::Node(node) => (node, node),
             };
             affected[a as usize] = true;
@@ -80,15 +100,21 @@ impl Faults {
         &self.outages
     }
 
-    /// The links that ever fail.
+    /// The links that ever fail in either direction, lower node first.
     pub fn links(&self) -> Vec<(NodeId, NodeId)> {
-        let link = |fault: &Fault| match fault.target {
-            Target::Link(a, b) => Some((a, b)),
-            Target::Node(_) => None,
-        };
-        let mut links: Vec<_> = self.outages.iter().filter_map(link).collect();
+        let ends = self.outages.iter().filter_map(|fault| fault.target.ends());
+        let mut links: Vec<_> = ends.map(|(a, b)| (a.min(b), a.max(b))).collect();
+        links.sort_unstable();
         links.dedup();
         links
+    }
+
+    /// Each time that a node is down.
+    pub fn crashes(&self) -> impl Iterator<Item = (NodeId, &Fault)> {
+        self.outages.iter().filter_map(|fault| match fault.target {
+            Target::Node(node) => Some((node, fault)),
+            _ => None,
+        })
     }
 
     #[inline]
@@ -108,7 +134,14 @@ impl Faults {
         self.touch(node) && self.during(Target::Node(node), tick, tick).is_some()
     }
 
+    /// The outage of the link that a message meets on its way, if any.
+    pub fn cut(&self, from: NodeId, to: NodeId, sent: Tick, arrival: Tick) -> Option<&Fault> {
+        let outages = [Target::link(from, to), Target::OneWay(from, to)]
+            .map(|target| self.during(target, sent, arrival));
+        outages.into_iter().flatten().min_by_key(|fault| fault.from)
+    }
+
     pub fn lose(&self, from: NodeId, to: NodeId, sent: Tick, arrival: Tick) -> bool {
-        self.during(Target::link(from, to), sent, arrival).is_some() || self.down(to, arrival)
+        self.cut(from, to, sent, arrival).is_some() || self.down(to, arrival)
     }
 }

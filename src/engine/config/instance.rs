@@ -26,6 +26,7 @@ pub struct Instance {
     starters: Vec<(NodeId, Tick)>,
     /// Drawn when a node first asks for one.
     weights: OnceLock<Weights>,
+    elections: Vec<(NodeId, Tick)>,
 }
 
 impl Instance {
@@ -39,6 +40,7 @@ impl Instance {
             coins: config.coins.clone(),
             starters: Vec::new(),
             weights: OnceLock::new(),
+            elections: Vec::new(),
         };
         instance.draw(config, seed);
         instance
@@ -73,6 +75,10 @@ impl Instance {
                 holders.max_by_key(|&node| ties.merit(node))
             }
         };
+        if !config.elections.is_empty() {
+            let mut place = places(&self.labels);
+            self.elections = config.elections.iter().map(|&(node, at)| (place(node), at)).collect();
+        }
         match &config.starters {
             Starters::All => {}
             Starters::Listed(starters) => {
@@ -98,6 +104,7 @@ impl Instance {
         let mut place = places(&self.labels);
         let listed = config.faults.iter().map(|&fault| match fault.target {
             Target::Link(a, b) => Fault { target: Target::link(place(a), place(b)), ..fault },
+            Target::OneWay(..) => fault,
             Target::Node(node) => Fault { target: Target::Node(place(node)), ..fault },
         });
         self.faults =
@@ -144,13 +151,18 @@ impl Instance {
         (0..everyone).map(|node| (node, 0)).chain(self.listed_wakes().iter().copied())
     }
 
+    /// Each node that is told to hold an election whatever its state, and when.
+    pub fn elections(&self) -> &[(NodeId, Tick)] {
+        &self.elections
+    }
+
     pub(in crate::engine) fn listed_wakes(&self) -> &[(NodeId, Tick)] {
         &self.starters
     }
 }
 
 fn names_a_label(fault: &Fault) -> bool {
-    let (Target::Link(_, node) | Target::Node(node)) = fault.target;
+    let (Target::Link(_, node) | Target::OneWay(_, node) | Target::Node(node)) = fault.target;
     label_in(node).is_some()
 }
 

@@ -1,9 +1,12 @@
 //! A checked scenario, without its algorithm and its seed.
 
-use super::faults::Fault;
+use super::faults::{Fault, Target};
 use super::schedule::{Coins, Schedule};
-use crate::engine::ids::{Label, NodeId, Tick};
+use crate::engine::ids::{Label, NEVER, NodeId, Tick};
 use crate::engine::network::topology::Topology;
+
+/// A chance of 1.
+pub const CERTAIN: u32 = 1_000_000;
 
 /// What a scenario says about the network and the run. A node in it may be named by its label and
 /// not its place, so take starters, faults and the deposed node from an `Instance`.
@@ -20,6 +23,16 @@ pub struct Config {
     pub faults: Vec<Fault>,
     /// Further links, drawn from the seed, that are down throughout.
     pub random_faults: u32,
+    /// Chances, in parts of [`CERTAIN`].
+    pub loss: u32,
+    pub duplication: u32,
+    /// Links with a delay of their own, lower node first and in order.
+    pub slow: Vec<((NodeId, NodeId), u32)>,
+    pub elections: Vec<(NodeId, Tick)>,
+    /// The run stops after this tick, or never.
+    pub until: Tick,
+    /// It also stops as soon as there is a leader.
+    pub until_elected: bool,
     pub announce: bool,
     pub limit: u64,
     pub parameters: Parameters,
@@ -31,10 +44,11 @@ pub struct Config {
 
 /// The values of an algorithm's own keys. Read one with [`crate::author::Parameter::get`].
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Parameters(pub(crate) Vec<(&'static str, u32)>);
+pub struct Parameters(pub(crate) Vec<(&'static str, (u32, u32))>);
 
 impl Parameters {
-    pub(crate) fn by_key(&self, key: &str) -> Option<u32> {
+    /// The least and the greatest value, which differ only for a range.
+    pub(crate) fn by_key(&self, key: &str) -> Option<(u32, u32)> {
         self.0.iter().find(|entry| entry.0 == key).map(|entry| entry.1)
     }
 }
@@ -129,16 +143,55 @@ impl Config {
         self.nodes().into()
     }
 
-    /// Nothing fails and no label repeats, as every formula supposes.
+    /// Nothing fails, no label repeats, and one election runs to its end, as every formula supposes.
     pub fn is_sound(&self) -> bool {
-        self.is_faultless() && self.labels.repeated().is_none()
+        self.is_faultless()
+            && self.labels.repeated().is_none()
+            && self.elections.is_empty()
+            && self.until == NEVER
     }
 
-    /// No link or node fails, and no message is dropped.
+    /// No link or node fails, and no message is dropped or duplicated.
     pub fn is_faultless(&self) -> bool {
         self.faults.is_empty()
             && self.random_faults == 0
+            && self.loss == 0
+            && !self.duplicates()
             && self.schedule.messages.iter().all(|entry| entry.1.is_some())
+    }
+
+    /// Whether some message may arrive twice.
+    pub fn duplicates(&self) -> bool {
+        self.duplication > 0 || !self.schedule.copies.is_empty()
+    }
+
+    /// Whether some node crashes and comes back.
+    pub fn has_recoveries(&self) -> bool {
+        self.faults.iter().any(|fault| fault.target.ends().is_none() && fault.until != NEVER)
+    }
+
+    /// How many nodes no listed fault ever brings down.
+    pub fn never_crashed(&self) -> u32 {
+        let mut crashed: Vec<Target> = self.faults.iter().map(|fault| fault.target).collect();
+        crashed.retain(|target| target.ends().is_none());
+        crashed.sort_unstable();
+        crashed.dedup();
+        self.nodes().saturating_sub(crashed.len() as u32)
+    }
+
+    /// The tick of the last fault, repair, wake-up or scheduled event.
+    pub fn last_planned_tick(&self) -> Tick {
+        let faults = self.faults.iter().flat_map(|fault| [fault.from, fault.until]);
+        let starters =
+            if let Starters::Listed(starters) = &self.starters { &starters[..] } else { &[] };
+        let wakes = starters.iter().chain(&self.elections).map(|wake| wake.1);
+        let Schedule { messages, timers, copies } = &self.schedule;
+        let scheduled = timers
+            .iter()
+            .chain(copies)
+            .map(|entry| entry.1)
+            .chain(messages.iter().filter_map(|entry| entry.1));
+        faults.chain(wakes).chain(scheduled).filter(|&tick| tick != NEVER).max().unwrap_or(0)
     }
 
     /// Sound, and everyone starts at once.
@@ -153,7 +206,7 @@ impl Config {
 
     /// Whether one message may take longer than another.
     pub fn delays_vary(&self) -> bool {
-        self.delay.min != self.delay.max || !self.schedule.is_empty()
+        self.delay.min != self.delay.max || !self.schedule.is_empty() || !self.slow.is_empty()
     }
 
     /// One node starts, at tick 0, and all the others sleep.
@@ -171,7 +224,7 @@ impl Config {
 
     /// Every message takes one tick.
     pub fn is_lockstep(&self) -> bool {
-        self.delay == Delay::UNIT && self.schedule.is_empty()
+        self.delay == Delay::UNIT && !self.delays_vary()
     }
 
     /// The label that a node sees for the `place`th smallest value, from 1.

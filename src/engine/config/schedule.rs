@@ -13,17 +13,19 @@ pub enum Coins {
 }
 
 /// An adversary's changes to the run. Messages and timers are numbered from 1 as they are sent
-/// or set, and both lists are in that order.
+/// or set, and the lists are in that order.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Schedule {
     /// When a message arrives; `None` drops it.
     pub messages: Vec<(u64, Option<Tick>)>,
     pub timers: Vec<(u64, Tick)>,
+    /// When a further copy of a message arrives.
+    pub copies: Vec<(u64, Tick)>,
 }
 
 impl Schedule {
     pub fn is_empty(&self) -> bool {
-        self.messages.is_empty() && self.timers.is_empty()
+        self.messages.is_empty() && self.timers.is_empty() && self.copies.is_empty()
     }
 }
 

@@ -182,6 +182,12 @@ impl Complete {
     pub fn peer(node: NodeId, port: Port) -> NodeId {
         port + u32::from(port >= node)
     }
+
+    /// The port of `node` that leads to another node.
+    #[inline]
+    pub fn port_to(node: NodeId, peer: NodeId) -> Port {
+        peer - u32::from(peer > node)
+    }
 }
 
 impl Ports for Complete {
@@ -195,6 +201,6 @@ impl Ports for Complete {
     #[inline]
     fn follow(&self, node: NodeId, port: Port) -> (NodeId, Port) {
         let far = Self::peer(node, port);
-        (far, node - u32::from(node > far))
+        (far, Self::port_to(far, node))
     }
 }

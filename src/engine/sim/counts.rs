@@ -9,6 +9,8 @@ use crate::engine::spec::declaration::MAX_PHASES;
 pub struct Counts {
     pub messages: u64,
     pub lost: u64,
+    /// Copies that the links have made. They are not among the messages.
+    pub duplicated: u64,
     /// The tick of the last delivery.
     pub time: Tick,
     /// One for each of the setup's kinds.

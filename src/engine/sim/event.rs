@@ -14,6 +14,8 @@ pub struct Stamp {
     pub sent: Tick,
     pub from: NodeId,
     pub lost: bool,
+    /// A duplicate, which has the number of its original.
+    pub is_copy: bool,
 }
 
 /// A message on its way.
@@ -57,9 +59,14 @@ pub enum Cause {
     Cut(NodeId),
     /// The link to this node comes back.
     Mended(NodeId),
+    /// The same, for messages to this node only.
+    CutOneWay(NodeId),
+    MendedOneWay(NodeId),
     Crash,
     Recovery,
     Wake,
+    /// The node is told to hold an election, whatever its state.
+    Election,
     /// A message arrives or, if its stamp says so, fails to.
     Message(Flight),
     Timeout,

@@ -54,6 +54,7 @@ pub fn advance<P: Protocol, Q: Queue<P>>(
     until: Tick,
     mut budget: u64,
 ) -> Halt {
+    let (last, until) = (run.setup.until, until.min(run.setup.until));
     run.look_ahead(until);
     loop {
         while run.planned.next_tick == run.now && !matches!(run.stop, Some(Stop::Mistake(..))) {
@@ -82,6 +83,9 @@ pub fn advance<P: Protocol, Q: Queue<P>>(
             }
         };
         if next == NEVER || run.stop.is_some() {
+            return Halt::Finished;
+        } else if next > last {
+            run.reach_until(queue.next_tick(run.now) != NEVER);
             return Halt::Finished;
         } else if next > until {
             return Halt::Waiting(next);
@@ -112,10 +116,10 @@ fn follow_plan<P: Protocol, Q: Queue<P>>(
     let (cause, affected) = run.planned.next();
     let (everyone_wakes, mut end) = (run.everyone_wakes(), affected.start + 1);
     let mut nodes = Nodes { protocol, wiring, states, run };
-    if cause == Cause::Wake {
+    if matches!(cause, Cause::Wake | Cause::Election) {
         for node in affected {
             let mut cost = 1;
-            if protocol.status(&nodes.states[node as usize]).can_start
+            if (cause == Cause::Election || protocol.status(&nodes.states[node as usize]).can_start)
                 && (everyone_wakes || nodes.run.admit(node))
             {
                 let handled = nodes.handle(queue, node, || cause, Input::Wake);

@@ -1,11 +1,12 @@
-//! What the links do to a message: the limit, its delay, FIFO order, and losses.
+//! What the links do to a message: the limit, its delay, FIFO order, losses and duplicates.
 
 use super::delays::Delays;
 use super::timing_wheel::SPAN;
 use crate::engine::config::faults::Faults;
 use crate::engine::config::instance::Instance;
-use crate::engine::config::options::Config;
+use crate::engine::config::options::{CERTAIN, Config};
 use crate::engine::ids::{NodeId, Tick};
+use crate::engine::rng::{Random, Stream};
 
 #[derive(Clone)]
 pub struct Links {
@@ -21,6 +22,10 @@ pub struct Links {
     latest: Vec<Tick>,
     /// How many of the schedule's messages have been sent.
     scheduled: usize,
+    losses: Random,
+    duplicates: Random,
+    /// When each copy of the last message arrives. The sender empties it.
+    pub copies: Vec<Tick>,
 }
 
 /// A link in one direction.
@@ -40,13 +45,26 @@ impl Links {
             disturbed: false,
             delays: Delays::new(config.delay, 0),
             routine: 0,
-            latest: vec![0; if config.fifo && config.delays_vary() { channels } else { 0 }],
+            latest: vec![
+                0;
+                if config.fifo && (config.delays_vary() || config.duplicates()) {
+                    channels
+                } else {
+                    0
+                }
+            ],
             scheduled: 0,
+            losses: Random::new(0, Stream::Loss),
+            duplicates: Random::new(0, Stream::Duplication),
+            copies: Vec::new(),
         }
     }
 
     pub fn reset(&mut self, config: &Config, instance: &Instance) {
-        self.disturbed = !instance.faults.all().is_empty() || !config.schedule.is_empty();
+        self.disturbed =
+            !(config.is_faultless() && config.schedule.is_empty() && config.slow.is_empty());
+        self.losses = Random::new(instance.seed, Stream::Loss);
+        self.duplicates = Random::new(instance.seed, Stream::Duplication);
         self.delays.reset(instance.seed);
         self.latest.fill(0);
         (self.allowance, self.routine, self.scheduled) = (self.limit, 0, 0);
@@ -92,7 +110,12 @@ impl Links {
             return (self.send_routine(now, channel.number), false);
         }
         self.allowance -= 1;
-        let (mut arrival, mut lost) = (now + self.delays.take(), false);
+        let Channel { from, to, number } = channel;
+        let own = config.slow.binary_search_by_key(&(from.min(to), from.max(to)), |link| link.0);
+        let own_delay = own.ok().map(|at| Tick::from(config.slow[at].1));
+        // Each is drawn for every message, so that changing one message leaves the others alone.
+        let mut arrival = now + own_delay.unwrap_or(self.delays.take());
+        let mut lost = config.loss > 0 && self.losses.below(CERTAIN) < config.loss;
         if let Some(&(number, fate)) = config.schedule.messages.get(self.scheduled)
             && number == self.sent()
         {
@@ -102,9 +125,32 @@ impl Links {
                 None => lost = true,
             }
         }
-        let Channel { from, to, number } = channel;
+        let survives =
+            |arrival| !lost && !(faults.touch(to) && faults.lose(from, to, now, arrival));
+        let earliest = self.latest.get(number).copied().unwrap_or(0).max(now + 1);
         let arrival = self.keep_order(number, arrival);
-        (arrival, lost || faults.touch(to) && faults.lose(from, to, now, arrival))
+        if config.duplicates() {
+            let mut copies = self.draw_copies(now, own_delay, config);
+            copies.iter_mut().for_each(|copy| *copy = earliest.max(*copy));
+            copies.retain(|&copy| survives(copy));
+            copies.iter().for_each(|&copy| _ = self.keep_order(number, copy));
+            self.copies = copies;
+        }
+        (arrival, !survives(arrival))
+    }
+
+    /// When the copies of the message just counted would arrive. Each has a delay of its own.
+    fn draw_copies(&mut self, now: Tick, own_delay: Option<Tick>, config: &Config) -> Vec<Tick> {
+        let (listed, number) = (&config.schedule.copies, self.sent());
+        let own = listed[listed.partition_point(|copy| copy.0 < number)..].iter();
+        let mut copies: Vec<Tick> =
+            own.take_while(|copy| copy.0 == number).map(|copy| copy.1).collect();
+        if config.duplication > 0 && self.duplicates.below(CERTAIN) < config.duplication {
+            let drawn =
+                config.delay.min + self.duplicates.below(config.delay.max - config.delay.min + 1);
+            copies.push(now + own_delay.unwrap_or(drawn.into()));
+        }
+        copies
     }
 
     #[inline]

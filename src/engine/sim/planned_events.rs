@@ -1,4 +1,4 @@
-//! What the scenario makes happen, in order: faults first, then wake-ups, by node.
+//! What the scenario makes happen, in order: faults first, then wake-ups, then further elections.
 
 use super::event::Cause;
 use crate::engine::config::faults::Target;
@@ -22,6 +22,7 @@ impl PlannedEvents {
         for fault in instance.faults.all() {
             let (node, down, up) = match fault.target {
                 Target::Link(a, b) => (a, Cause::Cut(b), Cause::Mended(b)),
+                Target::OneWay(a, b) => (a, Cause::CutOneWay(b), Cause::MendedOneWay(b)),
                 Target::Node(node) => (node, Cause::Crash, Cause::Recovery),
             };
             entries.push((fault.from, node, down));
@@ -31,10 +32,16 @@ impl PlannedEvents {
         entries.extend((self.everyone > 0).then_some((0, 0, Cause::Wake)));
         entries
             .extend(instance.listed_wakes().iter().map(|&(node, tick)| (tick, node, Cause::Wake)));
+        entries
+            .extend(instance.elections().iter().map(|&(node, tick)| (tick, node, Cause::Election)));
         let latest_first = |&(tick, node, cause): &_| {
             let order = match cause {
-                Cause::Cut(far) | Cause::Mended(far) => (0, node, far),
+                Cause::Cut(far)
+                | Cause::Mended(far)
+                | Cause::CutOneWay(far)
+                | Cause::MendedOneWay(far) => (0, node, far),
                 Cause::Wake => (2, node, 0),
+                Cause::Election => (3, node, 0),
                 _ => (1, node, 0),
             };
             std::cmp::Reverse((tick, order))

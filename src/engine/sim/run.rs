@@ -103,12 +103,16 @@ impl dyn Run + '_ {
     /// Judges a finished run.
     pub fn verdict(&self) -> Verdict {
         let state = self.state();
+        let last = match state.stop {
+            Some(Stop::Until { tick, .. } | Stop::Elected(tick)) => tick,
+            _ => NEVER - 1,
+        };
         verdict::judge(&verdict::Ending {
             setup: &state.setup,
             instance: &state.instance,
             leadership: &state.leadership,
             status: &|node| self.status(node),
-            crashed: &|node| state.instance.faults.down(node, NEVER - 1),
+            crashed: &|node| state.instance.faults.down(node, last),
             stop: state.stop,
             error: state.error(),
         })

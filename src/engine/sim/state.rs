@@ -1,14 +1,14 @@
 //! The part of a run that is the same for every protocol, and so is compiled once.
 
 use super::counts::Counts;
-use super::event::{Cause, Event};
+use super::event::{Cause, Event, RunningTimer};
 use super::links::Links;
 use super::planned_events::PlannedEvents;
 use super::timers::Timers;
 use crate::engine::check::leaders::Leadership;
 use crate::engine::check::verdict::{Mistake, RunError, Stop};
 use crate::engine::config::instance::Instance;
-use crate::engine::ids::{NodeId, Tick};
+use crate::engine::ids::{NEVER, NodeId, Tick};
 use crate::engine::node::protocol::Note;
 use crate::engine::node::status::{Role, Status};
 use crate::engine::rng::{Random, Stream};
@@ -111,6 +111,15 @@ impl RunState {
         self.horizon = 0;
     }
 
+    /// The scenario's `until` has come. Cancelled timers alone are not unfinished work.
+    pub fn reach_until(&mut self, messages_left: bool) {
+        let until = self.setup.until;
+        let is_live = |timer: &RunningTimer| !self.instance.faults.down(timer.node, timer.expiry);
+        let timers_left = || self.timers.running(self.now).iter().any(is_live);
+        let unfinished = messages_left || self.planned.next_tick != NEVER || timers_left();
+        self.end(Stop::Until { tick: until, unfinished });
+    }
+
     pub fn error(&self) -> Option<RunError> {
         let Some(Stop::Mistake(node, mistake)) = self.stop else { return None };
         let (text, line) = match &self.failure {
@@ -170,6 +179,9 @@ impl RunState {
     pub fn change_leadership(&mut self, node: NodeId, status: Status) {
         self.leadership.set(node, status.role == Role::Leader, status.term, self.now);
         self.leadership.check(self.now);
+        if self.setup.until_elected && status.role == Role::Leader && self.stop.is_none() {
+            self.end(Stop::Elected(self.now));
+        }
     }
 
     #[inline(never)]

@@ -49,10 +49,18 @@ impl<P: Protocol, M: Mode> TimedQueue<P, M> {
         } else if message.held_bytes() > 0 {
             run.hold(from, message.held_bytes() as i64);
         }
+        let stamp = Stamp { number: run.links.sent(), sent: now, from, lost, is_copy: false };
+        let copied = (!run.links.copies.is_empty()).then(|| message.clone());
         // A watcher sees a lost message on its way.
         if !lost || M::WATCHED {
-            let stamp = Stamp { number: run.links.sent(), sent: now, from, lost };
             self.wheel.push::<false>(now, arrival, Envelope::new(end, message, stamp));
+        }
+        let Some(message) = copied else { return };
+        for arrival in std::mem::take(&mut run.links.copies) {
+            run.counts.duplicated += 1;
+            run.hold(from, message.held_bytes() as i64);
+            let stamp = Stamp { lost: false, is_copy: true, ..stamp };
+            self.wheel.push::<false>(now, arrival, Envelope::new(end, message.clone(), stamp));
         }
     }
 }

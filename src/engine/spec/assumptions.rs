@@ -1,6 +1,5 @@
 //! What algorithms assume of a scenario, and how to tell that a scenario breaks it.
 
-use crate::engine::config::faults::Target;
 use crate::engine::config::instance::Instance;
 use crate::engine::config::options::Config;
 use crate::text::{counted, listed};
@@ -60,12 +59,15 @@ pub const FIFO: Assumption = Assumption::new("FIFO links", |config, _| {
 pub const RELIABLE_LINKS: Assumption =
     Assumption::new("links that lose nothing", at_most_failing_links::<0>);
 
+/// Every algorithm assumes this, unless it says otherwise.
+pub const NO_DUPLICATES: Assumption =
+    Assumption::new("that no message arrives twice", |config, _| {
+        config.duplicates().then(|| "some may".into())
+    });
+
 /// No node crashes.
 pub const NO_CRASHES: Assumption = Assumption::new("that no node crashes", |_, instance| {
-    instance.faults.all().iter().find_map(|fault| match fault.target {
-        Target::Node(node) => Some(format!("node {node} does")),
-        Target::Link(..) => None,
-    })
+    instance.faults.crashes().next().map(|(node, _)| format!("node {node} does"))
 });
 
 /// There is a path between any two nodes.
@@ -77,6 +79,9 @@ pub const CONNECTED: Assumption = Assumption::new("a connected network", |config
 /// Time-outs can rely on the largest delay.
 pub const BOUNDED_DELAY: Assumption =
     Assumption::new("that no message takes longer than the largest delay", |config, _| {
+        if let Some(((a, b), ticks)) = config.slow.iter().find(|link| link.1 > config.delay.max) {
+            return Some(format!("link {a}-{b} takes {ticks} ticks"));
+        }
         // A schedule that moves both messages and timers has stretched time itself.
         let messages_moved = config.schedule.messages.iter().any(|entry| entry.1.is_some());
         let timers_moved = !config.schedule.timers.is_empty();
@@ -92,6 +97,9 @@ pub fn at_most_failing_links<const N: usize>(
 }
 
 fn failing_links_beyond(allowed: usize, config: &Config, instance: &Instance) -> Option<String> {
+    if config.loss > 0 {
+        return Some("any message may be lost".into());
+    }
     let links = instance.faults.links();
     let dropped = config.schedule.messages.iter().filter(|entry| entry.1.is_none()).count();
     if links.len() + dropped <= allowed {

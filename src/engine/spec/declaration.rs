@@ -6,6 +6,7 @@ use super::parameters::Parameter;
 use super::properties::Guarantee;
 use super::rules::{Kind, Rule};
 use crate::engine::config::options::Config;
+use crate::engine::ids::Tick;
 use crate::engine::network::topology::Family;
 
 pub const MAX_PHASES: usize = 5;
@@ -34,6 +35,14 @@ pub struct Spec {
     pub deposes: bool,
     /// Whether it uses timers, and what it assumes of them.
     pub timing: Timing,
+    /// Its nodes have terms, and those that do not lead are followers.
+    pub has_terms: bool,
+    /// A message that arrives twice does it no harm.
+    pub tolerates_duplicates: bool,
+    /// A node can hold a new election in any state: `wake` is called whenever `elections` says.
+    pub can_elect_again: bool,
+    /// If it never falls silent: the tick at which a run stops, unless the scenario says.
+    pub until: Option<fn(&Config) -> Tick>,
     /// What must be true of a scenario for the guarantee to hold.
     pub assumptions: &'static [Assumption],
     /// What the verdict holds a run to.
@@ -72,6 +81,10 @@ impl Spec {
             anonymous: false,
             deposes: false,
             timing: Timing::NoTimers,
+            has_terms: false,
+            tolerates_duplicates: false,
+            can_elect_again: false,
+            until: None,
             assumptions: USUAL,
             guarantee: |_| Guarantee::BEST,
             parameters: &[],

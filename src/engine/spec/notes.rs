@@ -67,6 +67,8 @@ pub enum Quantity {
     Most,
     /// Ticks.
     Time,
+    /// The share of elections in which nobody wins the first term.
+    SplitVotes,
 }
 
 /// How far a formula can be trusted.
@@ -76,6 +78,8 @@ pub enum Rigour {
     Exact,
     /// A proved upper bound.
     Bound,
+    /// Derived for a simpler model, so close to the truth but not equal to it.
+    Estimate,
     /// Stated in a paper, and neither proved there nor relied on here.
     Claim,
 }

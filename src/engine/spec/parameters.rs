@@ -25,6 +25,15 @@ pub enum Values {
         /// The value if none is given. The error says why one must be.
         default: fn(&Config) -> Result<u32, String>,
     },
+    /// Two whole numbers, such as `150-300`, or one that stands for both.
+    Range {
+        /// The least that is allowed.
+        min: u32,
+        /// The most that is allowed.
+        max: u32,
+        /// The range if none is given.
+        default: (u32, u32),
+    },
     /// One of these words, held as its index. The first is the default.
     Choice(&'static [&'static str]),
     /// True or false, held as 1 or 0, with its default.
@@ -39,6 +48,11 @@ impl Parameter {
     /// # Panics
     /// If the algorithm's declaration does not list the parameter.
     pub fn get(&self, parameters: &Parameters) -> u32 {
+        self.range(parameters).0
+    }
+
+    /// Both ends of a [`Values::Range`]. It panics as [`Self::get`] does.
+    pub fn range(&self, parameters: &Parameters) -> (u32, u32) {
         let found = parameters.by_key(self.key);
         found.unwrap_or_else(|| panic!("the algorithm does not declare {}", self.key))
     }

@@ -15,6 +15,8 @@ pub struct Guarantee {
     pub informed: bool,
     /// No node ends up naming a leader that did not win.
     pub agreed: bool,
+    /// In the end, a majority of all nodes follows the leader in its term.
+    pub majority: bool,
     /// There are never too many leaders, even for a moment.
     pub exclusive: bool,
     /// Nodes may crash, as long as one that has become leader does not.
@@ -29,6 +31,7 @@ impl Guarantee {
         ties: Ties::Unbroken,
         informed: false,
         agreed: false,
+        majority: false,
         exclusive: true,
         survives_crashes: false,
     };

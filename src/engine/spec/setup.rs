@@ -1,11 +1,12 @@
 //! An algorithm's declaration together with a scenario's keys: a run, apart from its seed.
 
-use super::assumptions::{Assumption, SOMEBODY_STARTS};
+use super::assumptions::{Assumption, NO_DUPLICATES, SOMEBODY_STARTS};
 use super::declaration::Spec;
 use super::properties::Guarantee;
 use super::rules::{Kind, Rule};
 use crate::engine::config::instance::Instance;
 use crate::engine::config::options::Config;
+use crate::engine::ids::NEVER;
 use crate::engine::network::topology::Family;
 
 /// It reads as its [`Config`], with the algorithm's declaration added.
@@ -25,6 +26,9 @@ impl Setup {
         kinds.extend(
             (config.announce && !spec.announcement.is_empty()).then_some(Kind::ANNOUNCEMENT),
         );
+        if let Some(until) = spec.until.filter(|_| config.until == NEVER) {
+            config.until = until(&config);
+        }
         Self { spec, kinds, guarantee, config }
     }
 
@@ -62,7 +66,10 @@ impl Setup {
             let breach = (assumption.breach)(self, instance)?;
             Some(format!("{} assumes {}, but {breach}.", self.spec.name, assumption.text))
         };
-        let all = [SOMEBODY_STARTS].iter().chain(self.spec.assumptions);
+        let all = [SOMEBODY_STARTS]
+            .iter()
+            .chain(self.spec.assumptions)
+            .chain((!self.spec.tolerates_duplicates).then_some(&NO_DUPLICATES));
         all.filter(|assumption| !(succeeded && assumption.proved_by_success))
             .filter_map(sentence)
             .collect()

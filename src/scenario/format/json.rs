@@ -150,6 +150,9 @@ impl Serialize for Field<'_> {
         match grammar {
             Grammar::Flag => serializer.serialize_bool(text == "true"),
             _ if grammar.is_prose() => serializer.serialize_str(text),
+            _ if matches!(key, "loss" | "duplication") && text.contains('.') => {
+                serializer.serialize_f64(text.parse().map_err(serde::ser::Error::custom)?)
+            }
             _ if grammar.is_list() && !named => {
                 serializer.collect_seq(text.split(',').filter(|&item| item != "none").map(Item))
             }

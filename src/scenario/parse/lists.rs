@@ -1,4 +1,4 @@
-//! The keys that name nodes, links and ticks: starters, faults, the schedule and the rest.
+//! The keys that name nodes, links and ticks: starters, the schedule and the rest.
 
 use super::nodes::Nodes;
 use super::text::{self, Read};
@@ -9,15 +9,15 @@ pub const MAX_DELAY: u64 = 1_000_000;
 /// Leaves room for every delay of a longest run below 2^53.
 pub const MAX_TICK: u64 = 1_000_000_000_000_000;
 
-fn tick(text: &str) -> Read<Tick> {
+pub fn tick(text: &str) -> Read<Tick> {
     text::number(text, 0, MAX_TICK).map_err(|cure| format!("tick {cure}"))
 }
 
-fn or_none(clean: String) -> String {
+pub fn or_none(clean: String) -> String {
     if clean.is_empty() { "none".into() } else { clean }
 }
 
-fn items_or_none(text: &str) -> Vec<String> {
+pub fn items_or_none(text: &str) -> Vec<String> {
     if text == "none" { Vec::new() } else { text::items(text) }
 }
 
@@ -34,15 +34,41 @@ pub fn starters(text: &str, nodes: &Nodes) -> Read<(Starters, String)> {
         }
         _ => {}
     }
-    let starter = |item: &String| {
+    wakes(text, nodes).map(|(starters, clean)| (Starters::Listed(starters), clean))
+}
+
+/// Nodes, each with a tick.
+pub fn wakes(text: &str, nodes: &Nodes) -> Read<(Vec<(NodeId, Tick)>, String)> {
+    let wake = |item: &String| {
         let (name, at) = item.split_once('@').unwrap_or((item, "0"));
         Ok((nodes.read(name)?, tick(at)?))
     };
-    let mut starters = items.iter().map(starter).collect::<Read<Vec<_>>>()?;
-    starters.sort();
-    starters.dedup();
-    let clean = write_starters(&starters, nodes.config);
-    Ok((Starters::Listed(starters), clean))
+    let mut wakes = text::items(text).iter().map(wake).collect::<Read<Vec<_>>>()?;
+    wakes.sort();
+    wakes.dedup();
+    let clean = write_starters(&wakes, nodes.config);
+    Ok((wakes, clean))
+}
+
+/// `150-300`, or one number that stands for both ends.
+pub fn range(text: &str, min: u64, max: u64) -> Read<(u32, u32)> {
+    let range = text::without_brackets(text).replace("..", "-").replace(" to ", "-");
+    let (least, most) = range.split_once('-').or(range.split_once(',')).unwrap_or((&range, &range));
+    let least = text::number(least, min, max)?;
+    Ok((least as u32, text::number(most, least, max)? as u32))
+}
+
+/// A chance from 0 to 1, or a percentage, in parts of [`CERTAIN`].
+pub fn chance(text: &str) -> Read<(u32, String)> {
+    let (number, scale) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 0.01));
+    let share = number.trim().replace(',', ".").parse().map(|number: f64| number * scale);
+    let share = share.ok().filter(|share| (0.0..=1.0).contains(share));
+    let share = share.ok_or("give a chance from 0 to 1, like 0.1, or a percentage, like 10%")?;
+    let parts = (share * f64::from(CERTAIN)).round();
+    if parts == 0.0 && share > 0.0 {
+        return Err("the smallest chance above 0 is 0.000001".into());
+    }
+    Ok((parts as u32, (parts / f64::from(CERTAIN)).to_string()))
 }
 
 pub fn write_starters(starters: &[(NodeId, Tick)], config: &Config) -> String {
@@ -69,56 +95,9 @@ pub fn delay(text: &str) -> Read<(Delay, String)> {
         return Ok((Delay::UNIT, text.into()));
     }
     let range = text::without_brackets(text.strip_prefix("uniform").unwrap_or(text));
-    let range = range.trim_start_matches([':', ' ']).replace("..", "-");
-    let (min, max) = range.split_once('-').or(range.split_once(',')).unwrap_or((&range, &range));
-    let read = || {
-        let min = text::number(min, 1, MAX_DELAY)?;
-        Ok(Delay { min: min as u32, max: text::number(max, min, MAX_DELAY)? as u32 })
-    };
-    let delay = read().map_err(|cure: String| format!("use unit, or like uniform:1-10; {cure}"))?;
-    Ok((delay, format!("uniform:{}-{}", delay.min, delay.max)))
-}
-
-/// The listed faults, and how many more links fail at random.
-pub fn faults(text: &str, nodes: &Nodes) -> Read<((Vec<Fault>, u32), String)> {
-    let (mut faults, mut random) = (Vec::new(), 0);
-    for item in items_or_none(text) {
-        let cure =
-            || format!("write \"{}\" like link:0-1, link:0-1@3-20 or crash:5@4", excerpt(&item));
-        let (what, when) = item.split_once('@').unwrap_or((&item, "0"));
-        let target = match what.split_once(':').ok_or_else(cure)? {
-            ("random", count) if what == item && random == 0 => {
-                random = text::number(count, 0, nodes.config.topology.links())? as u32;
-                continue;
-            }
-            ("crash", name) => Target::Node(nodes.read(name)?),
-            ("link", ends) => {
-                // A label may be negative: `P-4-P3`.
-                let dash = ends.match_indices('-').find(|(at, _)| !ends[..*at].ends_with('p'));
-                let (a, b) = ends.split_at(dash.ok_or_else(cure)?.0);
-                nodes.link(a, &b[1..])?
-            }
-            _ => return Err(cure()),
-        };
-        let (from, until) = match when.split_once('-') {
-            Some((from, until)) => (tick(from)?, tick(until)?),
-            None => (tick(when)?, NEVER),
-        };
-        if until <= from {
-            return Err(format!("in \"{}\", the fault must end after it begins", excerpt(&item)));
-        }
-        faults.push(Fault { target, from, until });
-    }
-    let clean = write_faults(&faults, random, nodes.config);
-    Ok(((faults, random), clean))
-}
-
-pub fn write_faults(faults: &[Fault], random: u32, config: &Config) -> String {
-    let random = (random > 0).then(|| format!("random:{random}"));
-    or_none(joined(
-        faults.iter().map(|fault| fault.written(|node| config.node_name(node, ""))).chain(random),
-        ",",
-    ))
+    let (min, max) = self::range(range.trim_start_matches([':', ' ']), 1, MAX_DELAY)
+        .map_err(|cure| format!("use unit, or like uniform:1-10; {cure}"))?;
+    Ok((Delay { min, max }, format!("uniform:{min}-{max}")))
 }
 
 pub fn schedule(text: &str) -> Read<(Schedule, String)> {
@@ -129,6 +108,10 @@ pub fn schedule(text: &str) -> Read<(Schedule, String)> {
             format!("write \"{item}\" like 5@7 (message 5 arrives at 7), 5@lost or t2@9 (a timer)")
         })?;
         let count = |number| text::number(number, 1, MAX_TICK);
+        if let Some(message) = number.strip_prefix('c') {
+            schedule.copies.push((count(message)?, tick(fate)?));
+            continue;
+        }
         match (number.strip_prefix('t'), fate) {
             (Some(timer), at) => schedule.timers.push((count(timer)?, tick(at)?)),
             (None, "lost") => schedule.messages.push((count(number)?, None)),
@@ -148,12 +131,14 @@ pub fn schedule(text: &str) -> Read<(Schedule, String)> {
 pub fn write_schedule(schedule: &mut Schedule) -> String {
     schedule.messages.sort();
     schedule.timers.sort();
+    schedule.copies.sort();
     let messages = schedule.messages.iter().map(|(number, fate)| match fate {
         Some(tick) => format!("{number}@{tick}"),
         None => format!("{number}@lost"),
     });
     let timers = schedule.timers.iter().map(|(number, tick)| format!("t{number}@{tick}"));
-    or_none(joined(messages.chain(timers), ","))
+    let copies = schedule.copies.iter().map(|(number, tick)| format!("c{number}@{tick}"));
+    or_none(joined(messages.chain(copies).chain(timers), ","))
 }
 
 pub fn numbers(text: &str, min: u32, max: u32) -> Read<(Vec<u32>, String)> {

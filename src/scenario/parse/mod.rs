@@ -2,6 +2,7 @@
 
 pub mod algorithm;
 mod cells;
+pub mod faults;
 pub mod grammar;
 pub mod labels;
 pub mod lists;

@@ -68,6 +68,13 @@ impl<'a> Nodes<'a> {
         {
             return Ok(Target::link(names[0], names[1]));
         }
+        self.linked_places(a, b).map(|(a, b)| Target::link(a, b))
+    }
+
+    /// The places of two neighbours, in the order given.
+    pub fn linked_places(&self, a: &str, b: &str) -> Read<(NodeId, NodeId)> {
+        let (topology, names) = (&self.config.topology, [self.read(a)?, self.read(b)?]);
+        let by_label = names.map(|name| label_in(name).is_some());
         let (a, b) = (self.place(names[0])?, self.place(names[1])?);
         if topology.is_at_hand() && !topology.linked(a, b) && by_label.contains(&true) {
             let [a, b] = names.map(|name| self.config.node_name(name, ""));
@@ -76,10 +83,10 @@ impl<'a> Nodes<'a> {
         if topology.is_at_hand() {
             check_link(a, b, topology)?;
         }
-        Ok(Target::link(a, b))
+        Ok((a, b))
     }
 
-    fn place(&self, name: NodeId) -> Read<NodeId> {
+    pub fn place(&self, name: NodeId) -> Read<NodeId> {
         if label_in(name).is_none() {
             return Ok(name);
         }

@@ -4,8 +4,10 @@
 use crate::Scenario;
 use crate::drivers::experiment::Sweep;
 use crate::drivers::playback::Race;
-use crate::engine::{Delay, Deposed, Fault, Labels, NEVER, Setup, Starters, Target, Winner};
-use crate::text::{capitalised, counted, joined, listed};
+use crate::engine::{
+    CERTAIN, Delay, Deposed, Fault, Labels, NEVER, Setup, Starters, Target, Winner,
+};
+use crate::text::{capitalised, counted, joined, listed, rounded};
 
 const MOST_FAULTS_NAMED: usize = 5;
 
@@ -80,6 +82,16 @@ fn clauses(setup: &Setup, swept: &str) -> Vec<String> {
         let cuts = setup.random_faults.into();
         clauses.extend((cuts > 0).then(|| counted(cuts, "random cut")));
     }
+    for (chance, fate) in [(setup.loss, "are lost"), (setup.duplication, "arrive twice")] {
+        let percent = rounded(100.0 * f64::from(chance) / f64::from(CERTAIN));
+        clauses.extend((chance > 0).then(|| format!("{percent}% of messages {fate}")));
+    }
+    clauses.extend((!setup.slow.is_empty()).then(|| counted(setup.slow.len() as u64, "slow link")));
+    match setup.until {
+        _ if setup.until_elected => clauses.push("stopped at the first leader".into()),
+        NEVER => {}
+        tick => clauses.push(format!("stopped at tick {tick}")),
+    }
     clauses.extend((!setup.schedule.is_empty()).then(|| "an adversary's schedule".into()));
     let informed = setup.guarantee().informed;
     clauses.push(if informed { "telling everyone is counted" } else { "no announcement" }.into());
@@ -141,6 +153,7 @@ fn fault(&Fault { target, from, until }: &Fault, setup: &Setup) -> String {
     let name = |node| setup.node_name(node, "#");
     let what = match target {
         Target::Link(a, b) => format!("link {}–{}", name(a), name(b)),
+        Target::OneWay(a, b) => format!("the link from {} to {}", name(a), name(b)),
         Target::Node(node) => name(node),
     };
     match (from, until) {

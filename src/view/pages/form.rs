@@ -175,6 +175,9 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
             Values::Number { default, .. } => {
                 text(key, title, &default(setup).unwrap_or(value).to_string(), "", help)
             }
+            Values::Range { default: (least, most), .. } => {
+                text(key, title, &format!("{least}-{most}"), "", help)
+            }
             Values::Choice(options) => choice(key, title, &options.join(" "), help),
             Values::Flag(default) => choice(key, title, &format!("{default} {}", !default), help),
             Values::Directions => text(key, title, "random", "random c a", help),

@@ -66,7 +66,8 @@ impl Measure<'_> {
             }
             let sampled = self.theory_setups(base);
             let relevant = |curve: &&Curve| {
-                (curve.of == Quantity::Time) == time && curve.of != Quantity::Variance
+                (curve.of == Quantity::Time) == time
+                    && !matches!(curve.of, Quantity::Variance | Quantity::SplitVotes)
             };
             for curve in spec.notes.curves.iter().filter(relevant) {
                 let alone = self.sweep.bases.len() == 1;

@@ -63,7 +63,7 @@ pub fn chart(lanes: &[Lane], position: Position, baseline: &Baseline, palette: &
         let run_size = most;
         for curve in setup.spec().notes.curves {
             let colour = match (curve.of, curve.rigour) {
-                (Quantity::Variance | Quantity::Time, _) => continue,
+                (Quantity::Variance | Quantity::Time | Quantity::SplitVotes, _) => continue,
                 (Quantity::Mean, Rigour::Exact) if exact_mean_is_drawn => continue,
                 (Quantity::Mean, _) => palette.purple,
                 (Quantity::Fewest, _) => palette.green,

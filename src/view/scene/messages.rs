@@ -4,7 +4,7 @@ use super::glyphs::{self, Chip, LEGIBLE};
 use super::legend::axis_colour;
 use crate::drivers::playback::Cursor;
 use crate::engine::network::ports::TwoWayRing;
-use crate::engine::{Cause, Flight, Kind, Look, Tag, Target, Topology, rank_of};
+use crate::engine::{Cause, Flight, Kind, Look, Tag, Topology, rank_of};
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, point};
 use crate::view::layout::{Layout, Plan, Track};
@@ -60,8 +60,12 @@ impl<'a> Messages<'a> {
         if !flight.stamp.lost {
             return (share, false);
         }
-        let link = Target::link(flight.stamp.from, flight.to);
-        let cut = self.cursor.run.instance().faults.during(link, flight.stamp.sent, flight.arrival);
+        let cut = self.cursor.run.instance().faults.cut(
+            flight.stamp.from,
+            flight.to,
+            flight.stamp.sent,
+            flight.arrival,
+        );
         let lost_at = cut.map_or(0.5, |cut| ((cut.from as f64 - 0.5 - sent) / journey).max(0.36));
         (share.min(lost_at), share >= lost_at)
     }

@@ -3,7 +3,7 @@
 use super::{TIMEOUT, recovery_pause};
 use crate::author::assumptions::{BOUNDED_DELAY, DISTINCT_LABELS, RELIABLE_LINKS};
 use crate::author::*;
-use crate::engine::{Fault, NEVER, Target};
+use crate::engine::{NEVER, Target};
 
 pub const ASSUMPTIONS: &[Assumption] = &[
     Assumption::new("a time-out that covers a round trip", |config, _| {
@@ -26,16 +26,8 @@ pub fn is_too_short(config: &Config) -> bool {
 
 pub fn guarantee(config: &Config) -> Guarantee {
     // A better node that comes back takes over, so for a moment there are two.
-    let returns = crashes(&config.faults).any(|(_, fault)| fault.until != NEVER);
-    let exclusive = !returns || is_too_short(config);
+    let exclusive = !config.has_recoveries() || is_too_short(config);
     Guarantee { exclusive, survives_crashes: true, ..Guarantee::BEST_KNOWN_TO_ALL }
-}
-
-fn crashes(faults: &[Fault]) -> impl Iterator<Item = (NodeId, &Fault)> {
-    faults.iter().filter_map(|fault| match fault.target {
-        Target::Node(node) => Some((node, fault)),
-        Target::Link(..) => None,
-    })
 }
 
 /// The best label among the nodes that are up in the end.
@@ -53,9 +45,13 @@ fn survives(instance: &Instance, node: NodeId) -> bool {
 /// Each node that is due to hold an election by itself, and when.
 fn elections(config: &Config, instance: &Instance) -> impl Iterator<Item = (NodeId, Tick)> {
     let pause = recovery_pause(TIMEOUT.get(&config.parameters).into(), config.delay.max.into());
-    let returns = crashes(instance.faults.all()).filter(|(_, fault)| fault.until != NEVER);
+    let returns = instance.faults.crashes().filter(|(_, fault)| fault.until != NEVER);
     let returns = returns.map(move |(node, fault)| (node, fault.until + pause));
-    instance.wakes(config).chain(returns).filter(|&(node, tick)| !instance.faults.down(node, tick))
+    instance
+        .wakes(config)
+        .chain(instance.elections().iter().copied())
+        .chain(returns)
+        .filter(|&(node, tick)| !instance.faults.down(node, tick))
 }
 
 /// The first tick at which `node` could proclaim itself, with the fastest links.
@@ -76,7 +72,9 @@ fn earliest_win(config: &Config, instance: &Instance, node: NodeId) -> Tick {
 /// its last messages have arrived. A node that crashes before it can have won needs no such help.
 fn unnoticed_crash(config: &Config, instance: &Instance) -> Option<String> {
     let best = Some(best_survivor(config, instance)?);
-    let crashes_for_good = crashes(instance.faults.all())
+    let crashes_for_good = instance
+        .faults
+        .crashes()
         .filter(|&(node, fault)| fault.until == NEVER && Some(instance.label(node)) > best);
     let (node, crashed) = crashes_for_good
         .map(|(node, fault)| (node, fault.from))

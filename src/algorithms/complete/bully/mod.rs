@@ -70,6 +70,7 @@ const SPEC: Spec = Spec {
     summary: "Ask every better node, and take over if none answers in time.",
     knows: &[Fact::Coordinates, Fact::AllLabels, Fact::DelayBound],
     timing: Timing::BoundedDelays,
+    can_elect_again: true,
     assumptions: assumptions::ASSUMPTIONS,
     guarantee: assumptions::guarantee,
     parameters: &[TIMEOUT],

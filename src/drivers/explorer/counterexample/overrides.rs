@@ -12,6 +12,8 @@ pub struct Overrides {
     pub coins: Option<Coins>,
     pub schedule: Schedule,
     pub limit: Option<u64>,
+    pub until: Option<Tick>,
+    pub elections: Option<Vec<(NodeId, Tick)>>,
     /// The links on which the schedule drops messages.
     pub lossy: Vec<Target>,
     /// About how many things happen in the run.
@@ -35,6 +37,12 @@ impl Overrides {
         }
         if let Some(limit) = self.limit {
             scenario = scenario.with(&[("limit", &limit.to_string())])?;
+        }
+        if let Some(until) = self.until {
+            scenario = scenario.with(&[("until", &until.to_string())])?;
+        }
+        if let Some(elections) = &self.elections {
+            scenario = scenario.with_elections(elections)?;
         }
         scenario.with_schedule(self.schedule.clone())
     }

@@ -1,7 +1,7 @@
-//! Checks a script in the simulator, and then makes it as plain as it can be.
+//! Checks a run in the simulator, and then makes it as simple as it can be.
 
 use super::overrides::Overrides;
-use crate::engine::{Fault, NEVER, Schedule, Target, Tick};
+use crate::engine::{Fault, NEVER, Schedule, Target, Tick, Timing};
 use crate::{Report, Scenario};
 
 /// Faults are tried at each tick below this.
@@ -9,7 +9,7 @@ const EARLY_TICKS: usize = 16;
 /// Longer schedules are kept or dropped whole.
 const MAX_THINNED: usize = 300;
 
-/// What a script is meant to show.
+/// What a run is meant to show.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
     Failure,
@@ -24,11 +24,18 @@ enum Stage {
     Unscheduled,
     FewerFaults,
     FewerEntries,
+    FewerTimers,
     NoCoins,
 }
 
-const STAGES: [Stage; 5] =
-    [Stage::AsGiven, Stage::Unscheduled, Stage::FewerFaults, Stage::FewerEntries, Stage::NoCoins];
+const STAGES: [Stage; 6] = [
+    Stage::AsGiven,
+    Stage::Unscheduled,
+    Stage::FewerFaults,
+    Stage::FewerEntries,
+    Stage::FewerTimers,
+    Stage::NoCoins,
+];
 
 pub struct Shrink {
     goal: Goal,
@@ -38,12 +45,12 @@ pub struct Shrink {
     /// The scenario says who starts, so its own starters may do.
     starters_given: bool,
     stage: usize,
-    /// The attempts left in this stage. They count down, so a removal upsets none to come.
+    /// The attempts left in this stage. They count down, so that a removal renumbers none of the rest.
     attempts: usize,
 }
 
 impl Shrink {
-    /// `None` if the simulator does not bear the script out.
+    /// `None` if the simulator does not confirm it.
     pub fn new(
         base: &Scenario,
         mut overrides: Overrides,
@@ -113,14 +120,18 @@ impl Shrink {
         let Overrides { faults, lossy, schedule, .. } = &self.overrides;
         let faults = faults.as_deref().unwrap_or_default();
         let timed = !lossy.is_empty() || faults.iter().any(|fault| fault.from > 0);
-        // With timers, a changed schedule could let one expire sooner than the protocol allows.
-        let timers = !schedule.timers.is_empty();
+        // A changed schedule could let a timer expire sooner than the algorithm's timing allows.
+        let timing = self.scenario.setup().spec().timing;
+        let timers = !schedule.timers.is_empty() && timing != Timing::Asynchronous;
         match stage {
             Stage::Unscheduled if timed => 2 * EARLY_TICKS + 1,
             Stage::Unscheduled => 2,
             Stage::FewerFaults if !timers && faults.len() <= MAX_THINNED => faults.len(),
             Stage::FewerEntries if !timers && schedule.messages.len() <= MAX_THINNED => {
                 schedule.messages.len()
+            }
+            Stage::FewerTimers if !timers && schedule.timers.len() <= MAX_THINNED => {
+                schedule.timers.len()
             }
             Stage::NoCoins if !timers => 1,
             _ => 0,
@@ -148,6 +159,7 @@ impl Shrink {
                 }
             }
             Stage::FewerEntries => _ = overrides.schedule.messages.remove(attempt),
+            Stage::FewerTimers => _ = overrides.schedule.timers.remove(attempt),
             Stage::NoCoins => overrides.coins = None,
         }
         overrides
@@ -157,7 +169,7 @@ impl Shrink {
 /// The kind of the first thing that went wrong, the message limit aside.
 fn failure(report: &Report) -> Option<&'static str> {
     let mut kinds = report.problems.iter().map(|problem| problem.kind);
-    kinds.find(|&kind| kind != "limit" && kind != "assumption")
+    kinds.find(|&kind| !["limit", "undecided", "assumption"].contains(&kind))
 }
 
 /// With ordinary delays, every lasting fault that came late moved to `tick`, and perhaps every

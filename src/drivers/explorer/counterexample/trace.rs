@@ -1,13 +1,13 @@
-//! Turns a path through the graph into a script for the simulator, with one event to a tick.
+//! Turns a path through the graph into a schedule for the simulator, with one event to a tick.
 
 use super::overrides::Overrides;
-use crate::drivers::explorer::model::moves::{Model, Moves, lasts_throughout};
+use crate::drivers::explorer::model::moves::{Model, Moves};
 use crate::drivers::explorer::model::state::{Item, ItemId, ItemKind, State};
 use crate::drivers::explorer::model::successors::{Fate, Successor, Successors};
 use crate::drivers::explorer::search::Search;
 use crate::drivers::explorer::search::store::{Edge, ROOT};
 use crate::engine::network::ports::TwoWayRing;
-use crate::engine::{Coins, Fault, NEVER, NodeId, Schedule, Target, Tick, Tosses};
+use crate::engine::{Coins, Fault, NEVER, NodeId, Schedule, Target, Tick, Timing, Tosses};
 
 /// A message in flight or a running timer, with the number that the simulator gives it.
 struct Underway {
@@ -28,6 +28,7 @@ struct Log {
     starters: Vec<(NodeId, Tick)>,
     /// A moment at which one of the starters would wake to no effect.
     idle_wake: Option<(NodeId, Tick)>,
+    elections: Vec<(NodeId, Tick)>,
     crashes: Vec<Fault>,
     tosses: Vec<(NodeId, u32)>,
     /// Each dropped message's link, number and tick of sending.
@@ -64,13 +65,13 @@ impl Trace {
         }
     }
 
-    /// Follows one edge. After the last, it returns the script and the messages sent.
+    /// Follows one edge. After the last, it returns the overrides and the messages sent.
     pub fn step(&mut self, search: &mut Search, work: &mut u64) -> Option<(Overrides, u64)> {
         let Search { model, graph, reduction, .. } = search;
         let Self { state, next, moves, successors, log, .. } = self;
         let Some(&edge) = self.path.get(self.done) else {
             let sent = log.sent;
-            return Some((std::mem::take(log).into_script(model, self.done), sent));
+            return Some((std::mem::take(log).into_overrides(model, self.done), sent));
         };
         next.unpack(graph.packed(edge.to));
         model.list_moves(state, moves);
@@ -127,7 +128,13 @@ impl Log {
         let (now, target) = (self.now, Target::Node(node));
         match kind {
             ItemKind::Wake | ItemKind::MayWake => self.starters.push((node, now)),
-            ItemKind::Crash(_) | ItemKind::CrashedByAdversary => {
+            ItemKind::Election => self.elections.push((node, now)),
+            ItemKind::Copy(message) => {
+                let original = self.underway.iter().find(|underway| underway.item == message);
+                self.schedule.copies.extend(original.map(|underway| (underway.number, now)));
+                self.deliveries.push((link(model, message), now));
+            }
+            ItemKind::Crash(_) | ItemKind::CrashedByAdversary | ItemKind::Restart => {
                 self.crashes.push(Fault { target, from: now, until: NEVER });
             }
             ItemKind::Recovery(_) => {
@@ -169,7 +176,13 @@ impl Log {
             let item = self.underway[at].item;
             if model.cache.items[item].node == node {
                 let newer = self.underway[at + 1..].iter().filter(|other| other.item == item);
-                if newer.count() >= state.items.iter().filter(|&&other| other == item).count() {
+                if newer.count()
+                    >= state
+                        .items
+                        .iter()
+                        .filter(|&&id| model.cache.items.when_due(id) == item)
+                        .count()
+                {
                     self.finish(model, at, self.now + 1);
                 }
             }
@@ -184,16 +197,15 @@ impl Log {
         }
     }
 
-    fn into_script(mut self, model: &Model, events: usize) -> Overrides {
+    fn into_overrides(mut self, model: &Model, events: usize) -> Overrides {
         while let Some(last) = self.underway.last() {
             self.finish(model, self.underway.len() - 1, self.now + 1 + last.after);
         }
-        if model.has_timers && self.schedule.timers.is_empty() {
+        if model.setup.spec().timing == Timing::BoundedDelays && self.schedule.timers.is_empty() {
             // A schedule that moves no timer would be blamed for breaking the delay bound.
             self.schedule.timers.push((1, self.now + 4 * Tick::from(model.setup.delay.max)));
         }
-        let cut =
-            |fault: &&Fault| matches!(fault.target, Target::Link(..)) && lasts_throughout(fault);
+        let cut = |fault: &&Fault| fault.target.ends().is_some() && fault.lasts_throughout();
         let mut faults: Vec<_> = model.instance.faults.all().iter().filter(cut).copied().collect();
         let lossy = self.explain_drops(&mut faults);
         faults.append(&mut self.crashes);
@@ -208,6 +220,8 @@ impl Log {
             coins: self.coins(model),
             schedule: self.schedule,
             limit: None,
+            until: model.conditions.goes_on.then_some(self.now),
+            elections: (!self.elections.is_empty()).then_some(self.elections),
             lossy,
             events: events as u64,
         }

@@ -6,7 +6,9 @@ use crate::Scenario;
 use crate::drivers::explorer::Options;
 use crate::engine::transitions::StateId;
 use crate::engine::verdict::{Ending, judge};
-use crate::engine::{Fault, Guarantee, Instance, Leadership, NEVER, NodeId, Setup, Target, Winner};
+use crate::engine::{
+    Fault, Guarantee, Instance, Leadership, NEVER, NodeId, Setup, Target, Timing, Winner,
+};
 use std::sync::Arc;
 
 /// One instance, with the adversary's powers over it.
@@ -14,6 +16,8 @@ pub struct Model {
     pub setup: Arc<Setup>,
     pub instance: Instance,
     pub options: Options,
+    pub conditions: Conditions,
+    pub in_rounds: bool,
     pub cache: TransitionCache,
     /// Those that had been seen when the search began, so that the rules do not change during it.
     pub behaviour: Behaviour,
@@ -32,24 +36,50 @@ pub struct Moves {
     pub items: Vec<ItemId>,
     /// The run may stop here, since whatever else could happen is optional.
     pub may_end: bool,
-    /// A node may yet crash or recover.
-    pub may_crash: bool,
+    /// A node may yet crash or recover, or a message be duplicated. No reduction allows for that.
+    pub irregular: bool,
 }
 
-pub fn lasts_throughout(fault: &Fault) -> bool {
-    (fault.from, fault.until) == (0, NEVER)
+/// The most duplicates in one run. With no limit, every run could go on for ever.
+pub const MAX_COPIES: usize = 2;
+
+/// What the scenario allows, beyond the explorer's options.
+#[derive(Debug, Clone, Copy)]
+pub struct Conditions {
+    /// Any message may be lost.
+    pub loses: bool,
+    pub duplicates: bool,
+    /// The run need not fall silent, so only safety is judged.
+    pub goes_on: bool,
+}
+
+impl Conditions {
+    pub fn of(setup: &Setup) -> Self {
+        let may_go_on = matches!(setup.spec().timing, Timing::Asynchronous | Timing::Timely);
+        let goes_on = may_go_on && setup.until != NEVER;
+        Self { loses: setup.loss > 0, duplicates: setup.duplication > 0, goes_on }
+    }
 }
 
 impl Model {
-    pub fn new(scenario: &Scenario, instance: Instance, options: Options) -> Self {
+    pub fn new(
+        scenario: &Scenario,
+        instance: Instance,
+        options: Options,
+        conditions: Conditions,
+    ) -> Self {
         let setup = scenario.setup().clone();
         let cache = TransitionCache::new(scenario.algorithm(), &setup, &instance);
         Self {
             behaviour: Behaviour::default(),
-            guarantee: setup.guarantee(),
+            guarantee: guarantee(&setup, &options),
+            in_rounds: setup.spec().timing == Timing::Rounds,
+            conditions,
             has_timers: setup.spec().has_timers(),
             staggered: !setup.everyone_starts(),
-            has_faults: options.failures + options.crashes > 0 || !instance.faults.all().is_empty(),
+            has_faults: options.failures + options.crashes + options.restarts > 0
+                || conditions.loses
+                || !instance.faults.all().is_empty(),
             setup,
             instance,
             options,
@@ -74,8 +104,11 @@ impl Model {
         }
         let able = |node: &NodeId| {
             let dead = self.instance.faults.during(Target::Node(*node), 0, 0);
-            self.instance.deposed != Some(*node) && !dead.is_some_and(lasts_throughout)
+            self.instance.deposed != Some(*node) && !dead.is_some_and(Fault::lasts_throughout)
         };
+        for &(node, _) in self.instance.elections() {
+            items.add(&mut state, node, ItemKind::Election);
+        }
         if self.options.every_starter_set {
             items.add(&mut state, 0, ItemKind::NobodyAwake);
             for node in (0..self.setup.nodes()).filter(able) {
@@ -133,51 +166,57 @@ impl Model {
 
     pub fn list_moves(&mut self, state: &State, moves: &mut Moves) {
         let (cache, items) = (&self.cache, &self.cache.items);
-        let (mut previous, mut crashed, mut blocked) = (u64::MAX, 0, None);
-        let (mut obliged, mut unstarted, mut traffic) = (false, false, false);
+        let (mut previous, mut blocked) = (u64::MAX, false);
+        let (mut obliged, mut unstarted, mut traffic, mut later) = (false, false, false, false);
         moves.items.clear();
-        moves.may_crash = false;
+        moves.irregular = false;
         for &id in &state.items {
             if std::mem::replace(&mut previous, items.rank(id)) == items.rank(id) {
                 continue;
             }
             let Item { node, kind } = items[id];
-            let own = state.nodes[node as usize];
             let possible = match kind {
-                ItemKind::Message { .. } | ItemKind::Start | ItemKind::Wake => true,
-                ItemKind::Crash(_) | ItemKind::Recovery(_) => true,
-                ItemKind::Timer(_) => !state.items.iter().any(|&other| cache.outlasts(id, other)),
-                ItemKind::MayWake => cache.local(own).can_start && !self.is_down(state, node),
-                ItemKind::Dead
-                | ItemKind::CrashedByAdversary
-                | ItemKind::Started
-                | ItemKind::Failed(_)
-                | ItemKind::NobodyAwake => false,
+                ItemKind::Message { .. } => {
+                    traffic = true;
+                    true
+                }
+                ItemKind::Timer(_) => {
+                    let waits = state.items.iter().any(|&other| cache.outlasts(id, other));
+                    (blocked, traffic) = (blocked || waits, traffic || !waits);
+                    !waits
+                }
+                ItemKind::Start | ItemKind::Wake | ItemKind::Election => true,
+                ItemKind::MayWake => {
+                    cache.local(state.nodes[node as usize]).can_start && !self.is_down(state, node)
+                }
+                ItemKind::Crash(_) | ItemKind::Recovery(_) => {
+                    moves.irregular = true;
+                    matches!(kind, ItemKind::Recovery(_)) || !self.is_down(state, node)
+                }
+                _ => {
+                    unstarted |= kind == ItemKind::NobodyAwake;
+                    later |= matches!(kind, ItemKind::Later(..));
+                    false
+                }
             };
-            match kind {
-                ItemKind::Message { .. } => traffic = true,
-                ItemKind::Timer(_) if possible => traffic = true,
-                ItemKind::Timer(_) => blocked = Some(id),
-                ItemKind::Crash(_) | ItemKind::Recovery(_) => moves.may_crash = true,
-                ItemKind::CrashedByAdversary => crashed += 1,
-                ItemKind::NobodyAwake => unstarted = true,
-                _ => {}
-            }
             if possible {
                 moves.items.push(id);
                 obliged |= kind != ItemKind::MayWake;
             }
         }
-        if blocked.is_some() && !traffic {
+        if blocked && !traffic {
             // Timers that all claim to outlast each other must still expire in some order.
-            let timers =
-                state.items.iter().filter(|&&id| matches!(items[id].kind, ItemKind::Timer(_)));
-            moves.items.extend(timers);
+            let is_timer = |&&id: &&ItemId| matches!(items[id].kind, ItemKind::Timer(_));
+            moves.items.extend(state.items.iter().filter(is_timer));
+            obliged = true;
+        } else if later && !traffic {
+            moves.items.push(self.cache.items.id(0, ItemKind::NextRound));
             obliged = true;
         }
-        moves.may_end = !obliged && (!unstarted || moves.items.is_empty());
-        if crashed < self.options.crashes {
-            self.list_crashes(state, moves);
+        moves.may_end =
+            !obliged && (!unstarted || moves.items.is_empty()) && !self.conditions.goes_on;
+        if self.has_faults || self.conditions.duplicates {
+            self.list_further_faults(state, moves);
         }
         if self.is_starting(state) {
             // The node whose turn it is may crash first; the others can wait for theirs.
@@ -185,17 +224,37 @@ impl Model {
             let turn = items[state.items[0]].node;
             let due = |item: Item| item.node == turn && item.kind.is_due_at_start();
             moves.items.retain(|&id| due(items[id]));
-            moves.may_crash = true;
+            moves.irregular = true;
         }
     }
 
-    fn list_crashes(&mut self, state: &State, moves: &mut Moves) {
-        moves.may_crash = true;
-        for (node, &own) in (0..).zip(&state.nodes) {
-            if !self.is_spared(own) && !self.is_down(state, node) {
-                moves.items.push(self.cache.items.id(node, ItemKind::CrashedByAdversary));
+    /// The copies, crashes and restarts that the adversary has left.
+    fn list_further_faults(&mut self, state: &State, moves: &mut Moves) {
+        let used = |kind| self.cache.items.of(state).filter(|item| item.kind == kind).count();
+        let copies = self.conditions.duplicates && used(ItemKind::Copied) < MAX_COPIES;
+        let crashes = used(ItemKind::CrashedByAdversary) < self.options.crashes as usize;
+        let restarts = used(ItemKind::Restarted) < self.options.restarts as usize;
+        moves.irregular |= copies || crashes || restarts;
+        for at in 0..if copies { moves.items.len() } else { 0 } {
+            let id = moves.items[at];
+            if let Item { node, kind: ItemKind::Message { .. } } = self.cache.items[id] {
+                moves.items.push(self.cache.items.id(node, ItemKind::Copy(id)));
             }
         }
+        for (node, &own) in (0..).zip(&state.nodes) {
+            if crashes && !self.is_spared(own) && !self.is_down(state, node) {
+                moves.items.push(self.cache.items.id(node, ItemKind::CrashedByAdversary));
+            }
+            if restarts && !self.is_down(state, node) {
+                moves.items.push(self.cache.items.id(node, ItemKind::Restart));
+            }
+        }
+    }
+
+    /// The search of an election that goes on leaves out every run that gets this far.
+    #[inline]
+    pub fn is_past_last_term(&self, state: StateId) -> bool {
+        self.conditions.goes_on && self.cache.local(state).term > Some(self.options.terms.into())
     }
 
     fn leaders<'a>(&'a self, state: &'a State) -> impl Iterator<Item = NodeId> + 'a {
@@ -206,12 +265,24 @@ impl Model {
     /// Whether something has gone wrong that no later event can put right.
     pub fn is_unsafe(&self, state: &State) -> bool {
         let failed = |&node: &StateId| self.cache.local(node).failed;
-        self.has_too_many_leaders(state)
+        self.are_too_many_leaders(self.leaders(state).map(|node| state.nodes[node as usize]))
             || self.cache.failures_seen && state.nodes.iter().any(failed)
+            || self.cache.terms_seen && self.has_term_won_twice(state)
     }
 
-    fn has_too_many_leaders(&self, state: &State) -> bool {
-        self.guarantee.exclusive && self.leaders(state).count() > self.guarantee.leaders as usize
+    /// Leaders of different terms may overlap. A leader without a term may not.
+    #[inline]
+    pub fn are_too_many_leaders(&self, live: impl Iterator<Item = StateId>) -> bool {
+        let leaders = live.map(|state| self.cache.local(state)).filter(|local| local.leads);
+        let (count, termless) = leaders
+            .fold((0, false), |(count, any), local| (count + 1, any || local.term.is_none()));
+        self.guarantee.exclusive && termless && count > self.guarantee.leaders
+    }
+
+    fn has_term_won_twice(&self, state: &State) -> bool {
+        let wins =
+            || self.cache.items.of(state).filter(|item| matches!(item.kind, ItemKind::Won(_)));
+        wins().any(|win| wins().any(|other| other.kind == win.kind && other.node != win.node))
     }
 
     /// Whether a run that stops here has kept the guarantee.
@@ -231,6 +302,14 @@ impl Model {
         };
         judge(&ending).ok()
     }
+}
+
+/// An algorithm may promise less once nodes recover, whether the scenario or the search has them.
+fn guarantee(setup: &Setup, options: &Options) -> Guarantee {
+    let mut config = (**setup).clone();
+    let restart = Fault { target: Target::Node(0), from: 1, until: 2 };
+    config.faults.extend((options.restarts > 0).then_some(restart));
+    Guarantee { exclusive: (setup.spec().guarantee)(&config).exclusive, ..setup.guarantee() }
 }
 
 impl ItemKind {

@@ -1,10 +1,13 @@
 //! A state of the whole network: each node's own state, and a sorted list of everything else.
 
 use crate::engine::transitions::{MessageId, StateId};
-use crate::engine::{NodeId, Port, Timer};
+use crate::engine::{NodeId, Port, Tick, Timer};
 use rustc_hash::FxHashMap;
 
 pub type ItemId = u32;
+
+/// In place of a fault's number, for the recovery from a [`ItemKind::Restart`].
+pub const BY_ADVERSARY: u32 = u32::MAX - 1;
 
 /// Something that awaits a node, or is on record about it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -39,6 +42,21 @@ pub enum ItemKind {
     Failed(NodeId),
     /// Any set of nodes may start, and none has yet.
     NobodyAwake,
+    /// The node holds an election, whatever its state.
+    Election,
+    /// The node has won this term.
+    Won(u64),
+    /// In lock-step rounds: a message or a timer, and the ticks until it is due.
+    Later(ItemId, Tick),
+    /// A move: time goes on to the next round.
+    NextRound,
+    /// A move: the adversary crashes the node, which will recover.
+    Restart,
+    /// A move: this message arrives, and a copy of it stays in flight.
+    Copy(ItemId),
+    /// The adversary has used up one restart, or one copy.
+    Restarted,
+    Copied,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -76,6 +94,9 @@ impl Items {
                 ItemKind::Message { arrival_port, .. } if self.fifo => {
                     place | u64::from(arrival_port)
                 }
+                ItemKind::Later(due, _) if self.ranks[due as usize] >> 32 & 1 == 0 => {
+                    self.ranks[due as usize] | 1 << 31
+                }
                 _ => place | 1 << 32 | u64::from(id),
             });
             if let ItemKind::Timer(_) = kind {
@@ -89,6 +110,11 @@ impl Items {
     #[inline]
     pub fn rank(&self, id: ItemId) -> u64 {
         self.ranks[id as usize]
+    }
+
+    /// The message or timer that an item stands for, if it is not yet due.
+    pub fn when_due(&self, id: ItemId) -> ItemId {
+        if let ItemKind::Later(due, _) = self[id].kind { due } else { id }
     }
 
     /// Whether `later` cannot pass `earlier`.

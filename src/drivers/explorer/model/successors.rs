@@ -1,9 +1,9 @@
 //! Where one move can lead: the coins fall, and then the adversary picks what is lost.
 
-use super::moves::{Model, lasts_throughout};
-use super::state::{Item, ItemId, ItemKind, State};
+use super::moves::Model;
+use super::state::{BY_ADVERSARY, Item, ItemId, ItemKind, State};
 use super::transition_cache::Effect;
-use crate::engine::{NEVER, NodeId, Target};
+use crate::engine::{Fault, NEVER, NodeId, Target};
 
 /// What becomes of a message as it is sent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,7 +49,11 @@ impl Successors {
         let Item { node, kind } = model.cache.items[chosen];
         let own = state.nodes[node as usize];
         let heard = match kind {
-            ItemKind::Message { .. } | ItemKind::Timer(_) => !model.is_down(state, node),
+            ItemKind::Message { .. }
+            | ItemKind::Timer(_)
+            | ItemKind::Copy(_)
+            | ItemKind::Election => !model.is_down(state, node),
+            ItemKind::Restart | ItemKind::NextRound => false,
             ItemKind::Recovery(_) => true,
             ItemKind::Crash(_) | ItemKind::CrashedByAdversary => false,
             _ => {
@@ -58,26 +62,37 @@ impl Successors {
             }
         };
         if !heard {
-            self.take(state, chosen);
-            model.record(&mut self.next, Item { node, kind }, false);
+            if kind == ItemKind::NextRound {
+                model.next_round(state, &mut self.next);
+            } else {
+                self.take(state, chosen);
+                model.record(&mut self.next, Item { node, kind }, false);
+            }
             let (effect, fork) = (&Effect::default(), Fork::Move);
             return visit(model, Successor { state: &self.next, effect, fates: &[], fork });
         }
-        let reaction = model.cache.to(own, chosen);
+        let reaction =
+            model.cache.to(own, if let ItemKind::Copy(message) = kind { message } else { chosen });
         let mut fork = Fork::Move;
         for toss in 0..model.cache[reaction].effects.len() {
-            let sent = &model.cache[reaction].effects[toss].sent;
+            let Effect { sent, state: after, .. } = &model.cache[reaction].effects[toss];
+            if model.is_past_last_term(*after) {
+                continue;
+            }
             self.fates.clear();
             self.fates.extend(sent.iter().map(|&message| model.natural_fate(state, message)));
             loop {
                 self.take(state, chosen);
                 let effect = &model.cache[reaction].effects[toss];
                 model.apply(&mut self.next, node, effect, &self.fates);
-                if model.staggered || model.has_faults || kind == ItemKind::Start {
+                if model.staggered
+                    || model.has_faults
+                    || matches!(kind, ItemKind::Start | ItemKind::Copy(_))
+                {
                     let sent = effect.sent.iter().zip(&self.fates);
                     let dropped = sent.filter(|entry| *entry.1 == Fate::Dropped);
-                    for link in dropped.map(|entry| model.link(*entry.0)).collect::<Vec<_>>() {
-                        model.spend_failure(&mut self.next, link);
+                    for message in dropped.map(|entry| *entry.0).collect::<Vec<_>>() {
+                        model.spend_failure(&mut self.next, message);
                     }
                     model.record(&mut self.next, Item { node, kind }, true);
                 }
@@ -120,26 +135,28 @@ impl Model {
     fn apply(&self, next: &mut State, node: NodeId, effect: &Effect, fates: &[Fate]) {
         let items = &self.cache.items;
         next.nodes[node as usize] = effect.state;
-        for (&message, &fate) in effect.sent.iter().zip(fates) {
+        let sent = if self.in_rounds { &effect.later } else { &effect.sent };
+        for (&message, &fate) in sent.iter().zip(fates) {
             if fate == Fate::Travels {
                 items.insert(next, message);
             }
         }
+        if let Some(won) = effect.won.filter(|won| !next.items.contains(won)) {
+            items.insert(next, won);
+        }
         if !self.has_timers {
             return;
         }
-        let is_running = |item: Item| match item.kind {
-            ItemKind::Timer(timer) if item.node == node => {
+        for (at, &(timer, _)) in effect.timers.iter().enumerate() {
+            next.items.retain(|&id| items.when_due(id) != timer);
+            items.insert(next, effect.later.get(effect.sent.len() + at).copied().unwrap_or(timer));
+        }
+        next.items.retain(|&id| match items[items.when_due(id)] {
+            Item { node: owner, kind: ItemKind::Timer(timer) } if owner == node => {
                 self.cache.transitions.is_running(effect.state, timer)
             }
             _ => true,
-        };
-        for &(timer, _) in &effect.timers {
-            if !next.items.contains(&timer) {
-                items.insert(next, timer);
-            }
-        }
-        items.remove(next, &|item| !is_running(item));
+        });
     }
 
     /// Records starters and crashes, after a move that the node `heard` or did not.
@@ -148,6 +165,11 @@ impl Model {
         let competes = self.only_starters_compete();
         let (items, faults) = (&mut self.cache.items, self.instance.faults.all());
         match kind {
+            ItemKind::Copy(_) => items.add(next, 0, ItemKind::Copied),
+            ItemKind::Restart => {
+                items.add(next, 0, ItemKind::Restarted);
+                items.add(next, node, ItemKind::Recovery(BY_ADVERSARY));
+            }
             ItemKind::Start if node + 1 < self.setup.nodes() => {
                 items.add(next, node + 1, ItemKind::Start)
             }
@@ -162,7 +184,15 @@ impl Model {
             }
             ItemKind::Crash(_) | ItemKind::CrashedByAdversary => {
                 let stays = |kind| {
-                    matches!(kind, ItemKind::Start | ItemKind::Failed(_) | ItemKind::NobodyAwake)
+                    matches!(
+                        kind,
+                        ItemKind::Start
+                            | ItemKind::Failed(_)
+                            | ItemKind::NobodyAwake
+                            | ItemKind::Won(_)
+                            | ItemKind::Restarted
+                            | ItemKind::Copied
+                    )
                 };
                 items.remove(next, &|item| item.node == node && !stays(item.kind));
                 items.add(
@@ -197,35 +227,47 @@ impl Model {
         }
     }
 
-    /// The ends of a message's link, lower first.
-    pub fn link(&self, message: ItemId) -> (NodeId, NodeId) {
+    /// A message's sender and receiver.
+    pub fn ends(&self, message: ItemId) -> (NodeId, NodeId) {
         match self.cache.items[message] {
-            Item { node, kind: ItemKind::Message { from, .. } } => (node.min(from), node.max(from)),
+            Item { node, kind: ItemKind::Message { from, .. } } => (from, node),
             Item { node, .. } => (node, node),
         }
     }
 
-    pub fn is_cut(&self, a: NodeId, b: NodeId) -> bool {
-        self.instance.faults.during(Target::link(a, b), 0, 0).is_some_and(lasts_throughout)
+    /// The same, lower first.
+    pub fn link(&self, message: ItemId) -> (NodeId, NodeId) {
+        let (from, to) = self.ends(message);
+        (from.min(to), from.max(to))
     }
 
-    /// The scenario has the link fail at some time, so it may lose anything at no cost.
-    fn is_unreliable(&self, (a, b): (NodeId, NodeId)) -> bool {
-        self.instance.faults.during(Target::Link(a, b), 0, NEVER).is_some()
+    /// Whether nothing ever gets from one node to the other.
+    pub fn is_cut(&self, from: NodeId, to: NodeId) -> bool {
+        let down =
+            |target| self.instance.faults.during(target, 0, 0).is_some_and(Fault::lasts_throughout);
+        down(Target::link(from, to)) || down(Target::OneWay(from, to))
+    }
+
+    /// The scenario has the link fail at some time, so it may lose this message at no cost.
+    fn is_unreliable(&self, message: ItemId) -> bool {
+        let (from, to) = self.ends(message);
+        let fails = |target| self.instance.faults.during(target, 0, NEVER).is_some();
+        self.conditions.loses || fails(Target::link(from, to)) || fails(Target::OneWay(from, to))
     }
 
     #[inline]
     fn natural_fate(&self, state: &State, message: ItemId) -> Fate {
-        let doomed = self.has_faults && {
-            let (a, b) = self.link(message);
-            self.is_cut(a, b) || self.is_gone(state, self.cache.items[message].node)
+        let unreachable = self.has_faults && {
+            let (from, to) = self.ends(message);
+            self.is_cut(from, to) || self.is_gone(state, to)
         };
-        if doomed { Fate::Unreachable } else { Fate::Travels }
+        if unreachable { Fate::Unreachable } else { Fate::Travels }
     }
 
-    fn spend_failure(&mut self, next: &mut State, link: (NodeId, NodeId)) {
+    fn spend_failure(&mut self, next: &mut State, message: ItemId) {
+        let link = self.link(message);
         let mark = self.cache.items.id(link.0, ItemKind::Failed(link.1));
-        if !self.is_unreliable(link) && !next.items.contains(&mark) {
+        if !self.is_unreliable(message) && !next.items.contains(&mark) {
             self.cache.items.insert(next, mark);
         }
     }
@@ -241,7 +283,7 @@ impl Model {
         let mut last_droppable = None;
         for (at, &message) in sent.iter().enumerate() {
             let link = self.link(message);
-            let paid = self.is_unreliable(link) || failed.contains(&link);
+            let paid = self.is_unreliable(message) || failed.contains(&link);
             match fates[at] {
                 Fate::Travels if paid || failed.len() < self.options.failures as usize => {
                     last_droppable = Some(at);

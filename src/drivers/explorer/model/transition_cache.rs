@@ -2,7 +2,7 @@
 
 use super::state::{Item, ItemId, ItemKind, Items};
 use crate::engine::transitions::{Input, StateId, Transitions};
-use crate::engine::{Algorithm, Coins, Instance, NodeId, Pending, Role, Setup, Tick};
+use crate::engine::{Algorithm, Coins, Instance, NodeId, Pending, Role, Setup, Tick, Timing};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -25,12 +25,23 @@ pub struct Effect {
     pub sent: Vec<ItemId>,
     pub timers: Vec<(ItemId, Tick)>,
     pub coins: Vec<u32>,
+    /// The record of a term that the node has just won.
+    pub won: Option<ItemId>,
+    /// In lock-step rounds: what stands in a state for each of `sent`, and then of `timers`.
+    pub later: Vec<ItemId>,
 }
 
 impl Effect {
     /// Whether the rest of the network could not tell the two apart.
     pub fn looks_like(&self, other: &Self) -> bool {
         self.sent == other.sent && self.timers == other.timers && self.coins == other.coins
+    }
+
+    /// Whether they differ only in how long a timer is set for, where that does not matter.
+    fn is_equivalent(&self, other: &Self) -> bool {
+        let timers = |effect: &Self| Vec::from_iter(effect.timers.iter().map(|timer| timer.0));
+        (self.state, &self.sent, &self.later) == (other.state, &other.sent, &other.later)
+            && timers(self) == timers(other)
     }
 }
 
@@ -39,6 +50,7 @@ pub struct Local {
     pub leads: bool,
     pub can_start: bool,
     pub failed: bool,
+    pub term: Option<u64>,
     pub reactions: Vec<ReactionId>,
 }
 
@@ -61,6 +73,8 @@ pub struct TransitionCache {
     pub overflowed: bool,
     /// Some node has been seen to end its run with an error.
     pub failures_seen: bool,
+    /// Some node has been seen to win a term.
+    pub terms_seen: bool,
     /// What handlers have reported, and the search has not yet counted.
     pub work: u64,
     all: Vec<Reaction>,
@@ -68,6 +82,7 @@ pub struct TransitionCache {
     locals: Vec<Local>,
     /// Tosses that belong to a node, and so stay fixed in any order of events.
     directions: Option<Coins>,
+    in_rounds: bool,
     bytes: usize,
 }
 
@@ -85,12 +100,14 @@ impl TransitionCache {
             behaviour: Behaviour::default(),
             overflowed: false,
             failures_seen: false,
+            terms_seen: false,
             work: 0,
             all: Vec::new(),
             ids: FxHashMap::default(),
             locals: Vec::new(),
             directions: matches!(instance.coins, Coins::Clockwise(_))
                 .then(|| instance.coins.clone()),
+            in_rounds: setup.spec().timing == Timing::Rounds,
             bytes: 0,
         };
         for node in 0..setup.nodes() {
@@ -127,13 +144,16 @@ impl TransitionCache {
         };
         let fixed = self.directions.as_ref().and_then(|directions| directions.fixed(0, node));
         let (mut coins, mut effects) = (Vec::from_iter(fixed), Vec::with_capacity(1));
-        loop {
+        for tried in 1.. {
             let (effect, tosses) = self.effect(node, state, input, &coins);
             coins.clone_from(&effect.coins);
-            effects.push(effect);
+            // A random time-out must not multiply the states.
+            if !effects.last().is_some_and(|last| effect.is_equivalent(last)) {
+                effects.push(effect);
+            }
             let turnable = (0..tosses.len()).rfind(|&toss| coins[toss] + 1 < tosses[toss]);
             let Some(toss) = turnable.filter(|_| fixed.is_none()) else { break };
-            if effects.len() == MAX_TOSSES {
+            if tried == MAX_TOSSES {
                 self.overflowed = true;
                 break;
             }
@@ -161,6 +181,9 @@ impl TransitionCache {
         let (before, after) = (&self.locals[state as usize], &self.locals[step.state as usize]);
         self.behaviour.restarts |= !before.can_start && after.can_start;
         self.behaviour.resigns |= before.leads && !after.leads;
+        let won =
+            after.term.filter(|_| after.leads && (!before.leads || before.term != after.term));
+        self.terms_seen |= won.is_some();
 
         let mut effect = Effect { state: step.state, coins: coins.into(), ..Effect::default() };
         effect.coins.resize(step.tosses.len(), 0);
@@ -175,6 +198,15 @@ impl TransitionCache {
         for (timer, ticks) in step.timers {
             effect.timers.push((self.items.id(node, ItemKind::Timer(timer)), *ticks.end()));
         }
+        effect.won = won.map(|term| self.items.id(node, ItemKind::Won(term)));
+        if self.in_rounds {
+            let sent = effect.sent.iter().map(|&message| (message, 1));
+            for (due, ticks) in sent.chain(effect.timers.iter().copied()) {
+                effect
+                    .later
+                    .push(self.items.id(self.items[due].node, ItemKind::Later(due, ticks.max(1))));
+            }
+        }
         self.bytes += 256 + 8 * effect.sent.len() + 32 * effect.timers.len();
         (effect, step.tosses)
     }
@@ -185,7 +217,13 @@ impl TransitionCache {
                 (self.transitions.status(state), self.transitions.has_failed(state));
             let (leads, can_start) = (status.role == Role::Leader, status.can_start);
             self.failures_seen |= failed;
-            self.locals.push(Local { leads, can_start, failed, reactions: Vec::new() });
+            self.locals.push(Local {
+                leads,
+                can_start,
+                failed,
+                term: status.term,
+                reactions: Vec::new(),
+            });
             self.bytes += 96;
         }
     }
@@ -214,7 +252,9 @@ impl TransitionCache {
 
     /// Whether it sets no timer, and sends only messages that commute wherever they arrive.
     pub fn sends_only_commuting(&self, effect: &Effect) -> bool {
-        effect.timers.is_empty() && effect.sent.iter().all(|&sent| self.commutes(sent))
+        effect.timers.is_empty()
+            && effect.won.is_none()
+            && effect.sent.iter().all(|&sent| self.commutes(sent))
     }
 
     /// Whether `timer` must wait for something that `effect` sends, but not for its `cause`.

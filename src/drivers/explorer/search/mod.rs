@@ -9,6 +9,7 @@ pub mod analysis;
 pub mod batch;
 mod commutation;
 mod reduction;
+pub mod safety_proof;
 pub mod store;
 
 use super::model::moves::{Model, Moves};

@@ -3,10 +3,10 @@
 
 use super::commutation::Audit;
 use super::store::VertexId;
-use crate::drivers::explorer::model::moves::{Model, Moves, lasts_throughout};
+use crate::drivers::explorer::model::moves::{Model, Moves};
 use crate::drivers::explorer::model::state::{Item, ItemId, ItemKind, State};
-use crate::engine::Target;
 use crate::engine::transitions::StateId;
+use crate::engine::{Fault, Target};
 use std::ops::Range;
 
 pub struct Reduction {
@@ -24,7 +24,7 @@ impl Reduction {
                 .instance
                 .faults
                 .during(Target::Node(node), 0, 0)
-                .is_some_and(lasts_throughout);
+                .is_some_and(Fault::lasts_throughout);
             for port in 0..transitions.degree(node) {
                 let (far, _) = transitions.follow(node, port);
                 arrival_ports[far as usize] += usize::from(!dead && !model.is_cut(node, far));
@@ -42,11 +42,11 @@ impl Reduction {
         vertex: Option<VertexId>,
     ) -> Range<usize> {
         let all = 0..moves.items.len();
-        if !model.options.reduce || moves.may_crash || all.len() < 2 {
+        if !model.options.reduce || moves.irregular || all.len() < 2 {
             return all;
         }
         let surrounded = self.surrounded_node(model, &moves.items);
-        if surrounded.as_ref().is_none_or(|inputs| inputs.len() > 1) {
+        if !model.in_rounds && surrounded.as_ref().is_none_or(|inputs| inputs.len() > 1) {
             let own = |model: &Model, id: ItemId| state.nodes[model.cache.items[id].node as usize];
             for (at, &id) in moves.items.iter().enumerate() {
                 if is_declared_quiet(model, state, own(model, id), id) {
@@ -66,21 +66,24 @@ impl Reduction {
     }
 
     /// The moves of a node with a message waiting on every channel. On FIFO links its next input
-    /// must be one of these, whatever the others do first.
+    /// must be one of these, whatever the others do first. So it is in lock-step rounds, for any
+    /// node with something due.
     fn surrounded_node(&self, model: &Model, moves: &[ItemId]) -> Option<Range<usize>> {
         // Reordering could hide a moment with two leaders, if one of them then steps down.
         let fleeting = model.guarantee.exclusive && model.behaviour.resigns;
-        if !model.setup.fifo || model.has_timers || fleeting {
+        if fleeting || !model.in_rounds && (!model.setup.fifo || model.has_timers) {
             return None;
         }
         let node = |id: &ItemId| model.cache.items[*id].node as usize;
         let (mut start, mut fewest) = (0, None::<Range<usize>>);
         for inputs in moves.chunk_by(|a, b| node(a) == node(b)) {
             let waiting = inputs.iter().filter(|&&id| is_message(model, id)).count();
-            if waiting > 0
-                && waiting == self.arrival_ports[node(&inputs[0])]
-                && fewest.as_ref().is_none_or(|fewest| inputs.len() < fewest.len())
-            {
+            let is_timer = |&id: &ItemId| matches!(model.cache.items[id].kind, ItemKind::Timer(_));
+            let has_all = match model.in_rounds {
+                true => waiting > 0 || inputs.iter().any(is_timer),
+                false => waiting > 0 && waiting == self.arrival_ports[node(&inputs[0])],
+            };
+            if has_all && fewest.as_ref().is_none_or(|fewest| inputs.len() < fewest.len()) {
                 fewest = Some(start..start + inputs.len());
                 if inputs.len() == 1 {
                     break;

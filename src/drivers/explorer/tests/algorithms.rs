@@ -20,6 +20,8 @@ fn every_algorithm_keeps_its_guarantee() {
     for algorithm in catalogue() {
         let id = algorithm.spec.id;
         let instances: &[&str] = match algorithm.spec.family {
+            // `ongoing` has the searches of those that never fall silent.
+            _ if algorithm.spec.until.is_some() => continue,
             _ if id == "itai-rodeh" => &[
                 "topology=ring:1",
                 "topology=ring:3&rounds=false",
@@ -56,7 +58,7 @@ fn every_algorithm_keeps_its_guarantee() {
 fn algorithms_that_do_not_assume_fifo_hold_without_it() {
     for algorithm in catalogue() {
         let keys = match algorithm.spec.family {
-            _ if algorithm.spec.anonymous => continue,
+            _ if algorithm.spec.anonymous || algorithm.spec.until.is_some() => continue,
             Family::Ring => "topology=ring:3&vary=labels,starters&announce=true",
             Family::Hypercube => "topology=hypercube:2&vary=labels,starters",
             Family::Complete | Family::Any => "topology=complete:3",

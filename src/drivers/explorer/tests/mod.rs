@@ -5,6 +5,7 @@ mod broken;
 mod counts;
 mod jumbled;
 mod limits;
+mod ongoing;
 mod properties;
 
 use super::{Exploration, Options, Outcome};
@@ -25,7 +26,11 @@ fn checked(scenario: &Scenario, options: Options) -> Exploration {
     let found = crate::explore(scenario, options).unwrap();
     let context = format!("{scenario:?} {options:?} gave {found:?}");
     assert_eq!(found.counterexample.is_some(), found.verdict == Outcome::Violated, "{context}");
-    assert_eq!(found.min_messages.is_some(), found.verdict == Outcome::Holds, "{context}");
+    assert_eq!(
+        found.min_messages.is_some(),
+        found.verdict == Outcome::Holds && !found.summary.starts_with("Safety"),
+        "{context}"
+    );
     assert!(found.verdict != Outcome::Incomplete || found.summary.contains("limit"), "{context}");
     if let Some(counterexample) = &found.counterexample {
         let report = replayed(counterexample);

@@ -12,7 +12,8 @@ const MAX_STATES: u64 = 20_000;
 fn instance(seed: u32) -> (Scenario, Options) {
     let mut random = Random::new(seed, Stream::Trials);
     let small = |family| !matches!(family, Family::Torus2 | Family::Torus3);
-    let algorithms: Vec<_> = catalogue().iter().filter(|a| small(a.spec.family)).collect();
+    let algorithms: Vec<_> =
+        catalogue().iter().filter(|a| small(a.spec.family) && a.spec.until.is_none()).collect();
     let algorithm = algorithms[seed as usize % algorithms.len()];
     let mut pick = |options: &[&'static str]| options[random.below(options.len() as u32) as usize];
 
@@ -26,11 +27,15 @@ fn instance(seed: u32) -> (Scenario, Options) {
     link += pick(&["", "", "&starters=0", "&starters=0,1", "&starters=1,0@3", "&vary=starters"]);
     link += pick(&["", "", "&fifo=false"]);
     link += pick(&["", "", "&delay=uniform:1-3"]);
-    if pick(&["sound", "has_faults"]) == "has_faults" {
+    if pick(&["sound", "faulty"]) == "faulty" {
         link += pick(&[
             "&failures=1",
             "&failures=2",
             "&crashes=1",
+            "&restarts=1",
+            "&loss=0.1",
+            "&duplication=0.1",
+            "&faults=oneway:0-1@2",
             "&faults=link:0-1",
             "&faults=link:0-1@2-4",
             "&faults=crash:1",

@@ -1,0 +1,398 @@
+//! The election of Raft (Ongaro and Ousterhout 2014), with Pre-Vote (Ongaro 2014). It has no log.
+//!
+//! Time is divided into terms. A node that hears no leader starts a new term and asks for votes.
+//! Each node has one vote in a term, so at most one candidate gets a majority. Random time-outs
+//! make it likely that one does. Labels are only names: any node may win.
+//!
+//! The term and the vote survive a crash. Messages may be lost, duplicated or reordered. A leader
+//! that is cut off goes on leading its old term, which does no harm.
+
+mod assumptions;
+mod notes;
+
+use crate::author::*;
+use smallvec::SmallVec;
+use std::ops::RangeInclusive;
+
+const WAIT: Rule = rule(
+    "Wait",
+    "On waking, and after a crash, be a follower and draw a random time-out.",
+    "{node} draws a time-out",
+);
+const ASK_FIRST: Rule = rule(
+    "Pre-Vote",
+    "With Pre-Vote, on a time-out, first ask whether the others would vote for you.",
+    "{node} has heard no leader, and asks whether it could win",
+);
+const ADVISE: Rule = rule(
+    "Advise",
+    "Answer yes to a Pre-Vote for a later term, unless you have lately heard a leader.",
+    "{node} answers the Pre-Vote of {from}",
+);
+const STAND: Rule = rule(
+    "Stand",
+    "On a time-out, start the next term, vote for yourself and ask for votes.",
+    "{node} starts a new term, and asks for votes",
+);
+const STEP_DOWN: Rule = rule(
+    "Catch up",
+    "On any message from a later term, enter that term as a follower with no vote.",
+    "{node} learns of a later term from {from}",
+);
+const GRANT: Rule = rule(
+    "Vote",
+    "Vote for the first candidate that asks in your term, and draw a new time-out.",
+    "{node} votes for {from}",
+);
+const REFUSE: Rule = rule(
+    "Refuse",
+    "Refuse any other candidate, and any leader of an earlier term.",
+    "{node} refuses {from}",
+);
+const COUNT: Rule = rule(
+    "Count",
+    "Count each node's answer once, and only while you are asking for it.",
+    "{node} gets an answer from {from}",
+);
+const WIN: Rule = rule(
+    "Win",
+    "With the votes of a majority of all nodes, you lead this term.",
+    "{node} has a majority, and leads",
+);
+const BEAT: Rule = rule(
+    "Heartbeat",
+    "As leader, send everyone a heartbeat, at once and then regularly.",
+    "{node} sends heartbeats",
+);
+const FOLLOW: Rule = rule(
+    "Follow",
+    "On a heartbeat of your term, follow its sender, draw a new time-out and reply.",
+    "{node} hears its leader, {from}",
+);
+
+const TIMEOUT: Parameter = Parameter {
+    key: "timeout",
+    title: "Time-out",
+    help: "Each time-out is drawn from this range of ticks, such as 150-300.",
+    values: Values::Range { min: 1, max: 100_000_000, default: (150, 300) },
+};
+const HEARTBEAT: Parameter = Parameter {
+    key: "heartbeat",
+    title: "Heartbeat",
+    help: "Ticks between heartbeats; by default, a third of the shortest time-out.",
+    values: Values::Number {
+        min: 1,
+        max: |_| 100_000_000,
+        default: |config| Ok((TIMEOUT.get(&config.parameters) / 3).max(1)),
+    },
+};
+const PREVOTE: Parameter = Parameter {
+    key: "prevote",
+    title: "Pre-Vote",
+    help: "A node starts a new term only if a majority says that it would vote for it.",
+    values: Values::Flag(false),
+};
+const FORGET: Parameter = Parameter {
+    key: "forget",
+    title: "Forget the vote",
+    help: "A node that crashes forgets its vote. Raft forbids this: see why.",
+    values: Values::Flag(false),
+};
+
+const SPEC: Spec = Spec {
+    id: "raft",
+    name: "Raft",
+    citation: "Ongaro and Ousterhout 2014; Ongaro 2014",
+    summary: "A node that hears no leader asks for votes, and a majority makes it leader for a term.",
+    timing: Timing::Asynchronous,
+    has_terms: true,
+    tolerates_duplicates: true,
+    until: Some(assumptions::until),
+    assumptions: assumptions::ASSUMPTIONS,
+    guarantee: |_| Guarantee { winner: Winner::Anyone, majority: true, ..Guarantee::BEST },
+    parameters: &[TIMEOUT, HEARTBEAT, PREVOTE, FORGET],
+    kinds: &[
+        Kind::new("request", Look::Election),
+        Kind::new("vote", Look::Reply),
+        Kind::new("heartbeat", Look::Leader),
+        Kind::new("reply", Look::Reply),
+        Kind::new("pre-vote", Look::Detour),
+        Kind::new("pre-vote answer", Look::Reply),
+    ],
+    rules: &[
+        &WAIT, &ASK_FIRST, &ADVISE, &STAND, &STEP_DOWN, &GRANT, &REFUSE, &COUNT, &WIN, &BEAT,
+        &FOLLOW,
+    ],
+    notes: notes::NOTES,
+    ..Spec::on(Family::Complete)
+};
+
+/// In the order of the kinds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Call {
+    Request,
+    Vote,
+    Heartbeat,
+    Reply,
+    PreVote,
+    PreVoteAnswer,
+}
+
+#[derive(Clone, Copy, Hash)]
+pub struct Rpc {
+    call: Call,
+    /// The sender's term. A Pre-Vote, and a yes to it, have the term that is proposed.
+    term: u32,
+    sender: Label,
+    yes: bool,
+}
+
+impl Message for Rpc {
+    fn tag(&self) -> Tag {
+        match self.call {
+            Call::Request | Call::PreVote | Call::Heartbeat => Tag::Number(self.term.into()),
+            Call::Reply if self.yes => Tag::Word("ok"),
+            _ => Tag::Word(if self.yes { "yes" } else { "no" }),
+        }
+    }
+
+    fn kind(&self) -> usize {
+        self.call as usize
+    }
+
+    fn describe(&self, fields: &mut Fields) {
+        fields.number("term", self.term);
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum State {
+    Asleep,
+    Follower,
+    PreCandidate,
+    Candidate,
+    Leader,
+}
+
+/// The election's time-out or, for a leader, its next heartbeat.
+const CLOCK: Timer = Timer::slot(0);
+/// With Pre-Vote: runs for as long as a leader counts as lately heard.
+const LEASE: Timer = Timer::slot(1);
+/// In place of a port, for a node's vote for itself.
+const ITSELF: Port = Port::MAX;
+
+#[derive(Clone, Hash)]
+pub struct Node {
+    term: u32,
+    /// The port and the label of the candidate that has this term's vote.
+    vote: Option<(Port, Label)>,
+    state: State,
+    /// This term's leader, once it is heard.
+    leader: Option<Label>,
+    heard_lately: bool,
+    /// The ports that have said yes, in order.
+    supporters: SmallVec<[Port; 4]>,
+}
+
+pub struct Raft {
+    timeout: RangeInclusive<Tick>,
+    heartbeat: Tick,
+    prevote: bool,
+    forgets: bool,
+}
+
+impl Protocol for Raft {
+    type Node = Node;
+    type Message = Rpc;
+    type Wiring = Complete;
+    const SPEC: Spec = SPEC;
+
+    fn init(&self, _: Knowledge<Self>) -> Node {
+        Node::with(0, None, State::Asleep)
+    }
+
+    fn wake(&self, me: &mut Node, cx: &mut impl Context<Self>) {
+        cx.rule(&WAIT);
+        me.state = State::Follower;
+        self.draw_timeout(cx);
+    }
+
+    fn timeout(&self, me: &mut Node, timer: Timer, cx: &mut impl Context<Self>) {
+        match me.state {
+            _ if timer == LEASE => me.heard_lately = false,
+            State::Leader => self.send_heartbeats(me, cx),
+            _ if self.prevote => {
+                cx.rule(&ASK_FIRST);
+                self.ask(me, State::PreCandidate, cx);
+            }
+            _ => self.stand(me, cx),
+        }
+    }
+
+    fn receive(&self, me: &mut Node, from: Port, rpc: Rpc, cx: &mut impl Context<Self>) {
+        if me.state == State::Asleep {
+            self.wake(me, cx);
+        }
+        let only_proposed = rpc.call == Call::PreVote || rpc.call == Call::PreVoteAnswer && rpc.yes;
+        if rpc.term > me.term && !only_proposed {
+            cx.rule(&STEP_DOWN);
+            if me.state == State::Leader {
+                self.draw_timeout(cx);
+            }
+            *me = Node {
+                heard_lately: me.heard_lately,
+                ..Node::with(rpc.term, None, State::Follower)
+            };
+        }
+        let (call, yes) = match rpc.call {
+            Call::PreVote => {
+                cx.rule(&ADVISE);
+                let would = rpc.term > me.term && !me.heard_lately && me.state != State::Leader;
+                (Call::PreVoteAnswer, would)
+            }
+            Call::Request if rpc.term == me.term && me.vote.is_none_or(|vote| vote.0 == from) => {
+                cx.rule(&GRANT);
+                me.vote = Some((from, rpc.sender));
+                self.follow(me, cx);
+                (Call::Vote, true)
+            }
+            Call::Heartbeat if rpc.term == me.term => {
+                cx.rule(&FOLLOW);
+                (me.leader, me.heard_lately) = (Some(rpc.sender), self.prevote);
+                self.follow(me, cx);
+                if self.prevote {
+                    cx.set_timer(LEASE, *self.timeout.start());
+                }
+                (Call::Reply, true)
+            }
+            Call::Request | Call::Heartbeat => {
+                cx.rule(&REFUSE);
+                (if rpc.call == Call::Request { Call::Vote } else { Call::Reply }, false)
+            }
+            Call::Vote | Call::PreVoteAnswer => return self.count(me, from, rpc, cx),
+            Call::Reply => return,
+        };
+        let term = if call == Call::PreVoteAnswer && yes { rpc.term } else { me.term };
+        cx.send(from, Rpc { call, term, sender: cx.knows().label(), yes });
+    }
+
+    fn recover(&self, me: &mut Node, cx: &mut impl Context<Self>) {
+        *me = Node::with(me.term, me.vote.filter(|_| !self.forgets), State::Asleep);
+        cx.cancel_timer(LEASE.slot);
+        self.wake(me, cx);
+    }
+
+    fn status(&self, me: &Node) -> Status {
+        let role = match me.state {
+            State::Asleep => Role::Asleep,
+            State::Follower => Role::Defeated,
+            State::PreCandidate | State::Candidate => Role::Candidate,
+            State::Leader => Role::Leader,
+        };
+        Status {
+            term: Some(me.term.into()),
+            belief: me.leader.map_or(Belief::Nobody, Belief::label),
+            carries: me.vote.map_or(Tag::Blank, |vote| Tag::Label(vote.1)),
+            ..Status::of(role)
+        }
+    }
+
+    fn describe(&self, me: &Node, fields: &mut Fields) {
+        let with_itself = me.supporters.len() as u32 + 1;
+        match me.state {
+            State::PreCandidate => _ = fields.number("would vote for it", with_itself),
+            State::Candidate => _ = fields.number("votes", with_itself),
+            _ => {}
+        }
+    }
+}
+
+impl Node {
+    fn with(term: u32, vote: Option<(Port, Label)>, state: State) -> Self {
+        Self { term, vote, state, leader: None, heard_lately: false, supporters: SmallVec::new() }
+    }
+}
+
+impl Raft {
+    pub fn new(parameters: &Parameters) -> Self {
+        let (shortest, longest) = TIMEOUT.range(parameters);
+        Self {
+            timeout: shortest.into()..=longest.into(),
+            heartbeat: HEARTBEAT.get(parameters).into(),
+            prevote: PREVOTE.get(parameters) == 1,
+            forgets: FORGET.get(parameters) == 1,
+        }
+    }
+
+    fn draw_timeout(&self, cx: &mut impl Context<Self>) {
+        cx.set_timer_within(CLOCK, self.timeout.clone());
+    }
+
+    fn follow(&self, me: &mut Node, cx: &mut impl Context<Self>) {
+        me.state = State::Follower;
+        me.supporters.clear();
+        self.draw_timeout(cx);
+    }
+
+    fn stand(&self, me: &mut Node, cx: &mut impl Context<Self>) {
+        cx.rule(&STAND);
+        (me.term, me.vote) = (me.term.saturating_add(1), Some((ITSELF, cx.knows().label())));
+        self.ask(me, State::Candidate, cx);
+    }
+
+    /// Asks everyone for a vote, or for a Pre-Vote.
+    fn ask(&self, me: &mut Node, state: State, cx: &mut impl Context<Self>) {
+        *me = Node::with(me.term, me.vote, state);
+        self.draw_timeout(cx);
+        match state {
+            State::Candidate => broadcast(Call::Request, me.term, cx),
+            _ => broadcast(Call::PreVote, me.term.saturating_add(1), cx),
+        }
+        self.act_on_majority(me, cx);
+    }
+
+    fn count(&self, me: &mut Node, from: Port, answer: Rpc, cx: &mut impl Context<Self>) {
+        cx.rule(&COUNT);
+        let awaited = match me.state {
+            State::Candidate => Some((Call::Vote, me.term)),
+            State::PreCandidate => Some((Call::PreVoteAnswer, me.term.saturating_add(1))),
+            _ => None,
+        };
+        if answer.yes
+            && awaited == Some((answer.call, answer.term))
+            && let Err(at) = me.supporters.binary_search(&from)
+        {
+            me.supporters.insert(at, from);
+            self.act_on_majority(me, cx);
+        }
+    }
+
+    fn act_on_majority(&self, me: &mut Node, cx: &mut impl Context<Self>) {
+        let (votes, nodes) = (me.supporters.len() as u32 + 1, cx.knows().degree() + 1);
+        if 2 * votes <= nodes {
+            return;
+        } else if me.state == State::PreCandidate {
+            return self.stand(me, cx);
+        }
+        cx.rule(&WIN);
+        *me = Node {
+            leader: Some(cx.knows().label()),
+            ..Node::with(me.term, me.vote, State::Leader)
+        };
+        self.send_heartbeats(me, cx);
+    }
+
+    fn send_heartbeats(&self, me: &Node, cx: &mut impl Context<Self>) {
+        if cx.knows().degree() == 0 {
+            return cx.cancel_timer(CLOCK.slot);
+        }
+        cx.rule(&BEAT);
+        broadcast(Call::Heartbeat, me.term, cx);
+        cx.set_timer(CLOCK, self.heartbeat);
+    }
+}
+
+fn broadcast(call: Call, term: u32, cx: &mut impl Context<Raft>) {
+    let rpc = Rpc { call, term, sender: cx.knows().label(), yes: false };
+    (0..cx.knows().degree()).for_each(|port| cx.send(port, rpc));
+}

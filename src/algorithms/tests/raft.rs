@@ -1,0 +1,159 @@
+//! Raft: one leader in a term whatever happens, Ongaro's formulas, and each ready scenario.
+
+use super::random::{Dice, cases};
+use super::support::*;
+use crate::algorithms::find;
+use crate::engine::verdict::Property::*;
+use crate::engine::{Halt, Instance, NEVER, Purpose, Quantity, Rigour, Role};
+use crate::{Report, Scenario};
+use std::collections::BTreeMap;
+
+fn preset(name: &str) -> Scenario {
+    let raft = find("raft").unwrap();
+    let presets = raft.spec.notes.presets.iter();
+    let preset = presets
+        .filter(|preset| preset.purpose != Purpose::Lesson)
+        .find(|preset| preset.name == name);
+    Scenario::for_algorithm(raft, preset.unwrap().keys).unwrap()
+}
+
+fn terms(report: &Report) -> Vec<u64> {
+    report.leaders.iter().map(|leader| leader.term.unwrap()).collect()
+}
+
+/// Short time-outs, slow and unreliable links, restarts and partitions.
+fn storm(seed: u32, forget: bool) -> Scenario {
+    let mut dice = Dice::new(seed);
+    let nodes = dice.between(2, 5);
+    let mut faults = vec![format!(
+        "partition:{}@{}-{}",
+        dice.below(nodes),
+        dice.below(20),
+        dice.between(20, 40)
+    )];
+    for _ in 0..dice.below(8) {
+        let from = dice.below(40);
+        faults.push(format!("crash:{}@{from}-{}", dice.below(nodes), from + dice.between(1, 3)));
+    }
+    scenario(&format!(
+        "algorithm=raft&topology=complete:{nodes}&timeout=8-{}&heartbeat=6&prevote={}&forget={forget}\
+         &delay=1-{}&fifo={}&loss={}&duplication={}&faults={}&until=50&seed={seed}",
+        dice.between(9, 20),
+        dice.one_in(3),
+        dice.between(1, 9),
+        dice.one_in(2),
+        dice.pick(&["0", "0.1", "0.3"]),
+        dice.pick(&["0", "0.3"]),
+        faults.join(","),
+    ))
+}
+
+/// Reads the nodes after every input, and so shares no code with the verdict.
+fn has_two_leaders_in_a_term(scenario: &Scenario) -> bool {
+    let (mut run, mut winners) = (scenario.simulate(), BTreeMap::new());
+    loop {
+        let halt = run.advance(NEVER, 1);
+        for node in 0..scenario.setup().nodes() {
+            let status = run.status(node);
+            if status.role == Role::Leader && *winners.entry(status.term).or_insert(node) != node {
+                return true;
+            }
+        }
+        if halt == Halt::Finished {
+            return false;
+        }
+    }
+}
+
+#[test]
+fn no_term_has_two_leaders_in_100_000_runs_with_random_faults() {
+    let mut elected = 0;
+    for storm in cases(2000).map(|seed| storm(seed, false)) {
+        assert!(!has_two_leaders_in_a_term(&storm), "{storm:?}");
+        let mut run = storm.simulate();
+        for seed in 0..50 {
+            run.restart(&mut |setup, instance| instance.draw(setup, seed));
+            run.finish();
+            assert_eq!(run.verdict().safety, Holds, "{:?}", storm.reseeded(seed));
+            elected += u32::from(run.leadership().first_elected.is_some());
+        }
+    }
+    assert!(elected > 50_000, "only {elected} runs had any leader");
+}
+
+#[test]
+fn the_same_faults_catch_a_forgotten_vote() {
+    let mut caught = 0;
+    for storm in (0..4000).map(|seed| storm(seed, true)) {
+        let broken = crate::run(&storm).safety == Violated;
+        assert_eq!(broken, has_two_leaders_in_a_term(&storm), "{storm:?}");
+        caught += u32::from(broken);
+    }
+    assert!(caught > 0);
+}
+
+#[test]
+fn split_votes_and_the_time_to_elect_meet_ongaros_formulas() {
+    const TRIALS: u32 = 20_000;
+    for keys in [
+        "delay=15&faults=crash:0",
+        "delay=30&faults=crash:0",
+        "delay=20",
+        "delay=8&faults=crash:0,crash:1",
+    ] {
+        let scenario =
+            scenario(&format!("algorithm=raft&topology=complete:5&until=elected&{keys}"));
+        let (mut run, mut splits, mut ticks) = (scenario.simulate(), 0.0, 0.0);
+        for seed in 0..TRIALS {
+            run.restart(&mut |setup, instance: &mut Instance| instance.draw(setup, seed));
+            run.finish();
+            splits += f64::from(u8::from(run.status(run.leadership().leaders[0]).term > Some(1)));
+            ticks += run.time() as f64;
+        }
+        let (rate, time) = (splits / f64::from(TRIALS), ticks / f64::from(TRIALS));
+        let expected = curve(&scenario, Rigour::Estimate, Quantity::SplitVotes).unwrap();
+        let error = (expected * (1.0 - expected) / f64::from(TRIALS)).sqrt();
+        assert!((rate - expected).abs() < 4.0 * error, "{keys}: {rate}, not {expected}");
+        let expected = curve(&scenario, Rigour::Estimate, Quantity::Time).unwrap();
+        assert!((time / expected - 1.0).abs() < 0.02, "{keys}: {time} ticks, not {expected}");
+    }
+}
+
+#[test]
+fn each_ready_scenario_does_what_its_note_says() {
+    let report = |name| crate::run(&preset(name));
+    assert_eq!(terms(&report("A calm election")), [1]);
+    let (split, events) = watch(&preset("A split vote"));
+    assert_eq!((terms(&split), firings(&events, "Win").len()), (vec![2], 1));
+    let (crash, events) = watch(&preset("The leader crashes"));
+    assert_eq!((terms(&crash), firings(&events, "Win").len()), (vec![2], 2));
+    let minority = report("A leader in a minority");
+    assert_eq!((minority.ok, terms(&minority)), (true, vec![2, 1]));
+    assert!(minority.verdict.contains("still leads an older term"), "{}", minority.verdict);
+    assert!(terms(&report("A node rejoins"))[0] > 3);
+    assert_eq!(terms(&report("It rejoins, with Pre-Vote")), [1]);
+    let forgotten = preset("A forgotten vote");
+    assert_eq!(crate::run(&forgotten).safety, Violated);
+    assert!(crate::run(&forgotten).verdict.contains("have both won term 1"));
+    assert!(crate::run(&forgotten.with(&[("forget", "false")]).unwrap()).ok);
+}
+
+#[test]
+fn a_run_that_is_stopped_too_early_says_so() {
+    for keys in ["until=100", "faults=crash:0,crash:1,crash:2"] {
+        let report = run(&format!("algorithm=raft&topology=complete:5&{keys}"));
+        assert_eq!((report.ok, report.safety, report.liveness), (false, Holds, Undecided));
+        assert!(report.verdict.contains("too early to tell"), "{}", report.verdict);
+        assert_eq!(report.verdict.contains("at most 2 of the 5"), keys != "until=100");
+    }
+    // The old leader is in the minority, and the majority has yet to elect another.
+    let stranded = preset("A leader in a minority").with(&[("until", "590")]).unwrap();
+    assert_eq!(crate::run(&stranded).liveness, Undecided);
+}
+
+#[test]
+fn a_duplicated_vote_counts_once() {
+    let report =
+        run("algorithm=raft&topology=complete:5&faults=crash:0,crash:1,crash:2&duplication=1");
+    assert!(report.duplicated > 0 && report.leaders.is_empty(), "{report:?}");
+}

@@ -1,0 +1,167 @@
+//! Proves safety for an election that never falls silent, whose messages pile up without end.
+//!
+//! It searches a network that is worse than any real one: a message that has been sent can arrive
+//! at any later moment, any number of times, and any running timer can expire. What is safe there
+//! is safe with any delays, losses and duplicates. A state is then just the nodes and the set of
+//! messages sent so far, and that set only grows, which gives two shortcuts:
+//!
+//! - An input that leaves its node as it was only adds messages, so it is applied at once.
+//! - A state is skipped if one with the same nodes and more messages has been seen.
+//!
+//! A failure here may need a duplicate that the scenario does not allow, so it proves nothing.
+//! The ordinary search then looks for a real one.
+
+use crate::drivers::explorer::model::moves::Model;
+use crate::drivers::explorer::model::state::{ItemId, ItemKind};
+use crate::engine::transitions::StateId;
+use crate::engine::{NEVER, NodeId};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// Messages sent and terms won, as bits by item. It never ends in a zero word.
+#[derive(Clone, Default, PartialEq, Eq)]
+struct History(SmallVec<[u64; 4]>);
+
+impl History {
+    fn has(&self, item: ItemId) -> bool {
+        self.0.get(item as usize / 64).is_some_and(|word| word >> (item % 64) & 1 == 1)
+    }
+
+    /// Says whether the item is new.
+    fn add(&mut self, item: ItemId) -> bool {
+        let is_new = !self.has(item);
+        self.0.resize(self.0.len().max(item as usize / 64 + 1), 0);
+        self.0[item as usize / 64] |= 1 << (item % 64);
+        is_new
+    }
+
+    fn is_within(&self, other: &Self) -> bool {
+        self.0.len() <= other.0.len() && self.0.iter().zip(&other.0).all(|(a, b)| a & !b == 0)
+    }
+
+    fn items(&self) -> impl Iterator<Item = ItemId> {
+        (0..64 * self.0.len() as ItemId).filter(|&item| self.has(item))
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Nodes {
+    states: SmallVec<[StateId; 6]>,
+    /// Where everyone starts at once: how many have yet to.
+    unstarted: u32,
+    restarts_left: u32,
+}
+
+pub struct SafetyProof {
+    /// For each state of the nodes, the histories that no other contains.
+    seen: FxHashMap<Nodes, Vec<History>>,
+    to_do: Vec<(Nodes, History)>,
+    pub states: u64,
+}
+
+impl SafetyProof {
+    pub fn new(model: &Model) -> Self {
+        let returns = model.instance.faults.crashes().filter(|crash| crash.1.until != NEVER);
+        // A node that crashes before its turn never starts, which is like starting late.
+        let may_crash =
+            model.options.crashes > 0 || model.instance.faults.crashes().next().is_some();
+        let nodes = Nodes {
+            states: model.cache.initial[..].into(),
+            unstarted: if model.staggered || may_crash { 0 } else { model.setup.nodes() },
+            restarts_left: model.options.restarts + returns.count() as u32,
+        };
+        Self { seen: FxHashMap::default(), to_do: vec![(nodes, History::default())], states: 0 }
+    }
+
+    pub fn bytes(&self) -> usize {
+        let each = size_of::<(Nodes, History)>();
+        each * (2 * self.seen.capacity() + self.to_do.capacity() + self.states as usize)
+    }
+
+    /// Expands one state. At the end, says whether safety is proved.
+    pub fn step(&mut self, model: &mut Model, work: &mut u64) -> Option<bool> {
+        let Some((nodes, mut history)) = self.to_do.pop() else { return Some(true) };
+        *work += 1;
+        if self.covers(&nodes, &history) {
+            return None;
+        }
+        let mut inputs = other_inputs(model, &nodes);
+        let is_message =
+            |model: &Model, item| matches!(model.cache.items[item].kind, ItemKind::Message { .. });
+        inputs.extend(
+            history.items().filter(|&item| nodes.unstarted == 0 && is_message(model, item)),
+        );
+        let mut changes = Vec::new();
+        while let Some(input) = inputs.pop() {
+            let item = model.cache.items[input];
+            let before = nodes.states[item.node as usize];
+            let reaction = model.cache.to(before, input);
+            *work += 1 + std::mem::take(&mut model.cache.work);
+            for (toss, effect) in model.cache[reaction].effects.iter().enumerate() {
+                if effect.state != before
+                    || matches!(item.kind, ItemKind::Start | ItemKind::Recovery(_))
+                {
+                    changes.push((reaction, toss));
+                } else {
+                    inputs.extend(effect.sent.iter().filter(|&&sent| history.add(sent)));
+                }
+            }
+        }
+        if self.covers(&nodes, &history) {
+            return None;
+        }
+        for (reaction, toss) in changes {
+            let (cache, mut next) = (&model.cache, nodes.clone());
+            let (input, effect) =
+                (cache.items[cache[reaction].input], &cache[reaction].effects[toss]);
+            if model.is_past_last_term(effect.state) {
+                continue;
+            }
+            next.states[input.node as usize] = effect.state;
+            next.unstarted -= u32::from(input.kind == ItemKind::Start);
+            next.restarts_left -= u32::from(matches!(input.kind, ItemKind::Recovery(_)));
+            let mut longer = history.clone();
+            effect.sent.iter().chain(&effect.won).for_each(|&item| _ = longer.add(item));
+            let won_again = |won: ItemId| {
+                history
+                    .items()
+                    .any(|item| item != won && cache.items[item].kind == cache.items[won].kind)
+            };
+            if cache.local(effect.state).failed
+                || effect.won.is_some_and(won_again)
+                || model.are_too_many_leaders(next.states.iter().copied())
+            {
+                return Some(false);
+            }
+            if !self.covers(&next, &longer) {
+                self.to_do.push((next, longer));
+            }
+        }
+        let histories = self.seen.entry(nodes).or_default();
+        histories.retain(|other| !other.is_within(&history));
+        histories.push(history);
+        self.states += 1;
+        *work += histories.len() as u64 / 4;
+        model.cache.overflowed.then_some(false)
+    }
+
+    fn covers(&self, nodes: &Nodes, history: &History) -> bool {
+        self.seen.get(nodes).is_some_and(|seen| seen.iter().any(|other| history.is_within(other)))
+    }
+}
+
+/// The wake-ups, time-outs and restarts that may come next.
+fn other_inputs(model: &mut Model, nodes: &Nodes) -> Vec<ItemId> {
+    let (count, cache) = (nodes.states.len() as NodeId, &mut model.cache);
+    if nodes.unstarted > 0 {
+        return vec![cache.items.id(count - nodes.unstarted, ItemKind::Start)];
+    }
+    let mut inputs = Vec::new();
+    for (node, &state) in (0..).zip(&nodes.states) {
+        let timers = cache.transitions.running(state).iter().map(|&timer| ItemKind::Timer(timer));
+        let wake = cache.local(state).can_start.then_some(ItemKind::Wake);
+        let restart = (nodes.restarts_left > 0).then_some(ItemKind::Recovery(0));
+        inputs.extend(timers.chain(wake).chain(restart).map(|kind| cache.items.id(node, kind)));
+    }
+    inputs
+}
