@@ -187,8 +187,10 @@ impl Protocol for YoYo {
                 };
             }
         }
-        me.awaited -= 1;
-        if me.awaited == 0 {
+        // Only a duplicate can arrive when nothing is awaited.
+        let Some(awaited) = me.awaited.checked_sub(1) else { return };
+        me.awaited = awaited;
+        if awaited == 0 {
             me.advance(cx);
         }
     }

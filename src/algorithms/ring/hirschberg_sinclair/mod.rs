@@ -108,7 +108,7 @@ impl Protocol for HirschbergSinclair {
                 cx.rule(&COLLECT);
                 me.half_answered ^= true;
                 if !me.half_answered {
-                    me.phase += 1;
+                    me.phase = me.phase.saturating_add(1);
                     me.probe(cx);
                 }
                 return;
@@ -143,7 +143,7 @@ impl Node {
     fn probe(&mut self, cx: &mut impl Context<HirschbergSinclair>) {
         cx.rule(&PROBE);
         for port in 0..2 {
-            cx.send(port, Probe { label: self.label, hops: 1 << self.phase });
+            cx.send(port, Probe { label: self.label, hops: 1 << self.phase.min(31) });
         }
     }
 }
