@@ -7,6 +7,7 @@ use std::fmt;
 pub struct Error {
     /// The scenario key or option at fault; empty when the input as a whole is.
     pub key: String,
+    /// What is wrong, and what to do about it.
     pub message: String,
     /// Where the value could mean several things, each of them. Otherwise empty.
     pub readings: Vec<Reading>,
@@ -23,6 +24,7 @@ pub struct Reading {
     pub value: String,
 }
 
+/// A value, or the reason why the input was refused.
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {

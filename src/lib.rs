@@ -7,26 +7,38 @@
 //! assert_eq!((report.messages, report.leaders[0].label), (21, 8));
 //! # Ok::<(), hustings::Error>(())
 //! ```
+//!
+//! A [`Scenario`] is read from a link, a file or a Python program. [`run`] runs it once,
+//! [`experiment`] many times, and [`explore`] under every schedule; [`check`] tries a program on
+//! many networks. To write an algorithm in Rust, start at [`author`].
 
-pub mod algorithms;
+#![warn(missing_docs)]
+// Only the page, and so only the wasm build, uses all of the crate.
+#![cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+
+mod algorithms;
 pub mod author;
-pub mod drivers;
-pub mod engine;
+mod drivers;
+mod engine;
 mod error;
-pub mod papers;
-pub mod program;
-pub mod scenario;
+#[cfg(any(target_arch = "wasm32", test))]
+mod papers;
+mod program;
+mod scenario;
 #[cfg(test)]
 mod tests;
-pub mod text;
-pub mod theory;
-pub mod view;
+mod text;
+mod theory;
+#[cfg(any(target_arch = "wasm32", test))]
+mod view;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
-pub use crate::drivers::check::{Check, check};
-pub use crate::drivers::experiment::{Summary, Trials, experiment};
-pub use crate::drivers::explorer::{Exploration, explore};
-pub use crate::drivers::run::{Report, run, try_run};
+pub use crate::drivers::check::{Check, Size, check};
+pub use crate::drivers::digest::digest;
+pub use crate::drivers::experiment::{Moments, Summary, Trials, experiment};
+pub use crate::drivers::explorer::{Exploration, Explorer, Options, Outcome, Progress, explore};
+pub use crate::drivers::run::{Leader, Named, Phase, Problem, Report, run, try_run};
+pub use crate::engine::verdict::Property;
 pub use crate::error::{Error, Reading, Result};
 pub use crate::scenario::Scenario;

@@ -24,7 +24,9 @@ pub struct Report {
     pub assumptions: Vec<String>,
     /// The outcome, in plain words.
     pub verdict: String,
+    /// The messages sent.
     pub messages: u64,
+    /// How many of them were lost.
     pub lost: u64,
     /// Copies that the links made, which are not among the messages.
     pub duplicated: u64,
@@ -32,6 +34,7 @@ pub struct Report {
     pub time: u64,
     /// Best first.
     pub leaders: Vec<Leader>,
+    /// The messages of each kind.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, number>"))]
     pub by_kind: Named<u64>,
     /// In order of phase; empty for an algorithm without phases.
@@ -41,9 +44,11 @@ pub struct Report {
     pub output: Vec<String>,
 }
 
+/// Something that went wrong in a run.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Problem {
+    /// What sort of problem it is.
     #[cfg_attr(
         target_arch = "wasm32",
         tsify(
@@ -51,6 +56,7 @@ pub struct Problem {
         )
     )]
     pub kind: &'static str,
+    /// The problem, in a sentence.
     pub text: String,
     /// For an error in a program: its line, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,9 +70,11 @@ impl Problem {
     }
 }
 
+/// A node that leads when the run ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Leader {
+    /// Its place in the network, from 0.
     pub node: u32,
     /// The node's own label.
     pub label: i64,
@@ -76,13 +84,17 @@ pub struct Leader {
     pub term: Option<u64>,
 }
 
+/// What one phase of an algorithm cost.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Phase {
+    /// The messages sent in it.
     pub messages: u64,
     /// From its first send to its last delivery. Phases overlap.
     pub ticks: u64,
+    /// The tick of its first send.
     pub start: u64,
+    /// The tick of its last delivery.
     pub end: u64,
 }
 

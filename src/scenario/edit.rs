@@ -11,7 +11,7 @@ impl Scenario {
     /// Sets `key`, or removes it if `value` is blank. The network and the labels follow each
     /// other's size, and settings that no longer fit are dropped; their keys are returned too.
     /// If the algorithm cannot run on a listed network, one that can takes its place.
-    pub fn edited(&self, key: &str, value: &str) -> Result<(Self, Vec<&'static str>)> {
+    pub(crate) fn edited(&self, key: &str, value: &str) -> Result<(Self, Vec<&'static str>)> {
         if !keys::shapes_run(key) {
             return Ok((self.with(&[(key, value)])?, Vec::new()));
         }

@@ -65,12 +65,12 @@ impl Scenario {
         Self::from_pairs(json::read(text)?)
     }
 
-    pub fn from_pairs(pairs: Pairs) -> Result<Self> {
+    pub(crate) fn from_pairs(pairs: Pairs) -> Result<Self> {
         build::build(pairs, None)
     }
 
     /// Reads an element's attributes, leaving alone those that are not meant for it.
-    pub fn from_attributes(mut attributes: Pairs) -> Result<Self> {
+    pub(crate) fn from_attributes(mut attributes: Pairs) -> Result<Self> {
         let mut pairs = Pairs::new();
         attributes.iter_mut().for_each(|pair| pair.0.make_ascii_lowercase());
         if let Some((_, text)) = attributes.iter().find(|pair| pair.0 == "link") {
@@ -142,6 +142,7 @@ impl Scenario {
         json::write(self)
     }
 
+    /// Each key that was given, with its value in its clean form.
     pub fn keys(&self) -> impl Iterator<Item = (&'static str, &str)> {
         self.given.iter().map(|(key, value)| (*key, value.as_str()))
     }
@@ -152,10 +153,11 @@ impl Scenario {
     }
 
     /// The items of a list-valued key.
-    pub fn list(&self, key: &str) -> impl Iterator<Item = &str> {
+    pub(crate) fn list(&self, key: &str) -> impl Iterator<Item = &str> {
         self.get(key).unwrap_or("").split(',').filter(|item| !item.is_empty())
     }
 
+    /// The same, if it is a whole number.
     pub fn number(&self, key: &str) -> Option<u64> {
         self.get(key)?.parse().ok()
     }
@@ -166,7 +168,7 @@ impl Scenario {
         self.understood.as_deref()
     }
 
-    pub fn setup(&self) -> &Arc<Setup> {
+    pub(crate) fn setup(&self) -> &Arc<Setup> {
         &self.setup
     }
 
@@ -184,15 +186,16 @@ impl Scenario {
         self.algorithm.observe(&self.setup, self.instance())
     }
 
+    /// The seed, from which everything random is drawn.
     pub fn seed(&self) -> u32 {
         self.seed
     }
 
-    pub fn step(&self) -> Position {
+    pub(crate) fn step(&self) -> Position {
         self.step
     }
 
-    pub fn instance(&self) -> Instance {
+    pub(crate) fn instance(&self) -> Instance {
         Instance::new(&self.setup, self.seed)
     }
 }

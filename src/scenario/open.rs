@@ -90,7 +90,7 @@ pub fn replaces_field(pasted: &str) -> bool {
 impl Scenario {
     /// Opens a file or a paste. A scenario replaces this one; labels or a network edit it, as
     /// [`Self::edited`] does.
-    pub fn opened(&self, bytes: &[u8]) -> Result<(Self, Vec<&'static str>)> {
+    pub(crate) fn opened(&self, bytes: &[u8]) -> Result<(Self, Vec<&'static str>)> {
         let text = json::file_text(bytes)?;
         if text::plain(text).is_empty() {
             return Err(Error::new("", "This file is empty."));

@@ -11,7 +11,7 @@ use crate::{Error, Result, algorithms};
 impl Scenario {
     /// Random labels would depose a lone starter in one run of n, and then nobody would start. So
     /// this deposes another node, whatever the seed.
-    pub fn with_able_starter(self) -> Result<Self> {
+    pub(crate) fn with_able_starter(self) -> Result<Self> {
         let setup = self.setup();
         let by_chance = setup.deposed == Deposed::Best && setup.labels == Labels::Random;
         match &setup.starters {
@@ -58,7 +58,7 @@ impl Scenario {
     }
 
     /// Another algorithm on the same network and labels, without the keys that it lacks.
-    pub fn rival(&self, id: &str) -> Result<Self> {
+    pub(crate) fn rival(&self, id: &str) -> Result<Self> {
         let Some(algorithm) = algorithms::find(id) else { return self.with(&[("algorithm", id)]) };
         if algorithm.spec.id == self.setup.spec().id {
             return Ok(self.clone());
@@ -79,7 +79,7 @@ impl Scenario {
     }
 
     /// Like [`Self::rival`], but on the algorithm's own default network if it cannot use this one.
-    pub fn switched_to(&self, id: &str) -> Result<Self> {
+    pub(crate) fn switched_to(&self, id: &str) -> Result<Self> {
         match algorithms::find(id) {
             Some(algorithm) if !algorithm.spec.family.admits(&self.setup.topology) => {
                 let given = self.keys().map(|pair| (pair.0, ""));
@@ -93,11 +93,12 @@ impl Scenario {
         }
     }
 
+    /// The same scenario with another seed.
     pub fn reseeded(&self, seed: u32) -> Self {
         Self { seed, ..self.noting("seed", Some(seed.to_string())) }
     }
 
-    pub fn at(&self, step: Position) -> Self {
+    pub(crate) fn at(&self, step: Position) -> Self {
         let text = (step != Position::START).then(|| step.to_string());
         Self { step, ..self.noting("step", text) }
     }
@@ -112,14 +113,14 @@ impl Scenario {
     }
 
     /// Just the run, with nothing about how it is shown.
-    pub fn bare(&self) -> Self {
+    pub(crate) fn bare(&self) -> Self {
         let mut bare = self.clone();
         bare.given.retain(|pair| keys::shapes_run(pair.0));
         Self { step: Default::default(), ..bare }
     }
 
     /// One of the algorithm's ready scenarios. A best or worst case keeps this one's size.
-    pub fn preset(&self, preset: &Preset) -> Result<Self> {
+    pub(crate) fn preset(&self, preset: &Preset) -> Result<Self> {
         let fresh = Self::for_algorithm(&self.algorithm, preset.keys)?;
         match preset.purpose {
             Purpose::Extreme => fresh.with(&[("topology", &self.network())]),
@@ -127,30 +128,30 @@ impl Scenario {
         }
     }
 
-    pub fn with_labels(&self, labels: &[Label]) -> Result<Self> {
+    pub(crate) fn with_labels(&self, labels: &[Label]) -> Result<Self> {
         let values = joined(labels.iter().map(|&label| self.setup.value(label)), ",");
         self.with(&[("topology", &self.network()), ("labels", &values)])
     }
 
-    pub fn with_starters(&self, starters: &[(NodeId, Tick)]) -> Result<Self> {
+    pub(crate) fn with_starters(&self, starters: &[(NodeId, Tick)]) -> Result<Self> {
         self.with(&[("starters", &lists::write_starters(starters, &self.setup))])
     }
 
     /// With exactly these faults, and none at random.
-    pub fn with_faults(&self, faults: &[Fault]) -> Result<Self> {
+    pub(crate) fn with_faults(&self, faults: &[Fault]) -> Result<Self> {
         self.with(&[("faults", &write_faults(faults, &self.setup))])
     }
 
-    pub fn with_elections(&self, elections: &[(NodeId, Tick)]) -> Result<Self> {
+    pub(crate) fn with_elections(&self, elections: &[(NodeId, Tick)]) -> Result<Self> {
         self.with(&[("elections", &lists::write_starters(elections, &self.setup))])
     }
 
-    pub fn with_schedule(&self, mut schedule: Schedule) -> Result<Self> {
+    pub(crate) fn with_schedule(&self, mut schedule: Schedule) -> Result<Self> {
         let text = lists::write_schedule(&mut schedule);
         self.with(&[("schedule", if schedule.is_empty() { "" } else { &text })])
     }
 
-    pub fn with_coins(&self, coins: &Coins) -> Result<Self> {
+    pub(crate) fn with_coins(&self, coins: &Coins) -> Result<Self> {
         let letter = |&clockwise: &bool| if clockwise { 'c' } else { 'a' };
         let (tosses, directions) = match coins {
             Coins::InOrder(tosses) => (joined(tosses, ","), String::new()),

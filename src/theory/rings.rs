@@ -32,15 +32,6 @@ pub fn c_variance(n: u32, k: u32) -> f64 {
     winners * size * (1..=n - k).map(term).sum::<f64>()
 }
 
-pub fn c_best(n: u32, k: u32) -> f64 {
-    f64::from(k) * (2.0 * f64::from(n) - f64::from(k))
-}
-
-pub fn c_worst(n: u32, k: u32) -> f64 {
-    let (n, k) = (f64::from(n), f64::from(k));
-    k * n + (n - k) * (n + k - 1.0) / 2.0
-}
-
 /// Messages expected in tick h: a label makes hop h + 1 if it is among the k best of h + 1.
 pub fn c_pace(n: u32, k: u32) -> impl Iterator<Item = f64> {
     (1..=n).map(move |hop| f64::from(n) * (f64::from(k) / f64::from(hop)).min(1.0))

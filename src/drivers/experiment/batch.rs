@@ -14,6 +14,7 @@ pub(super) const TRIAL_WORK: u64 = 60;
 const MAX_ENUMERATED: u64 = 500_000_000;
 const MAX_RANKED_NODES: u32 = 4096;
 
+/// How many runs an experiment makes at each size.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Trials {
     /// So many runs, each with a seed of its own.
@@ -98,7 +99,7 @@ impl Trials {
         scenario.get("trials").map(|text| text.parse().map_or(Self::All, Self::Sampled))
     }
 
-    pub fn count(self, scenario: &Scenario) -> Result<u64> {
+    pub(crate) fn count(self, scenario: &Scenario) -> Result<u64> {
         let setup = scenario.setup();
         let refuse = |why: &str| {
             Err(Error::value("trials", "all", &format!("{why}. Give a number of trials instead.")))

@@ -12,6 +12,7 @@ pub use batch::{Batch, Extra, Runner, Trials};
 pub use point::{Moments, Notable, Point};
 pub use summary::{Summary, to_csv};
 pub use sweep::{Planner, Sweep};
+#[cfg(test)]
 pub use tally::Tally;
 
 use crate::text::joined;

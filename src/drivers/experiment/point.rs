@@ -31,10 +31,13 @@ pub struct Point {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Moments {
+    /// The average.
     pub mean: Option<f64>,
     /// Of the whole population for "all", and otherwise the unbiased estimate.
     pub variance: Option<f64>,
+    /// The least that was seen.
     pub min: Option<u64>,
+    /// The most that was seen.
     pub max: Option<u64>,
     /// The 95% confidence interval of the mean.
     pub interval: Option<(f64, f64)>,

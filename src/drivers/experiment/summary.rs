@@ -11,10 +11,13 @@ use serde::Serialize;
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 #[serde(rename_all = "camelCase")]
 pub struct Summary {
+    /// The algorithm's id.
     pub algorithm: &'static str,
+    /// The number of nodes.
     pub n: u32,
     /// The swept value, which is `n` unless something else is swept.
     pub x: u32,
+    /// The runs that were made.
     pub trials: u64,
     /// Elections that failed. They are left out of all the statistics.
     pub failures: u64,
@@ -22,10 +25,13 @@ pub struct Summary {
     pub cut_off: u64,
     /// Why the statistics are null, if the trials are not a fair sample.
     pub bias: Option<String>,
+    /// The average number of messages.
     pub mean: Option<f64>,
     /// Of the whole population for "all", and otherwise the unbiased estimate.
     pub variance: Option<f64>,
+    /// The fewest messages in any run.
     pub min: Option<u64>,
+    /// The most messages in any run.
     pub max: Option<u64>,
     /// The 95% confidence interval of the mean.
     pub interval: Option<(f64, f64)>,
@@ -33,15 +39,19 @@ pub struct Summary {
     #[serde(serialize_with = "as_object")]
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, number>"))]
     pub histogram: Vec<(u64, u64)>,
+    /// The same statistics, of ticks.
     pub time: Moments,
     /// For "all", as fractions in lowest terms.
     pub exact_mean: Option<String>,
+    /// The variance as a fraction, where every case was run.
     pub exact_variance: Option<String>,
     /// The exact mean over random labels, where a formula gives it.
     pub theory: Option<f64>,
     /// Links to the run with the fewest messages, the one with the most, and the first that failed.
     pub best_run: Option<String>,
+    /// A link to the run with the most messages.
     pub worst_run: Option<String>,
+    /// A link to a run that failed.
     pub failed_run: Option<String>,
 }
 
@@ -50,7 +60,7 @@ fn as_object<S: serde::Serializer>(counts: &[(u64, u64)], out: S) -> Result<S::O
 }
 
 impl Summary {
-    pub fn of(point: &Point) -> Self {
+    pub(crate) fn of(point: &Point) -> Self {
         let (setup, tally) = (point.scenario.setup(), &point.tally);
         let Moments { mean, variance, min, max, interval } = point.messages();
         let link = |trial| point.trial(trial).and_then(|scenario| scenario.to_link()).ok();

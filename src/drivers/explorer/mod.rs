@@ -37,7 +37,7 @@ const CHOSEN_BY_THE_SEARCH: [&str; 7] =
 /// Tries every run of a scenario.
 ///
 /// ```
-/// use hustings::drivers::explorer::{Options, Outcome, explore};
+/// use hustings::{Options, Outcome, explore};
 ///
 /// let scenario = "algorithm=peterson&labels=1,2,3&fifo=false".parse()?;
 /// let found = explore(&scenario, Options::default())?;
@@ -92,6 +92,7 @@ pub struct Explorer {
 }
 
 impl Explorer {
+    /// Prepares the search. It refuses a network that is too large.
     pub fn new(scenario: &Scenario, options: Options) -> Result<Self> {
         let mut options = options.completed_from(scenario);
         refuse_oversized(scenario, &options)?;
@@ -161,6 +162,7 @@ impl Explorer {
         matches!(self.phase, Phase::Done)
     }
 
+    /// How far the search has got.
     pub fn progress(&self) -> Progress {
         let proof = if let Phase::Prove(proof) = &self.phase { Some(proof) } else { None };
         Progress {

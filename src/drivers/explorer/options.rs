@@ -11,8 +11,11 @@ pub struct Options {
     pub reduce: bool,
     /// Over all instances together.
     pub max_states: u64,
+    /// The most memory to use.
     pub max_bytes: usize,
+    /// Any set of one or more nodes may start.
     pub every_starter_set: bool,
+    /// Tries every arrangement of the labels.
     pub every_labelling: bool,
     /// Links that may lose messages, beyond the scenario's own faults.
     pub failures: u32,
@@ -65,14 +68,19 @@ impl Options {
     }
 }
 
+/// What a search has settled.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
+    /// No run breaks the guarantee.
     Holds,
+    /// Some run breaks it.
     Violated,
+    /// The search ended before it could tell.
     Incomplete,
 }
 
 impl Outcome {
+    /// Its name in JSON.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Holds => "holds",
@@ -85,20 +93,28 @@ impl Outcome {
 /// An instance is one labelling. One search covers all its sets of starters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Progress {
+    /// The states visited.
     pub states: u64,
+    /// The memory in use.
     pub bytes: usize,
+    /// The labellings that are finished.
     pub instances_done: u64,
+    /// The labellings in all.
     pub instances: u64,
 }
 
+/// The result of [`crate::explore`].
 #[derive(Debug, Clone)]
 pub struct Exploration {
+    /// What the search has settled.
     pub verdict: Outcome,
+    /// The states visited.
     pub states: u64,
     /// `None` unless the guarantee holds.
     pub min_messages: Option<u64>,
     /// `None` also where retries make it unbounded.
     pub max_messages: Option<u64>,
+    /// A run that fails, if the verdict is that one does.
     pub counterexample: Option<Scenario>,
     /// A run with `min_messages`.
     pub fewest: Option<Scenario>,

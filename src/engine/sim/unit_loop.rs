@@ -213,7 +213,7 @@ impl<P: Protocol> Queue<P> for UnitQueue<P> {
 
     fn must_restart(&mut self) -> bool {
         if self.overflowed {
-            self.room = 8 * self.room;
+            self.room *= 8;
         }
         std::mem::take(&mut self.overflowed)
     }
