@@ -1,9 +1,8 @@
 //! The adversary: tries every schedule of a scenario, and hands back the ones worth watching.
 //!
-//! For each labelling, `search` builds the graph of states by the rules in `model` and
-//! `successors`, thinned by `reduction` and `audit`. `analysis` picks paths from it, `trace`
-//! turns them into scripts, and `shrink` checks those in the simulator. All of it goes in small
-//! steps, so a caller can stop at any point.
+//! For each labelling, `search` builds the graph of states by the rules in `model`, and picks
+//! paths from it. `counterexample` turns a path into a scenario, checks that in the simulator, and
+//! simplifies it. All of it goes in small steps, so a caller can stop at any point.
 
 mod counterexample;
 mod model;
@@ -65,7 +64,7 @@ enum Phase {
     Prove(SafetyProof),
     Search,
     Analyse(Analysis),
-    /// Looks for the nearest trap if there is an analysis, and for the nearest bad state if not.
+    /// Looks for the nearest endless state if there is an analysis, and for the nearest bad state if not.
     Seek(Nearest, Option<Analysis>),
     Trace(Vec<(Purpose, Trace)>),
     Shrink(Purpose, Box<Shrink>),
@@ -218,7 +217,7 @@ impl Explorer {
             }
             Phase::Seek(nearest, analysis) => {
                 let wanted = |vertex| match &*analysis {
-                    Some(analysis) => analysis.is_trap(vertex),
+                    Some(analysis) => analysis.is_endless(vertex),
                     None => graph.status(vertex) == Status::Bad,
                 };
                 let mut path = nearest.step(graph, &wanted, work)?;
@@ -248,16 +247,16 @@ impl Explorer {
 
     fn after_analysis(&mut self, analysis: Analysis) -> Phase {
         let graph = &self.search.graph;
-        if analysis.has_trap() {
+        if analysis.has_endless_state() {
             return Phase::Seek(Nearest::new(graph), Some(analysis));
         }
         let mut traces = Vec::new();
         if self.fewest.as_ref().is_none_or(|best| analysis.fewest() < best.1) {
-            traces.push((Purpose::Fewest, Trace::new(&self.search, analysis.cheapest_path(graph))));
+            traces.push((Purpose::Fewest, Trace::new(&self.search, analysis.fewest_path(graph))));
         }
         self.unbounded |= analysis.most().is_none();
         if analysis.most() > self.most.as_ref().map(|worst| worst.1) {
-            traces.push((Purpose::Most, Trace::new(&self.search, analysis.costliest_path(graph))));
+            traces.push((Purpose::Most, Trace::new(&self.search, analysis.most_path(graph))));
         }
         Phase::Trace(traces)
     }

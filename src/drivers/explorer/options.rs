@@ -19,7 +19,7 @@ pub struct Options {
     pub every_labelling: bool,
     /// Links that may lose messages, beyond the scenario's own faults.
     pub failures: u32,
-    /// Nodes that may crash for good, beyond the scenario's own faults.
+    /// Nodes that may crash permanently, beyond the scenario's own faults.
     pub crashes: u32,
     /// Nodes that may crash and come back, beyond the scenario's own faults.
     pub restarts: u32,

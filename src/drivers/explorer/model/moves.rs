@@ -155,7 +155,7 @@ impl Model {
         own.take_while(|item| item.node == node).any(|item| wanted(item.kind))
     }
 
-    /// By the adversary's further crashes. The scenario's own may strike anyone.
+    /// By the adversary's further crashes. The scenario's own may hit anyone.
     fn is_spared(&self, state: StateId) -> bool {
         self.guarantee.survives_crashes && self.cache.local(state).leads
     }

@@ -32,9 +32,9 @@ pub enum ItemKind {
     /// The start and the end of one of the scenario's faults, by its place among them.
     Crash(u32),
     Recovery(u32),
-    /// Crashed for good, by the scenario.
+    /// Crashed permanently, by the scenario.
     Dead,
-    /// Crashed for good, by the adversary.
+    /// Crashed permanently, by the adversary.
     CrashedByAdversary,
     /// Woke by itself, where only such nodes compete.
     Started,

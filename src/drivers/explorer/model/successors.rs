@@ -10,7 +10,7 @@ use crate::engine::{Fault, NEVER, NodeId, Target};
 pub enum Fate {
     Travels,
     Dropped,
-    /// Its link or its receiver is down for good.
+    /// Its link or its receiver is down permanently.
     Unreachable,
 }
 

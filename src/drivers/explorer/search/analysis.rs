@@ -1,4 +1,4 @@
-//! Reads a finished graph: must every run end, and what do the cheapest and the dearest cost?
+//! Reads a finished graph: must every run end, and what are the fewest and the most messages?
 
 use super::store::{Edge, EdgeId, Graph, ROOT, Status, VertexId};
 use crate::drivers::explorer::model::successors::Fork;
@@ -132,12 +132,12 @@ impl Analysis {
     }
 
     /// Whether the adversary can keep a run going for ever from here.
-    pub fn is_trap(&self, vertex: VertexId) -> bool {
+    pub fn is_endless(&self, vertex: VertexId) -> bool {
         !self.outlooks[vertex as usize].ends
     }
 
-    pub fn has_trap(&self) -> bool {
-        self.cyclic && self.order.iter().any(|&vertex| self.is_trap(vertex))
+    pub fn has_endless_state(&self) -> bool {
+        self.cyclic && self.order.iter().any(|&vertex| self.is_endless(vertex))
     }
 
     pub fn fewest(&self) -> u64 {
@@ -149,13 +149,13 @@ impl Analysis {
         (!self.cyclic).then_some(self.outlooks[ROOT as usize].most.into())
     }
 
-    pub fn cheapest_path(&self, graph: &Graph) -> Vec<Edge> {
+    pub fn fewest_path(&self, graph: &Graph) -> Vec<Edge> {
         follow(graph, &|vertex| {
             (graph.status(vertex) != Status::End).then_some(self.outlooks[vertex as usize].cheapest)
         })
     }
 
-    pub fn costliest_path(&self, graph: &Graph) -> Vec<Edge> {
+    pub fn most_path(&self, graph: &Graph) -> Vec<Edge> {
         let most = |vertex: VertexId| self.outlooks[vertex as usize].most;
         follow(graph, &|vertex| {
             let done = most(vertex) == 0 && graph.status(vertex) == Status::End;
@@ -164,7 +164,7 @@ impl Analysis {
         })
     }
 
-    /// Extends a path that ends in a trap until it has gone round a loop a few times. Returns
+    /// Extends a path that ends in an endless state until it has gone round a loop a few times. Returns
     /// the messages of one lap.
     pub fn add_laps(&self, graph: &Graph, path: &mut Vec<Edge>) -> u64 {
         const LAPS: usize = 3;
@@ -172,7 +172,9 @@ impl Analysis {
         let mut vertex = path.last().map_or(ROOT, |edge| edge.to);
         while reached_after[vertex as usize] == UNKNOWN {
             reached_after[vertex as usize] = path.len() as u32;
-            let edge = graph.edge(self.stalling_edge(graph, vertex).expect("a trap stalls"));
+            let edge = graph.edge(
+                self.stalling_edge(graph, vertex).expect("an endless state has such an edge"),
+            );
             path.push(edge);
             vertex = edge.to;
         }

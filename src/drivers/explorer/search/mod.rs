@@ -1,9 +1,9 @@
 //! Builds one instance's graph of states.
 //!
 //! It goes breadth first, which suits the memory caches, finds a short counterexample first and
-//! cannot get lost in one corner of a space that has no end. But most failures show only at the
-//! end of a run, which a large search may never reach. So a scout, with a graph of its own, gets a
-//! share of the work: it dives at random from its oldest state until it meets known ground.
+//! cannot follow one endless run for ever. But most failures show only at the end of a run, which
+//! a large search may never reach. So a random walk, with a graph of its own, gets a share of the
+//! work: it goes from its oldest state until it meets one that it has seen.
 
 pub mod analysis;
 pub mod batch;
@@ -20,9 +20,9 @@ use batch::Batch;
 use reduction::Reduction;
 use store::{Graph, ROOT, Status, VertexId, hash};
 
-/// Over this stretch of the search's work the scout keeps pace; after it, it gets a small share.
-const SCOUTING: (u64, u64) = (20_000, 120_000);
-const SCOUT_SHARE: u64 = 64;
+/// Between these amounts of work the walk gets as much as the search; after that, a small share.
+const WALKING: (u64, u64) = (20_000, 120_000);
+const WALK_SHARE: u64 = 64;
 /// The size of graph at which guesses are first audited. Each audit doubles it.
 const FIRST_AUDIT: u32 = 64;
 
@@ -41,10 +41,10 @@ pub enum Finding {
     Stopped(Limit),
 }
 
-struct Scout {
+struct RandomWalk {
     graph: Graph,
     oldest: VertexId,
-    dive: Option<VertexId>,
+    current: Option<VertexId>,
     random: Random,
     work: u64,
 }
@@ -62,12 +62,12 @@ pub struct Search {
     pub model: Model,
     pub reduction: Reduction,
     pub graph: Graph,
-    /// Without the scout's, and those in which some node has yet to take its turn to start.
+    /// Without the walk's, and those in which some node has yet to take its turn to start.
     pub states: u64,
     max_states: u64,
     oldest: VertexId,
     work: u64,
-    scout: Option<Scout>,
+    walk: Option<RandomWalk>,
     /// Nothing has been expanded since the last audit began.
     audited: bool,
     next_audit: u32,
@@ -84,7 +84,7 @@ impl Search {
             max_states,
             oldest: ROOT,
             work: 0,
-            scout: None,
+            walk: None,
             audited: true,
             next_audit: FIRST_AUDIT,
             scratch: Scratch::default(),
@@ -96,7 +96,7 @@ impl Search {
     fn start_over(&mut self) {
         self.model.behaviour = self.model.cache.behaviour;
         self.reduction.audit = Default::default();
-        (self.oldest, self.work, self.scout, self.next_audit) = (ROOT, 0, None, FIRST_AUDIT);
+        (self.oldest, self.work, self.walk, self.next_audit) = (ROOT, 0, None, FIRST_AUDIT);
         self.graph = self.first_graph();
         self.states = u64::from(!self.model.is_starting(&self.scratch.state));
     }
@@ -111,8 +111,8 @@ impl Search {
     }
 
     pub fn bytes(&self) -> usize {
-        let scouted = self.scout.as_ref().map_or(0, |scout| scout.graph.bytes());
-        self.graph.bytes() + scouted + self.model.cache.bytes() + self.reduction.audit.bytes()
+        let walked = self.walk.as_ref().map_or(0, |walk| walk.graph.bytes());
+        self.graph.bytes() + walked + self.model.cache.bytes() + self.reduction.audit.bytes()
     }
 
     /// Does one piece of work, and adds its cost to `work`.
@@ -134,10 +134,10 @@ impl Search {
             *work += self.reduction.audit.step(&mut self.model.cache);
             return Ok(());
         }
-        if self.work > SCOUTING.0 {
-            let due = self.work.min(SCOUTING.1) - SCOUTING.0 + self.work / SCOUT_SHARE;
-            if self.scout.as_ref().is_none_or(|scout| scout.work < due) {
-                return self.scout(room);
+        if self.work > WALKING.0 {
+            let due = self.work.min(WALKING.1) - WALKING.0 + self.work / WALK_SHARE;
+            if self.walk.as_ref().is_none_or(|walk| walk.work < due) {
+                return self.walk(room);
             }
         }
         if self.graph.len() < self.next_audit && self.fill_batch(room)? {
@@ -171,14 +171,14 @@ impl Search {
         Ok(any)
     }
 
-    fn scout(&mut self, room: usize) -> Result<(), Finding> {
-        let Self { model, reduction, scratch, scout: Some(scout), .. } = self else {
+    fn walk(&mut self, room: usize) -> Result<(), Finding> {
+        let Self { model, reduction, scratch, walk: Some(walk), .. } = self else {
             let (graph, random) = (self.first_graph(), Random::new(0, Stream::Trials));
-            self.scout = Some(Scout { graph, oldest: ROOT, dive: None, random, work: 0 });
+            self.walk = Some(RandomWalk { graph, oldest: ROOT, current: None, random, work: 0 });
             return Ok(());
         };
-        let Scout { graph, oldest, dive, random, work } = scout;
-        let Some(vertex) = dive.take().or_else(|| next(graph, oldest)) else {
+        let RandomWalk { graph, oldest, current, random, work } = walk;
+        let Some(vertex) = current.take().or_else(|| next(graph, oldest)) else {
             *work = u64::MAX;
             return Ok(());
         };
@@ -190,7 +190,7 @@ impl Search {
         let first_new = graph.len();
         scratch.batch.store(graph, &mut 0, u64::MAX)?;
         let new = graph.len() - first_new;
-        *dive = (new > 0).then(|| first_new + random.below(new));
+        *current = (new > 0).then(|| first_new + random.below(new));
         *work += scratch.batch.work();
         Ok(())
     }

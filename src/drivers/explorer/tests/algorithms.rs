@@ -131,7 +131,7 @@ fn a_listed_crash_can_strike_the_leader_whatever_the_seed() {
 }
 
 #[test]
-fn the_summary_owns_up_to_what_was_set_aside() {
+fn the_summary_says_what_was_set_aside() {
     let dropped = "labels=1,2,3&schedule=3@lost";
     assert!(!run(&scenario(dropped)).ok);
     let Exploration { verdict, summary, coverage, .. } = explored(dropped);
