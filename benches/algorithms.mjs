@@ -13,13 +13,15 @@ const NETWORKS = {
 };
 /** These two are quadratic. */
 const LARGEST = { lelann: "ring:10000", floodmax: "hypercube:16" };
+/** For an algorithm that cannot elect on every network of its family. */
+const OWN = { saturation: ["random:8x7", "random:1000x999", "tree:1000000"] };
 /** Messages in one timing. */
 const WORK = [2e5, 6e6, 1];
 
 export async function everyAlgorithm() {
   const rows = [];
   for (const { id, family } of await api.algorithms()) {
-    for (const [size, usual] of NETWORKS[family].entries()) {
+    for (const [size, usual] of (OWN[id] ?? NETWORKS[family]).entries()) {
       const topology = (size === 2 && LARGEST[id]) || usual;
       const link = `algorithm=${id}&topology=${topology}`;
       const trials = Math.ceil(WORK[size] / (await api.run(link)).messages);

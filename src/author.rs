@@ -6,8 +6,9 @@ pub use crate::engine::network::ports::{
 };
 pub use crate::engine::network::wiring::{AnyWiring, TorusWiring};
 pub use crate::engine::{
-    Algorithm, Belief, Config, Context, Curve, Fact, Family, Fields, Guarantee, Hints, Instance,
-    Kind, Knowledge, Label, Look, Message, NodeId, Note, Notes, Parameter, Parameters, Pending,
-    Port, Preset, Protocol, Purpose, Quantity, Rigour, Role, Rule, Spec, Status, Tag, Tick, Ties,
-    Timer, TimerChange, Timing, Tosses, Values, Winner, rule,
+    ANNOUNCING, Algorithm, Belief, Config, Context, Curve, Fact, Family, Fields, Guarantee, Hints,
+    Instance, Kind, Knowledge, Label, LinkMark, Look, Message, NodeId, Note, Notes, Parameter,
+    Parameters, Pending, Port, Preset, Protocol, Purpose, Quantity, Rigour, Role, Round, Rounds,
+    Rule, Spec, Status, Tag, Tick, Ties, Timer, TimerChange, Timing, Tosses, Values, Widths,
+    Winner, rule,
 };

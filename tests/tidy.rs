@@ -12,7 +12,10 @@ const LAYERS: [(&str, &str); 4] = [
          < papers < wasm",
     ),
     ("engine", "ids rng < network < config < node spec < check < sim transitions < algorithm"),
-    ("drivers", "estimate labellings < run < digest experiment explorer < check playback exercise"),
+    (
+        "drivers",
+        "estimate labellings < run < digest experiment explorer phases < check playback exercise",
+    ),
     ("view", "draw narration < layout < scene charts < pages"),
 ];
 

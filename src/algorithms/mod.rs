@@ -5,10 +5,13 @@ mod complete {
     pub mod omega;
     pub mod raft;
     pub mod ring_list;
+    pub mod humblet;
 }
 mod general {
     pub mod echo_extinction;
     pub mod floodmax;
+    pub mod ghs;
+    pub mod saturation;
     pub mod yo_yo;
 }
 mod hypercube {
@@ -18,13 +21,18 @@ mod hypercube {
 }
 mod ring {
     pub mod chang_roberts;
+    pub mod dkr_b;
     pub mod franklin;
+    pub mod higham_przytycka;
     pub mod hirschberg_sinclair;
     pub mod itai_rodeh;
     pub mod korach_rotem_santoro;
     pub mod lelann;
+    pub mod minmax;
     pub mod peterson;
     pub mod peterson_improved;
+    pub mod time_slice;
+    pub mod variable_speeds;
 }
 mod torus {
     pub mod laps;
@@ -34,7 +42,9 @@ mod torus {
 mod shared {
     pub mod acknowledged;
     pub mod announcement;
+    pub mod assumptions;
     pub mod best_known;
+    pub mod in_round;
     pub mod k_best;
     pub mod sleepers;
 }
@@ -52,7 +62,12 @@ static CATALOGUE: LazyLock<Vec<Arc<Algorithm>>> = LazyLock::new(|| {
         announceable(|_| ring::franklin::Franklin),
         announceable(|_| ring::peterson::Peterson),
         announceable(|_| ring::peterson_improved::PetersonImproved),
+        announceable(|_| ring::dkr_b::DkrB),
+        announceable(|_| ring::minmax::MinMax),
+        announceable(|_| ring::higham_przytycka::HighamPrzytycka),
         announceable(ring::itai_rodeh::ItaiRodeh::new),
+        Algorithm::of(|_| ring::time_slice::TimeSlice).electing_min(),
+        announceable(|_| ring::variable_speeds::VariableSpeeds).electing_min(),
         Algorithm::of(|_| hypercube::refai::RefaiHypercube),
         Algorithm::of(|_| hypercube::refai_resilient::RefaiResilient),
         Algorithm::of(|_| hypercube::hyperelect::Hyperelect),
@@ -62,9 +77,12 @@ static CATALOGUE: LazyLock<Vec<Arc<Algorithm>>> = LazyLock::new(|| {
         Algorithm::of(|_| complete::ring_list::RingList),
         Algorithm::of(complete::raft::Raft::new),
         Algorithm::of(complete::omega::Omega::new),
+        Algorithm::of(|_| complete::humblet::Humblet),
         Algorithm::of(general::floodmax::FloodMax::new),
         Algorithm::of(general::echo_extinction::EchoExtinction::new),
         Algorithm::of(|_| general::yo_yo::YoYo),
+        Algorithm::of(|_| general::saturation::Saturation),
+        Algorithm::of(|_| general::ghs::Ghs),
     ];
     algorithms.into_iter().map(Arc::new).collect()
 });

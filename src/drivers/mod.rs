@@ -7,6 +7,7 @@ pub mod exercise;
 pub mod experiment;
 pub mod explorer;
 pub mod labellings;
+pub mod phases;
 pub mod playback;
 pub mod run;
 

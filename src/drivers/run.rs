@@ -1,7 +1,7 @@
 //! One run, and the plain data that tells how it went.
 
 use crate::engine::verdict::{Failure, Property, Verdict};
-use crate::engine::{NEVER, NodeId, Run, Tag, Tick, Winner, node_name};
+use crate::engine::{Guarantee, NEVER, NodeId, Run, Setup, Tag, Tick, Winner, node_name};
 use crate::scenario::Scenario;
 use crate::text::{capitalised, counted, listed};
 use serde::Serialize;
@@ -22,10 +22,14 @@ pub struct Report {
     pub problems: Vec<Problem>,
     /// The assumptions that the scenario breaks, even if this run got away with it.
     pub assumptions: Vec<String>,
+    /// Who may win, by the guarantee that was checked.
+    pub guarantee: String,
     /// The outcome, in plain words.
     pub verdict: String,
     /// The messages sent.
     pub messages: u64,
+    /// In all the messages. docs/measure.md states the encoding.
+    pub bits: u64,
     /// How many of them were lost.
     pub lost: u64,
     /// Copies that the links made, which are not among the messages.
@@ -163,6 +167,7 @@ impl Report {
                 Phase { messages: count.messages, ticks: end - start, start, end }
             }
         };
+        let named_phase = |(at, count)| (setup.spec().phase_name(at).into(), phase(count));
         let sentence = match problems.first() {
             None => success(run, &verdict, counts.messages, counts.time),
             Some(first) => {
@@ -172,12 +177,15 @@ impl Report {
         };
         Self {
             ok: verdict.ok(),
+            guarantee: promise(setup),
             safety: verdict.safety,
             liveness: verdict.liveness,
             verdict: sentence,
             problems,
             assumptions,
             messages: counts.messages,
+            bits: counts.bits(setup),
+            by_phase: Named(counts.phases().map(named_phase).collect()),
             lost: counts.lost,
             duplicated: counts.duplicated,
             time: counts.time,
@@ -189,15 +197,6 @@ impl Report {
                     .collect(),
             ),
             output: run.output().into(),
-            by_phase: Named(
-                setup
-                    .spec()
-                    .phases
-                    .iter()
-                    .map(|&name| name.into())
-                    .zip(counts.by_phase.map(phase))
-                    .collect(),
-            ),
         }
     }
 }
@@ -217,7 +216,24 @@ fn success(run: &dyn Run, verdict: &Verdict, messages: u64, time: Tick) -> Strin
     };
     let known = if guarantee.informed { ", and everyone knows" } else { "" };
     let cost = format!("{} and {}", counted(messages, "message"), counted(time, "tick"));
-    format!("{}{carrying} {verb} elected after {cost}{known}.", capitalised(&names))
+    let (names, checked) = (capitalised(&names), promise(setup));
+    format!("{names}{carrying} {verb} elected after {cost}{known}. Checked: {checked}.")
+}
+
+/// Who may win, in a few words.
+fn promise(setup: &Setup) -> String {
+    let best = if setup.elect_min { "smallest" } else { "largest" };
+    let Guarantee { winner, leaders, .. } = setup.guarantee();
+    let best = match leaders {
+        1 => format!("the {best} label wins"),
+        many => format!("the {many} {best} labels win"),
+    };
+    match winner {
+        Winner::Best => best,
+        Winner::BestStarter => format!("of the nodes that start, {best}"),
+        Winner::CarriesBest => format!("{best}, whichever node carries it"),
+        Winner::Anyone => "exactly one node wins, and it may be any".into(),
+    }
 }
 
 /// The same, for an algorithm with terms.

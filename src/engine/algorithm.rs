@@ -9,7 +9,7 @@ use super::sim::run::{RecordedRun, Run};
 use super::sim::simulator::Simulator;
 use super::sim::timed_queue::TimedQueue;
 use super::sim::unit_loop::UnitQueue;
-use super::spec::declaration::{MAX_PHASES, Spec};
+use super::spec::declaration::Spec;
 use super::spec::rules::Kind;
 use super::spec::setup::Setup;
 use super::transitions::{Transitions, Typed};
@@ -61,7 +61,6 @@ impl Algorithm {
         const {
             let family = P::Wiring::FAMILY as u8;
             assert!(P::SPEC.family as u8 == family, "the family must be that of the wiring");
-            assert!(P::SPEC.phases.len() <= MAX_PHASES, "too many phases");
             assert!(matches!(P::SPEC.kinds.len(), 1..255), "declare from 1 to 254 kinds");
         }
         Self {
@@ -77,6 +76,11 @@ impl Algorithm {
     pub(crate) fn with_announcement(mut self, announced: Self) -> Self {
         self.spec.announcement = announced.spec.announcement;
         Self { announced: Some(announced.plain), ..self }
+    }
+
+    /// For an algorithm that can only elect the smallest label.
+    pub(crate) fn electing_min(self) -> Self {
+        Self { elects_min: Some(true), ..self }
     }
 
     pub(crate) fn setup(&self, config: Config) -> Setup {

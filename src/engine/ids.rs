@@ -7,6 +7,8 @@ pub type NodeId = u32;
 /// One of a node's links, as the node itself numbers them, from 0.
 pub type Port = u32;
 
+/// No timer expires later than this, so that a tick always fits a JavaScript number.
+pub const LAST_TICK: Tick = 1 << 52;
 /// Later than anything that happens.
 pub const NEVER: Tick = Tick::MAX;
 

@@ -208,8 +208,12 @@ impl<P: Protocol> Context<P> for Recorder<'_, P> {
         match note {
             Note::Work(work) => self.step.work += work,
             Note::Fail(..) => self.outside.failed = true,
-            Note::Rule(_) | Note::Lines(_) | Note::Print(_) | Note::Preamble(_) | Note::Hold(_) => {
-            }
+            Note::Compete(..)
+            | Note::Rule(_)
+            | Note::Lines(_)
+            | Note::Print(_)
+            | Note::Preamble(_)
+            | Note::Hold(_) => {}
         }
     }
 }

@@ -4,7 +4,7 @@ use super::message::Kinds;
 use super::mistakes;
 use super::python::{ClassId, Failure, Kind, Module, Symbol, Value, closest};
 use crate::engine::assumptions::{Assumption, CONNECTED, DISTINCT_LABELS};
-use crate::engine::{Algorithm, Config, Fact, Guarantee, Timing, Tosses, Winner};
+use crate::engine::{Algorithm, Config, Fact, Guarantee, LinkMark, Timing, Tosses, Winner};
 
 const KNOWS_SIZE: Assumption = Assumption::new("that every node knows n", |_, _| None);
 const KNOWS_NEIGHBOURS: Assumption =
@@ -91,6 +91,14 @@ impl Declaration {
             }
         };
         spec.timing = self.timing;
+        if outline.mentioned.contains("mark_link") {
+            spec.marks = &[
+                (LinkMark::Parent, "parent"),
+                (LinkMark::Tree, "tree"),
+                (LinkMark::Arrow, "arrow"),
+                (LinkMark::Dropped, "dropped"),
+            ];
+        }
         if !outline.imported.contains("random") {
             spec.tosses = Tosses::None;
         }

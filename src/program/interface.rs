@@ -6,7 +6,7 @@ use super::node::Claims;
 use super::python::{
     ClassId, Extension, Host, HostMethod, Outcome, Raised, Value, Vm, exception, fatal,
 };
-use crate::engine::{Context, Note, Port, Protocol, Role, Timer, Timing};
+use crate::engine::{Context, LinkMark, Note, Port, Protocol, Role, Timer, Timing};
 use std::cell::Cell;
 use std::marker::PhantomData;
 
@@ -48,6 +48,7 @@ pub const EXTENSION: Extension = Extension {
         method("set_timer", &["ticks", "name"], 1),
         method("cancel_timer", &["name"], 0),
         method("weight", &["port"], 1),
+        method("mark_link", &["port", "mark"], 2),
         attribute("ports"),
         attribute("starter"),
         attribute("n"),
@@ -63,6 +64,7 @@ pub const EXTENSION: Extension = Extension {
 pub struct Interface<'a, P, C> {
     pub declaration: &'a Declaration,
     pub claims: &'a mut Claims,
+    pub marks: &'a mut Vec<LinkMark>,
     pub cx: &'a mut C,
     /// The node's Python object.
     pub me: Value,
@@ -137,6 +139,13 @@ impl<P: Protocol, C: Context<P>> Interface<'_, P, C> {
             "weight" => {
                 return self.port(vm, first).map(|port| Value::Int(self.cx.knows().weight(port)));
             }
+            "mark_link" => {
+                let (port, mark) = (self.port(vm, first)? as usize, link_mark(vm, second)?);
+                if C::WATCHED {
+                    self.marks.resize(self.marks.len().max(port + 1), LinkMark::Plain);
+                    self.marks[port] = mark;
+                }
+            }
             "win" => {
                 let term = first.given().map(|term| whole(vm, term, 0, "the term")).transpose()?;
                 (claims.role, claims.leader, claims.term) =
@@ -210,6 +219,20 @@ fn whole(vm: &mut Vm, value: Value, least: u64, what: &str) -> Outcome<u64> {
             vm.repr(value)?
         ))),
     }
+}
+
+fn link_mark(vm: &mut Vm, value: Value) -> Outcome<LinkMark> {
+    Ok(match vm.heap.as_str(value) {
+        None if value == Value::None => LinkMark::Plain,
+        Some("arrow") => LinkMark::Arrow,
+        Some("dropped") => LinkMark::Dropped,
+        Some("tree") => LinkMark::Tree,
+        Some("parent") => LinkMark::Parent,
+        _ => {
+            return Err(fatal(format!("There is no mark {}", vm.repr(value)?))
+                .cure("Use \"parent\", \"tree\", \"arrow\", \"dropped\" or None."));
+        }
+    })
 }
 
 fn label(vm: &mut Vm, value: Value) -> Outcome<i64> {

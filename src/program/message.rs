@@ -1,7 +1,7 @@
 //! A program's messages: their kinds, and how they are shown.
 
 use super::python::{ClassId, Heap, Kind as Storage, Module, Parcel, Symbol, Value};
-use crate::engine::{Fields, Kind, Look, Message, Tag};
+use crate::engine::{Fields, Kind, Look, Message, Tag, Widths};
 
 /// Kinds beyond this many count as "other".
 const MOST_KINDS: usize = 32;
@@ -163,6 +163,26 @@ impl Message for Packet {
     #[inline(always)]
     fn kind(&self) -> usize {
         self.0.mark.into()
+    }
+
+    /// docs/measure.md states the encoding. The constant that a message begins with is its kind.
+    #[inline]
+    fn varying_bits(&self, widths: Widths) -> u64 {
+        let (root, heap) = self.0.contents();
+        let mut kind_is_to_come = root.class().is_built_in() || self.0.units() == 0;
+        let mut bits = 0;
+        self.0.visit_contents(|value, is_constant| {
+            bits += match value {
+                Value::Unset => 0,
+                Value::None | Value::True | Value::False => 1,
+                Value::Int(int) => Widths::of_integer(int).max(widths.label).into(),
+                Value::Float(_) => 64,
+                _ if is_constant && std::mem::take(&mut kind_is_to_come) => 0,
+                Value::Str(text) => heap.map_or(0, |heap| 8 * heap.text(text).len() as u64),
+                _ => widths.label.into(),
+            };
+        });
+        bits
     }
 
     fn describe(&self, fields: &mut Fields) {

@@ -1,7 +1,7 @@
 //! The memory of one node of a program.
 
 use super::python::{ClassId, Heap};
-use crate::engine::{Belief, Label, Role, Status};
+use crate::engine::{Belief, Label, LinkMark, Role, Status};
 use std::hash::{Hash, Hasher};
 
 /// What the node has said about itself, and how far it has come.
@@ -23,13 +23,15 @@ pub struct Node {
     pub heap: Heap,
     pub class: ClassId,
     pub claims: Claims,
+    /// By port, in a watched run. A program cannot read them, so they are not hashed.
+    pub marks: Vec<LinkMark>,
 }
 
 impl Node {
     pub fn new(heap: Heap, class: ClassId) -> Self {
         let claims =
             Claims { role: Role::Asleep, leader: None, term: None, started: false, starter: false };
-        Self { heap, class, claims }
+        Self { heap, class, claims, marks: Vec::new() }
     }
 
     /// Whether `__init__` has run.

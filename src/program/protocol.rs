@@ -7,8 +7,8 @@ use super::node::Node;
 use super::python::{Call, Outcome, Symbol, Value, Vm, limits};
 use crate::engine::network::wiring::AnyWiring;
 use crate::engine::{
-    Context, Fact, Family, Fields, Knowledge, Note, Port, Protocol, Role, Spec, Status, Timer,
-    TimerChange, Timing, Tosses,
+    Context, Fact, Family, Fields, Knowledge, LinkMark, Note, Port, Protocol, Role, Spec, Status,
+    Timer, TimerChange, Timing, Tosses,
 };
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -32,6 +32,7 @@ impl Protocol for Program {
         knows: &[Fact::LabelValues, Fact::Size, Fact::Neighbours],
         timing: Timing::Asynchronous,
         tosses: Tosses::Unbounded,
+        bits: |_, _, _| 0,
         guarantee: declaration::guarantee,
         ..Spec::on(Family::Any)
     };
@@ -71,6 +72,7 @@ impl Protocol for Program {
     /// Only the stable fields survive. The others are as `__init__` leaves them.
     fn recover(&self, node: &mut Node, cx: &mut impl Context<Self>) {
         cx.change_timer(TimerChange::CancelAll);
+        node.marks.clear();
         let mut kept =
             if node.exists() { node.heap.fields(node.heap.root(node.class)) } else { Vec::new() };
         kept.retain(|(name, _)| self.0.stable.contains(name));
@@ -87,6 +89,10 @@ impl Protocol for Program {
     #[inline(always)]
     fn status(&self, node: &Node) -> Status {
         node.status()
+    }
+
+    fn mark(&self, node: &Node, port: Port) -> LinkMark {
+        node.marks.get(port as usize).copied().unwrap_or_default()
     }
 
     fn describe(&self, node: &Node, fields: &mut Fields) {
@@ -178,6 +184,7 @@ impl Program {
         let mut host = Interface {
             declaration: &self.0,
             claims: &mut node.claims,
+            marks: &mut node.marks,
             cx,
             me,
             line: None,

@@ -144,6 +144,9 @@ pub fn build(pairs: Pairs, fixed: Option<&Arc<Algorithm>>) -> Result<Scenario> {
 
     let mut config = model(&mut reader, algorithm)?;
     parameters(&mut reader, &algorithm.spec, &mut config)?;
+    if let Some((key, cure)) = (algorithm.spec.refuses)(&config) {
+        return Err(reader.refuse(key, &cure));
+    }
     let seed = reader.value("seed").unwrap_or(1);
     let step = reader.read("step", |text| Position::read(text).map(|at| (at, at.to_string())))?;
     let mut placed: Vec<_> =
@@ -173,10 +176,11 @@ fn model(reader: &mut Reader, algorithm: &Algorithm) -> Result<Config> {
     }
     let elect_min = reader.value::<String>("elect").map(|elect| elect == "min");
     if elect_min.zip(algorithm.elects_min).is_some_and(|(given, declared)| given != declared) {
-        return Err(reader.refuse(
-            "elect",
-            "a program says who wins with `elects` in its class; remove this key",
-        ));
+        let why = match spec.is_program() {
+            true => "a program says who wins with `elects` in its class".into(),
+            false => format!("{} always elects the smallest label", spec.id),
+        };
+        return Err(reader.refuse("elect", &format!("{why}; remove this key")));
     }
     let mut config = Config {
         labels,
@@ -251,7 +255,7 @@ fn network(reader: &mut Reader, spec: &Spec) -> Result<(Topology, Labels)> {
         }
         _ => None,
     };
-    let default = topology::default(spec.usual_family());
+    let default = topology::default(spec);
     let Some(raw) = reader.raw("topology") else {
         let name = count.map_or(Ok(default.into()), |count| topology::resized(default, count));
         let sized = name.and_then(|name| topology::read(&name).map_err(|refusal| refusal.cure));

@@ -3,8 +3,8 @@
 use super::keys::Scope;
 use super::parse::{algorithm, topology};
 use super::{Scenario, keys, read_labels};
-use crate::algorithms::catalogue;
-use crate::engine::{Family, Labels, Spec};
+use crate::algorithms::{self, catalogue};
+use crate::engine::{Family, Labels, Purpose, Spec};
 use crate::{Error, Result};
 
 impl Scenario {
@@ -35,10 +35,19 @@ impl Scenario {
 
     fn switched_algorithm(&self, id: &str) -> Result<Self> {
         let id = algorithm::read(id).unwrap_or(id);
-        let mut switched = self.switched_to(id)?;
-        // Typed labels stay if the new kind of network comes in their size.
-        if let (Some(labels), None) = (self.get("labels"), switched.get("labels")) {
-            switched = switched.with(&[("labels", labels)]).unwrap_or(switched);
+        let mut switched = match self.showcase(id) {
+            Some(showcase) => showcase,
+            None => {
+                let switched = self.switched_to(id)?;
+                // Typed labels stay if the new kind of network comes in their size.
+                let lost = self.get("labels").filter(|_| switched.get("labels").is_none());
+                lost.and_then(|labels| switched.with(&[("labels", labels)]).ok())
+                    .unwrap_or(switched)
+            }
+        };
+        // An algorithm that can only elect the smallest label does not pass that on.
+        if self.get("elect").is_none() && !self.setup.spec().is_program() {
+            switched = switched.with(&[("elect", "")])?;
         }
         let same_family = switched.setup.topology.family() == self.setup.topology.family();
         // If the new algorithm was a rival, the two change places.
@@ -49,6 +58,44 @@ impl Scenario {
         let mut changes = vec![("step", ""), ("compare", &rivals[..])];
         changes.extend((!same_family).then_some([("sizes", ""), ("at", "")]).into_iter().flatten());
         switched.with(&changes)
+    }
+
+    /// Another algorithm on the network of its gallery entry, unless this one should stay: because
+    /// the user chose it, because rivals share it, or because both algorithms are made for it.
+    fn showcase(&self, id: &str) -> Option<Self> {
+        let (new, old) = (algorithms::find(id)?, self.setup.spec());
+        let made_for_it = new.spec.family == old.family && old.family != Family::Any;
+        let is_raced = self.list("compare").any(|rival| rival != "none");
+        let stays = made_for_it || is_raced || old.is_program() || !self.has_ready_made_network();
+        let is_refused = || self.switched_to(id).is_err_and(|error| error.key == "labels");
+        if new.spec.id == old.id || stays && !is_refused() {
+            return None;
+        }
+        let entry =
+            new.spec.notes.presets.iter().find(|preset| preset.purpose == Purpose::Gallery)?;
+        let entry = Self::for_algorithm(new, entry.keys).ok()?;
+        let network = entry.network();
+        let mut changes = vec![("topology", &network[..])];
+        changes.extend(
+            ["labels", "starters", "deposed", "faults"]
+                .map(|key| (key, entry.get(key).unwrap_or(""))),
+        );
+        self.moved_to(new).ok()?.with(&changes).ok()
+    }
+
+    /// Whether the network, labels, starters and faults are a default's or a ready scenario's.
+    fn has_ready_made_network(&self) -> bool {
+        let is_like = |other: Self| {
+            let keys = ["labels", "starters", "faults"];
+            other.network() == self.network()
+                && keys.iter().all(|key| other.get(key) == self.get(key))
+        };
+        let mut related =
+            catalogue().iter().filter(|other| other.spec.family == self.setup.spec().family);
+        related.any(|algorithm| {
+            let presets = algorithm.spec.notes.presets.iter().map(|preset| preset.keys);
+            presets.chain([""]).any(|keys| Self::for_algorithm(algorithm, keys).is_ok_and(is_like))
+        })
     }
 
     /// The network stays. The old algorithm's own settings go.

@@ -29,7 +29,7 @@ impl Scenario {
 
     /// The `topology` in force, whether or not it was given.
     pub fn network(&self) -> String {
-        let default = topology::default(self.setup.spec().usual_family());
+        let default = topology::default(self.setup.spec());
         match (self.get("topology"), &self.setup.labels) {
             (Some(given), _) => given.into(),
             (None, Labels::Listed { .. }) => {
@@ -74,7 +74,10 @@ impl Scenario {
         let unused = unused.into_iter().filter(|entry| entry.1).map(|entry| entry.0);
         changes.extend(foreign.chain(unused).map(|key| (key, "")));
         changes.extend(keys::removing(Scope::Events));
-        changes.extend(self.setup.elect_min.then_some(("elect", "min")));
+        match algorithm.elects_min {
+            Some(_) => changes.push(("elect", "")),
+            None => changes.extend(self.setup.elect_min.then_some(("elect", "min"))),
+        }
         self.with(&changes)
     }
 
@@ -82,15 +85,21 @@ impl Scenario {
     pub(crate) fn switched_to(&self, id: &str) -> Result<Self> {
         match algorithms::find(id) {
             Some(algorithm) if !algorithm.spec.family.admits(&self.setup.topology) => {
-                let given = self.keys().map(|pair| (pair.0, ""));
-                let kept = |key| matches!(keys::scope(key), Scope::General | Scope::Display);
-                let mut changes: Vec<_> = given.filter(|change| !kept(change.0)).collect();
-                let starters = self.get("starters").filter(|given| given.starts_with("random"));
-                changes.extend([("algorithm", id), ("starters", starters.unwrap_or(""))]);
-                self.with(&changes)
+                self.moved_to(algorithm)
             }
             _ => self.rival(id),
         }
+    }
+
+    /// Another algorithm on its default network, with the keys that mean the same there.
+    pub(super) fn moved_to(&self, algorithm: &Algorithm) -> Result<Self> {
+        let given = self.keys().map(|pair| (pair.0, ""));
+        let kept = |key| matches!(keys::scope(key), Scope::General | Scope::Display);
+        let mut changes: Vec<_> = given.filter(|change| !kept(change.0)).collect();
+        let starters = self.get("starters").filter(|given| given.starts_with("random"));
+        changes.extend(algorithm.elects_min.map(|_| ("elect", "")));
+        changes.extend([("algorithm", algorithm.spec.id), ("starters", starters.unwrap_or(""))]);
+        self.with(&changes)
     }
 
     /// The same scenario with another seed.

@@ -2,7 +2,7 @@
 
 use super::formula::Formula;
 use super::{raft, rings};
-use crate::engine::{Curve, Quantity, Rigour, Setup, Target};
+use crate::engine::{Config, Curve, Quantity, Rigour, Setup, Target};
 
 /// Something that a formula may name.
 pub struct Symbol {
@@ -26,6 +26,10 @@ fn timeouts(setup: &Setup) -> (f64, f64) {
     range.map_or((f64::NAN, f64::NAN), |(least, most)| (least.into(), (most - least).into()))
 }
 
+pub fn least_label(config: &Config) -> i64 {
+    config.value(config.label_at(1))
+}
+
 pub const SYMBOLS: &[Symbol] = &[
     symbol("n", "the number of nodes", |setup| setup.n()),
     symbol("N", "the number of nodes", |setup| setup.n()),
@@ -37,6 +41,10 @@ pub const SYMBOLS: &[Symbol] = &[
     symbol("F", "the number of links that fail", |setup| {
         let links = setup.faults.iter().filter(|fault| matches!(fault.target, Target::Link(..)));
         links.count() as f64 + f64::from(setup.random_faults)
+    }),
+    symbol("v", "the smallest label", |setup| least_label(setup) as f64),
+    symbol("H(⌊n/2⌋)", "1 + 1/2 + … + 1/⌊n/2⌋", |setup| {
+        rings::harmonic(setup.nodes() / 2)
     }),
     symbol("Hₙ", "1 + 1/2 + … + 1/n, which is about ln n", |setup| {
         rings::harmonic(setup.nodes())

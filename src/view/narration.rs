@@ -122,8 +122,8 @@ pub fn message_fields(flight: &Flight, run: &dyn RecordedRun) -> Vec<(String, St
     let (setup, stamp) = (run.setup(), flight.stamp);
     let mut fields = Fields::new(setup);
     fields.text("kind", &setup.kinds()[usize::from(flight.kind)].name);
-    if let Some(phase) = setup.spec().phases.get(usize::from(flight.phase)) {
-        fields.text("phase", phase);
+    if setup.spec().has_phases() {
+        fields.text("phase", &setup.spec().phase_name(flight.phase));
     }
     run.describe_message(stamp.number, &mut fields);
     fields.text("sent", &format!("by {} at tick {}", name(stamp.from, run), stamp.sent));
@@ -134,12 +134,25 @@ pub fn message_fields(flight: &Flight, run: &dyn RecordedRun) -> Vec<(String, St
 
 /// The phases whose messages are in flight.
 pub fn phases(flights: &[Flight], setup: &Setup) -> String {
-    let in_flight = flights.iter().fold(0u32, |bits, flight| bits | 1 << flight.phase);
-    let names = (0..).zip(setup.spec().phases).filter(|(at, _)| in_flight >> at & 1 == 1);
-    let names: Vec<String> = names.map(|(at, name)| format!("{} ({name})", at + 1)).collect();
-    match names.len() {
-        0 => String::new(),
-        1 => format!("Phase {}", names[0]),
-        _ => format!("Phases {}", listed(names)),
-    }
+    let spec = setup.spec();
+    let mut phases: Vec<usize> = flights.iter().map(|flight| flight.phase).collect();
+    phases.sort_unstable();
+    phases.dedup();
+    let number = |phase: usize| match spec.rounds {
+        Some(rounds) => (phase - spec.phases.len() + rounds.first as usize).to_string(),
+        None => format!("{} ({})", phase + 1, spec.phase_name(phase)),
+    };
+    let is_numbered = |&&phase: &&usize| match spec.rounds {
+        Some(_) => (spec.phases.len()..ANNOUNCING).contains(&phase),
+        None => phase < spec.phases.len(),
+    };
+    let numbers: Vec<String> = phases.iter().filter(is_numbered).map(|&at| number(at)).collect();
+    let word = spec.rounds.map_or("phase", |rounds| rounds.name);
+    capitalised(&match (&numbers[..], phases.first()) {
+        ([], Some(&phase)) if spec.has_phases() => spec.phase_name(phase),
+        ([], _) => String::new(),
+        ([one], _) => format!("{word} {one}"),
+        ([first, _, .., last], _) if spec.rounds.is_some() => format!("{word}s {first} to {last}"),
+        _ => format!("{word}s {}", listed(numbers)),
+    })
 }

@@ -11,6 +11,7 @@ use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Point, point};
 use crate::view::layout::Camera;
 use crate::view::pages::lane::Lane;
+use crate::view::pages::tables;
 use crate::view::pages::watch::{self, Status};
 use crate::view::scene::inspect::{self, Inspection, Target};
 use crate::view::scene::network::Stage;
@@ -89,8 +90,10 @@ impl Watch {
 
     /// The tick after which one step forward or back comes to rest.
     #[wasm_bindgen(js_name = neighbouringTick)]
-    pub fn neighbouring_tick(&self, forward: bool) -> f64 {
-        self.inner.by_tick(forward).ticks as f64 - 1.0
+    pub fn neighbouring_tick(&self, forward: bool, by_phase: bool) -> f64 {
+        let position =
+            if by_phase { self.inner.by_phase(forward) } else { self.inner.by_tick(forward) };
+        position.ticks as f64 - 1.0
     }
 
     pub fn status(&self) -> Js<Ts<Status>> {
@@ -212,6 +215,17 @@ impl Watch {
                 .playback(lane)
                 .map_or_else(Vec::new, |playback| inspect::list(playback, flights, ROSTER)),
         )
+    }
+
+    #[wasm_bindgen(js_name = nodeTable)]
+    pub fn node_table(&self) -> Js<Ts<Table>> {
+        typed(&self.playback(0).map(|playback| tables::nodes(playback, ROSTER)).unwrap_or_default())
+    }
+
+    #[wasm_bindgen(js_name = phaseTable)]
+    pub fn phase_table(&self) -> Js<Ts<Table>> {
+        let table = |playback| tables::phases(playback, &self.inner.lanes[0].flights);
+        typed(&self.playback(0).map(table).unwrap_or_default())
     }
 
     /// The scenario in which the viewer has done this to the first run.

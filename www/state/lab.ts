@@ -64,10 +64,11 @@ export const PANEL_OF_TAB: Keys = {
   rules: "rules",
   events: "story",
   "space-time": "diagram",
+  phases: "story",
   nodes: "network",
 };
 /** The keys, besides those of the run, that decide an experiment's numbers. */
-export const SWEEP_KEYS = ["compare", "sweep", "sizes", "values", "trials"];
+export const SWEEP_KEYS = ["compare", "cases", "sweep", "sizes", "values", "trials"];
 
 /** An exercise hides the first parts until it has been tried, and the second parts always. */
 const SPOILERS = ["chart", "story", "diagram", "verdict", "play", "timeline", "views"];

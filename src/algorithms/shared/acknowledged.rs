@@ -41,6 +41,13 @@ pub const KINDS: &[Kind] = &[
     Kind::new("detour", Look::Detour),
 ];
 
+/// Every message has its step. One with a candidate has its label and address, and one on a detour
+/// or an acknowledgement has its port, the detour's number and the hops left.
+pub fn bits(kind: usize, widths: Widths, _: &Config) -> u32 {
+    let (candidate, route) = (widths.label + widths.number, 3 * widths.number);
+    2 + [candidate, candidate, route, candidate + route][kind]
+}
+
 /// What a message is for. Each algorithm numbers its own; the last is always the leader's broadcast.
 pub type Step = u8;
 pub const LEADER: Step = 3;

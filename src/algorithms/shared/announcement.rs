@@ -65,11 +65,11 @@ impl<P: Protocol> Message for Wrapped<P> {
     }
 
     fn phase(&self) -> usize {
-        if let Self::Election(message) = self {
-            message.phase()
-        } else {
-            P::SPEC.phases.len().saturating_sub(1)
-        }
+        if let Self::Election(message) = self { message.phase() } else { ANNOUNCING }
+    }
+
+    fn varying_bits(&self, widths: Widths) -> u64 {
+        if let Self::Election(message) = self { message.varying_bits(widths) } else { 0 }
     }
 
     fn describe(&self, fields: &mut Fields) {

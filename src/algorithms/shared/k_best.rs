@@ -34,3 +34,8 @@ impl Message for Token {
         fields.label("label", self.label).number("larger labels met", self.counter);
     }
 }
+
+/// A label, and a count from 0 to k − 1.
+pub fn bits(_: usize, widths: Widths, config: &Config) -> u32 {
+    widths.label + K.get(&config.parameters).next_power_of_two().ilog2()
+}

@@ -59,6 +59,9 @@ pub fn check_winners(scenario: &Scenario) {
         _ => assert_eq!(leaders, expected, "{scenario:?}"),
     }
     if guarantee.informed {
+        if guarantee.winner == Winner::Anyone {
+            expected = leaders;
+        }
         let labels =
             expected.iter().fold(Belief::Nobody, |all, &node| all.and(instance.label(node)));
         for node in alive().filter(|&node| Some(node) != deposed) {
@@ -187,6 +190,7 @@ fn large_runs_count_alike_watched_or_not_at_any_pause_and_limit() {
     for algorithm in catalogue() {
         let topology = match algorithm.spec.family {
             Family::Ring if algorithm.spec.id == "lelann" => "ring:150",
+            Family::Any if algorithm.spec.id == "saturation" => "tree:1500",
             Family::Ring => "ring:1500",
             Family::Torus2 => "torus:30x40",
             Family::Torus3 => "torus:9x10x11",
@@ -239,8 +243,9 @@ fn the_counts_are_those_of_the_messages_seen() {
                 let seen = flights.iter().filter(|flight| flight.kind == kind).count();
                 assert_eq!(count, seen as u64, "{scenario:?}");
             }
-            for (phase, (_, count)) in (0..).zip(&report.by_phase.0) {
-                let seen = flights.iter().filter(|flight| flight.phase == phase).count();
+            for (name, count) in &report.by_phase.0 {
+                let spec = scenario.setup().spec();
+                let seen = flights.iter().filter(|f| spec.phase_name(f.phase) == *name).count();
                 assert_eq!(count.messages, seen as u64, "{scenario:?}");
             }
         }

@@ -99,6 +99,15 @@ fn the_failures_are_those_that_the_notes_describe() {
         ("floodmax", "Too few rounds", "several-leaders"),
         ("echo-extinction", "Two islands", "several-leaders"),
         ("yo-yo", "Equal labels", "several-leaders"),
+        ("dkr-b", "Equal labels", "several-leaders"),
+        ("higham-przytycka", "Equal labels", "several-leaders"),
+        ("minmax", "Equal labels", "several-leaders"),
+        ("time-slice", "A slow ring", "several-leaders"),
+        ("time-slice", "A late start", "several-leaders"),
+        ("variable-speeds", "Equal labels", "several-leaders"),
+        ("humblet", "Equal labels", "no-leader"),
+        ("saturation", "A cycle", "no-leader"),
+        ("ghs", "Equal weights", "several-leaders"),
     ];
     for (id, name, problem) in failures {
         assert_eq!(problems(&report(id, name))[0], problem, "{id}");

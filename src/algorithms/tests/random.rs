@@ -3,7 +3,7 @@
 use super::support::{joined, scenario};
 use crate::Scenario;
 use crate::engine::rng::{Random, Stream};
-use crate::engine::{Algorithm, Family, Topology, Values};
+use crate::engine::{Algorithm, Family, Timing, Topology, Values};
 
 pub struct Dice(Random);
 
@@ -55,6 +55,11 @@ impl Dice {
                 }
             },
         }
+    }
+
+    pub fn tree(&mut self, most: u32) -> String {
+        let nodes = self.between(1, most);
+        format!("random:{nodes}x{}@{}", nodes - 1, self.below(1000))
     }
 
     /// Signed, with gaps, and all different unless `repeats`.
@@ -127,6 +132,7 @@ impl Dice {
         let network = match spec.family == Family::Any && rough && self.one_in(8) {
             true => "graph:0-1,1-2,3-4,4-5,5-3".into(),
             false if spec.until.is_some() => self.network(spec.family, most.min(6)),
+            false if spec.id == "saturation" && !self.one_in(8) => self.tree(most),
             false => self.network(spec.family, most),
         };
         let base = scenario(&format!("algorithm={}&topology={network}", spec.id));
@@ -149,6 +155,18 @@ impl Dice {
                     .to_string(),
             ),
         ];
+        if spec.timing == Timing::Rounds {
+            // These compute on their labels, which must be small, and always elect the least.
+            let least = self.below(6) + u32::from(!rough);
+            let mut ranks: Vec<u32> = (0..nodes).collect();
+            self.0.shuffle(&mut ranks);
+            let kinds = if repeats { self.between(1, nodes) } else { nodes };
+            keys[0].1 = joined(ranks.iter().map(|rank| rank % kinds * 2 + least));
+            let in_step = !self.one_in(4);
+            keys.retain(|key| {
+                key.0 != "elect" && !(in_step && ["starters", "delay"].contains(&key.0))
+            });
+        }
         if spec.deposes && self.one_in(2) {
             let node = self.below(nodes).to_string();
             keys.push(("deposed", if self.one_in(2) { "none".into() } else { node }));

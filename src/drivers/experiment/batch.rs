@@ -27,10 +27,18 @@ pub enum Trials {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Extra {
     None,
+    Bits,
     /// The hops made by each label, worst label first.
     Ranks,
     /// How often the algorithm needs fewer messages than each in `compare`, on the same labels.
     Wins,
+}
+
+impl Extra {
+    /// Bits take time to count, so only an experiment for their chart has them.
+    pub(super) fn bits_if_asked(scenario: &Scenario) -> Self {
+        if scenario.get("chart") == Some("bits") { Self::Bits } else { Self::None }
+    }
 }
 
 /// Some consecutive trials of one point.
@@ -204,6 +212,9 @@ impl Runner {
                 rival.algorithm().simulate(rival.setup(), instance(&rival)),
             ));
         }
+        if batch.extra != Extra::Bits {
+            runner.contenders.iter_mut().for_each(|contender| contender.run().count_briefly());
+        }
         let ranks = if batch.extra == Extra::Ranks { setup.nodes() as usize } else { 0 };
         runner.extra = vec![0; ranks + runner.contenders.len() - 1];
         Ok(runner)
@@ -259,7 +270,10 @@ impl Runner {
             let (run, trial) = (self.contenders[0].run(), self.batch.first + self.tally.trials);
             match run.verdict().ok() {
                 true => {
-                    self.tally.succeed(trial, self.own_messages, run.counts().time, &self.extra)
+                    self.tally.succeed(trial, self.own_messages, run.time(), &self.extra);
+                    if self.batch.extra == Extra::Bits {
+                        self.tally.add_bits(trial, run.counts().bits(run.setup()));
+                    }
                 }
                 false => self.tally.fail(trial, run.cut_short()),
             }

@@ -2,6 +2,7 @@
 //! may be run anywhere and in any order; the sums are integers, so the result is the same.
 
 mod batch;
+pub mod cases;
 mod point;
 mod summary;
 mod sweep;
@@ -9,7 +10,7 @@ mod tally;
 mod work;
 
 pub use batch::{Batch, Extra, Runner, Trials};
-pub use point::{Moments, Notable, Point};
+pub use point::{Metric, Moments, Notable, Point};
 pub use summary::{Summary, to_csv};
 pub use sweep::{Planner, Sweep};
 #[cfg(test)]
@@ -37,7 +38,8 @@ impl Experiment {
     /// The scenario at each of `sizes`, or at its own size if there are none.
     pub fn over_sizes(scenario: &Scenario, trials: Trials, sizes: &[u32]) -> Result<Self> {
         let own = [scenario.setup().nodes()];
-        let point = |&n: &u32| Point::new(scenario.bare().resized(n)?, n, trials, Extra::None);
+        let extra = Extra::bits_if_asked(scenario);
+        let point = |&n: &u32| Point::new(scenario.bare().resized(n)?, n, trials, extra);
         Self::new(
             if sizes.is_empty() { &own } else { sizes }.iter().map(point).collect::<Result<_>>()?,
         )
@@ -138,6 +140,7 @@ pub fn as_given(scenario: &Scenario, trials: Trials, sizes: &[u32]) -> Result<Ex
         bases
             .push(bases[0].rival(id).map_err(|error| Error::value("compare", id, &error.message))?);
     }
+    let bases = cases::if_asked(scenario, bases)?;
     if let Some(of) = scenario.get("sweep").filter(|&of| of != "n") {
         if !sizes.is_empty() {
             let cure =
@@ -155,7 +158,8 @@ pub fn as_given(scenario: &Scenario, trials: Trials, sizes: &[u32]) -> Result<Ex
     let own: Vec<u32> = scenario.list("sizes").filter_map(|n| n.parse().ok()).collect();
     let (sizes, mut points) = (if sizes.is_empty() { &own } else { sizes }, Vec::new());
     for base in &bases {
-        points.extend(Experiment::over_sizes(base, trials, sizes)?.points);
+        let base = base.with(&[("chart", scenario.get("chart").unwrap_or(""))])?;
+        points.extend(Experiment::over_sizes(&base, trials, sizes)?.points);
     }
     Experiment::new(points)
 }

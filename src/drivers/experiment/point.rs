@@ -43,6 +43,14 @@ pub struct Moments {
     pub interval: Option<(f64, f64)>,
 }
 
+/// What a chart measures.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Metric {
+    Messages,
+    Time,
+    Bits,
+}
+
 /// The trials that are worth watching.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
@@ -123,12 +131,21 @@ impl Point {
         if self.tally.cut_off > 0 { Moments::default() } else { self.moments(&self.tally.time) }
     }
 
-    /// The best and worst trials are those of the time if `by_time`, and otherwise of the messages.
-    pub fn notable(&self, by_time: bool) -> Notable {
-        let (moments, sums) = match by_time {
-            true => (self.time(), self.tally.time),
-            false => (self.messages(), self.tally.messages),
-        };
+    /// `None` unless they were asked for.
+    pub fn bits(&self) -> Option<Moments> {
+        (self.extra == Extra::Bits).then(|| self.moments(&self.tally.bits))
+    }
+
+    pub fn measured(&self, metric: Metric) -> (Moments, Sums) {
+        match metric {
+            Metric::Messages => (self.messages(), self.tally.messages),
+            Metric::Time => (self.time(), self.tally.time),
+            Metric::Bits => (self.bits().unwrap_or_default(), self.tally.bits),
+        }
+    }
+
+    pub fn notable(&self, by: Metric) -> Notable {
+        let (moments, sums) = self.measured(by);
         Notable {
             best: moments.min.map(|_| sums.least.1),
             worst: moments.max.map(|_| sums.most.1),

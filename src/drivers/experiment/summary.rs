@@ -1,6 +1,7 @@
 //! A point's tally as plain data.
 
-use super::point::{Moments, Notable, Point};
+use super::cases;
+use super::point::{Metric, Moments, Notable, Point};
 use crate::engine::{Quantity, Rigour};
 use crate::text::joined;
 use crate::theory::curves;
@@ -13,6 +14,8 @@ use serde::Serialize;
 pub struct Summary {
     /// The algorithm's id.
     pub algorithm: &'static str,
+    /// Their order, such as `random` or `descending`, or else `listed`.
+    pub labels: &'static str,
     /// The number of nodes.
     pub n: u32,
     /// The swept value, which is `n` unless something else is swept.
@@ -41,6 +44,8 @@ pub struct Summary {
     pub histogram: Vec<(u64, u64)>,
     /// The same statistics, of ticks.
     pub time: Moments,
+    /// Null unless the scenario has `chart=bits`.
+    pub bits: Option<Moments>,
     /// For "all", as fractions in lowest terms.
     pub exact_mean: Option<String>,
     /// The variance as a fraction, where every case was run.
@@ -64,10 +69,11 @@ impl Summary {
         let (setup, tally) = (point.scenario.setup(), &point.tally);
         let Moments { mean, variance, min, max, interval } = point.messages();
         let link = |trial| point.trial(trial).and_then(|scenario| scenario.to_link()).ok();
-        let Notable { best, worst, failed } = point.notable(false);
+        let Notable { best, worst, failed } = point.notable(Metric::Messages);
         let (exact_mean, exact_variance) = point.fractions().unzip();
         Self {
             algorithm: setup.spec().id,
+            labels: cases::order(setup),
             n: setup.nodes(),
             x: point.x,
             trials: tally.trials,
@@ -81,6 +87,7 @@ impl Summary {
             interval,
             histogram: tally.distribution(),
             time: point.time(),
+            bits: point.bits(),
             exact_mean,
             exact_variance,
             theory: curves::value(setup, Rigour::Exact, Quantity::Mean),
@@ -93,20 +100,27 @@ impl Summary {
 
 /// A row for each point. It holds only numbers and the catalogue's own ids.
 pub fn to_csv(summaries: &[Summary], swept: &str) -> String {
+    let has_bits = summaries.iter().any(|s| s.bits.is_some());
+    let has_cases = summaries.iter().any(|s| s.labels != summaries[0].labels);
     let row = |s: &Summary| {
         let count = |count: Option<u64>| count.map(|count| count as f64);
         let numbers = [s.mean, s.variance, s.interval.map(|i| i.0), s.interval.map(|i| i.1)];
         let messages = [count(s.min), count(s.max), s.theory];
         let time = [s.time.mean, count(s.time.min), count(s.time.max)];
         let cell = |number: Option<f64>| number.map_or_else(String::new, |n| n.to_string());
-        let cells = joined(numbers.into_iter().chain(messages).chain(time).map(cell), ",");
+        let bits =
+            s.bits.into_iter().flat_map(|bits| [bits.mean, count(bits.min), count(bits.max)]);
+        let cells = numbers.into_iter().chain(messages).chain(time).chain(bits).map(cell);
+        let cells = joined(cells.chain(has_cases.then(|| s.labels.into())), ",");
         let x = if swept == "n" { String::new() } else { format!("{},", s.x) };
         format!("{},{},{x}{},{},{cells}\n", s.algorithm, s.n, s.trials, s.failures)
     };
     let swept = if swept == "n" { String::new() } else { format!("{swept},") };
     format!(
         "algorithm,n,{swept}trials,failures,mean,variance,ci95_low,ci95_high,min,max,theory_mean,\
-         time_mean,time_min,time_max\n{}",
+         time_mean,time_min,time_max{}{}\n{}",
+        if has_bits { ",bits_mean,bits_min,bits_max" } else { "" },
+        if has_cases { ",labels" } else { "" },
         summaries.iter().map(row).collect::<String>()
     )
 }

@@ -2,6 +2,7 @@
 
 use super::Experiment;
 use super::batch::{Extra, Runner, Trials};
+use super::cases;
 use super::point::Point;
 use crate::engine::{Family, Labels};
 use crate::{Error, Result, Scenario};
@@ -17,6 +18,9 @@ pub struct Sweep {
     pub bases: Vec<Scenario>,
     given: Vec<u32>,
     ranks: bool,
+    extra: Extra,
+    /// Whether each algorithm has a base for each case.
+    pub has_cases: bool,
 }
 
 impl Sweep {
@@ -31,7 +35,9 @@ impl Sweep {
         Ok(Self {
             of: of.into(),
             trials: Trials::of(scenario).unwrap_or(Trials::Sampled(DEFAULT_TRIALS)),
-            bases,
+            bases: cases::if_asked(scenario, bases)?,
+            has_cases: scenario.get("cases") == Some("true"),
+            extra: Extra::bits_if_asked(scenario),
             given: given.filter_map(|value| value.parse().ok()).collect(),
             ranks: scenario.get("chart") == Some("ranks"),
         })
@@ -83,7 +89,7 @@ impl Sweep {
             .scenario_at(base, x)
             .map_err(|error| Error::new(&error.key, format!("At {} = {x}: {error}", self.of)))?;
         let ranked = self.ranks && Runner::can_rank(scenario.setup());
-        Point::new(scenario, x, self.trials, if ranked { Extra::Ranks } else { Extra::None })
+        Point::new(scenario, x, self.trials, if ranked { Extra::Ranks } else { self.extra })
     }
 
     /// Plans the whole experiment in one call.

@@ -50,6 +50,8 @@ pub struct Tally {
     pub work: u64,
     pub messages: Sums,
     pub time: Sums,
+    /// Only in an experiment that asks for them.
+    pub bits: Sums,
     /// Trials by their number of messages.
     pub histogram: FxHashMap<u64, u64>,
     pub extra: Vec<u64>,
@@ -66,6 +68,10 @@ impl Tally {
         self.time.absorb(Sums::one(time, trial));
         *self.histogram.entry(messages).or_default() += 1;
         self.add_extra(extra);
+    }
+
+    pub(super) fn add_bits(&mut self, trial: u64, bits: u64) {
+        self.bits.absorb(Sums::one(bits, trial));
     }
 
     pub(super) fn fail(&mut self, trial: u64, cut_off: bool) {
@@ -88,6 +94,7 @@ impl Tally {
         self.work += other.work;
         self.messages.absorb(other.messages);
         self.time.absorb(other.time);
+        self.bits.absorb(other.bits);
         for (&messages, &trials) in &other.histogram {
             *self.histogram.entry(messages).or_default() += trials;
         }

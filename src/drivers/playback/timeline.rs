@@ -2,18 +2,20 @@
 
 use crate::Scenario;
 use crate::drivers::run::Report;
-use crate::engine::{Halt, MAX_PHASES, Run, Tick};
+use crate::engine::{Halt, Run, Tick};
 use crate::scenario::Position;
 use serde::{Deserialize, Serialize};
 
 const MAX_SAMPLES: usize = 1024;
+/// The phases that a sample tells apart, which are as many as a chart can show.
+const SAMPLED_PHASES: usize = 32;
 
 /// The messages sent up to and including a tick.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sample {
     pub tick: Tick,
     pub messages: u64,
-    pub by_phase: [u64; MAX_PHASES],
+    pub by_phase: Vec<u64>,
 }
 
 impl Sample {
@@ -22,7 +24,7 @@ impl Sample {
         Self {
             tick,
             messages: counts.messages,
-            by_phase: counts.by_phase.map(|phase| phase.messages),
+            by_phase: counts.phases().take(SAMPLED_PHASES).map(|phase| phase.1.messages).collect(),
         }
     }
 }
@@ -53,7 +55,7 @@ impl Timeline {
             self.samples.push(Sample::of(run, tick));
         }
         if self.samples.len() > MAX_SAMPLES {
-            self.samples = self.samples.iter().copied().step_by(2).collect();
+            self.samples = self.samples.drain(..).step_by(2).collect();
             self.gap = (2 * self.gap).max(2);
         }
     }
@@ -65,7 +67,7 @@ impl Timeline {
     /// The last sample at or before `tick`.
     pub fn at(&self, tick: Tick) -> Sample {
         let later = self.samples.partition_point(|sample| sample.tick <= tick);
-        later.checked_sub(1).map_or_else(Sample::default, |at| self.samples[at])
+        later.checked_sub(1).map_or_else(Sample::default, |at| self.samples[at].clone())
     }
 }
 

@@ -75,6 +75,9 @@ fn the_targets_are_those_that_brute_force_finds() {
         let settings =
             ["", "&elect=min", "&starters=0", "&delay=uniform:1-5&fifo=false", "&limit=9"];
         for (network, keys) in networks.iter().flat_map(|on| settings.map(|keys| (on, keys))) {
+            if network.contains("announce") && !spec.can_announce() {
+                continue;
+            }
             let base = scenario(&format!("algorithm={}&topology={network}{keys}", spec.id));
             let mut all = orders(&(1..=base.setup().nodes().into()).collect::<Vec<_>>());
             let cost = |order: &Vec<i64>| run(&relabelled(&base, order)).messages;

@@ -39,7 +39,8 @@ fn every_default_sweep_runs_or_says_why_not() {
             draw(&scenario(&link), &sweep, &experiment);
             experiment.finish().unwrap();
             let failures: u64 = experiment.points.iter().map(|point| point.tally.failures).sum();
-            assert!(experiment.points.len() > 4 && (failures == 0 || of == "faults"), "{link}");
+            let may_fail = of == "faults" || of == "detectors" && spec.id == "time-slice";
+            assert!(experiment.points.len() > 4 && (failures == 0 || may_fail), "{link}");
             for chart in ["messages", "time&axes=log&per=n-ln-n", "distribution", "tail"] {
                 draw(&scenario(&format!("{link}&chart={chart}")), &sweep, &experiment);
             }
@@ -80,4 +81,36 @@ fn a_lone_starter_is_never_deposed_by_chance() {
         let point = &experiment.points[0];
         assert_eq!((point.tally.failures, point.scenario.get("starters")), (0, Some("0")));
     }
+}
+
+#[test]
+fn each_case_is_drawn_against_its_own_curve() {
+    let legend = |link: &str| {
+        let scenario = scenario(&format!("{link}&sizes=4,8,16&trials=5"));
+        let sweep = Sweep::new(&scenario).unwrap();
+        let mut experiment = sweep.experiment().unwrap();
+        experiment.finish().unwrap();
+        let palette = Palette::of(false);
+        let measure =
+            Measure { sweep: &sweep, experiment: &experiment, scenario: &scenario, palette };
+        Vec::from_iter(measure.chart().series.into_iter().map(|series| series.name))
+    };
+    let cases = legend("cases=true");
+    let expected = ["nHₙ", "random", "2n − 1", "rising", "n(n + 1)/2", "falling"];
+    assert_eq!(cases.len(), expected.len(), "{cases:?}");
+    assert!(cases.iter().zip(expected).all(|(name, part)| name.contains(part)), "{cases:?}");
+    let falling = legend("labels=descending");
+    assert!(falling.len() == 2 && falling[0].starts_with("Worst case"), "{falling:?}");
+    let franklin = legend("algorithm=franklin&cases=true");
+    assert!(franklin.iter().rev().nth(1).unwrap().starts_with("Worst case"), "{franklin:?}");
+}
+
+#[test]
+fn an_experiment_counts_bits_only_when_asked() {
+    let bits = |link: &str| {
+        let summaries = crate::experiment(&scenario(link), crate::Trials::All, &[4]).unwrap();
+        summaries[0].bits.map(|bits| (bits.min, bits.max))
+    };
+    // From 7 to 10 messages, each with a label of 3 bits.
+    assert_eq!((bits("chart=bits"), bits("")), (Some((Some(21), Some(30))), None));
 }

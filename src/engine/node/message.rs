@@ -3,6 +3,7 @@
 use super::fields::Fields;
 use crate::engine::config::options::Config;
 use crate::engine::ids::Label;
+use crate::engine::spec::bits::Widths;
 use std::hash::Hash;
 
 const SHORT: usize = 14;
@@ -53,8 +54,14 @@ pub trait Message: Clone + Hash + 'static {
         0
     }
 
-    /// An index into the algorithm's phases, if it has any.
+    /// Its phase, from 0, if the algorithm has any: first the named ones and then the rounds. It
+    /// may also be [`crate::author::ANNOUNCING`].
     fn phase(&self) -> usize {
+        0
+    }
+
+    /// The bits of whatever has no fixed size, such as a list. The declaration gives the rest.
+    fn varying_bits(&self, _widths: Widths) -> u64 {
         0
     }
 

@@ -1,7 +1,7 @@
 //! What an algorithm is: one node's state machine, what that node can do, and what it knows.
 
 use super::fields::Fields;
-use super::message::Message;
+use super::message::{Message, Tag};
 use super::status::Status;
 use super::timers::{Timer, TimerChange};
 use crate::engine::config::instance::Instance;
@@ -11,7 +11,7 @@ use crate::engine::network::ports::Ports;
 use crate::engine::network::topology::Topology;
 use crate::engine::network::wiring::Wiring;
 use crate::engine::spec::declaration::{Fact, Spec};
-use crate::engine::spec::rules::Rule;
+use crate::engine::spec::rules::{LinkMark, Rule};
 use std::hash::Hash;
 use std::ops::RangeInclusive;
 
@@ -97,6 +97,11 @@ pub trait Protocol: Sized + 'static {
 
     /// The state worth showing, beyond the label and the status.
     fn describe(&self, _node: &Self::Node, _fields: &mut Fields) {}
+
+    /// How the picture should draw the link at one of the node's ports.
+    fn mark(&self, _node: &Self::Node, _port: Port) -> LinkMark {
+        LinkMark::Plain
+    }
 }
 
 /// Optional facts about an algorithm's messages and timers.
@@ -139,6 +144,8 @@ pub enum Pending<'a, M> {
 pub enum Note<'a> {
     /// It is applying this rule.
     Rule(&'static Rule),
+    /// It enters this phase as a contender, standing for this.
+    Compete(usize, Tag),
     /// A program has run these lines.
     Lines(&'a [u32]),
     /// A program has printed this line.
@@ -178,6 +185,15 @@ pub trait Context<P: Protocol> {
     fn rule(&mut self, rule: &'static Rule) {
         if Self::WATCHED {
             self.note(Note::Rule(rule));
+        }
+    }
+
+    /// Says that the node is still competing in `phase`, and what it stands for. Those who compete
+    /// in one round are the survivors of the one before. It too costs nothing unless watched.
+    #[inline]
+    fn compete(&mut self, phase: usize, stands_for: Tag) {
+        if Self::WATCHED {
+            self.note(Note::Compete(phase, stands_for));
         }
     }
 

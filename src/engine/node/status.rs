@@ -51,6 +51,12 @@ impl Belief {
         Self::Nobody.and(label)
     }
 
+    /// The node with this label has won, unless it is [`Label::NONE`].
+    #[inline]
+    pub fn if_known(label: Label) -> Self {
+        if label == Label::NONE { Self::Nobody } else { Self::label(label) }
+    }
+
     /// This belief with one more winner in it.
     pub fn and(self, label: Label) -> Self {
         let LabelSet { count, sum } = match self {

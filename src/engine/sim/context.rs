@@ -91,7 +91,9 @@ impl<P: Protocol, O: Outbox<P>> Context<P> for SimContext<'_, P, O> {
         match note {
             Note::Work(more) => *work += more,
             Note::Hold(bytes) => *work += u64::from(!run.hold(*node, bytes)),
-            Note::Rule(_) | Note::Lines(_) | Note::Preamble(_) => run.note(*node, note),
+            Note::Compete(..) | Note::Rule(_) | Note::Lines(_) | Note::Preamble(_) => {
+                run.note(*node, note)
+            }
             Note::Print(_) | Note::Fail(..) => {
                 run.note(*node, note);
                 *work += 1;

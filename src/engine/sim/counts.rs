@@ -3,7 +3,9 @@
 use crate::engine::ids::{NEVER, Tick};
 use crate::engine::node::message::Message;
 use crate::engine::node::protocol::Protocol;
-use crate::engine::spec::declaration::MAX_PHASES;
+use crate::engine::spec::bits::Widths;
+use crate::engine::spec::phases::{ANNOUNCING, LAST_PHASE};
+use crate::engine::spec::setup::Setup;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Counts {
@@ -15,26 +17,70 @@ pub struct Counts {
     pub time: Tick,
     /// One for each of the setup's kinds.
     pub by_kind: Vec<u64>,
-    pub by_phase: [PhaseCount; MAX_PHASES],
+    /// The announcement, and then each phase that has begun.
+    by_phase: Vec<PhaseCount>,
+    varying_bits: u64,
+    widths: Widths,
+    /// Nobody will ask for phases or bits, so they are not counted.
+    pub(super) brief: bool,
+}
+
+/// A phase's place in [`Counts::by_phase`].
+#[inline]
+fn place(phase: usize) -> usize {
+    phase.wrapping_add(1).min(LAST_PHASE + 1)
 }
 
 impl Counts {
-    pub(super) fn reset(&mut self, kinds: usize) {
-        let mut by_kind = std::mem::take(&mut self.by_kind);
-        by_kind.clear();
-        by_kind.resize(kinds, 0);
-        *self = Self { by_kind, ..Self::default() };
+    pub(super) fn reset(&mut self, setup: &Setup) {
+        self.by_kind.clear();
+        self.by_kind.resize(setup.kinds().len(), 0);
+        self.by_phase.clear();
+        if setup.spec().has_phases() && !self.brief {
+            self.by_phase.resize(1 + setup.spec().phases.len(), PhaseCount::default());
+        }
+        (self.messages, self.lost, self.time, self.varying_bits) = (0, 0, 0, 0);
+        self.widths = setup.widths();
     }
 
     /// Counts a message by kind and phase; `delivered` is 0 if it is lost. The total and the
     /// first kind are left to [`Self::complete`].
     #[inline]
     pub(super) fn add<P: Protocol>(&mut self, message: &P::Message, sent: Tick, delivered: Tick) {
+        self.make_room::<P>(message);
+        self.add_with_room::<P>(message, sent, delivered);
+    }
+
+    /// Whether the message's phase has begun. The quickest loops ask first, and so make no call.
+    #[inline]
+    pub(super) fn has_room<P: Protocol>(&self, message: &P::Message) -> bool {
+        P::SPEC.rounds.is_none() || self.brief || place(message.phase()) < self.by_phase.len()
+    }
+
+    #[inline]
+    pub(super) fn make_room<P: Protocol>(&mut self, message: &P::Message) {
+        if !self.has_room::<P>(message) {
+            self.by_phase.resize(place(message.phase()) + 1, PhaseCount::default());
+        }
+    }
+
+    #[inline]
+    pub(super) fn add_with_room<P: Protocol>(
+        &mut self,
+        message: &P::Message,
+        sent: Tick,
+        delivered: Tick,
+    ) {
         if message.kind() != 0 {
             self.by_kind[message.kind()] += 1;
         }
-        if !P::SPEC.phases.is_empty() {
-            let phase = &mut self.by_phase[message.phase().min(P::SPEC.phases.len() - 1)];
+        if self.brief {
+            return;
+        }
+        self.varying_bits += message.varying_bits(self.widths);
+        if P::SPEC.has_phases()
+            && let Some(phase) = self.by_phase.get_mut(place(message.phase()))
+        {
             phase.messages += 1;
             phase.first = phase.first.min(sent);
             phase.last = phase.last.max(delivered);
@@ -44,6 +90,18 @@ impl Counts {
     pub(super) fn complete(&mut self, messages: u64) {
         self.messages = messages;
         self.by_kind[0] = messages - self.by_kind[1..].iter().sum::<u64>();
+    }
+
+    /// Every named phase, the rounds that have begun, and the announcement if that has.
+    pub fn phases(&self) -> impl Iterator<Item = (usize, PhaseCount)> {
+        let announcement = self.by_phase.first().filter(|count| count.messages > 0);
+        let own = self.by_phase.iter().skip(1).copied().enumerate();
+        own.chain(announcement.map(|&count| (ANNOUNCING, count)))
+    }
+
+    pub fn bits(&self, setup: &Setup) -> u64 {
+        let fixed = |(kind, &count): (usize, &u64)| count * u64::from(setup.bits_of(kind));
+        self.by_kind.iter().enumerate().map(fixed).sum::<u64>() + self.varying_bits
     }
 }
 

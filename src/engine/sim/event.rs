@@ -27,7 +27,7 @@ pub struct Flight {
     pub arrival: Tick,
     pub tag: Tag,
     pub kind: u8,
-    pub phase: u8,
+    pub phase: usize,
 }
 
 impl Flight {
@@ -37,7 +37,7 @@ impl Flight {
         (to, arrival_port): (NodeId, Port),
         arrival: Tick,
     ) -> Self {
-        let (kind, phase) = (message.kind() as u8, message.phase() as u8);
+        let (kind, phase) = (message.kind() as u8, message.phase());
         Self { stamp, to, arrival_port, arrival, tag: message.tag(), kind, phase }
     }
 }

@@ -1,5 +1,6 @@
 //! The timed simulator.
 
+pub mod contenders;
 pub mod context;
 pub mod counts;
 pub mod delays;

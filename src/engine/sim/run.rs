@@ -1,5 +1,6 @@
 //! A run in progress, whatever its protocol, and what can be seen of it.
 
+use super::contenders::Contenders;
 use super::counts::Counts;
 use super::event::{Event, Flight, RunningTimer};
 use super::state::RunState;
@@ -9,6 +10,7 @@ use crate::engine::config::instance::Instance;
 use crate::engine::ids::{NEVER, NodeId, Tick};
 use crate::engine::node::fields::Fields;
 use crate::engine::node::status::Status;
+use crate::engine::spec::rules::LinkMark;
 use crate::engine::spec::setup::Setup;
 
 /// Why [`Run::advance`] returned.
@@ -42,6 +44,9 @@ pub trait Run {
 
     /// It may take time in proportion to the messages in flight.
     fn counts(&self) -> Counts;
+
+    /// Leaves phases and bits uncounted, which is quicker. Call it before the run begins.
+    fn count_briefly(&mut self);
 
     /// No fewer than the messages in flight now, and no more than there have been at once.
     fn backlog(&self) -> usize;
@@ -127,9 +132,16 @@ pub trait RecordedRun: Run {
     fn describe_node(&self, node: NodeId, fields: &mut Fields);
     /// Describes the message with this number, if it is in flight.
     fn describe_message(&self, number: u64, fields: &mut Fields);
+    /// The node's links that it has marked, by the node at their far end.
+    fn marks(&self, node: NodeId) -> Vec<(NodeId, LinkMark)>;
     fn fork(&self) -> Box<dyn RecordedRun>;
     /// Roughly what a fork costs. Finding out takes about as long as making one.
     fn bytes(&self) -> usize;
+
+    /// Who has entered each phase so far.
+    fn contenders(&self) -> &[Contenders] {
+        &self.state().contenders
+    }
 
     fn timers_set(&self) -> u64 {
         self.state().timers.count

@@ -15,6 +15,7 @@ use crate::engine::node::fields::Fields;
 use crate::engine::node::message::Message;
 use crate::engine::node::protocol::{Knowledge, Protocol};
 use crate::engine::node::status::Status;
+use crate::engine::spec::rules::LinkMark;
 use crate::engine::spec::setup::Setup;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
@@ -72,6 +73,10 @@ impl<P: Protocol, Q: Queue<P>> Run for Simulator<P, Q> {
         self.queue.add_uncounted(&mut counts, self.run.now);
         counts.complete(self.run.links.sent());
         counts
+    }
+
+    fn count_briefly(&mut self) {
+        self.run.counts.brief = true;
     }
 
     fn backlog(&self) -> usize {
@@ -137,6 +142,12 @@ impl<P: Protocol> RecordedRun for Simulator<P, TimedQueue<P, Watched>> {
         if let Some(slot) = slots.iter().find(|slot| slot.item.stamp().number == number) {
             slot.item.message.describe(fields);
         }
+    }
+
+    fn marks(&self, node: NodeId) -> Vec<(NodeId, LinkMark)> {
+        let mark = |port| (port, self.protocol.mark(&self.nodes[node as usize], port));
+        let marked = (0..self.wiring.degree(node)).map(mark).filter(|end| end.1 != LinkMark::Plain);
+        marked.map(|(port, mark)| (self.wiring.follow(node, port).0, mark)).collect()
     }
 
     fn fork(&self) -> Box<dyn RecordedRun> {

@@ -1,5 +1,6 @@
 //! The part of a run that is the same for every protocol, and so is compiled once.
 
+use super::contenders::Contenders;
 use super::counts::Counts;
 use super::event::{Cause, Event, RunningTimer};
 use super::links::Links;
@@ -12,6 +13,7 @@ use crate::engine::ids::{NEVER, NodeId, Tick};
 use crate::engine::node::protocol::Note;
 use crate::engine::node::status::{Role, Status};
 use crate::engine::rng::{Random, Stream};
+use crate::engine::spec::phases::LAST_PHASE;
 use crate::engine::spec::setup::Setup;
 use std::sync::Arc;
 
@@ -42,6 +44,8 @@ pub struct RunState {
     pub log: Vec<Event>,
     /// Shared, so that a checkpoint does not copy it.
     pub output: Arc<Vec<String>>,
+    /// By phase, in a watched run. Shared likewise.
+    pub contenders: Arc<Vec<Contenders>>,
     /// Bytes that nodes and messages have reported.
     pub held: u64,
     coins: Random,
@@ -65,6 +69,7 @@ impl RunState {
             leadership: Leadership::default(),
             log: Vec::new(),
             output: Arc::default(),
+            contenders: Arc::default(),
             held: 0,
             coins: Random::new(0, Stream::Coins),
             tossed: 0,
@@ -78,7 +83,7 @@ impl RunState {
     /// Goes back to before tick 0, in the same memory.
     pub fn reset(&mut self) {
         let (setup, instance) = (&self.setup, &self.instance);
-        self.counts.reset(setup.kinds().len());
+        self.counts.reset(setup);
         self.links.reset(setup, instance);
         self.timers.reset(instance.seed);
         self.planned.reset(setup, instance);
@@ -86,6 +91,9 @@ impl RunState {
         self.log.clear();
         if !self.output.is_empty() {
             self.output = Arc::default();
+        }
+        if !self.contenders.is_empty() {
+            self.contenders = Arc::default();
         }
         self.coins = Random::new(instance.seed, Stream::Coins);
         (self.now, self.stop, self.failure) = (0, None, None);
@@ -199,6 +207,11 @@ impl RunState {
         match (note, self.log.last_mut()) {
             (Note::Rule(rule), Some(event)) if event.rules.last() != Some(&rule) => {
                 event.rules.push(rule);
+            }
+            (Note::Compete(phase, stands_for), _) if phase <= LAST_PHASE => {
+                let all = Arc::make_mut(&mut self.contenders);
+                all.resize(all.len().max(phase + 1), Contenders::default());
+                all[phase].add(node, stands_for);
             }
             (Note::Lines(lines), Some(event)) => {
                 event.program.get_or_insert_default().lines.extend_from_slice(lines);

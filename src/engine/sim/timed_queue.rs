@@ -73,11 +73,15 @@ impl<P: Protocol, M: Mode> Outbox<P> for TimedQueue<P, M> {
         // Where a node has one port, handlers are short enough for a call to matter.
         let inline = !M::WATCHED && size_of::<<P::Wiring as Ports>::ArrivalPort>() == 0;
         let (from, wiring) = (sender.node, sender.wiring);
-        if inline && sender.run.links.is_routine() && self.wheel.has_free_slot() {
+        if inline
+            && sender.run.links.is_routine()
+            && self.wheel.has_free_slot()
+            && sender.run.counts.has_room::<P>(&message)
+        {
             sender.hold(&message);
             let run = &mut *sender.run;
             let arrival = run.links.send_routine(run.now, wiring.channel(from, port));
-            run.counts.add::<P>(&message, run.now, arrival);
+            run.counts.add_with_room::<P>(&message, run.now, arrival);
             let envelope = Envelope::new(wiring.follow(from, port), message, Stamp::default());
             self.wheel.push::<true>(run.now, arrival, envelope);
         } else {

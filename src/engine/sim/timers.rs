@@ -3,13 +3,10 @@
 use super::event::RunningTimer;
 use super::timing_wheel::TimingWheel;
 use crate::engine::config::schedule::Schedule;
-use crate::engine::ids::{NodeId, Tick};
+use crate::engine::ids::{LAST_TICK, NodeId, Tick};
 use crate::engine::node::timers::{Timer, TimerChange};
 use crate::engine::rng::{Random, Stream};
 use rustc_hash::FxHashMap;
-
-/// No timer expires later than this, so that a tick always fits a JavaScript number.
-const LAST_TICK: Tick = 1 << 52;
 
 #[derive(Clone, Copy)]
 struct Entry {

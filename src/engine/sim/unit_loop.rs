@@ -117,7 +117,11 @@ impl<P: Protocol> UnitQueue<P> {
                 (queued[head..stop].iter(), FreeSlots::<P>(free.iter_mut()));
             while let Some(envelope) = inputs.next() {
                 let now = nodes.run.now;
-                nodes.run.counts.add::<P>(&envelope.message, now - 1, now);
+                if !nodes.run.counts.has_room::<P>(&envelope.message) {
+                    (self.head, self.filled) = (stop - inputs.len() - 1, capacity - free.0.len());
+                    return None;
+                }
+                nodes.run.counts.add_with_room::<P>(&envelope.message, now - 1, now);
                 let handled = nodes.deliver(&mut free, envelope.clone());
                 let cramped = !Self::ROOM_FOR_BATCH && free.0.len() < room;
                 if handled.work > 0 || handled.changed_leadership || cramped {
@@ -182,6 +186,7 @@ impl<P: Protocol> Queue<P> for UnitQueue<P> {
             let ahead = self.slots[self.head..self.due].iter().take(most);
             black_box(ahead.map(|slot| role(slot) as u8).fold(0, u8::wrapping_add));
         }
+        nodes.run.counts.make_room::<P>(&self.slots[self.head].message);
         let (parts, head, filled) = ((nodes.protocol, nodes.wiring), self.head, self.filled);
         let last = self.deliver_batch(parts, nodes.states, nodes.run, (most, capacity));
         let work = last.map_or(0, |(node, handled)| nodes.settle(node, handled) - 1);

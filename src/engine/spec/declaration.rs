@@ -1,15 +1,15 @@
 //! An algorithm's declaration.
 
 use super::assumptions::{Assumption, USUAL};
+use super::bits::Widths;
 use super::notes::Notes;
 use super::parameters::Parameter;
+use super::phases::{ANNOUNCING, LAST_PHASE, Rounds};
 use super::properties::Guarantee;
-use super::rules::{Kind, Rule};
+use super::rules::{Kind, LinkMark, Rule};
 use crate::engine::config::options::Config;
 use crate::engine::ids::Tick;
 use crate::engine::network::topology::Family;
-
-pub const MAX_PHASES: usize = 5;
 
 /// Everything about an algorithm except its handlers. The page, the charts and the conformance
 /// tests are built from it.
@@ -25,6 +25,8 @@ pub struct Spec {
     pub summary: &'static str,
     /// The networks that it runs on.
     pub family: Family,
+    /// The network of a link that names none, if the family's usual one will not do.
+    pub network: Option<&'static str>,
     /// Which way messages travel, for the line of conventions.
     pub direction: &'static str,
     /// What its nodes are told, besides their label and their number of ports.
@@ -45,6 +47,8 @@ pub struct Spec {
     pub until: Option<fn(&Config) -> Tick>,
     /// What must be true of a scenario for the guarantee to hold.
     pub assumptions: &'static [Assumption],
+    /// Why a scenario cannot be run at all, if it cannot: the key to blame, and the cure.
+    pub refuses: fn(&Config) -> Option<(&'static str, String)>,
     /// What the verdict holds a run to.
     pub guarantee: fn(&Config) -> Guarantee,
     /// Its own scenario keys.
@@ -53,8 +57,16 @@ pub struct Spec {
     pub tosses: Tosses,
     /// Its kinds of message.
     pub kinds: &'static [Kind],
-    /// The names of its phases, if it has any.
+    /// The bits in the fields of a message of each kind. By default it holds one label.
+    pub bits: fn(usize, Widths, &Config) -> u32,
+    /// The phases that it goes through once, by name.
     pub phases: &'static [&'static str],
+    /// The phases that it then repeats.
+    pub rounds: Option<Rounds>,
+    /// The marks that it puts on links, each with its name in the legend.
+    pub marks: &'static [(LinkMark, &'static str)],
+    /// What its nodes carry, for the legend, if that is not just another node's label.
+    pub carried: Option<&'static str>,
     /// Its rules, in the order that the page lists them.
     pub rules: &'static [&'static Rule],
     /// The rules that `announce=true` adds; none if the algorithm has no such setting.
@@ -76,6 +88,7 @@ impl Spec {
             citation: "",
             summary: "",
             family,
+            network: None,
             direction: "both ways",
             knows: &[],
             anonymous: false,
@@ -86,11 +99,16 @@ impl Spec {
             can_elect_again: false,
             until: None,
             assumptions: USUAL,
+            refuses: |_| None,
             guarantee: |_| Guarantee::BEST,
             parameters: &[],
             tosses: Tosses::None,
             kinds: ONE_KIND,
+            bits: |_, widths, _| widths.label,
             phases: &[],
+            rounds: None,
+            marks: &[],
+            carried: None,
             rules: &[],
             announcement: &[],
             notes: Notes::NONE,
@@ -110,6 +128,26 @@ impl Spec {
     /// The kind of network that it gets if the scenario names none.
     pub fn usual_family(&self) -> Family {
         if self.is_program() { Family::Ring } else { self.family }
+    }
+
+    /// Whether its messages are counted by phase.
+    pub const fn has_phases(&self) -> bool {
+        !self.phases.is_empty() || self.rounds.is_some()
+    }
+
+    /// A phase's key in a report's `byPhase`, such as "reduce" or "round 2".
+    pub fn phase_name(&self, phase: usize) -> String {
+        match (self.phases.get(phase), self.rounds) {
+            (Some(&name), _) => name.into(),
+            (_, Some(Rounds { name, first })) if phase != ANNOUNCING => {
+                let later = if phase >= LAST_PHASE { " and later" } else { "" };
+                format!(
+                    "{name} {}{later}",
+                    phase.min(LAST_PHASE) - self.phases.len() + first as usize
+                )
+            }
+            _ => "announcement".into(),
+        }
     }
 
     /// Whether it may set timers.
@@ -142,6 +180,8 @@ pub enum Fact {
     Neighbours,
     /// The number that a label stands for, so that a node can do arithmetic on it.
     LabelValues,
+    /// The weights of its own links, which the picture then shows.
+    Weights,
 }
 
 /// When the explorer lets a timer expire. The simulator always counts its ticks.

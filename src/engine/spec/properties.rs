@@ -35,6 +35,8 @@ impl Guarantee {
         exclusive: true,
         survives_crashes: false,
     };
+    /// One node wins, whatever its label, and no other ever leads.
+    pub const ANYONE: Self = Self { winner: Winner::Anyone, ..Self::BEST };
     /// [`Self::BEST`], and every node learns who won.
     pub const BEST_KNOWN_TO_ALL: Self = Self { informed: true, ..Self::BEST };
 }

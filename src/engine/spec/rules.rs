@@ -62,3 +62,19 @@ pub enum Look {
     /// It names the winner.
     Leader,
 }
+
+/// What a node has made of one of its links. The picture draws the marks of both its ends.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LinkMark {
+    /// Nothing.
+    #[default]
+    Plain,
+    /// It points away from this node.
+    Arrow,
+    /// It is no longer used.
+    Dropped,
+    /// It is part of a tree.
+    Tree,
+    /// It is part of a tree, and leads to this node's parent.
+    Parent,
+}

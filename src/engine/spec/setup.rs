@@ -1,6 +1,7 @@
 //! An algorithm's declaration together with a scenario's keys: a run, apart from its seed.
 
 use super::assumptions::{Assumption, NO_DUPLICATES, SOMEBODY_STARTS};
+use super::bits::Widths;
 use super::declaration::Spec;
 use super::properties::Guarantee;
 use super::rules::{Kind, Rule};
@@ -15,6 +16,7 @@ pub struct Setup {
     spec: Spec,
     kinds: Vec<Kind>,
     guarantee: Guarantee,
+    widths: Widths,
     config: Config,
 }
 
@@ -29,7 +31,7 @@ impl Setup {
         if let Some(until) = spec.until.filter(|_| config.until == NEVER) {
             config.until = until(&config);
         }
-        Self { spec, kinds, guarantee, config }
+        Self { spec, kinds, guarantee, widths: Widths::of(&config), config }
     }
 
     pub fn spec(&self) -> &Spec {
@@ -53,6 +55,25 @@ impl Setup {
     /// How many of them are not the announcement.
     pub fn own_kinds(&self) -> usize {
         self.kinds.len() - usize::from(self.announce && self.spec.can_announce())
+    }
+
+    pub fn widths(&self) -> Widths {
+        self.widths
+    }
+
+    /// The bits that say which kind a message is.
+    pub fn kind_bits(&self) -> u32 {
+        self.kinds.len().next_power_of_two().ilog2()
+    }
+
+    /// The bits of a message of this kind, apart from anything that has no fixed size.
+    pub fn bits_of(&self, kind: usize) -> u32 {
+        self.kind_bits()
+            + match kind < self.own_kinds() {
+                true => (self.spec.bits)(kind, self.widths, self),
+                false if self.spec.anonymous => 0,
+                false => self.widths.label,
+            }
     }
 
     pub fn rules(&self) -> Vec<&'static Rule> {

@@ -16,6 +16,7 @@ class Echo(Node):
     def join(self, wave, parent):
         self.wave, self.parent, self.heard = wave, parent, 0
         for port in self.ports:
+            self.mark_link(port, "parent" if port == parent else None)
             if port != parent:
                 self.send(port, ("wave", wave))
         if not self.ports:

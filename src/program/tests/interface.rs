@@ -163,3 +163,29 @@ fn a_watched_run_shows_lines_fields_and_contents_and_can_be_forked() {
     );
     assert_eq!(crate::Report::of(&*run), crate::run(&scenario));
 }
+
+#[test]
+fn bits_are_counted_by_what_each_message_holds() {
+    let bits = |message: &str| {
+        let start = format!("def on_start(self): self.send(NEXT, {message})");
+        run(&class(&[&start, "def on_message(self, port, message): pass"]), "labels=100").bits
+    };
+    // A number takes a label's 7 bits, or more if it must. With a named kind there are two.
+    assert_eq!(["self.label", "1", "1024", "True"].map(bits), [7, 7, 11, 1]);
+    assert_eq!(bits("('probe', self.label, False)"), 1 + 7 + 1);
+    assert_eq!(bits("{'type': 'probe', 'seen': [1, 2, self.label]}"), 1 + 3 * 7);
+    assert_eq!(bits("[self.label, str(self.label)]"), 7 + 3 * 8);
+    let keys = "topology=ring:50";
+    let built_in = crate::run(&keys.parse().unwrap());
+    assert_eq!(run(super::example("chang-roberts"), keys).bits, built_in.bits);
+}
+
+#[test]
+fn a_program_marks_its_links() {
+    let mut echo = scenario(super::example("echo-extinction"), "topology=random:12").observe();
+    echo.advance(u64::MAX, u64::MAX);
+    assert_eq!((0..12).flat_map(|node| echo.marks(node)).count(), 11);
+    let wrong =
+        ["def on_start(self): self.mark_link(0, 'red')", "def on_message(self, p, m): pass"];
+    assert!(run(&class(&wrong), "").verdict.contains("There is no mark 'red'"));
+}

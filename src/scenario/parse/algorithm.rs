@@ -12,10 +12,20 @@ const ALIASES: &[(&str, &str)] = &[
     ("lelannchangroberts", "chang-roberts"),
     ("hs", "hirschberg-sinclair"),
     ("dkr", "peterson"),
+    ("dolevklawerodeh", "peterson"),
     ("petersondkr", "peterson"),
     ("krs", "korach-rotem-santoro"),
     ("rks", "korach-rotem-santoro"),
     ("flooding", "floodmax"),
+    ("lynch", "floodmax"),
+    ("hp", "higham-przytycka"),
+    ("tree", "saturation"),
+    ("treeelection", "saturation"),
+    ("mst", "ghs"),
+    ("minimumspanningtree", "ghs"),
+    ("timeslicing", "time-slice"),
+    ("variablespeed", "variable-speeds"),
+    ("speed", "variable-speeds"),
 ];
 const FILLERS: &[&str] = &["and", "the", "algorithm", "algorithms", "with", "of", "et", "al"];
 

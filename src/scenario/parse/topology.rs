@@ -4,7 +4,7 @@ use super::network::{self, Network};
 use super::refusal::{Parsed, TOO_MANY_NODES};
 use super::text::{self, Read};
 use crate::engine::network::ports::Torus;
-use crate::engine::{Family, Generator, Graph, Topology};
+use crate::engine::{Family, Generator, Graph, Spec, Topology};
 use crate::scenario::{MAX_LINKS, MAX_NODES};
 use crate::text::{grouped, joined};
 use std::sync::Arc;
@@ -13,15 +13,15 @@ pub const KINDS: &[&str] =
     &["ring", "hypercube", "torus", "complete", "graph", "path", "star", "tree", "grid", "random"];
 
 /// The network that an algorithm gets when none is named.
-pub fn default(family: Family) -> &'static str {
-    match family {
+pub fn default(spec: &Spec) -> &'static str {
+    spec.network.unwrap_or(match spec.usual_family() {
         Family::Ring => "ring:8",
         Family::Hypercube => "hypercube:4",
         Family::Torus2 => "torus:4x4",
         Family::Torus3 => "torus:3x3x3",
         Family::Complete => "complete:6",
         Family::Any => "random:10x15",
-    }
+    })
 }
 
 /// A network of the same kind as `like`, which is in clean form, with `nodes` nodes.

@@ -139,3 +139,16 @@ fn resizing_keeps_the_kind_of_network() {
     }
     refused(scenario("labels=1,2").resized(3), "sizes", "labels=random", "listed labels");
 }
+
+#[test]
+fn a_chosen_algorithm_opens_on_a_network_that_shows_it_off() {
+    let after = |link: &str, id: &str| scenario(link).edited("algorithm", id).unwrap().0;
+    assert_eq!(after("algorithm=bully", "floodmax").network(), "grid:4x3");
+    let flooding = after("labels=1,7,8,3,5,6,4,2", "floodmax");
+    assert_eq!(after(&format!("{flooding:?}"), "saturation").network(), "random:12x11");
+    // The user's own network stays, and so does a ring that two ring algorithms share.
+    assert_eq!(after("algorithm=bully&topology=complete:7", "floodmax").network(), "complete:7");
+    assert_eq!(after("labels=1,7,8,3,5,6,4,2", "franklin").get("labels"), Some("1,7,8,3,5,6,4,2"));
+    assert_eq!(after("elect=max", "time-slice").get("elect"), None);
+    assert!(!after("algorithm=time-slice", "franklin").setup().elect_min);
+}

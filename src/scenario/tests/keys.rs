@@ -74,6 +74,7 @@ pub const VALUES: &[(&str, &str, &str, &str)] = &[
     ("chang-roberts", "step", "End", "end"),
     ("chang-roberts", "view", "Measure", "measure"),
     ("chang-roberts", "compare", "Franklin, lelann, franklin", "franklin,lelann"),
+    ("chang-roberts", "cases", "yes", "true"),
     ("chang-roberts", "sweep", "K", "k"),
     ("chang-roberts", "sizes", "4 2^3", "4,8"),
     ("chang-roberts", "values", "0,1", "0,1"),

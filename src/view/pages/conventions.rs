@@ -29,8 +29,9 @@ pub fn of_runs<'a>(scenarios: impl IntoIterator<Item = &'a Scenario>) -> String 
 
 pub fn of_sweep(sweep: &Sweep) -> String {
     let described =
-        |base| (base, [vec![networks(base, &sweep.of)], clauses(base.setup(), &sweep.of)].concat());
-    line(sweep.bases.iter().map(described).collect())
+        |base| (base, [vec![networks(base, sweep)], clauses(base.setup(), &sweep.of)].concat());
+    let algorithms = sweep.bases.chunk_by(|a, b| a.setup().spec().id == b.setup().spec().id);
+    line(algorithms.map(|cases| described(&cases[0])).collect())
 }
 
 /// What holds for all the algorithms, and then what holds for each alone.
@@ -46,17 +47,18 @@ fn line(algorithms: Vec<(&Scenario, Vec<String>)>) -> String {
     format!("{}.", joined(sentences.iter().filter(|sentence| !sentence.is_empty()), ". "))
 }
 
-fn networks(base: &Scenario, swept: &str) -> String {
+fn networks(base: &Scenario, sweep: &Sweep) -> String {
     let (setup, network) = (base.setup(), base.network());
     let networks = match network.split(':').next().unwrap_or("") {
         "graph" => format!("the listed graph of {}", counted(setup.nodes().into(), "node")),
-        _ if swept != "n" => network.clone(),
+        _ if sweep.of != "n" => network.clone(),
         "torus" => format!("a {} of n nodes", setup.topology.family().name()),
         kind @ ("complete" | "random") => format!("a {kind} graph of n nodes"),
         kind => format!("a {kind} of n nodes"),
     };
     match setup.labels {
         _ if setup.spec().anonymous => format!("on {networks}"),
+        _ if sweep.has_cases => format!("on {networks}, with labels in each order"),
         Labels::Random => format!("on {networks}, with random labels"),
         _ => format!("on {networks}, with {} labels", base.get("labels").unwrap_or("")),
     }

@@ -103,6 +103,7 @@ pub struct Form {
     pub nodes: u32,
     pub animated: bool,
     pub rotates: bool,
+    pub has_phases: bool,
 }
 
 pub fn form(scenario: &Scenario) -> Form {
@@ -125,6 +126,7 @@ pub fn form(scenario: &Scenario) -> Form {
         most_lanes: MAX_LANES,
         nodes: setup.nodes(),
         animated: is_animated(setup, &Estimate::of(scenario)),
+        has_phases: spec.has_phases(),
         rotates: setup.topology.family() == Family::Torus3,
     }
 }

@@ -2,8 +2,7 @@
 
 pub use super::results::Measure;
 
-use crate::drivers::experiment::{Extra, Notable, Point, to_csv};
-use crate::engine::{Quantity, Rigour};
+use crate::drivers::experiment::{Extra, Notable, Point, cases, to_csv};
 use crate::text::{counted, grouped, joined, rounded};
 use crate::theory::curves;
 use crate::view::charts::{Chart, Table};
@@ -16,14 +15,13 @@ impl Measure<'_> {
             "distribution" => self.distribution(),
             "tail" => self.tail(),
             "ranks" => self.ranks(),
-            quantity => self.against_sweep(quantity == "time"),
+            _ => self.against_sweep(),
         }
     }
 
     /// Each point's best, worst and failed trial, by the quantity that the chart shows.
     pub fn notable(&self) -> Vec<Notable> {
-        let by_time = self.scenario.get("chart") == Some("time");
-        self.experiment.points.iter().map(|point| point.notable(by_time)).collect()
+        self.experiment.points.iter().map(|point| point.notable(self.metric())).collect()
     }
 
     /// The numbers behind the chart, for every point.
@@ -51,11 +49,15 @@ impl Measure<'_> {
             "n" => String::new(),
             _ => format!("{text},"),
         };
-        let mut lines = vec![format!("algorithm,n,{}{head}", swept(&self.sweep.of))];
+        let case = |text| if self.sweep.has_cases { format!(",{text}") } else { String::new() };
+        let mut lines =
+            vec![format!("algorithm,n,{}{head}{}", swept(&self.sweep.of), case("labels"))];
         for point in self.experiment.points.iter().filter(|point| point.has_statistics()) {
             let setup = point.scenario.setup();
             let start = format!("{},{},{}", setup.spec().id, setup.nodes(), swept(&point.x));
-            lines.extend(rows(point).iter().map(|row| format!("{start}{row}")));
+            lines.extend(
+                rows(point).iter().map(|row| format!("{start}{row}{}", case(cases::order(setup)))),
+            );
         }
         joined(lines, "\n") + "\n"
     }
@@ -82,27 +84,39 @@ impl Measure<'_> {
             "failed",
             "mean",
             "95% ±",
-            if self.labels_are_random() { "theory" } else { "theory for random labels" },
+            "theory",
             "deviation",
             "ticks",
         ];
         let text = |value: Option<f64>| value.map_or_else(|| "–".into(), rounded);
-        let row = |point: &Point| {
+        let row = |point: &Point, curve: Option<_>| {
             let (messages, setup) = (point.messages(), point.scenario.setup());
             let exact = point.fractions().filter(|exact| exact.0.contains('/'));
-            vec![
-                setup.spec().name.into(),
+            let mut row = vec![
+                self.series_name(&point.scenario),
                 grouped(point.x.into()),
                 grouped(point.tally.trials),
                 grouped(point.tally.failures),
                 exact.map_or_else(String::new, |exact| format!("{} = ", exact.0))
                     + &text(messages.mean),
                 text(messages.interval.map(|(low, high)| (high - low) / 2.0)),
-                text(curves::value(setup, Rigour::Exact, Quantity::Mean)),
+                text(curve.and_then(|curve| curves::evaluate(curve, setup))),
                 text(messages.variance.map(f64::sqrt)),
                 text(point.time().mean),
-            ]
+            ];
+            row.extend(point.bits().map(|bits| text(bits.mean)));
+            row
         };
-        Table { rows: self.experiment.points.iter().map(row).collect(), ..Table::new(&head) }
+        let mut table = Table::new(&head);
+        table
+            .head
+            .extend(self.experiment.points.first().and_then(Point::bits).map(|_| "bits".into()));
+        for series in
+            self.experiment.points.chunk_by(|a, b| cases::same_series(&a.scenario, &b.scenario))
+        {
+            let curve = self.own_curve(&series[0].scenario);
+            table.rows.extend(series.iter().map(|point| row(point, curve)));
+        }
+        table
     }
 }

@@ -8,5 +8,6 @@ pub mod measure;
 pub mod results;
 pub mod share;
 pub mod sweep_chart;
+pub mod tables;
 pub mod watch;
 pub mod watch_chart;

@@ -1,9 +1,10 @@
 //! An experiment's results, as all of Measure's charts read them.
 
 use crate::Scenario;
-use crate::drivers::experiment::{Experiment, Point, Sweep};
-use crate::engine::Labels;
+use crate::drivers::experiment::{Experiment, Metric, Point, Sweep, cases};
+use crate::engine::{Curve, Labels, Quantity, Rigour};
 use crate::text::grouped;
+use crate::theory::curves;
 use crate::view::charts::Spot;
 use crate::view::draw::palette::Palette;
 
@@ -26,17 +27,59 @@ impl Measure<'_> {
 
     /// One algorithm's points, with their places in the experiment.
     pub fn points_of(&self, base: &Scenario) -> impl Iterator<Item = (u32, &Point)> + Clone {
-        let id = base.setup().spec().id;
-        (0..).zip(&self.experiment.points).filter(move |(_, p)| p.scenario.setup().spec().id == id)
+        let points = (0..).zip(&self.experiment.points);
+        points.filter(move |(_, point)| cases::same_series(&point.scenario, base))
+    }
+
+    pub fn metric(&self) -> Metric {
+        match self.scenario.get("chart") {
+            Some("time") => Metric::Time,
+            Some("bits") => Metric::Bits,
+            _ => Metric::Messages,
+        }
+    }
+
+    /// The algorithm's name and, where cases are side by side, the case's.
+    pub fn series_name(&self, scenario: &Scenario) -> String {
+        let setup = scenario.setup();
+        let order = match cases::order(setup) {
+            _ if !self.sweep.has_cases || setup.spec().anonymous => {
+                return setup.spec().name.into();
+            }
+            "ascending" => "rising",
+            "descending" => "falling",
+            order => order,
+        };
+        let one_way = scenario.get("directions").is_some_and(|way| way.len() == 1);
+        format!("{}, {order}{}", setup.spec().name, if one_way { " and one way" } else { "" })
+    }
+
+    /// The exact formula for a series' messages: the mean for random labels, and for any other
+    /// order the one that all its points lie on, such as the worst case.
+    pub fn own_curve(&self, scenario: &Scenario) -> Option<&'static Curve> {
+        let (setup, points) = (scenario.setup(), self.points_of(scenario));
+        let fits = |curve: &&Curve| {
+            let value = |point: &Point| curves::evaluate(curve, point.scenario.setup());
+            let both = |(_, point): (_, &Point)| value(point).zip(point.messages().mean);
+            let mut pairs = points.clone().filter_map(both).peekable();
+            match curve.of {
+                Quantity::Mean if setup.labels == Labels::Random => {
+                    points.clone().any(|(_, point)| value(point).is_some())
+                }
+                Quantity::Mean | Quantity::Fewest | Quantity::Most => {
+                    setup.labels != Labels::Random
+                        && pairs.peek().is_some()
+                        && pairs.all(|(theory, mean)| (theory - mean).abs() < 1e-6)
+                }
+                _ => false,
+            }
+        };
+        setup.spec().notes.curves.iter().filter(|curve| curve.rigour == Rigour::Exact).find(fits)
     }
 
     pub fn named(&self, point: &Point) -> String {
-        let name = &point.scenario.setup().spec().name;
+        let name = self.series_name(&point.scenario);
         format!("{name}, {} = {}", self.sweep.of, grouped(point.x.into()))
-    }
-
-    pub fn labels_are_random(&self) -> bool {
-        self.sweep.bases[0].setup().labels == Labels::Random
     }
 
     /// Why the first of these points that has no statistics has none. Empty if all have them.

@@ -2,40 +2,41 @@
 
 use super::results::{Measure, spot};
 use crate::Scenario;
-use crate::drivers::experiment::Moments;
-use crate::engine::{Curve, Quantity, Rigour, Setup, Topology};
+use crate::drivers::experiment::{Metric, Moments};
+use crate::engine::{Curve, Labels, Quantity, Rigour, Setup, Topology};
 use crate::text::{counted, grouped, rounded};
 use crate::theory::curves;
 use crate::view::charts::{Axis, Chart, Series, Spot, Style};
+use crate::view::draw::palette::Colour;
 
 impl Measure<'_> {
-    pub(super) fn against_sweep(&self, time: bool) -> Chart {
+    pub(super) fn against_sweep(&self) -> Chart {
         let (per, divisor): (_, fn(f64) -> f64) = match self.scenario.get("per") {
             Some("node") => (" per node", |n| n),
             Some("n-ln-n") => (" per n ln n", |n| n * libm::log(n)),
             _ => ("", |_| 1.0),
         };
-        let noun = if time { "ticks" } else { "messages" };
+        let noun = match self.metric() {
+            Metric::Messages => "messages",
+            Metric::Time => "ticks",
+            Metric::Bits => "bits",
+        };
         let mut chart = Chart {
             title: format!("Mean {noun}{per} against {}", self.sweep.of),
             note: self.bias(&self.experiment.points),
             ..Chart::default()
         };
-        let (mut heights, mut lines) = (Vec::new(), Vec::new());
+        let mut heights = Vec::new();
         for (order, base) in self.sweep.bases.iter().enumerate() {
-            let (spec, colour) = (base.setup().spec(), self.palette.series(order));
+            let colour = self.palette.series(order);
             let mut dots = Series::new(
-                format!("{}, measured", spec.name),
+                format!("{}, measured", self.series_name(base)),
                 Style::Dots(order),
                 colour,
                 Vec::new(),
             );
             for (at, point) in self.points_of(base) {
-                let (moments, sums) = if time {
-                    (point.time(), point.tally.time)
-                } else {
-                    (point.messages(), point.tally.messages)
-                };
+                let (moments, sums) = point.measured(self.metric());
                 let Moments { mean: Some(mean), interval, .. } = moments else { continue };
                 let (x, scale) = (f64::from(point.x), 1.0 / divisor(point.scenario.setup().n()));
                 let (least, most) = (sums.least.0 as f64 * scale, sums.most.0 as f64 * scale);
@@ -64,45 +65,14 @@ impl Measure<'_> {
                     chart.spots.push(Spot { x, y, text, trial: Some((at, trial as f64)) });
                 }
             }
-            let sampled = self.theory_setups(base);
-            let relevant = |curve: &&Curve| {
-                (curve.of == Quantity::Time) == time
-                    && !matches!(curve.of, Quantity::Variance | Quantity::SplitVotes)
-            };
-            for curve in spec.notes.curves.iter().filter(relevant) {
-                let alone = self.sweep.bases.len() == 1;
-                let point = |(x, setup): &(f64, std::sync::Arc<Setup>)| {
-                    Some((*x, curves::evaluate(curve, setup)? / divisor(setup.n())))
-                };
-                let points: Vec<_> = sampled.iter().filter_map(point).collect();
-                // Where several algorithms are compared, each shows only its main curve.
-                if points.is_empty()
-                    || (!alone && (curve.of == Quantity::Fewest || lines.contains(&order)))
-                {
-                    continue;
+            for (series, in_view) in self.theory(base, colour, divisor) {
+                heights.extend(series.points.iter().filter(|_| in_view).map(|point| point.1));
+                // Cases that cost the same share a curve.
+                let is_drawn =
+                    |other: &Series| (&other.name, &other.points) == (&series.name, &series.points);
+                if !chart.series.iter().any(is_drawn) {
+                    chart.series.push(series);
                 }
-                lines.push(order);
-                let typical = curve.of == Quantity::Mean || curve.rigour == Rigour::Claim || time;
-                heights
-                    .extend(points.iter().filter(|_| typical || self.log()).map(|point| point.1));
-                let colour = match curve.of {
-                    Quantity::Fewest => self.palette.green,
-                    Quantity::Most if alone => self.palette.red,
-                    _ => colour,
-                };
-                // The formula for the largest k holds for the smaller ones too.
-                let widest = sampled.iter().max_by_key(|(_, setup)| setup.guarantee().leaders);
-                let formula = curves::text(curve, widest.map_or(base.setup(), |(_, setup)| setup));
-                let name = match curve.rigour.name() {
-                    _ if curve.of == Quantity::Mean && !self.labels_are_random() => {
-                        format!("{} over random labels: {}", curve.name, formula)
-                    }
-                    rigour if curve.name.contains(rigour) => {
-                        format!("{}: {}", curve.name, formula)
-                    }
-                    rigour => format!("{} ({rigour}): {}", curve.name, formula),
-                };
-                chart.series.push(Series::new(name, Style::Theory(curve.rigour), colour, points));
             }
             chart.series.push(dots);
         }
@@ -115,6 +85,61 @@ impl Measure<'_> {
         chart.y = Axis::around(&format!("{noun}{per}"), heights.into_iter(), self.log());
         self.mark_failures(&mut chart);
         chart
+    }
+
+    /// A series' formulas, each with whether the axis must reach it. One series alone shows all
+    /// that apply, and each of several only its main one.
+    fn theory(
+        &self,
+        base: &Scenario,
+        colour: Colour,
+        divisor: fn(f64) -> f64,
+    ) -> Vec<(Series, bool)> {
+        let (metric, alone) = (self.metric(), self.sweep.bases.len() == 1);
+        let (sampled, is_random) =
+            (self.theory_setups(base), base.setup().labels == Labels::Random);
+        let own = self.own_curve(base).filter(|_| metric == Metric::Messages && !is_random);
+        let is_own = |curve: &Curve| own.is_some_and(|own| std::ptr::eq(own, curve));
+        let relevant = |curve: &&Curve| match (metric, curve.of) {
+            (Metric::Time, of) => of == Quantity::Time,
+            (Metric::Bits, _) => false,
+            _ if own.is_some() => is_own(curve),
+            (_, Quantity::Mean) => is_random || !self.sweep.has_cases,
+            (_, Quantity::Fewest) => alone,
+            // Beside other cases, an exact worst case belongs to the one that attains it.
+            (_, Quantity::Most) => !self.sweep.has_cases || curve.rigour != Rigour::Exact,
+            _ => false,
+        };
+        let series = |curve: &Curve| {
+            let point = |(x, setup): &(f64, std::sync::Arc<Setup>)| {
+                Some((*x, curves::evaluate(curve, setup)? / divisor(setup.n())))
+            };
+            let points: Vec<_> = sampled.iter().filter_map(point).collect();
+            let colour = match curve.of {
+                _ if is_own(curve) => colour,
+                Quantity::Fewest => self.palette.green,
+                Quantity::Most if alone || self.sweep.has_cases => self.palette.red,
+                _ => colour,
+            };
+            // The formula for the largest k holds for the smaller ones too.
+            let widest = sampled.iter().max_by_key(|(_, setup)| setup.guarantee().leaders);
+            let formula = curves::text(curve, widest.map_or(base.setup(), |(_, setup)| setup));
+            let name = match curve.rigour.name() {
+                _ if curve.of == Quantity::Mean && !is_random && !is_own(curve) => {
+                    format!("{} over random labels: {formula}", curve.name)
+                }
+                rigour if curve.name.contains(rigour) => format!("{}: {formula}", curve.name),
+                rigour => format!("{} ({rigour}): {formula}", curve.name),
+            };
+            let typical = matches!(curve.of, Quantity::Mean | Quantity::Time)
+                || curve.rigour == Rigour::Claim;
+            let series = Series::new(name, Style::Theory(curve.rigour), colour, points);
+            (series, typical || is_own(curve) || self.log())
+        };
+        let all = base.setup().spec().notes.curves.iter().filter(relevant).map(series);
+        all.filter(|(series, _)| !series.points.is_empty())
+            .take(if alone { usize::MAX } else { 1 })
+            .collect()
     }
 
     /// On the axis, under each point that has any.

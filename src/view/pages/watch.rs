@@ -167,6 +167,17 @@ impl Watch {
         Position { ticks: rest.unwrap_or(ticks), events: 0 }
     }
 
+    /// Where the next or the previous of the first run's phases ends.
+    pub fn by_phase(&self, forward: bool) -> Position {
+        let Some(report) = self.report(0) else { return self.by_tick(forward) };
+        let begun = report.by_phase.0.iter().filter(|phase| phase.1.messages > 0);
+        let ends = begun.map(|phase| Position::after(phase.1.end));
+        match forward {
+            true => ends.filter(|&end| end > self.position).min().unwrap_or(self.horizon()),
+            false => ends.filter(|&end| end < self.position).max().unwrap_or(Position::START),
+        }
+    }
+
     pub fn is_at_end(&self) -> bool {
         self.is_complete() && self.position >= self.horizon()
     }

@@ -31,23 +31,31 @@ fn staircase(lane: &Lane, position: Position, count: &dyn Fn(&Sample) -> u64) ->
     points
 }
 
+/// A band for each phase. Rounds take two colours in turn, and share a line of the legend.
+fn bands(lane: &Lane, position: Position, palette: &Palette) -> Vec<Series> {
+    let spec = lane.scenario.setup().spec();
+    let named = spec.phases.len();
+    let colour = |phase: usize| palette.series(phase.min(named + phase.saturating_sub(named) % 2));
+    let rounds = spec.rounds.map(|rounds| format!("one band for each {}", rounds.name));
+    let names = spec.phases.iter().copied().chain(rounds.as_deref()).enumerate();
+    // The tallest area is drawn first, but the legend names the phases in order.
+    let legend = names.map(|(phase, name)| (capitalised(name), phase, Vec::new()));
+    let areas = (0..lane.sample(position).by_phase.len()).rev().map(|phase| {
+        let below = |sample: &Sample| sample.by_phase.iter().take(phase + 1).sum();
+        (String::new(), phase, staircase(lane, position, &below))
+    });
+    let series = |(name, phase, points)| Series::new(name, Style::Area, colour(phase), points);
+    legend.chain(areas).map(series).collect()
+}
+
 pub fn chart(lanes: &[Lane], position: Position, baseline: &Baseline, palette: &Palette) -> Chart {
-    let last = |lane: &Lane| lane.timeline().samples.last().copied().unwrap_or_default();
+    let last = |lane: &Lane| lane.timeline().samples.last().cloned().unwrap_or_default();
     let mut ticks = lanes.iter().map(|lane| last(lane).tick).max().unwrap_or(0) as f64;
     let mut most = lanes.iter().map(|lane| last(lane).messages).max().unwrap_or(0) as f64;
     let mut series = Vec::new();
     if let [lane] = lanes {
         let setup = lane.scenario.setup();
-        // The tallest area is drawn first, but the legend names the phases in order.
-        let phases = setup.spec().phases.iter().enumerate();
-        series.extend(phases.map(|(phase, name)| {
-            Series::new(capitalised(name), Style::Area, palette.series(phase), Vec::new())
-        }));
-        for phase in (0..setup.spec().phases.len()).rev() {
-            let stacked =
-                staircase(lane, position, &|sample| sample.by_phase[..=phase].iter().sum());
-            series.push(Series::new("", Style::Area, palette.series(phase), stacked));
-        }
+        series.extend(bands(lane, position, palette));
         if let Some(&(end, total)) = baseline.points.last() {
             (ticks, most) = (ticks.max(end as f64), most.max(total));
             let mut points: Vec<_> =
@@ -91,7 +99,7 @@ pub fn chart(lanes: &[Lane], position: Position, baseline: &Baseline, palette: &
         }
     }
     for (at, lane) in lanes.iter().enumerate() {
-        let phased = lanes.len() == 1 && !lane.scenario.setup().spec().phases.is_empty();
+        let phased = lanes.len() == 1 && lane.scenario.setup().spec().has_phases();
         let name = if lanes.len() == 1 { "This run" } else { lane.scenario.setup().spec().name };
         let points = staircase(lane, position, &|sample| sample.messages);
         let colour = if phased { palette.ink } else { palette.series(at) };

@@ -1,9 +1,11 @@
 //! The key under a network. It is part of the picture, so that an export explains itself.
 
 use super::glyphs::{self, Chip};
-use crate::engine::{Look, Setup, Target, Topology};
+use super::links::Marked;
+use crate::engine::{LinkMark, Look, Setup, Target, Topology};
 use crate::view::draw::palette::{Colour, Palette};
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point, text_width};
+use crate::view::layout::Track;
 
 enum Sample {
     Node(&'static str),
@@ -11,6 +13,7 @@ enum Sample {
     Message(Look),
     Dead,
     Carried,
+    Link(LinkMark),
     Axis(usize),
     None,
 }
@@ -42,7 +45,10 @@ impl Legend {
         let mut items: Vec<_> =
             roles.map(|(role, _)| (Sample::Node(role), role.to_string())).collect();
         items.extend(setup.guarantee().informed.then(|| (Sample::Informed, "informed".into())));
-        items.extend(carries.then(|| (Sample::Carried, "label carried".into())));
+        let carried = setup.spec().carried.or(carries.then_some("label carried"));
+        items.extend(carried.map(|name| (Sample::Carried, name.into())));
+        let marks = setup.spec().marks.iter();
+        items.extend(marks.map(|&(mark, name)| (Sample::Link(mark), name.into())));
         for kind in setup.kinds() {
             match items.last_mut() {
                 Some((Sample::Message(look), name)) if *look == kind.look => {
@@ -130,6 +136,11 @@ impl Legend {
                     );
                 }
                 Sample::Carried => picture.text("[7]", at, Type::bold(0.85 * size, palette.blue)),
+                Sample::Link(mark) => {
+                    let (mut marked, arm) = (Marked::default(), point(0.65 * size, 0.0));
+                    marked.add(mark, Track::Straight(at - arm, at + arm * 0.7));
+                    marked.draw(picture, palette, 0.8 * size, -0.2 * size);
+                }
                 Sample::None => {}
             }
             picture.text(name, text, Type::plain(size, palette.muted).left());

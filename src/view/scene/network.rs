@@ -4,6 +4,7 @@
 use super::glyphs::{self, LEGIBLE, ROLES};
 use super::inspect::Target;
 use super::legend::{Legend, axis_colour};
+use super::links;
 use super::messages::Messages;
 use crate::drivers::playback::{Cursor, Playback};
 use crate::engine::{
@@ -108,6 +109,8 @@ impl Stage {
         let mut picture = Picture::default();
         let messages = Messages::new(&self.layout, &playback.cursor, clock, self.palette);
         messages.highlight_links(&mut picture, flights);
+        links::marks(&mut picture, &self.layout, &*playback.cursor.run, self.palette);
+        links::weights(&mut picture, &self.layout, &*playback.cursor.run, self.palette);
         messages.detours(&mut picture, flights);
         self.cuts(&mut picture, playback);
         self.nodes(&mut picture, &playback.cursor);

@@ -2,3 +2,4 @@
 
 pub mod pictures;
 pub mod statements;
+mod tables;

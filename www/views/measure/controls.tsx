@@ -13,9 +13,14 @@ const SWEEPS: Options = [
 const CHARTS: Options = [
   ["messages", "Messages"],
   ["time", "Time"],
+  ["bits", "Bits"],
   ["distribution", "Distribution"],
   ["tail", "Tail and Chebyshev"],
   ["ranks", "Distance by rank"],
+];
+const CASES: Options = [
+  ["", "As set"],
+  ["true", "Side by side"],
 ];
 const SCALES: Options = [
   ["run", "Raw"],
@@ -41,7 +46,7 @@ export function Controls(): JSX.Element {
   const values = [...(measuring.sweep.value?.experiment.values() ?? [])];
   const nearest = values.toSorted((a, b) => Math.abs(a - Number(at)) - Math.abs(b - Number(at)))[0];
   const pointsKey = sweep === "n" ? "sizes" : "values";
-  const showsEveryPoint = chart === "messages" || chart === "time";
+  const showsEveryPoint = ["messages", "time", "bits"].includes(chart);
 
   const menu = (title: string, key: string, options: Options, value: string): JSX.Element => (
     <Menu
@@ -68,6 +73,7 @@ export function Controls(): JSX.Element {
         />
         {box("Values", pointsKey, lab.keys[pointsKey] ?? (measuring.refused.value ? "" : values.join()))}
         {box("Trials, or all", "trials", trials)}
+        {menu("Label orders", "cases", CASES, lab.keys.cases === "true" ? "true" : "")}
       </div>
       <div class="row fields">
         {menu("Chart", "chart", CHARTS, chart)}

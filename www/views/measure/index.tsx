@@ -73,7 +73,8 @@ function Progress({ measuring }: { measuring: Measuring }): JSX.Element {
     parts.push(`about ${seconds > 90 ? `${Math.round(seconds / 60)} min` : `${Math.ceil(seconds)} s`} left`);
 
   let outcome = OUTCOMES[state];
-  if (outcome && failures > 0) outcome += ` ${grouped(failures)} elections failed, and are left out of the means.`;
+  if (outcome && failures > 0)
+    outcome += ` ${grouped(failures)} elections failed, and are left out of the means.`;
   if (measuring.planning.value) outcome = "Preparing the experiment…";
   else if (measuring.refused.value)
     outcome = sweep ? "Not started. These results are from the previous settings." : "Not started.";

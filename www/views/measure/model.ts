@@ -14,6 +14,9 @@ const KEPT = 6;
 /** Milliseconds for which planning may hold the page's thread. */
 const TIME_SLICE = 25;
 
+/** Ranks and bits slow a run down, so only the experiment for their chart records them. */
+const extraOf = ({ chart = "" }: Keys): string => (["ranks", "bits"].includes(chart) ? chart : "");
+
 /** One experiment, and how far it has come. */
 export class Sweep {
   /** An experiment is paused while it is not the one on show. */
@@ -114,9 +117,9 @@ export class Measuring implements ViewModel {
   /** The keys that choose the chart. */
   get display(): Keys {
     const display = only(this.lab.keys, (key) => ["chart", "at", "axes", "per"].includes(key));
-    // Results from earlier settings may have no ranks.
-    const ranked = this.sweep.value?.keys.chart === "ranks";
-    return only(display, (key) => key !== "chart" || display.chart !== "ranks" || ranked);
+    // Results from earlier settings may lack what this chart needs.
+    const recorded = ["", extraOf(this.sweep.value?.keys ?? {})].includes(extraOf(display));
+    return only(display, (key) => key !== "chart" || recorded);
   }
 
   follow(): void {
@@ -129,8 +132,7 @@ export class Measuring implements ViewModel {
 
   #show(goal: string | undefined, afresh: boolean): void {
     const { lab } = this;
-    // Ranks slow a run down, so only the experiment for their chart records them.
-    const identity = lab.identity(SWEEP_KEYS) + (lab.keys.chart === "ranks");
+    const identity = lab.identity(SWEEP_KEYS) + extraOf(lab.keys);
     const kept = this.#kept.get(identity);
     const fits = kept && !afresh && (goal === undefined || goal === kept.goal);
     if (fits) this.#adopt(identity, kept);

@@ -1,13 +1,14 @@
 // Why it happened: the rules, the events, the space-time diagram, and the nodes as text.
 import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { PANEL_OF_TAB } from "../../state/lab.js";
 import { useLab } from "../../ui/context.js";
 import { Button } from "../../ui/fields.js";
 import { classes } from "../../ui/format.js";
 import { useCanvas, useWatching } from "./hooks.js";
 import type { Player } from "./player.js";
+import { Nodes, Phases } from "./tables.js";
 
 type Props = { player: Player };
 
@@ -16,6 +17,7 @@ const TABS = [
   { id: "rules", title: "Rules", Component: Rules },
   { id: "events", title: "Events", Component: Events },
   { id: "space-time", title: "Space-time", Component: SpaceTime },
+  { id: "phases", title: "Phases", Component: Phases },
   { id: "nodes", title: "Nodes", Component: Nodes },
 ];
 
@@ -23,7 +25,12 @@ export function Explain({ player }: Props): JSX.Element | null {
   const lab = useLab();
   const chosen = useComputed(() => lab.place.tab).value;
   const animated = player.slowStatus.value.lanes[0]?.animated;
-  const offered = TABS.filter(({ id }) => lab.shows(PANEL_OF_TAB[id] ?? "") && (animated || id === "rules"));
+  const offered = TABS.filter(
+    ({ id }) =>
+      (id !== "phases" || lab.form.hasPhases) &&
+      lab.shows(PANEL_OF_TAB[id] ?? "") &&
+      (animated || id === "rules"),
+  );
   const shown = offered.find(({ id }) => id === chosen) ?? offered[0];
   if (!shown) return null;
   // If the list of nodes is all there is, only the keyboard and screen readers need it.
@@ -111,27 +118,5 @@ function SpaceTime({ player }: Props): JSX.Element {
         )
       }
     />
-  );
-}
-
-function Nodes({ player }: Props): JSX.Element {
-  const watching = useWatching();
-  const list = useRef<HTMLUListElement>(null);
-  const roster = useMemo(() => player.watch.roster(0), [player.slowStatus.value]);
-  return (
-    <ul ref={list} class="roster">
-      {roster.map(([text, target]) => (
-        <li>
-          <Button
-            class="link"
-            onClick={() =>
-              watching.select({ lane: 0, target, opener: list.current?.parentElement ?? undefined })
-            }
-          >
-            {text}
-          </Button>
-        </li>
-      ))}
-    </ul>
   );
 }

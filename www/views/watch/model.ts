@@ -33,7 +33,7 @@ export class Watching implements ViewModel {
   readonly selection = signal<Selection | undefined>(undefined);
   readonly camera = signal(cameraOf({}));
   readonly speed = signal(1);
-  readonly stepsByEvent = signal(false);
+  readonly stepUnit = signal("tick");
   /** Each of these paints a canvas, in every frame. */
   readonly painters = new Set<(player: Player, clock: number) => void>();
   #identity = "";
@@ -45,6 +45,7 @@ export class Watching implements ViewModel {
     const { lab } = this;
     if (!lab.form.rotates) lab.mark({ camera: undefined, layers: undefined });
     this.camera.value = cameraOf(lab.place);
+    if (!lab.form.hasPhases && this.stepUnit.peek() === "phase") this.stepUnit.value = "tick";
 
     // A selection outlasts a change to the run, such as a cut link, but not a change of network.
     const network = [lab.form.algorithm.id, lab.form.nodes, lab.form.animated, lab.keys.compare].join();
@@ -81,8 +82,11 @@ export class Watching implements ViewModel {
   }
 
   step(forward: boolean): void {
+    const unit = this.stepUnit.value;
     this.use((player) =>
-      this.stepsByEvent.value ? player.jump((watch) => watch.stepEvent(forward)) : player.stepTick(forward),
+      unit === "event"
+        ? player.jump((watch) => watch.stepEvent(forward))
+        : player.stepTick(forward, unit === "phase"),
     );
   }
 

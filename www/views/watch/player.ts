@@ -166,10 +166,10 @@ export class Player {
     else this.#stepTo(this.status.value.clock);
   }
 
-  stepTick(forward: boolean): void {
+  stepTick(forward: boolean, byPhase = false): void {
     // A second press finishes the first step at once.
     if (this.#goal?.rate) this.watch.seekTick(Math.floor(this.#goal.clock));
-    const tick = Math.min(this.watch.neighbouringTick(forward), this.status.value.lastTick);
+    const tick = Math.min(this.watch.neighbouringTick(forward, byPhase), this.status.value.lastTick);
     if (prefersStill()) this.jump((watch) => watch.seekTick(tick));
     else this.#stepTo(tick + 0.5);
   }

@@ -10,6 +10,7 @@ const SPEEDS: Options = [0.25, 0.5, 1, 2, 4, 16].map((speed) => [String(speed), 
 const STEPS: Options = [
   ["tick", "by tick"],
   ["event", "by event"],
+  ["phase", "by phase"],
 ];
 
 export function Transport({ player }: { player: Player }): JSX.Element | null {
@@ -38,9 +39,9 @@ function Buttons({ player }: { player: Player }): JSX.Element {
       {icon("last", "Go to the end", () => seek("end"))}
       <Select
         aria-label="Size of a step"
-        options={STEPS}
-        value={watching.stepsByEvent.value ? "event" : "tick"}
-        choose={(unit) => void (watching.stepsByEvent.value = unit === "event")}
+        options={useLab().form.hasPhases ? STEPS : STEPS.slice(0, -1)}
+        value={watching.stepUnit.value}
+        choose={(unit) => void (watching.stepUnit.value = unit)}
       />
       <Select
         aria-label="Speed"

@@ -75,6 +75,7 @@ const SPEC: Spec = Spec {
     guarantee: assumptions::guarantee,
     parameters: &[TIMEOUT],
     kinds: &[Kind::ELECTION, Kind::new("ok", Look::Reply), Kind::new("coordinator", Look::Leader)],
+    bits: |_, _, _| 0,
     rules: &[&ASK, &ANSWER, &STAND_DOWN, &PROCLAIM, &FOLLOW, &RETRY, &RECOVER],
     notes: notes::NOTES,
     ..Spec::on(Family::Complete)

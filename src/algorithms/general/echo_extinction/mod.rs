@@ -49,6 +49,8 @@ const SPEC: Spec = Spec {
     guarantee: sleepers::guarantee,
     parameters: &[SLEEPERS],
     kinds: &[Kind::new("wave", Look::Election), Kind::new("echo", Look::Reply)],
+    marks: &[(LinkMark::Parent, "parent")],
+    carried: Some("wave"),
     rules: &[&LAUNCH, &JOIN, &DISCARD, &COUNT, &ECHO, &WIN],
     notes: notes::NOTES,
     ..Spec::on(Family::Any)
@@ -148,6 +150,10 @@ impl Protocol for EchoExtinction {
 
     fn describe(&self, me: &Node, fields: &mut Fields) {
         fields.number("neighbours heard in this wave", me.heard);
+    }
+
+    fn mark(&self, me: &Node, port: Port) -> LinkMark {
+        if me.parent == Some(port) { LinkMark::Parent } else { LinkMark::Plain }
     }
 }
 

@@ -65,6 +65,8 @@ const SPEC: Spec = Spec {
     ],
     guarantee: |_| Guarantee::BEST_KNOWN_TO_ALL,
     parameters: &[DIAMETER],
+    bits: |_, widths, _| widths.label + 1,
+    rounds: Rounds::called("round", 1),
     rules: &[&FLOOD, &NOTE, &WIN, &LOSE],
     notes: notes::NOTES,
     ..Spec::on(Family::Any)
@@ -75,11 +77,16 @@ pub struct Flood {
     best: Label,
     /// A neighbour is never more than a round ahead, so this tells the rounds apart.
     odd_round: bool,
+    round: Round,
 }
 
 impl Message for Flood {
     fn tag(&self) -> Tag {
         Tag::Label(self.best)
+    }
+
+    fn phase(&self) -> usize {
+        self.round.index()
     }
 
     fn describe(&self, fields: &mut Fields) {
@@ -154,8 +161,12 @@ impl Node {
                 return cx.rule(if won { &WIN } else { &LOSE });
             }
             cx.rule(&FLOOD);
+            if self.best == self.label {
+                cx.compete(self.round as usize, Tag::Label(self.label));
+            }
+            let round = Round::at(self.round);
             self.round += 1;
-            let flood = Flood { best: self.best, odd_round: self.round % 2 == 1 };
+            let flood = Flood { best: self.best, odd_round: self.round % 2 == 1, round };
             (0..self.degree).for_each(|port| cx.send(port, flood));
             if !self.close_round() {
                 return;

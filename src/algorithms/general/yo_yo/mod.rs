@@ -57,15 +57,24 @@ const SPEC: Spec = Spec {
         Kind::new("greeting", Look::Election),
         Kind::new("vote", Look::Reply),
     ],
+    bits: |kind, widths, _| [widths.label, widths.label, 2][kind],
+    phases: &["greeting"],
+    rounds: Rounds::called("iteration", 1),
+    marks: &[(LinkMark::Arrow, "way down"), (LinkMark::Dropped, "pruned")],
     rules: &[&GREET, &ORIENT, &GATHER, &OFFER, &TALLY, &VOTE, &WIN],
     notes: notes::NOTES,
     ..Spec::on(Family::Any)
 };
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Hash)]
 pub enum Yo {
-    Offer(Label),
+    Offer(Label, Round),
     Greeting(Label),
+    Vote(Vote, Round),
+}
+
+#[derive(Clone, Copy, Hash)]
+pub enum Vote {
     Yes,
     No,
     Prune,
@@ -74,18 +83,23 @@ pub enum Yo {
 impl Message for Yo {
     fn tag(&self) -> Tag {
         match *self {
-            Self::Offer(label) | Self::Greeting(label) => Tag::Label(label),
-            Self::Yes => Tag::Word("yes"),
-            Self::No => Tag::Word("no"),
-            Self::Prune => Tag::Word("prune"),
+            Self::Offer(label, _) | Self::Greeting(label) => Tag::Label(label),
+            Self::Vote(vote, _) => Tag::Word(["yes", "no", "prune"][vote as usize]),
         }
     }
 
     fn kind(&self) -> usize {
         match self {
-            Self::Offer(_) => 0,
+            Self::Offer(..) => 0,
             Self::Greeting(_) => 1,
-            _ => 2,
+            Self::Vote(..) => 2,
+        }
+    }
+
+    fn phase(&self) -> usize {
+        match self {
+            Self::Greeting(_) => 0,
+            Self::Offer(_, iteration) | Self::Vote(_, iteration) => 1 + iteration.index(),
         }
     }
 }
@@ -119,6 +133,7 @@ pub struct Node {
     label: Label,
     role: Role,
     stage: Stage,
+    iteration: Round,
     /// Messages that this stage still needs.
     awaited: u32,
     links: SmallVec<[Link; 6]>,
@@ -147,12 +162,14 @@ impl Protocol for YoYo {
         let (label, awaited) = (knows.label(), knows.degree());
         let link = Link { way: Way::Pruned, offered: Label::NONE };
         let links = SmallVec::from_elem(link, awaited as usize);
-        Node { label, role: Role::Asleep, stage: Stage::Greetings, awaited, links }
+        let (stage, iteration) = (Stage::Greetings, Round::default());
+        Node { label, role: Role::Asleep, stage, iteration, awaited, links }
     }
 
     fn wake(&self, me: &mut Node, cx: &mut impl Context<Self>) {
         cx.rule(&GREET);
         me.role = Role::Candidate;
+        cx.compete(0, Tag::Label(me.label));
         (0..me.awaited).for_each(|port| cx.send(port, Yo::Greeting(me.label)));
         me.advance(cx);
     }
@@ -171,19 +188,19 @@ impl Protocol for YoYo {
                     Greater => Way::In,
                 };
             }
-            Yo::Offer(label) => {
+            Yo::Offer(label, _) => {
                 cx.rule(&GATHER);
                 link.offered = label;
                 if me.stage != Stage::Offers || link.way != Way::In {
                     return;
                 }
             }
-            vote => {
+            Yo::Vote(vote, _) => {
                 cx.rule(&TALLY);
                 link.way = match vote {
-                    Yo::Yes => Way::Out,
-                    Yo::No => Way::Turning,
-                    _ => Way::Pruned,
+                    Vote::Yes => Way::Out,
+                    Vote::No => Way::Turning,
+                    Vote::Prune => Way::Pruned,
                 };
             }
         }
@@ -202,8 +219,17 @@ impl Protocol for YoYo {
     fn describe(&self, me: &Node, fields: &mut Fields) {
         let LinkCounts { inward, outward, turning, .. } = me.count_links();
         fields.number("links in", inward).number("links out", outward + turning);
-        let stage = ["greetings awaited", "labels awaited", "votes awaited"][me.stage as usize];
-        fields.number(stage, me.awaited);
+        let stage = ["greetings", "labels", "votes"][me.stage as usize];
+        fields.number("iteration", me.iteration.index() as u32 + 1);
+        fields.text("waits for", &format!("{stage}: {}", me.awaited));
+    }
+
+    fn mark(&self, me: &Node, port: Port) -> LinkMark {
+        match me.links[port as usize].way {
+            Way::Out => LinkMark::Arrow,
+            Way::Pruned if me.stage != Stage::Greetings => LinkMark::Dropped,
+            _ => LinkMark::Plain,
+        }
     }
 }
 
@@ -236,14 +262,18 @@ impl Node {
                     return;
                 }
                 Stage::Offers => {
+                    if counts.inward == 0 {
+                        cx.compete(1 + self.iteration.index(), Tag::Label(self.label));
+                    }
                     for (port, _) in (0..).zip(&self.links[..]).filter(|(_, l)| l.way == Way::Out) {
                         cx.rule(&OFFER);
-                        cx.send(port, Yo::Offer(best));
+                        cx.send(port, Yo::Offer(best, self.iteration));
                     }
                     (self.stage, self.awaited) = (Stage::Votes, counts.outward);
                 }
                 Stage::Votes => {
                     self.vote(best, &counts, cx);
+                    self.iteration = self.iteration.next();
                     self.await_offers(&self.count_links());
                 }
                 Stage::Greetings => self.await_offers(&counts),
@@ -277,13 +307,13 @@ impl Node {
             link.offered = Label::NONE;
             let vote;
             (vote, link.way) = match () {
-                () if leaf || offered == previous => (Yo::Prune, Way::Pruned),
-                () if offered == best && !refused => (Yo::Yes, Way::In),
-                () => (Yo::No, Way::Out),
+                () if leaf || offered == previous => (Vote::Prune, Way::Pruned),
+                () if offered == best && !refused => (Vote::Yes, Way::In),
+                () => (Vote::No, Way::Out),
             };
             previous = offered;
             cx.rule(&VOTE);
-            cx.send(port, vote);
+            cx.send(port, Yo::Vote(vote, self.iteration));
         }
     }
 }

@@ -53,6 +53,12 @@ const SPEC: Spec = Spec {
     summary: "A knock-out tournament between the champions of ever larger subcubes.",
     guarantee: |_| Guarantee::BEST_KNOWN_TO_ALL,
     kinds: &[Kind::new("challenge", Look::Election), Kind::LEADER],
+    // A challenge has its stage, and two sets of dimensions.
+    bits: |kind, widths, config| {
+        let dimensions = config.nodes().ilog2();
+        widths.label + [Widths::of_integer(dimensions.into()) + 2 * dimensions, 0][kind]
+    },
+    rounds: Rounds::called("stage", 0),
     rules: &[&CHALLENGE, &ADVANCE, &YIELD, &HOLD, &FORWARD, &WIN, &BROADCAST],
     notes: notes::NOTES,
     ..Spec::on(Family::Hypercube)
@@ -81,6 +87,10 @@ impl Message for Duel {
 
     fn kind(&self) -> usize {
         usize::from(matches!(self, Self::Winner(_)))
+    }
+
+    fn phase(&self) -> usize {
+        if let Self::Challenge(challenge) = self { challenge.stage.into() } else { ANNOUNCING }
     }
 
     fn describe(&self, fields: &mut Fields) {
@@ -156,9 +166,7 @@ impl Protocol for Hyperelect {
     }
 
     fn status(&self, me: &Node) -> Status {
-        let belief =
-            if me.winner == Label::NONE { Belief::Nobody } else { Belief::label(me.winner) };
-        Status { belief, ..Status::of(me.role) }
+        Status { belief: Belief::if_known(me.winner), ..Status::of(me.role) }
     }
 
     fn describe(&self, me: &Node, fields: &mut Fields) {
@@ -169,13 +177,14 @@ impl Protocol for Hyperelect {
 
 impl Node {
     fn enter_stage(&mut self, cx: &mut impl Context<Hyperelect>) {
-        if self.stage == self.dimensions {
+        if self.stage >= self.dimensions {
             cx.rule(&WIN);
             self.role = Role::Leader;
             return self.broadcast(self.label, self.dimensions.into(), cx);
         }
         cx.rule(&CHALLENGE);
         let (label, stage) = (self.label, self.stage);
+        cx.compete(stage.into(), Tag::Label(label));
         Self::forward(Challenge { label, stage, back: 0, onward: 1 << stage }, cx);
     }
 
@@ -195,7 +204,7 @@ impl Node {
     fn duel(&mut self, mut challenge: Challenge, cx: &mut impl Context<Hyperelect>) {
         while challenge.label <= self.label {
             cx.rule(&ADVANCE);
-            self.stage += 1;
+            self.stage = self.dimensions.min(self.stage + 1);
             self.enter_stage(cx);
             match self.held.last() {
                 Some(&next) if next.stage == self.stage => challenge = next,

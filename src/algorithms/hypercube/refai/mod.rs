@@ -13,7 +13,7 @@
 
 mod notes;
 
-use crate::algorithms::shared::acknowledged::{KINDS, LEADER, Packet, Route, Routes, Step};
+use crate::algorithms::shared::acknowledged::{self, KINDS, LEADER, Packet, Route, Routes, Step};
 use crate::algorithms::shared::best_known::BestKnown;
 use crate::author::assumptions::{NO_CRASHES, RELIABLE_LINKS};
 use crate::author::*;
@@ -66,6 +66,7 @@ const SPEC: Spec = Spec {
     assumptions: &[RELIABLE_LINKS, NO_CRASHES],
     guarantee,
     kinds: KINDS.split_at(2).0,
+    bits: acknowledged::bits,
     phases: PHASES,
     rules: &[&DETECT, &SPREAD, &KEEP, &REPORT, &DECIDE, &BROADCAST],
     notes: notes::NOTES,

@@ -29,6 +29,7 @@ const SPEC: Spec = Spec {
     ],
     guarantee,
     kinds: KINDS,
+    bits: acknowledged::bits,
     phases: PHASES,
     rules: &[
         &DETECT,

@@ -42,6 +42,7 @@ const SPEC: Spec = Spec {
     direction: "clockwise",
     guarantee: k_best::guarantee,
     parameters: &[SLEEPERS, K],
+    bits: k_best::bits,
     rules: &[&SEND, &FORWARD, &DISCARD, &COUNT, &WIN, &RELAY],
     notes: notes::NOTES,
     ..Spec::on(Family::Ring)

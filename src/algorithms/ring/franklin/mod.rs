@@ -6,6 +6,7 @@
 
 mod notes;
 
+use crate::algorithms::shared::in_round::InRound;
 use crate::author::*;
 use smallvec::SmallVec;
 
@@ -43,6 +44,7 @@ const SPEC: Spec = Spec {
     citation: "Franklin 1982",
     summary: "In each round, only candidates that beat both their nearest rivals stay in.",
     assumptions: assumptions::USUAL_AND_FIFO,
+    rounds: Rounds::called("round", 1),
     rules: &[&SEND, &WAIT, &SURVIVE, &YIELD, &WIN, &PASS],
     notes: notes::NOTES,
     ..Spec::on(Family::Ring)
@@ -55,39 +57,42 @@ pub struct Node {
     /// Labels from one side that await their match; a rival may be a round ahead.
     waiting: SmallVec<[Label; 2]>,
     side: u8,
+    round: Round,
 }
 
 pub struct Franklin;
 
 impl Protocol for Franklin {
     type Node = Node;
-    type Message = Label;
+    type Message = InRound;
     type Wiring = TwoWayRing;
     const SPEC: Spec = SPEC;
 
     fn init(&self, knows: Knowledge<Self>) -> Node {
-        Node { label: knows.label(), role: Role::Asleep, waiting: SmallVec::new(), side: 0 }
+        let (label, round) = (knows.label(), Round::default());
+        Node { label, role: Role::Asleep, waiting: SmallVec::new(), side: 0, round }
     }
 
     fn wake(&self, me: &mut Node, cx: &mut impl Context<Self>) {
         cx.rule(&SEND);
         me.role = Role::Candidate;
+        let message = InRound::opening(me.label, me.round, cx);
         for port in 0..2 {
-            cx.send(port, me.label);
+            cx.send(port, message);
         }
     }
 
-    fn receive(&self, me: &mut Node, from: Port, label: Label, cx: &mut impl Context<Self>) {
+    fn receive(&self, me: &mut Node, from: Port, message: InRound, cx: &mut impl Context<Self>) {
         if me.role == Role::Asleep {
             self.wake(me, cx);
         }
         match me.role {
             Role::Defeated => {
                 cx.rule(&PASS);
-                cx.send(TwoWayRing::onward(from), label);
+                cx.send(TwoWayRing::onward(from), message);
             }
             Role::Leader => {}
-            _ => me.compare(from, label, cx),
+            _ => me.compare(from, message.label, cx),
         }
     }
 
@@ -96,6 +101,7 @@ impl Protocol for Franklin {
     }
 
     fn describe(&self, me: &Node, fields: &mut Fields) {
+        fields.number("round", me.round.index() as u32 + 1);
         fields.labels("heard from one side", &me.waiting);
     }
 }
@@ -110,6 +116,7 @@ impl Node {
         let rival = label.max(self.waiting.remove(0));
         if rival < self.label {
             cx.rule(&SURVIVE);
+            self.round = self.round.next();
             Franklin.wake(self, cx);
         } else if rival == self.label {
             cx.rule(&WIN);
@@ -118,7 +125,7 @@ impl Node {
             cx.rule(&YIELD);
             self.role = Role::Defeated;
             while !self.waiting.is_empty() {
-                cx.send(port, self.waiting.remove(0));
+                cx.send(port, InRound { label: self.waiting.remove(0), round: self.round.next() });
             }
         }
         if self.waiting.is_empty() {

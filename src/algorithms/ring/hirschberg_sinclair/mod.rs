@@ -44,6 +44,8 @@ const SPEC: Spec = Spec {
     citation: "Hirschberg and Sinclair 1980",
     summary: "Candidates probe both ways, twice as far in each phase.",
     kinds: &[Kind::new("probe", Look::Election), Kind::new("reply", Look::Reply)],
+    bits: |kind, widths, _| [widths.label + widths.number, widths.label][kind],
+    rounds: Rounds::called("phase", 0),
     rules: &[&PROBE, &FORWARD, &TURN, &DISCARD, &RETURN, &COLLECT, &WIN],
     notes: notes::NOTES,
     ..Spec::on(Family::Ring)
@@ -54,6 +56,7 @@ pub struct Probe {
     label: Label,
     /// Hops still to make, this one included; 0 marks a reply.
     hops: u32,
+    phase: Round,
 }
 
 impl Message for Probe {
@@ -63,6 +66,10 @@ impl Message for Probe {
 
     fn kind(&self) -> usize {
         usize::from(self.hops == 0)
+    }
+
+    fn phase(&self) -> usize {
+        self.phase.index()
     }
 
     fn describe(&self, fields: &mut Fields) {
@@ -142,8 +149,11 @@ impl Protocol for HirschbergSinclair {
 impl Node {
     fn probe(&mut self, cx: &mut impl Context<HirschbergSinclair>) {
         cx.rule(&PROBE);
+        cx.compete(self.phase.into(), Tag::Label(self.label));
+        // Only replies that arrive twice can take a node past the 31st phase.
+        let (hops, phase) = (1 << self.phase.min(31), Round::at(self.phase.into()));
         for port in 0..2 {
-            cx.send(port, Probe { label: self.label, hops: 1 << self.phase.min(31) });
+            cx.send(port, Probe { label: self.label, hops, phase });
         }
     }
 }

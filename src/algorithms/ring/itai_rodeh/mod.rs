@@ -83,9 +83,14 @@ const SPEC: Spec = Spec {
         RELIABLE_LINKS,
         NO_CRASHES,
     ],
-    guarantee: |_| Guarantee { winner: Winner::Anyone, ..Guarantee::BEST },
+    guarantee: |_| Guarantee::ANYONE,
     parameters: &[RANGE, ROUNDS],
     tosses: Tosses::Unbounded,
+    bits: |_, widths, config| {
+        let id = Widths::of_integer(RANGE.get(&config.parameters).into());
+        id + widths.number * (1 + ROUNDS.get(&config.parameters)) + 1
+    },
+    rounds: Rounds::called("round", 1),
     rules: &[&DRAW, &YIELD, &DISCARD, &CLASH, &RETRY, &WIN, &PASS],
     notes: notes::NOTES,
     ..Spec::on(Family::Ring)
@@ -97,11 +102,17 @@ pub struct Bid {
     id: u32,
     hops: u32,
     clash: bool,
+    /// The true round, with or without round numbers.
+    shown: Round,
 }
 
 impl Message for Bid {
     fn tag(&self) -> Tag {
         Tag::Number(self.id.into())
+    }
+
+    fn phase(&self) -> usize {
+        self.shown.index()
     }
 
     fn describe(&self, fields: &mut Fields) {
@@ -116,6 +127,7 @@ pub struct Node {
     round: u32,
     id: u32,
     role: Role,
+    shown: Round,
 }
 
 pub struct ItaiRodeh {
@@ -136,7 +148,7 @@ impl Protocol for ItaiRodeh {
     const SPEC: Spec = SPEC;
 
     fn init(&self, _: Knowledge<Self>) -> Node {
-        Node { round: 0, id: 0, role: Role::Asleep }
+        Node { round: 0, id: 0, role: Role::Asleep, shown: Round::default() }
     }
 
     fn wake(&self, me: &mut Node, cx: &mut impl Context<Self>) {
@@ -144,7 +156,9 @@ impl Protocol for ItaiRodeh {
         me.role = Role::Candidate;
         me.round = me.round.saturating_add(self.counts_rounds.into());
         me.id = 1 + cx.choose(self.range);
-        cx.send(CLOCKWISE, Bid { round: me.round, id: me.id, hops: 1, clash: false });
+        cx.compete(me.shown.index(), Tag::Number(me.id.into()));
+        let Node { round, id, shown, .. } = *me;
+        cx.send(CLOCKWISE, Bid { round, id, hops: 1, clash: false, shown });
     }
 
     fn receive(&self, me: &mut Node, _: Port, mut bid: Bid, cx: &mut impl Context<Self>) {
@@ -157,6 +171,7 @@ impl Protocol for ItaiRodeh {
             (Role::Leader, _) => return cx.rule(&DISCARD),
             _ if home && bid.clash => {
                 cx.rule(&RETRY);
+                me.shown = me.shown.next();
                 self.wake(me, cx);
             }
             _ if home => {
@@ -165,7 +180,7 @@ impl Protocol for ItaiRodeh {
             }
             (_, Greater) => {
                 cx.rule(&YIELD);
-                *me = Node { round: 0, id: 0, role: Role::Defeated };
+                *me = Node { round: 0, id: 0, role: Role::Defeated, ..*me };
             }
             (_, Equal) => {
                 cx.rule(&CLASH);

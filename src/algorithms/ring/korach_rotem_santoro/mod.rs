@@ -53,6 +53,7 @@ const SPEC: Spec = Spec {
     guarantee: k_best::guarantee,
     parameters: &[SLEEPERS, K, DIRECTIONS],
     tosses: Tosses::Direction,
+    bits: k_best::bits,
     rules: &[&SEND, &FORWARD, &DISCARD, &WIN, &RELAY],
     notes: notes::NOTES,
     ..Spec::on(Family::Ring)

@@ -7,6 +7,7 @@
 mod notes;
 
 use super::franklin::PASS;
+use crate::algorithms::shared::in_round::InRound;
 use crate::author::*;
 
 pub const SEND: Rule = rule(
@@ -47,6 +48,7 @@ const SPEC: Spec = Spec {
     direction: "clockwise",
     assumptions: assumptions::USUAL_AND_FIFO,
     guarantee: carries_best,
+    rounds: Rounds::called("phase", 1),
     rules: &[&SEND, &ECHO, &ADOPT, &YIELD, &WIN, &PASS],
     notes: notes::NOTES,
     ..Spec::on(Family::Ring)
@@ -58,30 +60,38 @@ pub struct Node {
     /// This phase's first label, once it is here.
     first: Label,
     role: Role,
+    phase: Round,
 }
 
 pub struct Peterson;
 
 impl Protocol for Peterson {
     type Node = Node;
-    type Message = Label;
+    type Message = InRound;
     type Wiring = OneWayRing;
     const SPEC: Spec = SPEC;
 
     fn init(&self, knows: Knowledge<Self>) -> Node {
-        Node { carried: knows.label(), first: Label::NONE, role: Role::Asleep }
+        Node {
+            carried: knows.label(),
+            first: Label::NONE,
+            role: Role::Asleep,
+            phase: Round::default(),
+        }
     }
 
     fn wake(&self, me: &mut Node, cx: &mut impl Context<Self>) {
         cx.rule(&SEND);
         me.role = Role::Candidate;
-        cx.send(CLOCKWISE, me.carried);
+        let message = InRound::opening(me.carried, me.phase, cx);
+        cx.send(CLOCKWISE, message);
     }
 
-    fn receive(&self, me: &mut Node, _: Port, label: Label, cx: &mut impl Context<Self>) {
+    fn receive(&self, me: &mut Node, _: Port, message: InRound, cx: &mut impl Context<Self>) {
         if me.role == Role::Asleep {
             self.wake(me, cx);
         }
+        let label = message.label;
         match (me.role, std::mem::take(&mut me.first)) {
             (Role::Defeated, _) => cx.rule(&PASS),
             (Role::Leader, _) => return,
@@ -95,7 +105,7 @@ impl Protocol for Peterson {
             }
             (_, first) if first > label.max(me.carried) => {
                 cx.rule(&ADOPT);
-                me.carried = first;
+                (me.carried, me.phase) = (first, me.phase.next());
                 return self.wake(me, cx);
             }
             _ => {
@@ -103,7 +113,7 @@ impl Protocol for Peterson {
                 return cx.rule(&YIELD);
             }
         }
-        cx.send(CLOCKWISE, label);
+        cx.send(CLOCKWISE, message);
     }
 
     fn status(&self, me: &Node) -> Status {
@@ -112,6 +122,7 @@ impl Protocol for Peterson {
     }
 
     fn describe(&self, me: &Node, fields: &mut Fields) {
+        fields.number("phase", me.phase.index() as u32 + 1);
         fields.label("first label of the phase", me.first);
     }
 }

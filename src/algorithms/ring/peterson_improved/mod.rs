@@ -8,6 +8,7 @@ mod notes;
 
 use super::franklin::PASS;
 use super::peterson::{SEND, WIN, carries_best};
+use crate::algorithms::shared::in_round::InRound;
 use crate::author::*;
 
 const HOLD: Rule = rule(
@@ -34,6 +35,7 @@ const SPEC: Spec = Spec {
     direction: "clockwise",
     assumptions: assumptions::USUAL_AND_FIFO,
     guarantee: carries_best,
+    rounds: Rounds::called("step", 1),
     rules: &[&SEND, &HOLD, &ADOPT, &YIELD, &WIN, &PASS],
     notes: notes::NOTES,
     ..Spec::on(Family::Ring)
@@ -44,34 +46,42 @@ pub struct Node {
     carried: Label,
     role: Role,
     even_step: bool,
+    step: Round,
 }
 
 pub struct PetersonImproved;
 
 impl Protocol for PetersonImproved {
     type Node = Node;
-    type Message = Label;
+    type Message = InRound;
     type Wiring = OneWayRing;
     const SPEC: Spec = SPEC;
 
     fn init(&self, knows: Knowledge<Self>) -> Node {
-        Node { carried: knows.label(), role: Role::Asleep, even_step: false }
+        Node {
+            carried: knows.label(),
+            role: Role::Asleep,
+            even_step: false,
+            step: Round::default(),
+        }
     }
 
     fn wake(&self, me: &mut Node, cx: &mut impl Context<Self>) {
         cx.rule(&SEND);
         me.role = Role::Candidate;
-        cx.send(CLOCKWISE, me.carried);
+        let message = InRound::opening(me.carried, me.step, cx);
+        cx.send(CLOCKWISE, message);
     }
 
-    fn receive(&self, me: &mut Node, _: Port, label: Label, cx: &mut impl Context<Self>) {
+    fn receive(&self, me: &mut Node, _: Port, message: InRound, cx: &mut impl Context<Self>) {
         if me.role == Role::Asleep {
             self.wake(me, cx);
         }
+        let label = message.label;
         match me.role {
             Role::Defeated => {
                 cx.rule(&PASS);
-                cx.send(CLOCKWISE, label);
+                cx.send(CLOCKWISE, message);
             }
             Role::Leader => {}
             _ if label == me.carried => {
@@ -81,12 +91,12 @@ impl Protocol for PetersonImproved {
             _ if (label > me.carried) == me.even_step => {
                 cx.rule(if me.even_step { &ADOPT } else { &HOLD });
                 me.carried = me.carried.max(label);
-                me.even_step ^= true;
+                (me.even_step, me.step) = (!me.even_step, me.step.next());
                 self.wake(me, cx);
             }
             _ => {
                 cx.rule(&YIELD);
-                *me = Node { carried: Label::NONE, role: Role::Defeated, even_step: false };
+                *me = Node { carried: Label::NONE, role: Role::Defeated, even_step: false, ..*me };
             }
         }
     }
@@ -97,6 +107,6 @@ impl Protocol for PetersonImproved {
     }
 
     fn describe(&self, me: &Node, fields: &mut Fields) {
-        fields.text("step", if me.even_step { "even" } else { "odd" });
+        fields.number("step", me.step.index() as u32 + 1);
     }
 }

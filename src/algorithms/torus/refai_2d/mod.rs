@@ -33,6 +33,7 @@ const SPEC: Spec = Spec {
     assumptions: &[ONE_FAILING_LINK, NO_CRASHES, BOUNDED_DELAY],
     guarantee: laps::guarantee,
     kinds: KINDS,
+    bits: acknowledged::bits,
     phases: &["alarm", "columns", "first row", "broadcast"],
     rules: &[
         &DETECT,

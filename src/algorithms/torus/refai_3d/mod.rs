@@ -39,6 +39,7 @@ const SPEC: Spec = Spec {
     ],
     guarantee: laps::guarantee,
     kinds: KINDS,
+    bits: acknowledged::bits,
     phases: &["alarm", "along Z", "along Y", "along X", "broadcast"],
     rules: &[
         &DETECT,

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::algorithms::catalogue;
-use crate::engine::{Family, Purpose};
+use crate::engine::{Family, Purpose, Timing};
 
 fn assert_holds(link: &str) {
     let found = explored(link);
@@ -27,6 +27,12 @@ fn every_algorithm_keeps_its_guarantee() {
                 "topology=ring:3&rounds=false",
                 "topology=ring:3&rounds=false&range=2&vary=starters&announce=true",
             ],
+            _ if algorithm.spec.timing == Timing::Rounds => {
+                &["topology=ring:1", "topology=ring:4&vary=labels", "labels=5,3,9,4,6"]
+            }
+            _ if id == "saturation" => {
+                &["topology=path:4&vary=labels,starters", "topology=graph:0-1,1-2,1-3,3-4"]
+            }
             Family::Ring => &[
                 "topology=ring:1",
                 "topology=ring:2&vary=labels,starters&announce=true",
@@ -59,6 +65,8 @@ fn algorithms_that_do_not_assume_fifo_hold_without_it() {
     for algorithm in catalogue() {
         let keys = match algorithm.spec.family {
             _ if algorithm.spec.anonymous || algorithm.spec.until.is_some() => continue,
+            _ if algorithm.spec.timing == Timing::Rounds => "topology=ring:3&vary=labels",
+            _ if algorithm.spec.id == "saturation" => "topology=path:4&vary=starters",
             Family::Ring => "topology=ring:3&vary=labels,starters&announce=true",
             Family::Hypercube => "topology=hypercube:2&vary=labels,starters",
             Family::Complete | Family::Any => "topology=complete:3",

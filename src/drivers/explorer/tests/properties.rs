@@ -85,6 +85,11 @@ fn reduced_and_full_searches_agree() {
 
 /// Checks runs with random delays against a search that held, and says how many it checked.
 fn sample(scenario: &Scenario, options: Options, trials: u32) -> u32 {
+    // Another seed would draw other weights, and random delays are not lock-step rounds.
+    let spec = scenario.setup().spec();
+    if spec.tells(crate::engine::Fact::Weights) || spec.timing == crate::engine::Timing::Rounds {
+        return 0;
+    }
     // The seed is about to vary, and the labels must not.
     let scenario = scenario.with_labels(&scenario.instance().labels).unwrap();
     let delay = scenario.get("delay").unwrap_or("uniform:1-6");

@@ -1,6 +1,6 @@
 //! A value on its way from one heap to another.
 
-use super::{Copier, Heap};
+use super::{Copier, Heap, Object};
 use crate::program::python::error::{Outcome, fatal};
 use crate::program::python::value::{Symbol, Value};
 use crate::program::python::{ClassId, Vm};
@@ -30,6 +30,38 @@ impl Parcel {
     #[inline(always)]
     pub(crate) fn units(&self) -> u32 {
         self.heap.as_ref().map_or(0, |heap| heap.units)
+    }
+}
+
+impl Parcel {
+    /// Visits whatever its containers hold, other than containers that were copied with it and a
+    /// dict's constant keys. The flag says that the value is one of the module's constants.
+    #[inline]
+    pub(crate) fn visit_contents(&self, mut visit: impl FnMut(Value, bool)) {
+        let Some(heap) = self.heap.as_deref() else { return visit(self.value, false) };
+        let mut item = |value: Value| match value {
+            Value::Record(_) | Value::Object(_) if heap.owns(value) => {}
+            _ => visit(value, !heap.owns(value)),
+        };
+        item(self.value);
+        heap.words.iter().for_each(|&word| item(word));
+        for object in &heap.objects {
+            match object {
+                Object::Str(_) => {}
+                Object::List(items, _) => items.iter().for_each(|&value| item(value)),
+                Object::Table(table) => {
+                    for entry in table.live() {
+                        let is_name = matches!(entry.key, Value::Str(_)) && !heap.owns(entry.key);
+                        if !is_name || table.is_set() {
+                            item(entry.key);
+                        }
+                        if !table.is_set() {
+                            item(entry.value);
+                        }
+                    }
+                }
+            }
+        }
     }
 }
 

@@ -1,0 +1,68 @@
+//! Watch's tables: what each phase has cost and who survived it, and every node's variables.
+
+use crate::drivers::phases::survivors_of;
+use crate::drivers::playback::Playback;
+use crate::engine::{Contenders, Flight, Setup, Tag};
+use crate::text::{capitalised, grouped, joined};
+use crate::view::charts::Table;
+use crate::view::narration;
+
+/// Of a longer list of phases, the latest are shown.
+const MOST_PHASES: usize = 200;
+const MOST_LABELS: usize = 16;
+
+/// The phases that have begun by the cursor. `flights` are the messages in flight there.
+pub fn phases(playback: &Playback, flights: &[Flight]) -> Table {
+    let (run, setup) = (&*playback.cursor.run, playback.scenario.setup());
+    let mut table = match setup.spec().rounds {
+        Some(_) => Table::new(&["phase", "messages", "survivors", "their labels"]),
+        None => Table::new(&["phase", "messages"]),
+    };
+    // A phase can still send while a message of it, or of an earlier one, is in flight.
+    let earliest =
+        flights.iter().map(|flight| flight.phase).min().filter(|_| !playback.is_at_end());
+    let begun: Vec<_> = run.counts().phases().filter(|phase| phase.1.messages > 0).collect();
+    for &(phase, count) in &begun[begun.len().saturating_sub(MOST_PHASES)..] {
+        let so_far =
+            if earliest.is_some_and(|earliest| earliest <= phase) { " so far" } else { "" };
+        let mut row = vec![
+            capitalised(&setup.spec().phase_name(phase)),
+            format!("{}{so_far}", grouped(count.messages)),
+        ];
+        if let Some(survivors) = survivors_of(phase, run) {
+            row.extend([grouped(survivors.count.into()), labels(&survivors, setup)]);
+        }
+        row.resize(table.head.len(), String::new());
+        table.rows.push(row);
+    }
+    table
+}
+
+/// In the order of their nodes, which on a ring is the order in which they meet.
+fn labels(survivors: &Contenders, setup: &Setup) -> String {
+    let mut named = survivors.named.clone();
+    named.sort_by_key(|entry| entry.0);
+    let text = |entry: &(_, Tag)| entry.1.text(setup);
+    let more = if named.len() > MOST_LABELS { ", …" } else { "" };
+    joined(named.iter().take(MOST_LABELS).map(text), ", ") + more
+}
+
+/// A row for each of the first `most` nodes, and a column for each variable that any of them has.
+pub fn nodes(playback: &Playback, most: usize) -> Table {
+    let (mut table, cursor) = (Table::new(&["node"]), &playback.cursor);
+    for node in (0..playback.scenario.setup().nodes()).take(most) {
+        let mut row = vec![format!("#{node}")];
+        for (name, value) in narration::node_fields(node, &*cursor.run, cursor.last_tick()) {
+            // A program may give a variable the name of a column that is already filled.
+            let is_free = |at: &usize| row.get(*at).is_none_or(String::is_empty);
+            let column = (0..table.head.len()).filter(is_free).find(|&at| table.head[at] == name);
+            let column = column.unwrap_or(table.head.len());
+            table.head.extend((column == table.head.len()).then_some(name));
+            row.resize(row.len().max(column + 1), String::new());
+            row[column] = value;
+        }
+        table.rows.push(row);
+    }
+    table.rows.iter_mut().for_each(|row| row.resize(table.head.len(), String::new()));
+    table
+}
