@@ -2,10 +2,10 @@
 
 mod complete {
     pub mod bully;
+    pub mod humblet;
     pub mod omega;
     pub mod raft;
     pub mod ring_list;
-    pub mod humblet;
 }
 mod general {
     pub mod echo_extinction;

@@ -8,6 +8,8 @@ use crate::engine::{NodeId, Topology};
 pub struct Weights {
     /// Lower node first, in order.
     links: Vec<(NodeId, NodeId)>,
+    /// For each node, and one more: where its links to higher nodes begin.
+    starts: Vec<u32>,
     weights: Vec<i64>,
 }
 
@@ -21,7 +23,10 @@ impl Topology {
             Random::new(seed, Stream::Weights).shuffle(&mut weights);
             weights
         });
-        Weights { links, weights }
+        let mut starts = vec![0; self.nodes() as usize + 1];
+        links.iter().for_each(|link| starts[link.0 as usize + 1] += 1);
+        (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
+        Weights { links, starts, weights }
     }
 
     /// The weights that the scenario gives, in the order of [`Topology::edges`].
@@ -36,6 +41,8 @@ impl Topology {
 impl Weights {
     /// The weight of the link between two neighbours. The loop of a ring of one weighs 1.
     pub fn of(&self, a: NodeId, b: NodeId) -> i64 {
-        self.links.binary_search(&(a.min(b), a.max(b))).map_or(1, |at| self.weights[at])
+        let [first, end] = [0, 1].map(|next| self.starts[a.min(b) as usize + next] as usize);
+        let found = self.links[first..end].binary_search_by_key(&a.max(b), |link| link.1);
+        found.map_or(1, |at| self.weights[first + at])
     }
 }

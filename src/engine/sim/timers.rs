@@ -1,9 +1,10 @@
 //! Every node's timers. A cancelled one stays on the wheel, and is skipped when its tick comes.
+//! While none is running, the wheel counts as empty, so a run does not wait for cancelled ones.
 
 use super::event::RunningTimer;
 use super::timing_wheel::TimingWheel;
 use crate::engine::config::schedule::Schedule;
-use crate::engine::ids::{LAST_TICK, NodeId, Tick};
+use crate::engine::ids::{LAST_TICK, NEVER, NodeId, Tick};
 use crate::engine::node::timers::{Timer, TimerChange};
 use crate::engine::rng::{Random, Stream};
 use rustc_hash::FxHashMap;
@@ -33,6 +34,7 @@ pub struct Timers {
     slots: Vec<Slots>,
     /// The number of the timer in each slot that was set again, or that has no bit.
     latest: FxHashMap<(NodeId, u16), u64>,
+    running: usize,
     /// How many have been set.
     pub count: u64,
     /// How many of the schedule's timers have been set.
@@ -47,6 +49,7 @@ impl Timers {
             wheel: TimingWheel::new(),
             slots: vec![Slots::default(); nodes as usize],
             latest: FxHashMap::default(),
+            running: 0,
             count: 0,
             scheduled: 0,
             durations: Random::new(0, Stream::Timeouts),
@@ -59,7 +62,7 @@ impl Timers {
             self.slots.fill(Slots::default());
             self.latest.clear();
         }
-        (self.count, self.scheduled) = (0, 0);
+        (self.running, self.count, self.scheduled) = (0, 0, 0);
         self.durations = Random::new(seed, Stream::Timeouts);
     }
 
@@ -78,8 +81,10 @@ impl Timers {
             }
             TimerChange::Cancel(slot) => self.cancel(node, slot),
             TimerChange::CancelAll => {
-                self.slots[node as usize].running = 0;
-                self.latest.retain(|key, _| key.0 != node);
+                let with_bits = std::mem::take(&mut self.slots[node as usize].running).count_ones();
+                let removed = self.latest.extract_if(|key, _| key.0 == node);
+                let without = removed.filter(|((_, slot), _)| bit(*slot) == 0).count();
+                self.running -= with_bits as usize + without;
             }
         }
     }
@@ -95,6 +100,11 @@ impl Timers {
             _ => due.min(LAST_TICK),
         };
         let entry = Entry { node, timer, number: self.count, set: now };
+        self.cancel(node, timer.slot);
+        if self.running == 0 {
+            self.wheel.clear();
+        }
+        self.running += 1;
         self.wheel.push::<false>(now, expiry.max(now + 1), entry);
         let (slots, bit) = (&mut self.slots[node as usize], bit(timer.slot));
         if bit & !slots.used == 0 {
@@ -105,10 +115,11 @@ impl Timers {
 
     #[inline]
     fn cancel(&mut self, node: NodeId, slot: u16) {
-        match bit(slot) {
-            0 => _ = self.latest.remove(&(node, slot)),
-            bit => self.slots[node as usize].running &= !bit,
-        }
+        let running = &mut self.slots[node as usize].running;
+        self.running -= usize::from(match bit(slot) {
+            0 => self.latest.remove(&(node, slot)).is_some(),
+            bit => std::mem::replace(running, *running & !bit) & bit != 0,
+        });
     }
 
     #[inline]
@@ -125,13 +136,13 @@ impl Timers {
 
     #[inline]
     pub fn next_tick(&self) -> Tick {
-        self.wheel.next_tick()
+        if self.running == 0 { NEVER } else { self.wheel.next_tick() }
     }
 
     /// Makes `tick`'s timers the ones that are due.
     #[inline]
     pub fn open(&mut self, tick: Tick) {
-        if tick == self.wheel.next_tick() {
+        if tick == self.next_tick() {
             self.wheel.open(tick);
         }
     }

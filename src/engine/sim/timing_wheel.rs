@@ -26,6 +26,8 @@ struct Wheel {
     occupied_words: u32,
     /// Tick, order of insertion, slot: the soonest tick's latest slot comes first.
     far: BinaryHeap<(Reverse<Tick>, u64, u32)>,
+    /// Those that are not yet in the heap. A run may end before it needs them in order.
+    unsorted: Vec<(Reverse<Tick>, u64, u32)>,
     far_count: u64,
     far_tick: Tick,
     /// The first tick with anything due, apart from the one that is open.
@@ -39,6 +41,7 @@ impl Wheel {
             occupied: [0; WORDS],
             occupied_words: 0,
             far: BinaryHeap::new(),
+            unsorted: Vec::new(),
             far_count: 0,
             far_tick: NEVER,
             upcoming: NEVER,
@@ -53,6 +56,7 @@ impl Wheel {
             }
         }
         self.far.clear();
+        self.unsorted.clear();
         (self.occupied_words, self.far_tick, self.upcoming) = (0, NEVER, NEVER);
     }
 
@@ -69,7 +73,7 @@ impl Wheel {
     #[inline(never)]
     fn add_far(&mut self, slot: u32, tick: Tick) {
         self.far_count += 1;
-        self.far.push((Reverse(tick), self.far_count, slot));
+        self.unsorted.push((Reverse(tick), self.far_count, slot));
         self.far_tick = self.far_tick.min(tick);
     }
 
@@ -86,6 +90,7 @@ impl Wheel {
     #[cold]
     #[inline(never)]
     fn take_far(&mut self) -> u32 {
+        self.far.extend(self.unsorted.drain(..));
         let slot = self.far.pop().map_or(NIL, |entry| entry.2);
         self.far_tick = self.far.peek().map_or(NEVER, |entry| entry.0.0);
         slot
@@ -119,7 +124,9 @@ impl Wheel {
                 slot = next(slot);
             }
         }
-        all.extend(self.far.iter().map(|&(tick, _, slot)| (tick.0, slot as usize)));
+        all.extend(
+            self.far.iter().chain(&self.unsorted).map(|&(tick, _, slot)| (tick.0, slot as usize)),
+        );
         all
     }
 }
@@ -154,7 +161,7 @@ impl<T: Clone> TimingWheel<T> {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.slots[..]) + 24 * self.wheel.far.len()
+        size_of_val(&self.slots[..]) + 24 * (self.wheel.far.len() + self.wheel.unsorted.len())
     }
 
     #[inline(always)]

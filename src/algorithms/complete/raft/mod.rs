@@ -111,6 +111,7 @@ const SPEC: Spec = Spec {
     assumptions: assumptions::ASSUMPTIONS,
     guarantee: |_| Guarantee { winner: Winner::Anyone, majority: true, ..Guarantee::BEST },
     parameters: &[TIMEOUT, HEARTBEAT, PREVOTE, FORGET],
+    bits: |_, _, _| 1,
     kinds: &[
         Kind::new("request", Look::Election),
         Kind::new("vote", Look::Reply),
@@ -158,6 +159,10 @@ impl Message for Rpc {
 
     fn kind(&self) -> usize {
         self.call as usize
+    }
+
+    fn varying_bits(&self, widths: Widths) -> u64 {
+        Widths::of_integer(self.term.into()).max(widths.number).into()
     }
 
     fn describe(&self, fields: &mut Fields) {

@@ -78,6 +78,8 @@ const SPEC: Spec = Spec {
         survives_crashes: true,
         ..Guarantee::BEST_KNOWN_TO_ALL
     },
+    // Each has the number that its acknowledgement repeats, and the announcement has its starter.
+    bits: |kind, widths, _| widths.number + [0, widths.label + widths.number, 0][kind],
     kinds: &[
         Kind::ELECTION,
         Kind::new("coordinator", Look::Leader),
@@ -112,6 +114,11 @@ impl Message for Packet {
 
     fn kind(&self) -> usize {
         if let Self::Lap(_, lap) = self { lap.list.is_none().into() } else { 2 }
+    }
+
+    fn varying_bits(&self, widths: Widths) -> u64 {
+        let Self::Lap(_, Lap { list: Some(list), .. }) = self else { return 0 };
+        list.len() as u64 * u64::from(widths.label)
     }
 
     fn describe(&self, fields: &mut Fields) {
