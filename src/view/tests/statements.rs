@@ -89,7 +89,10 @@ fn the_worst_trial_of_the_time_chart_takes_longest() {
         let time = |trial| run(&point.trial(trial).unwrap()).time;
         assert_eq!(notable.worst.map(time), (0..200).map(time).max());
         assert_eq!(notable.best.map(time), (0..200).map(time).min());
-        assert_ne!(notable.worst, point.notable(false).worst);
+        assert_ne!(
+            notable.worst,
+            point.notable(crate::drivers::experiment::Metric::Messages).worst
+        );
     });
 }
 
