@@ -92,7 +92,7 @@ function generate(name, value, type) {
 }
 
 await bindEngine(compileEngine());
-// The bindings keep their instance in module state. Wrapped in a function, they can start afresh.
+// The bindings keep their instance in module state. Wrapped in a function, they can make a new one.
 const bindings = await bundle("build/bindings.js", "cjs");
 const factory = `() => { const module = {}; ${bindings.text}; return module.exports; }`;
 generate("fresh-bindings", factory, `() => typeof import("./bindings.js")`);

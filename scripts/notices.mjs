@@ -5,7 +5,7 @@ import { output, root, WASM_TARGET } from "./tools.mjs";
 
 const read = (...path) => readFileSync(join(...path), "utf8");
 
-/** The crates that are compiled into the wasm. Macros and build scripts are not. */
+/** The crates that are compiled into the wasm. Macros and build scripts are not, and one with no source is our own. */
 function crates() {
   const tree = ["tree", "--locked", "--target", WASM_TARGET, "--edges=normal,no-proc-macro", "--prefix=none"];
   const used = new Set(
@@ -16,7 +16,7 @@ function crates() {
   );
   const query = ["metadata", "--locked", "--format-version=1", "--filter-platform", WASM_TARGET];
   return JSON.parse(output("cargo", query, { maxBuffer: 1 << 28 }))
-    .packages.filter(({ name, version }) => used.has(`${name} v${version}`))
+    .packages.filter(({ name, version, source }) => source && used.has(`${name} v${version}`))
     .map((crate) => ({ ...crate, folder: dirname(crate.manifest_path) }));
 }
 

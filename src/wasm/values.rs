@@ -5,6 +5,7 @@ use crate::{Error, Scenario};
 use js_sys::Reflect;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -49,9 +50,27 @@ impl Given {
     pub fn read(self) -> crate::Result<Scenario> {
         match self {
             Self::Link(link) => Scenario::from_link(&link),
-            Self::Keys(keys) => Scenario::from_pairs(keys.pairs()),
+            Self::Keys(keys) => read_pairs(keys.pairs()),
         }
     }
+}
+
+thread_local! {
+    /// The last scenario that was read or given to the page. The page passes the same keys to many
+    /// calls in a row, and reading a long list or a program again for each would block it.
+    static LAST: Cell<Option<Scenario>> = const { Cell::new(None) };
+}
+
+fn read_pairs(pairs: Pairs) -> crate::Result<Scenario> {
+    let same = |last: &Scenario| {
+        last.keys().count() == pairs.len()
+            && pairs.iter().all(|(key, value)| last.get(key) == Some(value))
+    };
+    // Taken first, so that two large networks are never held at once.
+    let last = LAST.take().filter(same);
+    let scenario = last.map_or_else(|| Scenario::from_pairs(pairs), Ok)?;
+    LAST.set(Some(scenario.clone()));
+    Ok(scenario)
 }
 
 impl From<&Scenario> for Given {
@@ -95,6 +114,7 @@ pub fn scenario_of(given: Ts<Given>) -> Js<Scenario> {
 }
 
 pub fn keys_of(scenario: Scenario) -> Js<Ts<Keys>> {
+    LAST.set(Some(scenario.clone()));
     typed(&Keys(scenario))
 }
 

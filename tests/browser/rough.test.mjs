@@ -1,4 +1,4 @@
-// Traps, and a monkey. MONKEY_SEED and MONKEY_STEPS choose another walk.
+// Engine crashes, and a monkey test: random use of the page. MONKEY_SEED and MONKEY_STEPS vary it.
 import assert from "node:assert/strict";
 import { algorithms, experiment, run } from "../../dist/hustings.mjs";
 import {

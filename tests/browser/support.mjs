@@ -1,4 +1,4 @@
-// A browser, a server for dist/ and for host pages, and the moves that the tests share.
+// A browser, a server for dist/ and for host pages, and the actions that the tests share.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";

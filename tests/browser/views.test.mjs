@@ -93,7 +93,7 @@ it("shows failed elections, and opens one", async (page) => {
   await page.locator(".verdict.bad").waitFor();
 });
 
-it("explains a hopeless request instead of starting it", async (page) => {
+it("explains a request that could not finish, instead of starting it", async (page) => {
   for (const keys of ["sizes=30&trials=all", "labels=descending&sizes=1000000"]) {
     await page.goto("about:blank");
     await page.goto(`${site.url}#v=1&view=measure&${keys}`);

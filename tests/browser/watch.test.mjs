@@ -85,7 +85,7 @@ it(
   { permissions: ["clipboard-read", "clipboard-write"] },
 );
 
-it("heeds the click that leaves a field", async (page) => {
+it("takes the click that leaves a field", async (page) => {
   await page.goto(site.url);
   await field(page, "Labels").fill("3 2 1");
   await press(page, "Break");
@@ -118,7 +118,7 @@ it("names a mistake in a field, and keeps the last good scenario", async (page) 
   await shows(page, ".alert", "");
 });
 
-it("names what is wrong with a link, and passes no other run off for it", async (page) => {
+it("names what is wrong with a link, and does not show another run as that link", async (page) => {
   await page.goto(`${site.url}#v=2&labels=1,2,3`);
   await shows(page, ".alert", /v=2.*newer/);
   assert.equal(await page.locator("canvas").count(), 0);

@@ -1,4 +1,4 @@
-// Node's worker threads, where there are any. They are asked for so that bundlers see no import.
+// Node's worker threads, where there are any. They are not imported, so that browser bundlers ignore them.
 interface NodeWorker {
   on(event: "message" | "error", listener: (data: never) => void): void;
   postMessage(data: unknown): void;

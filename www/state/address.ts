@@ -3,7 +3,7 @@ import { effect, untracked } from "@preact/signals";
 import type { Lab } from "./lab.js";
 import { throttled } from "./throttle.js";
 
-/** Milliseconds between writes. Safari refuses more than 100 in 10 seconds, or in 30 before version 17. */
+/** Milliseconds between writes. Safari refuses more than 100 in 10 seconds; older versions allow fewer. */
 const GAP = 400;
 
 /** The link in the address: its part from "#", or else its query. `?v=20270101` alone is not a link. */
