@@ -36,7 +36,7 @@ export function Stage({ player }: { player: Player }): JSX.Element {
 
 function Lane({ player, lane }: { player: Player; lane: number }): JSX.Element {
   const lab = useLab();
-  const { lanes, surveyed } = player.status.value;
+  const { lanes, endKnown } = player.status.value;
   const { name = "", messages = 0, phase = "", animated } = lanes[lane] ?? {};
   const counting = player.counting.value[lane];
   const count = `${grouped(counting ?? messages)} message${(counting ?? messages) === 1 ? "" : "s"}`;
@@ -52,7 +52,7 @@ function Lane({ player, lane }: { player: Player; lane: number }): JSX.Element {
         <Canvases lane={lane} description={`${name} on ${lab.form.nodes} nodes: ${count} so far`} />
       ) : (
         <div class="large">
-          <strong>{counting === undefined ? surveyed && count : `${count}…`}</strong>
+          <strong>{counting === undefined ? endKnown && count : `${count}…`}</strong>
           <p class="hint">{TOO_LARGE}</p>
         </div>
       )}
