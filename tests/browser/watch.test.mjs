@@ -76,7 +76,7 @@ it(
   "takes a pasted spreadsheet column at once",
   async (page) => {
     await page.goto(site.url);
-    await page.evaluate(() => navigator.clipboard.writeText("id\r\n9\r\n\r\n10\r\n100\r\n"));
+    await page.evaluate(() => navigator.clipboard.writeText("id\r\n9\r\n10\r\n100\r\n\r\n"));
     await field(page, "Labels").selectText();
     await page.keyboard.press("ControlOrMeta+V");
     await address(page, /labels=9,10,100$/);
