@@ -2,7 +2,7 @@
 
 use super::message::Kinds;
 use super::mistakes;
-use super::python::{ClassId, Failure, Kind, Module, Symbol, Value, closest};
+use super::python::{ClassId, Failure, Kind, Module, Root, Symbol, Value, closest};
 use crate::engine::assumptions::{Assumption, CONNECTED, DISTINCT_LABELS};
 use crate::engine::{Algorithm, Config, Fact, Guarantee, LinkMark, Timing, Tosses, Winner};
 
@@ -20,6 +20,8 @@ pub struct Handler {
 pub struct Declaration {
     pub module: Module,
     pub class: ClassId,
+    /// `self`, in any node's heap.
+    pub root: Root,
     pub init: Option<Handler>,
     pub on_start: Handler,
     pub on_message: Handler,
@@ -56,6 +58,7 @@ impl Declaration {
         let has_timers = module.outline.mentioned.contains("set_timer") || timing == Timing::Rounds;
         Ok(Self {
             class,
+            root: Root::of(heap, class),
             init: (reader.attribute("__init__") != reader.inherited("__init__"))
                 .then(|| reader.handler("__init__")),
             on_start: reader.handler("on_start"),

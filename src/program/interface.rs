@@ -66,8 +66,6 @@ pub struct Interface<'a, P, C> {
     pub claims: &'a mut Claims,
     pub marks: &'a mut Vec<LinkMark>,
     pub cx: &'a mut C,
-    /// The node's Python object.
-    pub me: Value,
     /// What has been printed since the last line end.
     pub line: Option<String>,
     pub protocol: PhantomData<P>,
@@ -92,7 +90,9 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Host for Interface<'_, P, C> 
 
     fn call(&mut self, vm: &mut Vm, method: usize, arguments: &[Cell<Value>]) -> Outcome {
         match (method, arguments) {
-            (_, [me, ..]) if !me.get().is_record(self.me) => Err(not_a_node(method)),
+            (_, [me, ..]) if !me.get().is_record(self.declaration.root.value) => {
+                Err(not_a_node(method))
+            }
             (SEND, [_, port, message]) => {
                 let port = self.port(vm, port.get())?;
                 vm.spend(SEND_STEPS)?;

@@ -1,6 +1,8 @@
 //! A program's messages: their kinds, and how they are shown.
 
-use super::python::{ClassId, Heap, Kind as Storage, Module, Parcel, Symbol, Value};
+use super::python::{
+    ClassId, Heap, Item, Kind as Storage, Module, Parcel, Symbol, Value, float_repr,
+};
 use crate::engine::{Fields, Kind, Look, Message, Tag, Widths};
 
 /// Kinds beyond this many count as "other".
@@ -72,7 +74,8 @@ impl Kinds {
     /// A message's class, its leading item or its `"type"`.
     #[inline(always)]
     fn key(&self, heap: &Heap, message: Value) -> Value {
-        match message.class() {
+        let (Value::Record(it) | Value::Object(it)) = message else { return message };
+        match it.class() {
             ClassId::TUPLE | ClassId::LIST => heap.nth(message, 0).unwrap_or(message),
             ClassId::DICT => {
                 self.type_key.and_then(|key| heap.entry(message, key)).unwrap_or(message)
@@ -87,10 +90,10 @@ impl Kinds {
         if self.keys.is_empty() {
             return 0;
         }
-        let key = self.key(heap, message);
+        let key = self.key(heap, message).identity();
         self.keys
             .iter()
-            .find(|known| known.0 == key)
+            .find(|known| known.0.identity() == key)
             .map_or(self.names.len() as u8, |known| known.1)
     }
 
@@ -123,21 +126,17 @@ pub fn describe(heap: &Heap, rows: impl IntoIterator<Item = (Symbol, Value)>, fi
     }
 }
 
-fn scalar(value: Value) -> String {
-    match value {
-        Value::Int(int) => int.to_string(),
-        Value::Float(float) => super::python::float_repr(float.get()),
-        other => format!("{other:?}"),
-    }
-}
-
 impl Message for Packet {
     /// The first number in it, which is usually a label, or else its first word.
     fn tag(&self) -> Tag {
         const LOOKED_AT: usize = 8;
         let (value, heap) = match self.0.contents() {
             (Value::Int(int), _) => return Tag::Number(int),
-            (value, None) => return Tag::short(&scalar(value)),
+            (_, None) => return Tag::Blank,
+            (Value::Float(float), _) => return Tag::short(&float_repr(float.get())),
+            (value @ (Value::None | Value::True | Value::False), _) => {
+                return Tag::short(&format!("{value:?}"));
+            }
             (value, Some(heap)) => (value, heap),
         };
         let parts: Vec<Value> = match heap.kind(value) {
@@ -168,26 +167,35 @@ impl Message for Packet {
     /// docs/measure.md states the encoding. The constant that a message begins with is its kind.
     #[inline]
     fn varying_bits(&self, widths: Widths) -> u64 {
-        let (root, heap) = self.0.contents();
-        let mut kind_is_to_come = root.class().is_built_in() || self.0.units() == 0;
+        let mut kind_is_to_come = self.0.class().is_built_in() || self.0.units() == 0;
         let mut bits = 0;
-        self.0.visit_contents(|value, is_constant| {
-            bits += match value {
-                Value::Unset => 0,
-                Value::None | Value::True | Value::False => 1,
-                Value::Int(int) => Widths::of_integer(int).max(widths.label).into(),
-                Value::Float(_) => 64,
-                _ if is_constant && std::mem::take(&mut kind_is_to_come) => 0,
-                Value::Str(text) => heap.map_or(0, |heap| 8 * heap.text(text).len() as u64),
-                _ => widths.label.into(),
-            };
-        });
+        self.0.visit_contents(
+            #[inline(always)]
+            |item| {
+                bits += match item {
+                    Item::Int(int) => Widths::of_integer(int).max(widths.label).into(),
+                    Item::Flag => 1,
+                    Item::Float => 64,
+                    Item::Other { is_constant: true, .. }
+                        if std::mem::take(&mut kind_is_to_come) =>
+                    {
+                        0
+                    }
+                    Item::Other { text_bytes, .. } => {
+                        text_bytes.map_or(widths.label.into(), |bytes| 8 * bytes as u64)
+                    }
+                };
+            },
+        );
         bits
     }
 
     fn describe(&self, fields: &mut Fields) {
         match self.0.contents() {
-            (value, None) => _ = fields.text("contents", &scalar(value)),
+            (value, None) => value
+                .as_int()
+                .into_iter()
+                .for_each(|int| _ = fields.text("contents", &int.to_string())),
             (value, Some(heap))
                 if heap.kind(value) == Storage::Enum || value.class().is_built_in() =>
             {
@@ -195,6 +203,11 @@ impl Message for Packet {
             }
             (value, Some(heap)) => describe(heap, heap.fields(value), fields),
         }
+    }
+
+    #[inline(always)]
+    fn take(&mut self) -> Self {
+        Self(self.0.take())
     }
 
     #[inline(always)]

@@ -99,7 +99,7 @@ fn check_member(module: &Module, class: ClassId, name: &str, value: Value) -> Re
     match meant(name) {
         _ if mentioned.contains(name) => Ok(()),
         Some(handler)
-            if !is_defined(handler) && !(may_be_called && closest(name, [handler]).is_none()) =>
+            if !is_defined(handler) && (!may_be_called || closest(name, [handler]).is_some()) =>
         {
             Err(unused.suggest(Some(handler)))
         }

@@ -27,7 +27,7 @@ pub(crate) fn compile(source: &str) -> Result<Arc<Algorithm>> {
     let declared = Module::load(source, &interface::EXTENSION).and_then(Declaration::of);
     let declaration = Arc::new(declared.map_err(refusal)?);
     let shared = declaration.clone();
-    let mut algorithm = Algorithm::of(move |_| Program(shared.clone()));
+    let mut algorithm = Algorithm::of(move |_| Program::new(shared.clone()));
     declaration.narrow(&mut algorithm);
     Ok(Arc::new(algorithm))
 }

@@ -4,22 +4,31 @@ use super::declaration::{self, Declaration, Handler};
 use super::interface::{Interface, LABEL, TIMERS, take_timer};
 use super::message::{self, Packet, UNIT_BYTES};
 use super::node::Node;
-use super::python::{Call, Outcome, Symbol, Value, Vm, limits};
+use super::python::{Call, Outcome, Scratch, Symbol, Value, Vm, limits};
 use crate::engine::network::wiring::AnyWiring;
 use crate::engine::{
     Context, Fact, Family, Fields, Knowledge, LinkMark, Note, Port, Protocol, Role, Spec, Status,
     Timer, TimerChange, Timing, Tosses,
 };
+use std::cell::Cell;
 use std::marker::PhantomData;
+use std::rc::Rc;
 use std::sync::Arc;
 
 /// Entering a handler takes about as long as this many deliveries of a built-in algorithm, and a
 /// step about as long as one.
-const ENTRY_WORK: u64 = 8;
+const ENTRY_WORK: u32 = 8;
 /// What a node's heap takes besides its units.
 const HEAP_BYTES: i64 = 128;
 
-pub struct Program(pub Arc<Declaration>);
+/// Work is reported once there is this much, since each report interrupts the simulator's loop.
+const REPORTED_WORK: u32 = 4096;
+
+pub struct Program {
+    declaration: Arc<Declaration>,
+    scratch: Rc<Scratch>,
+    unreported_work: Cell<u32>,
+}
 
 impl Protocol for Program {
     type Node = Node;
@@ -38,7 +47,7 @@ impl Protocol for Program {
     };
 
     fn init(&self, _: Knowledge<Self>) -> Node {
-        Node::new(self.0.module.heap().clone(), self.0.class)
+        Node::new(self.declaration.module.heap().clone(), self.declaration.class)
     }
 
     fn wake(&self, node: &mut Node, cx: &mut impl Context<Self>) {
@@ -46,16 +55,16 @@ impl Protocol for Program {
         self.start(node, cx);
     }
 
-    #[inline]
+    #[inline(always)]
     fn receive(&self, node: &mut Node, from: Port, packet: Packet, cx: &mut impl Context<Self>) {
         if node.claims.started || self.start(node, cx) {
             self.run(
                 node,
                 cx,
-                self.0.on_message,
+                self.declaration.on_message,
                 #[inline(always)]
                 |vm, function, me| {
-                    let message = vm.unpack_parcel(packet.0);
+                    let message = vm.unpack_parcel(&packet.0);
                     vm.invoke(function, [me, Value::Int(from.into()), message])
                 },
             );
@@ -63,7 +72,7 @@ impl Protocol for Program {
     }
 
     fn timeout(&self, node: &mut Node, timer: Timer, cx: &mut impl Context<Self>) {
-        self.run_rarely(node, cx, self.0.on_timer, &|vm, function, me| {
+        self.run_rarely(node, cx, self.declaration.on_timer, &|vm, function, me| {
             let name = take_timer(vm, timer.slot)?;
             vm.invoke(function, [me, name])
         });
@@ -75,12 +84,12 @@ impl Protocol for Program {
         node.marks.clear();
         let mut kept =
             if node.exists() { node.heap.fields(node.heap.root(node.class)) } else { Vec::new() };
-        kept.retain(|(name, _)| self.0.stable.contains(name));
+        kept.retain(|(name, _)| self.declaration.stable.contains(name));
         let claims = &mut node.claims;
         (claims.role, claims.leader, claims.term) =
             (if claims.started { Role::Candidate } else { Role::Asleep }, None, None);
         if self.create(node, cx, &kept) {
-            self.run_rarely(node, cx, self.0.on_recover, &|vm, function, me| {
+            self.run_rarely(node, cx, self.declaration.on_recover, &|vm, function, me| {
                 vm.invoke(function, [me])
             });
         }
@@ -109,6 +118,10 @@ impl Protocol for Program {
 }
 
 impl Program {
+    pub fn new(declaration: Arc<Declaration>) -> Self {
+        Self { declaration, scratch: Scratch::shared(), unreported_work: Cell::new(0) }
+    }
+
     /// Runs `on_start`, and says whether the run may go on.
     #[inline(never)]
     fn start(&self, node: &mut Node, cx: &mut impl Context<Self>) -> bool {
@@ -117,7 +130,7 @@ impl Program {
             node.claims.role = Role::Candidate;
         }
         (node.exists() || self.create(node, cx, &[]))
-            && self.run_rarely(node, cx, self.0.on_start, &|vm, function, me| {
+            && self.run_rarely(node, cx, self.declaration.on_start, &|vm, function, me| {
                 vm.invoke(function, [me])
             })
     }
@@ -134,16 +147,19 @@ impl Program {
         } else {
             node.heap.start(node.class);
             cx.note(Note::Hold(HEAP_BYTES + i64::from(node.heap.units()) * UNIT_BYTES as i64));
-            if !self.0.module.printed.is_empty() {
-                cx.note(Note::Preamble(&self.0.module.printed));
+            if !self.declaration.module.printed.is_empty() {
+                cx.note(Note::Preamble(&self.declaration.module.printed));
             }
         }
         let label = cx.knows().value(cx.knows().label());
         node.heap.set_root_int(LABEL, label);
-        if self.0.init.is_none() && kept.is_empty() {
+        if self.declaration.init.is_none() && kept.is_empty() {
             return true;
         }
-        let handler = self.0.init.unwrap_or(Handler { function: Value::None, ..self.0.on_recover });
+        let handler = self
+            .declaration
+            .init
+            .unwrap_or(Handler { function: Value::None, ..self.declaration.on_recover });
         self.run_rarely(node, cx, handler, &|vm, function, me| {
             function.given().map(|init| vm.invoke(init, [me])).transpose()?;
             kept.iter()
@@ -173,24 +189,24 @@ impl Program {
         handler: Handler,
         body: impl FnOnce(&mut Vm, Value, Value) -> Outcome,
     ) -> bool {
-        let (me, units) = (node.heap.root(node.class), node.heap.units());
+        let (me, units) = (self.declaration.root.value, node.heap.units());
         let mut call = Call {
-            root: node.class,
+            scratch: &self.scratch,
+            root: &self.declaration.root,
             units: limits::UNITS,
             line: handler.line,
             trace: C::WATCHED.then(Vec::new),
             steps: 0,
         };
         let mut host = Interface {
-            declaration: &self.0,
+            declaration: &self.declaration,
             claims: &mut node.claims,
             marks: &mut node.marks,
             cx,
-            me,
             line: None,
             protocol: PhantomData::<Self>,
         };
-        let outcome = self.0.module.enter(
+        let outcome = self.declaration.module.enter(
             &mut node.heap,
             &mut host,
             &mut call,
@@ -203,14 +219,18 @@ impl Program {
         if let Some(lines) = &call.trace {
             cx.note(Note::Lines(lines));
         }
-        cx.note(Note::Work(ENTRY_WORK + u64::from(call.steps)));
-        if let Err(failure) = &outcome {
+        self.unreported_work.set(self.unreported_work.get() + ENTRY_WORK + call.steps);
+        if self.unreported_work.get() >= REPORTED_WORK {
+            cx.note(Note::Work(self.unreported_work.take().into()));
+        }
+        if let Err(failure) = outcome {
             cx.fail(&failure.to_string(), Some(failure.line));
+            return false;
         } else if node.heap.units() != units {
             cx.note(Note::Hold(
                 (i64::from(node.heap.units()) - i64::from(units)) * UNIT_BYTES as i64,
             ));
         }
-        outcome.is_ok()
+        true
     }
 }

@@ -73,6 +73,13 @@ pub trait Message: Clone + Hash + 'static {
     fn held_bytes(&self) -> u64 {
         0
     }
+
+    /// The message, for delivery. What stays in the queue is never read again, so a message that
+    /// holds memory should leave none there.
+    #[inline(always)]
+    fn take(&mut self) -> Self {
+        self.clone()
+    }
 }
 
 impl Message for Label {

@@ -3,6 +3,7 @@
 use super::event::Stamp;
 use crate::engine::ids::{NodeId, Port};
 use crate::engine::network::ports::{ArrivalPort, Ports};
+use crate::engine::node::message::Message;
 use crate::engine::node::protocol::Protocol;
 
 pub trait Mode: 'static {
@@ -66,6 +67,14 @@ impl<P: Protocol, M: Mode> Envelope<P, M> {
     #[inline]
     pub fn stamp(&self) -> Stamp {
         M::unpack(self.stamp)
+    }
+}
+
+impl<P: Protocol, M: Mode> Envelope<P, M> {
+    /// See [`Message::take`].
+    #[inline(always)]
+    pub fn take(&mut self) -> Self {
+        Self { message: self.message.take(), ..*self }
     }
 }
 

@@ -107,7 +107,7 @@ impl<P: Protocol, M: Mode> Queue<P> for TimedQueue<P, M> {
         while self.wheel.has_due() {
             let Some(left) = budget.checked_sub(1) else { return false };
             *budget = left;
-            let envelope = self.wheel.pop();
+            let envelope = self.wheel.pop().take();
             if !envelope.stamp().lost {
                 nodes.run.counts.time = nodes.run.now;
             }

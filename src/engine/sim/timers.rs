@@ -155,7 +155,7 @@ impl Timers {
     /// Takes the next timer that is due, and gives it unless it was cancelled.
     #[inline]
     pub fn pop(&mut self) -> Option<(NodeId, Timer)> {
-        let entry = self.wheel.pop();
+        let entry = *self.wheel.pop();
         self.is_running(&entry).then(|| {
             self.cancel(entry.node, entry.timer.slot);
             (entry.node, entry.timer)

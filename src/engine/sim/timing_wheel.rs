@@ -214,10 +214,10 @@ impl<T: Clone> TimingWheel<T> {
 
     /// Call only while [`Self::has_due`].
     #[inline(always)]
-    pub fn pop(&mut self) -> T {
+    pub fn pop(&mut self) -> &mut T {
         let slot = &mut self.slots[self.due as usize];
         (self.due, self.free) = (std::mem::replace(&mut slot.next, self.free), self.due);
-        slot.item.clone()
+        &mut slot.item
     }
 
     /// Where the open tick's items lie in `slots`, in order.
@@ -257,7 +257,7 @@ mod tests {
                 assert_eq!(now, model[0].0);
                 wheel.open(now);
                 while wheel.has_due() {
-                    assert_eq!((now, wheel.pop()), model.remove(0));
+                    assert_eq!((now, *wheel.pop()), model.remove(0));
                 }
             }
             assert_eq!(wheel.next_tick(), NEVER);

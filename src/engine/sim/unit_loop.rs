@@ -114,7 +114,7 @@ impl<P: Protocol> UnitQueue<P> {
         loop {
             let (queued, free) = slots.split_at_mut(filled);
             let (mut inputs, mut free) =
-                (queued[head..stop].iter(), FreeSlots::<P>(free.iter_mut()));
+                (queued[head..stop].iter_mut(), FreeSlots::<P>(free.iter_mut()));
             while let Some(envelope) = inputs.next() {
                 let now = nodes.run.now;
                 if !nodes.run.counts.has_room::<P>(&envelope.message) {
@@ -122,7 +122,7 @@ impl<P: Protocol> UnitQueue<P> {
                     return None;
                 }
                 nodes.run.counts.add_with_room::<P>(&envelope.message, now - 1, now);
-                let handled = nodes.deliver(&mut free, envelope.clone());
+                let handled = nodes.deliver(&mut free, envelope.take());
                 let cramped = !Self::ROOM_FOR_BATCH && free.0.len() < room;
                 if handled.work > 0 || handled.changed_leadership || cramped {
                     (self.head, self.filled) = (stop - inputs.len(), capacity - free.0.len());

@@ -7,6 +7,18 @@ pub(super) type Register = u8;
 pub(super) type Name = u16;
 pub(super) type Target = u16;
 
+/// An index into [`Function::loads`]: what the instruction first puts in its registers. That saves
+/// an instruction for each variable or constant.
+pub(super) type Loads = u16;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Load {
+    Move(Register, Register),
+    Global(Register, Name),
+    Constant(Register, u16),
+    End,
+}
+
 pub(super) const REGISTERS: usize = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -85,20 +97,26 @@ pub(super) enum Op {
     /// The function is in the second register. Then come `self` or `Unset`, and so many arguments.
     CallMethod(Register, Register, u8),
     /// The function is in the second register, and so many arguments follow it.
-    Call(Register, Register, u8),
+    Call(Register, Register, u8, Loads),
+    /// `Method` and `CallMethod` in one: `self` is in the second register, with the arguments after.
+    Invoke(Register, Register, u8, Name, Loads),
     /// The flag is for `+=` and its like.
     Binary(Register, Register, Register, Binary, bool),
     BinaryInt(Register, Register, Binary, bool, i16),
     Item(Register, Register, Register),
     /// From so many registers.
-    Tuple(Register, Register, u8),
+    Tuple(Register, Register, u8, Loads),
     /// Into so many registers.
     Unpack(Register, Register, u8),
     Jump(Target),
     /// Jumps if the value's truth is the flag.
     Branch(Register, bool, Target),
     BranchCompare(Register, Register, Comparison, bool, Target),
+    /// Jumps unless the comparison holds between a value and an object's attribute.
+    BranchAttribute(Register, Register, Comparison, Name, Target),
     BranchInt(Register, Comparison, bool, i16, Target),
+    /// Jumps unless it is a sequence of this length or, with the flag, longer.
+    MatchSequence(Register, u8, bool, Target),
     /// Jumps back, and pays so many steps for the turn.
     Loop(Target, u32),
     /// The iterator's next item, or a jump when there is none.
@@ -168,8 +186,6 @@ pub(super) enum Rare {
     AssertionFailed(Option<Register>),
     /// Whether the exception is of this class.
     Catches(Register, Register, Register),
-    /// Whether it is a sequence of this length or, with the flag, longer.
-    MatchSequence(Register, Register, u8, bool),
     MatchMapping(Register, Register),
     /// Whether the dict has the key, whose value goes in the last register.
     MatchKey(Register, Register, Register, Register),
@@ -203,6 +219,8 @@ pub(super) struct Function {
     pub(super) ops: Vec<Op>,
     pub(super) lines: Vec<u32>,
     pub(super) rare: Vec<Rare>,
+    /// Runs that each finish with [`Load::End`].
+    pub(super) loads: Vec<Load>,
     pub(super) constants: Vec<Value>,
     /// The innermost first.
     pub(super) handlers: Vec<Handler>,

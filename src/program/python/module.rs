@@ -6,7 +6,8 @@ use super::error::unsupported;
 use super::memory::{Heap, Object, Shared};
 use super::value::Ref;
 use super::{
-    Call, ClassId, Extension, Failure, Host, Outcome, Symbol, Value, Vm, compile, library, limits,
+    Call, ClassId, Extension, Failure, Host, Outcome, Scratch, Symbol, Value, Vm, compile, library,
+    limits,
 };
 use std::cell::Cell;
 use std::sync::Arc;
@@ -47,9 +48,7 @@ impl Host for Alone {
 
 impl Module {
     pub(crate) fn load(source: &str, extension: &Extension) -> Result<Self, Failure> {
-        let modules: Vec<&str> =
-            library::MODULES.iter().copied().chain([extension.module]).collect();
-        let (code, outline) = compile::compile(source, &modules)?;
+        let (code, outline) = compile::compile(source, extension)?;
         let code = Arc::new(code);
         let shared = Shared {
             code: code.clone(),
@@ -58,16 +57,16 @@ impl Module {
             ..Shared::default()
         };
         let (mut heap, mut host) = (Heap::new(Arc::new(shared)), Alone::default());
-        Vm::with(&code, &mut heap, &mut host, None, |vm| {
-            let mut load = || {
-                // The code names its strings by these addresses.
-                code.strings.iter().try_for_each(|text| vm.symbol(text).map(drop))?;
-                library::install(vm, extension)?;
-                vm.steps = limits::STEPS;
-                vm.run_top_level()
-            };
-            load().map_err(|raised| vm.failure(*raised, 1))
-        })?;
+        let scratch = Scratch::shared();
+        let mut vm = Vm::new(&code, &scratch, &mut heap, &mut host, None);
+        let mut load = || {
+            // The code names its strings by these addresses.
+            code.strings.iter().try_for_each(|text| vm.symbol(text).map(drop))?;
+            library::install(&mut vm, extension)?;
+            vm.steps = limits::STEPS;
+            vm.run_top_level()
+        };
+        load().map_err(|raised| vm.failure(*raised, 1))?;
         for at in 0..heap.objects.len() {
             if let Object::Table(table) = &heap.objects[at] {
                 let class = if table.is_set() { ClassId::SET } else { ClassId::DICT };
@@ -132,14 +131,17 @@ impl Module {
         call: &mut Call,
         body: impl FnOnce(&mut Vm) -> Outcome<()>,
     ) -> Result<(), Box<Failure>> {
-        let before = (heap.words.len(), heap.objects.len(), heap.units);
-        Vm::with(&self.code, heap, host, call.trace.as_mut(), |vm| {
-            let outcome = body(vm);
-            call.steps = (limits::STEPS - vm.steps.max(0)) as u32;
-            match outcome.and_then(|()| vm.finish(before, call.root, call.units)) {
-                Ok(()) => Ok(()),
-                Err(raised) => Err(Box::new(vm.failure(*raised, call.line))),
-            }
-        })
+        let units = heap.units;
+        let mut vm = Vm::new(&self.code, call.scratch, heap, host, call.trace.as_mut());
+        vm.root = call.root;
+        let mut outcome = body(&mut vm);
+        call.steps = (limits::STEPS - vm.steps.max(0)) as u32;
+        if let Ok(()) = outcome {
+            outcome = vm.finish(units, call.units);
+        }
+        match outcome {
+            Ok(()) => Ok(()),
+            Err(raised) => Err(Box::new(vm.failure(*raised, call.line))),
+        }
     }
 }

@@ -132,6 +132,18 @@ impl Value {
         !matches!(self, Self::Unset)
     }
 
+    /// What tells apart the classes, strings and records that a module holds. It is quicker to
+    /// compare than the value.
+    #[inline(always)]
+    pub(crate) fn identity(self) -> u64 {
+        match self {
+            Self::Str(it) => it.0,
+            Self::Class(it) => !it,
+            Self::Record(it) => it.0 | 1 << 53,
+            _ => 1 << 52,
+        }
+    }
+
     /// Whether both are the same record. It is quicker than `==`.
     #[inline(always)]
     pub(crate) fn is_record(self, other: Self) -> bool {

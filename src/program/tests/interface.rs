@@ -98,6 +98,43 @@ fn kinds_come_from_classes_leading_strings_and_types() {
 }
 
 #[test]
+fn a_message_of_any_shape_arrives_as_it_was_sent_whether_watched_or_not() {
+    let source = "from enum import Enum\nfrom collections import namedtuple\nfrom dataclasses import dataclass
+K, N = Enum('K', 'A B'), namedtuple('N', 'a b')
+@dataclass
+class D:
+    a: int
+def messages():
+    items = [0, -1, 2**30 - 1, 2**30, -2**30, -2**30 - 1, 2**62, 1.5, None, True, False, 'a', str(7), K.B, (), [1], D]
+    return items + [m for x in items for m in [(x,), (1, 2, 3, x), (x, 2, 3, 4, 5), N(x, -5), D(x)]]
+".to_string() + &class(&[
+        "def on_start(self):",
+        "    self.expected = messages()",
+        "    for m in messages(): self.send(NEXT, m)",
+        "def on_message(self, port, m):",
+        "    assert repr(m) == repr(self.expected[0]) and m == self.expected.pop(0), m",
+        "    if not self.expected: self.win()",
+    ]);
+    let scenario = scenario(&source, "topology=ring:1");
+    let (report, mut watched) = (crate::run(&scenario), scenario.observe());
+    watched.advance(NEVER, u64::MAX);
+    assert!(report.ok, "{}", report.verdict);
+    assert_eq!(crate::Report::of(&*watched), report);
+}
+
+#[test]
+fn one_message_may_be_answered_by_very_many() {
+    let source = class(&[
+        "def on_start(self): self.send(NEXT, 5000)",
+        "def on_message(self, port, count):",
+        "    for _ in range(count): self.send(NEXT, 0)",
+        "    if count: print('once')",
+    ]);
+    let report = run(&source, "topology=ring:2");
+    assert_eq!((report.messages, report.output.len()), (10_002, 2));
+}
+
+#[test]
 fn knowing_n_or_the_neighbours_is_an_assumption() {
     let knows = |source: &str| {
         [Fact::Size, Fact::Neighbours].map(|fact| scenario(source, "").setup().spec().tells(fact))

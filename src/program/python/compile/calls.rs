@@ -26,7 +26,24 @@ impl<'a> Compiler<'a> {
         {
             return self.starred_call(to, call);
         }
-        let (function, is_method) = (self.temporary()?, call.func.is_attribute_expr());
+        let first = self.reserve(0)?;
+        match &*call.func {
+            _ if !names.is_empty() => {}
+            Expr::Attribute(method) if self.is_own_method(method) => {
+                self.unit.function.cost += 1;
+                let loads = self.side_by_side([&*method.value].into_iter().chain(args))?;
+                let name = self.member(&method.attr);
+                self.emit(Op::Invoke(to, first, count as u8, name, loads));
+                return Ok(());
+            }
+            Expr::Attribute(_) => {}
+            function => {
+                let loads = self.side_by_side([function].into_iter().chain(args))?;
+                self.emit(Op::Call(to, first, count as u8, loads));
+                return Ok(());
+            }
+        }
+        let function = self.temporary()?;
         if let Expr::Attribute(method) = &*call.func {
             self.temporary()?;
             self.part(method, |c| {
@@ -35,21 +52,30 @@ impl<'a> Compiler<'a> {
             })?;
         } else {
             self.expression(function, &call.func)?;
-            if !names.is_empty() {
-                let receiver = self.temporary()?;
-                self.rare(Rare::Clear(receiver));
-            }
+            let receiver = self.temporary()?;
+            self.rare(Rare::Clear(receiver));
         }
         for argument in args.iter().chain(keywords.iter().map(|it| &it.value)) {
             self.fresh(argument)?;
         }
         if names.is_empty() {
-            self.emit(if is_method { Op::CallMethod } else { Op::Call }(to, function, count as u8));
+            self.emit(Op::CallMethod(to, function, count as u8));
         } else {
             let names = names.iter().map(|name| self.name(name)).collect();
             self.rare(Rare::CallNamed(to, function, count as u8, names));
         }
         Ok(())
+    }
+
+    /// Whether this is `self.name`, for a method that nothing replaces. It can then be looked up
+    /// after the arguments are worked out.
+    fn is_own_method(&self, method: &ast::ExprAttribute) -> bool {
+        let (name, outline) = (method.attr.as_str(), self.outline);
+        method.value.as_name_expr().is_some_and(|it| Some(it.id.as_str()) == self.unit.receiver)
+            && (self.extension.methods.iter().any(|it| it.name == name)
+                || outline.functions.iter().any(|it| it.0 == name && it.2))
+            && !outline.assigned.iter().any(|it| it.0 == name)
+            && !["setattr", "property"].iter().any(|it| outline.mentioned.contains(*it))
     }
 
     fn starred_call(&mut self, to: Register, call: &'a ast::ExprCall) -> Compiled {

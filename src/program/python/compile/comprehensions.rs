@@ -47,7 +47,8 @@ impl<'a> Compiler<'a> {
         self.close_function(function, 0)?;
         self.unit.top = usize::from(function) + 1;
         self.iterator(&it.generators[0].iter)?;
-        self.emit(Op::Call(to, function, 1));
+        let loads = self.side_by_side([])?;
+        self.emit(Op::Call(to, function, 1, loads));
         Ok(())
     }
 

@@ -47,6 +47,14 @@ impl<'a> Compiler<'a> {
         function.direct =
             (arguments == function.positional && !function.generator).then_some(arguments);
         function.defaults = defaults;
+        for at in 0..function.ops.len() {
+            if let Op::Jump(target) = function.ops[at]
+                && let Some(Op::ReturnNone) = function.ops.get(usize::from(target))
+                && function.lines[usize::from(target)] == 0
+            {
+                function.ops[at] = Op::ReturnNone;
+            }
+        }
         self.code.functions.push(function);
         let (index, first) = (self.code.functions.len() as u16 - 1, self.unit.top - defaults);
         for name in &captured {
@@ -135,7 +143,8 @@ impl<'a> Compiler<'a> {
         let last = self.temporary()?;
         define(self, last)?;
         for decorator in (first..last).rev() {
-            self.emit(Op::Call(decorator, decorator, 1));
+            let loads = self.side_by_side([])?;
+            self.emit(Op::Call(decorator, decorator, 1, loads));
         }
         self.write(name, first)
     }

@@ -24,7 +24,7 @@ fn comparison(op: CmpOp) -> Comparison {
 }
 
 /// An integer literal, with its sign.
-fn integer(expr: &Expr) -> Option<i64> {
+pub(super) fn integer(expr: &Expr) -> Option<i64> {
     let digits = |expr: &Expr| expr.as_number_literal_expr()?.value.as_int()?.as_u64();
     match expr {
         Expr::UnaryOp(it) if it.op == UnaryOp::USub => {
@@ -258,6 +258,17 @@ impl<'a> Compiler<'a> {
                 let (left, op) = (c.operand(&it.left)?, comparison(*op));
                 let instruction = match c.small(right) {
                     Some(int) => Op::BranchInt(left, op, wanted, int, 0),
+                    None if let (Expr::Attribute(it), false) = (right, wanted) => {
+                        c.part(it, |c| {
+                            Ok(Op::BranchAttribute(
+                                left,
+                                c.operand(&it.value)?,
+                                op,
+                                c.member(&it.attr),
+                                0,
+                            ))
+                        })?
+                    }
                     None => Op::BranchCompare(left, c.operand(right)?, op, wanted, 0),
                 };
                 Ok(vec![c.emit(instruction)])
@@ -277,9 +288,8 @@ impl<'a> Compiler<'a> {
             self.rare(Rare::ListToTuple(list));
             self.copy(to, list);
         } else {
-            let first = self.reserve(0)?;
-            items.iter().try_for_each(|item| self.fresh(item).map(drop))?;
-            self.emit(Op::Tuple(to, first, items.len() as u8));
+            let (first, loads) = (self.reserve(0)?, self.side_by_side(items)?);
+            self.emit(Op::Tuple(to, first, items.len() as u8, loads));
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ mod comprehensions;
 mod definitions;
 mod exceptions;
 mod expressions;
+mod loads;
 mod names;
 mod outline;
 mod parse;
@@ -15,7 +16,7 @@ mod variables;
 pub(crate) use outline::Outline;
 
 use super::code::{Code, Function, Name, Op, REGISTERS, Rare, Register, Target};
-use super::{Failure, Symbol, Value};
+use super::{Extension, Failure, Symbol, Value};
 use exceptions::Block;
 use names::Names;
 use parse::Lines;
@@ -30,8 +31,7 @@ type Compiled<T = ()> = Result<T, Box<Failure>>;
 /// size of the source.
 const MOST_OPS: usize = 60_000;
 
-/// `modules` are those that can be imported.
-pub(super) fn compile(source: &str, modules: &[&str]) -> Result<(Code, Outline), Failure> {
+pub(super) fn compile(source: &str, extension: &Extension) -> Result<(Code, Outline), Failure> {
     let lines = Lines::of(source);
     let body = parse::parse(source, &lines)?;
     let outline = Outline::of(&body, &lines);
@@ -39,7 +39,8 @@ pub(super) fn compile(source: &str, modules: &[&str]) -> Result<(Code, Outline),
         code: Code { functions: vec![Function::default()], ..Code::default() },
         lines,
         line: 1,
-        modules,
+        extension,
+        outline: &outline,
         strings: FxHashMap::default(),
         globals: Names::of(|names| names.visit_body(&body)).bound.into_iter().collect(),
         unit: Unit::default(),
@@ -50,7 +51,8 @@ pub(super) fn compile(source: &str, modules: &[&str]) -> Result<(Code, Outline),
     compiler.body(&body).map_err(|failure| *failure)?;
     compiler.emit(Op::ReturnNone);
     compiler.code.functions[0] = compiler.unit.function;
-    Ok((compiler.code, outline))
+    let Compiler { code, .. } = compiler;
+    Ok((code, outline))
 }
 
 /// The function being compiled.
@@ -76,7 +78,8 @@ struct Compiler<'a> {
     code: Code,
     lines: Lines,
     line: u32,
-    modules: &'a [&'a str],
+    extension: &'a Extension,
+    outline: &'a Outline,
     strings: FxHashMap<String, Name>,
     globals: FxHashSet<&'a str>,
     unit: Unit<'a>,
@@ -144,7 +147,9 @@ impl Compiler<'_> {
             if let Op::Jump(target)
             | Op::Branch(.., target)
             | Op::BranchCompare(.., target)
+            | Op::BranchAttribute(.., target)
             | Op::BranchInt(.., target)
+            | Op::MatchSequence(.., target)
             | Op::Next(.., target) = &mut self.unit.function.ops[jump]
             {
                 *target = here;

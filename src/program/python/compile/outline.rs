@@ -8,6 +8,8 @@ use rustc_hash::FxHashSet;
 /// An expression is spelt `a` or `a.b.c` or, if it is a string literal, as a quote and its text.
 #[derive(Debug, Default)]
 pub(crate) struct Outline {
+    /// Whether there is a `global` statement.
+    pub(super) sets_globals: bool,
     pub(crate) imported: FxHashSet<String>,
     /// Each variable and attribute that is read, and each string literal.
     pub(crate) mentioned: FxHashSet<String>,
@@ -82,6 +84,7 @@ impl<'a> Visitor<'a> for Reader<'_> {
             Stmt::ImportFrom(it) => {
                 self.outline.imported.extend(it.module.iter().map(|it| it.to_string()))
             }
+            Stmt::Global(_) => self.outline.sets_globals = true,
             Stmt::ClassDef(_) => self.in_class = true,
             Stmt::FunctionDef(it) => {
                 self.outline.functions.push((

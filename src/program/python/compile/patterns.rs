@@ -156,9 +156,12 @@ impl<'a> Compiler<'a> {
         let (first, count) = (self.reserve(patterns.len())?, patterns.len() as u8);
         let stars: Vec<u8> =
             (0..count).filter(|at| patterns[usize::from(*at)].is_match_star()).collect();
-        self.require(case, |answer| {
-            Rare::MatchSequence(answer, subject, count - stars.len() as u8, !stars.is_empty())
-        })?;
+        case.failed.push(self.emit(Op::MatchSequence(
+            subject,
+            count - stars.len() as u8,
+            !stars.is_empty(),
+            0,
+        )));
         match stars[..] {
             [] => drop(self.emit(Op::Unpack(first, subject, count))),
             [at] => self.rare(Rare::UnpackStarred(first, subject, at, count - at - 1)),

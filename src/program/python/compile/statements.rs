@@ -4,6 +4,7 @@ use super::exceptions::Block;
 use super::variables::Assigned;
 use super::{Compiled, Compiler, Jumps};
 use crate::program::python::code::{Op, Rare, Register};
+use crate::program::python::library::MODULES;
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
 impl<'a> Compiler<'a> {
@@ -69,8 +70,9 @@ impl<'a> Compiler<'a> {
     }
 
     fn import(&mut self, module: &str) -> Compiled<Register> {
-        if !self.modules.contains(&module) {
-            let cure = format!("The modules are: {}.", self.modules.join(", "));
+        let modules = [&MODULES[..], &[self.extension.module]].concat();
+        if !modules.contains(&module) {
+            let cure = format!("The modules are: {}.", modules.join(", "));
             return self.refuse(&format!("The module `{module}`"), &cure);
         }
         let (register, name) = (self.temporary()?, self.name(module));

@@ -30,7 +30,7 @@ impl Assigned {
         *half = if assigned { *half | bit } else { *half & !bit };
     }
 
-    fn has(self, register: Register) -> bool {
+    pub(super) fn has(self, register: Register) -> bool {
         self.0[usize::from(register >> 7)] >> (register & 127) & 1 == 1
     }
 
@@ -106,6 +106,16 @@ impl<'a> Compiler<'a> {
     /// Whether the name can only be the built-in one.
     pub(super) fn is_built_in(&mut self, name: &'a str) -> Compiled<bool> {
         Ok(matches!(self.place(name)?, Place::Global) && !self.globals.contains(name))
+    }
+
+    /// Whether the name is a global that cannot change while a function runs.
+    pub(super) fn is_steady_global(&mut self, name: &'a str) -> Compiled<bool> {
+        let is_known =
+            self.globals.contains(name) || self.extension.constants.iter().any(|it| it.0 == name);
+        Ok(is_known
+            && !self.outer.is_empty()
+            && !self.outline.sets_globals
+            && matches!(self.place(name)?, Place::Global))
     }
 
     /// The register of a variable that can be used in place.

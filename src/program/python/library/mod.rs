@@ -58,7 +58,7 @@ impl Native {
         Self { keywords, ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn check(
         &self,
         heap: &Heap,
@@ -74,6 +74,7 @@ impl Native {
         }
     }
 
+    #[inline(never)]
     fn check_closely(
         &self,
         heap: &Heap,

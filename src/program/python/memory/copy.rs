@@ -69,8 +69,7 @@ impl Copier {
 
 impl Heap {
     /// Whether the value, or something in it, may be one that a program can change.
-    #[inline(always)]
-    pub(super) fn can_change(&self, value: Value) -> bool {
+    fn can_change(&self, value: Value) -> bool {
         match value {
             Value::Object(_) => true,
             Value::Record(_) => {

@@ -8,7 +8,7 @@ mod parcel;
 mod table;
 
 pub(super) use copy::Copier;
-pub(crate) use parcel::Parcel;
+pub(crate) use parcel::{Item, Parcel};
 pub(super) use table::Table;
 
 use super::class::{Class, ClassId, Kind};
@@ -157,7 +157,7 @@ impl Heap {
     }
 
     /// The items of a list or deque, and none of anything else.
-    #[inline]
+    #[inline(always)]
     pub(super) fn list(&self, list: Value) -> &VecDeque<Value> {
         match list {
             Value::Object(it) if let Object::List(items, _) = self.object(it.at()) => items,
@@ -184,16 +184,16 @@ impl Heap {
     }
 
     /// An item of a tuple, list or deque.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn nth(&self, sequence: Value, index: usize) -> Option<Value> {
         match sequence {
-            Value::Record(it) => (index < it.len()).then(|| self.word(it, index)),
+            Value::Record(it) if index < it.len() => Some(self.word(it, index)),
             _ => self.list(sequence).get(index).copied(),
         }
     }
 
     /// The value that an `IntEnum` or `StrEnum` member acts as. Anything else is itself.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn plain(&self, value: Value) -> Value {
         match value {
             Value::Record(it) if self.class(it.class()).mixed => self.word(it, 2),
@@ -243,12 +243,12 @@ impl Heap {
         }
     }
 
-    /// Empties the heap, and gives it a [`Self::root`] with no fields set.
+    /// Gives an empty heap a [`Self::root`] with no fields set.
     pub(crate) fn start(&mut self, class: ClassId) {
         /// Room for a small message and its answer.
-        const SPARE: usize = 6;
+        const SPARE: usize = 8;
         let len = self.class(class).slots.len() + 1;
-        (self.words, self.objects) = (Vec::with_capacity(len + SPARE), Vec::new());
+        self.words.reserve_exact(len + SPARE);
         self.words.resize(len, Value::Unset);
         (self.units, self.kept) = (len as u32, len as u32);
     }

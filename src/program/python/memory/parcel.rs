@@ -2,48 +2,126 @@
 
 use super::{Copier, Heap, Object};
 use crate::program::python::error::{Outcome, fatal};
-use crate::program::python::value::{Symbol, Value};
-use crate::program::python::{ClassId, Vm};
+use crate::program::python::value::{Ref, Symbol, Value};
+use crate::program::python::{ClassId, Kind, Vm};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-/// Emptied heaps that are kept for the next parcels, and the most units that each may have held.
-const SPARE_HEAPS: usize = 4096;
-const SPARE_UNITS: u32 = 32;
+/// The most items of a record that travels without a heap.
+const SMALL: usize = 4;
 
-/// A deep copy of a value, which never changes.
+/// What `form` is, other than the length of such a record.
+const INTEGER: u8 = 253;
+const SINGLE: u8 = 254;
+const BOXED: u8 = 255;
+
+/// A deep copy of a value, which never changes. Most need no memory of their own.
 #[derive(Clone)]
 pub(crate) struct Parcel {
-    value: Value,
-    /// Absent for a number, a bool or `None`.
-    heap: Option<Rc<Heap>>,
-    /// The sender's own note about the value. It takes up no room, and is not hashed.
+    /// An integer, or up to four items of 32 bits.
+    low: u64,
+    high: u64,
+    boxed: Option<Rc<(Value, Heap)>>,
+    class: ClassId,
+    form: u8,
+    /// 1 if the record starts with the word for fields that have no slot.
+    extra: u8,
+    /// The sender's own note about the value. It is not hashed.
     pub(crate) mark: u8,
 }
 
 impl Parcel {
-    pub(crate) fn contents(&self) -> (Value, Option<&Heap>) {
-        (self.value, self.heap.as_deref())
+    #[inline(always)]
+    fn new(form: u8, low: u64) -> Self {
+        Self { low, high: 0, boxed: None, class: ClassId::NONE, form, extra: 0, mark: 0 }
     }
 
-    /// The units of memory that it holds.
+    /// Moves its memory into the copy.
+    #[inline(always)]
+    pub(crate) fn take(&mut self) -> Self {
+        Self { boxed: self.boxed.take(), ..*self }
+    }
+
+    /// The value and its heap. A traced call gives one to everything but an integer.
+    pub(crate) fn contents(&self) -> (Value, Option<&Heap>) {
+        match &self.boxed {
+            Some(boxed) => (boxed.0, Some(&boxed.1)),
+            None if self.form == INTEGER => (Value::Int(self.low as i64), None),
+            None => (Value::Unset, None),
+        }
+    }
+
+    /// The units of memory that it holds, in whichever form.
     #[inline(always)]
     pub(crate) fn units(&self) -> u32 {
-        self.heap.as_ref().map_or(0, |heap| heap.units)
+        match &self.boxed {
+            Some(boxed) => boxed.1.units,
+            None if self.form >= INTEGER => 0,
+            None => self.form.into(),
+        }
     }
 }
 
+/// What a parcel holds, as far as its size on a wire is concerned.
+pub(crate) enum Item {
+    Int(i64),
+    /// `True`, `False` or `None`.
+    Flag,
+    Float,
+    Other {
+        /// It is one of the module's values.
+        is_constant: bool,
+        /// If it is a string.
+        text_bytes: Option<usize>,
+    },
+}
+
 impl Parcel {
+    /// The class of a record or container. For anything else it is some built-in class.
+    #[inline(always)]
+    pub(crate) fn class(&self) -> ClassId {
+        self.class
+    }
+
     /// Visits whatever its containers hold, other than containers that were copied with it and a
-    /// dict's constant keys. The flag says that the value is one of the module's constants.
-    #[inline]
-    pub(crate) fn visit_contents(&self, mut visit: impl FnMut(Value, bool)) {
-        let Some(heap) = self.heap.as_deref() else { return visit(self.value, false) };
-        let mut item = |value: Value| match value {
-            Value::Record(_) | Value::Object(_) if heap.owns(value) => {}
-            _ => visit(value, !heap.owns(value)),
+    /// dict's constant keys.
+    #[inline(always)]
+    pub(crate) fn visit_contents(&self, mut visit: impl FnMut(Item)) {
+        let count = match (&self.boxed, self.form) {
+            (_, INTEGER) => return visit(Item::Int(self.low as i64)),
+            (Some(boxed), _) => return Self::visit_boxed(boxed.0, &boxed.1, &mut visit),
+            (_, SINGLE) => 1,
+            (_, form) => form - self.extra,
         };
-        item(self.value);
+        let (mut low, mut high) = (self.low, self.high);
+        for _ in 0..count {
+            match (low as u32, low & 7) {
+                (bits, _) if bits & 1 == 0 => visit(Item::Int((bits as i32 >> 1).into())),
+                (_, 3) => visit(Item::Flag),
+                (bits, code) => visit(Item::Other {
+                    is_constant: true,
+                    text_bytes: (code == 1).then_some(bits as usize >> 24),
+                }),
+            }
+            (low, high) = (low >> 32 | high << 32, high >> 32);
+        }
+    }
+
+    #[inline(never)]
+    fn visit_boxed(root: Value, heap: &Heap, visit: &mut dyn FnMut(Item)) {
+        let mut item = |value: Value| match value {
+            Value::Unset => {}
+            Value::Record(_) | Value::Object(_) if heap.owns(value) => {}
+            Value::Int(int) => visit(Item::Int(int)),
+            Value::None | Value::True | Value::False => visit(Item::Flag),
+            Value::Float(_) => visit(Item::Float),
+            _ => {
+                let text_bytes =
+                    if let Value::Str(text) = value { Some(heap.text(text).len()) } else { None };
+                visit(Item::Other { is_constant: !heap.owns(value), text_bytes });
+            }
+        };
+        item(root);
         heap.words.iter().for_each(|&word| item(word));
         for object in &heap.objects {
             match object {
@@ -67,109 +145,162 @@ impl Parcel {
 
 impl Hash for Parcel {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        match &self.heap {
-            Some(heap) => heap.fingerprint(self.value, state),
-            None => self.value.hash(state),
+        (self.form, self.class, self.low, self.high).hash(state);
+        if let Some(boxed) = &self.boxed {
+            boxed.1.fingerprint(boxed.0, state);
         }
+    }
+}
+
+impl Heap {
+    /// A value in 32 bits, if it needs no copying and is small enough: an even number for an
+    /// integer, and otherwise a code in the last three bits. A string also has its length.
+    #[inline(always)]
+    fn squeeze(&self, value: Value) -> Option<u32> {
+        if let Value::Int(int @ -0x4000_0000..0x4000_0000) = value {
+            return Some((int as u32) << 1);
+        }
+        match value {
+            Value::Str(text)
+                if text.at() < 1 << 21
+                    && let Some(Object::Str(letters)) = self.shared.objects.get(text.at())
+                    && letters.len() < 256 =>
+            {
+                Some((letters.len() as u32) << 24 | (text.at() as u32) << 3 | 1)
+            }
+            Value::None => Some(3),
+            Value::False => Some(3 | 1 << 3),
+            Value::True => Some(3 | 2 << 3),
+            Value::Record(it) if it.at() < 1 << 19 && self.kind(value) == Kind::Enum => {
+                Some((it.at() as u32) << 13 | u32::from(it.class().0) << 3 | 5)
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn expand(&self, bits: u32) -> Value {
+        match (bits & 7, bits >> 3) {
+            _ if bits & 1 == 0 => Value::Int((bits as i32 >> 1).into()),
+            (1, at) => Value::Str(Symbol::new(at as usize & 0x1f_ffff)),
+            (3, 0) => Value::None,
+            (3, flag) => (flag == 2).into(),
+            (_, member) => {
+                let class = ClassId(member as u16 & 0x3ff);
+                let len = self.class(class).slots.len() + 1;
+                Value::Record(Ref::new(class, member as usize >> 10, len))
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn pack_small(&self, value: Value) -> Option<Parcel> {
+        if let Some(bits) = self.squeeze(value) {
+            return Some(Parcel::new(SINGLE, bits.into()));
+        }
+        let Value::Record(record) = value else { return None };
+        let (class, words) = (self.class(record.class()), self.words(record));
+        let items = match (class.kind, words) {
+            (Kind::Tuple, items) => items,
+            (Kind::Instance, [Value::Unset, items @ ..]) if !class.hosted => items,
+            _ => return None,
+        };
+        if items.len() > SMALL {
+            return None;
+        }
+        let (mut low, mut high) = (0, 0);
+        for &item in items.iter().rev() {
+            (low, high) = (low << 32 | u64::from(self.squeeze(item)?), high << 32 | low >> 32);
+        }
+        Some(Parcel {
+            high,
+            class: record.class(),
+            extra: (words.len() - items.len()) as u8,
+            ..Parcel::new(words.len() as u8, low)
+        })
+    }
+
+    fn pack_boxed(&self, value: Value, copier: &mut Copier) -> Outcome<Parcel> {
+        let mut heap = Self::new(self.shared.clone());
+        let copy = copier.copy(self, value, &mut heap, true);
+        if copier.met_host {
+            let class = &self.class(ClassId::HOST).name;
+            return Err(fatal(format!("A {class} cannot be sent, alone or inside another value"))
+                .cure("Send one of its fields instead."));
+        }
+        Ok(Parcel {
+            boxed: Some(Rc::new((copy, heap))),
+            class: copy.class(),
+            ..Parcel::new(BOXED, 0)
+        })
     }
 }
 
 impl Vm<'_> {
     #[inline(always)]
     pub(crate) fn pack(&mut self, value: Value) -> Outcome<Parcel> {
-        match value {
-            Value::Int(_) | Value::Float(_) | Value::None | Value::True | Value::False => {
-                Ok(Parcel { value, heap: None, mark: 0 })
+        let parcel = match value {
+            Value::Int(int) => return Ok(Parcel::new(INTEGER, int as u64)),
+            _ if !self.is_traced()
+                && let Some(parcel) = self.heap.pack_small(value) =>
+            {
+                parcel
             }
-            _ => self.pack_graph(value),
-        }
+            _ => self.pack_large(value)?,
+        };
+        self.spend_on_memory(parcel.units() as usize)?;
+        Ok(parcel)
     }
 
-    fn pack_graph(&mut self, value: Value) -> Outcome<Parcel> {
-        let from = &*self.heap;
-        let spare = self.scratch.spare.borrow_mut().pop();
-        let mut heap = spare.unwrap_or_else(|| Rc::new(Heap::new(from.shared.clone())));
-        let to = Rc::make_mut(&mut heap);
-        if !std::sync::Arc::ptr_eq(&to.shared, &from.shared) {
-            to.shared = from.shared.clone();
-        }
-        let value = match from.copy_flat(value, to) {
-            Some(value) => value,
-            None => from.copy_deep(value, to, &mut self.scratch.copier.borrow_mut())?,
-        };
-        self.spend_on_memory(to.units as usize)?;
-        Ok(Parcel { value, heap: Some(heap), mark: 0 })
+    #[inline(never)]
+    fn pack_large(&mut self, value: Value) -> Outcome<Parcel> {
+        self.heap.pack_boxed(value, &mut self.scratch.copier.borrow_mut())
     }
 
     /// The parcel's value, in this heap.
     #[inline(always)]
-    pub(crate) fn unpack_parcel(&mut self, parcel: Parcel) -> Value {
-        match parcel.heap {
-            None => parcel.value,
-            Some(heap) => self.unpack_graph(parcel.value, heap),
+    pub(crate) fn unpack_parcel(&mut self, parcel: &Parcel) -> Value {
+        let (heap, &Parcel { mut low, mut high, form, class, extra, .. }) =
+            (&mut *self.heap, parcel);
+        match &parcel.boxed {
+            _ if form == INTEGER => Value::Int(low as i64),
+            Some(boxed) => heap.take_in(boxed.0, &boxed.1),
+            None if form == SINGLE => heap.expand(low as u32),
+            None => {
+                let record = heap.next_record(class, form.into());
+                if extra == 1 {
+                    heap.words.push(Value::Unset);
+                }
+                for _ in extra..form {
+                    heap.words.push(heap.expand(low as u32));
+                    (low, high) = (low >> 32 | high << 32, high >> 32);
+                }
+                heap.units += u32::from(form);
+                Value::Record(record)
+            }
         }
-    }
-
-    fn unpack_graph(&mut self, value: Value, mut from: Rc<Heap>) -> Value {
-        let to = &mut *self.heap;
-        let (words, objects) = (to.words.len(), to.objects.len());
-        let moved = |value: Value| match value {
-            _ if !from.owns(value) => value,
-            Value::Record(it) if it.len() > 0 => Value::Record(it.moved_to(it.at() + words)),
-            Value::Object(it) => Value::Object(it.moved_to(it.at() + objects)),
-            Value::Str(it) => Value::Str(Symbol::new(it.at() + objects)),
-            _ => value,
-        };
-        for &word in &from.words {
-            to.words.push(if from.owns(word) { moved(word) } else { word });
-        }
-        for object in &from.objects {
-            let mut object = object.clone();
-            object.update(moved);
-            to.objects.push(object);
-        }
-        to.units += from.units;
-        let value = moved(value);
-        let mut spare = self.scratch.spare.borrow_mut();
-        if let Some(heap) = Rc::get_mut(&mut from)
-            && heap.units <= SPARE_UNITS
-            && spare.len() < SPARE_HEAPS
-        {
-            heap.words.clear();
-            heap.objects.clear();
-            spare.push(from);
-        }
-        value
     }
 }
 
 impl Heap {
-    /// Copies a record that points to nothing else that needs copying, as most messages are.
-    #[inline(always)]
-    fn copy_flat(&self, value: Value, to: &mut Heap) -> Option<Value> {
-        let Value::Record(record) = value else { return None };
-        if !self.can_change(value) || self.class(record.class()).hosted {
-            return None;
+    /// Appends another heap, and gives the new address of one of its values.
+    #[inline(never)]
+    fn take_in(&mut self, value: Value, from: &Self) -> Value {
+        let (words, objects) = (self.words.len(), self.objects.len());
+        let moved = |value: Value| match value {
+            _ if !from.owns(value) => value,
+            Value::Record(it) => Value::Record(it.moved_to(it.at() + words)),
+            Value::Object(it) => Value::Object(it.moved_to(it.at() + objects)),
+            Value::Str(it) => Value::Str(Symbol::new(it.at() + objects)),
+            _ => value,
+        };
+        self.words.extend(from.words.iter().map(|word| moved(*word)));
+        for object in &from.objects {
+            let mut object = object.clone();
+            object.update(moved);
+            self.objects.push(object);
         }
-        let copy = to.next_record(record.class(), record.len());
-        for &word in self.words(record) {
-            if self.owns(word) || self.can_change(word) {
-                to.words.clear();
-                return None;
-            }
-            to.words.push(word);
-        }
-        to.units = record.len() as u32;
-        Some(Value::Record(copy))
-    }
-
-    fn copy_deep(&self, value: Value, to: &mut Heap, copier: &mut Copier) -> Outcome {
-        let copy = copier.copy(self, value, to, true);
-        if copier.met_host {
-            let class = &self.class(ClassId::HOST).name;
-            return Err(fatal(format!("A {class} cannot be sent, alone or inside another value"))
-                .cure("Send one of its fields instead."));
-        }
-        Ok(copy)
+        self.units += from.units;
+        moved(value)
     }
 }

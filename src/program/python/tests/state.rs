@@ -1,7 +1,7 @@
 //! A heap between calls: copying, hashing, collecting and tracing.
 
 use super::super::module::Alone;
-use super::super::{Call, Failure, Heap, Module, Value};
+use super::super::{Call, Failure, Heap, Module, Root, Scratch, Value};
 use super::load;
 use std::hash::Hasher;
 
@@ -42,10 +42,16 @@ impl<'a> Instance<'a> {
         self.heap.root(self.module.classes().next().unwrap())
     }
 
-    fn call(&mut self, method: usize, traced: bool) -> Result<Call, Box<Failure>> {
+    fn call(
+        &mut self,
+        method: usize,
+        traced: bool,
+    ) -> Result<(Option<Vec<u32>>, u32), Box<Failure>> {
+        let scratch = &Scratch::shared();
         let (root, method) = (self.root(), self.module.global(&format!("A.m{method}")).unwrap());
         let mut call = Call {
-            root: root.class(),
+            scratch,
+            root: &Root::of(&self.heap, root.class()),
             units: 1000,
             line: 1,
             trace: traced.then(Vec::new),
@@ -54,7 +60,7 @@ impl<'a> Instance<'a> {
         self.module.enter(&mut self.heap, &mut Alone::default(), &mut call, |vm| {
             vm.invoke(method, [root]).map(drop)
         })?;
-        Ok(call)
+        Ok((call.trace, call.steps))
     }
 
     fn after(mut self, methods: &[usize]) -> Self {
@@ -179,6 +185,6 @@ fn a_trace_lists_the_lines_that_ran_and_costs_no_steps() {
     ]);
     let [plain, traced] =
         [false, true].map(|traced| Instance::new(&module).call(0, traced).unwrap());
-    assert_eq!(traced.trace.unwrap(), [4, 5, 8, 10, 4, 5, 6, 4]);
-    assert_eq!(plain.steps, traced.steps);
+    assert_eq!(traced.0.unwrap(), [4, 5, 8, 10, 4, 5, 6, 4]);
+    assert_eq!(plain.1, traced.1);
 }

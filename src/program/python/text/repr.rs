@@ -4,7 +4,7 @@ use crate::program::python::error::{raise, unsupported};
 use crate::program::python::memory::Object;
 use crate::program::python::module::Alone;
 use crate::program::python::vm::Range;
-use crate::program::python::{ClassId, Heap, Kind, Outcome, Value, Vm};
+use crate::program::python::{ClassId, Heap, Kind, Outcome, Scratch, Value, Vm};
 use std::sync::Arc;
 
 pub(crate) fn float_repr(float: f64) -> String {
@@ -309,17 +309,18 @@ impl Heap {
     pub(crate) fn show(&self, values: &[Value], longest: usize) -> Vec<String> {
         const STEPS: i64 = 200_000;
         let (code, mut copy) = (self.shared.code.clone(), self.clone());
-        Vm::with(&code, &mut copy, &mut Alone::default(), None, |vm| {
-            let mut show = |value: Value| {
-                vm.steps = STEPS;
-                let mut printer = Printer { vm, out: String::new(), open: Vec::new(), longest };
-                if printer.value(value).is_err() {
-                    printer.out.truncate(printer.out.floor_char_boundary(longest));
-                    printer.out.push('…');
-                }
-                printer.out
-            };
-            values.iter().map(|value| show(*value)).collect()
-        })
+        let (scratch, mut host) = (Scratch::shared(), Alone::default());
+        let mut vm = Vm::new(&code, &scratch, &mut copy, &mut host, None);
+        let mut show = |value: Value| {
+            vm.steps = STEPS;
+            let mut printer =
+                Printer { vm: &mut vm, out: String::new(), open: Vec::new(), longest };
+            if printer.value(value).is_err() {
+                printer.out.truncate(printer.out.floor_char_boundary(longest));
+                printer.out.push('…');
+            }
+            printer.out
+        };
+        values.iter().map(|value| show(*value)).collect()
     }
 }

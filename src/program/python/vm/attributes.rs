@@ -11,11 +11,37 @@ use std::cell::Cell;
 const GETTER: usize = 0;
 const SETTER: usize = 1;
 
+/// Kept out of line, so that the usual case, a record, takes a test and not a table of jumps.
+#[inline(never)]
+fn class_of(value: Value) -> ClassId {
+    value.class()
+}
+
 impl Vm<'_> {
+    /// If the object is the root, the word that holds this field.
+    #[inline(always)]
+    fn root_word(&self, object: Value, name: Symbol) -> Option<usize> {
+        if object.is_record(self.root.value) {
+            self.root.words.get(name.at()).filter(|it| **it != u16::MAX).map(|it| usize::from(*it))
+        } else {
+            None
+        }
+    }
+
+    /// Like [`Self::method`], but quicker for the root, and `Unset` for anything else.
+    #[inline(always)]
+    pub(super) fn root_method(&self, object: Value, name: Symbol) -> Value {
+        match (self.root.methods.get(name.at()), self.heap.words.first()) {
+            (Some(method), Some(Value::Unset)) if object.is_record(self.root.value) => *method,
+            _ => Value::Unset,
+        }
+    }
+
     /// The value in the object's slot of this name, or `Unset`.
     #[inline(always)]
     pub(super) fn slot(&self, object: Value, name: Symbol) -> Value {
         match object {
+            _ if let Some(word) = self.root_word(object, name) => self.heap.words[word],
             Value::Record(it) if let Some(word) = self.heap.class(it.class()).word(name) => {
                 self.heap.word(it, word)
             }
@@ -26,18 +52,16 @@ impl Vm<'_> {
     /// The function to call with `object` first, or `Unset` if it is not as simple as that.
     #[inline(always)]
     pub(super) fn method(&self, object: Value, name: Symbol) -> Value {
-        let class = self.heap.class(object.class());
+        let id = if let Value::Record(it) = object { it.class() } else { class_of(object) };
+        let class = self.heap.class(id);
         let (has_slot, found) = class.place(name);
-        let shadowed = has_slot
-            || matches!(object, Value::Record(it) if class.kind.has_fields() && self.heap.word(it, 0).is_set());
-        if self.binds(found)
-            && !shadowed
-            && !matches!(object.class(), ClassId::SUPER | ClassId::TYPE)
-        {
-            found
-        } else {
-            Value::Unset
-        }
+        let shadowed = match object {
+            Value::Record(it) if class.kind.has_fields() => {
+                has_slot || self.heap.word(it, 0).is_set()
+            }
+            _ => has_slot || matches!(id, ClassId::SUPER | ClassId::TYPE),
+        };
+        if self.binds(found) && !shadowed { found } else { Value::Unset }
     }
 
     #[inline(always)]
@@ -62,11 +86,20 @@ impl Vm<'_> {
     }
 
     /// Calls the special method, if there is one. The arguments start with its object.
+    #[inline(always)]
     pub(crate) fn call_special(
         &mut self,
         name: &str,
         arguments: &[Value],
     ) -> Outcome<Option<Value>> {
+        if self.heap.class(arguments[0].class()).special {
+            self.call_if_defined(name, arguments)
+        } else {
+            Ok(None)
+        }
+    }
+
+    fn call_if_defined(&mut self, name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
         self.special(arguments[0], name).map(|method| self.call(method, arguments)).transpose()
     }
 

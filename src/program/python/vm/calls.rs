@@ -189,6 +189,22 @@ impl<'a> Vm<'a> {
         }
     }
 
+    /// Calls an attribute of the first argument with the others.
+    #[inline(never)]
+    pub(super) fn call_attribute(
+        &mut self,
+        name: Symbol,
+        base: usize,
+        arguments: &[Cell<Value>],
+    ) -> Outcome {
+        let method = self.method(arguments[0].get(), name);
+        if method.is_set() {
+            return self.call_in_place(method, base, arguments);
+        }
+        let callee = self.attribute(arguments[0].get(), name)?;
+        self.call_from_stack(callee, &arguments[1..])
+    }
+
     #[inline(never)]
     fn call_from_stack(&mut self, callee: Value, arguments: &[Cell<Value>]) -> Outcome {
         if let Some(id) = callee.as_class()
@@ -203,9 +219,17 @@ impl<'a> Vm<'a> {
             );
         }
         match arguments {
-            [a] => self.call(callee, &[a.get()]),
-            [a, b] => self.call(callee, &[a.get(), b.get()]),
+            [a] => self.call_directly(callee, &[a.get()]),
+            [a, b] => self.call_directly(callee, &[a.get(), b.get()]),
             _ => self.call(callee, &arguments.iter().map(Cell::get).collect::<Values>()),
+        }
+    }
+
+    #[inline(always)]
+    fn call_directly(&mut self, callee: Value, values: &[Value]) -> Outcome {
+        match callee {
+            Value::Native(index) => self.call_native(index as usize, Arguments::new(values, &[])),
+            _ => self.call(callee, values),
         }
     }
 
@@ -328,6 +352,7 @@ impl<'a> Vm<'a> {
         self.run(function, closure, self.top, 0)
     }
 
+    #[inline(never)]
     fn call_native(&mut self, index: usize, mut arguments: Arguments) -> Outcome {
         let (native, owner) = self.heap.shared.natives[index];
         if let Some(owner) = owner {

@@ -50,6 +50,9 @@ impl Vm<'_> {
             Value::True => Ok(true),
             Value::False | Value::None | Value::Unset => Ok(false),
             Value::Int(int) => Ok(int != 0),
+            Value::Object(it) if it.class() == ClassId::LIST => {
+                Ok(!self.heap.list(value).is_empty())
+            }
             _ => self.truth_of_object(value),
         }
     }

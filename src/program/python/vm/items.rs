@@ -169,11 +169,7 @@ impl Vm<'_> {
 
     #[inline(never)]
     pub(crate) fn item(&mut self, container: Value, key: Value) -> Outcome {
-        if let (ClassId::LIST, Value::Int(index @ 0..0x7fff_ffff)) = (container.class(), key)
-            && let Some(item) = self.heap.nth(container, index as usize)
-        {
-            return Ok(item);
-        } else if let Some(item) = self.call_special("__getitem__", &[container, key])? {
+        if let Some(item) = self.call_special("__getitem__", &[container, key])? {
             return Ok(item);
         }
         let container = self.heap.plain(container);

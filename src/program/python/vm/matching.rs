@@ -39,6 +39,7 @@ impl Vm<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     pub(super) fn matches_sequence(
         &mut self,
         subject: Value,

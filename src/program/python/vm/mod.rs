@@ -21,15 +21,16 @@ use super::code::{Code, REGISTERS};
 use super::error::{Raised, fatal};
 use super::limits::{DEPTH, STEPS, STEPS_PER_UNIT};
 use super::memory::{Copier, Heap, Shared};
-use super::{ClassId, Host, Outcome, Value};
+use super::root::{NO_ROOT, Root};
+use super::{Host, Outcome, Value};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
 /// One call from outside.
-pub(crate) struct Call {
-    /// The class of the heap's root.
-    pub(crate) root: ClassId,
+pub(crate) struct Call<'a> {
+    pub(crate) scratch: &'a Scratch,
+    pub(crate) root: &'a Root,
     /// The most units that the heap may keep.
     pub(crate) units: u32,
     /// The line to blame when no other is at fault.
@@ -41,22 +42,28 @@ pub(crate) struct Call {
 }
 
 /// Working memory. Nothing in it outlasts a call in any way that a program can see.
-pub(super) struct Scratch {
+pub(crate) struct Scratch {
     stack: Box<[Cell<Value>]>,
     pub(super) copier: RefCell<Copier>,
-    pub(super) spare: RefCell<Vec<Rc<Heap>>>,
 }
 
 thread_local! {
-    static SCRATCH: Scratch = Scratch {
+    static SCRATCH: Rc<Scratch> = Rc::new(Scratch {
         stack: vec![Cell::new(Value::Unset); (DEPTH as usize + 2) * REGISTERS].into(),
         copier: RefCell::default(),
-        spare: RefCell::default(),
-    };
+    });
+}
+
+impl Scratch {
+    /// This thread's.
+    pub(crate) fn shared() -> Rc<Self> {
+        SCRATCH.with(Rc::clone)
+    }
 }
 
 pub(crate) struct Vm<'a> {
     pub(crate) heap: &'a mut Heap,
+    pub(super) root: &'a Root,
     pub(super) code: &'a Code,
     pub(super) scratch: &'a Scratch,
     /// Absent while one of its methods runs.
@@ -75,58 +82,51 @@ pub(crate) struct Vm<'a> {
     resume_at: Option<usize>,
 }
 
-impl Vm<'_> {
+impl<'a> Vm<'a> {
     #[inline(always)]
-    pub(super) fn with<T>(
-        code: &Code,
-        heap: &mut Heap,
-        host: &mut dyn Host,
-        trace: Option<&mut Vec<u32>>,
-        body: impl FnOnce(&mut Vm) -> T,
-    ) -> T {
-        SCRATCH.with(|scratch| {
-            let old = (heap.words.len(), heap.objects.len());
-            let (host, changed, resume_at) = (Some(host as &mut dyn Host), false, None);
-            body(&mut Vm {
-                heap,
-                code,
-                scratch,
-                host,
-                trace,
-                steps: STEPS,
-                depth: 0,
-                top: 0,
-                old,
-                changed,
-                resume_at,
-            })
-        })
+    pub(super) fn new(
+        code: &'a Code,
+        scratch: &'a Scratch,
+        heap: &'a mut Heap,
+        host: &'a mut dyn Host,
+        trace: Option<&'a mut Vec<u32>>,
+    ) -> Self {
+        let (old, host) = ((heap.words.len(), heap.objects.len()), Some(host));
+        Self {
+            heap,
+            root: &NO_ROOT,
+            code,
+            scratch,
+            host,
+            trace,
+            steps: STEPS,
+            depth: 0,
+            top: 0,
+            old,
+            changed: false,
+            resume_at: None,
+        }
     }
 
     /// Frees what the call left behind. Whether the memory limit trips depends only on what is
     /// reachable, never on when garbage was last collected.
     #[inline(always)]
-    pub(super) fn finish(
-        &mut self,
-        before: (usize, usize, u32),
-        root: ClassId,
-        limit: u32,
-    ) -> Outcome<()> {
+    pub(super) fn finish(&mut self, units: u32, limit: u32) -> Outcome<()> {
         const SLACK: u32 = 48;
         if !self.changed {
-            self.heap.words.truncate(before.0);
-            if self.heap.objects.len() > before.1 {
-                self.heap.objects.truncate(before.1);
+            self.heap.words.truncate(self.old.0);
+            if self.heap.objects.len() > self.old.1 {
+                self.heap.objects.truncate(self.old.1);
             }
-            self.heap.units = before.2;
+            self.heap.units = units;
         } else if self.heap.units > limit.min(2 * self.heap.kept + SLACK) {
-            return self.collect(root, limit);
+            return self.collect(limit);
         }
         Ok(())
     }
 
-    fn collect(&mut self, root: ClassId, limit: u32) -> Outcome<()> {
-        self.heap.collect(self.heap.root(root), &mut self.scratch.copier.borrow_mut());
+    fn collect(&mut self, limit: u32) -> Outcome<()> {
+        self.heap.collect(self.root.value, &mut self.scratch.copier.borrow_mut());
         if self.heap.units > limit {
             return Err(fatal(format!("Memory limit: the fields hold more than {limit} values"))
                 .cure("Does a list, set or dict grow without end?"));
@@ -173,6 +173,11 @@ impl Vm<'_> {
     #[inline(always)]
     pub(super) fn ascend(&mut self) {
         self.depth -= 1;
+    }
+
+    #[inline(always)]
+    pub(super) fn is_traced(&self) -> bool {
+        self.trace.is_some()
     }
 
     pub(super) fn host(&mut self) -> Outcome<&mut dyn Host> {

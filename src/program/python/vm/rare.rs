@@ -123,9 +123,7 @@ impl<'a> Vm<'a> {
             Rare::Catches(to, exception, class) => {
                 (to, self.catches(get(class), get(exception))?.into())
             }
-            Rare::MatchSequence(to, subject, len, longer) => {
-                (to, self.matches_sequence(get(subject), len.into(), longer)?.into())
-            }
+
             Rare::MatchMapping(to, subject) => {
                 (to, (self.heap.kind(get(subject)) == Kind::Dict).into())
             }

@@ -2,7 +2,7 @@
 
 use super::Vm;
 use super::arithmetic::quick;
-use crate::program::python::code::{Comparison, Function, Op, REGISTERS, Register};
+use crate::program::python::code::{Comparison, Function, Load, Loads, Op, REGISTERS, Register};
 use crate::program::python::error::Raised;
 use crate::program::python::limits::TRACED_LINES;
 use crate::program::python::value::Ref;
@@ -138,20 +138,39 @@ impl<'a> Vm<'a> {
                     frame.set(to, method);
                     frame.set(to.wrapping_add(1), receiver);
                 }
-                Op::Call(to, callee, count) | Op::CallMethod(to, callee, count) => {
-                    let (mut first, mut count) = (callee.wrapping_add(1), usize::from(count));
-                    if matches!(op, Op::CallMethod(..)) {
-                        if frame.get(first).is_set() {
-                            count += 1
-                        } else {
-                            first = first.wrapping_add(1)
-                        }
-                    }
-                    let outcome = self.call_in_place(
-                        frame.get(callee),
-                        base + usize::from(first),
-                        frame.span(first, count),
+                Op::CallMethod(to, callee, count) => {
+                    let first = callee + 1 + u8::from(!frame.get(callee + 1).is_set());
+                    let arguments = frame.span(first, usize::from(callee + 2 - first + count));
+                    frame.set(
+                        to,
+                        attempt!(self.call_in_place(
+                            frame.get(callee),
+                            base + usize::from(first),
+                            arguments
+                        )),
                     );
+                }
+                Op::Call(to, callee, count, loads) => {
+                    attempt!(self.load(&frame, loads));
+                    let arguments = frame.span(callee + 1, count.into());
+                    frame.set(
+                        to,
+                        attempt!(self.call_in_place(
+                            frame.get(callee),
+                            base + usize::from(callee + 1),
+                            arguments
+                        )),
+                    );
+                }
+                Op::Invoke(to, first, count, name, loads) => {
+                    attempt!(self.load(&frame, loads));
+                    let arguments = frame.span(first, usize::from(count) + 1);
+                    let outcome = match self.root_method(frame.get(first), symbol(name)) {
+                        Value::Unset => {
+                            self.call_attribute(symbol(name), base + usize::from(first), arguments)
+                        }
+                        method => self.call_in_place(method, base + usize::from(first), arguments),
+                    };
                     frame.set(to, attempt!(outcome));
                 }
                 Op::Binary(to, left, right, op, in_place) => {
@@ -178,9 +197,15 @@ impl<'a> Vm<'a> {
                     {
                         frame.set(to, self.heap.word(it, index as usize));
                     }
+                    (list @ Value::Object(_), Value::Int(index @ 0..0x7fff_ffff))
+                        if let Some(&item) = self.heap.list(list).get(index as usize) =>
+                    {
+                        frame.set(to, item)
+                    }
                     (container, key) => frame.set(to, attempt!(self.item(container, key))),
                 },
-                Op::Tuple(to, first, count) => {
+                Op::Tuple(to, first, count, loads) => {
+                    attempt!(self.load(&frame, loads));
                     let items = frame.span(first, count.into());
                     frame.set(to, attempt!(self.record_from(ClassId::TUPLE, None, items)));
                 }
@@ -207,9 +232,23 @@ impl<'a> Vm<'a> {
                         at = target.into();
                     }
                 }
+                Op::BranchAttribute(left, object, op, name, target) => {
+                    let right = match self.slot(frame.get(object), symbol(name)) {
+                        Value::Unset => attempt!(self.attribute(frame.get(object), symbol(name))),
+                        value => value,
+                    };
+                    if !attempt!(self.test(op, frame.get(left), right)) {
+                        at = target.into();
+                    }
+                }
                 Op::BranchInt(left, op, wanted, right, target) => {
                     if attempt!(self.test(op, frame.get(left), Value::Int(right.into()))) == wanted
                     {
+                        at = target.into();
+                    }
+                }
+                Op::MatchSequence(subject, len, longer, target) => {
+                    if !attempt!(self.matches_sequence(frame.get(subject), len.into(), longer)) {
                         at = target.into();
                     }
                 }
@@ -233,6 +272,25 @@ impl<'a> Vm<'a> {
         self.ascend();
         self.top = top;
         outcome
+    }
+
+    #[inline(always)]
+    fn load(&mut self, frame: &Frame, first: Loads) -> Outcome<()> {
+        for load in &frame.function.loads[first.into()..] {
+            if let Load::Move(to, from) = *load {
+                frame.set(to, frame.get(from));
+            } else if let Load::End = load {
+                break;
+            } else if let Load::Constant(to, index) = *load {
+                frame.set(to, frame.function.constants[usize::from(index)]);
+            } else if let Load::Global(to, name) = *load {
+                match self.heap.shared.globals[usize::from(name)] {
+                    Value::Unset => return Err(self.undefined(symbol(name), frame)),
+                    value => frame.set(to, value),
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Whether the comparison holds.

@@ -22,7 +22,7 @@ impl Vm<'_> {
     pub(crate) fn record(&mut self, class: ClassId, words: &[Value]) -> Outcome {
         self.allocate(words.len())?;
         let record = self.heap.next_record(class, words.len());
-        self.heap.words.extend_from_slice(words);
+        words.iter().for_each(|word| self.heap.words.push(*word));
         Ok(Value::Record(record))
     }
 
@@ -116,6 +116,7 @@ impl Vm<'_> {
         self.changed |= self.heap.owns(value);
     }
 
+    #[inline(always)]
     fn object_mut(&mut self, value: Value) -> Outcome<&mut Object> {
         let Value::Object(it) = value else { unreachable!("callers check the class") };
         let at = it.at().wrapping_sub(self.heap.shared.objects.len());
