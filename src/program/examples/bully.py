@@ -10,6 +10,7 @@ class Bully(Node):
 
     def __init__(self):
         self.waiting_for = None
+        self.is_largest = False  # Known once it has held an election.
 
     def on_start(self):
         if self.starter:
@@ -22,10 +23,11 @@ class Bully(Node):
         larger = [port for port in self.ports if self.neighbours[port] > self.label]
         for port in larger:
             self.send(port, "election")
-        if larger:
-            self.wait("ok", 2 * DELAY)
-        else:
+        self.is_largest = not larger
+        if self.is_largest:
             self.proclaim()
+        else:
+            self.wait("ok", 2 * DELAY)
 
     def proclaim(self):
         self.waiting_for = None
@@ -41,17 +43,20 @@ class Bully(Node):
     def on_message(self, port, message):
         if message == "election":
             self.send(port, "ok")
-            if self.waiting_for is None:
+            if self.waiting_for is None and self.is_largest:
+                self.send(port, "coordinator")
+            elif self.waiting_for is None:
                 self.hold_election()
         elif message == "ok" and self.waiting_for == "ok":
             self.wait("coordinator", 7 * DELAY)
         elif message == "coordinator":
-            self.waiting_for = None
-            self.cancel_timer()
             self.lose(leader=self.neighbours[port])
+            self.wait("late elections", 1)  # This news answers them too.
 
     def on_timer(self, name):
         if self.waiting_for == "ok":
             self.proclaim()
+        elif self.waiting_for == "late elections":
+            self.waiting_for = None
         else:
             self.hold_election()
