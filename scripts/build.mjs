@@ -1,4 +1,5 @@
-// Writes dist/: the playground in one file, the element's script, and the API with its types.
+// Writes dist/: the playground in one file, the element's script, the API with its types, and
+// the command line.
 // With --dev it builds incrementally and much sooner, but the engine is larger and slower.
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -115,6 +116,15 @@ writeFileSync(
 );
 const api = await bundle("www/api.ts", "esm");
 writeFileSync("dist/hustings.mjs", noticesFor(api.files) + api.text);
+// The command line is a user of the API like any other, and holds no second copy of the engine.
+const useApi = ({ onResolve }) =>
+  onResolve({ filter: /\/www\/api\.js$/ }, () => ({ path: "./hustings.mjs", external: true }));
+const cli = await bundle("cli/main.ts", "esm", {
+  platform: "node",
+  minify: false,
+  plugins: [{ name: "api", setup: useApi }],
+});
+writeFileSync("dist/cli.mjs", cli.text, { mode: 0o755 });
 cpSync("docs/course-page.html", "dist/course-page.html");
 
 writeTypes();

@@ -3,7 +3,7 @@ import { installPackages, installWasmTarget, ruff, sh, tool, WASM_TARGET } from 
 
 installPackages();
 installWasmTarget();
-const scripts = ["www", "scripts", "tests", "benches", "examples"];
+const scripts = ["www", "cli", "scripts", "tests", "benches", "examples"];
 for (const manifest of ["Cargo.toml", "benches/peers/simcore/Cargo.toml"]) {
   const where = ["--manifest-path", manifest];
   sh("cargo", ["fmt", ...where, "--all", "--check"]);
@@ -14,5 +14,6 @@ sh("cargo", ["clippy", "--locked", "--target", WASM_TARGET, "--", "-D", "warning
 tool("prettier", ["--check", `{${scripts}}/**/*.{ts,tsx,mjs,cjs,css}`]);
 tool("oxlint", ["--deny-warnings", ...scripts]);
 tool("tsc", []);
+tool("tsc", ["--project", "cli"]);
 sh(ruff(), ["check", "--no-cache"]);
 sh(ruff(), ["format", "--no-cache", "--check", "src", "benches"]);

@@ -1,15 +1,24 @@
 // The public API, for browsers and Node. Each function copies its arguments before it returns, and
 // rejects instead of throwing.
-import type { AlgorithmInfo, Exploration, Report, Summary } from "../build/bindings.js";
+import type {
+  AlgorithmInfo,
+  Check,
+  Experiment,
+  Exploration,
+  Keys,
+  Report,
+  Summary,
+} from "../build/bindings.js";
 import { copyOptions, copyScenario, refusal } from "./engine/arguments.js";
 import { runExperiment } from "./engine/experiment.js";
-import { type Engine, isTrap, Trap } from "./engine/instance.js";
+import { type Engine, isTrap, release, Trap } from "./engine/instance.js";
 import { local, performHere, Pool } from "./engine/pool.js";
 import { cores } from "./engine/threads.js";
 import type { Scenario, ScenarioOrLink } from "./types.js";
 
 export type {
   AlgorithmInfo,
+  Check,
   Exploration,
   Leader,
   Mark,
@@ -28,7 +37,18 @@ export interface RunOptions {
   signal?: AbortSignal;
 }
 
+export interface CountOptions extends RunOptions {
+  onProgress?(progress: { messages: number }): void;
+}
+
+export interface CheckOptions extends RunOptions {
+  /** `fraction` is roughly the share of the work that is done. */
+  onProgress?(progress: { fraction: number }): void;
+}
+
 export interface ExperimentOptions extends RunOptions {
+  /** Runs what the Measure view would: its default sizes and trials, and random labels for listed ones. */
+  asMeasure?: boolean;
   /** 1,000 by default. "all" runs every ring and coin toss once. */
   trials?: number | "all";
   /** Node counts. By default, the scenario's own. */
@@ -75,11 +95,17 @@ export async function algorithms(): Promise<AlgorithmInfo[]> {
 }
 
 /** Runs a scenario to its end. */
-export async function run(scenario?: ScenarioOrLink, options?: RunOptions): Promise<Report> {
-  return performHere(
-    { kind: "run", scenario: copyScenario(scenario) },
-    copyOptions(["signal"], options).signal,
-  );
+export async function run(scenario?: ScenarioOrLink, options?: CountOptions): Promise<Report> {
+  const request = { kind: "run", scenario: copyScenario(scenario) } as const;
+  const { signal, onProgress } = copyOptions<ProgressOf<CountOptions>>(["signal", "onProgress"], options);
+  return performHere(request, signal, ({ messages }) => onProgress?.({ messages }));
+}
+
+/** Tries a program or an algorithm on many sizes, labels and delays, and then on every schedule. */
+export async function check(scenario?: ScenarioOrLink, options?: CheckOptions): Promise<Check> {
+  const request = { kind: "check", scenario: copyScenario(scenario) } as const;
+  const { signal, onProgress } = copyOptions<ProgressOf<CheckOptions>>(["signal", "onProgress"], options);
+  return performHere(request, signal, ({ fraction }) => onProgress?.({ fraction }));
 }
 
 /** Gives "#v=1&…". */
@@ -95,6 +121,23 @@ export async function fromLink(link: string | URL): Promise<Scenario> {
   return withEngine((engine) => engine.toJson(copy));
 }
 
+/**
+ * The keys that a file stands for: a whole scenario, or just `program`, `labels` or `topology`. Those
+ * three are checked when they are used. A `name` that ends in ".py" makes it a program.
+ */
+export async function fromFile(content: string | Uint8Array, name = ""): Promise<Scenario> {
+  if (typeof content !== "string" && !(content instanceof Uint8Array))
+    throw refusal("file", content, "give the file's text or its bytes.");
+  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : Uint8Array.from(content);
+  return withEngine((engine) => {
+    const [found, text] = [engine.recognise(bytes), new TextDecoder().decode(bytes)];
+    if (text.trim() === "") throw Object.assign(new Error("This file is empty."), { key: "" });
+    const kind = /\.py$/i.test(name) ? "program" : found;
+    if (kind === "scenario") return engine.toJson(engine.openFile({}, bytes).keys);
+    return { [kind === "network" ? "topology" : kind]: text };
+  });
+}
+
 /** A fingerprint of every event of a run: equal digests mean the same run. */
 export async function digest(scenario?: ScenarioOrLink, options?: RunOptions): Promise<string> {
   return performHere(
@@ -103,17 +146,33 @@ export async function digest(scenario?: ScenarioOrLink, options?: RunOptions): P
   );
 }
 
+function planned(engine: Engine, scenario: Keys): Experiment {
+  const plan = new engine.Plan(scenario);
+  try {
+    for (;;) {
+      const ready = plan.advance();
+      if (ready) return ready;
+    }
+  } finally {
+    release(plan);
+  }
+}
+
 /** Runs many trials at each size. The numbers do not depend on `workers`. */
 export async function experiment(scenario?: ScenarioOrLink, options?: ExperimentOptions): Promise<Summary[]> {
   const copy = copyScenario(scenario);
-  const known = ["trials", "sizes", "workers", "signal", "onProgress"];
+  const known = ["trials", "sizes", "workers", "asMeasure", "signal", "onProgress"];
   const { signal, onProgress, keys } = copyOptions<ProgressOf<ExperimentOptions>>(known, options);
-  const { workers, ...forEngine } = keys;
+  const { workers, asMeasure = "false", ...forEngine } = keys;
+  if (!["true", "false"].includes(asMeasure)) throw refusal("asMeasure", asMeasure, "use true or false.");
   if (workers !== undefined && !(/^\d+$/.test(workers) && Number(workers) <= MAX_WORKERS))
     throw refusal("workers", workers, `use a whole number from 0 to ${MAX_WORKERS}.`);
   return withEngine(async (engine) => {
     const pool = new Pool();
-    const trials = engine.Experiment.withOptions(copy, forEngine);
+    const trials =
+      asMeasure === "true"
+        ? planned(engine, { ...engine.read(copy), ...forEngine })
+        : engine.Experiment.withOptions(copy, forEngine);
     const report = (): void => {
       const { done, total, fraction } = trials.progress();
       onProgress?.({ done, total, fraction });

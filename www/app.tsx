@@ -1,5 +1,5 @@
 // The frame around the views: heading, tabs, drawers, settings and messages.
-import { effect, untracked } from "@preact/signals";
+import { effect, untracked, useComputed } from "@preact/signals";
 import { type JSX, render } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Exercise } from "./panels/exercise.js";
@@ -76,6 +76,7 @@ function App(): JSX.Element {
         <Alert />
         {view && <Exercise />}
         <WayBack />
+        {view?.hasSettings && <UnloadedDraft />}
         <p class="note">{view?.hasSettings && lab.note.value}</p>
         <p class="conventions">{view?.hasConventions && title + lab.form.conventions}</p>
         <div ref={content} class="content" tabIndex={-1}>
@@ -185,6 +186,20 @@ function Alert(): JSX.Element {
       {message && !lab.isOpen && <Button onClick={() => lab.openExample()}>Open the example</Button>}
     </div>
   );
+}
+
+/** Outside Write, nothing else would show that the run is not that of the latest text. */
+function UnloadedDraft(): JSX.Element | null {
+  const lab = useLab();
+  const hasDraft = useComputed(() => "draft" in lab.place).value;
+  return hasDraft && lab.view !== "write" && lab.shows("views") ? (
+    <p class="caveat">
+      The latest text of your program has not been loaded, so this is not its run.{" "}
+      <Button class="link" onClick={() => lab.show("write")}>
+        See why in Write
+      </Button>
+    </p>
+  ) : null;
 }
 
 function WayBack(): JSX.Element | null {

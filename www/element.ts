@@ -136,7 +136,9 @@ export class HustingsLab extends HTMLElement implements HustingsLabElement {
   #followAttributes(lab: Lab, signal: AbortSignal): void {
     let known = this.#source();
     const observer = new MutationObserver((changes) => {
-      const names = changes.map((change) => change.attributeName ?? "").filter((name) => !FOREIGN.test(name));
+      const names = changes
+        .map((change) => change.attributeName ?? "program")
+        .filter((name) => !FOREIGN.test(name));
       if (known === (known = this.#source())) return;
       if (lab.host.isPage) {
         if (names.includes("link") && !linkInAddress()) this.#openSource(lab);
@@ -145,15 +147,21 @@ export class HustingsLab extends HTMLElement implements HustingsLabElement {
         lab.edit("theme", this.getAttribute("theme") ?? "");
       } else this.#openSource(lab);
     });
-    observer.observe(this, { attributes: true });
+    observer.observe(this, { attributes: true, childList: true, characterData: true, subtree: true });
     signal.addEventListener("abort", () => observer.disconnect());
   }
 
-  /** The page's link, or the element's attributes as JSON. */
+  /** The page's link, or the element's attributes and program as JSON. */
   #source(): string {
     if (this.hasAttribute("page")) return linkInAddress() || (this.getAttribute("link") ?? "");
     const own = [...this.attributes].filter(({ name }) => !FOREIGN.test(name));
-    return JSON.stringify(Object.fromEntries(own.map(({ name, value }) => [name, value])));
+    // The line of the opening tag is not the program's first line.
+    const program = this.querySelector("script[type='text/python' i]")?.textContent?.replace(
+      /^\s*\n|[ \t]+$/g,
+      "",
+    );
+    const keys = Object.fromEntries(own.map(({ name, value }) => [name, value]));
+    return JSON.stringify(program ? { ...keys, program } : keys);
   }
 
   #openSource(lab: Lab): void {

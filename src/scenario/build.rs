@@ -136,6 +136,12 @@ pub fn build(pairs: Pairs, fixed: Option<&Arc<Algorithm>>) -> Result<Scenario> {
             id.and_then(algorithms::find).unwrap_or(&catalogue()[0])
         }
     };
+    // A longer draft could be written into a link, but not read from it.
+    if reader.value::<String>("draft").is_some_and(|draft| draft.len() > crate::program::MAX_BYTES)
+    {
+        let limit = crate::text::grouped(crate::program::MAX_BYTES as u64);
+        return Err(reader.refuse("draft", &format!("a program has at most {limit} bytes")));
+    }
     reader.clean.retain(|pair| pair.0 != "algorithm");
     reader.clean.push(("v", VERSION.to_string()));
     if !algorithm.spec.is_program() {

@@ -55,7 +55,7 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
     ("until", NumberOr("elected", 0, MAX_TICK), Events),
     ("coins", CustomList, Events),
     ("schedule", CustomList, Events),
-    ("view", Choice(&["watch", "measure", "break", "papers"]), Display),
+    ("view", Choice(&["watch", "write", "measure", "break", "papers"]), Display),
     ("compare", Algorithms, Display),
     ("cases", Flag, Display),
     ("sweep", Choice(&["n", "k", "detectors", "faults"]), Display),
@@ -81,6 +81,7 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
     ("tab", Choice(&["rules", "events", "space-time", "phases", "nodes"]), Display),
     ("camera", Counts(2, 359), Display),
     ("layers", Flag, Display),
+    ("draft", Source, Display),
     ("step", Custom("number | string"), Display),
 ];
 

@@ -3,6 +3,9 @@
 use crate::engine::*;
 use crate::text::{capitalised, counted, grouped, joined, listed};
 
+/// The story shows this many of the lines that one event printed.
+const PRINTED_LINES: usize = 20;
+
 /// Rules are written for `elect=max`.
 pub fn for_order(text: &str, setup: &Setup) -> String {
     let swap = |text: String, (a, b): (&str, &str)| {
@@ -52,7 +55,38 @@ pub fn sentence(event: &Event, run: &dyn Run) -> String {
         story.replace("{label}", &label).replace("{from}", &from)
     };
     let stories: Vec<String> = event.rules.iter().map(story).collect();
+    if setup.spec().is_program() {
+        return of_program(event, run, &bare);
+    }
     format!("{}.", capitalised(&if stories.is_empty() { bare } else { stories.join("; ") }))
+}
+
+/// A program has no rules to tell its story, so this says what came in and how much went out.
+fn of_program(event: &Event, run: &dyn Run, bare: &str) -> String {
+    let (setup, mut cause) = (run.setup(), capitalised(bare));
+    if let Cause::Message(flight) = event.cause
+        && !flight.stamp.lost
+    {
+        let (kind, tag) = (&setup.kinds()[usize::from(flight.kind)].name, flight.tag.text(setup));
+        let what = match &**kind {
+            "election" | "other" if tag.is_empty() => "a message".into(),
+            "election" | "other" => tag,
+            _ => format!("{kind} {tag}"),
+        };
+        let (node, from) = (capitalised(&name(event.node, run)), name(flight.stamp.from, run));
+        cause = format!("{node} receives {} from {from}", what.trim_end());
+    }
+    match event.sent.end - event.sent.start {
+        0 => format!("{cause}."),
+        sent => format!("{cause}, and sends {}.", counted(sent, "message")),
+    }
+}
+
+/// The first lines that a program printed in an event.
+pub fn printed(event: &Event) -> Vec<String> {
+    let (shown, rest) = event.printed().split_at(event.printed().len().min(PRINTED_LINES));
+    let more = (!rest.is_empty()).then(|| "… and more".to_string());
+    shown.iter().cloned().chain(more).collect()
 }
 
 /// `8 events: Forward × 7, Discard × 1`.

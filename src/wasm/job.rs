@@ -1,6 +1,8 @@
 //! Long work, in slices. A worker and the page's own thread run it in the same way.
 
+use super::program::Check;
 use super::values::{Given, Js, Texts, from_json, from_typed, json, typed, with_options};
+use crate::drivers::check::Checker;
 use crate::drivers::digest::Digester;
 use crate::drivers::exercise::{self, Mark};
 use crate::drivers::experiment::Runner;
@@ -39,6 +41,9 @@ pub enum Request {
         scenario: Given,
         options: Texts,
     },
+    Check {
+        scenario: Given,
+    },
     Mark {
         scenario: Given,
         answer: String,
@@ -59,6 +64,7 @@ pub enum Outcome {
     /// A tally, for `Experiment.absorb`.
     Batch(String),
     Explore(Box<Exploration>),
+    Check(Box<Check>),
     Mark(Mark),
 }
 
@@ -72,6 +78,8 @@ pub struct Progress {
     /// Arrangements of the labels.
     instances_done: u64,
     instances: u64,
+    /// The share of a check that is done.
+    fraction: f64,
 }
 
 /// The result of `explore`.
@@ -101,7 +109,7 @@ pub struct Exploration {
     most: Option<Scenario>,
 }
 
-fn as_json<S: Serializer>(run: &Option<Scenario>, serializer: S) -> Result<S::Ok, S::Error> {
+pub fn as_json<S: Serializer>(run: &Option<Scenario>, serializer: S) -> Result<S::Ok, S::Error> {
     run.as_ref().map(Scenario::to_json).serialize(serializer)
 }
 
@@ -128,6 +136,7 @@ enum Work {
     Count(TimelineRecorder),
     Batch(Box<Runner>),
     Explore(Box<Explorer>),
+    Check(Box<Checker>),
     Mark(Scenario, String),
 }
 
@@ -178,6 +187,7 @@ impl Job {
             Request::Explore { scenario, options } => {
                 Work::Explore(new_explorer(scenario.read()?, options)?.into())
             }
+            Request::Check { scenario } => Work::Check(Checker::new(&scenario.read()?)?.into()),
             Request::Mark { scenario, answer } => Work::Mark(runnable(scenario)?, answer),
         }))
     }
@@ -191,6 +201,7 @@ impl Job {
             Work::Count(recorder) => recorder.advance(budget),
             Work::Batch(runner) => runner.advance(budget),
             Work::Explore(explorer) => explorer.advance(budget / MESSAGES_PER_TRANSITION),
+            Work::Check(checker) => checker.advance(budget),
             Work::Mark(..) => true,
         }
     }
@@ -203,7 +214,11 @@ impl Job {
             Work::Explore(explorer) => {
                 let explorer::Progress { states, bytes, instances_done, instances } =
                     explorer.progress();
-                Progress { messages: 0, states, bytes, instances_done, instances }
+                Progress { messages: 0, states, bytes, instances_done, instances, fraction: 0.0 }
+            }
+            Work::Run(run) => Progress { messages: run.messages(), ..Progress::default() },
+            Work::Check(checker) => {
+                Progress { fraction: checker.progress(), ..Progress::default() }
             }
             _ => Progress::default(),
         })
@@ -218,6 +233,7 @@ impl Job {
             }
             Work::Batch(runner) => Outcome::Batch(json(&runner.tally)?),
             Work::Explore(explorer) => Outcome::Explore(Box::new(explorer.result().into())),
+            Work::Check(checker) => Outcome::Check(Box::new(checker.result().into())),
             Work::Mark(scenario, answer) => Outcome::Mark(exercise::mark(scenario, answer)?),
         })
     }

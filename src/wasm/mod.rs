@@ -4,6 +4,7 @@
 mod edit;
 mod experiment;
 mod job;
+mod program;
 mod values;
 mod watch;
 

@@ -43,6 +43,14 @@ test("npx hustings serves the playground, and nothing else", async () => {
   }
 });
 
+test("npx hustings runs, measures and breaks a program", () => {
+  copyFileSync(join(root, "src/program/examples/chang_roberts.py"), join(folder, "election.py"));
+  const hustings = (line) => inFolder("npx", "--offline", "hustings", ...line.split(" "));
+  assert.equal(JSON.parse(hustings("run election.py --labels 3,2,1 --json")).messages, 6);
+  assert.match(hustings("measure election.py --sizes 4 --trials all --workers 2"), /25\/3/);
+  assert.throws(() => hustings("break election.py --labels 3,1,3"), { status: 1 });
+});
+
 test("the main export runs, and its types check a consumer", () => {
   write(
     "use.js",

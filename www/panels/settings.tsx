@@ -24,7 +24,7 @@ export function Settings(): JSX.Element {
       <div class="row fields">
         <Algorithms algorithms={algorithms} />
         {fields(true)}
-        <Presets />
+        {lab.form.presets.length > 0 && <Presets />}
         <div class="row">
           <Button onClick={() => reseed(lab)}>New seed</Button>
           {canCompare && (
@@ -43,7 +43,7 @@ export function Settings(): JSX.Element {
           {fields(false)}
           <Field
             title="Open a file"
-            help="A scenario, a list of labels, or a network. You can also drop the file on the page."
+            help="A scenario, a Python program, a list of labels, or a network. You can also drop the file on the page."
           >
             {(id) => <FileInput id={id} open={(file) => void openFile(lab, file)} />}
           </Field>
@@ -56,8 +56,12 @@ export function Settings(): JSX.Element {
 function Algorithms({ algorithms }: { algorithms: AlgorithmInfo[] }): JSX.Element {
   const lab = useLab();
   const families = [...new Set(algorithms.map(({ family }) => family))];
+  const program = lab.keys.program ?? lab.putAside.value;
+  const choose = (id: string): boolean =>
+    id === "program" ? lab.edit("program", program ?? "") : lab.edit("algorithm", id);
   return (
-    <Menu title="Algorithm" value={lab.form.algorithm.id} choose={(id) => lab.edit("algorithm", id)}>
+    <Menu title="Algorithm" value={lab.form.algorithm.id} choose={choose}>
+      {program && <option value="program">Your program</option>}
       {families.map((family) => (
         <optgroup label={family === "graph" ? "any graph" : family}>
           {algorithms
@@ -151,7 +155,9 @@ function reseed(lab: Lab): void {
   const isRandom =
     keys.delay?.startsWith("uniform") ||
     form.fields.some(({ key }) => key === "coins") ||
-    Object.entries(keys).some(([key, value]) => key !== "prompt" && value.startsWith("random"));
+    Object.entries(keys).some(
+      ([key, value]) => !["prompt", "program"].includes(key) && value.startsWith("random"),
+    );
   const topology = keys.topology ?? form.fields.find(({ key }) => key === "topology")?.default;
   const labels = isRandom ? keys.labels : "random";
   const changed = lab.change({ seed: String(lab.engine.freshSeed()), topology, labels, step: undefined });

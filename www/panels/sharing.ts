@@ -2,7 +2,7 @@
 import { effect, signal } from "@preact/signals";
 import type { Keys, Snippets } from "../../build/bindings.js";
 import shell from "../../build/shell.js";
-import { COMPACT, type Lab, type Model, only, PANEL_OF_TAB } from "../state/lab.js";
+import { type Lab, type Model, only, PANEL_OF_TAB } from "../state/lab.js";
 
 /** The function that holds this whole script. */
 declare const SCRIPT: () => void;
@@ -49,7 +49,7 @@ export class Sharing implements Model {
   get choices(): Choices {
     const { lab } = this;
     const { panels, controls } = lab.engine.parts();
-    const wanted = lab.place.tab ? [...COMPACT, PANEL_OF_TAB[lab.place.tab]] : COMPACT;
+    const wanted = lab.place.tab ? [...lab.compact, PANEL_OF_TAB[lab.place.tab]] : lab.compact;
     const compact = (parts: string[]): string => parts.filter((part) => wanted.includes(part)).join();
     return {
       panels: compact(panels),

@@ -58,7 +58,7 @@ interface Opening {
 export type Changes = Record<string, string | undefined>;
 
 /** The panels and controls of an element whose author has not chosen any. */
-export const COMPACT = ["network", "chart", "verdict", "play", "timeline"];
+const COMPACT = ["network", "chart", "verdict", "play", "timeline"];
 /** The values of the `tab` key, and the panel that each belongs to. */
 export const PANEL_OF_TAB: Keys = {
   rules: "rules",
@@ -74,7 +74,7 @@ export const SWEEP_KEYS = ["compare", "cases", "sweep", "sizes", "values", "tria
 const SPOILERS = ["chart", "story", "diagram", "verdict", "play", "timeline", "views"];
 const CHEATS = ["settings", "adversary"];
 /** Keys that say where the reader is. They change often, so they have a signal of their own. */
-const PLACE_KEYS = ["step", "tab", "camera", "layers", "done"];
+const PLACE_KEYS = ["step", "tab", "camera", "layers", "done", "draft"];
 const UNDO_DEPTH = 50;
 
 export function only(keys: Changes, wanted: (key: string) => boolean): Keys {
@@ -92,6 +92,8 @@ export class Lab {
   readonly prefersDark = signal(false);
   /** Counts the runs opened from a list. Each one scrolls the page to the top. */
   readonly visits = signal(0);
+  /** The last program that another algorithm has replaced. */
+  readonly putAside = signal<string | undefined>(undefined);
   /** The model of the view on show. */
   shown: ViewModel | undefined;
 
@@ -122,7 +124,7 @@ export class Lab {
     return this.#scenario.value?.keys ?? {};
   }
 
-  /** The reader's place: `step`, `tab`, `camera`, `layers` and `done`. */
+  /** The reader's place: `step`, `tab`, `camera`, `layers`, `done` and `draft`. */
   get place(): Keys {
     return this.#place.value;
   }
@@ -166,10 +168,15 @@ export class Lab {
     return (this.keys[key]?.split(",") ?? []).filter((item) => item !== "none");
   }
 
+  /** What an element shows unless its author chooses. In Write, `print` needs the story. */
+  get compact(): string[] {
+    return this.view === "write" ? [...COMPACT, "story", "rules"] : COMPACT;
+  }
+
   /** Whether the author has chosen this panel or control. */
   chosen(part: string): boolean {
     const key = this.#panels.includes(part) ? "panels" : "controls";
-    return key in this.keys ? this.list(key).includes(part) : this.host.isPage || COMPACT.includes(part);
+    return key in this.keys ? this.list(key).includes(part) : this.host.isPage || this.compact.includes(part);
   }
 
   /** Whether an exercise hides this panel or control. */
@@ -234,7 +241,11 @@ export class Lab {
     if (!opened) return false;
     const { all, ...described } = opened;
     const anotherRun = this.identity() !== this.identity([], all);
+    const replacesProgram = this.keys.program && !all.program;
+    // A program is work, so the browser's Back button must bring it back.
+    if (replacesProgram && !unrelated) this.host.remember();
     batch(() => {
+      if (replacesProgram) this.putAside.value = this.keys.program;
       if (anotherRun && undoable && this.isOpen)
         this.#past.value = [...this.#past.value.slice(1 - UNDO_DEPTH), this.here];
       if (anotherRun || note) this.note.value = note;
@@ -262,9 +273,15 @@ export class Lab {
     return this.#apply(() => this.engine.edit(this.here, key, value));
   }
 
-  /** Opens a file that holds a scenario, labels or a network. */
+  /** Opens a file that holds a scenario, a program, labels or a network. */
   openFile(bytes: Uint8Array, prefix = ""): boolean {
     const content = this.attempt(() => this.engine.recognise(bytes), prefix);
+    if (content === "program" && (this.shows("views") || this.view === "write")) {
+      // Write loads it, or else marks its mistake.
+      this.host.remember();
+      const draft = new TextDecoder().decode(bytes);
+      return this.open(() => this.engine.read({ ...this.here, view: "write", draft }), { prefix });
+    }
     const opening = { prefix, unrelated: content === "scenario" };
     return content !== undefined && this.#apply(() => this.engine.openFile(this.here, bytes), opening);
   }

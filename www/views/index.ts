@@ -4,7 +4,8 @@ import { MEASURE } from "./measure/index.js";
 import { PAPERS } from "./papers.js";
 import type { View } from "./view.js";
 import { WATCH } from "./watch/index.js";
+import { WRITE } from "./write/index.js";
 
-export const VIEWS: View[] = [WATCH, MEASURE, BREAK, PAPERS];
+export const VIEWS: View[] = [WATCH, WRITE, MEASURE, BREAK, PAPERS];
 
 export const viewOf = (id: string): View => VIEWS.find((view) => view.id === id) ?? WATCH;

@@ -270,13 +270,10 @@ impl Checker {
         }
         for (every_labelling, labels) in [(true, "every order"), (false, "one order")] {
             let settled = self.settled.iter().filter(|it| it.1 == every_labelling);
-            let sizes = listed(
-                settled
-                    .map(|it| it.0.setup().nodes())
-                    .filter(|nodes| *nodes < smallest_failure)
-                    .map(|nodes| nodes.to_string()),
-            );
-            if !sizes.is_empty() {
+            let nodes = settled.map(|it| it.0.setup().nodes()).filter(|n| *n < smallest_failure);
+            let nodes: Vec<String> = nodes.map(|nodes| nodes.to_string()).collect();
+            if !nodes.is_empty() {
+                let sizes = listed(nodes);
                 held.push(format!(
                     "Every schedule on {sizes} nodes, with {labels} of the labels, went well."
                 ));

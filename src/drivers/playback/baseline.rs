@@ -28,6 +28,8 @@ struct Sampling {
     current: TimelineRecorder,
     timelines: Vec<Timeline>,
     spent: u64,
+    /// The budgets that ran out. A slow program uses them up with few messages.
+    exhausted: u64,
 }
 
 impl Baseline {
@@ -61,6 +63,7 @@ impl Baseline {
                     scenario,
                     timelines: Vec::new(),
                     spent: 0,
+                    exhausted: 0,
                 });
         }
         baseline
@@ -69,7 +72,15 @@ impl Baseline {
     /// Samples about `budget` more messages, and says whether the curve is final.
     pub fn advance(&mut self, budget: u64) -> bool {
         let Some(sampling) = &mut self.sampling else { return true };
-        if sampling.current.advance(budget) {
+        if !sampling.current.advance(budget) {
+            sampling.exhausted += budget;
+        } else if sampling.scenario.setup().spec().is_program()
+            && sampling.current.report().problems.iter().any(|problem| problem.kind == "error")
+        {
+            // A run that an error cuts short says nothing of the mean.
+            self.sampling = None;
+            return true;
+        } else {
             sampling.spent +=
                 sampling.current.messages() + u64::from(sampling.scenario.setup().nodes());
             sampling.timelines.push(std::mem::take(&mut sampling.current.timeline));
@@ -77,7 +88,8 @@ impl Baseline {
             sampling.current = TimelineRecorder::new(&next);
         }
         let timelines = &sampling.timelines;
-        if timelines.len() < RUNS && sampling.spent + sampling.current.messages() < WORK {
+        let spent = (sampling.spent + sampling.current.messages()).max(sampling.exhausted / 2);
+        if timelines.len() < RUNS && spent < WORK {
             return false;
         }
         if timelines.len() >= FEWEST_RUNS {

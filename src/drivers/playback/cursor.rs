@@ -6,6 +6,8 @@ use crate::scenario::Position;
 /// Events kept for the picture, and the fewer that a checkpoint keeps for the list of events.
 const RECENT: usize = 4096;
 const KEPT_BY_A_FORK: usize = 64;
+/// A program takes this many steps in about the time that it takes to record an event.
+const STEPS_PER_EVENT: u64 = 16;
 
 pub struct Cursor {
     pub run: Box<dyn RecordedRun>,
@@ -13,12 +15,14 @@ pub struct Cursor {
     pub position: Position,
     /// Events since the start.
     pub events: u64,
+    /// The steps that a program has taken since the start.
+    pub work: u64,
     recent: Vec<Event>,
 }
 
 impl Cursor {
     pub fn new(run: Box<dyn RecordedRun>) -> Self {
-        Self { run, position: Position::START, events: 0, recent: Vec::new() }
+        Self { run, position: Position::START, events: 0, work: 0, recent: Vec::new() }
     }
 
     pub fn fork(&self) -> Self {
@@ -28,7 +32,12 @@ impl Cursor {
 
     /// A copy with all the latest events. Nothing must have happened since `position`.
     pub(super) fn copy_at(&self, position: Position) -> Self {
-        Self { run: self.run.fork(), recent: self.recent.clone(), position, events: self.events }
+        Self { run: self.run.fork(), recent: self.recent.clone(), position, ..*self }
+    }
+
+    /// What it costs to replay the run up to here, in events of a built-in algorithm.
+    pub fn effort(&self) -> u64 {
+        self.events + self.work / STEPS_PER_EVENT
     }
 
     pub fn bytes(&self) -> usize {
@@ -55,6 +64,7 @@ impl Cursor {
             let halt = self.run.advance(until, slice);
             std::mem::swap(self.run.log(), &mut self.recent);
             self.events += (self.recent.len() - kept) as u64;
+            self.work += self.recent[kept..].iter().map(Event::work).sum::<u64>();
             if self.recent.len() > 4 * RECENT {
                 self.recent.drain(..self.recent.len() - RECENT);
             }

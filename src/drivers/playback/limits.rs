@@ -7,6 +7,8 @@ const MAX_NODES: u32 = 4096;
 const MAX_LINKS: u64 = 25_000;
 /// Every checkpoint and every frame holds all the messages in flight.
 pub(super) const MAX_IN_FLIGHT: usize = 1 << 18;
+/// A program takes this many steps in a fifth of a second or so.
+pub(super) const MAX_REPLAYED_STEPS: u64 = 20_000_000;
 /// A watched message, with its sender, its number and its times.
 const MESSAGE_BYTES: f64 = 64.0;
 /// The viewer's copy of the run, the one that runs ahead, and those that a frame or a step makes.

@@ -62,9 +62,9 @@ impl Playback {
     pub fn run_ahead(&mut self, budget: u64) -> bool {
         let mut spent = 0;
         while self.report.is_none() && spent < budget {
-            let before = self.ahead.events;
+            let before = self.ahead.effort();
             let halt = self.ahead.advance(self.timeline.next_stop(), budget - spent);
-            spent += self.ahead.events - before + 1;
+            spent += self.ahead.effort() - before + 1;
             self.timeline.note(&*self.ahead.run, halt, self.ahead.last_tick());
             match halt {
                 Halt::Finished => self.report = Some(Report::of(&*self.ahead.run)),
@@ -80,8 +80,8 @@ impl Playback {
     }
 
     fn checkpoint(&mut self) {
-        let latest = self.checkpoints.last().map_or(0, |last| last.events);
-        if self.ahead.events - latest < self.spacing {
+        let latest = self.checkpoints.last().map_or(0, Cursor::effort);
+        if self.ahead.effort() - latest < self.spacing {
             return;
         }
         let bytes = self.ahead.bytes();
@@ -100,9 +100,12 @@ impl Playback {
         }
     }
 
-    /// Whether so many messages are in flight that the run cannot be animated after all.
+    /// Whether the run cannot be animated after all: too many messages are in flight, or a program
+    /// works so long between two checkpoints that a step would block the page.
     pub fn is_too_large(&self) -> bool {
+        let replayed = self.ahead.work - self.checkpoints.last().map_or(0, |last| last.work);
         self.ahead.run.backlog() > 2 * limits::MAX_IN_FLIGHT
+            || replayed > limits::MAX_REPLAYED_STEPS
     }
 
     /// Replays about `budget` events towards `target`, and says whether seeking it is now quick.

@@ -89,7 +89,12 @@ impl<P: Protocol, O: Outbox<P>> Context<P> for SimContext<'_, P, O> {
     fn note(&mut self, note: Note) {
         let Sender { run, node, work, .. } = &mut self.sender;
         match note {
-            Note::Work(more) => *work += more,
+            Note::Work(more) => {
+                *work += more;
+                if Self::WATCHED {
+                    run.note(*node, note);
+                }
+            }
             Note::Hold(bytes) => *work += u64::from(!run.hold(*node, bytes)),
             Note::Compete(..) | Note::Rule(_) | Note::Lines(_) | Note::Preamble(_) => {
                 run.note(*node, note)

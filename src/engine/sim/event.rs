@@ -89,12 +89,18 @@ pub struct Event {
 pub(super) struct ProgramTrace {
     pub lines: Vec<u32>,
     pub printed: Vec<String>,
+    pub work: u64,
 }
 
 impl Event {
     /// The lines of a program that ran.
     pub fn lines(&self) -> &[u32] {
         self.program.as_ref().map_or(&[], |trace| &trace.lines)
+    }
+
+    /// About how many steps a program took.
+    pub fn work(&self) -> u64 {
+        self.program.as_ref().map_or(0, |trace| trace.work)
     }
 
     /// The lines that a program printed.

@@ -216,6 +216,7 @@ impl RunState {
             (Note::Lines(lines), Some(event)) => {
                 event.program.get_or_insert_default().lines.extend_from_slice(lines);
             }
+            (Note::Work(work), Some(event)) => event.program.get_or_insert_default().work += work,
             (Note::Print(line), event) => {
                 if self.output.len() < MAX_OUTPUT_LINES {
                     Arc::make_mut(&mut self.output).push(line.into());

@@ -2,6 +2,7 @@
 
 use super::deflated;
 use super::wrappers::{self, decoded};
+use crate::scenario::parse::grammar::Grammar;
 use crate::scenario::parse::refusal::Refusal;
 use crate::scenario::{MAX_LINK_BYTES, Pairs, Scenario, keys};
 use crate::text::{excerpt, joined};
@@ -15,7 +16,7 @@ pub fn write<'a>(keys: impl Iterator<Item = (&'static str, &'a str)>) -> String 
     // Prose may end in punctuation, which would be taken for the end of the sentence around it.
     let safe = |key| if keys::grammar(key).is_prose() { NON_ALPHANUMERIC } else { VALUE };
     let pairs = keys.map(|(key, value)| {
-        let packed = (key == "program").then(|| deflated::write(value));
+        let packed = (keys::grammar(key) == Grammar::Source).then(|| deflated::write(value));
         format!("{key}={}", utf8_percent_encode(packed.as_deref().unwrap_or(value), safe(key)))
     });
     format!("#{}", joined(pairs, "&"))
@@ -82,7 +83,7 @@ fn pairs(keys: &str) -> Result<Pairs> {
         if !keys::grammar(&key).is_prose() {
             value = decoded(&decoded(&value));
             refuse_split_numbers(&key, &value)?;
-        } else if key == "program" {
+        } else if keys::grammar(&key) == Grammar::Source {
             value = deflated::read(&value)?;
         }
         if !wrappers::TRACKERS.iter().any(|tracker| key.starts_with(tracker)) {

@@ -9,6 +9,7 @@ pub const VALUES: &[(&str, &str, &str, &str)] = &[
     ("chang-roberts", "v", "1.0", "1"),
     ("", "algorithm", "Hirschberg–Sinclair", "hirschberg-sinclair"),
     ("", "program", "  class A(Node):\r\n    pass", "class A(Node):\n  pass"),
+    ("chang-roberts", "draft", "class A(\r\n  50% +", "class A(\n  50% +"),
     ("chang-roberts", "topology", "Ring (12)", "ring:12"),
     ("chang-roberts", "topology", "ring:1", "ring:1"),
     ("hyperelect", "topology", "hypercube: 3", "hypercube:3"),

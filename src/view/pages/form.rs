@@ -187,7 +187,8 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
     }
     let optional = [
         (
-            true,
+            // A program says this itself.
+            !spec.is_program(),
             choice("elect", "Winner", "max min", "Whether the largest or the smallest label wins."),
         ),
         (
@@ -245,7 +246,10 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
                 "announce",
                 "Announcement",
                 "false true",
-                "Each winner sends a message round the ring to tell everyone.",
+                match spec.is_program() {
+                    true => "Whether every other node must name the leader, with lose(leader=…).",
+                    false => "Each winner sends a message round the ring to tell everyone.",
+                },
             ),
         ),
         (true, text("seed", "Seed", "1", "", "Decides random labels, coins and delays.")),
@@ -254,7 +258,7 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
             text(
                 "limit",
                 "Message limit",
-                "1000000000",
+                &setup.limit.to_string(),
                 "",
                 "The run stops, and says so, after this many.",
             ),

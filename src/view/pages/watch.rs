@@ -15,6 +15,7 @@ use crate::view::scene::network::Stage;
 use crate::view::scene::space_time::Diagram;
 use crate::{Report, Scenario};
 use serde::Serialize;
+use std::collections::BTreeSet;
 
 const STORY_LINES: usize = 40;
 
@@ -45,14 +46,19 @@ pub struct Status {
     /// A pace, in ticks a second, at which the run can be followed.
     pub pace: f64,
     pub lanes: Vec<LaneStatus>,
-    /// The first run's latest events, oldest first: tick, and sentence.
-    pub story: Vec<(f64, String)>,
+    /// The first run's latest events, oldest first: tick, sentence, and what a program printed.
+    pub story: Vec<(f64, String, Vec<String>)>,
     /// A summary of its last tick, if that is over and held several events.
     pub tally: String,
     /// The names of the rules that fired in its last event.
     pub fired: Vec<String>,
     /// And those that fired earlier in the same tick.
     pub also_fired: Vec<String>,
+    /// The same two for a program: the lines that ran, from 1.
+    pub lines: BTreeSet<u32>,
+    pub also_lines: BTreeSet<u32>,
+    /// The node at which the last event happened.
+    pub node: Option<u32>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -215,13 +221,19 @@ impl Watch {
             tally: String::new(),
             fired: Vec::new(),
             also_fired: Vec::new(),
+            lines: BTreeSet::new(),
+            also_lines: BTreeSet::new(),
+            node: None,
         };
         let Some(cursor) = self.lanes[0].playback.as_ref().map(|playback| &playback.cursor) else {
             return status;
         };
         let told = &cursor.recent()[cursor.recent().len().saturating_sub(STORY_LINES)..];
-        status.story =
-            told.iter().map(|e| (e.tick as f64, narration::sentence(e, &*cursor.run))).collect();
+        status.story = told
+            .iter()
+            .map(|e| (e.tick as f64, narration::sentence(e, &*cursor.run), narration::printed(e)))
+            .collect();
+        status.node = told.last().map(|event| event.node);
         let whole = cursor.recent().len() as u64 == cursor.events;
         let mut ticks = cursor.recent().chunk_by(|a, b| a.tick == b.tick);
         if let (Some(events @ [_, _, ..]), 0) = (ticks.next_back(), self.position.events)
@@ -234,6 +246,8 @@ impl Watch {
         for (age, event) in this_tick.enumerate() {
             let list = if age == 0 { &mut status.fired } else { &mut status.also_fired };
             list.extend(event.rules.iter().map(|rule| rule.name.into()));
+            let lines = if age == 0 { &mut status.lines } else { &mut status.also_lines };
+            lines.extend(event.lines());
         }
         status
     }

@@ -2,12 +2,13 @@
 import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { PANEL_OF_TAB } from "../../state/lab.js";
+import { type Lab, PANEL_OF_TAB } from "../../state/lab.js";
 import { useLab } from "../../ui/context.js";
 import { Button } from "../../ui/fields.js";
 import { classes } from "../../ui/format.js";
 import { useCanvas, useWatching } from "./hooks.js";
 import type { Player } from "./player.js";
+import { EditButton, Listing, Reference } from "./program.js";
 import { Nodes, Phases } from "./tables.js";
 
 type Props = { player: Player };
@@ -21,11 +22,18 @@ const TABS = [
   { id: "nodes", title: "Nodes", Component: Nodes },
 ];
 
+/** A program has its source in place of rules. Beside the editor, the events come first. */
+function tabsOf({ view, keys }: Lab): typeof TABS {
+  const others = TABS.filter(({ id }) => id !== "rules");
+  if (view === "write") return [...others, { id: "rules", title: "Reference", Component: Reference }];
+  return keys.program ? [{ id: "rules", title: "Program", Component: Listing }, ...others] : TABS;
+}
+
 export function Explain({ player }: Props): JSX.Element | null {
   const lab = useLab();
   const chosen = useComputed(() => lab.place.tab).value;
   const animated = player.slowStatus.value.lanes[0]?.animated;
-  const offered = TABS.filter(
+  const offered = tabsOf(lab).filter(
     ({ id }) =>
       (id !== "phases" || lab.form.hasPhases) &&
       lab.shows(PANEL_OF_TAB[id] ?? "") &&
@@ -80,6 +88,7 @@ function Rules({ player }: Props): JSX.Element {
       <p class="hint">
         {summary} It assumes {assumptions.join("; ")}. {citation}.
       </p>
+      <EditButton />
     </>
   );
 }
@@ -94,10 +103,13 @@ function Events({ player }: Props): JSX.Element {
   if (story.length === 0) return <p class="hint">Nothing has happened yet.</p>;
   return (
     <ol ref={list} class="story">
-      {story.map(([tick, text]) => (
+      {story.map(([tick, text, printed]) => (
         <li>
           <small>tick {tick}</small>
-          <span>{text}</span>
+          <span>
+            {text}
+            {printed.length > 0 && <samp>{printed.join("\n")}</samp>}
+          </span>
         </li>
       ))}
     </ol>

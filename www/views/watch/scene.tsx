@@ -46,6 +46,7 @@ function Narration({ player }: { player: Player }): JSX.Element {
       : [];
   });
   const sentence = lab.shows("story") && story.at(-1)?.[1];
+  const printed = story.at(-1)?.[2].at(-1);
   const hint = lab.shows("story") && lanes[0]?.animated && lab.shows("adversary") && HINT;
   const context = [lanes.length > 1 && lanes[0]?.name, tally && `${tally}. The last:`].filter(Boolean);
   // A screen reader could not keep up with a run that is playing.
@@ -58,6 +59,7 @@ function Narration({ player }: { player: Player }): JSX.Element {
       {verdicts}
       {verdicts.length === 0 && sentence && <p class="hint">{context.join(", ")}</p>}
       {verdicts.length === 0 && <p>{sentence || hint}</p>}
+      {verdicts.length === 0 && sentence && printed && <samp>{printed}</samp>}
     </div>
   );
 }

@@ -10,7 +10,8 @@ import { Inspector } from "./inspector.js";
 import type { Player } from "./player.js";
 
 const TOO_LARGE =
-  "This run is too large to animate: the limits are 4,096 nodes, 25,000 links and about 260,000 messages in flight.";
+  "This run is too large to animate: the limits are 4,096 nodes, 25,000 links and about 260,000 messages in flight. " +
+  "A program may take about 20 million steps in one tick.";
 /** A pointer that moves further than this, in pixels, drags and does not click. */
 const DRAG_DISTANCE = 6;
 const DEGREES_PER_PIXEL = 0.24;

@@ -1,0 +1,63 @@
+//! What Write needs: the programs to start from, and the result of Check.
+
+use super::job::as_json;
+use super::values::{Js, typed};
+use crate::drivers::check::{self, Size};
+use crate::drivers::run::Problem;
+use crate::program::{EXAMPLES, Example, MAX_BYTES, TEMPLATE};
+use crate::{Scenario, algorithms};
+use serde::Serialize;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+/// A built-in algorithm, written in Python.
+#[derive(Serialize, Tsify)]
+pub struct ExampleInfo {
+    algorithm: &'static str,
+    name: &'static str,
+    source: &'static str,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Programs {
+    max_bytes: usize,
+    template: &'static str,
+    examples: Vec<ExampleInfo>,
+}
+
+#[wasm_bindgen]
+pub fn programs() -> Js<Ts<Programs>> {
+    let info = |&Example { algorithm, source }| {
+        Some(ExampleInfo { algorithm, name: algorithms::find(algorithm)?.spec.name, source })
+    };
+    typed(&Programs {
+        max_bytes: MAX_BYTES,
+        template: TEMPLATE,
+        examples: EXAMPLES.iter().filter_map(info).collect(),
+    })
+}
+
+/// The result of `check`.
+#[derive(Serialize, Tsify)]
+pub struct Check {
+    #[tsify(type = r#""holds" | "violated" | "incomplete""#)]
+    verdict: &'static str,
+    /// What went wrong, or that nothing did.
+    summary: String,
+    /// A sentence for each thing that held.
+    held: Vec<String>,
+    problems: Vec<Problem>,
+    /// The runs that went well, by size, from the smallest.
+    sizes: Vec<Size>,
+    /// The failing run with the fewest nodes.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_json")]
+    counterexample: Option<Scenario>,
+}
+
+impl From<check::Check> for Check {
+    fn from(found: check::Check) -> Self {
+        let check::Check { verdict, summary, held, counterexample, problems, sizes } = found;
+        Self { verdict: verdict.as_str(), summary, held, problems, sizes, counterexample }
+    }
+}

@@ -1,0 +1,205 @@
+// Write: a Python program beside the network that runs it.
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Report } from "../../../build/bindings.js";
+import { useLab } from "../../ui/context.js";
+import { Editor, type Mistake, WithCode } from "../../ui/editor/index.js";
+import { Button, Select } from "../../ui/fields.js";
+import { classes, grouped } from "../../ui/format.js";
+import { MemoryQuestion } from "../../ui/memory.js";
+import type { View } from "../view.js";
+import { Explain } from "../watch/explain.js";
+import { useWatching } from "../watch/hooks.js";
+import type { Player } from "../watch/player.js";
+import { Scene } from "../watch/scene.js";
+import { Checking } from "./checking.js";
+import { Writing } from "./model.js";
+
+const HEADINGS = { holds: "Check passed.", violated: "Check failed.", incomplete: "Check is incomplete." };
+
+function Write(): JSX.Element {
+  const player = useWatching().player.value;
+  return (
+    <>
+      <MemoryQuestion question={player?.question} />
+      <div class="write">
+        <Program player={player} />
+        <div class="side">
+          {player && <Scene player={player} />}
+          {player && <Explain player={player} />}
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Program({ player }: { player: Player | undefined }): JSX.Element {
+  const [lab, watching] = [useLab(), useWatching()];
+  const [writing, checking] = [lab.use(Writing), lab.use(Checking)];
+  const running = writing.isRunning.value ? player : undefined;
+  const status = running?.slowStatus.value;
+  // The end of the run is known long before it is played.
+  const known = status?.endKnown;
+  const report = useMemo(() => (known ? running?.report(0) : undefined), [running, known]);
+  const error = report?.problems.find(({ kind }) => kind === "error");
+  const toError = (): void => watching.use((shown) => shown.jump((watch) => watch.seek("end")));
+  const mistake: Mistake | undefined =
+    writing.refusal.value ??
+    (error && { ...error, action: status?.atEnd ? undefined : { title: "Go to that moment", act: toError } });
+  const isChecking = checking.progress.value !== undefined;
+  return (
+    <div class="panel program">
+      <Editor
+        value={writing.text.value}
+        onChange={(text) => writing.type(text)}
+        onOpen={(text) => writing.start(text)}
+        onSave={() => writing.saved()}
+        onSubmit={() => writing.check()}
+        memory={writing.memory}
+        ran={status && { lines: status.lines, earlier: watching.stepsByEvent.value ? [] : status.alsoLines }}
+        mistake={mistake}
+        first={<StartFrom />}
+        last={
+          <Button
+            class="primary end"
+            title="Try many labels and delays, and then every schedule (Ctrl+Enter)"
+            off={isChecking}
+            onClick={() => writing.check()}
+          >
+            Check
+          </Button>
+        }
+      >
+        {!lab.keys.program && <BuiltIn />}
+      </Editor>
+      {running && <Fields player={running} />}
+      <Findings report={error ? undefined : report} marked={error?.text} />
+    </div>
+  );
+}
+
+function StartFrom(): JSX.Element {
+  const writing = useLab().use(Writing);
+  const { template, examples } = writing.programs;
+  const choose = (id: string): false => {
+    const example = examples.find(({ algorithm }) => algorithm === id);
+    if (id) writing.start(example?.source ?? template, example?.algorithm);
+    return false;
+  };
+  const options = examples.map(({ algorithm, name }) => [algorithm, name] as const);
+  return (
+    <Select
+      class="start-from"
+      aria-label="Start from"
+      options={[["", "Start from…"], ["template", "Blank template"], ...options]}
+      value=""
+      choose={choose}
+    />
+  );
+}
+
+/** Merely looking at Write leaves the scenario's algorithm as it is. */
+function BuiltIn(): JSX.Element {
+  const lab = useLab();
+  const writing = lab.use(Writing);
+  const { example, programs } = writing;
+  const { name } = lab.form.algorithm;
+  return (
+    <div class="row built-in">
+      <p>
+        The network runs the built-in {name}
+        {example ? "." : ", which has no Python version."}{" "}
+        {lab.place.draft
+          ? "Your program takes its place once it loads."
+          : "Type to run this program instead."}
+      </p>
+      {example && <Button onClick={() => writing.start(example.source)}>Edit this algorithm</Button>}
+      <Button onClick={() => writing.start(programs.template)}>Blank template</Button>
+    </div>
+  );
+}
+
+/** The fields of the node whose lines have just run. */
+function Fields({ player }: { player: Player }): JSX.Element | null {
+  const status = player.slowStatus.value;
+  const { node } = status;
+  const found = useMemo(
+    () => (typeof node === "number" ? player.watch.inspect(0, { node }) : undefined),
+    [status],
+  );
+  return found ? (
+    <div class="node-fields" role="group" aria-label="Fields of the node that has just run" tabIndex={0}>
+      <strong>{found.title}</strong>
+      {found.rows.map(([name, value]) => (
+        <span>
+          {name} <code>{value}</code>
+        </span>
+      ))}
+    </div>
+  ) : null;
+}
+
+/** What Check has found or, until it is asked, how the run on show ends. */
+function Findings({ report, marked = "" }: { report: Report | undefined; marked?: string }): JSX.Element {
+  const lab = useLab();
+  const [writing, checking] = [lab.use(Writing), lab.use(Checking)];
+  const progress = checking.progress.value;
+  const found = writing.isRunning.value ? checking.result.value : undefined;
+  const stale = writing.refusal.value && lab.keys.program;
+  const largest = found?.verdict === "holds" ? found.sizes.slice(-3) : [];
+  return (
+    <div class="findings" data-verdict={found?.verdict}>
+      {progress !== undefined && (
+        <div class="row">
+          Checking…
+          <progress aria-label="Progress of the check" value={progress} />
+          <Button onClick={() => checking.stop()}>Stop</Button>
+        </div>
+      )}
+      <div role="status">
+        {found && (
+          <>
+            <p>
+              <strong>{HEADINGS[found.verdict]}</strong> <WithCode text={found.summary.replace(marked, "")} />
+            </p>
+            {found.counterexample && <p>That run is now open. Play it, or step through it.</p>}
+            <ul>
+              {found.held.map((sentence) => (
+                <li>{sentence}</li>
+              ))}
+            </ul>
+            {largest.length > 0 && (
+              <p class="hint">
+                The most messages seen:{" "}
+                {largest
+                  .map(({ nodes, mostMessages }) => `${grouped(mostMessages)} on ${nodes} nodes`)
+                  .join(", ")}
+                .
+              </p>
+            )}
+          </>
+        )}
+      </div>
+      {!found && progress === undefined && report && lab.shows("verdict") && (
+        <p class={classes("ending", report.ok ? "good" : "bad")}>
+          <span>This run:</span> {report.verdict}
+        </p>
+      )}
+      {stale && <p class="hint">The network still runs the last version that loaded.</p>}
+      {checking.replaced.value && (
+        <Button class="link way-back" onClick={() => checking.goBack()}>
+          Back to your network
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export const WRITE: View = {
+  id: "write",
+  title: "Write",
+  Component: Write,
+  Model: Writing,
+  hasSettings: true,
+  hasConventions: true,
+};
