@@ -59,10 +59,11 @@ impl Scenario {
 
     /// Another algorithm on the same network and labels, without the keys that it lacks.
     pub(crate) fn rival(&self, id: &str) -> Result<Self> {
-        let Some(algorithm) = algorithms::find(id) else { return self.with(&[("algorithm", id)]) };
-        if algorithm.spec.id == self.setup.spec().id {
+        // A program is not in the catalogue.
+        if id == self.setup.spec().id {
             return Ok(self.clone());
         }
+        let Some(algorithm) = algorithms::find(id) else { return self.with(&[("algorithm", id)]) };
         let (spec, network) = (algorithm.spec, self.network());
         let mut changes = vec![("algorithm", id), ("topology", &network)];
         // A key that two algorithms share may not mean the same in both.

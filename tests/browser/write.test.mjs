@@ -264,8 +264,8 @@ it(
 );
 
 it("counts a slow program in a worker, since a step would block the page", async (page) => {
-  const slow = PROGRAM.replace("self.seen = []", "self.seen = []; sum(range(4_000_000))");
-  await open(page, { program: slow, labels: [1, 2, 3, 4, 5, 6, 7] });
+  const slow = PROGRAM.replace("self.seen = []", "self.seen = []; sum(range(1_000_000))");
+  await open(page, { program: slow, topology: "ring:24", labels: "ascending" });
   await shows(page, ".large", /too large to animate/);
-  await shows(page, ".ending", /13 messages/);
+  await shows(page, ".ending", /47 messages/);
 });
