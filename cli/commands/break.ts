@@ -32,6 +32,8 @@ export const BREAK: Command = {
     vary: ["labels,starters", "Also tries every arrangement of the labels, or set of starters"],
     failures: ["1", "How many links may fail, at any moment"],
     crashes: ["1", "How many nodes may crash, at any moment"],
+    restarts: ["1", "How many nodes may crash and come back"],
+    terms: ["3", "The highest term to try"],
     reduce: ["false", "Does not skip equivalent orders"],
   },
   options: { memory: ["1024", `The search stops at this many megabytes. By default, ${MEGABYTES}`] },

@@ -62,7 +62,7 @@ export const MEASURE: Command = {
     sizes: ["10,100,1000", "Numbers of nodes. By default, the scenario's own"],
     trials: ["500", "Elections at each size; all runs every ring once. By default, 1,000"],
     compare: ["franklin,peterson", "Built-in algorithms to measure too"],
-    sweep: ["k", "What varies, in place of the size: k, detectors or faults"],
+    sweep: ["k", "What varies, in place of the size, such as k or faults"],
     values: ["1,2,4", "The values of that sweep"],
   },
   options: { workers: ["2", "Threads. The figures do not depend on it"] },

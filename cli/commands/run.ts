@@ -28,6 +28,8 @@ function describe({
     [leaders.length > 1 ? "Leaders" : "Leader", names.join(", ") || "none"],
     ["Messages", grouped(counts.messages) + byKind],
     ...(counts.lost > 0 ? [["Lost", grouped(counts.lost)]] : []),
+    ...(counts.duplicated > 0 ? [["Duplicated", grouped(counts.duplicated)]] : []),
+    ["Bits", grouped(counts.bits)],
     ["Ticks", grouped(counts.time)],
   ];
   return [

@@ -56,7 +56,12 @@ function Program({ player }: { player: Player | undefined }): JSX.Element {
         onSave={() => writing.saved()}
         onSubmit={() => writing.check()}
         memory={writing.memory}
-        ran={status && { lines: status.lines, earlier: watching.stepsByEvent.value ? [] : status.alsoLines }}
+        ran={
+          status && {
+            lines: status.lines,
+            earlier: watching.stepUnit.value === "event" ? [] : status.alsoLines,
+          }
+        }
         mistake={mistake}
         first={<StartFrom />}
         last={

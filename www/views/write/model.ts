@@ -25,7 +25,7 @@ export class Writing implements ViewModel {
   #changing = false;
   #timer: number | undefined;
   /** How Watch was stepping before Write was shown. */
-  #steppedByEvent: boolean | undefined;
+  #earlierUnit: string | undefined;
   #life = new AbortController();
   #unsaved = false;
 
@@ -49,8 +49,8 @@ export class Writing implements ViewModel {
   follow(): void {
     const [{ lab }, watching] = [this, this.lab.use(Watching)];
     // One event runs one handler, which is what a reader of the code can follow.
-    if (this.#steppedByEvent === undefined)
-      [this.#steppedByEvent, watching.stepsByEvent.value] = [watching.stepsByEvent.value, true];
+    if (this.#earlierUnit === undefined)
+      [this.#earlierUnit, watching.stepUnit.value] = [watching.stepUnit.value, "event"];
     if (!this.#changing) {
       if (this.#source !== this.#known) {
         [this.text.value, this.refusal.value] = [(this.#known = this.#source), undefined];
@@ -147,7 +147,7 @@ export class Writing implements ViewModel {
 
   leave(): void {
     const watching = this.lab.use(Watching);
-    [watching.stepsByEvent.value, this.#steppedByEvent] = [this.#steppedByEvent ?? false, undefined];
+    [watching.stepUnit.value, this.#earlierUnit] = [this.#earlierUnit ?? "tick", undefined];
     watching.leave();
     this.lab.use(Checking).stop();
     // The next view should have what has just been typed.
