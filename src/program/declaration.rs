@@ -4,7 +4,12 @@ use super::message::Kinds;
 use super::mistakes;
 use super::python::{ClassId, Failure, Kind, Module, Root, Symbol, Value, closest};
 use crate::engine::assumptions::{Assumption, CONNECTED, DISTINCT_LABELS};
-use crate::engine::{Algorithm, Config, Fact, Guarantee, LinkMark, Timing, Tosses, Winner};
+use crate::engine::{
+    Algorithm, Config, Fact, Guarantee, LinkMark, MAX_OUTPUT_LINES, Timing, Tosses, Winner,
+};
+
+/// A printed line is cut off after this many bytes.
+pub const LONGEST_LINE: usize = 1000;
 
 const KNOWS_SIZE: Assumption = Assumption::new("that every node knows n", |_, _| None);
 const KNOWS_NEIGHBOURS: Assumption =
@@ -38,7 +43,11 @@ pub struct Declaration {
 }
 
 impl Declaration {
-    pub fn of(module: Module) -> Result<Self, Failure> {
+    pub fn of(mut module: Module) -> Result<Self, Failure> {
+        let lines = module.printed.lines().take(MAX_OUTPUT_LINES);
+        module.printed = lines
+            .flat_map(|line| [&line[..line.floor_char_boundary(LONGEST_LINE)], "\n"])
+            .collect();
         let heap = module.heap();
         let Some(class) = module.classes().rfind(|class| heap.class(*class).hosted) else {
             let line = module.classes().next_back().map_or(1, |class| heap.class(class).line);

@@ -1,6 +1,6 @@
 //! The class `Node`: all that a program can read and do.
 
-use super::declaration::Declaration;
+use super::declaration::{Declaration, LONGEST_LINE};
 use super::message::Packet;
 use super::node::Claims;
 use super::python::{
@@ -15,8 +15,6 @@ pub const LABEL: usize = 0;
 pub const TIMERS: usize = 1;
 
 const MOST_TIMERS: usize = 1000;
-/// A printed line is cut off after this many bytes.
-const LONGEST_LINE: usize = 1000;
 /// The steps that sending costs, besides copying the message.
 const SEND_STEPS: usize = 8;
 

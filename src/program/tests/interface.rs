@@ -27,6 +27,15 @@ fn a_sleeper_starts_just_before_its_first_message() {
 }
 
 #[test]
+fn output_is_cut_off_in_length_and_in_number_of_lines() {
+    let loud = "for _ in range(700): print('é' * 700)";
+    let output =
+        run(&format!("{loud}\n{}", class(&[&format!("def on_start(self):\n        {loud}")])), "")
+            .output;
+    assert!(output.len() == 1000 && output.iter().all(|line| *line == "é".repeat(500)));
+}
+
+#[test]
 fn both_ends_of_a_link_see_its_weight() {
     let source = class(&["def on_start(self): print([self.weight(port) for port in self.ports])"]);
     assert_eq!(run(&source, "topology=graph:0-1:7,1-2:3").output, ["[7]", "[7, 3]", "[3]"]);

@@ -10,7 +10,8 @@ use std::rc::Rc;
 /// The most items of a record that travels without a heap.
 const SMALL: usize = 4;
 
-/// What `form` is, other than the length of such a record.
+/// Such a record's `form` is twice its items, plus 1 if it is an instance, which starts with a word
+/// for the fields that have no slot. These are the other forms.
 const INTEGER: u8 = 253;
 const SINGLE: u8 = 254;
 const BOXED: u8 = 255;
@@ -24,8 +25,6 @@ pub(crate) struct Parcel {
     boxed: Option<Rc<(Value, Heap)>>,
     class: ClassId,
     form: u8,
-    /// 1 if the record starts with the word for fields that have no slot.
-    extra: u8,
     /// The sender's own note about the value. It is not hashed.
     pub(crate) mark: u8,
 }
@@ -33,7 +32,7 @@ pub(crate) struct Parcel {
 impl Parcel {
     #[inline(always)]
     fn new(form: u8, low: u64) -> Self {
-        Self { low, high: 0, boxed: None, class: ClassId::NONE, form, extra: 0, mark: 0 }
+        Self { low, high: 0, boxed: None, class: ClassId::NONE, form, mark: 0 }
     }
 
     /// Moves its memory into the copy.
@@ -57,7 +56,7 @@ impl Parcel {
         match &self.boxed {
             Some(boxed) => boxed.1.units,
             None if self.form >= INTEGER => 0,
-            None => self.form.into(),
+            None => self.form.div_ceil(2).into(),
         }
     }
 }
@@ -91,7 +90,7 @@ impl Parcel {
             (_, INTEGER) => return visit(Item::Int(self.low as i64)),
             (Some(boxed), _) => return Self::visit_boxed(boxed.0, &boxed.1, &mut visit),
             (_, SINGLE) => 1,
-            (_, form) => form - self.extra,
+            (_, form) => form / 2,
         };
         let (mut low, mut high) = (self.low, self.high);
         for _ in 0..count {
@@ -215,8 +214,7 @@ impl Heap {
         Some(Parcel {
             high,
             class: record.class(),
-            extra: (words.len() - items.len()) as u8,
-            ..Parcel::new(words.len() as u8, low)
+            ..Parcel::new((words.len() + items.len()) as u8, low)
         })
     }
 
@@ -260,22 +258,21 @@ impl Vm<'_> {
     /// The parcel's value, in this heap.
     #[inline(always)]
     pub(crate) fn unpack_parcel(&mut self, parcel: &Parcel) -> Value {
-        let (heap, &Parcel { mut low, mut high, form, class, extra, .. }) =
-            (&mut *self.heap, parcel);
+        let (heap, &Parcel { mut low, mut high, form, class, .. }) = (&mut *self.heap, parcel);
         match &parcel.boxed {
             _ if form == INTEGER => Value::Int(low as i64),
             Some(boxed) => heap.take_in(boxed.0, &boxed.1),
             None if form == SINGLE => heap.expand(low as u32),
             None => {
-                let record = heap.next_record(class, form.into());
-                if extra == 1 {
+                let record = heap.next_record(class, form.div_ceil(2).into());
+                if form % 2 == 1 {
                     heap.words.push(Value::Unset);
                 }
-                for _ in extra..form {
+                for _ in 0..form / 2 {
                     heap.words.push(heap.expand(low as u32));
                     (low, high) = (low >> 32 | high << 32, high >> 32);
                 }
-                heap.units += u32::from(form);
+                heap.units += u32::from(form.div_ceil(2));
                 Value::Record(record)
             }
         }

@@ -160,6 +160,19 @@ fn the_memory_limit_counts_only_what_is_kept() {
 }
 
 #[test]
+fn what_a_list_gains_outlives_the_call_and_what_it_loses_is_not_counted() {
+    let module = module(&[
+        "self.x = []",
+        "self.x.append([len(self.x)]); self.x.append(0); [1].pop()",
+        "self.x.append(1); self.x.pop(0); [2] * 9",
+    ]);
+    let instance = Instance::new(&module).after(&[0, 1, 1, 2]);
+    assert_eq!(instance.shown(), "A(x=[0, [2], 0, 1])");
+    let units = instance.heap.units;
+    assert_eq!(instance.after(&[2; 2000]).heap.units, units);
+}
+
+#[test]
 fn the_module_is_frozen() {
     let bodies = [
         "SHARED.append(2)",

@@ -312,11 +312,6 @@ impl Vm<'_> {
         self.spend(index.min(self.heap.list(list).len().saturating_sub(index)) / 8)
     }
 
-    pub(crate) fn take_out(&mut self, list: Value, index: usize) -> Outcome {
-        self.spend_on_shift(list, index)?;
-        Ok(self.list_mut(list)?.remove(index).unwrap_or(Value::None))
-    }
-
     fn set_slice(&mut self, list: Value, slice: Value, value: Value) -> Outcome<()> {
         let step = self.resolve(slice, 0)?.step;
         if value.is_set() && !self.is_iterable(value) {

@@ -78,6 +78,8 @@ pub(crate) struct Vm<'a> {
     old: (usize, usize),
     /// Something older than this call may now point to something newer.
     changed: bool,
+    /// The items that older lists have gained, less those lost, in ways that leave that false.
+    grown: i32,
     /// Where the generator that has just yielded goes on.
     resume_at: Option<usize>,
 }
@@ -104,6 +106,7 @@ impl<'a> Vm<'a> {
             top: 0,
             old,
             changed: false,
+            grown: 0,
             resume_at: None,
         }
     }
@@ -118,8 +121,12 @@ impl<'a> Vm<'a> {
             if self.heap.objects.len() > self.old.1 {
                 self.heap.objects.truncate(self.old.1);
             }
-            self.heap.units = units;
-        } else if self.heap.units > limit.min(2 * self.heap.kept + SLACK) {
+            self.heap.units = units.wrapping_add_signed(self.grown);
+            if self.grown <= 0 {
+                return Ok(());
+            }
+        }
+        if self.heap.units > limit.min(2 * self.heap.kept + SLACK) {
             return self.collect(limit);
         }
         Ok(())

@@ -142,6 +142,8 @@ impl Vm<'_> {
     /// Adds to one end of a list or deque. A full deque drops an item from the other.
     pub(crate) fn push(&mut self, list: Value, item: Value, at_back: bool) -> Outcome<()> {
         self.allocate(1)?;
+        let changed = self.changed || self.heap.owns(item) && self.is_old(list);
+        self.grown += i32::from(self.is_old(list));
         if let Object::List(items, longest) = self.object_mut(list)? {
             if at_back {
                 items.push_back(item)
@@ -156,7 +158,24 @@ impl Vm<'_> {
                 };
             }
         }
+        self.changed = changed;
         Ok(())
+    }
+
+    /// Removes the item at an index that the list has.
+    pub(crate) fn take_out(&mut self, list: Value, index: usize) -> Outcome {
+        self.spend_on_shift(list, index)?;
+        let changed = self.changed;
+        let item = self.list_mut(list)?.remove(index);
+        (self.changed, self.grown) =
+            (changed, self.grown - i32::from(item.is_some() && self.is_old(list)));
+        Ok(item.unwrap_or(Value::None))
+    }
+
+    /// Whether a list or table was in this heap before the call.
+    #[inline(always)]
+    fn is_old(&self, object: Value) -> bool {
+        matches!(object, Value::Object(it) if it.at().wrapping_sub(self.heap.shared.objects.len()) < self.old.1)
     }
 
     pub(crate) fn extend(&mut self, list: Value, iterable: Value, at_back: bool) -> Outcome<()> {
