@@ -116,10 +116,9 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Host for Interface<'_, P, C> 
 impl<P: Protocol, C: Context<P>> Interface<'_, P, C> {
     #[inline(always)]
     fn port(&self, vm: &mut Vm, port: Value) -> Outcome<Port> {
-        let degree = self.cx.knows().degree();
-        match vm.heap.plain(port).as_int() {
-            Some(port) if (0..degree.into()).contains(&port) => Ok(port as Port),
-            _ => no_such_port(vm, port, degree),
+        match (port, self.cx.knows().degree()) {
+            (Value::Int(port), degree) if (port as u64) < degree.into() => Ok(port as Port),
+            (_, degree) => unusual_port(vm, port, degree),
         }
     }
 
@@ -187,8 +186,16 @@ fn not_a_node(method: usize) -> Box<Raised> {
     )
 }
 
+/// A bool or an `IntEnum` member may be a port too.
 #[cold]
-fn no_such_port(vm: &mut Vm, port: Value, degree: u32) -> Outcome<Port> {
+#[inline(never)]
+fn unusual_port(vm: &mut Vm, port: Value, degree: u32) -> Outcome<Port> {
+    let port = vm.heap.plain(port).as_int().map_or(port, Value::Int);
+    if let Value::Int(port) = port
+        && (port as u64) < degree.into()
+    {
+        return Ok(port as Port);
+    }
     let ports = match degree {
         0 => "This node has no ports.".into(),
         1 => "This node has only port 0.".into(),

@@ -36,7 +36,7 @@ impl<P: Protocol> Sender<'_, P> {
     }
 
     /// Counts a message that is now in flight against the run's memory.
-    #[inline]
+    #[inline(always)]
     pub fn hold(&mut self, message: &P::Message) {
         if message.held_bytes() > 0 {
             self.work += u64::from(!self.run.hold(self.node, message.held_bytes() as i64));

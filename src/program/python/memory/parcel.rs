@@ -194,15 +194,12 @@ impl Heap {
 
     #[inline(always)]
     fn pack_small(&self, value: Value) -> Option<Parcel> {
-        if let Some(bits) = self.squeeze(value) {
-            return Some(Parcel::new(SINGLE, bits.into()));
-        }
-        let Value::Record(record) = value else { return None };
+        let Value::Record(record) = value else { return self.pack_single(value) };
         let (class, words) = (self.class(record.class()), self.words(record));
         let items = match (class.kind, words) {
             (Kind::Tuple, items) => items,
             (Kind::Instance, [Value::Unset, items @ ..]) if !class.hosted => items,
-            _ => return None,
+            _ => return self.pack_single(value),
         };
         if items.len() > SMALL {
             return None;
@@ -216,6 +213,10 @@ impl Heap {
             class: record.class(),
             ..Parcel::new((words.len() + items.len()) as u8, low)
         })
+    }
+
+    fn pack_single(&self, value: Value) -> Option<Parcel> {
+        self.squeeze(value).map(|bits| Parcel::new(SINGLE, bits.into()))
     }
 
     fn pack_boxed(&self, value: Value, copier: &mut Copier) -> Outcome<Parcel> {

@@ -185,6 +185,14 @@ impl<'a> Vm<'a> {
             {
                 self.run(function, closure, base, 0)
             }
+            Value::Class(_)
+                if let Some(id) = callee.as_class()
+                    && let class = self.heap.class(id)
+                    && class.plain
+                    && class.slots.len() == arguments.len() =>
+            {
+                self.fill_slots(id, class.kind != Kind::Tuple, arguments)
+            }
             _ => self.call_from_stack(callee, arguments),
         }
     }
@@ -206,18 +214,12 @@ impl<'a> Vm<'a> {
     }
 
     #[inline(never)]
+    fn fill_slots(&mut self, class: ClassId, is_instance: bool, values: &[Cell<Value>]) -> Outcome {
+        self.record_from(class, is_instance.then_some(Value::Unset), values)
+    }
+
+    #[inline(never)]
     fn call_from_stack(&mut self, callee: Value, arguments: &[Cell<Value>]) -> Outcome {
-        if let Some(id) = callee.as_class()
-            && let class = self.heap.class(id)
-            && class.plain
-            && class.slots.len() == arguments.len()
-        {
-            return self.record_from(
-                id,
-                (class.kind != Kind::Tuple).then_some(Value::Unset),
-                arguments,
-            );
-        }
         match arguments {
             [a] => self.call_directly(callee, &[a.get()]),
             [a, b] => self.call_directly(callee, &[a.get(), b.get()]),
