@@ -117,7 +117,7 @@ impl<P: Protocol, C: Context<P>> Interface<'_, P, C> {
     #[inline(always)]
     fn port(&self, vm: &mut Vm, port: Value) -> Outcome<Port> {
         match (port, self.cx.knows().degree()) {
-            (Value::Int(port), degree) if (port as u64) < degree.into() => Ok(port as Port),
+            (Value::Int(port), degree) if (port as u64) < u64::from(degree) => Ok(port as Port),
             (_, degree) => unusual_port(vm, port, degree),
         }
     }
@@ -192,7 +192,7 @@ fn not_a_node(method: usize) -> Box<Raised> {
 fn unusual_port(vm: &mut Vm, port: Value, degree: u32) -> Outcome<Port> {
     let port = vm.heap.plain(port).as_int().map_or(port, Value::Int);
     if let Value::Int(port) = port
-        && (port as u64) < degree.into()
+        && (port as u64) < u64::from(degree)
     {
         return Ok(port as Port);
     }

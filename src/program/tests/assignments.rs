@@ -12,7 +12,7 @@ fn holds(source: &str, keys: &str) -> Check {
 
 #[test]
 fn hirschberg_sinclair_with_growth_factor_three() {
-    let source = include_str!("programs/growth_three.py");
+    let source = &example("hirschberg-sinclair").replace("2**self.phase", "3**self.phase");
     holds(source, "");
     // On 9 ascending labels, 8 nodes lose in phase 0, each after 2 probes and (all but the
     // smallest) 1 reply. The winner probes 1 and 3 hops and back, and then 9, each way.

@@ -24,10 +24,21 @@ impl Heap {
     /// The entries of a dict or set, in the order that a program sees.
     pub(super) fn ordered(&self, table: Value) -> Vec<Entry> {
         let mut entries: Vec<Entry> = self.table(table).live().collect();
-        if self.kind(table) == Kind::Set && !self.table(table).is_tidy() {
-            entries.sort_by(|a, b| self.rank(a.key, b.key));
+        if self.kind(table) != Kind::Set || self.table(table).is_tidy() {
+            return entries;
         }
-        entries
+        let mut added = entries.split_off(self.table(table).live_and_sorted());
+        added.sort_by(|a, b| self.rank(a.key, b.key));
+        let (mut rest, mut merged) =
+            (&entries[..], Vec::with_capacity(entries.len() + added.len()));
+        for entry in added {
+            let before;
+            (before, rest) =
+                rest.split_at(rest.partition_point(|it| self.rank(it.key, entry.key).is_le()));
+            merged.extend(before.iter().copied().chain([entry]));
+        }
+        merged.extend(rest);
+        merged
     }
 
     pub(crate) fn entries(&self, table: Value) -> Vec<(Value, Value)> {

@@ -22,14 +22,22 @@ pub(crate) struct Table {
     len: usize,
     /// No gaps and, in a set, sorted.
     tidy: bool,
+    /// How many of the first entries are known to be in order.
+    sorted: usize,
     /// A `defaultdict`'s function.
     pub(crate) factory: Value,
 }
 
 impl Table {
     pub(crate) const ENTRY_UNITS: usize = 3;
-    pub(crate) const EMPTY: Self =
-        Self { entries: Vec::new(), index: Vec::new(), len: 0, tidy: true, factory: Value::None };
+    pub(crate) const EMPTY: Self = Self {
+        entries: Vec::new(),
+        index: Vec::new(),
+        len: 0,
+        tidy: true,
+        sorted: 0,
+        factory: Value::None,
+    };
 
     pub(crate) fn len(&self) -> usize {
         self.len
@@ -50,6 +58,11 @@ impl Table {
 
     pub(super) fn live(&self) -> impl DoubleEndedIterator<Item = Entry> {
         self.entries.iter().copied().filter(|entry| entry.key.is_set())
+    }
+
+    /// How many of the first of [`Self::live`] are known to be in order.
+    pub(super) fn live_and_sorted(&self) -> usize {
+        self.entries[..self.sorted].iter().filter(|entry| entry.key.is_set()).count()
     }
 
     /// The entry at a position, which may be a gap.
@@ -87,6 +100,7 @@ impl Table {
         self.entries.push(Entry { hash, key, value });
         (self.len, self.tidy) = (self.len + 1, false);
         if self.entries.len() > SMALL.max(self.index.len() / 2) {
+            self.sorted = self.live_and_sorted();
             self.entries.retain(|entry| entry.key.is_set());
             self.reindex();
         } else if !self.index.is_empty() {
@@ -108,7 +122,7 @@ impl Table {
 
     /// Takes the same entries, without gaps and in their final order.
     pub(super) fn arrange(&mut self, entries: Vec<Entry>) {
-        (self.entries, self.tidy) = (entries, true);
+        (self.sorted, self.entries, self.tidy) = (entries.len(), entries, true);
         self.reindex();
     }
 

@@ -150,6 +150,8 @@ fn mistakes_come_with_a_cure() {
 
 #[test]
 fn sets_are_in_increasing_order() {
+    let changing = "s = set()\nfor i in range(400):\n    s ^= {i * 37 % 61}\n    assert i % 7 or list(s) == sorted(s)";
+    assert_eq!(ours(changing), "");
     let source = "s = {100, -1, 8, 2.5}\nprint(s, s.pop(), {'b', 'a'}, {(2, 1), (1, 9), (1,)})";
     assert_eq!(ours(source), "{2.5, 8, 100} -1 {'a', 'b'} {(1,), (1, 9), (2, 1)}\n");
 }

@@ -134,7 +134,9 @@ impl Vm<'_> {
     #[cold]
     pub(super) fn undefined(&mut self, name: Symbol, frame: &Frame) -> Box<Raised> {
         // Looking for a cure reads every name.
-        if let Err(raised) = self.spend(8 * self.code.strings.len()) {
+        if let Err(raised) =
+            self.spend(8 * (self.code.strings.len() + self.heap.shared.built_ins.len()))
+        {
             return raised;
         }
         let (heap, text) = (&*self.heap, &**self.heap.text(name));
