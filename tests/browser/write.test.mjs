@@ -262,10 +262,3 @@ it(
   },
   { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true },
 );
-
-it("counts a slow program in a worker, since a step would block the page", async (page) => {
-  const slow = PROGRAM.replace("self.seen = []", "self.seen = []; sum(range(1_000_000))");
-  await open(page, { program: slow, topology: "ring:24", labels: "ascending" });
-  await shows(page, ".large", /too large to animate/);
-  await shows(page, ".ending", /47 messages/);
-});

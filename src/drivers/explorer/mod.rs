@@ -136,7 +136,7 @@ impl Explorer {
         }
         Ok(Self {
             base,
-            set_aside: wording::set_aside(scenario.setup(), &model),
+            set_aside: wording::set_aside(scenario, &model),
             labellings,
             search: Search::new(model, options.max_states),
             phase,

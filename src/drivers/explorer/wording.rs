@@ -95,7 +95,8 @@ fn drops(setup: &Setup) -> u64 {
 }
 
 /// Sentences, each after a space, on what can fail the scenario's own run but is not searched.
-pub fn set_aside(setup: &Setup, model: &Model) -> String {
+pub fn set_aside(scenario: &Scenario, model: &Model) -> String {
+    let setup = scenario.setup();
     let options = &model.options;
     let mut text = String::new();
     if drops(setup) > 0 {
@@ -132,7 +133,8 @@ pub fn set_aside(setup: &Setup, model: &Model) -> String {
     if setup.until != NEVER && !model.conditions.goes_on {
         text += " Every run was followed to its end, beyond until.";
     }
-    if setup.limit < DEFAULT_LIMIT {
+    // A program has a low limit even if none was asked for.
+    if scenario.get("limit").is_some() && setup.limit < DEFAULT_LIMIT {
         text += &format!(" The limit of {} was set aside.", counted(setup.limit, "message"));
     }
     text

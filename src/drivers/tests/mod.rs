@@ -5,4 +5,5 @@ pub mod experiments;
 pub mod interventions;
 pub mod memory;
 pub mod playback;
+mod programs;
 pub mod sweeps;
