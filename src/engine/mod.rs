@@ -39,7 +39,7 @@ pub use spec::bits::Widths;
 pub use spec::declaration::{Fact, Spec, Timing, Tosses};
 pub use spec::notes::{Curve, Notes, Preset, Purpose, Quantity, Rigour};
 pub use spec::parameters::{Parameter, Values};
-pub use spec::phases::{ANNOUNCING, LAST_PHASE, Round, Rounds};
+pub use spec::phases::{ANNOUNCING, Round, Rounds};
 pub use spec::properties::{Guarantee, Winner};
 pub use spec::rules::{Kind, LinkMark, Look, Rule, rule};
 pub use spec::setup::Setup;

@@ -10,7 +10,15 @@ use crate::theory::rings::dolev_klawe_rodeh;
 use crate::view::charts::{Axis, Chart, Series, Style, Table};
 
 const OURS: [&str; 2] = ["chang-roberts", "korach-rotem-santoro"];
-const RIVALS: [&str; 4] = ["hirschberg-sinclair", "franklin", "peterson", "peterson-improved"];
+const RIVALS: [&str; 7] = [
+    "hirschberg-sinclair",
+    "franklin",
+    "peterson",
+    "peterson-improved",
+    "dkr-b",
+    "minmax",
+    "higham-przytycka",
+];
 const SIZES: &str = "sizes=10,30,100,300,1000";
 
 pub const ON_RINGS: Claim = Claim {
@@ -21,7 +29,7 @@ pub const ON_RINGS: Claim = Claim {
            algorithms that are O(n log n) at worst, the best of which is bounded by 1.356 n lg n + \
            O(n).",
     link: "view=measure&compare=korach-rotem-santoro,hirschberg-sinclair,franklin,peterson,\
-           peterson-improved&per=n-ln-n",
+           peterson-improved,dkr-b,minmax,higham-przytycka&per=n-ln-n",
     sized: false,
     needs: |_| {
         let contests = OURS

@@ -128,7 +128,9 @@ impl Measure<'_> {
                 _ if curve.of == Quantity::Mean && !is_random && !is_own(curve) => {
                     format!("{} over random labels: {formula}", curve.name)
                 }
-                rigour if curve.name.contains(rigour) => format!("{}: {formula}", curve.name),
+                rigour if curve.name.contains(rigour) || curve.is_leading_term() => {
+                    format!("{}: {formula}", curve.name)
+                }
                 rigour => format!("{} ({rigour}): {formula}", curve.name),
             };
             let typical = matches!(curve.of, Quantity::Mean | Quantity::Time)

@@ -80,7 +80,11 @@ pub fn chart(lanes: &[Lane], position: Position, baseline: &Baseline, palette: &
             let Some(level) = curves::evaluate(curve, setup) else { continue };
             let in_view = level <= HEADROOM * run_size;
             most = most.max(if in_view { level } else { 0.0 });
-            let unproved = if curve.rigour == Rigour::Claim { ", unproved" } else { "" };
+            let unproved = if curve.rigour == Rigour::Claim && !curve.is_leading_term() {
+                ", unproved"
+            } else {
+                ""
+            };
             let off = if in_view { "" } else { " (off the chart)" };
             let name = format!(
                 "{}{unproved}: {} = {}{off}",

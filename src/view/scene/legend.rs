@@ -138,8 +138,8 @@ impl Legend {
                 Sample::Carried => picture.text("[7]", at, Type::bold(0.85 * size, palette.blue)),
                 Sample::Link(mark) => {
                     let (mut marked, arm) = (Marked::default(), point(0.65 * size, 0.0));
-                    marked.add(mark, Track::Straight(at - arm, at + arm * 0.7));
-                    marked.draw(picture, palette, 0.8 * size, -0.2 * size);
+                    marked.add(mark, Track::Straight(at - arm, at + arm));
+                    marked.draw(picture, palette, 0.8 * size, 0.0);
                 }
                 Sample::None => {}
             }

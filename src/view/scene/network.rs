@@ -109,9 +109,9 @@ impl Stage {
         let mut picture = Picture::default();
         let messages = Messages::new(&self.layout, &playback.cursor, clock, self.palette);
         messages.highlight_links(&mut picture, flights);
+        messages.detours(&mut picture, flights);
         links::marks(&mut picture, &self.layout, &*playback.cursor.run, self.palette);
         links::weights(&mut picture, &self.layout, &*playback.cursor.run, self.palette);
-        messages.detours(&mut picture, flights);
         self.cuts(&mut picture, playback);
         self.nodes(&mut picture, &playback.cursor);
         self.message_count(&mut picture, &playback.cursor);

@@ -49,6 +49,14 @@ enum Use {
     Rejected,
 }
 
+#[derive(Clone, Copy, Hash)]
+struct Link {
+    weight: Weight,
+    state: Use,
+    /// The next link in order of weight.
+    heavier: Option<Port>,
+}
+
 #[derive(Clone, Hash)]
 pub struct Node {
     role: Role,
@@ -65,9 +73,9 @@ pub struct Node {
     /// The lightest way out of the fragment found so far.
     lightest: (Weight, Port),
     /// By port.
-    links: SmallVec<[Use; 16]>,
-    /// The links that may still be untried, with the lightest last.
-    untried: Vec<(Weight, Port)>,
+    links: Box<[Link]>,
+    /// No lighter link than this is untried.
+    untried: Option<Port>,
     deferred: SmallVec<[(Port, Word); 2]>,
 }
 
@@ -80,9 +88,11 @@ impl Protocol for Ghs {
     const SPEC: Spec = SPEC;
 
     fn init(&self, knows: Knowledge<Self>) -> Node {
-        let mut untried: Vec<_> =
-            (0..knows.degree()).map(|port| (knows.weight(port), port)).collect();
-        untried.sort_unstable_by_key(|link| std::cmp::Reverse(*link));
+        let link = |port| Link { weight: knows.weight(port), state: Use::Untried, heavier: None };
+        let mut links: Box<[Link]> = (0..knows.degree()).map(link).collect();
+        let mut ports: SmallVec<[Port; 16]> = (0..knows.degree()).collect();
+        ports.sort_unstable_by_key(|&port| (links[port as usize].weight, port));
+        ports.windows(2).for_each(|pair| links[pair[0] as usize].heavier = Some(pair[1]));
         Node {
             role: Role::Asleep,
             level: 0,
@@ -93,8 +103,8 @@ impl Protocol for Ghs {
             testing: None,
             awaited: 0,
             lightest: (INFINITY, 0),
-            links: SmallVec::from_elem(Use::Untried, untried.len()),
-            untried,
+            links,
+            untried: ports.first().copied(),
             deferred: SmallVec::new(),
         }
     }
@@ -143,7 +153,7 @@ impl Protocol for Ghs {
     }
 
     fn mark(&self, me: &Node, port: Port) -> LinkMark {
-        match me.links[port as usize] {
+        match me.links[port as usize].state {
             _ if me.parent == Some(port) => LinkMark::Parent,
             Use::Tree => LinkMark::Tree,
             Use::Rejected => LinkMark::Dropped,
@@ -156,7 +166,7 @@ impl Node {
     fn must_defer(&self, from: Port, word: Word) -> bool {
         match word {
             Word::Connect { level, .. } => {
-                level >= self.level && self.links[from as usize] == Use::Untried
+                level >= self.level && self.links[from as usize].state == Use::Untried
             }
             Word::Test { level, .. } => level > self.level,
             Word::Report { .. } => self.parent == Some(from) && self.searching,
@@ -168,12 +178,13 @@ impl Node {
         match word {
             Word::Connect { level, .. } if level < self.level => {
                 cx.rule(&ABSORB);
-                self.links[from as usize] = Use::Tree;
+                self.links[from as usize].state = Use::Tree;
                 self.initiate(from, cx);
             }
             Word::Connect { sender, .. } => {
                 cx.rule(&MERGE);
-                let (level, name) = (self.level.saturating_add(1), cx.knows().weight(from));
+                let (level, name) =
+                    (self.level.saturating_add(1), self.links[from as usize].weight);
                 if cx.knows().label() > sender {
                     cx.compete(level.into(), Tag::Label(cx.knows().label()));
                 }
@@ -184,7 +195,7 @@ impl Node {
                 (self.level, self.name, self.searching) = (level, name, searching);
                 (self.parent, self.lightest, self.changed) = (Some(from), (INFINITY, 0), true);
                 for port in (0..self.links.len() as Port).filter(|&port| port != from) {
-                    if self.links[port as usize] == Use::Tree {
+                    if self.links[port as usize].state == Use::Tree {
                         self.initiate(port, cx);
                     }
                 }
@@ -206,7 +217,7 @@ impl Node {
             }
             Word::Accept(_) => {
                 self.testing = None;
-                self.note(cx.knows().weight(from), from, cx);
+                self.note(self.links[from as usize].weight, from, cx);
             }
             Word::Report { lightest, .. } if self.parent != Some(from) => {
                 self.awaited = self.awaited.saturating_sub(1);
@@ -218,12 +229,16 @@ impl Node {
     }
 
     fn lightest_untried(&mut self) -> Option<Port> {
-        while self.untried.pop_if(|link| self.links[link.1 as usize] != Use::Untried).is_some() {}
-        self.untried.last().map(|link| link.1)
+        while let Some(link) = self.untried.map(|port| self.links[port as usize])
+            && link.state != Use::Untried
+        {
+            self.untried = link.heavier;
+        }
+        self.untried
     }
 
     fn connect(&mut self, port: Port, cx: &mut impl Context<Ghs>) {
-        (self.links[port as usize], self.changed) = (Use::Tree, !self.deferred.is_empty());
+        (self.links[port as usize].state, self.changed) = (Use::Tree, !self.deferred.is_empty());
         cx.send(port, Word::Connect { level: self.level, sender: cx.knows().label() });
     }
 
@@ -242,8 +257,8 @@ impl Node {
 
     fn reject(&mut self, port: Port, cx: &mut impl Context<Ghs>) {
         cx.rule(&REJECT);
-        if self.links[port as usize] == Use::Untried {
-            self.links[port as usize] = Use::Rejected;
+        if self.links[port as usize].state == Use::Untried {
+            self.links[port as usize].state = Use::Rejected;
         }
     }
 
@@ -280,7 +295,7 @@ impl Node {
         cx.rule(&CHANGE_ROOT);
         match self.lightest {
             (INFINITY, _) => {}
-            (_, port) if self.links[port as usize] == Use::Tree => {
+            (_, port) if self.links[port as usize].state == Use::Tree => {
                 cx.send(port, Word::ChangeRoot(Round::at(self.level.into())));
             }
             (_, port) => self.connect(port, cx),

@@ -3,9 +3,12 @@
 use crate::author::{Purpose::*, Quantity::*, Rigour::*, *};
 
 pub const NOTES: Notes = Notes {
-    curves: &[Curve::new((Claim, Most), "Worst case, leading term", "1.5 n lg n", |config| {
-        config.is_sound() && config.fifo
-    })],
+    curves: &[Curve::new(
+        (Claim, Most),
+        "Worst case, without its O(n) term",
+        "1.5 n lg n",
+        |config| config.is_sound() && config.fifo,
+    )],
     presets: &[
         Preset::new(
             Gallery,

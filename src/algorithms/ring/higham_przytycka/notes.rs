@@ -3,9 +3,12 @@
 use crate::author::{Purpose::*, Quantity::*, Rigour::*, *};
 
 pub const NOTES: Notes = Notes {
-    curves: &[Curve::new((Claim, Most), "Bound, leading term", "1.271 n lg n", |config| {
-        config.is_sound() && config.fifo
-    })],
+    curves: &[Curve::new(
+        (Claim, Most),
+        "Bound, without its O(n) term",
+        "1.271 n lg n",
+        |config| config.is_sound() && config.fifo,
+    )],
     presets: &[
         Preset::new(
             Gallery,
