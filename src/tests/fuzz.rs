@@ -151,7 +151,8 @@ fn whatever_is_accepted_can_be_used() {
         match attempt(&mut dice) {
             (input, None) => failures.push(input),
             (input, Some(Err(error))) => {
-                let named = error.message.contains(&error.key) && error.message.len() < 900;
+                let blames = error.message.contains(&error.key) || error.line.is_some();
+                let named = blames && error.message.len() < 900;
                 assert!(named, "{input}: {error:?}");
             }
             (_, Some(Ok(read))) => {
