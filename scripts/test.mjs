@@ -1,7 +1,7 @@
 // Sets up what is missing, builds, and runs every test.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { installBrowsers, root, sh } from "./tools.mjs";
+import { installBrowsers, installTypesetters, root, sh } from "./tools.mjs";
 
 const inherit = { stdio: "inherit" };
 const testsIn = (folder) =>
@@ -10,6 +10,7 @@ const testsIn = (folder) =>
     .map((name) => join(folder, name));
 
 installBrowsers();
+installTypesetters();
 sh("node", ["scripts/build.mjs"]);
 sh("cargo", ["test", "--locked"], inherit);
 const files = [...testsIn("tests/node"), ...testsIn("tests/browser")];

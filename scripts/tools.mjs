@@ -1,5 +1,5 @@
 // Finds or installs what the build and the tests need.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -102,11 +102,23 @@ export function installBrowsers() {
   );
   if (missing.length === 0) return;
   const packages = [...missing.flatMap((browser) => BROWSERS[browser].debian), "fonts-dejavu-core"];
+  const variables = missing.map((browser) => browser.toUpperCase()).join(" and ");
+  install(missing, packages, `, or set ${variables} to its path`);
+}
+
+/** The programs that compile the exported TikZ and DOT. */
+export function installTypesetters() {
+  const works = (command, ...args) => spawnSync(command, args).status === 0;
+  if (!works("pdflatex", "--version") || !works("kpsewhich", "tikz.sty"))
+    install(["pdflatex with TikZ"], ["texlive-latex-base", "texlive-pictures"]);
+  if (!works("dot", "-V")) install(["Graphviz"], ["graphviz"]);
+}
+
+function install(missing, packages, otherwise = "") {
   if (process.getuid?.() !== 0 || !onPath("apt-get")) {
-    const variables = missing.map((browser) => browser.toUpperCase()).join(" and ");
     throw new Error(
       `The tests need ${missing.join(" and ")}. Install it (on Debian: sudo apt-get install ` +
-        `${packages.join(" ")}), or set ${variables} to its path.`,
+        `${packages.join(" ")})${otherwise}.`,
     );
   }
   const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };

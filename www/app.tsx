@@ -3,6 +3,7 @@ import { effect, untracked, useComputed } from "@preact/signals";
 import { type JSX, render } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Exercise } from "./panels/exercise.js";
+import { GraphEditor, isDrawing } from "./panels/graph-editor/index.js";
 import { DRAWERS, type Drawer } from "./panels/index.js";
 import { Settings } from "./panels/settings.js";
 import type { Lab } from "./state/lab.js";
@@ -82,7 +83,7 @@ function App(): JSX.Element {
         <div ref={content} class="content" tabIndex={-1}>
           {view && (
             <Guard key={view.id}>
-              <view.Component />
+              {view.hasSettings && isDrawing(lab) ? <GraphEditor /> : <view.Component />}
             </Guard>
           )}
         </div>

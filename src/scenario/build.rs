@@ -153,6 +153,13 @@ pub fn build(pairs: Pairs, fixed: Option<&Arc<Algorithm>>) -> Result<Scenario> {
     if let Some((key, cure)) = (algorithm.spec.refuses)(&config) {
         return Err(reader.refuse(key, &cure));
     }
+    let numbers = reader.value::<String>("positions").map(|given| given.split(',').count());
+    if numbers.is_some_and(|numbers| numbers != 2 * config.nodes() as usize) {
+        let nodes = counted(config.nodes().into(), "node");
+        let cure =
+            format!("the network has {nodes}: give an x and a y for each, or remove this key");
+        return Err(reader.refuse("positions", &cure));
+    }
     let seed = reader.value("seed").unwrap_or(1);
     let step = reader.read("step", |text| Position::read(text).map(|at| (at, at.to_string())))?;
     let mut placed: Vec<_> =

@@ -79,6 +79,7 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
     ("controls", Choices(CONTROLS), Display),
     ("theme", Choice(&["auto", "light", "dark"]), Display),
     ("tab", Choice(&["rules", "events", "space-time", "phases", "nodes"]), Display),
+    ("positions", Counts(512, 9999), Display),
     ("camera", Counts(2, 359), Display),
     ("layers", Flag, Display),
     ("draft", Source, Display),

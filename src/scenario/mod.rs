@@ -2,6 +2,7 @@
 //! is first reduced to keys with text values, and then read by the same parsers.
 
 mod build;
+mod drawing;
 mod edit;
 mod format;
 pub mod keys;
@@ -10,6 +11,7 @@ mod parse;
 mod position;
 mod variants;
 
+pub use drawing::{Drawing, MAX_DRAWN_NODES, Spot, Stroke};
 pub use format::json::file_text;
 pub use open::{Content, recognise, replaces_field};
 pub use position::Position;
@@ -94,7 +96,8 @@ impl Scenario {
         Self::from_pairs([link::read(link)?, vec![("program".into(), source.into())]].concat())
     }
 
-    /// The same scenario with some keys changed. A blank value removes its key.
+    /// The same scenario with some keys changed. A blank value removes its key. `positions` stays
+    /// only if it still suits the network.
     pub fn with(&self, changes: &[(&str, &str)]) -> Result<Self> {
         // An algorithm and a program take each other's place.
         let is_code = |key: &str| ["algorithm", "program"].contains(&key);
@@ -103,12 +106,17 @@ impl Scenario {
                 change.0 == key || is_code(key) && is_code(change.0) && !change.1.trim().is_empty()
             })
         };
-        let kept =
-            self.given.iter().map(|pair| (pair.0, &pair.1[..])).filter(|pair| !changed(pair.0));
+        let kept = self.given.iter().map(|pair| (pair.0, &pair.1[..])).filter(|pair| !changed(pair.0) && pair.0 != "positions");
         let set = changes.iter().copied().filter(|change| !change.1.trim().is_empty());
         let pairs = kept.chain(set).map(|(key, value)| (key.into(), value.into())).collect();
         let code = if self.algorithm.spec.is_program() { "program" } else { "algorithm" };
-        build::build(pairs, (!changed(code)).then_some(&self.algorithm))
+        let built = build::build(pairs, (!changed(code)).then_some(&self.algorithm))?;
+        Ok(match self.get("positions") {
+            Some(positions) if !changed("positions") && self.positions_suit(&built) => {
+                built.noting("positions", Some(positions.into()))
+            }
+            _ => built,
+        })
     }
 
     /// Refuses a fault on a link that is not there. Reading does this too, except where it would

@@ -114,7 +114,7 @@ impl Scenario {
     }
 
     /// Sets a key that the setup does not depend on, without reading everything again.
-    fn noting(&self, key: &'static str, value: Option<String>) -> Self {
+    pub(super) fn noting(&self, key: &'static str, value: Option<String>) -> Self {
         let mut noted = self.clone();
         noted.given.retain(|pair| pair.0 != key);
         let at = noted.given.partition_point(|pair| keys::place(pair.0) < keys::place(key));

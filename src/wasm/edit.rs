@@ -18,7 +18,7 @@ pub struct Edited {
     understood: Option<String>,
 }
 
-fn described((scenario, dropped): (Scenario, Vec<&str>)) -> Js<Ts<Edited>> {
+pub fn described((scenario, dropped): (Scenario, Vec<&str>)) -> Js<Ts<Edited>> {
     typed(&Edited {
         dropped: dropped.into_iter().map(String::from).collect(),
         understood: scenario.understood().map(String::from),

@@ -12,6 +12,7 @@ use crate::view::draw::picture::{Point, point};
 use crate::view::layout::Camera;
 use crate::view::pages::lane::Lane;
 use crate::view::pages::tables;
+use crate::view::pages::tikz;
 use crate::view::pages::watch::{self, Status};
 use crate::view::scene::inspect::{self, Inspection, Target};
 use crate::view::scene::network::Stage;
@@ -142,6 +143,13 @@ impl Watch {
     pub fn svg(&self, width: f64, height: f64, panels: Vec<String>) -> Option<String> {
         let shows = |panel: &str| panels.iter().any(|chosen| chosen == panel);
         self.inner.svg(point(width, height), self.camera, Palette::of(self.dark), shows)
+    }
+
+    /// The first run's network as it stands, as a LaTeX document.
+    pub fn tikz(&self, prompt: &str) -> Js<Option<String>> {
+        let flights = &self.inner.lanes[0].flights;
+        let write = |playback| tikz::write(playback, flights, self.camera, prompt);
+        Ok(self.playback(0).map(write).transpose()?)
     }
 
     #[wasm_bindgen(js_name = paintDiagram)]

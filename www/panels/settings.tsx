@@ -6,6 +6,7 @@ import type { Lab } from "../state/lab.js";
 import { useLab } from "../ui/context.js";
 import { Button, Checkbox, Field, FileInput, Menu, Select, TextBox, toggled } from "../ui/fields.js";
 import { openFile } from "../ui/files.js";
+import { DrawButton } from "./graph-editor/index.js";
 
 const ALWAYS_SHOWN = ["topology", "labels"];
 
@@ -121,6 +122,7 @@ function Setting({ field, withHelp }: { field: FieldInfo; withHelp: boolean }): 
               choose={suggest}
             />
           )}
+          {key === "topology" && <DrawButton />}
         </>
       )}
     </Field>

@@ -59,6 +59,10 @@ export function Share(): JSX.Element {
           </Button>
           <Button onClick={() => save("svg", "image/svg+xml", () => sharing.picture())}>SVG picture</Button>
           <Button onClick={() => save("png", "image/png", () => png(sharing.picture()))}>PNG picture</Button>
+          <Button onClick={() => save("tex", "application/x-tex", () => sharing.tikz())}>TikZ picture</Button>
+          <Button onClick={() => save("gv", "text/vnd.graphviz", () => lab.engine.toDot(lab.keys))}>
+            DOT network
+          </Button>
         </div>
         <p role="status" class={status === refusal ? "bad" : undefined}>
           {status}

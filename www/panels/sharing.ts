@@ -3,6 +3,7 @@ import { effect, signal } from "@preact/signals";
 import type { Keys, Snippets } from "../../build/bindings.js";
 import shell from "../../build/shell.js";
 import { type Lab, type Model, only, PANEL_OF_TAB } from "../state/lab.js";
+import { Watching } from "../views/watch/model.js";
 
 /** The function that holds this whole script. */
 declare const SCRIPT: () => void;
@@ -111,6 +112,12 @@ export class Sharing implements Model {
     return shell
       .replace("/* script */", () => `(${String(SCRIPT)})();`)
       .replace("-lab page", () => `-lab page link="${link}"`);
+  }
+
+  tikz(): string {
+    const text = this.lab.use(Watching).tikz(this.choices.prompt);
+    if (!text) throw new Error("There is nothing to draw. Open Watch, with a network that it can animate.");
+    return text;
   }
 
   picture(): string {

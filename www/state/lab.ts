@@ -246,8 +246,7 @@ export class Lab {
     if (replacesProgram && !unrelated) this.host.remember();
     batch(() => {
       if (replacesProgram) this.putAside.value = this.keys.program;
-      if (anotherRun && undoable && this.isOpen)
-        this.#past.value = [...this.#past.value.slice(1 - UNDO_DEPTH), this.here];
+      if ((anotherRun || all.positions !== this.keys.positions) && undoable && this.isOpen) this.checkpoint();
       if (anotherRun || note) this.note.value = note;
       if (unrelated || !("exercise" in all)) this.revealed.value = false;
       if (unrelated || all.view === this.#found.value?.from.view) this.#found.value = undefined;
@@ -270,7 +269,7 @@ export class Lab {
 
   /** Changes one key, as from a form: other keys follow it where they must. A blank value removes it. */
   edit(key: string, value: string): boolean {
-    return this.#apply(() => this.engine.edit(this.here, key, value));
+    return this.apply(() => this.engine.edit(this.here, key, value));
   }
 
   /** Opens a file that holds a scenario, a program, labels or a network. */
@@ -283,11 +282,11 @@ export class Lab {
       return this.open(() => this.engine.read({ ...this.here, view: "write", draft }), { prefix });
     }
     const opening = { prefix, unrelated: content === "scenario" };
-    return content !== undefined && this.#apply(() => this.engine.openFile(this.here, bytes), opening);
+    return content !== undefined && this.apply(() => this.engine.openFile(this.here, bytes), opening);
   }
 
   /** Makes an edit, and says what else it changed. If it is ambiguous, offers each reading. */
-  #apply(edit: () => Edited, opening: Opening = {}): boolean {
+  apply(edit: () => Edited, opening: Opening = {}): boolean {
     const [{ keys: before, form }, notes] = [this, [] as string[]];
     const read = (): Keys => {
       const { keys, dropped, understood } = edit();
@@ -322,6 +321,11 @@ export class Lab {
       this.#place.value = only({ ...place, ...changes }, () => true);
   }
 
+  /** Undo will come back to the scenario as it is now. */
+  checkpoint(): void {
+    this.#past.value = [...this.#past.value.slice(1 - UNDO_DEPTH), this.here];
+  }
+
   get canUndo(): boolean {
     return this.#past.value.length > 0;
   }
@@ -349,7 +353,9 @@ export class Lab {
   openFound(scenario: Keys | string, note = ""): void {
     const from = this.here;
     this.host.remember();
-    if (this.visit(scenario, {}, note)) this.#found.value = { run: this.identity(), from };
+    const onSameNetwork = this.attempt(() => this.engine.read(scenario))?.topology === from.topology;
+    const drawn = only(from, (key) => key === "positions" && onSameNetwork);
+    if (this.visit(scenario, drawn, note)) this.#found.value = { run: this.identity(), from };
   }
 
   /** The view that found this run, if one did. */

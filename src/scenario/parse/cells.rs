@@ -13,7 +13,7 @@ pub struct Table {
 }
 
 impl Table {
-    /// Finds a header of two or more cells that `is_header` accepts, and the rows below it. The
+    /// Finds a header of two or more cells that `is_header` accepts, and any rows below it. The
     /// lines above it must be titles, not data.
     pub fn find(text: &str, is_header: impl Fn(&Self) -> bool) -> Option<Self> {
         let mut lines = text.lines().filter(|line| !is_comment(line) && !is_rule(line));
@@ -29,7 +29,7 @@ impl Table {
                 let mut table = Self { header, rows: Vec::new() };
                 if table.header.iter().skip(1).any(|cell| !cell.is_empty()) && is_header(&table) {
                     table.rows = records(lines, delimiter);
-                    return Some(table).filter(|table| !table.rows.is_empty());
+                    return Some(table);
                 }
             }
         }

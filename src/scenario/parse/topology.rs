@@ -9,8 +9,19 @@ use crate::scenario::{MAX_LINKS, MAX_NODES};
 use crate::text::{grouped, joined};
 use std::sync::Arc;
 
-pub const KINDS: &[&str] =
-    &["ring", "hypercube", "torus", "complete", "graph", "path", "star", "tree", "grid", "random"];
+pub const KINDS: &[&str] = &[
+    "ring",
+    "hypercube",
+    "torus",
+    "complete",
+    "graph",
+    "path",
+    "star",
+    "tree",
+    "grid",
+    "random",
+    "empty",
+];
 
 /// The network that an algorithm gets when none is named.
 pub fn default(spec: &Spec) -> &'static str {
@@ -174,6 +185,7 @@ fn measure(kind: &str, sides: &mut Vec<u64>) -> Read<(u64, u64)> {
         "hypercube" => nodes * sides[0].min(32) / 2,
         "torus" | "grid" => nodes * sides.len() as u64,
         "complete" => pairs(nodes),
+        "empty" => 0,
         "random" => {
             if sides.len() == 1 {
                 sides.push((nodes * 3 / 2).min(pairs(nodes)));
@@ -200,6 +212,7 @@ fn make(kind: &str, sides: &[u32], nodes: u32, seed: u32) -> Topology {
             return Topology::Torus(Torus { sides: [sides[0], sides[1], depth] });
         }
         "complete" => return Topology::Complete(nodes),
+        "empty" => return Topology::Graph(Arc::new(Graph::listed(nodes, Vec::new(), None))),
         "path" => Generator::Grid { width: 1 },
         "star" => Generator::Star,
         "tree" => Generator::Tree,

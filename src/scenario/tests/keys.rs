@@ -18,6 +18,7 @@ pub const VALUES: &[(&str, &str, &str, &str)] = &[
     ("bully", "topology", "complete=4", "complete:4"),
     ("yo-yo", "topology", "path:5", "path:5"),
     ("yo-yo", "topology", "star 5", "star:5"),
+    ("yo-yo", "topology", "Empty 3", "empty:3"),
     ("yo-yo", "topology", "tree:7", "tree:7"),
     ("yo-yo", "topology", "grid:3*2", "grid:3x2"),
     ("yo-yo", "topology", "random:8", "random:8x12"),
@@ -96,6 +97,12 @@ pub const VALUES: &[(&str, &str, &str, &str)] = &[
     ("chang-roberts", "theme", "dark", "dark"),
     ("chang-roberts", "done", "1,200,200, 0", "1,200,200,0"),
     ("chang-roberts", "tab", "Space-time", "space-time"),
+    (
+        "chang-roberts",
+        "positions",
+        "0,0, 1,1, 2,2, 3,3, 4,4, 5,5, 6,6, 7,7",
+        "0,0,1,1,2,2,3,3,4,4,5,5,6,6,7,7",
+    ),
     ("chang-roberts", "camera", "7,350", "7,350"),
     ("chang-roberts", "layers", "yes", "true"),
 ];

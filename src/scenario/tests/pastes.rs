@@ -217,6 +217,9 @@ fn labels_in_lists_sentences_and_tables() {
     refused_for("labels", "numbered", &["1) 30\n3) 10", "1. 30\n1. 10"]);
     refused_for("labels", "number of an entry", &["1) 30 31\n2) 10"]);
     refused_for("labels", "blank cell", &["1,2,3\n4,,6\n7,8,9", ",2,7\n2,3,9"]);
+    let blank_first = ["label\n\n7\n3", "Label\r\n\"\"\r\n7", "label,,\n,,\n7,,\n3,,"];
+    refused_for("labels", "first cell under the header is blank", &blank_first);
+    read_as("labels", "7,3", &["label\n\n7\n\n3", "Labels:\n\n7\n3", "Lab 1\n\nlabel\n7\n3"]);
     refused_for("labels", "has no label", &["node,label\n0,5\n1,\n2,7"]);
 }
 

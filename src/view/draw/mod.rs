@@ -3,5 +3,6 @@
 #[cfg(target_arch = "wasm32")]
 pub mod canvas;
 pub mod export;
+pub mod latex;
 pub mod palette;
 pub mod picture;

@@ -3,6 +3,7 @@
 use super::Sketch;
 use crate::engine::rng::{Random, Stream};
 use crate::engine::{Graph, NodeId};
+use crate::scenario::Spot;
 use crate::view::draw::picture::{Point, point};
 
 /// Distances to keep true: all of them in a small graph, those from some pivots in a large one.
@@ -13,6 +14,14 @@ pub fn circle(nodes: u32) -> Sketch {
     let points =
         (0..nodes).map(|node| Point::heading(f64::from(node) / f64::from(nodes))).collect();
     Sketch { points, gap: (6.0 / f64::from(nodes)).min(1.0), margin: 0.0, stretch: 1.15 }
+}
+
+/// Two nodes that were put very close together do not make all the others tiny.
+pub fn as_drawn(spots: &[Spot]) -> Sketch {
+    let points: Vec<_> = spots.iter().map(|&[x, y]| point(x.into(), y.into())).collect();
+    let span = points.iter().map(|at| (*at - points[0]).length()).fold(1.0, f64::max);
+    let gap = closest(&points).clamp(span / (2.5 * (points.len() as f64).sqrt()), span);
+    Sketch { points, gap, margin: 0.0, stretch: 1.0 }
 }
 
 pub fn sketch(graph: &Graph, name: &str, aspect: f64) -> Sketch {

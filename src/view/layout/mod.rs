@@ -63,7 +63,10 @@ impl Layout {
         let topology = &scenario.setup().topology;
         let largest = (size.x.min(size.y) / 20.0).clamp(12.0, 34.0);
         let aspect = size.x / size.y;
+        // The links of a ring of one or two must curve, so it stays a circle.
+        let drawn = scenario.positions().filter(|_| !matches!(topology, Topology::Ring(..3)));
         let (sketch, plan) = match topology {
+            _ if let Some(spots) = &drawn => (graph::as_drawn(spots), Plan::Free),
             Topology::Ring(nodes) => return Self::ring(*nodes, size, largest),
             Topology::Hypercube(dimensions) => (lattice::cube(*dimensions, aspect), Plan::Cube),
             Topology::Torus(torus) if torus.axes() == 2 || camera.layers => {

@@ -127,7 +127,7 @@ pub fn form(scenario: &Scenario) -> Form {
         nodes: setup.nodes(),
         animated: is_animated(setup, &Estimate::of(scenario)),
         has_phases: spec.has_phases(),
-        rotates: setup.topology.family() == Family::Torus3,
+        rotates: setup.topology.family() == Family::Torus3 && scenario.get("positions").is_none(),
     }
 }
 

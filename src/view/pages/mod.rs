@@ -1,7 +1,9 @@
 //! What each view of the page shows, as data.
 
+pub mod board;
 pub mod conventions;
 pub mod distribution;
+pub mod dot;
 pub mod form;
 pub mod lane;
 pub mod measure;
@@ -9,5 +11,6 @@ pub mod results;
 pub mod share;
 pub mod sweep_chart;
 pub mod tables;
+pub mod tikz;
 pub mod watch;
 pub mod watch_chart;

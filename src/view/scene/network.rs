@@ -51,14 +51,6 @@ impl Stage {
         let width = (layout.radius / 11.0).clamp(0.6, 2.2);
         if let Plan::Ring { centre, radius } = layout.plan {
             picture.stroke(vec![Shape::Circle(centre, radius)], Pen::solid(palette.line, width));
-            if setup.is_one_way() && layout.radius >= LEGIBLE {
-                let arrow = |node| {
-                    let track = layout.track(node, (node + 1) % setup.nodes(), true);
-                    let (heading, size) = (track.tangent(0.5), 0.38 * layout.radius + 2.0);
-                    glyphs::arrowhead(track.at(0.5) + heading * (size / 2.0), heading, size)
-                };
-                picture.fill((0..setup.nodes()).map(arrow).collect(), palette.line);
-            }
         } else {
             // The more links there are, the fainter each must be.
             let strength = (2.6 / libm::log2(setup.topology.links() as f64 / 12.0 + 2.0)).min(1.0);
@@ -82,6 +74,14 @@ impl Stage {
                 );
                 picture.stroke(direct, pen);
             }
+        }
+        if setup.is_one_way() && layout.radius >= LEGIBLE {
+            let arrow = |node| {
+                let track = layout.track(node, (node + 1) % setup.nodes(), true);
+                let (heading, size) = (track.tangent(0.5), 0.38 * layout.radius + 2.0);
+                glyphs::arrowhead(track.at(0.5) + heading * (size / 2.0), heading, size)
+            };
+            picture.fill((0..setup.nodes()).map(arrow).collect(), palette.line);
         }
         if let Plan::Flat(torus, pitch) = layout.plan
             && torus.axes() == 3

@@ -1,5 +1,6 @@
 //! What the views show.
 
+pub mod drawing;
 pub mod pictures;
 pub mod statements;
 mod tables;

@@ -52,7 +52,7 @@ export class Watching implements ViewModel {
     if (network !== this.#network) this.selection.value = undefined;
     this.#network = network;
 
-    const identity = lab.identity(["compare"]) + lab.concealed;
+    const identity = lab.identity(["compare", "positions"]) + lab.concealed;
     if (identity !== this.#identity) {
       this.dispose();
       this.player.value = new Player(lab, this.speed, (player, clock) => this.#paint(player, clock));
@@ -122,6 +122,12 @@ export class Watching implements ViewModel {
       this.#look(player, dark);
       return player.watch.svg(760, 640, panels);
     });
+  }
+
+  tikz(prompt: string): string | undefined {
+    const player = this.player.peek();
+    if (player) this.#look(player);
+    return player?.watch.tikz(prompt);
   }
 
   leave(): void {

@@ -46,7 +46,7 @@ function Lane({ player, lane }: { player: Player; lane: number }): JSX.Element {
     <div class="lane">
       <div class="caption">
         {lanes.length > 1 && <strong>{name}</strong>}
-        {animated && <span class={isRing ? "of-ring" : undefined}>{count}</span>}
+        {animated && <span class={isRing && !lab.keys.positions ? "of-ring" : undefined}>{count}</span>}
         <span>{phase}</span>
       </div>
       {animated ? (

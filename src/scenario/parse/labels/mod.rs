@@ -142,6 +142,11 @@ fn unnumbered(paste: &titles::Paste) -> Parsed<Vec<i64>> {
         return Err(with_or_without(doubt, &values[..short], &values[short..]));
     }
     if let Some(before) = separators::blank_cell(paste, column && !bracketed && !paste.bullets) {
+        if before == 0 {
+            let cure = "the first cell under the header is blank: fill it in, or delete that row";
+            let readings = vec![reading(&values, "without the blank")];
+            return Err(Refusal { cure: cure.into(), readings });
+        }
         let doubt = format!("there is a blank cell after label {before}, so one may be missing");
         let readings = [(&values[..], "without the blank"), (&values[..before], "up to the blank")];
         return Err(Refusal::ambiguous(&doubt, readings.map(|it| reading(it.0, it.1)).into()));

@@ -102,7 +102,7 @@ pub fn refuse_in_numbers(rows: &[String]) -> Read<()> {
     }
 }
 
-/// How many labels come before a blank cell, if there is one inside a column or a row. Blanks
+/// How many labels come before a blank cell, if there is one in a column or inside a row. Blanks
 /// between all the labels are only spacing.
 pub fn blank_cell(paste: &Paste, column: bool) -> Option<usize> {
     let filled: Vec<bool> = match &paste.rows[..] {
@@ -118,6 +118,10 @@ pub fn blank_cell(paste: &Paste, column: bool) -> Option<usize> {
     };
     let places: Vec<usize> = (0..filled.len()).filter(|&at| filled[at]).collect();
     let mut gaps = places.windows(2).map(|pair| pair[1] - pair[0]);
-    let usual = gaps.clone().min()?;
+    let usual = gaps.clone().min().unwrap_or(1);
+    // A column's header has no colon after it, unlike a title.
+    if column && paste.is_headed() && !paste.header.ends_with(':') && paste.blanks_above >= usual {
+        return Some(0);
+    }
     gaps.position(|gap| gap > usual).map(|at| at + 1)
 }

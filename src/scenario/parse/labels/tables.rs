@@ -20,8 +20,8 @@ pub fn with_header(text: &str) -> Parsed<Option<Vec<i64>>> {
         table.header.iter().all(is_name) && table.column(LABELS).is_some()
     };
     // A title such as `Node ID` is two cells, but the rows below it are not.
-    let Some(table) = Table::find(text, names_only).filter(|table| table.uneven_row().is_none())
-    else {
+    let is_whole = |table: &Table| !table.rows.is_empty() && table.uneven_row().is_none();
+    let Some(table) = Table::find(text, names_only).filter(is_whole) else {
         return Ok(None);
     };
     let column = |at: usize| -> Parsed<Vec<i64>> {

@@ -47,6 +47,8 @@ pub struct Paste {
     pub rows: Vec<String>,
     /// For each line from the first row on, whether it is a row and not a blank.
     pub filled: Vec<bool>,
+    /// The blank lines between the last title and the first row.
+    pub blanks_above: usize,
     pub bullets: bool,
 }
 
@@ -66,6 +68,7 @@ pub fn read(text: &str) -> Paste {
     for line in text.lines() {
         if is_comment(line) {
             paste.filled.extend((is_blank(line) && !paste.rows.is_empty()).then_some(false));
+            paste.blanks_above += usize::from(is_blank(line) && paste.rows.is_empty());
             continue;
         }
         left -= 1;
@@ -79,6 +82,9 @@ pub fn read(text: &str) -> Paste {
             _ if !paste.rows.is_empty() => Some(&line[..]),
             _ => first_row(&mut paste, line, left == 0),
         };
+        if row.is_none() {
+            paste.blanks_above = 0;
+        }
         paste.filled.extend(row.map(|_| true));
         paste.rows.extend(row.map(String::from));
     }

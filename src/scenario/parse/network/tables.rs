@@ -7,9 +7,9 @@ use crate::scenario::parse::refusal::Parsed;
 use crate::scenario::parse::text::tokens;
 use crate::text::{excerpt, joined};
 
-const SOURCES: &[&str] = &["source", "from", "src", "node1", "nodea", "start", "u"];
+const SOURCES: &[&str] = &["source", "from", "src", "node1", "vertex1", "nodea", "start", "u"];
 const TARGETS: &[&str] =
-    &["target", "to", "dst", "dest", "destination", "node2", "nodeb", "end", "v"];
+    &["target", "to", "dst", "dest", "destination", "node2", "vertex2", "nodeb", "end", "v"];
 const WEIGHTS: &[&str] = &["weight", "cost", "length", "distance", "w", "value"];
 
 pub fn with_header(text: &str) -> Option<Parsed<Network>> {
@@ -19,13 +19,19 @@ pub fn with_header(text: &str) -> Option<Parsed<Network>> {
         .last()?
         .trim_start_matches(['"', ' '])
         .starts_with(|c: char| c.is_ascii_digit());
-    let sources = &SOURCES[..SOURCES.len() - usize::from(!numeric)];
+    let sources = &SOURCES[..SOURCES.len() - usize::from(!numeric && text.contains('\n'))];
     let ends = |table: &Table| table.column(sources).zip(table.column(TARGETS));
     let is_header = |table: &Table| {
         ends(table).is_some() && !table.header.iter().any(|cell| count(cell).is_some())
     };
     let table = Table::find(text, is_header)?;
     let (source, target) = ends(&table)?;
+    if table.rows.is_empty() {
+        // The last link of a longer list may join two nodes that are called start and end.
+        let is_link = table.header[source] == "start" && text.lines().nth(2).is_some();
+        return (!is_link)
+            .then(|| Err("it has a header but no rows: add the links below it".into()));
+    }
     // An unknown name for the only other column still names a weight, unless Gephi uses it.
     let other = (0..3).find(|at| ![source, target].contains(at)).filter(|&at| {
         table.header.len() == 3

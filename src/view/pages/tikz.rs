@@ -1,0 +1,167 @@
+//! The network at one moment of a run, as a LaTeX document with one TikZ picture. Nodes have names
+//! and looks have styles, so that a lecturer can edit it.
+
+use crate::drivers::playback::Playback;
+use crate::engine::network::ports::TwoWayRing;
+use crate::engine::{Flight, NodeId, Tag, Target, Topology};
+use crate::view::draw::latex::{escaped, stand_ins};
+use crate::view::draw::picture::{Point, point};
+use crate::view::layout::{Camera, Layout, Track};
+use crate::view::narration::role_name;
+use crate::{Error, Result};
+use std::collections::BTreeMap;
+
+/// The layout's box, and its units in a centimetre. It fits the text of an article.
+const SIZE: Point = point(600.0, 500.0);
+const CENTIMETRE: f64 = 50.0;
+/// More than these would not be legible on a page, and TeX would run out of memory.
+const MAX_NODES: u32 = 128;
+const MAX_LINKS: u64 = 1000;
+const MAX_MESSAGES: usize = 1000;
+
+/// Only the styles that a picture uses are written.
+const STYLES: [(&str, &str); 12] = [
+    ("asleep", "vertex, dashed"),
+    ("candidate", "vertex, thick"),
+    ("defeated", "vertex, draw=gray, fill=black!12"),
+    ("follower", "vertex, draw=gray, fill=black!12"),
+    ("leader", "vertex, thick, double, fill=yellow!50"),
+    ("crashed", "vertex, draw=red, text=red, densely dotted, thick"),
+    ("deposed", "vertex, draw=red, text=red"),
+    ("link", "draw=black!60"),
+    ("cut", "draw=red, dashed"),
+    ("weight", "fill=white, inner sep=1.5pt, font=\\footnotesize"),
+    ("message", "draw=blue, fill=blue!10, rounded corners=2pt, inner sep=2pt, font=\\scriptsize"),
+    ("lost", "message, draw=red, fill=white, dashed"),
+];
+
+/// `prompt` becomes a paragraph above the picture.
+pub fn write(
+    playback: &Playback,
+    flights: &[Flight],
+    camera: Camera,
+    prompt: &str,
+) -> Result<String> {
+    let topology = &playback.scenario.setup().topology;
+    if topology.nodes() > MAX_NODES || topology.links() > MAX_LINKS || flights.len() > MAX_MESSAGES
+    {
+        let limit = "A TikZ picture can have up to 128 nodes, 1,000 links and 1,000 messages.";
+        return Err(Error::new(
+            "",
+            format!("{limit} Choose a smaller network, or save it as SVG."),
+        ));
+    }
+    let layout = Layout::new(&playback.scenario, SIZE, camera);
+    let parts = [
+        ("Nodes. Each is named after its place, and shows its label.", nodes(playback, &layout)),
+        ("Links", links(playback, &layout)),
+        ("Messages in flight, each near its sender", messages(playback, flights, &layout)),
+    ];
+    let parts = parts.iter().filter(|part| !part.1.is_empty());
+    let picture: String =
+        parts.map(|(title, lines)| format!("  % {title}\n  {};\n", lines.join(";\n  "))).collect();
+
+    let is_used = |name: &str| {
+        [']', ','].iter().any(|end| picture.contains(&format!("[{name}{end}")))
+            || name == "message" && !flights.is_empty()
+    };
+    let styles = STYLES.iter().filter(|style| is_used(style.0));
+    let styles: String =
+        styles.map(|(name, look)| format!("  {name}/.style={{{look}}},\n")).collect();
+    let millimetres = (20.0 * layout.radius / CENTIMETRE).clamp(3.0, 8.0);
+    let font = if millimetres < 6.0 { ", font=\\tiny" } else { "" };
+    let paragraphs = prompt.lines().filter(|line| !line.trim().is_empty());
+    let paragraphs: String =
+        paragraphs.map(|line| format!("\\noindent {}\n\n", escaped(line))).collect();
+    let body = format!(
+        "{paragraphs}\\begin{{center}}\n\\begin{{tikzpicture}}[\n  scale=1, >=stealth,\n  \
+         vertex/.style={{circle, draw, fill=white, inner sep=1pt, minimum size={millimetres:.0}mm{font}}},\n\
+         {styles}]\n{picture}\\end{{tikzpicture}}\n\\end{{center}}\n"
+    );
+    Ok(format!(
+        "% Made with Hustings. The tikzpicture needs only \\usepackage{{tikz}}.\n\
+         \\documentclass{{article}}\n\\usepackage{{tikz}}\n{}\\pagestyle{{empty}}\n\
+         \\begin{{document}}\n\n{body}\n\\end{{document}}\n",
+        stand_ins(&body)
+    ))
+}
+
+fn nodes(playback: &Playback, layout: &Layout) -> Vec<String> {
+    let (run, tick) = (&*playback.cursor.run, playback.cursor.last_tick());
+    let line = |node: NodeId| {
+        let own = Tag::Label(run.instance().label(node));
+        let shown = if run.setup().spec().anonymous { run.status(node).carries } else { own };
+        let Point { x, y } = layout.at(node) - SIZE * 0.5;
+        // Adding zero turns -0 into 0.
+        let [x, y] = [x, -y].map(|value| (100.0 * value / CENTIMETRE).round() / 100.0 + 0.0);
+        let (role, text) = (role_name(node, run, tick), number_or_text(&shown.text(run.setup())));
+        format!("\\node[{role}] (n{node}) at ({x}, {y}) {{{text}}}")
+    };
+    (0..run.setup().nodes()).map(line).collect()
+}
+
+fn links(playback: &Playback, layout: &Layout) -> Vec<String> {
+    let setup = playback.scenario.setup();
+    let (topology, nodes) = (&setup.topology, setup.nodes());
+    let ends: Vec<_> = match topology {
+        Topology::Ring(_) => (0..nodes).map(|a| (a, (a + 1) % nodes)).collect(),
+        _ => topology.edges().collect(),
+    };
+    let weights = topology.listed_weights().map(|_| topology.weights(playback.scenario.seed()));
+    let line = |(a, b): (NodeId, NodeId)| {
+        let style = if playback.is_down(Target::link(a, b)) { "cut" } else { "link" };
+        let arrow = if setup.is_one_way() { ", ->" } else { "" };
+        let weight = weights.as_ref().map(|weights| number_or_text(&weights.of(a, b).to_string()));
+        let weight = weight.map(|text| format!(" node[weight] {{{text}}}")).unwrap_or_default();
+        format!("\\draw[{style}{arrow}] (n{a}) {}{weight} (n{b})", way(layout, a, b, true))
+    };
+    ends.into_iter().map(line).collect()
+}
+
+/// Messages that go the same way along one link share a box.
+fn messages(playback: &Playback, flights: &[Flight], layout: &Layout) -> Vec<String> {
+    let setup = playback.scenario.setup();
+    let mut groups: BTreeMap<_, Vec<String>> = BTreeMap::new();
+    for flight in flights {
+        let clockwise = setup.nodes() > 2
+            || setup.is_one_way()
+            || flight.arrival_port != TwoWayRing::clockwise(flight.to);
+        let (tag, kind) = (flight.tag.text(setup), &setup.kinds()[usize::from(flight.kind)].name);
+        let text = if tag.is_empty() { escaped(kind) } else { number_or_text(&tag) };
+        let group = (flight.stamp.from, flight.to, clockwise, flight.stamp.lost);
+        groups.entry(group).or_default().push(text);
+    }
+    let line =
+        |((from, to, clockwise, lost), texts): ((NodeId, NodeId, bool, bool), Vec<String>)| {
+            let (style, along) = if lost { ("lost", 0.4) } else { ("message", 0.22) };
+            let (way, texts) = (way(layout, from, to, clockwise), texts.join(", "));
+            format!("\\path (n{from}) {way} node[{style}, pos={along}] {{{texts}}} (n{to})")
+        };
+    groups.into_iter().map(line).collect()
+}
+
+/// The path operation that follows a link's track.
+fn way(layout: &Layout, from: NodeId, to: NodeId, clockwise: bool) -> String {
+    let track = layout.track(from, to, clockwise);
+    let (a, b) = (layout.at(from), layout.at(to));
+    // How far the middle of the track is to the left of a straight line.
+    let (aside, left) = (track.at(0.5) - a.towards(b, 0.5), (a - b).unit().right());
+    let bulge = aside.x * left.x + aside.y * left.y;
+    let degrees = match track {
+        _ if from == to => return "to[loop above]".into(),
+        Track::Straight(..) => return "--".into(),
+        // A link that wraps round a torus must clear the nodes of its row.
+        Track::Loop(..) => 22.0,
+        _ => 2.0 * libm::atan(2.0 * bulge.abs() / (b - a).length().max(1e-9)).to_degrees(),
+    };
+    format!("to[bend {}={degrees:.0}]", if bulge > 0.0 { "left" } else { "right" })
+}
+
+/// A negative number gets a true minus sign.
+fn number_or_text(text: &str) -> String {
+    if text.parse::<i64>().is_ok_and(|number| number < 0) {
+        format!("${text}$")
+    } else {
+        escaped(text)
+    }
+}
