@@ -250,11 +250,12 @@ impl Scenario {
             return Ok((moved, Vec::new()));
         }
 
-        let mut drawn = self.with(&NAMING_KEYS.map(|key| (key, "")))?;
+        let unnamed = NAMING_KEYS.map(|key| (key, ""));
+        let mut drawn = self.with(&unnamed)?;
         if reshaped {
             // Any listed graph brings in an algorithm that runs on all of them.
             if drawn.setup.spec().family != Family::Any {
-                drawn = drawn.edited("topology", "graph:0-1")?.0;
+                drawn = drawn.edited("topology", "graph:0-1")?.0.with(&unnamed)?;
             }
             drawn = drawn.with(&[("labels", "")])?.edited("topology", &drawing.network())?.0;
         }

@@ -86,7 +86,7 @@ impl Scenario {
     /// Whether the network, labels, starters and faults are a default's or a ready scenario's.
     fn has_ready_made_network(&self) -> bool {
         let is_like = |other: Self| {
-            let keys = ["labels", "starters", "faults"];
+            let keys = ["labels", "starters", "faults", "positions"];
             other.network() == self.network()
                 && keys.iter().all(|key| other.get(key) == self.get(key))
         };

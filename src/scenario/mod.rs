@@ -106,7 +106,11 @@ impl Scenario {
                 change.0 == key || is_code(key) && is_code(change.0) && !change.1.trim().is_empty()
             })
         };
-        let kept = self.given.iter().map(|pair| (pair.0, &pair.1[..])).filter(|pair| !changed(pair.0) && pair.0 != "positions");
+        let kept = self
+            .given
+            .iter()
+            .map(|pair| (pair.0, &pair.1[..]))
+            .filter(|pair| !changed(pair.0) && pair.0 != "positions");
         let set = changes.iter().copied().filter(|change| !change.1.trim().is_empty());
         let pairs = kept.chain(set).map(|(key, value)| (key.into(), value.into())).collect();
         let code = if self.algorithm.spec.is_program() { "program" } else { "algorithm" };

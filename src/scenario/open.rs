@@ -1,7 +1,7 @@
 //! Files and pastes of unknown content: a scenario, labels or a network.
 
 use super::format::{json, link};
-use super::parse::{source, text, topology};
+use super::parse::{network, source, text, topology};
 use super::{Scenario, read_labels};
 use crate::text::has_digit;
 use crate::{Error, Result};
@@ -23,6 +23,9 @@ pub enum Content {
 pub fn recognise(text: &str) -> Content {
     if source::is_program(text) {
         return Content::Program;
+    } else if network::is_dot(text::unwrapped(text)) {
+        // Its captions may hold anything, even a link.
+        return Content::Network;
     } else if json::is_scenario(text) || link::is_link(text) {
         return Content::Scenario;
     }

@@ -141,6 +141,7 @@ it("saves TikZ that compiles, with the author's words as text", async (page) => 
       /\\node\[leader\] \(n0\).*\{3\};[^]*\\draw\[link, ->\] \(n2\) to\[bend left=60\] \(n0\)/,
     ],
     ["#labels=4&step=0", /loop above\] node\[message/],
+    ["#algorithm=ghs&step=end", /\\draw\[tree.*node\[weight\]/],
     ["#algorithm=refai-torus-2d&step=1", /\\node\[deposed\]/],
     [`#program=${encodeURIComponent(program)}&topology=ring:2&step=0`, /node\[message/],
   ];

@@ -29,11 +29,21 @@ impl Table {
                 let mut table = Self { header, rows: Vec::new() };
                 if table.header.iter().skip(1).any(|cell| !cell.is_empty()) && is_header(&table) {
                     table.rows = records(lines, delimiter);
+                    table.name_last_index();
                     return Some(table);
                 }
             }
         }
         None
+    }
+
+    /// A last column that has no name, but counts the rows from 0, holds no data.
+    fn name_last_index(&mut self) {
+        let last = self.header.len() - 1;
+        let counts = |(at, row): (usize, &StringRecord)| row.get(last) == Some(&at.to_string());
+        if self.header[last].is_empty() && self.rows.iter().enumerate().all(counts) {
+            self.header[last] = "index".into();
+        }
     }
 
     /// The column with the earliest of `names`, whatever stands between its words.

@@ -113,7 +113,11 @@ pub fn read(raw: &str) -> Parsed<Value> {
             network::read_text(size, true)
         }
         // Several lines list a network, whatever their title.
-        _ if text.contains('\n') => network::read_text(&text, false),
+        _ if text.contains('\n') => {
+            // A first tab ends a header's empty cell, and so is not mere spacing.
+            let tab = if raw.trim_start_matches('\u{feff}').starts_with('\t') { "\t" } else { "" };
+            network::read_text(&format!("{tab}{text}"), false)
+        }
         Ok(kind) => {
             let (topology, clean) = named(kind, size)?;
             return Ok(Value { topology, clean, listed: None });

@@ -37,6 +37,18 @@ fn a_header_without_rows_is_no_network() {
 }
 
 #[test]
+fn an_unnamed_column_that_counts_the_rows_is_skipped() {
+    let tabs = "\tsource\ttarget\n0\t0\t1\n1\t0\t2\n2\t1\t2\n3\t2\t3";
+    all_are(KITE, None, &[tabs, "target,source,\n1,0,0\n2,0,1\n2,1,2\n3,2,3"]);
+    refused(read("source,target,\n0,1,1\n1,2,2"), "topology", "does not fit", "");
+}
+
+#[test]
+fn a_matrix_s_ids_are_compared_as_numbers() {
+    all_are("graph:0-1:7", Some("41,17"), &[",4.1E+01,17\n41,0E-01,7.0E+00\n17,7,0"]);
+}
+
+#[test]
 fn edge_lists() {
     let pastes = [
         KITE,

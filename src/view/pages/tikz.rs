@@ -3,11 +3,12 @@
 
 use crate::drivers::playback::Playback;
 use crate::engine::network::ports::TwoWayRing;
-use crate::engine::{Flight, NodeId, Tag, Target, Topology};
+use crate::engine::{Flight, LinkMark, NodeId, Tag, Target, Topology};
 use crate::view::draw::latex::{escaped, stand_ins};
 use crate::view::draw::picture::{Point, point};
 use crate::view::layout::{Camera, Layout, Track};
 use crate::view::narration::role_name;
+use crate::view::scene::links::shows_weights;
 use crate::{Error, Result};
 use std::collections::BTreeMap;
 
@@ -20,7 +21,7 @@ const MAX_LINKS: u64 = 1000;
 const MAX_MESSAGES: usize = 1000;
 
 /// Only the styles that a picture uses are written.
-const STYLES: [(&str, &str); 12] = [
+const STYLES: [(&str, &str); 14] = [
     ("asleep", "vertex, dashed"),
     ("candidate", "vertex, thick"),
     ("defeated", "vertex, draw=gray, fill=black!12"),
@@ -28,7 +29,9 @@ const STYLES: [(&str, &str); 12] = [
     ("leader", "vertex, thick, double, fill=yellow!50"),
     ("crashed", "vertex, draw=red, text=red, densely dotted, thick"),
     ("deposed", "vertex, draw=red, text=red"),
-    ("link", "draw=black!60"),
+    ("link", "draw=black!70"),
+    ("tree", "draw=teal, very thick"),
+    ("dropped", "draw=black!30, dotted"),
     ("cut", "draw=red, dashed"),
     ("weight", "fill=white, inner sep=1.5pt, font=\\footnotesize"),
     ("message", "draw=blue, fill=blue!10, rounded corners=2pt, inner sep=2pt, font=\\scriptsize"),
@@ -107,10 +110,25 @@ fn links(playback: &Playback, layout: &Layout) -> Vec<String> {
         Topology::Ring(_) => (0..nodes).map(|a| (a, (a + 1) % nodes)).collect(),
         _ => topology.edges().collect(),
     };
-    let weights = topology.listed_weights().map(|_| topology.weights(playback.scenario.seed()));
+    let weights = shows_weights(setup).then(|| topology.weights(playback.scenario.seed()));
+    let own =
+        |node| playback.cursor.run.marks(node).into_iter().map(move |end| ((node, end.0), end.1));
+    let marks: BTreeMap<_, _> = (0..nodes).flat_map(own).collect();
     let line = |(a, b): (NodeId, NodeId)| {
-        let style = if playback.is_down(Target::link(a, b)) { "cut" } else { "link" };
-        let arrow = if setup.is_one_way() { ", ->" } else { "" };
+        let marks = [(a, b), (b, a)].map(|way| marks.get(&way).copied().unwrap_or_default());
+        let style = match marks[0].max(marks[1]) {
+            _ if playback.is_down(Target::link(a, b)) => "cut",
+            LinkMark::Tree | LinkMark::Parent => "tree",
+            LinkMark::Dropped => "dropped",
+            LinkMark::Plain | LinkMark::Arrow => "link",
+        };
+        let [forward, back] = marks.map(|mark| matches!(mark, LinkMark::Arrow | LinkMark::Parent));
+        let arrow = match (forward || setup.is_one_way(), back) {
+            (true, true) => ", <->",
+            (true, false) => ", ->",
+            (false, true) => ", <-",
+            (false, false) => "",
+        };
         let weight = weights.as_ref().map(|weights| number_or_text(&weights.of(a, b).to_string()));
         let weight = weight.map(|text| format!(" node[weight] {{{text}}}")).unwrap_or_default();
         format!("\\draw[{style}{arrow}] (n{a}) {}{weight} (n{b})", way(layout, a, b, true))

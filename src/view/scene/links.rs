@@ -46,7 +46,7 @@ impl Marked {
     }
 }
 
-fn shows_weights(setup: &Setup) -> bool {
+pub fn shows_weights(setup: &Setup) -> bool {
     let has_weights =
         setup.spec().tells(Fact::Weights) || setup.topology.listed_weights().is_some();
     has_weights && setup.topology.links() <= MOST_WEIGHED

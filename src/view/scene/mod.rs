@@ -3,7 +3,7 @@
 pub mod glyphs;
 pub mod inspect;
 pub mod legend;
-mod links;
+pub mod links;
 pub mod messages;
 pub mod network;
 pub mod space_time;

@@ -106,7 +106,7 @@ pub fn refuse_in_numbers(rows: &[String]) -> Read<()> {
 /// between all the labels are only spacing.
 pub fn blank_cell(paste: &Paste, column: bool) -> Option<usize> {
     let filled: Vec<bool> = match &paste.rows[..] {
-        [row] => {
+        [row] if !column => {
             let separator = [',', ';', '\t'].into_iter().find(|&c| row.contains(c))?;
             let cells = row
                 .split(separator)

@@ -5,6 +5,7 @@ use super::names::Names;
 use super::rows::Row;
 use super::{Network, count};
 use crate::scenario::parse::refusal::Parsed;
+use crate::scenario::parse::text;
 
 /// `None` if the rows do not end in a square of numbers that can be an adjacency matrix.
 pub fn read(rows: &[Row]) -> Option<Parsed<Network>> {
@@ -61,7 +62,9 @@ fn names(above: &[Row], heads: Option<Row>, size: usize) -> Option<Names> {
                 ids.remove(0);
             }
             let binary = heads.iter().all(|head| ["0", "1"].contains(head));
-            if ids != heads && (!ids.is_empty() || size < 3 || binary) {
+            let name = |&word| text::integer(word).map_err(|_| word);
+            let same = ids.iter().map(name).eq(heads.iter().map(name));
+            if !same && (!ids.is_empty() || size < 3 || binary) {
                 return None;
             }
             let places = heads.iter().map(|head| count(head)).eq((0..size).map(Some));

@@ -16,6 +16,7 @@ mod rows;
 mod tables;
 mod titles;
 
+pub use dot::is_dot;
 pub use listed::Network;
 
 use super::refusal::{Parsed, Refusal};

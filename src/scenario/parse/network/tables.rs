@@ -36,7 +36,7 @@ pub fn with_header(text: &str) -> Option<Parsed<Network>> {
     let other = (0..3).find(|at| ![source, target].contains(at)).filter(|&at| {
         table.header.len() == 3
             && at == 2
-            && table.column(&["id", "type", "key"]).is_none()
+            && table.column(&["id", "type", "key", "index"]).is_none()
             && table
                 .rows
                 .iter()
