@@ -30,10 +30,12 @@ fn all_are(clean: &str, labels: Option<&str>, pastes: &[&str]) {
 
 #[test]
 fn a_header_without_rows_is_no_network() {
-    for paste in ["source,target", "Source;Target;Weight\r\n;;", "My graph\nfrom to", "u,v"] {
+    for paste in
+        ["source,target", "Source;Target;Weight\r\n;;", "My graph\nfrom to", "u,v", "parent,child"]
+    {
         refused(read(paste), "topology", "no rows", paste);
     }
-    assert!(read("a b\nb start\nstart end").is_ok());
+    assert!(read("a b\nb start\nstart end").is_ok() && read("graph:parent-child").is_ok());
 }
 
 #[test]

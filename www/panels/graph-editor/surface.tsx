@@ -34,6 +34,7 @@ export function Surface({ board, notice }: { board?: Board; notice?: string }): 
   });
   const [drag, setDrag] = useState<Drag>();
   const press = useRef<{ at: Spot; dragged: boolean } | undefined>(undefined);
+  const wasDrag = useRef(false);
   const [{ nodes = [], links = [], weighted = false } = {}, { selection }] = [board, drawing];
   const linking = drawing.tool.value === "links";
 
@@ -81,15 +82,15 @@ export function Surface({ board, notice }: { board?: Board; notice?: string }): 
       },
       onPointerUp(event) {
         if (!press.current || !event.isPrimary) return;
-        if (press.current.dragged) drop(dragged(event));
-        else choose(node);
+        wasDrag.current = press.current.dragged;
+        if (wasDrag.current) drop(dragged(event));
       },
       onLostPointerCapture() {
         press.current = undefined;
         setDrag(undefined);
       },
-      // Only a keyboard or a screen reader clicks without a pointer.
-      onClick: ({ detail }) => detail === 0 && choose(node),
+      // A drag ends in a click too. A keyboard's click has no detail.
+      onClick: ({ detail }) => (detail === 0 || !wasDrag.current) && choose(node),
       onKeyDown(event) {
         const [step, [x, y]] = [STEPS[event.key], spotOf(node)];
         if (!step || event.altKey || event.metaKey) return;

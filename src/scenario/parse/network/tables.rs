@@ -13,13 +13,25 @@ const TARGETS: &[&str] =
 const WEIGHTS: &[&str] = &["weight", "cost", "length", "distance", "w", "value"];
 
 pub fn with_header(text: &str) -> Option<Parsed<Network>> {
+    let is_word = |cell: &str| cell.starts_with(char::is_alphabetic);
+    let is_cell = |c: char| c.is_alphanumeric() || ",;\t \"_".contains(c);
+    if let [a, b] = tokens(text).take(3).collect::<Vec<_>>()[..]
+        && is_word(a)
+        && is_word(b)
+        && text.chars().all(is_cell)
+    {
+        let link = excerpt(&format!("{a}-{b}"));
+        let cure =
+            format!("it may be a header with no rows: add them, or write one link as {link}");
+        return Some(Err(cure.into()));
+    }
     // `u v` is a header only above numbers; above letters it is a link.
     let numeric = text
         .lines()
         .last()?
         .trim_start_matches(['"', ' '])
         .starts_with(|c: char| c.is_ascii_digit());
-    let sources = &SOURCES[..SOURCES.len() - usize::from(!numeric && text.contains('\n'))];
+    let sources = &SOURCES[..SOURCES.len() - usize::from(!numeric)];
     let ends = |table: &Table| table.column(sources).zip(table.column(TARGETS));
     let is_header = |table: &Table| {
         ends(table).is_some() && !table.header.iter().any(|cell| count(cell).is_some())
