@@ -1,6 +1,7 @@
 // Prints the tables of docs/performance.md. `npm run bench -- peers page` runs only those parts.
 import { cpus } from "node:os";
 import { everyAlgorithm } from "./algorithms.mjs";
+import { elections } from "./elections.mjs";
 import { heavyLinks } from "./links.mjs";
 import { thePage } from "./page.mjs";
 import { againstSimulators, againstSpin, workers } from "./peers.mjs";
@@ -11,6 +12,7 @@ const PARTS = {
   workers,
   explorer: againstSpin,
   programs,
+  elections,
   page: thePage,
   links: heavyLinks,
   algorithms: everyAlgorithm,

@@ -69,6 +69,10 @@ export interface ExploreOptions extends RunOptions {
   /** Links that may fail, and nodes that may crash, at any moment. */
   failures?: number;
   crashes?: number;
+  /** How many times a node may crash and come back. */
+  restarts?: number;
+  /** The highest term that is tried. It is 2 by default. */
+  terms?: number;
   onProgress?(progress: { states: number; bytes: number }): void;
 }
 
@@ -190,7 +194,18 @@ export async function experiment(scenario?: ScenarioOrLink, options?: Experiment
 
 /** Tries every schedule of a scenario. */
 export async function explore(scenario?: ScenarioOrLink, options?: ExploreOptions): Promise<Exploration> {
-  const known = ["reduce", "maxStates", "maxBytes", "vary", "failures", "crashes", "signal", "onProgress"];
+  const known = [
+    "reduce",
+    "maxStates",
+    "maxBytes",
+    "vary",
+    "failures",
+    "crashes",
+    "restarts",
+    "terms",
+    "signal",
+    "onProgress",
+  ];
   const { signal, onProgress, keys } = copyOptions<ProgressOf<ExploreOptions>>(known, options);
   const request = { kind: "explore", scenario: copyScenario(scenario), options: keys } as const;
   return performHere(request, signal, ({ states, bytes }) => onProgress?.({ states, bytes }));

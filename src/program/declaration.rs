@@ -5,7 +5,7 @@ use super::mistakes;
 use super::python::{ClassId, Failure, Kind, Module, Root, Symbol, Value, closest};
 use crate::engine::assumptions::{Assumption, CONNECTED, DISTINCT_LABELS};
 use crate::engine::{
-    Algorithm, Config, Fact, Guarantee, LinkMark, MAX_OUTPUT_LINES, Timing, Tosses, Winner,
+    Algorithm, Config, Fact, Guarantee, LinkMark, MAX_OUTPUT_LINES, Tick, Timing, Tosses, Winner,
 };
 
 /// A printed line is cut off after this many bytes.
@@ -34,6 +34,8 @@ pub struct Declaration {
     pub on_recover: Handler,
     /// The fields that survive a crash.
     pub stable: Vec<Symbol>,
+    /// Where `self.term` is, if the program has that field.
+    pub term_slot: Option<u16>,
     pub kinds: Kinds,
     pub knows_size: bool,
     pub knows_neighbours: bool,
@@ -75,6 +77,10 @@ impl Declaration {
             on_timer: reader.handler("on_timer"),
             on_recover: reader.handler("on_recover"),
             stable: reader.stable()?,
+            term_slot: (0..)
+                .zip(&heap.class(class).slots)
+                .find(|slot| &**heap.text(*slot.1) == "term")
+                .map(|slot| slot.0),
             kinds: Kinds::of(&module),
             knows_size: reader.reads("n"),
             knows_neighbours: reader.reads("neighbours"),
@@ -117,6 +123,15 @@ impl Declaration {
         if self.elects_min.is_none() {
             spec.guarantee = |config| Guarantee { winner: Winner::Anyone, ..guarantee(config) };
         }
+        spec.has_terms = self.term_slot.is_some();
+        if spec.has_terms && spec.has_timers() {
+            spec.until = Some(until);
+        }
+        if spec.has_terms && self.elects_min.is_none() {
+            // A node that is cut off may go on naming the leader of an older term.
+            spec.guarantee =
+                |config| Guarantee { winner: Winner::Anyone, agreed: false, ..guarantee(config) };
+        }
         let mut ports =
             outline.calls.iter().filter(|call| call.0 == "send").map(|call| call.1.first());
         if ports.clone().next().is_some()
@@ -127,6 +142,11 @@ impl Declaration {
         algorithm.kinds = self.kinds.declared();
         algorithm.elects_min = self.elects_min;
     }
+}
+
+/// With terms and timers there are likely to be heartbeats, which never stop.
+fn until(config: &Config) -> Tick {
+    config.last_planned_tick() + (200 * Tick::from(config.delay.max)).max(3000)
 }
 
 pub fn guarantee(_: &Config) -> Guarantee {

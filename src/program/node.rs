@@ -1,6 +1,6 @@
 //! The memory of one node of a program.
 
-use super::python::{ClassId, Heap};
+use super::python::{ClassId, Heap, Value};
 use crate::engine::{Belief, Label, LinkMark, Role, Status};
 use std::hash::{Hash, Hasher};
 
@@ -23,15 +23,17 @@ pub struct Node {
     pub heap: Heap,
     pub class: ClassId,
     pub claims: Claims,
+    /// Where `self.term` is, if the program has that field.
+    term_slot: Option<u16>,
     /// By port, in a watched run. A program cannot read them, so they are not hashed.
     pub marks: Vec<LinkMark>,
 }
 
 impl Node {
-    pub fn new(heap: Heap, class: ClassId) -> Self {
+    pub fn new(heap: Heap, class: ClassId, term_slot: Option<u16>) -> Self {
         let claims =
             Claims { role: Role::Asleep, leader: None, term: None, started: false, starter: false };
-        Self { heap, class, claims, marks: Vec::new() }
+        Self { heap, class, claims, term_slot, marks: Vec::new() }
     }
 
     /// Whether `__init__` has run.
@@ -41,11 +43,19 @@ impl Node {
     }
 
     #[inline(always)]
+    fn term_field(&self) -> Option<u64> {
+        match self.heap.root_slot(self.term_slot.filter(|_| self.exists())?.into()) {
+            Value::Int(term) => term.try_into().ok(),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
     pub fn status(&self) -> Status {
         let Claims { role, leader, term, started, .. } = self.claims;
         Status {
             belief: leader.map_or(Belief::Nobody, Belief::label),
-            term,
+            term: term.or_else(|| self.term_field()),
             can_start: !started,
             ..Status::of(role)
         }

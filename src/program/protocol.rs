@@ -47,7 +47,11 @@ impl Protocol for Program {
     };
 
     fn init(&self, _: Knowledge<Self>) -> Node {
-        Node::new(self.declaration.module.heap().clone(), self.declaration.class)
+        Node::new(
+            self.declaration.module.heap().clone(),
+            self.declaration.class,
+            self.declaration.term_slot,
+        )
     }
 
     fn wake(&self, node: &mut Node, cx: &mut impl Context<Self>) {
@@ -72,10 +76,15 @@ impl Protocol for Program {
     }
 
     fn timeout(&self, node: &mut Node, timer: Timer, cx: &mut impl Context<Self>) {
+        let before = node.status().term;
         self.run_rarely(node, cx, self.declaration.on_timer, &|vm, function, me| {
             let name = take_timer(vm, timer.slot)?;
             vm.invoke(function, [me, name])
         });
+        // A program has no word for standing again, but starting a term means just that.
+        if node.claims.role == Role::Defeated && node.status().term > before {
+            (node.claims.role, node.claims.leader) = (Role::Candidate, None);
+        }
     }
 
     /// Only the stable fields survive. The others are as `__init__` leaves them.

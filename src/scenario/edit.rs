@@ -7,12 +7,22 @@ use crate::algorithms::{self, catalogue};
 use crate::engine::{Family, Labels, Purpose, Spec};
 use crate::{Error, Result};
 
+/// An election with terms is seen well only with a few nodes and a long delay. So when it is
+/// chosen, those keys are as in its entry in the gallery.
+fn opening(spec: &Spec, key: &str) -> Option<&'static str> {
+    let mut presets = spec.notes.presets.iter().filter(|_| spec.has_terms);
+    let gallery = presets.find(|preset| preset.purpose == Purpose::Gallery)?;
+    gallery.keys.split('&').find_map(|pair| pair.strip_prefix(key)?.strip_prefix('='))
+}
+
 impl Scenario {
     /// Sets `key`, or removes it if `value` is blank. The network and the labels follow each
     /// other's size, and settings that no longer fit are dropped; their keys are returned too.
     /// If the algorithm cannot run on a listed network, one that can takes its place.
     pub(crate) fn edited(&self, key: &str, value: &str) -> Result<(Self, Vec<&'static str>)> {
-        if !keys::shapes_run(key) {
+        if key == "view" {
+            return Ok((self.with(&[(key, value)])?.small_enough_for_break()?, Vec::new()));
+        } else if !keys::shapes_run(key) {
             return Ok((self.with(&[(key, value)])?, Vec::new()));
         }
         let edited = match key {
@@ -22,7 +32,7 @@ impl Scenario {
                 self.switched_algorithm(catalogue()[0].spec.id)?
             }
             "labels" | "topology" => self.on_another_network(key, value)?,
-            "schedule" => self.with(&[(key, value), ("step", "")])?,
+            "schedule" | "until" => self.with(&[(key, value), ("step", "")])?,
             // A schedule counts the messages of one particular run.
             _ => self.with(&[("step", ""), ("schedule", ""), (key, value)])?,
         };
@@ -57,14 +67,35 @@ impl Scenario {
         let rivals = crate::text::joined(rivals, ",");
         let mut changes = vec![("step", ""), ("compare", &rivals[..])];
         changes.extend((!same_family).then_some([("sizes", ""), ("at", "")]).into_iter().flatten());
-        switched.with(&changes)
+        // The delay that came with the old algorithm goes with it.
+        let had_own_delay = opening(self.setup.spec(), "delay").is_some_and(|delay| {
+            self.with(&[("delay", delay)]).is_ok_and(|own| own.setup.delay == self.setup.delay)
+        });
+        let spec = switched.setup.spec();
+        if had_own_delay || self.get("delay").is_none() {
+            changes.push(("delay", opening(spec, "delay").unwrap_or("")));
+        }
+        switched.with(&changes)?.small_enough_for_break()
+    }
+
+    /// Break can finish with terms on three nodes, so it takes those in place of the usual network.
+    fn small_enough_for_break(self) -> Result<Self> {
+        let Some(usual) = opening(self.setup.spec(), "topology") else { return Ok(self) };
+        let is_usual = self.get("topology").is_none_or(|network| network == usual);
+        let names_nodes = ["labels", "starters", "faults", "slow", "schedule"];
+        let is_free = names_nodes.iter().all(|key| self.get(key).is_none());
+        match self.get("view") == Some("break") && is_usual && is_free {
+            true => self.with(&[("topology", &self.network_of(3)?), ("step", "")]),
+            false => Ok(self),
+        }
     }
 
     /// Another algorithm on the network of its gallery entry, unless this one should stay: because
     /// the user chose it, because rivals share it, or because both algorithms are made for it.
     fn showcase(&self, id: &str) -> Option<Self> {
         let (new, old) = (algorithms::find(id)?, self.setup.spec());
-        let made_for_it = new.spec.family == old.family && old.family != Family::Any;
+        let made_for_it =
+            new.spec.family == old.family && old.family != Family::Any && !new.spec.has_terms;
         let is_raced = self.list("compare").any(|rival| rival != "none");
         let stays = made_for_it || is_raced || old.is_program() || !self.has_ready_made_network();
         let is_refused = || self.switched_to(id).is_err_and(|error| error.key == "labels");

@@ -11,6 +11,15 @@ pub fn student_95(freedom: u64) -> f64 {
     }
 }
 
+/// Wilson's 95% interval for a share. Unlike the usual one, it has a width even with no hits.
+pub fn wilson_95(hits: u64, trials: u64) -> (f64, f64) {
+    const Z: f64 = 1.959_964;
+    let (hits, trials) = (hits as f64, trials as f64);
+    let (centre, total) = (hits + Z * Z / 2.0, trials + Z * Z);
+    let margin = Z * (hits * (trials - hits) / trials + Z * Z / 4.0).sqrt();
+    (((centre - margin) / total).max(0.0), ((centre + margin) / total).min(1.0))
+}
+
 /// Chebyshev's bound on the chance of exceeding the mean by `excess` or more.
 pub fn chebyshev(variance: f64, excess: f64) -> f64 {
     (variance / (excess * excess)).min(1.0)

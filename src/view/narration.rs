@@ -105,7 +105,7 @@ pub fn tick_summary(events: &[Event]) -> String {
 
 pub fn role_name(node: NodeId, run: &dyn Run, tick: Option<Tick>) -> &'static str {
     match run.status(node).role {
-        _ if tick.is_some_and(|tick| run.instance().faults.down(node, tick)) => "crashed",
+        _ if run.instance().faults.down(node, tick.unwrap_or(0)) => "crashed",
         _ if run.instance().deposed == Some(node) => "deposed",
         Role::Asleep => "asleep",
         Role::Candidate => "candidate",
@@ -137,14 +137,21 @@ pub fn node_fields(
         }
         _ => {}
     }
+    if let Some(term) = status.term.filter(|_| !setup.spec().is_program()) {
+        fields.text("term", &term.to_string());
+    }
     if !status.carries.text(setup).is_empty() {
-        fields.text("carries", &status.carries.text(setup));
+        fields.text(
+            if setup.spec().has_terms { "voted for" } else { "carries" },
+            &status.carries.text(setup),
+        );
     }
     run.describe_node(node, &mut fields);
     match status.belief {
         Belief::Nobody => {}
         Belief::Node(leader) => _ = fields.text("knows the leader is", &name(leader, run)),
         Belief::Labels(winners) => match winners.single() {
+            Some(leader) if status.term.is_some() => _ = fields.label("its leader", leader),
             Some(winner) => _ = fields.label("knows the winner is", winner),
             None => _ = fields.number("winners known", winners.count()),
         },

@@ -190,6 +190,15 @@ impl Watch {
         )
     }
 
+    /// What a drag between two places of the first run's picture does.
+    #[wasm_bindgen(unchecked_return_type = "Intervention | null")]
+    pub fn dragged(&self, from_x: f64, from_y: f64, to_x: f64, to_y: f64) -> Js<JsValue> {
+        let Lane { stage, scenario, .. } = &self.inner.lanes[0];
+        let ends = (point(from_x, from_y), point(to_x, to_y));
+        let topology = &scenario.setup().topology;
+        plain(&stage.as_ref().and_then(|stage| inspect::dragged(&stage.layout, topology, ends)))
+    }
+
     /// Where a node is drawn, or the node that a message is bound for, as fractions of the picture's size.
     pub fn place(&self, lane: usize, target: Ts<Target>) -> Js<Vec<f64>> {
         let Lane { stage: Some(stage), flights, .. } = &self.inner.lanes[lane] else {
@@ -238,6 +247,6 @@ impl Watch {
 
     /// The scenario in which the viewer has done this to the first run.
     pub fn after(&self, intervention: Ts<Intervention>) -> Js<Ts<Keys>> {
-        keys_of(self.playback(0).ok_or("nothing is animated")?.after(from_typed(intervention)?)?)
+        keys_of(self.playback(0).ok_or("nothing is animated")?.after(&from_typed(intervention)?)?)
     }
 }

@@ -20,7 +20,7 @@ const MEMORY = [
 ] as const;
 const HEADINGS = { holds: "Holds", violated: "Violated", incomplete: "Incomplete" };
 /** The keys, besides those of the run, that decide what is searched. */
-const SEARCH_KEYS = ["vary", "failures", "crashes", "reduce"];
+const SEARCH_KEYS = ["vary", "failures", "crashes", "restarts", "terms", "reduce"];
 
 class Search implements ViewModel {
   /** A search starts by itself, so it may take no more than this until the user chooses. */
@@ -101,6 +101,7 @@ function Break(): JSX.Element {
           </Button>
           <Status search={search} />
         </div>
+        {lab.shows("settings") && <FewerNodes />}
         <Outcome search={search} />
       </div>
       {lab.shows("settings") && (
@@ -113,13 +114,30 @@ function Break(): JSX.Element {
   );
 }
 
+/** A link may ask for more nodes than a search through terms can finish. */
+function FewerNodes(): JSX.Element | null {
+  const lab = useLab();
+  if (!lab.form.hasTerms || lab.form.nodes <= 3) return null;
+  return (
+    <div class="row">
+      <span class="hint">With terms, a search of more than three nodes may not finish.</span>
+      <Button onClick={() => lab.edit("topology", "3")}>Use three nodes</Button>
+    </div>
+  );
+}
+
 function Options({ search }: { search: Search }): JSX.Element {
   const lab = useLab();
-  const count = (title: string, key: string): JSX.Element => {
-    const value = lab.keys[key] ?? "0";
-    const options = [...new Set(["0", "1", "2", "3", "4", "5", "6", value])];
+  const count = (title: string, key: string, usual = "0", least = 0): JSX.Element => {
+    const value = lab.keys[key] ?? usual;
+    const options = [...new Set([...["0", "1", "2", "3", "4", "5", "6"].slice(least), value])];
     return (
-      <Menu title={title} options={options} value={value} choose={(n) => lab.edit(key, n === "0" ? "" : n)} />
+      <Menu
+        title={title}
+        options={options}
+        value={value}
+        choose={(n) => lab.edit(key, n === usual ? "" : n)}
+      />
     );
   };
   const varied = lab.list("vary");
@@ -134,6 +152,8 @@ function Options({ search }: { search: Search }): JSX.Element {
     <div class="row fields">
       {count("Links that may fail", "failures")}
       {count("Nodes that may crash", "crashes")}
+      {count("Restarts", "restarts")}
+      {lab.form.hasTerms && count("Highest term", "terms", "2", 1)}
       <Menu
         title="Memory limit"
         options={MEMORY}

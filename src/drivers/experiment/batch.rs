@@ -121,6 +121,12 @@ impl Trials {
                 refuse(&format!("{} can toss coins without end", setup.spec().id))
             }
             _ if setup.delay.min != setup.delay.max => refuse("random delays are not enumerated"),
+            _ if setup.parameters.by_key("timeout").is_some_and(|(least, most)| least < most) => {
+                refuse("random time-outs are not enumerated")
+            }
+            _ if setup.loss > 0 || setup.duplication > 0 => {
+                refuse("losses and duplicates are not enumerated")
+            }
             _ if setup.draws_starters_or_faults() => {
                 refuse("random starters and faults are not enumerated")
             }
@@ -268,7 +274,18 @@ impl Runner {
         self.current = (self.current + 1) % self.contenders.len();
         if self.current == 0 {
             let (run, trial) = (self.contenders[0].run(), self.batch.first + self.tally.trials);
-            match run.verdict().ok() {
+            if run.setup().spec().has_terms && !run.leadership().was_won(1) {
+                match (0..nodes).any(|node| run.status(node).term > Some(1)) {
+                    true => self.tally.split_votes += 1,
+                    false => self.tally.open_first_terms += 1,
+                }
+            }
+            let verdict = run.verdict();
+            let is_undecided =
+                matches!(verdict.failures[..], [verdict::Failure::Undecided(..), ..]);
+            self.tally.undecided +=
+                u64::from(is_undecided && verdict.safety == verdict::Property::Holds);
+            match verdict.ok() {
                 true => {
                     self.tally.succeed(trial, self.own_messages, run.time(), &self.extra);
                     if self.batch.extra == Extra::Bits {

@@ -10,7 +10,7 @@ mod tally;
 mod work;
 
 pub use batch::{Batch, Extra, Runner, Trials};
-pub use point::{Metric, Moments, Notable, Point};
+pub use point::{Metric, Moments, Notable, Point, Rate};
 pub use summary::{Summary, to_csv};
 pub use sweep::{Planner, Sweep};
 #[cfg(test)]

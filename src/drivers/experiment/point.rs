@@ -4,8 +4,9 @@ use super::batch::{Extra, TRIAL_WORK, Trials};
 use super::tally::{Sums, Tally};
 use super::work;
 use crate::drivers::estimate::Estimate;
+use crate::engine::{Quantity, Rigour};
 use crate::text::grouped;
-use crate::theory::statistics;
+use crate::theory::{curves, statistics};
 use crate::{Result, Scenario};
 use serde::Serialize;
 
@@ -51,6 +52,26 @@ pub enum Metric {
     Bits,
 }
 
+/// The share of the trials in which something happened.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+pub struct Rate {
+    /// From 0 to 1.
+    pub share: f64,
+    /// Wilson's 95% interval.
+    pub interval: (f64, f64),
+    /// The formula's value, where one applies.
+    pub theory: Option<f64>,
+}
+
+/// Trials of an election with terms stop at the first leader, unless `until` is given.
+pub(super) fn stopped_when_elected(scenario: Scenario) -> Result<Scenario> {
+    match scenario.setup().spec().has_terms && scenario.get("until").is_none() {
+        true => scenario.with(&[("until", "elected")]),
+        false => Ok(scenario),
+    }
+}
+
 /// The trials that are worth watching.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
@@ -63,6 +84,7 @@ pub struct Notable {
 impl Point {
     /// Refuses a scenario whose runs cannot fit or cannot finish.
     pub fn new(scenario: Scenario, x: u32, trials: Trials, extra: Extra) -> Result<Self> {
+        let scenario = stopped_when_elected(scenario)?;
         let planned = trials.count(&scenario)?;
         let estimate = Estimate::of(&scenario);
         let guessed_messages = work::messages_per_run(&scenario, &estimate)?;
@@ -108,12 +130,33 @@ impl Point {
                  runs are left, so there is no mean. Raise the limit."
             ));
         }
+        if self.tally.undecided > 0 {
+            let (undecided, until) = (grouped(self.tally.undecided), self.scenario.setup().until);
+            return Some(format!(
+                "{undecided} of {done} runs were still undecided when they were stopped, by tick {}. \
+                 Without them a mean would mislead, so there is none.",
+                grouped(until)
+            ));
+        }
         (self.trials == Trials::All && !self.is_complete()).then(|| {
             format!(
                 "{done} of {} cases have been run, in a fixed order. They are not a random sample, \
                  so there is no mean until all have been run.",
                 grouped(self.planned)
             )
+        })
+    }
+
+    /// The share of all trials in which nobody won term 1. `None` without terms, or if some trial
+    /// was stopped too early to tell.
+    pub fn split_votes(&self) -> Option<Rate> {
+        let (Tally { trials, split_votes, open_first_terms, .. }, setup) =
+            (&self.tally, self.scenario.setup());
+        let is_fair = *open_first_terms == 0 && (self.trials != Trials::All || self.is_complete());
+        (setup.spec().has_terms && *trials > 0 && is_fair).then(|| Rate {
+            share: *split_votes as f64 / *trials as f64,
+            interval: statistics::wilson_95(*split_votes, *trials),
+            theory: curves::value(setup, Rigour::Estimate, Quantity::SplitVotes),
         })
     }
 
@@ -166,7 +209,8 @@ impl Point {
         let (count, all) = (self.tally.successes(), self.trials == Trials::All);
         let extremes = Moments {
             min: (count > 0).then_some(sums.least.0),
-            max: (count > 0 && self.tally.cut_off == 0).then_some(sums.most.0),
+            max: (count > 0 && self.tally.cut_off + self.tally.undecided == 0)
+                .then_some(sums.most.0),
             ..Moments::default()
         };
         if !self.has_statistics() {

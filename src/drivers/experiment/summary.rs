@@ -1,7 +1,7 @@
 //! A point's tally as plain data.
 
 use super::cases;
-use super::point::{Metric, Moments, Notable, Point};
+use super::point::{Metric, Moments, Notable, Point, Rate};
 use crate::engine::{Quantity, Rigour};
 use crate::text::joined;
 use crate::theory::curves;
@@ -26,6 +26,8 @@ pub struct Summary {
     pub failures: u64,
     /// Those of the failures that reached `limit`.
     pub cut_off: u64,
+    /// Those of the failures that `until` stopped before they could be judged.
+    pub undecided: u64,
     /// Why the statistics are null, if the trials are not a fair sample.
     pub bias: Option<String>,
     /// The average number of messages.
@@ -44,6 +46,10 @@ pub struct Summary {
     pub histogram: Vec<(u64, u64)>,
     /// The same statistics, of ticks.
     pub time: Moments,
+    /// The estimate of the mean time, where a formula gives one.
+    pub time_theory: Option<f64>,
+    /// The trials, failed ones too, in which nobody won term 1. Null for an algorithm without terms.
+    pub split_votes: Option<Rate>,
     /// Null unless the scenario has `chart=bits`.
     pub bits: Option<Moments>,
     /// For "all", as fractions in lowest terms.
@@ -79,6 +85,7 @@ impl Summary {
             trials: tally.trials,
             failures: tally.failures,
             cut_off: tally.cut_off,
+            undecided: tally.undecided,
             bias: point.bias(),
             mean,
             variance,
@@ -87,6 +94,8 @@ impl Summary {
             interval,
             histogram: tally.distribution(),
             time: point.time(),
+            time_theory: curves::value(setup, Rigour::Estimate, Quantity::Time),
+            split_votes: point.split_votes(),
             bits: point.bits(),
             exact_mean,
             exact_variance,
@@ -101,6 +110,7 @@ impl Summary {
 /// A row for each point. It holds only numbers and the catalogue's own ids.
 pub fn to_csv(summaries: &[Summary], swept: &str) -> String {
     let has_bits = summaries.iter().any(|s| s.bits.is_some());
+    let has_terms = summaries.iter().any(|s| s.split_votes.is_some());
     let has_cases = summaries.iter().any(|s| s.labels != summaries[0].labels);
     let row = |s: &Summary| {
         let count = |count: Option<u64>| count.map(|count| count as f64);
@@ -110,7 +120,10 @@ pub fn to_csv(summaries: &[Summary], swept: &str) -> String {
         let cell = |number: Option<f64>| number.map_or_else(String::new, |n| n.to_string());
         let bits =
             s.bits.into_iter().flat_map(|bits| [bits.mean, count(bits.min), count(bits.max)]);
-        let cells = numbers.into_iter().chain(messages).chain(time).chain(bits).map(cell);
+        let (share, theory) = s.split_votes.map(|rate| (rate.share, rate.theory)).unzip();
+        let terms = [s.time_theory, share, theory.flatten()].into_iter().filter(|_| has_terms);
+        let cells =
+            numbers.into_iter().chain(messages).chain(time).chain(bits).chain(terms).map(cell);
         let cells = joined(cells.chain(has_cases.then(|| s.labels.into())), ",");
         let x = if swept == "n" { String::new() } else { format!("{},", s.x) };
         format!("{},{},{x}{},{},{cells}\n", s.algorithm, s.n, s.trials, s.failures)
@@ -118,8 +131,9 @@ pub fn to_csv(summaries: &[Summary], swept: &str) -> String {
     let swept = if swept == "n" { String::new() } else { format!("{swept},") };
     format!(
         "algorithm,n,{swept}trials,failures,mean,variance,ci95_low,ci95_high,min,max,theory_mean,\
-         time_mean,time_min,time_max{}{}\n{}",
+         time_mean,time_min,time_max{}{}{}\n{}",
         if has_bits { ",bits_mean,bits_min,bits_max" } else { "" },
+        if has_terms { ",time_theory,split_votes,split_votes_theory" } else { "" },
         if has_cases { ",labels" } else { "" },
         summaries.iter().map(row).collect::<String>()
     )

@@ -45,6 +45,12 @@ pub struct Tally {
     pub failures: u64,
     /// Those of the failures that reached the message limit.
     pub cut_off: u64,
+    /// Those that `until` stopped before they could be judged.
+    pub undecided: u64,
+    /// Trials, failed ones too, that left term 1 without a winner.
+    pub split_votes: u64,
+    /// Trials that were stopped before term 1 was either won or left.
+    pub open_first_terms: u64,
     pub first_failure: Option<u64>,
     /// Messages in all runs, failed ones too.
     pub work: u64,
@@ -91,6 +97,9 @@ impl Tally {
         self.failures += other.failures;
         self.first_failure = self.first_failure.into_iter().chain(other.first_failure).min();
         self.cut_off += other.cut_off;
+        self.undecided += other.undecided;
+        self.split_votes += other.split_votes;
+        self.open_first_terms += other.open_first_terms;
         self.work += other.work;
         self.messages.absorb(other.messages);
         self.time.absorb(other.time);

@@ -9,8 +9,10 @@ use serde::{Deserialize, Serialize};
 
 /// A message that is held back arrives later by this many times the largest delay.
 const HOLD: Tick = 3;
+/// How many ticks in a row a node may replace a timer that is made to expire.
+const MOST_RESETS: usize = 8;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum Intervention {
@@ -19,8 +21,22 @@ pub enum Intervention {
     Depose(u32),
     /// Crashes a node, or brings it back.
     Crash(u32),
+    /// Crashes a node, and brings it back a tick later.
+    Restart(u32),
+    /// Has a node hold an election, whatever its state.
+    Elect(u32),
+    /// Makes the timer with this number expire.
+    TimeOut(u64),
     /// Cuts a link, or mends it.
     Cut(u32, u32),
+    /// The same, only for messages from the first node to the second.
+    CutOneWay(u32, u32),
+    /// Cuts every link between these nodes and the rest.
+    Partition(Vec<u32>),
+    /// Moves a node to the other side of a partition.
+    ChangeSides(u32),
+    /// Mends every link.
+    Heal,
     /// Makes this message the next to arrive.
     Deliver(u64),
     Hold(u64),
@@ -29,7 +45,7 @@ pub enum Intervention {
 
 impl Playback {
     /// The first tick that an intervention can still change.
-    fn first_open_tick(&self) -> Tick {
+    pub(super) fn first_open_tick(&self) -> Tick {
         self.position().ticks + u64::from(self.position().events > 0)
     }
 
@@ -48,28 +64,90 @@ impl Playback {
         !setup.everyone_starts() && instance.wakes(setup).any(|wake| wake.0 == node)
     }
 
-    pub fn after(&self, intervention: Intervention) -> Result<Scenario> {
-        let here = self.scenario.at(self.position());
-        match intervention {
+    pub fn after(&self, intervention: &Intervention) -> Result<Scenario> {
+        let (here, now) = (self.scenario.at(self.position()), self.first_open_tick());
+        // What happens at a node shows once its tick is over. A crash at the start shows as it is.
+        let shown = |scenario: Scenario| scenario.at(Position::after(now));
+        let changed = match *intervention {
             Intervention::Start(node) => self.toggle_starter(&here, node),
-            Intervention::Depose(node) if self.cursor.run.instance().deposed == Some(node) => {
-                here.with(&[("deposed", "none"), ("schedule", "")])
-            }
             Intervention::Depose(node) => {
-                here.with(&[("deposed", &node.to_string()), ("schedule", "")])
+                let is_deposed = self.cursor.run.instance().deposed == Some(node);
+                let deposed = if is_deposed { "none".into() } else { node.to_string() };
+                here.with(&[("deposed", &deposed), ("schedule", "")])
             }
-            Intervention::Crash(node) => self.toggle_fault(&here, Target::Node(node)),
-            Intervention::Cut(a, b) => self.toggle_fault(&here, Target::link(a, b)),
+            Intervention::Crash(node) if now == 0 => self.toggle_crash(&here, node),
+            Intervention::Crash(node) => self.toggle_crash(&here, node).map(shown),
+            Intervention::Restart(node) => self
+                .with_outages(&here, &[], &[Target::Node(node)], now + 1)
+                .map(|restarted| restarted.at(Position::after(now + 1))),
+            Intervention::Elect(node) => self.with_election(&here, node, now).map(shown),
+            Intervention::TimeOut(number) => self.time_out(&here, number),
+            Intervention::Cut(a, b) => self.toggle_link(&here, a, b),
+            Intervention::CutOneWay(a, b) => self.toggle_fault(&here, Target::OneWay(a, b)),
+            Intervention::Partition(ref side) => self.partition(&here, side),
+            Intervention::ChangeSides(node) => self.change_sides(&here, node),
+            Intervention::Heal => self.with_outages(&here, &self.cuts(), &[], NEVER),
             Intervention::Deliver(number)
             | Intervention::Hold(number)
             | Intervention::Drop(number) => self.reschedule(&here, number, intervention),
+        }?;
+        self.with_time_to_react(changed)
+    }
+
+    /// Moves `until` on, if the run would stop before the effect of an intervention is seen.
+    fn with_time_to_react(&self, changed: Scenario) -> Result<Scenario> {
+        let setup = changed.setup();
+        let timers = self.cursor.run.running_timers();
+        let timeout = timers.iter().map(|timer| timer.expiry - timer.set).max().unwrap_or(0);
+        let needed = match setup.spec().until {
+            Some(usual) => (usual(setup) - setup.last_planned_tick()) / 3,
+            None => (3 * timeout).max(4 * Tick::from(setup.nodes()) * Tick::from(setup.delay.max)),
+        };
+        let wanted = self.first_open_tick() + needed;
+        let stops_early = if setup.until_elected { self.is_at_end() } else { setup.until < wanted };
+        if stops_early { changed.with(&[("until", &wanted.to_string())]) } else { Ok(changed) }
+    }
+
+    pub(super) fn with_election(
+        &self,
+        here: &Scenario,
+        node: NodeId,
+        at: Tick,
+    ) -> Result<Scenario> {
+        let mut elections = self.cursor.run.instance().elections().to_vec();
+        elections.extend((!elections.contains(&(node, at))).then_some((node, at)));
+        here.with_schedule(self.past_schedule())?.with_elections(&elections)
+    }
+
+    fn time_out(&self, here: &Scenario, number: u64) -> Result<Scenario> {
+        let (mut ahead, mut tick) = (self.cursor.run.fork(), self.first_open_tick());
+        let Some(mut timer) = ahead.running_timers().into_iter().find(|it| it.number == number)
+        else {
+            return Err(Error::new("schedule", "That timer is no longer running."));
+        };
+        // A message comes first in its tick, and may start the timer again. Then that one expires.
+        for _ in 0..MOST_RESETS {
+            ahead.advance(tick, u64::MAX);
+            let replaces = |new: &RunningTimer| {
+                (new.node, new.timer.slot) == (timer.node, timer.timer.slot)
+                    && new.number != timer.number
+            };
+            match ahead.running_timers().into_iter().find(replaces) {
+                Some(new) if timer.expiry > tick => (timer, tick) = (new, tick + 1),
+                _ => break,
+            }
         }
+        let mut schedule = self.past_schedule();
+        schedule.timers.retain(|entry| entry.0 != timer.number);
+        schedule.timers.push((timer.number, tick));
+        Ok(here.with_schedule(schedule)?.at(Position::after(tick)))
     }
 
     /// The schedule without its entries for what has not been sent: an intervention changes those.
-    fn past_schedule(&self) -> Schedule {
+    pub(super) fn past_schedule(&self) -> Schedule {
         let (run, mut schedule) = (&self.cursor.run, self.scenario.setup().schedule.clone());
         schedule.messages.retain(|entry| entry.0 <= run.messages());
+        schedule.copies.retain(|entry| entry.0 <= run.messages());
         schedule.timers.retain(|entry| entry.0 <= run.timers_set());
         schedule
     }
@@ -91,29 +169,15 @@ impl Playback {
         here.with(&[("schedule", "")])?.with_starters(&starters)
     }
 
-    fn toggle_fault(&self, here: &Scenario, part: Target) -> Result<Scenario> {
-        let now = self.first_open_tick();
-        let mut faults = self.cursor.run.instance().faults.all().to_vec();
-        if !self.is_down(part) {
-            faults.push(Fault { target: part, from: now, until: NEVER });
-        } else if let Some(fault) =
-            faults.iter_mut().find(|f| f.target == part && (f.from..f.until).contains(&now))
-        {
-            fault.until = now;
-        }
-        faults.retain(|fault| fault.from < fault.until);
-        // Reading the list checks the target, and the instance then merges outages that overlap.
-        let changed = here.with_schedule(self.past_schedule())?.with_faults(&faults)?;
-        changed.with_faults(changed.instance().faults.all())
-    }
-
     fn reschedule(
         &self,
         here: &Scenario,
         number: u64,
-        intervention: Intervention,
+        intervention: &Intervention,
     ) -> Result<Scenario> {
-        let (setup, flights) = (self.scenario.setup(), self.cursor.run.in_flight());
+        let (setup, mut flights) = (self.scenario.setup(), self.cursor.run.in_flight());
+        // A copy has the number of its original, which may have arrived long ago.
+        flights.retain(|flight| !flight.stamp.is_copy);
         let refuse = |message: &str| Err(Error::new("schedule", message));
         let Some(chosen) = flights.iter().find(|f| f.stamp.number == number && !f.stamp.lost)
         else {

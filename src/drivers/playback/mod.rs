@@ -3,9 +3,11 @@
 
 mod baseline;
 mod cursor;
+mod faults;
 mod interventions;
 mod limits;
 mod race;
+mod terms;
 mod timeline;
 
 pub use baseline::Baseline;
@@ -13,6 +15,7 @@ pub use cursor::Cursor;
 pub use interventions::Intervention;
 pub use limits::{animation_bytes, is_animated};
 pub use race::{MAX_LANES, Race};
+pub use terms::{TermChange, Terms};
 pub use timeline::{Sample, Timeline, TimelineRecorder};
 
 use crate::Scenario;
@@ -30,6 +33,7 @@ pub struct Playback {
     /// Where a race stands, which is past the cursor once this run has ended.
     pub clock: Position,
     pub timeline: Timeline,
+    pub terms: Terms,
     /// Set once the end is known.
     pub report: Option<Report>,
     /// The copy that runs ahead.
@@ -50,6 +54,7 @@ impl Playback {
             cursor: start.fork(),
             clock: Position::START,
             timeline: Timeline::default(),
+            terms: Terms::default(),
             report: None,
             ahead: start.fork(),
             seeker: None,
@@ -66,6 +71,9 @@ impl Playback {
             let halt = self.ahead.advance(self.timeline.next_stop(), budget - spent);
             spent += self.ahead.effort() - before + 1;
             self.timeline.note(&*self.ahead.run, halt, self.ahead.last_tick());
+            if halt != Halt::OutOfBudget {
+                self.terms.note(&*self.ahead.run, self.ahead.last_tick().unwrap_or(0));
+            }
             match halt {
                 Halt::Finished => self.report = Some(Report::of(&*self.ahead.run)),
                 Halt::Waiting(_) => self.checkpoint(),

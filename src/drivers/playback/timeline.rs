@@ -64,6 +64,13 @@ impl Timeline {
         self.samples.last().map_or(Position::START, |last| Position::after(last.tick))
     }
 
+    /// The ticks before `end`, where a stretch in which nothing happens counts as `longest` at most.
+    pub fn busy_ticks(&self, end: Tick, longest: Tick) -> u64 {
+        let longest = longest.saturating_mul(self.gap.max(1));
+        let stretch = |pair: &[Sample]| pair[1].tick.min(end).saturating_sub(pair[0].tick);
+        self.samples.windows(2).map(|pair| stretch(pair).min(longest)).sum()
+    }
+
     /// The last sample at or before `tick`.
     pub fn at(&self, tick: Tick) -> Sample {
         let later = self.samples.partition_point(|sample| sample.tick <= tick);

@@ -32,7 +32,10 @@ fn check_effect(before: &Playback, intervention: Intervention, after: &Scenario)
     let cut_short = future.last().is_some_and(|last| last.sent.end > after.setup().limit);
     let happened = match intervention {
         Intervention::Crash(node) => toggled(Target::Node(node)),
-        Intervention::Cut(a, b) => toggled(Target::link(a, b)),
+        Intervention::Cut(a, b) => {
+            before.cuts().iter().any(|cut| matches!(cut, Target::OneWay(..)))
+                || toggled(Target::link(a, b))
+        }
         Intervention::Start(node) => {
             after.instance().wakes(after.setup()).any(|wake| wake == (node, now))
         }
@@ -45,7 +48,7 @@ fn check_effect(before: &Playback, intervention: Intervention, after: &Scenario)
             arrivals().filter(rivals).all(|f| f.stamp.number == number || f.arrival > arrival)
                 && after.step() == Position::after(arrival)
         }
-        Intervention::Depose(_) => unreachable!("it changes the past"),
+        _ => unreachable!("it is tested apart"),
     };
     assert!(happened, "{intervention:?} on {:?} gave {after:?}", before.scenario);
 }
@@ -71,11 +74,12 @@ fn a_series_of_acts_never_changes_the_past() {
                 Intervention::Drop(number),
                 Intervention::Hold(number),
                 Intervention::Deliver(number),
-            ][kind];
+            ][kind]
+                .clone();
             if kind == 2 && (setup.everyone_starts() || here.is_listed_starter(node)) {
                 continue;
             }
-            let Ok(after) = here.after(intervention) else { continue };
+            let Ok(after) = here.after(&intervention) else { continue };
             let ticks = here.cursor.position.ticks;
             let link = &here.scenario;
             assert!(
@@ -94,14 +98,14 @@ fn a_series_of_acts_never_changes_the_past() {
 fn dropping_a_held_message_leaves_those_behind_it_waiting() {
     // Message 2, label 1, is held on the link that label 3 takes next.
     let here = status(&scenario("labels=3,1,2&schedule=2@9&step=5"));
-    let after = here.after(Intervention::Drop(2)).unwrap();
+    let after = here.after(&Intervention::Drop(2)).unwrap();
     assert_eq!(past(&here, 6), past(&status(&after), 6));
     assert_eq!(crate::run(&after).time, 10);
 }
 
 #[test]
 fn starters_and_the_deposed_node_are_toggled() {
-    let after = |link: &str, intervention| status(&scenario(link)).after(intervention).unwrap();
+    let after = |link: &str, intervention| status(&scenario(link)).after(&intervention).unwrap();
     let alone = after("step=3", Intervention::Start(2));
     assert_eq!((alone.get("starters"), alone.step()), (Some("2"), Position::START));
     assert_eq!(after("starters=1,2", Intervention::Start(1)).get("starters"), Some("2"));
@@ -113,14 +117,14 @@ fn starters_and_the_deposed_node_are_toggled() {
 #[test]
 fn an_act_that_cannot_be_done_says_why() {
     let here = status(&scenario("labels=3,1,2,4&starters=0&step=0"));
-    assert!(here.after(Intervention::Start(0)).unwrap_err().message.contains("only starter"));
-    assert!(here.after(Intervention::Drop(9)).unwrap_err().message.contains("no longer"));
-    refused(here.after(Intervention::Crash(99)), "faults", "no node", "crash");
-    refused(here.after(Intervention::Cut(0, 2)), "faults", "no link", "cut");
-    refused(here.after(Intervention::Depose(1)), "deposed", "no such setting", "depose");
+    assert!(here.after(&Intervention::Start(0)).unwrap_err().message.contains("only starter"));
+    assert!(here.after(&Intervention::Drop(9)).unwrap_err().message.contains("no longer"));
+    refused(here.after(&Intervention::Crash(99)), "faults", "no node", "crash");
+    refused(here.after(&Intervention::Cut(0, 2)), "faults", "no link", "cut");
+    refused(here.after(&Intervention::Depose(1)), "deposed", "no such setting", "depose");
     let queued = status(&scenario("labels=3,1,2&schedule=2@9&step=5"));
     let last = queued.cursor.run.in_flight().iter().map(|flight| flight.stamp.number).max();
     assert!(
-        queued.after(Intervention::Deliver(last.unwrap())).unwrap_err().message.contains("FIFO")
+        queued.after(&Intervention::Deliver(last.unwrap())).unwrap_err().message.contains("FIFO")
     );
 }

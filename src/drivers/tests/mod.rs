@@ -4,6 +4,7 @@ pub mod exercises;
 pub mod experiments;
 pub mod interventions;
 pub mod memory;
+mod ongoing;
 pub mod playback;
 mod programs;
 pub mod sweeps;

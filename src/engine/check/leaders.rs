@@ -40,6 +40,11 @@ impl Leadership {
         self.allowed = if guarantee.exclusive { guarantee.leaders as usize } else { usize::MAX };
     }
 
+    /// Whether some node has won this term.
+    pub fn was_won(&self, term: u64) -> bool {
+        self.terms.contains_key(&term)
+    }
+
     /// Notes whether a node leads now, and in which term.
     pub(in crate::engine) fn set(
         &mut self,

@@ -11,7 +11,8 @@ pub struct Example {
     pub source: &'static str,
 }
 
-/// Every example. Tests hold each to its built-in algorithm's counts and winners.
+/// Every example. Tests hold each to its built-in algorithm's counts and winners, and Raft to
+/// its safety.
 pub const EXAMPLES: &[Example] = &[
     Example { algorithm: "chang-roberts", source: include_str!("chang_roberts.py") },
     Example { algorithm: "lelann", source: include_str!("lelann.py") },
@@ -19,6 +20,7 @@ pub const EXAMPLES: &[Example] = &[
     Example { algorithm: "franklin", source: include_str!("franklin.py") },
     Example { algorithm: "peterson", source: include_str!("peterson.py") },
     Example { algorithm: "bully", source: include_str!("bully.py") },
+    Example { algorithm: "raft", source: include_str!("raft.py") },
     Example { algorithm: "floodmax", source: include_str!("floodmax.py") },
     Example { algorithm: "echo-extinction", source: include_str!("echo.py") },
 ];

@@ -20,7 +20,8 @@ fn networks(algorithm: &str) -> &'static [&'static str] {
 
 #[test]
 fn each_example_has_the_counts_and_the_winner_of_its_built_in() {
-    for it in EXAMPLES {
+    // Raft draws its time-outs from other coins, so it has tests of its own.
+    for it in EXAMPLES.iter().filter(|it| it.algorithm != "raft") {
         for (network, seed) in
             networks(it.algorithm).iter().flat_map(|it| (1..=12).map(move |seed| (it, seed)))
         {

@@ -2,6 +2,7 @@ mod assignments;
 mod examples;
 mod interface;
 mod mistakes;
+mod raft;
 mod scenarios;
 
 use super::EXAMPLES;

@@ -16,6 +16,8 @@ pub enum Style {
     Theory(Rigour),
     /// A run's own line.
     Trace,
+    /// A wide, pale line that marks a stretch of another.
+    Band,
     Area,
     /// With this width, in the axis's units.
     Bars(f64),

@@ -64,6 +64,7 @@ impl Painter<'_, '_> {
                 _ = self.area.draw(&DashedPathElement::new(points, dash, gap, ink(colour, 1.9)));
             }
             Style::Trace => self.line(points, colour, 2.8),
+            Style::Band => self.line(points, self.palette.tint(colour, 0.75), 11.0),
             Style::Area => {
                 points.extend([(points[points.len() - 1].0, floor), (points[0].0, floor)]);
                 _ = self.area.draw(&Polygon::new(points, pale));

@@ -101,6 +101,18 @@ impl Layout {
         }
     }
 
+    /// The same, further right and down. It must not be a ring.
+    pub fn moved(mut self, by: Point) -> Self {
+        self.points.iter_mut().for_each(|at| *at = *at + by);
+        self
+    }
+
+    /// With larger nodes, if there are so few that they stay well apart.
+    pub fn enlarged(self) -> Self {
+        let factor = if self.points.len() <= 7 && self.radius <= 24.0 { 1.3 } else { 1.0 };
+        Self { radius: factor * self.radius, ..self }
+    }
+
     pub fn at(&self, node: NodeId) -> Point {
         self.points[node as usize]
     }

@@ -24,12 +24,11 @@ pub fn of_view(scenario: &Scenario) -> String {
 
 /// For runs on one network.
 pub fn of_runs<'a>(scenarios: impl IntoIterator<Item = &'a Scenario>) -> String {
-    line(scenarios.into_iter().map(|scenario| (scenario, clauses(scenario.setup(), ""))).collect())
+    line(scenarios.into_iter().map(|scenario| (scenario, clauses(scenario, ""))).collect())
 }
 
 pub fn of_sweep(sweep: &Sweep) -> String {
-    let described =
-        |base| (base, [vec![networks(base, sweep)], clauses(base.setup(), &sweep.of)].concat());
+    let described = |base| (base, [vec![networks(base, sweep)], clauses(base, &sweep.of)].concat());
     let algorithms = sweep.bases.chunk_by(|a, b| a.setup().spec().id == b.setup().spec().id);
     line(algorithms.map(|cases| described(&cases[0])).collect())
 }
@@ -65,17 +64,36 @@ fn networks(base: &Scenario, sweep: &Sweep) -> String {
 }
 
 /// `swept` names the setting that changes along the chart's axis, if any does.
-fn clauses(setup: &Setup, swept: &str) -> Vec<String> {
+fn clauses(scenario: &Scenario, swept: &str) -> Vec<String> {
+    let setup = scenario.setup();
     let mut clauses = vec![
         winners(setup, swept),
         format!("messages go {}", setup.spec().direction),
         starters(setup, swept),
-        delays(setup),
+        if swept == "delay" {
+            "every message takes as long as the axis shows".into()
+        } else {
+            delays(setup)
+        },
     ];
     if swept == "faults" {
         clauses.push("as many random links are down as the axis shows".into());
+    } else if swept == "crashed" {
+        clauses.push("as many nodes are down as the axis shows".into());
     } else {
+        let items = || scenario.list("faults");
         match setup.faults.len() {
+            _ if items().any(|item| item.starts_with("partition")) => {
+                let partitions: Vec<_> = items().filter_map(partition).collect();
+                let others = items()
+                    .filter(|item| !item.starts_with("partition") && !item.starts_with("random"))
+                    .count() as u64;
+                match partitions.len() {
+                    ..=2 => clauses.extend(partitions),
+                    many => clauses.push(counted(many as u64, "partition")),
+                }
+                clauses.extend((others > 0).then(|| counted(others, "other fault")));
+            }
             ..=MOST_FAULTS_NAMED => {
                 clauses.extend(setup.faults.iter().map(|listed| fault(listed, setup)))
             }
@@ -84,7 +102,16 @@ fn clauses(setup: &Setup, swept: &str) -> Vec<String> {
         let cuts = setup.random_faults.into();
         clauses.extend((cuts > 0).then(|| counted(cuts, "random cut")));
     }
-    for (chance, fate) in [(setup.loss, "are lost"), (setup.duplication, "arrive twice")] {
+    clauses.extend((swept == "loss").then(|| "messages are lost as the axis shows".into()));
+    match setup.parameters.by_key("timeout").filter(|(least, most)| least < most) {
+        Some((least, _)) if swept == "timeout" => {
+            clauses.push(format!("time-outs from {least} ticks"))
+        }
+        Some((least, most)) => clauses.push(format!("time-outs of {least}–{most} ticks")),
+        None => {}
+    }
+    let loss = if swept == "loss" { 0 } else { setup.loss };
+    for (chance, fate) in [(loss, "are lost"), (setup.duplication, "arrive twice")] {
         let percent = rounded(100.0 * f64::from(chance) / f64::from(CERTAIN));
         clauses.extend((chance > 0).then(|| format!("{percent}% of messages {fate}")));
     }
@@ -147,8 +174,24 @@ fn delays(setup: &Setup) -> String {
     match setup.delay {
         Delay::UNIT if setup.fifo => "unit delays".into(),
         Delay::UNIT => format!("unit delays, {order}"),
+        Delay { min, max } if min == max => format!("delays of {min} ticks, {order}"),
         Delay { min, max } => format!("delays of {min}–{max} ticks, {order}"),
     }
+}
+
+/// An item of `faults` in words, if it is a partition.
+fn partition(item: &str) -> Option<String> {
+    let item = item.strip_prefix("partition:")?;
+    let (side, period) = item.split_once('@').map_or((item, String::new()), |(side, ticks)| {
+        (side, format!(" from tick {}", ticks.replace('-', " until ")))
+    });
+    let name = |node: &str| format!("{}{node}", if node.starts_with('P') { "" } else { "#" });
+    let side = match side.split('.').count() {
+        1 => format!("{} is", name(side)),
+        2..=MOST_FAULTS_NAMED => format!("{} are", listed(side.split('.').map(name))),
+        many => format!("{many} nodes are"),
+    };
+    Some(format!("{side} cut off{period}"))
 }
 
 fn fault(&Fault { target, from, until }: &Fault, setup: &Setup) -> String {

@@ -2,6 +2,7 @@
 
 use crate::algorithms::catalogue;
 use crate::drivers::estimate::Estimate;
+use crate::drivers::experiment::Sweep;
 use crate::drivers::playback::{MAX_LANES, is_animated};
 use crate::engine::*;
 use crate::view::narration;
@@ -103,6 +104,10 @@ pub struct Form {
     pub nodes: u32,
     pub animated: bool,
     pub rotates: bool,
+    pub has_terms: bool,
+    pub default_trials: u64,
+    /// Whether it has a `timeout` key.
+    pub has_timeout: bool,
     pub has_phases: bool,
 }
 
@@ -127,6 +132,9 @@ pub fn form(scenario: &Scenario) -> Form {
         nodes: setup.nodes(),
         animated: is_animated(setup, &Estimate::of(scenario)),
         has_phases: spec.has_phases(),
+        has_terms: spec.has_terms,
+        default_trials: Sweep::default_trials(scenario),
+        has_timeout: setup.parameters.by_key("timeout").is_some(),
         rotates: setup.topology.family() == Family::Torus3 && scenario.get("positions").is_none(),
     }
 }
@@ -185,6 +193,7 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
             Values::Directions => text(key, title, "random", "random c a", help),
         });
     }
+    let until = spec.until.map_or_else(String::new, |usual| usual(setup).to_string());
     let optional = [
         (
             // A program says this itself.
@@ -217,7 +226,7 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
                 "delay",
                 "Delay",
                 "unit",
-                "unit uniform:1-3 uniform:1-10",
+                "unit uniform:1-3 uniform:1-10 15",
                 "Ticks for each message: unit, or uniform:1-10.",
             ),
         ),
@@ -236,8 +245,52 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
                 "faults",
                 "Faults",
                 "none",
-                "link:0-1 link:0-1@3-20 crash:1@2 random:1",
-                "link:0-1, link:0-1@3-20, crash:5@4 or random:2.",
+                "link:0-1 link:0-1@3-20 oneway:0-1 partition:0.1 crash:1@2 random:1",
+                "link:0-1, link:0-1@3-20, oneway:0-1, partition:0.1, crash:5@4 or random:2.",
+            ),
+        ),
+        (
+            true,
+            text("slow", "Slow links", "none", "0-1:50", "0-1:50 makes that link take 50 ticks."),
+        ),
+        (
+            true,
+            text(
+                "loss",
+                "Loss",
+                "0",
+                "0 0.01 0.1 0.3",
+                "The chance that a message is lost: 0.1 or 10%.",
+            ),
+        ),
+        (
+            true,
+            text(
+                "duplication",
+                "Duplication",
+                "0",
+                "0 0.1 0.5",
+                "The chance that a message arrives twice.",
+            ),
+        ),
+        (
+            spec.can_elect_again,
+            text(
+                "elections",
+                "Further elections",
+                "",
+                "",
+                "2@30 has node 2 hold an election at tick 30.",
+            ),
+        ),
+        (
+            true,
+            text(
+                "until",
+                "Stop at",
+                &until,
+                "elected 100 1000",
+                "The last tick, or elected for the first leader.",
             ),
         ),
         (
@@ -274,7 +327,7 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
                 "Schedule",
                 "none",
                 "",
-                "5@7 has message 5 arrive at tick 7; 5@lost drops it.",
+                "5@7 has message 5 arrive at tick 7; 5@lost drops it; t2@9 ends timer 2 at 9.",
             ),
         ),
     ];

@@ -15,6 +15,7 @@ impl Measure<'_> {
             "distribution" => self.distribution(),
             "tail" => self.tail(),
             "ranks" => self.ranks(),
+            "splits" => self.split_votes(),
             _ => self.against_sweep(),
         }
     }
@@ -88,6 +89,7 @@ impl Measure<'_> {
             "deviation",
             "ticks",
         ];
+        let has_terms = self.sweep.bases.iter().any(|base| base.setup().spec().has_terms);
         let text = |value: Option<f64>| value.map_or_else(|| "–".into(), rounded);
         let row = |point: &Point, curve: Option<_>| {
             let (messages, setup) = (point.messages(), point.scenario.setup());
@@ -105,12 +107,15 @@ impl Measure<'_> {
                 text(point.time().mean),
             ];
             row.extend(point.bits().map(|bits| text(bits.mean)));
+            let splits = point.split_votes().map(|rate| 100.0 * rate.share);
+            row.extend(has_terms.then(|| text(splits)));
             row
         };
         let mut table = Table::new(&head);
         table
             .head
             .extend(self.experiment.points.first().and_then(Point::bits).map(|_| "bits".into()));
+        table.head.extend(has_terms.then(|| "split votes, %".into()));
         for series in
             self.experiment.points.chunk_by(|a, b| cases::same_series(&a.scenario, &b.scenario))
         {

@@ -22,7 +22,7 @@ impl Measure<'_> {
             Metric::Bits => "bits",
         };
         let mut chart = Chart {
-            title: format!("Mean {noun}{per} against {}", self.sweep.of),
+            title: format!("Mean {noun}{per} against {}", self.sweep.axis_title()),
             note: self.bias(&self.experiment.points),
             ..Chart::default()
         };
@@ -76,15 +76,17 @@ impl Measure<'_> {
             }
             chart.series.push(dots);
         }
-        let xs = self.experiment.points.iter().map(|point| f64::from(point.x));
-        let x_title = if self.sweep.of == "n" { "nodes, n" } else { &self.sweep.of };
-        chart.x = Axis {
-            whole: true,
-            ..Axis::around(x_title, xs, self.log() && self.sweep.of != "faults")
-        };
+        chart.x = self.swept_axis();
         chart.y = Axis::around(&format!("{noun}{per}"), heights.into_iter(), self.log());
         self.mark_failures(&mut chart);
         chart
+    }
+
+    pub(super) fn swept_axis(&self) -> Axis {
+        let xs = self.experiment.points.iter().map(|point| f64::from(point.x));
+        let title = if self.sweep.of == "n" { "nodes, n" } else { self.sweep.axis_title() };
+        let from_zero = ["faults", "loss", "crashed"].contains(&&self.sweep.of[..]);
+        Axis { whole: true, ..Axis::around(title, xs, self.log() && !from_zero) }
     }
 
     /// A series' formulas, each with whether the axis must reach it. One series alone shows all

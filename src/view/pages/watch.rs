@@ -45,6 +45,10 @@ pub struct Status {
     pub at_end: bool,
     /// A pace, in ticks a second, at which the run can be followed.
     pub pace: f64,
+    /// That pace may not take the clock past this, as it only suits a wait.
+    pub pace_until: f64,
+    /// Whether some link of the first run is cut.
+    pub has_cuts: bool,
     pub lanes: Vec<LaneStatus>,
     /// The first run's latest events, oldest first: tick, sentence, and what a program printed.
     pub story: Vec<(f64, String, Vec<String>)>,
@@ -206,16 +210,16 @@ impl Watch {
             at_end: lane.timeline().finished && self.position >= lane.timeline().horizon(),
         };
         let last_tick = (self.horizon().ticks.max(1) - 1) as f64;
-        let delay = self.lanes[0].scenario.setup().delay;
-        let hop = f64::from(delay.min + delay.max) / 2.0;
+        let (pace, wait_ends) = super::pace::at(&self.lanes, self.clock());
         let mut status = Status {
             step: self.step().to_string(),
             clock: self.clock(),
             last_tick,
             end_known: self.is_complete(),
             at_end: self.is_at_end(),
-            // A hop a second at first, when most happens. A long run then speeds up.
-            pace: hop.max((last_tick / 30.0).min(self.clock() / 3.0)),
+            pace,
+            pace_until: wait_ends.map_or(last_tick + 1.0, |tick| tick as f64),
+            has_cuts: self.lanes[0].playback.as_ref().is_some_and(|own| !own.cuts().is_empty()),
             lanes: self.lanes.iter().map(lane).collect(),
             story: Vec::new(),
             tally: String::new(),

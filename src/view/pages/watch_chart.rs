@@ -49,6 +49,11 @@ fn bands(lane: &Lane, position: Position, palette: &Palette) -> Vec<Series> {
 }
 
 pub fn chart(lanes: &[Lane], position: Position, baseline: &Baseline, palette: &Palette) -> Chart {
+    if let [Lane { playback: Some(playback), .. }] = lanes
+        && let Some(terms) = super::terms_chart::chart(playback, position, palette)
+    {
+        return terms;
+    }
     let last = |lane: &Lane| lane.timeline().samples.last().cloned().unwrap_or_default();
     let mut ticks = lanes.iter().map(|lane| last(lane).tick).max().unwrap_or(0) as f64;
     let mut most = lanes.iter().map(|lane| last(lane).messages).max().unwrap_or(0) as f64;

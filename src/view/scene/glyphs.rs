@@ -78,6 +78,11 @@ pub fn informed(picture: &mut Picture, at: &[Point], radius: f64) {
     picture.stroke(at.iter().map(tick).collect(), Pen::solid(ON_GOLD, radius / 4.0));
 }
 
+/// A dashed ring: the message inside is a duplicate.
+pub fn copy_mark(picture: &mut Picture, at: Point, radius: f64, palette: &Palette) {
+    picture.stroke(vec![Shape::Circle(at, radius)], Pen::dashed(palette.ink, 1.4));
+}
+
 /// Shrinks text to fit `room`, and drops its middle if that is not enough.
 pub fn fitted(text: String, size: f64, room: f64) -> (String, f64) {
     const SMALLEST: f64 = 8.0;

@@ -1,11 +1,14 @@
 //! A node, message or link that the viewer has picked: what it holds, and what can be done to it.
 
 use crate::drivers::playback::{Intervention, Playback};
-use crate::engine::{Flight, Target as FaultTarget};
+use crate::engine::{Flight, NodeId, Target as FaultTarget, Topology};
+use crate::view::draw::picture::Point;
+use crate::view::layout::Layout;
 use crate::view::narration;
 use serde::{Deserialize, Serialize};
 
 const MOST_LINKS_OFFERED: usize = 12;
+const MOST_TIMERS_LISTED: usize = 6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -22,15 +25,103 @@ pub struct Inspection {
     pub title: String,
     pub rows: Vec<(String, String)>,
     pub interventions: Vec<(String, Intervention)>,
+    /// Rows with a button for each of a node's links.
+    pub links: Vec<LinkRow>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct LinkRow {
+    pub title: String,
+    pub buttons: Vec<LinkButton>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct LinkButton {
+    /// The node at the other end.
+    pub far: u32,
+    /// What the button does, in full.
+    pub name: String,
+    pub down: bool,
+    pub intervention: Intervention,
+}
+
+/// A drag from one node to its neighbour cuts their link in that direction. A line that is drawn
+/// through the network parts the nodes on its two sides.
+pub fn dragged(layout: &Layout, topology: &Topology, ends: (Point, Point)) -> Option<Intervention> {
+    let (nodes, (from, to)) = (0..topology.nodes(), ends);
+    let node_at = |spot: Point| {
+        let distance = |node: &NodeId| (layout.at(*node) - spot).length();
+        let nearest = nodes.clone().min_by_key(|node| distance(node).to_bits());
+        nearest.filter(|node| distance(node) <= 1.3 * layout.radius)
+    };
+    if let Some(a) = node_at(from) {
+        let b = node_at(to).filter(|&b| b != a && topology.neighbours(a).any(|far| far == b))?;
+        return Some(Intervention::CutOneWay(a, b));
+    }
+    let is_right_of = |(start, end): (Point, Point), at: Point| {
+        let (across, away) = ((end - start).right(), at - start);
+        across.x * away.x + across.y * away.y > 0.0
+    };
+    let is_crossed = |(a, b)| {
+        let link = (layout.at(a), layout.at(b));
+        is_right_of(ends, link.0) != is_right_of(ends, link.1)
+            && is_right_of(link, from) != is_right_of(link, to)
+    };
+    // A slip of the pointer during a click is no line.
+    let is_line = (to - from).length() > 2.0 * layout.radius.max(15.0);
+    let side = nodes.filter(|&node| is_right_of(ends, layout.at(node))).collect();
+    (is_line && topology.edges().any(is_crossed)).then_some(Intervention::Partition(side))
+}
+
+fn link_rows(playback: &Playback, node: NodeId) -> Vec<LinkRow> {
+    let (topology, cuts) = (&playback.scenario.setup().topology, playback.cuts());
+    let row = |title: &str, one_way: bool| {
+        let button = |far| {
+            let (what, intervention) = match one_way {
+                true => ("one way", Intervention::CutOneWay(node, far)),
+                false => ("link", Intervention::Cut(node, far)),
+            };
+            let down = match one_way {
+                true => cuts.contains(&FaultTarget::OneWay(node, far)),
+                false => cuts
+                    .iter()
+                    .any(|cut| [Some((node, far)), Some((far, node))].contains(&cut.ends())),
+            };
+            let name = format!("{} {what} to #{far}", if down { "Mend" } else { "Cut" });
+            LinkButton { far, name, down, intervention }
+        };
+        let buttons = topology.neighbours(node).take(MOST_LINKS_OFFERED).map(button).collect();
+        LinkRow { title: title.into(), buttons }
+    };
+    let mut rows = vec![row("Cut link to", false), row("Cut one way to", true)];
+    rows.retain(|row| !row.buttons.is_empty());
+    rows
+}
+
+/// Adds a live node's timers, and what only a live node can be made to do.
+fn add_live(inspection: &mut Inspection, playback: &Playback, node: NodeId) {
+    let spec = playback.scenario.setup().spec();
+    let mut timers = playback.cursor.run.running_timers();
+    timers.retain(|timer| timer.node == node);
+    timers.sort_by_key(|timer| timer.timer.slot);
+    let mut offers = Vec::new();
+    for (at, timer) in timers.iter().take(MOST_TIMERS_LISTED).enumerate() {
+        let name = if at == 0 { "timer".into() } else { format!("timer {}", at + 1) };
+        let offer = if at == 0 { "Time out now".into() } else { format!("End {name} now") };
+        inspection.rows.push((name, format!("ticks {}–{}", timer.set, timer.expiry)));
+        offers.push((offer, Intervention::TimeOut(timer.number)));
+    }
+    let elect = ("Start an election now".into(), Intervention::Elect(node));
+    offers.extend(spec.can_elect_again.then_some(elect));
+    offers.extend(spec.has_timers().then(|| ("Restart".into(), Intervention::Restart(node))));
+    inspection.interventions.extend(offers);
 }
 
 /// `None` if the target is gone.
 pub fn inspect(playback: &Playback, flights: &[Flight], target: Target) -> Option<Inspection> {
     let (run, setup) = (&*playback.cursor.run, playback.scenario.setup());
-    let cut = |a: u32, b: u32| {
-        let verb = if playback.is_down(FaultTarget::link(a, b)) { "Mend" } else { "Cut" };
-        (format!("{verb} link to #{b}"), Intervention::Cut(a, b))
-    };
     Some(match target {
         Target::Node(node) if node < setup.nodes() => {
             let starter = if setup.spec().deposes { "detector" } else { "starter" };
@@ -42,28 +133,48 @@ pub fn inspect(playback: &Playback, flights: &[Flight], target: Target) -> Optio
             let deposed = run.instance().deposed == Some(node);
             let depose =
                 if deposed { "Not the deposed leader" } else { "Make it the deposed leader" };
-            let crash = if playback.is_down(FaultTarget::Node(node)) { "Recover" } else { "Crash" };
-            let mut interventions = Vec::new();
-            interventions.extend((!deposed).then_some((start, Intervention::Start(node))));
-            interventions
+            let is_down = playback.is_down(FaultTarget::Node(node));
+            let crash = if is_down { "Recover" } else { "Crash" };
+            let mut inspection = Inspection {
+                title: format!("Node #{node}"),
+                rows: narration::node_fields(node, run, playback.cursor.last_tick()),
+                interventions: vec![(crash.into(), Intervention::Crash(node))],
+                links: link_rows(playback, node),
+            };
+            if !is_down {
+                add_live(&mut inspection, playback, node);
+            }
+            let sides = playback.sides();
+            let part = match sides.len() {
+                2 => Some(("Move to the other side", Intervention::ChangeSides(node))),
+                _ if setup.nodes() == 1 || sides.contains(&vec![node]) => None,
+                _ => Some(("Cut off from the rest", Intervention::Partition(vec![node]))),
+            };
+            // Where there are heartbeats, nobody is meant to sleep.
+            let may_start = !deposed && (setup.spec().until.is_none() || !setup.everyone_starts());
+            let offers = &mut inspection.interventions;
+            offers.extend(part.map(|(name, intervention)| (name.into(), intervention)));
+            offers.extend(may_start.then_some((start, Intervention::Start(node))));
+            offers
                 .extend(setup.spec().deposes.then(|| (depose.into(), Intervention::Depose(node))));
-            interventions.push((crash.into(), Intervention::Crash(node)));
-            interventions.extend(
-                setup.topology.neighbours(node).take(MOST_LINKS_OFFERED).map(|far| cut(node, far)),
-            );
-            let rows = narration::node_fields(node, run, playback.cursor.last_tick());
-            Inspection { title: format!("Node #{node}"), rows, interventions }
+            inspection
         }
         Target::Message(number) => {
-            let flight = flights.iter().find(|flight| flight.stamp.number == number)?;
+            let with_copies = flights.iter().filter(|flight| flight.stamp.number == number);
+            let flight = with_copies.min_by_key(|flight| flight.stamp.is_copy)?;
             let interventions = [
                 ("Deliver next", Intervention::Deliver(number)),
                 ("Hold back", Intervention::Hold(number)),
                 ("Drop", Intervention::Drop(number)),
             ];
-            let interventions = interventions.into_iter().filter(|_| !flight.stamp.lost);
+            let interventions =
+                interventions.into_iter().filter(|_| !flight.stamp.lost && !flight.stamp.is_copy);
             Inspection {
-                title: format!("Message {number}"),
+                title: format!(
+                    "{} {number}",
+                    if flight.stamp.is_copy { "Copy of message" } else { "Message" }
+                ),
+                links: Vec::new(),
                 rows: narration::message_fields(flight, run),
                 interventions: interventions
                     .map(|(name, intervention)| (name.into(), intervention))

@@ -2,6 +2,7 @@
 
 use super::glyphs::{self, Chip};
 use super::links::Marked;
+use super::terms;
 use crate::engine::{LinkMark, Look, Setup, Target, Topology};
 use crate::view::draw::palette::{Colour, Palette};
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point, text_width};
@@ -12,6 +13,8 @@ enum Sample {
     Informed,
     Message(Look),
     Dead,
+    Copy,
+    Timer,
     Carried,
     Link(LinkMark),
     Axis(usize),
@@ -42,18 +45,21 @@ impl Legend {
             ("crashed", crashes),
         ];
         let roles = roles.into_iter().filter(|role| role.1);
+        let name = |role| {
+            if role == "defeated" && setup.spec().until.is_some() { "follower" } else { role }
+        };
         let mut items: Vec<_> =
-            roles.map(|(role, _)| (Sample::Node(role), role.to_string())).collect();
+            roles.map(|(role, _)| (Sample::Node(role), name(role).to_string())).collect();
+        items.extend(terms::shows_timers(setup).then(|| (Sample::Timer, "time left".into())));
         items.extend(setup.guarantee().informed.then(|| (Sample::Informed, "informed".into())));
         let carried = setup.spec().carried.or(carries.then_some("label carried"));
         items.extend(carried.map(|name| (Sample::Carried, name.into())));
         let marks = setup.spec().marks.iter();
         items.extend(marks.map(|&(mark, name)| (Sample::Link(mark), name.into())));
         for kind in setup.kinds() {
-            match items.last_mut() {
-                Some((Sample::Message(look), name)) if *look == kind.look => {
-                    *name += &format!(", {}", kind.name)
-                }
+            let is_alike = |item: &&mut (Sample, String)| matches!(item.0, Sample::Message(look) if look == kind.look);
+            match items.iter_mut().find(is_alike) {
+                Some((_, name)) => *name += &format!(", {}", kind.name),
                 _ => {
                     items.push((Sample::Message(kind.look), kind.name.replace("leader", "result")))
                 }
@@ -66,6 +72,7 @@ impl Legend {
             (false, false) => items.push((Sample::Dead, "lost".into())),
             (false, true) => {}
         }
+        items.extend(setup.duplicates().then(|| (Sample::Copy, "duplicate".into())));
         match &setup.topology {
             Topology::Hypercube(dimensions @ 1..) => {
                 items.push((Sample::None, "dimension".into()));
@@ -128,6 +135,8 @@ impl Legend {
                         .draw(picture, palette, 1.0);
                 }
                 Sample::Dead => chip(Look::Election, None).draw(picture, palette, 1.0),
+                Sample::Copy => glyphs::copy_mark(picture, at, 0.6 * size, palette),
+                Sample::Timer => terms::arc(picture, at, 0.45 * size, 0.7, palette),
                 Sample::Axis(axis) => {
                     let arm = point(0.6 * size, 0.0);
                     picture.stroke(

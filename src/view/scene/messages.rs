@@ -2,6 +2,7 @@
 
 use super::glyphs::{self, Chip, LEGIBLE};
 use super::legend::axis_colour;
+use super::terms;
 use crate::drivers::playback::Cursor;
 use crate::engine::network::ports::TwoWayRing;
 use crate::engine::{Cause, Flight, Kind, Look, Tag, Topology, rank_of};
@@ -85,6 +86,17 @@ impl<'a> Messages<'a> {
         }
     }
 
+    /// A slow message would sit on a node for many ticks, and hide its label and its time-out.
+    fn clear_of_nodes(&self, share: f64, track: &Track) -> f64 {
+        let setup = self.cursor.run.setup();
+        let Track::Straight(from, to) = *track else { return share };
+        if setup.is_lockstep() || !terms::shows_timers(setup) {
+            return share;
+        }
+        let margin = ((self.layout.radius + 0.4 * self.height) / (to - from).length()).min(0.35);
+        margin + (1.0 - 2.0 * margin) * share
+    }
+
     /// A place beside the link, so that opposite directions pass each other. On a ring, clockwise
     /// messages are outside.
     fn beside(&self, track: &Track, share: f64, further: f64) -> Point {
@@ -152,6 +164,7 @@ impl<'a> Messages<'a> {
                 .entry(link | (flight.stamp.sent % 256) << 8 | (flight.arrival % 256))
                 .or_default();
             let share = share + 4.0 * share * (1.0 - share) * self.offset(flight, &track);
+            let share = self.clear_of_nodes(share, &track);
             let at = self.beside(&track, share, *others as f64 * 0.95 * self.height);
             *others += 1;
             self.chip(flight, at, (!dead).then(|| track.tangent(share))).draw(
@@ -159,6 +172,9 @@ impl<'a> Messages<'a> {
                 self.palette,
                 1.0,
             );
+            if flight.stamp.is_copy {
+                glyphs::copy_mark(picture, at, 0.8 * self.height, self.palette);
+            }
             (at, flight.stamp.number)
         };
         flights.iter().map(&mut draw).collect()

@@ -1,5 +1,6 @@
 //! Draws one moment of a run.
 
+pub mod faults;
 pub mod glyphs;
 pub mod inspect;
 pub mod legend;
@@ -7,3 +8,4 @@ pub mod links;
 pub mod messages;
 pub mod network;
 pub mod space_time;
+pub mod terms;

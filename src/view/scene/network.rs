@@ -1,23 +1,20 @@
 //! The picture of a run at one moment: a backdrop that changes only with the layout, and a
 //! foreground for each frame.
 
+use super::faults::Faults;
 use super::glyphs::{self, LEGIBLE, ROLES};
 use super::inspect::Target;
 use super::legend::{Legend, axis_colour};
 use super::links;
 use super::messages::Messages;
+use super::terms;
 use crate::drivers::playback::{Cursor, Playback};
-use crate::engine::{
-    Belief, Flight, NodeId, Tag, Target as FaultTarget, Topology, Winner, rank_of,
-};
+use crate::engine::{Belief, Flight, NodeId, Tag, Topology, Winner, rank_of};
 use crate::text::counted;
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point};
 use crate::view::layout::{Camera, Layout, Plan};
 use crate::view::narration::role_name;
-
-/// More cut links than this are plain red lines. Dashes are slow to paint, and would not show.
-const MOST_CUTS_MARKED: usize = 300;
 
 pub struct Stage {
     pub size: Point,
@@ -38,9 +35,17 @@ impl Stage {
     ) -> Self {
         let carries = matches!(playback.cursor.run.status(0).carries, Tag::Label(_))
             || playback.scenario.setup().guarantee().winner == Winner::CarriesBest;
+        let carries = carries && !terms::has_captions(playback.scenario.setup());
         let legend = Legend::new(playback.scenario.setup(), carries, size.x);
         let room = point(size.x, (size.y - legend.height).max(size.y / 2.0));
-        let layout = Layout::new(&playback.scenario, room, camera);
+        let setup = playback.scenario.setup();
+        let layout =
+            match terms::has_captions(setup) && !matches!(setup.topology, Topology::Ring(_)) {
+                true => Layout::new(&playback.scenario, room - terms::MARGIN * 2.0, camera)
+                    .moved(terms::MARGIN)
+                    .enlarged(),
+                false => Layout::new(&playback.scenario, room, camera),
+            };
         Self { size, camera, palette, layout, legend, chips: Vec::new() }
     }
 
@@ -109,11 +114,16 @@ impl Stage {
         let mut picture = Picture::default();
         let messages = Messages::new(&self.layout, &playback.cursor, clock, self.palette);
         messages.highlight_links(&mut picture, flights);
-        messages.detours(&mut picture, flights);
+        if !playback.scenario.setup().spec().has_terms {
+            messages.detours(&mut picture, flights);
+        }
         links::marks(&mut picture, &self.layout, &*playback.cursor.run, self.palette);
         links::weights(&mut picture, &self.layout, &*playback.cursor.run, self.palette);
-        self.cuts(&mut picture, playback);
+        Faults { layout: &self.layout, palette: self.palette, playback }.draw(&mut picture);
         self.nodes(&mut picture, &playback.cursor);
+        if terms::shows_timers(playback.scenario.setup()) {
+            terms::timers(&mut picture, &self.layout, &playback.cursor, clock, self.palette);
+        }
         self.message_count(&mut picture, &playback.cursor);
         self.chips = messages.draw(&mut picture, flights);
 
@@ -133,28 +143,15 @@ impl Stage {
         picture
     }
 
-    fn cuts(&self, picture: &mut Picture, playback: &Playback) {
-        let links = playback.cursor.run.instance().faults.links().into_iter();
-        let down = links.filter(|&(a, b)| playback.is_down(FaultTarget::Link(a, b)));
-        let tracks: Vec<_> = down.map(|(a, b)| self.layout.track(a, b, true)).collect();
-        let (shapes, red) = (tracks.iter().map(|track| track.shape()), self.palette.red);
-        if tracks.len() > MOST_CUTS_MARKED {
-            return picture.stroke(shapes.collect(), Pen::solid(self.palette.tint(red, 0.5), 0.5));
-        }
-        let width = (self.layout.radius / 9.0).clamp(1.2, 2.6);
-        picture.stroke(shapes.clone().collect(), Pen::solid(self.palette.paper, width + 2.0));
-        picture.stroke(shapes.collect(), Pen::dashed(red, width));
-        let arm = (0.34 * self.layout.radius).max(3.5);
-        let crosses = tracks.iter().flat_map(|track| glyphs::cross(track.at(0.5), arm));
-        picture.stroke(crosses.collect(), Pen::solid(red, 1.4 * width));
-    }
-
     fn nodes(&self, picture: &mut Picture, cursor: &Cursor) {
         let (run, layout, palette) = (&*cursor.run, &self.layout, self.palette);
         let (setup, radius) = (run.setup(), layout.radius);
         let mut by_role: [Vec<NodeId>; 6] = Default::default();
         for node in 0..setup.nodes() {
-            let role = role_name(node, run, cursor.last_tick());
+            let role = match role_name(node, run, cursor.last_tick()) {
+                "follower" => "defeated",
+                role => role,
+            };
             by_role[ROLES.iter().position(|&known| known == role).unwrap_or(0)].push(node);
         }
         for (role, nodes) in ROLES.into_iter().zip(by_role) {
@@ -190,7 +187,12 @@ impl Stage {
                 );
             }
         }
-        if radius >= 9.0 {
+        if terms::has_captions(setup) {
+            let room = point(self.size.x, self.size.y - self.legend.height);
+            for node in 0..setup.nodes() {
+                terms::caption(picture, (layout, room), node, cursor, palette);
+            }
+        } else if radius >= 9.0 {
             (0..setup.nodes()).for_each(|node| self.annotate(picture, node, cursor));
         }
     }
@@ -228,7 +230,8 @@ impl Stage {
         };
         let numbered = layout.radius >= 15.0 || run.setup().nodes() <= 10;
         if numbered {
-            let number = at + aside * (1.15 * layout.radius + size);
+            let clear = if terms::shows_timers(run.setup()) { 1.45 } else { 1.15 };
+            let number = at + aside * (clear * layout.radius + size);
             picture.text(format!("#{node}"), number, Type::plain(size, self.palette.muted));
         }
         let carries = run.status(node).carries;
@@ -237,7 +240,11 @@ impl Stage {
                 glyphs::fitted(carries.text(run.setup()), 1.25 * size, 2.0 * layout.radius);
             let beyond = if aside == further && numbered { 2.9 * size } else { 0.9 * size };
             if !text.is_empty() {
-                let place = at + further * (1.1 * layout.radius + beyond);
+                let place = at
+                    + further
+                        * (if terms::shows_timers(run.setup()) { 1.5 } else { 1.1 }
+                            * layout.radius
+                            + beyond);
                 picture.text(format!("[{text}]"), place, Type::bold(size, self.palette.blue));
             }
         }

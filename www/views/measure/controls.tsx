@@ -9,11 +9,16 @@ const SWEEPS: Options = [
   ["k", "Winners, k"],
   ["detectors", "Starters"],
   ["faults", "Cut links"],
+  ["crashed", "Crashed nodes"],
+  ["delay", "Delay"],
+  ["loss", "Loss, %"],
+  ["timeout", "Time-out"],
 ];
 const CHARTS: Options = [
   ["messages", "Messages"],
   ["time", "Time"],
   ["bits", "Bits"],
+  ["splits", "Split votes"],
   ["distribution", "Distribution"],
   ["tail", "Tail and Chebyshev"],
   ["ranks", "Distance by rank"],
@@ -37,7 +42,7 @@ export function Controls(): JSX.Element {
   const measuring = lab.use(Measuring);
   const {
     sweep = "n",
-    trials = "400",
+    trials = String(lab.form.defaultTrials),
     chart = "messages",
     axes = "linear",
     per = "run",
@@ -46,7 +51,10 @@ export function Controls(): JSX.Element {
   const values = [...(measuring.sweep.value?.experiment.values() ?? [])];
   const nearest = values.toSorted((a, b) => Math.abs(a - Number(at)) - Math.abs(b - Number(at)))[0];
   const pointsKey = sweep === "n" ? "sizes" : "values";
-  const showsEveryPoint = ["messages", "time", "bits"].includes(chart);
+  const showsEveryPoint = ["messages", "time", "bits", "splits"].includes(chart);
+  const unfit = [!lab.form.hasTimeout && "timeout", !lab.form.hasTerms && "splits"];
+  const fitting = (options: Options, chosen: string): Options =>
+    options.filter((option) => option[0] === chosen || !unfit.includes(option[0] ?? ""));
 
   const menu = (title: string, key: string, options: Options, value: string): JSX.Element => (
     <Menu
@@ -67,7 +75,7 @@ export function Controls(): JSX.Element {
       <div class="row fields">
         <Menu
           title="Sweep"
-          options={SWEEPS}
+          options={fitting(SWEEPS, sweep)}
           value={sweep}
           choose={(chosen) => lab.change({ sweep: chosen, values: undefined, at: undefined })}
         />
@@ -76,9 +84,9 @@ export function Controls(): JSX.Element {
         {menu("Label orders", "cases", CASES, lab.keys.cases === "true" ? "true" : "")}
       </div>
       <div class="row fields">
-        {menu("Chart", "chart", CHARTS, chart)}
+        {menu("Chart", "chart", fitting(CHARTS, chart), chart)}
         {showsEveryPoint
-          ? menu("Scale", "per", SCALES, per)
+          ? chart !== "splits" && menu("Scale", "per", SCALES, per)
           : menu(`At ${sweep}`, "at", values.map(String), String(nearest))}
         {(showsEveryPoint || chart === "ranks") && menu("Axes", "axes", AXES, axes)}
       </div>

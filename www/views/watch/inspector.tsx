@@ -33,7 +33,7 @@ function Panel({ player, selection, found }: PanelProps): JSX.Element {
     if (selection.opener) panel.querySelector("button")?.focus();
     return () => void (panel.matches(":focus-within") && selection.opener?.focus());
   }, [selection]);
-  const interventions = lab.shows("adversary") && selection.lane === 0 ? found.interventions : [];
+  const { interventions = [], links = [] } = lab.shows("adversary") && selection.lane === 0 ? found : {};
   return (
     <div ref={ref} class="panel inspector" role="group" aria-label="Inspector">
       <div class="row">
@@ -55,6 +55,21 @@ function Panel({ player, selection, found }: PanelProps): JSX.Element {
           <Button onClick={() => watching.intervene(intervention)}>{name}</Button>
         ))}
       </div>
+      {links.map(({ title, buttons }) => (
+        <div class="row links">
+          <span>{title}</span>
+          {buttons.map(({ far, name, down, intervention }) => (
+            <Button
+              class={down ? "down" : undefined}
+              aria-label={name}
+              title={name}
+              onClick={() => watching.intervene(intervention)}
+            >
+              #{far}
+            </Button>
+          ))}
+        </div>
+      ))}
     </div>
   );
 }

@@ -36,6 +36,8 @@ export class Player {
   #clock: number;
   /** Where the clock is going. A step has its own rate, in ticks a second. */
   #goal: { clock: number; rate?: number } | undefined;
+  /** The part of the last stride that was too small to add to a very large clock. */
+  #owed = 0;
   #frame = 0;
   #lastFrame = 0;
   #runningAhead = false;
@@ -202,12 +204,13 @@ export class Player {
   #advanceClock(): void {
     const [goal, status, now] = [this.#goal, this.status.value, performance.now()];
     if (!goal) return;
-    const stride =
-      Math.min((now - this.#lastFrame) / 1000, 0.1) * (goal.rate ?? this.speed.value * status.pace);
-    const end = Math.min(goal.clock, status.lastTick + 0.5);
+    const seconds = Math.min((now - this.#lastFrame) / 1000, 0.1);
+    const stride = this.#owed + seconds * (goal.rate ?? this.speed.value * status.pace);
+    const [from, end] = [this.#clock, Math.min(goal.clock, status.lastTick + 0.5)];
+    const limit = goal.rate ? end : Math.min(end, status.paceUntil);
     this.#lastFrame = now;
-    this.#clock =
-      end > this.#clock ? Math.min(end, this.#clock + stride) : Math.max(end, this.#clock - stride);
+    this.#clock = end > from ? Math.min(limit, from + stride) : Math.max(end, from - stride);
+    this.#owed = this.#clock === from && from !== limit ? stride : 0;
     const arrived = this.#clock === end && (status.endKnown || end === goal.clock);
     if (arrived) this.#goal = undefined;
     if (arrived || Math.floor(this.#clock) + 0.5 !== status.clock) {

@@ -1,5 +1,6 @@
 // The networks, a line on what has just happened, and the Play bar.
 import type { JSX } from "preact";
+import type { Report } from "../../../build/bindings.js";
 import { useLab } from "../../ui/context.js";
 import { classes } from "../../ui/format.js";
 import { isField } from "../../ui/keyboard.js";
@@ -8,7 +9,7 @@ import type { Player } from "./player.js";
 import { Stage } from "./stage.js";
 import { Transport } from "./transport.js";
 
-const HINT = "Press Play, or click a node, a message or a link.";
+const HINT = "Press Play, click a node, a message or a link, or drag across the network to split it.";
 
 export function Scene({ player }: { player: Player }): JSX.Element {
   const [lab, watching] = [useLab(), useWatching()];
@@ -30,20 +31,35 @@ export function Scene({ player }: { player: Player }): JSX.Element {
   );
 }
 
+function Verdict({ report, name }: { report: Report; name: string | undefined }): JSX.Element {
+  const { ok, safety, liveness, problems } = report;
+  const outcome = ok ? "good" : problems[0]?.kind === "undecided" ? "undecided" : "bad";
+  const property = (title: string, meaning: string, state: string): JSX.Element => (
+    <span class={state} title={meaning}>
+      {title}: {state}
+    </span>
+  );
+  return (
+    <div class="judged">
+      <p class={`verdict ${outcome}`}>
+        {name && `${name}: `}
+        {report.verdict}
+      </p>
+      <div class="properties">
+        {property("Safety", "What must always hold, such as no two leaders", safety)}{" "}
+        {property("Liveness", "What must hold in the end: there is a leader", liveness)}
+      </div>
+    </div>
+  );
+}
+
 /** The verdicts of the runs that have ended, or else the latest event. */
 function Narration({ player }: { player: Player }): JSX.Element {
   const lab = useLab();
   const { lanes, story, tally } = player.status.value;
   const verdicts = lanes.flatMap(({ name, atEnd }, lane) => {
     const report = atEnd && lab.shows("verdict") && player.report(lane);
-    return report
-      ? [
-          <p key={lane} class={classes("verdict", report.ok ? "good" : "bad")}>
-            {lanes.length > 1 && `${name}: `}
-            {report.verdict}
-          </p>,
-        ]
-      : [];
+    return report ? [<Verdict key={lane} report={report} name={lanes.length > 1 ? name : undefined} />] : [];
   });
   const sentence = lab.shows("story") && story.at(-1)?.[1];
   const printed = story.at(-1)?.[2].at(-1);

@@ -1,7 +1,7 @@
 // The networks on their canvases, and the 3D view's controls.
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
-import type { Target } from "../../../build/bindings.js";
+import { useRef, useState } from "preact/hooks";
+import type { Intervention, Target } from "../../../build/bindings.js";
 import { useLab } from "../../ui/context.js";
 import { Button, Checkbox } from "../../ui/fields.js";
 import { grouped } from "../../ui/format.js";
@@ -24,14 +24,40 @@ export function Stage({ player }: { player: Player }): JSX.Element {
     <div
       class="stage"
       data-lanes={lanes.length}
+      data-terms={form.hasTerms || undefined}
       onKeyDown={({ key }) => key === "Escape" && watching.select(undefined)}
     >
       {lanes.map((_, lane) => (
         <Lane player={player} lane={lane} />
       ))}
       {form.rotates && form.animated && <CameraControls />}
+      <Heal player={player} />
       <Inspector player={player} />
     </div>
+  );
+}
+
+function Heal({ player }: { player: Player }): JSX.Element | null {
+  const [lab, watching] = [useLab(), useWatching()];
+  if (!player.status.value.hasCuts || !lab.shows("adversary")) return null;
+  return (
+    <Button class="heal" onClick={() => watching.intervene("heal")}>
+      Mend all links
+    </Button>
+  );
+}
+
+/** A drag across the picture, and what letting go would do. */
+interface Stroke {
+  ends: [x1: number, y1: number, x2: number, y2: number];
+  intervention: Intervention | null | undefined;
+}
+
+function StrokeLine({ ends: [x1, y1, x2, y2], intervention }: Stroke): JSX.Element {
+  return (
+    <svg class={intervention ? "stroke cuts" : "stroke"} aria-hidden="true">
+      <line x1={x1} y1={y1} x2={x2} y2={y2} />
+    </svg>
   );
 }
 
@@ -71,6 +97,14 @@ function Canvases({ lane, description }: { lane: number; description: string }):
     if (back.current) watch.paint(lane, back.current, canvas, clock, selected);
   });
   const press = useRef<{ x: number; y: number; dragged: boolean } | undefined>(undefined);
+  const origin = useRef<[number, number]>([0, 0]);
+  const [stroke, setStroke] = useState<Stroke>();
+  const strokeTo = ({ offsetX, offsetY }: PointerEvent): Stroke | undefined => {
+    const turns = lab.form.rotates && !watching.camera.value.layers;
+    if (turns || lane > 0 || !lab.shows("adversary")) return undefined;
+    const ends: Stroke["ends"] = [...origin.current, offsetX, offsetY];
+    return { ends, intervention: watching.use(({ watch }) => watch.dragged(...ends)) };
+  };
 
   const hit = ({ offsetX, offsetY, pointerType }: PointerEvent): Target | undefined => {
     const target = watching.use(({ watch }) =>
@@ -81,6 +115,7 @@ function Canvases({ lane, description }: { lane: number; description: string }):
   const onPointerDown = (event: PointerEvent): void => {
     if (event.button !== 0) return;
     press.current = { x: event.clientX, y: event.clientY, dragged: false };
+    origin.current = [event.offsetX, event.offsetY];
     front.current?.setPointerCapture(event.pointerId);
   };
   const onPointerMove = (event: PointerEvent): void => {
@@ -94,9 +129,12 @@ function Canvases({ lane, description }: { lane: number; description: string }):
     const [dx, dy] = [event.clientX - from.x, event.clientY - from.y];
     if (!from.dragged && Math.hypot(dx, dy) < DRAG_DISTANCE) return;
     press.current = { x: event.clientX, y: event.clientY, dragged: true };
+    setStroke(strokeTo(event));
     if (rotates) watching.turn({ yaw: yaw + dx * DEGREES_PER_PIXEL, pitch: pitch + dy * DEGREES_PER_PIXEL });
   };
   const onPointerUp = (event: PointerEvent): void => {
+    const drawn = press.current?.dragged && strokeTo(event)?.intervention;
+    if (drawn) watching.intervene(drawn);
     if (!press.current || press.current.dragged) return;
     const target = hit(event);
     if (target && "link" in target) watching.intervene({ cut: target.link });
@@ -112,8 +150,12 @@ function Canvases({ lane, description }: { lane: number; description: string }):
         onPointerDown={onPointerDown}
         onPointerMove={onPointerMove}
         onPointerUp={onPointerUp}
-        onLostPointerCapture={() => (press.current = undefined)}
+        onLostPointerCapture={() => {
+          press.current = undefined;
+          setStroke(undefined);
+        }}
       />
+      {stroke && <StrokeLine {...stroke} />}
     </div>
   );
 }

@@ -67,7 +67,7 @@ pub const NOTES: Notes = Notes {
         Preset::new(
             Failure,
             "A forgotten vote",
-            "topology=complete:3&forget=true&delay=30&faults=crash:1@185-200&until=280\
+            "topology=complete:3&forget=true&delay=30&faults=crash:1@185-200&until=236\
              &schedule=t1@150,t2@300,t3@175",
             "A node votes, restarts, and votes again in the same term. So that term has two leaders.",
         ),

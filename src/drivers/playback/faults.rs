@@ -1,0 +1,168 @@
+//! The interventions that break the network or mend it.
+
+use super::Playback;
+use crate::engine::*;
+use crate::text::joined;
+use crate::{Error, Result, Scenario};
+
+/// The pieces that are left of a network without the links that `is_cut` accepts: each in order,
+/// and all in the order of their first nodes.
+fn pieces(topology: &Topology, is_cut: impl Fn(Target) -> bool) -> Vec<Vec<NodeId>> {
+    let (mut seen, mut pieces) = (vec![false; topology.nodes() as usize], Vec::new());
+    for first in 0..topology.nodes() {
+        let (mut piece, mut to_do) = (Vec::new(), vec![first]);
+        while let Some(node) = to_do.pop() {
+            if !std::mem::replace(&mut seen[node as usize], true) {
+                piece.push(node);
+                let linked = |&far: &NodeId| !is_cut(Target::link(node, far));
+                to_do.extend(topology.neighbours(node).filter(linked));
+            }
+        }
+        piece.sort_unstable();
+        pieces.extend((!piece.is_empty()).then_some(piece));
+    }
+    pieces
+}
+
+/// The smaller side, if these links, which are in order, are exactly those between two sides.
+fn side_behind(topology: &Topology, links: &[Target]) -> Option<Vec<NodeId>> {
+    let sides = pieces(topology, |link| links.binary_search(&link).is_ok());
+    let [first, second] = <[_; 2]>::try_from(sides).ok()?;
+    let is_first = |node| first.binary_search(&node).is_ok();
+    let crosses = |link: &Target| matches!(*link, Target::Link(a, b) if is_first(a) != is_first(b));
+    links.iter().all(crosses).then_some(if first.len() < second.len() { first } else { second })
+}
+
+/// With exactly these faults. Links that fail together and leave two sides are written as a
+/// partition.
+fn with_partitions(scenario: &Scenario, faults: &[Fault]) -> Result<Scenario> {
+    let mut faults = faults.to_vec();
+    let group = |fault: &Fault| (fault.from, fault.until, matches!(fault.target, Target::Link(..)));
+    faults.sort_by_key(|fault| (group(fault), fault.target));
+    let written = |together: &[Fault]| {
+        let links: Vec<_> = together.iter().map(|fault| fault.target).collect();
+        match (links.len() > 1).then(|| side_behind(&scenario.setup().topology, &links)).flatten() {
+            Some(side) => format!("partition:{}{}", joined(side, "."), together[0].period()),
+            None => joined(together, ","),
+        }
+    };
+    let text = joined(faults.chunk_by(|a, b| group(a) == group(b)).map(written), ",");
+    scenario.with(&[("faults", &text)])
+}
+
+impl Playback {
+    /// The links that will be down in the next tick, in one direction or in both. In order.
+    pub fn cuts(&self) -> Vec<Target> {
+        let now = self.first_open_tick();
+        let faults = self.cursor.run.instance().faults.all().iter();
+        let down = faults.filter(|fault| (fault.from..fault.until).contains(&now));
+        down.map(|fault| fault.target).filter(|target| target.ends().is_some()).collect()
+    }
+
+    /// The pieces that the cuts leave, if they leave more than the network has anyway.
+    pub fn sides(&self) -> Vec<Vec<NodeId>> {
+        let (topology, cuts) = (&self.scenario.setup().topology, self.cuts());
+        if cuts.is_empty() {
+            return Vec::new();
+        }
+        let sides = pieces(topology, |link| cuts.binary_search(&link).is_ok());
+        if sides.len() > topology.pieces() as usize { sides } else { Vec::new() }
+    }
+
+    /// From now on, the parts in `up` work and those in `down` do not.
+    pub(super) fn with_outages(
+        &self,
+        here: &Scenario,
+        up: &[Target],
+        down: &[Target],
+        until: Tick,
+    ) -> Result<Scenario> {
+        let now = self.first_open_tick();
+        let mut faults = self.cursor.run.instance().faults.all().to_vec();
+        for fault in &mut faults {
+            if (fault.from..fault.until).contains(&now) && up.binary_search(&fault.target).is_ok() {
+                fault.until = now;
+            }
+        }
+        faults.retain(|fault| fault.from < fault.until);
+        faults.extend(down.iter().map(|&target| Fault { target, from: now, until }));
+        // Reading the list checks the targets, and the instance then merges outages that overlap.
+        let changed = here.with_schedule(self.past_schedule())?.with_faults(&faults)?;
+        let had_partition = here.get("faults").is_some_and(|text| text.contains("partition"));
+        match had_partition || down.len() > 1 {
+            true => with_partitions(&changed, changed.instance().faults.all()),
+            false => changed.with_faults(changed.instance().faults.all()),
+        }
+    }
+
+    pub(super) fn toggle_fault(&self, here: &Scenario, part: Target) -> Result<Scenario> {
+        match self.is_down(part) {
+            true => self.with_outages(here, &[part], &[], NEVER),
+            false => self.with_outages(here, &[], &[part], NEVER),
+        }
+    }
+
+    /// A click mends whatever is wrong with a link, or else cuts it.
+    pub(super) fn toggle_link(&self, here: &Scenario, a: NodeId, b: NodeId) -> Result<Scenario> {
+        let mut down = self.cuts();
+        down.retain(|cut| [Some((a, b)), Some((b, a))].contains(&cut.ends()));
+        match down.is_empty() {
+            true => self.toggle_fault(here, Target::link(a, b)),
+            false => self.with_outages(here, &down, &[], NEVER),
+        }
+    }
+
+    fn links_out_of(&self, side: &[NodeId]) -> Vec<Target> {
+        let topology = &self.scenario.setup().topology;
+        let inside: Vec<bool> = (0..topology.nodes()).map(|node| side.contains(&node)).collect();
+        let crossing = topology.edges().filter(|&(a, b)| inside[a as usize] != inside[b as usize]);
+        crossing.map(|(a, b)| Target::link(a, b)).collect()
+    }
+
+    pub(super) fn partition(&self, here: &Scenario, side: &[NodeId]) -> Result<Scenario> {
+        match &self.links_out_of(side)[..] {
+            [] => Err(Error::new("faults", "A partition needs linked nodes on both its sides.")),
+            links => self.with_outages(here, &[], links, NEVER),
+        }
+    }
+
+    pub(super) fn change_sides(&self, here: &Scenario, node: NodeId) -> Result<Scenario> {
+        let Ok([mut side, _]) = <[_; 2]>::try_from(self.sides()) else {
+            return Err(Error::new("faults", "The network is not in two parts."));
+        };
+        let mut old = self.links_out_of(&side);
+        old.sort_unstable();
+        match side.binary_search(&node) {
+            Ok(at) => _ = side.remove(at),
+            Err(_) => side.push(node),
+        }
+        self.with_outages(here, &old, &self.links_out_of(&side), NEVER)
+    }
+
+    /// Crashes a node, or brings it back. Where nothing watches the leader, a survivor is made to
+    /// notice that it is gone.
+    pub(super) fn toggle_crash(&self, here: &Scenario, node: NodeId) -> Result<Scenario> {
+        let crashed = self.toggle_fault(here, Target::Node(node))?;
+        let (run, now) = (&self.cursor.run, self.first_open_tick());
+        let (setup, instance) = (run.setup(), run.instance());
+        if !setup.spec().can_elect_again || self.is_down(Target::Node(node)) {
+            return Ok(crashed);
+        }
+        let stays_up = |&other: &NodeId| {
+            other != node && instance.faults.during(Target::Node(other), now, NEVER - 1).is_none()
+        };
+        let survivors = (0..setup.nodes()).filter(stays_up);
+        let may_win =
+            now > 0 && survivors.clone().all(|it| instance.label(it) < instance.label(node));
+        let was_to_notice =
+            instance.elections().iter().any(|&(it, tick)| it == node && tick >= now);
+        let is_missed = run.status(node).role == Role::Leader || may_win || was_to_notice;
+        // The worst label has the most to do, so its election shows the whole algorithm.
+        match survivors.min_by_key(|&it| instance.label(it)).filter(|_| is_missed) {
+            Some(survivor) => {
+                self.with_election(&crashed, survivor, now + 2 * Tick::from(setup.delay.max))
+            }
+            None => Ok(crashed),
+        }
+    }
+}
