@@ -1,7 +1,7 @@
 //! Long work, in slices. A worker and the page's own thread run it in the same way.
 
 use super::program::Check;
-use super::values::{Given, Js, Texts, from_json, from_typed, json, typed, with_options};
+use super::values::{Given, Js, Texts, as_json, from_json, from_typed, json, typed, with_options};
 use crate::drivers::check::Checker;
 use crate::drivers::digest::Digester;
 use crate::drivers::exercise::{self, Mark};
@@ -12,7 +12,7 @@ use crate::drivers::run::Problem;
 use crate::engine::{Halt, NEVER, Run};
 use crate::scenario::Pairs;
 use crate::{Error, Report, Scenario};
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -107,10 +107,6 @@ pub struct Exploration {
     /// A run with `maxMessages`.
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_json")]
     most: Option<Scenario>,
-}
-
-pub fn as_json<S: Serializer>(run: &Option<Scenario>, serializer: S) -> Result<S::Ok, S::Error> {
-    run.as_ref().map(Scenario::to_json).serialize(serializer)
 }
 
 impl From<explorer::Exploration> for Exploration {

@@ -1,7 +1,6 @@
 //! What Write needs: the programs to start from, and the result of Check.
 
-use super::job::as_json;
-use super::values::{Js, typed};
+use super::values::{Js, as_json, typed};
 use crate::drivers::check::{self, Size};
 use crate::drivers::run::Problem;
 use crate::program::{EXAMPLES, Example, MAX_BYTES, TEMPLATE};

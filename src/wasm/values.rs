@@ -132,3 +132,8 @@ pub fn with_options(scenario: Scenario, options: &Pairs) -> crate::Result<Scenar
     let changes: Vec<_> = options.iter().map(|(key, value)| (&key[..], &value[..])).collect();
     if changes.is_empty() { Ok(scenario) } else { scenario.with(&changes) }
 }
+
+/// Writes a run that was found as the API gives scenarios.
+pub fn as_json<S: Serializer>(run: &Option<Scenario>, serializer: S) -> Result<S::Ok, S::Error> {
+    run.as_ref().map(Scenario::to_json).serialize(serializer)
+}
