@@ -1,7 +1,19 @@
 // Elections that go on: Watch's gestures, each preset, and Raft in Measure and Break.
 import assert from "node:assert/strict";
 import { experiment, explore, run } from "../../dist/hustings.mjs";
-import { address, enter, exported, field, frames, OUTCOME, press, shows, suite } from "./support.mjs";
+import {
+  address,
+  enter,
+  exported,
+  field,
+  frames,
+  OUTCOME,
+  press,
+  scenario,
+  shows,
+  suite,
+  until,
+} from "./support.mjs";
 
 const { site, it } = suite();
 const RAFT = "#v=1&algorithm=raft&topology=complete:5&delay=15";
@@ -80,7 +92,7 @@ it("cuts a link one way with a drag, and mends it from the inspector", async (pa
   await address(page, /faults=oneway:0-2$/);
   await inspect(page, 0);
   await press(page, "Mend one way to #2");
-  await address(page, /delay=15(&tab=nodes)?$/);
+  await address(page, /15&tab=nodes$/);
 });
 
 it("times a node out, restarts it, and shows each at once", async (page) => {
@@ -98,15 +110,13 @@ it("times a node out, restarts it, and shows each at once", async (page) => {
 it("plays each preset to the verdict that the API gives", async (page) => {
   for (const algorithm of ["raft", "omega", "ring-list"]) {
     await page.goto(`${site.url}#v=1&algorithm=${algorithm}`);
-    await address(page, new RegExp(algorithm));
-    await frames(page, 2);
+    await until(() => field(page, "Algorithm").inputValue(), algorithm);
     const presets = (await field(page, "Presets").locator("option").allInnerTexts()).slice(1);
     assert.ok(presets.length >= 3);
     for (const label of presets) {
       await field(page, "Presets").selectOption({ label });
       await press(page, "Go to the end");
-      await address(page, /step=end/);
-      const { verdict, safety, liveness } = await run(page.url());
+      const { verdict, safety, liveness } = await run(await scenario(page));
       await shows(page, ".verdict", verdict);
       await shows(page, ".properties", new RegExp(`Safety: ${safety}\\s+Liveness: ${liveness}`));
       assert.equal(safety === "violated", label === "A forgotten vote" || /too soon/.test(label), label);

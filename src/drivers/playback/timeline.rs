@@ -2,7 +2,7 @@
 
 use crate::Scenario;
 use crate::drivers::run::Report;
-use crate::engine::{Halt, Run, Tick};
+use crate::engine::{Halt, NEVER, Run, Tick};
 use crate::scenario::Position;
 use serde::{Deserialize, Serialize};
 
@@ -101,7 +101,9 @@ impl TimelineRecorder {
             let sent_now =
                 self.timeline.samples.last().is_none_or(|last| last.messages < counts.messages);
             // The clock may have run on to a timer that was cancelled.
-            let all_arrived = halt == Halt::Finished && counts.lost == 0 && !self.run.cut_short();
+            let setup = self.run.setup();
+            let is_stopped = self.run.cut_short() || setup.until != NEVER || setup.until_elected;
+            let all_arrived = halt == Halt::Finished && counts.lost == 0 && !is_stopped;
             let last_event = if sent_now && !all_arrived { self.run.now() } else { counts.time };
             self.timeline.note(&*self.run, halt, Some(last_event));
             // One event of a program can cost more than the whole budget.

@@ -47,7 +47,9 @@ fn check(playback: &Playback, all: &[Event], count: usize) {
     // The limit ends a run with messages that never arrive.
     if all.last().is_none_or(|last| last.sent.end <= playback.scenario.setup().limit) {
         let expected = sorted(all[count..].iter().filter_map(under_way).collect());
-        assert_eq!(sorted(cursor.run.in_flight()), expected, "{link:?}");
+        let mut arriving = cursor.run.in_flight();
+        arriving.retain(|flight| flight.arrival <= playback.scenario.setup().until);
+        assert_eq!(sorted(arriving), expected, "{link:?}");
     }
 }
 
@@ -91,7 +93,11 @@ fn wander(scenario: &Scenario, dice: &mut Dice, moves: usize) {
         assert_eq!(watch.report(at), Some(&report), "{scenario:?}");
         assert_eq!(watch.status().lanes[at].messages, report.messages as f64, "{scenario:?}");
         let cut_short = report.problems.iter().any(|problem| problem.kind == "limit");
-        assert!(lane.flights.is_empty() || cut_short, "{scenario:?}");
+        let until = lane.scenario.setup().until;
+        assert!(
+            lane.flights.iter().all(|flight| flight.arrival > until) || cut_short,
+            "{scenario:?}"
+        );
     }
 }
 
