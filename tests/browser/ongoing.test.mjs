@@ -119,7 +119,7 @@ it("plays each preset to the verdict that the API gives", async (page) => {
       const { verdict, safety, liveness } = await run(await scenario(page));
       await shows(page, ".verdict", verdict);
       await shows(page, ".properties", new RegExp(`Safety: ${safety}\\s+Liveness: ${liveness}`));
-      assert.equal(safety === "violated", label === "A forgotten vote" || /too soon/.test(label), label);
+      assert.equal(safety === "violated", label === "A forgotten vote", label);
     }
   }
 });

@@ -71,6 +71,9 @@ pub fn check(scenario: &Scenario) -> Result<Check> {
     Ok(checker.result())
 }
 
+/// A search through terms is slow on more.
+const SEARCHED_NODES_WITH_TERMS: u32 = 3;
+
 enum Task {
     Run(Scenario, Box<dyn Run>, u64),
     Search(Scenario, bool, Box<Explorer>),
@@ -98,8 +101,9 @@ impl Checker {
     /// Refuses a scenario of which no run can be made.
     pub fn new(scenario: &Scenario) -> Result<Self> {
         let samples = samples::Samples::of(scenario)?;
-        let small =
-            samples.networks().iter().rev().filter(|it| it.setup().nodes() <= SEARCHED_NODES);
+        let has_terms = scenario.setup().spec().has_terms;
+        let most = if has_terms { SEARCHED_NODES_WITH_TERMS } else { SEARCHED_NODES };
+        let small = samples.networks().iter().rev().filter(|it| it.setup().nodes() <= most);
         Ok(Self {
             searches: small.map(|it| (it.clone(), it.setup().nodes() <= PERMUTED_NODES)).collect(),
             samples,
@@ -192,6 +196,8 @@ impl Checker {
             let size = self.size(sample.setup().nodes());
             (size.runs, size.most_messages) =
                 (size.runs + 1, size.most_messages.max(report.messages));
+        } else if report.problems[0].kind == "undecided" {
+            self.unfinished_run = Some(format!("On {}: {}", sample.network(), report.verdict));
         } else {
             self.failure = Some((sample.clone(), report.verdict, report.problems));
         }

@@ -9,6 +9,8 @@ use crate::{Error, Result, Scenario};
 const SIZES: [u32; 12] = [2, 3, 4, 5, 6, 7, 8, 9, 12, 16, 27, 32];
 /// The scenario's own size is tried too, unless it is larger than this.
 const LARGEST: u32 = 256;
+/// Heartbeats make each run long, so an election with terms is tried on no more.
+const LARGEST_WITH_TERMS: u32 = 7;
 const RUNS_PER_SIZE: usize = 30;
 /// Random labels are drawn from 1 to this many times n, so a program cannot count on 1 to n.
 const SPREAD: u32 = 3;
@@ -25,6 +27,8 @@ impl Samples {
         let (given, own) = (scenario.bare(), scenario.setup().nodes());
         let mut sizes: Vec<u32> =
             SIZES.into_iter().chain((own <= LARGEST).then_some(own)).collect();
+        let has_terms = scenario.setup().spec().has_terms;
+        sizes.retain(|&size| !has_terms || size <= LARGEST_WITH_TERMS || size == own);
         sizes.sort_unstable();
         sizes.dedup();
         // A size is left out if it lacks a node that the starters or the faults name.

@@ -90,3 +90,11 @@ fn a_term_field_counts_before_a_win_and_only_a_stable_one_survives_a_crash() {
     assert_eq!(term("pass", "labels=1,2&faults=crash:0@1-2"), Some(0));
     assert_eq!(term("stable = ['term']", "labels=1,2&faults=crash:0@1-2"), Some(7));
 }
+
+#[test]
+fn check_passes_it_and_calls_no_undecided_run_a_failure() {
+    let checked = |keys| crate::check(&scenario(example("raft"), keys)).unwrap();
+    let found = checked("topology=complete:3&until=900&terms=1");
+    assert_eq!(found.verdict, Outcome::Holds, "{}", found.summary);
+    assert_eq!(checked("topology=complete:3&until=100&terms=1").verdict, Outcome::Incomplete);
+}
