@@ -57,6 +57,8 @@ fn networks() {
         ("torus-3d", "algorithm=refai-torus-3d&topology=torus:3x3x3&starters=0&step=2"),
         ("complete", "algorithm=bully&topology=complete:4&faults=crash:3&starters=0&step=1"),
         ("graph", "algorithm=echo-extinction&topology=random:6x8&starters=0,3&step=2"),
+        ("fragments", "algorithm=ghs&topology=grid:3x2&step=9"),
+        ("pruning", "algorithm=yo-yo&topology=random:8x11&step=6"),
     ];
     check(links.map(|(name, link)| (name, network(link, false))));
     check([("ring-dark", network("labels=3,1,2&announce=true&step=end", true))]);
@@ -92,6 +94,7 @@ fn measure_s_charts() {
         ("measure-distribution", "sizes=6&trials=all&chart=distribution"),
         ("measure-tail", "sizes=6&trials=all&chart=tail"),
         ("measure-ranks", "sizes=6&trials=all&chart=ranks"),
+        ("measure-cases", "sizes=4,8,16&trials=20&algorithm=franklin&cases=true"),
     ];
     check(links.map(|(name, link)| (name, figure(link))));
 }
