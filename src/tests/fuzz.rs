@@ -85,7 +85,9 @@ fn check_verdict(scenario: &Scenario, report: &Report) {
     if !report.ok {
         return;
     }
-    let (leaders, promised) = (report.leaders.len() as u32, setup.guarantee());
+    // The leader of an older term may not have heard that it has been replaced.
+    let current = report.leaders.iter().filter(|leader| leader.term == report.leaders[0].term);
+    let (leaders, promised) = (current.count() as u32, setup.guarantee());
     let only_starters = promised.winner == Winner::BestStarter && !setup.everyone_starts();
     assert!(
         leaders == promised.leaders || (only_starters && (1..promised.leaders).contains(&leaders))

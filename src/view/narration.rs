@@ -142,7 +142,11 @@ pub fn node_fields(
     }
     if !status.carries.text(setup).is_empty() {
         fields.text(
-            if setup.spec().has_terms { "voted for" } else { "carries" },
+            if setup.spec().has_terms {
+                "voted for"
+            } else {
+                setup.spec().carried.unwrap_or("carries")
+            },
             &status.carries.text(setup),
         );
     }

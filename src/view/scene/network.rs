@@ -229,13 +229,19 @@ impl Stage {
             _ => (point(-0.72, -0.72), point(0.75, 0.75)),
         };
         let numbered = layout.radius >= 15.0 || run.setup().nodes() <= 10;
+        let carries = run.status(node).carries;
+        let shows_carried = ![Tag::Blank, Tag::Label(run.instance().label(node))]
+            .contains(&carries)
+            && !run.setup().spec().anonymous;
+        // Inside a small ring there is room for only one of the two.
+        let cramped = matches!(layout.plan, Plan::Ring { radius: ..110.0, .. });
+        let numbered = numbered && !(cramped && shows_carried);
         if numbered {
             let clear = if terms::shows_timers(run.setup()) { 1.45 } else { 1.15 };
             let number = at + aside * (clear * layout.radius + size);
             picture.text(format!("#{node}"), number, Type::plain(size, self.palette.muted));
         }
-        let carries = run.status(node).carries;
-        if carries != Tag::Label(run.instance().label(node)) && !run.setup().spec().anonymous {
+        if shows_carried {
             let (text, size) =
                 glyphs::fitted(carries.text(run.setup()), 1.25 * size, 2.0 * layout.radius);
             let beyond = if aside == further && numbered { 2.9 * size } else { 0.9 * size };
