@@ -40,7 +40,7 @@ impl Counts {
             self.by_phase.resize(1 + setup.spec().phases.len(), PhaseCount::default());
         }
         (self.messages, self.lost, self.time, self.varying_bits) = (0, 0, 0, 0);
-        self.widths = setup.widths();
+        (self.duplicated, self.widths) = (0, setup.widths());
     }
 
     /// Counts a message by kind and phase; `delivered` is 0 if it is lost. The total and the
