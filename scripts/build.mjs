@@ -21,6 +21,14 @@ import {
 
 /** The oldest that are supported. www/engine/module.ts and index.html name the same ones. */
 const BROWSERS = ["safari16.4", "chrome111", "firefox121", "node20.16"];
+/** What rustc uses, and all of those browsers have. */
+const WASM_FEATURES = [
+  "bulk-memory",
+  "reference-types",
+  "sign-ext",
+  "nontrapping-float-to-int",
+  "multivalue",
+].map((name) => `--enable-${name}`);
 /** The modules of www/ whose types the package publishes. */
 const PUBLIC_TYPES = ["api", "types"];
 
@@ -43,18 +51,30 @@ function compileEngine() {
   return join(metadata.target_directory, WASM_TARGET, dev ? "debug" : "wasm", "hustings.wasm");
 }
 
+/**
+ * Gzips the wasm as small as it goes. Each algorithm has its own copy of the event loops. Ordered
+ * by name, the copies lie side by side, where gzip sees that they are alike. No code is changed.
+ */
+async function pack(wasm) {
+  const ordered = "build/ordered.wasm";
+  tool("wasm-opt", [...WASM_FEATURES, "--reorder-functions-by-name", wasm, "--output", ordered]);
+  const { gzipAsync } = await import("@gfx/zopfli");
+  return Buffer.from(await gzipAsync(readFileSync(ordered), { numiterations: 1 }));
+}
+
 /** Writes the JavaScript bindings and the gzipped wasm, unless they are already made from this file. */
 async function bindEngine(wasm) {
   const hash = createHash("sha256").update(readFileSync(wasm)).digest("hex");
   if (existsSync("build/engine.sha256") && read("build/engine.sha256") === hash) return;
   rmSync("build/engine.sha256", { force: true });
-  const lean = ["--omit-default-module-path", "--remove-name-section", "--remove-producers-section"];
+  const lean = ["--omit-default-module-path", "--remove-producers-section"];
+  if (dev) lean.push("--remove-name-section");
   sh(wasmBindgen(), ["--target", "web", ...lean, "--out-dir", "build", "--out-name", "bindings", wasm]);
   const module = readFileSync("build/bindings_bg.wasm");
   const engine = await import("../build/bindings.js");
   await engine.default({ module_or_path: module });
   writeFileSync("build/scenario.d.ts", engine.scenarioType());
-  const packed = gzipSync(module, { level: dev ? 1 : 9 });
+  const packed = dev ? gzipSync(module, { level: 1 }) : await pack("build/bindings_bg.wasm");
   generate("wasm", JSON.stringify(packed.toString("base64")), "string");
   writeFileSync("build/engine.sha256", hash);
 }

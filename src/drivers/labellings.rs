@@ -53,7 +53,7 @@ impl Labellings {
         let up_to_rotation =
             Rotation::of(setup, setup.everyone_starts() || any_starters) == Rotation::Same;
         let fixed = usize::from(up_to_rotation);
-        instance.labels.sort();
+        instance.labels.sort_unstable();
         instance.settle(setup);
         Self { count: arrangements(&instance.labels[fixed..]), up_to_rotation, fixed }
     }

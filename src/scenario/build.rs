@@ -164,7 +164,7 @@ pub fn build(pairs: Pairs, fixed: Option<&Arc<Algorithm>>) -> Result<Scenario> {
     let step = reader.read("step", |text| Position::read(text).map(|at| (at, at.to_string())))?;
     let mut placed: Vec<_> =
         reader.clean.into_iter().map(|pair| (keys::place(pair.0), pair)).collect();
-    placed.sort();
+    placed.sort_unstable();
     let given = placed.into_iter().map(|(_, pair)| pair).collect();
     Ok(Scenario {
         given,

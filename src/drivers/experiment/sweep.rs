@@ -98,7 +98,7 @@ impl Sweep {
             (_, Family::Complete) => vec![4, 8, 16, 24, 32, 48, 64],
             (_, Family::Any) => vec![9, 16, 36, 64, 100, 144, 196, 256],
         };
-        values.sort();
+        values.sort_unstable();
         values.dedup();
         // A default size may be too small for the scenario's `k`, or lack a node that it names.
         if self.of == "n" && self.given.is_empty() {

@@ -113,7 +113,7 @@ impl Tally {
     /// The histogram, by increasing number of messages.
     pub fn distribution(&self) -> Vec<(u64, u64)> {
         let mut counts: Vec<_> = self.histogram.iter().map(|(&count, &of)| (count, of)).collect();
-        counts.sort();
+        counts.sort_unstable();
         counts
     }
 

@@ -220,7 +220,7 @@ impl Playback {
                 position = Position::after(next);
             }
         }
-        changes.sort();
+        changes.sort_unstable();
         let mut schedule = self.past_schedule();
         schedule.messages.retain(|old| changes.binary_search_by_key(&old.0, |new| new.0).is_err());
         schedule.messages.extend(changes);

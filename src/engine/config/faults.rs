@@ -76,7 +76,7 @@ pub struct Faults {
 
 impl Faults {
     pub fn new(mut outages: Vec<Fault>, nodes: u32) -> Self {
-        outages.sort();
+        outages.sort_unstable();
         outages.dedup_by(|later, earlier| {
             let overlap = later.target == earlier.target && later.from <= earlier.until;
             if overlap {

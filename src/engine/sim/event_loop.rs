@@ -117,9 +117,10 @@ fn follow_plan<P: Protocol, Q: Queue<P>>(
     let (everyone_wakes, mut end) = (run.everyone_wakes(), affected.start + 1);
     let mut nodes = Nodes { protocol, wiring, states, run };
     if matches!(cause, Cause::Wake | Cause::Election) {
+        let called = matches!(cause, Cause::Election);
         for node in affected {
             let mut cost = 1;
-            if (cause == Cause::Election || protocol.status(&nodes.states[node as usize]).can_start)
+            if (called || protocol.status(&nodes.states[node as usize]).can_start)
                 && (everyone_wakes || nodes.run.admit(node))
             {
                 let handled = nodes.handle(queue, node, || cause, Input::Wake);

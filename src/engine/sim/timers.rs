@@ -66,27 +66,30 @@ impl Timers {
         self.durations = Random::new(seed, Stream::Timeouts);
     }
 
-    #[inline]
+    /// The kind of change is known where a handler asks for it.
+    #[inline(always)]
     pub fn change(&mut self, node: NodeId, change: TimerChange, now: Tick, schedule: &Schedule) {
         match change {
             TimerChange::Set(timer, shortest, longest) => {
-                let ticks = match u32::try_from(longest.saturating_sub(shortest)) {
-                    Ok(0) => shortest,
-                    spread => {
-                        let options = spread.map_or(u32::MAX, |spread| spread.saturating_add(1));
-                        shortest.saturating_add(self.durations.below(options).into())
-                    }
-                };
+                let ticks =
+                    if longest > shortest { self.draw(shortest, longest) } else { shortest };
                 self.set(node, timer, now, now.saturating_add(ticks), schedule);
             }
             TimerChange::Cancel(slot) => self.cancel(node, slot),
-            TimerChange::CancelAll => {
-                let with_bits = std::mem::take(&mut self.slots[node as usize].running).count_ones();
-                let removed = self.latest.extract_if(|key, _| key.0 == node);
-                let without = removed.filter(|((_, slot), _)| bit(*slot) == 0).count();
-                self.running -= with_bits as usize + without;
-            }
+            TimerChange::CancelAll => self.cancel_all(node),
         }
+    }
+
+    fn draw(&mut self, shortest: Tick, longest: Tick) -> Tick {
+        let spread = u32::try_from(longest - shortest).unwrap_or(u32::MAX);
+        shortest.saturating_add(self.durations.below(spread.saturating_add(1)).into())
+    }
+
+    fn cancel_all(&mut self, node: NodeId) {
+        let with_bits = std::mem::take(&mut self.slots[node as usize].running).count_ones();
+        let removed = self.latest.extract_if(|key, _| key.0 == node);
+        let without = removed.filter(|((_, slot), _)| bit(*slot) == 0).count();
+        self.running -= with_bits as usize + without;
     }
 
     #[inline(never)]
@@ -113,13 +116,19 @@ impl Timers {
         (slots.running, slots.used) = (slots.running | bit, slots.used | bit);
     }
 
-    #[inline]
+    #[inline(always)]
     fn cancel(&mut self, node: NodeId, slot: u16) {
         let running = &mut self.slots[node as usize].running;
-        self.running -= usize::from(match bit(slot) {
-            0 => self.latest.remove(&(node, slot)).is_some(),
+        let was_running = match bit(slot) {
+            0 => self.cancel_without_bit(node, slot),
             bit => std::mem::replace(running, *running & !bit) & bit != 0,
-        });
+        };
+        self.running -= usize::from(was_running);
+    }
+
+    #[cold]
+    fn cancel_without_bit(&mut self, node: NodeId, slot: u16) -> bool {
+        self.latest.remove(&(node, slot)).is_some()
     }
 
     #[inline]

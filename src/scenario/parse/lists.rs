@@ -44,7 +44,7 @@ pub fn wakes(text: &str, nodes: &Nodes) -> Read<(Vec<(NodeId, Tick)>, String)> {
         Ok((nodes.read(name)?, tick(at)?))
     };
     let mut wakes = text::items(text).iter().map(wake).collect::<Read<Vec<_>>>()?;
-    wakes.sort();
+    wakes.sort_unstable();
     wakes.dedup();
     let clean = write_starters(&wakes, nodes.config);
     Ok((wakes, clean))
@@ -129,9 +129,9 @@ pub fn schedule(text: &str) -> Read<(Schedule, String)> {
 
 /// Puts a schedule in order, and writes it.
 pub fn write_schedule(schedule: &mut Schedule) -> String {
-    schedule.messages.sort();
-    schedule.timers.sort();
-    schedule.copies.sort();
+    schedule.messages.sort_unstable();
+    schedule.timers.sort_unstable();
+    schedule.copies.sort_unstable();
     let messages = schedule.messages.iter().map(|(number, fate)| match fate {
         Some(tick) => format!("{number}@{tick}"),
         None => format!("{number}@lost"),

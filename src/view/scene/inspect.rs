@@ -105,7 +105,7 @@ fn add_live(inspection: &mut Inspection, playback: &Playback, node: NodeId) {
     let spec = playback.scenario.setup().spec();
     let mut timers = playback.cursor.run.running_timers();
     timers.retain(|timer| timer.node == node);
-    timers.sort_by_key(|timer| timer.timer.slot);
+    timers.sort_unstable_by_key(|timer| timer.timer.slot);
     let mut offers = Vec::new();
     for (at, timer) in timers.iter().take(MOST_TIMERS_LISTED).enumerate() {
         let name = if at == 0 { "timer".into() } else { format!("timer {}", at + 1) };

@@ -35,7 +35,7 @@ pub fn arc(picture: &mut Picture, at: Point, radius: f64, share: f64, palette: &
 /// What is left of each live node's first timer.
 pub fn timers(picture: &mut Picture, layout: &Layout, cursor: &Cursor, clock: f64, on: &Palette) {
     let mut timers = cursor.run.running_timers();
-    timers.sort_by_key(|timer| (timer.node, timer.timer.slot));
+    timers.sort_unstable_by_key(|timer| (timer.node, timer.timer.slot));
     timers.dedup_by_key(|timer| timer.node);
     let (faults, now) = (&cursor.run.instance().faults, cursor.last_tick().unwrap_or(0));
     for timer in timers.iter().filter(|timer| !faults.down(timer.node, now)) {

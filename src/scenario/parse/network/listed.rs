@@ -170,7 +170,7 @@ fn write<T: std::fmt::Display>(
     let weight = |at: usize| graph.weights().map(|weights| weights[at]);
     let links = links.iter().enumerate().map(|(at, &(a, b))| (a, b, weight(at)));
     let mut items: Vec<_> = links.chain(lone).collect();
-    items.sort();
+    items.sort_unstable();
     items.dedup();
     let item = |(a, b, weight)| match weight {
         _ if a == b => name(a).to_string(),
