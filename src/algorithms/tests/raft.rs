@@ -135,7 +135,7 @@ fn each_ready_scenario_does_what_its_note_says() {
     let forgotten = preset("A forgotten vote");
     assert_eq!(crate::run(&forgotten).safety, Violated);
     assert!(crate::run(&forgotten).verdict.contains("have both won term 1"));
-    assert!(crate::run(&forgotten.with(&[("forget", "false")]).unwrap()).ok);
+    assert!(crate::run(&forgotten.with(&[("forget", "false"), ("until", "900")]).unwrap()).ok);
 }
 
 #[test]

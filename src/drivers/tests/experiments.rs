@@ -154,7 +154,7 @@ fn batches_may_be_cut_sliced_and_merged_in_any_way() {
         (scenario("compare=franklin,peterson"), Trials::Sampled(50), Extra::Wins),
     ]);
     for (scenario, trials, extra) in cases {
-        let whole = finished(&scenario, trials, extra).tally;
+        let Point { scenario, tally: whole, .. } = finished(&scenario, trials, extra);
         let (mut end, mut merged) = (whole.trials, Tally::default());
         while end > 0 {
             let first = end.saturating_sub(1 + dice.below(7) as u64);
@@ -186,7 +186,7 @@ fn every_trial_replays_and_failures_are_never_averaged_in() {
         let reports = (0..found.trials).map(|trial| run(&point.trial(trial).unwrap()));
         let good: Vec<f64> = reports.filter(|r| r.ok).map(|r| r.messages as f64).collect();
         assert_eq!(found.failures, found.trials - good.len() as u64, "{base:?}");
-        let mean = (!good.is_empty() && found.cut_off == 0)
+        let mean = (!good.is_empty() && found.cut_off + found.undecided == 0)
             .then(|| good.iter().sum::<f64>() / good.len() as f64);
         assert_eq!(found.mean, mean, "{base:?}");
         if let (Some(mean), 2..) = (mean, good.len()) {

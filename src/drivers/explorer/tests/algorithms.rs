@@ -33,6 +33,12 @@ fn every_algorithm_keeps_its_guarantee() {
             _ if id == "saturation" => {
                 &["topology=path:4&vary=labels,starters", "topology=graph:0-1,1-2,1-3,3-4"]
             }
+            // Three elections at once, each of two acknowledged laps, are too many states.
+            _ if id == "ring-list" => &[
+                "topology=complete:2&vary=labels,starters",
+                "topology=complete:3&starters=0,1&vary=labels",
+                "topology=complete:4&starters=0",
+            ],
             Family::Ring => &[
                 "topology=ring:1",
                 "topology=ring:2&vary=labels,starters&announce=true",
@@ -67,6 +73,7 @@ fn algorithms_that_do_not_assume_fifo_hold_without_it() {
             _ if algorithm.spec.anonymous || algorithm.spec.until.is_some() => continue,
             _ if algorithm.spec.timing == Timing::Rounds => "topology=ring:3&vary=labels",
             _ if algorithm.spec.id == "saturation" => "topology=path:4&vary=starters",
+            _ if algorithm.spec.id == "ring-list" => "topology=complete:3&starters=0,1",
             Family::Ring => "topology=ring:3&vary=labels,starters&announce=true",
             Family::Hypercube => "topology=hypercube:2&vary=labels,starters",
             Family::Complete | Family::Any => "topology=complete:3",
@@ -173,7 +180,10 @@ fn every_lesson_is_found_and_blames_one_assumption() {
             assert!(found.states < 200_000, "{}: {} states", preset.name, found.states);
             let blamed = kinds(&found).into_iter().filter(|&kind| kind == "assumption").count();
             assert_eq!(blamed, 1, "{found:?}");
-            assert!(found.counterexample.unwrap().list("schedule").count() <= 6, "{}", preset.name);
+            // With terms, the schedule also has to say when each node times out.
+            let longest = if algorithm.spec.has_terms { 9 } else { 6 };
+            let schedule = found.counterexample.unwrap().list("schedule").count();
+            assert!(schedule <= longest, "{}", preset.name);
             lessons += 1;
         }
     }

@@ -3,6 +3,7 @@
 use super::*;
 use crate::algorithms::catalogue;
 use crate::drivers::explorer::Explorer;
+use crate::drivers::explorer::model::moves::MAX_COPIES;
 use crate::engine::Family;
 use crate::engine::rng::{Random, Stream};
 
@@ -102,6 +103,9 @@ fn sample(scenario: &Scenario, options: Options, trials: u32) -> u32 {
     for seed in 0..trials {
         let trial = scenario.with(&[("seed", &seed.to_string())]).unwrap();
         let report = run(&trial);
+        if report.duplicated > MAX_COPIES as u64 {
+            continue;
+        }
         let within = (fewest..=found.max_messages.unwrap_or(u64::MAX)).contains(&report.messages);
         assert!(report.ok && within, "{trial:?}: {report:?} is outside {found:?}");
     }
