@@ -7,13 +7,11 @@ use crate::engine::{Config, Curve, Quantity, Rigour, Setup, Target};
 /// Something that a formula may name.
 pub struct Symbol {
     pub name: &'static str,
-    /// Completes "… is".
-    pub meaning: &'static str,
     value: fn(&Setup) -> f64,
 }
 
-const fn symbol(name: &'static str, meaning: &'static str, value: fn(&Setup) -> f64) -> Symbol {
-    Symbol { name, meaning, value }
+const fn symbol(name: &'static str, value: fn(&Setup) -> f64) -> Symbol {
+    Symbol { name, value }
 }
 
 fn winners(setup: &Setup) -> u32 {
@@ -31,54 +29,51 @@ pub fn least_label(config: &Config) -> i64 {
 }
 
 pub const SYMBOLS: &[Symbol] = &[
-    symbol("n", "the number of nodes", |setup| setup.n()),
-    symbol("N", "the number of nodes", |setup| setup.n()),
-    symbol("k", "the number of winners", |setup| winners(setup).into()),
-    symbol("links", "the number of links", |setup| setup.topology.links() as f64),
-    symbol("d", "the diameter that the nodes are told", |setup| {
+    symbol("n", |setup| setup.n()),
+    symbol("N", |setup| setup.n()),
+    symbol("k", |setup| winners(setup).into()),
+    symbol("links", |setup| setup.topology.links() as f64),
+    // The diameter that the nodes are told.
+    symbol("d", |setup| {
         setup.parameters.by_key("diameter").map_or(f64::NAN, |rounds| rounds.0.into())
     }),
-    symbol("F", "the number of links that fail", |setup| {
+    // The number of links that fail.
+    symbol("F", |setup| {
         let links = setup.faults.iter().filter(|fault| matches!(fault.target, Target::Link(..)));
         links.count() as f64 + f64::from(setup.random_faults)
     }),
-    symbol("v", "the smallest label", |setup| least_label(setup) as f64),
-    symbol("H(⌊n/2⌋)", "1 + 1/2 + … + 1/⌊n/2⌋", |setup| {
-        rings::harmonic(setup.nodes() / 2)
+    // The smallest label.
+    symbol("v", |setup| least_label(setup) as f64),
+    // 1 + 1/2 + … + 1/⌊n/2⌋.
+    symbol("H(⌊n/2⌋)", |setup| rings::harmonic(setup.nodes() / 2)),
+    // 1 + 1/2 + … + 1/n, which is about ln n.
+    symbol("Hₙ", |setup| rings::harmonic(setup.nodes())),
+    // The most rounds that n candidates can last, which is about 1.44 lg n.
+    symbol("Rₙ", |setup| rings::fibonacci_rounds(setup.nodes()).into()),
+    // The number of nodes that are up.
+    symbol("s", |setup| setup.never_crashed().into()),
+    // The shortest time-out.
+    symbol("t", |setup| timeouts(setup).0),
+    // The width of the range of time-outs.
+    symbol("r", |setup| timeouts(setup).1),
+    // The delay of a message.
+    symbol("δ", |setup| setup.delay.max.into()),
+    // The chance of a split vote: Σ C(s, i) lⁱ (1 − l)ˢ⁻ⁱ from i = s − ⌊n/2⌋ to s,
+    // where l is about δ/r.
+    symbol("Pₛ", |setup| {
+        raft::split_vote(
+            setup.nodes(),
+            setup.never_crashed(),
+            setup.delay.max.into(),
+            timeouts(setup).1,
+        )
     }),
-    symbol("Hₙ", "1 + 1/2 + … + 1/n, which is about ln n", |setup| {
-        rings::harmonic(setup.nodes())
-    }),
-    symbol(
-        "Rₙ",
-        "the most rounds that n candidates can last, which is about 1.44 lg n",
-        |setup| rings::fibonacci_rounds(setup.nodes()).into(),
-    ),
-    symbol("s", "the number of nodes that are up", |setup| setup.never_crashed().into()),
-    symbol("t", "the shortest time-out", |setup| timeouts(setup).0),
-    symbol("r", "the width of the range of time-outs", |setup| timeouts(setup).1),
-    symbol("δ", "the delay of a message", |setup| setup.delay.max.into()),
-    symbol(
-        "Pₛ",
-        "the chance of a split vote: Σ C(s, i) lⁱ (1 − l)ˢ⁻ⁱ from i = s − ⌊n/2⌋ to s, where l is about δ/r",
-        |setup| {
-            raft::split_vote(
-                setup.nodes(),
-                setup.never_crashed(),
-                setup.delay.max.into(),
-                timeouts(setup).1,
-            )
-        },
-    ),
-    symbol("Hₖ", "1 + 1/2 + … + 1/k", |setup| rings::harmonic(winners(setup))),
-    symbol(
-        "Σ V(Rᵢ)",
-        "the sum of the variances of the distances that the labels travel",
-        |setup| rings::c_variance(setup.nodes(), winners(setup)),
-    ),
-    symbol("Σ P(h)", "the sum, over h, of the chance that a label makes hop h", |setup| {
-        rings::p_mean(setup.nodes()) / setup.n()
-    }),
+    // 1 + 1/2 + … + 1/k.
+    symbol("Hₖ", |setup| rings::harmonic(winners(setup))),
+    // The sum of the variances of the distances that the labels travel.
+    symbol("Σ V(Rᵢ)", |setup| rings::c_variance(setup.nodes(), winners(setup))),
+    // The sum, over h, of the chance that a label makes hop h.
+    symbol("Σ P(h)", |setup| rings::p_mean(setup.nodes()) / setup.n()),
 ];
 
 /// The curve's formula for this scenario. Each winner's announcement adds n messages and n ticks.

@@ -125,8 +125,7 @@ impl Links {
                 None => lost = true,
             }
         }
-        let survives =
-            |arrival| !lost && !(faults.touch(to) && faults.lose(from, to, now, arrival));
+        let survives = |arrival| !(lost || faults.touch(to) && faults.lose(from, to, now, arrival));
         let earliest = self.latest.get(number).copied().unwrap_or(0).max(now + 1);
         let arrival = self.keep_order(number, arrival);
         if config.duplicates() {
