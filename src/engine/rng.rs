@@ -1,5 +1,5 @@
 //! Seeded randomness. Ranges and shuffles are written here because a library may change its own
-//! in any release, and a link must replay for good.
+//! in any release, and a link must always replay.
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};

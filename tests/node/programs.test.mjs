@@ -21,6 +21,12 @@ test("a program runs, is measured and is broken", async () => {
   assert.equal((await run(found.counterexample)).ok, false);
 });
 
+test("names are read in form NFKC, as Python does", async () => {
+  // The micro sign and the Greek letter are one name.
+  const { output } = await run(starting("\u00b5 = 7; print(\u03bc + 1)"));
+  assert.match(JSON.stringify(output), /"8\b/);
+});
+
 test("a refusal has the key and the line", async () => {
   await assert.rejects(run(starting("print(1")), { key: "program", line: 3 });
   await assert.rejects(run(starting("-".repeat(40_000) + "1")), { key: "program", line: 3 });

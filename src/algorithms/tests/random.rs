@@ -93,7 +93,7 @@ impl Dice {
         (format!("uniform:{least}-{most}"), most)
     }
 
-    /// Outages of one part: for good, or up to three brief ones.
+    /// Outages of one part: permanently, or up to three brief ones.
     pub fn outages(&mut self, part: &str, horizon: u32) -> String {
         let mut from = if self.one_in(4) { 0 } else { self.below(horizon) };
         let mut outages = Vec::new();

@@ -107,7 +107,7 @@ fn the_torus_counts_and_times_are_those_derived_phase_by_phase() {
     }
 }
 
-/// Cuts each link at each tick of the run, for good and briefly. Returns the runs that fail.
+/// Cuts each link at each tick of the run, permanently and briefly. Returns the runs that fail.
 fn failures_under_every_cut(network: &str) -> usize {
     let (mut failures, mut losses) = (0, 0);
     for starters in ["0", "13", "3,12", "5,10@2,7@5", "all"] {

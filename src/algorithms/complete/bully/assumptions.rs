@@ -94,7 +94,7 @@ fn unnoticed_crash(config: &Config, instance: &Instance) -> Option<String> {
 /// A starter need not survive, as long as it asks a better node that does.
 fn no_survivor_asked(config: &Config, instance: &Instance) -> Option<String> {
     let Some(best) = best_survivor(config, instance) else {
-        return Some("every node crashes for good".into());
+        return Some("every node crashes permanently".into());
     };
     let never_crashed = |node, tick| instance.faults.during(Target::Node(node), 0, tick).is_none();
     let heard = |(node, tick)| {
@@ -102,5 +102,5 @@ fn no_survivor_asked(config: &Config, instance: &Instance) -> Option<String> {
     };
     let (starter, _) = elections(config, instance).next()?;
     (!elections(config, instance).any(heard))
-        .then(|| format!("node {starter} crashes for good, and no survivor starts or is asked"))
+        .then(|| format!("node {starter} crashes permanently, and no survivor starts or is asked"))
 }

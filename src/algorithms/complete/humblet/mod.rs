@@ -24,7 +24,7 @@ const SUBMIT: Rule = rule(
 );
 const IGNORE: Rule = rule(
     "Ignore",
-    "With no owner, a weaker attacker: send nothing. It is stuck for good.",
+    "With no owner, a weaker attacker: send nothing. It never attacks again.",
     "{node} is stronger than {from}, and ignores the attack",
 )
 .drops();
