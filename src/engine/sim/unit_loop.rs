@@ -1,7 +1,6 @@
 //! The messages of a run in which each takes one tick and none is lost, and the loop that delivers
 //! them. Most experiments spend their time here, so the loop is shaped for V8, where a call inside
-//! a loop, however rare, costs that loop its registers. docs/performance.md has what each trick
-//! gains.
+//! a loop, however rare, costs that loop its registers. docs/performance.md has the rules of thumb.
 
 use super::context::{Handled, Nodes, Outbox, Sender};
 use super::counts::Counts;
@@ -122,11 +121,13 @@ impl<P: Protocol> UnitQueue<P> {
                     return None;
                 }
                 nodes.run.counts.add_with_room::<P>(&envelope.message, now - 1, now);
-                let handled = nodes.deliver(&mut free, envelope.take());
+                let (to, handled) = (envelope.to, nodes.deliver(&mut free, envelope.take()));
                 let cramped = !Self::ROOM_FOR_BATCH && free.0.len() < room;
                 if handled.work > 0 || handled.changed_leadership || cramped {
-                    (self.head, self.filled) = (stop - inputs.len(), capacity - free.0.len());
-                    return Some((envelope.to, handled));
+                    // Hidden from the optimiser, which would carry a second counter round the loop.
+                    (self.head, self.filled) =
+                        (stop - black_box(inputs).len(), capacity - free.0.len());
+                    return Some((to, handled));
                 }
             }
             (head, filled) = (stop, capacity - free.0.len());
