@@ -19,8 +19,9 @@ struct Underway {
 
 /// The simulator's view of the path so far.
 #[derive(Default)]
-struct Log {
+pub struct Log {
     now: Tick,
+    events: u64,
     sent: u64,
     timers_set: u64,
     underway: Vec<Underway>,
@@ -50,19 +51,8 @@ impl Trace {
     pub fn new(search: &Search, path: Vec<Edge>) -> Self {
         let mut state = State { nodes: search.model.cache.initial.clone(), items: Vec::new() };
         state.unpack(search.graph.packed(ROOT));
-        let down = |fault: &&Fault| matches!(fault.target, Target::Node(_)) && fault.from == 0;
-        let crashes = search.model.instance.faults.all().iter().filter(down);
-        let crashes = crashes.map(|&fault| Fault { until: NEVER, ..fault }).collect();
         let (moves, successors, next) = (Moves::default(), Successors::default(), state.clone());
-        Self {
-            path,
-            done: 0,
-            state,
-            next,
-            moves,
-            successors,
-            log: Log { crashes, ..Log::default() },
-        }
+        Self { path, done: 0, state, next, moves, successors, log: Log::new(&search.model) }
     }
 
     /// Follows one edge. After the last, it returns the overrides and the messages sent.
@@ -70,22 +60,19 @@ impl Trace {
         let Search { model, graph, reduction, .. } = search;
         let Self { state, next, moves, successors, log, .. } = self;
         let Some(&edge) = self.path.get(self.done) else {
-            let sent = log.sent;
-            return Some((std::mem::take(log).into_overrides(model, self.done), sent));
+            return Some(std::mem::take(log).into_overrides(model));
         };
         next.unpack(graph.packed(edge.to));
         model.list_moves(state, moves);
         // An edge does not say which move made it, but the reduction's choice is the likeliest.
         let likely = reduction.choose(model, state, moves, None);
-        let first = self.done == 0;
         for &item in moves.items[likely].iter().chain(&moves.items) {
             let mut differs = |model: &Model, successor: Successor| {
                 *work += 1 + (state.nodes.len() + state.items.len()) as u64 / 16;
                 let found = successor.state == next
                     && successor.effect.sent.len() == usize::from(edge.messages);
                 if found {
-                    log.advance_clock(model, state, item, first);
-                    log.note(model, item, &successor);
+                    log.note(model, state, item, &successor);
                 }
                 !found
             };
@@ -114,16 +101,26 @@ fn idle_wake(model: &Model, state: &State, node: NodeId, now: Tick) -> Option<(N
 }
 
 impl Log {
-    fn advance_clock(&mut self, model: &Model, state: &State, item: ItemId, first: bool) {
-        let opens =
-            first && matches!(model.cache.items[item].kind, ItemKind::Wake | ItemKind::MayWake);
+    pub fn new(model: &Model) -> Self {
+        let down = |fault: &&Fault| matches!(fault.target, Target::Node(_)) && fault.from == 0;
+        let crashes = model.instance.faults.all().iter().filter(down);
+        let crashes = crashes.map(|&fault| Fault { until: NEVER, ..fault }).collect();
+        Self { crashes, ..Self::default() }
+    }
+
+    fn advance_clock(&mut self, model: &Model, state: &State, item: ItemId) {
+        let opens = self.events == 0
+            && matches!(model.cache.items[item].kind, ItemKind::Wake | ItemKind::MayWake);
+        self.events += 1;
         if !opens && !model.is_starting(state) {
             // A dropped message holds up its FIFO link for as long as it would have taken.
             self.now += Tick::from(model.setup.delay.max);
         }
     }
 
-    fn note(&mut self, model: &Model, item: ItemId, successor: &Successor) {
+    /// Adds the move `item`, which led from `state` to `successor`.
+    pub fn note(&mut self, model: &Model, state: &State, item: ItemId, successor: &Successor) {
+        self.advance_clock(model, state, item);
         let Item { node, kind } = model.cache.items[item];
         let (now, target) = (self.now, Target::Node(node));
         match kind {
@@ -197,7 +194,8 @@ impl Log {
         }
     }
 
-    fn into_overrides(mut self, model: &Model, events: usize) -> Overrides {
+    /// The run as a change to the scenario, and the messages sent in it.
+    pub fn into_overrides(mut self, model: &Model) -> (Overrides, u64) {
         while let Some(last) = self.underway.last() {
             self.finish(model, self.underway.len() - 1, self.now + 1 + last.after);
         }
@@ -213,7 +211,7 @@ impl Log {
             // A scenario must name some starter.
             self.starters.extend(self.idle_wake);
         }
-        Overrides {
+        let overrides = Overrides {
             labels: model.options.every_labelling.then(|| model.instance.labels.clone()),
             starters: model.staggered.then(|| self.starters.clone()),
             faults: Some(faults),
@@ -223,8 +221,9 @@ impl Log {
             until: model.conditions.goes_on.then_some(self.now),
             elections: (!self.elections.is_empty()).then_some(self.elections),
             lossy,
-            events: events as u64,
-        }
+            events: self.events,
+        };
+        (overrides, self.sent)
     }
 
     /// A link that delivers nothing after its first loss has simply failed. On the others, which
