@@ -11,6 +11,7 @@ import { LabContext, useLab } from "./ui/context.js";
 import { Button } from "./ui/fields.js";
 import { fileDrop } from "./ui/files.js";
 import { keepKeysInside, useFocusFallback } from "./ui/keyboard.js";
+import { GlossaryTip } from "./ui/prose.js";
 import { VIEWS, viewOf } from "./views/index.js";
 
 /** Shows a playground in `root` until `signal` aborts. */
@@ -88,6 +89,7 @@ function App(): JSX.Element {
           )}
         </div>
       </Main>
+      <GlossaryTip />
     </div>
   );
 }

@@ -4,7 +4,7 @@ use super::formula::Formula;
 use super::{raft, rings};
 use crate::engine::{Config, Curve, Quantity, Rigour, Setup, Target};
 
-/// Something that a formula may name.
+/// Something that a formula may name. The glossary says what each means.
 pub struct Symbol {
     pub name: &'static str,
     value: fn(&Setup) -> f64,
@@ -33,33 +33,21 @@ pub const SYMBOLS: &[Symbol] = &[
     symbol("N", |setup| setup.n()),
     symbol("k", |setup| winners(setup).into()),
     symbol("links", |setup| setup.topology.links() as f64),
-    // The diameter that the nodes are told.
     symbol("d", |setup| {
         setup.parameters.by_key("diameter").map_or(f64::NAN, |rounds| rounds.0.into())
     }),
-    // The number of links that fail.
     symbol("F", |setup| {
         let links = setup.faults.iter().filter(|fault| matches!(fault.target, Target::Link(..)));
         links.count() as f64 + f64::from(setup.random_faults)
     }),
-    // The smallest label.
     symbol("v", |setup| least_label(setup) as f64),
-    // 1 + 1/2 + … + 1/⌊n/2⌋.
     symbol("H(⌊n/2⌋)", |setup| rings::harmonic(setup.nodes() / 2)),
-    // 1 + 1/2 + … + 1/n, which is about ln n.
     symbol("Hₙ", |setup| rings::harmonic(setup.nodes())),
-    // The most rounds that n candidates can last, which is about 1.44 lg n.
     symbol("Rₙ", |setup| rings::fibonacci_rounds(setup.nodes()).into()),
-    // The number of nodes that are up.
     symbol("s", |setup| setup.never_crashed().into()),
-    // The shortest time-out.
     symbol("t", |setup| timeouts(setup).0),
-    // The width of the range of time-outs.
     symbol("r", |setup| timeouts(setup).1),
-    // The delay of a message.
     symbol("δ", |setup| setup.delay.max.into()),
-    // The chance of a split vote: Σ C(s, i) lⁱ (1 − l)ˢ⁻ⁱ from i = s − ⌊n/2⌋ to s,
-    // where l is about δ/r.
     symbol("Pₛ", |setup| {
         raft::split_vote(
             setup.nodes(),
@@ -68,11 +56,8 @@ pub const SYMBOLS: &[Symbol] = &[
             timeouts(setup).1,
         )
     }),
-    // 1 + 1/2 + … + 1/k.
     symbol("Hₖ", |setup| rings::harmonic(winners(setup))),
-    // The sum of the variances of the distances that the labels travel.
     symbol("Σ V(Rᵢ)", |setup| rings::c_variance(setup.nodes(), winners(setup))),
-    // The sum, over h, of the chance that a label makes hop h.
     symbol("Σ P(h)", |setup| rings::p_mean(setup.nodes()) / setup.n()),
 ];
 

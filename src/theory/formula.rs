@@ -6,12 +6,12 @@
 pub enum Formula {
     /// With its text, such as `1.44` or `¾`.
     Number(f64, String),
-    Symbol(&'static str),
+    Symbol(String),
     Brackets(Bracket, Box<Self>),
-    /// `lg`, `ln` or `√`.
+    /// `lg`, `log`, `ln` or `√`.
     Function(&'static str, Box<Self>),
     Power(Box<Self>, Box<Self>),
-    /// `+`, `−`, `/`, `·`, or a space for a product that is written without a sign.
+    /// `+`, `−`, `/`, `·`, `×`, a relation, or a space for a product that is written without a sign.
     Binary(char, Box<Self>, Box<Self>),
 }
 
@@ -26,14 +26,34 @@ const FRACTIONS: [(char, f64); 4] = [('½', 0.5), ('⅓', 1.0 / 3.0), ('⅔', 2.
 const BRACKETS: [(&str, &str, Bracket); 3] =
     [("(", ")", Bracket::Round), ("⌊", "⌋", Bracket::Floor), ("⌈", "⌉", Bracket::Ceiling)];
 
+const RELATIONS: &str = "=≈≤≥<>≠";
+
+impl Bracket {
+    pub fn signs(self) -> (&'static str, &'static str) {
+        let (open, close, _) = BRACKETS[self as usize];
+        (open, close)
+    }
+}
+
 impl Formula {
     /// Where one symbol begins with another, the longer must come first. The error is the rest of
     /// the text, from where it could not be read.
-    pub fn read<'a>(text: &'a str, symbols: &[&'static str]) -> Result<Self, &'a str> {
+    pub fn read<'a>(text: &'a str, symbols: &[&str]) -> Result<Self, &'a str> {
         let mut reader = Reader { rest: text, symbols };
-        reader.sum().filter(|_| reader.rest.is_empty()).ok_or(reader.rest)
+        reader.relation().filter(|_| reader.rest.trim().is_empty()).ok_or(reader.rest)
     }
 
+    /// Whether it, or any part of it, passes the test.
+    pub fn contains(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::Number(..) | Self::Symbol(_) => false,
+                Self::Brackets(_, inner) | Self::Function(_, inner) => inner.contains(test),
+                Self::Power(a, b) | Self::Binary(_, a, b) => a.contains(test) || b.contains(test),
+            }
+    }
+
+    /// A relation has no value.
     pub fn value(&self, symbol: &dyn Fn(&str) -> f64) -> f64 {
         match self {
             Self::Number(value, _) => *value,
@@ -41,7 +61,7 @@ impl Formula {
             Self::Brackets(Bracket::Round, inner) => inner.value(symbol),
             Self::Brackets(Bracket::Floor, inner) => inner.value(symbol).floor(),
             Self::Brackets(Bracket::Ceiling, inner) => inner.value(symbol).ceil(),
-            Self::Function("lg", inner) => libm::log2(inner.value(symbol)),
+            Self::Function("lg" | "log", inner) => libm::log2(inner.value(symbol)),
             Self::Function("ln", inner) => libm::log(inner.value(symbol)),
             Self::Function(_, inner) => inner.value(symbol).sqrt(),
             Self::Power(base, exponent) => {
@@ -58,7 +78,8 @@ impl Formula {
                     '+' => left + right,
                     '−' => left - right,
                     '/' => left / right,
-                    _ => left * right,
+                    ' ' | '·' | '×' => left * right,
+                    _ => f64::NAN,
                 }
             }
         }
@@ -67,7 +88,7 @@ impl Formula {
 
 struct Reader<'a, 'b> {
     rest: &'a str,
-    symbols: &'b [&'static str],
+    symbols: &'b [&'b str],
 }
 
 impl Reader<'_, '_> {
@@ -79,9 +100,18 @@ impl Reader<'_, '_> {
         signs.chars().find(|sign| self.take(sign.encode_utf8(&mut [0; 4])))
     }
 
+    fn relation(&mut self) -> Option<Formula> {
+        let mut left = self.sum()?;
+        while let Some(sign) = self.take_sign(RELATIONS) {
+            left = Formula::Binary(sign, left.into(), self.sum()?.into());
+        }
+        Some(left)
+    }
+
     fn sum(&mut self) -> Option<Formula> {
         let mut left = self.product()?;
-        while let Some(sign) = self.take_sign("+−") {
+        while let Some(sign) = self.take_sign("+−-") {
+            let sign = if sign == '-' { '−' } else { sign };
             left = Formula::Binary(sign, left.into(), self.product()?.into());
         }
         Some(left)
@@ -89,8 +119,9 @@ impl Reader<'_, '_> {
 
     fn product(&mut self) -> Option<Formula> {
         let mut left = self.power()?;
-        while self.rest.trim_start().starts_with(|next| !"+−)⌋⌉".contains(next)) {
-            let sign = self.take_sign("/·").unwrap_or(' ');
+        let goes_on = |next| !"+−-)⌋⌉".contains(next) && !RELATIONS.contains(next);
+        while self.rest.trim_start().starts_with(goes_on) {
+            let sign = self.take_sign("/·×").unwrap_or(' ');
             left = Formula::Binary(sign, left.into(), self.power()?.into());
         }
         Some(left)
@@ -99,7 +130,7 @@ impl Reader<'_, '_> {
     fn power(&mut self) -> Option<Formula> {
         let squared =
             |base: Formula| Formula::Power(base.into(), Formula::Number(2.0, "2".into()).into());
-        if let Some(name) = ["lg", "ln", "√"].into_iter().find(|name| self.take(name)) {
+        if let Some(name) = ["lg", "log", "ln", "√"].into_iter().find(|name| self.take(name)) {
             let is_squared = self.take("²");
             let call = Formula::Function(name, self.atom()?.into());
             return Some(if is_squared { squared(call) } else { call });
@@ -114,7 +145,7 @@ impl Reader<'_, '_> {
 
     fn atom(&mut self) -> Option<Formula> {
         if let Some(name) = self.symbols.iter().find(|name| self.take(name)) {
-            return Some(Formula::Symbol(name));
+            return Some(Formula::Symbol((*name).into()));
         }
         if let Some((_, close, bracket)) = BRACKETS.into_iter().find(|pair| self.take(pair.0)) {
             let inner = self.sum()?;
@@ -126,9 +157,10 @@ impl Reader<'_, '_> {
             self.rest = &self.rest[sign.len_utf8()..];
             return Some(Formula::Number(value, sign.into()));
         }
-        let after = self.rest.trim_start_matches(|next: char| next.is_ascii_digit() || next == '.');
+        let is_digit = |next: char| next.is_ascii_digit() || ".,".contains(next);
+        let after = self.rest.trim_start_matches(is_digit);
         let digits = &self.rest[..self.rest.len() - after.len()];
-        let value = digits.parse().ok()?;
+        let value = digits.replace(',', "").parse().ok()?;
         self.rest = after;
         Some(Formula::Number(value, digits.into()))
     }

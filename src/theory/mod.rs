@@ -2,6 +2,7 @@
 
 pub mod curves;
 pub mod formula;
+pub mod mathml;
 pub mod raft;
 #[cfg(test)]
 pub mod refai;

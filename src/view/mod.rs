@@ -2,9 +2,11 @@
 
 pub mod charts;
 pub mod draw;
+pub mod glossary;
 pub mod layout;
 pub mod narration;
 pub mod pages;
+pub mod prose;
 pub mod scene;
 
 #[cfg(test)]

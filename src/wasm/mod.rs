@@ -6,6 +6,7 @@ mod edit;
 mod experiment;
 mod job;
 mod program;
+mod prose;
 mod values;
 mod watch;
 

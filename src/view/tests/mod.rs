@@ -2,5 +2,6 @@
 
 pub mod drawing;
 pub mod pictures;
-pub mod statements;
+pub mod prose;
+mod statements;
 mod tables;
