@@ -1,6 +1,6 @@
 //! From keys and text to a checked [`Scenario`].
 
-use super::parse::nodes::Nodes;
+use super::parse::nodes::{self, Nodes};
 use super::parse::refusal::Refusal;
 use super::parse::{algorithm, faults, labels, lists, text, topology};
 use super::{DEFAULT_LIMIT, Pairs, Position, Scenario, VERSION, keys};
@@ -142,6 +142,8 @@ pub fn build(pairs: Pairs, fixed: Option<&Arc<Algorithm>>) -> Result<Scenario> {
         let limit = crate::text::grouped(crate::program::MAX_BYTES as u64);
         return Err(reader.refuse("draft", &format!("a program has at most {limit} bytes")));
     }
+    lesson(&mut reader)?;
+    reader.read("viewpoint", |text| nodes::unplaced(text).map(|clean| ((), clean)))?;
     reader.clean.retain(|pair| pair.0 != "algorithm");
     reader.clean.push(("v", VERSION.to_string()));
     if !algorithm.spec.is_program() {
@@ -174,6 +176,30 @@ pub fn build(pairs: Pairs, fixed: Option<&Arc<Algorithm>>) -> Result<Scenario> {
         step: step.unwrap_or_default(),
         understood: reader.understood,
     })
+}
+
+/// A lesson opens Learn, unless another view is asked for. No other view keeps it.
+fn lesson(reader: &mut Reader) -> Result<()> {
+    reader.read("lesson", |text| {
+        let words = text.trim_end_matches(".md").split([' ', '-', '_']);
+        let name = joined(words.filter(|word| !word.is_empty()), "-");
+        match (1..=64).contains(&name.len()) {
+            true => Ok(((), name)),
+            false => Err("give a lesson's name or its number".to_string()),
+        }
+    })?;
+    if reader.value::<String>("markdown").is_some_and(|text| text.len() > crate::program::MAX_BYTES)
+    {
+        let limit = crate::text::grouped(crate::program::MAX_BYTES as u64);
+        return Err(reader.refuse("markdown", &format!("a lesson has at most {limit} bytes")));
+    }
+    let is_lesson = |pair: &(&str, String)| ["lesson", "markdown"].contains(&pair.0);
+    match reader.value::<String>("view").as_deref() {
+        None if reader.clean.iter().any(is_lesson) => reader.clean.push(("view", "learn".into())),
+        Some("learn") => {}
+        _ => reader.clean.retain(|pair| !is_lesson(pair)),
+    }
+    Ok(())
 }
 
 fn model(reader: &mut Reader, algorithm: &Algorithm) -> Result<Config> {

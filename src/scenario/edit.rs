@@ -21,7 +21,8 @@ impl Scenario {
     /// If the algorithm cannot run on a listed network, one that can takes its place.
     pub(crate) fn edited(&self, key: &str, value: &str) -> Result<(Self, Vec<&'static str>)> {
         if key == "view" {
-            return Ok((self.with(&[(key, value)])?.small_enough_for_break()?, Vec::new()));
+            let shown = self.with(&[(key, value), ("lesson", ""), ("markdown", "")])?;
+            return Ok((shown.small_enough_for_break()?, Vec::new()));
         } else if !keys::shapes_run(key) {
             return Ok((self.with(&[(key, value)])?, Vec::new()));
         }
@@ -35,6 +36,10 @@ impl Scenario {
             "schedule" | "until" => self.with(&[(key, value), ("step", "")])?,
             // A schedule counts the messages of one particular run.
             _ => self.with(&[("step", ""), ("schedule", ""), (key, value)])?,
+        };
+        let edited = match edited.viewpoint() {
+            Ok(_) => edited,
+            Err(_) => edited.with(&[("viewpoint", "")])?,
         };
         let lost = |given: &&str| {
             ![key, "step", "algorithm", "program"].contains(given) && edited.get(given).is_none()

@@ -55,7 +55,9 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
     ("until", NumberOr("elected", 0, MAX_TICK), Events),
     ("coins", CustomList, Events),
     ("schedule", CustomList, Events),
-    ("view", Choice(&["watch", "write", "measure", "break", "papers"]), Display),
+    ("view", Choice(&["learn", "watch", "write", "measure", "break", "papers"]), Display),
+    ("lesson", Custom("number | string"), Display),
+    ("markdown", Source, Display),
     ("compare", Algorithms, Display),
     ("cases", Flag, Display),
     (
@@ -87,6 +89,7 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
     ("controls", Choices(CONTROLS), Display),
     ("theme", Choice(&["auto", "light", "dark"]), Display),
     ("tab", Choice(&["rules", "events", "space-time", "phases", "nodes"]), Display),
+    ("viewpoint", Custom("number | string"), Display),
     ("positions", Counts(512, 9999), Display),
     ("camera", Counts(2, 359), Display),
     ("layers", Flag, Display),

@@ -16,7 +16,7 @@ pub use format::json::file_text;
 pub use open::{Content, recognise, replaces_field};
 pub use position::Position;
 
-use crate::engine::{Algorithm, Instance, Labels, RecordedRun, Run, Setup, Target};
+use crate::engine::{Algorithm, Instance, Labels, NodeId, RecordedRun, Run, Setup, Target};
 use crate::{Error, Result};
 use format::{json, link};
 use parse::grammar::Grammar;
@@ -201,6 +201,17 @@ impl Scenario {
     /// The seed, from which everything random is drawn.
     pub fn seed(&self) -> u32 {
         self.seed
+    }
+
+    /// The node that `viewpoint` names. Reading does not look for it, as a sweep keeps the key on
+    /// networks of every size.
+    pub(crate) fn viewpoint(&self) -> Result<Option<NodeId>> {
+        let nodes = nodes::Nodes::new(&self.setup, self.seed);
+        let find = |name: &str| {
+            let place = nodes.read(&text::plain(name)).and_then(|node| nodes.place(node));
+            place.map_err(|cure| Error::value("viewpoint", name, &format!("{cure}.")))
+        };
+        self.get("viewpoint").map(find).transpose()
     }
 
     pub(crate) fn step(&self) -> Position {

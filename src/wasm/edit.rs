@@ -55,3 +55,10 @@ pub fn recognise(bytes: &[u8]) -> Js<String> {
 pub fn replaces_field(pasted: &str) -> bool {
     scenario::replaces_field(pasted)
 }
+
+/// A file's text, unless it is empty, too large or not UTF-8.
+#[wasm_bindgen(js_name = fileText)]
+pub fn file_text(bytes: &[u8]) -> Js<String> {
+    let text = scenario::file_text(bytes)?.trim_start_matches('\u{feff}');
+    Ok(Some(text).filter(|text| !text.trim().is_empty()).ok_or("This file is empty.")?.into())
+}

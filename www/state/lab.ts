@@ -73,6 +73,8 @@ export const SWEEP_KEYS = ["compare", "cases", "sweep", "sizes", "values", "tria
 /** An exercise hides the first parts until it has been tried, and the second parts always. */
 const SPOILERS = ["chart", "story", "diagram", "verdict", "play", "timeline", "views"];
 const CHEATS = ["settings", "adversary"];
+/** The parts that show more than one node can know. */
+const GLOBAL = ["chart", "diagram", "verdict", "adversary"];
 /** Keys that say where the reader is. They change often, so they have a signal of their own. */
 const PLACE_KEYS = ["step", "tab", "camera", "layers", "done", "draft"];
 const UNDO_DEPTH = 50;
@@ -110,8 +112,15 @@ export class Lab {
   constructor(
     readonly engine: Engine,
     readonly host: Host,
+    /** The playground that this one is a figure in. */
+    readonly parent?: Lab,
   ) {
     this.#panels = engine.parts().panels;
+  }
+
+  /** A playground inside this one, with a scenario of its own. It shares the workers and the theme. */
+  nested(emit: Host["emit"] = () => {}): Lab {
+    return new Lab(this.engine, { ...this.host, isPage: false, remember: () => {}, emit }, this);
   }
 
   /** False until a scenario has been opened. Until then, `form` must not be used. */
@@ -152,7 +161,7 @@ export class Lab {
   }
 
   get dark(): boolean {
-    return this.isDark(this.keys.theme);
+    return this.parent?.dark ?? this.isDark(this.keys.theme);
   }
 
   isDark(theme = "auto"): boolean {
@@ -179,8 +188,9 @@ export class Lab {
     return key in this.keys ? this.list(key).includes(part) : this.host.isPage || this.compact.includes(part);
   }
 
-  /** Whether an exercise hides this panel or control. */
+  /** Whether an exercise, or one node's view, hides this panel or control. */
   hides(part: string): boolean {
+    if ("viewpoint" in this.keys && GLOBAL.includes(part)) return true;
     return ("exercise" in this.keys && CHEATS.includes(part)) || (this.concealed && SPOILERS.includes(part));
   }
 
@@ -350,12 +360,12 @@ export class Lab {
   }
 
   /** Opens a run that this view has found, and remembers the way back. */
-  openFound(scenario: Keys | string, note = ""): void {
+  openFound(scenario: Keys | string, note = "", more: Changes = {}): void {
     const from = this.here;
     this.host.remember();
     const onSameNetwork = this.attempt(() => this.engine.read(scenario))?.topology === from.topology;
     const drawn = only(from, (key) => key === "positions" && onSameNetwork);
-    if (this.visit(scenario, drawn, note)) this.#found.value = { run: this.identity(), from };
+    if (this.visit(scenario, { ...drawn, ...more }, note)) this.#found.value = { run: this.identity(), from };
   }
 
   /** The view that found this run, if one did. */
@@ -377,6 +387,6 @@ export class Lab {
   dispose(): void {
     this.#stopped = true;
     for (const model of this.#models.values()) model.dispose?.();
-    this.host.pool.close();
+    if (!this.parent) this.host.pool.close();
   }
 }

@@ -12,11 +12,12 @@ pub fn write(source: &str) -> String {
 }
 
 /// A link that was written by hand may hold plain source, which always has a colon.
-pub fn read(value: &str) -> Result<String> {
+pub fn read(key: &str, value: &str) -> Result<String> {
     if value.contains(':') || value.trim().is_empty() {
         return Ok(value.into());
     }
-    let refusal = |why: &str| Error::new("program", format!("The program in this link {why}."));
+    let (key, what) = if key == "markdown" { (key, "lesson") } else { ("program", "program") };
+    let refusal = |why: &str| Error::new(key, format!("The {what} in this link {why}."));
     let damaged = || refusal("is damaged. The link may have been cut short: copy it again");
     let bytes =
         BASE64.decode(value.split_whitespace().collect::<String>()).map_err(|_| damaged())?;

@@ -84,7 +84,7 @@ fn pairs(keys: &str) -> Result<Pairs> {
             value = decoded(&decoded(&value));
             refuse_split_numbers(&key, &value)?;
         } else if keys::grammar(&key) == Grammar::Source {
-            value = deflated::read(&value)?;
+            value = deflated::read(&key, &value)?;
         }
         if !wrappers::TRACKERS.iter().any(|tracker| key.starts_with(tracker)) {
             pairs.push((key, value));

@@ -99,6 +99,16 @@ impl<'a> Nodes<'a> {
     }
 }
 
+/// The clean form of a node's name, which is not yet looked for in a network.
+pub fn unplaced(text: &str) -> Read<String> {
+    match text.strip_prefix('p').filter(|value| text::is_integer(value)) {
+        Some(label) => Ok(format!("P{}", text::integer(label)?)),
+        None => text::number(text, 0, u32::MAX.into())
+            .map(|place| place.to_string())
+            .map_err(|_| "give a label after P, like P5, or a place".into()),
+    }
+}
+
 pub fn check_link(a: NodeId, b: NodeId, topology: &Topology) -> Read<()> {
     if topology.linked(a, b) {
         return Ok(());

@@ -105,6 +105,9 @@ pub const VALUES: &[(&str, &str, &str, &str)] = &[
     ),
     ("chang-roberts", "camera", "7,350", "7,350"),
     ("chang-roberts", "layers", "yes", "true"),
+    ("chang-roberts", "viewpoint", " p5 ", "P5"),
+    ("chang-roberts", "lesson", "Chang Roberts.md", "chang-roberts"),
+    ("chang-roberts", "markdown", "\u{feff}  # Rings\r\n\r\n  50% + more", "# Rings\n\n50% + more"),
 ];
 
 pub fn given(algorithm: &str, key: &str, value: &str) -> crate::Result<Scenario> {
@@ -224,4 +227,16 @@ fn the_manual_has_every_key() {
     let manual = include_str!("../../../docs/scenarios.md");
     let first_cells: String = manual.lines().filter_map(|row| row.split('|').nth(1)).collect();
     assert_eq!(keys::all().find(|key| !first_cells.contains(&format!("`{key}`"))), None);
+}
+
+#[test]
+fn a_lesson_opens_learn_and_no_other_view_keeps_it() {
+    let lesson = scenario("labels=3,1,2&lesson=halving");
+    assert_eq!(lesson.get("view"), Some("learn"));
+    assert_eq!(link(&lesson.edited("view", "").unwrap().0), link(&scenario("labels=3,1,2")));
+    assert_eq!(scenario("view=measure&lesson=halving").get("lesson"), None);
+    let of_bytes = |bytes| lesson.with(&[("markdown", &"a".repeat(bytes))]);
+    assert!(of_bytes(50_000).is_ok());
+    assert_eq!(of_bytes(50_001).unwrap_err().key, "markdown");
+    assert_eq!(Scenario::from_link("#v=1&markdown=eNo").unwrap_err().key, "markdown");
 }

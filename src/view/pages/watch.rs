@@ -13,6 +13,7 @@ use crate::view::layout::Camera;
 use crate::view::narration;
 use crate::view::scene::network::Stage;
 use crate::view::scene::space_time::Diagram;
+use crate::view::scene::viewpoint::Viewpoint;
 use crate::{Report, Scenario};
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -28,6 +29,8 @@ pub struct Watch {
     wanted: Position,
     pub baseline: Baseline,
     pub diagram: Option<Diagram>,
+    /// If set, only what this node can see is told.
+    viewpoint: Option<u32>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -81,7 +84,12 @@ impl Watch {
     /// It does no long work. That is left to [`Self::work`], and to workers.
     pub fn new(scenario: &Scenario) -> Self {
         let Race { scenarios, note } = Race::of(scenario);
+        let (viewpoint, note) = match scenario.viewpoint() {
+            Ok(viewpoint) => (viewpoint, note),
+            Err(error) => (None, error.to_string()),
+        };
         Self {
+            viewpoint,
             lanes: scenarios.into_iter().map(Lane::new).collect(),
             note,
             position: Position::START,
@@ -229,6 +237,9 @@ impl Watch {
             also_lines: BTreeSet::new(),
             node: None,
         };
+        if let (Some(node), Some(playback)) = (self.viewpoint, &self.lanes[0].playback) {
+            return seen_by(&Viewpoint::new(playback, &self.lanes[0].flights, node), status);
+        }
         let Some(cursor) = self.lanes[0].playback.as_ref().map(|playback| &playback.cursor) else {
             return status;
         };
@@ -308,4 +319,20 @@ impl Watch {
     fn clock(&self) -> f64 {
         self.position.ticks as f64 - if self.position.events > 0 { 0.0 } else { 0.5 }
     }
+}
+
+/// Tells only of one node's own events.
+fn seen_by(viewpoint: &Viewpoint, mut status: Status) -> Status {
+    let events = viewpoint.events();
+    for &event in &events[events.len().saturating_sub(STORY_LINES)..] {
+        let sentence = viewpoint.sentence(event);
+        status.story.push((event.tick as f64, sentence, narration::printed(event)));
+    }
+    if let Some(last) = events.last() {
+        status.node = Some(last.node);
+        status.fired = last.rules.iter().map(|rule| rule.name.into()).collect();
+        status.lines.extend(last.lines());
+    }
+    status.lanes.iter_mut().for_each(|lane| lane.phase.clear());
+    Status { has_cuts: false, ..status }
 }

@@ -9,3 +9,4 @@ pub mod messages;
 pub mod network;
 pub mod space_time;
 pub mod terms;
+pub mod viewpoint;

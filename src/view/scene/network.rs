@@ -8,6 +8,7 @@ use super::legend::{Legend, axis_colour};
 use super::links;
 use super::messages::Messages;
 use super::terms;
+use super::viewpoint::{self, Viewpoint};
 use crate::drivers::playback::{Cursor, Playback};
 use crate::engine::{Belief, Flight, NodeId, Tag, Topology, Winner, rank_of};
 use crate::text::counted;
@@ -22,6 +23,8 @@ pub struct Stage {
     pub palette: &'static Palette,
     pub layout: Layout,
     legend: Legend,
+    /// If set, only what this node can see is drawn.
+    pub viewpoint: Option<NodeId>,
     /// Where each message was last drawn.
     chips: Vec<(Point, u64)>,
 }
@@ -46,11 +49,15 @@ impl Stage {
                     .enlarged(),
                 false => Layout::new(&playback.scenario, room, camera),
             };
-        Self { size, camera, palette, layout, legend, chips: Vec::new() }
+        let viewpoint = playback.scenario.viewpoint().unwrap_or_default();
+        Self { size, camera, palette, layout, legend, viewpoint, chips: Vec::new() }
     }
 
     /// The links and the legend.
     pub fn backdrop(&self, playback: &Playback) -> Picture {
+        if self.viewpoint.is_some() {
+            return Picture::default();
+        }
         let (setup, layout, palette) = (playback.scenario.setup(), &self.layout, self.palette);
         let mut picture = Picture::default();
         let width = (layout.radius / 11.0).clamp(0.6, 2.2);
@@ -111,6 +118,9 @@ impl Stage {
         clock: f64,
         selected: Option<Target>,
     ) -> Picture {
+        if let Some(node) = self.viewpoint {
+            return Viewpoint::new(playback, flights, node).draw(self.size, clock, self.palette);
+        }
         let mut picture = Picture::default();
         let messages = Messages::new(&self.layout, &playback.cursor, clock, self.palette);
         messages.highlight_links(&mut picture, flights);
@@ -276,6 +286,10 @@ impl Stage {
 
     /// What lies under a pointer.
     pub fn hit(&self, topology: &Topology, spot: Point, slack: f64) -> Option<Target> {
+        if let Some(node) = self.viewpoint {
+            let (centre, radius) = viewpoint::disc(self.size);
+            return ((spot - centre).length() <= radius + slack).then_some(Target::Node(node));
+        }
         let nearest = |found: &mut dyn Iterator<Item = (f64, Target)>, within: f64| {
             found.filter(|hit| hit.0 <= within).min_by_key(|hit| hit.0.to_bits()).map(|hit| hit.1)
         };

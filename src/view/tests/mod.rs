@@ -5,3 +5,4 @@ pub mod pictures;
 pub mod prose;
 mod statements;
 mod tables;
+mod viewpoint;

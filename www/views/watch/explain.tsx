@@ -24,9 +24,10 @@ const TABS = [
 
 /** A program has its source in place of rules. Beside the editor, the events come first. */
 function tabsOf({ view, keys }: Lab): typeof TABS {
-  const others = TABS.filter(({ id }) => id !== "rules");
+  const tabs = keys.viewpoint ? TABS.filter(({ id }) => id === "rules" || id === "events") : TABS;
+  const others = tabs.filter(({ id }) => id !== "rules");
   if (view === "write") return [...others, { id: "rules", title: "Reference", Component: Reference }];
-  return keys.program ? [{ id: "rules", title: "Program", Component: Listing }, ...others] : TABS;
+  return keys.program ? [{ id: "rules", title: "Program", Component: Listing }, ...others] : tabs;
 }
 
 export function Explain({ player }: Props): JSX.Element | null {

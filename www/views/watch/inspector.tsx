@@ -7,6 +7,7 @@ import { Button } from "../../ui/fields.js";
 import { useWatching } from "./hooks.js";
 import type { Selection } from "./model.js";
 import type { Player } from "./player.js";
+import { SeeAs } from "./viewpoint.js";
 
 export function Inspector({ player }: { player: Player }): JSX.Element | null {
   const selection = useWatching().selection.value;
@@ -54,6 +55,7 @@ function Panel({ player, selection, found }: PanelProps): JSX.Element {
         {interventions.map(([name, intervention]) => (
           <Button onClick={() => watching.intervene(intervention)}>{name}</Button>
         ))}
+        {"node" in selection.target && <SeeAs node={selection.target.node} />}
       </div>
       {links.map(({ title, buttons }) => (
         <div class="row links">

@@ -8,6 +8,7 @@ import { grouped } from "../../ui/format.js";
 import { useCanvas, useWatching } from "./hooks.js";
 import { Inspector } from "./inspector.js";
 import type { Player } from "./player.js";
+import { SeeAll } from "./viewpoint.js";
 
 const TOO_LARGE =
   "This run is too large to animate: the limits are 4,096 nodes, 25,000 links and about 260,000 messages in flight. " +
@@ -32,6 +33,7 @@ export function Stage({ player }: { player: Player }): JSX.Element {
       ))}
       {form.rotates && form.animated && <CameraControls />}
       <Heal player={player} />
+      <SeeAll />
       <Inspector player={player} />
     </div>
   );
@@ -67,16 +69,22 @@ function Lane({ player, lane }: { player: Player; lane: number }): JSX.Element {
   const { name = "", messages = 0, phase = "", animated } = lanes[lane] ?? {};
   const counting = player.counting.value[lane];
   const count = `${grouped(counting ?? messages)} message${(counting ?? messages) === 1 ? "" : "s"}`;
+  const oneNode = lab.keys.viewpoint && "Only what one node can see";
   const isRing = lab.keys.topology?.startsWith("ring") || lab.form.algorithm.family === "ring";
   return (
     <div class="lane">
       <div class="caption">
         {lanes.length > 1 && <strong>{name}</strong>}
-        {animated && <span class={isRing && !lab.keys.positions ? "of-ring" : undefined}>{count}</span>}
-        <span>{phase}</span>
+        {animated && !oneNode && (
+          <span class={isRing && !lab.keys.positions ? "of-ring" : undefined}>{count}</span>
+        )}
+        <span>{oneNode || phase}</span>
       </div>
       {animated ? (
-        <Canvases lane={lane} description={`${name} on ${lab.form.nodes} nodes: ${count} so far`} />
+        <Canvases
+          lane={lane}
+          description={oneNode || `${name} on ${lab.form.nodes} nodes: ${count} so far`}
+        />
       ) : (
         <div class="large">
           <strong>{counting === undefined ? endKnown && count : `${count}…`}</strong>
