@@ -23,6 +23,8 @@ export interface Result {
   data: unknown;
   /** What is printed otherwise. `false` leaves a line out. */
   lines(): Promise<(string | false)[]>;
+  /** In place of `lines`: a file's exact text, and a note for standard error. */
+  file?: { text: string; note: string };
 }
 
 export interface Command {

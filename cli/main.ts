@@ -2,16 +2,17 @@
 // The `hustings` command.
 import { readFileSync } from "node:fs";
 import type { Refusal } from "../www/api.js";
-import { type Arguments, type Command, EXIT, refusal } from "./command.js";
+import { type Arguments, type Command, EXIT, refusal, type Result } from "./command.js";
 import { BREAK } from "./commands/break.js";
 import { CHECK } from "./commands/check.js";
+import { MARK } from "./commands/mark.js";
 import { MEASURE } from "./commands/measure.js";
 import { RUN } from "./commands/run.js";
 import { SERVE } from "./commands/serve.js";
 import { commandHelp, generalHelp } from "./help.js";
 import { printable, ProgressLine } from "./terminal.js";
 
-const COMMANDS: Command[] = [RUN, MEASURE, BREAK, CHECK, SERVE];
+const COMMANDS: Command[] = [RUN, MEASURE, BREAK, CHECK, MARK, SERVE];
 const SHORT: Record<string, string> = { "-h": "--help", "-p": "--port", "-v": "--version" };
 /** These take no value, and go with any command. */
 const SWITCHES = ["--json", "--help", "--version"];
@@ -53,16 +54,19 @@ function version(): string {
   return JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8")).version;
 }
 
-async function main(all: string[], progress: ProgressLine): Promise<[text: string, code: number]> {
+async function main(
+  all: string[],
+  progress: ProgressLine,
+): Promise<[text: string | Result["file"], code: number]> {
   const words = all.filter((word) => !SWITCHES.includes(word));
   const wantsHelp = (words[0] === "help" && words.shift()) || all.includes("--help");
   const named = words[0]?.startsWith("-") === false ? find(words.shift() ?? "") : undefined;
   if (all.includes("--version")) return [version(), EXIT.ok];
   if (wantsHelp) return [named ? commandHelp(named) : generalHelp(COMMANDS), EXIT.ok];
   const command = named ?? SERVE;
-  const { code, data, lines } = await command.perform(parse(command, words), progress.show);
+  const { code, data, lines, file } = await command.perform(parse(command, words), progress.show);
   if (all.includes("--json")) return [JSON.stringify(data, null, 2), code];
-  return [printable((await lines()).filter((line) => line !== false).join("\n")), code];
+  return [file ?? printable((await lines()).filter((line) => line !== false).join("\n")), code];
 }
 
 // A reader such as `head` may stop early.
@@ -73,7 +77,10 @@ const words = process.argv.slice(2).map((word) => (Object.hasOwn(SHORT, word) &&
 const progress = new ProgressLine();
 try {
   const [text, code] = await main(words, progress).finally(() => progress.clear());
-  console.log(text);
+  if (typeof text === "object") {
+    process.stdout.write(text.text);
+    console.error(text.note);
+  } else console.log(text);
   process.exitCode = code;
 } catch (error) {
   const { message, key, line, readings } = error as Refusal;

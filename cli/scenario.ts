@@ -15,13 +15,14 @@ const REASONS: Record<string, string> = {
 const from = (name: string, error: unknown): Error =>
   Object.assign(error as Error, { message: `${name}: ${(error as Error).message}` });
 
+export const fileError = (path: string, { code = "", message }: NodeJS.ErrnoException): Error =>
+  refusal(`${path}: ${REASONS[code] ?? message}`);
+
 /** A file's bytes, or those of standard input for "-". */
 export async function readInput(path: string): Promise<Uint8Array> {
   // One byte past the limit is enough for the engine to refuse the file.
   const stream = createReadStream(path, { end: MAX_FILE_BYTES, ...(path === "-" && { fd: 0 }) });
-  return buffer(stream).catch(({ code = "", message }: NodeJS.ErrnoException) => {
-    throw refusal(`${path}: ${REASONS[code] ?? message}`);
-  });
+  return buffer(stream).catch((error) => Promise.reject(fileError(path, error)));
 }
 
 async function keysIn(input: string): Promise<Scenario> {

@@ -10,7 +10,7 @@
 //!
 //! A [`Scenario`] is read from a link, a file or a Python program. [`run`] runs it once,
 //! [`experiment`] many times, and [`explore`] under every schedule; [`check`] tries a program on
-//! many networks. To write an algorithm in Rust, start at [`author`].
+//! many networks. [`questions`] and [`mark`] set and mark homework. To write an algorithm in Rust, start at [`author`].
 
 #![warn(missing_docs)]
 // Only the page, and so only the wasm build, uses all of the crate.
@@ -21,6 +21,7 @@ pub mod author;
 mod drivers;
 mod engine;
 mod error;
+mod homework;
 #[cfg(any(target_arch = "wasm32", test))]
 mod papers;
 mod program;
@@ -42,4 +43,5 @@ pub use crate::drivers::phases::survivors;
 pub use crate::drivers::run::{Leader, Named, Phase, Problem, Report, run, try_run};
 pub use crate::engine::verdict::Property;
 pub use crate::error::{Error, Reading, Result};
+pub use crate::homework::{Assignment, HandIn, MarkStatus, Marks, QuestionMark, mark, questions};
 pub use crate::scenario::Scenario;

@@ -8,13 +8,13 @@ use std::path::Path;
 const LAYERS: [(&str, &str); 4] = [
     (
         "",
-        "text < error < engine < theory < author < algorithms < program < scenario < drivers < view \
+        "text < error < engine < theory < author < algorithms < program < scenario < drivers < homework < view \
          < papers < wasm",
     ),
     ("engine", "ids rng < network < config < node spec < check < sim transitions < algorithm"),
     (
         "drivers",
-        "estimate labellings < run < digest experiment explorer phases < check playback exercise",
+        "estimate labellings < run < digest experiment explorer phases < check playback < exercise",
     ),
     ("view", "glossary < draw narration prose < layout < scene charts < pages"),
 ];
@@ -168,7 +168,7 @@ fn assert_none(faults: impl IntoIterator<Item = String>) {
 
 #[test]
 fn a_path_is_followed_to_where_it_is_defined() {
-    let imports = Source::read().imports(&split("drivers::exercise"));
+    let imports = Source::read().imports(&split("drivers::exercise::order"));
     for home in ["error", "scenario", "drivers::run", "engine::sim::run"] {
         assert!(imports.contains(&split(home)), "{home} is not in {imports:?}");
     }

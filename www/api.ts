@@ -3,30 +3,49 @@
 import type {
   AlgorithmInfo,
   Check,
+  ClassMarks,
   Experiment,
   Exploration,
   Keys,
+  Marks,
   Report,
   Summary,
+  Vetting,
+  WrittenHandIn,
 } from "../build/bindings.js";
-import { copyOptions, copyScenario, refusal } from "./engine/arguments.js";
+import {
+  copyAssignment,
+  copyFile,
+  copyHandIn,
+  copyOptions,
+  copyScenario,
+  copyStudent,
+  refusal,
+} from "./engine/arguments.js";
 import { runExperiment } from "./engine/experiment.js";
 import { type Engine, isTrap, release, Trap } from "./engine/instance.js";
+import { markFiles } from "./engine/marking.js";
 import { local, performHere, Pool } from "./engine/pool.js";
 import { cores } from "./engine/threads.js";
-import type { Scenario, ScenarioOrLink } from "./types.js";
+import type { Assignment, ClassFile, HandIn, Scenario, ScenarioOrLink } from "./types.js";
 
 export type {
   AlgorithmInfo,
   Check,
+  ClassMarks,
   Exploration,
   Leader,
   Mark,
+  Marks,
   Moments,
   Phase,
   Problem,
+  QuestionMark,
   Report,
+  Row,
   Summary,
+  Vetting,
+  WrittenHandIn,
 } from "../build/bindings.js";
 export type * from "./types.js";
 
@@ -76,6 +95,19 @@ export interface ExploreOptions extends RunOptions {
   onProgress?(progress: { states: number; bytes: number }): void;
 }
 
+export interface ClassOptions extends RunOptions {
+  /** The class list: the text or the bytes of a spreadsheet that has a column of ids. */
+  roster?: string | Uint8Array;
+  /** The playground's address, which the links in the CSV start with. */
+  page?: string;
+  /** Between the CSV's cells. It is "," by default. */
+  separator?: "," | ";";
+  /** 0 marks on the calling thread. By default, one for each core. */
+  workers?: number;
+  /** They count hand-ins. */
+  onProgress?(progress: { done: number; total: number }): void;
+}
+
 type ProgressOf<Options extends { onProgress?(progress: never): void }> = Parameters<
   NonNullable<Options["onProgress"]>
 >[0];
@@ -83,6 +115,11 @@ type ProgressOf<Options extends { onProgress?(progress: never): void }> = Parame
 /** Less work than this, in messages, is over before a worker could start. */
 const LITTLE_WORK = 4e6;
 const MAX_WORKERS = 64;
+
+function checkWorkers(workers: string | undefined): void {
+  if (workers !== undefined && !(/^\d+$/.test(workers) && Number(workers) <= MAX_WORKERS))
+    throw refusal("workers", workers, `use a whole number from 0 to ${MAX_WORKERS}.`);
+}
 
 async function withEngine<T>(use: (engine: Engine) => T | Promise<T>): Promise<T> {
   try {
@@ -169,8 +206,7 @@ export async function experiment(scenario?: ScenarioOrLink, options?: Experiment
   const { signal, onProgress, keys } = copyOptions<ProgressOf<ExperimentOptions>>(known, options);
   const { workers, asMeasure = "false", ...forEngine } = keys;
   if (!["true", "false"].includes(asMeasure)) throw refusal("asMeasure", asMeasure, "use true or false.");
-  if (workers !== undefined && !(/^\d+$/.test(workers) && Number(workers) <= MAX_WORKERS))
-    throw refusal("workers", workers, `use a whole number from 0 to ${MAX_WORKERS}.`);
+  checkWorkers(workers);
   return withEngine(async (engine) => {
     const pool = new Pool();
     const trials =
@@ -209,4 +245,78 @@ export async function explore(scenario?: ScenarioOrLink, options?: ExploreOption
   const { signal, onProgress, keys } = copyOptions<ProgressOf<ExploreOptions>>(known, options);
   const request = { kind: "explore", scenario: copyScenario(scenario), options: keys } as const;
   return performHere(request, signal, ({ states, bytes }) => onProgress?.({ states, bytes }));
+}
+
+/** One student's own questions, each with its `labels` listed. */
+export async function questions(
+  assignment: Assignment | string | URL,
+  student: string | number,
+): Promise<Scenario[]> {
+  const [sheet, id] = [copyAssignment(assignment), copyStudent(student)];
+  return withEngine((engine) => engine.questions(sheet, id).map((question) => engine.toJson(question)));
+}
+
+/** Says of each question whether it can be set. `solutions` are the author's own answers, where there are any. */
+export async function vet(
+  assignment: Assignment | string | URL,
+  options?: RunOptions & { solutions?: readonly (string | null | undefined)[] },
+): Promise<Vetting[]> {
+  const [sheet, { solutions = [], ...rest }] = [copyAssignment(assignment), options ?? {}];
+  if (!Array.isArray(solutions) || solutions.some((each) => each != null && typeof each !== "string"))
+    throw refusal("solutions", solutions, "give a list, with text or null for each question.");
+  const [own, { signal }] = [[...solutions], copyOptions(["solutions", "signal"], rest)];
+  const found: Vetting[] = [];
+  for (const scenario of await withEngine((engine) => engine.readAssignment(sheet).questions))
+    found.push(
+      await performHere({ kind: "vet", scenario, solution: own[found.length] ?? undefined }, signal),
+    );
+  return found;
+}
+
+/** A hand-in as a student's page saves it: the text of its file, and its line. */
+export async function writeHandIn(
+  assignment: Assignment | string | URL,
+  handIn: HandIn | string,
+): Promise<WrittenHandIn> {
+  const [sheet, text] = [copyAssignment(assignment), copyHandIn(handIn)];
+  return withEngine((engine) => {
+    const { student, answers } = engine.readHandIn(sheet, text);
+    return engine.writeHandIn(sheet, student, answers);
+  });
+}
+
+/** Marks one hand-in, by running its answers. */
+export async function mark(
+  assignment: Assignment | string | URL,
+  handIn: HandIn | string,
+  options?: CheckOptions,
+): Promise<Marks> {
+  const request = {
+    kind: "handIn",
+    assignment: copyAssignment(assignment),
+    handIn: copyHandIn(handIn),
+  } as const;
+  const { signal, onProgress } = copyOptions<ProgressOf<CheckOptions>>(["signal", "onProgress"], options);
+  return performHere(request, signal, ({ fraction }) => onProgress?.({ fraction }));
+}
+
+/** Marks all the hand-ins in some files: saved hand-ins, zips, spreadsheets or text. */
+export async function markClass(
+  assignment: Assignment | string | URL,
+  files: readonly ClassFile[],
+  options?: ClassOptions,
+): Promise<ClassMarks> {
+  if (!Array.isArray(files)) throw refusal("files", files, "give a list of { name, content }.");
+  const [sheet, copies] = [copyAssignment(assignment), files.map((file) => copyFile("files", file))];
+  const { roster: content, ...rest } = options ?? {};
+  const roster = content === undefined ? undefined : copyFile("roster", { name: "", content });
+  const known = ["roster", "page", "separator", "workers", "signal", "onProgress"];
+  const { keys, ...callbacks } = copyOptions<ProgressOf<ClassOptions>>(known, rest);
+  checkWorkers(keys.workers);
+  const workers = Number(keys.workers ?? cores());
+  return withEngine(async (engine) => {
+    const pool = new Pool();
+    const marking = { ...keys, ...callbacks, roster, workers };
+    return markFiles(engine, pool, sheet, copies, marking).finally(() => pool.close());
+  });
 }

@@ -7,6 +7,32 @@ export type { List, Scenario } from "../build/scenario.js";
 /** A scenario's keys, or a link. */
 export type ScenarioOrLink = Scenario | string | URL;
 
+/** A sheet of questions. docs/homework-format.md has the details. */
+export interface Assignment {
+  v?: number;
+  title?: string;
+  /** Each student's labels are drawn from it. By default it comes from the title. */
+  seed?: number;
+  /** Each is a scenario with `exercise`. */
+  questions: readonly ScenarioOrLink[];
+}
+
+/** Text as a student would type it, or the same as numbers or a scenario. */
+export type Answer = string | number | readonly number[] | readonly (readonly number[])[] | Scenario | URL;
+
+export interface HandIn {
+  student: string | number;
+  /** One for each question, in order. */
+  answers: readonly (Answer | null | undefined)[];
+}
+
+/** A file that holds hand-ins. */
+export interface ClassFile {
+  /** With its folders. Text that was pasted has a blank name. */
+  name: string;
+  content: string | Uint8Array;
+}
+
 /** The error with which the API rejects bad input. */
 export interface Refusal extends Error {
   /** The key or option at fault. It is empty if the input as a whole is. */

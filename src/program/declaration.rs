@@ -91,6 +91,13 @@ impl Declaration {
         })
     }
 
+    /// The value of a declaration such as `elects`.
+    pub fn text_of(&self, name: &str) -> Option<&str> {
+        self.module
+            .heap()
+            .as_str(Reader { module: &self.module, class: self.class }.attribute(name))
+    }
+
     /// Makes the declaration of programs in general into that of this one.
     pub fn narrow(&self, algorithm: &mut Algorithm) {
         let (spec, outline) = (&mut algorithm.spec, &self.module.outline);

@@ -11,6 +11,7 @@ mod protocol;
 mod python;
 
 pub use examples::{EXAMPLES, Example, TEMPLATE};
+pub use protocol::steps_taken;
 
 use crate::engine::Algorithm;
 use crate::{Error, Result};
@@ -30,6 +31,23 @@ pub(crate) fn compile(source: &str) -> Result<Arc<Algorithm>> {
     let mut algorithm = Algorithm::of(move |_| Program::new(shared.clone()));
     declaration.narrow(&mut algorithm);
     Ok(Arc::new(algorithm))
+}
+
+/// The same program, but with these values of `elects` and `timing`. Its lines stay where they are.
+pub(crate) fn redeclared(source: &str, elects: &str, timing: &str) -> Result<String> {
+    let declared = Module::load(source, &interface::EXTENSION).and_then(Declaration::of);
+    let declared = declared.map_err(refusal)?;
+    let differ = [("elects", elects), ("timing", timing)].into_iter();
+    let differ = differ.filter(|&(name, value)| declared.text_of(name) != Some(value));
+    let lines: String = differ.map(|(name, value)| format!("    {name} = \"{value}\"\n")).collect();
+    if lines.is_empty() {
+        return Ok(source.into());
+    }
+    let class = &declared.module.heap().class(declared.class).name;
+    Ok(format!(
+        "{}\n\n\n# The question decides this.\nclass AsAsked({class}):\n{lines}",
+        source.trim_end()
+    ))
 }
 
 fn refusal(failure: Failure) -> Error {

@@ -24,6 +24,16 @@ const HEAP_BYTES: i64 = 128;
 /// Work is reported once there is this much, since each report interrupts the simulator's loop.
 const REPORTED_WORK: u32 = 4096;
 
+thread_local! {
+    static STEPS: Cell<u64> = const { Cell::new(0) };
+}
+
+/// The steps that programs have taken on this thread, in runs and searches alike. The difference
+/// over a piece of work is the same on every machine, so it can be given a limit.
+pub fn steps_taken() -> u64 {
+    STEPS.get()
+}
+
 pub struct Program {
     declaration: Arc<Declaration>,
     scratch: Rc<Scratch>,
@@ -230,7 +240,9 @@ impl Program {
         }
         self.unreported_work.set(self.unreported_work.get() + ENTRY_WORK + call.steps);
         if self.unreported_work.get() >= REPORTED_WORK {
-            cx.note(Note::Work(self.unreported_work.take().into()));
+            let work = self.unreported_work.take().into();
+            STEPS.set(STEPS.get() + work);
+            cx.note(Note::Work(work));
         }
         if let Err(failure) = outcome {
             cx.fail(&failure.to_string(), Some(failure.line));

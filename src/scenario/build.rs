@@ -52,6 +52,10 @@ impl Reader {
         self.clean.iter().find(|pair| pair.0 == key)?.1.parse().ok()
     }
 
+    fn asks_for_a_program(&self) -> bool {
+        self.value::<String>("exercise").is_some_and(|kind| kind == "program")
+    }
+
     fn raw(&self, key: &str) -> Option<&str> {
         self.raw.iter().find(|pair| pair.0 == key).map(|pair| pair.1.as_str())
     }
@@ -117,6 +121,11 @@ fn unknown_key(name: &str, value: &str) -> Error {
 
 pub fn build(pairs: Pairs, fixed: Option<&Arc<Algorithm>>) -> Result<Scenario> {
     let mut reader = Reader::new(pairs, fixed.map_or(&[], |fixed| fixed.spec.parameters))?;
+    // The students write the algorithm, so the exercise may be on any network.
+    let has_code = reader.raw("algorithm").is_some() || reader.value::<String>("program").is_some();
+    if reader.asks_for_a_program() && !has_code && fixed.is_none() {
+        reader.clean.push(("program", crate::program::TEMPLATE.into()));
+    }
     let source: Option<String> = reader.value("program");
     let program;
     let algorithm = match (fixed, source) {
@@ -213,8 +222,13 @@ fn model(reader: &mut Reader, algorithm: &Algorithm) -> Result<Config> {
     if !coins.is_empty() && spec.tosses == Tosses::None {
         return Err(not_for(reader, "coins", spec, |other| other.spec.tosses != Tosses::None));
     }
-    let elect_min = reader.value::<String>("elect").map(|elect| elect == "min");
-    if elect_min.zip(algorithm.elects_min).is_some_and(|(given, declared)| given != declared) {
+    let elect = reader.value::<String>("elect");
+    let elect_min = elect.as_ref().map(|elect| elect == "min");
+    if reader.asks_for_a_program() {
+        // Here the key says what the answer must do, whatever the starting text declares.
+    } else if elect.is_some_and(|elect| elect == "any") {
+        return Err(reader.refuse("elect", "use max or min; any is only for exercise=program"));
+    } else if elect_min.zip(algorithm.elects_min).is_some_and(|(given, own)| given != own) {
         let why = match spec.is_program() {
             true => "a program says who wins with `elects` in its class".into(),
             false => format!("{} always elects the smallest label", spec.id),

@@ -140,6 +140,9 @@ impl Scenario {
         let own = spec.parameters.iter().map(|own| own.key);
         let mut removed: Vec<&str> = own.clone().chain(["step", "elect", "deposed"]).collect();
         removed.extend((!spec.is_program()).then_some("announce"));
+        if self.get("exercise") == Some("program") {
+            removed.retain(|key| !["elect", "announce"].contains(key));
+        }
         if own.clone().any(|key| self.get("sweep") == Some(key)) {
             removed.extend(["sweep", "values"]);
         }

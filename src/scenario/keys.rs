@@ -15,6 +15,20 @@ const MAX_LIMIT: u64 = 1_000_000_000_000;
 
 pub const PANELS: &[&str] = &["network", "chart", "story", "rules", "diagram", "verdict"];
 pub const CONTROLS: &[&str] = &["play", "timeline", "settings", "views", "share", "adversary"];
+pub const EXERCISES: &[&str] =
+    &["winner", "count", "worst", "best", "survivors", "break", "program"];
+/// What the answer to a `break` exercise may be allowed to change.
+pub const CHANGES: &[&str] = &[
+    "labels",
+    "repeats",
+    "starters",
+    "delays",
+    "fifo",
+    "losses",
+    "crashes",
+    "duplicates",
+    "settings",
+];
 
 /// What a key's value depends on. This decides which edits it survives.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,7 +53,7 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
     ("program", Source, Run),
     ("topology", Custom("string"), Run),
     ("labels", CustomList, Network),
-    ("elect", Choice(&["max", "min"]), General),
+    ("elect", Choice(&["max", "min", "any"]), General),
     ("starters", CustomList, Network),
     ("deposed", Custom("number | string"), Network),
     ("delay", Custom("string"), General),
@@ -83,7 +97,13 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
     ("restarts", Number(0, 16), Display),
     ("terms", Number(1, 1000), Display),
     ("reduce", Flag, Display),
-    ("exercise", Choice(&["winner", "count", "worst", "best"]), Display),
+    ("exercise", Choice(EXERCISES), Display),
+    ("allow", Choices(CHANGES), Display),
+    ("violate", Choice(&["any", "safety"]), Display),
+    ("bound", Prose(100), Display),
+    ("without", Choices(&["n", "neighbours", "random", "timers"]), Display),
+    ("timing", Choice(&["asynchronous", "timely", "rounds"]), Display),
+    ("points", Number(0, 1000), Display),
     ("prompt", Prose(2000), Display),
     ("panels", Choices(PANELS), Display),
     ("controls", Choices(CONTROLS), Display),
@@ -94,6 +114,7 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
     ("camera", Counts(2, 359), Display),
     ("layers", Flag, Display),
     ("draft", Source, Display),
+    ("assignment", Source, Display),
     ("step", Custom("number | string"), Display),
 ];
 

@@ -9,11 +9,15 @@ pub mod keys;
 mod open;
 mod parse;
 mod position;
+mod relabel;
 mod variants;
 
+pub use build::check_version;
 pub use drawing::{Drawing, MAX_DRAWN_NODES, Spot, Stroke};
-pub use format::json::file_text;
+pub use format::json::{entries, file_text};
 pub use open::{Content, recognise, replaces_field};
+pub use parse::source::clean as read_source;
+pub use parse::text::{plain, unwrapped};
 pub use position::Position;
 
 use crate::engine::{Algorithm, Instance, Labels, NodeId, RecordedRun, Run, Setup, Target};
@@ -42,6 +46,17 @@ pub(crate) fn read_labels(raw: &str) -> std::result::Result<Labels, String> {
 /// Reads a whole number as a numeric key does.
 pub(crate) fn read_count(raw: &str) -> std::result::Result<u64, String> {
     text::number(&text::plain(raw), 0, lists::MAX_TICK)
+}
+
+/// Whether `text` is a link or a JSON object, and not a value.
+pub(crate) fn has_keys(text: &str) -> bool {
+    json::is_scenario(text) || link::is_link(text)
+}
+
+/// The keys in a link or a JSON object, not yet checked.
+pub(crate) fn read_keys(text: &str) -> Result<Pairs> {
+    let pairs = if unwrapped(text).starts_with('{') { json::read(text) } else { link::read(text) };
+    Ok(pairs?.into_iter().map(|(key, value)| (plain(&key), value)).collect())
 }
 
 /// A checked scenario. It determines its run.

@@ -125,7 +125,10 @@ impl Scenario {
     /// Just the run, with nothing about how it is shown.
     pub(crate) fn bare(&self) -> Self {
         let mut bare = self.clone();
-        bare.given.retain(|pair| keys::shapes_run(pair.0));
+        // In an exercise that asks for a program, `elect` may be only a demand on the answer.
+        let is_demand = self.get("exercise") == Some("program")
+            && (self.algorithm.elects_min.is_some() || self.get("elect") == Some("any"));
+        bare.given.retain(|pair| keys::shapes_run(pair.0) && !(is_demand && pair.0 == "elect"));
         Self { step: Default::default(), ..bare }
     }
 

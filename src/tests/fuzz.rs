@@ -123,6 +123,7 @@ fn use_fully(read: &Scenario, dice: &mut Dice) {
         + &watch.svg(size, Camera::default(), palette, |panel| panel != "diagram").unwrap();
     assert!(!pictures.contains("NaN"));
     if let Ok(Some(asked)) = question(scenario)
+        && ["winner", "count", "worst", "best"].contains(&&asked.kind[..])
         && (asked.labels.len() < 7 || dice.below(50) == 0)
     {
         let answer = if asked.labels.is_empty() { "3".into() } else { asked.labels.join(",") };

@@ -4,12 +4,14 @@ use super::program::Check;
 use super::values::{Given, Js, Texts, as_json, from_json, from_typed, json, typed, with_options};
 use crate::drivers::check::Checker;
 use crate::drivers::digest::Digester;
-use crate::drivers::exercise::{self, Mark};
+use crate::drivers::exercise::{Mark, Marker};
 use crate::drivers::experiment::Runner;
 use crate::drivers::explorer::{self, Explorer, Options};
 use crate::drivers::playback::TimelineRecorder;
 use crate::drivers::run::Problem;
 use crate::engine::{Halt, NEVER, Run};
+use crate::homework::vet::{Vetter, Vetting};
+use crate::homework::{Assignment, HandIn, HandInMarker, Marks};
 use crate::scenario::Pairs;
 use crate::{Error, Report, Scenario};
 use serde::{Deserialize, Serialize};
@@ -48,6 +50,18 @@ pub enum Request {
         scenario: Given,
         answer: String,
     },
+    /// Tries one question of a sheet before it is set. `solution` is its author's own answer.
+    Vet {
+        scenario: Given,
+        #[tsify(optional)]
+        solution: Option<String>,
+    },
+    /// Marks a hand-in. Each is the text of a file, or a link or a line.
+    #[serde(rename_all = "camelCase")]
+    HandIn {
+        assignment: String,
+        hand_in: String,
+    },
 }
 
 /// The result of the `Request` of the same kind.
@@ -66,6 +80,8 @@ pub enum Outcome {
     Explore(Box<Exploration>),
     Check(Box<Check>),
     Mark(Mark),
+    Vet(Vetting),
+    HandIn(Marks),
 }
 
 /// How far a job has come. A count gives `messages`, and a search gives the rest.
@@ -78,7 +94,7 @@ pub struct Progress {
     /// Arrangements of the labels.
     instances_done: u64,
     instances: u64,
-    /// The share of a check that is done.
+    /// The share of a check or a mark that is done.
     fraction: f64,
 }
 
@@ -133,7 +149,9 @@ enum Work {
     Batch(Box<Runner>),
     Explore(Box<Explorer>),
     Check(Box<Checker>),
-    Mark(Scenario, String),
+    Mark(Box<Marker>),
+    Vet(Box<Vetter>),
+    HandIn(Box<HandInMarker>),
 }
 
 #[wasm_bindgen]
@@ -184,7 +202,16 @@ impl Job {
                 Work::Explore(new_explorer(scenario.read()?, options)?.into())
             }
             Request::Check { scenario } => Work::Check(Checker::new(&scenario.read()?)?.into()),
-            Request::Mark { scenario, answer } => Work::Mark(runnable(scenario)?, answer),
+            Request::Mark { scenario, answer } => {
+                Work::Mark(Marker::new(&runnable(scenario)?, &answer)?.into())
+            }
+            Request::Vet { scenario, solution } => {
+                Work::Vet(Vetter::new(&scenario.read()?, solution.as_deref()).into())
+            }
+            Request::HandIn { assignment, hand_in } => {
+                let assignment = Assignment::from_file(&assignment)?;
+                Work::HandIn(HandInMarker::new(&assignment, &HandIn::from_text(&hand_in)?)?.into())
+            }
         }))
     }
 
@@ -198,7 +225,9 @@ impl Job {
             Work::Batch(runner) => runner.advance(budget),
             Work::Explore(explorer) => explorer.advance(budget / MESSAGES_PER_TRANSITION),
             Work::Check(checker) => checker.advance(budget),
-            Work::Mark(..) => true,
+            Work::Mark(marker) => marker.advance(budget),
+            Work::Vet(vetter) => vetter.advance(budget),
+            Work::HandIn(marker) => marker.advance(budget),
         }
     }
 
@@ -216,6 +245,8 @@ impl Job {
             Work::Check(checker) => {
                 Progress { fraction: checker.progress(), ..Progress::default() }
             }
+            Work::Mark(marker) => Progress { fraction: marker.progress(), ..Progress::default() },
+            Work::HandIn(marker) => Progress { fraction: marker.progress(), ..Progress::default() },
             _ => Progress::default(),
         })
     }
@@ -230,7 +261,9 @@ impl Job {
             Work::Batch(runner) => Outcome::Batch(json(&runner.tally)?),
             Work::Explore(explorer) => Outcome::Explore(Box::new(explorer.result().into())),
             Work::Check(checker) => Outcome::Check(Box::new(checker.result().into())),
-            Work::Mark(scenario, answer) => Outcome::Mark(exercise::mark(scenario, answer)?),
+            Work::Mark(marker) => Outcome::Mark(marker.result()?),
+            Work::Vet(vetter) => Outcome::Vet(vetter.result()),
+            Work::HandIn(marker) => Outcome::HandIn(marker.result()),
         })
     }
 }

@@ -4,6 +4,7 @@
 mod drawing;
 mod edit;
 mod experiment;
+mod homework;
 mod job;
 mod program;
 mod prose;

@@ -1,6 +1,7 @@
 // Copies a caller's arguments into text, so that later changes to them have no effect.
 // Whatever could be misread is refused.
 import type { Keys } from "../../build/bindings.js";
+import type { ClassFile } from "../types.js";
 
 const kindOf = (value: unknown): string => Object.prototype.toString.call(value).slice(8, -1);
 
@@ -54,6 +55,39 @@ export function copyKeys(entries: [string, unknown][]): Keys {
 export function copyScenario(given: unknown = {}): Keys | string {
   if (["String", "URL", "URLSearchParams", "Location"].includes(kindOf(given))) return String(given);
   return copyKeys(entriesOf("scenario", given, "give an object of keys, or a link."));
+}
+
+/** JSON for the engine, which would otherwise see a Map or a typed array as an object with no meaning. */
+function jsonOf(key: string, given: unknown, cure: string): string {
+  if (["String", "URL"].includes(kindOf(given))) return String(given);
+  const plain = (_: string, value: unknown): unknown => {
+    if (kindOf(value) === "Promise") throw refusal(key, value, "");
+    if (kindOf(value) === "Map") return Object.fromEntries(value as Map<string, unknown>);
+    if (typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value)))
+      return String(value);
+    return typeof value === "object" && value && Symbol.iterator in value
+      ? [...(value as Iterable<unknown>)]
+      : value;
+  };
+  return JSON.stringify(Object.fromEntries(entriesOf(key, given, cure)), plain);
+}
+
+export const copyAssignment = (given: unknown): string =>
+  jsonOf("assignment", given, "give { title, questions }, the text of its file, or its link.");
+
+export const copyHandIn = (given: unknown): string =>
+  jsonOf("handIn", given, "give { student, answers }, the text of its file, or its line.");
+
+export function copyStudent(given: unknown): string {
+  if (typeof given === "string" || Number.isSafeInteger(given)) return String(given);
+  throw refusal("student", given, "give the student's id, as text.");
+}
+
+export function copyFile(key: string, given: ClassFile | undefined): ClassFile {
+  const { name = "", content } = given ?? {};
+  if (typeof content !== "string" && !(content instanceof Uint8Array))
+    throw refusal(key, content ?? given, "give a file's content as its text or its bytes.");
+  return { name: String(name), content: typeof content === "string" ? content : new Uint8Array(content) };
 }
 
 export interface Options<Progress> {

@@ -4,15 +4,19 @@
 //! Everything else in the scenario stays: the kind of network, the starters, the faults, `fifo`
 //! and `announce`. Nothing depends on the clock, so a check always gives the same answer.
 
+mod demands;
 mod samples;
 #[cfg(test)]
 mod tests;
+
+pub use demands::{Bound, Demands};
 
 use super::estimate::check_run;
 use super::explorer::{Explorer, Options, Outcome};
 use super::run::{Problem, Report};
 use crate::engine::{Halt, NEVER, Run};
-use crate::text::{counted, listed};
+use crate::program::steps_taken;
+use crate::text::{counted, grouped, listed};
 use crate::{Result, Scenario};
 
 /// A run goes on by this much work at a time.
@@ -25,6 +29,12 @@ const TRANSITION_WORK: u64 = 20;
 const SEARCHED_NODES: u32 = 9;
 const PERMUTED_NODES: u32 = 5;
 const STATES_PER_SEARCH: u64 = 300_000;
+/// A mark needs a search of this many nodes. Larger ones get fewer states, since a whole class waits.
+const MARKED_NODES: u32 = 3;
+const STATES_PER_MARKED_SEARCH: u64 = 40_000;
+/// The steps that a program may take while it is marked: in one run, and in all.
+const STEPS_PER_RUN: u64 = 100_000_000;
+const STEPS_PER_MARK: u64 = 400_000_000;
 
 /// The result of [`check`].
 #[derive(Debug, Clone)]
@@ -74,6 +84,10 @@ pub fn check(scenario: &Scenario) -> Result<Check> {
 /// A search through terms is slow on more.
 const SEARCHED_NODES_WITH_TERMS: u32 = 3;
 
+fn is_endless(problems: &[Problem]) -> bool {
+    problems.first().is_some_and(|first| first.kind == "limit")
+}
+
 enum Task {
     Run(Scenario, Box<dyn Run>, u64),
     Search(Scenario, bool, Box<Explorer>),
@@ -95,12 +109,21 @@ pub struct Checker {
     unfinished_search: Option<String>,
     failure: Option<(Scenario, String, Vec<Problem>)>,
     is_done: bool,
+    /// Only for a mark.
+    demands: Option<Demands>,
+    /// A program's steps: in all, and before the present task.
+    steps: (u64, u64),
 }
 
 impl Checker {
     /// Refuses a scenario of which no run can be made.
     pub fn new(scenario: &Scenario) -> Result<Self> {
-        let samples = samples::Samples::of(scenario)?;
+        Self::demanding(scenario, None)
+    }
+
+    /// With `demands` it is stricter, tries more runs, and stops after a fixed amount of work.
+    pub fn demanding(scenario: &Scenario, demands: Option<Demands>) -> Result<Self> {
+        let samples = samples::Samples::of(scenario, demands.as_ref())?;
         let has_terms = scenario.setup().spec().has_terms;
         let most = if has_terms { SEARCHED_NODES_WITH_TERMS } else { SEARCHED_NODES };
         let small = samples.networks().iter().rev().filter(|it| it.setup().nodes() <= most);
@@ -116,6 +139,8 @@ impl Checker {
             unfinished_search: None,
             failure: None,
             is_done: false,
+            demands,
+            steps: (0, 0),
         })
     }
 
@@ -123,9 +148,14 @@ impl Checker {
     /// the work is cut into calls never changes the answer.
     pub fn advance(&mut self, budget: u64) -> bool {
         for _ in 0..budget.div_ceil(SLICE).max(1) {
+            let before = steps_taken();
             match self.task.take().or_else(|| self.next_task()) {
                 Some(task) => self.task = self.work_on(task),
                 None => self.is_done = true,
+            }
+            self.steps.0 += steps_taken() - before;
+            if self.demands.is_some() && !self.is_done {
+                self.stop_if_slow();
             }
             if self.is_done {
                 break;
@@ -143,17 +173,57 @@ impl Checker {
         if self.is_done { 1.0 } else { (sampled + searched) / 2.0 }
     }
 
+    fn stop_if_slow(&mut self) {
+        let (all, before) = self.steps;
+        let why = format!("The program took over {} steps in all.", grouped(STEPS_PER_MARK));
+        match &self.task {
+            Some(Task::Run(sample, ..)) if all - before > STEPS_PER_RUN => {
+                let why = format!("The run has not ended after {} steps.", grouped(STEPS_PER_RUN));
+                self.failure = Some((sample.clone(), why, Vec::new()));
+            }
+            _ if all <= STEPS_PER_MARK => return,
+            Some(Task::Search(..)) => self.unfinished_search = Some(why),
+            _ if self.samples.left() == 0 && self.task.is_none() => {
+                self.unfinished_search = Some(why);
+            }
+            _ => self.unfinished_run = Some(why),
+        }
+        self.is_done = true;
+    }
+
     fn next_task(&mut self) -> Option<Task> {
+        self.steps.1 = self.steps.0;
         let sampling = self.failure.is_none() && self.unfinished_run.is_none();
         if sampling && let Some(sample) = self.samples.find(|it| check_run(it).is_ok()) {
             let run = sample.simulate();
             return Some(Task::Run(sample, run, 0));
         }
+        // Any failure decides a mark. Break only has to shorten a run that never ends.
+        if self.demands.is_some() && self.failure.as_ref().is_some_and(|it| !is_endless(&it.2)) {
+            return None;
+        }
         let smallest = self.failure.as_ref().map_or(u32::MAX, |failure| failure.0.setup().nodes());
         let (network, every_labelling) =
             self.searches.pop().filter(|it| it.0.setup().nodes() <= smallest)?;
-        let explorer = Explorer::new(&network, Options { every_labelling, ..self.options }).ok()?;
+        let mut options = Options { every_labelling, ..self.options };
+        let is_needed = self.failure.is_none() && !self.has_searched_enough();
+        if self.demands.is_some() && !is_needed {
+            options.max_states = STATES_PER_MARKED_SEARCH;
+        }
+        let explorer = Explorer::new(&network, options).ok()?;
         Some(Task::Search(network, every_labelling, Box::new(explorer)))
+    }
+
+    /// Two nodes are enough for a check, but not for a mark, unless terms make three too many.
+    fn has_searched_enough(&self) -> bool {
+        self.settled.iter().any(|(network, _)| {
+            let setup = network.setup();
+            let is_largest = self.searches.is_empty() && self.unfinished_search.is_none();
+            self.demands.is_none()
+                || setup.nodes() >= MARKED_NODES
+                || setup.spec().has_terms
+                || is_largest && self.is_done
+        })
     }
 
     /// Gives the task back unless it is over.
@@ -192,11 +262,14 @@ impl Checker {
 
     fn after_run(&mut self, sample: &Scenario, report: Report) {
         self.tasks_done += 1;
-        if report.ok {
+        let unmet = self.demands.as_ref().and_then(|demands| demands.unmet(sample, &report));
+        if let Some(why) = unmet {
+            self.failure = Some((sample.clone(), why, Vec::new()));
+        } else if report.ok {
             let size = self.size(sample.setup().nodes());
             (size.runs, size.most_messages) =
                 (size.runs + 1, size.most_messages.max(report.messages));
-        } else if report.problems[0].kind == "undecided" {
+        } else if report.problems[0].kind == "undecided" && self.demands.is_none() {
             self.unfinished_run = Some(format!("On {}: {}", sample.network(), report.verdict));
         } else {
             self.failure = Some((sample.clone(), report.verdict, report.problems));
@@ -210,7 +283,7 @@ impl Checker {
                 // A sample of the same size is as small, and needs no schedule, unless it only
                 // ends at the limit on messages.
                 let is_plain = |(sample, _, problems): &(Scenario, String, Vec<Problem>)| {
-                    sample.setup().nodes() == run.setup().nodes() && problems[0].kind != "limit"
+                    sample.setup().nodes() == run.setup().nodes() && !is_endless(problems)
                 };
                 if !self.failure.as_ref().is_some_and(is_plain) {
                     self.failure = Some((run, found.summary, found.problems));
@@ -218,6 +291,13 @@ impl Checker {
                 self.searches.clear();
             }
             (Outcome::Holds, _) => {
+                let unmet = |run: Scenario| {
+                    let why = self.demands.as_ref()?.excess(&run, found.max_messages?)?;
+                    Some((run, why, Vec::new()))
+                };
+                if let Some(failure) = found.most.and_then(unmet) {
+                    return self.failure = Some(failure);
+                }
                 let size = self.size(network.setup().nodes());
                 size.most_messages = size.most_messages.max(found.max_messages.unwrap_or(0));
                 self.settled.push((network.clone(), every_labelling));
@@ -238,7 +318,7 @@ impl Checker {
             ),
             _ if !self.is_done => (Outcome::Incomplete, "Stopped early. No failure so far.".into()),
             (_, Some(why)) => (Outcome::Incomplete, format!("No failure was found. {why}")),
-            _ if self.settled.is_empty() => {
+            _ if !self.has_searched_enough() => {
                 let why = self.unfinished_search.as_deref().unwrap_or("The network is too large.");
                 (
                     Outcome::Incomplete,

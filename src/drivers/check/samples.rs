@@ -1,8 +1,8 @@
 //! The runs that a check tries, from the smallest network to the largest.
 
+use super::demands::Demands;
 use crate::engine::Timing;
 use crate::engine::rng::{Random, Stream};
-use crate::text::joined;
 use crate::{Error, Result, Scenario};
 
 /// Each kind of network comes in some of these sizes.
@@ -15,35 +15,52 @@ const RUNS_PER_SIZE: usize = 30;
 /// Random labels are drawn from 1 to this many times n, so a program cannot count on 1 to n.
 const SPREAD: u32 = 3;
 const DELAYS: [&str; 3] = ["1", "1-3", "1-20"];
+/// A mark takes more runs: with labels in bit-reversal order, which is hard for many algorithms,
+/// then with labels of up to a million, and lastly without the scenario's faults.
+const BIT_REVERSAL: usize = RUNS_PER_SIZE;
+const FAULTLESS: usize = RUNS_PER_SIZE + 5;
+const MARKED_RUNS_PER_SIZE: usize = RUNS_PER_SIZE + 8;
+const WIDE_SPREAD: u32 = 1_000_000;
+/// On 32 nodes, n²/2 is less than many a bound in n lg n. So a bound adds a few runs on these sizes.
+const SIZES_FOR_A_BOUND: [u32; 3] = [64, 128, 256];
+const RUNS_FOR_A_BOUND: [usize; 4] = [1, 2, 3, BIT_REVERSAL];
+const LINKS_FOR_A_BOUND: u64 = 512;
 
 pub struct Samples {
     given: Scenario,
     networks: Vec<Scenario>,
-    taken: usize,
+    /// Each run that is left, as its network and its number there. The next one is last.
+    left: Vec<(usize, usize)>,
 }
 
 impl Samples {
-    pub fn of(scenario: &Scenario) -> Result<Self> {
+    pub fn of(scenario: &Scenario, demands: Option<&Demands>) -> Result<Self> {
         let (given, own) = (scenario.bare(), scenario.setup().nodes());
-        let mut sizes: Vec<u32> =
-            SIZES.into_iter().chain((own <= LARGEST).then_some(own)).collect();
+        let is_usual = |size: &u32| SIZES.contains(size) || *size == own;
+        let has_bound = demands.is_some_and(|demands| demands.bound.is_some());
         let has_terms = scenario.setup().spec().has_terms;
-        sizes.retain(|&size| !has_terms || size <= LARGEST_WITH_TERMS || size == own);
-        sizes.sort_unstable();
-        sizes.dedup();
+        let sizes = (1..=LARGEST)
+            .filter(|size| is_usual(size) || has_bound && SIZES_FOR_A_BOUND.contains(size))
+            .filter(|&size| !has_terms || size <= LARGEST_WITH_TERMS || size == own);
         // A size is left out if it lacks a node that the starters or the faults name.
-        let network = |nodes: u32| {
-            let topology =
-                if nodes == own { given.network() } else { given.network_of(nodes).ok()? };
-            let keys = [("topology", &*topology), ("schedule", ""), ("coins", ""), ("labels", "")];
-            given.with(&keys).or_else(|_| given.with(&keys[..3])).ok()
-        };
-        let networks: Vec<Scenario> = sizes.into_iter().filter_map(network).collect();
+        let unscheduled = given.with(&[("schedule", ""), ("coins", "")])?;
+        let mut networks: Vec<Scenario> =
+            sizes.filter_map(|nodes| unscheduled.unlabelled(nodes).ok()).collect();
+        networks.retain(|it| {
+            is_usual(&it.setup().nodes()) || it.setup().topology.links() <= LINKS_FOR_A_BOUND
+        });
         if networks.is_empty() {
             let cure = format!("Check needs a network of up to {LARGEST} nodes.");
             return Err(Error::value("topology", &scenario.network(), &cure));
         }
-        Ok(Self { given, networks, taken: 0 })
+        let runs = if demands.is_some() { MARKED_RUNS_PER_SIZE } else { RUNS_PER_SIZE };
+        let mut left = Vec::new();
+        for (at, network) in networks.iter().enumerate().rev() {
+            let all = is_usual(&network.setup().nodes());
+            let numbers = (0..runs).rev().filter(|number| all || RUNS_FOR_A_BOUND.contains(number));
+            left.extend(numbers.map(|number| (at, number)));
+        }
+        Ok(Self { given, networks, left })
     }
 
     pub fn networks(&self) -> &[Scenario] {
@@ -51,7 +68,7 @@ impl Samples {
     }
 
     pub fn left(&self) -> usize {
-        self.networks.len() * RUNS_PER_SIZE - self.taken
+        self.left.len()
     }
 
     /// An algorithm that counts on its timers is tried with the scenario's own delays.
@@ -59,28 +76,42 @@ impl Samples {
         matches!(self.given.setup().spec().timing, Timing::NoTimers | Timing::Asynchronous)
     }
 
+    fn labels(&self, network: &Scenario, number: usize, seed: u32) -> Result<Vec<i64>> {
+        let (nodes, mut random) = (network.setup().nodes(), Random::new(seed, Stream::Labels));
+        let mut labels: Vec<i64> = (1..=(SPREAD * nodes).into()).collect();
+        match number {
+            1 => {}
+            2 => labels[..nodes as usize].reverse(),
+            BIT_REVERSAL => labels = network.with(&[("labels", "bit-reversal")])?.values(),
+            _ => random.shuffle(&mut labels),
+        }
+        labels.truncate(nodes as usize);
+        // Where time is counted, an algorithm may wait for as long as its label says.
+        if number > BIT_REVERSAL && self.varies_delays() {
+            let gap = WIDE_SPREAD / (SPREAD * nodes);
+            let widened =
+                |label: &mut i64| *label = *label * i64::from(gap) - i64::from(random.below(gap));
+            labels.iter_mut().for_each(widened);
+        }
+        Ok(labels)
+    }
+
     fn sample(&self, network: &Scenario, number: usize) -> Scenario {
-        let (nodes, seed) = (network.setup().nodes(), number as u32 + 1);
-        if number == 0 && nodes == self.given.setup().nodes() {
+        let seed = number as u32 + 1;
+        if number == 0 && network.setup().nodes() == self.given.setup().nodes() {
             return self.given.clone();
         }
-        let labels = match number {
-            1 => joined(1..=nodes, ","),
-            2 => joined((1..=nodes).rev(), ","),
-            _ => {
-                let mut labels: Vec<u32> = (1..=SPREAD * nodes).collect();
-                Random::new(seed, Stream::Labels).shuffle(&mut labels);
-                joined(&labels[..nodes as usize], ",")
-            }
-        };
-        let delay = match self.varies_delays() && number > 3 {
-            true => DELAYS[number % DELAYS.len()],
-            false => network.get("delay").unwrap_or(""),
-        };
-        // Labels stay as they are if a key names a node by its label.
-        let keys = [("delay", delay), ("labels", &labels)];
-        let varied = network.with(&keys).or_else(|_| network.with(&keys[..1]));
-        varied.unwrap_or_else(|_| network.clone()).reseeded(seed)
+        let mut changes = Vec::new();
+        if self.varies_delays() && number > 3 {
+            changes.push(("delay", DELAYS[number % DELAYS.len()]));
+        }
+        if number >= FAULTLESS {
+            changes.extend([("faults", ""), ("loss", ""), ("duplication", "")]);
+        }
+        let network = network.with(&changes).unwrap_or_else(|_| network.clone());
+        // An algorithm may refuse large labels.
+        let labels = self.labels(&network, number, seed);
+        labels.and_then(|labels| network.relabelled(&labels)).unwrap_or(network).reseeded(seed)
     }
 }
 
@@ -88,8 +119,7 @@ impl Iterator for Samples {
     type Item = Scenario;
 
     fn next(&mut self) -> Option<Scenario> {
-        let network = self.networks.get(self.taken / RUNS_PER_SIZE)?;
-        self.taken += 1;
-        Some(self.sample(network, (self.taken - 1) % RUNS_PER_SIZE))
+        let (network, number) = self.left.pop()?;
+        Some(self.sample(&self.networks[network], number))
     }
 }

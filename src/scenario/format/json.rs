@@ -64,9 +64,8 @@ pub fn read(text: &str) -> Result<Pairs> {
             false => Err(refuse("it should hold one JSON object, starting with {, or a link")),
         };
     }
-    let mut json = serde_json::Deserializer::from_str(text);
-    let entries = json.deserialize_map(Entries).and_then(|entries| json.end().map(|()| entries));
-    let entries = entries.map_err(|error| refuse(&format!("its JSON is broken ({error})")))?;
+    let entries =
+        entries(text).map_err(|error| refuse(&format!("its JSON is broken ({error})")))?;
     let mut pairs = Pairs::new();
     for (key, value) in entries.into_iter().filter(|entry| entry.1.get() != "null") {
         let text = as_text(&key, value).map_err(|cure| Error::value(&key, value.get(), cure))?;
@@ -81,6 +80,11 @@ pub fn read(text: &str) -> Result<Pairs> {
 
 /// An object's entries as they were written. A map would hide a repeated key, and a float would
 /// make step `12.10` into `12.1`.
+pub fn entries(text: &str) -> serde_json::Result<Vec<(String, &RawValue)>> {
+    let mut json = serde_json::Deserializer::from_str(text);
+    json.deserialize_map(Entries).and_then(|entries| json.end().map(|()| entries))
+}
+
 struct Entries;
 
 impl<'de> Visitor<'de> for Entries {

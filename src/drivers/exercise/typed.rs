@@ -1,0 +1,89 @@
+//! Answers that are numbers, as people type them. Each error says how to write the answer.
+
+use super::kind::Kind;
+use crate::engine::Labels;
+use crate::scenario::{has_keys, plain, read_count, read_keys, read_labels};
+use crate::text::has_digit;
+
+const WHOLE: &str = "answer with whole numbers";
+
+/// A count, some winners or an order.
+pub fn numbers(kind: Kind, answer: &str, anonymous: bool) -> Result<Vec<i64>, String> {
+    let answer = answer.to_ascii_lowercase();
+    let answer = answer.trim().trim_end_matches(['.', '!']);
+    let numbers = match kind {
+        Kind::Count => {
+            let count = answer.trim_end_matches("messages").trim_end_matches("message");
+            let plainly = |cure| if count.contains(char::is_numeric) { cure } else { WHOLE.into() };
+            return Ok(vec![read_count(count).map_err(plainly)? as i64]);
+        }
+        Kind::Winner if ["none", "nobody", "no one", "no leader"].contains(&answer) => {
+            return Ok(Vec::new());
+        }
+        Kind::Winner if answer.contains("node") && !anonymous => {
+            return Err("a node has a number and a label: give just the label".into());
+        }
+        Kind::Winner => ["labels", "label", "nodes", "node", "wins", "win", "and", "&"]
+            .iter()
+            .fold(answer.into(), |text: String, word| text.replace(word, " ")),
+        _ => answer.replace("->", ",").replace('→', ","),
+    };
+    // An answer has no count above it, and its commas are never within a label.
+    let items = numbers.split([',', ';', ' ', '\t', '\r', '\n']).filter(|item| !item.is_empty());
+    match items.map(str::parse).collect::<Result<Vec<i64>, _>>() {
+        Ok(values) if !values.is_empty() => Ok(values),
+        _ => match read_labels(&numbers) {
+            Ok(Labels::Listed { values, .. }) => Ok(values),
+            Err(cure) if has_digit(answer) => Err(cure),
+            _ => Err(WHOLE.into()),
+        },
+    }
+}
+
+/// A list of labels for each phase, each in increasing order. The lists are on lines, in brackets,
+/// or between semicolons or arrows, and may be numbered: `Phase 1: 3, 4, 5`.
+pub fn lists(answer: &str) -> Result<Vec<Vec<i64>>, String> {
+    const PHASES: [&str; 6] = ["phase", "round", "stage", "step", "level", "iteration"];
+    let text = plain(answer).replace("->", ";").replace("=>", ";");
+    let (mut lists, mut rest) = (vec![Vec::new()], &text[..]);
+    while let Some(next) = rest.chars().next() {
+        let before = text[..text.len() - rest.len()].trim_end_matches([' ', '\t', '#']);
+        let is_sign = next == '-' && !before.ends_with(|c: char| c.is_ascii_digit());
+        let after = rest[usize::from(is_sign)..].trim_start_matches(|c: char| c.is_ascii_digit());
+        let number = &rest[..rest.len() - after.len()];
+        if !has_digit(number) {
+            lists.extend("\n;|/→])}".contains(next).then(Vec::new));
+            rest = &rest[next.len_utf8()..];
+            continue;
+        }
+        let numbers_a_line = (before.is_empty() || before.ends_with('\n'))
+            && [". ", ") "].iter().any(|mark| after.starts_with(mark));
+        if numbers_a_line
+            || after.trim_start_matches([' ', '"']).starts_with(':')
+            || PHASES.iter().any(|word| before.ends_with(word))
+        {
+            lists.push(Vec::new());
+        } else if let Some(last) = lists.last_mut() {
+            last.push(number.parse().map_err(|_| "one of the numbers is too long for a label")?);
+        }
+        rest = after;
+    }
+    lists.retain(|list| !list.is_empty());
+    lists.iter_mut().for_each(|list| list.sort_unstable());
+    if lists.is_empty() {
+        Err("list the labels, with one line for each phase".into())
+    } else {
+        Ok(lists)
+    }
+}
+
+/// The labels that any answer mentions, each once and in increasing order.
+pub fn labels_in(answer: &str) -> Vec<i64> {
+    let keys = has_keys(answer).then(|| read_keys(answer).unwrap_or_default());
+    let listed =
+        keys.map(|keys| keys.into_iter().find(|pair| pair.0 == "labels").unwrap_or_default().1);
+    let mut labels = lists(listed.as_deref().unwrap_or(answer)).unwrap_or_default().concat();
+    labels.sort_unstable();
+    labels.dedup();
+    labels
+}

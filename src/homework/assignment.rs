@@ -1,0 +1,168 @@
+//! A sheet of questions, as a file or a link.
+
+use super::student::hash;
+use crate::drivers::exercise::{Kind, program};
+use crate::engine::Labels;
+use crate::scenario::keys::shapes_run;
+use crate::scenario::{self, MAX_LINK_BYTES, check_version, entries, unwrapped};
+use crate::text::{excerpt, joined};
+use crate::{Error, Result, Scenario};
+use serde_json::value::RawValue;
+
+pub const MAX_QUESTIONS: usize = 50;
+const MAX_TITLE_CHARACTERS: usize = 200;
+
+/// A sheet of questions.
+#[derive(Debug, Clone)]
+pub struct Assignment {
+    /// Its name, as plain text.
+    pub title: String,
+    /// Each student's labels are drawn from it. A file that has none takes it from the title.
+    pub seed: u32,
+    /// Each is a scenario with `exercise`.
+    pub questions: Vec<Scenario>,
+}
+
+/// Says which question an error is about.
+pub fn in_question(at: usize, error: Error) -> Error {
+    Error {
+        message: format!("Question {}: {}", at + 1, error.message),
+        readings: Vec::new(),
+        ..error
+    }
+}
+
+/// A JSON string's text, or any other value as it was written.
+pub fn text_of(value: &RawValue) -> String {
+    serde_json::from_str(value.get()).unwrap_or_else(|_| value.get().into())
+}
+
+pub fn quoted(text: &str) -> String {
+    serde_json::to_string(text).expect("plain text")
+}
+
+impl Assignment {
+    /// Reads a JSON object, or a link that has the key `assignment`.
+    pub fn from_file(text: &str) -> Result<Self> {
+        let refuse =
+            |why: &str| Error::new("assignment", format!("This is not an assignment: {why}."));
+        if text.len() > 2 * MAX_LINK_BYTES {
+            return Err(refuse("it is over the limit of 1 MB"));
+        }
+        let keys = scenario::read_keys(text).unwrap_or_default();
+        let carried = keys.into_iter().find(|pair| pair.0 == "assignment").map(|pair| pair.1);
+        let json = unwrapped(carried.as_deref().unwrap_or(text));
+        if !json.starts_with('{') {
+            let damage = text.contains("assignment=").then(|| scenario::read_keys(text).err());
+            let other = || refuse("it should hold one JSON object, with a title and questions");
+            return Err(damage.flatten().unwrap_or_else(other));
+        } else if json.len() > MAX_LINK_BYTES {
+            return Err(refuse("it is over the limit of 1 MB"));
+        }
+        let mut entries =
+            entries(json).map_err(|error| refuse(&format!("its JSON is broken ({error})")))?;
+        entries.retain(|entry| entry.1.get() != "null");
+        let mut take = |key: &str| {
+            let at = entries.iter().position(|entry| entry.0.trim().eq_ignore_ascii_case(key))?;
+            Some(entries.remove(at).1)
+        };
+        take("v").map(|version| check_version(&text_of(version))).transpose()?;
+        let listed = take("questions").and_then(|list| serde_json::from_str(list.get()).ok());
+        let listed: Vec<&RawValue> = listed.ok_or_else(|| refuse("it has no list of questions"))?;
+        let title = take("title").map(text_of).unwrap_or_default().trim().to_string();
+        let seed = match take("seed").map(text_of) {
+            Some(seed) => (seed.trim().parse())
+                .map_err(|_| Error::value("seed", &seed, "use a whole number below 2^32."))?,
+            None => hash(&[&title]),
+        };
+        take("id");
+        if let Some((key, value)) = entries.first() {
+            let cure = "an assignment has the keys v, title, seed and questions, each once.";
+            return Err(Error::value(&excerpt(key), value.get(), cure));
+        } else if title.chars().count() > MAX_TITLE_CHARACTERS {
+            return Err(Error::value("title", &title, "use 200 characters or fewer."));
+        } else if listed.len() > MAX_QUESTIONS {
+            return Err(Error::new("questions", "An assignment has at most 50 questions."));
+        }
+        let read = |question: &RawValue| {
+            let question = Scenario::from_pairs(scenario::read_keys(&text_of(question))?)?;
+            Kind::needed(&question).map(|_| question)
+        };
+        let questions = (listed.into_iter().enumerate())
+            .map(|(at, question)| read(question).map_err(|error| in_question(at, error)));
+        Ok(Self { title, seed, questions: questions.collect::<Result<_>>()? })
+    }
+
+    /// The text of its file, with one question on each line.
+    pub fn to_file(&self) -> String {
+        let line = |it: &Scenario| {
+            format!("\n    {}", serde_json::to_string(&it.to_json()).expect("plain data"))
+        };
+        format!(
+            "{{\n  \"v\": 1,\n  \"title\": {},\n  \"seed\": {},\n  \"questions\": [{}\n  ]\n}}\n",
+            quoted(&self.title),
+            self.seed,
+            joined(self.questions.iter().map(line), ",")
+        )
+    }
+
+    /// `#v=1&…`, which opens the sheet for a student.
+    pub fn to_link(&self) -> Result<String> {
+        Scenario::from_pairs(vec![("assignment".into(), self.to_file())])?.to_link()
+    }
+
+    /// What a student's labels are drawn from, and what ties an answer to its question. It leaves
+    /// out all that a lecturer may correct later: the wording, the points, the demands and the order.
+    pub(super) fn fingerprints(&self) -> Vec<String> {
+        let (seed, mut fingerprints) = (self.seed.to_string(), Vec::new());
+        for question in &self.questions {
+            let is_text = |key| key == "program" && Kind::of(question) == Some(Kind::Program);
+            let counts = |key| key == "exercise" || shapes_run(key) && !is_text(key);
+            let mut keys = Vec::from_iter(question.keys().filter(|pair| counts(pair.0)));
+            keys.sort_unstable();
+            let mut parts = Vec::from_iter(keys.into_iter().flat_map(|pair| [pair.0, pair.1]));
+            parts.push(&seed);
+            let mut fingerprint = format!("{:08x}", hash(&parts));
+            // The same question may be asked twice, with other labels.
+            while fingerprints.contains(&fingerprint) {
+                fingerprint = format!("{:08x}", hash(&[&fingerprint]));
+            }
+            fingerprints.push(fingerprint);
+        }
+        fingerprints
+    }
+
+    /// A name to keep a student's answers under. It stays the same when the sheet is corrected.
+    pub(crate) fn id(&self) -> String {
+        format!("{:08x}", self.seed)
+    }
+}
+
+/// A scenario from the playground as a question, without what is only shown or gives the answer away.
+pub fn as_question(scenario: &Scenario, kind: &str, own_labels: bool) -> Result<Scenario> {
+    let kind = Kind::named(kind)?;
+    let mut kept = vec!["exercise", "prompt", "points", "positions", "camera", "layers"];
+    kept.extend(kind.info().options.iter().map(|option| option.key));
+    let mut changes = vec![("exercise", kind.id())];
+    let (network, elects) = (scenario.network(), scenario.get("elect"));
+    let is_new = Kind::of(scenario) != Some(Kind::Program);
+    if kind == Kind::Program {
+        kept.extend(["vary", "failures", "crashes", "restarts"]);
+        // The lecturer's own algorithm goes, and the question asks for what that did.
+        let lost = |key: &&str| shapes_run(key) && !program::KEPT.contains(key) && *key != "v";
+        let lost = scenario.keys().map(|pair| pair.0).filter(lost);
+        changes.extend(lost.filter(|&key| is_new && key != "topology").map(|key| (key, "")));
+        changes.extend(is_new.then(|| program::demands_of(scenario)).into_iter().flatten());
+        changes.extend(scenario.get("topology").is_none().then_some(("topology", &network[..])));
+    } else if !is_new && (scenario.setup().spec().is_program() || elects == Some("any")) {
+        changes.push(("elect", ""));
+    }
+    let shown =
+        scenario.keys().map(|pair| pair.0).filter(|key| !shapes_run(key) && !kept.contains(key));
+    changes.extend(shown.map(|key| (key, "")));
+    let mut question = scenario.with(&changes)?;
+    if own_labels && matches!(question.setup().labels, Labels::Listed { .. }) {
+        question = question.unlabelled(question.setup().nodes())?;
+    }
+    Ok(question)
+}
