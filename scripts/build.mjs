@@ -7,6 +7,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
+import { lessons } from "./lessons.mjs";
 import { notices } from "./notices.mjs";
 import {
   installPackages,
@@ -119,13 +120,16 @@ const factory = `() => { const module = {}; ${bindings.text}; return module.expo
 generate("fresh-bindings", factory, `() => typeof import("./bindings.js")`);
 generate("worker", JSON.stringify((await bundle("www/engine/worker.ts", "iife")).text), "string");
 generate("style", JSON.stringify((await bundle("www/style/index.css", "esm")).text), "string");
+generate("lessons", JSON.stringify(lessons()), "{ id: string; title: string; source: string }[]");
 generate("shell", JSON.stringify(read("index.html")), "string");
 
 // The script can read its own source, which is how it saves an offline copy of itself. The notices
 // are inside the function, so that the copy has them too.
 const noticesFor = notices();
 const body = await bundle("www/main.ts", "iife", { define: { SCRIPT: "hustingsScript" } });
-const script = `(function hustingsScript(){${noticesFor(body.files)}${body.text}})();\n`;
+// The lessons and their reader hold the start of an HTML comment, which could hide the end of an inline script.
+const code = body.text.replaceAll("<!--", String.raw`\x3C!--`);
+const script = `(function hustingsScript(){${noticesFor(body.files)}${code}})();\n`;
 if (/<\/script|<!--/i.test(script)) throw new Error("the script cannot be inlined in HTML");
 
 mkdirSync("dist", { recursive: true });

@@ -76,7 +76,7 @@ function App(): JSX.Element {
         </div>
         {view?.hasSettings && lab.shows("settings") && <Settings />}
         <Alert />
-        {view && <Exercise />}
+        {view && view.id !== "learn" && <Exercise />}
         <WayBack />
         {view?.hasSettings && <UnloadedDraft />}
         <p class="note">{view?.hasSettings && lab.note.value}</p>

@@ -151,17 +151,16 @@ export class HustingsLab extends HTMLElement implements HustingsLabElement {
     signal.addEventListener("abort", () => observer.disconnect());
   }
 
-  /** The page's link, or the element's attributes and program as JSON. */
+  /** The page's link, or the element's attributes, program and lesson as JSON. */
   #source(): string {
     if (this.hasAttribute("page")) return linkInAddress() || (this.getAttribute("link") ?? "");
     const own = [...this.attributes].filter(({ name }) => !FOREIGN.test(name));
-    // The line of the opening tag is not the program's first line.
-    const program = this.querySelector("script[type='text/python' i]")?.textContent?.replace(
-      /^\s*\n|[ \t]+$/g,
-      "",
-    );
+    // The line of the opening tag is not the text's first line.
+    const child = (type: string): string | undefined =>
+      this.querySelector(`script[type='text/${type}' i]`)?.textContent?.replace(/^\s*\n|[ \t]+$/g, "");
+    const [program, markdown] = [child("python"), child("markdown")];
     const keys = Object.fromEntries(own.map(({ name, value }) => [name, value]));
-    return JSON.stringify(program ? { ...keys, program } : keys);
+    return JSON.stringify({ ...keys, ...(program && { program }), ...(markdown && { markdown }) });
   }
 
   #openSource(lab: Lab): void {

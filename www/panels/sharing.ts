@@ -75,6 +75,11 @@ export class Sharing implements Model {
 
   /** The scenario with the author's choices. Without `parts`, it opens the whole playground. */
   #scenario(parts: Partial<Choices> = {}): Keys {
+    // A lesson has its own scenarios, and the reader's may hold their homework.
+    if (this.lab.view === "learn") {
+      const keys = { ...this.lab.keys, theme: this.choices.theme, controls: parts.controls && "none" };
+      return only(keys, (key) => ["view", "lesson", "markdown", "theme", "controls"].includes(key));
+    }
     const keys: Keys = {
       ...this.lab.here,
       ...this.choices,

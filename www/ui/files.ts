@@ -10,12 +10,16 @@ export function download(name: string, content: Blob): void {
   setTimeout(() => URL.revokeObjectURL(href), 30_000);
 }
 
-/** Opens a file that holds a scenario, labels or a network. */
+/** Opens a file that holds a scenario, labels, a network, a program or a lesson. */
 export async function openFile(lab: Lab, file: File): Promise<void> {
   const prefix = `${file.name} could not be opened. `;
   try {
     // One byte past the limit is enough for the engine to refuse the file.
-    lab.openFile(new Uint8Array(await file.slice(0, MAX_FILE_BYTES + 1).arrayBuffer()), prefix);
+    const bytes = new Uint8Array(await file.slice(0, MAX_FILE_BYTES + 1).arrayBuffer());
+    if (!/\.(md|markdown)$/i.test(file.name)) return void lab.openFile(bytes, prefix);
+    const markdown = lab.engine.fileText(bytes);
+    lab.host.remember();
+    lab.open(() => lab.engine.read({ ...lab.here, view: "learn", lesson: undefined, markdown }), { prefix });
   } catch (error) {
     lab.fail(error, prefix);
   }

@@ -1,11 +1,12 @@
 // The views, in the order of their tabs. To add one, list it here and among the values of the `view` key.
 import { BREAK } from "./break.js";
+import { LEARN } from "./learn/index.js";
 import { MEASURE } from "./measure/index.js";
 import { PAPERS } from "./papers.js";
 import type { View } from "./view.js";
 import { WATCH } from "./watch/index.js";
 import { WRITE } from "./write/index.js";
 
-export const VIEWS: View[] = [WATCH, WRITE, MEASURE, BREAK, PAPERS];
+export const VIEWS: View[] = [LEARN, WATCH, WRITE, MEASURE, BREAK, PAPERS];
 
 export const viewOf = (id: string): View => VIEWS.find((view) => view.id === id) ?? WATCH;
