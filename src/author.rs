@@ -10,5 +10,5 @@ pub use crate::engine::{
     Instance, Kind, Knowledge, Label, LinkMark, Look, Message, NodeId, Note, Notes, Parameter,
     Parameters, Pending, Port, Preset, Protocol, Purpose, Quantity, Rigour, Role, Round, Rounds,
     Rule, Spec, Status, Tag, Tick, Ties, Timer, TimerChange, Timing, Tosses, Values, Widths,
-    Winner, rule,
+    Winner, link_name, node_name, rule,
 };

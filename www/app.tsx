@@ -5,13 +5,14 @@ import { useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hook
 import { Exercise } from "./panels/exercise.js";
 import { GraphEditor, isDrawing } from "./panels/graph-editor/index.js";
 import { DRAWERS, type Drawer } from "./panels/index.js";
+import { ComparisonRemark, Introduction } from "./panels/introduction.js";
 import { Settings } from "./panels/settings.js";
 import type { Lab } from "./state/lab.js";
 import { LabContext, useLab } from "./ui/context.js";
 import { Button } from "./ui/fields.js";
 import { fileDrop } from "./ui/files.js";
 import { keepKeysInside, useFocusFallback } from "./ui/keyboard.js";
-import { GlossaryTip } from "./ui/prose.js";
+import { GlossaryTip, Prose } from "./ui/prose.js";
 import { VIEWS, viewOf } from "./views/index.js";
 
 /** Shows a playground in `root` until `signal` aborts. */
@@ -79,8 +80,10 @@ function App(): JSX.Element {
         {view && view.id !== "learn" && <Exercise />}
         <WayBack />
         {view?.hasSettings && <UnloadedDraft />}
-        <p class="note">{view?.hasSettings && lab.note.value}</p>
-        <p class="conventions">{view?.hasConventions && title + lab.form.conventions}</p>
+        {view && <Introduction />}
+        <p class="note">{view?.hasSettings && lab.note.value && <Prose text={lab.note.value} />}</p>
+        <p class="conventions">{view?.hasConventions && <Prose text={title + lab.form.conventions} />}</p>
+        {view && <ComparisonRemark />}
         <div ref={content} class="content" tabIndex={-1}>
           {view && (
             <Guard key={view.id}>

@@ -4,9 +4,6 @@ import { type Command, EXIT } from "../command.js";
 import { withScenario } from "../scenario.js";
 import { columns } from "../terminal.js";
 
-/** A failed election can have very many leaders. */
-const LEADERS_SHOWN = 10;
-
 function describe({
   ok,
   verdict,
@@ -14,15 +11,17 @@ function describe({
   assumptions,
   output,
   leaders,
+  leaderNames,
   ...counts
 }: Report): (string | false)[] {
   const kinds = Object.entries(counts.byKind).filter(([, count]) => count > 0);
   const byKind =
     kinds.length > 1 ? ` (${kinds.map(([kind, count]) => `${kind} ${grouped(count)}`).join(", ")})` : "";
-  const names = leaders
-    .slice(0, LEADERS_SHOWN)
-    .map(({ label, node, term }) => `${label} (node ${node}${term === undefined ? "" : `, term ${term}`})`);
-  if (leaders.length > LEADERS_SHOWN) names.push(`and ${grouped(leaders.length - LEADERS_SHOWN)} more`);
+  const names = leaderNames.map((name, at) => {
+    const term = leaders[at]?.term;
+    return term === undefined ? name : `${name} (term ${term})`;
+  });
+  if (leaders.length > names.length) names.push(`and ${grouped(leaders.length - names.length)} more`);
   const more = new Set([...problems.map(({ text }) => text), ...assumptions]);
   const rows = [
     [leaders.length > 1 ? "Leaders" : "Leader", names.join(", ") || "none"],

@@ -38,6 +38,8 @@ pub struct Report {
     pub time: u64,
     /// Best first.
     pub leaders: Vec<Leader>,
+    /// The first ten of them, as the verdict names them: `P8`.
+    pub leader_names: Vec<String>,
     /// The messages of each kind.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, number>"))]
     pub by_kind: Named<u64>,
@@ -190,6 +192,12 @@ impl Report {
             duplicated: counts.duplicated,
             time: counts.time,
             leaders: verdict.leaders.iter().map(leader).collect(),
+            leader_names: verdict
+                .leaders
+                .iter()
+                .take(10)
+                .map(|&node| node_name(node, setup, instance))
+                .collect(),
             by_kind: Named(
                 (setup.kinds().iter().map(|kind| kind.name.clone()).zip(counts.by_kind))
                     // A program's kinds are only those that it might send.

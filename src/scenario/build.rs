@@ -254,6 +254,7 @@ fn model(reader: &mut Reader, algorithm: &Algorithm) -> Result<Config> {
         limit: reader.value("limit").unwrap_or_else(|| default_limit(spec, &topology)),
         parameters: Parameters::default(),
         ties: Ties::default(),
+        anonymous: spec.anonymous,
         coins: Coins::InOrder(coins),
         schedule: reader.read("schedule", lists::schedule)?.unwrap_or_default(),
         topology,

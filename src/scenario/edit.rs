@@ -35,7 +35,7 @@ impl Scenario {
             "labels" | "topology" => self.on_another_network(key, value)?,
             "schedule" | "until" => self.with(&[(key, value), ("step", "")])?,
             // A schedule counts the messages of one particular run.
-            _ => self.with(&[("step", ""), ("schedule", ""), (key, value)])?,
+            _ => self.with_typed(key, value)?,
         };
         let edited = match edited.viewpoint() {
             Ok(_) => edited,

@@ -6,6 +6,7 @@ mod drawing;
 mod edit;
 mod format;
 pub mod keys;
+mod names;
 mod open;
 mod parse;
 mod position;

@@ -3,3 +3,4 @@
 pub mod fuzz;
 mod pins;
 pub mod support;
+mod words;

@@ -94,10 +94,14 @@ pub fn evaluate(curve: &Curve, setup: &Setup) -> Option<f64> {
 }
 
 /// The first formula of this sort that applies.
+pub fn first(setup: &Setup, rigour: Rigour, of: Quantity) -> Option<&'static Curve> {
+    let mut curves = setup.spec().notes.curves.iter();
+    curves.find(|curve| (curve.rigour, curve.of) == (rigour, of) && (curve.applies)(setup))
+}
+
+/// The value of [`first`].
 pub fn value(setup: &Setup, rigour: Rigour, of: Quantity) -> Option<f64> {
-    let curves = setup.spec().notes.curves.iter();
-    let mut sort = curves.filter(|curve| (curve.rigour, curve.of) == (rigour, of));
-    sort.find_map(|curve| evaluate(curve, setup))
+    evaluate(first(setup, rigour, of)?, setup)
 }
 
 /// The messages expected in each tick, announcement included.

@@ -17,7 +17,10 @@ const fn basic(forms: &'static [&'static str], meaning: &'static str) -> Term {
 }
 
 pub const TERMS: &[Term] = &[
-    basic(&["node"], "One computer. It knows only its own label and the messages that reach it."),
+    basic(
+        &["node"],
+        "One computer. It cannot see the others. Other books say process or processor.",
+    ),
     basic(&["label"], "The number that a node is given. P8 is the node whose label is 8."),
     basic(&["link"], "A connection between two nodes. Messages travel only along links."),
     basic(&["leader"], "The node that wins the election. There must be exactly one."),
@@ -25,20 +28,29 @@ pub const TERMS: &[Term] = &[
     basic(&["ring"], "A network in which the nodes form a circle, each linked to the next."),
     basic(&["neighbour"], "A node at the other end of one of your links."),
     basic(&["tick"], "One step of the simulator's clock. A message takes one tick or more."),
-    basic(&["phase"], "One part of an election, such as a round of contests between candidates."),
+    basic(
+        &["phase"],
+        "One part of an election. Each algorithm keeps its paper's word: phase, round, stage or step.",
+    ),
     basic(&["asleep"], "Has not yet taken part. A node wakes by itself, or on its first message."),
     basic(
         &["place"],
         "Where a node is in the network, counted from 0. On a ring it goes clockwise.",
     ),
     basic(&["term"], "A numbered period that begins with an election. It has at most one leader."),
-    term(&["candidate"], "A node that may still become the leader."),
-    term(&["defeated"], "Knows that it will not be the leader. It may still pass messages on."),
+    term(&["candidate"], "A node that may still become the leader. Other books say active."),
+    term(
+        &["defeated"],
+        "Out of the contest, though it may still pass messages on. Other books say passive.",
+    ),
     term(
         &["follower"],
         "A node that is neither a candidate nor the leader, and waits to hear one.",
     ),
-    term(&["starter"], "A node that wakes by itself, and does not wait for a message."),
+    term(
+        &["starter"],
+        "A node that wakes by itself, without a message. Other books say initiator.",
+    ),
     term(&["detector"], "A node that notices by itself that the old leader has failed."),
     term(&["deposed"], "The old leader, whose failure starts the election. It cannot win again."),
     term(&["anonymous"], "Without labels, so that all the nodes begin exactly alike."),

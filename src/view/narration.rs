@@ -15,15 +15,25 @@ pub fn for_order(text: &str, setup: &Setup) -> String {
     opposites.into_iter().filter(|_| setup.elect_min).fold(text.into(), swap)
 }
 
-/// A node is named by its label, unless labels are hidden or repeated.
-pub fn name(node: NodeId, run: &dyn Run) -> String {
-    let setup = run.setup();
-    let label = setup.value(run.instance().label(node));
-    match setup.labels.repeated() {
-        _ if setup.spec().anonymous => format!("node {node}"),
-        Some(_) => format!("{label} (node {node})"),
-        None => label.to_string(),
+/// The rule as it reads in this scenario.
+pub fn instruction(rule: &Rule, setup: &Setup) -> String {
+    let simplest = rule.for_one_winner.filter(|_| setup.guarantee().leaders == 1);
+    for_order(simplest.unwrap_or(rule.text), setup)
+}
+
+/// The algorithm's idea as it reads in this scenario. A program's is its author's own text.
+pub fn idea(setup: &Setup) -> String {
+    let spec = setup.spec();
+    let general = spec.summary_for_several.filter(|_| setup.guarantee().leaders > 1);
+    if spec.is_program() {
+        spec.summary.into()
+    } else {
+        for_order(general.unwrap_or(spec.summary), setup)
     }
+}
+
+pub fn name(node: NodeId, run: &dyn Run) -> String {
+    node_name(node, run.setup(), run.instance())
 }
 
 pub fn sentence(event: &Event, run: &dyn Run) -> String {
@@ -123,9 +133,6 @@ pub fn node_fields(
 ) -> Vec<(String, String)> {
     let (setup, status) = (run.setup(), run.status(node));
     let mut fields = Fields::new(setup);
-    if !setup.spec().anonymous {
-        fields.label("label", run.instance().label(node));
-    }
     fields.text("role", role_name(node, run, tick));
     match &setup.topology {
         Topology::Hypercube(dimensions) => {
@@ -153,11 +160,14 @@ pub fn node_fields(
     run.describe_node(node, &mut fields);
     match status.belief {
         Belief::Nobody => {}
-        Belief::Node(leader) => _ = fields.text("knows the leader is", &name(leader, run)),
+        Belief::Node(leader) => _ = fields.text("its leader", &name(leader, run)),
         Belief::Labels(winners) => match winners.single() {
-            Some(leader) if status.term.is_some() => _ = fields.label("its leader", leader),
-            Some(winner) => _ = fields.label("knows the winner is", winner),
-            None => _ = fields.number("winners known", winners.count()),
+            // The node that carries a winning label need not be the one that owns it.
+            Some(label) if setup.guarantee().winner != Winner::Best && status.term.is_none() => {
+                _ = fields.label("winning label", label)
+            }
+            Some(label) => _ = fields.text("its leader", &format!("P{}", setup.value(label))),
+            None => _ = fields.number("leaders known", winners.count()),
         },
     }
     fields.rows

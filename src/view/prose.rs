@@ -20,7 +20,6 @@ const ANCHORS: &str = "n N k d i Hₙ Hₖ Rₙ Pₛ δ Σ V(Rᵢ) P(h)";
 pub enum Tips {
     /// For text inside a control, where nothing else can take the focus.
     None,
-    Formulas,
     Terms,
     /// Even "node" and "label".
     All,

@@ -96,12 +96,12 @@ it("does the main job, and cuts a link, by keyboard alone", async (page) => {
 
   await tabTo(page, "Nodes");
   await keyboard.press("Enter");
-  await tabTo(page, "Node 1");
+  await tabTo(page, "P2:");
   await keyboard.press("Enter");
-  await tabTo(page, "Cut link to #2");
+  await tabTo(page, "Cut link to P1");
   await keyboard.press("Enter");
   await address(page, /faults=link:1-2/);
-  assert.equal(await focusName(page), "Mend link to #2");
+  assert.equal(await focusName(page), "Mend link to P1");
   await keyboard.press("Escape");
   assert.equal(await focusName(page), "Nodes");
 

@@ -53,7 +53,7 @@ async function firstOn(page, [x1, y1], [x2, y2]) {
 }
 
 for (const algorithm of ["bully", "ring-list"]) {
-  it(`elects again when the coordinator of ${algorithm} is crashed at the end`, async (page) => {
+  it(`elects again when the leader of ${algorithm} is crashed at the end`, async (page) => {
     await page.goto(`${site.url}#v=1&algorithm=${algorithm}&labels=1,2,3&step=end`);
     await inspect(page, 2);
     await press(page, "Crash");
@@ -61,7 +61,7 @@ for (const algorithm of ["bully", "ring-list"]) {
     await address(page, /faults=crash:2@\d+&elections=0@/);
     await field(page, "Speed").selectOption("16");
     await press(page, "Play");
-    await shows(page, ".verdict.good", /label 2\b|^2\b|Node 1\b/);
+    await shows(page, ".verdict.good", /^P2 is elected/);
     await inspect(page, 1);
     await press(page, "Start an election now");
     await address(page, /elections=0@\d+,1@/);
@@ -87,11 +87,11 @@ it("partitions with a drag, heals with a button, and moves until on", async (pag
 });
 
 it("cuts a link one way with a drag, and mends it from the inspector", async (page) => {
-  await page.goto(`${site.url}#v=1&algorithm=raft&topology=complete:4&delay=15`);
+  await page.goto(`${site.url}#v=1&algorithm=raft&topology=complete:4&labels=ascending&delay=15`);
   await drag(page, await firstOn(page, [0.5, 0], [0.5, 1]), await firstOn(page, [0.5, 1], [0.5, 0]));
   await address(page, /faults=oneway:0-2$/);
   await inspect(page, 0);
-  await press(page, "Mend one way to #2");
+  await press(page, "Mend one way to P3");
   await address(page, /15&tab=nodes$/);
 });
 

@@ -157,8 +157,8 @@ it("keeps a hand-made schedule through a new seed", async (page) => {
 
 it("cuts a link now, in a race whose first run has ended", async (page) => {
   await page.goto(`${site.url}${WORST}&compare=hirschberg-sinclair&tab=nodes&step=14`);
-  await page.getByRole("button", { name: /^Node 1 / }).click();
-  await press(page, "Cut link to #2");
+  await page.getByRole("button", { name: /^P7:/ }).click();
+  await press(page, "Cut link to P6");
   await address(page, /faults=link:1-2@15&.*step=14$/);
 });
 
@@ -166,8 +166,8 @@ it("keeps the theme and the tab that were chosen before a cut", async (page) => 
   await page.goto(site.url + WORST);
   await press(page, "Use the dark theme");
   await press(page, "Nodes");
-  await page.getByRole("button", { name: /^Node 1 / }).click();
-  await press(page, "Cut link to #2");
+  await page.getByRole("button", { name: /^P7:/ }).click();
+  await press(page, "Cut link to P6");
   await address(page, /faults=link:1-2&theme=dark&tab=nodes$/);
 });
 

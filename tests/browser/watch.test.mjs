@@ -107,7 +107,7 @@ it("names a mistake in a field, and keeps the last good scenario", async (page) 
   for (const [name, text, cause] of [
     ["Labels", "1,2,x,4", /labels.*x/],
     ["Network", "ring:99999999999", /topology.*ring:9/],
-    ["Faults", "link:0-4", /faults.*0-4/],
+    ["Faults", "link:8-4", /faults.*P8 is linked to P7 and P1/],
   ]) {
     await enter(page, name, text);
     await shows(page, ".alert", cause);
@@ -199,34 +199,34 @@ it("cuts a link on a click, and mends it on another", async (page) => {
   await page.mouse.click(...(await aim(page, 0.7, -0.7)));
   await address(page, /labels=4,3,2,1$/);
   await page.mouse.click(...(await aim(page, 0, -1)));
-  await shows(page, ".inspector", /Node #0/);
+  await shows(page, ".inspector", /P4/);
 });
 
 it("makes a node a detector, or the deposed leader", async (page) => {
-  await page.goto(site.url + TORUS);
-  await inspect(page, /^Node 5 /);
+  await page.goto(`${site.url}${TORUS}&labels=ascending`);
+  await inspect(page, /^P6:/);
   await press(page, "Make it a detector now");
   await address(page, /starters=0,5/);
-  await inspect(page, /^Node 6 /);
+  await inspect(page, /^P7:/);
   await press(page, "Make it the deposed leader");
   await address(page, /deposed=6/);
   await press(page, "Go to the end");
   await shows(page, ".verdict.good", (await run(page.url())).verdict);
 });
 
-it("delivers, holds or drops a message, and the link replays it", async (page) => {
+it("delivers, holds or loses a message, and the link replays it", async (page) => {
   for (const [act, schedule] of [
     ["Deliver next", /schedule=/],
     ["Hold back", /schedule=\d+@\d+/],
-    ["Drop", /schedule=\d+@lost/],
+    ["Lose it", /schedule=\d+@lost/],
   ]) {
     await page.goto(`${site.url}${WORST}&delay=uniform:4-9&step=0`);
     await address(page, /4-9&step=0$/);
-    await inspect(page, /^Message \d+: .*#0 to #1/);
+    await inspect(page, /^Message \d+: .*P8 to P7/);
     await press(page, act);
     await address(page, schedule);
     const { verdict, ok } = await run(page.url());
-    assert.equal(ok, act !== "Drop");
+    assert.equal(ok, act !== "Lose it");
     await press(page, "Go to the end");
     await shows(page, ".verdict", verdict);
   }

@@ -77,8 +77,8 @@ it("steps through the lines, and shows fields and what is printed", async (page)
   await until(() => marked(page, "ran"), [3, 4]);
   for (let step = 0; step < 3; step++) await press(page, "Step forward");
   await until(() => marked(page, "ran"), [7, 8, 9, 10]);
-  await shows(page, ".story li:last-child", /2 receives 3 from 3, and sends 1 message\.\s+got 3/);
-  await shows(page, ".node-fields", /Node #1.*seen \[3\]/s);
+  await shows(page, ".story li:last-child", /P2 receives 3 from P3, and sends 1 message\.\s+got 3/);
+  await shows(page, ".node-fields", /P2.*seen \[3\]/s);
   await press(page, "Step back");
   await until(() => marked(page, "ran"), [3, 4]);
   await press(page, "Go to the end");

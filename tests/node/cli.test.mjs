@@ -37,7 +37,7 @@ const json = (line, input) => JSON.parse(hustings(`${line} --json`, input)[1]);
 test("run says who won, and --json gives the API's report", async () => {
   const [status, text] = hustings("run cr.py --labels 8,7,6,5,4,3,2,1");
   assert.equal(status, 0);
-  assert.match(text, /^OK: .*\n\nLeader +8 \(node 0\)\nMessages +36\nBits +\d+\nTicks +8\n$/);
+  assert.match(text, /^OK: .*\n\nLeader +P8\nMessages +36\nBits +\d+\nTicks +8\n$/);
   assert.deepEqual(
     json("run --algorithm=franklin --announce --seed 3"),
     await run({ algorithm: "franklin", announce: true, seed: 3 }),

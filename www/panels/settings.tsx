@@ -99,7 +99,7 @@ function Setting({ field, withHelp }: { field: FieldInfo; withHelp: boolean }): 
     return done;
   };
   const isWhole = (pasted: string): boolean => ALWAYS_SHOWN.includes(key) && lab.engine.replacesField(pasted);
-  const shared = { name: key, title: help, "aria-description": help, value: lab.keys[key] ?? field.default };
+  const shared = { name: key, title: help, "aria-description": help, value: field.value };
   const suggest = (value: string): false => {
     if (value) edit(value);
     return false;

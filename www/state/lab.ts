@@ -198,6 +198,11 @@ export class Lab {
     return this.chosen(part) && !this.hides(part);
   }
 
+  /** Whether the problem is stated. A course page introduces its own figures, and an exercise has a prompt. */
+  get isIntroduced(): boolean {
+    return this.view === "watch" && this.shows("settings") && this.shows("rules");
+  }
+
   /** This playground's one model of a class. It is made when first used, and lasts until `dispose`. */
   use<Kind extends Model>(Class: new (lab: Lab) => Kind): Kind {
     if (!this.#models.has(Class)) this.#models.set(Class, new Class(this));

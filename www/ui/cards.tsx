@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Offer } from "../../build/bindings.js";
 import { Button } from "./fields.js";
+import { Prose } from "./prose.js";
 
 /** Ready scenarios, each with a line on what to notice. */
 export function Cards({ offers, choose }: { offers: Offer[]; choose(offer: Offer): void }): JSX.Element {
@@ -10,7 +11,7 @@ export function Cards({ offers, choose }: { offers: Offer[]; choose(offer: Offer
         <Button class="card" onClick={() => choose(offer)}>
           <small>{offer.algorithm}</small>
           <strong>{offer.name}</strong>
-          <span>{offer.note}</span>
+          <Prose text={offer.note} plain />
         </Button>
       ))}
     </div>

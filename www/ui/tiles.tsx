@@ -42,7 +42,7 @@ export function Tiles({
     >
       {labels.map((label, at) => (
         <Button
-          aria-label={`Label ${label}, at node ${at}`}
+          aria-label={`Label ${label}, in place ${at}`}
           onKeyDown={(event) => {
             const shift = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
             if (!shift) return;

@@ -21,17 +21,20 @@ pub const DETOUR: Rule = rule(
     "Detour",
     "On a time-out, send the message again by the next detour.",
     "{node} has no acknowledgement, and tries a detour",
-);
+)
+.when(Config::may_miss_an_answer);
 pub const RELAY: Rule = rule(
     "Relay",
-    "Pass a message on a detour along its route.",
-    "{node} relays a message on a detour",
-);
+    "A message that is on a detour: pass it on along its route.",
+    "{node} passes on a message that is on a detour",
+)
+.when(Config::may_miss_an_answer);
 pub const GIVE_UP: Rule = rule(
     "Give up",
     "When no detour is left, give that message up.",
     "{node} has no detour left, and gives up",
-);
+)
+.when(Config::may_miss_an_answer);
 
 /// In the order that [`Packet::kind`] gives.
 pub const KINDS: &[Kind] = &[
@@ -154,10 +157,10 @@ impl Message for Packet {
 
     fn describe(&self, fields: &mut Fields) {
         if self.best.label != Label::NONE {
-            fields.label("best label", self.best.label).number("held by node", self.best.address);
+            fields.label("best label", self.best.label).number("its place", self.best.address);
         }
         if self.attempt.detour > 0 {
-            fields.number("detour", self.attempt.detour.into()).number("of node", self.origin);
+            fields.number("detour", self.attempt.detour.into()).number("from place", self.origin);
             fields.number("hops left", self.hops_left.into());
         }
     }

@@ -5,12 +5,15 @@ use crate::author::*;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
-const ANNOUNCE: Rule =
-    rule("Announce", "On winning, send an announcement round the ring.", "{node} announces it");
+const ANNOUNCE: Rule = rule(
+    "Announce",
+    "On winning, send an announcement round the ring.",
+    "{node} sends an announcement",
+);
 const LEARN: Rule = rule(
     "Learn",
     "On another node's announcement, note the winner and pass it on.",
-    "{node} learns who has won, and passes the news on",
+    "{node} learns who has won, and passes the announcement on",
 );
 const CLOSE: Rule = rule(
     "Close",

@@ -5,13 +5,17 @@ use crate::author::*;
 
 pub const K: Parameter = Parameter {
     key: "k",
-    title: "Winners, k",
+    title: "Leaders, k",
     help: "Elect the k best labels.",
     values: Values::Number { min: 1, max: Config::nodes, default: |_| Ok(1) },
 };
 
 pub fn k(config: &Config) -> u32 {
     K.get(&config.parameters)
+}
+
+pub fn some_lose(config: &Config) -> bool {
+    k(config) < config.nodes()
 }
 
 pub fn guarantee(config: &Config) -> Guarantee {
@@ -31,7 +35,10 @@ impl Message for Token {
     }
 
     fn describe(&self, fields: &mut Fields) {
-        fields.label("label", self.label).number("larger labels met", self.counter);
+        fields.label("label", self.label);
+        if self.counter > 0 {
+            fields.number("larger labels met", self.counter);
+        }
     }
 }
 

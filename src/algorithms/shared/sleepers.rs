@@ -11,9 +11,10 @@ pub const SLEEPERS: Parameter = Parameter {
 
 pub const RELAY: Rule = rule(
     "Relay",
-    "With sleepers=relay, a node that did not start only passes messages on.",
-    "{label} reaches {node}, which did not start, and is passed on",
-);
+    "If a message woke you, do not compete: only pass messages on.",
+    "label {label} reaches {node}, which did not start, and is passed on",
+)
+.when(|config| !join(&config.parameters) && (!config.everyone_starts() || config.has_recoveries()));
 
 pub fn join(parameters: &Parameters) -> bool {
     SLEEPERS.get(parameters) == 0

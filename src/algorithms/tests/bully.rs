@@ -40,7 +40,7 @@ fn a_dead_coordinator_is_replaced_only_by_an_election_after_its_last_messages() 
     // Its own election is cut short, but the node that it asks holds one in time.
     assert_eq!(winning_labels(&elect(&link(4))), [2]);
     let early = run(&link(0));
-    assert!(early.assumptions[0].contains("node 2 may be leading"), "{early:?}");
+    assert!(early.assumptions[0].contains("P3 may be leading"), "{early:?}");
 }
 
 #[test]

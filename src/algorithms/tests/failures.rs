@@ -45,7 +45,7 @@ fn a_partition_is_the_links_between_its_two_sides() {
 fn a_slow_link_has_its_own_delay() {
     assert_eq!(elect("labels=1,2,3&slow=1-0:50").time, 52);
     assert!(
-        run("algorithm=bully&labels=1,2&slow=0-1:9").verdict.contains("link 0-1 takes 9 ticks")
+        run("algorithm=bully&labels=1,2&slow=0-1:9").verdict.contains("link P1–P2 takes 9 ticks")
     );
 }
 

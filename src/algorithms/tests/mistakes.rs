@@ -111,7 +111,7 @@ fn a_mistake_ends_the_run_and_names_the_node_and_the_tick() {
         ] {
             let report = run(&format!("mistake={mistake}&delay={delay}"));
             assert_eq!((problems(&report), report.messages), (vec!["error"], 2));
-            let expected = format!("Node 1 (label 6) failed at tick {delay}{words}");
+            let expected = format!("P6 failed at tick {delay}{words}");
             assert!(report.verdict.starts_with(&expected), "{}", report.verdict);
         }
     }

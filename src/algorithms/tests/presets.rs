@@ -165,7 +165,7 @@ fn the_notes_on_detours_are_true() {
 
 #[test]
 fn the_other_notes_are_true() {
-    assert_eq!(nodes("bully", "The coordinator is dead", "Proclaim"), [4]);
+    assert_eq!(nodes("bully", "The leader has crashed", "Proclaim"), [4]);
     assert_eq!(nodes("bully", "A crash mid-election", "Retry"), [2, 3]);
     assert_eq!(nodes("bully", "A crash mid-election", "Proclaim"), [3]);
     assert_eq!(nodes("bully", "The bully returns", "Proclaim"), [4, 5]);

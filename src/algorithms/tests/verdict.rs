@@ -119,16 +119,12 @@ fn each_flaw_is_caught_and_explained() {
         ("flaw=modest", "no-leader", "No leader"),
         ("flaw=vain", "several-leaders", "3 leaders instead of 1"),
         ("flaw=hasty", "several-leaders", "At tick 0"),
-        ("flaw=backwards", "wrong-leader", "node 0 (label 2) wins over node 1 (label 9)"),
-        ("flaw=deaf", "uninformed", "Nodes 0 and 2 do not know"),
-        ("flaw=misled", "uninformed", "Nodes 0, 1 and 2 do not know"),
+        ("flaw=backwards", "wrong-leader", "P2 wins over P9"),
+        ("flaw=deaf", "uninformed", "P2 and P4 do not know"),
+        ("flaw=misled", "uninformed", "P2, P9 and P4 do not know"),
         ("flaw=endless", "limit", "limit of 99 messages"),
         ("wanted=two", "too-few-leaders", "1 leader instead of 2"),
-        (
-            "wanted=starter&starters=0,2",
-            "wrong-leader",
-            "node 1 (label 9) was not allowed to compete",
-        ),
+        ("wanted=starter&starters=0,2", "wrong-leader", "P9 was not allowed to compete"),
         ("wanted=carrier&flaw=backwards", "wrong-leader", "carries label 2 instead of 9"),
         ("wanted=carrier&flaw=forgetful", "wrong-leader", "carries no label instead of 9"),
     ];
@@ -154,7 +150,10 @@ fn a_leader_that_has_crashed_is_no_leader() {
 fn a_lucky_run_is_ok_but_still_names_the_broken_assumption() {
     let report = run("fifo=true&faults=link:0-1@10");
     assert!(report.ok);
-    assert_eq!(report.assumptions, ["Flawed assumes links that lose nothing, but link 0-1 fails."]);
+    assert_eq!(
+        report.assumptions,
+        ["Flawed assumes links that lose nothing, but link P2–P9 fails."]
+    );
 }
 
 #[test]

@@ -13,33 +13,36 @@ use crate::author::*;
 
 pub const CALL: Rule = rule(
     "Call",
-    "Phase 2. Once alarmed or called, call up your column towards its head, once.",
+    "Phase 2. Once alarmed or called, call up your column towards its head (the node with \
+     coordinate 0), once.",
     "{node} calls towards the head of its column",
 );
 pub const OPEN: Rule = rule(
     "Open a lap",
-    "As the head of a line, with the lines that cross it here done, send your best label round it.",
+    "As the head of a line, with the lines that cross it here done, send the largest label that \
+     you know round it. That is a lap.",
     "{node} starts a lap",
 );
 pub const CARRY: Rule = rule(
     "Carry a lap",
-    "On a lap, keep the larger label and send it on, once the line that you head is done.",
-    "{node} sends the lap on with the larger label",
+    "On a lap, keep the larger label and pass it on, once the line that you head is done.",
+    "{node} passes the lap on with the larger label",
 );
 pub const KEEP: Rule = rule(
     "Keep",
     "With nothing to send yet, just keep the larger label.",
-    "{label} reaches {node}, which keeps the larger label",
+    "label {label} reaches {node}, which keeps the larger label",
 );
 pub const DECIDE: Rule = rule(
     "Decide",
-    "When the last lap returns to node 0, broadcast the winner both ways along each axis.",
+    "When the last lap returns to the origin, where every coordinate is 0, broadcast the winner \
+     both ways along each axis.",
     "{node} now knows the winner, and broadcasts it",
 );
 pub const BROADCAST: Rule = rule(
     "Broadcast",
     "On first hearing the winner, send it onward, and both ways along each later axis.",
-    "{node} learns that {label} has won",
+    "{node} learns that P{label} has won",
 );
 pub const KNOWN: Rule = rule(
     "Known",

@@ -184,10 +184,11 @@ fn draws_timeouts(scenario: &Scenario) -> bool {
 
 /// Drops listed labels, tosses and schedules: they describe one run, and a sweep is about many.
 fn generalised(scenario: &Scenario) -> Result<Scenario> {
-    let network = scenario.network();
+    let (network, names) = (scenario.network(), scenario.names_by_rank());
     let mut changes = vec![("topology", &network[..]), ("schedule", ""), ("coins", "")];
     if matches!(scenario.setup().labels, Labels::Listed { .. }) {
         changes.push(("labels", ""));
+        changes.extend(names.iter().map(|(key, value)| (*key, &value[..])));
     }
     if scenario.get("directions").is_some_and(|letters| letters.len() > 1) {
         changes.push(("directions", ""));

@@ -7,7 +7,7 @@ use super::search::Limit;
 use super::search::batch::MAX_SUCCESSORS;
 use crate::Scenario;
 use crate::drivers::labellings::Labellings;
-use crate::engine::{Coins, Fault, NEVER, Setup, Target, Timing, Tosses};
+use crate::engine::{Coins, Fault, NEVER, NodeId, Setup, Starters, Target, Timing, Tosses};
 use crate::scenario::DEFAULT_LIMIT;
 use crate::text::{capitalised, counted, grouped, listed};
 
@@ -102,7 +102,7 @@ pub fn set_aside(scenario: &Scenario, model: &Model) -> String {
     if drops(setup) > 0 {
         let cure = if options.failures > 0 { "covers" } else { "can be raised to cover" };
         text += &format!(
-            " The schedule drops {}, which the search set aside; \"links that may fail\" \
+            " The schedule loses {}, which the search set aside; \"links that may fail\" \
              (failures) {cure} losses.",
             counted(drops(setup), "message")
         );
@@ -175,7 +175,7 @@ pub fn coverage(model: &Model, labellings: &Labellings, given: &Scenario) -> Str
     }
     let faults = faults(model);
     if drops(given.setup()) > 0 {
-        sentences.push("The schedule's drops are set aside.".into());
+        sentences.push("The schedule's lost messages are set aside.".into());
     } else if faults.is_empty() {
         sentences.push("No link or node fails.".into());
     }
@@ -190,27 +190,40 @@ fn starters(model: &Model) -> String {
     if !model.staggered {
         return "Everyone starts at once.".into();
     }
-    let mut nodes: Vec<_> = model.instance.wakes(&model.setup).map(|wake| wake.0).collect();
+    let mut nodes: Vec<_> = match &model.setup.starters {
+        Starters::Listed(starters) => starters.iter().map(|wake| wake.0).collect(),
+        _ => model.instance.wakes(&model.setup).map(|wake| wake.0).collect(),
+    };
     nodes.dedup();
-    match (nodes.len(), listed(nodes.iter().map(u32::to_string))) {
-        (1, node) => format!("Node {node} starts."),
-        (_, nodes) => format!("Nodes {nodes} start, each at any moment."),
+    match (nodes.len(), capitalised(&listed(nodes.iter().map(|&node| name(node, model))))) {
+        (1, node) => format!("{node} starts."),
+        (_, nodes) => format!("{nodes} start, each at any moment."),
     }
 }
 
+fn name(node: NodeId, model: &Model) -> String {
+    model.setup.spoken(node, (!model.options.every_labelling).then_some(&model.instance))
+}
+
 fn faults(model: &Model) -> Vec<String> {
-    let (Options { failures, crashes, restarts, .. }, all) =
-        (model.options, model.instance.faults.all());
+    let Options { failures, crashes, restarts, every_labelling, .. } = model.options;
+    // A fault that names a label moves with it from one arrangement to the next.
+    let as_given = every_labelling && model.setup.random_faults == 0;
+    let all = if as_given { &model.setup.faults } else { model.instance.faults.all() };
+    let name = |node| name(node, model);
+    let link = |a, b| format!("the link between {} and {}", name(a), name(b));
     let named = |fault: &Fault| match (fault.target, fault.lasts_throughout()) {
-        (Target::Link(a, b), true) => format!("link {a}-{b} is down"),
-        (Target::Link(a, b), false) => format!("link {a}-{b} may lose any message"),
-        (Target::OneWay(a, b), true) => format!("nothing gets from {a} to {b}"),
-        (Target::OneWay(a, b), false) => format!("any message from {a} to {b} may be lost"),
-        (Target::Node(node), true) => format!("node {node} is down throughout"),
+        (Target::Link(a, b), true) => format!("{} is down", link(a, b)),
+        (Target::Link(a, b), false) => format!("{} may lose any message", link(a, b)),
+        (Target::OneWay(a, b), true) => format!("nothing gets from {} to {}", name(a), name(b)),
+        (Target::OneWay(a, b), false) => {
+            format!("any message from {} to {} may be lost", name(a), name(b))
+        }
+        (Target::Node(node), true) => format!("{} is down throughout", name(node)),
         (Target::Node(node), false) => match (fault.from, fault.until) {
-            (0, _) => format!("node {node} is down and recovers at any moment"),
-            (_, NEVER) => format!("node {node} crashes at any moment"),
-            _ => format!("node {node} crashes and recovers at any moments"),
+            (0, _) => format!("{} is down and recovers at any moment", name(node)),
+            (_, NEVER) => format!("{} crashes at any moment", name(node)),
+            _ => format!("{} crashes and recovers at any moments", name(node)),
         },
     };
     let mut sentences = Vec::new();

@@ -34,9 +34,11 @@ fn an_author_is_warned_of_an_exercise_that_is_solved_or_left_to_chance() {
 
 #[test]
 fn the_conventions_name_the_faults_that_a_student_must_reckon_with() {
-    let line = crate::view::pages::conventions::of_view(&scenario("faults=link:2-3@4,crash:5@1-9"));
-    assert!(line.contains("link #2–#3 is down from tick 4"), "{line}");
-    assert!(line.contains("#5 is down from tick 1 until 9"), "{line}");
+    let line = crate::view::pages::conventions::of_view(&scenario(
+        "labels=ascending&faults=link:2-3@4,crash:5@1-9",
+    ));
+    assert!(line.contains("link between P3 and P4 is down from tick 4"), "{line}");
+    assert!(line.contains("P6 is down from tick 1 until 9"), "{line}");
 }
 
 #[test]

@@ -235,7 +235,7 @@ fn larger_and_smaller_trade_places_when_the_smallest_wins() {
         story
             .into_iter()
             .map(|line| line.1)
-            .filter(|line| line.starts_with("7 reaches 3"))
+            .filter(|line| line.starts_with("Label 7 reaches P3"))
             .collect()
     };
     let (max, min): (String, String) =

@@ -3,17 +3,10 @@
 use super::leaders::Clash;
 use super::verdict::{Failure, Mistake, RunError};
 use crate::engine::config::instance::Instance;
+use crate::engine::config::names::node_name;
 use crate::engine::ids::{Label, NodeId};
 use crate::engine::spec::setup::Setup;
 use crate::text::{capitalised, counted, grouped, listed};
-
-/// `node 3 (label 8)`.
-pub fn node_name(node: NodeId, setup: &Setup, instance: &Instance) -> String {
-    match setup.spec().anonymous {
-        true => format!("node {node}"),
-        false => format!("node {node} (label {})", setup.value(instance.label(node))),
-    }
-}
 
 impl Mistake {
     pub(in crate::engine) fn text(self) -> String {
@@ -55,8 +48,8 @@ impl Failure {
             format!("{} instead of {wanted}: {names}.", counted(count, "leader"))
         };
         let subject = |nodes: &[NodeId], one: &str, many: &str| {
-            let (noun, verb) = if nodes.len() == 1 { ("Node", one) } else { ("Nodes", many) };
-            format!("{noun} {} {verb}", listed(nodes.iter().map(NodeId::to_string)))
+            let verb = if nodes.len() == 1 { one } else { many };
+            format!("{} {verb}", capitalised(&listed(nodes.iter().map(name))))
         };
         match self {
             Self::Error(RunError { node, tick, line, text }) => {

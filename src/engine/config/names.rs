@@ -1,8 +1,9 @@
-//! Nodes that a scenario names by their label, as in `starters=P5`.
+//! What nodes are called, in sentences and in keys such as `starters=P5`.
 //!
-//! Which node that is may differ from trial to trial. So a [`Config`] holds a number beyond every
+//! Which node a key's `P5` is may differ from trial to trial. So a [`Config`] holds a number beyond every
 //! place, and each `Instance` looks up the node that has the label.
 
+use super::instance::Instance;
 use super::options::Config;
 use crate::engine::ids::{Label, NodeId};
 
@@ -20,13 +21,38 @@ pub(crate) fn label_in(name: NodeId) -> Option<Label> {
 }
 
 impl Config {
-    /// A node that the scenario names: `P5`, or its place after `mark`.
-    pub(crate) fn node_name(&self, name: NodeId, mark: &str) -> String {
+    /// A node as a key has it: `P5`, or its place.
+    pub(crate) fn written(&self, name: NodeId) -> String {
         match label_in(name) {
             Some(label) => format!("P{}", self.value(label)),
-            None => format!("{mark}{name}"),
+            None => name.to_string(),
         }
     }
+
+    /// A node that a key names, in a sentence. Without an instance, the sentence is about runs
+    /// with different labels, in which only the place stays the same.
+    pub(crate) fn spoken(&self, name: NodeId, instance: Option<&Instance>) -> String {
+        match (label_in(name), instance) {
+            (Some(_), _) => self.written(name),
+            (None, Some(instance)) => node_name(name, self, instance),
+            (None, None) if self.anonymous => format!("node {name}"),
+            (None, None) => format!("the node in place {name}"),
+        }
+    }
+}
+
+/// `P8`, the node whose label is 8. Its place is given only if its label does not identify it.
+pub fn node_name(node: NodeId, config: &Config, instance: &Instance) -> String {
+    match config.value(instance.label(node)) {
+        _ if config.anonymous => format!("node {node}"),
+        label if config.labels.is_shared(label) => format!("P{label} (place {node})"),
+        label => format!("P{label}"),
+    }
+}
+
+/// `P3–P8`.
+pub fn link_name((a, b): (NodeId, NodeId), config: &Config, instance: &Instance) -> String {
+    format!("{}–{}", node_name(a, config, instance), node_name(b, config, instance))
 }
 
 /// The place of each label.

@@ -40,6 +40,8 @@ pub struct Config {
     pub schedule: Schedule,
     /// The algorithm's rule for equal labels, which also picks the deposed leader.
     pub ties: Ties,
+    /// The algorithm hides the labels from its nodes, so no label can name one.
+    pub anonymous: bool,
 }
 
 /// The values of an algorithm's own keys. Read one with [`crate::author::Parameter::get`].
@@ -97,6 +99,12 @@ impl Labels {
         let mut sorted = values.clone();
         sorted.sort_unstable();
         Self::Listed { values, sorted }
+    }
+
+    /// Whether several nodes have this label.
+    pub fn is_shared(&self, label: i64) -> bool {
+        let Self::Listed { sorted, .. } = self else { return false };
+        sorted.get(sorted.partition_point(|&other| other < label) + 1) == Some(&label)
     }
 
     /// A label that two nodes share.
@@ -158,6 +166,11 @@ impl Config {
             && self.loss == 0
             && !self.duplicates()
             && self.schedule.messages.iter().all(|entry| entry.1.is_some())
+    }
+
+    /// Whether a node that allows for the largest delay may still wait in vain.
+    pub fn may_miss_an_answer(&self) -> bool {
+        !self.is_faultless() || !self.slow.is_empty() || !self.schedule.is_empty()
     }
 
     /// Whether some message may arrive twice.

@@ -1,6 +1,7 @@
 //! What algorithms assume of a scenario, and how to tell that a scenario breaks it.
 
 use crate::engine::config::instance::Instance;
+use crate::engine::config::names::{link_name, node_name};
 use crate::engine::config::options::Config;
 use crate::text::{counted, listed};
 
@@ -66,8 +67,9 @@ pub const NO_DUPLICATES: Assumption =
     });
 
 /// No node crashes.
-pub const NO_CRASHES: Assumption = Assumption::new("that no node crashes", |_, instance| {
-    instance.faults.crashes().next().map(|(node, _)| format!("node {node} does"))
+pub const NO_CRASHES: Assumption = Assumption::new("that no node crashes", |config, instance| {
+    let (node, _) = instance.faults.crashes().next()?;
+    Some(format!("{} does", node_name(node, config, instance)))
 });
 
 /// There is a path between any two nodes.
@@ -78,9 +80,9 @@ pub const CONNECTED: Assumption = Assumption::new("a connected network", |config
 
 /// Time-outs can rely on the largest delay.
 pub const BOUNDED_DELAY: Assumption =
-    Assumption::new("that no message takes longer than the largest delay", |config, _| {
-        if let Some(((a, b), ticks)) = config.slow.iter().find(|link| link.1 > config.delay.max) {
-            return Some(format!("link {a}-{b} takes {ticks} ticks"));
+    Assumption::new("that no message takes longer than the largest delay", |config, instance| {
+        if let Some(&(ends, ticks)) = config.slow.iter().find(|link| link.1 > config.delay.max) {
+            return Some(format!("link {} takes {ticks} ticks", link_name(ends, config, instance)));
         }
         // A schedule that moves both messages and timers has stretched time itself.
         let messages_moved = config.schedule.messages.iter().any(|entry| entry.1.is_some());
@@ -105,13 +107,13 @@ fn failing_links_beyond(allowed: usize, config: &Config, instance: &Instance) ->
     if links.len() + dropped <= allowed {
         return None;
     }
-    let names = listed(links.iter().map(|(a, b)| format!("{a}-{b}")));
+    let names = listed(links.iter().map(|&ends| link_name(ends, config, instance)));
     let failing = match links.len() {
         0 => None,
         1 => Some(format!("link {names} fails")),
         _ => Some(format!("links {names} fail")),
     };
     let dropping =
-        (dropped > 0).then(|| format!("the schedule drops {}", counted(dropped as u64, "message")));
+        (dropped > 0).then(|| format!("the schedule loses {}", counted(dropped as u64, "message")));
     Some(listed(failing.into_iter().chain(dropping)))
 }

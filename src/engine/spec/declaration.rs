@@ -23,6 +23,8 @@ pub struct Spec {
     pub citation: &'static str,
     /// The idea, in a sentence.
     pub summary: &'static str,
+    /// The same for k > 1, if it differs.
+    pub summary_for_several: Option<&'static str>,
     /// The networks that it runs on.
     pub family: Family,
     /// The network of a link that names none, if the family's usual one will not do.
@@ -87,6 +89,7 @@ impl Spec {
             name: "",
             citation: "",
             summary: "",
+            summary_for_several: None,
             family,
             network: None,
             direction: "both ways",

@@ -1,29 +1,52 @@
 //! An algorithm's rules and kinds of message, as the page shows them.
 
+use crate::engine::config::options::Config;
 use std::borrow::Cow;
 
 /// One line of the algorithm.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub struct Rule {
     /// A word or two.
     pub name: &'static str,
     /// The instruction. "larger" and "smaller" trade places under `elect=min`.
     pub text: &'static str,
+    /// The same in its simplest form, for k = 1.
+    pub for_one_winner: Option<&'static str>,
     /// What happened, with `{node}`, `{from}` and `{label}` (the message's tag) filled in.
     pub story: &'static str,
     /// The rule throws its message away, which the picture shows with a cross.
     pub drops: bool,
+    /// False only if it cannot fire in this scenario. The page then leaves it out.
+    pub can_fire: fn(&Config) -> bool,
 }
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        (self.name, self.text) == (other.name, other.text)
+    }
+}
+
+impl Eq for Rule {}
 
 /// Declares a rule.
 pub const fn rule(name: &'static str, text: &'static str, story: &'static str) -> Rule {
-    Rule { name, text, story, drops: false }
+    Rule { name, text, for_one_winner: None, story, drops: false, can_fire: |_| true }
 }
 
 impl Rule {
     /// Marks the rule as one that throws its message away.
     pub const fn drops(self) -> Self {
         Self { drops: true, ..self }
+    }
+
+    /// Says in which scenarios the rule can fire.
+    pub const fn when(self, can_fire: fn(&Config) -> bool) -> Self {
+        Self { can_fire, ..self }
+    }
+
+    /// Adds the form that the instruction takes for k = 1.
+    pub const fn for_one_winner(self, text: &'static str) -> Self {
+        Self { for_one_winner: Some(text), ..self }
     }
 }
 

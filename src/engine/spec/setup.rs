@@ -24,7 +24,7 @@ impl Setup {
     pub(in crate::engine) fn new(spec: Spec, mut kinds: Vec<Kind>, mut config: Config) -> Self {
         let mut guarantee = (spec.guarantee)(&config);
         guarantee.informed |= config.announce;
-        config.ties = guarantee.ties;
+        (config.ties, config.anonymous) = (guarantee.ties, spec.anonymous);
         kinds.extend(
             (config.announce && !spec.announcement.is_empty()).then_some(Kind::ANNOUNCEMENT),
         );
@@ -76,9 +76,10 @@ impl Setup {
             }
     }
 
+    /// Those that can fire in this scenario.
     pub fn rules(&self) -> Vec<&'static Rule> {
         let extra = if self.announce { self.spec.announcement } else { &[] };
-        [self.spec.rules, extra].concat()
+        self.spec.rules.iter().chain(extra).copied().filter(|rule| (rule.can_fire)(self)).collect()
     }
 
     /// A sentence for each assumption that the scenario breaks, given how its run ended.

@@ -2,7 +2,7 @@ from hustings import Node
 
 
 class Echo(Node):
-    """Each starter launches a wave. Larger waves swallow smaller ones, and one returns."""
+    """Each starter launches a wave. Smaller waves are discarded, and one returns."""
 
     def __init__(self):
         self.wave = None

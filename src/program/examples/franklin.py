@@ -5,7 +5,7 @@ class Franklin(Node):
     """In each round, only candidates that beat both their nearest rivals stay in."""
 
     def __init__(self):
-        self.active = True
+        self.defeated = False
         self.heard = [[], []]  # By port. A rival may be a round ahead.
 
     def on_start(self):
@@ -17,16 +17,16 @@ class Franklin(Node):
 
     def on_message(self, port, label):
         self.heard[port].append(label)
-        if self.active and self.heard[NEXT] and self.heard[PREV]:
+        if not self.defeated and self.heard[NEXT] and self.heard[PREV]:
             rival = max(self.heard[NEXT].pop(0), self.heard[PREV].pop(0))
             if rival < self.label:
                 self.start_round()
             elif rival == self.label:
                 self.win()
             else:
-                self.active = False
+                self.defeated = True
                 self.lose()
-        if not self.active:
+        if self.defeated:
             for side, onward in ((NEXT, PREV), (PREV, NEXT)):
                 while self.heard[side]:
                     self.send(onward, self.heard[side].pop(0))

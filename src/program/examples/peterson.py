@@ -7,7 +7,7 @@ class Peterson(Node):
     elects = "any"  # The winner carries the largest label, but need not own it.
 
     def __init__(self):
-        self.active = True
+        self.defeated = False
         self.carried = self.label
         self.first = None  # The first label of this phase, once it is here.
 
@@ -15,7 +15,7 @@ class Peterson(Node):
         self.send(NEXT, self.carried)
 
     def on_message(self, port, label):
-        if not self.active:
+        if self.defeated:
             self.send(NEXT, label)
         elif self.first is None and label == self.carried:
             self.win()
@@ -26,5 +26,5 @@ class Peterson(Node):
             self.carried, self.first = self.first, None
             self.send(NEXT, self.carried)
         else:
-            self.active = False
+            self.defeated = True
             self.lose()

@@ -87,8 +87,7 @@ fn an_error_in_a_handler_names_the_line_the_node_the_tick_and_a_cure() {
             problem.text
         );
         assert!(
-            problem.text.starts_with("Node 1 (label 9) failed at tick 1")
-                && problem.text.contains(words),
+            problem.text.starts_with("P9 failed at tick 1") && problem.text.contains(words),
             "{}",
             problem.text
         );

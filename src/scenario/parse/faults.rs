@@ -12,12 +12,12 @@ const MAX_CUT: usize = 100_000;
 /// The listed faults, and how many more links fail at random. A partition becomes its links.
 pub fn faults(text: &str, nodes: &Nodes) -> Read<((Vec<Fault>, u32), String)> {
     let (mut faults, mut random, mut clean, mut cut) = (Vec::new(), 0, Vec::new(), 0);
-    let name = |node| nodes.config.node_name(node, "");
+    let name = |node| nodes.config.written(node);
     for item in items_or_none(&text::tightened(text, &['+'])) {
         let cure = || {
             let item = excerpt(&item);
             format!(
-                "write \"{item}\" like link:0-1, link:0-1@3-20, crash:5@4, oneway:0-1 or partition:0.1.4"
+                "write \"{item}\" like link:P1-P2, link:P1-P2@3-20, crash:P5@4, oneway:P1-P2 or partition:P1.P4"
             )
         };
         let (what, when) = item.split_once('@').unwrap_or((&item, "0"));
@@ -46,7 +46,7 @@ pub fn faults(text: &str, nodes: &Nodes) -> Read<((Vec<Fault>, u32), String)> {
                 let side = side.split(['.', '+']).map(|node| nodes.read(node));
                 let side = side
                     .collect::<Read<Vec<_>>>()
-                    .map_err(|why| format!("list one side like partition:0.1.4; {why}"))?;
+                    .map_err(|why| format!("list one side like partition:P1.P4; {why}"))?;
                 let links = links_out_of(&side, nodes, MAX_CUT - cut)?;
                 cut += links.len();
                 faults.extend(links.into_iter().map(fault));
@@ -65,7 +65,7 @@ pub fn faults(text: &str, nodes: &Nodes) -> Read<((Vec<Fault>, u32), String)> {
 }
 
 pub fn write_faults(faults: &[Fault], config: &Config) -> String {
-    joined(faults.iter().map(|fault| fault.written(|node| config.node_name(node, ""))), ",")
+    joined(faults.iter().map(|fault| fault.written(|node| config.written(node))), ",")
 }
 
 /// A label may be negative: `P-4-P3`.
@@ -104,7 +104,7 @@ type SlowLink = ((NodeId, NodeId), u32);
 pub fn slow(text: &str, nodes: &Nodes) -> Read<(Vec<SlowLink>, String)> {
     let link = |item: &String| {
         let cure =
-            || format!("write \"{}\" like 0-1:50, for a link that takes 50 ticks", excerpt(item));
+            || format!("write \"{}\" like P1-P2:50, for a link that takes 50 ticks", excerpt(item));
         let (ends, ticks) = item.trim_start_matches("link:").split_once(':').ok_or_else(cure)?;
         let (a, b) =
             two_ends(ends).ok_or_else(cure).and_then(|(a, b)| nodes.linked_places(a, b))?;

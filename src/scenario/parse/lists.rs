@@ -24,7 +24,7 @@ pub fn items_or_none(text: &str) -> Vec<String> {
 pub fn starters(text: &str, nodes: &Nodes) -> Read<(Starters, String)> {
     let items = text::items(text);
     match &items[..] {
-        [] => return Err("use all, or list nodes with optional wake times, like 0,3@5".into()),
+        [] => return Err("use all, or list nodes with optional wake times, like P1,P3@5".into()),
         [all] if all == "all" => return Ok((Starters::All, "all".into())),
         [one] if one.starts_with("random") => {
             let count = one.strip_prefix("random:").unwrap_or(one);
@@ -73,7 +73,7 @@ pub fn chance(text: &str) -> Read<(u32, String)> {
 
 pub fn write_starters(starters: &[(NodeId, Tick)], config: &Config) -> String {
     let write = |&(node, at): &_| {
-        let name = config.node_name(node, "");
+        let name = config.written(node);
         if at == 0 { name } else { format!("{name}@{at}") }
     };
     joined(starters.iter().map(write), ",")
@@ -85,7 +85,7 @@ pub fn deposed(text: &str, nodes: &Nodes) -> Read<(Deposed, String)> {
         "best" => (Deposed::Best, text.into()),
         _ => {
             let node = nodes.read(text).map_err(|cure| format!("{cure}; or use none"))?;
-            (Deposed::Node(node), nodes.config.node_name(node, ""))
+            (Deposed::Node(node), nodes.config.written(node))
         }
     })
 }

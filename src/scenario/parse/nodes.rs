@@ -2,13 +2,15 @@
 
 use super::text::{self, Read};
 use crate::engine::{
-    Config, Instance, Labels, NodeId, Places, Target, Topology, label_in, name_of,
+    Config, Instance, Labels, NodeId, Places, Target, Topology, label_in, name_of, node_name,
 };
 use crate::text::{excerpt, grouped, listed};
 use std::cell::OnceCell;
 
 /// Up to this many labels are drawn while a scenario is read, to find a link's ends.
 const MAX_DRAWN: u32 = 1 << 20;
+
+pub const NO_SUCH_LABEL: &str = "no node has the label";
 
 pub struct Nodes<'a> {
     /// With its network, its labels and `elect`.
@@ -32,7 +34,7 @@ impl<'a> Nodes<'a> {
         match text::number(text, 0, last.into()) {
             Ok(_) => text::item(text, 0, last.into()).map(|node| node as NodeId),
             Err(_) => Err(format!(
-                "there is no node \"{}\": give a place from 0 to {last}, or a label after P, like P5",
+                "there is no node \"{}\": give a label after P, like P5, or a place from 0 to {last}",
                 excerpt(text)
             )),
         }
@@ -42,16 +44,11 @@ impl<'a> Nodes<'a> {
         let label = self.config.label_of(value).ok_or_else(|| match &self.config.labels {
             Labels::Listed { sorted, .. } => {
                 let labels = listed(sorted.iter().map(i64::to_string));
-                format!("no node has the label {value}: the labels are {labels}")
+                format!("{NO_SUCH_LABEL} {value}: the labels are {labels}")
             }
-            _ => format!(
-                "no node has the label {value}: the labels are 1 to {}",
-                self.config.nodes()
-            ),
+            _ => format!("{NO_SUCH_LABEL} {value}: the labels are 1 to {}", self.config.nodes()),
         })?;
-        if let Labels::Listed { sorted, .. } = &self.config.labels
-            && sorted.get(sorted.partition_point(|&other| other < value) + 1) == Some(&value)
-        {
+        if self.config.labels.is_shared(value) {
             return Err(format!("several nodes have the label {value}: give the place of one"));
         }
         Ok(name_of(label))
@@ -77,8 +74,10 @@ impl<'a> Nodes<'a> {
         let by_label = names.map(|name| label_in(name).is_some());
         let (a, b) = (self.place(names[0])?, self.place(names[1])?);
         if topology.is_at_hand() && !topology.linked(a, b) && by_label.contains(&true) {
-            let [a, b] = names.map(|name| self.config.node_name(name, ""));
-            return Err(format!("there is no link {a}-{b}: those nodes are not neighbours"));
+            let instance = Instance::new(self.config, self.seed);
+            let name = |node| node_name(node, self.config, &instance);
+            let (a, b, near) = (name(a), name(b), listed(topology.neighbours(a).map(name)));
+            return Err(format!("there is no link {a}-{b}: {a} is linked to {near}"));
         }
         if topology.is_at_hand() {
             check_link(a, b, topology)?;
@@ -114,5 +113,5 @@ pub fn check_link(a: NodeId, b: NodeId, topology: &Topology) -> Read<()> {
         return Ok(());
     }
     let near = listed(topology.neighbours(a).map(|node| node.to_string()));
-    Err(format!("there is no link {a}-{b}: node {a} is joined to {near}"))
+    Err(format!("there is no link {a}-{b}: place {a} is linked to {near}"))
 }

@@ -98,7 +98,7 @@ fn a_large_graph_is_not_built_until_it_runs() {
 fn a_missing_link_of_a_large_graph_is_refused_once_it_is_built() {
     let faulty =
         |link| scenario(&format!("algorithm=yo-yo&topology=path:300000&faults=link:{link}"));
-    refused(faulty("0-2").check_links(), "faults", "no link 0-2: node 0 is joined to 1", "0-2");
+    refused(faulty("0-2").check_links(), "faults", "no link 0-2: place 0 is linked to 1", "0-2");
     assert_eq!(faulty("1-2").check_links(), Ok(()));
 }
 

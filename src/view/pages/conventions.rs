@@ -5,11 +5,14 @@ use crate::Scenario;
 use crate::drivers::experiment::Sweep;
 use crate::drivers::playback::Race;
 use crate::engine::{
-    CERTAIN, Delay, Deposed, Fault, Labels, NEVER, Setup, Starters, Target, Winner,
+    CERTAIN, Delay, Deposed, Fault, Labels, NEVER, NodeId, Setup, Starters, Target, Winner,
 };
 use crate::text::{capitalised, counted, joined, listed, rounded};
 
 const MOST_FAULTS_NAMED: usize = 5;
+
+/// Words for a node that a key names.
+type Name<'a> = &'a dyn Fn(NodeId) -> String;
 
 /// For the runs that the scenario's view shows.
 pub fn of_view(scenario: &Scenario) -> String {
@@ -18,19 +21,31 @@ pub fn of_view(scenario: &Scenario) -> String {
             Sweep::new(scenario).map_or_else(|_| of_runs([scenario]), |sweep| of_sweep(&sweep))
         }
         "watch" => of_runs(&Race::of(scenario).scenarios),
+        "break" if scenario.list("vary").any(|varied| varied == "labels") => line(vec![(
+            scenario,
+            clauses(scenario, "", &|node| scenario.setup().spoken(node, None)),
+        )]),
         _ => of_runs([scenario]),
     }
 }
 
 /// For runs on one network.
 pub fn of_runs<'a>(scenarios: impl IntoIterator<Item = &'a Scenario>) -> String {
-    line(scenarios.into_iter().map(|scenario| (scenario, clauses(scenario, ""))).collect())
+    let described = |scenario: &'a Scenario| {
+        let instance = scenario.named_instance();
+        let name = |node| scenario.setup().spoken(node, instance.as_ref());
+        (scenario, clauses(scenario, "", &name))
+    };
+    line(scenarios.into_iter().map(described).collect())
 }
 
 pub fn of_sweep(sweep: &Sweep) -> String {
-    let described = |base| (base, [vec![networks(base, sweep)], clauses(base, &sweep.of)].concat());
+    let described = |base: &Scenario| {
+        let name = |node| base.setup().spoken(node, None);
+        [vec![networks(base, sweep)], clauses(base, &sweep.of, &name)].concat()
+    };
     let algorithms = sweep.bases.chunk_by(|a, b| a.setup().spec().id == b.setup().spec().id);
-    line(algorithms.map(|cases| described(&cases[0])).collect())
+    line(algorithms.map(|cases| (&cases[0], described(&cases[0]))).collect())
 }
 
 /// What holds for all the algorithms, and then what holds for each alone.
@@ -64,12 +79,12 @@ fn networks(base: &Scenario, sweep: &Sweep) -> String {
 }
 
 /// `swept` names the setting that changes along the chart's axis, if any does.
-fn clauses(scenario: &Scenario, swept: &str) -> Vec<String> {
+fn clauses(scenario: &Scenario, swept: &str, name: Name) -> Vec<String> {
     let setup = scenario.setup();
     let mut clauses = vec![
         winners(setup, swept),
         format!("messages go {}", setup.spec().direction),
-        starters(setup, swept),
+        starters(setup, swept, name),
         if swept == "delay" {
             "every message takes as long as the axis shows".into()
         } else {
@@ -84,7 +99,7 @@ fn clauses(scenario: &Scenario, swept: &str) -> Vec<String> {
         let items = || scenario.list("faults");
         match setup.faults.len() {
             _ if items().any(|item| item.starts_with("partition")) => {
-                let partitions: Vec<_> = items().filter_map(partition).collect();
+                let partitions: Vec<_> = items().filter_map(|item| partition(item, name)).collect();
                 let others = items()
                     .filter(|item| !item.starts_with("partition") && !item.starts_with("random"))
                     .count() as u64;
@@ -95,7 +110,7 @@ fn clauses(scenario: &Scenario, swept: &str) -> Vec<String> {
                 clauses.extend((others > 0).then(|| counted(others, "other fault")));
             }
             ..=MOST_FAULTS_NAMED => {
-                clauses.extend(setup.faults.iter().map(|listed| fault(listed, setup)))
+                clauses.extend(setup.faults.iter().map(|listed| fault(listed, name)))
             }
             many => clauses.push(counted(many as u64, "fault")),
         }
@@ -148,7 +163,7 @@ fn winners(setup: &Setup, swept: &str) -> String {
     }
 }
 
-fn starters(setup: &Setup, swept: &str) -> String {
+fn starters(setup: &Setup, swept: &str, name: Name) -> String {
     let (one, many) = match setup.spec().deposes {
         true => ("notices", "notice"),
         false => ("starts", "start"),
@@ -159,12 +174,12 @@ fn starters(setup: &Setup, swept: &str) -> String {
         Starters::Random(1) => format!("one random node {one}"),
         Starters::Random(count) => format!("{count} random nodes {many}"),
         Starters::Listed(starters) => {
-            let name = |&(node, at): &_| match at {
-                0 => setup.node_name(node, "#"),
-                _ => format!("{} (tick {at})", setup.node_name(node, "#")),
+            let timed = |&(node, at): &_| match at {
+                0 => name(node),
+                _ => format!("{} (tick {at})", name(node)),
             };
             let verb = if starters.len() == 1 { one } else { many };
-            format!("{} {verb}", listed(starters.iter().map(name)))
+            format!("{} {verb}", listed(starters.iter().map(timed)))
         }
     }
 }
@@ -180,12 +195,12 @@ fn delays(setup: &Setup) -> String {
 }
 
 /// An item of `faults` in words, if it is a partition.
-fn partition(item: &str) -> Option<String> {
+fn partition(item: &str, name: Name) -> Option<String> {
     let item = item.strip_prefix("partition:")?;
     let (side, period) = item.split_once('@').map_or((item, String::new()), |(side, ticks)| {
         (side, format!(" from tick {}", ticks.replace('-', " until ")))
     });
-    let name = |node: &str| format!("{}{node}", if node.starts_with('P') { "" } else { "#" });
+    let name = |node: &str| node.parse().map_or_else(|_| node.into(), name);
     let side = match side.split('.').count() {
         1 => format!("{} is", name(side)),
         2..=MOST_FAULTS_NAMED => format!("{} are", listed(side.split('.').map(name))),
@@ -194,10 +209,9 @@ fn partition(item: &str) -> Option<String> {
     Some(format!("{side} cut off{period}"))
 }
 
-fn fault(&Fault { target, from, until }: &Fault, setup: &Setup) -> String {
-    let name = |node| setup.node_name(node, "#");
+fn fault(&Fault { target, from, until }: &Fault, name: Name) -> String {
     let what = match target {
-        Target::Link(a, b) => format!("link {}–{}", name(a), name(b)),
+        Target::Link(a, b) => format!("the link between {} and {}", name(a), name(b)),
         Target::OneWay(a, b) => format!("the link from {} to {}", name(a), name(b)),
         Target::Node(node) => name(node),
     };

@@ -80,6 +80,8 @@ pub struct Field {
     pub key: String,
     pub title: String,
     pub help: String,
+    /// What the field shows.
+    pub value: String,
     /// What holds when the key is not given.
     pub default: String,
     /// The only values allowed or, if `free`, some to suggest.
@@ -93,6 +95,8 @@ pub struct Field {
 pub struct Form {
     /// With the rules as they read in this scenario.
     pub algorithm: AlgorithmInfo,
+    /// The problem and the idea, as HTML.
+    pub introduction: String,
     pub fields: Vec<Field>,
     pub presets: Vec<Offer>,
     /// The conventions in force, in one line.
@@ -113,7 +117,7 @@ pub struct Form {
 
 pub fn form(scenario: &Scenario) -> Form {
     let (setup, spec) = (scenario.setup(), scenario.setup().spec());
-    let rule = |rule: &Rule| (rule.name.into(), narration::for_order(rule.text, setup));
+    let rule = |rule: &Rule| (rule.name.into(), narration::instruction(rule, setup));
     let presets = spec.notes.presets.iter().filter(|preset| preset.purpose != Purpose::Lesson);
     let rivals = catalogue()
         .iter()
@@ -122,8 +126,10 @@ pub fn form(scenario: &Scenario) -> Form {
     Form {
         algorithm: AlgorithmInfo {
             rules: setup.rules().into_iter().map(rule).collect(),
+            summary: narration::idea(setup),
             ..AlgorithmInfo::of(spec)
         },
+        introduction: super::introduction::html(setup),
         fields: fields(scenario),
         presets: presets.filter_map(|preset| Offer::of(preset, scenario).ok()).collect(),
         conventions: super::conventions::of_view(scenario),
@@ -145,6 +151,7 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
         key: key.into(),
         title: title.into(),
         help: help.into(),
+        value: scenario.by_label(key, scenario.get(key).unwrap_or(default)),
         default: default.into(),
         options: suggested.split_whitespace().map(String::from).collect(),
         free: true,
@@ -172,8 +179,18 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
     };
     let (patterns, labels_help) = (
         "random ascending descending bit-reversal",
-        "Type or paste integers in node order, or name a pattern.",
+        "Type or paste a whole number for each node (clockwise, on a ring), or name a pattern.",
     );
+    // The examples name nodes that are there, and a link that is.
+    let is_at_hand = setup.topology.is_at_hand();
+    let near = is_at_hand.then(|| setup.topology.neighbours(0).next()).flatten().unwrap_or(0);
+    let pair = scenario.by_label("starters", &format!("0,{near}"));
+    let (a, b) = pair.split_once(',').unwrap_or_default();
+    let naming = match a.starts_with('P') {
+        true => format!("{a} is the node whose label is {}.", &a[1..]),
+        false if spec.anonymous => "Nodes are numbered from 0.".into(),
+        false => "A number is a place, from 0; P5 is the node whose label is 5.".into(),
+    };
     let starters = if spec.deposes { "Detectors" } else { "Starters" };
     let mut fields = vec![
         text("topology", "Network", &scenario.network(), networks, network_help),
@@ -206,8 +223,8 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
                 "starters",
                 starters,
                 "all",
-                "all 0 random:1 random:3",
-                "all, nodes with wake times like 0,3@5, or random:3.",
+                &format!("all {a} random:1 random:3"),
+                &format!("all, random:3, or nodes with wake times, like {a},{b}@5. {naming}"),
             ),
         ),
         (
@@ -245,13 +262,24 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
                 "faults",
                 "Faults",
                 "none",
-                "link:0-1 link:0-1@3-20 oneway:0-1 partition:0.1 crash:1@2 random:1",
-                "link:0-1, link:0-1@3-20, oneway:0-1, partition:0.1, crash:5@4 or random:2.",
+                &format!(
+                    "link:{a}-{b} link:{a}-{b}@3-20 oneway:{a}-{b} partition:{a}.{b} crash:{b}@2 random:1"
+                ),
+                &format!(
+                    "link:{a}-{b}@3-20 cuts that link from tick 3 until 20. Also crash:{b}@4, \
+                     oneway:{a}-{b}, partition:{a}.{b} or random:2."
+                ),
             ),
         ),
         (
             true,
-            text("slow", "Slow links", "none", "0-1:50", "0-1:50 makes that link take 50 ticks."),
+            text(
+                "slow",
+                "Slow links",
+                "none",
+                &format!("{a}-{b}:50"),
+                &format!("{a}-{b}:50 makes that link take 50 ticks."),
+            ),
         ),
         (
             true,
@@ -280,7 +308,7 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
                 "Further elections",
                 "",
                 "",
-                "2@30 has node 2 hold an election at tick 30.",
+                &format!("{a}@30 has that node hold an election at tick 30."),
             ),
         ),
         (
@@ -327,7 +355,7 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
                 "Schedule",
                 "none",
                 "",
-                "5@7 has message 5 arrive at tick 7; 5@lost drops it; t2@9 ends timer 2 at 9.",
+                "5@7 has message 5 arrive at tick 7; 5@lost loses it; t2@9 ends timer 2 at 9.",
             ),
         ),
     ];

@@ -1,10 +1,12 @@
 //! What each view of the page shows, as data.
 
 pub mod board;
+pub mod comparison;
 pub mod conventions;
 pub mod distribution;
 pub mod dot;
 pub mod form;
+pub mod introduction;
 pub mod lane;
 pub mod measure;
 pub mod pace;

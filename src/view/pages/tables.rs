@@ -51,7 +51,7 @@ fn labels(survivors: &Contenders, setup: &Setup) -> String {
 pub fn nodes(playback: &Playback, most: usize) -> Table {
     let (mut table, cursor) = (Table::new(&["node"]), &playback.cursor);
     for node in (0..playback.scenario.setup().nodes()).take(most) {
-        let mut row = vec![format!("#{node}")];
+        let mut row = vec![narration::name(node, &*cursor.run)];
         for (name, value) in narration::node_fields(node, &*cursor.run, cursor.last_tick()) {
             // A program may give a variable the name of a column that is already filled.
             let is_free = |at: &usize| row.get(*at).is_none_or(String::is_empty);

@@ -67,7 +67,11 @@ pub fn chart(lanes: &[Lane], position: Position, baseline: &Baseline, palette: &
                 baseline.points.iter().map(|&(tick, sent)| (tick as f64, sent)).collect();
             points.push((ticks, total));
             let name = match baseline.runs {
-                0 => format!("Expected (exact): {}", rounded(total)),
+                0 => {
+                    let mean = curves::first(setup, Rigour::Exact, Quantity::Mean);
+                    let formula = mean.map(|mean| format!("{} = ", curves::text(mean, setup)));
+                    format!("Mean: {}{}", formula.unwrap_or_default(), rounded(total))
+                }
                 runs => format!("Sampled mean of {runs} random runs: {}", rounded(total)),
             };
             series.push(Series::new(name, Style::Theory(Rigour::Exact), palette.ink, points));

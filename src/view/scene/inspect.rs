@@ -2,6 +2,7 @@
 
 use crate::drivers::playback::{Intervention, Playback};
 use crate::engine::{Flight, NodeId, Target as FaultTarget, Topology};
+use crate::text::capitalised;
 use crate::view::draw::picture::Point;
 use crate::view::layout::Layout;
 use crate::view::narration;
@@ -40,7 +41,7 @@ pub struct LinkRow {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct LinkButton {
     /// The node at the other end.
-    pub far: u32,
+    pub far: String,
     /// What the button does, in full.
     pub name: String,
     pub down: bool,
@@ -89,7 +90,8 @@ fn link_rows(playback: &Playback, node: NodeId) -> Vec<LinkRow> {
                     .iter()
                     .any(|cut| [Some((node, far)), Some((far, node))].contains(&cut.ends())),
             };
-            let name = format!("{} {what} to #{far}", if down { "Mend" } else { "Cut" });
+            let far = narration::name(far, &*playback.cursor.run);
+            let name = format!("{} {what} to {far}", if down { "Mend" } else { "Cut" });
             LinkButton { far, name, down, intervention }
         };
         let buttons = topology.neighbours(node).take(MOST_LINKS_OFFERED).map(button).collect();
@@ -136,7 +138,7 @@ pub fn inspect(playback: &Playback, flights: &[Flight], target: Target) -> Optio
             let is_down = playback.is_down(FaultTarget::Node(node));
             let crash = if is_down { "Recover" } else { "Crash" };
             let mut inspection = Inspection {
-                title: format!("Node #{node}"),
+                title: capitalised(&narration::name(node, run)),
                 rows: narration::node_fields(node, run, playback.cursor.last_tick()),
                 interventions: vec![(crash.into(), Intervention::Crash(node))],
                 links: link_rows(playback, node),
@@ -165,7 +167,7 @@ pub fn inspect(playback: &Playback, flights: &[Flight], target: Target) -> Optio
             let interventions = [
                 ("Deliver next", Intervention::Deliver(number)),
                 ("Hold back", Intervention::Hold(number)),
-                ("Drop", Intervention::Drop(number)),
+                ("Lose it", Intervention::Drop(number)),
             ];
             let interventions =
                 interventions.into_iter().filter(|_| !flight.stamp.lost && !flight.stamp.is_copy);
@@ -190,14 +192,14 @@ pub fn list(playback: &Playback, flights: &[Flight], most: usize) -> Vec<(String
     let (run, setup) = (&*playback.cursor.run, playback.scenario.setup());
     let node = |node| {
         let role = narration::role_name(node, run, playback.cursor.last_tick());
-        let name = crate::engine::node_name(node, setup, run.instance());
-        (format!("{}: {role}", crate::text::capitalised(&name)), Target::Node(node))
+        (format!("{}: {role}", capitalised(&narration::name(node, run))), Target::Node(node))
     };
     let kinds = setup.kinds();
     let message = |flight: &Flight| {
         let (kind, tag) = (kinds[usize::from(flight.kind)].name.clone(), flight.tag.text(setup));
-        let (number, from, to) = (flight.stamp.number, flight.stamp.from, flight.to);
-        (format!("Message {number}: {kind} {tag}, #{from} to #{to}"), Target::Message(number))
+        let [from, to] = [flight.stamp.from, flight.to].map(|node| narration::name(node, run));
+        let number = flight.stamp.number;
+        (format!("Message {number}: {kind} {tag}, {from} to {to}"), Target::Message(number))
     };
     (0..setup.nodes()).take(most).map(node).chain(flights.iter().take(most).map(message)).collect()
 }

@@ -60,12 +60,13 @@ impl Legend {
             let is_alike = |item: &&mut (Sample, String)| matches!(item.0, Sample::Message(look) if look == kind.look);
             match items.iter_mut().find(is_alike) {
                 Some((_, name)) => *name += &format!(", {}", kind.name),
-                _ => {
-                    items.push((Sample::Message(kind.look), kind.name.replace("leader", "result")))
-                }
+                _ => items.push((
+                    Sample::Message(kind.look),
+                    kind.name.replace("leader", "leader message"),
+                )),
             }
         }
-        let discards = setup.spec().rules.iter().any(|rule| rule.drops);
+        let discards = setup.rules().iter().any(|rule| rule.drops);
         match (discards, setup.is_faultless()) {
             (true, true) => items.push((Sample::Dead, "discarded".into())),
             (true, false) => items.push((Sample::Dead, "discarded or lost".into())),

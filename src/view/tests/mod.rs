@@ -6,3 +6,4 @@ pub mod prose;
 mod statements;
 mod tables;
 mod viewpoint;
+mod wording;

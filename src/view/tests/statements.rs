@@ -21,7 +21,7 @@ fn measured<T>(link: &str, read: impl FnOnce(&Measure) -> T) -> T {
 fn the_conventions_of_a_sweep_describe_its_runs() {
     let cases = [
         ("sweep=detectors", "as many random nodes start as the axis shows", "everyone"),
-        ("sweep=faults&faults=crash:1", "as many random links are down", "#1"),
+        ("sweep=faults&faults=crash:1", "as many random links are down", "place 1"),
         ("sweep=k&k=2", "the k largest labels win", "2 largest"),
         ("labels=3,1,2&schedule=1@5", "On a ring of n nodes, with random labels", "schedule"),
         ("labels=descending&sweep=k", "On ring:8, with descending labels", "random"),
@@ -112,7 +112,10 @@ fn no_chart_draws_a_sample_that_the_limit_has_biased() {
 fn a_legend_s_formula_is_the_one_that_is_drawn() {
     let names = |chart: Chart| crate::text::joined(chart.series.iter().map(|s| &s.name), "\n");
     let legend = |link| names(watched(link).chart(false));
-    assert!(legend("topology=ring:8").contains("Best case: 2n − 1 = 15"));
+    for formula in ["Best case: 2n − 1 = 15", "Mean: nHₙ = 21.74", "Worst case: n(n + 1)/2 = 36"]
+    {
+        assert!(legend("topology=ring:8").contains(formula));
+    }
     assert!(legend("topology=ring:8&announce=true").contains("Best case: 2n − 1 + n = 23"));
     assert!(legend("topology=ring:8&k=2&announce=true").contains("k(2n − k) + kn = 44"));
     let swept = |link| measured(link, |measure| names(measure.chart()));

@@ -6,6 +6,7 @@ import { type Lab, PANEL_OF_TAB } from "../../state/lab.js";
 import { useLab } from "../../ui/context.js";
 import { Button } from "../../ui/fields.js";
 import { classes } from "../../ui/format.js";
+import { Prose } from "../../ui/prose.js";
 import { useCanvas, useWatching } from "./hooks.js";
 import type { Player } from "./player.js";
 import { EditButton, Listing, Reference } from "./program.js";
@@ -60,7 +61,8 @@ export function Explain({ player }: Props): JSX.Element | null {
 }
 
 function Rules({ player }: Props): JSX.Element {
-  const { name: algorithm, rules, summary, citation, assumptions } = useLab().form.algorithm;
+  const lab = useLab();
+  const { name: algorithm, rules, summary, citation, assumptions } = lab.form.algorithm;
   const { fired, alsoFired, lanes } = player.slowStatus.value;
   const list = useRef<HTMLUListElement>(null);
   useLayoutEffect(() => {
@@ -82,12 +84,13 @@ function Rules({ player }: Props): JSX.Element {
             class={classes(alsoFired.includes(name) && "also")}
           >
             <strong>{name}</strong>
-            <span>{text}</span>
+            <Prose text={text} />
           </li>
         ))}
       </ul>
       <p class="hint">
-        {summary} It assumes {assumptions.join("; ")}. {citation}.
+        <Prose text={`${lab.isIntroduced ? "" : summary} It assumes ${assumptions.join("; ")}.`} /> {citation}
+        .
       </p>
       <EditButton />
     </>

@@ -67,7 +67,7 @@ function Panel({ player, selection, found }: PanelProps): JSX.Element {
               title={name}
               onClick={() => watching.intervene(intervention)}
             >
-              #{far}
+              {far}
             </Button>
           ))}
         </div>

@@ -68,7 +68,7 @@ fn earliest_win(config: &Config, instance: &Instance, node: NodeId) -> Tick {
     reached.min().map_or(NEVER, |tick| tick + Tick::from(wait))
 }
 
-/// Nothing watches a coordinator, so its crash goes unnoticed unless a survivor asks again after
+/// Nothing watches a leader, so its crash goes unnoticed unless a survivor asks again after
 /// its last messages have arrived. A node that crashes before it can have won needs no such help.
 fn unnoticed_crash(config: &Config, instance: &Instance) -> Option<String> {
     let best = Some(best_survivor(config, instance)?);
@@ -85,8 +85,9 @@ fn unnoticed_crash(config: &Config, instance: &Instance) -> Option<String> {
         elections(config, instance).any(|(node, tick)| tick >= quiet && survives(instance, node));
     (!noticed).then(|| {
         format!(
-            "node {node} may be leading when it crashes at tick {crashed}, and none starts from tick \
-             {quiet} on"
+            "{} may be leading when it crashes at tick {crashed}, and none starts from tick \
+             {quiet} on",
+            node_name(node, config, instance)
         )
     })
 }
@@ -101,6 +102,7 @@ fn no_survivor_asked(config: &Config, instance: &Instance) -> Option<String> {
         survives(instance, node) || instance.label(node) < best && never_crashed(node, tick)
     };
     let (starter, _) = elections(config, instance).next()?;
+    let starter = node_name(starter, config, instance);
     (!elections(config, instance).any(heard))
-        .then(|| format!("node {starter} crashes permanently, and no survivor starts or is asked"))
+        .then(|| format!("{starter} crashes permanently, and no survivor starts or is asked"))
 }

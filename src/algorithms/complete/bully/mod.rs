@@ -26,26 +26,32 @@ const ANSWER: Rule = rule(
 );
 const STAND_DOWN: Rule = rule(
     "Stand down",
-    "On OK, wait for a coordinator.",
-    "{node} hears OK from {from}, and leaves it to them",
+    "On OK, wait for COORDINATOR, the message that names the leader.",
+    "{node} hears OK from {from}, and waits for a leader",
 );
 const PROCLAIM: Rule = rule(
     "Proclaim",
-    "With no OK in time, or nobody to ask, send COORDINATOR to every smaller label.",
-    "{node} hears from nobody larger, and proclaims itself",
+    "With no OK in time, or nobody to ask, you are the leader: send COORDINATOR to every node \
+     with a smaller label.",
+    "{node} hears from nobody larger, and becomes the leader",
 );
-const FOLLOW: Rule =
-    rule("Follow", "On COORDINATOR, follow its sender.", "{node} accepts {from} as coordinator");
+const FOLLOW: Rule = rule(
+    "Follow",
+    "On COORDINATOR, accept its sender as the leader.",
+    "{node} accepts {from} as the leader",
+);
 const RETRY: Rule = rule(
     "Retry",
-    "With an OK but no coordinator in time, hold another election (n times at most).",
-    "{node} has waited for a coordinator, and none came",
-);
+    "With an OK but no COORDINATOR in time, hold another election (n times at most).",
+    "{node} has waited for a leader, and none came",
+)
+.when(|config| config.may_miss_an_answer() || assumptions::is_too_short(config));
 const RECOVER: Rule = rule(
     "Recover",
     "After a crash, wait for any election under way to end, then hold your own.",
-    "{node} has forgotten the coordinator, and waits before it asks",
-);
+    "{node} has forgotten the leader, and waits before it asks",
+)
+.when(Config::has_recoveries);
 
 const TIMEOUT: Parameter = Parameter {
     key: "timeout",
@@ -67,7 +73,7 @@ const SPEC: Spec = Spec {
     id: "bully",
     name: "Bully",
     citation: "Garcia-Molina 1982",
-    summary: "Ask every better node, and take over if none answers in time.",
+    summary: "A node asks every node with a larger label, and becomes the leader if none answers in time.",
     knows: &[Fact::Coordinates, Fact::AllLabels, Fact::DelayBound],
     timing: Timing::BoundedDelays,
     can_elect_again: true,
@@ -209,7 +215,7 @@ impl Protocol for Bully {
     }
 
     fn describe(&self, me: &Node, fields: &mut Fields) {
-        let waiting = ["nothing", "an OK", "a coordinator", "old elections to end"];
+        let waiting = ["nothing", "an OK", "a leader", "old elections to end"];
         fields.text("waiting for", waiting[me.stage as usize]);
     }
 }

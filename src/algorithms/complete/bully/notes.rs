@@ -23,9 +23,9 @@ pub const NOTES: Notes = Notes {
     presets: &[
         Preset::new(
             Gallery,
-            "The coordinator is dead",
+            "The leader has crashed",
             "labels=3,5,6,12,32,80&starters=2&faults=crash:5",
-            "6 notices. 32 gets no answer from 80, and takes over.",
+            "P6 notices. P32 gets no answer from P80, and takes over.",
         ),
         Preset::new(
             Extreme,
@@ -43,19 +43,19 @@ pub const NOTES: Notes = Notes {
             Example,
             "A crash mid-election",
             "labels=3,5,6,12,32,80&starters=2&faults=crash:5,crash:4@3",
-            "32 answers and then dies, so the others time out and ask again.",
+            "P32 answers and then crashes, so the others time out and ask again.",
         ),
         Preset::new(
             Example,
             "The bully returns",
             "labels=3,5,6,12,32,80&starters=2&faults=crash:5@0-10",
-            "80 recovers, and takes over from 32.",
+            "P80 recovers, and takes over from P32.",
         ),
         Preset::new(
             Failure,
             "A short time-out",
             "labels=3,5,6,12,32,80&starters=2&timeout=1",
-            "6 gives up before any OK can come back.",
+            "P6 gives up before any OK can come back.",
         ),
         Preset::new(
             Lesson,

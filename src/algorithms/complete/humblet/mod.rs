@@ -12,32 +12,33 @@ use std::collections::VecDeque;
 
 const ATTACK: Rule = rule(
     "Attack",
-    "On waking, and after each success while still running, send your strength down the next \
-     unused link. Strength is the nodes taken, and then the label.",
+    "As a candidate, on waking and after each success, send your strength down the next unused \
+     link. Strength is the number of nodes taken; labels break ties.",
     "{node} attacks the next node",
 );
 const SUBMIT: Rule = rule(
     "Submit",
-    "With no owner, a stronger attacker: stop running, take it as your owner, and accept. A \
-     sleeping node has no strength.",
+    "A stronger attacker, if you have no owner: you are defeated. Take it as your owner, and \
+     accept. A node that is asleep has no strength.",
     "{node} is weaker than {from}, and submits",
 );
 const IGNORE: Rule = rule(
     "Ignore",
-    "With no owner, a weaker attacker: send nothing. It never attacks again.",
+    "A weaker attacker, if you have no owner: send nothing. It never attacks again.",
     "{node} is stronger than {from}, and ignores the attack",
 )
 .drops();
 const REFER: Rule = rule(
     "Refer",
-    "With an owner, any attacker: pass its strength to your owner. Keep other attacks in a queue \
-     until the answer comes.",
+    "Any attacker, if you have an owner: pass its strength to your owner. Keep other attacks in a \
+     queue until the answer comes.",
     "{node} has an owner, which must judge the attack",
 );
 const JUDGE: Rule = rule(
     "Judge",
-    "A referred attack: if it is stronger than you, stop running and answer yes; else answer no.",
-    "{node} compares itself with attacker {label}",
+    "A referred attack: if it is stronger than you, you are defeated: answer yes. Otherwise \
+     answer no.",
+    "{node} compares itself with the attacker, P{label}",
 );
 const CHANGE: Rule = rule(
     "Change",
@@ -51,22 +52,25 @@ const STAY: Rule = rule(
 );
 const COUNT: Rule = rule(
     "Count",
-    "When a node accepts, add 1 to your nodes taken, even if you have stopped running.",
+    "When a node accepts, add 1 to your nodes taken, even if you are defeated.",
     "{node} has taken {from}",
 );
 const WIN: Rule = rule(
     "Win",
-    "If you are running, and you and those taken are more than n/2, you win: tell all the others.",
+    "As a candidate, once you and the nodes taken are more than n/2, you win: tell all the others.",
     "{node} has a majority, and wins",
 );
-const LEARN: Rule =
-    rule("Learn", "On the winner's name, stop running.", "{node} learns that {label} has won");
+const LEARN: Rule = rule(
+    "Learn",
+    "On the winner's name, note it. You are defeated.",
+    "{node} learns that P{label} has won",
+);
 
 const SPEC: Spec = Spec {
     id: "humblet",
     name: "Humblet",
     citation: "Humblet 1984",
-    summary: "Candidates capture nodes one at a time, until one of them holds a majority.",
+    summary: "Candidates take nodes one at a time, until one of them holds a majority.",
     knows: &[Fact::Size, Fact::Coordinates],
     assumptions: assumptions::USUAL_AND_FIFO,
     guarantee: |_| Guarantee { informed: true, ..Guarantee::ANYONE },

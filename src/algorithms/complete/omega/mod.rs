@@ -21,15 +21,17 @@ const SUSPECT: Rule = rule(
     "Suspect",
     "When a node's timer expires, suspect that it has crashed.",
     "{node} suspects a node that is late",
-);
+)
+.when(may_be_late);
 const FORGIVE: Rule = rule(
     "Correct",
     "On a heartbeat from a suspect, stop suspecting it, and double its time-out.",
     "{node} was wrong to suspect {from}, and will wait longer",
-);
+)
+.when(may_be_late);
 const TRUST: Rule = rule(
     "Trust",
-    "Your leader is the largest label that you do not suspect, your own included.",
+    "Your leader is the node with the largest label that you do not suspect, your own included.",
     "{node} changes its leader",
 );
 
@@ -54,11 +56,17 @@ const TIMEOUT: Parameter = Parameter {
     },
 };
 
+/// Whether the gap between two heartbeats can outlast a time-out.
+fn may_be_late(config: &Config) -> bool {
+    let [heartbeat, timeout] = [HEARTBEAT, TIMEOUT].map(|ticks| ticks.get(&config.parameters));
+    config.may_miss_an_answer() || timeout < heartbeat + 2 * config.delay.max
+}
+
 const SPEC: Spec = Spec {
     id: "omega",
     name: "Omega",
     citation: "after Chandra and Toueg 1996",
-    summary: "Everyone sends heartbeats, and trusts the best node that is not late.",
+    summary: "Everyone sends heartbeats, and trusts the largest label among the nodes that are not late.",
     knows: &[Fact::Neighbours],
     timing: Timing::Asynchronous,
     tolerates_duplicates: true,
@@ -71,7 +79,7 @@ const SPEC: Spec = Spec {
         Assumption::new("links that work in the end", |config, instance| {
             let mut cuts = instance.faults.all().iter().filter(|fault| fault.until > config.until);
             let cut = cuts.find_map(|fault| fault.target.ends());
-            cut.map(|(a, b)| format!("link {a}-{b} is still down"))
+            cut.map(|ends| format!("link {} is still down", link_name(ends, config, instance)))
         })
         .proved_by_success(),
         DISTINCT_LABELS,

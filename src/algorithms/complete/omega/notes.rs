@@ -8,13 +8,13 @@ pub const NOTES: Notes = Notes {
             Gallery,
             "The leader crashes",
             "labels=2,4,1,3&faults=crash:1@8&until=30",
-            "The heartbeats of 4 stop. The others suspect it, and trust 3.",
+            "The heartbeats of P4 stop. The others suspect it, and trust P3.",
         ),
         Preset::new(
             Example,
             "A slow link",
             "labels=2,4,1,3&slow=1-3:12&until=40",
-            "3 wrongly suspects 4, so two nodes lead for a while. Then 3 learns to wait longer.",
+            "P3 wrongly suspects P4, so two nodes lead for a while. Then P3 learns to wait longer.",
         ),
         Preset::new(
             Failure,

@@ -21,14 +21,16 @@ const WAIT: Rule = rule(
 );
 const ASK_FIRST: Rule = rule(
     "Pre-Vote",
-    "With Pre-Vote, on a time-out, first ask whether the others would vote for you.",
+    "On a time-out, first ask whether the others would vote for you.",
     "{node} has heard no leader, and asks whether it could win",
-);
+)
+.when(|config| PREVOTE.get(&config.parameters) == 1);
 const ADVISE: Rule = rule(
     "Advise",
     "Answer yes to a Pre-Vote for a later term, unless you have lately heard a leader.",
     "{node} answers the Pre-Vote of {from}",
-);
+)
+.when(|config| PREVOTE.get(&config.parameters) == 1);
 const STAND: Rule = rule(
     "Stand",
     "On a time-out, start the next term, vote for yourself and ask for votes.",

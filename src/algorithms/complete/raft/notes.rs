@@ -56,13 +56,15 @@ pub const NOTES: Notes = Notes {
             Example,
             "A node rejoins",
             "topology=complete:5&delay=15&faults=partition:2@300-1000&until=1700",
-            "Alone, it starts term after term. When it is back, its high term unseats a good leader.",
+            "A node that is cut off starts term after term. When it is back, its high term makes \
+             a good leader step down.",
         ),
         Preset::new(
             Example,
             "It rejoins, with Pre-Vote",
             "topology=complete:5&prevote=true&delay=15&faults=partition:2@300-1000&until=1700",
-            "Alone, it gets no majority for a new term, so the leader stays when it is back.",
+            "A node that is cut off gets no majority for a new term, so the leader stays when it \
+             is back.",
         ),
         Preset::new(
             Failure,

@@ -32,7 +32,7 @@ const ANNOUNCE: Rule = rule(
 const LEARN: Rule = rule(
     "Learn",
     "On an announcement, acknowledge it, note the winner and pass it on.",
-    "{node} learns that {label} has won",
+    "{node} learns that P{label} has won",
 );
 const CLOSE: Rule = rule(
     "Close",
@@ -48,7 +48,8 @@ const SKIP: Rule = rule(
     "Skip",
     "With no acknowledgement after a round trip, try the node after that one.",
     "{node} has no acknowledgement, and tries the next node",
-);
+)
+.when(Config::may_miss_an_answer);
 
 const SPEC: Spec = Spec {
     id: "ring-list",
@@ -62,9 +63,9 @@ const SPEC: Spec = Spec {
     assumptions: &[
         Assumption::new(
             "that no node crashes or returns after the last election starts",
-            |_, instance| {
+            |config, instance| {
                 let late = instance.faults.crashes().find(|crash| !crash.1.lasts_throughout());
-                late.map(|(node, _)| format!("node {node} may"))
+                late.map(|(node, _)| format!("{} may", node_name(node, config, instance)))
             },
         )
         .proved_by_success(),

@@ -18,9 +18,9 @@ pub const NOTES: Notes = Notes {
     presets: &[
         Preset::new(
             Gallery,
-            "The coordinator is down",
+            "The leader has crashed",
             "labels=0,1,2,3,4,5,6,7&starters=3&faults=crash:7",
-            "6 gets no acknowledgement from 7, and steps over it. So 6 wins.",
+            "P6 gets no acknowledgement from P7, and steps over it. So P6 wins.",
         ),
         Preset::new(
             Example,
@@ -32,7 +32,7 @@ pub const NOTES: Notes = Notes {
             Failure,
             "The winner crashes too soon",
             "labels=0,1,2,3,4,5,6,7&starters=3&faults=crash:7@6",
-            "7 crashes after it has joined the list, so a node that is down is announced.",
+            "P7 crashes after it has joined the list, so a node that is down is announced.",
         ),
     ],
     ..Notes::NONE

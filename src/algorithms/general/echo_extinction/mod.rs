@@ -15,18 +15,19 @@ const LAUNCH: Rule = rule(
 );
 const JOIN: Rule = rule(
     "Join",
-    "A larger wave: join it, take its sender as parent, and send it to the other neighbours.",
+    "A wave with a larger label than your current one: join it, take its sender as parent, and \
+     send it to the other neighbours.",
     "wave {label} reaches {node}, which joins it",
 );
 const DISCARD: Rule = rule(
     "Discard",
-    "A smaller wave: ignore it.",
-    "wave {label} reaches {node}, is smaller, and dies",
+    "A smaller wave: discard it.",
+    "wave {label} reaches {node}, is smaller, and is discarded",
 )
 .drops();
 const COUNT: Rule = rule(
     "Count",
-    "Your own wave: count that neighbour as heard.",
+    "Your current wave again: count that neighbour as heard.",
     "wave {label} reaches {node} again",
 );
 const ECHO: Rule = rule(
@@ -36,7 +37,7 @@ const ECHO: Rule = rule(
 );
 const WIN: Rule = rule(
     "Win",
-    "If you have no parent, the wave is yours and has covered the network: you win.",
+    "With every neighbour heard and no parent, your own wave has covered the network: you win.",
     "the wave of {node} has returned from every side, so it wins",
 );
 
@@ -44,7 +45,8 @@ const SPEC: Spec = Spec {
     id: "echo-extinction",
     name: "Echo with extinction",
     citation: "Chang 1982; Tel 2000",
-    summary: "Each starter launches a wave; larger waves swallow smaller, and one returns.",
+    summary: "Each starter floods the network with a wave. A node joins only the largest wave that it has \
+     seen, so only one echoes back.",
     assumptions: assumptions::USUAL_AND_CONNECTED,
     guarantee: sleepers::guarantee,
     parameters: &[SLEEPERS],

@@ -18,12 +18,12 @@ const FLOOD: Rule = rule(
 const NOTE: Rule = rule(
     "Note",
     "Keep the largest label; a round ends when every neighbour has been heard.",
-    "{label} reaches {node}",
+    "label {label} reaches {node}",
 );
 const WIN: Rule = rule(
     "Win",
-    "After d rounds, if the largest label is yours, you win.",
-    "{node} has seen nothing larger in d rounds, and wins",
+    "After d rounds, the diameter, if the largest label is yours, you win.",
+    "{node} has seen nothing larger in all its rounds, and wins",
 );
 const LOSE: Rule = rule(
     "Lose",
@@ -50,7 +50,7 @@ const SPEC: Spec = Spec {
     id: "floodmax",
     name: "FloodMax",
     citation: "Lynch 1996",
-    summary: "Everyone floods the best label seen, for as many rounds as the diameter.",
+    summary: "Everyone floods the largest label seen, for as many rounds as the diameter.",
     assumptions: &[
         CONNECTED,
         Assumption::new("as many rounds as the diameter", |config, _| {

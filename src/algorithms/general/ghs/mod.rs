@@ -19,7 +19,8 @@ const SPEC: Spec = Spec {
     id: "ghs",
     name: "GHS",
     citation: "Gallager, Humblet and Spira 1983",
-    summary: "Fragments join over their lightest links, into the minimum spanning tree.",
+    summary: "Each node begins as a fragment. Fragments join over their lightest links until they form the \
+     minimum spanning tree.",
     knows: &[Fact::Weights],
     assumptions: &[
         CONNECTED,

@@ -35,7 +35,7 @@ pub const NOTES: Notes = Notes {
             Failure,
             "Equal weights",
             "topology=graph:0-1:1,1-2:5,2-3:1",
-            "Two fragments get the same name, so each takes the other for itself.",
+            "Two fragments get the same name, so each mistakes the other for itself.",
         ),
     ],
     ..Notes::NONE

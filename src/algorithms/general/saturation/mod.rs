@@ -15,8 +15,11 @@ const WAKE: Rule = rule(
     "On waking, wake every neighbour but the one that woke you.",
     "{node} is awake, and wakes its other neighbours",
 );
-const NOTE: Rule =
-    rule("Note", "On a report, keep the largest label so far.", "{from} reports {label} to {node}");
+const NOTE: Rule = rule(
+    "Note",
+    "On a report, keep the largest label so far.",
+    "{from} reports label {label} to {node}",
+);
 const REPORT: Rule = rule(
     "Report",
     "With reports from all neighbours but one, send that one, your parent, the largest label so \
@@ -32,7 +35,7 @@ const SATURATE: Rule = rule(
 const SPREAD: Rule = rule(
     "Spread",
     "On the result, send it to your other neighbours.",
-    "{node} learns that {label} has won",
+    "{node} learns that P{label} has won",
 );
 const WIN: Rule = rule("Win", "If the result is your own label, you win.", "{node} wins");
 

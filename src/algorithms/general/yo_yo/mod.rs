@@ -19,11 +19,12 @@ const GREET: Rule =
     rule("Greet", "On waking, tell all neighbours your label.", "{node} greets its neighbours");
 const ORIENT: Rule = rule(
     "Orient",
-    "On a greeting, point that link from the larger label to the smaller.",
+    "On a greeting, point that link from the larger label to the smaller. A node with no link in \
+     is a source.",
     "{node} learns the label of {from}",
 );
 const GATHER: Rule =
-    rule("Gather", "Wait for a label on every link in.", "{label} comes down to {node}");
+    rule("Gather", "Wait for a label on every link in.", "label {label} comes down to {node}");
 const OFFER: Rule = rule(
     "Yo-",
     "Then send the largest (a source sends its own) down every link out.",
@@ -32,7 +33,7 @@ const OFFER: Rule = rule(
 const TALLY: Rule = rule(
     "Tally",
     "Wait for a vote on every link out. NO turns the link round, and PRUNE removes it.",
-    "{node} gets {label} from {from}",
+    "{node} gets the vote \"{label}\" from {from}",
 );
 const VOTE: Rule = rule(
     "-Yo",
@@ -50,7 +51,8 @@ const SPEC: Spec = Spec {
     id: "yo-yo",
     name: "Yo-Yo",
     citation: "Santoro 2007",
-    summary: "Labels flow down from the sources and votes flow back, until one source is left.",
+    summary: "Labels flow down from the sources, the nodes that are larger than all their neighbours. \
+     Votes flow back, until one source is left.",
     assumptions: assumptions::USUAL_AND_CONNECTED,
     kinds: &[
         Kind::new("label", Look::Election),

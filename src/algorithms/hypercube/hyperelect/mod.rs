@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 const CHALLENGE: Rule = rule(
     "Challenge",
-    "On waking, and on entering stage s, send a challenge across dimension s.",
+    "On waking, and on entering stage i, send a challenge across dimension i.",
     "{node} sends a challenge",
 );
 const ADVANCE: Rule = rule(
@@ -22,7 +22,7 @@ const ADVANCE: Rule = rule(
 );
 const YIELD: Rule = rule(
     "Yield",
-    "A larger challenger of your stage: you are out; remember the way to it.",
+    "A larger challenger of your stage: you are defeated; remember the way to it.",
     "{node} loses to its challenger",
 );
 const HOLD: Rule = rule(
@@ -32,8 +32,8 @@ const HOLD: Rule = rule(
 );
 const FORWARD: Rule = rule(
     "Forward",
-    "Once out, send challenges on to the node that beat you, by a shortest path.",
-    "{node} sends a challenge on towards the champion",
+    "When defeated, send challenges on to the node that beat you, by a shortest path.",
+    "{node} sends a challenge on towards the node that beat it",
 );
 const WIN: Rule = rule(
     "Win",
@@ -43,14 +43,14 @@ const WIN: Rule = rule(
 const BROADCAST: Rule = rule(
     "Broadcast",
     "On the winner's name, note it, and send it across each lower dimension.",
-    "{node} learns that {label} has won",
+    "{node} learns that P{label} has won",
 );
 
 const SPEC: Spec = Spec {
     id: "hyperelect",
     name: "HyperElect",
     citation: "Tel 1995; Flocchini and Mans 1996; Santoro 2007",
-    summary: "A knock-out tournament between the champions of ever larger subcubes.",
+    summary: "A knock-out tournament between the winners of subcubes that double in size.",
     guarantee: |_| Guarantee::BEST_KNOWN_TO_ALL,
     kinds: &[Kind::new("challenge", Look::Election), Kind::LEADER],
     // A challenge has its stage, and two sets of dimensions.

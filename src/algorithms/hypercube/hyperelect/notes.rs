@@ -14,13 +14,13 @@ pub const NOTES: Notes = Notes {
             Gallery,
             "A tournament",
             "topology=hypercube:4",
-            "Half of the champions are left after each stage; challenges chase them down.",
+            "Half of the candidates are left after each stage; challenges chase them down.",
         ),
         Preset::new(
             Failure,
             "A cut link",
             "topology=hypercube:3&faults=link:0-1",
-            "The first duel of nodes 0 and 1 never takes place.",
+            "The nodes at addresses 000 and 001 never get each other's first challenge.",
         ),
     ],
     ..Notes::NONE

@@ -26,12 +26,12 @@ pub const DETECT: Rule = rule(
 pub const SPREAD: Rule = rule(
     "Spread",
     "On an alarm, keep the larger label, and send it across each higher dimension not yet used.",
-    "{label} reaches {node}, which spreads the alarm",
+    "label {label} reaches {node}, which spreads the alarm",
 );
 pub const KEEP: Rule = rule(
     "Keep",
     "With nothing to send yet, just keep the larger label.",
-    "{label} reaches {node}, which keeps the larger label",
+    "label {label} reaches {node}, which keeps the larger label",
 );
 pub const REPORT: Rule = rule(
     "Report",
@@ -46,7 +46,7 @@ pub const DECIDE: Rule = rule(
 pub const BROADCAST: Rule = rule(
     "Broadcast",
     "On the winner's name, note it, and send it across each higher dimension.",
-    "{node} learns that {label} has won",
+    "{node} learns that P{label} has won",
 );
 
 pub const PHASES: &[&str] = &["spread", "reduce", "broadcast"];
@@ -60,7 +60,8 @@ const SPEC: Spec = Spec {
     id: "refai-hypercube",
     name: "Refai hypercube",
     citation: "Refai 2015, first algorithm",
-    summary: "Spread the alarm, reduce one half to a single node, and broadcast the winner.",
+    summary: "An alarm spreads through the cube. Then one half of it gathers the largest label at one \
+     node, which broadcasts it.",
     knows: &[Fact::Coordinates],
     deposes: true,
     assumptions: &[RELIABLE_LINKS, NO_CRASHES],

@@ -12,7 +12,8 @@ pub const NOTES: Notes = Notes {
             Gallery,
             "A cut link",
             "topology=hypercube:3&starters=0&faults=link:0-1",
-            "Node 0 gets no acknowledgement, and goes round a face of the cube.",
+            "The node at 000 gets no acknowledgement, and sends its message round a face of the \
+             cube.",
         ),
         Preset::new(
             Example,

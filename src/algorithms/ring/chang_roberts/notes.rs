@@ -26,9 +26,15 @@ pub const NOTES: Notes = Notes {
             Gallery,
             "Figure 1",
             "labels=1,7,8,3,5,6,4,2",
-            "The paper's ring. Most labels die within a hop or two; only 8 gets all the way round.",
+            "The ring of Rotem, Korach and Santoro. Most labels are discarded within a hop or \
+             two; only 8 gets all the way round.",
         ),
-        Preset::new(Extreme, "Best case", "labels=ascending", "Every loser dies at its first hop."),
+        Preset::new(
+            Extreme,
+            "Best case",
+            "labels=ascending",
+            "Every label but the largest is discarded after one hop.",
+        ),
         Preset::new(
             Extreme,
             "Worst case",
@@ -39,25 +45,25 @@ pub const NOTES: Notes = Notes {
             Example,
             "Three winners",
             "labels=1,7,8,3,5,6,4,2&k=3",
-            "A label survives two larger ones, and dies at the third.",
+            "A label survives two larger ones, and is discarded by the third.",
         ),
         Preset::new(
             Example,
             "One starter",
             "labels=1,2,3,4,5&starters=0&announce=true",
-            "Each sleeper replaces a smaller label with its own.",
+            "A node that is woken by a smaller label sends its own instead.",
         ),
         Preset::new(
             Example,
             "Sleepers relay",
             "labels=1,7,8,3,5,6,4,2&starters=0,4&sleepers=relay",
-            "Only the two starters compete, so 5 wins.",
+            "Only the two starters compete, so P5 wins.",
         ),
         Preset::new(
             Failure,
             "Equal labels",
             "labels=2,1,2,3",
-            "A 2 takes the other 2 for its own.",
+            "One node with label 2 mistakes the other 2 for its own.",
         ),
         Preset::new(
             Lesson,

@@ -2,7 +2,7 @@
 //! sent only where it can matter, and stops as soon as it cannot.
 //!
 //! It assumes distinct labels and FIFO links, and costs at most 1.5 n lg n + O(n) messages. It is
-//! not the same paper's algorithm of 1.356 n lg n. A passive node can become active again, and
+//! not the same paper's algorithm of 1.356 n lg n. A relaying node can bid again, and
 //! the best label's owner wins when that label comes back, whatever it is doing.
 
 mod notes;
@@ -17,33 +17,34 @@ const START: Rule = rule(
 const WIN: Rule = rule(
     "Win",
     "Any message with your own label: you win.",
-    "{label} comes back to {node}, which wins",
+    "label {label} comes back to {node}, which wins",
 );
 const HOPE: Rule = rule(
     "Hope",
-    "When active, a larger bid than your best: keep it as your best, and wait.",
+    "When bidding, a bid larger than your best (the largest label that you have kept): keep it, \
+     and wait.",
     "bid {label} is larger than the best of {node}, which keeps it and waits",
 );
 const CONCEDE: Rule = rule(
     "Concede",
-    "When active, any other bid: become passive, and send a concession of your best.",
+    "When bidding, any other bid: send a concession of your best, and start relaying.",
     "bid {label} reaches {node}, which concedes",
 );
 const RESUME: Rule = rule(
     "Resume",
-    "When waiting, a concession: become active in the next phase p, and bid your best with a \
-     budget of 2^p.",
+    "When waiting, a concession: enter the next phase, i, and bid your best with a budget of 2^i \
+     hops.",
     "concession {label} reaches {node}, which bids in the next phase",
 );
 const GIVE_UP: Rule = rule(
     "Give up",
-    "When waiting, a bid: become passive, and treat that bid by the next three rules.",
-    "{node} gets a bid instead of a concession, and becomes passive",
+    "When waiting, a bid: start relaying, and treat that bid by the next three rules.",
+    "{node} gets a bid instead of a concession, and starts relaying",
 );
 const CARRY: Rule = rule(
     "Carry",
-    "When passive, a bid of your best or larger, with a budget of 2 or more: keep it, and pass it \
-     on with 1 less.",
+    "When relaying, a bid of your best or larger, with a budget of 2 or more: keep it, and pass \
+     it on with 1 less.",
     "{node} keeps bid {label}, and passes it on",
 );
 const STAND_IN: Rule = rule(
@@ -53,18 +54,18 @@ const STAND_IN: Rule = rule(
 );
 const SPEND: Rule = rule(
     "Spend",
-    "When passive, any other bid: pass it on with a budget of 0.",
+    "When relaying, any other bid: pass it on with a budget of 0.",
     "{node} passes bid {label} on, with no budget",
 );
 const PASS: Rule = rule(
     "Pass",
-    "When passive, a concession of your best or larger: pass it on.",
+    "When relaying, a concession of your best or larger: pass it on.",
     "{node} passes concession {label} on",
 );
 const FILTER: Rule = rule(
     "Filter",
-    "Any other concession: drop it.",
-    "{node} has seen a larger label, and drops concession {label}",
+    "Any other concession: discard it.",
+    "{node} has seen a larger label, and discards concession {label}",
 )
 .drops();
 
@@ -72,7 +73,8 @@ const SPEC: Spec = Spec {
     id: "dkr-b",
     name: "Dolev-Klawe-Rodeh B",
     citation: "Dolev, Klawe and Rodeh 1982, Algorithm B",
-    summary: "Peterson's phases, with second messages that stop as soon as they cannot matter.",
+    summary: "Candidates bid in phases. Only one that loses sends a second message, which is discarded as \
+     soon as it cannot matter.",
     direction: "clockwise",
     assumptions: assumptions::USUAL_AND_FIFO,
     kinds: &[Kind::new("bid", Look::Election), Kind::new("concession", Look::Reply)],
@@ -126,9 +128,9 @@ impl Message for Word {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum State {
     Asleep,
-    Active,
+    Bidding,
     Waiting,
-    Passive,
+    Relaying,
     Leader,
 }
 
@@ -166,13 +168,13 @@ impl Protocol for DkrB {
                 cx.rule(&WIN);
                 me.state = State::Leader;
             }
-            (State::Active, Word::Bid { value, .. }) if value > me.best => {
+            (State::Bidding, Word::Bid { value, .. }) if value > me.best => {
                 cx.rule(&HOPE);
                 (me.best, me.state) = (value, State::Waiting);
             }
-            (State::Active, Word::Bid { .. }) => {
+            (State::Bidding, Word::Bid { .. }) => {
                 cx.rule(&CONCEDE);
-                me.state = State::Passive;
+                me.state = State::Relaying;
                 cx.send(CLOCKWISE, Word::Concession(me.best, Round::at(me.phase.into())));
             }
             (State::Waiting, Word::Concession(..)) => {
@@ -180,14 +182,14 @@ impl Protocol for DkrB {
                 me.phase = me.phase.saturating_add(1);
                 me.bid(cx);
             }
-            (State::Waiting | State::Passive, Word::Bid { value, phase, budget }) => {
-                if std::mem::replace(&mut me.state, State::Passive) == State::Waiting {
+            (State::Waiting | State::Relaying, Word::Bid { value, phase, budget }) => {
+                if std::mem::replace(&mut me.state, State::Relaying) == State::Waiting {
                     cx.rule(&GIVE_UP);
                 }
                 let budget = me.relay(value, phase, budget, cx);
                 cx.send(CLOCKWISE, Word::Bid { value, phase, budget });
             }
-            (State::Passive, Word::Concession(value, _)) if value >= me.best => {
+            (State::Relaying, Word::Concession(value, _)) if value >= me.best => {
                 cx.rule(&PASS);
                 cx.send(CLOCKWISE, word);
             }
@@ -195,7 +197,7 @@ impl Protocol for DkrB {
         }
     }
 
-    /// A node may win until it has kept a larger label, even while it is passive.
+    /// A node may win until it has kept a larger label, even while it is relaying.
     fn status(&self, me: &Node) -> Status {
         let role = match me.state {
             State::Asleep => Role::Asleep,
@@ -203,7 +205,7 @@ impl Protocol for DkrB {
             _ if me.best == me.label => Role::Candidate,
             _ => Role::Defeated,
         };
-        let competes = !matches!(me.state, State::Passive | State::Leader);
+        let competes = !matches!(me.state, State::Relaying | State::Leader);
         Status {
             carries: if competes { Tag::Label(me.best) } else { Tag::Blank },
             ..Status::of(role)
@@ -211,7 +213,8 @@ impl Protocol for DkrB {
     }
 
     fn describe(&self, me: &Node, fields: &mut Fields) {
-        fields.text("state", ["asleep", "active", "waiting", "passive", "done"][me.state as usize]);
+        fields
+            .text("state", ["asleep", "bidding", "waiting", "relaying", "done"][me.state as usize]);
         fields.label("best", me.best).number("phase", me.phase.into());
     }
 }
@@ -219,12 +222,12 @@ impl Protocol for DkrB {
 impl Node {
     fn bid(&mut self, cx: &mut impl Context<DkrB>) {
         let Self { best: value, phase, .. } = *self;
-        self.state = State::Active;
+        self.state = State::Bidding;
         cx.compete(phase.into(), Tag::Label(value));
         cx.send(CLOCKWISE, Word::Bid { value, phase, budget: 1 << phase.min(31) });
     }
 
-    /// What a passive node makes of a bid. Gives the budget with which it goes on.
+    /// What a relaying node makes of a bid. Gives the budget with which it goes on.
     fn relay(&mut self, value: Label, phase: u8, budget: u32, cx: &mut impl Context<DkrB>) -> u32 {
         if value < self.best || budget == 0 {
             cx.rule(&SPEND);

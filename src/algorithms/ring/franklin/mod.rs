@@ -18,31 +18,35 @@ const SEND: Rule = rule(
 const WAIT: Rule = rule(
     "Wait",
     "As a candidate, wait for one label from each side.",
-    "{label} reaches {node}, which waits for the other side",
+    "label {label} reaches {node}, which waits for the other side",
 );
 const SURVIVE: Rule = rule(
     "Survive",
-    "Both are smaller: go on to the next round.",
-    "{label} reaches {node}, which is larger than both its rivals",
+    "Both are smaller than yours: go on to the next round.",
+    "label {label} reaches {node}, which is larger than both its rivals",
 );
 const YIELD: Rule = rule(
     "Yield",
-    "One is larger: become passive.",
-    "{label} reaches {node}, which has a larger rival and becomes passive",
+    "One is larger than yours: you are defeated.",
+    "label {label} reaches {node}, which has a larger rival and is defeated",
 );
 const WIN: Rule = rule(
     "Win",
-    "The larger is your own: no rival is left, so you win.",
-    "{label} comes back from both sides, so {node} wins",
+    "Your own label comes back: no other candidate is left, so you win.",
+    "label {label} comes back from both sides, so {node} wins",
 );
-pub const PASS: Rule =
-    rule("Pass", "When passive, pass everything on.", "{node} is passive, and passes {label} on");
+pub const PASS: Rule = rule(
+    "Pass",
+    "When defeated, pass every label on.",
+    "{node} is defeated, and passes label {label} on",
+);
 
 const SPEC: Spec = Spec {
     id: "franklin",
     name: "Franklin",
     citation: "Franklin 1982",
-    summary: "In each round, only candidates that beat both their nearest rivals stay in.",
+    summary: "In each round, a candidate stays in only if its label is larger than those of the nearest \
+     candidate on each side.",
     assumptions: assumptions::USUAL_AND_FIFO,
     rounds: Rounds::called("round", 1),
     rules: &[&SEND, &WAIT, &SURVIVE, &YIELD, &WIN, &PASS],

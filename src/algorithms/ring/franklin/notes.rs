@@ -24,7 +24,7 @@ pub const NOTES: Notes = Notes {
             Failure,
             "Equal labels",
             "labels=3,1,3,2",
-            "Each 3 takes the other for itself.",
+            "Each node with label 3 mistakes the other 3 for its own.",
         ),
     ],
     ..Notes::NONE

@@ -10,36 +10,37 @@ use crate::author::*;
 
 const START: Rule = rule(
     "Start",
-    "On waking, send your label in round 1, with a budget of 1. Always remember the label and \
+    "On waking, send your label in round 1, with a budget of 1 hop. Always remember the label and \
      round that you last sent.",
     "{node} sends its label",
 );
 const WIN: Rule = rule(
     "Win",
-    "The label and round that you remember: you win.",
-    "{label} comes back to {node} in the same round, so {node} wins",
+    "A message with the label and round that you remember: you win.",
+    "label {label} comes back to {node} in the same round, so {node} wins",
 );
-const DROP: Rule = rule(
-    "Drop",
-    "The round that you remember, with a larger label if it is odd or a smaller if it is even: \
-     drop it.",
-    "{label} loses to the label that {node} remembers, and is dropped",
+const DISCARD: Rule = rule(
+    "Discard",
+    "A message of the round that you remember, with a larger label (in an odd round) or a smaller \
+     one (in an even round): discard it.",
+    "label {label} loses to the label that {node} remembers, and is discarded",
 )
 .drops();
 const BEAT: Rule = rule(
     "Beat",
-    "The odd round that you remember, with a smaller label: promote it to the next round r, with \
-     a budget of the Fibonacci number F(r + 2).",
-    "{label} beats the label that {node} remembers, and is promoted",
+    "A message of the odd round that you remember, with a smaller label: promote it to the next \
+     round, i. Its budget of hops becomes Fibonacci number i + 2.",
+    "label {label} beats the label that {node} remembers, and is promoted",
 );
 const DISTANCE: Rule = rule(
     "Distance",
-    "An odd round, with no budget left: promote it.",
-    "{label} has come far enough, and {node} promotes it",
+    "A message of an odd round, with no budget left: promote it.",
+    "label {label} has come far enough, and {node} promotes it",
 );
 const WITNESS: Rule = rule(
     "Witness",
-    "An even round, when you remember a smaller label from the round before: promote it.",
+    "A message of an even round, when you remember a smaller label from the round before: promote \
+     it.",
     "{node} remembers a smaller label from the round before, and promotes {label}",
 );
 const PASS: Rule = rule(
@@ -52,14 +53,14 @@ const SPEC: Spec = Spec {
     id: "higham-przytycka",
     name: "Higham-Przytycka",
     citation: "Higham and Przytycka 1993",
-    summary: "Messages compete in rounds, and are promoted early when they cannot lose.",
+    summary: "Labels compete in rounds, and one that cannot lose its round is promoted to the next at once.",
     direction: "clockwise",
     assumptions: assumptions::USUAL_AND_FIFO,
     guarantee: |_| Guarantee::ANYONE,
     bits: |_, widths, _| widths.label + 2 * widths.number,
     rounds: Rounds::called("round", 1),
     carried: Some("last sent"),
-    rules: &[&START, &WIN, &DROP, &BEAT, &DISTANCE, &WITNESS, &PASS],
+    rules: &[&START, &WIN, &DISCARD, &BEAT, &DISTANCE, &WITNESS, &PASS],
     notes: notes::NOTES,
     ..Spec::on(Family::Ring)
 };
@@ -128,7 +129,7 @@ impl Protocol for HighamPrzytycka {
                 me.role = Role::Leader;
                 return cx.rule(&WIN);
             }
-            () if same && (label > me.label) == odd => return cx.rule(&DROP),
+            () if same && (label > me.label) == odd => return cx.rule(&DISCARD),
             () if odd && same => Some(&BEAT),
             () if odd && budget == 0 => Some(&DISTANCE),
             () if !odd && round - 1 == me.round && label > me.label => Some(&WITNESS),

@@ -26,7 +26,7 @@ pub const NOTES: Notes = Notes {
             Failure,
             "Equal labels",
             "labels=1,2,1,2",
-            "Each 1 takes the other for itself.",
+            "Each node with label 1 mistakes the other 1 for its own.",
         ),
     ],
     ..Notes::NONE

@@ -10,27 +10,28 @@ use crate::author::*;
 
 const PROBE: Rule = rule(
     "Probe",
-    "On waking, and whenever both replies are back, probe twice as far each way.",
+    "On waking, send a probe with your label one hop each way. Whenever both replies are back, \
+     probe twice as far.",
     "{node} sends a probe each way",
 );
 const FORWARD: Rule = rule(
     "Forward",
-    "A larger probe with hops left: pass it on.",
+    "A probe larger than your label, with hops left: pass it on.",
     "probe {label} reaches {node}, is larger, and is passed on",
 );
 const TURN: Rule = rule(
     "Turn",
-    "A larger probe at the end of its range: send a reply back.",
-    "probe {label} ends its range at {node}, which replies",
+    "A larger probe with no hops left: send a reply back.",
+    "probe {label} has no hops left at {node}, which replies",
 );
 const DISCARD: Rule = rule(
     "Discard",
-    "A smaller probe: drop it.",
-    "probe {label} reaches {node}, is smaller, and is dropped",
+    "A smaller probe: discard it.",
+    "probe {label} reaches {node}, is smaller, and is discarded",
 )
 .drops();
 const RETURN: Rule =
-    rule("Return", "Another node's reply: pass it on.", "the reply to {label} passes {node}");
+    rule("Return", "Another node's reply: pass it on.", "the reply to probe {label} passes {node}");
 const COLLECT: Rule = rule("Collect", "Your own reply: count it.", "a reply comes back to {node}");
 const WIN: Rule = rule(
     "Win",
@@ -42,7 +43,7 @@ const SPEC: Spec = Spec {
     id: "hirschberg-sinclair",
     name: "Hirschberg-Sinclair",
     citation: "Hirschberg and Sinclair 1980",
-    summary: "Candidates probe both ways, twice as far in each phase.",
+    summary: "Each candidate looks both ways for a larger label, twice as far in each phase.",
     kinds: &[Kind::new("probe", Look::Election), Kind::new("reply", Look::Reply)],
     bits: |kind, widths, _| [widths.label + widths.number, widths.label][kind],
     rounds: Rounds::called("phase", 0),

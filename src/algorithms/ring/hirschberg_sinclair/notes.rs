@@ -18,7 +18,12 @@ pub const NOTES: Notes = Notes {
             "labels=bit-reversal",
             "Candidates are evenly spread in every phase.",
         ),
-        Preset::new(Failure, "Equal labels", "labels=4,1,4,2,3", "Each 4 takes the other's probe."),
+        Preset::new(
+            Failure,
+            "Equal labels",
+            "labels=4,1,4,2,3",
+            "Each node with label 4 mistakes the other's probe for its own.",
+        ),
     ],
     ..Notes::NONE
 };

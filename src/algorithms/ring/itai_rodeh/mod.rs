@@ -17,18 +17,19 @@ const DRAW: Rule = rule(
 );
 const YIELD: Rule = rule(
     "Yield",
-    "A later round, or a higher id in yours: become passive and pass it on.",
-    "id {label} beats {node}, which becomes passive",
+    "A message of a later round, or of your round with a higher id: pass it on. You are defeated.",
+    "id {label} beats {node}, which is defeated",
 );
 const DISCARD: Rule = rule(
     "Discard",
-    "An earlier round, or a lower id in yours: discard it.",
+    "A message of an earlier round, or of your round with a lower id: discard it.",
     "id {label} loses to {node}, and is discarded",
 )
 .drops();
 const CLASH: Rule = rule(
     "Clash",
-    "Your round and id, after fewer than n hops: mark it as a clash and pass it on.",
+    "Your round and id, after fewer than n hops: another node drew the same. Mark it as a clash \
+     and pass it on.",
     "id {label} is also that of {node}, which marks the clash",
 );
 const RETRY: Rule = rule(
@@ -43,8 +44,8 @@ const WIN: Rule = rule(
 );
 const PASS: Rule = rule(
     "Pass",
-    "When passive, pass on any message that has made fewer than n hops.",
-    "id {label} reaches {node}, which is passive",
+    "When defeated, pass on any message that has made fewer than n hops.",
+    "id {label} reaches {node}, which is defeated and passes it on",
 );
 
 const RANGE: Parameter = Parameter {
@@ -68,7 +69,8 @@ const SPEC: Spec = Spec {
     id: "itai-rodeh",
     name: "Itai-Rodeh",
     citation: "Itai and Rodeh 1981",
-    summary: "Nodes without labels draw random ids, and those that tie draw again.",
+    summary: "Each node draws a random number, its id. The highest wins, and those that tie for it draw \
+     again.",
     direction: "clockwise",
     knows: &[Fact::Size],
     anonymous: true,

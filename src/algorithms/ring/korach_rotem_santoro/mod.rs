@@ -21,20 +21,25 @@ const SEND: Rule = rule(
 );
 const FORWARD: Rule = rule(
     "Forward",
-    "Handle the larger of simultaneous labels first. One among the k largest that you have seen: \
-     remember it and pass it on.",
-    "{label} reaches {node}, which has not seen enough to beat it, and is passed on",
+    "A label among the k largest that you have seen: remember it and pass it on. If two arrive \
+     together, take the larger first.",
+    "label {label} reaches {node}, which remembers it and passes it on",
+)
+.for_one_winner(
+    "A label larger than all that you have seen: remember it and pass it on. If two arrive \
+     together, take the larger first.",
 );
 const DISCARD: Rule = rule(
     "Discard",
-    "A label that k labels you have seen beat, or that has now met k larger nodes: discard it.",
-    "{label} reaches {node}, which knows of larger, and is discarded",
+    "Any other label, or one that has now reached k nodes with larger labels: discard it.",
+    "label {label} reaches {node}, which has seen a larger one and discards it",
 )
-.drops();
+.drops()
+.for_one_winner("A label smaller than one that you have seen, or than yours: discard it.");
 const WIN: Rule = rule(
     "Win",
     "Your own label: it has been all the way round, so you win.",
-    "{label} comes back, so {node} wins",
+    "label {label} comes back, so {node} wins",
 );
 
 const DIRECTIONS: Parameter = Parameter {
@@ -47,9 +52,13 @@ const DIRECTIONS: Parameter = Parameter {
 const SPEC: Spec = Spec {
     id: "korach-rotem-santoro",
     name: "Korach-Rotem-Santoro",
-    citation: "Algorithms P and P(k) of Rotem, Korach and Santoro 1984",
-    summary: "Each label goes a random way round, so labels also knock each other out head on.",
-    direction: "each its own way",
+    citation: "Algorithm P of Rotem, Korach and Santoro 1984",
+    summary: "Each label goes a random way round, and a node discards it if it has already seen a larger \
+     one.",
+    summary_for_several: Some(
+        "Each label goes a random way round, until it is known not to be among the k largest.",
+    ),
+    direction: "either way round",
     guarantee: k_best::guarantee,
     parameters: &[SLEEPERS, K, DIRECTIONS],
     tosses: Tosses::Direction,

@@ -33,19 +33,19 @@ pub const NOTES: Notes = Notes {
             Gallery,
             "Figure 1",
             "labels=1,7,8,3,5,6,4,2&directions=cacacaca",
-            "Labels going opposite ways knock each other out before they reach a larger node.",
+            "When two labels pass each other, the smaller is discarded at the next node.",
         ),
         Preset::new(
             Extreme,
             "Best case",
             "labels=ascending&directions=c",
-            "All go clockwise, and every loser dies at its first hop.",
+            "All go clockwise, and every label but the largest is discarded after one hop.",
         ),
         Preset::new(
             Extreme,
             "Worst case",
             "labels=descending&directions=c",
-            "If every coin falls the same way, P is Chang-Roberts.",
+            "If every coin falls the same way, this is Chang-Roberts.",
         ),
         Preset::new(
             Example,
@@ -57,13 +57,13 @@ pub const NOTES: Notes = Notes {
             Example,
             "Sleepers relay",
             "labels=1,7,8,3,5,6,4,2&starters=0,4&sleepers=relay",
-            "Only the two starters compete, so 5 wins.",
+            "Only the two starters compete, so P5 wins.",
         ),
         Preset::new(
             Failure,
             "Equal labels",
             "labels=3,1,3,2&directions=c",
-            "Each 3 takes the other for its own.",
+            "Each node with label 3 mistakes the other 3 for its own.",
         ),
     ],
 };

@@ -15,17 +15,17 @@ const SEND: Rule = rule(
 const FORWARD: Rule = rule(
     "Forward",
     "Another label: note it if it is the largest so far, and pass it on.",
-    "{label} reaches {node}, is noted, and is passed on",
+    "label {label} reaches {node}, is noted, and is passed on",
 );
 const WIN: Rule = rule(
     "Win",
     "Your own label, and you have seen none larger: you win.",
-    "{label} comes back with none larger seen, so {node} wins",
+    "label {label} comes back with none larger seen, so {node} wins",
 );
 const LOSE: Rule = rule(
     "Lose",
     "Your own label otherwise: the largest that you have seen has won.",
-    "{label} comes back, and {node} has seen a larger label",
+    "label {label} comes back, and {node} has seen a larger label",
 );
 
 const SPEC: Spec = Spec {

@@ -24,7 +24,7 @@ pub const NOTES: Notes = Notes {
             Failure,
             "Overtaking",
             "labels=1,2,3&fifo=false&delay=uniform:1-10&seed=4",
-            "A label comes back before a larger one has passed its owner.",
+            "A label comes back to its node before a larger one has arrived there.",
         ),
     ],
 };

@@ -15,38 +15,38 @@ const START: Rule = rule(
 );
 const WIN: Rule = rule(
     "Win",
-    "As a candidate, the value that you hold: you win.",
-    "{label} comes back to {node}, which holds it and wins",
+    "As a candidate, if you get the label that you hold, you win.",
+    "label {label} comes back to {node}, which holds it and wins",
 );
 const SURVIVE: Rule = rule(
     "Survive",
-    "A smaller value in an odd stage, or a larger in an even one: hold it instead, and send it \
-     marked with the next stage.",
-    "{label} survives at {node}, which holds it and sends it into the next stage",
+    "A label smaller than the one you hold in an odd stage, or larger in an even stage: hold it \
+     instead, and send it marked with the next stage.",
+    "label {label} survives at {node}, which holds it and sends it into the next stage",
 );
 const FALL: Rule = rule(
     "Fall",
-    "Any other value: drop it, and become a relay.",
-    "{label} loses at {node}, which drops it and becomes a relay",
+    "Any other label: discard it. You are defeated.",
+    "label {label} loses at {node}, which discards it and is defeated",
 )
 .drops();
 const PASS: Rule = rule(
     "Pass",
-    "As a relay, or if a message wakes you, pass everything on.",
-    "{node} is a relay, and passes {label} on",
+    "When defeated, or if a message wakes you, pass every label on.",
+    "{node} is defeated, and passes label {label} on",
 );
 
 const SPEC: Spec = Spec {
     id: "minmax",
     name: "MinMax",
     citation: "Santoro 2007",
-    summary: "Smaller values survive the odd stages, and larger values the even ones.",
+    summary: "Smaller labels survive the odd stages, and larger labels the even ones.",
     direction: "clockwise",
     assumptions: assumptions::USUAL_AND_FIFO,
     guarantee: |_| Guarantee::ANYONE,
     bits: |_, widths, _| widths.label + widths.number,
     rounds: Rounds::called("stage", 1),
-    carried: Some("value held"),
+    carried: Some("label held"),
     rules: &[&START, &WIN, &SURVIVE, &FALL, &PASS],
     notes: notes::NOTES,
     ..Spec::on(Family::Ring)
@@ -68,7 +68,7 @@ impl Message for Envelope {
     }
 
     fn describe(&self, fields: &mut Fields) {
-        fields.label("value", self.value);
+        fields.label("label", self.value);
     }
 }
 

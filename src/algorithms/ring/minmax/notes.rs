@@ -18,12 +18,12 @@ pub const NOTES: Notes = Notes {
             "labels=1,7,8,3,5,6,4,2",
             "Four stages of 8 messages each. The winner has neither the largest label nor the smallest.",
         ),
-        Preset::new(Extreme, "Best case", "labels=descending", "One stage leaves one value."),
+        Preset::new(Extreme, "Best case", "labels=descending", "One stage leaves one label."),
         Preset::new(
             Failure,
             "Equal labels",
             "labels=1,2,1,2",
-            "Each 1 takes the other for itself.",
+            "Each node with label 1 mistakes the other 1 for its own.",
         ),
     ],
     ..Notes::NONE

@@ -12,28 +12,29 @@ use crate::author::*;
 
 pub const SEND: Rule = rule(
     "Send",
-    "On waking, and after surviving, send the label that you carry.",
+    "On waking, and in each new phase, send the label that you carry (at first, your own).",
     "{node} sends the label it carries",
 );
 const ECHO: Rule = rule(
     "Echo",
-    "The first label of a phase: remember it and send it on.",
-    "{label} is the first of the phase at {node}, which sends it on",
+    "The first label of a phase: remember it and pass it on.",
+    "label {label} is the first of the phase at {node}, which passes it on",
 );
 const ADOPT: Rule = rule(
     "Adopt",
-    "The second: if the first is larger than it and than yours, carry the first from now on.",
-    "{label} reaches {node}; the first label was the largest of three, so {node} adopts it",
+    "The second label: if the first is larger than both it and the one you carry, carry the first \
+     into the next phase.",
+    "label {label} reaches {node}; the first label was the largest of three, so {node} adopts it",
 );
 const YIELD: Rule = rule(
     "Yield",
-    "Otherwise, become passive.",
-    "{label} reaches {node}; the first label was not the largest, so {node} becomes passive",
+    "Otherwise you are defeated.",
+    "label {label} reaches {node}; the first label was not the largest, so {node} is defeated",
 );
 pub const WIN: Rule = rule(
     "Win",
     "The label that you carry comes back: you are the last candidate, and win.",
-    "{label} returns to {node}, which carries it and wins",
+    "label {label} returns to {node}, which carries it and wins",
 );
 
 pub const fn carries_best(_: &Config) -> Guarantee {
@@ -44,7 +45,8 @@ const SPEC: Spec = Spec {
     id: "peterson",
     name: "Peterson",
     citation: "Peterson 1982; Dolev, Klawe and Rodeh 1982",
-    summary: "Franklin's rounds on a one-way ring: surviving labels move to the next candidate.",
+    summary: "In each phase, a label survives only if it is larger than its rival on each side, and it \
+     moves to the next candidate.",
     direction: "clockwise",
     assumptions: assumptions::USUAL_AND_FIFO,
     guarantee: carries_best,

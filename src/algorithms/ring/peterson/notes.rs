@@ -16,7 +16,7 @@ pub const NOTES: Notes = Notes {
             Gallery,
             "The label moves",
             "labels=3,2,1,5,4",
-            "Label 5 wins, but it is the node with label 4 that ends up carrying it.",
+            "Label 5 wins, but it is P4 that ends up carrying it.",
         ),
         Preset::new(Extreme, "Best case", "labels=ascending", "One phase leaves one candidate."),
         Preset::new(Extreme, "Worst case", "labels=bit-reversal", "Half survive each phase."),

@@ -11,7 +11,7 @@ use crate::author::*;
 
 const WAIT: Rule = rule(
     "Wait",
-    "On waking with label v, wait for (v − 1)n ticks.",
+    "On waking with label i, wait for (i − 1)n ticks.",
     "{node} waits for its slice of time",
 );
 const CLAIM: Rule = rule(
@@ -22,12 +22,12 @@ const CLAIM: Rule = rule(
 const PASS: Rule = rule(
     "Pass",
     "Another node's label: stop waiting, and pass it on.",
-    "{node} learns that {label} has won, and passes it on",
+    "{node} learns that P{label} has won, and passes it on",
 );
 const CLOSE: Rule = rule(
     "Close",
     "A label that reaches the winner has been all the way round: stop.",
-    "{label} reaches {node}, which has won and stops it",
+    "label {label} reaches {node}, which has won and stops it",
 );
 
 const SPEC: Spec = Spec {

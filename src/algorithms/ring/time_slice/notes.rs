@@ -13,7 +13,8 @@ pub const NOTES: Notes = Notes {
             Gallery,
             "Silence is news",
             "labels=7,4,9,3,6,8",
-            "Nothing is sent in the slices of 1 and 2, so 3 knows that it is the smallest.",
+            "Nothing is sent in the slices of labels 1 and 2, so P3 knows that its label is the \
+             smallest.",
         ),
         Preset::new(
             Example,
@@ -25,13 +26,13 @@ pub const NOTES: Notes = Notes {
             Failure,
             "A slow ring",
             "labels=1,5,4,3,2&delay=uniform:2-2",
-            "The token is still on its way when the slice of 2 comes.",
+            "The token is still on its way when the slice of P2 comes.",
         ),
         Preset::new(
             Failure,
             "A late start",
             "labels=1,4,3,2&starters=0@4,1,2,3",
-            "Label 1 wakes just as the slice of 2 comes, and both claim it.",
+            "P1 wakes just as the slice of P2 comes, and both claim it.",
         ),
     ],
     ..Notes::NONE

@@ -13,18 +13,18 @@ const START: Rule =
     rule("Start", "On waking, hold a token with your own label.", "{node} holds its own token");
 const MOVE: Rule = rule(
     "Move",
-    "Send the token v that you hold so that its hop takes 2^v ticks in all.",
-    "{node} has held its token long enough, and sends it on",
+    "Hold a token with label i until its hop has taken 2^i ticks, and then pass it on.",
+    "{node} has held its token long enough, and passes it on",
 );
 const HOLD: Rule = rule(
     "Hold",
-    "A token below all that you have seen: hold it, and drop any that you were holding.",
+    "A token below all that you have seen: hold it, and discard any that you were holding.",
     "token {label} reaches {node}, which has seen none below it and holds it",
 );
 const DISCARD: Rule = rule(
     "Discard",
-    "Any other node's token: drop it.",
-    "token {label} reaches {node}, which has seen one below it and drops it",
+    "Any other node's token: discard it.",
+    "token {label} reaches {node}, which has seen one below it and discards it",
 )
 .drops();
 const WIN: Rule =
@@ -34,7 +34,7 @@ const SPEC: Spec = Spec {
     id: "variable-speeds",
     name: "VariableSpeeds",
     citation: "Frederickson and Lynch 1987",
-    summary: "The label v takes 2^v ticks for each hop, so the least label catches all the others.",
+    summary: "Label i takes 2^i ticks for each hop, so the least label catches all the others.",
     direction: "clockwise",
     knows: &[Fact::LabelValues],
     timing: Timing::Rounds,

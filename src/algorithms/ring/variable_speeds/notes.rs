@@ -25,7 +25,7 @@ pub const NOTES: Notes = Notes {
             Failure,
             "Equal labels",
             "labels=1,3,1,2",
-            "Each 1 takes the other for its own.",
+            "Each node with label 1 mistakes the other 1 for its own.",
         ),
     ],
     ..Notes::NONE

@@ -12,7 +12,7 @@ pub const NOTES: Notes = Notes {
             Gallery,
             "A failure on a detour",
             "topology=torus:3x3x3&starters=0&faults=link:4-13,link:5-14",
-            "The first detour is cut as well, so node 4 tries the other side.",
+            "The first detour is cut as well, so the node at (1, 1, 0) tries the other side.",
         ),
         Preset::new(
             Example,

@@ -151,7 +151,7 @@ fn the_summary_says_what_was_set_aside() {
     assert!(!run(&scenario(dropped)).ok);
     let Exploration { verdict, summary, coverage, .. } = explored(dropped);
     assert_eq!(verdict, Outcome::Holds);
-    assert!(summary.contains("drops 1 message, which the search set aside"), "{summary}");
+    assert!(summary.contains("loses 1 message, which the search set aside"), "{summary}");
     assert!(summary.contains("links that may fail") && !coverage.contains("No link or node fails"));
     assert!(explored("labels=1,2,3&limit=2").summary.contains("limit of 2 messages was set aside"));
     assert!(explored("algorithm=bully&labels=1,2&schedule=t1@1").summary.contains("timers"));
