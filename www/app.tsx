@@ -4,14 +4,16 @@ import { type JSX, render } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Exercise } from "./panels/exercise.js";
 import { GraphEditor, isDrawing } from "./panels/graph-editor/index.js";
-import { DRAWERS, type Drawer } from "./panels/index.js";
+import { DRAWERS, type Drawer, hasHeader } from "./panels/index.js";
 import { ComparisonRemark, Introduction } from "./panels/introduction.js";
 import { Settings } from "./panels/settings.js";
 import type { Lab } from "./state/lab.js";
 import { LabContext, useLab } from "./ui/context.js";
 import { Button } from "./ui/fields.js";
 import { fileDrop } from "./ui/files.js";
+import { classes } from "./ui/format.js";
 import { keepKeysInside, useFocusFallback } from "./ui/keyboard.js";
+import { Projector, ProjectorButton, useProjector } from "./ui/projector.js";
 import { GlossaryTip, Prose } from "./ui/prose.js";
 import { VIEWS, viewOf } from "./views/index.js";
 
@@ -33,6 +35,7 @@ export function mount(lab: Lab, root: ShadowRoot, signal: AbortSignal): void {
   render(
     <LabContext.Provider value={lab}>
       <App />
+      <Placeholder />
     </LabContext.Provider>,
     root,
   );
@@ -48,11 +51,13 @@ function App(): JSX.Element {
   const [frame, content] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
   const view = lab.isOpen ? viewOf(lab.view) : undefined;
   const onScroll = useScrollMemory(frame);
+  const projector = useProjector(frame);
   useFocusFallback(frame, content);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     keepKeysInside(event);
-    if (event.key !== "Escape" || !drawer) return;
+    if (event.key !== "Escape" || event.defaultPrevented) return;
+    if (!drawer) return projector.dispose();
     frame.current?.querySelector<HTMLElement>(".header [aria-expanded=true]")?.focus({ preventScroll: true });
     setDrawer(undefined);
   };
@@ -61,7 +66,8 @@ function App(): JSX.Element {
   return (
     <div
       ref={frame}
-      class="lab"
+      class={classes("lab", (lab.host.isPage || projector.isOn) && "fills", projector.isOn && "projector")}
+      style={{ "--zoom": projector.zoom.value }}
       lang="en"
       data-theme={lab.dark ? "dark" : "light"}
       onScroll={onScroll}
@@ -97,6 +103,12 @@ function App(): JSX.Element {
   );
 }
 
+/** Takes the playground's place in its host's page while it covers the screen. */
+function Placeholder(): JSX.Element | null {
+  const { isOn, height } = useLab().use(Projector);
+  return isOn ? <div style={{ height: `${height}px` }} /> : null;
+}
+
 /** Reports an error that is thrown while a view is drawn, and tries again with the next scenario. */
 function Guard({ children }: { children: JSX.Element }): JSX.Element | null {
   const lab = useLab();
@@ -128,7 +140,7 @@ function Header({ drawer, setDrawer }: { drawer?: Drawer; setDrawer(drawer?: Dra
   const canLeave = lab.question && !lab.concealed && lab.chosen("settings");
   const otherTheme = lab.dark ? "light" : "dark";
   return (
-    <Tag class={views || canLeave || drawers.length > 0 ? "header" : "header unseen"}>
+    <Tag class={hasHeader(lab) || canLeave ? "header" : "header unseen"}>
       {heading}
       {views && (
         <div class="tabs" role="group" aria-label="Views">
@@ -164,6 +176,7 @@ function Header({ drawer, setDrawer }: { drawer?: Drawer; setDrawer(drawer?: Dra
             {each.title}
           </Button>
         ))}
+        {hasHeader(lab) && <ProjectorButton />}
         {settings && (
           <Button
             aria-label={`Use the ${otherTheme} theme`}

@@ -67,11 +67,11 @@ impl Scenario {
     /// its rank, so that the largest label is still the largest.
     pub(crate) fn names_by_rank(&self) -> Vec<(&'static str, String)> {
         let Labels::Listed { sorted, .. } = &self.setup.labels else { return Vec::new() };
-        let rename = |name: &str| match name.strip_prefix('P').and_then(|label| label.parse::<i64>().ok())
-        {
-            Some(label) => format!("P{}", sorted.partition_point(|&other| other <= label)),
-            None => name.into(),
-        };
+        let rename =
+            |name: &str| match name.strip_prefix('P').and_then(|label| label.parse::<i64>().ok()) {
+                Some(label) => format!("P{}", sorted.partition_point(|&other| other <= label)),
+                None => name.into(),
+            };
         let ranked = |key| joined(self.list(key).map(|item| renamed(item, key, &rename)), ",");
         KEYS.into_iter().map(|key| (key, ranked(key))).collect()
     }

@@ -8,21 +8,20 @@ use crate::scenario::Position;
 use crate::view::charts::{Figure, Table};
 use crate::view::draw::canvas;
 use crate::view::draw::palette::Palette;
-use crate::view::draw::picture::{Point, point};
+use crate::view::draw::picture::{Picture, Point, point};
 use crate::view::layout::Camera;
 use crate::view::pages::lane::Lane;
 use crate::view::pages::tables;
 use crate::view::pages::tikz;
 use crate::view::pages::watch::{self, Status};
 use crate::view::scene::inspect::{self, Inspection, Target};
+use crate::view::scene::legend::Legend;
 use crate::view::scene::network::Stage;
 use crate::view::scene::space_time::Diagram;
 use serde_wasm_bindgen::from_value;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
-
-const ROSTER: usize = 64;
 
 #[wasm_bindgen]
 pub struct Watch {
@@ -121,6 +120,7 @@ impl Watch {
         clock: f64,
         #[wasm_bindgen(unchecked_param_type = "Target | undefined")] selected: JsValue,
     ) -> Js<()> {
+        let alone = self.inner.lanes.len() == 1;
         let Lane { playback: Some(playback), stage, flights, .. } = &mut self.inner.lanes[lane]
         else {
             return Ok(());
@@ -131,12 +131,23 @@ impl Watch {
             !sharp || (old.size, old.camera, old.palette) != (size, self.camera, palette)
         });
         let fresh = stage.is_none();
-        let stage = stage.get_or_insert_with(|| Stage::new(playback, size, self.camera, palette));
+        let new = if alone { Stage::new } else { Stage::without_legend };
+        let stage = stage.get_or_insert_with(|| new(playback, size, self.camera, palette));
         if fresh {
             canvas::paint(back, &stage.backdrop(playback), size, self.density)?;
         }
         let picture = stage.foreground(playback, flights, clock, from_value(selected)?);
         canvas::paint(front, &picture, size, self.density)
+    }
+
+    /// Paints the legend that several runs share, and returns its height.
+    #[wasm_bindgen(js_name = paintLegend)]
+    pub fn paint_legend(&self, onto: &HtmlCanvasElement) -> Js<f64> {
+        let runs = self.inner.lanes.iter().filter_map(|lane| lane.playback.as_ref());
+        let (legend, mut picture) = (Legend::new(runs, size_of(onto).x), Picture::default());
+        legend.draw(&mut picture, Palette::of(self.dark));
+        canvas::paint(onto, &picture, legend.size, self.density)?;
+        Ok(legend.size.y)
     }
 
     /// These panels as they stand, as SVG, if any of them can be drawn.
@@ -224,19 +235,32 @@ impl Watch {
             .transpose()
     }
 
-    #[wasm_bindgen(unchecked_return_type = "[string, Target][]")]
-    pub fn roster(&self, lane: usize) -> Js<JsValue> {
-        let flights = &self.inner.lanes[lane].flights;
-        plain(
-            &self
-                .playback(lane)
-                .map_or_else(Vec::new, |playback| inspect::list(playback, flights, ROSTER)),
-        )
+    /// Some of the first run's nodes, in words.
+    #[wasm_bindgen(js_name = nodeList, unchecked_return_type = "[string, Target][]")]
+    pub fn node_list(&self, first: u32, end: u32) -> Js<JsValue> {
+        let list = |playback| inspect::list(playback, first..end, &[]);
+        plain(&self.playback(0).map(list).unwrap_or_default())
+    }
+
+    /// Some of its messages in flight, in words.
+    #[wasm_bindgen(js_name = messageList, unchecked_return_type = "[string, Target][]")]
+    pub fn message_list(&self, first: usize, end: usize) -> Js<JsValue> {
+        let flights = &self.inner.lanes[0].flights;
+        let flights = flights.get(first..end.min(flights.len())).unwrap_or_default();
+        let list = |playback| inspect::list(playback, 0..0, flights);
+        plain(&self.playback(0).map(list).unwrap_or_default())
     }
 
     #[wasm_bindgen(js_name = nodeTable)]
-    pub fn node_table(&self) -> Js<Ts<Table>> {
-        typed(&self.playback(0).map(|playback| tables::nodes(playback, ROSTER)).unwrap_or_default())
+    pub fn node_table(&self, first: u32, end: u32) -> Js<Ts<Table>> {
+        let table = |playback| tables::nodes(playback, first..end);
+        typed(&self.playback(0).map(table).unwrap_or_default())
+    }
+
+    /// Some of its events so far, as in `Status`.
+    #[wasm_bindgen(unchecked_return_type = "[number, string, string[]][]")]
+    pub fn story(&self, first: f64, end: f64) -> Js<JsValue> {
+        plain(&self.inner.story(first as u64..end as u64))
     }
 
     #[wasm_bindgen(js_name = phaseTable)]

@@ -221,7 +221,7 @@ it(
       await fits(keys);
     }
     await page.goto(site.url + WORST);
-    for (const name of ["Compare", "More settings", "Gallery", "Share", "Nodes"]) {
+    for (const name of ["Settings", "Compare", "More settings", "Gallery", "Share", "Nodes"]) {
       await press(page, name);
       await fits(name);
     }
@@ -237,6 +237,7 @@ it("keeps the network and Play inside a box of fixed height", async (page) => {
     [320, 480],
   ]) {
     await open(page, `<hustings-lab style="width: ${width}px; height: ${height}px"></hustings-lab>`);
+    await button(page, "Play").waitFor();
     const box = await page.locator("hustings-lab").boundingBox();
     assert.equal(box.height, height);
     const [network, play] = [

@@ -97,7 +97,7 @@ it("keeps typed keys from a slide deck, but not the Page keys", async (page) => 
 it("lets Copy work in the iframe snippet", async (page) => {
   await page.goto(site.url);
   await press(page, "Share");
-  assert.match(await field(page, "Iframe snippet").inputValue(), / allow="clipboard-write"/);
+  assert.match(await field(page, "Iframe snippet").inputValue(), / allow="clipboard-write; fullscreen"/);
 });
 
 it("shows Play in the manual's mystmd frame, whose height is 60% of its width", async (page) => {

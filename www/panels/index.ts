@@ -1,5 +1,6 @@
 // The drawers that open under the heading, in the order of their buttons.
 import type { ComponentType } from "preact";
+import type { Lab } from "../state/lab.js";
 import { Gallery } from "./gallery.js";
 import { Share } from "./share.js";
 
@@ -14,3 +15,7 @@ export const DRAWERS: Drawer[] = [
   { title: "Gallery", control: "settings", Component: Gallery },
   { title: "Share", control: "share", Component: Share },
 ];
+
+/** Whether the heading has tabs or drawers to show. */
+export const hasHeader = (lab: Lab): boolean =>
+  lab.shows("views") || DRAWERS.some(({ control }) => lab.shows(control));

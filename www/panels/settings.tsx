@@ -6,6 +6,7 @@ import type { Lab } from "../state/lab.js";
 import { useLab } from "../ui/context.js";
 import { Button, Checkbox, Field, FileInput, Menu, Select, TextBox, toggled } from "../ui/fields.js";
 import { openFile } from "../ui/files.js";
+import { classes } from "../ui/format.js";
 import { DrawButton } from "./graph-editor/index.js";
 
 const ALWAYS_SHOWN = ["topology", "labels"];
@@ -15,15 +16,20 @@ export function Settings(): JSX.Element {
   const algorithms = useMemo(() => lab.engine.algorithms(), []);
   const [comparing, setComparing] = useState(false);
   const [more, setMore] = useState(false);
+  // Where room is short, the stylesheet folds away all but the algorithm.
+  const [open, setOpen] = useState(false);
   const canCompare = lab.view !== "break";
   const fields = (always: boolean): JSX.Element[] =>
     lab.form.fields
       .filter(({ key }) => ALWAYS_SHOWN.includes(key) === always)
       .map((field) => <Setting key={field.key} field={field} withHelp={!always} />);
   return (
-    <div class="settings">
+    <div class={classes("settings", !open && "folded")}>
       <div class="row fields">
         <Algorithms algorithms={algorithms} />
+        <Button class="unfold" aria-expanded={open} onClick={() => setOpen(!open)}>
+          Settings
+        </Button>
         {fields(true)}
         {lab.form.presets.length > 0 && <Presets />}
         <div class="row">

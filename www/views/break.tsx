@@ -4,13 +4,14 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Exploration, Progress } from "../../build/bindings.js";
 import { copyScenario } from "../engine/arguments.js";
-import type { Lab, ViewModel } from "../state/lab.js";
+import { type Lab, only, type ViewModel } from "../state/lab.js";
 import type { Scenario } from "../types.js";
 import { Cards } from "../ui/cards.js";
 import { useLab } from "../ui/context.js";
 import { Button, Checkbox, Menu, toggled } from "../ui/fields.js";
 import { grouped } from "../ui/format.js";
 import type { View } from "./view.js";
+import { Figure } from "./watch/figure.js";
 
 const MEMORY = [
   ["128", "128 MB"],
@@ -104,6 +105,7 @@ function Break(): JSX.Element {
         {lab.shows("settings") && <FewerNodes />}
         <Outcome search={search} />
       </div>
+      {lab.shows("network") && lab.form.animated && <Picture search={search} />}
       {lab.shows("settings") && (
         <div class="lessons">
           <h2>Lessons</h2>
@@ -111,6 +113,25 @@ function Break(): JSX.Element {
         </div>
       )}
     </div>
+  );
+}
+
+/** The counterexample where it goes wrong, or else the network that is searched. */
+function Picture({ search }: { search: Search }): JSX.Element {
+  const [lab, state] = [useLab(), search.state.value];
+  const found = typeof state === "object" ? state.counterexample : undefined;
+  const own = only(lab.keys, (key) => lab.engine.shapesRun(key));
+  const run = found && lab.attempt(() => lab.engine.read(copyScenario(found)));
+  const positions = !run || run.topology === own.topology ? lab.keys.positions : undefined;
+  return (
+    <figure class="found">
+      <figcaption>
+        {run
+          ? "The counterexample. Replay it to see how it goes wrong."
+          : "The network. Play shows just one of its schedules."}
+      </figcaption>
+      <Figure scenario={only({ ...(run ?? own), positions, step: run && "end" }, () => true)} />
+    </figure>
   );
 }
 

@@ -20,8 +20,9 @@ pub use timeline::{Sample, Timeline, TimelineRecorder};
 
 use crate::Scenario;
 use crate::drivers::run::Report;
-use crate::engine::{Cause, Flight, Halt, NEVER, Tick};
+use crate::engine::{Cause, Event, Flight, Halt, NEVER, Tick};
 use crate::scenario::Position;
+use std::ops::Range;
 
 /// As many events as are replayed in some tens of milliseconds.
 const SHORT_REPLAY: u64 = 1 << 16;
@@ -229,6 +230,24 @@ impl Playback {
         let recent = self.cursor.recent();
         let forgotten = if self.cursor.events > recent.len() as u64 { ticks } else { 0 };
         recent.iter().rfind(|event| event.tick < ticks).map_or(forgotten, |event| event.tick + 1)
+    }
+
+    /// The events with these numbers, from 0, as far as the cursor has come.
+    pub fn events(&self, wanted: Range<u64>) -> Vec<Event> {
+        let end = wanted.end.min(self.cursor.events);
+        let start = wanted.start.min(end);
+        let among_recent = |cursor: &Cursor| {
+            let first = cursor.events - cursor.recent().len() as u64;
+            let at = |number: u64| number.checked_sub(first).map(|at| at as usize);
+            cursor.recent().get(at(start)?..at(end)?).map(<[Event]>::to_vec)
+        };
+        among_recent(&self.cursor).unwrap_or_else(|| {
+            let later = self.checkpoints.partition_point(|point| point.events <= start);
+            let mut reader = self.checkpoints[later - 1].fork();
+            let Position { ticks, events } = reader.position;
+            reader.go_to(Position { ticks, events: events + end - reader.events });
+            among_recent(&reader).unwrap_or_default()
+        })
     }
 
     /// Messages in flight at any time from tick `first`, and the tick up to which the list is

@@ -190,13 +190,15 @@ fn a_timeline_recorded_without_watching_agrees_with_the_run() {
 #[test]
 fn the_exact_baseline_ends_at_theorem_1() {
     let watch = watched(&scenario("topology=ring:8"));
-    let (tick, expected) = *watch.baseline.points.last().unwrap();
-    assert!(tick == 7 && (expected - 761.0 / 35.0).abs() < 1e-9 && watch.baseline.runs == 0);
+    let (tick, expected) = *watch.lanes[0].baseline.points.last().unwrap();
+    assert!(
+        tick == 7 && (expected - 761.0 / 35.0).abs() < 1e-9 && watch.lanes[0].baseline.runs == 0
+    );
     // Franklin takes two to four rounds of 16 messages on 8 nodes.
     let mut watch = Watch::new(&scenario("algorithm=franklin"));
     while !watch.work(1000) {}
-    assert!((32.0..=64.0).contains(&watch.baseline.points.last().unwrap().1));
-    assert_eq!(watch.baseline.runs, 50);
+    assert!((32.0..=64.0).contains(&watch.lanes[0].baseline.points.last().unwrap().1));
+    assert_eq!(watch.lanes[0].baseline.runs, 50);
 }
 
 #[test]
@@ -205,7 +207,7 @@ fn a_sampled_baseline_never_deposes_its_only_detector() {
     let mut watch = Watch::new(&lone);
     while !watch.work(1000) {}
     // Refai's 5N/2 − 3.
-    assert_eq!(watch.baseline.points.last().unwrap().1, 17.0);
+    assert_eq!(watch.lanes[0].baseline.points.last().unwrap().1, 17.0);
 }
 
 #[test]

@@ -45,6 +45,8 @@ pub struct Spec {
     pub tolerates_duplicates: bool,
     /// A node can hold a new election in any state: `wake` is called whenever `elections` says.
     pub can_elect_again: bool,
+    /// Its messages go round a complete graph in order of place, so the graph is drawn as a ring.
+    pub logical_ring: bool,
     /// If it never falls silent: the tick at which a run stops, unless the scenario says.
     pub until: Option<fn(&Config) -> Tick>,
     /// What must be true of a scenario for the guarantee to hold.
@@ -100,6 +102,7 @@ impl Spec {
             has_terms: false,
             tolerates_duplicates: false,
             can_elect_again: false,
+            logical_ring: false,
             until: None,
             assumptions: USUAL,
             refuses: |_| None,

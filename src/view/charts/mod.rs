@@ -1,6 +1,8 @@
 //! Charts: described here as data, and drawn by plotters as SVG.
 
 mod axis;
+mod legend;
+mod painter;
 mod render;
 
 pub use axis::Axis;
@@ -14,6 +16,8 @@ use serde::Serialize;
 pub enum Style {
     /// Exact values are solid, bounds dashed and unproved claims dotted.
     Theory(Rigour),
+    /// A pale line for what is usual.
+    Mean,
     /// A run's own line.
     Trace,
     /// A wide, pale line that marks a stretch of another.
@@ -30,6 +34,8 @@ pub enum Style {
 pub struct Series {
     /// An empty name keeps it out of the legend and the table.
     pub name: String,
+    /// The algorithm that it belongs to, if a chart has several. The legend keeps each one's together.
+    pub owner: String,
     pub style: Style,
     pub colour: Colour,
     pub points: Vec<(f64, f64)>,
@@ -44,7 +50,44 @@ impl Series {
         colour: Colour,
         points: Vec<(f64, f64)>,
     ) -> Self {
-        Self { name: name.into(), style, colour, points, whiskers: Vec::new() }
+        Self {
+            name: name.into(),
+            owner: String::new(),
+            style,
+            colour,
+            points,
+            whiskers: Vec::new(),
+        }
+    }
+
+    pub fn of(self, owner: &str) -> Self {
+        Self { owner: owner.into(), ..self }
+    }
+
+    /// Its name, where it does not stand beside its owner's.
+    pub fn full_name(&self) -> String {
+        match self.name.starts_with(&self.owner) {
+            true => self.name.clone(),
+            false => format!("{}, {}", self.owner, self.name),
+        }
+    }
+}
+
+/// A row above the plot, which shows what share of the elections failed.
+#[derive(Debug, Clone)]
+pub struct Failures {
+    pub name: String,
+    pub colour: Colour,
+    /// Each one's y is the share, from 0 to 1.
+    pub marks: Vec<Spot>,
+}
+
+/// A share in whole per cent, though never 0% or 100% unless it is exactly that.
+pub fn percentage(share: f64) -> String {
+    match 100.0 * share {
+        percent if percent > 0.0 && percent < 1.0 => "<1%".into(),
+        percent if percent > 99.0 && percent < 100.0 => ">99%".into(),
+        percent => format!("{percent:.0}%"),
     }
 }
 
@@ -66,6 +109,7 @@ pub struct Chart {
     pub y: Axis,
     pub series: Vec<Series>,
     pub spots: Vec<Spot>,
+    pub failures: Vec<Failures>,
     /// The data, where the places of the marks would not give it exactly.
     pub data: Option<Table>,
     /// Why something is not drawn.
@@ -113,8 +157,14 @@ impl Chart {
             let thinned =
                 points.iter().step_by(if is_line { points.len() / MOST + 1 } else { 1 }).rev();
             table.rows.extend(
-                thinned.map(|&(x, y)| vec![series.name.clone(), self.x.text(x), rounded(y)]),
+                thinned.map(|&(x, y)| vec![series.full_name(), self.x.text(x), rounded(y)]),
             );
+        }
+        for Failures { name, marks, .. } in &self.failures {
+            let row = |mark: &Spot| {
+                vec![format!("{name}, failed"), self.x.text(mark.x), percentage(mark.y)]
+            };
+            table.rows.extend(marks.iter().map(row));
         }
         table
     }

@@ -74,6 +74,7 @@ fn trace(context: &Context, shape: &Shape) -> Result<(), JsValue> {
     };
     match *shape {
         Shape::Line(a, b) => path(&[a, b]),
+        Shape::Lines(ref lines) => lines.iter().for_each(|ends| path(ends)),
         Shape::Path(ref points) => path(points),
         Shape::Polygon(ref points) => {
             path(points);

@@ -76,6 +76,8 @@ impl Point {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Shape {
     Line(Point, Point),
+    /// Lines that are not joined.
+    Lines(Vec<[Point; 2]>),
     Path(Vec<Point>),
     Polygon(Vec<Point>),
     Circle(Point, f64),
@@ -240,6 +242,7 @@ fn write_shape(out: &mut String, shape: &Shape) -> std::fmt::Result {
     };
     match *shape {
         Shape::Line(a, b) => path(&[a, b]),
+        Shape::Lines(ref lines) => lines.iter().try_for_each(|ends| path(ends)),
         Shape::Path(ref points) => path(points),
         Shape::Polygon(ref points) => path(points).and_then(|()| out.write_str("z")),
         Shape::Circle(centre, radius) => {

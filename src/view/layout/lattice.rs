@@ -1,6 +1,6 @@
 //! Hypercubes and tori.
 
-use super::{Camera, Sketch};
+use super::{Camera, Sketch, WRAP};
 use crate::engine::network::ports::Torus;
 use crate::view::draw::picture::{Point, point};
 
@@ -21,13 +21,13 @@ pub fn cube(dimensions: u32, aspect: f64) -> Sketch {
         taken.fold(Point::default(), |sum, (_, step)| sum + *step)
     };
     let gap = if dimensions > 2 { 0.62 } else { 1.0 };
-    Sketch { points: (0..1 << dimensions).map(place).collect(), gap, margin: 0.08, stretch: 1.5 }
+    Sketch { points: (0..1 << dimensions).map(place).collect(), gap, margin: 0.0, stretch: 1.5 }
 }
 
 /// Each plane as a grid, with y upwards as in the paper.
 pub fn planes(torus: Torus, aspect: f64) -> Sketch {
     let [width, height, depth] = torus.sides.map(f64::from);
-    let tile = point(width + 1.1, height + 1.1);
+    let tile = point(width + 0.6, height + 0.9);
     let scale = |columns: &u32| {
         let rows = (depth / f64::from(*columns)).ceil();
         (aspect / (tile.x * f64::from(*columns))).min(1.0 / (tile.y * rows)).to_bits()
@@ -39,7 +39,7 @@ pub fn planes(torus: Torus, aspect: f64) -> Sketch {
         corner + point(x.into(), -f64::from(y))
     };
     let nodes = torus.sides.iter().product();
-    Sketch { points: (0..nodes).map(place).collect(), gap: 0.78, margin: 0.34, stretch: 1.25 }
+    Sketch { points: (0..nodes).map(place).collect(), gap: 0.78, margin: WRAP + 0.1, stretch: 1.3 }
 }
 
 /// A parallel projection, with z upwards.
@@ -52,5 +52,5 @@ pub fn solid(torus: Torus, camera: Camera) -> Sketch {
     };
     let nodes: u32 = torus.sides.iter().product();
     let gap = 1.25 / f64::from(torus.sides[0].max(torus.sides[1]));
-    Sketch { points: (0..nodes).map(place).collect(), gap, margin: 0.1, stretch: 1.3 }
+    Sketch { points: (0..nodes).map(place).collect(), gap, margin: 0.9 * gap, stretch: 1.3 }
 }

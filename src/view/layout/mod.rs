@@ -11,6 +11,9 @@ use crate::Scenario;
 use crate::engine::network::ports::Torus;
 use crate::engine::{NodeId, Topology};
 
+/// The length of each end of a link that wraps round a torus, as a share of a whole link.
+pub const WRAP: f64 = 0.55;
+
 /// How a 3D torus is shown. Angles are in turns.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Camera {
@@ -52,22 +55,35 @@ pub struct Layout {
 struct Sketch {
     points: Vec<Point>,
     gap: f64,
-    /// Room needed around the outermost, in the same units.
+    /// Room needed around the outermost centres, in the same units, if more than for a node.
     margin: f64,
     /// How much further one axis may be stretched than the other.
     stretch: f64,
 }
 
+/// Whether the nodes stand on a circle, which is drawn in place of their links.
+pub fn is_ring(scenario: &Scenario) -> bool {
+    match scenario.setup().topology {
+        // The links of a ring of one or two must curve, so it stays a circle.
+        Topology::Ring(..3) => true,
+        _ if scenario.get("positions").is_some() => false,
+        Topology::Complete(3..) => scenario.setup().spec().logical_ring,
+        ref other => matches!(other, Topology::Ring(_)),
+    }
+}
+
 impl Layout {
     pub fn new(scenario: &Scenario, size: Point, camera: Camera) -> Self {
         let topology = &scenario.setup().topology;
-        let largest = (size.x.min(size.y) / 20.0).clamp(12.0, 34.0);
+        let largest = (size.x.min(size.y) / 17.0).clamp(14.0, 38.0);
         let aspect = size.x / size.y;
-        // The links of a ring of one or two must curve, so it stays a circle.
-        let drawn = scenario.positions().filter(|_| !matches!(topology, Topology::Ring(..3)));
+        let drawn = scenario.positions().filter(|_| !is_ring(scenario));
         let (sketch, plan) = match topology {
             _ if let Some(spots) = &drawn => (graph::as_drawn(spots), Plan::Free),
             Topology::Ring(nodes) => return Self::ring(*nodes, size, largest),
+            Topology::Complete(nodes) if is_ring(scenario) => {
+                return Self::ring(*nodes, size, largest);
+            }
             Topology::Hypercube(dimensions) => (lattice::cube(*dimensions, aspect), Plan::Cube),
             Topology::Torus(torus) if torus.axes() == 2 || camera.layers => {
                 (lattice::planes(*torus, aspect), Plan::Flat(*torus, 0.0))
@@ -91,7 +107,10 @@ impl Layout {
         let (centre, half, n) = (size * 0.5, size.x.min(size.y) / 2.0, f64::from(nodes));
         let node_radius = (1.75 * half / n).min(9.0).max(1.3 * half / n).clamp(1.0, largest);
         // Messages travel outside the ring, and discarded ones drift further out.
-        let radius = (half - node_radius - 2.1 * node_radius.clamp(14.0, 26.0)).max(half / 2.0);
+        let outside = if node_radius < 7.5 { 28.0 } else { 1.6 * node_radius.clamp(12.0, 28.0) };
+        let radius = (half - node_radius - outside).max(half / 2.0);
+        // In a small box the nodes must not touch.
+        let node_radius = node_radius.min((2.7 * radius / n).max(1.0));
         let points = (0..nodes).map(|node| centre + Point::heading(f64::from(node) / n) * radius);
         Self {
             points: points.collect(),
@@ -131,30 +150,41 @@ impl Layout {
     /// The way from one node to its neighbour. On a ring of one or two, `clockwise` picks the link.
     pub fn track(&self, from: NodeId, to: NodeId, clockwise: bool) -> Track {
         let (a, b) = (self.at(from), self.at(to));
-        let bent = |bulge: f64| {
-            let side = (b - a).right() * if from < to { -1.0 } else { 1.0 };
-            if self.crowded {
-                Track::Straight(a, b)
-            } else {
-                Track::Bent(a, a.towards(b, 0.5) + side * bulge, b)
-            }
-        };
+        // Each end of a link that wraps round goes on in the direction of its row.
+        let outward =
+            |torus: Torus, axis: usize| (a - b) * (WRAP / f64::from(torus.sides[axis] - 1));
         match self.plan {
-            Plan::Ring { centre, radius } => {
+            Plan::Ring { centre, radius } if self.draws(from, to) => {
                 let n = self.points.len() as f64;
                 let clockwise = if n > 2.0 { to == (from + 1) % n as NodeId } else { clockwise };
                 let sweep = if clockwise { 1.0 / n } else { -1.0 / n };
                 Track::Arc { centre, radius, from: f64::from(from) / n, sweep }
             }
-            Plan::Cube if from ^ to >= 8 => bent(0.13),
+            Plan::Cube if from ^ to >= 8 && !self.crowded => {
+                let side = (b - a).right() * if from < to { -0.13 } else { 0.13 };
+                Track::Bent(a, a.towards(b, 0.5) + side, b)
+            }
             Plan::Flat(torus, pitch) => match axis_of(torus, from, to) {
-                (2, _) => bent(0.13),
-                (_, true) => Track::Loop(a, b, 0.17 * pitch * if from < to { -1.0 } else { 1.0 }),
+                // Links between planes would cross everything, so they too are only short ends.
+                (2, wraps) => {
+                    let up = if (from < to) != wraps { pitch } else { -pitch };
+                    Track::Wrap(a, b, point(0.36, -0.36) * up)
+                }
+                (axis, true) => Track::Wrap(a, b, outward(torus, axis)),
                 _ => Track::Straight(a, b),
             },
-            Plan::Solid(torus) if axis_of(torus, from, to).1 => bent(0.16),
+            Plan::Solid(torus) if self.wraps(from, to) => {
+                let out = outward(torus, axis_of(torus, from, to).0);
+                Track::Wrap(a, b, out.unit() * out.length().min(3.0 * self.radius))
+            }
             _ => Track::Straight(a, b),
         }
+    }
+
+    /// Whether a link is drawn when nothing is on it. A ring leaves out those that skip a node.
+    pub fn draws(&self, a: NodeId, b: NodeId) -> bool {
+        let apart = a.abs_diff(b) as usize;
+        !matches!(self.plan, Plan::Ring { .. }) || apart <= 1 || apart == self.points.len() - 1
     }
 
     /// Whether a link wraps round a torus.
@@ -179,9 +209,10 @@ fn fit(sketch: &Sketch, size: Point, largest_radius: f64) -> (Vec<Point>, f64) {
     };
     let ((left, right), (top, bottom)) = (extent(|at| at.x), extent(|at| at.y));
     let scale = |room: f64, span: f64| {
-        let with_small_nodes = (room - 24.0) / (span + 2.0 * sketch.margin + 0.8 * sketch.gap);
-        let with_largest =
-            (room - 24.0 - 3.0 * largest_radius) / (span + 2.0 * sketch.margin + 1e-9);
+        let room = room - (0.05 * room).clamp(8.0, 24.0);
+        let with_small_nodes = room / (span + (2.0 * sketch.margin).max(0.85 * sketch.gap));
+        let with_largest = ((room - 3.0 * largest_radius) / (span + 1e-9))
+            .min(room / (span + 2.0 * sketch.margin + 1e-9));
         with_small_nodes.max(with_largest).max(0.01)
     };
     let (across, down) = (scale(size.x, right - left), scale(size.y, bottom - top));

@@ -1,16 +1,15 @@
 //! The shapes that a link can take.
 
 use crate::view::draw::picture::{Point, Shape};
-use std::f64::consts::PI;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Track {
     Straight(Point, Point),
     /// A quadratic curve, with its control point in the middle.
     Bent(Point, Point, Point),
-    /// Out from one end of a row, back alongside it, and in at the other, with turns of this
-    /// radius; its sign picks the side.
-    Loop(Point, Point, f64),
+    /// A link of a torus that would be long, as two short ends. It leaves its first node along the third
+    /// vector, and comes in to its second node along the same.
+    Wrap(Point, Point, Point),
     /// Angles are in turns.
     Arc {
         centre: Point,
@@ -31,56 +30,57 @@ impl Track {
             Self::Arc { centre, radius, from, sweep } => {
                 centre + Point::heading(from + sweep * share) * radius
             }
-            Self::Loop(a, b, turn) => {
-                // The far half mirrors the near half.
-                let (near, far, share, turn) =
-                    if share <= 0.5 { (a, b, share, turn) } else { (b, a, 1.0 - share, -turn) };
-                let (out, radius) = ((near - far).unit(), turn.abs());
-                let (aside, stub) = (out.right() * -turn, 2.2 * radius);
-                let gone = share * ((far - near).length() + 4.0 * stub + 2.0 * PI * radius);
-                let (sin, cos) = libm::sincos(((gone - stub) / radius).clamp(0.0, PI));
-                let back = (gone - stub - PI * radius).max(0.0);
-                near + out * (gone.min(stub) + radius * sin - back) + aside * (1.0 - cos)
-            }
+            Self::Wrap(a, _, out) if share < 0.5 => a + out * (2.0 * share),
+            Self::Wrap(_, b, out) => b - out * (2.0 - 2.0 * share),
         }
     }
 
     /// The direction of travel.
     pub fn tangent(&self, share: f64) -> Point {
+        if let Self::Wrap(_, _, out) = *self {
+            return out.unit();
+        }
         (self.at((share + 0.002).min(1.0)) - self.at((share - 0.002).max(0.0))).unit()
     }
 
-    pub fn points(&self) -> Vec<Point> {
-        let even = |steps: u32| {
-            (0..=steps).map(|step| self.at(f64::from(step) / f64::from(steps))).collect()
-        };
+    /// Where a mark on the link goes: its middle, or each of its two short ends.
+    pub fn middles(&self) -> Vec<Point> {
         match *self {
-            Self::Straight(a, b) => vec![a, b],
-            Self::Bent(..) => even(14),
-            Self::Arc { sweep, .. } => even(2 + (sweep.abs() * 120.0) as u32),
-            Self::Loop(a, b, turn) => {
-                // Only the two ends curve.
-                let end = (2.2 + PI) * turn.abs();
-                let end = end / ((a - b).length() + (8.8 + 2.0 * PI) * turn.abs());
-                let near = (0..=20).map(|step| end * f64::from(step) / 20.0);
-                near.clone()
-                    .chain(near.rev().map(|share| 1.0 - share))
-                    .map(|s| self.at(s))
-                    .collect()
-            }
+            Self::Wrap(a, b, out) => vec![a + out * 0.85, b - out * 0.85],
+            _ => vec![self.at(0.5)],
         }
     }
 
     pub fn shape(&self) -> Shape {
-        if let Self::Straight(a, b) = *self {
-            Shape::Line(a, b)
-        } else {
-            Shape::Path(self.points())
+        match *self {
+            Self::Straight(a, b) => Shape::Line(a, b),
+            Self::Wrap(..) => Shape::Lines(self.segments()),
+            _ => Shape::Path(self.points()),
         }
     }
 
+    pub fn length(&self) -> f64 {
+        self.segments().iter().map(|&[a, b]| (b - a).length()).sum()
+    }
+
     pub fn distance_to(&self, spot: Point) -> f64 {
-        let to_segment = |ends: &[Point]| (spot - spot.nearest_on(ends[0], ends[1])).length();
-        self.points().windows(2).map(to_segment).fold(f64::MAX, f64::min)
+        let to_segment = |&[a, b]: &[Point; 2]| (spot - spot.nearest_on(a, b)).length();
+        self.segments().iter().map(to_segment).fold(f64::MAX, f64::min)
+    }
+
+    fn segments(&self) -> Vec<[Point; 2]> {
+        match *self {
+            Self::Wrap(a, b, out) => vec![[a, a + out], [b, b - out]],
+            _ => self.points().windows(2).map(|ends| [ends[0], ends[1]]).collect(),
+        }
+    }
+
+    fn points(&self) -> Vec<Point> {
+        let steps = match *self {
+            Self::Straight(..) | Self::Wrap(..) => 1,
+            Self::Bent(..) => 14,
+            Self::Arc { sweep, .. } => 2 + (sweep.abs() * 120.0) as u32,
+        };
+        (0..=steps).map(|step| self.at(f64::from(step) / f64::from(steps))).collect()
     }
 }

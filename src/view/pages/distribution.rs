@@ -98,7 +98,7 @@ impl Measure<'_> {
                 ]);
                 tallest = tallest.max(y);
             }
-            chart.series.push(bars);
+            chart.series.push(bars.of(&self.owner(&point.scenario)));
         }
         chart.data = Some(data);
         chart.y = Axis::around("% of trials", [tallest].into_iter(), false);
@@ -111,12 +111,15 @@ impl Measure<'_> {
                 if chosen.len() == 1 { self.palette.ink } else { self.palette.series(order) };
             let mut upright = |name: String, x: f64, rigour| {
                 (left, right) = (left.min(x), right.max(x));
-                chart.series.push(Series::new(
-                    name,
-                    Style::Theory(rigour),
-                    colour,
-                    vec![(x, 0.0), (x, chart.y.range.end)],
-                ));
+                chart.series.push(
+                    Series::new(
+                        name,
+                        Style::Theory(rigour),
+                        colour,
+                        vec![(x, 0.0), (x, chart.y.range.end)],
+                    )
+                    .of(&self.owner(&point.scenario)),
+                );
             };
             upright(format!("Mean ({mean_from}): {}", rounded(mean)), mean, Rigour::Exact);
             let deviation = variance.sqrt();

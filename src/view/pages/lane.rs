@@ -2,7 +2,7 @@
 
 use crate::Scenario;
 use crate::drivers::estimate::Estimate;
-use crate::drivers::playback::{self, Playback, Sample, Timeline};
+use crate::drivers::playback::{self, Baseline, Playback, Sample, Timeline};
 use crate::engine::Flight;
 use crate::scenario::Position;
 use crate::view::scene::network::Stage;
@@ -14,6 +14,7 @@ pub struct Lane {
     pub playback: Option<Playback>,
     /// The timeline of such a run, once a worker has counted it.
     pub counted: Timeline,
+    pub baseline: Baseline,
     pub stage: Option<Stage>,
     /// The messages in flight at the cursor.
     pub flights: Vec<Flight>,
@@ -25,6 +26,7 @@ impl Lane {
         Self {
             playback: playback::is_animated(scenario.setup(), &estimate)
                 .then(|| Playback::new(&scenario)),
+            baseline: Baseline::new(&scenario),
             scenario,
             estimate,
             counted: Timeline::default(),

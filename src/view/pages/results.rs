@@ -54,6 +54,11 @@ impl Measure<'_> {
         format!("{}, {order}{}", setup.spec().name, if one_way { " and one way" } else { "" })
     }
 
+    /// Whose a line is, for the legend. With only one series, that goes without saying.
+    pub fn owner(&self, scenario: &Scenario) -> String {
+        if self.sweep.bases.len() > 1 { self.series_name(scenario) } else { String::new() }
+    }
+
     /// The exact formula for a series' messages: the mean for random labels, and for any other
     /// order the one that all its points lie on, such as the worst case.
     pub fn own_curve(&self, scenario: &Scenario) -> Option<&'static Curve> {

@@ -21,7 +21,7 @@ pub fn snippets(scenario: &Scenario, page: &str, script: &str) -> Result<Snippet
     Ok(Snippets {
         iframe: format!(
             "<iframe src=\"{}\" title=\"{title}\" width=\"100%\" height=\"640\" style=\"border:0\" \
-             loading=\"lazy\" allow=\"clipboard-write\"></iframe>",
+             loading=\"lazy\" allow=\"clipboard-write; fullscreen\"></iframe>",
             escaped(&link)
         ),
         element: format!(

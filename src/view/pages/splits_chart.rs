@@ -17,6 +17,7 @@ impl Measure<'_> {
                 chart.note = format!("{} has no terms, so it has no split votes.", spec.name);
                 continue;
             }
+            let owner = self.owner(base);
             for curve in spec.notes.curves.iter().filter(|it| it.of == Quantity::SplitVotes) {
                 let points = self.points_of(base).filter_map(|(_, point)| {
                     let share = curves::evaluate(curve, point.scenario.setup())?;
@@ -25,7 +26,7 @@ impl Measure<'_> {
                 let name = format!("{} ({}): {}", curve.name, curve.rigour.name(), curve.formula);
                 let line = Series::new(name, Style::Theory(curve.rigour), colour, points.collect());
                 heights.extend(line.points.iter().map(|point| point.1));
-                chart.series.extend((!line.points.is_empty()).then_some(line));
+                chart.series.extend((!line.points.is_empty()).then(|| line.of(&owner)));
             }
             let name = format!("{}, measured", self.series_name(base));
             let mut dots = Series::new(name, Style::Dots(order), colour, Vec::new());
@@ -46,7 +47,7 @@ impl Measure<'_> {
                 let text = format!("{place}: nobody won term 1 in {}% of {of}", rounded(y));
                 chart.spots.push(spot(x, y, text));
             }
-            chart.series.push(dots);
+            chart.series.push(dots.of(&owner));
         }
         chart.x = self.swept_axis();
         chart.y = Axis::around("split votes, %", heights.into_iter(), self.log());

@@ -2,11 +2,11 @@
 
 use super::results::{Measure, spot};
 use crate::Scenario;
-use crate::drivers::experiment::{Metric, Moments};
+use crate::drivers::experiment::{Metric, Moments, Point};
 use crate::engine::{Curve, Labels, Quantity, Rigour, Setup, Topology};
 use crate::text::{counted, grouped, rounded};
 use crate::theory::curves;
-use crate::view::charts::{Axis, Chart, Series, Spot, Style};
+use crate::view::charts::{Axis, Chart, Failures, Series, Spot, Style};
 use crate::view::draw::palette::Colour;
 
 impl Measure<'_> {
@@ -65,20 +65,16 @@ impl Measure<'_> {
                     chart.spots.push(Spot { x, y, text, trial: Some((at, trial as f64)) });
                 }
             }
+            let owner = self.owner(base);
+            chart.series.push(dots.of(&owner));
             for (series, in_view) in self.theory(base, colour, divisor) {
                 heights.extend(series.points.iter().filter(|_| in_view).map(|point| point.1));
-                // Cases that cost the same share a curve.
-                let is_drawn =
-                    |other: &Series| (&other.name, &other.points) == (&series.name, &series.points);
-                if !chart.series.iter().any(is_drawn) {
-                    chart.series.push(series);
-                }
+                chart.series.push(series.of(&owner));
             }
-            chart.series.push(dots);
+            chart.failures.extend(self.failures(base, colour));
         }
         chart.x = self.swept_axis();
         chart.y = Axis::around(&format!("{noun}{per}"), heights.into_iter(), self.log());
-        self.mark_failures(&mut chart);
         chart
     }
 
@@ -120,7 +116,7 @@ impl Measure<'_> {
             let colour = match curve.of {
                 _ if is_own(curve) => colour,
                 Quantity::Fewest => self.palette.green,
-                Quantity::Most if alone || self.sweep.has_cases => self.palette.red,
+                Quantity::Most if alone => self.palette.red,
                 _ => colour,
             };
             // The formula for the largest k holds for the smaller ones too.
@@ -146,19 +142,18 @@ impl Measure<'_> {
             .collect()
     }
 
-    /// On the axis, under each point that has any.
-    fn mark_failures(&self, chart: &mut Chart) {
-        let mut marks = Series::new("Elections failed", Style::Crosses, self.palette.red, vec![]);
-        for (at, point) in (0..).zip(&self.experiment.points) {
-            let Some(trial) = point.tally.first_failure else { continue };
-            let (x, y) = (f64::from(point.x), chart.y.range.start);
-            let (failed, of) = (grouped(point.tally.failures), grouped(point.tally.trials));
-            let text =
-                format!("{}: {failed} of {of} failed. Click to watch one.", self.named(point));
-            chart.spots.push(Spot { x, y, text, trial: Some((at, trial as f64)) });
-            marks.points.push((x, y));
-        }
-        chart.series.extend((!marks.points.is_empty()).then_some(marks));
+    /// A mark for each of a series' points at which elections failed, if there is one.
+    fn failures(&self, base: &Scenario, colour: Colour) -> Option<Failures> {
+        let mark = |(at, point): (u32, &Point)| {
+            let trial = Some((at, point.tally.first_failure? as f64));
+            let (failed, of) = (point.tally.failures, point.tally.trials);
+            let (place, counts) = (self.named(point), [failed, of].map(grouped).join(" of "));
+            let text = format!("{place}: {counts} failed. Click to watch one.");
+            Some(Spot { x: point.x.into(), y: failed as f64 / of as f64, text, trial })
+        };
+        let marks: Vec<_> = self.points_of(base).filter_map(mark).collect();
+        let colour = if self.sweep.bases.len() == 1 { self.palette.red } else { colour };
+        (!marks.is_empty()).then(|| Failures { name: self.series_name(base), colour, marks })
     }
 
     /// Where to evaluate an algorithm's formulas: at its points and, on rings, in between.

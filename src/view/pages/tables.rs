@@ -2,12 +2,13 @@
 
 use crate::drivers::phases::survivors_of;
 use crate::drivers::playback::Playback;
-use crate::engine::{Contenders, Flight, Setup, Tag};
-use crate::text::{capitalised, grouped, joined};
+use crate::engine::{Contenders, Flight, NodeId, Setup, Tag};
+use crate::text::{capitalised, counted, grouped, joined};
 use crate::view::charts::Table;
 use crate::view::narration;
+use std::ops::Range;
 
-/// Of a longer list of phases, the latest are shown.
+/// Of a longer list of phases, the earlier ones share a row.
 const MOST_PHASES: usize = 200;
 const MOST_LABELS: usize = 16;
 
@@ -22,7 +23,14 @@ pub fn phases(playback: &Playback, flights: &[Flight]) -> Table {
     let earliest =
         flights.iter().map(|flight| flight.phase).min().filter(|_| !playback.is_at_end());
     let begun: Vec<_> = run.counts().phases().filter(|phase| phase.1.messages > 0).collect();
-    for &(phase, count) in &begun[begun.len().saturating_sub(MOST_PHASES)..] {
+    let (earlier, latest) = begun.split_at(begun.len().saturating_sub(MOST_PHASES));
+    if !earlier.is_empty() {
+        let messages = grouped(earlier.iter().map(|phase| phase.1.messages).sum());
+        let mut row = vec![counted(earlier.len() as u64, "earlier phase"), messages];
+        row.resize(table.head.len(), String::new());
+        table.rows.push(row);
+    }
+    for &(phase, count) in latest {
         let so_far =
             if earliest.is_some_and(|earliest| earliest <= phase) { " so far" } else { "" };
         let mut row = vec![
@@ -47,10 +55,10 @@ fn labels(survivors: &Contenders, setup: &Setup) -> String {
     joined(named.iter().take(MOST_LABELS).map(text), ", ") + more
 }
 
-/// A row for each of the first `most` nodes, and a column for each variable that any of them has.
-pub fn nodes(playback: &Playback, most: usize) -> Table {
+/// A row for each of these nodes, and a column for each variable that any of them has.
+pub fn nodes(playback: &Playback, nodes: Range<NodeId>) -> Table {
     let (mut table, cursor) = (Table::new(&["node"]), &playback.cursor);
-    for node in (0..playback.scenario.setup().nodes()).take(most) {
+    for node in nodes.take_while(|&node| node < playback.scenario.setup().nodes()) {
         let mut row = vec![narration::name(node, &*cursor.run)];
         for (name, value) in narration::node_fields(node, &*cursor.run, cursor.last_tick()) {
             // A program may give a variable the name of a column that is already filled.

@@ -108,7 +108,10 @@ fn links(playback: &Playback, layout: &Layout) -> Vec<String> {
     let (topology, nodes) = (&setup.topology, setup.nodes());
     let ends: Vec<_> = match topology {
         Topology::Ring(_) => (0..nodes).map(|a| (a, (a + 1) % nodes)).collect(),
-        _ => topology.edges().collect(),
+        _ => {
+            let is_cut = |a, b| playback.is_down(Target::link(a, b));
+            topology.edges().filter(|&(a, b)| layout.draws(a, b) || is_cut(a, b)).collect()
+        }
     };
     let weights = shows_weights(setup).then(|| topology.weights(playback.scenario.seed()));
     let own =
@@ -169,7 +172,7 @@ fn way(layout: &Layout, from: NodeId, to: NodeId, clockwise: bool) -> String {
         _ if from == to => return "to[loop above]".into(),
         Track::Straight(..) => return "--".into(),
         // A link that wraps round a torus must clear the nodes of its row.
-        Track::Loop(..) => 22.0,
+        Track::Wrap(..) => 22.0,
         _ => 2.0 * libm::atan(2.0 * bulge.abs() / (b - a).length().max(1e-9)).to_degrees(),
     };
     format!("to[bend {}={degrees:.0}]", if bulge > 0.0 { "left" } else { "right" })

@@ -3,13 +3,14 @@
 use super::lane::Lane;
 use super::watch_chart;
 use crate::drivers::estimate::MAX_BYTES;
-use crate::drivers::playback::{Baseline, Playback, Race, animation_bytes};
+use crate::drivers::playback::{Cursor, Playback, Race, animation_bytes};
+use crate::engine::Event;
 use crate::scenario::Position;
 use crate::view::charts::Chart;
 use crate::view::draw::export::Page;
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::Point;
-use crate::view::layout::Camera;
+use crate::view::layout::{self, Camera};
 use crate::view::narration;
 use crate::view::scene::network::Stage;
 use crate::view::scene::space_time::Diagram;
@@ -17,6 +18,7 @@ use crate::view::scene::viewpoint::Viewpoint;
 use crate::{Report, Scenario};
 use serde::Serialize;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 const STORY_LINES: usize = 40;
 
@@ -27,7 +29,6 @@ pub struct Watch {
     pub position: Position,
     /// Where the viewer wants to be, which may not be known yet.
     wanted: Position,
-    pub baseline: Baseline,
     pub diagram: Option<Diagram>,
     /// If set, only what this node can see is told.
     viewpoint: Option<u32>,
@@ -53,8 +54,11 @@ pub struct Status {
     /// Whether some link of the first run is cut.
     pub has_cuts: bool,
     pub lanes: Vec<LaneStatus>,
-    /// The first run's latest events, oldest first: tick, sentence, and what a program printed.
+    /// The first run's latest events, oldest first.
     pub story: Vec<(f64, String, Vec<String>)>,
+    /// How many events it has had, and how many of its messages are in flight.
+    pub events: f64,
+    pub in_flight: u32,
     /// A summary of its last tick, if that is over and held several events.
     pub tally: String,
     /// The names of the rules that fired in its last event.
@@ -77,7 +81,14 @@ pub struct LaneStatus {
     pub phase: String,
     /// If not, a worker must count the run.
     pub animated: bool,
+    /// A ring has its count in the middle.
+    pub is_ring: bool,
     pub at_end: bool,
+}
+
+/// An event's tick, its sentence, and what a program printed in it.
+fn line(event: &Event, cursor: &Cursor) -> (f64, String, Vec<String>) {
+    (event.tick as f64, narration::sentence(event, &*cursor.run), narration::printed(event))
 }
 
 impl Watch {
@@ -94,7 +105,6 @@ impl Watch {
             note,
             position: Position::START,
             wanted: scenario.step(),
-            baseline: Baseline::new(scenario),
             diagram: None,
         }
     }
@@ -127,7 +137,7 @@ impl Watch {
             }
             self.seek(self.wanted);
         }
-        done && (self.lanes.len() > 1 || self.baseline.advance(budget))
+        done && self.lanes.iter_mut().all(|lane| lane.baseline.advance(budget))
     }
 
     /// As far as every run is known.
@@ -215,6 +225,7 @@ impl Watch {
             messages: lane.sample(self.position).messages as f64,
             phase: narration::phases(&lane.flights, lane.scenario.setup()),
             animated: lane.playback.is_some(),
+            is_ring: layout::is_ring(&lane.scenario),
             at_end: lane.timeline().finished && self.position >= lane.timeline().horizon(),
         };
         let last_tick = (self.horizon().ticks.max(1) - 1) as f64;
@@ -230,6 +241,8 @@ impl Watch {
             has_cuts: self.lanes[0].playback.as_ref().is_some_and(|own| !own.cuts().is_empty()),
             lanes: self.lanes.iter().map(lane).collect(),
             story: Vec::new(),
+            events: 0.0,
+            in_flight: self.lanes[0].flights.len() as u32,
             tally: String::new(),
             fired: Vec::new(),
             also_fired: Vec::new(),
@@ -244,10 +257,8 @@ impl Watch {
             return status;
         };
         let told = &cursor.recent()[cursor.recent().len().saturating_sub(STORY_LINES)..];
-        status.story = told
-            .iter()
-            .map(|e| (e.tick as f64, narration::sentence(e, &*cursor.run), narration::printed(e)))
-            .collect();
+        status.story = told.iter().map(|event| line(event, cursor)).collect();
+        status.events = cursor.events as f64;
         status.node = told.last().map(|event| event.node);
         let whole = cursor.recent().len() as u64 == cursor.events;
         let mut ticks = cursor.recent().chunk_by(|a, b| a.tick == b.tick);
@@ -267,8 +278,14 @@ impl Watch {
         status
     }
 
+    /// The first run's events with these numbers, from 0.
+    pub fn story(&self, events: Range<u64>) -> Vec<(f64, String, Vec<String>)> {
+        let Some(playback) = &self.lanes[0].playback else { return Vec::new() };
+        playback.events(events).iter().map(|event| line(event, &playback.cursor)).collect()
+    }
+
     pub fn chart(&self, dark: bool) -> Chart {
-        watch_chart::chart(&self.lanes, self.position, &self.baseline, Palette::of(dark))
+        watch_chart::chart(&self.lanes, self.position, Palette::of(dark))
     }
 
     /// A picture of the panels that `shows` accepts, unless none of them can be drawn.
@@ -302,7 +319,7 @@ impl Watch {
             page.add(&heading, &picture.to_elements(), size, verdict.map_or("", |r| &r.verdict));
         }
         if shows("chart") {
-            let chart = watch_chart::chart(&self.lanes, self.position, &self.baseline, palette);
+            let chart = watch_chart::chart(&self.lanes, self.position, palette);
             let conventions =
                 super::conventions::of_runs(self.lanes.iter().map(|lane| &lane.scenario));
             page.add(&chart.title, &chart.draw(size, palette).svg, size, &conventions);

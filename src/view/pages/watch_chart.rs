@@ -2,12 +2,12 @@
 
 use super::lane::Lane;
 use crate::drivers::playback::{Baseline, Sample};
-use crate::engine::{Quantity, Rigour};
+use crate::engine::{Curve, Quantity, Rigour, Setup};
 use crate::scenario::Position;
 use crate::text::{capitalised, rounded};
 use crate::theory::curves;
 use crate::view::charts::{Axis, Chart, Series, Style};
-use crate::view::draw::palette::Palette;
+use crate::view::draw::palette::{Colour, Palette};
 
 /// A formula's value over this many times the run's count is only named, since drawing it would
 /// flatten the run.
@@ -48,79 +48,102 @@ fn bands(lane: &Lane, position: Position, palette: &Palette) -> Vec<Series> {
     legend.chain(areas).map(series).collect()
 }
 
-pub fn chart(lanes: &[Lane], position: Position, baseline: &Baseline, palette: &Palette) -> Chart {
+/// The expected count at each tick, carried on to `ticks`.
+fn expected(baseline: &Baseline, ticks: f64) -> Vec<(f64, f64)> {
+    let points = baseline.points.iter().map(|&(tick, sent)| (tick as f64, sent));
+    points.chain(baseline.points.last().map(|last| (ticks, last.1))).collect()
+}
+
+/// A formula's value as a level line. Above `ceiling` it is only named.
+fn level(curve: &Curve, setup: &Setup, colour: Colour, far: (f64, f64)) -> Option<Series> {
+    let (level, (ticks, ceiling)) = (curves::evaluate(curve, setup)?, far);
+    let unproved =
+        if curve.rigour == Rigour::Claim && !curve.is_leading_term() { ", unproved" } else { "" };
+    let off = if level <= ceiling { "" } else { " (off the chart)" };
+    let (name, formula) = (curve.name, curves::text(curve, setup));
+    let name = format!("{name}{unproved}: {formula} = {}{off}", rounded(level));
+    let name = if curve.formula.contains("O(") { name.replace(" = ", ", here ") } else { name };
+    let points = vec![(0.0, level), (ticks.max(1.0), level)];
+    Some(Series::new(name, Style::Theory(curve.rigour), colour, points))
+}
+
+/// What one run is set against: its expected count, and every formula for its messages.
+fn theory(lane: &Lane, far: (f64, f64), palette: &Palette) -> Vec<Series> {
+    let (setup, baseline) = (lane.scenario.setup(), &lane.baseline);
+    let mean = baseline.points.last().map(|&(_, total)| {
+        let name = match baseline.runs {
+            0 => {
+                let mean = curves::first(setup, Rigour::Exact, Quantity::Mean);
+                let formula = mean.map(|mean| format!("{} = ", curves::text(mean, setup)));
+                format!("Mean: {}{}", formula.unwrap_or_default(), rounded(total))
+            }
+            runs => format!("Sampled mean of {runs} random runs: {}", rounded(total)),
+        };
+        Series::new(name, Style::Theory(Rigour::Exact), palette.ink, expected(baseline, far.0))
+    });
+    let exact_mean_is_drawn = mean.is_some() && baseline.runs == 0;
+    let levels = setup.spec().notes.curves.iter().filter_map(|curve| {
+        let colour = match (curve.of, curve.rigour) {
+            (Quantity::Variance | Quantity::Time | Quantity::SplitVotes, _) => return None,
+            (Quantity::Mean, Rigour::Exact) if exact_mean_is_drawn => return None,
+            (Quantity::Mean, _) => palette.purple,
+            (Quantity::Fewest, _) => palette.green,
+            (Quantity::Most, _) => palette.red,
+        };
+        level(curve, setup, colour, far)
+    });
+    mean.into_iter().chain(levels).collect()
+}
+
+/// In a race, each run has its mean and its worst case, in its own colour.
+fn theory_in_race(lane: &Lane, far: (f64, f64), colour: Colour) -> Vec<Series> {
+    let setup = lane.scenario.setup();
+    let mut worst = setup.spec().notes.curves.iter().filter(|curve| curve.of == Quantity::Most);
+    let mean = Series::new("", Style::Mean, colour, expected(&lane.baseline, far.0));
+    let worst = worst.find_map(|curve| level(curve, setup, colour, far));
+    worst.into_iter().chain([mean]).collect()
+}
+
+pub fn chart(lanes: &[Lane], position: Position, palette: &Palette) -> Chart {
     if let [Lane { playback: Some(playback), .. }] = lanes
         && let Some(terms) = super::terms_chart::chart(playback, position, palette)
     {
         return terms;
     }
     let last = |lane: &Lane| lane.timeline().samples.last().cloned().unwrap_or_default();
-    let mut ticks = lanes.iter().map(|lane| last(lane).tick).max().unwrap_or(0) as f64;
-    let mut most = lanes.iter().map(|lane| last(lane).messages).max().unwrap_or(0) as f64;
+    let ends = lanes.iter().flat_map(|lane| {
+        let own = (last(lane).tick, last(lane).messages as f64);
+        lane.baseline.points.last().copied().into_iter().chain([own])
+    });
+    let (ticks, most) = ends.fold((0, 0.0f64), |far, end| (far.0.max(end.0), far.1.max(end.1)));
+    let (ticks, ceiling) = (ticks as f64, HEADROOM * most);
+    let own = |lane| staircase(lane, position, &|sample| sample.messages);
     let mut series = Vec::new();
     if let [lane] = lanes {
-        let setup = lane.scenario.setup();
+        let colour =
+            if lane.scenario.setup().spec().has_phases() { palette.ink } else { palette.blue };
+        let tip = own(lane).pop().into_iter().collect();
         series.extend(bands(lane, position, palette));
-        if let Some(&(end, total)) = baseline.points.last() {
-            (ticks, most) = (ticks.max(end as f64), most.max(total));
-            let mut points: Vec<_> =
-                baseline.points.iter().map(|&(tick, sent)| (tick as f64, sent)).collect();
-            points.push((ticks, total));
-            let name = match baseline.runs {
-                0 => {
-                    let mean = curves::first(setup, Rigour::Exact, Quantity::Mean);
-                    let formula = mean.map(|mean| format!("{} = ", curves::text(mean, setup)));
-                    format!("Mean: {}{}", formula.unwrap_or_default(), rounded(total))
-                }
-                runs => format!("Sampled mean of {runs} random runs: {}", rounded(total)),
-            };
-            series.push(Series::new(name, Style::Theory(Rigour::Exact), palette.ink, points));
+        series.extend(theory(lane, (ticks, ceiling), palette));
+        series.push(Series::new("This run", Style::Trace, colour, own(lane)));
+        series.push(Series::new("", Style::Dots(0), colour, tip));
+    } else {
+        for (at, lane) in lanes.iter().enumerate() {
+            let (name, colour) = (lane.scenario.setup().spec().name, palette.series(at));
+            let tip = own(lane).pop().into_iter().collect();
+            let lines = theory_in_race(lane, (ticks, ceiling), colour);
+            series.push(Series::new("", Style::Trace, colour, own(lane)));
+            series.push(Series::new(name, Style::Dots(at), colour, tip).of(name));
+            series.extend(lines.into_iter().map(|line| line.of(name)));
         }
-        let exact_mean_is_drawn = !baseline.points.is_empty() && baseline.runs == 0;
-        let run_size = most;
-        for curve in setup.spec().notes.curves {
-            let colour = match (curve.of, curve.rigour) {
-                (Quantity::Variance | Quantity::Time | Quantity::SplitVotes, _) => continue,
-                (Quantity::Mean, Rigour::Exact) if exact_mean_is_drawn => continue,
-                (Quantity::Mean, _) => palette.purple,
-                (Quantity::Fewest, _) => palette.green,
-                (Quantity::Most, _) => palette.red,
-            };
-            let Some(level) = curves::evaluate(curve, setup) else { continue };
-            let in_view = level <= HEADROOM * run_size;
-            most = most.max(if in_view { level } else { 0.0 });
-            let unproved = if curve.rigour == Rigour::Claim && !curve.is_leading_term() {
-                ", unproved"
-            } else {
-                ""
-            };
-            let off = if in_view { "" } else { " (off the chart)" };
-            let name = format!(
-                "{}{unproved}: {} = {}{off}",
-                curve.name,
-                curves::text(curve, setup),
-                rounded(level)
-            );
-            let name =
-                if curve.formula.contains("O(") { name.replace(" = ", ", here ") } else { name };
-            series.push(Series::new(
-                name,
-                Style::Theory(curve.rigour),
-                colour,
-                vec![(0.0, level), (ticks.max(1.0), level)],
-            ));
+        if lanes.iter().any(|lane| !lane.baseline.points.is_empty()) {
+            let name = "Each one's mean over random labels";
+            series.push(Series::new(name, Style::Mean, palette.muted, Vec::new()));
         }
     }
-    for (at, lane) in lanes.iter().enumerate() {
-        let phased = lanes.len() == 1 && lane.scenario.setup().spec().has_phases();
-        let name = if lanes.len() == 1 { "This run" } else { lane.scenario.setup().spec().name };
-        let points = staircase(lane, position, &|sample| sample.messages);
-        let colour = if phased { palette.ink } else { palette.series(at) };
-        let tip = points.last().copied().into_iter().collect();
-        let alone = lanes.len() == 1;
-        series.push(Series::new(if alone { name } else { "" }, Style::Trace, colour, points));
-        series.push(Series::new(if alone { "" } else { name }, Style::Dots(at), colour, tip));
-    }
+    let lines = series.iter().filter(|series| matches!(series.style, Style::Theory(_)));
+    let heights = lines.filter_map(|line| line.points.last()).map(|point| point.1);
+    let most = heights.filter(|&height| height <= ceiling).fold(most, f64::max);
     Chart {
         title: "Messages sent so far, by tick".into(),
         x: Axis::new("tick", 0.0..ticks),

@@ -26,8 +26,11 @@ impl Faults<'_> {
         let (mut between, mut within, cuts) = (Vec::new(), Vec::new(), self.playback.cuts());
         for &cut in &cuts {
             if let Target::Link(a, b) = cut {
-                let list = if side_of(a) == side_of(b) { &mut within } else { &mut between };
-                list.push(self.layout.track(a, b, true));
+                if side_of(a) == side_of(b) {
+                    within.push(self.layout.track(a, b, true));
+                } else if self.layout.draws(a, b) {
+                    between.push(self.layout.track(a, b, true));
+                }
             }
         }
         // A few cuts are marked one by one. The many of a partition would hide the messages.
@@ -58,7 +61,9 @@ impl Faults<'_> {
         let topology = &self.playback.scenario.setup().topology;
         let colours = [palette.teal, palette.purple, palette.green, palette.orange];
         for (side, colour) in sides.iter().zip(colours.into_iter().cycle()) {
-            let inside = topology.edges().filter(|(a, b)| side.contains(a) && side.contains(b));
+            let inside = topology
+                .edges()
+                .filter(|(a, b)| side.contains(a) && side.contains(b) && layout.draws(*a, *b));
             let links: Vec<_> = inside.map(|(a, b)| layout.track(a, b, true).shape()).collect();
             let pale = palette.tint(colour, 0.2);
             picture.stroke(links.clone(), Pen::solid(pale, 0.6 * layout.radius));
@@ -98,7 +103,8 @@ impl Faults<'_> {
         self.dashes(picture, tracks, 1.0);
         if tracks.len() <= MOST_CUTS_MARKED {
             let arm = (0.34 * self.layout.radius).max(3.5);
-            let crosses = tracks.iter().flat_map(|track| glyphs::cross(track.at(0.5), arm));
+            let crosses =
+                tracks.iter().flat_map(Track::middles).flat_map(|at| glyphs::cross(at, arm));
             picture.stroke(crosses.collect(), Pen::solid(self.palette.red, 1.4 * self.width()));
         }
     }

@@ -7,6 +7,7 @@ use crate::view::draw::picture::Point;
 use crate::view::layout::Layout;
 use crate::view::narration;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 const MOST_LINKS_OFFERED: usize = 12;
 const MOST_TIMERS_LISTED: usize = 6;
@@ -169,8 +170,17 @@ pub fn inspect(playback: &Playback, flights: &[Flight], target: Target) -> Optio
                 ("Hold back", Intervention::Hold(number)),
                 ("Lose it", Intervention::Drop(number)),
             ];
-            let interventions =
-                interventions.into_iter().filter(|_| !flight.stamp.lost && !flight.stamp.is_copy);
+            let (from, to) = (flight.stamp.from, flight.to);
+            // On a small screen, a busy link is hard to hit between its messages.
+            let is_cut = playback.is_down(FaultTarget::link(from, to));
+            let cut = (
+                if is_cut { "Mend its link" } else { "Cut its link" },
+                Intervention::Cut(from, to),
+            );
+            let interventions = interventions
+                .into_iter()
+                .filter(|_| !flight.stamp.lost && !flight.stamp.is_copy)
+                .chain((from != to).then_some(cut));
             Inspection {
                 title: format!(
                     "{} {number}",
@@ -187,8 +197,12 @@ pub fn inspect(playback: &Playback, flights: &[Flight], target: Target) -> Optio
     })
 }
 
-/// Each node and then each message as a line of text, for keyboards and screen readers.
-pub fn list(playback: &Playback, flights: &[Flight], most: usize) -> Vec<(String, Target)> {
+/// Each of these nodes and then each message as a line of text, for keyboards and screen readers.
+pub fn list(
+    playback: &Playback,
+    nodes: Range<NodeId>,
+    flights: &[Flight],
+) -> Vec<(String, Target)> {
     let (run, setup) = (&*playback.cursor.run, playback.scenario.setup());
     let node = |node| {
         let role = narration::role_name(node, run, playback.cursor.last_tick());
@@ -201,5 +215,9 @@ pub fn list(playback: &Playback, flights: &[Flight], most: usize) -> Vec<(String
         let number = flight.stamp.number;
         (format!("Message {number}: {kind} {tag}, {from} to {to}"), Target::Message(number))
     };
-    (0..setup.nodes()).take(most).map(node).chain(flights.iter().take(most).map(message)).collect()
+    nodes
+        .take_while(|&node| node < setup.nodes())
+        .map(node)
+        .chain(flights.iter().map(message))
+        .collect()
 }

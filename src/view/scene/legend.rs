@@ -3,11 +3,13 @@
 use super::glyphs::{self, Chip};
 use super::links::Marked;
 use super::terms;
-use crate::engine::{LinkMark, Look, Setup, Target, Topology};
+use crate::drivers::playback::Playback;
+use crate::engine::{LinkMark, Look, Tag, Target, Topology, Winner};
 use crate::view::draw::palette::{Colour, Palette};
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point, text_width};
 use crate::view::layout::Track;
 
+#[derive(Clone, Copy, PartialEq)]
 enum Sample {
     Node(&'static str),
     Informed,
@@ -18,14 +20,17 @@ enum Sample {
     Carried,
     Link(LinkMark),
     Axis(usize),
+    Wrap,
     None,
 }
 
 pub struct Legend {
-    /// Each entry, with its place relative to the legend's top left corner.
-    entries: Vec<(Sample, String, Point)>,
-    size: f64,
-    pub height: f64,
+    items: Vec<(Sample, String)>,
+    /// Where each item's text starts, from the corner.
+    places: Vec<Point>,
+    font: f64,
+    pub corner: Point,
+    pub size: Point,
 }
 
 pub fn axis_colour(axis: usize, palette: &Palette) -> Colour {
@@ -33,8 +38,25 @@ pub fn axis_colour(axis: usize, palette: &Palette) -> Colour {
 }
 
 impl Legend {
-    /// `carries` says whether nodes show a label besides their own.
-    pub fn new(setup: &Setup, carries: bool, width: f64) -> Self {
+    /// One legend for all these runs, in centred rows.
+    pub fn new<'a>(runs: impl IntoIterator<Item = &'a Playback>, width: f64) -> Self {
+        let mut items: Vec<(Sample, String)> = Vec::new();
+        for (sample, name) in runs.into_iter().flat_map(Self::items) {
+            let is_alike = |item: &&mut (Sample, String)| item.0 == sample;
+            match items.iter_mut().find(is_alike) {
+                Some((_, names)) if names.split(", ").any(|known| known == name) => {}
+                Some((_, names)) => *names += &format!(", {name}"),
+                None => items.push((sample, name)),
+            }
+        }
+        Self::flowed(items, width)
+    }
+
+    fn items(playback: &Playback) -> Vec<(Sample, String)> {
+        let setup = playback.scenario.setup();
+        let carries = matches!(playback.cursor.run.status(0).carries, Tag::Label(_))
+            || setup.guarantee().winner == Winner::CarriesBest;
+        let carries = carries && !terms::has_captions(setup);
         let crashes = setup.faults.iter().any(|fault| matches!(fault.target, Target::Node(_)));
         let roles = [
             ("asleep", true),
@@ -57,14 +79,7 @@ impl Legend {
         let marks = setup.spec().marks.iter();
         items.extend(marks.map(|&(mark, name)| (Sample::Link(mark), name.into())));
         for kind in setup.kinds() {
-            let is_alike = |item: &&mut (Sample, String)| matches!(item.0, Sample::Message(look) if look == kind.look);
-            match items.iter_mut().find(is_alike) {
-                Some((_, name)) => *name += &format!(", {}", kind.name),
-                _ => items.push((
-                    Sample::Message(kind.look),
-                    kind.name.replace("leader", "leader message"),
-                )),
-            }
+            items.push((Sample::Message(kind.look), kind.name.replace("leader", "leader message")));
         }
         let discards = setup.rules().iter().any(|rule| rule.drops);
         match (discards, setup.is_faultless()) {
@@ -90,36 +105,54 @@ impl Legend {
             }
             _ => {}
         }
-        Self::flowed(items, width)
+        if matches!(setup.topology, Topology::Torus(_))
+            && playback.scenario.get("positions").is_none()
+        {
+            items.push((Sample::Wrap, "wraps round".into()));
+        }
+        items
     }
 
-    /// Fills centred rows.
     fn flowed(items: Vec<(Sample, String)>, width: f64) -> Self {
-        let size = (width / 56.0).clamp(10.5, 15.0);
-        let mut entries: Vec<(Sample, String, Point)> = Vec::new();
-        let mut at = point(0.0, 0.9 * size);
-        let centre = |entries: &mut [(Sample, String, Point)], end: Point| {
-            let row = entries.iter_mut().filter(|entry| entry.2.y == end.y);
-            row.for_each(|entry| entry.2.x += (width - end.x + 0.7 * size) / 2.0);
+        let font = (width / 56.0).clamp(11.0, 15.0);
+        let (mut places, mut at) = (Vec::new(), point(0.0, 0.9 * font));
+        let centre = |places: &mut [Point], end: Point| {
+            let row = places.iter_mut().filter(|place| place.y == end.y);
+            row.for_each(|place| place.x += ((width - end.x + 0.7 * font) / 2.0).max(0.0));
         };
-        for (sample, name) in items {
-            let sample_width = if matches!(sample, Sample::None) { 0.0 } else { 1.6 * size };
-            let wide = sample_width + text_width(&name, size) + 0.7 * size;
-            if at.x + wide > width - 4.0 {
-                centre(&mut entries, at);
-                at = point(0.0, at.y + 1.6 * size);
+        for (sample, name) in &items {
+            let sample_width = if *sample == Sample::None { 0.0 } else { 1.6 * font };
+            let wide = sample_width + text_width(name, font) + 0.7 * font;
+            if at.x > 0.0 && at.x + wide > width + 0.7 * font - 4.0 {
+                centre(&mut places, at);
+                at = point(0.0, at.y + 1.45 * font);
             }
-            entries.push((sample, name, at + point(sample_width, 0.0)));
+            places.push(at + point(sample_width, 0.0));
             at.x += wide;
         }
-        centre(&mut entries, at);
-        Self { entries, size, height: at.y + 1.1 * size }
+        centre(&mut places, at);
+        Self {
+            items,
+            places,
+            font,
+            corner: Point::default(),
+            size: point(width, at.y + 0.9 * font),
+        }
     }
 
-    pub fn draw(&self, picture: &mut Picture, top: f64, palette: &Palette) {
-        let size = self.size;
-        for (sample, name, place) in &self.entries {
-            let text = *place + point(0.0, top);
+    /// The same with one item under another.
+    pub fn as_column(&self) -> Self {
+        let (items, font) = (self.items.clone(), self.font);
+        let place = |row: usize| point(1.8, 0.8 + 1.5 * row as f64) * font;
+        let widest = items.iter().map(|item| text_width(&item.1, font)).fold(0.0, f64::max);
+        let size = place(items.len()) + point(widest + 2.0, -0.6 * font);
+        Self { places: (0..items.len()).map(place).collect(), items, size, ..*self }
+    }
+
+    pub fn draw(&self, picture: &mut Picture, palette: &Palette) {
+        let size = self.font;
+        for ((sample, name), place) in self.items.iter().zip(&self.places) {
+            let text = *place + self.corner;
             let at = text - point(0.9 * size, 0.0);
             let chip = |look, heading| Chip {
                 at,
@@ -143,6 +176,13 @@ impl Legend {
                     picture.stroke(
                         vec![Shape::Line(at - arm, at + arm)],
                         Pen::solid(axis_colour(axis, palette), 2.5),
+                    );
+                }
+                Sample::Wrap => {
+                    let arm = point(0.65 * size, 0.0);
+                    picture.stroke(
+                        vec![Shape::Line(at - arm, at + arm)],
+                        Pen::dashed(palette.line, 1.2),
                     );
                 }
                 Sample::Carried => picture.text("[7]", at, Type::bold(0.85 * size, palette.blue)),

@@ -34,9 +34,7 @@ impl Marked {
         picture.stroke(tree, Pen::solid(palette.teal, 1.6 * width + 0.8));
         let size = 0.42 * radius + 4.0;
         let head = |track: &Track| {
-            let ends = track.points();
-            let length: f64 = ends.windows(2).map(|pair| (pair[1] - pair[0]).length()).sum();
-            let share = (1.0 - clearance / length).max(0.6);
+            let share = (1.0 - clearance / track.length()).max(0.6);
             glyphs::arrowhead(track.at(share), track.tangent(share), size)
         };
         for (mark, colour) in [(LinkMark::Arrow, palette.ink), (LinkMark::Parent, palette.teal)] {

@@ -71,17 +71,13 @@ impl<'a> Messages<'a> {
         (share.min(lost_at), share >= lost_at)
     }
 
-    /// Between ticks a message is half way. Where that is on top of a node (a link past an odd row of them)
-    /// or of other messages (the diameters of a complete graph), it is drawn this much further on.
+    /// Between ticks a message is half way. Where that is on top of other messages (the diameters
+    /// of a complete graph), or between the two ends of a link, it is drawn this much further on.
     fn offset(&self, flight: &Flight, track: &Track) -> f64 {
         let (from, to) = (flight.stamp.from, flight.to);
         match (&self.cursor.run.setup().topology, track) {
             (Topology::Complete(nodes @ 4..), _) if 2 * from.abs_diff(to) == *nodes => 0.12,
-            (Topology::Torus(torus), Track::Bent(..)) => {
-                let [from, to] = [from, to].map(|node| torus.coordinates(node));
-                let hops: u32 = (0..3).map(|axis| from[axis].abs_diff(to[axis])).sum();
-                if hops.is_multiple_of(2) { 0.5 / f64::from(hops) } else { 0.0 }
-            }
+            (_, Track::Wrap(..)) => 0.06,
             _ => 0.0,
         }
     }
@@ -107,18 +103,22 @@ impl<'a> Messages<'a> {
         track.at(share) + track.tangent(share).right() * aside
     }
 
-    /// Where links cross, shows which one each message is on, in its dimension's colour.
+    /// Shows which link each message is on, where links cross, are in two parts or are not drawn.
     pub fn highlight_links(&self, picture: &mut Picture, flights: &[Flight]) {
         let busy = flights.iter().filter(|flight| !flight.stamp.lost);
         for flight in
             busy.take(if flights.len() <= MOST_HIGHLIGHTED { MOST_HIGHLIGHTED } else { 0 })
         {
-            let Some(axis) = self.layout.axis(flight.stamp.from, flight.to) else { return };
-            let (colour, width) = (axis_colour(axis, self.palette), self.layout.radius / 6.0);
-            let pen = match self.layout.plan {
-                Plan::Flat(..) if axis == 2 => Pen::solid(self.palette.tint(colour, 0.6), 1.0),
-                _ => Pen::solid(colour, width.max(1.5)),
+            let (from, to) = (flight.stamp.from, flight.to);
+            let Some(axis) = self.layout.axis(from, to) else {
+                if self.layout.wraps(from, to) || !self.layout.draws(from, to) {
+                    let pen = Pen::solid(self.palette.blue, (self.layout.radius / 10.0).max(1.2));
+                    picture.stroke(vec![self.track(flight).shape()], pen);
+                }
+                continue;
             };
+            let (colour, width) = (axis_colour(axis, self.palette), self.layout.radius / 6.0);
+            let pen = Pen::solid(colour, width.max(1.5));
             picture.stroke(vec![self.track(flight).shape()], pen);
         }
     }

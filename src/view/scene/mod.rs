@@ -7,6 +7,7 @@ pub mod legend;
 pub mod links;
 pub mod messages;
 pub mod network;
+pub mod places;
 pub mod space_time;
 pub mod terms;
 pub mod viewpoint;

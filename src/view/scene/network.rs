@@ -7,14 +7,15 @@ use super::inspect::Target;
 use super::legend::{Legend, axis_colour};
 use super::links;
 use super::messages::Messages;
-use super::terms;
 use super::viewpoint::{self, Viewpoint};
+use super::{places, terms};
+use crate::Scenario;
 use crate::drivers::playback::{Cursor, Playback};
-use crate::engine::{Belief, Flight, NodeId, Tag, Topology, Winner, rank_of};
+use crate::engine::{Belief, Flight, NodeId, Tag, Topology, rank_of};
 use crate::text::counted;
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point};
-use crate::view::layout::{Camera, Layout, Plan};
+use crate::view::layout::{self, Camera, Layout, Plan};
 use crate::view::narration::role_name;
 
 pub struct Stage {
@@ -22,7 +23,9 @@ pub struct Stage {
     pub camera: Camera,
     pub palette: &'static Palette,
     pub layout: Layout,
-    legend: Legend,
+    /// The part of the picture that the legend leaves, from the top left.
+    room: Point,
+    legend: Option<Legend>,
     /// If set, only what this node can see is drawn.
     pub viewpoint: Option<NodeId>,
     /// Where each message was last drawn.
@@ -36,21 +39,51 @@ impl Stage {
         camera: Camera,
         palette: &'static Palette,
     ) -> Self {
-        let carries = matches!(playback.cursor.run.status(0).carries, Tag::Label(_))
-            || playback.scenario.setup().guarantee().winner == Winner::CarriesBest;
-        let carries = carries && !terms::has_captions(playback.scenario.setup());
-        let legend = Legend::new(playback.scenario.setup(), carries, size.x);
-        let room = point(size.x, (size.y - legend.height).max(size.y / 2.0));
-        let setup = playback.scenario.setup();
-        let layout =
-            match terms::has_captions(setup) && !matches!(setup.topology, Topology::Ring(_)) {
-                true => Layout::new(&playback.scenario, room - terms::MARGIN * 2.0, camera)
-                    .moved(terms::MARGIN)
-                    .enlarged(),
-                false => Layout::new(&playback.scenario, room, camera),
-            };
-        let viewpoint = playback.scenario.viewpoint().unwrap_or_default();
-        Self { size, camera, palette, layout, legend, viewpoint, chips: Vec::new() }
+        let mut legend = Legend::new([playback], size.x);
+        let mut room = point(size.x, (size.y - legend.size.y).max(size.y / 2.0));
+        legend.corner = point(0.0, size.y - legend.size.y);
+        // A network that is about square grows if its legend stands beside it.
+        if let Some(aspect) = aspect_of(&playback.scenario, camera) {
+            let column = legend.as_column();
+            let left = size.x - column.size.x;
+            if column.size.y <= size.y
+                && (left / aspect).min(size.y) > (size.x / aspect).min(room.y)
+            {
+                let stays_central =
+                    layout::is_ring(&playback.scenario) && left - column.size.x >= size.y;
+                room = point(if stays_central { size.x } else { left }, size.y);
+                legend = column;
+                legend.corner = size - legend.size;
+            }
+        }
+        Self { size, legend: Some(legend), ..Self::without_legend(playback, room, camera, palette) }
+    }
+
+    /// For one of several runs, which share a legend.
+    pub fn without_legend(
+        playback: &Playback,
+        room: Point,
+        camera: Camera,
+        palette: &'static Palette,
+    ) -> Self {
+        let scenario = &playback.scenario;
+        let layout = match terms::has_captions(scenario.setup()) && !layout::is_ring(scenario) {
+            true => Layout::new(scenario, room - terms::MARGIN * 2.0, camera)
+                .moved(terms::MARGIN)
+                .enlarged(),
+            false => Layout::new(scenario, room, camera),
+        };
+        let viewpoint = scenario.viewpoint().unwrap_or_default();
+        Self {
+            size: room,
+            room,
+            camera,
+            palette,
+            layout,
+            legend: None,
+            viewpoint,
+            chips: Vec::new(),
+        }
     }
 
     /// The links and the legend.
@@ -74,20 +107,17 @@ impl Stage {
             for (group, [direct, wrapping]) in groups.into_iter().enumerate().rev() {
                 let colour =
                     group.checked_sub(1).map_or(palette.line, |axis| axis_colour(axis, palette));
-                let between_layers = group == 3 && matches!(layout.plan, Plan::Flat(..));
-                let long = between_layers || (group > 3 && layout.plan == Plan::Cube);
+                let long = group > 3 && layout.plan == Plan::Cube;
                 // Long links cross everything, so they stay faint until a message is on them.
                 let colour =
                     palette.tint(colour, if long { 0.62 * strength } else { strength.sqrt() });
                 let pen = Pen::solid(colour, width * if long { 0.7 } else { 1.0 });
-                picture.stroke(
-                    wrapping,
-                    Pen { dashed: layout.radius > 4.0, width: 0.7 * width, ..pen },
-                );
+                picture.stroke(wrapping, Pen { dashed: layout.radius > 4.0, ..pen });
                 picture.stroke(direct, pen);
             }
         }
-        if setup.is_one_way() && layout.radius >= LEGIBLE {
+        let goes_round = setup.spec().logical_ring && layout::is_ring(&playback.scenario);
+        if (setup.is_one_way() || goes_round) && layout.radius >= LEGIBLE {
             let arrow = |node| {
                 let track = layout.track(node, (node + 1) % setup.nodes(), true);
                 let (heading, size) = (track.tangent(0.5), 0.38 * layout.radius + 2.0);
@@ -100,13 +130,14 @@ impl Stage {
             && pitch > 14.0
         {
             let [x, y, depth] = torus.sides;
+            let end = (layout.at(0) - layout.at(x)) * layout::WRAP;
             for z in 0..depth {
                 let below = layout.at(z * x * y).towards(layout.at(z * x * y + x - 1), 0.5);
                 let style = Type::bold(12.0, palette.muted);
-                picture.text(format!("z = {z}"), below + point(0.0, 0.62 * pitch + 6.0), style);
+                picture.text(format!("z = {z}"), below + end + point(0.0, 7.0), style);
             }
         }
-        self.legend.draw(&mut picture, self.size.y - self.legend.height, palette);
+        self.legend.iter().for_each(|legend| legend.draw(&mut picture, palette));
         picture
     }
 
@@ -169,8 +200,7 @@ impl Stage {
             let places: Vec<Point> = nodes.iter().map(|&node| layout.at(node)).collect();
             // Among tiny nodes, the leaders and the failed nodes are drawn large enough to read.
             let stands_out = ROLES[3..].contains(&role) && nodes.len() <= 8;
-            let radius =
-                if stands_out && radius < LEGIBLE { radius.max(4.0) * 1.6 + 4.0 } else { radius };
+            let radius = if stands_out && radius < LEGIBLE { 11.0 } else { radius };
             let ink = glyphs::nodes(picture, role, &places, radius, palette);
             for &node in nodes.iter().filter(|_| radius >= LEGIBLE) {
                 let own = Tag::Label(run.instance().label(node));
@@ -198,12 +228,11 @@ impl Stage {
             }
         }
         if terms::has_captions(setup) {
-            let room = point(self.size.x, self.size.y - self.legend.height);
             for node in 0..setup.nodes() {
-                terms::caption(picture, (layout, room), node, cursor, palette);
+                terms::caption(picture, (layout, self.room), node, cursor, palette);
             }
         } else if radius >= 9.0 {
-            (0..setup.nodes()).for_each(|node| self.annotate(picture, node, cursor));
+            places::draw(picture, layout, cursor, palette);
         }
     }
 
@@ -230,42 +259,6 @@ impl Stage {
         picture.stroke(bars.collect(), Pen::solid(colour, width));
     }
 
-    /// The node's number, and what it carries.
-    fn annotate(&self, picture: &mut Picture, node: NodeId, cursor: &Cursor) {
-        let (run, layout, at) = (&*cursor.run, &self.layout, self.layout.at(node));
-        let size = (0.44 * layout.radius).max(9.5);
-        let (aside, further) = match layout.plan {
-            Plan::Ring { centre, .. } => ((centre - at).unit(), (centre - at).unit()),
-            _ => (point(-0.72, -0.72), point(0.75, 0.75)),
-        };
-        let numbered = layout.radius >= 15.0 || run.setup().nodes() <= 10;
-        let carries = run.status(node).carries;
-        let shows_carried = ![Tag::Blank, Tag::Label(run.instance().label(node))]
-            .contains(&carries)
-            && !run.setup().spec().anonymous;
-        // Inside a small ring there is room for only one of the two.
-        let cramped = matches!(layout.plan, Plan::Ring { radius: ..110.0, .. });
-        let numbered = numbered && !(cramped && shows_carried);
-        if numbered {
-            let clear = if terms::shows_timers(run.setup()) { 1.45 } else { 1.15 };
-            let number = at + aside * (clear * layout.radius + size);
-            picture.text(format!("#{node}"), number, Type::plain(size, self.palette.muted));
-        }
-        if shows_carried {
-            let (text, size) =
-                glyphs::fitted(carries.text(run.setup()), 1.25 * size, 2.0 * layout.radius);
-            let beyond = if aside == further && numbered { 2.9 * size } else { 0.9 * size };
-            if !text.is_empty() {
-                let place = at
-                    + further
-                        * (if terms::shows_timers(run.setup()) { 1.5 } else { 1.1 }
-                            * layout.radius
-                            + beyond);
-                picture.text(format!("[{text}]"), place, Type::bold(size, self.palette.blue));
-            }
-        }
-    }
-
     /// The count, in the middle of a ring.
     fn message_count(&self, picture: &mut Picture, cursor: &Cursor) {
         let Plan::Ring { centre, radius } = self.layout.plan else { return };
@@ -284,14 +277,14 @@ impl Stage {
         );
     }
 
-    /// What lies under a pointer.
+    /// What lies under a pointer. Messages travel beside their links, so the nearer of the two wins.
     pub fn hit(&self, topology: &Topology, spot: Point, slack: f64) -> Option<Target> {
         if let Some(node) = self.viewpoint {
             let (centre, radius) = viewpoint::disc(self.size);
             return ((spot - centre).length() <= radius + slack).then_some(Target::Node(node));
         }
         let nearest = |found: &mut dyn Iterator<Item = (f64, Target)>, within: f64| {
-            found.filter(|hit| hit.0 <= within).min_by_key(|hit| hit.0.to_bits()).map(|hit| hit.1)
+            found.filter(|hit| hit.0 <= within).min_by_key(|hit| hit.0.to_bits())
         };
         let layout = &self.layout;
         let nodes = (0..topology.nodes())
@@ -299,11 +292,30 @@ impl Stage {
         let mut chips =
             self.chips.iter().map(|(at, number)| ((*at - spot).length(), Target::Message(*number)));
         let link = |(a, b)| (layout.track(a, b, true).distance_to(spot), Target::Link(a, b));
+        let links = topology.edges().filter(|&(a, b)| layout.draws(a, b));
+        let mut links = links.take_while(|_| layout.radius >= 3.5).map(link);
+        let on_a_link = || {
+            let chip = nearest(&mut chips, (0.55 * layout.radius).max(slack).max(10.0));
+            // The middle of a message opens it even where another link crosses.
+            let chip = chip.map(|(distance, message)| ((distance - 3.0).max(0.0), message));
+            nearest(&mut chip.into_iter().chain(nearest(&mut links, slack)), f64::MAX)
+        };
         nearest(&mut nodes.clone(), layout.radius.max(3.0))
-            .or_else(|| nearest(&mut chips, (0.55 * layout.radius).max(10.0)))
-            .or_else(|| {
-                nearest(&mut topology.edges().map(link), slack).filter(|_| layout.radius >= 3.5)
-            })
+            .or_else(on_a_link)
             .or_else(|| nearest(&mut nodes.clone(), layout.radius + slack))
+            .map(|hit| hit.1)
+    }
+}
+
+/// The width over the height of a network that cannot be arranged to suit its box.
+fn aspect_of(scenario: &Scenario, camera: Camera) -> Option<f64> {
+    match scenario.setup().topology {
+        _ if scenario.get("positions").is_some() => None,
+        _ if terms::has_captions(scenario.setup()) => Some(1.4),
+        Topology::Ring(_) | Topology::Complete(_) | Topology::Hypercube(..=3) => Some(1.0),
+        Topology::Torus(torus) if torus.axes() == 2 || !camera.layers => {
+            Some(f64::from(torus.sides[0]) / f64::from(torus.sides[torus.axes() as usize - 1]))
+        }
+        _ => None,
     }
 }

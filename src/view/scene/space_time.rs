@@ -1,6 +1,7 @@
 //! The space-time diagram: a line for each node, time running right, and a stroke for each message.
 
 use super::glyphs;
+use super::places;
 use crate::drivers::playback::Playback;
 use crate::engine::{Flight, Look, NodeId, Tag, Tick, Topology};
 use crate::view::draw::palette::Palette;
@@ -64,7 +65,9 @@ impl Diagram {
     }
 
     fn frame(&self, playback: &Playback, size: Point) -> Frame {
-        let (left, top) = (58.0, 6.0);
+        let setup = playback.scenario.setup();
+        let place = places::text(setup, setup.nodes() - 1).unwrap_or_default();
+        let (left, top) = (36.0 + text_width(&place, 9.5), 6.0);
         Frame {
             left,
             top,
@@ -101,7 +104,9 @@ impl Diagram {
         );
         for node in rows {
             let y = frame.at(first, node.into()).y;
-            picture.text(format!("#{node}"), point(2.0, y), Type { size: 9.5, ..small.left() });
+            if let Some(place) = places::text(setup, node) {
+                picture.text(place, point(2.0, y), Type { size: 9.5, ..small.left() });
+            }
             if !setup.spec().anonymous {
                 let label = Tag::Label(playback.cursor.run.instance().label(node)).text(setup);
                 let (label, size) = glyphs::fitted(label, 12.0, 26.0);

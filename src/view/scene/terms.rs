@@ -1,8 +1,9 @@
 //! What a node shows in an election that goes on: its term, its vote and its running time-out.
 
-use super::glyphs;
+use super::{glyphs, places};
 use crate::drivers::playback::Cursor;
 use crate::engine::{NEVER, NodeId, Setup, Tag};
+use crate::text::joined;
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point, text_width};
 use crate::view::layout::{Layout, Plan};
@@ -46,7 +47,7 @@ pub fn timers(picture: &mut Picture, layout: &Layout, cursor: &Cursor, clock: f6
     }
 }
 
-/// The node's number, term and vote, on the side away from the links. `room` is the picture's size.
+/// The node's term and vote, on the side away from the links. `room` is the picture's size.
 pub fn caption(
     picture: &mut Picture,
     (layout, room): (&Layout, Point),
@@ -56,7 +57,8 @@ pub fn caption(
 ) {
     let (status, at) = (cursor.run.status(node), layout.at(node));
     let size = (0.56 * layout.radius).clamp(11.5, 16.0);
-    let term = status.term.map_or(format!("#{node}"), |term| format!("#{node} · term {term}"));
+    let term = status.term.map(|term| format!("term {term}"));
+    let term = joined(places::text(cursor.run.setup(), node).into_iter().chain(term), " · ");
     let vote = match status.carries {
         Tag::Blank => String::new(),
         vote if vote == Tag::Label(cursor.run.instance().label(node)) => "voted for itself".into(),

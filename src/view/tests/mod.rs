@@ -1,6 +1,8 @@
 //! What the views show.
 
 pub mod drawing;
+mod legends;
+mod networks;
 pub mod pictures;
 pub mod prose;
 mod statements;

@@ -30,7 +30,7 @@ fn stepping_by_phase_fills_the_table_a_round_at_a_time() {
 #[test]
 fn the_table_of_nodes_has_a_column_for_every_variable() {
     let watch = watched("algorithm=peterson&labels=3,2,1,5,4&step=end");
-    let table = tables::nodes(watch.lanes[0].playback.as_ref().unwrap(), 64);
+    let table = tables::nodes(watch.lanes[0].playback.as_ref().unwrap(), 0..64);
     let carries = table.head.iter().position(|name| name == "carries").unwrap();
     let column = Vec::from_iter(table.rows.iter().map(|row| &row[carries][..]));
     assert_eq!(column, ["", "", "", "", "5"]);

@@ -7,6 +7,7 @@ import { useLab } from "../../ui/context.js";
 import { Button } from "../../ui/fields.js";
 import { classes } from "../../ui/format.js";
 import { Prose } from "../../ui/prose.js";
+import { Events } from "./events.js";
 import { useCanvas, useWatching } from "./hooks.js";
 import type { Player } from "./player.js";
 import { EditButton, Listing, Reference } from "./program.js";
@@ -94,29 +95,6 @@ function Rules({ player }: Props): JSX.Element {
       </p>
       <EditButton />
     </>
-  );
-}
-
-function Events({ player }: Props): JSX.Element {
-  const { story } = player.slowStatus.value;
-  const list = useRef<HTMLOListElement>(null);
-  useLayoutEffect(() => {
-    const body = list.current?.parentElement;
-    body?.scrollTo(0, body.scrollHeight);
-  }, [story]);
-  if (story.length === 0) return <p class="hint">Nothing has happened yet.</p>;
-  return (
-    <ol ref={list} class="story">
-      {story.map(([tick, text, printed]) => (
-        <li>
-          <small>tick {tick}</small>
-          <span>
-            {text}
-            {printed.length > 0 && <samp>{printed.join("\n")}</samp>}
-          </span>
-        </li>
-      ))}
-    </ol>
   );
 }
 

@@ -11,7 +11,11 @@ export function useCanvas(paint: (canvas: HTMLCanvasElement, player: Player, clo
   current: HTMLCanvasElement | null;
 } {
   const watching = useWatching();
-  const canvas = useResize<HTMLCanvasElement>(() => watching.player.value?.redraw());
+  const canvas = useResize<HTMLCanvasElement>((box) => {
+    if (box.clientWidth > 0)
+      watching.zoom = Math.round((20 * box.getBoundingClientRect().width) / box.clientWidth) / 20;
+    watching.player.value?.redraw();
+  });
   const latest = useRef(paint);
   latest.current = paint;
   useLayoutEffect(() => {

@@ -1,9 +1,11 @@
 // Watch: one run, or several side by side.
 import type { JSX } from "preact";
+import { hasHeader } from "../../panels/index.js";
 import { Chart } from "../../ui/chart.js";
 import { useLab } from "../../ui/context.js";
 import { classes } from "../../ui/format.js";
 import { MemoryQuestion } from "../../ui/memory.js";
+import { ProjectorButton } from "../../ui/projector.js";
 import type { View } from "../view.js";
 import { Explain } from "./explain.js";
 import { useWatching } from "./hooks.js";
@@ -16,11 +18,13 @@ function Watch(): JSX.Element | null {
   const player = useWatching().player.value;
   if (!player) return null;
   const alone = ["chart", "rules", "story", "diagram"].every((part) => !lab.shows(part));
+  const isRace = player.status.peek().lanes.length > 1;
+  const shape = lab.shows("network") ? (isRace ? "race" : "single") : "stacked";
   return (
     <>
       <MemoryQuestion question={player.question} />
-      <div class={classes("watch", alone && "alone", !lab.shows("network") && "stacked")}>
-        <Scene player={player} />
+      <div class={classes("watch", alone && "alone", shape)}>
+        <Scene player={player}>{!hasHeader(lab) && <ProjectorButton />}</Scene>
         <div class="side">
           {lab.shows("chart") && <LiveChart player={player} />}
           <Explain player={player} />

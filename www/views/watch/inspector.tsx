@@ -43,14 +43,6 @@ function Panel({ player, selection, found }: PanelProps): JSX.Element {
           ×
         </Button>
       </div>
-      <dl>
-        {found.rows.map(([name, value]) => (
-          <>
-            <dt>{name}</dt>
-            <dd>{value}</dd>
-          </>
-        ))}
-      </dl>
       <div class="row">
         {interventions.map(([name, intervention]) => (
           <Button onClick={() => watching.intervene(intervention)}>{name}</Button>
@@ -72,6 +64,14 @@ function Panel({ player, selection, found }: PanelProps): JSX.Element {
           ))}
         </div>
       ))}
+      <dl>
+        {found.rows.map(([name, value]) => (
+          <div>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+      </dl>
     </div>
   );
 }

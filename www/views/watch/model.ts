@@ -36,6 +36,8 @@ export class Watching implements ViewModel {
   readonly stepUnit = signal("tick");
   /** Each of these paints a canvas, in every frame. */
   readonly painters = new Set<(player: Player, clock: number) => void>();
+  /** How many times projector mode or a slide deck enlarges the canvases. */
+  zoom = 1;
   #identity = "";
   #network = "";
 
@@ -68,7 +70,7 @@ export class Watching implements ViewModel {
 
   #look({ watch }: Player, dark = this.lab.dark): void {
     const { yaw, pitch, layers } = this.camera.value;
-    watch.look(dark, Math.min(devicePixelRatio, 2), yaw / 360, pitch / 360, layers);
+    watch.look(dark, Math.min(devicePixelRatio, 2) * Math.max(this.zoom, 1), yaw / 360, pitch / 360, layers);
   }
 
   /** Uses the player, if there is one, and reports any error. */

@@ -1,9 +1,10 @@
 // The networks, a line on what has just happened, and the Play bar.
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { Report } from "../../../build/bindings.js";
 import { useLab } from "../../ui/context.js";
 import { classes } from "../../ui/format.js";
 import { isField } from "../../ui/keyboard.js";
+import { Projector } from "../../ui/projector.js";
 import { useWatching } from "./hooks.js";
 import type { Player } from "./player.js";
 import { Stage } from "./stage.js";
@@ -11,10 +12,13 @@ import { Transport } from "./transport.js";
 
 const HINT = "Press Play, click a node, a message or a link, or drag across the network to split it.";
 
-export function Scene({ player }: { player: Player }): JSX.Element {
+/** `children` go at the end of the Play bar. */
+export function Scene({ player, children }: { player: Player; children?: ComponentChildren }): JSX.Element {
   const [lab, watching] = [useLab(), useWatching()];
   const onKeyDown = (event: KeyboardEvent): void => {
-    const forward = { ArrowRight: true, ArrowLeft: false }[event.key];
+    // A presenter's remote control sends the Page keys.
+    const remote: Record<string, boolean> = lab.use(Projector).isOn ? { PageDown: true, PageUp: false } : {};
+    const forward = { ArrowRight: true, ArrowLeft: false }[event.key] ?? remote[event.key];
     // With Alt or Command, the arrows are the browser's Back and Forward.
     if (forward === undefined || event.altKey || event.metaKey || isField(event.target)) return;
     if (!lab.shows("play")) return;
@@ -25,8 +29,10 @@ export function Scene({ player }: { player: Player }): JSX.Element {
   return (
     <div class="panel scene" tabIndex={-1} onKeyDown={onKeyDown}>
       {lab.shows("network") && <Stage player={player} />}
-      {(lab.shows("verdict") || lab.shows("story")) && <Narration player={player} />}
-      <Transport player={player} />
+      <div class="foot">
+        {(lab.shows("verdict") || lab.shows("story")) && <Narration player={player} />}
+        <Transport player={player}>{children}</Transport>
+      </div>
     </div>
   );
 }
@@ -34,6 +40,8 @@ export function Scene({ player }: { player: Player }): JSX.Element {
 function Verdict({ report, name }: { report: Report; name: string | undefined }): JSX.Element {
   const { ok, safety, liveness, problems } = report;
   const outcome = ok ? "good" : problems[0]?.kind === "undecided" ? "undecided" : "bad";
+  // A success is told in its first sentence.
+  const [, headline = report.verdict, detail] = (ok && /^(.+?\.)( .+)$/.exec(report.verdict)) || [];
   const property = (title: string, meaning: string, state: string): JSX.Element => (
     <span class={state} title={meaning}>
       {title}: {state}
@@ -43,7 +51,8 @@ function Verdict({ report, name }: { report: Report; name: string | undefined })
     <div class="judged">
       <p class={`verdict ${outcome}`}>
         {name && `${name}: `}
-        {report.verdict}
+        {headline}
+        {detail && <small>{detail}</small>}
       </p>
       <div class="properties">
         {property("Safety", "What must always hold, such as no two leaders", safety)}{" "}
@@ -68,7 +77,7 @@ function Narration({ player }: { player: Player }): JSX.Element {
   // A screen reader could not keep up with a run that is playing.
   return (
     <div
-      class={classes("line", verdicts.length > 2 && "several")}
+      class={classes("line", verdicts.length > 0 && lanes.length > 1 && "several")}
       role="status"
       aria-live={player.playing.value ? "off" : "polite"}
     >

@@ -25,18 +25,36 @@ export function Stage({ player }: { player: Player }): JSX.Element {
     <div
       class="stage"
       data-lanes={lanes.length}
-      data-terms={form.hasTerms || undefined}
-      onKeyDown={({ key }) => key === "Escape" && watching.select(undefined)}
+      onKeyDown={(event) => {
+        if (event.key !== "Escape" || !watching.selection.value) return;
+        event.preventDefault();
+        watching.select(undefined);
+      }}
     >
-      {lanes.map((_, lane) => (
-        <Lane player={player} lane={lane} />
-      ))}
+      <div class="lanes">
+        {lanes.map((_, lane) => (
+          <Lane player={player} lane={lane} />
+        ))}
+      </div>
+      {lanes.length > 1 && form.animated && <Legend />}
       {form.rotates && form.animated && <CameraControls />}
       <Heal player={player} />
       <SeeAll />
       <Inspector player={player} />
     </div>
   );
+}
+
+/** Runs side by side share one legend. It is painted again only when its look would change. */
+function Legend(): JSX.Element {
+  const [lab, painted] = [useLab(), useRef<unknown[]>([])];
+  const ref = useCanvas((canvas, { watch }) => {
+    const inputs = [watch, canvas.clientWidth, lab.dark, devicePixelRatio];
+    if (inputs.some((input, at) => input !== painted.current[at]))
+      canvas.style.height = `${watch.paintLegend(canvas)}px`;
+    painted.current = inputs;
+  });
+  return <canvas ref={ref} class="legend" aria-hidden="true" />;
 }
 
 function Heal({ player }: { player: Player }): JSX.Element | null {
@@ -66,18 +84,15 @@ function StrokeLine({ ends: [x1, y1, x2, y2], intervention }: Stroke): JSX.Eleme
 function Lane({ player, lane }: { player: Player; lane: number }): JSX.Element {
   const lab = useLab();
   const { lanes, endKnown } = player.status.value;
-  const { name = "", messages = 0, phase = "", animated } = lanes[lane] ?? {};
+  const { name = "", messages = 0, phase = "", animated, isRing } = lanes[lane] ?? {};
   const counting = player.counting.value[lane];
   const count = `${grouped(counting ?? messages)} message${(counting ?? messages) === 1 ? "" : "s"}`;
   const oneNode = lab.keys.viewpoint && "Only what one node can see";
-  const isRing = lab.keys.topology?.startsWith("ring") || lab.form.algorithm.family === "ring";
   return (
     <div class="lane">
       <div class="caption">
         {lanes.length > 1 && <strong>{name}</strong>}
-        {animated && !oneNode && (
-          <span class={isRing && !lab.keys.positions ? "of-ring" : undefined}>{count}</span>
-        )}
+        {animated && !oneNode && <span class={isRing ? "of-ring" : undefined}>{count}</span>}
         <span>{oneNode || phase}</span>
       </div>
       {animated ? (

@@ -4,10 +4,12 @@ import { useMemo, useRef } from "preact/hooks";
 import type { Target } from "../../../build/bindings.js";
 import { useLab } from "../../ui/context.js";
 import { Button } from "../../ui/fields.js";
-import { grouped } from "../../ui/format.js";
+import { usePage } from "../../ui/pager.js";
 import { Table } from "../../ui/table.js";
 import { useWatching } from "./hooks.js";
 import type { Player } from "./player.js";
+
+const PAGE = 64;
 
 export function Phases({ player }: { player: Player }): JSX.Element {
   const table = useMemo(() => player.watch.phaseTable(), [player.slowStatus.value]);
@@ -26,12 +28,15 @@ export function Phases({ player }: { player: Player }): JSX.Element {
 }
 
 export function Nodes({ player }: { player: Player }): JSX.Element {
-  const [{ nodes }, watching] = [useLab().form, useWatching()];
+  const [{ nodes }, watching, { watch }] = [useLab().form, useWatching(), player];
   const box = useRef<HTMLDivElement>(null);
+  const status = player.slowStatus.value;
+  const [rows, flights] = [usePage("Nodes", nodes, PAGE), usePage("Messages", status.inFlight, PAGE)];
   const [table, roster] = useMemo(
-    () => [player.watch.nodeTable(), player.watch.roster(0)] as const,
-    [player.slowStatus.value],
+    () => [watch.nodeTable(rows.first, rows.end), watch.nodeList(rows.first, rows.end)] as const,
+    [status, rows.first],
   );
+  const messages = useMemo(() => watch.messageList(flights.first, flights.end), [status, flights.first]);
   const opener = ([name, target]: [string, Target], text = name): JSX.Element => (
     <Button
       class="link"
@@ -41,22 +46,20 @@ export function Nodes({ player }: { player: Player }): JSX.Element {
       {text}
     </Button>
   );
-  const listed = table.rows.length;
   return (
     <div ref={box} class="roster">
-      <Table
-        data={table}
-        name="Variables"
-        scrolls={false}
-        first={(row, text) => roster[row] && opener(roster[row], text)}
-      />
-      {listed < nodes && (
-        <p class="hint">
-          These are the first {listed} of {grouped(nodes)} nodes.
-        </p>
-      )}
+      <div>
+        {rows.pager}
+        <Table
+          data={table}
+          name="Variables"
+          scrolls={false}
+          first={(row, text) => roster[row] && opener(roster[row], text)}
+        />
+      </div>
+      {flights.pager}
       <ul>
-        {roster.slice(listed).map((message) => (
+        {messages.map((message) => (
           <li>{opener(message)}</li>
         ))}
       </ul>

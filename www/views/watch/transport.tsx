@@ -1,5 +1,5 @@
 // The Play bar: play, step, speed and the timeline.
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useLab } from "../../ui/context.js";
 import { Button, type Options, Select } from "../../ui/fields.js";
 import { classes, grouped } from "../../ui/format.js";
@@ -13,13 +13,20 @@ const STEPS: Options = [
   ["phase", "by phase"],
 ];
 
-export function Transport({ player }: { player: Player }): JSX.Element | null {
+export function Transport({
+  player,
+  children,
+}: {
+  player: Player;
+  children?: ComponentChildren;
+}): JSX.Element | null {
   const lab = useLab();
   if (!lab.shows("play") && !lab.shows("timeline")) return null;
   return (
     <div class="row transport">
       {lab.shows("play") && <Buttons player={player} />}
       {lab.shows("timeline") && <Timeline player={player} />}
+      {children}
     </div>
   );
 }

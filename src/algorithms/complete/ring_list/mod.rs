@@ -60,6 +60,7 @@ const SPEC: Spec = Spec {
     knows: &[Fact::Coordinates, Fact::DelayBound],
     timing: Timing::BoundedDelays,
     can_elect_again: true,
+    logical_ring: true,
     assumptions: &[
         Assumption::new(
             "that no node crashes or returns after the last election starts",
