@@ -1,13 +1,13 @@
 //! The papers' algorithms against the rest of the syllabus.
 
-use super::refai::ENTRIES;
-use super::{Canvas, Claim, Finding, REFAI, ROTEM, Ruling, mean, percent};
-use crate::Result;
+use super::evidence::{Evidence, Scale::*};
+use super::refai::{ENTRIES, Entry, ORDINALS};
+use super::rule::{Check, Relation::*};
+use super::{Claim, REFAI, ROTEM, check_at, link, mean, percent};
 use crate::drivers::experiment::Point;
-use crate::engine::Rigour;
 use crate::text::{grouped, rounded};
 use crate::theory::rings::dolev_klawe_rodeh;
-use crate::view::charts::{Axis, Chart, Series, Style, Table};
+use crate::view::charts::Table;
 
 const OURS: [&str; 2] = ["chang-roberts", "korach-rotem-santoro"];
 const RIVALS: [&str; 7] = [
@@ -28,108 +28,95 @@ pub const ON_RINGS: Claim = Claim {
     says: "Although their worst case is quadratic, C and P usually need fewer messages than the \
            algorithms that are O(n log n) at worst, the best of which is bounded by 1.356 n lg n + \
            O(n).",
-    link: "view=measure&compare=korach-rotem-santoro,hirschberg-sinclair,franklin,peterson,\
-           peterson-improved,dkr-b,minmax,higham-przytycka&per=n-ln-n",
+    links: || {
+        let chart =
+            format!("view=measure&compare={},{}&{SIZES}&per=n-ln-n", OURS[1], RIVALS.join(","));
+        vec![link("See it in Measure", &chart, "C and P have the two lowest means at every size.")]
+    },
     sized: false,
     needs: |_| {
-        let contests = OURS
-            .map(|id| format!("algorithm={id}&compare={}&{SIZES}&trials=200", RIVALS.join(",")));
-        contests
-            .into_iter()
-            .chain(RIVALS.map(|id| format!("algorithm={id}&{SIZES}&trials=40")))
-            .collect()
+        OURS.map(|id| format!("algorithm={id}&compare={}&{SIZES}&trials=200", RIVALS.join(",")))
+            .into()
     },
-    judge: on_rings,
+    evidence: |points, _| Ok(on_rings(points)),
 };
 
-fn on_rings(points: &[Point], canvas: &Canvas) -> Result<Finding> {
+fn on_rings(points: &[Point]) -> Evidence {
     let name = |point: &Point| point.scenario.setup().spec().name;
-    let algorithms: Vec<&[Point]> = points.chunk_by(|a, b| name(a) == name(b)).collect();
-    let rivals: Vec<&str> =
-        algorithms[OURS.len()..].iter().map(|points| name(&points[0])).collect();
+    let rivals = RIVALS.map(|id| crate::algorithms::find(id).map_or(id, |rival| rival.spec.name));
     let mut table =
         Table::new(&[&["how often", "at n, beats"], &rivals[..], &["1.356 n lg n"]].concat());
-    let mut lowest = (1.0, String::new());
-    for point in algorithms[..OURS.len()].iter().copied().flatten() {
+    let mut checks = Vec::new();
+    for point in points {
         let shares =
             point.tally.extra.iter().map(|&wins| wins as f64 / point.tally.successes() as f64);
-        for (share, rival) in shares.clone().zip(&rivals) {
-            if share < lowest.0 {
-                lowest = (share, format!("{} against {rival} at n = {}", name(point), point.x));
-            }
-        }
+        let hardest = shares.clone().zip(&rivals).min_by(|a, b| a.0.total_cmp(&b.0));
+        checks.extend(hardest.map(|(share, rival)| {
+            let check = check_at(point, name(point), 50.0, 100.0 * share);
+            Check { case: format!("{}, against {rival}", check.case), ..check }
+        }));
         let under_curve = point.tally.share(|messages| messages < dolev_klawe_rodeh(point.x));
         let cells = shares.chain([under_curve]).map(percent);
         table
             .rows
             .push([name(point).into(), grouped(point.x.into())].into_iter().chain(cells).collect());
     }
-    let per_n_lg_n =
-        |point: &Point| (point.x.into(), 1.356 * mean(point) / dolev_klawe_rodeh(point.x));
-    let dots = |(at, points): (usize, &&[Point])| {
-        Series::new(
-            name(&points[0]),
-            Style::Dots(at),
-            canvas.palette.series(at),
-            points.iter().map(per_n_lg_n).collect(),
-        )
-    };
-    let mut chart = Chart { title: "Mean messages per n lg n".into(), ..Chart::default() };
-    chart.series = algorithms.iter().enumerate().map(dots).collect();
-    chart.x = Axis::around("nodes, n", points.iter().map(|point| point.x.into()), true);
-    chart.y = Axis::around(
-        "mean messages per n lg n",
-        points.iter().map(|point| per_n_lg_n(point).1),
-        false,
-    );
-    let level = vec![(chart.x.range.start, 1.356), (chart.x.range.end, 1.356)];
-    chart.series.push(Series::new(
-        "1.356 n lg n, without its O(n) term",
-        Style::Theory(Rigour::Claim),
-        canvas.palette.ink,
-        level,
-    ));
-    let measured = format!(
-        "On the same 200 random rings of each size, the lowest share of wins is {}: {}.",
-        percent(lowest.0),
-        lowest.1
-    );
-    Ok(Finding {
-        figure: canvas.draw(&chart),
-        ..Finding::new(Ruling::Confirmed.provided(lowest.0 > 0.5), measured, table)?
-    })
+    let remark = "We take \"usually\" to mean on over half of the rings. Each mark is against the \
+                  hardest of seven rivals, on the same 200 random rings.";
+    let axes = (Log("nodes, n"), Between("% of rings on which it needs fewer", 0.0, 105.0));
+    Evidence {
+        table: Some(table),
+        ..Evidence::new((AtLeast, "usually"), axes, checks, remark.into())
+    }
 }
+
+/// For each network: its place in [`ENTRIES`], its name, a small one, and the algorithms made for it.
+const NETWORKS: [(usize, &str, &str, &[&str]); 3] = [
+    (
+        0,
+        "hypercubes",
+        "hypercube:2",
+        &["refai-hypercube", "refai-hypercube-resilient", "hyperelect"],
+    ),
+    (2, "2D tori", "torus:3x3", &["refai-torus-2d"]),
+    (3, "3D tori", "torus:3x3x3", &["refai-torus-3d"]),
+];
+const GENERAL: [&str; 3] = ["floodmax", "echo-extinction", "yo-yo"];
 
 pub const ON_LATTICES: Claim = Claim {
     id: "against-general",
     paper: REFAI,
     title: "Beside the other algorithms, on the same networks",
-    says: "The survey's algorithms use the network's shape to elect in O(log N) steps on a \
-           hypercube, and with O(N) messages on a torus. The paper does not compare them with \
-           others: our test is that they send fewer messages than flooding.",
-    link: "algorithm=refai-hypercube&topology=hypercube:4&compare=hyperelect,echo-extinction,yo-yo",
+    says: "The survey's algorithms gain from knowing the network's shape. It does not compare \
+           them with others, so our test is that they send fewer messages than FloodMax, which \
+           works on any network.",
+    links: || {
+        let one = |(entry, name, network, own): (usize, &str, &str, &[&str])| {
+            let (rivals, sizes) = ([&own[1..], &GENERAL].concat().join(","), ENTRIES[entry].sizes);
+            let chart = format!(
+                "view=measure&algorithm={}&topology={network}&compare={rivals}&sizes={sizes}\
+                 &trials=20&axes=log",
+                own[0]
+            );
+            let note = "At every size, the survey's algorithms send fewer messages than FloodMax.";
+            link(&format!("Measure on {name}"), &chart, note)
+        };
+        NETWORKS.map(one).into()
+    },
     sized: true,
     needs: |n| {
-        let networks = [
-            (0, "hypercube:2", "refai-hypercube refai-hypercube-resilient hyperelect"),
-            (2, "torus:3x3", "refai-torus-2d"),
-            (3, "torus:3x3x3", "refai-torus-3d"),
-        ];
         let mut links = Vec::new();
-        for (_, network, own) in networks.into_iter().filter(|network| (ENTRIES[network.0].fits)(n))
-        {
-            let ids = own.split(' ').chain(["floodmax", "echo-extinction", "yo-yo"]);
-            links.extend(
-                ids.map(|id| format!("algorithm={id}&topology={network}&sizes={n}&trials=20")),
-            );
+        for (.., network, own) in NETWORKS.into_iter().filter(|it| (ENTRIES[it.0].fits)(n)) {
+            let link = |id| format!("algorithm={id}&topology={network}&sizes={n}&trials=20");
+            links.extend(own.iter().chain(&GENERAL).map(link));
         }
         links
     },
-    judge: |points, _| {
+    evidence: |points, _| {
         let mut table = Table::new(&["network", "algorithm", "mean messages", "mean ticks"]);
-        let (mut cheaper, mut compared) = (0, 0);
+        let (mut checks, mut names) = (Vec::new(), Vec::new());
         for network in points.chunk_by(|a, b| a.scenario.network() == b.scenario.network()) {
-            let flooding = mean(&network[network.len() - 3]);
+            let flooding = mean(&network[network.len() - GENERAL.len()]);
             for point in network {
                 let (spec, ticks) =
                     (point.scenario.setup().spec(), point.time().mean.unwrap_or(f64::NAN));
@@ -139,14 +126,17 @@ pub const ON_LATTICES: Claim = Claim {
                     rounded(mean(point)),
                     rounded(ticks),
                 ]);
-                compared += u32::from(spec.deposes);
-                cheaper += u32::from(spec.deposes && mean(point) < flooding);
+                if spec.deposes {
+                    let check = check_at(point, spec.name, flooding, mean(point));
+                    checks.push(Check { x: names.len() as f64, ..check });
+                    names.push(ORDINALS[Entry::number_of(point)].into());
+                }
             }
         }
-        let measured = format!(
-            "With everyone starting and no faults, {cheaper} of {compared} send fewer messages \
-             than FloodMax. The counts of Echo and Yo-Yo do not include telling everyone."
-        );
-        Finding::new(Ruling::Confirmed.provided(cheaper == compared), measured, table)
+        let remark = "Everyone starts, and nothing fails. The table adds other algorithms; the \
+                      counts of Echo and Yo-Yo do not include telling everyone.";
+        let axes = (Named("the survey's algorithm", names), Linear("mean messages"));
+        let evidence = Evidence::new((AtMost, "fewer than FloodMax"), axes, checks, remark.into());
+        Ok(Evidence { table: Some(table), ..evidence })
     },
 };

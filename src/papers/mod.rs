@@ -1,16 +1,25 @@
-//! The two papers' claims. Each names the experiments that test it, and computes its ruling from
-//! what they measure.
+//! The two papers' claims. Each names the experiments that test it, and sets what they measure
+//! beside what the paper says. One rule then gives every ruling.
 
 mod comparisons;
+mod eliminators;
+mod evidence;
 mod lemmas;
 mod refai;
 mod rings;
+mod rule;
+
+pub use evidence::Finding;
+pub use rule::RULE;
 
 use crate::drivers::experiment::{Experiment, Extra, Point, Trials};
-use crate::view::charts::{Figure, Table};
+use crate::text::grouped;
+use crate::view::charts::{Chart, Figure};
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture;
 use crate::{Error, Result, Scenario};
+use evidence::Evidence;
+use rule::Check;
 use serde::Serialize;
 
 pub struct Claim {
@@ -19,13 +28,26 @@ pub struct Claim {
     pub title: &'static str,
     /// What the paper says, in our words.
     pub says: &'static str,
-    /// Where to see it in Watch or Measure.
-    pub link: &'static str,
+    pub links: fn() -> Vec<Link>,
     /// Whether the reader may choose the number of nodes.
     pub sized: bool,
     /// The experiments, as links with `trials` and `sizes`.
     needs: fn(size: u32) -> Vec<String>,
-    judge: fn(&[Point], &Canvas) -> Result<Finding>,
+    evidence: fn(&[Point], &Canvas) -> Result<Evidence>,
+}
+
+/// Where to see a claim in another view.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), serde(rename = "ClaimLink"))]
+pub struct Link {
+    pub title: String,
+    pub link: String,
+    /// What to look for there.
+    pub note: String,
+}
+
+fn link(title: &str, link: &str, note: &str) -> Link {
+    Link { title: title.into(), link: link.into(), note: note.into() }
 }
 
 /// A sentence with a formula in it. The formula that is shown is the one that is evaluated.
@@ -54,43 +76,11 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    fn draw(&self, chart: &crate::view::charts::Chart) -> Option<Figure> {
-        Some(chart.draw(picture::point(self.width, 360.0), self.palette))
-    }
-}
+    /// The page's style sheet leaves this much room for a plot.
+    const HEIGHT: f64 = 300.0;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub enum Ruling {
-    #[serde(rename = "confirmed")]
-    Confirmed,
-    #[serde(rename = "holds as a bound")]
-    Bound,
-    #[serde(rename = "not reproduced")]
-    NotReproduced,
-    #[serde(rename = "misprint")]
-    Misprint,
-}
-
-impl Ruling {
-    /// This ruling if the measurements support it.
-    fn provided(self, holds: bool) -> Self {
-        if holds { self } else { Self::NotReproduced }
-    }
-}
-
-#[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Finding {
-    pub ruling: Ruling,
-    pub measured: String,
-    pub table: Table,
-    pub figure: Option<Figure>,
-}
-
-impl Finding {
-    fn new(ruling: Ruling, measured: impl Into<String>, table: Table) -> Result<Self> {
-        Ok(Self { ruling, measured: measured.into(), table, figure: None })
+    fn draw(&self, chart: &Chart) -> Figure {
+        chart.draw(picture::point(self.width, Self::HEIGHT), self.palette)
     }
 }
 
@@ -99,7 +89,13 @@ const REFAI: &str = "Refai 2015";
 const MAX_SIZE: u32 = 1 << 15;
 
 pub fn all() -> impl Iterator<Item = &'static Claim> {
-    let ring_paper = [&rings::OF_C[..], &lemmas::CLAIMS, &rings::OF_P, &[comparisons::ON_RINGS]];
+    let ring_paper = [
+        &rings::OF_C[..],
+        &lemmas::CLAIMS,
+        &eliminators::CLAIMS,
+        &rings::OF_P,
+        &[comparisons::ON_RINGS],
+    ];
     let refai_paper = [&refai::CLAIMS[..], &[comparisons::ON_LATTICES]];
     ring_paper.into_iter().chain(refai_paper).flatten()
 }
@@ -136,12 +132,8 @@ impl Claim {
         if !experiment.points.iter().all(Point::is_complete) {
             return Err(Error::value("claim", self.id, "finish its experiment first."));
         }
-        let mut finding = (self.judge)(&experiment.points, canvas)?;
-        if let failed @ 1.. = experiment.points.iter().map(|point| point.tally.failures).sum() {
-            finding.ruling = Ruling::NotReproduced;
-            finding.measured += &format!(" {} failed.", crate::text::counted(failed, "election"));
-        }
-        Ok(finding)
+        let failed = experiment.points.iter().map(|point| point.tally.failures).sum();
+        Ok((self.evidence)(&experiment.points, canvas)?.finding(failed, canvas))
     }
 }
 
@@ -149,16 +141,17 @@ fn mean(point: &Point) -> f64 {
     point.messages().mean.unwrap_or(f64::NAN)
 }
 
-/// Whether a measured mean agrees with `expected`: exactly if everything was run, and otherwise
-/// within four standard errors.
-fn agrees(point: &Point, expected: f64) -> bool {
-    let margin = point.messages().interval.map_or(0.0, |(low, high)| high - low);
-    (mean(point) - expected).abs() <= margin + 1e-9 * expected
+/// About four standard errors of the mean, and 0 if every case was run.
+fn error(point: &Point) -> f64 {
+    point.messages().interval.map_or(0.0, |(low, high)| high - low)
 }
 
-fn runs(point: &Point) -> String {
-    let count = crate::text::grouped(point.tally.trials);
-    if point.trials == Trials::All { format!("all {count}") } else { format!("{count} sampled") }
+/// A check at the point's size.
+fn check_at(point: &Point, series: impl Into<String>, claimed: f64, measured: f64) -> Check {
+    let runs = grouped(point.tally.trials);
+    let runs = if point.trials == Trials::All { format!("all {runs}") } else { runs };
+    let case = format!("{} nodes, {runs} runs", grouped(point.x.into()));
+    Check { series: series.into(), x: point.x.into(), case, claimed, measured, ..Check::default() }
 }
 
 /// With a decimal where one is needed, so that 199 of 200 is not 100%.

@@ -1,6 +1,8 @@
 //! The eight formulas of Refai (2015), and his Table I and Figure 3.
 
-use super::{Canvas, Claim, Finding, REFAI, Ruling, Stated, percent, stated};
+use super::evidence::{Evidence, Scale::*};
+use super::rule::{Check, Relation::*};
+use super::{Canvas, Claim, Link, REFAI, Stated, check_at, link, percent, stated};
 use crate::Result;
 use crate::drivers::experiment::Point;
 use crate::text::{grouped, listed, rounded};
@@ -11,7 +13,7 @@ use crate::view::charts::{Axis, Chart, Series, Style, Table};
 pub struct Entry {
     /// With the one link failure that the formula allows for.
     pub keys: &'static str,
-    sizes: &'static str,
+    pub sizes: &'static str,
     pub fits: fn(u32) -> bool,
     /// Messages, then steps: by formula, and as printed in Table I.
     stated: [Stated; 2],
@@ -24,8 +26,12 @@ pub const ENTRIES: [Entry; 4] = [
         sizes: "16,64,256,1024",
         fits: u32::is_power_of_two,
         stated: [
-            stated!("The hypercube election takes", "5N/2 − 3", "messages."),
-            stated!("It takes", "N lg N + (N/2 − 1) + (N − 1)", "time steps."),
+            stated!(
+                "One or more nodes notice that the leader has failed. The hypercube election then takes",
+                "5N/2 − 3",
+                "messages."
+            ),
+            stated!("The hypercube election takes", "N lg N + (N/2 − 1) + (N − 1)", "time steps."),
         ],
         printed: [157.0, 478.0],
     },
@@ -39,7 +45,11 @@ pub const ENTRIES: [Entry; 4] = [
                 "3N lg N + 3N − 5",
                 "messages."
             ),
-            stated!("It takes", "7 lg N − 7", "time steps."),
+            stated!(
+                "With one link failure, the hypercube election takes",
+                "7 lg N − 7",
+                "time steps."
+            ),
         ],
         printed: [13120.0, 35.0],
     },
@@ -53,7 +63,7 @@ pub const ENTRIES: [Entry; 4] = [
                 "7N + 4√N + 5",
                 "messages."
             ),
-            stated!("It takes", "3√N + 7", "time steps."),
+            stated!("With one link failure, the 2D torus election takes", "3√N + 7", "time steps."),
         ],
         printed: [485.0, 31.0],
     },
@@ -67,7 +77,11 @@ pub const ENTRIES: [Entry; 4] = [
                 "8N + 4N^⅔ + 2N^⅓ + 6F",
                 "messages."
             ),
-            stated!("It takes", "6N^⅓ + 5 + 3F", "time steps."),
+            stated!(
+                "With F link failures (here one), the 3D torus election takes",
+                "6N^⅓ + 5 + 3F",
+                "time steps."
+            ),
         ],
         printed: [590.0, 32.0],
     },
@@ -76,6 +90,9 @@ pub const ENTRIES: [Entry; 4] = [
 const MESSAGES: usize = 0;
 const STEPS: usize = 1;
 const NOUNS: [&str; 2] = ["messages", "ticks"];
+pub const ORDINALS: [&str; 4] = ["first", "second", "third", "fourth"];
+/// The survey lets one or more nodes notice the failure, so every formula is tried at both ends.
+const STARTERS: [(&str, &str); 2] = [("One starter", "random:1"), ("All start", "all")];
 
 impl Entry {
     /// The paper's formula on this many nodes, with one link failure.
@@ -83,210 +100,232 @@ impl Entry {
         curves::read(self.stated[of].formula).value(&|name| if name == "F" { 1.0 } else { nodes })
     }
 
-    /// For each size, one detector and then all. Small networks get enough runs to meet their
-    /// worst pairing of detector and cut link.
-    fn links(&self, sizes: &str) -> Vec<String> {
+    /// For each size, one starter and then all. Small networks get enough runs to meet their
+    /// worst pairing of starter and cut link.
+    fn experiments(&self, sizes: &str) -> Vec<String> {
         let both = |n: &str| {
             let (keys, trials) = (self.keys, if n.len() <= 2 { 1000 } else { 40 });
-            ["random:1", "all"]
-                .map(|who| format!("{keys}&starters={who}&sizes={n}&trials={trials}"))
+            STARTERS.map(|(_, who)| format!("{keys}&starters={who}&sizes={n}&trials={trials}"))
         };
         sizes.split(',').flat_map(both).collect()
     }
 
-    fn of(point: &Point) -> &'static Self {
-        let named = |entry: &&Self| {
-            entry.keys.split(['=', '&']).nth(1) == Some(point.scenario.setup().spec().id)
-        };
-        ENTRIES.iter().find(named).unwrap_or(&ENTRIES[0])
+    /// Measure's chart, on the three smaller sizes.
+    fn chart(&self, starters: &str) -> String {
+        let sizes = self.sizes.rsplit_once(',').unwrap_or_default().0;
+        format!("view=measure&{}&starters={starters}&sizes={sizes}&trials=1000", self.keys)
+    }
+
+    fn links(&self, of: usize) -> Vec<Link> {
+        let note = format!(
+            "The paper gives {} {}. The top of each thin bar is the most in any run.",
+            self.stated[of].formula, NOUNS[of]
+        );
+        let chart = |who| format!("{}&chart={}", self.chart(who), ["messages", "time"][of]);
+        vec![
+            link("Measure with one starter", &chart("random:1"), &note),
+            link("Measure with all starting", &chart("all"), &note),
+        ]
+    }
+
+    pub fn number_of(point: &Point) -> usize {
+        let id = Some(point.scenario.setup().spec().id);
+        ENTRIES.iter().position(|entry| entry.keys.split(['=', '&']).nth(1) == id).unwrap_or(0)
     }
 }
 
-fn most(point: &Point, of: usize) -> f64 {
-    [point.tally.messages.most.0, point.tally.time.most.0][of] as f64
+/// The largest count, and the trial that had it.
+fn most(point: &Point, of: usize) -> (f64, f64) {
+    let (count, trial) = [point.tally.messages.most, point.tally.time.most][of];
+    (count as f64, trial as f64)
 }
 
 const fn formula<const ENTRY: usize, const OF: usize>(
     id: &'static str,
     title: &'static str,
-    link: &'static str,
 ) -> Claim {
-    let needs = |_| ENTRIES[ENTRY].links(ENTRIES[ENTRY].sizes);
     Claim {
         id,
         paper: REFAI,
         title,
         says: ENTRIES[ENTRY].stated[OF].says,
-        link,
+        links: || ENTRIES[ENTRY].links(OF),
         sized: false,
-        needs,
-        judge: |points, _| judge_formula(points, OF),
+        needs: |_| ENTRIES[ENTRY].experiments(ENTRIES[ENTRY].sizes),
+        evidence: |points, _| Ok(against_formula(points, OF)),
     }
 }
 
 pub const CLAIMS: [Claim; 9] = [
-    formula::<0, MESSAGES>(
-        "first-messages",
-        "First algorithm: messages",
-        "view=measure&algorithm=refai-hypercube&starters=random:1",
-    ),
-    formula::<0, STEPS>(
-        "first-steps",
-        "First algorithm: steps",
-        "view=measure&algorithm=refai-hypercube&starters=random:1&chart=time",
-    ),
-    formula::<1, MESSAGES>(
-        "second-messages",
-        "Second algorithm: messages",
-        "view=measure&algorithm=refai-hypercube-resilient&faults=random:1",
-    ),
-    formula::<1, STEPS>(
-        "second-steps",
-        "Second algorithm: steps",
-        "view=measure&algorithm=refai-hypercube-resilient&starters=random:1&faults=random:1\
-         &chart=time",
-    ),
-    formula::<2, MESSAGES>(
-        "third-messages",
-        "Third algorithm: messages",
-        "view=measure&algorithm=refai-torus-2d&faults=random:1",
-    ),
-    formula::<2, STEPS>(
-        "third-steps",
-        "Third algorithm: steps",
-        "view=measure&algorithm=refai-torus-2d&starters=random:1&faults=random:1&chart=time",
-    ),
-    formula::<3, MESSAGES>(
-        "fourth-messages",
-        "Fourth algorithm: messages",
-        "view=measure&algorithm=refai-torus-3d&faults=random:1",
-    ),
-    formula::<3, STEPS>(
-        "fourth-steps",
-        "Fourth algorithm: steps",
-        "view=measure&algorithm=refai-torus-3d&starters=random:1&faults=random:1&chart=time",
-    ),
+    formula::<0, MESSAGES>("first-messages", "First algorithm: messages"),
+    Claim {
+        links: || {
+            let first = &ENTRIES[0];
+            let note = "The paper's formula for steps, N lg N + 3N/2 − 2, counts the messages \
+                        when all N nodes start.";
+            let messages = format!("{}&deposed=none", first.chart("all"));
+            let ticks = Link { title: "Measure the ticks".into(), ..first.links(STEPS).remove(0) };
+            vec![ticks, link("Measure the messages", &messages, note)]
+        },
+        needs: |_| {
+            let Entry { keys, sizes, .. } = ENTRIES[0];
+            let everyone = format!("{keys}&deposed=none&sizes={sizes}&trials=20");
+            [ENTRIES[0].experiments(sizes), vec![everyone]].concat()
+        },
+        evidence: |points, _| Ok(steps_or_messages(points)),
+        ..formula::<0, STEPS>("first-steps", "First algorithm: steps")
+    },
+    formula::<1, MESSAGES>("second-messages", "Second algorithm: messages"),
+    formula::<1, STEPS>("second-steps", "Second algorithm: steps"),
+    formula::<2, MESSAGES>("third-messages", "Third algorithm: messages"),
+    formula::<2, STEPS>("third-steps", "Third algorithm: steps"),
+    formula::<3, MESSAGES>("fourth-messages", "Fourth algorithm: messages"),
+    formula::<3, STEPS>("fourth-steps", "Fourth algorithm: steps"),
     Claim {
         id: "table-1",
         paper: REFAI,
         title: "Table I and Figure 3",
         says: "The table and its chart give each algorithm's messages and steps on 64 nodes, from \
                the formulas.",
-        link: "algorithm=refai-hypercube&topology=hypercube:6&starters=0\
-               &compare=refai-hypercube-resilient",
+        links: || {
+            let one = |(entry, ordinal): (&Entry, &str)| {
+                let note = format!(
+                    "At N = 64, Table I prints {} messages. The paper's own formula, which is \
+                     drawn here, gives {}.",
+                    rounded(entry.printed[MESSAGES]),
+                    rounded(entry.value(MESSAGES, 64.0)),
+                );
+                link(&format!("Measure the {ordinal}"), &entry.chart("random:1"), &note)
+            };
+            ENTRIES.iter().zip(ORDINALS).map(one).collect()
+        },
         sized: true,
         needs: |n| {
-            ENTRIES
-                .iter()
-                .filter(|entry| (entry.fits)(n))
-                .flat_map(|entry| entry.links(&n.to_string()))
-                .collect()
+            let fitting = ENTRIES.iter().filter(|entry| (entry.fits)(n));
+            fitting.flat_map(|entry| entry.experiments(&n.to_string())).collect()
         },
-        judge: table_1,
+        evidence: table_1,
     },
 ];
 
-fn judge_formula(points: &[Point], of: usize) -> Result<Finding> {
-    let formula = |point: &Point| Entry::of(point).value(of, point.x.into());
-    let mut table = Table::new(&["N", "formula", "most, one detector", "most, all detecting"]);
-    for pair in points.chunks(2) {
-        table.rows.push(
-            [pair[0].x.into(), formula(&pair[0]), most(&pair[0], of), most(&pair[1], of)]
-                .map(rounded)
-                .into(),
-        );
-    }
-    let (one, all) = (|| points.iter().step_by(2), || points.iter().skip(1).step_by(2));
-    let peak = |points: &mut dyn Iterator<Item = &Point>| {
-        points.map(|p| most(p, of) / formula(p)).fold(0.0, f64::max)
+/// Each formula is read as a limit on every run.
+fn against_formula(points: &[Point], of: usize) -> Evidence {
+    let entry = &ENTRIES[Entry::number_of(&points[0])];
+    let check = |(at, point): (usize, &Point)| {
+        let ((count, trial), claimed) = (most(point, of), entry.value(of, point.x.into()));
+        Check {
+            trial: Some((at as u32, trial)),
+            ..check_at(point, STARTERS[at % 2].0, claimed, count)
+        }
     };
-    let (one_peak, all_peak, noun) = (peak(&mut one()), peak(&mut all()), NOUNS[of]);
-    let is_a_message_count =
-        of == STEPS && all().all(|p| (0.0..=1.0).contains(&(formula(p) - most(p, MESSAGES))));
-    let exact = of == MESSAGES
-        && one()
-            .all(|p| p.tally.messages.least.0 as f64 == formula(p) && most(p, of) == formula(p));
-    let (with_one, with_all) = (percent(one_peak), percent(all_peak));
-    let (ruling, measured) = if is_a_message_count {
-        let measured = format!(
-            "The ticks reach only {with_one} of the formula. It is the number of messages, within one, when \
-             every node notices the failure."
-        );
-        (Ruling::Misprint, measured)
-    } else if exact {
-        let measured = format!(
-            "When one node notices the failure, every run takes exactly this many. When all do, the count \
-             reaches {with_all} of the formula."
-        );
-        (Ruling::Confirmed, measured)
-    } else {
-        let measured = format!(
-            "At worst, our version's {noun} reach {with_one} of the formula with one detector, and \
-             {with_all} with all detecting."
-        );
-        (Ruling::Bound.provided(one_peak.max(all_peak) <= 1.0), measured)
-    };
-    Finding::new(ruling, measured, table)
+    let checks: Vec<Check> = points.iter().enumerate().map(check).collect();
+    let [one, all] = [0, 1].map(|first| {
+        let own = || checks.iter().skip(first).step_by(2);
+        match own().all(|check| check.agrees(Equals)) {
+            true => "exactly the formula".into(),
+            false => {
+                let peak = own().map(|check| check.measured / check.claimed).fold(0.0, f64::max);
+                format!("up to {} of the formula", percent(peak))
+            }
+        }
+    });
+    let remark =
+        format!("With one starter, our version takes {one}. With all starting, it takes {all}.");
+    let y =
+        if of == MESSAGES { Log("most messages in a run") } else { Linear("most ticks in a run") };
+    let axes = (Log("nodes, N"), y);
+    Evidence::new((AtMost, &format!("at most {}", entry.stated[of].formula)), axes, checks, remark)
 }
 
-fn table_1(points: &[Point], canvas: &Canvas) -> Result<Finding> {
-    const SOURCES: [&str; 4] = ["printed (N = 64)", "by formula", "one detector", "all detecting"];
+/// The last third of the points have no failed leader, so that all N nodes start.
+fn steps_or_messages(points: &[Point]) -> Evidence {
+    let (usual, everyone) = points.split_at(points.len() / 3 * 2);
+    let check = |point: &Point| {
+        let claimed = ENTRIES[0].value(STEPS, point.x.into());
+        check_at(point, "Messages when all N start", claimed, most(point, MESSAGES).0)
+    };
+    let (mut evidence, corrected) =
+        (against_formula(usual, STEPS), Vec::from_iter(everyone.iter().map(check)));
+    evidence.remark += &format!(
+        " But at {} of {} sizes the formula is exactly the number of messages when all N start.",
+        corrected.iter().filter(|check| check.agrees(Equals)).count(),
+        corrected.len(),
+    );
+    evidence.correction = Some(("it counts the messages when all N start", corrected));
+    evidence.axes.1 = Log("most ticks in a run");
+    evidence
+}
+
+fn cell_name(of: usize, entry: usize) -> String {
+    format!("{}{}", ["M", "T"][of], entry + 1)
+}
+
+const CELLS: &str = "messages (M) and ticks (T) of algorithms 1 to 4";
+
+/// The table is about N = 64, whichever size is measured.
+fn table_1(points: &[Point], canvas: &Canvas) -> Result<Evidence> {
+    let check = |at: usize| {
+        let (of, entry) = (at / 4, &ENTRIES[at % 4]);
+        Check {
+            series: "The paper's own formula at N = 64".into(),
+            x: at as f64,
+            case: format!("{} of the {} algorithm", NOUNS[of], ORDINALS[at % 4]),
+            claimed: entry.printed[of],
+            measured: entry.value(of, 64.0),
+            ..Check::default()
+        }
+    };
+    let checks: Vec<Check> = (0..8).map(check).collect();
+    let mut corrected = checks.clone();
+    corrected[1].claimed = 1339.0;
+    let misprint = |check: &Check| {
+        let (printed, due) = (rounded(check.claimed), rounded(check.measured));
+        format!("{printed} where its own formula gives {due}")
+    };
+    let remark = format!(
+        "The table prints {}. The next chart adds the most in {} runs on {} nodes, with one \
+         random link cut for all but the first algorithm.",
+        listed(checks.iter().filter(|check| !check.agrees(Equals)).map(misprint)),
+        grouped(points[0].tally.trials),
+        grouped(points[0].x.into()),
+    );
+    let axes = (Named(CELLS, (0..8).map(|at| cell_name(at / 4, at % 4)).collect()), Log("count"));
+    let (chart, table) = figure_3(points, canvas);
+    Ok(Evidence {
+        correction: Some(("1,339 for 13,120", corrected)),
+        figure: Some(canvas.draw(&chart)),
+        table: Some(table),
+        ..Evidence::new((Equals, "as Table I prints it"), axes, checks, remark)
+    })
+}
+
+fn figure_3(points: &[Point], canvas: &Canvas) -> (Chart, Table) {
+    const SOURCES: [&str; 3] = ["By formula", STARTERS[0].0, STARTERS[1].0];
     let n = points[0].x;
     let mut table = Table::new(&[&["algorithm", "of"], &SOURCES[..]].concat());
     let bars = |(at, name): (usize, &&str)| {
-        Series::new(*name, Style::Bars(0.2), canvas.palette.series(at), Vec::new())
+        Series::new(*name, Style::Bars(0.26), canvas.palette.series(at), Vec::new())
     };
     let mut chart = Chart { title: format!("Figure 3 redone, at N = {n}"), ..Chart::default() };
     chart.series = SOURCES.iter().enumerate().map(bars).collect();
     let mut names = Vec::new();
     for of in [MESSAGES, STEPS] {
         for pair in points.chunks(2) {
-            let entry = Entry::of(&pair[0]);
-            let ordinal =
-                ENTRIES.iter().position(|other| other.keys == entry.keys).unwrap_or(0) + 1;
-            let values = [
-                entry.printed[of],
-                entry.value(of, n.into()),
-                most(&pair[0], of),
-                most(&pair[1], of),
-            ];
-            let name = pair[0].scenario.setup().spec().name;
-            table.rows.push(
-                [vec![format!("{ordinal}. {name}"), NOUNS[of].into()], values.map(rounded).into()]
-                    .concat(),
-            );
-            for (at, value) in values.into_iter().enumerate().skip(usize::from(n != 64)) {
-                chart.series[at].points.push((names.len() as f64 + 0.2 * at as f64 - 0.3, value));
+            let (number, name) = (Entry::number_of(&pair[0]), pair[0].scenario.setup().spec().name);
+            let values =
+                [ENTRIES[number].value(of, n.into()), most(&pair[0], of).0, most(&pair[1], of).0];
+            let start = vec![format!("{}. {name}", number + 1), NOUNS[of].into()];
+            table.rows.push([start, values.map(rounded).into()].concat());
+            for (at, value) in values.into_iter().enumerate() {
+                chart.series[at]
+                    .points
+                    .push((names.len() as f64 + 0.26 * (at as f64 - 1.0), value));
             }
-            names.push(format!("{}{ordinal}", ["M", "T"][of]));
+            names.push(cell_name(of, number));
         }
     }
-    // The table is about N = 64, whichever algorithms fit the size that is measured.
-    let cells = ENTRIES
-        .iter()
-        .flat_map(|entry| [MESSAGES, STEPS].map(|of| (entry.printed[of], entry.value(of, 64.0))));
-    let misprints: Vec<String> = cells
-        .filter(|(printed, due)| (printed - due).abs() > 0.5)
-        .map(|(a, b)| format!("{} where its own formula gives {}", rounded(a), rounded(b)))
-        .collect();
-    chart.series.retain(|series| !series.points.is_empty());
     let heights = chart.series.iter().flat_map(|series| series.points.iter().map(|bar| bar.1));
-    chart.y = Axis::around("count (log scale)", heights.chain([1.3]), true);
-    chart.x = Axis {
-        names: names.clone(),
-        ..Axis::new("messages (M) and ticks (T) of each algorithm", -0.5..names.len() as f64 - 0.5)
-    };
-    let measured = format!(
-        "The table prints {}. Measured values are the most in {} runs on {} nodes, with one \
-         random link cut for all but the first algorithm.",
-        if misprints.is_empty() {
-            "what the formulas give".into()
-        } else {
-            listed(misprints.clone())
-        },
-        grouped(points[0].tally.trials),
-        grouped(n.into()),
-    );
-    let ruling = if misprints.is_empty() { Ruling::Confirmed } else { Ruling::Misprint };
-    Ok(Finding { figure: canvas.draw(&chart), ..Finding::new(ruling, measured, table)? })
+    chart.y = Axis::around(&chart.title, heights.chain([1.3]), true);
+    chart.x = Axis { names: names.clone(), ..Axis::new(CELLS, -0.5..names.len() as f64 - 0.5) };
+    (chart, table)
 }

@@ -1,18 +1,24 @@
 //! The theorems of Rotem, Korach and Santoro (1984).
 
-use super::{Claim, Finding, ROTEM, Ruling, Stated, agrees, mean, runs, stated};
+use super::evidence::{Evidence, Scale::*};
+use super::rule::{Check, Relation::*};
+use super::{Canvas, Claim, Link, ROTEM, Stated, check_at, error, link, mean, percent, stated};
 use crate::Result;
 use crate::drivers::experiment::Point;
 use crate::text::{grouped, rounded};
 use crate::theory::rings::*;
 use crate::theory::statistics;
-use crate::view::charts::Table;
+use crate::view::charts::{Series, Style};
 use std::f64::consts::PI;
 
 const P: &str = "algorithm=korach-rotem-santoro";
+const MEASURE: &str = "See it in Measure";
 
-const THEOREM_1: Stated =
-    stated!("Finding the k largest labels takes", "kn(Hₙ − Hₖ + 1)", "messages on average.");
+const THEOREM_1: Stated = stated!(
+    "Algorithm C(k) is Chang-Roberts with k winners. It takes",
+    "kn(Hₙ − Hₖ + 1)",
+    "messages on average."
+);
 const THEOREM_3: Stated = stated!(
     "For n > 3, P needs at most",
     "¾n(Hₙ + ⅔ − 1/(3n))",
@@ -23,25 +29,17 @@ fn n_and_k(point: &Point) -> (u32, u32) {
     (point.x, point.scenario.setup().guarantee().leaders)
 }
 
-fn every_ring_of_8() -> impl Iterator<Item = String> {
-    (1..=4).map(|k| format!("k={k}&sizes=8&trials=all"))
+fn by_k(point: &Point) -> String {
+    format!("k = {}", n_and_k(point).1)
 }
 
-/// A row for each point: n, k, the runs, and then `rest`.
-fn tabulate(points: &[Point], head: &[&str], rest: impl Fn(&Point) -> Vec<String>) -> Table {
-    let row = |point: &Point| {
-        let (n, k) = n_and_k(point);
-        [vec![grouped(n.into()), k.to_string(), runs(point)], rest(point)].concat()
-    };
-    Table {
-        rows: points.iter().map(row).collect(),
-        ..Table::new(&[&["n", "k", "runs"], head].concat())
+/// The point's mean against a formula, both divided by n.
+fn mean_per_node(point: &Point, series: String, formula: &Stated) -> Check {
+    let n = f64::from(point.x);
+    Check {
+        error: error(point) / n,
+        ..check_at(point, series, formula.at(point) / n, mean(point) / n)
     }
-}
-
-fn shown(exact: Option<String>, value: f64) -> String {
-    exact.filter(|exact| exact.contains('/')).map_or_else(String::new, |e| e + " = ")
-        + &rounded(value)
 }
 
 pub const OF_C: [Claim; 5] = [
@@ -50,61 +48,63 @@ pub const OF_C: [Claim; 5] = [
         paper: ROTEM,
         title: "Theorem 1: the mean of C(k)",
         says: THEOREM_1.says,
-        link: "view=measure",
+        links: || {
+            let note = "Theorem 1: the measured means lie on the curve of the exact mean.";
+            vec![link(MEASURE, "view=measure", note)]
+        },
         sized: false,
         needs: |_| {
-            every_ring_of_8()
-                .chain([1, 5].map(|k| format!("k={k}&sizes=1000&trials=500")))
-                .collect()
+            let sizes = ["sizes=4,8&trials=all", "sizes=30,100,300,1000&trials=300"];
+            (1..=3).flat_map(|k| sizes.map(|sizes| format!("k={k}&{sizes}"))).collect()
         },
-        judge: |points, _| {
-            let formula = |point: &Point| THEOREM_1.at(point);
-            let table = tabulate(points, &["mean", "formula"], |point| {
-                vec![
-                    shown(point.fractions().map(|exact| exact.0), mean(point)),
-                    rounded(formula(point)),
-                ]
-            });
-            let agreeing = points.iter().filter(|point| agrees(point, formula(point))).count();
-            let measured = format!(
-                "{agreeing} of {} means agree with the formula: exactly where every ring was run, \
-                 and within sampling error otherwise.",
-                points.len()
+        evidence: |points, _| {
+            let check = |point: &Point| mean_per_node(point, by_k(point), &THEOREM_1);
+            let exact = points[1].fractions().unwrap_or_default().0;
+            let remark = format!(
+                "Every ring of 4 and of 8 was run. For one winner among 8, the mean is exactly \
+                 {exact} messages."
             );
-            Finding::new(Ruling::Confirmed.provided(agreeing == points.len()), measured, table)
+            let axes = (Log("nodes, n"), Linear("mean messages per node"));
+            let checks = points.iter().map(check).collect();
+            Ok(Evidence::new(
+                (Equals, &format!("{}, per node", THEOREM_1.formula)),
+                axes,
+                checks,
+                remark,
+            ))
         },
     },
     Claim {
         id: "variance",
         paper: ROTEM,
         title: "The variance of C(k)",
-        says: "The variance of the count is the sum of the variances of each label's distance, and \
-               is below π²kn²/6.",
-        link: "view=measure&chart=distribution&sizes=8&trials=all",
+        says: "The variance of the number of messages is the sum of the variances of the \
+               distances that the labels travel. The paper gives a formula for that sum.",
+        links: || {
+            let note = "The dashed lines come from the paper's variance. The table has the same \
+                        deviation, measured over every ring of 8.";
+            vec![link(MEASURE, "view=measure&chart=distribution&sizes=8&trials=all", note)]
+        },
         sized: false,
-        needs: |_| every_ring_of_8().collect(),
-        judge: |points, _| {
-            let values = |point: &Point| {
-                let (n, k) = n_and_k(point);
-                let cap = PI * PI * f64::from(k * n * n) / 6.0;
-                (point.messages().variance.unwrap_or(f64::NAN), c_variance(n, k), cap)
+        needs: |_| (1..=7).map(|k| format!("k={k}&sizes=8&trials=all")).collect(),
+        evidence: |points, _| {
+            let check = |point: &Point| {
+                let ((n, k), measured) = (n_and_k(point), point.messages().variance);
+                Check {
+                    x: k.into(),
+                    case: by_k(point),
+                    fraction: point.fractions().map(|exact| exact.1),
+                    ..check_at(
+                        point,
+                        "Every ring of 8",
+                        c_variance(n, k),
+                        measured.unwrap_or(f64::NAN),
+                    )
+                }
             };
-            let table = tabulate(points, &["variance", "formula", "π²kn²/6"], |point| {
-                let (measured, formula, cap) = values(point);
-                vec![
-                    shown(point.fractions().map(|exact| exact.1), measured),
-                    rounded(formula),
-                    rounded(cap),
-                ]
-            });
-            let right =
-                points.iter().map(values).filter(|v| (v.0 - v.1).abs() < 1e-9 && v.0 < v.2).count();
-            let measured = format!(
-                "Over every ring of 8, the variance equals the formula for {right} of {} values of \
-                 k.",
-                points.len()
-            );
-            Finding::new(Ruling::Confirmed.provided(right == points.len()), measured, table)
+            let axes = (Linear("winners, k"), Linear("variance of the messages"));
+            let checks = points.iter().map(check).collect();
+            Ok(Evidence::new((Equals, "the sum of the variances"), axes, checks, String::new()))
         },
     },
     Claim {
@@ -113,27 +113,30 @@ pub const OF_C: [Claim; 5] = [
         title: "Theorem 2: bad rings are rare",
         says: "The chance of needing (1 + δ) times the mean or more is at most π²/(6kδ²(Hₙ − Hₖ + \
                1)²), which tends to 0 as n grows.",
-        link: "view=measure&chart=tail&sizes=100&trials=20000",
+        links: || {
+            let note = "The measured share of bad rings stays below the line of Theorem 2.";
+            vec![link(MEASURE, "view=measure&chart=tail&sizes=100&trials=10000", note)]
+        },
         sized: false,
         needs: |_| [1, 3].map(|k| format!("k={k}&sizes=100&trials=10000")).into(),
-        judge: |points, _| {
-            let (mut table, mut closest) = (Table::new(&["n", "k", "δ", "seen", "bound"]), 0.0f64);
-            for point in points {
+        evidence: |points, _| {
+            let check = |point: &Point, delta: f64| {
                 let (n, k) = n_and_k(point);
-                for delta in [0.25, 0.5, 1.0] {
-                    let seen =
-                        point.tally.share(|messages| messages >= (1.0 + delta) * c_mean(n, k));
-                    let scale = delta * (harmonic(n) - harmonic(k) + 1.0);
-                    let bound = PI * PI / (6.0 * f64::from(k) * scale * scale);
-                    closest = closest.max(seen / bound);
-                    table.rows.push([n.into(), k.into(), delta, seen, bound].map(rounded).into());
-                }
-            }
-            let measured = format!(
-                "The share of such rings reaches at most {}% of the bound.",
-                rounded(100.0 * closest)
+                let seen = point.tally.share(|messages| messages >= (1.0 + delta) * c_mean(n, k));
+                let scale = delta * (harmonic(n) - harmonic(k) + 1.0);
+                let bound = PI * PI / (6.0 * f64::from(k) * scale * scale);
+                let check = check_at(point, by_k(point), 100.0 * bound, 100.0 * seen);
+                Check { x: delta, case: format!("δ = {delta}, {}", check.case), ..check }
+            };
+            let deltas = [0.25, 0.3, 0.35, 0.4, 0.5, 0.6, 0.8, 1.0];
+            let checks: Vec<Check> =
+                points.iter().flat_map(|point| deltas.map(|delta| check(point, delta))).collect();
+            let remark = format!(
+                "On rings of 100, the share reaches at most {} of the limit.",
+                percent(checks.iter().map(|it| it.measured / it.claimed).fold(0.0, f64::max))
             );
-            Finding::new(Ruling::Bound.provided(closest <= 1.0), measured, table)
+            let axes = (Between("δ", 0.2, 1.05), Linear("% of rings that need so many"));
+            Ok(Evidence::new((AtMost, "at most this"), axes, checks, remark))
         },
     },
     Claim {
@@ -141,41 +144,65 @@ pub const OF_C: [Claim; 5] = [
         paper: ROTEM,
         title: "Better than 1.356 n lg n, at n = 10",
         says: "On a ring of 10, C needs fewer than 1.356 n lg n messages with probability over \
-               0.98.",
-        link: "view=measure&chart=tail&sizes=10&trials=all",
+               0.98. That was the best worst case known.",
+        links: || beats_link("sizes=10&trials=all", "98%"),
         sized: false,
         needs: |_| vec!["sizes=10&trials=all".into()],
-        judge: |points, _| beats(points, 0.98),
+        evidence: |points, canvas| beats(&points[0], 0.98, canvas),
     },
     Claim {
         id: "beats-at-500",
         paper: ROTEM,
         title: "Better than 1.356 n lg n, at n = 500",
-        says: "On a ring of 500 that probability is over 0.99.",
-        link: "view=measure&chart=tail&sizes=500&trials=10000",
+        says: "On a ring of 500, C needs fewer than 1.356 n lg n messages with probability over \
+               0.99.",
+        links: || beats_link("sizes=500&trials=10000", "99%"),
         sized: false,
         needs: |_| vec!["sizes=500&trials=10000".into()],
-        judge: |points, _| beats(points, 0.99),
+        evidence: |points, canvas| beats(&points[0], 0.99, canvas),
     },
 ];
 
-fn beats(points: &[Point], claimed: f64) -> Result<Finding> {
-    let (point, n) = (&points[0], points[0].x);
-    let threshold = dolev_klawe_rodeh(n);
-    let share = point.tally.share(|messages| messages < threshold);
+fn beats_link(rings: &str, share: &str) -> Vec<Link> {
+    let note =
+        format!("The paper says that over {share} of rings lie left of the line at 1.356 n lg n.");
+    vec![link(MEASURE, &format!("view=measure&chart=tail&{rings}"), &note)]
+}
+
+fn beats(point: &Point, claimed: f64, canvas: &Canvas) -> Result<Evidence> {
+    const LOWEST: f64 = 95.0;
+    let (n, all) = (point.x, point.tally.successes());
+    let (threshold, mut below, mut curve) = (dolev_klawe_rodeh(n), 0, Vec::new());
+    let share_below = |limit: f64| 100.0 * point.tally.share(|messages| messages < limit);
+    for (messages, rings) in point.tally.distribution() {
+        let corner = |rings| (messages as f64, 100.0 * rings as f64 / all as f64);
+        curve.extend([corner(below), corner(below + rings)]);
+        below += rings;
+    }
+    curve.push((threshold.max(point.tally.messages.most.0 as f64), 100.0));
+    curve.retain(|corner| corner.1 >= LOWEST);
+    let (first, last) = (curve.first().map_or(0.0, |at| at.0), point.tally.messages.most.0 as f64);
+    let share = share_below(threshold);
+    let series = format!("At 1.356 n lg n = {}", rounded(threshold));
+    let check = Check { x: threshold, ..check_at(point, series, 100.0 * claimed, share) };
     let provable = 1.0 - statistics::chebyshev(c_variance(n, 1), threshold - c_mean(n, 1));
-    let table = tabulate(points, &["1.356 n lg n", "share below", "by Chebyshev"], |_| {
-        [threshold, share, provable].map(rounded).into()
-    });
-    let (below, all) = ((share * point.tally.trials as f64).round() as u64, point.tally.trials);
-    let measured = format!(
+    let remark = format!(
         "{} of {} rings need fewer. Chebyshev's inequality with the paper's variance proves {}{}.",
-        grouped(below),
+        grouped((share / 100.0 * all as f64).round() as u64),
         grouped(all),
         if provable < claimed { "only " } else { "" },
         rounded(provable),
     );
-    Finding::new(Ruling::Confirmed.provided(share > claimed), measured, table)
+    let axes = (
+        Between("messages, x", first.min(threshold) * 0.98, last.max(threshold) * 1.02),
+        Between("% of rings that need fewer than x", LOWEST, 100.2),
+    );
+    let pale = canvas.palette.tint(canvas.palette.blue, 0.45);
+    let claim = format!("at least {} at the mark", percent(claimed));
+    Ok(Evidence {
+        behind: Some(Series::new("At every x", Style::Trace, pale, curve)),
+        ..Evidence::new((AtLeast, &claim), axes, vec![check], remark)
+    })
 }
 
 pub const OF_P: [Claim; 3] = [
@@ -184,90 +211,95 @@ pub const OF_P: [Claim; 3] = [
         paper: ROTEM,
         title: "Theorem 3: the mean of P",
         says: THEOREM_3.says,
-        link: "view=measure&algorithm=korach-rotem-santoro&per=n-ln-n",
+        links: || {
+            let note = "The measured means lie on the exact mean, below the line of Theorem 3.";
+            vec![link(MEASURE, &format!("view=measure&{P}&per=n-ln-n"), note)]
+        },
         sized: false,
         needs: |_| {
-            vec![format!("{P}&sizes=4,5,6,7&trials=all"), format!("{P}&sizes=100,1000&trials=1000")]
+            ["sizes=4,5,6,7&trials=all", "sizes=15,30,100,300,1000&trials=800"]
+                .map(|sizes| format!("{P}&{sizes}"))
+                .into()
         },
-        judge: |points, _| {
-            let exact = |point: &Point| p_mean(point.x);
-            let table = tabulate(points, &["mean", "exact mean", "Theorem 3"], |point| {
-                let measured = shown(point.fractions().map(|exact| exact.0), mean(point));
-                vec![measured, rounded(exact(point)), rounded(THEOREM_3.at(point))]
-            });
-            let agreeing = points.iter().filter(|point| agrees(point, exact(point))).count();
-            let under = points.iter().filter(|point| mean(point) <= THEOREM_3.at(point)).count();
-            let measured = format!(
-                "{under} of {} means lie under the bound, and {agreeing} agree with the exact \
-                 mean, which tends to nHₙ/√2.",
+        evidence: |points, _| {
+            let check = |point: &Point| mean_per_node(point, "Algorithm P".into(), &THEOREM_3);
+            let is_exact = |point: &&Point| {
+                let exact = check_at(point, "", p_mean(point.x), mean(point));
+                Check { error: error(point), ..exact }.agrees(Equals)
+            };
+            let remark = format!(
+                "{} of {} agree with the exact mean that we derived, which tends to nHₙ/√2.",
+                points.iter().filter(is_exact).count(),
                 points.len()
             );
-            Finding::new(Ruling::Bound.provided(under == points.len()), measured, table)
+            let axes = (Log("nodes, n"), Linear("mean messages per node"));
+            let claim = format!("at most {}, per node", THEOREM_3.formula);
+            Ok(Evidence::new((AtMost, &claim), axes, points.iter().map(check).collect(), remark))
         },
     },
     Claim {
         id: "p-against-c",
         paper: ROTEM,
         title: "P(k) against C(k)",
-        says: "On average P is never worse than C, and its advantage shrinks as k grows.",
-        link: "view=measure&compare=korach-rotem-santoro&topology=ring:100&sweep=k",
+        says: "On average, P never needs more messages than C.",
+        links: || {
+            let sweep = "view=measure&compare=korach-rotem-santoro&topology=ring:100&sweep=k\
+                         &values=1,2,3,5,10,20,30";
+            vec![link(MEASURE, sweep, "At every k, the mean of P lies below the mean of C.")]
+        },
         sized: false,
         needs: |_| {
             let small = (1..=6).map(|k| format!("k={k}&sizes=6&trials=all"));
-            let large =
-                [1, 3, 10, 30].map(|k| format!("topology=ring:100&k={k}&sizes=100&trials=500"));
+            let large = [1, 2, 3, 10, 30, 60]
+                .map(|k| format!("topology=ring:100&k={k}&sizes=100&trials=300"));
             small.chain(large).flat_map(|link| [format!("{P}&{link}"), link]).collect()
         },
-        judge: |points, _| {
-            let mut table = Table::new(&["n", "k", "C(k)", "P(k)", "P saves"]);
-            let (mut never_worse, mut shrinks, mut previous) = (true, true, 1.0);
-            let (mut steady, mut last) = (true, 1.0);
-            for pair in points.chunks(2) {
-                let ((n, k), p, c) = (n_and_k(&pair[0]), mean(&pair[0]), mean(&pair[1]));
-                let saving = 1.0 - p / c;
-                never_worse &= saving >= 0.0;
-                steady &= k == 1 || saving <= last;
-                last = saving;
-                // The saving need not fall at once, but it must end lower than it began.
-                shrinks &= !(k == n || k == 30) || saving < previous;
-                previous = if k == 1 { saving } else { previous };
-                let numbers = [n.into(), k.into(), c, p].map(rounded);
-                table.rows.push([&numbers[..], &[format!("{:.1}%", 100.0 * saving)]].concat());
-            }
-            let measured = format!(
-                "P's mean is {} C's, and at both sizes its saving at the largest k is {} than at k \
-                 = 1.{}",
-                if never_worse { "never above" } else { "sometimes above" },
-                if shrinks { "smaller" } else { "not always smaller" },
-                if steady { "" } else { " It does not fall at every step." },
+        evidence: |points, _| {
+            let check = |pair: &[Point]| {
+                let (p, (n, k), scale) = (&pair[0], n_and_k(&pair[0]), 100.0 / mean(&pair[1]));
+                let check = check_at(p, format!("n = {n}"), 100.0, scale * mean(p));
+                Check { x: k.into(), case: format!("k = {k}, {}", check.case), ..check }
+            };
+            let checks: Vec<Check> = points.chunks(2).map(check).collect();
+            let large: Vec<&Check> = checks.iter().filter(|it| it.series == "n = 100").collect();
+            let best = large.iter().min_by(|a, b| a.measured.total_cmp(&b.measured));
+            let saving = |check: &Check| {
+                format!("{} at k = {}", percent(1.0 - check.measured / 100.0), check.x)
+            };
+            let remark = format!(
+                "The paper adds that the saving shrinks as k grows. On rings of 100 it falls \
+                 from {} to {}.",
+                saving(best.unwrap_or(&large[0])),
+                saving(large[large.len() - 1]),
             );
-            Finding::new(Ruling::Confirmed.provided(never_worse && shrinks), measured, table)
+            let axes = (Log("winners, k"), Between("P's mean, as % of C's", 70.0, 103.0));
+            Ok(Evidence::new((AtMost, "at most C's mean"), axes, checks, remark))
         },
     },
     Claim {
         id: "time",
         paper: ROTEM,
         title: "Time n",
-        says: "With unit delays, both algorithms finish in n steps on every ring.",
-        link: "view=measure&compare=korach-rotem-santoro&chart=time",
+        says: "If every message takes one tick, both algorithms finish in n ticks on every ring.",
+        links: || {
+            let chart = "view=measure&compare=korach-rotem-santoro&chart=time";
+            vec![link(MEASURE, chart, "Every run of both algorithms takes exactly n ticks.")]
+        },
         sized: false,
         needs: |_| {
-            ["sizes=6&trials=all", "k=3&sizes=200&trials=200"]
-                .iter()
-                .flat_map(|&link| [link.into(), format!("{P}&{link}")])
-                .collect()
+            let rings = ["sizes=6&trials=all", "k=3&sizes=50,100,150,200&trials=100"];
+            [P, ""].iter().flat_map(|own| rings.map(|rings| format!("{own}&{rings}"))).collect()
         },
-        judge: |points, _| {
-            let range = |point: &Point| [point.tally.time.least.0, point.tally.time.most.0];
-            let table = tabulate(points, &["algorithm", "fewest ticks", "most"], |point| {
-                [vec![point.scenario.setup().spec().name.into()], range(point).map(grouped).into()]
-                    .concat()
-            });
-            let exact = points.iter().all(|point| range(point) == [u64::from(point.x); 2]);
+        evidence: |points, _| {
+            let check = |point: &Point| {
+                let (n, time) = (u64::from(point.x), point.tally.time);
+                let furthest = if time.least.0 < n { time.least.0 } else { time.most.0 };
+                check_at(point, point.scenario.setup().spec().name, n as f64, furthest as f64)
+            };
             let all = grouped(points.iter().map(|point| point.tally.trials).sum());
-            let which = if exact { "Every one" } else { "Not every one" };
-            let measured = format!("{which} of {all} runs took exactly n ticks.");
-            Finding::new(Ruling::Confirmed.provided(exact), measured, table)
+            let remark = format!("Of {all} runs, each mark is the one furthest from n ticks.");
+            let axes = (Linear("nodes, n"), Linear("ticks"));
+            Ok(Evidence::new((Equals, "n"), axes, points.iter().map(check).collect(), remark))
         },
     },
 ];

@@ -40,6 +40,7 @@ pub const SYMBOLS: &[Symbol] = &[
         let links = setup.faults.iter().filter(|fault| matches!(fault.target, Target::Link(..)));
         links.count() as f64 + f64::from(setup.random_faults)
     }),
+    symbol("π", |_| std::f64::consts::PI),
     symbol("v", |setup| least_label(setup) as f64),
     symbol("H(⌊n/2⌋)", |setup| rings::harmonic(setup.nodes() / 2)),
     symbol("Hₙ", |setup| rings::harmonic(setup.nodes())),

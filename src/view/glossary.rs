@@ -111,7 +111,7 @@ pub const SYMBOLS: &[(&str, &str)] = &[
     ("H(⌊n/2⌋)", "The harmonic number 1 + 1/2 + … + 1/⌊n/2⌋."),
     ("Rₙ", "The most rounds that n candidates can last, which is about 1.44 lg n."),
     ("Pₛ", "The chance of a split vote, in which nobody wins the term."),
-    ("δ", "The delay of a message, in ticks."),
+    ("π", "The number 3.14159…"),
     ("Σ V(Rᵢ)", "The sum, over the labels, of the variance of the distance that each travels."),
     ("Σ P(h)", "The mean number of hops of a label: the sum of its chances of making each hop."),
     ("lg", "The logarithm to base 2: how often a number can be halved before it reaches 1."),
@@ -130,6 +130,7 @@ pub const LETTERS: &[(&str, &str)] = &[
     ("F", "The number of links that fail."),
     ("v", "The smallest label."),
     ("s", "The number of nodes that are up."),
+    ("δ", "The delay of a message, in ticks."),
     ("t", "The shortest time-out."),
     ("r", "The longest time-out minus the shortest."),
 ];

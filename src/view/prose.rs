@@ -9,7 +9,7 @@ use crate::theory::formula::{Bracket, Formula};
 use crate::theory::mathml;
 
 /// The runs of letters that a formula may hold, if it is to be found in a sentence.
-const LETTER_RUNS: &str = "n N k d v F i j h p r s t kn nv nH nR lg ln log links";
+const LETTER_RUNS: &str = "n N k d f m v F i j h p r s t kn nv nH nR lg ln log links";
 /// Capitals that count only before a bracket or a subscript. `P8` is a node.
 const FUNCTIONS: &str = "H O P R V";
 /// A formula in a sentence has one of these, so that `5 s` and `2 links` are not formulas.

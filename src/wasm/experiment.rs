@@ -26,7 +26,7 @@ pub struct ClaimInfo {
     paper: String,
     title: String,
     says: String,
-    link: String,
+    links: Vec<papers::Link>,
     sized: bool,
 }
 
@@ -37,10 +37,16 @@ pub fn claims() -> Js<JsValue> {
         paper: claim.paper.into(),
         title: claim.title.into(),
         says: claim.says.into(),
-        link: claim.link.into(),
+        links: (claim.links)(),
         sized: claim.sized,
     };
     plain(&papers::all().map(info).collect::<Vec<_>>())
+}
+
+/// Each ruling and when it is given. A claim gets the first that fits.
+#[wasm_bindgen(js_name = rulings, unchecked_return_type = "[Ruling, string][]")]
+pub fn rulings() -> Js<JsValue> {
+    plain(&papers::RULE)
 }
 
 #[derive(Serialize, Tsify)]

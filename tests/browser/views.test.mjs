@@ -128,19 +128,19 @@ it("rules on every claim in Papers", async (page) => {
   for (const card of await cards.all()) {
     await shows(card, ".ruling", /^(confirmed|holds as a bound|not reproduced|misprint)$/);
     await shows(card, ".finding", /Measured now: \S/);
+    await card.getByRole("img", { name: /^The paper .* against the measurements$/ }).waitFor();
   }
   const sized = cards.filter({ has: field(page, "Nodes, N") }).first();
+  await sized.getByText("More numbers").click();
   const before = await sized.locator("table").innerText();
   await enter(sized, "Nodes, N", "many");
   await shows(sized, "[role=alert]", /N=many/);
+  assert.equal(await sized.locator("table").innerText(), before);
   await enter(sized, "Nodes, N", "729");
-  await shows(sized, ".finding", /Measured now/);
+  await shows(sized, ".finding", /on 729 nodes/);
   assert.notEqual(await sized.locator("table").innerText(), before);
 
-  await cards
-    .last()
-    .getByRole("button", { name: /^See it/ })
-    .click();
+  await cards.last().locator(".links button").first().click();
   await page.locator(".measure, .watch").waitFor();
   assert.equal(await page.locator(".lab").evaluate((lab) => lab.scrollTop), 0);
 });

@@ -1,16 +1,17 @@
 // Papers: a card for each claim, checked while the reader looks.
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { ClaimInfo, Experiment, Finding } from "../../build/bindings.js";
 import { runExperiment } from "../engine/experiment.js";
 import { release } from "../engine/instance.js";
 import { yieldToBrowser } from "../engine/job.js";
 import { cores } from "../engine/threads.js";
 import type { Lab, ViewModel } from "../state/lab.js";
-import { showing } from "../ui/chart.js";
+import { Chart, showing } from "../ui/chart.js";
 import { useLab } from "../ui/context.js";
 import { Button, Field, TextBox } from "../ui/fields.js";
+import { Prose } from "../ui/prose.js";
 import { useResize } from "../ui/resize.js";
 import { Table } from "../ui/table.js";
 import type { View } from "./view.js";
@@ -30,38 +31,52 @@ class Claim {
     readonly info: ClaimInfo,
   ) {}
 
+  get ruling(): string | undefined {
+    return this.state.value === "measured" ? this.finding.value?.ruling : this.state.value;
+  }
+
   async measure(size = this.size.value): Promise<void> {
     const { lab } = this;
-    this.dispose();
+    this.#running?.abort();
     const { signal: aborted } = (this.#running = new AbortController());
     [this.size.value, this.state.value, this.refusal.value] = [size, "measuring…", ""];
+    let spare: Experiment | undefined;
     try {
-      this.#experiment = lab.engine.Experiment.ofClaim(this.info.id, size);
-      await runExperiment(this.#experiment, lab.host.pool, cores(), aborted);
+      spare = lab.engine.Experiment.ofClaim(this.info.id, size);
+      await runExperiment(spare, lab.host.pool, cores(), aborted);
       await yieldToBrowser();
-      if (!aborted.aborted) this.state.value = "measured";
+      if (aborted.aborted) return;
+      [this.#experiment, spare, this.#drawnFor] = [spare, this.#experiment, undefined];
+      this.state.value = "measured";
     } catch (error) {
       if (!aborted.aborted) this.#fail(error);
+    } finally {
+      release(spare);
     }
   }
 
   #fail(error: unknown): void {
     if (error instanceof WebAssembly.RuntimeError) return this.lab.fail(error);
-    [this.state.value, this.finding.value] = ["not measured", undefined];
+    // A size that is refused leaves the last finding in place.
+    this.state.value = this.#experiment && this.finding.value ? "measured" : "not measured";
     this.refusal.value = (error as Error).message;
   }
 
   /** Judges the claim once it is measured, and again if its figure needs another width or theme. */
   draw(width: number, dark: boolean): void {
     const look = `${width} ${dark}`;
-    const current = this.#drawnFor && (this.#drawnFor === look || !this.finding.value?.figure);
-    if (this.state.value !== "measured" || current) return;
+    if (this.state.value !== "measured" || this.#drawnFor === look) return;
     this.#drawnFor = look;
     try {
       this.finding.value = this.#experiment?.finding(this.info.id, Math.max(width, 280), dark);
     } catch (error) {
       this.#fail(error);
     }
+  }
+
+  watch(point: number, trial: number): void {
+    const run = this.lab.attempt(() => this.#experiment?.trial(point, trial));
+    if (run) this.lab.openFound(run, `${this.info.title}. This is the run behind the mark.`);
   }
 
   dispose(): void {
@@ -109,6 +124,7 @@ function Papers(): JSX.Element {
   const { all } = useLab().use(Claims);
   return (
     <div class="papers">
+      <Rule claims={all} />
       {[...new Set(all.map(({ info }) => info.paper))].map((paper) => (
         <>
           <h2>{paper}</h2>
@@ -119,56 +135,104 @@ function Papers(): JSX.Element {
   );
 }
 
+function Rule({ claims }: { claims: Claim[] }): JSX.Element {
+  const lab = useLab();
+  const rule = useMemo(() => lab.engine.rulings(), []);
+  const count = (ruling: string): number => claims.filter((claim) => claim.ruling === ruling).length;
+  return (
+    <div class="panel rulings">
+      <p>
+        Each card runs its own elections now. The line is what the paper says, and the marks are what was
+        measured. One rule judges every card, which gets the first ruling that fits:
+      </p>
+      <ol>
+        {rule.map(([ruling, when]) => (
+          <li>
+            <span class="ruling" data-ruling={ruling}>
+              {ruling}
+            </span>
+            <span>
+              {when} <span class="hint">({count(ruling)})</span>
+            </span>
+          </li>
+        ))}
+      </ol>
+    </div>
+  );
+}
+
 function Card({ claim }: { claim: Claim }): JSX.Element {
   const lab = useLab();
-  const { id, title, says, link, sized } = claim.info;
+  const { id, title, says, links, sized } = claim.info;
   const [state, finding] = [claim.state.value, claim.finding.value];
   // In the next frame, since a new figure changes the size that is being observed.
   const box = useResize<HTMLDivElement>(() => requestAnimationFrame(draw));
   const draw = (): void => void (box.current && claim.draw(box.current.clientWidth, lab.dark));
   useLayoutEffect(draw, [state, lab.dark]);
-  const ruling = state === "measured" ? finding?.ruling : state;
+  const { ruling } = claim;
   return (
     <article class="panel claim" data-claim={id}>
       <div class="row">
-        <h3>{title}</h3>
+        <h3>
+          <Prose text={title} plain />
+        </h3>
         <span class="ruling" data-ruling={ruling}>
           {ruling}
         </span>
       </div>
-      <p>{says}</p>
-      {sized && (
-        <Field title="Nodes, N">
-          {(field) => (
-            <TextBox
-              id={field}
-              inputMode="numeric"
-              value={claim.size.value}
-              commit={(n) => claim.measure(n)}
-            />
-          )}
-        </Field>
-      )}
-      <div ref={box} class="finding">
+      <div ref={box} class="evidence">
+        {finding && (
+          <Chart
+            figure={() => finding.plot}
+            data={() => finding.checks}
+            inputs={[finding]}
+            open={(point, trial) => claim.watch(point, trial)}
+          />
+        )}
+      </div>
+      <p>
+        <strong>The paper: </strong>
+        <Prose text={says} />
+      </p>
+      <div class="finding">
+        {finding && (
+          <p>
+            <strong>Measured now: </strong>
+            <Prose text={finding.measured} />
+          </p>
+        )}
+        {sized && (
+          <Field title="Nodes, N">
+            {(field) => (
+              <TextBox
+                id={field}
+                inputMode="numeric"
+                value={claim.size.value}
+                commit={(n) => claim.measure(n)}
+              />
+            )}
+          </Field>
+        )}
         {claim.refusal.value && (
           <p class="bad" role="alert">
             {claim.refusal.value}
           </p>
         )}
-        {finding && (
-          <>
-            <p>
-              <strong>Measured now: </strong>
-              {finding.measured}
-            </p>
-            {finding.figure && <div class="figure" {...showing(finding.figure)} />}
+        {finding?.figure && <div class="figure" {...showing(finding.figure)} />}
+        {finding?.table && (
+          <details>
+            <summary>More numbers</summary>
             <Table data={finding.table} name={title} />
-          </>
+          </details>
         )}
       </div>
-      <Button class="link" onClick={() => lab.openFound(link, `${title}. ${says}`)}>
-        See it in {link.includes("view=measure") ? "Measure" : "Watch"}
-      </Button>
+      <div class="row links">
+        {links.map(({ title: text, link, note }) => (
+          <Button class="link" onClick={() => lab.openFound(link, note)}>
+            {text}
+          </Button>
+        ))}
+      </div>
     </article>
   );
 }

@@ -72,7 +72,7 @@ fn exact_curves_are_attained_and_bounds_hold_on_every_small_network() {
             for (curve, value) in curves {
                 let measured = match curve.of {
                     Mean => census.mean(),
-                    SplitVotes => unreachable!("it has only an estimate"),
+                    SplitVotes | Benchmark => unreachable!("it has no proved formula"),
                     Variance => census.variance(),
                     Fewest => census.fewest() as f64,
                     Most => census.most() as f64,

@@ -65,6 +65,8 @@ pub enum Quantity {
     Fewest,
     /// Messages in the worst case.
     Most,
+    /// Messages that the algorithm's paper compares it with. Only the tail chart shows them.
+    Benchmark,
     /// Ticks.
     Time,
     /// The share of elections in which nobody wins the first term.

@@ -158,11 +158,14 @@ impl Measure<'_> {
                 }
             }
             seen.reverse();
-            let end = (point.tally.messages.most.0 as f64).max(mean + 3.0 * variance.sqrt()) + 1.0;
+            let benchmarks = self.tail_formulas(point, Quantity::Benchmark);
+            let end = (point.tally.messages.most.0 as f64).max(mean + 3.0 * variance.sqrt());
+            let end = benchmarks.iter().fold(end, |end, it| end.max(1.02 * it.2)) + 1.0;
             let bound = |x: f64| statistics::chebyshev(variance, x - mean);
-            let curve = (0..=80)
-                .map(|step| mean + (end - mean) * (f64::from(step) + 0.01) / 80.1)
-                .map(|x| (x, bound(x)));
+            let curve = |variance: f64| {
+                let xs = (0..=80).map(|step| mean + (end - mean) * (f64::from(step) + 0.01) / 80.1);
+                xs.map(|x| (x, statistics::chebyshev(variance, x - mean))).collect()
+            };
             for &(x, share) in &seen {
                 let text = format!(
                     "{} messages or more: {}% of trials; Chebyshev allows {}%",
@@ -174,17 +177,35 @@ impl Measure<'_> {
             }
             (from, to, rarest) = (from.min(mean), to.max(end), rarest.min(1.0 / total));
             let name = format!("Chebyshev (bound, {source} variance): V/(x − mean)², at most 1");
-            chart.series.push(Series::new(
-                name,
-                Style::Theory(Rigour::Bound),
-                colour,
-                curve.collect(),
-            ));
+            let dashed = Style::Theory(Rigour::Bound);
+            chart.series.push(Series::new(name, dashed, colour, curve(variance)));
+            for (name, formula, value) in self.tail_formulas(point, Quantity::Variance) {
+                let name = format!("{name} (bound): the same with V = {formula}");
+                chart.series.push(Series::new(name, dashed, self.palette.muted, curve(value)));
+            }
+            for (name, formula, x) in benchmarks {
+                let fewer = 100.0 * point.tally.share(|messages| messages < x);
+                let (value, fewer) = (rounded(x), rounded(fewer));
+                let name = format!("{name}: {formula} = {value}; {fewer}% need fewer");
+                let (style, upright) = (Style::Theory(Rigour::Exact), vec![(x, 1e-300), (x, 1.0)]);
+                chart.series.push(Series::new(name, style, self.palette.red, upright));
+                from = from.min(x);
+            }
             chart.series.push(Series::new(self.named(point), Style::Dots(order), colour, seen));
         }
         chart.x = Axis::new("messages, x", from.min(to)..to);
         chart.y = Axis::around("share of trials with x or more", [rarest, 1.0].into_iter(), true);
         chart
+    }
+
+    /// The name, text and value of each such formula that the tail chart adds to the exact ones.
+    fn tail_formulas(&self, point: &Point, of: Quantity) -> Vec<(&'static str, String, f64)> {
+        let setup = point.scenario.setup();
+        let is_shown = self.sweep.bases.len() == 1 && setup.labels == Labels::Random;
+        let all = setup.spec().notes.curves.iter();
+        all.filter(|curve| is_shown && curve.of == of && curve.rigour != Rigour::Exact)
+            .filter_map(|it| Some((it.name, curves::text(it, setup), curves::evaluate(it, setup)?)))
+            .collect()
     }
 
     pub fn ranks(&self) -> Chart {

@@ -85,6 +85,7 @@ fn theory(lane: &Lane, far: (f64, f64), palette: &Palette) -> Vec<Series> {
     let levels = setup.spec().notes.curves.iter().filter_map(|curve| {
         let colour = match (curve.of, curve.rigour) {
             (Quantity::Variance | Quantity::Time | Quantity::SplitVotes, _) => return None,
+            (Quantity::Benchmark, _) => return None,
             (Quantity::Mean, Rigour::Exact) if exact_mean_is_drawn => return None,
             (Quantity::Mean, _) => palette.purple,
             (Quantity::Fewest, _) => palette.green,

@@ -106,7 +106,16 @@ fn the_papers_figures() {
         let mut experiment = claim.experiment(size).unwrap();
         experiment.finish().unwrap();
         let canvas = Canvas { width: SIZE.x, palette: Palette::of(false) };
-        claim.judge(&experiment, &canvas).unwrap().figure.unwrap().svg
+        claim.judge(&experiment, &canvas).unwrap()
     };
-    check([("paper-lemma-3", figure("lemma-3", 0)), ("paper-table-1", figure("table-1", 4))]);
+    let (lemma, table) = (figure("lemma-3", 0), figure("table-1", 4));
+    let case = lemma.figure.unwrap();
+    check(
+        [
+            ("paper-lemma-3", lemma.plot),
+            ("paper-failing-case", case),
+            ("paper-table-1", table.plot),
+        ]
+        .map(|(name, figure)| (name, figure.svg)),
+    );
 }

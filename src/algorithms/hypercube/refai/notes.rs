@@ -12,8 +12,8 @@ pub const NOTES: Notes = Notes {
         Curve::new((Bound, Most), "Any detectors", "N lg N + 3N/2 − 2", |config| {
             config.is_faultless() && !config.one_starts() && config.nodes() > 1
         }),
-        Curve::new((Claim, Most), "The paper, one detector", "5N/2 − 3", |config| {
-            !config.is_faultless() && config.one_starts()
+        Curve::new((Claim, Most), "The paper", "5N/2 − 3", |config| {
+            !one_detector(config) && config.nodes() > 1
         }),
         Curve::new((Claim, Most), "The paper, all detecting", "N lg N + 3N/2 − 2", |config| {
             !config.is_faultless() && !config.one_starts()
@@ -21,6 +21,7 @@ pub const NOTES: Notes = Notes {
         Curve::new((Bound, Time), "Time", "3 lg N − 1", |config| {
             one_detector(config) && config.is_lockstep()
         }),
+        Curve::new((Claim, Time), "The paper", "N lg N + 3N/2 − 2", Config::is_lockstep),
     ],
     presets: &[
         Preset::new(

@@ -16,6 +16,11 @@ pub const NOTES: Notes = Notes {
         Curve::new((Exact, Time), "Time", "n", |config| {
             config.is_textbook() && config.is_lockstep()
         }),
+        Curve::new((Bound, Variance), "Theorem 2", "π²kn²/6", Config::is_textbook)
+            .for_one_winner("π²n²/6"),
+        Curve::new((Claim, Benchmark), "Best worst case in 1984", "1.356 n lg n", |config| {
+            config.is_textbook() && k(config) == 1 && !config.announce
+        }),
     ],
     pace: |config| {
         let applies = config.is_textbook() && config.is_lockstep();

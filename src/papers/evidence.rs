@@ -1,0 +1,254 @@
+//! What a card shows. Its plot, its table and its ruling all come from one list of checks.
+
+use super::Canvas;
+use super::rule::{Check, Relation, Ruling, ruling};
+use crate::engine::Rigour;
+use crate::text::{counted, grouped, rounded};
+use crate::view::charts::{Axis, Chart, Figure, Series, Spot, Style, Table};
+use crate::view::draw::palette::{Colour, Palette};
+use serde::Serialize;
+
+/// An axis, with its title.
+pub enum Scale {
+    Linear(&'static str),
+    Log(&'static str),
+    /// The checks stand at 0, 1, 2 and so on.
+    Named(&'static str, Vec<String>),
+    Between(&'static str, f64, f64),
+}
+
+pub struct Evidence {
+    /// The claim in a few words, for the legend.
+    pub claim: String,
+    pub relation: Relation,
+    pub checks: Vec<Check>,
+    /// What the correction is, and the checks after it.
+    pub correction: Option<(&'static str, Vec<Check>)>,
+    pub axes: (Scale, Scale),
+    /// Drawn behind the marks.
+    pub behind: Option<Series>,
+    /// What else the measurements show.
+    pub remark: String,
+    pub figure: Option<Figure>,
+    pub table: Option<Table>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Finding {
+    pub ruling: Ruling,
+    /// How many marks agree, and what else the measurements show.
+    pub measured: String,
+    /// The claim against the measurements, and the same as numbers.
+    pub plot: Figure,
+    pub checks: Table,
+    /// These explain, and have no part in the ruling.
+    pub figure: Option<Figure>,
+    pub table: Option<Table>,
+}
+
+impl Scale {
+    fn axis(&self, values: impl Iterator<Item = f64>) -> Axis {
+        match self {
+            Self::Linear(title) => Axis::around(title, values, false),
+            Self::Log(title) => Axis::around(title, values, true),
+            Self::Named(title, names) => {
+                Axis { names: names.clone(), ..Axis::new(title, -0.5..names.len() as f64 - 0.5) }
+            }
+            Self::Between(title, low, high) => Axis::new(title, *low..*high),
+        }
+    }
+}
+
+impl Evidence {
+    pub fn new(
+        (relation, claim): (Relation, &str),
+        axes: (Scale, Scale),
+        checks: Vec<Check>,
+        remark: String,
+    ) -> Self {
+        let (correction, behind, figure, table) = (None, None, None, None);
+        Self {
+            claim: claim.into(),
+            relation,
+            checks,
+            correction,
+            axes,
+            behind,
+            remark,
+            figure,
+            table,
+        }
+    }
+
+    fn corrected(&self) -> &[Check] {
+        self.correction.as_ref().map_or(&[], |correction| &correction.1)
+    }
+
+    fn disagreeing(&self) -> impl Iterator<Item = &Check> {
+        self.checks.iter().filter(|check| check.is_settled() && !check.agrees(self.relation))
+    }
+
+    /// `failed` counts the elections that went wrong in the claim's experiment.
+    pub fn finding(self, failed: u64, canvas: &Canvas) -> Finding {
+        let mut measured = format!("{} {}", self.count(), self.remark);
+        if failed > 0 {
+            measured += &format!(" {} failed.", counted(failed, "election"));
+        }
+        Finding {
+            ruling: ruling(self.relation, &self.checks, self.corrected(), failed),
+            measured: measured.trim().into(),
+            plot: canvas.draw(&self.chart(canvas.palette)),
+            checks: self.rows(),
+            figure: self.figure,
+            table: self.table,
+        }
+    }
+
+    fn count(&self) -> String {
+        let settled = self.checks.iter().filter(|check| check.is_settled()).count() as u64;
+        let wrong = self.disagreeing().count() as u64;
+        let (right_side, wrong_side) = match self.relation {
+            Relation::Equals => ("on", "off"),
+            Relation::AtMost => ("on or below", "above"),
+            Relation::AtLeast => ("on or above", "below"),
+        };
+        let (which, side) = match (wrong, settled) {
+            (_, 0) => return String::new(),
+            (0, 1) => ("The mark is".into(), right_side),
+            (_, 1) => ("The mark is".into(), wrong_side),
+            (0, 2) => ("Both marks are".into(), right_side),
+            (0, _) => (format!("All {settled} marks are"), right_side),
+            (1, _) => (format!("1 of {settled} marks is"), wrong_side),
+            _ => (format!("{} of {settled} marks are", grouped(wrong)), wrong_side),
+        };
+        format!("{which} {side} the paper's line.")
+    }
+
+    fn rows(&self) -> Table {
+        let mut table = Table::new(&["case", "the paper", "measured", "agrees"]);
+        let row = |check: &Check, prefix: &str, relation| {
+            let agrees = if check.agrees(relation) { "yes" } else { "no" };
+            let agrees = if check.is_settled() { agrees } else { "–" };
+            let case = format!("{prefix}{}: {}", check.series, check.case);
+            vec![case, claimed(check, relation), measured(check), agrees.into()]
+        };
+        table.rows.extend(self.checks.iter().map(|check| row(check, "", self.relation)));
+        table.rows.extend(self.changed().map(|check| row(check, "Corrected. ", Relation::Equals)));
+        table
+    }
+
+    /// The checks that the correction changes.
+    fn changed(&self) -> impl Iterator<Item = &Check> {
+        self.corrected().iter().filter(|check| !self.checks.contains(check))
+    }
+
+    pub fn chart(&self, palette: &Palette) -> Chart {
+        let all = || self.checks.iter().chain(self.corrected());
+        let heights = all().flat_map(|check| [check.claimed, check.measured + check.error]);
+        let mut x = self.axes.0.axis(all().map(|check| check.x));
+        x.whole = all().all(|check| check.x.fract() == 0.0);
+        let title = format!("The paper ({}) against the measurements", self.claim);
+        let mut chart = Chart { title, x, y: self.axes.1.axis(heights), ..Chart::default() };
+        chart.series.extend(self.behind.clone());
+
+        let name = format!("The paper: {}", self.claim);
+        let rigour = if self.relation == Relation::Equals { Rigour::Exact } else { Rigour::Bound };
+        let mut series: Vec<Vec<&Check>> = Vec::new();
+        for check in &self.checks {
+            match series.iter_mut().find(|series| series[0].series == check.series) {
+                Some(series) => series.push(check),
+                None => series.push(vec![check]),
+            }
+        }
+        // Green is kept for the correction.
+        let colours = [palette.blue, palette.orange, palette.purple, palette.teal, palette.muted];
+        // Where the series have limits of their own, a line's colour says whose it is.
+        let differs = |a: &Check| self.checks.iter().any(|b| a.x == b.x && a.claimed != b.claimed);
+        let is_coloured = rigour == Rigour::Bound && self.checks.iter().any(differs);
+        chart.series.push(Series::new(name, Style::Theory(rigour), palette.ink, vec![]));
+        for (checks, colour) in series.iter().zip(colours.into_iter().cycle()) {
+            add_lines(&mut chart, checks, rigour, if is_coloured { colour } else { palette.ink });
+        }
+        for (order, checks) in series.iter().enumerate() {
+            let marks =
+                Series::new(&checks[0].series, Style::Dots(order), colours[order % 5], vec![]);
+            add_marks(&mut chart, marks, checks, self.relation);
+        }
+        if let Some((correction, _)) = &self.correction {
+            let (name, changed) =
+                (format!("Corrected: {correction}"), Vec::from_iter(self.changed()));
+            let is_measured = |new: &&Check| {
+                self.checks.iter().any(|old| (old.x, old.measured) == (new.x, new.measured))
+            };
+            if changed.iter().all(is_measured) {
+                chart.series.push(Series::new(
+                    name,
+                    Style::Theory(Rigour::Exact),
+                    palette.green,
+                    vec![],
+                ));
+                add_lines(&mut chart, &changed, Rigour::Exact, palette.green);
+            } else {
+                let marks = Series::new(name, Style::Dots(3), palette.green, vec![]);
+                add_marks(&mut chart, marks, &changed, Relation::Equals);
+            }
+        }
+        let wrong: Vec<_> = self.disagreeing().map(|check| (check.x, check.measured)).collect();
+        if !wrong.is_empty() {
+            chart.series.push(Series::new("Disagrees", Style::Crosses, palette.red, wrong));
+        }
+        chart
+    }
+}
+
+fn claimed(check: &Check, relation: Relation) -> String {
+    let words = match relation {
+        Relation::Equals => "",
+        Relation::AtMost => "at most ",
+        Relation::AtLeast => "at least ",
+    };
+    format!("{words}{}", rounded(check.claimed))
+}
+
+fn measured(check: &Check) -> String {
+    match check.fraction.as_ref().filter(|fraction| fraction.contains('/')) {
+        _ if !check.is_settled() => "not settled".into(),
+        Some(fraction) => format!("{fraction} = {}", rounded(check.measured)),
+        None if check.error > 0.0 => {
+            format!("{} ± {}", rounded(check.measured), rounded(check.error))
+        }
+        None => rounded(check.measured),
+    }
+}
+
+/// A line through the claimed values, or a dash at each where nothing lies between them.
+fn add_lines(chart: &mut Chart, checks: &[&Check], style: Rigour, ink: Colour) {
+    let mut add = |points| {
+        chart.series.push(Series::new("", Style::Theory(style), ink, points));
+    };
+    let (start, end) = (chart.x.range.start, chart.x.range.end);
+    let mut points: Vec<_> = checks.iter().map(|check| (check.x, check.claimed)).collect();
+    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    points.dedup();
+    match points[..] {
+        _ if !chart.x.names.is_empty() => {
+            points.into_iter().for_each(|(x, y)| add(vec![(x - 0.42, y), (x + 0.42, y)]));
+        }
+        [(_, y)] => add(vec![(start, y), (end, y)]),
+        _ => add(points),
+    }
+}
+
+fn add_marks(chart: &mut Chart, mut marks: Series, checks: &[&Check], relation: Relation) {
+    for check in checks.iter().filter(|check| check.is_settled()) {
+        let Check { x, measured: y, error, trial, .. } = **check;
+        marks.points.push((x, y));
+        marks.whiskers.extend((error > 0.0).then_some((x, (y - error, y + error), false)));
+        let hint = if trial.is_some() { " Click to watch this run." } else { "" };
+        let (case, measured, claimed) = (&check.case, measured(check), claimed(check, relation));
+        let text = format!("{}, {case}: {measured}. The paper: {claimed}.{hint}", check.series);
+        chart.spots.push(Spot { x, y, text, trial });
+    }
+    chart.series.push(marks);
+}

@@ -1,0 +1,88 @@
+//! The one rule that turns a claim's measurements into a ruling.
+
+use serde::Serialize;
+
+/// Room for rounding in a formula's value.
+const ROUNDING: f64 = 1e-9;
+
+/// What a claim says of a measurement.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Relation {
+    Equals,
+    AtMost,
+    AtLeast,
+}
+
+/// One measurement beside its claim: a mark in the card's plot, and a row of its table.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Check {
+    /// The marks that share a colour.
+    pub series: String,
+    pub x: f64,
+    /// Which measurement it is, such as `n = 8, all 5,040 runs`.
+    pub case: String,
+    pub claimed: f64,
+    /// NaN where a search did not finish.
+    pub measured: f64,
+    /// How far a sample's mean may lie from the true one.
+    pub error: f64,
+    /// The measurement as a fraction, where every case was run.
+    pub fraction: Option<String>,
+    /// The point and the trial that were measured, if it is one run.
+    pub trial: Option<(u32, f64)>,
+}
+
+impl Check {
+    pub fn is_settled(&self) -> bool {
+        !self.measured.is_nan()
+    }
+
+    pub fn agrees(&self, relation: Relation) -> bool {
+        let (over, room) =
+            (self.measured - self.claimed, self.error + ROUNDING * self.claimed.abs());
+        match relation {
+            Relation::Equals => over.abs() <= room,
+            Relation::AtMost => over <= room,
+            Relation::AtLeast => -over <= room,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum Ruling {
+    #[serde(rename = "confirmed")]
+    Confirmed,
+    #[serde(rename = "misprint")]
+    Misprint,
+    #[serde(rename = "holds as a bound")]
+    Bound,
+    #[serde(rename = "not reproduced")]
+    NotReproduced,
+    #[serde(rename = "not settled")]
+    NotSettled,
+}
+
+/// [`ruling`] in words. A card gets the first that fits.
+pub const RULE: [(Ruling, &str); 5] = [
+    (Ruling::Confirmed, "Every mark is on the paper's line, or its error bar reaches it."),
+    (Ruling::Misprint, "That is true only after one correction, which the card names."),
+    (Ruling::Bound, "The paper gives a limit, and no mark is on the wrong side of it."),
+    (Ruling::NotReproduced, "Some mark disagrees, and has a red cross. Or an election failed."),
+    (Ruling::NotSettled, "No mark disagrees, but a search did not finish."),
+];
+
+/// `corrected` are the same checks after the card's correction, if it has one.
+pub fn ruling(relation: Relation, checks: &[Check], corrected: &[Check], failed: u64) -> Ruling {
+    let all = |checks: &[Check], relation| {
+        failed == 0 && !checks.is_empty() && checks.iter().all(|check| check.agrees(relation))
+    };
+    let disagrees = |check: &Check| check.is_settled() && !check.agrees(relation);
+    match () {
+        () if all(checks, Relation::Equals) => Ruling::Confirmed,
+        () if all(corrected, Relation::Equals) => Ruling::Misprint,
+        () if all(checks, relation) => Ruling::Bound,
+        () if failed > 0 || checks.iter().any(disagrees) => Ruling::NotReproduced,
+        () => Ruling::NotSettled,
+    }
+}
