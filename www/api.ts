@@ -92,7 +92,11 @@ export interface ExploreOptions extends RunOptions {
   restarts?: number;
   /** The highest term that is tried. It is 2 by default. */
   terms?: number;
-  onProgress?(progress: { states: number; bytes: number }): void;
+  /** The fewest random runs that the hunt tries if the search cannot finish. 0 turns the hunt off. */
+  runs?: number;
+  /** For the hunt. By default, one for each core; 0 keeps all the work on the calling thread. */
+  workers?: number;
+  onProgress?(progress: { states: number; runs: number; bytes: number }): void;
 }
 
 export interface ClassOptions extends RunOptions {
@@ -239,12 +243,27 @@ export async function explore(scenario?: ScenarioOrLink, options?: ExploreOption
     "crashes",
     "restarts",
     "terms",
+    "runs",
+    "workers",
     "signal",
     "onProgress",
   ];
   const { signal, onProgress, keys } = copyOptions<ProgressOf<ExploreOptions>>(known, options);
-  const request = { kind: "explore", scenario: copyScenario(scenario), options: keys } as const;
-  return performHere(request, signal, ({ states, bytes }) => onProgress?.({ states, bytes }));
+  const { workers, ...forEngine } = keys;
+  checkWorkers(workers);
+  const request = { kind: "explore", scenario: copyScenario(scenario), options: forEngine } as const;
+  const pool = new Pool();
+  const helpers = pool.helpers(request, Number(workers ?? cores()), signal ?? new AbortController().signal);
+  try {
+    return await performHere(
+      request,
+      signal,
+      ({ states, runs, bytes }) => onProgress?.({ states, runs, bytes }),
+      helpers,
+    );
+  } finally {
+    pool.close();
+  }
 }
 
 /** One student's own questions, each with its `labels` listed. */

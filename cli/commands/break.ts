@@ -18,8 +18,8 @@ async function describe(found: Exploration): Promise<(string | false)[]> {
   return [
     `${VERDICTS[found.verdict]}: ${found.summary}`,
     found.coverage,
-    `States visited: ${grouped(found.states)}.`,
-    found.verdict === "incomplete" && "Try a smaller network, or allow more with --memory.",
+    `States visited: ${grouped(found.states)}.${found.runs > 0 ? ` Random runs: ${grouped(found.runs)}.` : ""}`,
+    found.verdict === "incomplete" && "Try a smaller network, or allow more with --memory or --runs.",
     ...(await howToWatch(found.counterexample)),
   ];
 }
@@ -36,21 +36,28 @@ export const BREAK: Command = {
     terms: ["3", "The highest term to try"],
     reduce: ["false", "Does not skip equivalent orders"],
   },
-  options: { memory: ["1024", `The search stops at this many megabytes. By default, ${MEGABYTES}`] },
+  options: {
+    memory: ["1024", `The search stops at this many megabytes. By default, ${MEGABYTES}`],
+    runs: ["100000", "If it stops, tries at least this many random runs. 0 tries none"],
+  },
   examples: [
     "break election.py --topology ring:4 --vary labels",
     "break --algorithm lelann --labels 3,1,2 --fifo false",
   ],
   async perform(given, progress) {
-    const { memory = MEGABYTES } = given.options;
+    const { memory = MEGABYTES, runs } = given.options;
     if (!/^\d+$/.test(memory) || Number(memory) < 1 || Number(memory) > 2048)
       throw refusal(`memory=${memory}: use a whole number of megabytes, from 1 to 2048.`, "memory");
     const found = await withScenario(given, (scenario) =>
       explore(scenario, {
         maxBytes: Number(memory) * 2 ** 20,
         maxStates: STATES,
-        onProgress: ({ states, bytes }) =>
-          progress(`Searching: ${grouped(states)} states, ${Math.ceil(bytes / 2 ** 20)} of ${memory} MB`),
+        // The engine reads and checks it.
+        ...(runs !== undefined && { runs: runs as unknown as number }),
+        onProgress: (now) =>
+          progress(
+            `Searching: ${grouped(now.states)} states, ${grouped(now.runs)} random runs, ${Math.ceil(now.bytes / 2 ** 20)} of ${memory} MB`,
+          ),
       }),
     );
     return { code: EXIT_OF_VERDICT[found.verdict], data: found, lines: () => describe(found) };

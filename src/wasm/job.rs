@@ -6,7 +6,7 @@ use crate::drivers::check::Checker;
 use crate::drivers::digest::Digester;
 use crate::drivers::exercise::{Mark, Marker};
 use crate::drivers::experiment::Runner;
-use crate::drivers::explorer::{self, Explorer, Options};
+use crate::drivers::explorer::{self, Explorer, Options, hunt};
 use crate::drivers::playback::TimelineRecorder;
 use crate::drivers::run::Problem;
 use crate::engine::{Halt, NEVER, Run};
@@ -43,6 +43,12 @@ pub enum Request {
         scenario: Given,
         options: Texts,
     },
+    /// One batch of an exploration's random runs. `Job.batchesToShare` says which.
+    Hunt {
+        scenario: Given,
+        options: Texts,
+        batch: u32,
+    },
     Check {
         scenario: Given,
     },
@@ -78,6 +84,8 @@ pub enum Outcome {
     /// A tally, for `Experiment.absorb`.
     Batch(String),
     Explore(Box<Exploration>),
+    /// A tally, for `Job.absorb`.
+    Hunt(String),
     Check(Box<Check>),
     Mark(Mark),
     Vet(Vetting),
@@ -90,6 +98,7 @@ pub enum Outcome {
 pub struct Progress {
     messages: u64,
     states: u64,
+    runs: u64,
     bytes: usize,
     /// Arrangements of the labels.
     instances_done: u64,
@@ -105,6 +114,8 @@ pub struct Exploration {
     #[tsify(type = r#""holds" | "violated" | "incomplete""#)]
     verdict: &'static str,
     states: u64,
+    /// The random runs that the hunt tried.
+    runs: u64,
     /// Over all schedules; null if that is unbounded or unknown.
     #[tsify(type = "number | null")]
     min_messages: Option<u64>,
@@ -130,6 +141,7 @@ impl From<explorer::Exploration> for Exploration {
         Self {
             verdict: found.verdict.as_str(),
             states: found.states,
+            runs: found.runs,
             min_messages: found.min_messages,
             max_messages: found.max_messages,
             problems: found.problems,
@@ -148,6 +160,7 @@ enum Work {
     Count(TimelineRecorder),
     Batch(Box<Runner>),
     Explore(Box<Explorer>),
+    Hunt(Box<hunt::Batch>),
     Check(Box<Checker>),
     Mark(Box<Marker>),
     Vet(Box<Vetter>),
@@ -158,15 +171,19 @@ enum Work {
 pub struct Job(Work);
 
 fn new_explorer(scenario: Scenario, options: Texts) -> crate::Result<Explorer> {
-    let (limits, keys): (Pairs, Pairs) =
-        options.pairs().into_iter().partition(|option| option.0.starts_with("max"));
+    let (limits, keys): (Pairs, Pairs) = options
+        .pairs()
+        .into_iter()
+        .partition(|option| option.0.starts_with("max") || option.0 == "runs");
     let scenario = with_options(scenario, &keys)?;
     let mut options = Options::of(&scenario);
     for (key, value) in limits {
-        let limit = crate::scenario::read_count(&value).ok().filter(|&limit| limit > 0);
-        let limit =
-            limit.ok_or_else(|| Error::value(&key, &value, "use a whole number from 1."))?;
+        let least = u64::from(key != "runs");
+        let limit = crate::scenario::read_count(&value).ok().filter(|&limit| limit >= least);
+        let cure = format!("use a whole number from {least}.");
+        let limit = limit.ok_or_else(|| Error::value(&key, &value, &cure))?;
         match &key[..] {
+            "runs" => options.runs = Some(limit),
             "maxStates" => options.max_states = limit,
             _ => options.max_bytes = limit.try_into().unwrap_or(usize::MAX),
         }
@@ -201,6 +218,9 @@ impl Job {
             Request::Explore { scenario, options } => {
                 Work::Explore(new_explorer(scenario.read()?, options)?.into())
             }
+            Request::Hunt { scenario, options, batch } => {
+                Work::Hunt(new_explorer(scenario.read()?, options)?.hunt.batch(batch).into())
+            }
             Request::Check { scenario } => Work::Check(Checker::new(&scenario.read()?)?.into()),
             Request::Mark { scenario, answer } => {
                 Work::Mark(Marker::new(&runnable(scenario)?, &answer)?.into())
@@ -224,11 +244,28 @@ impl Job {
             Work::Count(recorder) => recorder.advance(budget),
             Work::Batch(runner) => runner.advance(budget),
             Work::Explore(explorer) => explorer.advance(budget / MESSAGES_PER_TRANSITION),
+            Work::Hunt(batch) => batch.advance(budget / MESSAGES_PER_TRANSITION),
             Work::Check(checker) => checker.advance(budget),
             Work::Mark(marker) => marker.advance(budget),
             Work::Vet(vetter) => vetter.advance(budget),
             Work::HandIn(marker) => marker.advance(budget),
         }
+    }
+
+    /// Up to `most` batches of the hunt that other workers could run now.
+    #[wasm_bindgen(js_name = batchesToShare)]
+    pub fn batches_to_share(&self, most: u32) -> Vec<u32> {
+        match &self.0 {
+            Work::Explore(explorer) => explorer.hunt.to_share(most).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn absorb(&mut self, batch: u32, tally: &str) -> Js<()> {
+        if let Work::Explore(explorer) = &mut self.0 {
+            explorer.hunt.absorb(batch, from_json(tally)?);
+        }
+        Ok(())
     }
 
     pub fn progress(&self) -> Js<Ts<Progress>> {
@@ -237,9 +274,17 @@ impl Job {
                 Progress { messages: recorder.messages(), ..Progress::default() }
             }
             Work::Explore(explorer) => {
-                let explorer::Progress { states, bytes, instances_done, instances } =
+                let explorer::Progress { states, runs, bytes, instances_done, instances } =
                     explorer.progress();
-                Progress { messages: 0, states, bytes, instances_done, instances, fraction: 0.0 }
+                Progress {
+                    messages: 0,
+                    states,
+                    runs,
+                    bytes,
+                    instances_done,
+                    instances,
+                    fraction: 0.0,
+                }
             }
             Work::Run(run) => Progress { messages: run.messages(), ..Progress::default() },
             Work::Check(checker) => {
@@ -260,6 +305,7 @@ impl Job {
             }
             Work::Batch(runner) => Outcome::Batch(json(&runner.tally)?),
             Work::Explore(explorer) => Outcome::Explore(Box::new(explorer.result().into())),
+            Work::Hunt(batch) => Outcome::Hunt(json(&batch.tally)?),
             Work::Check(checker) => Outcome::Check(Box::new(checker.result().into())),
             Work::Mark(marker) => Outcome::Mark(marker.result()?),
             Work::Vet(vetter) => Outcome::Vet(vetter.result()),

@@ -134,6 +134,22 @@ test("explore says holds, violated or incomplete", async () => {
   assert.equal((await run(await toLink(counterexample))).ok, false);
 });
 
+test("the hunt gives the same answer with any number of workers", async () => {
+  const rare = { algorithm: "raft", topology: "complete:5", forget: true, restarts: 1, terms: 1 };
+  for (const [scenario, runs, verdict] of [
+    [{ topology: "ring:12" }, 5000, "incomplete"],
+    [rare, 1e6, "violated"],
+  ]) {
+    const alone = await explore(scenario, { maxStates: 1, runs, workers: 0 });
+    assert.equal(alone.verdict, verdict);
+    assert.ok(alone.runs >= Math.min(runs, 1000));
+    assert.deepEqual(await explore(scenario, { maxStates: 1, runs, workers: 3 }), alone);
+  }
+  const signal = AbortSignal.timeout(500);
+  await assert.rejects(explore({}, { maxStates: 1, runs: 1e9, signal }), { name: "TimeoutError" });
+  await assert.rejects(explore({}, { runs: -1 }), { key: "runs" });
+});
+
 test("the process exits by itself, after an abort too", () => {
   const script = `
     import { experiment } from "${new URL("../../dist/hustings.mjs", import.meta.url)}";

@@ -7,6 +7,16 @@ export type Result<Of extends Request> = Extract<Outcome, { kind: Of["kind"] }>[
 
 export type OnProgress = (progress: Progress) => void;
 
+/** Other workers, which can run batches of an exploration's hunt. */
+export interface Helpers {
+  count: number;
+  /** Gives each batch's tally. */
+  run(batches: number[]): Promise<string[]>;
+}
+
+/** Enough that a worker seldom waits for the slowest. */
+const BATCHES_PER_HELPER = 6;
+
 /** A millisecond or two of work, in messages. */
 const SLICE = 50_000;
 
@@ -16,12 +26,16 @@ export async function runJob<Of extends Request>(
   request: Of,
   milliseconds: number,
   pause: (progress: Progress) => void | Promise<void>,
+  helpers?: Helpers,
 ): Promise<Result<Of>> {
   let job;
   try {
     job = new engine.Job(request);
     let began = performance.now();
     while (!job.advance(SLICE)) {
+      const batches = helpers ? [...job.batchesToShare(BATCHES_PER_HELPER * helpers.count)] : [];
+      if (helpers && batches.length > 0)
+        for (const [at, tally] of (await helpers.run(batches)).entries()) job.absorb(batches[at] ?? 0, tally);
       if (performance.now() - began < milliseconds) continue;
       await pause(job.progress());
       began = performance.now();

@@ -2,10 +2,10 @@
 import type { Progress, Request } from "../../build/bindings.js";
 import source from "../../build/worker.js";
 import { isTrap } from "./instance.js";
-import { type OnProgress, type Result, runJob, yieldToBrowser } from "./job.js";
+import { type Helpers, type OnProgress, type Result, runJob, yieldToBrowser } from "./job.js";
 import { Slot, wasmModule } from "./module.js";
-import { builtin } from "./threads.js";
-import type { Reply } from "./worker.js";
+import { builtin, cores } from "./threads.js";
+import type { Order, Reply } from "./worker.js";
 
 /** Wasm memory never shrinks, so an instance that has grown past this is not kept. */
 const KEPT_BYTES = 160 << 20;
@@ -21,6 +21,7 @@ export async function performHere<Of extends Request>(
   request: Of,
   signal?: AbortSignal,
   onProgress?: OnProgress,
+  helpers?: Helpers,
 ): Promise<Result<Of>> {
   const { engine, memory } = await local.get();
   const pause = async (progress?: Progress): Promise<void> => {
@@ -33,7 +34,7 @@ export async function performHere<Of extends Request>(
   if (request.kind === "batch" && performance.now() - lastPause > TIME_SLICE) await pause();
   signal?.throwIfAborted();
   try {
-    return await runJob(engine, request, TIME_SLICE, pause);
+    return await runJob(engine, request, TIME_SLICE, pause, helpers);
   } catch (error) {
     if (isTrap(error)) local.discard();
     throw error;
@@ -67,13 +68,19 @@ class PooledWorker {
     }
   }
 
-  ask(message: Request | WebAssembly.Module, signal: AbortSignal, onProgress?: OnProgress): Promise<unknown> {
+  ask(message: Order, signal: AbortSignal, onProgress?: OnProgress, helpers?: Helpers): Promise<unknown> {
     const abort = (): void => this.#listener?.({ error: "", trapped: true });
     signal.addEventListener("abort", abort);
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       this.#listener = (reply) => {
         if ("progress" in reply) return onProgress?.(reply.progress);
+        if ("batches" in reply) {
+          const fail = (error: Error): void => this.#listener?.({ error: error.message, trapped: true });
+          return void helpers
+            ?.run(reply.batches)
+            .then((tallies) => this.#worker.postMessage({ tallies }), fail);
+        }
         this.spent = "error" in reply ? reply.trapped : reply.bytes > KEPT_BYTES;
         if ("result" in reply) resolve(reply.result);
         else reject(signal.reason ?? Object.assign(new Error(reply.error), reply.details));
@@ -117,11 +124,28 @@ export class Pool {
     const worker = this.#idle.pop() ?? (this.refused ? undefined : await this.#start(signal));
     if (!worker) return performHere(request, signal, onProgress);
     try {
-      return (await worker.ask(request, signal, onProgress)) as Result<Of>;
+      const helpers = cores() > 1 ? this.helpers(request, cores(), signal) : undefined;
+      const order = { request, helpers: helpers?.count ?? 0 };
+      return (await worker.ask(order, signal, onProgress, helpers)) as Result<Of>;
     } finally {
       if (worker.spent || this.#closed) worker.terminate();
       else this.#idle.push(worker);
     }
+  }
+
+  /** Up to `count` workers, if the request is one that they can help with. */
+  helpers(request: Request, count: number, signal: AbortSignal): Helpers | undefined {
+    if (request.kind !== "explore" || count === 0) return undefined;
+    const run = async (batches: number[]): Promise<string[]> => {
+      const [left, tallies] = [batches.entries(), [] as string[]];
+      const work = async (): Promise<void> => {
+        for (const [at, batch] of left)
+          tallies[at] = await this.perform({ ...request, kind: "hunt", batch }, signal);
+      };
+      await Promise.all(batches.slice(0, count).map(work));
+      return tallies;
+    };
+    return { count, run };
   }
 
   /** Ends the idle workers; a busy one ends with its job, or when its signal aborts. */

@@ -40,13 +40,15 @@ class Search implements ViewModel {
     this.#end("idle");
   }
 
-  async start(): Promise<void> {
+  /** If the search cannot finish, the hunt tries at least so many `runs`. */
+  async start(runs?: number): Promise<void> {
     const { lab } = this;
     this.#end("running");
     this.#identity = lab.identity(SEARCH_KEYS);
     this.progress.value = undefined;
     const { signal: aborted } = (this.#running = new AbortController());
-    const options = { maxBytes: String(Number(this.megabytes.value) << 20), maxStates: "1000000000" };
+    const limits = { maxBytes: String(Number(this.megabytes.value) << 20), maxStates: "1000000000" };
+    const options = runs ? { ...limits, runs: String(runs) } : limits;
     const request = { kind: "explore", scenario: lab.keys, options } as const;
     try {
       const found = await lab.host.pool.perform(request, aborted, (now) => (this.progress.value = now));
@@ -201,6 +203,8 @@ function Status({ search }: { search: Search }): JSX.Element {
       now.instances > 1 ? `, ${grouped(now.instancesDone)} of ${grouped(now.instances)} arrangements` : "";
     text = `${grouped(now.states)} states${arrangements}, ${Math.ceil(now.bytes / (1 << 20))} MB`;
   }
+  const runs = typeof state === "object" ? state.runs : state !== "idle" && now?.runs;
+  if (runs) text += `, ${grouped(runs)} random ${runs === 1 ? "run" : "runs"}`;
   return <span class="status">{text}</span>;
 }
 
@@ -245,6 +249,9 @@ function Outcome({ search }: { search: Search }): JSX.Element {
             )}
             {verdict === "incomplete" && more && (
               <Button onClick={() => searchWith(more)}>Search with {moreTitle}</Button>
+            )}
+            {verdict === "incomplete" && found.runs > 0 && (
+              <Button onClick={() => search.start(10 * found.runs)}>Try ten times as many runs</Button>
             )}
           </div>
         </>

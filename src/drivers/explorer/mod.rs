@@ -2,9 +2,11 @@
 //!
 //! For each labelling, `search` builds the graph of states by the rules in `model`, and picks
 //! paths from it. `counterexample` turns a path into a scenario, checks that in the simulator, and
-//! simplifies it. All of it goes in small steps, so a caller can stop at any point.
+//! simplifies it. The `hunt` takes turns with the search, and tries random runs of the same model.
+//! All of it goes in small steps, so a caller can stop at any point.
 
 mod counterexample;
+pub(crate) mod hunt;
 mod model;
 mod options;
 mod search;
@@ -18,6 +20,7 @@ use crate::{Error, Result, Scenario};
 use counterexample::overrides::Overrides;
 use counterexample::shrink::{Goal, Shrink};
 use counterexample::trace::Trace;
+use hunt::Hunt;
 use model::moves::{Conditions, Model};
 use search::analysis::{Analysis, Nearest};
 use search::safety_proof::SafetyProof;
@@ -68,6 +71,8 @@ enum Phase {
     Seek(Nearest, Option<Analysis>),
     Trace(Vec<(Purpose, Trace)>),
     Shrink(Purpose, Box<Shrink>),
+    /// The search has given up, and the hunt has its last turn.
+    Hunt,
     Done,
 }
 
@@ -79,6 +84,7 @@ pub struct Explorer {
     set_aside: String,
     labellings: Labellings,
     search: Search,
+    pub(crate) hunt: Hunt,
     phase: Phase,
     instances_done: u64,
     earlier_states: u64,
@@ -121,6 +127,7 @@ impl Explorer {
         let mut found = Exploration {
             verdict: Outcome::Incomplete,
             states: 0,
+            runs: 0,
             min_messages: None,
             max_messages: None,
             counterexample: None,
@@ -135,6 +142,7 @@ impl Explorer {
             found.summary = wording::only_liveness(&setup);
         }
         Ok(Self {
+            hunt: Hunt::new(&base, options, model.conditions),
             base,
             set_aside: wording::set_aside(scenario, &model),
             labellings,
@@ -154,7 +162,7 @@ impl Explorer {
     pub fn advance(&mut self, budget: u64) -> bool {
         let mut work = 0;
         while !matches!(self.phase, Phase::Done) && work < budget.max(1) {
-            if let Some(next) = self.step(&mut work) {
+            if let Some(next) = self.take_turn(&mut work) {
                 self.phase = next;
             }
         }
@@ -166,7 +174,8 @@ impl Explorer {
         let proof = if let Phase::Prove(proof) = &self.phase { Some(proof) } else { None };
         Progress {
             states: self.earlier_states + proof.map_or(self.search.states, |proof| proof.states),
-            bytes: self.search.bytes() + proof.map_or(0, SafetyProof::bytes),
+            runs: self.hunt.runs,
+            bytes: self.hunt.bytes() + self.search.bytes() + proof.map_or(0, SafetyProof::bytes),
             instances_done: self.instances_done,
             instances: self.labellings.count,
         }
@@ -174,9 +183,27 @@ impl Explorer {
 
     /// The answer so far: "incomplete", unless it is already certain.
     pub fn result(&self) -> Exploration {
-        let mut found = Exploration { states: self.progress().states, ..self.found.clone() };
+        let Progress { states, runs, .. } = self.progress();
+        let mut found = Exploration { states, runs, ..self.found.clone() };
+        if found.verdict == Outcome::Incomplete {
+            found.summary += &wording::hunted(runs);
+        }
         found.summary += &self.set_aside;
         found
+    }
+
+    /// One piece of work, by the hunt or by the search.
+    fn take_turn(&mut self, work: &mut u64) -> Option<Phase> {
+        if self.hunt.has_turn() {
+            let shrink = self.hunt.step(work)?;
+            record(&mut self.found, Purpose::Failure, &shrink);
+            return Some(Phase::Shrink(Purpose::Failure, shrink));
+        }
+        let (before, next) = (*work, self.step(work));
+        if matches!(next.as_ref().unwrap_or(&self.phase), Phase::Prove(_) | Phase::Search) {
+            self.hunt.note_search(*work - before);
+        }
+        next
     }
 
     /// One piece of work. Returns the next phase if this one is over.
@@ -203,7 +230,8 @@ impl Explorer {
                 Finding::Failure => Phase::Seek(Nearest::new(&self.search.graph), None),
                 Finding::Stopped(limit) => {
                     self.found.summary = wording::limit_reached(limit, &self.search.model.options);
-                    Phase::Done
+                    self.hunt.begin_last_turn();
+                    Phase::Hunt
                 }
             }),
             Phase::Analyse(analysis) => {
@@ -241,6 +269,7 @@ impl Explorer {
                 let more = *purpose == Purpose::Fewest;
                 Some(if more { self.shrink_extreme(Purpose::Most, work) } else { Phase::Done })
             }
+            Phase::Hunt => Some(Phase::Done),
             Phase::Done => None,
         }
     }

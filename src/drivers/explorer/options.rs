@@ -25,6 +25,9 @@ pub struct Options {
     pub restarts: u32,
     /// The highest term that is tried, in an election that goes on.
     pub terms: u32,
+    /// The fewest random runs that the hunt tries if the search cannot finish. 0 turns the hunt
+    /// off. By default it gets a share of the search's work.
+    pub runs: Option<u64>,
 }
 
 impl Default for Options {
@@ -39,6 +42,7 @@ impl Default for Options {
             crashes: 0,
             restarts: 0,
             terms: 2,
+            runs: None,
         }
     }
 }
@@ -95,6 +99,8 @@ impl Outcome {
 pub struct Progress {
     /// The states visited.
     pub states: u64,
+    /// The random runs that the hunt has tried.
+    pub runs: u64,
     /// The memory in use.
     pub bytes: usize,
     /// The labellings that are finished.
@@ -110,6 +116,8 @@ pub struct Exploration {
     pub verdict: Outcome,
     /// The states visited.
     pub states: u64,
+    /// The random runs that the hunt has tried.
+    pub runs: u64,
     /// `None` unless the guarantee holds.
     pub min_messages: Option<u64>,
     /// `None` also where retries make it unbounded.

@@ -73,6 +73,16 @@ pub fn endless(lap: u64) -> String {
     format!("The run need never end: it can repeat a loop of {events} for ever.")
 }
 
+pub fn hunted(runs: u64) -> String {
+    match runs {
+        0 => String::new(),
+        _ => format!(
+            " The hunt found no failure in {}, which proves nothing.",
+            counted(runs, "random run")
+        ),
+    }
+}
+
 pub fn limit_reached(limit: Limit, options: &Options) -> String {
     let (kind, cure) = match limit {
         Limit::States => (counted(options.max_states, "state"), "a smaller network"),

@@ -8,6 +8,10 @@ use crate::{Report, Scenario};
 const EARLY_TICKS: usize = 16;
 /// Longer schedules are kept or dropped whole.
 const MAX_THINNED: usize = 300;
+/// A schedule with more entries than this is worth replacing by one late message.
+const SHORT_SCHEDULE: usize = 12;
+/// How many messages are tried as that one.
+const MOST_LATE: usize = 200;
 
 /// What a run is meant to show.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,15 +26,24 @@ pub enum Goal {
 enum Stage {
     AsGiven,
     Unscheduled,
+    /// Ordinary delays for all messages but one.
+    OneLate,
+    /// That message at tick 2, 4, 8 and so on.
+    LessLate,
+    /// Ordinary delays from some message on, which is found by bisection.
+    Prefix,
     FewerFaults,
     FewerEntries,
     FewerTimers,
     NoCoins,
 }
 
-const STAGES: [Stage; 6] = [
+const STAGES: [Stage; 9] = [
     Stage::AsGiven,
     Stage::Unscheduled,
+    Stage::OneLate,
+    Stage::LessLate,
+    Stage::Prefix,
     Stage::FewerFaults,
     Stage::FewerEntries,
     Stage::FewerTimers,
@@ -44,6 +57,8 @@ pub struct Shrink {
     overrides: Overrides,
     /// The scenario says who starts, so its own starters may do.
     starters_given: bool,
+    /// A tick by which a run with ordinary delays has come to rest.
+    late: Tick,
     stage: usize,
     /// The attempts left in this stage. They count down, so that a removal renumbers none of the rest.
     attempts: usize,
@@ -70,8 +85,17 @@ impl Shrink {
             Goal::Endless => report.problems.first().is_some_and(|first| first.kind == "limit"),
             Goal::Messages(count) => report.ok && report.messages == count,
         };
-        let (stage, attempts) = (0, 1);
-        shown.then_some(Self { goal, scenario, report, overrides, starters_given, stage, attempts })
+        let (stage, attempts, late) = (0, 1, 0);
+        shown.then_some(Self {
+            goal,
+            scenario,
+            report,
+            overrides,
+            starters_given,
+            late,
+            stage,
+            attempts,
+        })
     }
 
     /// Makes one attempt, and says whether all have been made.
@@ -80,6 +104,10 @@ impl Shrink {
             self.stage += 1;
             let Some(&stage) = STAGES.get(self.stage) else { return true };
             self.attempts = self.attempts_in(stage);
+            if let (Stage::OneLate, 1..) = (stage, self.attempts) {
+                let ordinary = unscheduled(self.overrides.clone(), Some(0), true).play(base, work);
+                self.late = ordinary.map_or(0, |(_, report)| report.time + 1);
+            }
             return false;
         }
         self.attempts -= 1;
@@ -90,7 +118,7 @@ impl Shrink {
             && self.is_as_good(base, &candidate, &report, work)
         {
             (self.overrides, self.scenario, self.report) = (candidate, scenario, report);
-            if let Stage::Unscheduled = stage {
+            if let Stage::Unscheduled | Stage::OneLate | Stage::LessLate = stage {
                 self.attempts = 0;
             }
         }
@@ -105,6 +133,10 @@ impl Shrink {
         work: &mut u64,
     ) -> bool {
         let same = match self.goal {
+            // It is another run altogether, so it may fail in another way.
+            Goal::Failure if matches!(STAGES[self.stage], Stage::OneLate) => {
+                failure(report).is_some()
+            }
             Goal::Failure => failure(report) == failure(&self.report),
             // Any long run meets a low limit, so this one must also outrun a high one.
             Goal::Endless => {
@@ -126,6 +158,18 @@ impl Shrink {
         match stage {
             Stage::Unscheduled if timed => 2 * EARLY_TICKS + 1,
             Stage::Unscheduled => 2,
+            Stage::OneLate | Stage::Prefix
+                if timers
+                    || self.goal != Goal::Failure
+                    || schedule.messages.len() <= SHORT_SCHEDULE =>
+            {
+                0
+            }
+            Stage::OneLate => schedule.messages.len().min(MOST_LATE),
+            Stage::LessLate if self.late > 0 && schedule.messages.len() == 1 => {
+                self.late.ilog2() as usize
+            }
+            Stage::Prefix => schedule.messages.len().ilog2() as usize + 1,
             Stage::FewerFaults if !timers && faults.len() <= MAX_THINNED => faults.len(),
             Stage::FewerEntries if !timers && schedule.messages.len() <= MAX_THINNED => {
                 schedule.messages.len()
@@ -150,6 +194,19 @@ impl Shrink {
                 let tried = self.attempts_in(stage) - 1 - attempt;
                 let tick = (tried < 2 * EARLY_TICKS).then_some(tried as Tick / 2);
                 overrides = unscheduled(overrides, tick, tried.is_multiple_of(2) && tick.is_some());
+            }
+            Stage::OneLate => {
+                let number = (self.attempts_in(stage) - attempt) as u64;
+                overrides = unscheduled(overrides, Some(0), true);
+                overrides.schedule.messages.push((number, Some(self.late)));
+            }
+            Stage::LessLate => {
+                overrides.schedule.messages[0].1 = Some(1 << (self.attempts_in(stage) - attempt))
+            }
+            Stage::Prefix => {
+                let messages = &mut overrides.schedule.messages;
+                messages.sort_unstable();
+                messages.truncate(messages.len().saturating_sub(1 << attempt));
             }
             Stage::FewerFaults => {
                 // Only the adversary's faults can go: the scenario's are part of the question.

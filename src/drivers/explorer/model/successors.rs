@@ -2,7 +2,7 @@
 
 use super::moves::Model;
 use super::state::{BY_ADVERSARY, Item, ItemId, ItemKind, State};
-use super::transition_cache::Effect;
+use super::transition_cache::{Effect, ReactionId};
 use crate::engine::{Fault, NEVER, NodeId, Target};
 
 /// What becomes of a message as it is sent.
@@ -30,6 +30,13 @@ pub struct Successor<'a> {
     pub fork: Fork,
 }
 
+/// Picks one of a move's successors.
+pub trait Picker {
+    fn toss(&mut self, outcomes: usize) -> usize;
+    /// Whether a message that may be lost on this link is.
+    fn loses(&mut self, link: (NodeId, NodeId)) -> bool;
+}
+
 /// Room to work in, kept from move to move.
 #[derive(Default)]
 pub struct Successors {
@@ -48,28 +55,8 @@ impl Successors {
     ) -> bool {
         let Item { node, kind } = model.cache.items[chosen];
         let own = state.nodes[node as usize];
-        let heard = match kind {
-            ItemKind::Message { .. }
-            | ItemKind::Timer(_)
-            | ItemKind::Copy(_)
-            | ItemKind::Election => !model.is_down(state, node),
-            ItemKind::Restart | ItemKind::NextRound => false,
-            ItemKind::Recovery(_) => true,
-            ItemKind::Crash(_) | ItemKind::CrashedByAdversary => false,
-            _ => {
-                let able = model.cache.local(own).can_start && !model.is_down(state, node);
-                able && model.instance.deposed != Some(node)
-            }
-        };
-        if !heard {
-            if kind == ItemKind::NextRound {
-                model.next_round(state, &mut self.next);
-            } else {
-                self.take(state, chosen);
-                model.record(&mut self.next, Item { node, kind }, false);
-            }
-            let (effect, fork) = (&Effect::default(), Fork::Move);
-            return visit(model, Successor { state: &self.next, effect, fates: &[], fork });
+        if !model.hears(state, Item { node, kind }) {
+            return self.unheard(model, state, chosen, visit);
         }
         let reaction =
             model.cache.to(own, if let ItemKind::Copy(message) = kind { message } else { chosen });
@@ -82,20 +69,7 @@ impl Successors {
             self.fates.clear();
             self.fates.extend(sent.iter().map(|&message| model.natural_fate(state, message)));
             loop {
-                self.take(state, chosen);
-                let effect = &model.cache[reaction].effects[toss];
-                model.apply(&mut self.next, node, effect, &self.fates);
-                if model.staggered
-                    || model.has_faults
-                    || matches!(kind, ItemKind::Start | ItemKind::Copy(_))
-                {
-                    let sent = effect.sent.iter().zip(&self.fates);
-                    let dropped = sent.filter(|entry| *entry.1 == Fate::Dropped);
-                    for message in dropped.map(|entry| *entry.0).collect::<Vec<_>>() {
-                        model.spend_failure(&mut self.next, message);
-                    }
-                    model.record(&mut self.next, Item { node, kind }, true);
-                }
+                self.build(model, state, chosen, (reaction, toss));
                 let effect = &model.cache[reaction].effects[toss];
                 if !visit(model, Successor { state: &self.next, effect, fates: &self.fates, fork })
                 {
@@ -109,6 +83,81 @@ impl Successors {
             fork = Fork::Coins;
         }
         true
+    }
+
+    /// Shows `visit` the one successor that `picker` picks, and says whether there is such a one.
+    pub fn one(
+        &mut self,
+        model: &mut Model,
+        state: &State,
+        chosen: ItemId,
+        picker: &mut dyn Picker,
+        visit: &mut dyn FnMut(&Model, Successor) -> bool,
+    ) -> bool {
+        let Item { node, kind } = model.cache.items[chosen];
+        if !model.hears(state, Item { node, kind }) {
+            return self.unheard(model, state, chosen, visit);
+        }
+        let input = if let ItemKind::Copy(message) = kind { message } else { chosen };
+        let reaction = model.cache.to(state.nodes[node as usize], input);
+        let toss = picker.toss(model.cache[reaction].effects.len());
+        let Effect { sent, state: after, .. } = &model.cache[reaction].effects[toss];
+        if model.is_past_last_term(*after) {
+            return false;
+        }
+        self.fates.clear();
+        self.fates.extend(sent.iter().map(|&message| model.natural_fate(state, message)));
+        if model.has_faults {
+            model.pick_losses(state, sent, &mut self.fates, picker);
+        }
+        self.build(model, state, chosen, (reaction, toss));
+        let effect = &model.cache[reaction].effects[toss];
+        visit(model, Successor { state: &self.next, effect, fates: &self.fates, fork: Fork::Move })
+    }
+
+    /// The only successor of a move that no handler hears.
+    fn unheard(
+        &mut self,
+        model: &mut Model,
+        state: &State,
+        chosen: ItemId,
+        visit: &mut dyn FnMut(&Model, Successor) -> bool,
+    ) -> bool {
+        let Item { node, kind } = model.cache.items[chosen];
+        if kind == ItemKind::NextRound {
+            model.next_round(state, &mut self.next);
+        } else {
+            self.take(state, chosen);
+            model.record(&mut self.next, Item { node, kind }, false);
+        }
+        let (effect, fork) = (&Effect::default(), Fork::Move);
+        visit(model, Successor { state: &self.next, effect, fates: &[], fork })
+    }
+
+    /// Makes the successor with this toss, and with the fates as they stand.
+    #[inline(always)]
+    fn build(
+        &mut self,
+        model: &mut Model,
+        state: &State,
+        chosen: ItemId,
+        (reaction, toss): (ReactionId, usize),
+    ) {
+        let Item { node, kind } = model.cache.items[chosen];
+        self.take(state, chosen);
+        let effect = &model.cache[reaction].effects[toss];
+        model.apply(&mut self.next, node, effect, &self.fates);
+        if model.staggered
+            || model.has_faults
+            || matches!(kind, ItemKind::Start | ItemKind::Copy(_))
+        {
+            let sent = effect.sent.iter().zip(&self.fates);
+            let dropped = sent.filter(|entry| *entry.1 == Fate::Dropped);
+            for message in dropped.map(|entry| *entry.0).collect::<Vec<_>>() {
+                model.spend_failure(&mut self.next, message);
+            }
+            model.record(&mut self.next, Item { node, kind }, true);
+        }
     }
 
     /// Starts from `state` without the oldest copy of `chosen`.
@@ -131,6 +180,25 @@ impl Successors {
 }
 
 impl Model {
+    /// Whether the move calls one of the node's handlers.
+    #[inline(always)]
+    fn hears(&self, state: &State, Item { node, kind }: Item) -> bool {
+        match kind {
+            ItemKind::Message { .. }
+            | ItemKind::Timer(_)
+            | ItemKind::Copy(_)
+            | ItemKind::Election => !self.is_down(state, node),
+            ItemKind::Restart | ItemKind::NextRound => false,
+            ItemKind::Recovery(_) => true,
+            ItemKind::Crash(_) | ItemKind::CrashedByAdversary => false,
+            _ => {
+                let able = self.cache.local(state.nodes[node as usize]).can_start
+                    && !self.is_down(state, node);
+                able && self.instance.deposed != Some(node)
+            }
+        }
+    }
+
     #[inline]
     fn apply(&self, next: &mut State, node: NodeId, effect: &Effect, fates: &[Fate]) {
         let items = &self.cache.items;
@@ -272,14 +340,39 @@ impl Model {
         }
     }
 
-    /// Turns `fates` on to the next affordable set of losses, in counting order.
-    fn next_losses(&self, state: &State, sent: &[ItemId], fates: &mut [Fate]) -> bool {
-        let mut failed = smallvec::SmallVec::<[(NodeId, NodeId); 8]>::new();
+    #[inline]
+    fn failed_links(&self, state: &State) -> smallvec::SmallVec<[(NodeId, NodeId); 8]> {
+        let mut failed = smallvec::SmallVec::new();
         for item in self.cache.items.of(state) {
             if let ItemKind::Failed(far) = item.kind {
                 failed.push((item.node, far));
             }
         }
+        failed
+    }
+
+    /// Asks `picker` about each loss that is affordable.
+    fn pick_losses(
+        &self,
+        state: &State,
+        sent: &[ItemId],
+        fates: &mut [Fate],
+        picker: &mut dyn Picker,
+    ) {
+        let mut failed = self.failed_links(state);
+        for (&message, fate) in sent.iter().zip(fates).filter(|entry| *entry.1 == Fate::Travels) {
+            let link = self.link(message);
+            let paid = self.is_unreliable(message) || failed.contains(&link);
+            if (paid || failed.len() < self.options.failures as usize) && picker.loses(link) {
+                *fate = Fate::Dropped;
+                failed.extend((!paid).then_some(link));
+            }
+        }
+    }
+
+    /// Turns `fates` on to the next affordable set of losses, in counting order.
+    fn next_losses(&self, state: &State, sent: &[ItemId], fates: &mut [Fate]) -> bool {
+        let mut failed = self.failed_links(state);
         let mut last_droppable = None;
         for (at, &message) in sent.iter().enumerate() {
             let link = self.link(message);

@@ -3,6 +3,7 @@
 mod algorithms;
 mod broken;
 mod counts;
+mod hunt;
 mod jumbled;
 mod limits;
 mod ongoing;

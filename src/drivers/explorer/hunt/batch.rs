@@ -1,0 +1,183 @@
+//! A numbered batch of random runs. It has a model of its own, so that it gives the same on any
+//! worker, and so that what the model remembers is soon freed.
+
+use super::adversary::Adversary;
+use crate::Scenario;
+use crate::drivers::explorer::Options;
+use crate::drivers::explorer::counterexample::shrink::{Goal, Shrink};
+use crate::drivers::explorer::counterexample::trace::Log;
+use crate::drivers::explorer::model::moves::{Conditions, Model, Moves};
+use crate::drivers::explorer::model::state::State;
+use crate::drivers::explorer::model::successors::Successors;
+use crate::engine::rng::{Random, Stream};
+use serde::{Deserialize, Serialize};
+
+/// A batch begins runs until it has done this much work: some hundredths of a second.
+pub const BATCH_WORK: u64 = 100_000;
+/// A run is given up at this much work or memory, or so many steps for each node and link.
+const MOST_WORK: u64 = 40 * BATCH_WORK;
+const MOST_BYTES: usize = 32 << 20;
+const STEPS_PER_PART: u32 = 500;
+/// An election that goes on has no end to reach, so it is followed for fewer.
+const STEPS_PER_PART_IF_ONGOING: u32 = 20;
+
+/// What a batch came to.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    /// Without those that were given up.
+    pub runs: u64,
+    pub work: u64,
+    /// Its last run failed, and the simulator agrees.
+    pub failed: bool,
+}
+
+struct Run {
+    /// The adversary's arguments, from which the run can be made again.
+    origin: (Random, u32),
+    adversary: Adversary,
+    state: State,
+    /// Kept only when a run that failed is made again.
+    log: Option<Log>,
+}
+
+enum Ending {
+    Well,
+    Failed,
+    GivenUp,
+}
+
+pub struct Batch {
+    pub tally: Tally,
+    pub failure: Option<Box<Shrink>>,
+    base: Scenario,
+    model: Model,
+    random: Random,
+    /// The steps of the latest run that ended.
+    length: u32,
+    run: Option<Run>,
+    next: State,
+    moves: Moves,
+    successors: Successors,
+}
+
+impl Batch {
+    pub fn new(base: &Scenario, options: Options, conditions: Conditions, number: u32) -> Self {
+        let (mut random, mut instance) = (Random::new(number, Stream::Trials), base.instance());
+        if options.every_labelling {
+            random.shuffle(&mut instance.labels);
+            instance.settle(base.setup());
+        }
+        let model = Model::new(base, instance, options, conditions);
+        Self {
+            tally: Tally::default(),
+            failure: None,
+            base: base.clone(),
+            length: 2 * parts(&model),
+            model,
+            random,
+            run: None,
+            next: State::default(),
+            moves: Moves::default(),
+            successors: Successors::default(),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.model.cache.bytes()
+    }
+
+    /// Does about `budget` transitions' worth of work, and says whether the batch is done.
+    pub fn advance(&mut self, budget: u64) -> bool {
+        let until = self.tally.work.saturating_add(budget.max(1));
+        while !self.is_done() && self.tally.work < until {
+            let mut run = self.run.take().unwrap_or_else(|| {
+                self.model.behaviour = self.model.cache.behaviour;
+                let random = Random::new(self.random.bits(), Stream::Trials);
+                self.begin((random, self.length), false)
+            });
+            let mut ending = None;
+            while ending.is_none() && self.tally.work < until {
+                ending = self.step(&mut run);
+            }
+            self.run = match ending {
+                None => Some(run),
+                Some(ending) => self.end(run, ending),
+            };
+        }
+        self.is_done()
+    }
+
+    fn is_done(&self) -> bool {
+        self.tally.failed || self.run.is_none() && self.tally.work >= BATCH_WORK
+    }
+
+    fn begin(&mut self, origin: (Random, u32), logged: bool) -> Run {
+        self.tally.work += 20;
+        Run {
+            adversary: Adversary::new(origin.0.clone(), &self.model, origin.1),
+            origin,
+            state: self.model.first_state(),
+            log: logged.then(|| Log::new(&self.model)),
+        }
+    }
+
+    /// Gives the run that is to follow, if it is this one again.
+    fn end(&mut self, run: Run, ending: Ending) -> Option<Run> {
+        match (ending, run.log) {
+            (Ending::Failed, None) => return Some(self.begin(run.origin, true)),
+            (Ending::Failed, Some(log)) => {
+                let (overrides, _) = log.into_overrides(&self.model);
+                let (given, work) = (!self.model.options.every_starter_set, &mut self.tally.work);
+                self.failure =
+                    Shrink::new(&self.base, overrides, Goal::Failure, given, work).map(Box::new);
+                self.tally.failed = self.failure.is_some();
+                self.tally.runs += u64::from(self.tally.failed);
+            }
+            (Ending::Well, _) => {
+                (self.tally.runs, self.length) = (self.tally.runs + 1, run.adversary.step)
+            }
+            (Ending::GivenUp, _) => {}
+        }
+        None
+    }
+
+    fn step(&mut self, Run { adversary, state, log, .. }: &mut Run) -> Option<Ending> {
+        let Self { model, moves, successors, next, tally, .. } = self;
+        model.list_moves(state, moves);
+        tally.work +=
+            2 + (state.nodes.len() + state.items.len()) as u64 / 16 + moves.items.len() as u64 / 4;
+        if model.is_unsafe(state) || moves.may_end && !model.ends_well(state) {
+            return Some(Ending::Failed);
+        }
+        let (bytes, goes_on) = (model.cache.bytes(), model.conditions.goes_on);
+        if goes_on && adversary.step > STEPS_PER_PART_IF_ONGOING * parts(model) {
+            return Some(Ending::Well);
+        }
+        let is_too_long = adversary.step > STEPS_PER_PART * parts(model) || tally.work > MOST_WORK;
+        if log.is_none() && (is_too_long || bytes > MOST_BYTES.min(model.options.max_bytes)) {
+            return Some(Ending::GivenUp);
+        }
+        // A move has no successor if it would pass the last term.
+        while let Some(at) = adversary.choose(model, moves) {
+            let item = moves.items.swap_remove(at);
+            let moved = successors.one(model, state, item, adversary, &mut |model, successor| {
+                log.iter_mut().for_each(|log| log.note(model, state, item, &successor));
+                next.nodes.clone_from(&successor.state.nodes);
+                next.items.clone_from(&successor.state.items);
+                true
+            });
+            // Asking the protocol costs far more than remembering its answer.
+            tally.work += std::mem::take(&mut model.cache.work)
+                + model.cache.bytes().saturating_sub(bytes) as u64 / 32;
+            if moved {
+                std::mem::swap(state, next);
+                return None;
+            }
+        }
+        Some(Ending::Well)
+    }
+}
+
+fn parts(model: &Model) -> u32 {
+    model.setup.nodes() + model.setup.topology.links() as u32
+}
