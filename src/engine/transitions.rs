@@ -43,6 +43,8 @@ pub struct Step {
     pub sent: Vec<Sent>,
     /// Every timer that was set, even if it was then cancelled, with the ticks that it may run.
     pub timers: Vec<(Timer, RangeInclusive<Tick>)>,
+    /// Every change to a timer, in order.
+    pub timer_changes: Vec<TimerChange>,
     /// How many options each toss had.
     pub tosses: Vec<u32>,
     /// What the handler reported as [`Note::Work`].
@@ -53,6 +55,8 @@ pub trait Transitions {
     fn initial(&mut self, node: NodeId) -> StateId;
     /// Tosses take their outcomes from `coins`, and 0 once those run out.
     fn step(&mut self, state: StateId, input: Input, coins: &[u32]) -> Step;
+    /// From now on a state leaves out its running timers, and the caller keeps track of them.
+    fn forget_timers(&mut self);
     fn status(&self, state: StateId) -> Status;
     /// Whether the node has ended the run with an error.
     fn has_failed(&self, state: StateId) -> bool;
@@ -61,6 +65,7 @@ pub trait Transitions {
         self.running(state).contains(&timer)
     }
     fn commutes(&self, message: MessageId) -> bool;
+    fn is_finite_state(&self) -> bool;
     #[cfg(test)]
     fn goes_before(&self, first: MessageId, second: MessageId) -> bool;
     fn outlasts(&self, timer: Timer, owner: NodeId, pending: Pending<MessageId>) -> bool;
@@ -126,6 +131,7 @@ struct Network<P: Protocol> {
     setup: Arc<Setup>,
     instance: Instance,
     wiring: P::Wiring,
+    keeps_timers: bool,
     messages: Vec<P::Message>,
     message_numbers: Interner,
 }
@@ -146,7 +152,8 @@ pub(super) struct Typed<P: Protocol> {
 impl<P: Protocol> Typed<P> {
     pub fn new(protocol: P, setup: Arc<Setup>, instance: Instance) -> Self {
         let (wiring, message_numbers) = (P::Wiring::of(&setup.topology), Interner::default());
-        let network = Network { setup, instance, wiring, messages: Vec::new(), message_numbers };
+        let (keeps_timers, messages) = (true, Vec::new());
+        let network = Network { setup, instance, wiring, keeps_timers, messages, message_numbers };
         Self { protocol, network, states: Vec::new(), state_numbers: Interner::default() }
     }
 }
@@ -198,7 +205,10 @@ impl<P: Protocol> Context<P> for Recorder<'_, P> {
 
     fn change_timer(&mut self, change: TimerChange) {
         self.outside.failed |= !P::SPEC.has_timers();
-        self.outside.change_timer(change);
+        if self.network.keeps_timers {
+            self.outside.change_timer(change);
+        }
+        self.step.timer_changes.push(change);
         if let TimerChange::Set(timer, shortest, longest) = change {
             self.step.timers.push((timer, shortest..=longest));
         }
@@ -244,6 +254,10 @@ impl<P: Protocol> Transitions for Typed<P> {
         Step { state, ..cx.step }
     }
 
+    fn forget_timers(&mut self) {
+        self.network.keeps_timers = false;
+    }
+
     fn status(&self, state: StateId) -> Status {
         self.protocol.status(&self.states[state as usize].1)
     }
@@ -258,6 +272,10 @@ impl<P: Protocol> Transitions for Typed<P> {
 
     fn commutes(&self, message: MessageId) -> bool {
         (P::HINTS.commutes)(&self.network.messages[message as usize])
+    }
+
+    fn is_finite_state(&self) -> bool {
+        P::HINTS.finite_state
     }
 
     #[cfg(test)]

@@ -85,6 +85,7 @@ pub const fn hints<P: Routes>() -> Hints<P> {
                 if message.origin == owner && message.attempt.timer() == timer)
         },
         commutes: |packet| packet.is_acknowledgement,
+        finite_state: true,
         ..Hints::NONE
     }
 }

@@ -5,7 +5,9 @@
 //! simplifies it. The `hunt` takes turns with the search, and tries random runs of the same model.
 //! All of it goes in small steps, so a caller can stop at any point.
 
+mod automata;
 mod counterexample;
+mod extremes;
 pub(crate) mod hunt;
 mod model;
 mod options;
@@ -17,9 +19,11 @@ pub use options::{Exploration, Options, Outcome, Progress};
 use super::labellings::Labellings;
 use crate::text::grouped;
 use crate::{Error, Result, Scenario};
+use automata::{Answer, AutomataSearch};
 use counterexample::overrides::Overrides;
 use counterexample::shrink::{Goal, Shrink};
 use counterexample::trace::Trace;
+use extremes::Extremes;
 use hunt::Hunt;
 use model::moves::{Conditions, Model};
 use search::analysis::{Analysis, Nearest};
@@ -32,6 +36,9 @@ pub const MAX_LINKS: u64 = 25_000;
 pub const MAX_LABELLINGS: u64 = 1_000_000;
 /// Stored states are found by 32-bit places.
 const MAX_BYTES: usize = 2 << 30;
+
+/// A search that gets this large hands over to `automata`, which takes longer to set up.
+const AUTOMATA_AFTER: u64 = 10_000;
 
 const CHOSEN_BY_THE_SEARCH: [&str; 7] =
     ["schedule", "coins", "limit", "until", "loss", "duplication", "slow"];
@@ -66,6 +73,7 @@ enum Purpose {
 enum Phase {
     Prove(SafetyProof),
     Search,
+    Automata(Box<AutomataSearch>),
     Analyse(Analysis),
     /// Looks for the nearest endless state if there is an analysis, and for the nearest bad state if not.
     Seek(Nearest, Option<Analysis>),
@@ -86,12 +94,11 @@ pub struct Explorer {
     search: Search,
     pub(crate) hunt: Hunt,
     phase: Phase,
+    /// It is 0 once that search has settled a labelling, and out of reach once it has given up.
+    automata_after: u64,
     instances_done: u64,
     earlier_states: u64,
-    /// The extremes over the instances so far, each with its count.
-    fewest: Option<(Overrides, u64)>,
-    most: Option<(Overrides, u64)>,
-    unbounded: bool,
+    extremes: Extremes,
     /// Filled in as the last phases go, and shown once they are done.
     found: Exploration,
 }
@@ -148,11 +155,10 @@ impl Explorer {
             labellings,
             search: Search::new(model, options.max_states),
             phase,
+            automata_after: AUTOMATA_AFTER,
             instances_done: 0,
             earlier_states: 0,
-            fewest: None,
-            most: None,
-            unbounded: false,
+            extremes: Extremes::new(),
             found,
         })
     }
@@ -171,11 +177,15 @@ impl Explorer {
 
     /// How far the search has got.
     pub fn progress(&self) -> Progress {
-        let proof = if let Phase::Prove(proof) = &self.phase { Some(proof) } else { None };
+        let (states, bytes) = match &self.phase {
+            Phase::Prove(proof) => (proof.states, proof.bytes()),
+            Phase::Automata(second) => (self.search.states + second.states(), second.bytes()),
+            _ => (self.search.states, 0),
+        };
         Progress {
-            states: self.earlier_states + proof.map_or(self.search.states, |proof| proof.states),
+            states: self.earlier_states + states,
             runs: self.hunt.runs,
-            bytes: self.hunt.bytes() + self.search.bytes() + proof.map_or(0, SafetyProof::bytes),
+            bytes: self.hunt.bytes() + self.search.bytes() + bytes,
             instances_done: self.instances_done,
             instances: self.labellings.count,
         }
@@ -200,7 +210,9 @@ impl Explorer {
             return Some(Phase::Shrink(Purpose::Failure, shrink));
         }
         let (before, next) = (*work, self.step(work));
-        if matches!(next.as_ref().unwrap_or(&self.phase), Phase::Prove(_) | Phase::Search) {
+        if let Phase::Prove(_) | Phase::Search | Phase::Automata(_) =
+            next.as_ref().unwrap_or(&self.phase)
+        {
             self.hunt.note_search(*work - before);
         }
         next
@@ -221,6 +233,24 @@ impl Explorer {
                 }
                 (self.earlier_states, self.search.states) = (before + proof.states, 0);
                 Some(self.next_instance(work))
+            }
+            Phase::Search if self.search.states >= self.automata_after => {
+                self.automata_after = u64::MAX;
+                Some(Phase::Automata(AutomataSearch::new(&self.base, &self.search.model)?.into()))
+            }
+            Phase::Automata(second) => {
+                // As above, half of the states are kept in case this search settles nothing.
+                let (search, states) = (&mut self.search, second.states());
+                let answer = match 2 * states + search.states > search.max_states
+                    || second.bytes() + search.bytes() > search.model.options.max_bytes
+                {
+                    true => None,
+                    false => second.step(&mut search.model, work).transpose()?.ok(),
+                };
+                let states = states.min(search.max_states - search.states);
+                search.max_states -= states;
+                self.earlier_states += states;
+                Some(self.after_automata(answer, work).unwrap_or(Phase::Search))
             }
             Phase::Search => Some(match self.search.step(work)? {
                 Finding::Exhausted if self.search.model.conditions.goes_on => {
@@ -274,18 +304,32 @@ impl Explorer {
         }
     }
 
+    fn after_automata(&mut self, answer: Option<Answer>, work: &mut u64) -> Option<Phase> {
+        match answer? {
+            Answer::Suspect(run) => self.shrink(Purpose::Failure, run, Goal::Failure, work),
+            Answer::Holds(extremes) => {
+                self.extremes.include(*extremes);
+                self.automata_after = 0;
+                Some(self.next_instance(work))
+            }
+        }
+    }
+
     fn after_analysis(&mut self, analysis: Analysis) -> Phase {
         let graph = &self.search.graph;
         if analysis.has_endless_state() {
             return Phase::Seek(Nearest::new(graph), Some(analysis));
         }
         let mut traces = Vec::new();
-        if self.fewest.as_ref().is_none_or(|best| analysis.fewest() < best.1) {
+        if self.extremes.fewest.wants(analysis.fewest()) {
             traces.push((Purpose::Fewest, Trace::new(&self.search, analysis.fewest_path(graph))));
         }
-        self.unbounded |= analysis.most().is_none();
-        if analysis.most() > self.most.as_ref().map(|worst| worst.1) {
-            traces.push((Purpose::Most, Trace::new(&self.search, analysis.most_path(graph))));
+        match analysis.most() {
+            None => self.extremes.most.offer(Extremes::UNBOUNDED, None),
+            Some(most) if self.extremes.most.wants(most) => {
+                traces.push((Purpose::Most, Trace::new(&self.search, analysis.most_path(graph))));
+            }
+            Some(_) => {}
         }
         Phase::Trace(traces)
     }
@@ -298,8 +342,8 @@ impl Explorer {
         work: &mut u64,
     ) -> Option<Phase> {
         match purpose {
-            Purpose::Fewest => self.fewest = Some((overrides, sent)),
-            Purpose::Most => self.most = Some((overrides, sent)),
+            Purpose::Fewest => self.extremes.fewest.offer(sent, Some(overrides)),
+            Purpose::Most => self.extremes.most.offer(sent, Some(overrides)),
             Purpose::Failure => return Some(self.refute(purpose, overrides, work)),
             Purpose::Endless(lap) => {
                 // The limit also stops a loop of timers that sends nothing.
@@ -356,22 +400,22 @@ impl Explorer {
                 (Outcome::Holds, wording::safe(&self.search.model));
             return Phase::Done;
         }
-        self.most.take_if(|_| self.unbounded);
-        let count = |extreme: &Option<(Overrides, u64)>| extreme.as_ref().map(|extreme| extreme.1);
+        let Extremes { fewest, most } = &self.extremes;
         let (found, timing) = (&mut self.found, self.base.setup().spec().timing);
-        (found.min_messages, found.max_messages) = (count(&self.fewest), count(&self.most));
-        found.summary = wording::holds(found.min_messages.unwrap_or(0), found.max_messages, timing);
+        (found.min_messages, found.max_messages) = (fewest.exact(), most.exact());
+        found.summary = wording::holds(&self.extremes, timing);
         found.verdict = Outcome::Holds;
         self.shrink_extreme(Purpose::Fewest, work)
     }
 
     fn shrink_extreme(&mut self, purpose: Purpose, work: &mut u64) -> Phase {
-        let extreme = if purpose == Purpose::Most { self.most.take() } else { self.fewest.take() };
-        extreme
-            .and_then(|(overrides, count)| {
-                self.shrink(purpose, overrides, Goal::Messages(count), work)
-            })
-            .unwrap_or(Phase::Done)
+        let Extremes { fewest, most } = &mut self.extremes;
+        let extreme = if purpose == Purpose::Most { most } else { fewest };
+        let (run, goal) = (extreme.run.take(), Goal::Messages(extreme.count));
+        match run.and_then(|run| self.shrink(purpose, run, goal, work)) {
+            None if purpose == Purpose::Fewest => self.shrink_extreme(Purpose::Most, work),
+            phase => phase.unwrap_or(Phase::Done),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! What was asked and what was found, in plain sentences.
 
 use super::Options;
+use super::extremes::Extremes;
 use super::model::moves::{MAX_COPIES, Model};
 use super::model::transition_cache::MAX_TOSSES;
 use super::search::Limit;
@@ -15,22 +16,23 @@ pub const STOPPED: &str = "Stopped before every run was tried. Nothing had gone 
 pub const NOT_REPLAYED: &str = "The search found a failing order of events, but the simulator did \
     not confirm it, so nothing is settled.";
 
-pub fn holds(fewest: u64, most: Option<u64>, timing: Timing) -> String {
+pub fn holds(Extremes { fewest, most }: &Extremes, timing: Timing) -> String {
     let messages = |count| counted(count, "message");
-    let outcome = match most {
-        Some(most) if most == fewest => {
-            format!("The guarantee holds in every run, and each takes {}.", messages(most))
-        }
-        Some(most) => format!(
-            "The guarantee holds in every run, with {} to {}.",
-            grouped(fewest),
-            messages(most)
-        ),
-        None => format!(
+    let (low, high) = (grouped(fewest.count), messages(most.count));
+    let outcome = match most.count {
+        Extremes::UNBOUNDED => format!(
             "The guarantee holds in every run that ends, and a run ends with probability 1. It \
              takes at least {}; unlucky coins can make it take any number.",
-            messages(fewest)
+            messages(fewest.count)
         ),
+        most if most == fewest.count => {
+            format!("The guarantee holds in every run, and each takes {high}.")
+        }
+        _ if fewest.run.is_none() || most.run.is_none() => format!(
+            "The guarantee holds in every run. Each takes at least {low} and at most {high}, but \
+             these limits may only be reached if links can reorder messages."
+        ),
+        _ => format!("The guarantee holds in every run, with {low} to {high}."),
     };
     format!("{outcome} {}", assumed(timing))
 }

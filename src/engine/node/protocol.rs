@@ -113,15 +113,22 @@ pub struct Hints<P: Protocol> {
     /// The timing assumption, for the explorer: whether a timer of this node is long enough to
     /// wait for something that is still under way.
     pub outlasts: fn(&Config, Timer, NodeId, Pending<P::Message>) -> bool,
-    /// A promise to the explorer: handling this message has the same effect now as after any
-    /// other inputs, and sends only messages of which that is true too.
+    /// Handling this message has the same effect now as after any other inputs, and sends only
+    /// messages of which that is true too. The explorer checks this, and skips orders if it is so.
     pub commutes: fn(&P::Message) -> bool,
+    /// A node has few states, and no handler panics, even if it is given the messages of all runs
+    /// in any order and any number of times. The explorer may then list every state of each node.
+    pub finite_state: bool,
 }
 
 impl<P: Protocol> Hints<P> {
     /// No hints.
-    pub const NONE: Self =
-        Self { goes_before: None, outlasts: |_, _, _, _| false, commutes: |_| false };
+    pub const NONE: Self = Self {
+        goes_before: None,
+        outlasts: |_, _, _, _| false,
+        commutes: |_| false,
+        finite_state: false,
+    };
 }
 
 /// Something still under way, which a timer may be set long enough to wait for.

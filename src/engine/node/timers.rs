@@ -23,7 +23,7 @@ impl Timer {
 }
 
 /// What a node can do to its timers.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum TimerChange {
     /// Sets a timer to expire after a number of ticks, drawn from the first to the second.
     Set(Timer, Tick, Tick),

@@ -153,6 +153,7 @@ impl Protocol for RefaiHypercube {
     type Message = Packet;
     type Wiring = Hypercube;
     const SPEC: Spec = SPEC;
+    const HINTS: Hints<Self> = acknowledged::hints();
 
     fn init(&self, knows: Knowledge<Self>) -> Node {
         Node::new(&knows)

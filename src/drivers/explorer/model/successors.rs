@@ -316,9 +316,13 @@ impl Model {
         down(Target::link(from, to)) || down(Target::OneWay(from, to))
     }
 
-    /// The scenario has the link fail at some time, so it may lose this message at no cost.
     fn is_unreliable(&self, message: ItemId) -> bool {
         let (from, to) = self.ends(message);
+        self.may_lose(from, to)
+    }
+
+    /// The scenario has the link fail at some time, so it may lose a message at no cost.
+    pub fn may_lose(&self, from: NodeId, to: NodeId) -> bool {
         let fails = |target| self.instance.faults.during(target, 0, NEVER).is_some();
         self.conditions.loses || fails(Target::link(from, to)) || fails(Target::OneWay(from, to))
     }

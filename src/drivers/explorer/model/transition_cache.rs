@@ -61,6 +61,8 @@ pub struct Behaviour {
     pub restarts: bool,
     /// A leader stepped down.
     pub resigns: bool,
+    /// A message that was declared to commute failed its audit.
+    pub misdeclares: bool,
 }
 
 pub struct TransitionCache {
@@ -116,6 +118,10 @@ impl TransitionCache {
             cache.initial.push(state);
         }
         cache
+    }
+
+    pub fn reactions(&self) -> ReactionId {
+        self.all.len() as ReactionId
     }
 
     #[inline]
@@ -244,10 +250,11 @@ impl TransitionCache {
         self.transitions.outlasts(name, owner, pending)
     }
 
-    /// Whether the protocol promises that `input` commutes with all else.
+    /// Whether the protocol declares that `input` commutes with all else, and is still believed.
     pub fn commutes(&self, input: ItemId) -> bool {
-        matches!(self.items[input].kind, ItemKind::Message { message, .. }
-            if self.transitions.commutes(message))
+        !self.behaviour.misdeclares
+            && matches!(self.items[input].kind, ItemKind::Message { message, .. }
+                if self.transitions.commutes(message))
     }
 
     /// Whether it sets no timer, and sends only messages that commute wherever they arrive.

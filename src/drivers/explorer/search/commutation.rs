@@ -1,11 +1,15 @@
 //! Finds out which messages commute, without taking the protocol's word for it.
 //!
-//! A message is quiet if handling it sets no timer and sends nothing but acknowledgements. The
-//! search guesses that a quiet message may as well be delivered first. The audit then holds it
+//! A message is quiet if handling it sets no timer and sends only messages that are declared to
+//! commute. The search guesses that a quiet message may as well be delivered first. The audit then holds it
 //! back, past every input that its node has been seen to get afterwards, and checks that both
 //! orders send the same and meet in one state. Each state that this passes through needs the same
 //! guess in turn, and its inputs count as seen. When a guess fails, whatever relied on it is
 //! searched again. The search is complete only once an audit of all of it has found nothing.
+//!
+//! A declared message may now be sent earlier than others on its link, so it has to commute with
+//! those too, and in every state in which it is seen to arrive. If it fails anywhere, the search
+//! starts again and ignores the declaration.
 
 use super::store::VertexId;
 use crate::drivers::explorer::model::state::{Item, ItemKind};
@@ -30,6 +34,8 @@ pub struct Audit {
     guesses: Vec<Guess>,
     /// For each reaction: its guess's place plus one, or 0.
     places: Vec<u32>,
+    /// The reactions that have been looked through for declared messages.
+    reactions_read: ReactionId,
     /// The next guess to check, and how many in a row have needed nothing.
     cursor: usize,
     clean: usize,
@@ -81,17 +87,27 @@ impl Audit {
         self.clean = 0;
     }
 
-    pub fn is_done(&self) -> bool {
-        self.clean >= self.guesses.len()
+    pub fn is_done(&self, cache: &TransitionCache) -> bool {
+        self.guesses.is_empty()
+            || self.clean >= self.guesses.len() && self.reactions_read == cache.reactions()
     }
 
     /// Checks one guess, and returns the work that it took.
     pub fn step(&mut self, cache: &mut TransitionCache) -> u64 {
+        if self.reactions_read < cache.reactions() {
+            let reaction = self.reactions_read;
+            self.reactions_read += 1;
+            if cache.commutes(cache[reaction].input) {
+                self.clean = 0;
+                cache.behaviour.misdeclares |= self.guess(cache, reaction).is_none();
+            }
+            return 1;
+        }
         self.cursor = (self.cursor + 1) % self.guesses.len();
         let (at, mut work) = (self.cursor, 0);
         let timers = self.guesses[at].timers_checked;
         if !self.guesses[at].refuted && !self.holds(cache, at, &mut work) {
-            self.refute(at);
+            self.refute(cache, at);
             work += 1;
         }
         self.clean = if work == 0 { self.clean + 1 } else { 0 };
@@ -112,8 +128,9 @@ impl Audit {
             let input = cache[seen].input;
             // No guess is made before everyone has started, or while a node may yet recover.
             let past = matches!(cache.items[input].kind, ItemKind::Start | ItemKind::Recovery(_));
-            let can_overtake = !past && !cache.items.queues_behind(input, message);
-            if can_overtake && !self.swaps(cache, at, seen) {
+            let stays_behind =
+                cache.items.queues_behind(input, message) && !cache.commutes(message);
+            if !past && !stays_behind && !self.swaps(cache, at, seen) {
                 return false;
             }
         }
@@ -147,11 +164,12 @@ impl Audit {
         true
     }
 
-    fn refute(&mut self, at: usize) {
+    fn refute(&mut self, cache: &mut TransitionCache, at: usize) {
         let mut fallen = vec![at as u32];
         while let Some(at) = fallen.pop() {
             let guess = &mut self.guesses[at as usize];
             guess.refuted = true;
+            cache.behaviour.misdeclares |= cache.commutes(cache[guess.reaction].input);
             fallen.extend(std::mem::take(&mut guess.dependants));
             self.reopened.extend(std::mem::take(&mut guess.users));
         }
@@ -169,7 +187,7 @@ fn is_quiet(cache: &TransitionCache, reaction: ReactionId) -> bool {
         && cache.sends_only_commuting(effect)
 }
 
-/// Early delivery neither cancels a timer nor holds one up that the message itself did not.
+/// Early delivery cancels or holds up only the timers that were waiting for the message anyway.
 fn leaves_timers_alone(cache: &TransitionCache, reaction: ReactionId, checked: usize) -> bool {
     let (reaction, items) = (&cache[reaction], &cache.items);
     let effect = &reaction.effects[0];
@@ -178,6 +196,7 @@ fn leaves_timers_alone(cache: &TransitionCache, reaction: ReactionId, checked: u
         let runs = |state| cache.transitions.is_running(state, name);
         let toggled =
             node == items[reaction.input].node && runs(reaction.state) != runs(effect.state);
-        !toggled && !cache.holds_up(timer, reaction.input, effect)
+        (!toggled || cache.outlasts(timer, reaction.input))
+            && !cache.holds_up(timer, reaction.input, effect)
     })
 }

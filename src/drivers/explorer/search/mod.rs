@@ -50,7 +50,7 @@ pub struct Search {
     pub graph: Graph,
     /// Without those in which some node has yet to take its turn to start.
     pub states: u64,
-    max_states: u64,
+    pub max_states: u64,
     oldest: VertexId,
     /// Nothing has been expanded since the last audit began.
     audited: bool,
@@ -111,7 +111,7 @@ impl Search {
     fn next_piece(&mut self, work: &mut u64) -> Result<(), Finding> {
         let room = self.model.options.max_bytes.checked_sub(self.bytes());
         let room = room.ok_or(Limit::Memory)? / 2;
-        if self.audited && !self.reduction.audit.is_done() {
+        if self.audited && !self.reduction.audit.is_done(&self.model.cache) {
             *work += self.reduction.audit.step(&mut self.model.cache);
             return Ok(());
         }

@@ -4,8 +4,7 @@
 use super::commutation::Audit;
 use super::store::VertexId;
 use crate::drivers::explorer::model::moves::{Model, Moves};
-use crate::drivers::explorer::model::state::{Item, ItemId, ItemKind, State};
-use crate::engine::transitions::StateId;
+use crate::drivers::explorer::model::state::{ItemId, ItemKind, State};
 use crate::engine::{Fault, Target};
 use std::ops::Range;
 
@@ -47,15 +46,10 @@ impl Reduction {
         }
         let surrounded = self.surrounded_node(model, &moves.items);
         if !model.in_rounds && surrounded.as_ref().is_none_or(|inputs| inputs.len() > 1) {
-            let own = |model: &Model, id: ItemId| state.nodes[model.cache.items[id].node as usize];
-            for (at, &id) in moves.items.iter().enumerate() {
-                if is_declared_quiet(model, state, own(model, id), id) {
-                    return at..at + 1;
-                }
-            }
             for (at, &id) in moves.items.iter().enumerate() {
                 if is_message(model, id) {
-                    let reaction = model.cache.to(own(model, id), id);
+                    let own = state.nodes[model.cache.items[id].node as usize];
+                    let reaction = model.cache.to(own, id);
                     if self.audit.rely_on(&model.cache, reaction, vertex) {
                         return at..at + 1;
                     }
@@ -97,23 +91,4 @@ impl Reduction {
 
 fn is_message(model: &Model, id: ItemId) -> bool {
     matches!(model.cache.items[id].kind, ItemKind::Message { .. })
-}
-
-/// The protocol says that the message commutes, and nothing in plain sight contradicts it.
-fn is_declared_quiet(model: &mut Model, state: &State, own: StateId, message: ItemId) -> bool {
-    if !model.cache.commutes(message) {
-        return false;
-    }
-    let reaction = model.cache.to(own, message);
-    let cache = &model.cache;
-    let [effect] = &cache[reaction].effects[..] else { return false };
-    let disturbs = |&id: &ItemId| {
-        let Item { node, kind: ItemKind::Timer(timer) } = cache.items[id] else { return false };
-        let cancelled =
-            node == cache.items[message].node && !cache.transitions.is_running(effect.state, timer);
-        (cancelled && !cache.outlasts(id, message)) || cache.holds_up(id, message, effect)
-    };
-    cache.sends_only_commuting(effect)
-        && cache.local(own).leads == cache.local(effect.state).leads
-        && !state.items.iter().any(disturbs)
 }

@@ -52,7 +52,7 @@ fn every_algorithm_keeps_its_guarantee() {
                 "topology=hypercube:3&labels=ascending&starters=0,5",
             ],
             Family::Torus2 => &["topology=torus:3x3", "topology=torus:3x3&starters=5"],
-            Family::Torus3 => continue,
+            Family::Torus3 => &["topology=torus:3x3x3"],
             Family::Complete => {
                 &["topology=complete:3&vary=labels,starters", "topology=complete:4&starters=0"]
             }
@@ -92,6 +92,7 @@ fn the_resilient_hypercube_survives_any_one_link() {
     let link = "algorithm=refai-hypercube-resilient&labels=ascending";
     assert_holds(&format!("{link}&topology=hypercube:2&failures=1"));
     assert_holds(&format!("{link}&topology=hypercube:3&faults=link:0-1"));
+    assert_holds(&format!("{link}&topology=hypercube:3&starters=0,5&failures=1"));
     for starter in [0, 3, 6] {
         assert_holds(&format!("{link}&topology=hypercube:3&starters={starter}&failures=1"));
     }
@@ -101,14 +102,14 @@ fn the_resilient_hypercube_survives_any_one_link() {
 #[test]
 fn the_2d_torus_survives_any_one_link() {
     assert_holds("algorithm=refai-torus-2d&topology=torus:3x3&starters=0&failures=1");
+    assert_holds("algorithm=refai-torus-2d&topology=torus:3x3&starters=0,4&failures=1");
     assert_holds("algorithm=refai-torus-2d&topology=torus:3x3&faults=link:0-3");
 }
 
 #[test]
 fn nothing_is_found_where_the_space_is_too_large_to_finish() {
     assert_nothing_found_within(100_000, "algorithm=itai-rodeh&topology=ring:3&fifo=false");
-    let torus = "algorithm=refai-torus-3d&topology=torus:3x3x3&starters=0";
-    assert_nothing_found_within(100_000, &format!("{torus}&failures=1"));
+    assert_nothing_found_within(20_000, "algorithm=refai-torus-3d&vary=starters&failures=1");
 }
 
 #[test]

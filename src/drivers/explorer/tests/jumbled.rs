@@ -93,7 +93,16 @@ impl<const TIMED: bool> Protocol for Jumbled<TIMED> {
     }
 
     fn receive(&self, me: &mut Node, port: Port, note: Note, cx: &mut impl Context<Self>) {
-        let Note::Value { value, life } = note else { return };
+        let Note::Value { value, life } = note else {
+            // In some tables, what is declared of a receipt is false.
+            match self.look_up(me, ("lies", me.memory), 4) {
+                _ if !self.0.is_multiple_of(7) => {}
+                0 => me.memory = self.look_up(me, ("reset", me.memory), 4) as u8,
+                1 if TIMED => cx.cancel_timer(0),
+                _ => {}
+            }
+            return;
+        };
         let before = me.memory;
         match self.look_up(me, ("update", value), 8) {
             0..3 => me.memory |= 1 << value,

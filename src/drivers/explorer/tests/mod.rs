@@ -1,6 +1,7 @@
 //! The explorer, against published counts, brute force, the simulator and broken protocols.
 
 mod algorithms;
+mod automata;
 mod broken;
 mod counts;
 mod hunt;
