@@ -3,6 +3,7 @@ import { cpus } from "node:os";
 import { everyAlgorithm } from "./algorithms.mjs";
 import { elections } from "./elections.mjs";
 import { heavyLinks } from "./links.mjs";
+import { marking } from "./marking.mjs";
 import { thePage } from "./page.mjs";
 import { againstSimulators, againstSpin, workers } from "./peers.mjs";
 import { programs } from "./programs.mjs";
@@ -12,6 +13,7 @@ const PARTS = {
   workers,
   explorer: againstSpin,
   programs,
+  marking,
   elections,
   page: thePage,
   links: heavyLinks,

@@ -15,12 +15,10 @@ async function* filesIn(path: string, name: string): AsyncGenerator<[path: strin
   const found =
     path === "-" ? undefined : await stat(path).catch((error) => Promise.reject(fileError(path, error)));
   if (!found?.isDirectory()) return yield [path, name];
-  const entries = await readdir(path, { withFileTypes: true });
-  // A link in a student's folder could lead anywhere.
-  for (const entry of entries
-    .filter((each) => each.isFile() || each.isDirectory())
-    .toSorted((a, b) => a.name.localeCompare(b.name, "en")))
-    yield* filesIn(join(path, entry.name), `${name}/${entry.name}`);
+  // A symbolic link in a student's folder could lead anywhere.
+  const entries = (await readdir(path, { withFileTypes: true })).filter((each) => !each.isSymbolicLink());
+  for (const entry of entries.map((each) => each.name).toSorted())
+    yield* filesIn(join(path, entry), `${name}/${entry}`);
 }
 
 async function contentOf(path: string): Promise<Uint8Array> {
@@ -29,6 +27,23 @@ async function contentOf(path: string): Promise<Uint8Array> {
   if (bytes.length > MAX_ZIP_BYTES)
     throw refusal(`${path}: This zip is over 512 MB. Unpack it, and give the folder.`);
   return bytes;
+}
+
+/** Each file once, without the lecturer's `own`. Only earlier marks may be where `out` will be written. */
+async function readAll(inputs: string[], own: (string | undefined)[], out?: string): Promise<ClassFile[]> {
+  const [files, seen] = [[] as ClassFile[], new Set(own.flatMap((path) => (path ? resolve(path) : [])))];
+  const overwrites = refusal(`--out would overwrite ${out}. Choose another name.`, "out");
+  if (out && seen.has(resolve(out))) throw overwrites;
+  for (const input of inputs)
+    for await (const [path, name] of filesIn(input, input === "-" ? "" : basename(resolve(input)))) {
+      if (seen.has(resolve(path))) continue;
+      if (files.length === MAX_FILES) throw refusal(`${input}: There are over 10,000 files here.`);
+      seen.add(resolve(path));
+      const content = await contentOf(path);
+      if (!out || resolve(path) !== resolve(out)) files.push({ name, content });
+      else if (!/^Student.Name.Status/.test(new TextDecoder().decode(content))) throw overwrites;
+    }
+  return files;
 }
 
 export const MARK: Command = {
@@ -53,16 +68,7 @@ export const MARK: Command = {
       throw refusal("Give the sheet and then the hand-ins, as in: hustings mark sheet.json handins/");
     const isLink = sheet.includes("assignment=");
     const assignment = isLink ? sheet : new TextDecoder().decode(await readInput(sheet));
-    const others = new Set([sheet, roster, out].flatMap((path) => (path ? resolve(path) : [])));
-    if (out && [sheet, roster, ...inputs].some((path) => path && resolve(path) === resolve(out)))
-      throw refusal(`--out would overwrite ${out}. Choose another name.`, "out");
-    const files: ClassFile[] = [];
-    for (const input of inputs)
-      for await (const [path, name] of filesIn(input, input === "-" ? "" : basename(resolve(input)))) {
-        if (files.length === MAX_FILES) throw refusal(`${input}: There are over 10,000 files here.`);
-        if (!others.has(resolve(path))) files.push({ name, content: await contentOf(path) });
-        others.add(resolve(path));
-      }
+    const files = await readAll(inputs, [sheet, roster], out);
     if (files.length === 0) throw refusal(`There are no hand-ins in ${inputs.join(" or ")}.`);
     const marks = await markClass(assignment, files, {
       page: new URL("index.html", import.meta.url).href,
@@ -70,18 +76,13 @@ export const MARK: Command = {
       roster: roster === undefined ? undefined : await readInput(roster),
       onProgress: ({ done, total }) => progress(`Marking: ${done} of ${total} hand-ins`),
     }).catch((error: Refusal) => {
-      const file =
-        error.key === "roster"
-          ? roster
-          : error.key in options || error.key === "files" || isLink
-            ? ""
-            : sheet;
+      const isOfSheet = !isLink && !["files", ...Object.keys(options)].includes(error.key);
+      const file = error.key === "roster" ? roster : isOfSheet && sheet;
       throw file ? Object.assign(error, { message: `${file}: ${error.message}` }) : error;
     });
     if (out) await writeFile(out, marks.csv).catch((error) => Promise.reject(fileError(out, error)));
-    const isSettled = marks.rows.every(({ status }) => status === "marked");
     return {
-      code: isSettled ? EXIT.ok : EXIT.incomplete,
+      code: EXIT.ok,
       data: { rows: marks.rows, summary: marks.summary },
       lines: async () => [`${marks.summary} The marks are in ${out}.`],
       ...(!out && { file: { text: marks.csv, note: printable(marks.summary) } }),

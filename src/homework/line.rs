@@ -10,6 +10,9 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
 const OPENING: &str = "HUSTINGS";
 const DASHES: [char; 4] = ['-', '\u{2010}', '\u{2011}', '\u{2013}'];
+/// Answers shrink to a tenth at best. A file of lines that shrank much more would fill the memory.
+const MAX_RATIO: usize = 50;
+const ALWAYS_UNPACKED: usize = 64 << 10;
 
 pub fn write(json: &str) -> String {
     let packed = BASE64.encode(miniz_oxide::deflate::compress_to_vec_zlib(json.as_bytes(), 9));
@@ -39,7 +42,13 @@ fn letters(mut rest: &str) -> (String, bool) {
     let (mut letters, mut escaped) = (String::new(), false);
     while let Some(next) = rest.chars().next() {
         // A course system may keep the line as HTML, with tags and entities where it wrapped.
-        let closing = |sign: u8, within| rest.bytes().take(within).position(|byte| byte == sign);
+        let closing = |sign: u8, within| {
+            let inside = rest.bytes().skip(1).take(within);
+            inside
+                .take_while(|&byte| byte != next as u8)
+                .position(|byte| byte == sign)
+                .map(|at| at + 1)
+        };
         let skipped = match next {
             '<' => closing(b'>', 400),
             '&' => closing(b';', 10),
@@ -71,10 +80,14 @@ pub fn read(line: &str, most: usize) -> Result<String, Damage> {
     let (letters, is_whole) = letters(rest);
     let bytes =
         BASE64.decode(&letters).or_else(|_| BASE64.decode(&letters[..letters.len() / 4 * 4]));
-    match decompress_to_vec_zlib_with_limit(&bytes.unwrap_or_default(), most) {
+    let bytes = bytes.unwrap_or_default();
+    match decompress_to_vec_zlib_with_limit(
+        &bytes,
+        most.min(ALWAYS_UNPACKED + MAX_RATIO * bytes.len()),
+    ) {
         Ok(json) => Ok(String::from_utf8_lossy(&json).into()),
         Err(error) if error.status == TINFLStatus::HasMoreOutput => {
-            Err(damage("it is over the limit of 1 MB", &error.output))
+            Err(damage("it unpacks to more than the limit", &error.output))
         }
         Err(error) if is_whole => {
             Err(damage("its line has been changed or damaged", &error.output))

@@ -26,7 +26,7 @@ const PASTES: &[(&str, &str)] = &[
     ("topology", "edges = [(0, 1), (1, 2)]"),
 ];
 
-fn mutated(text: &str, dice: &mut Dice) -> String {
+pub fn mutated(text: &str, dice: &mut Dice) -> String {
     let splinters: Vec<&str> = SPLINTERS.split('|').collect();
     let mut chars: Vec<char> = text.chars().collect();
     for _ in 0..dice.pick(&[0, 1, 1, 1, 2, 4]) {

@@ -143,7 +143,7 @@ impl Class {
 
     #[wasm_bindgen(js_name = handIn)]
     pub fn hand_in(&self, number: usize) -> String {
-        self.0.hand_ins().find(|it| it.0 == number).map(|it| it.1.to_line()).unwrap_or_default()
+        self.0.hand_ins().find(|it| it.0 == number).map(|it| it.1.to_file()).unwrap_or_default()
     }
 
     pub fn absorb(&mut self, number: usize, marks: Ts<Marks>) -> Js<()> {

@@ -2,6 +2,8 @@
 //! replays the same run. `v1.txt` has the first release's links. To pin another, add `? ? ? LINK`
 //! to `v1-added.txt`, and the failure prints the full line.
 
+mod homework;
+
 use hustings::{Scenario, digest, run};
 
 fn pinned() -> impl Iterator<Item = (&'static str, Scenario)> {

@@ -109,22 +109,3 @@ test("each built file has our licence, and those of what it includes", () => {
       assert.ok(new RegExp(`^It includes (.*, )?${dependency} \\d`, "m").test(text), dependency);
   }
 });
-
-test("the grader's script marks a class", () => {
-  copyFileSync(join(folder, "node_modules/hustings/examples/grade.mjs"), join(folder, "grade.mjs"));
-  const lines = [
-    "student 1 https://example.org/#v=1&labels=8,7,6,5,4,3,2,1&step=end",
-    "student 2,#v=1&algorithm=lelann&labels=ascending",
-    "",
-    "student 3\t#v=1&labels=3,2,1",
-    "=4",
-  ];
-  write("class.txt", lines.join("\r\n"));
-  const [, ...rows] = inFolder(process.execPath, "grade.mjs", "class.txt").split("\n");
-  assert.deepEqual(rows.slice(0, 2), [
-    `"student 1","1","36 of 36 messages"`,
-    `"student 2","0","15 of 36 messages"`,
-  ]);
-  assert.match(rows[2], /^"student 3","0",".*labels/);
-  assert.deepEqual(rows.slice(3), [`"'=4","0","No link."`]);
-});

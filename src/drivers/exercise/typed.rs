@@ -47,7 +47,7 @@ pub fn lists(answer: &str) -> Result<Vec<Vec<i64>>, String> {
     let text = plain(answer).replace("->", ";").replace("=>", ";");
     let (mut lists, mut rest) = (vec![Vec::new()], &text[..]);
     while let Some(next) = rest.chars().next() {
-        let before = text[..text.len() - rest.len()].trim_end_matches([' ', '\t', '#']);
+        let before = &text[..text.len() - rest.len()];
         let is_sign = next == '-' && !before.ends_with(|c: char| c.is_ascii_digit());
         let after = rest[usize::from(is_sign)..].trim_start_matches(|c: char| c.is_ascii_digit());
         let number = &rest[..rest.len() - after.len()];
@@ -56,6 +56,7 @@ pub fn lists(answer: &str) -> Result<Vec<Vec<i64>>, String> {
             rest = &rest[next.len_utf8()..];
             continue;
         }
+        let before = before.trim_end_matches([' ', '\t', '#']);
         let numbers_a_line = (before.is_empty() || before.ends_with('\n'))
             && [". ", ") "].iter().any(|mark| after.starts_with(mark));
         if numbers_a_line

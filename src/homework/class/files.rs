@@ -1,12 +1,11 @@
-//! Finds the hand-ins in whatever a course system delivers.
+//! Opens whatever files a course system delivers.
 
 use super::archive::{self, Archive, Entry, MAX_FILE_BYTES, TOO_LARGE};
-use super::table::{self, TableRow};
+use super::table;
+use super::text::{self, Piece};
 use crate::Error;
 use crate::homework::hand_in::{HandIn, Unreadable};
-use crate::homework::line;
-use crate::scenario::{entries, unwrapped};
-use crate::text::excerpt;
+use crate::scenario::unwrapped;
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -15,14 +14,21 @@ const ZIP_BYTES: u64 = 1 << 30;
 const INNER_ZIP_BYTES: u64 = 8 << 20;
 const INNER_ZIP_FILES: usize = 100;
 const MAX_DEPTH: u32 = 2;
-/// Hand-ins in one file.
+/// Hand-ins in one file, and the bytes of their answers.
 const MAX_IN_A_FILE: usize = 5000;
+const MAX_ANSWER_BYTES: usize = 32 << 20;
 
 /// A hand-in, or something that should have been one.
 pub struct Found {
     /// The file, and the row with its other cells.
     pub source: String,
     pub hand_in: Result<HandIn, Unreadable>,
+}
+
+impl Found {
+    pub fn bytes(&self) -> usize {
+        self.hand_in.iter().flat_map(|it| &it.answers).map(String::len).sum()
+    }
 }
 
 enum Content {
@@ -46,22 +52,6 @@ fn is_litter(name: &str) -> bool {
         ["__MACOSX", ".DS_Store", ".git", "Thumbs.db", "desktop.ini"].contains(&part)
             || ["._", "~$", ".~lock"].iter().any(|start| part.starts_with(start))
     })
-}
-
-/// Whether `text` is the JSON of an assignment.
-pub fn is_assignment(text: &str) -> bool {
-    entries(unwrapped(text)).is_ok_and(|entries| {
-        let has = |key| entries.iter().any(|entry| entry.0.eq_ignore_ascii_case(key));
-        has("questions") && !has("answers")
-    })
-}
-
-/// Whether `text` is meant to be a hand-in, though it may be damaged.
-pub fn is_hand_in(text: &str) -> bool {
-    match unwrapped(text).starts_with('{') {
-        true => text.contains("\"student\"") || text.contains("\"answers\""),
-        false => !line::find(text).is_empty(),
-    }
 }
 
 impl Files {
@@ -101,20 +91,17 @@ impl Files {
         if table::is_workbook(&entries) {
             allowance = allowance.min(4 * MAX_FILE_BYTES as u64);
             let sheets = table::from_workbook(&archive, &entries, &mut allowance)?;
-            return some(
-                sheets
-                    .iter()
-                    .flat_map(|rows| in_table(name, rows))
-                    .take(MAX_IN_A_FILE + 1)
-                    .collect(),
-            );
+            return read(sheets.iter().flat_map(|rows| text::in_table(name, rows)).collect());
         }
         // The text of a file from Word or LibreOffice.
         let document =
             entries.iter().find(|it| ["word/document.xml", "content.xml"].contains(&&it.name[..]));
         if let Some(entry) = document {
             let xml = archive.read(entry, &mut allowance)?;
-            return in_text(name, &table::without_tags(&String::from_utf8_lossy(&xml)));
+            return read(text::in_prose(
+                name,
+                &table::without_tags(&String::from_utf8_lossy(&xml)),
+            ));
         }
         entries.retain(|entry| !is_litter(&entry.name));
         if entries.is_empty() {
@@ -133,101 +120,41 @@ impl Files {
     }
 }
 
-fn some(found: Vec<Found>) -> Result<Vec<Found>, &'static str> {
-    match found.len() {
-        0 => Err(
+/// Reads the pieces of one file, within its limits.
+fn read(pieces: Vec<Piece>) -> Result<Vec<Found>, &'static str> {
+    const TOO_MUCH: &str = "This file is over the limit of 5,000 hand-ins, or of 32 MB of answers.";
+    if pieces.is_empty() {
+        return Err(
             "There is no hand-in in this file. A hand-in is a saved file, or a line that starts with HUSTINGS1-.",
-        ),
-        1..=MAX_IN_A_FILE => Ok(found),
-        _ => Err("This file is over the limit of 5,000 hand-ins."),
+        );
+    } else if pieces.len() > MAX_IN_A_FILE {
+        return Err(TOO_MUCH);
     }
+    let mut room = MAX_ANSWER_BYTES;
+    let read = |Piece { source, text }| {
+        let found = match text {
+            Some(text) => Found { source, hand_in: HandIn::read(text) },
+            None => unreadable(&source, "This row has no hand-in: no cell starts with HUSTINGS1-."),
+        };
+        room = room.checked_sub(found.bytes()).ok_or(TOO_MUCH)?;
+        Ok(found)
+    };
+    pieces.into_iter().map(read).collect()
 }
 
 fn in_bytes(name: &str, bytes: &[u8]) -> Result<Vec<Found>, &'static str> {
     // A line is ASCII, so it is found in a spreadsheet of any code page. A file's id may not be.
     let text = String::from_utf8_lossy(bytes);
-    let is_json = unwrapped(&text).starts_with('{') && !text.starts_with("{\\rtf");
-    match () {
-        () if bytes.starts_with(b"%PDF") => Err("This is a PDF, and not a hand-in."),
-        () if bytes.contains(&0) || is_json && std::str::from_utf8(bytes).is_err() => Err(
+    let json = text::in_json(name, &text);
+    match json {
+        _ if bytes.starts_with(b"%PDF") => Err("This is a PDF, and not a hand-in."),
+        _ if bytes.contains(&0) || json.is_some() && std::str::from_utf8(bytes).is_err() => Err(
             "This file is not UTF-8 text. If it holds a hand-in, save it again with the UTF-8 encoding.",
         ),
-        () if unwrapped(&text).is_empty() => Err("This file is empty."),
-        () if is_json && is_assignment(&text) => {
-            Err("This is a sheet of questions, and not a hand-in.")
-        }
-        () if is_json => Ok(vec![Found { source: name.into(), hand_in: HandIn::read(&text) }]),
-        () if is_table(name, &text) => some(in_table(name, &table::from_text(&text))),
-        () => in_text(name, &text),
+        _ if unwrapped(&text).is_empty() => Err("This file is empty."),
+        _ if text::is_assignment(&text) => Err("This is a sheet of questions, and not a hand-in."),
+        Some(pieces) => read(pieces),
+        None if text::is_table(name, &text) => read(text::in_table(name, &table::from_text(&text))),
+        None => read(text::in_prose(name, &text)),
     }
-}
-
-/// Text that is not named as a table is one if most of its lines hold a whole hand-in.
-fn is_table(name: &str, text: &str) -> bool {
-    let lines = text.lines().filter(|line| !line.trim().is_empty());
-    let whole = lines.clone().filter(|line| is_hand_in(line) && line.contains("ZZ")).count();
-    let name = name.to_ascii_lowercase();
-    name.ends_with(".csv") || name.ends_with(".tsv") || whole > 1 && 2 * whole >= lines.count()
-}
-
-fn in_text(name: &str, text: &str) -> Result<Vec<Found>, &'static str> {
-    let lines = line::find(text);
-    let source = |at: usize| {
-        if lines.len() > 1 { format!("{name}, hand-in {}", at + 1) } else { name.into() }
-    };
-    let found = lines.iter().enumerate().take(MAX_IN_A_FILE + 1);
-    some(
-        found
-            .map(|(at, line)| Found { source: source(at), hand_in: HandIn::read(line.1) })
-            .collect(),
-    )
-}
-
-/// Every row below the header counts, whether or not it holds a hand-in.
-fn in_table(name: &str, rows: &[TableRow]) -> Vec<Found> {
-    let column_of = |row: &TableRow| row.cells.iter().position(|cell| is_hand_in(cell));
-    let Some((first, column)) =
-        rows.iter().enumerate().find_map(|(at, row)| Some((at, column_of(row)?)))
-    else {
-        return Vec::new();
-    };
-    // Above the header are titles, which do not reach the column or are alone in their rows.
-    let width = |row: &TableRow| row.cells.iter().filter(|cell| !cell.trim().is_empty()).count();
-    let is_header = |row: &TableRow| {
-        let is_words = row.cell(column).split_whitespace().all(|word| word.len() < 40);
-        is_words && !row.cell(column).is_empty() && width(row) >= width(&rows[first]).min(2)
-    };
-    let start = rows[..first].iter().position(is_header).map_or(0, |header| header + 1);
-    let mut found = Vec::new();
-    for row in rows[start..].iter().take(MAX_IN_A_FILE + 1) {
-        let others = row.cells.iter().map(|cell| match line::find(cell).first() {
-            Some(&(at, _)) => cell[..at].trim(),
-            None if is_hand_in(cell) => "",
-            None => cell.trim(),
-        });
-        let others = Vec::from_iter(others.filter(|cell| !cell.is_empty()).take(8).map(excerpt));
-        let others =
-            if others.is_empty() { String::new() } else { format!(": {}", others.join(" | ")) };
-        let source = format!("{name}, row {}{others}", row.number);
-        let before = found.len();
-        for cell in row.cells.iter().filter(|cell| is_hand_in(cell)) {
-            let lines = line::find(cell);
-            let texts = if lines.len() > 1 {
-                lines.iter().map(|line| line.1).collect()
-            } else {
-                vec![&cell[..]]
-            };
-            let texts = texts.into_iter().take((MAX_IN_A_FILE + 1).saturating_sub(found.len()));
-            found.extend(
-                texts.map(|text| Found { source: source.clone(), hand_in: HandIn::read(text) }),
-            );
-        }
-        if found.len() == before {
-            found.push(unreadable(
-                &source,
-                "This row has no hand-in: no cell starts with HUSTINGS1-.",
-            ));
-        }
-    }
-    found
 }

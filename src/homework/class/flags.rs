@@ -10,8 +10,6 @@ use crate::text::listed;
 pub struct Paper {
     student: String,
     key: String,
-    /// All the answers but the programs.
-    whole: u32,
     answers: Vec<Compared>,
 }
 
@@ -70,10 +68,11 @@ impl Paper {
                 own,
             })
         });
-        let answers = Vec::from_iter(compared);
-        let typed = answers.iter().filter(|it| it.kind != Kind::Program);
-        let whole = hash(&[&format!("{:?}", Vec::from_iter(typed.map(|it| it.hash)))]);
-        Self { student: marks.student.clone(), key: folded(&marks.student), whole, answers }
+        Self {
+            student: marks.student.clone(),
+            key: folded(&marks.student),
+            answers: compared.collect(),
+        }
     }
 
     /// Whether a wrong answer would suit the other student's instance of the question.
@@ -81,11 +80,11 @@ impl Paper {
         let (own, theirs) = (&self.answers[at], &other.answers[at]);
         let is_theirs = theirs.is_right && !own.is_right && own.hash == theirs.hash;
         match (own.kind, &own.foreign[..]) {
-            // Counts often agree by chance, so all the other answers must agree too.
+            // Counts often agree by chance, so another answer must point to the same student.
             (Kind::Count, _) => {
-                let typed =
-                    self.answers.iter().filter(|it| it.kind != Kind::Program && it.hash.is_some());
-                is_theirs && self.whole == other.whole && typed.count() > 1
+                let mut others =
+                    (0..self.answers.len()).filter(|&at| self.answers[at].kind != Kind::Count);
+                is_theirs && others.any(|at| self.fits(other, at))
             }
             (_, []) => false,
             (_, [_]) => is_theirs,

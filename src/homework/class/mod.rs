@@ -10,11 +10,12 @@ mod roster;
 mod row;
 mod spreadsheet;
 mod table;
+mod text;
 
 #[cfg(test)]
 pub use archive::crc32;
-pub use files::{is_assignment, is_hand_in};
 pub use row::Row;
+pub use text::{is_assignment, is_hand_in};
 
 use super::assignment::Assignment;
 use super::hand_in::{HandIn, Unreadable};
@@ -30,7 +31,7 @@ use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
 const MAX_HAND_INS: usize = 10_000;
-/// Of all the answers together. A short line can unpack to a megabyte.
+/// Of all the answers together.
 const MAX_ANSWER_BYTES: usize = 256 << 20;
 
 /// The marks of a class.
@@ -68,16 +69,9 @@ impl Class {
         Ok(())
     }
 
-    /// The sheet itself and earlier marks are left out, since they often lie in the same folder.
+    /// Earlier marks are left out, since they often lie in the same folder.
     pub fn add(&mut self, name: &str, bytes: Vec<u8>) {
-        let sheet = || {
-            Assignment::from_file(std::str::from_utf8(&bytes).ok().filter(|it| is_assignment(it))?)
-                .ok()
-        };
-        // A student who hands in the sheet by mistake has their file in a folder of its own.
-        let is_own = name.matches('/').count() < 2
-            && sheet().is_some_and(|it| it.to_file() == self.assignment.to_file());
-        if !is_own && !spreadsheet::is_marks(&bytes) {
+        if !spreadsheet::is_marks(&bytes) {
             self.files.add(name, bytes);
         }
     }
@@ -85,8 +79,7 @@ impl Class {
     /// Reads one file, and says whether there was one.
     pub fn read_next(&mut self) -> Result<bool> {
         let Some(found) = self.files.read_next() else { return Ok(false) };
-        let answers = found.iter().flat_map(|found| &found.hand_in).flat_map(|it| &it.answers);
-        self.answer_bytes += answers.map(String::len).sum::<usize>();
+        self.answer_bytes += found.iter().map(Found::bytes).sum::<usize>();
         self.found.extend(found);
         if self.found.len() > MAX_HAND_INS || self.answer_bytes > MAX_ANSWER_BYTES {
             let last = &self.found[self.found.len() - 1].source;

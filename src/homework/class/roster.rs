@@ -16,8 +16,9 @@ pub struct Member {
     pub id: String,
     pub name: String,
     pub key: String,
-    /// The words of the id and of the name, for finding them in a file's name.
-    words: [Vec<String>; 2],
+    /// The words of the id, and the words of each way to write the name.
+    id_words: Vec<String>,
+    spellings: Vec<Vec<String>>,
 }
 
 /// An id as it is matched. A spreadsheet drops the zeros at the start of a number.
@@ -41,21 +42,25 @@ pub fn words(text: &str) -> Vec<String> {
 impl Member {
     /// Whether these words, from a file's name or a row's other cells, name this student.
     pub fn is_named_in(&self, source: &[String]) -> bool {
-        let id = &self.words[0];
+        let id = &self.id_words;
         // A short id may be any number in a date.
         let has_id =
             self.id.len() > 4 && !id.is_empty() && source.windows(id.len()).any(|it| it == id);
         has_id || self.has_name_in(source)
     }
 
-    /// Canvas writes a name as one word, with the surname first.
     pub fn has_name_in(&self, source: &[String]) -> bool {
-        let name = &self.words[1];
-        let joined = |turn: usize| [&name[turn..], &name[..turn]].concat().concat();
-        name.len() > 1
-            && (name.iter().all(|word| source.contains(word))
-                || (0..name.len()).any(|turn| source.contains(&joined(turn))))
+        self.spellings.iter().any(|words| words.iter().all(|word| source.contains(word)))
     }
+}
+
+/// A name's words in any order, or joined with the surname first, as Canvas has them. One word
+/// alone is too likely to be somebody else's.
+fn spellings(name: &str) -> Vec<Vec<String>> {
+    let mut words = words(name);
+    words.truncate(if words.len() > 1 { 6 } else { 0 });
+    let joined = |turn: usize| vec![[&words[turn..], &words[..turn]].concat().concat()];
+    (0..words.len()).map(joined).chain((!words.is_empty()).then(|| words.clone())).collect()
 }
 
 fn refusal(why: &str) -> Error {
@@ -128,7 +133,8 @@ pub fn members(rows: &[TableRow], handed_in: &BTreeSet<String>) -> Result<Vec<Me
             let name =
                 Vec::from_iter(names.iter().map(|&at| row.cell(at))).join(" ").trim().to_string();
             members.push(Member {
-                words: [words(id), words(&name)],
+                id_words: words(id),
+                spellings: spellings(&name),
                 id: id.into(),
                 name,
                 key: key(id),

@@ -25,7 +25,7 @@ impl TableRow {
     }
 }
 
-/// The separator is the one that splits the most rows.
+/// The separator is the one that splits the greatest share of the rows.
 pub fn from_text(text: &str) -> Vec<TableRow> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let rows = |separator| {
@@ -44,7 +44,9 @@ pub fn from_text(text: &str) -> Vec<TableRow> {
         }
         rows
     };
-    let split = |rows: &Vec<TableRow>| rows.iter().filter(|row| row.cells.len() > 1).count();
+    let split = |rows: &Vec<TableRow>| {
+        1000 * rows.iter().filter(|row| row.cells.len() > 1).count() / rows.len().max(1)
+    };
     b",;\t".iter().copied().map(rows).max_by_key(split).unwrap_or_default()
 }
 

@@ -162,7 +162,8 @@ fn an_error_names_the_key_the_value_and_the_cure() {
         ("korach-rotem-santoro", "directions", "cac", "3 letters for 8 nodes"),
         ("korach-rotem-santoro", "directions", "left", "c clockwise"),
         ("chang-roberts", "coins", "1", "no such setting"),
-        ("chang-roberts", "elect", "best", "max or min"),
+        ("chang-roberts", "elect", "best", "max, min"),
+        ("chang-roberts", "elect", "any", "max or min"),
         ("chang-roberts", "starters", "8", "from 0 to 7"),
         ("chang-roberts", "starters", "0@x", "tick"),
         ("chang-roberts", "starters", "random:9", "from 1 to 8"),
@@ -223,7 +224,8 @@ fn limits_admit_what_is_just_under_and_refuse_what_is_over() {
 fn the_typescript_type_has_each_key_once() {
     let module = keys::typescript();
     assert_eq!(keys::all().find(|key| module.matches(&format!(" {key}?: ")).count() != 1), None);
-    for field in ["elect?: \"max\" | \"min\";", "k?: number;", "rounds?: boolean;", "vary?: List;"]
+    for field in
+        ["elect?: \"max\" | \"min\" | \"any\";", "k?: number;", "rounds?: boolean;", "vary?: List;"]
     {
         assert!(module.contains(field), "{field}");
     }

@@ -1,0 +1,38 @@
+// Marks a class of 120 on a programming question, with two workers.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "../scripts/tools.mjs";
+import { api, table, timed } from "./measure.mjs";
+
+const STUDENTS = 120;
+const example = (name) => readFileSync(join(root, `src/program/examples/${name}.py`), "utf8");
+const RIGHT = ["franklin", "hirschberg_sinclair"].map(example);
+const QUADRATIC = example("chang_roberts");
+const WRONG = [
+  QUADRATIC,
+  QUADRATIC.replace("self.win()", "self.win(); self.send(NEXT, label)"),
+  QUADRATIC.replace("self.win()", "while True: pass"),
+  QUADRATIC.replace("label > self.label", "label < self.label"),
+];
+const BOUNDED = { exercise: "program", bound: "8n lg n + 8n", without: "n" };
+const CLASSES = [
+  ["Chang-Roberts, all right", { exercise: "program" }, [QUADRATIC], STUDENTS],
+  ["Franklin or Hirschberg-Sinclair within a bound, all right", BOUNDED, RIGHT, STUDENTS],
+  ["The same question, with 80 wrong, costly or endless", BOUNDED, [...RIGHT, ...WRONG], 40],
+];
+
+export async function marking() {
+  const rows = [];
+  for (const [name, question, programs, expected] of CLASSES) {
+    const files = Array.from({ length: STUDENTS }, (_, at) => {
+      const source = `${programs[at % programs.length]}\nVERSION = ${at}\n`;
+      return { name: `${at}.json`, content: JSON.stringify({ student: `s${1001 + at}`, answers: [source] }) };
+    });
+    const sheet = { title: name, questions: [question] };
+    const [seconds, marks] = await timed(() => api.markClass(sheet, files, { workers: 2 }));
+    const right = marks.rows.filter(({ score }) => score === 1).length;
+    if (right !== expected) throw new Error(`${name}: ${right} got the mark, and not ${expected}`);
+    rows.push([name, right, seconds]);
+  }
+  table(`Marking ${STUDENTS} different programs, with two workers`, ["class", "right", "seconds"], rows);
+}
