@@ -89,7 +89,7 @@ function App(): JSX.Element {
         {view && <Introduction />}
         <p class="note">{view?.hasSettings && lab.note.value && <Prose text={lab.note.value} />}</p>
         <p class="conventions">{view?.hasConventions && <Prose text={title + lab.form.conventions} />}</p>
-        {view && <ComparisonRemark />}
+        {view && view.id !== "watch" && <ComparisonRemark />}
         <div ref={content} class="content" tabIndex={-1}>
           {view && (
             <Guard key={view.id}>

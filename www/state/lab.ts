@@ -200,7 +200,8 @@ export class Lab {
 
   /** Whether the problem is stated. A course page introduces its own figures, and an exercise has a prompt. */
   get isIntroduced(): boolean {
-    return this.view === "watch" && this.shows("settings") && this.shows("rules");
+    const isAlone = this.list("compare").length === 0;
+    return this.view === "watch" && isAlone && this.shows("settings") && this.shows("rules");
   }
 
   /** This playground's one model of a class. It is made when first used, and lasts until `dispose`. */

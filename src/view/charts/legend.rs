@@ -25,14 +25,17 @@ impl<'a> Legend<'a> {
     /// Fills rows. Each owner starts a row, and the rest of its entries follow, or stand under it.
     pub fn new(chart: &'a Chart, width: f64, font: f64) -> Self {
         let mut named: Vec<_> = chart.series.iter().filter(|it| !it.name.is_empty()).collect();
-        let first_of = |owner: &str| chart.series.iter().position(|it| it.owner == owner);
+        let first_of = |owner: &str| {
+            chart.series.iter().position(|it| it.owner == owner && !it.name.is_empty())
+        };
         named.sort_by_cached_key(|it| (first_of(&it.owner), !it.name.starts_with(&it.owner)));
+        let has_groups = named.iter().any(|it| !it.name.starts_with(&it.owner));
         let (mut entries, mut owner) = (Vec::new(), "");
         let mut at = point(MARGIN, 0.8 * font);
         for series in named.into_iter().map(Some).chain(chart.failures.first().map(|_| None)) {
             let (name, own) = series.map_or((FAILED, ""), |it| (&it.name[..], &it.owner[..]));
-            let is_another = std::mem::replace(&mut owner, own) != own;
-            let start = MARGIN + if is_another || own.is_empty() { 0.0 } else { font };
+            let is_another = std::mem::replace(&mut owner, own) != own && has_groups;
+            let start = MARGIN + if name.starts_with(own) { 0.0 } else { font };
             let fitting = font.min((width - start - SAMPLE - 2.0) / text_width(name, 1.0));
             let wide = SAMPLE + text_width(name, fitting);
             if !entries.is_empty() && (is_another || at.x + wide > width) {

@@ -25,7 +25,7 @@ impl Chart {
         let failure_row = |row: usize| (2.4 + 1.5 * row as f64) * font;
         let top = failure_row(self.failures.len()) - 0.2 * font;
         let bottom = (size.y - legend.height - 3.1 * font).max(top + 30.0);
-        let y_ticks = self.y.ticks(((bottom - top) / (2.6 * font)) as usize);
+        let y_ticks = self.y.ticks(((bottom - top) / (2.0 * font)) as usize);
         let left = 10.0 + y_ticks.iter().map(|tick| text_width(&tick.1, font)).fold(font, f64::max);
         let right = (size.x - 1.6 * font).max(left + 30.0);
         let ((x0, y0), (x1, y1)) = (zoomed(point(left, bottom)), zoomed(point(right, top)));
@@ -88,7 +88,7 @@ impl Chart {
                 let (Point { x, y }, text) = (place(mark), percentage(mark.y));
                 pie(&mut words, point(x, y), 0.5 * font, mark.y, failures.colour);
                 // The number stands to the left, if the mark before leaves room.
-                let start = x - 0.75 * font - text_width(&text, font);
+                let start = x - 0.8 * font - 1.2 * text_width(&text, font);
                 let before = at.checked_sub(1).map(|at| place(&failures.marks[at]).x + 0.7 * font);
                 if start >= before.unwrap_or(0.0) {
                     words.text(text, point(start, y), Type::bold(font, failures.colour).left());

@@ -21,7 +21,7 @@ pub fn cube(dimensions: u32, aspect: f64) -> Sketch {
         taken.fold(Point::default(), |sum, (_, step)| sum + *step)
     };
     let gap = if dimensions > 2 { 0.62 } else { 1.0 };
-    Sketch { points: (0..1 << dimensions).map(place).collect(), gap, margin: 0.0, stretch: 1.5 }
+    Sketch { points: (0..1 << dimensions).map(place).collect(), gap, margin: 0.12, stretch: 2.0 }
 }
 
 /// Each plane as a grid, with y upwards as in the paper.

@@ -35,7 +35,7 @@ impl<'a> Messages<'a> {
         let clock = if mid_tick { cursor.position.ticks as f64 } else { clock };
         let ring = matches!(layout.plan, Plan::Ring { .. });
         let height = match layout.radius {
-            ..LEGIBLE => 18.0,
+            ..LEGIBLE if !matches!(layout.plan, Plan::Ring { radius: ..70.0, .. }) => 18.0,
             radius => (radius * if ring { 1.05 } else { 0.86 }).clamp(13.0, 30.0),
         };
         Self { layout, cursor, palette, kinds: cursor.run.setup().kinds(), clock, mid_tick, height }

@@ -262,7 +262,7 @@ impl Stage {
     /// The count, in the middle of a ring.
     fn message_count(&self, picture: &mut Picture, cursor: &Cursor) {
         let Plan::Ring { centre, radius } = self.layout.plan else { return };
-        if radius < 90.0 {
+        if radius < 68.0 {
             return;
         }
         let text = counted(cursor.run.messages(), "message");
@@ -314,7 +314,10 @@ fn aspect_of(scenario: &Scenario, camera: Camera) -> Option<f64> {
         _ if terms::has_captions(scenario.setup()) => Some(1.4),
         Topology::Ring(_) | Topology::Complete(_) | Topology::Hypercube(..=3) => Some(1.0),
         Topology::Torus(torus) if torus.axes() == 2 || !camera.layers => {
-            Some(f64::from(torus.sides[0]) / f64::from(torus.sides[torus.axes() as usize - 1]))
+            // A torus may be stretched.
+            Some(
+                1.2 * f64::from(torus.sides[0]) / f64::from(torus.sides[torus.axes() as usize - 1]),
+            )
         }
         _ => None,
     }

@@ -26,7 +26,11 @@ pub fn draw(picture: &mut Picture, layout: &Layout, cursor: &Cursor, palette: &P
     let (run, setup) = (&*cursor.run, cursor.run.setup());
     let size = (0.46 * layout.radius).max(9.5);
     let clear = layout.radius * if terms::shows_timers(setup) { 1.45 } else { 1.1 };
-    let least = if let Plan::Solid(_) = layout.plan { 17.0 } else { 13.0 };
+    let least = if matches!(setup.topology, Topology::Torus(torus) if torus.axes() == 3) {
+        17.0
+    } else {
+        13.0
+    };
     let has_room = layout.radius >= least || setup.nodes() <= 10;
     for node in 0..setup.nodes() {
         let at = layout.at(node);

@@ -1,6 +1,7 @@
 // Watch: one run, or several side by side.
 import type { JSX } from "preact";
 import { hasHeader } from "../../panels/index.js";
+import { ComparisonRemark } from "../../panels/introduction.js";
 import { Chart } from "../../ui/chart.js";
 import { useLab } from "../../ui/context.js";
 import { classes } from "../../ui/format.js";
@@ -25,6 +26,7 @@ function Watch(): JSX.Element | null {
       <MemoryQuestion question={player.question} />
       <div class={classes("watch", alone && "alone", shape)}>
         <Scene player={player}>{!hasHeader(lab) && <ProjectorButton />}</Scene>
+        <ComparisonRemark />
         <div class="side">
           {lab.shows("chart") && <LiveChart player={player} />}
           <Explain player={player} />
