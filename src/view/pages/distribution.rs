@@ -158,6 +158,7 @@ impl Measure<'_> {
                 }
             }
             seen.reverse();
+            let owner = self.owner(&point.scenario);
             let benchmarks = self.tail_formulas(point, Quantity::Benchmark);
             let end = (point.tally.messages.most.0 as f64).max(mean + 3.0 * variance.sqrt());
             let end = benchmarks.iter().fold(end, |end, it| end.max(1.02 * it.2)) + 1.0;
@@ -178,10 +179,12 @@ impl Measure<'_> {
             (from, to, rarest) = (from.min(mean), to.max(end), rarest.min(1.0 / total));
             let name = format!("Chebyshev (bound, {source} variance): V/(x − mean)², at most 1");
             let dashed = Style::Theory(Rigour::Bound);
-            chart.series.push(Series::new(name, dashed, colour, curve(variance)));
+            chart.series.push(Series::new(name, dashed, colour, curve(variance)).of(&owner));
             for (name, formula, value) in self.tail_formulas(point, Quantity::Variance) {
                 let name = format!("{name} (bound): the same with V = {formula}");
-                chart.series.push(Series::new(name, dashed, self.palette.muted, curve(value)));
+                chart
+                    .series
+                    .push(Series::new(name, dashed, self.palette.muted, curve(value)).of(&owner));
             }
             for (name, formula, x) in benchmarks {
                 let fewer = 100.0 * point.tally.share(|messages| messages < x);
@@ -191,7 +194,9 @@ impl Measure<'_> {
                 chart.series.push(Series::new(name, style, self.palette.red, upright));
                 from = from.min(x);
             }
-            chart.series.push(Series::new(self.named(point), Style::Dots(order), colour, seen));
+            chart
+                .series
+                .push(Series::new(self.named(point), Style::Dots(order), colour, seen).of(&owner));
         }
         chart.x = Axis::new("messages, x", from.min(to)..to);
         chart.y = Axis::around("share of trials with x or more", [rarest, 1.0].into_iter(), true);

@@ -18,11 +18,13 @@ fn measured(link: &str) -> Chart {
 
 #[test]
 fn each_curve_stands_with_its_algorithm() {
-    for kind in ["messages", "distribution"] {
+    for kind in ["messages", "distribution", "tail"] {
         let chart = measured(&format!("sizes=8&trials=30&compare=franklin&chart={kind}"));
-        for series in chart.series.iter().filter(|series| !series.name.is_empty()) {
-            let owner = if series.colour == LIGHT.blue { "Chang-Roberts" } else { "Franklin" };
-            assert!(series.full_name().starts_with(owner), "{kind}: {}", series.full_name());
+        for (colour, owner) in [(LIGHT.blue, "Chang-Roberts"), (LIGHT.orange, "Franklin")] {
+            let own = chart.series.iter().filter(|it| it.colour == colour && !it.name.is_empty());
+            let names: Vec<_> = own.map(|series| series.full_name()).collect();
+            let are_named = names.iter().all(|name| name.starts_with(owner));
+            assert!(names.len() > 1 && are_named, "{kind}: {names:?}");
         }
     }
 }
