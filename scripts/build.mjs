@@ -2,7 +2,7 @@
 // the command line.
 // With --dev it builds incrementally and much sooner, but the engine is larger and slower.
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -121,6 +121,8 @@ generate("fresh-bindings", factory, `() => typeof import("./bindings.js")`);
 generate("worker", JSON.stringify((await bundle("www/engine/worker.ts", "iife")).text), "string");
 generate("style", JSON.stringify((await bundle("www/style/index.css", "esm")).text), "string");
 generate("lessons", JSON.stringify(lessons()), "{ id: string; title: string; source: string }[]");
+const sheets = readdirSync("examples/sheets").map((name) => JSON.parse(read(`examples/sheets/${name}`)));
+generate("sheets", JSON.stringify(sheets), "{ title: string; questions: { exercise: string }[] }[]");
 generate("shell", JSON.stringify(read("index.html")), "string");
 
 // The script can read its own source, which is how it saves an offline copy of itself. The notices

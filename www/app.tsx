@@ -2,7 +2,7 @@
 import { effect, untracked, useComputed } from "@preact/signals";
 import { type JSX, render } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Exercise } from "./panels/exercise.js";
+import { Exercise, leaveExercise } from "./panels/exercise.js";
 import { GraphEditor, isDrawing } from "./panels/graph-editor/index.js";
 import { DRAWERS, type Drawer, hasHeader } from "./panels/index.js";
 import { ComparisonRemark, Introduction } from "./panels/introduction.js";
@@ -15,6 +15,8 @@ import { classes } from "./ui/format.js";
 import { keepKeysInside, useFocusFallback } from "./ui/keyboard.js";
 import { Projector, ProjectorButton, useProjector } from "./ui/projector.js";
 import { GlossaryTip, Prose } from "./ui/prose.js";
+import { SettingUp } from "./views/homework/builder.js";
+import { dropped, receive } from "./views/homework/receiving.js";
 import { VIEWS, viewOf } from "./views/index.js";
 
 /** Shows a playground in `root` until `signal` aborts. */
@@ -49,7 +51,7 @@ function App(): JSX.Element {
   const lab = useLab();
   const [drawer, setDrawer] = useState<Drawer>();
   const [frame, content] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
-  const view = lab.isOpen ? viewOf(lab.view) : undefined;
+  const view = lab.isOpen && !lab.hasOwnRun ? viewOf(lab.view) : undefined;
   const onScroll = useScrollMemory(frame);
   const projector = useProjector(frame);
   useFocusFallback(frame, content);
@@ -74,16 +76,17 @@ function App(): JSX.Element {
       onKeyDown={onKeyDown}
       onKeyUp={keepKeysInside}
       onKeyPress={keepKeysInside}
-      {...fileDrop(lab)}
+      {...fileDrop(lab, (data) => receive(lab, dropped(data)))}
     >
       <Header drawer={drawer} setDrawer={setDrawer} />
       <Main class="main">
         <div class="drawer">
           {drawer && lab.shows(drawer.control) && <drawer.Component close={() => setDrawer(undefined)} />}
         </div>
+        {view && lab.shows("views") && <SettingUp />}
         {view?.hasSettings && lab.shows("settings") && <Settings />}
         <Alert />
-        {view && view.id !== "learn" && <Exercise />}
+        {lab.isOpen && !["learn", "homework", "sheet"].includes(lab.view) && <Exercise />}
         <WayBack />
         {view?.hasSettings && <UnloadedDraft />}
         {view && <Introduction />}
@@ -137,7 +140,7 @@ function Header({ drawer, setDrawer }: { drawer?: Drawer; setDrawer(drawer?: Dra
 
   const [views, settings] = [lab.shows("views"), lab.shows("settings")];
   const drawers = DRAWERS.filter(({ control }) => lab.shows(control));
-  const canLeave = lab.question && !lab.concealed && lab.chosen("settings");
+  const canLeave = lab.question && lab.revealed.value && lab.chosen("settings");
   const otherTheme = lab.dark ? "light" : "dark";
   return (
     <Tag class={hasHeader(lab) || canLeave ? "header" : "header unseen"}>
@@ -152,11 +155,7 @@ function Header({ drawer, setDrawer }: { drawer?: Drawer; setDrawer(drawer?: Dra
         </div>
       )}
       <div class="row end">
-        {canLeave && (
-          <Button onClick={() => lab.change({ exercise: undefined, prompt: undefined })}>
-            Leave the exercise
-          </Button>
-        )}
+        {canLeave && <Button onClick={() => leaveExercise(lab)}>Leave the exercise</Button>}
         {settings && (
           <Button
             aria-label="Undo"

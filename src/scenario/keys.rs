@@ -69,7 +69,11 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
     ("until", NumberOr("elected", 0, MAX_TICK), Events),
     ("coins", CustomList, Events),
     ("schedule", CustomList, Events),
-    ("view", Choice(&["learn", "watch", "write", "measure", "break", "papers"]), Display),
+    (
+        "view",
+        Choice(&["learn", "watch", "write", "measure", "break", "papers", "homework"]),
+        Display,
+    ),
     ("lesson", Custom("number | string"), Display),
     ("markdown", Source, Display),
     ("compare", Algorithms, Display),

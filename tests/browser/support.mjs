@@ -149,8 +149,8 @@ export async function count(within) {
 }
 
 /** Presses a button that saves a file, and keeps the file in `folder`. */
-export async function save(page, name, folder) {
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
+export async function save(page, name, folder, within = page) {
+  const [download] = await Promise.all([page.waitForEvent("download"), press(within, name)]);
   const path = join(folder, download.suggestedFilename());
   await download.saveAs(path);
   return { path, text: readFileSync(path, "utf8") };

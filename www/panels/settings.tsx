@@ -96,7 +96,7 @@ function Presets(): JSX.Element {
   return <Menu title="Presets" options={[["", "Choose…"], ...options]} value="" choose={choose} />;
 }
 
-function Setting({ field, withHelp }: { field: FieldInfo; withHelp: boolean }): JSX.Element {
+export function Setting({ field, withHelp }: { field: FieldInfo; withHelp: boolean }): JSX.Element {
   const lab = useLab();
   const { key, title, help, options, free } = field;
   const edit = (value: string): boolean => {

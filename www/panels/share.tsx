@@ -1,18 +1,13 @@
 // Share: links, snippets and files, with the author's choice of what they show.
 import type { JSX } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { useLab } from "../ui/context.js";
+import { Copyable } from "../ui/copyable.js";
 import { Button, Checkbox, Field, Menu, toggled } from "../ui/fields.js";
 import { download, png } from "../ui/files.js";
-import { Sharing } from "./sharing.js";
+import { KindOptions } from "./answers/options.js";
+import { ONLY_HERE, Sharing } from "./sharing.js";
 
-const EXERCISES = [
-  ["", "None"],
-  ["winner", "Predict the winner"],
-  ["count", "Predict the count"],
-  ["worst", "Arrange the worst case"],
-  ["best", "Arrange the best case"],
-] as const;
 const THEMES = [["", "Reader's own"], "light", "dark"] as const;
 /** The parts whose name in the page is not their name in a link. */
 const TITLES: Record<string, string> = {
@@ -20,14 +15,12 @@ const TITLES: Record<string, string> = {
   diagram: "space-time",
   adversary: "cut, crash and drop",
 };
-const ONLY_HERE =
-  "These addresses work only on this computer. For other people, host the dist folder or send the offline page.";
 
 export function Share(): JSX.Element {
   const lab = useLab();
   const sharing = lab.use(Sharing);
   const { choices } = sharing;
-  const inputs = [lab.keys, lab.place, JSON.stringify(choices)];
+  const inputs = [lab.keys, lab.place, JSON.stringify([choices, sharing.options])];
   const { snippets, caveat, refusal, opens } = useMemo(() => sharing.check(), inputs);
   // What was said about one link is not true of the next.
   const [said, setSaid] = useState({ text: "", about: snippets });
@@ -81,11 +74,16 @@ export function Share(): JSX.Element {
           />
           <Menu
             title="Exercise"
-            options={EXERCISES}
+            options={[["", "None"], ...sharing.kinds.map(({ id, title }) => [id, title] as const)]}
             value={choices.exercise}
             choose={(exercise) => sharing.choose("exercise", exercise)}
           />
         </div>
+        <KindOptions
+          kind={sharing.kind}
+          values={sharing.options}
+          set={(key, value) => sharing.set(key, value)}
+        />
         <p class="caveat" aria-live="polite">
           {caveat}
         </p>
@@ -102,47 +100,6 @@ export function Share(): JSX.Element {
         </Field>
       </div>
     </section>
-  );
-}
-
-function Copyable({
-  title,
-  text,
-  say,
-}: {
-  title: string;
-  text?: string;
-  say(text: string): void;
-}): JSX.Element {
-  const box = useRef<HTMLTextAreaElement>(null);
-  const copy = async (): Promise<void> => {
-    try {
-      await navigator.clipboard.writeText(text ?? "");
-      say("Copied.");
-    } catch {
-      box.current?.focus({ preventScroll: true });
-      say("The clipboard is not allowed here. The text is selected: copy it yourself.");
-    }
-  };
-  return (
-    <Field title={title}>
-      {(id) => (
-        <>
-          <textarea
-            ref={box}
-            id={id}
-            rows={3}
-            readOnly
-            class="prose code"
-            value={text ?? ""}
-            onFocus={({ currentTarget }) => currentTarget.select()}
-          />
-          <Button aria-label={`Copy the ${title.toLowerCase()}`} off={!text} onClick={copy}>
-            Copy
-          </Button>
-        </>
-      )}
-    </Field>
   );
 }
 

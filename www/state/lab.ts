@@ -98,6 +98,8 @@ export class Lab {
   readonly putAside = signal<string | undefined>(undefined);
   /** The model of the view on show. */
   shown: ViewModel | undefined;
+  /** Throws if a scenario may not be opened here. */
+  guard: ((keys: Keys) => unknown) | undefined;
 
   #scenario = signal<{ keys: Keys; form: Form; question: Question | undefined } | undefined>(undefined);
   #place = signal<Keys>({});
@@ -151,12 +153,18 @@ export class Lab {
     return this.#scenario.value?.question;
   }
 
+  /** The answer to the exercise is a run, which is shown in place of the scenario's own. */
+  get hasOwnRun(): boolean {
+    return ["break", "program"].includes(this.keys.exercise ?? "") && !("assignment" in this.keys);
+  }
+
   /** An exercise has not been tried yet, so nothing may give its answer away. */
   get concealed(): boolean {
-    return "exercise" in this.keys && !this.revealed.value;
+    return "exercise" in this.keys && (!this.revealed.value || this.hasOwnRun);
   }
 
   get view(): string {
+    if ("assignment" in this.keys) return this.keys.view === "homework" ? "homework" : "sheet";
     return (this.concealed ? undefined : this.keys.view) ?? "watch";
   }
 
@@ -191,6 +199,7 @@ export class Lab {
   /** Whether an exercise, or one node's view, hides this panel or control. */
   hides(part: string): boolean {
     if ("viewpoint" in this.keys && GLOBAL.includes(part)) return true;
+    if (this.view === "sheet") return true;
     return ("exercise" in this.keys && CHEATS.includes(part)) || (this.concealed && SPOILERS.includes(part));
   }
 
@@ -249,6 +258,7 @@ export class Lab {
     const opened = this.attempt(
       () => {
         const all = read();
+        this.guard?.(all);
         return { all, question: this.engine.question(all), form: this.engine.form(all) };
       },
       prefix,

@@ -10,12 +10,22 @@ export function download(name: string, content: Blob): void {
   setTimeout(() => URL.revokeObjectURL(href), 30_000);
 }
 
+/** A name that every system accepts, from a title. */
+export function fileName(title: string, ending: string): string {
+  const words = title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["hustings"];
+  return `${words.join("-").slice(-120)}.${ending}`;
+}
+
+/** One byte past the limit is enough for the engine to refuse the file. */
+export async function bytesOf(file: File): Promise<Uint8Array> {
+  return new Uint8Array(await file.slice(0, MAX_FILE_BYTES + 1).arrayBuffer());
+}
+
 /** Opens a file that holds a scenario, labels, a network, a program or a lesson. */
 export async function openFile(lab: Lab, file: File): Promise<void> {
   const prefix = `${file.name} could not be opened. `;
   try {
-    // One byte past the limit is enough for the engine to refuse the file.
-    const bytes = new Uint8Array(await file.slice(0, MAX_FILE_BYTES + 1).arrayBuffer());
+    const bytes = await bytesOf(file);
     if (!/\.(md|markdown)$/i.test(file.name)) return void lab.openFile(bytes, prefix);
     const markdown = lab.engine.fileText(bytes);
     lab.host.remember();
@@ -25,8 +35,11 @@ export async function openFile(lab: Lab, file: File): Promise<void> {
   }
 }
 
-/** Handlers that open a file that is dropped on the playground, unless something inside has taken it. */
-export function fileDrop(lab: Lab): { onDragOver(event: DragEvent): void; onDrop(event: DragEvent): void } {
+/** Handlers that open a file that is dropped on the playground, unless something inside it, or `other`, takes it. */
+export function fileDrop(
+  lab: Lab,
+  other: (data: DataTransfer) => Promise<boolean>,
+): { onDragOver(event: DragEvent): void; onDrop(event: DragEvent): void } {
   const take = (event: DragEvent): boolean => {
     const wanted = lab.isOpen && lab.shows("settings") && event.dataTransfer?.types.includes("Files");
     if (!wanted || event.defaultPrevented) return false;
@@ -35,9 +48,9 @@ export function fileDrop(lab: Lab): { onDragOver(event: DragEvent): void; onDrop
   };
   return {
     onDragOver: take,
-    onDrop(event) {
+    async onDrop(event) {
       const [file, another] = event.dataTransfer?.files ?? [];
-      if (!file || !take(event)) return;
+      if (!file || !take(event) || (await other(event.dataTransfer as DataTransfer))) return;
       if (another) lab.say("Drop one file at a time.", "error");
       else void openFile(lab, file);
     },

@@ -3,3 +3,6 @@ export const grouped = (count: number): string => String(count).replaceAll(/\B(?
 
 /** A `class` attribute, from the names that are not `false`. */
 export const classes = (...names: (string | false | undefined)[]): string => names.filter(Boolean).join(" ");
+
+/** "1 point", or "2 points". */
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;

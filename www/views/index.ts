@@ -1,5 +1,7 @@
 // The views, in the order of their tabs. To add one, list it here and among the values of the `view` key.
 import { BREAK } from "./break.js";
+import { HOMEWORK } from "./homework/index.js";
+import { SHEET } from "./homework/sheet.js";
 import { LEARN } from "./learn/index.js";
 import { MEASURE } from "./measure/index.js";
 import { PAPERS } from "./papers.js";
@@ -7,6 +9,6 @@ import type { View } from "./view.js";
 import { WATCH } from "./watch/index.js";
 import { WRITE } from "./write/index.js";
 
-export const VIEWS: View[] = [LEARN, WATCH, WRITE, MEASURE, BREAK, PAPERS];
+export const VIEWS: View[] = [LEARN, WATCH, WRITE, MEASURE, BREAK, PAPERS, HOMEWORK];
 
-export const viewOf = (id: string): View => VIEWS.find((view) => view.id === id) ?? WATCH;
+export const viewOf = (id: string): View => [...VIEWS, SHEET].find((view) => view.id === id) ?? WATCH;

@@ -31,6 +31,8 @@ pub struct Question {
     pub rules: Vec<String>,
     /// How to write the answer.
     pub hint: String,
+    /// The algorithm's own word for a phase.
+    pub phase: String,
     /// The labels to arrange, or to choose the survivors from; empty for the other kinds.
     pub labels: Vec<String>,
     /// The keys that the answer to a `break` exercise may set.
@@ -104,6 +106,7 @@ pub fn question(scenario: &Scenario) -> Result<Option<Question>> {
         kind: kind.id().into(),
         prompt: scenario.get("prompt").unwrap_or(plain).into(),
         hint: hint.into(),
+        phase: phase.into(),
         caveat: caveat(scenario, kind).map(String::from),
         ..Question::default()
     };

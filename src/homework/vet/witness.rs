@@ -139,7 +139,8 @@ fn guess(question: &Scenario, seed: u32) -> Result<Scenario> {
             }
             "delays" => {
                 changes.push(("delay", format!("1-{}", 2 + random.below(20) * setup.delay.max)));
-                let far = setup.topology.neighbours(node).next().filter(|_| random.below(2) == 0);
+                let others = Vec::from_iter(setup.topology.neighbours(node));
+                let far = others.get(random.below(2 * others.len().max(1) as u32) as usize);
                 changes.extend(far.map(|far| ("slow", format!("{node}-{far}:{}", 10 * span))));
             }
             "fifo" => changes.push(("fifo", "false".into())),

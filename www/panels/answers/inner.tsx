@@ -1,0 +1,68 @@
+// A question's network, in a playground of its own.
+import { effect, untracked } from "@preact/signals";
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import type { Host, Lab } from "../../state/lab.js";
+import { useLab } from "../../ui/context.js";
+import { MemoryQuestion } from "../../ui/memory.js";
+import { Explain } from "../../views/watch/explain.js";
+import { useWatching } from "../../views/watch/hooks.js";
+import { Watching } from "../../views/watch/model.js";
+import { Scene } from "../../views/watch/scene.js";
+
+const MOST_LISTED = 64;
+
+/** It tells the host page nothing, and has no address. */
+export function useInnerLab(emit?: Host["emit"]): Lab {
+  const outer = useLab();
+  const lab = useMemo(() => outer.nested(emit), []);
+  useLayoutEffect(() => {
+    const stop = effect(() => {
+      lab.visible.value = outer.visible.value;
+      void outer.dark;
+      if (lab.isOpen) untracked(() => lab.attempt(() => (lab.shown = lab.use(Watching)).follow()));
+    });
+    return () => {
+      stop();
+      lab.dispose();
+    };
+  }, []);
+  return lab;
+}
+
+export function Network(): JSX.Element | null {
+  const [lab, player] = [useLab(), useWatching().player.value];
+  if (!player) return null;
+  const isListed = /\d/.test(lab.keys.labels ?? "") && lab.form.nodes <= MOST_LISTED;
+  const isRing = lab.keys.topology?.startsWith("ring") ?? lab.form.algorithm.family === "ring";
+  return (
+    <div class="network">
+      <MemoryQuestion question={player.question} />
+      <Scene player={player} />
+      {isListed && (
+        <p class="labels">
+          {isRing ? "The labels, clockwise" : "The labels, by place"}:{" "}
+          {lab.keys.labels?.replaceAll(",", ", ")}
+        </p>
+      )}
+      <p class="conventions">
+        {lab.form.algorithm.name}. {lab.form.conventions}
+      </p>
+    </div>
+  );
+}
+
+export function Explanation(): JSX.Element | null {
+  const player = useWatching().player.value;
+  return player ? <Explain player={player} /> : null;
+}
+
+/** What the playground has refused, or has to say. */
+export function Said(): JSX.Element {
+  const message = useLab().message.value;
+  return (
+    <p role="alert" class={message?.kind === "error" ? "bad" : "hint"}>
+      {message?.text}
+    </p>
+  );
+}

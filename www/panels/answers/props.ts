@@ -1,0 +1,27 @@
+import type { ComponentChildren } from "preact";
+import type { Keys, Question } from "../../../build/bindings.js";
+import type { Lab } from "../../state/lab.js";
+
+/** What the input for every kind of question is given. */
+export interface AnswerProps {
+  scenario: Keys;
+  question: Question;
+  /** As typed. It is empty until the question is answered. */
+  answer: string;
+  change(answer: string): void;
+  /** Enter, or Ctrl+Enter in a program. */
+  submit?(): void;
+  /** A button beside the answer. */
+  children?: ComponentChildren;
+}
+
+/** An answer in its clean form, or why it cannot be read. Nothing is run, so this tells nothing of the mark. */
+export function reading(lab: Lab, scenario: Keys, answer: string): { clean?: string; fault?: string } {
+  if (answer.trim() === "") return {};
+  try {
+    return { clean: lab.engine.readAnswer(scenario, answer) };
+  } catch (error) {
+    if (error instanceof WebAssembly.RuntimeError) lab.fail(error);
+    return { fault: (error as Error).message };
+  }
+}

@@ -1,0 +1,276 @@
+// Build: the sheet's questions, each with its wording, its options, and what the engine makes of it.
+import type { JSX } from "preact";
+import { Fragment } from "preact";
+import { useId, useMemo, useRef, useState } from "preact/hooks";
+import type { Keys } from "../../../build/bindings.js";
+import { KindOptions } from "../../panels/answers/options.js";
+import { Requirements } from "../../panels/exercise.js";
+import { type Lab, only } from "../../state/lab.js";
+import { useLab } from "../../ui/context.js";
+import { Editor, WithCode } from "../../ui/editor/index.js";
+import { Button, Checkbox, Field, Menu } from "../../ui/fields.js";
+import { Building, type Draft, type Item, listsLabels } from "./building.js";
+import { Vetting } from "./vetting.js";
+
+/** What `read` gives, or `undefined` while the question is one that the engine refuses. */
+function unlessRefused<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+function describe(lab: Lab, keys: Keys): JSX.Element | undefined {
+  const form = unlessRefused(() => lab.engine.form(keys));
+  const network = keys.topology ?? form?.fields.find(({ key }) => key === "topology")?.default ?? "";
+  const name = keys.exercise === "program" ? "The student's program" : form?.algorithm.name;
+  return (
+    form && (
+      <>
+        <strong>
+          {name} on {network.startsWith("graph") ? `a graph of ${form.nodes} nodes` : network}.
+        </strong>{" "}
+        {keys.exercise !== "program" && form.conventions}
+      </>
+    )
+  );
+}
+
+export function Builder({ draft }: { draft: Draft }): JSX.Element {
+  const building = useLab().use(Building);
+  const last = building.past.value.at(-1);
+  const removed = (at: number): JSX.Element | false =>
+    last?.change === `remove ${at}` &&
+    last.draft.id === draft.id && (
+      <p class="alert" role="status">
+        Question {at + 1} has been removed. <Button onClick={() => building.undo()}>Put it back</Button>
+      </p>
+    );
+  return (
+    <>
+      <div class="row fields">
+        <Field title="Title" name="title">
+          {(id) => (
+            <input
+              id={id}
+              type="text"
+              value={draft.title}
+              onInput={({ currentTarget }) => building.retitle(currentTarget.value)}
+            />
+          )}
+        </Field>
+        <Button aria-label="Undo the last change to the sheet" off={!last} onClick={() => building.undo()}>
+          Undo
+        </Button>
+        <Button onClick={() => building.delete()}>Delete the sheet</Button>
+      </div>
+      {draft.items.map((item, at) => (
+        <Fragment key={`${draft.id} ${item.id}`}>
+          {removed(at)}
+          <Entry item={item} at={at} isLast={at + 1 === draft.items.length} />
+        </Fragment>
+      ))}
+      {removed(draft.items.length)}
+      <NewQuestion />
+    </>
+  );
+}
+
+function KindMenu({ value, choose }: { value: string; choose(kind: string): unknown }): JSX.Element {
+  const { kinds } = useLab().use(Building);
+  return (
+    <Menu
+      title="Kind"
+      options={kinds.map(({ id, title }) => [id, title] as const)}
+      value={value}
+      choose={choose}
+    />
+  );
+}
+
+function Entry({ item, at, isLast }: { item: Item; at: number; isLast: boolean }): JSX.Element {
+  const [lab, heading] = [useLab(), useId()];
+  const building = lab.use(Building);
+  const { id, keys } = item;
+  const finding = lab.use(Vetting).of(item);
+  const [refused, setRefused] = useState<{ text: string; keys: Keys }>();
+  const ask = (changes: Parameters<Building["ask"]>[1]): boolean => {
+    try {
+      building.ask(id, changes);
+      return true;
+    } catch (error) {
+      setRefused({ text: (error as Error).message, keys });
+      return false;
+    }
+  };
+  const unworded = only(keys, (key) => key !== "prompt" && key !== "points");
+  const [question, about] = useMemo(
+    () => [
+      unlessRefused(() => lab.engine.question(unworded)),
+      describe(lab, unworded) ?? describe(lab, building.sourceOf(item)),
+    ],
+    [JSON.stringify(unworded)],
+  );
+  const tool = (name: string, sign: string, off: boolean, act: () => void): JSX.Element => (
+    <Button aria-label={name} title={name} off={off} onClick={act}>
+      {sign}
+    </Button>
+  );
+  const state = finding?.refusal ? "refused" : finding ? "ready" : "checking";
+  return (
+    <div class="panel entry" role="group" aria-labelledby={heading} data-state={state}>
+      <div class="row">
+        <h3 id={heading}>Question {at + 1}</h3>
+        <div class="row end">
+          {tool("Move up", "↑", at === 0, () => building.move(id, -1))}
+          {tool("Move down", "↓", isLast, () => building.move(id, 1))}
+          <Button onClick={() => building.remove(at)}>Remove</Button>
+        </div>
+      </div>
+      <p>
+        {about}{" "}
+        <Button class="link" onClick={() => building.setUp(item)}>
+          Change the scenario
+        </Button>
+      </p>
+      <div class="row fields">
+        <KindMenu value={keys.exercise ?? ""} choose={(kind) => ask({ kind })} />
+        <Field title="Points" name="points">
+          {(box) => (
+            <input
+              id={box}
+              type="text"
+              inputMode="numeric"
+              placeholder="1"
+              value={keys.points ?? ""}
+              onInput={({ currentTarget }) => building.set(id, "points", currentTarget.value)}
+            />
+          )}
+        </Field>
+        {keys.exercise !== "program" && listsLabels(building.sourceOf(item)) && (
+          <Checkbox
+            title="Each student gets their own labels"
+            checked={!listsLabels(keys)}
+            toggle={(ownLabels) => ask({ ownLabels })}
+          />
+        )}
+      </div>
+      <Field title="Prompt">
+        {(box) => (
+          <textarea
+            id={box}
+            rows={2}
+            class="prose"
+            placeholder={question?.prompt}
+            value={keys.prompt ?? ""}
+            onInput={({ currentTarget }) => building.set(id, "prompt", currentTarget.value)}
+          />
+        )}
+      </Field>
+      <KindOptions
+        kind={building.kinds.find((kind) => kind.id === keys.exercise)}
+        values={keys}
+        set={(key, value) => building.set(id, key, value)}
+      />
+      {keys.exercise === "program" && <StartingText item={item} />}
+      {question && <Requirements question={question} />}
+      <div role="status" class="finding">
+        {refused?.keys === keys && <p class="bad">That change was not made. {refused.text}</p>}
+        {!finding && <p class="hint">Checking…</p>}
+        {finding?.refusal && (
+          <p class="bad">
+            <strong>Refused.</strong> <WithCode text={finding.refusal} />
+          </p>
+        )}
+        {state === "ready" && <p class="good">Ready.</p>}
+        {state === "ready" && finding?.caveat && <p class="caveat">{finding.caveat}</p>}
+      </div>
+    </div>
+  );
+}
+
+function StartingText({ item: { id, keys } }: { item: Item }): JSX.Element {
+  const lab = useLab();
+  const [isOpen, setOpen] = useState(false);
+  const { template } = useMemo(() => lab.engine.programs(), []);
+  const emptied = useRef(false);
+  const change = (text: string): void => {
+    emptied.current = text === "";
+    lab.use(Building).set(id, "program", text === template ? "" : text);
+  };
+  return (
+    <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>The program that students start from</summary>
+      {isOpen && (
+        <Editor
+          label="Starting program"
+          value={keys.program ?? (emptied.current ? "" : template)}
+          onChange={change}
+        />
+      )}
+    </details>
+  );
+}
+
+function NewQuestion(): JSX.Element {
+  const lab = useLab();
+  const building = lab.use(Building);
+  const [refusal, setRefusal] = useState("");
+  const add = (kind: string): void => {
+    try {
+      building.add(kind);
+      setRefusal("");
+    } catch (error) {
+      setRefusal((error as Error).message);
+    }
+  };
+  return (
+    <div class="panel entry new" role="group" aria-label="Add a question">
+      <h3>Add a question</h3>
+      <p>
+        It will be about the playground's scenario: {useMemo(() => describe(lab, lab.keys), [lab.keys])}{" "}
+        <Button class="link" onClick={() => building.setUp()}>
+          Set up another
+        </Button>
+      </p>
+      <div class="cards">
+        {building.kinds.map(({ id, title, help }) => (
+          <Button class="card" onClick={() => add(id)}>
+            <strong>{title}</strong>
+            <span>{help}</span>
+          </Button>
+        ))}
+      </div>
+      <p role="alert" class="bad">
+        {refusal}
+      </p>
+    </div>
+  );
+}
+
+/** Above the playground, while a question's scenario is being set up there. */
+export function SettingUp(): JSX.Element | null {
+  const lab = useLab();
+  const building = lab.use(Building);
+  const [{ draft }, { editing }] = [building, building.place.value];
+  const [kind, setKind] = useState(building.kinds[0]?.id ?? "");
+  if (editing === undefined || !draft) return null;
+  const at = draft.items.findIndex(({ id }) => id === editing);
+  const own = draft.items[at]?.keys.exercise;
+  return (
+    <div class="alert setting-up">
+      <span>
+        Set up the scenario for question {own ? at + 1 : draft.items.length + 1} of{" "}
+        <strong>{draft.title}</strong>.
+      </span>
+      <div class="row fields end">
+        {!own && <KindMenu value={kind} choose={setKind} />}
+        <Button class="primary" onClick={() => building.finishSetUp(own ?? kind)}>
+          {own ? "Use this scenario" : "Add the question"}
+        </Button>
+        <Button onClick={() => building.finishSetUp()}>Cancel</Button>
+      </div>
+    </div>
+  );
+}

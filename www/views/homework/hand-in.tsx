@@ -1,0 +1,99 @@
+// The end of a sheet: what is still open, and the ways to hand it in.
+import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { reading } from "../../panels/answers/props.js";
+import { useLab } from "../../ui/context.js";
+import { Copyable } from "../../ui/copyable.js";
+import { Button } from "../../ui/fields.js";
+import { download, fileName } from "../../ui/files.js";
+import type { Answering } from "./answering.js";
+import type { Reporting } from "./reporting.js";
+
+/** "question 2" or "questions 2, 3", for places that count from 0. */
+export const named = (places: number[]): string =>
+  `question${places.length > 1 ? "s" : ""} ${places.map((at) => at + 1).join(", ")}`;
+
+export function HandIn({
+  answering,
+  reporting,
+}: {
+  answering: Answering;
+  reporting?: Reporting;
+}): JSX.Element {
+  const lab = useLab();
+  const [answers, questions] = [answering.answers.value, answering.questions.value];
+  const { handIn, refusal, blank, unclear } = useMemo(() => {
+    const readings = questions.map((question, at) => reading(lab, question, answers[at] ?? ""));
+    const open = {
+      blank: answers.flatMap((answer, at) => (answer.trim() ? [] : [at])),
+      unclear: readings.flatMap(({ fault }, at) => (fault ? [at] : [])),
+    };
+    try {
+      return { ...open, handIn: answering.handIn(), refusal: undefined };
+    } catch (error) {
+      return { ...open, handIn: undefined, refusal: (error as Error).message };
+    }
+  }, [answers, questions]);
+  const [said, setSaid] = useState("");
+  const taken = (text: string): void => {
+    answering.handedIn.value = answers;
+    setSaid(text);
+  };
+  const save = (): void => {
+    const name = fileName(`${answering.sheet.title} ${answering.student.value}`, "json");
+    download(name, new Blob([handIn?.file ?? ""], { type: "application/json" }));
+    taken(`Saved as ${name}. ${reporting ? "" : "Give that file to your lecturer."}`);
+  };
+  const isStale = answering.handedIn.value && answering.changed;
+  return (
+    <div class="panel hand-in" role="group" aria-label="Hand in">
+      <h3>Hand in</h3>
+      <p>
+        {blank.length + unclear.length === 0 && "Every question has an answer. "}
+        {blank.length > 0 && <strong class="caveat">You have not answered {named(blank)}. </strong>}
+        {unclear.length > 0 && (
+          <strong class="caveat">Your answer to {named(unclear)} cannot be read. </strong>
+        )}
+        {!reporting && "This page sends nothing. Hand in the file or the line: each holds all your answers."}
+      </p>
+      {reporting && <Send reporting={reporting} />}
+      <div class="row">
+        <Button class={reporting ? undefined : "primary"} off={!handIn} onClick={save}>
+          Save the hand-in
+        </Button>
+      </div>
+      <Copyable title="Hand-in as a line of text" text={handIn?.line} say={taken} />
+      <p role="status" class={refusal ? "bad" : isStale ? "caveat" : "hint"}>
+        {refusal ??
+          (isStale ? "You have changed your answers since then. Save or copy the hand-in again." : said)}
+      </p>
+    </div>
+  );
+}
+
+function Send({ reporting }: { reporting: Reporting }): JSX.Element {
+  const [failure, setFailure] = useState("");
+  const progress = reporting.progress.value;
+  const send = async (): Promise<void> => {
+    setFailure("");
+    const why = await reporting.handIn().then(
+      (taken) => (taken ? "" : "The course system did not take your score."),
+      (error: Error) => error.message,
+    );
+    setFailure(why && `${why} Try again, or save the hand-in and give it to your lecturer.`);
+  };
+  const state = reporting.isSent
+    ? "Handed in. If you change an answer, hand in again."
+    : "These answers count only once you have handed them in.";
+  return (
+    <div class="row send">
+      <Button class="primary" off={progress !== undefined || !reporting.course.records} onClick={send}>
+        Hand in
+      </Button>
+      {progress !== undefined && <progress aria-label="Progress of the hand-in" value={progress} />}
+      <p role="status" class={failure ? "bad" : undefined}>
+        {progress === undefined ? failure || state : "Handing in. Keep this page open…"}
+      </p>
+    </div>
+  );
+}

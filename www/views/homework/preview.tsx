@@ -1,0 +1,97 @@
+// Preview: the sheet as any student gets it, and the marks that the lecturer's own answers would get.
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Marks } from "../../../build/bindings.js";
+import { useLab } from "../../ui/context.js";
+import { WithCode } from "../../ui/editor/index.js";
+import { Button, Field, TextBox } from "../../ui/fields.js";
+import { Answering } from "./answering.js";
+import { HandIn } from "./hand-in.js";
+import { SheetQuestion } from "./question.js";
+
+export function Preview({ sheet }: { sheet: string }): JSX.Element {
+  const lab = useLab();
+  const [student, setStudent] = useState("s1001");
+  const answering = useMemo(() => {
+    try {
+      const made = new Answering(lab, sheet, false);
+      made.begin(student);
+      return made;
+    } catch (error) {
+      return (error as Error).message;
+    }
+  }, [sheet, student]);
+  return (
+    <>
+      <Field title="Preview as student" name="student">
+        {(id) => <TextBox id={id} value={student} commit={setStudent} />}
+      </Field>
+      {typeof answering === "string" ? (
+        <p role="alert" class="bad">
+          This sheet cannot be shown. {answering}
+        </p>
+      ) : (
+        <Trial key={student + sheet} answering={answering} />
+      )}
+    </>
+  );
+}
+
+function Trial({ answering }: { answering: Answering }): JSX.Element {
+  const lab = useLab();
+  const answers = answering.answers.value;
+  const [marks, setMarks] = useState<Marks | "marking" | Error>();
+  const marking = useRef<AbortController | undefined>(undefined);
+  useLayoutEffect(() => {
+    setMarks(undefined);
+    return () => marking.current?.abort();
+  }, [answers]);
+  const mark = async (): Promise<void> => {
+    const { signal } = (marking.current = new AbortController());
+    setMarks("marking");
+    try {
+      const handIn = answering.handIn().file;
+      const found = await lab.host.pool.perform(
+        { kind: "handIn", assignment: answering.text, handIn },
+        signal,
+      );
+      if (!signal.aborted) setMarks(found);
+    } catch (error) {
+      if (!signal.aborted) setMarks(error as Error);
+    }
+  };
+  const found = typeof marks === "object" && "score" in marks ? marks : undefined;
+  return (
+    <div class="sheet">
+      {answering.questions.value.map((scenario, at) => {
+        const own = found?.questions[at];
+        return (
+          <SheetQuestion
+            number={at + 1}
+            scenario={scenario}
+            answer={answers[at] ?? ""}
+            change={(text) => answering.answer(at, text)}
+          >
+            {own && (
+              <p class={own.correct ? "mark good" : "mark bad"}>
+                <WithCode text={own.feedback} />
+              </p>
+            )}
+          </SheetQuestion>
+        );
+      })}
+      <HandIn answering={answering} />
+      <div class="row trial">
+        <Button off={marks === "marking"} onClick={mark}>
+          Mark my answers
+        </Button>
+        <span role="status">
+          {marks === "marking" && "Marking…"}
+          {marks instanceof Error && marks.message}
+          {found && `${found.score} out of ${found.outOf}. Each question now shows its reason.`}
+          {!marks && <span class="hint">Students do not have this button.</span>}
+        </span>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,122 @@
+// A sheet in a course system: keeps the answers there, and reports the score.
+import { effect, signal } from "@preact/signals";
+import type { Lab } from "../../state/lab.js";
+import { throttled } from "../../state/throttle.js";
+import type { Answering } from "./answering.js";
+import { type Course, MAX_KEPT } from "./scorm.js";
+import { Stored } from "./storage.js";
+
+/** Milliseconds between two requests to the course system. */
+const GAP = 2000;
+/** The hand-in as a line, whether its score has been reported, and the questions that are left out of it. */
+const KEPT = /^(\S+) (sent|open) ?([\d,]*)$/;
+
+export class Reporting {
+  /** The questions whose answers are too long for the course system, from 0. */
+  readonly tooLong = signal<number[]>([]);
+  /** Those that were too long in an earlier visit, and that this browser does not have either. */
+  readonly elsewhere = signal<number[]>([]);
+  /** The course system has not taken the last thing that it was sent. */
+  readonly failed = signal(false);
+  /** The share of the marking that is done, while there is any under way. */
+  readonly progress = signal<number | undefined>(undefined);
+  /** The answers whose score the course system has. */
+  #sent = signal<string | undefined>(undefined);
+  /** What this browser last sent. If the course system still has that, the answers here are no older. */
+  #lastKept: Stored<string>;
+  #life = new AbortController();
+
+  constructor(
+    private lab: Lab,
+    private answering: Answering,
+    readonly course: Course,
+  ) {
+    answering.begin(course.student);
+    this.#lastKept = new Stored(`course:${answering.sheet.seed}:${course.student}`, true);
+    this.#restore();
+    const [keepSoon, { signal: life }] = [throttled(GAP, () => this.#keep()), this.#life];
+    const stop = effect(() => void (answering.answers.value && queueMicrotask(keepSoon)));
+    life.addEventListener("abort", () => {
+      stop();
+      keepSoon.cancel();
+    });
+    // Browsers refuse some requests once the page is closing, but not when it is only hidden.
+    document.addEventListener("visibilitychange", () => this.#keep(), { signal: life });
+    const leave = (): void => {
+      this.#keep();
+      course.finish();
+    };
+    addEventListener("pagehide", leave, { signal: life });
+  }
+
+  #restore(): void {
+    const { answering, course, lab } = this;
+    const [, line, state, left = ""] = KEPT.exec(course.kept) ?? [];
+    const read = (): string[] => lab.engine.readHandIn(answering.text, line ?? "").answers;
+    const theirs = line && lab.attempt(read, "The answers that the course system has could not be read. ");
+    if (!theirs) return;
+    const [own, missing] = [answering.answers.value, left.split(",").filter(Boolean).map(Number)];
+    const whole = theirs.map((answer, at) => (missing.includes(at) ? (own[at] ?? "") : answer));
+    if (this.#lastKept.read() !== course.kept)
+      answering.replace(whole.map((answer, at) => answer || (own[at] ?? "")));
+    this.elsewhere.value = missing.filter((at) => own[at] === "");
+    if (state === "sent") this.#sent.value = JSON.stringify(whole);
+  }
+
+  /** Whether the course system has the score of the answers as they are now. */
+  get isSent(): boolean {
+    return this.#sent.value === JSON.stringify(this.answering.answers.value);
+  }
+
+  #keep(): void {
+    const { answering, course } = this;
+    if (!course.records || this.#life.signal.aborted) return;
+    const answers = [...answering.answers.value];
+    const elsewhere = this.elsewhere.value.filter((at) => answers[at] === "");
+    const tooLong: number[] = [];
+    const text = this.lab.attempt(() => {
+      for (;;) {
+        const left = [...elsewhere, ...tooLong].join();
+        const kept = `${answering.handIn(answers).line} ${this.isSent ? "sent" : "open"} ${left}`.trim();
+        const lengths = answers.map(({ length }) => length);
+        if (kept.length <= MAX_KEPT || Math.max(...lengths) === 0) return kept;
+        const longest = lengths.indexOf(Math.max(...lengths));
+        answers[longest] = "";
+        tooLong.push(longest);
+      }
+    });
+    [this.tooLong.value, this.elsewhere.value] = [tooLong.toSorted((a, b) => a - b), elsewhere];
+    this.failed.value = !text || (text !== course.kept && !course.keep(text));
+    if (!this.failed.value) this.#lastKept.write(text);
+  }
+
+  /** Marks the answers and reports the score, which the page never shows. Says whether that worked. */
+  async handIn(): Promise<boolean> {
+    const [{ answering, lab }, { signal: life }] = [this, this.#life];
+    const answers = JSON.stringify(answering.answers.value);
+    this.progress.value = 0;
+    try {
+      const request = {
+        kind: "handIn",
+        assignment: answering.text,
+        handIn: answering.handIn().file,
+      } as const;
+      const marks = await lab.host.pool.perform(
+        request,
+        life,
+        ({ fraction }) => (this.progress.value = fraction),
+      );
+      const taken = this.course.report(marks.score, marks.outOf);
+      if (taken) this.#sent.value = answers;
+      this.#keep();
+      return taken;
+    } finally {
+      this.progress.value = undefined;
+    }
+  }
+
+  dispose(): void {
+    this.#keep();
+    this.#life.abort();
+  }
+}
