@@ -5,6 +5,7 @@ import type { Figure, Spot, Table as Data } from "../../build/bindings.js";
 import { useLab } from "./context.js";
 import { useResize } from "./resize.js";
 import { Table } from "./table.js";
+import { TypesetTexts } from "./typeset.js";
 
 /** How near to a point the pointer must be, in pixels. */
 const REACH = 24;
@@ -63,6 +64,7 @@ export function Chart({ figure, data, inputs, open }: ChartProps): JSX.Element {
         onClick={onClick}
         {...showing(drawn)}
       />
+      <TypesetTexts svg={drawn?.svg} />
       {spot && <Tip spot={spot} />}
       <details class="data" onToggle={({ currentTarget }) => setShowsData(currentTarget.open)}>
         <summary>Data</summary>
