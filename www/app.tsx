@@ -14,7 +14,7 @@ import { fileDrop } from "./ui/files.js";
 import { classes } from "./ui/format.js";
 import { keepKeysInside, useFocusFallback } from "./ui/keyboard.js";
 import { Projector, ProjectorButton, useProjector } from "./ui/projector.js";
-import { GlossaryTip, Prose } from "./ui/prose.js";
+import { Finding, GlossaryTip, Prose } from "./ui/prose.js";
 import { SettingUp } from "./views/homework/builder.js";
 import { dropped, receive } from "./views/homework/receiving.js";
 import { VIEWS, viewOf } from "./views/index.js";
@@ -90,7 +90,7 @@ function App(): JSX.Element {
         <WayBack />
         {view?.hasSettings && <UnloadedDraft />}
         {view && <Introduction />}
-        <p class="note">{view?.hasSettings && lab.note.value && <Prose text={lab.note.value} />}</p>
+        <p class="note">{view?.hasSettings && lab.note.value && <Finding text={lab.note.value} />}</p>
         <p class="conventions">{view?.hasConventions && <Prose text={title + lab.form.conventions} />}</p>
         {view && view.id !== "watch" && <ComparisonRemark />}
         <div ref={content} class="content" tabIndex={-1}>

@@ -1,7 +1,7 @@
 //! One run, and the plain data that tells how it went.
 
 use crate::engine::verdict::{Failure, Property, Verdict};
-use crate::engine::{Guarantee, NEVER, NodeId, Run, Setup, Tag, Tick, Winner, node_name};
+use crate::engine::{Deposed, Guarantee, NEVER, NodeId, Run, Setup, Tag, Tick, Winner, node_name};
 use crate::scenario::Scenario;
 use crate::text::{capitalised, counted, listed};
 use serde::Serialize;
@@ -236,11 +236,13 @@ fn promise(setup: &Setup) -> String {
         1 => format!("the {best} label wins"),
         many => format!("the {many} {best} labels win"),
     };
+    let some_are_out = setup.deposed != Deposed::Nobody || setup.never_crashed() < setup.nodes();
     match winner {
+        Winner::Best if some_are_out => format!("of the nodes that remain, {best}"),
         Winner::Best => best,
         Winner::BestStarter => format!("of the nodes that start, {best}"),
         Winner::CarriesBest => format!("{best}, whichever node carries it"),
-        Winner::Anyone => "exactly one node wins, and it may be any".into(),
+        Winner::Anyone => "exactly one node wins, no matter which".into(),
     }
 }
 

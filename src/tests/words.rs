@@ -3,7 +3,7 @@
 use std::path::Path;
 
 /// The word to use, and the words that must not stand in for it.
-const WORDS: [(&str, &str); 9] = [
+const WORDS: [(&str, &str); 10] = [
     ("defeated", "passive"),
     ("candidate", "contender contenders active"),
     ("node", "processor processors vertex vertices"),
@@ -12,6 +12,7 @@ const WORDS: [(&str, &str); 9] = [
     ("starter", "initiator initiators"),
     ("leader", "coordinator coordinators"),
     ("discard, lose or crash", "swallow swallows swallowed swallowing die dies dead killed"),
+    ("ascending or descending", "rising falling"),
     ("neighbour", "neighbor neighbors"),
 ];
 

@@ -16,7 +16,11 @@ const fn basic(forms: &'static [&'static str], meaning: &'static str) -> Term {
     Term { forms, meaning, is_basic: true }
 }
 
+/// The heading of the entry that explains a name such as `P8`.
+pub const NODE_NAME: &str = "node name";
+
 pub const TERMS: &[Term] = &[
+    basic(&[NODE_NAME], "P and a label: P8 is the node that shows 8."),
     basic(
         &["node"],
         "One computer. It cannot see the others. Other books say process or processor.",
@@ -24,7 +28,10 @@ pub const TERMS: &[Term] = &[
     basic(&["label"], "The number that a node is given. P8 is the node whose label is 8."),
     basic(&["link"], "A connection between two nodes. Messages travel only along links."),
     basic(&["leader"], "The node that wins the election. There must be exactly one."),
-    basic(&["message"], "What one node sends to a neighbour. An election's cost is their number."),
+    basic(
+        &["message"],
+        "What a node sends to a neighbour. We measure an election by counting them.",
+    ),
     basic(&["ring"], "A network in which the nodes form a circle, each linked to the next."),
     basic(&["neighbour"], "A node at the other end of one of your links."),
     basic(&["tick"], "One step of the simulator's clock. A message takes one tick or more."),
@@ -96,6 +103,11 @@ pub const TERMS: &[Term] = &[
     term(
         &["bit-reversal"],
         "An order that spreads the large labels evenly: 1, 5, 3, 7, 2, 6, 4, 8.",
+    ),
+    term(&["trial"], "One run of an experiment, with its own random labels, delays and coins."),
+    term(
+        &["confidence interval"],
+        "A range, worked out from the trials, that holds the true mean in 95 experiments of 100.",
     ),
     term(&["seed"], "A number that decides every random choice. The same seed gives the same run."),
 ];

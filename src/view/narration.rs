@@ -60,15 +60,27 @@ pub fn sentence(event: &Event, run: &dyn Run) -> String {
             format!("the {kind} message from {from} {fate} {node}")
         }
     };
-    let story = |rule: &&Rule| {
-        let story = for_order(rule.story, setup).replace("{node}", &node);
-        story.replace("{label}", &label).replace("{from}", &from)
-    };
-    let stories: Vec<String> = event.rules.iter().map(story).collect();
     if setup.spec().is_program() {
         return of_program(event, run, &bare);
     }
-    format!("{}.", capitalised(&if stories.is_empty() { bare } else { stories.join("; ") }))
+    let story = for_order(&story_of(&event.rules), setup).replace("{node}", &node);
+    let story = story.replace("{label}", &label).replace("{from}", &from);
+    format!("{}.", capitalised(if story.is_empty() { &bare } else { &story }))
+}
+
+/// The rules' stories as one, which does not repeat its subject.
+fn story_of(rules: &[&Rule]) -> String {
+    let (mut story, mut is_about_node) = (String::new(), false);
+    for rule in rules {
+        let deed = rule.story.strip_prefix("{node} ");
+        story += &match deed {
+            _ if story.is_empty() => rule.story.into(),
+            Some(deed) if is_about_node => format!(", then {deed}"),
+            _ => format!("; {}", rule.story),
+        };
+        is_about_node = deed.is_some();
+    }
+    story
 }
 
 /// A program has no rules to tell its story, so this says what came in and how much went out.
@@ -147,15 +159,10 @@ pub fn node_fields(
     if let Some(term) = status.term.filter(|_| !setup.spec().is_program()) {
         fields.text("term", &term.to_string());
     }
-    if !status.carries.text(setup).is_empty() {
-        fields.text(
-            if setup.spec().has_terms {
-                "voted for"
-            } else {
-                setup.spec().carried.unwrap_or("carries")
-            },
-            &status.carries.text(setup),
-        );
+    match status.carries.text(setup) {
+        nothing if nothing.is_empty() => {}
+        vote if setup.spec().has_terms => _ = fields.text("voted for", &format!("P{vote}")),
+        carried => _ = fields.text(setup.spec().carried.unwrap_or("carries"), &carried),
     }
     run.describe_node(node, &mut fields);
     match status.belief {

@@ -2,7 +2,7 @@
 //!
 //! The text has no markup, so the command line and an exported picture can show it as it is.
 
-use super::glossary::{self, LETTERS, SYMBOLS, TERMS};
+use super::glossary::{self, LETTERS, NODE_NAME, SYMBOLS, TERMS};
 use crate::algorithms::catalogue;
 use crate::text::{capitalised, escaped, joined};
 use crate::theory::formula::{Bracket, Formula};
@@ -101,6 +101,12 @@ fn mentions(formula: &Formula, name: &str) -> bool {
 
 /// The term that `text` begins with: its heading, and its form here.
 fn term_at(text: &str, tips: Tips) -> Option<(&'static str, &str)> {
+    if let Some(label) = text.strip_prefix("P-").or(text.strip_prefix('P')) {
+        let after = label.trim_start_matches(|c: char| c.is_ascii_digit());
+        if tips > Tips::None && after.len() < label.len() {
+            return Some((NODE_NAME, &text[..text.len() - after.len()]));
+        }
+    }
     let wanted =
         TERMS.iter().filter(|term| tips >= if term.is_basic { Tips::All } else { Tips::Terms });
     let forms = wanted.flat_map(|term| term.forms.iter().map(|form| (term.forms[0], form)));

@@ -207,7 +207,7 @@ export class Lab {
     return this.chosen(part) && !this.hides(part);
   }
 
-  /** Whether the problem is stated. A course page introduces its own figures, and an exercise has a prompt. */
+  /** Whether the problem is stated. A course page introduces its own figures, and a race needs the room. */
   get isIntroduced(): boolean {
     const isAlone = this.list("compare").length === 0;
     return this.view === "watch" && isAlone && this.shows("settings") && this.shows("rules");

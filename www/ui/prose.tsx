@@ -11,6 +11,11 @@ export function Prose({ text, plain = false }: { text: string; plain?: boolean }
   return <span dangerouslySetInnerHTML={{ __html: html }} />;
 }
 
+/** What was found in a run. It may quote a program's own words, which must stay as they are. */
+export function Finding({ text }: { text: string }): JSX.Element {
+  return useLab().keys.program ? <>{text}</> : <Prose text={text} />;
+}
+
 export function Formula({ text, display = false }: { text: string; display?: boolean }): JSX.Element {
   const html = useLab().engine.formula(text, display);
   return html ? <span dangerouslySetInnerHTML={{ __html: html }} /> : <span>{text}</span>;

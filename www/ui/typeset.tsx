@@ -26,7 +26,8 @@ export function TypesetTexts({ svg }: { svg: string | undefined }): JSX.Element 
       const html = /[a-z]/i.test(text.textContent) ? engine.prose(text.textContent, false) : "";
       if (!html.includes("<math")) continue;
       const { x, y, width, height } = text.getBBox();
-      const zoom = (text.ownerSVGElement?.clientWidth ?? 0) / (text.ownerSVGElement?.viewBox.baseVal.width ?? 1);
+      const zoom =
+        (text.ownerSVGElement?.clientWidth ?? 0) / (text.ownerSVGElement?.viewBox.baseVal.width ?? 1);
       const { fill, fontSize, fontWeight } = getComputedStyle(text);
       const place = `left: ${x * zoom}px; top: ${(y + height / 2) * zoom}px`;
       found.push({

@@ -10,6 +10,7 @@ import { Cards } from "../ui/cards.js";
 import { useLab } from "../ui/context.js";
 import { Button, Checkbox, Menu, toggled } from "../ui/fields.js";
 import { grouped } from "../ui/format.js";
+import { Finding, Prose, Term } from "../ui/prose.js";
 import type { View } from "./view.js";
 import { Figure } from "./watch/figure.js";
 
@@ -90,8 +91,8 @@ function Break(): JSX.Element {
     <div class="break">
       <div class="panel">
         <p>
-          Can this go wrong? The adversary tries every order of delivery, with any delays, and every coin
-          toss.
+          Can this go wrong? The <Term word="adversary" /> tries every order of delivery, with any delays, and
+          every coin toss.
         </p>
         {lab.shows("settings") && <Options search={search} />}
         <div class="row">
@@ -110,7 +111,7 @@ function Break(): JSX.Element {
       {lab.shows("network") && lab.form.animated && <Picture search={search} />}
       {lab.shows("settings") && (
         <div class="lessons">
-          <h2>Lessons</h2>
+          <h2>Examples that break</h2>
           <Cards offers={lessons} choose={({ link, note }) => lab.visit(link, { view: "break" }, note)} />
         </div>
       )}
@@ -233,8 +234,12 @@ function Outcome({ search }: { search: Search }): JSX.Element {
       {state === "stopped" && <p>Stopped before every schedule was tried, so nothing is proved.</p>}
       {found && (
         <>
-          <p>{found.summary}</p>
-          <p class="hint">{found.coverage}</p>
+          <p>
+            <Finding text={found.summary} />
+          </p>
+          <p class="hint">
+            <Prose text={found.coverage} />
+          </p>
           <div class="row">
             {opener("Watch the counterexample", found.counterexample, found.summary)}
             {opener(

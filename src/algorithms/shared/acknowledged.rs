@@ -10,7 +10,7 @@ use crate::author::*;
 pub const ACKNOWLEDGE: Rule = rule(
     "Acknowledge",
     "Acknowledge a message that asks for it, along the route by which it came.",
-    "{node} acknowledges it",
+    "{node} sends an acknowledgement",
 );
 pub const SETTLE: Rule = rule(
     "Settle",

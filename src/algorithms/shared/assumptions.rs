@@ -10,7 +10,7 @@ pub const SYNCHRONOUS: &[Assumption] = &[
         (!config.is_lockstep()).then(|| "not every message takes one tick".into())
     }),
     Assumption::new("that every node starts at tick 0", |config, _| {
-        (!config.everyone_starts()).then(|| "only some are told to".into())
+        (!config.everyone_starts()).then(|| "not all of them do".into())
     }),
     Assumption::new("positive labels", |config, _| {
         (least_label(config) < 1).then(|| format!("one is {}", least_label(config)))

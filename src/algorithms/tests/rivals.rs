@@ -86,7 +86,8 @@ fn the_verdict_says_which_guarantee_it_checked() {
     for (keys, words) in [
         ("algorithm=dkr-b", "Checked: the largest label wins."),
         ("algorithm=time-slice", "Checked: the smallest label wins."),
-        ("algorithm=minmax", "Checked: exactly one node wins, and it may be any."),
+        ("algorithm=minmax", "Checked: exactly one node wins, no matter which."),
+        ("algorithm=refai-hypercube", "Checked: of the nodes that remain, the largest label wins."),
         ("k=2", "Checked: the 2 largest labels win."),
     ] {
         assert!(elect(keys).verdict.ends_with(words), "{}", elect(keys).verdict);

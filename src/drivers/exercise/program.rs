@@ -80,7 +80,7 @@ pub fn check_askable(question: &Scenario) -> Result<()> {
 pub fn rules(question: &Scenario) -> Vec<String> {
     let (setup, network) = (question.setup(), question.network());
     let mut rules = vec![match elects(question) {
-        "any" => "Exactly one node must win, and it may be any.".to_string(),
+        "any" => "Exactly one node must win, no matter which.".to_string(),
         "min" => "The node with the smallest label must win.".into(),
         _ => "The node with the largest label must win.".into(),
     }];

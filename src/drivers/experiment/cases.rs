@@ -20,7 +20,7 @@ pub fn same_series(a: &Scenario, b: &Scenario) -> bool {
     series(a) == series(b) && a.get("directions") == b.get("directions")
 }
 
-/// Random, rising and falling labels, and then the algorithm's own hardest case if that is another.
+/// Random, ascending and descending labels, and then the algorithm's own hardest case if that is another.
 /// Where it names none, bit-reversal stands in, which keeps rivals far apart.
 pub fn of(base: &Scenario) -> Result<Vec<Scenario>> {
     let spec = base.setup().spec();

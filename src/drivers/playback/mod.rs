@@ -149,6 +149,11 @@ impl Playback {
         self.timeline.horizon()
     }
 
+    /// Whether a program is known to send a message that is of none of its named kinds.
+    pub fn sends_other_kinds(&self) -> bool {
+        self.report.iter().flat_map(|report| &report.by_kind.0).any(|kind| kind.0 == "other")
+    }
+
     pub fn is_at_end(&self) -> bool {
         self.report.is_some() && self.cursor.position >= self.horizon()
     }

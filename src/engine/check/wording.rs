@@ -79,7 +79,7 @@ impl Failure {
                     grouped(*tick)
                 )
             }
-            Self::NoLeader => "No leader is left when the run ends.".into(),
+            Self::NoLeader => "No leader exists when the run ends.".into(),
             Self::TooFew { wanted } => format!("Only {}", elected(wanted)),
             Self::TooMany { wanted } => format!("There are {}", elected(wanted)),
             Self::SimultaneousLeaders(Clash { tick, term, leaders }) => {

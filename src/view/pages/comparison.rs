@@ -125,19 +125,20 @@ fn on_one_ring(entrants: &[Entrant]) -> Option<Remark> {
     }
     match mean {
         Some((formula, mean)) if (cost as f64) < (mean + worst) / 2.0 => reasons.push(format!(
-            "these labels are far from its worst order (the mean over all orders is {formula} = {})",
+            "these labels are far from its worst order: an average order costs {formula} = {}",
             rounded(mean)
         )),
         _ if reasons.is_empty() => reasons.push("these labels are not in its worst order".into()),
         _ => {}
     }
     let text = format!(
-        "Why is {} cheaper than {} here, with {} against {}? Its worst case, {}, grows faster than {}. But {}.",
+        "Why is {} cheaper than {} here, with {} against {}? Its worst case, {}, grows faster than {}'s, {}. But {}.",
         cheap.name,
         rival.name,
         counted(cost, "message"),
         grouped(more),
         cheap.formula(cheap.worst),
+        rival.name,
         rival.formula(rival.worst),
         reasons.join(", and "),
     );

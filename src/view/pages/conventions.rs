@@ -138,7 +138,9 @@ fn clauses(scenario: &Scenario, swept: &str, name: Name) -> Vec<String> {
     }
     clauses.extend((!setup.schedule.is_empty()).then(|| "an adversary's schedule".into()));
     let informed = setup.guarantee().informed;
-    clauses.push(if informed { "telling everyone is counted" } else { "no announcement" }.into());
+    clauses.push(
+        if informed { "the count includes telling everyone" } else { "no announcement" }.into(),
+    );
     clauses
 }
 
@@ -165,7 +167,7 @@ fn winners(setup: &Setup, swept: &str) -> String {
 
 fn starters(setup: &Setup, swept: &str, name: Name) -> String {
     let (one, many) = match setup.spec().deposes {
-        true => ("notices", "notice"),
+        true => ("notices the failure", "notice the failure"),
         false => ("starts", "start"),
     };
     match &setup.starters {

@@ -42,14 +42,10 @@ impl Measure<'_> {
     /// The algorithm's name and, where cases are side by side, the case's.
     pub fn series_name(&self, scenario: &Scenario) -> String {
         let setup = scenario.setup();
-        let order = match cases::order(setup) {
-            _ if !self.sweep.has_cases || setup.spec().anonymous => {
-                return setup.spec().name.into();
-            }
-            "ascending" => "rising",
-            "descending" => "falling",
-            order => order,
-        };
+        if !self.sweep.has_cases || setup.spec().anonymous {
+            return setup.spec().name.into();
+        }
+        let order = cases::order(setup);
         let one_way = scenario.get("directions").is_some_and(|way| way.len() == 1);
         format!("{}, {order}{}", setup.spec().name, if one_way { " and one way" } else { "" })
     }

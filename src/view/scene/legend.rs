@@ -79,7 +79,13 @@ impl Legend {
         let marks = setup.spec().marks.iter();
         items.extend(marks.map(|&(mark, name)| (Sample::Link(mark), name.into())));
         for kind in setup.kinds() {
-            items.push((Sample::Message(kind.look), kind.name.replace("leader", "leader message")));
+            let name = match &*kind.name {
+                "other" if !playback.sends_other_kinds() => continue,
+                "election" if setup.kinds().len() == 1 => "message",
+                "leader" => "leader message",
+                name => name,
+            };
+            items.push((Sample::Message(kind.look), name.into()));
         }
         let discards = setup.rules().iter().any(|rule| rule.drops);
         match (discards, setup.is_faultless()) {

@@ -64,7 +64,7 @@ pub fn caption(
         vote if vote == Tag::Label(cursor.run.instance().label(node)) => "voted for itself".into(),
         vote => {
             let (label, _) = glyphs::fitted(vote.text(cursor.run.setup()), size, 3.5 * size);
-            format!("voted for {label}")
+            format!("voted for P{label}")
         }
     };
     let half = point(text_width("voted for itself", size) / 2.0, 1.15 * size);

@@ -57,10 +57,12 @@ fn a_free_letter_is_not_given_the_meaning_that_it_has_elsewhere() {
 
 #[test]
 fn a_term_is_marked_once_and_only_as_a_whole_word() {
-    let html = prose::html("Candidates hope; a candidate node sets starters=P1 on FIFO links.");
+    let html = prose::html(
+        "Candidates hope; a candidate node sets starters=P1 on FIFO links for P-8 and P2.",
+    );
     let marked: Vec<_> =
         html.split("data-terms=").skip(1).filter_map(|rest| rest.split('<').next()).collect();
-    assert_eq!(marked, ["\"candidate\">Candidates", "\"FIFO\">FIFO"]);
+    assert_eq!(marked, ["\"candidate\">Candidates", "\"FIFO\">FIFO", "\"node name\">P-8"]);
     for form in TERMS.iter().flat_map(|term| term.forms) {
         assert!(glossary::find(form).unwrap().forms.contains(form), "{form} has two entries");
     }

@@ -42,7 +42,8 @@ fn the_conventions_of_a_comparison_cover_every_algorithm() {
         conventions::of_view(&scenario("view=measure&compare=bully")),
         "The largest label wins; everyone starts at once; unit delays. Chang-Roberts: on a ring of \
          n nodes, with random labels; messages go clockwise; no announcement. Bully: on a complete \
-         graph of n nodes, with random labels; messages go both ways; telling everyone is counted."
+         graph of n nodes, with random labels; messages go both ways; the count includes telling \
+         everyone."
     );
     let race = "k=2&schedule=1@5&compare=franklin";
     let line = conventions::of_view(&scenario(race));

@@ -1,7 +1,10 @@
 //! What the first screen says, and what it calls a node.
 
+use super::pictures::watched;
 use crate::algorithms::catalogue;
 use crate::tests::support::scenario;
+use crate::view::draw::{palette::Palette, picture::point};
+use crate::view::layout::Camera;
 use crate::view::pages::{comparison, conventions, form::form, introduction};
 use crate::{Scenario, digest, run};
 
@@ -144,4 +147,26 @@ fn a_race_says_why_the_quadratic_algorithm_is_cheapest_and_offers_the_opposite()
     for link in ["algorithm=peterson&compare=franklin", "compare=franklin&faults=crash:1", RING] {
         assert_eq!(text(link), None, "{link}");
     }
+}
+
+#[test]
+fn a_program_s_legend_has_the_other_kind_only_if_it_is_sent() {
+    let has_other = |second: &str| {
+        let source = format!(
+            "class A(Node):\n  def on_start(self):\n    self.send(NEXT, ('bid', 1))\n    \
+             self.send(NEXT, {second})\n  def on_message(self, port, message):\n    pass\n"
+        );
+        let watch = watched(&Scenario::from_program(&source, "").unwrap().to_link().unwrap());
+        let shows = |panel: &str| panel == "network";
+        let svg = watch.svg(point(520.0, 380.0), Camera::default(), Palette::of(false), shows);
+        svg.unwrap().contains("other</text>")
+    };
+    assert!(has_other("7") && !has_other("('bid', 2)"));
+}
+
+#[test]
+fn a_story_does_not_repeat_its_subject() {
+    let story = watched("algorithm=bully&labels=1,2,3&starters=0&step=end").status().story;
+    let line = "P2 answers P1 with OK, then holds an election.";
+    assert!(story.iter().any(|told| told.1 == line), "{story:?}");
 }

@@ -6,7 +6,7 @@ import { Measuring } from "./model.js";
 
 const SWEEPS: Options = [
   ["n", "Nodes, n"],
-  ["k", "Winners, k"],
+  ["k", "Leaders, k"],
   ["detectors", "Starters"],
   ["faults", "Cut links"],
   ["crashed", "Crashed nodes"],

@@ -8,6 +8,7 @@ import { Button } from "../../ui/fields.js";
 import { download } from "../../ui/files.js";
 import { grouped } from "../../ui/format.js";
 import { MemoryQuestion } from "../../ui/memory.js";
+import { Term } from "../../ui/prose.js";
 import { Table } from "../../ui/table.js";
 import type { View } from "../view.js";
 import { Controls } from "./controls.js";
@@ -151,8 +152,8 @@ function Results({ sweep }: { sweep: Sweep }): JSX.Element {
     <div class="results">
       <p class="hint">
         {/^-?\d/.test(sweep.keys.labels ?? "") && "Each trial draws its own labels. "}
-        Thick bars are 95% confidence intervals of the mean. Thin bars reach the best and the worst trial:
-        click an end to watch that trial.
+        Thick bars are 95% <Term word="confidence intervals" /> of the mean. Thin bars reach the best and the
+        worst <Term word="trial" />: click an end to watch that trial.
       </p>
       <Table data={table} name="Results" extra={{ head: "watch", cell }} />
     </div>

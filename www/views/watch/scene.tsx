@@ -5,6 +5,7 @@ import { useLab } from "../../ui/context.js";
 import { classes } from "../../ui/format.js";
 import { isField } from "../../ui/keyboard.js";
 import { Projector } from "../../ui/projector.js";
+import { Finding, Term } from "../../ui/prose.js";
 import { useWatching } from "./hooks.js";
 import type { Player } from "./player.js";
 import { Stage } from "./stage.js";
@@ -42,21 +43,20 @@ function Verdict({ report, name }: { report: Report; name: string | undefined })
   const outcome = ok ? "good" : problems[0]?.kind === "undecided" ? "undecided" : "bad";
   // A success is told in its first sentence.
   const [, headline = report.verdict, detail] = (ok && /^(.+?\.)( .+)$/.exec(report.verdict)) || [];
-  const property = (title: string, meaning: string, state: string): JSX.Element => (
-    <span class={state} title={meaning}>
-      {title}: {state}
+  const property = (title: string, state: string): JSX.Element => (
+    <span class={state}>
+      <Term word={title} />: {state}
     </span>
   );
   return (
     <div class="judged">
       <p class={`verdict ${outcome}`}>
         {name && `${name}: `}
-        {headline}
+        <Finding text={headline} />
         {detail && <small>{detail}</small>}
       </p>
       <div class="properties">
-        {property("Safety", "What must always hold, such as no two leaders", safety)}{" "}
-        {property("Liveness", "What must hold in the end: there is a leader", liveness)}
+        {property("Safety", safety)} {property("Liveness", liveness)}
       </div>
     </div>
   );

@@ -9,7 +9,7 @@ pub const ASSUMPTIONS: &[Assumption] = &[
     Assumption::new("a time-out that covers a round trip", |config, _| {
         let (timeout, delay) = (TIMEOUT.get(&config.parameters), config.delay.max);
         is_too_short(config)
-            .then(|| format!("it is {timeout} and a round trip can take {}", 2 * delay))
+            .then(|| format!("it is {timeout} and a round trip can take {} ticks", 2 * delay))
     }),
     Assumption::new("that a survivor starts again if a leader crashes", unnoticed_crash)
         .proved_by_success(),

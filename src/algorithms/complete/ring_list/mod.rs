@@ -66,7 +66,7 @@ const SPEC: Spec = Spec {
             "that no node crashes or returns after the last election starts",
             |config, instance| {
                 let late = instance.faults.crashes().find(|crash| !crash.1.lasts_throughout());
-                late.map(|(node, _)| format!("{} may", node_name(node, config, instance)))
+                late.map(|(node, _)| format!("{} may do so", node_name(node, config, instance)))
             },
         )
         .proved_by_success(),

@@ -67,6 +67,7 @@ const SPEC: Spec = Spec {
     parameters: &[DIAMETER],
     bits: |_, widths, _| widths.label + 1,
     rounds: Rounds::called("round", 1),
+    carried: Some("largest label seen"),
     rules: &[&FLOOD, &NOTE, &WIN, &LOSE],
     notes: notes::NOTES,
     ..Spec::on(Family::Any)

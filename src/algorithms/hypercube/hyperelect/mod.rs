@@ -38,7 +38,7 @@ const FORWARD: Rule = rule(
 const WIN: Rule = rule(
     "Win",
     "After the last stage you are the leader: broadcast it.",
-    "{node} has won every stage, and broadcasts it",
+    "{node} has won every stage, and broadcasts its label",
 );
 const BROADCAST: Rule = rule(
     "Broadcast",

@@ -15,7 +15,8 @@ const SPEC: Spec = Spec {
     id: "refai-hypercube-resilient",
     name: "Refai resilient hypercube",
     citation: "Refai 2015, second algorithm",
-    summary: "The hypercube election with acknowledgements, and a detour round a failed link.",
+    summary: "An alarm spreads, and one node gathers and broadcasts the largest label. A message that is \
+     not acknowledged is sent again by a detour.",
     knows: &[Fact::Coordinates, Fact::DelayBound],
     deposes: true,
     timing: Timing::BoundedDelays,

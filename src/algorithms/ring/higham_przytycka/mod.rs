@@ -41,12 +41,12 @@ const WITNESS: Rule = rule(
     "Witness",
     "A message of an even round, when you remember a smaller label from the round before: promote \
      it.",
-    "{node} remembers a smaller label from the round before, and promotes {label}",
+    "{node} remembers a smaller label from the round before, and promotes label {label}",
 );
 const PASS: Rule = rule(
     "Pass",
     "Anything else: pass it on. Every hop takes 1 from its budget.",
-    "{node} remembers {label}, and passes it on",
+    "{node} remembers label {label}, and passes it on",
 );
 
 const SPEC: Spec = Spec {

@@ -18,7 +18,7 @@ pub const NOTES: Notes = Notes {
         ),
         Preset::new(
             Example,
-            "A falling ring",
+            "A descending ring",
             "topology=ring:16&labels=descending",
             "Only label 1 survives the first round, so this takes 2n messages.",
         ),

@@ -31,7 +31,7 @@ const SPEC: Spec = Spec {
     id: "peterson-improved",
     name: "Peterson improved",
     citation: "Peterson 1982",
-    summary: "Candidates face one rival at a time, on alternate sides.",
+    summary: "In each step, a label faces only one rival: first the one behind it, and then the one ahead.",
     direction: "clockwise",
     assumptions: assumptions::USUAL_AND_FIFO,
     guarantee: carries_best,

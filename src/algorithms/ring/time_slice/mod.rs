@@ -22,7 +22,7 @@ const CLAIM: Rule = rule(
 const PASS: Rule = rule(
     "Pass",
     "Another node's label: stop waiting, and pass it on.",
-    "{node} learns that P{label} has won, and passes it on",
+    "{node} learns that P{label} has won, and passes its label on",
 );
 const CLOSE: Rule = rule(
     "Close",
