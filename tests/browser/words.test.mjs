@@ -50,7 +50,7 @@ it(
     await shows(page, TIP, /wins the election/);
     const { x, width } = await page.locator(TIP).boundingBox();
     assert.ok(x >= 0 && x + width <= 390);
-    await page.locator("h1").tap();
+    await page.locator(".header h1").tap();
     await page.locator(TIP).waitFor({ state: "hidden" });
   },
   { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true },
