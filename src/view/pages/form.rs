@@ -318,7 +318,7 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
                 "Stop at",
                 &until,
                 "elected 100 1000",
-                "The last tick, or elected for the first leader.",
+                "A tick, or the word elected to stop as soon as there is a leader.",
             ),
         ),
         (

@@ -11,7 +11,7 @@ import type { Player } from "./player.js";
 import { Stage } from "./stage.js";
 import { Transport } from "./transport.js";
 
-const HINT = "Press Play, click a node, a message or a link, or drag across the network to split it.";
+const HINT = "Press Play. Click a node to look inside it, or a link to cut it.";
 
 /** `children` go at the end of the Play bar. */
 export function Scene({ player, children }: { player: Player; children?: ComponentChildren }): JSX.Element {
