@@ -71,8 +71,8 @@ impl Assignment {
         let listed: Vec<&RawValue> = listed.ok_or_else(|| refuse("it has no list of questions"))?;
         let title = take("title").map(text_of).unwrap_or_default().trim().to_string();
         let seed = match take("seed").map(text_of) {
-            Some(seed) => (seed.trim().parse())
-                .map_err(|_| Error::value("seed", &seed, "use a whole number below 2^32."))?,
+            Some(seed) => (scenario::read_count(&seed).ok().and_then(|seed| seed.try_into().ok()))
+                .ok_or_else(|| Error::value("seed", &seed, "use a whole number below 2^32."))?,
             None => hash(&[&title]),
         };
         take("id");

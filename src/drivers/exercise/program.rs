@@ -2,7 +2,7 @@
 
 use super::kind::WITHOUT;
 use crate::drivers::check::{Bound, Checker, Demands};
-use crate::engine::{Fact, Spec, Timing, Tosses, Winner};
+use crate::engine::{Fact, Setup, Spec, Timing, Tosses, Winner};
 use crate::program::{MAX_BYTES, TEMPLATE, redeclared};
 use crate::scenario::{has_keys, read_keys, read_source};
 use crate::text::{counted, grouped, listed};
@@ -29,15 +29,31 @@ pub const KEPT: [&str; 16] = [
     "terms",
 ];
 
-/// `max`, `min` or `any`. It never comes from a program, which a student can edit.
+/// A key of the question or, without it, what the built-in algorithm that it names would need. A
+/// demand never comes from a program, which a student can edit.
+fn demand<'a>(question: &'a Scenario, key: &str) -> Option<&'a str> {
+    let is_built_in = !question.setup().spec().is_program();
+    let implied = demands_of(question).into_iter().find(|pair| is_built_in && pair.0 == key);
+    question.get(key).or(implied.map(|pair| pair.1))
+}
+
+/// `max`, `min` or `any`.
 pub fn elects(question: &Scenario) -> &str {
-    let setup = question.setup();
-    let own = if setup.elect_min && !setup.spec().is_program() { "min" } else { "max" };
-    question.get("elect").unwrap_or(own)
+    demand(question, "elect").unwrap_or("max")
 }
 
 pub fn timing(question: &Scenario) -> &str {
-    question.get("timing").unwrap_or("asynchronous")
+    demand(question, "timing").unwrap_or("asynchronous")
+}
+
+fn has_terms(question: &Scenario) -> bool {
+    demand(question, "terms").is_some()
+}
+
+/// Whether the node with the best label always wins, and not one that only carries that label.
+pub fn elects_the_best(setup: &Setup) -> bool {
+    let winner = setup.guarantee().winner;
+    winner == Winner::Best || winner == Winner::BestStarter && setup.everyone_starts()
 }
 
 pub fn starting_text(question: &Scenario) -> &str {
@@ -46,20 +62,18 @@ pub fn starting_text(question: &Scenario) -> &str {
 
 pub fn demands(question: &Scenario) -> Result<Demands> {
     let bound = question.get("bound").map(Bound::read).transpose()?;
-    Ok(Demands { bound, terms: question.get("terms").is_some() })
+    Ok(Demands { bound, terms: has_terms(question) })
 }
 
 /// The keys that ask for a program which does what the scenario's own algorithm does.
 pub fn demands_of(scenario: &Scenario) -> Vec<(&'static str, &'static str)> {
     let (setup, spec) = (scenario.setup(), scenario.setup().spec());
-    let elect = match setup.guarantee().winner {
-        Winner::Anyone => Some("any"),
-        _ => setup.elect_min.then_some("min"),
-    };
+    let elect = if elects_the_best(setup) { setup.elect_min.then_some("min") } else { Some("any") };
     let timing = match spec.timing {
         Timing::NoTimers | Timing::Asynchronous => None,
-        Timing::BoundedDelays | Timing::Timely => Some("timely"),
-        Timing::Rounds => Some("rounds"),
+        Timing::Timely => Some("timely"),
+        // Only in rounds does a program's short time-out expire before a long one.
+        Timing::BoundedDelays | Timing::Rounds => Some("rounds"),
     };
     let terms = (spec.has_terms && scenario.get("terms").is_none()).then_some("2");
     let keys = [("elect", elect), ("timing", timing), ("terms", terms)];
@@ -111,10 +125,7 @@ pub fn rules(question: &Scenario) -> Vec<String> {
     }
     add(timing(question) == "timely", "A timer expires only when no message is in flight.".into());
     add(timing(question) == "rounds", "The nodes run in lock-step rounds of one tick.".into());
-    add(
-        question.get("terms").is_some(),
-        "Leaders may have terms, but no term may have two.".into(),
-    );
+    add(has_terms(question), "Leaders may have terms, but no term may have two.".into());
     if let Some(bound) = question.get("bound") {
         let links = if bound.contains('m') { " and m links" } else { "" };
         add(true, format!("No run on n nodes{links} may send more than {bound} messages."));
@@ -174,7 +185,7 @@ pub fn forbidden(question: &Scenario, spec: &Spec) -> Option<&'static str> {
     let banned = |value| question.list("without").any(|own| own == value);
     let used = WITHOUT.choices.iter().find(|it| banned(it.value) && uses(it.value));
     // With terms, Break would let the leaders of different terms overlap.
-    let terms = spec.has_terms && question.get("terms").is_none();
+    let terms = spec.has_terms && !has_terms(question);
     used.map(|it| it.title).or(terms.then_some("terms (the field self.term)"))
 }
 

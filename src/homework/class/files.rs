@@ -146,9 +146,10 @@ fn in_bytes(name: &str, bytes: &[u8]) -> Result<Vec<Found>, &'static str> {
     // A line is ASCII, so it is found in a spreadsheet of any code page. A file's id may not be.
     let text = String::from_utf8_lossy(bytes);
     let json = text::in_json(name, &text);
+    let is_binary = bytes.contains(&0) && !text::is_hand_in(&text);
     match json {
         _ if bytes.starts_with(b"%PDF") => Err("This is a PDF, and not a hand-in."),
-        _ if bytes.contains(&0) || json.is_some() && std::str::from_utf8(bytes).is_err() => Err(
+        _ if is_binary || json.is_some() && std::str::from_utf8(bytes).is_err() => Err(
             "This file is not UTF-8 text. If it holds a hand-in, save it again with the UTF-8 encoding.",
         ),
         _ if unwrapped(&text).is_empty() => Err("This file is empty."),

@@ -20,8 +20,9 @@ impl TableRow {
         self.cells.get(column).map_or("", |cell| cell.trim())
     }
 
+    /// A code fence round a pasted table is no row.
     fn is_filled(&self) -> bool {
-        self.cells.iter().any(|cell| !cell.trim().is_empty())
+        self.cells.iter().any(|cell| !cell.trim().is_empty() && !cell.starts_with("```"))
     }
 }
 

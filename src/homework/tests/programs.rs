@@ -161,3 +161,19 @@ fn a_search_that_cannot_finish_is_neither_right_nor_wrong() {
     while !marker.advance(1) {}
     assert_eq!(marker.result(), Ok(whole));
 }
+
+#[test]
+fn a_built_in_algorithm_in_the_question_can_be_written_as_it_is() {
+    for keys in
+        ["algorithm=peterson", "algorithm=bully&topology=complete:4&faults=crash:P4&starters=P1"]
+    {
+        let shown = scenario(keys);
+        let source = example(shown.setup().spec().id);
+        let named = shown.with(&[("exercise", "program")]).unwrap();
+        let built = crate::homework::as_question(&shown, "program", true).unwrap();
+        let rules = |question| crate::drivers::exercise::question(question).unwrap().unwrap().rules;
+        assert_eq!(rules(&named), rules(&built));
+        let marked = mark(&built, source).unwrap();
+        assert!(marked.correct, "{keys}: {}", marked.feedback);
+    }
+}

@@ -106,6 +106,7 @@ fn a_sheet_survives_its_file_and_its_link() {
         { "exercise": "program", "topology": "complete:4", "elect": "min", "bound": "n^2", "points": 4 },
         { "exercise": "survivors", "algorithm": "Franklin", "prompt": "a\nb & c#d" } ] }"#;
     let sheet = Assignment::from_file(&format!("\u{feff}{}", file.replace('\n', "\r\n"))).unwrap();
+    assert_eq!(Assignment::from_file(r#"{ "seed": 7.0, "questions": [] }"#).unwrap().seed, 7);
     let link = sheet.to_link().unwrap();
     for text in [sheet.to_file(), format!("See <https://example.org/{link}>.")] {
         assert_eq!(Assignment::from_file(&text).unwrap().to_file(), sheet.to_file());

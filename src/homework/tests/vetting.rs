@@ -40,6 +40,7 @@ fn a_fair_question_passes_with_what_its_author_should_know() {
         ("exercise=break&allow=repeats&violate=safety", ""),
         ("exercise=break&algorithm=peterson&topology=ring:4&allow=fifo,delays", ""),
         ("exercise=program&topology=graph:0-1,1-2", ""),
+        ("exercise=break", "One cut link"),
         ("exercise=count&delay=1-9", "% of copied answers"),
         ("exercise=count&algorithm=lelann", "same answer"),
         ("exercise=winner&labels=3,1,2", "labels are listed"),

@@ -68,6 +68,15 @@ fn outcome(own: &Scenario, kind: Kind) -> Result<Vec<Vec<i64>>> {
     })
 }
 
+fn falls_to_one_fault(own: &Scenario) -> bool {
+    let link = own.setup().topology.edges().next().map(|(a, b)| format!("link:{a}-{b}"));
+    link.into_iter().chain(["crash:0".into()]).any(|fault| {
+        let faults = own.list("faults").filter(|&it| it != "none").chain([&fault[..]]);
+        let run = breaking::read(own, &format!("faults={}", crate::text::joined(faults, ",")));
+        run.and_then(|run| breaking::fails(own, &run)).unwrap_or(false)
+    })
+}
+
 impl Vetter {
     pub fn new(question: &Scenario, solution: Option<&str>) -> Self {
         Self {
@@ -191,7 +200,9 @@ impl Vetter {
                     )
                 })
             }
-            Kind::Break => None,
+            Kind::Break => falls_to_one_fault(&own).then(|| {
+                "One cut link or one crash is enough, so this is easy to guess. Allow fewer changes, or ask for safety to fail.".into()
+            }),
             _ => match self.share_alike() {
                 1.0.. => Some("Every student has the same answer, so it can be copied.".into()),
                 share @ NOTABLE.. => Some(format!(

@@ -5,7 +5,7 @@ use crate::drivers::check::Checker;
 use crate::drivers::exercise::{Kind, breaking, program};
 use crate::drivers::explorer::{Explorer, Options, Outcome};
 use crate::engine::rng::{Random, Stream};
-use crate::engine::{Algorithm, Timing, Values, Winner};
+use crate::engine::{Algorithm, Timing, Values};
 use crate::text::joined;
 use crate::{Error, Result, Scenario};
 
@@ -106,12 +106,12 @@ fn candidate(question: &Scenario, algorithm: &Algorithm) -> Option<Scenario> {
     let (spec, elects) = (&algorithm.spec, program::elects(question));
     let has_timing = match spec.timing {
         Timing::NoTimers | Timing::Asynchronous => true,
-        Timing::BoundedDelays | Timing::Timely => program::timing(question) != "asynchronous",
-        Timing::Rounds => program::timing(question) == "rounds",
+        Timing::Timely => program::timing(question) != "asynchronous",
+        Timing::BoundedDelays | Timing::Rounds => program::timing(question) == "rounds",
     };
     let keys = [("algorithm", spec.id), ("elect", elects)];
     let run = program::under(question, &keys[..if elects == "any" { 1 } else { 2 }]).ok()?;
-    let elects_rightly = elects == "any" || run.setup().guarantee().winner != Winner::Anyone;
+    let elects_rightly = elects == "any" || program::elects_the_best(run.setup());
     let is_fair = !spec.deposes && program::forbidden(question, spec).is_none();
     (has_timing && elects_rightly && is_fair).then_some(run)
 }
