@@ -154,7 +154,9 @@ fn whatever_is_accepted_can_be_used() {
         match attempt(&mut dice) {
             (input, None) => failures.push(input),
             (input, Some(Err(error))) => {
-                let blames = error.message.contains(&error.key) || error.line.is_some();
+                let name = if error.key == "markdown" { "lesson" } else { &error.key };
+                let blames = [&error.key, name].iter().any(|it| error.message.contains(it))
+                    || error.line.is_some();
                 let named = blames && error.message.len() < 900;
                 assert!(named, "{input}: {error:?}");
             }

@@ -37,7 +37,8 @@ pub fn rules(question: &Scenario) -> Vec<String> {
         none if none.is_empty() => "You may change only the seed and the coins.".into(),
         some => format!("You may {some}. All else stays as it is."),
     };
-    let goal = match needs_safety(question) {
+    // With heartbeats a run never ends, so a leader could always be yet to come.
+    let goal = match needs_safety(question) || question.setup().spec().until.is_some() {
         true => "Safety must fail: for example, the run has two leaders, or the wrong one.",
         false => "The run must have two leaders, the wrong one or none, or break another promise.",
     };

@@ -238,7 +238,9 @@ impl Class {
                 };
             }
             let versions = counted(originals.len() as u64, "different hand-in");
-            for &at in originals.iter().filter(|_| originals.len() > 1) {
+            // Nobody can put another student's mark in doubt by using their id.
+            let is_clear = |place| place == 0 && originals[1..].iter().all(is_from_another);
+            for (_, &at) in originals.iter().enumerate().filter(|it| !is_clear(it.0)) {
                 let reason = format!(
                     "This id has {versions}. Choose the one that counts. {}",
                     rows[at].reason

@@ -179,6 +179,17 @@ fn one_id_with_different_answers_is_left_to_the_lecturer() {
 }
 
 #[test]
+fn a_hand_in_under_another_s_id_leaves_that_student_s_mark_alone() {
+    let forged = HandIn::new(&three_questions(), "s1001", Vec::new()).unwrap().to_line();
+    let files = [("s1002/a.txt", forged), ("s1001/a.txt", honest("s1001").to_line())];
+    let marks = class(
+        &Vec::from_iter(files.iter().map(|it| (it.0, it.1.as_bytes()))),
+        Some("s1001\ns1002"),
+    );
+    assert_eq!(outline(&marks), "s1001 duplicate 0, s1001 marked 6, s1002 missing");
+}
+
+#[test]
 fn copied_answers_and_programs_are_flagged_and_honest_ones_are_not() {
     let copy = HandIn::new(&three_questions(), "s2000", right_answers("s1007")).unwrap();
     // These are wrong, but about the student's own labels.

@@ -5,13 +5,15 @@ use crate::drivers::check::Checker;
 use crate::drivers::exercise::{Kind, breaking, program};
 use crate::drivers::explorer::{Explorer, Options, Outcome};
 use crate::engine::rng::{Random, Stream};
-use crate::engine::{Algorithm, Timing, Values};
+use crate::engine::{Algorithm, Halt, NEVER, Timing, Values};
 use crate::text::joined;
 use crate::{Error, Result, Scenario};
 
 /// Random changes that are tried before Break is.
 const GUESSES: u32 = 400;
-const STATES: u64 = 300_000;
+/// A guess that floods the network, or never ends, is given up after this many deliveries.
+const GUESS_WORK: u64 = 20_000;
+const STATES: u64 = 100_000;
 const PERMUTED_NODES: u32 = 6;
 /// The explorer's unit of work, in deliveries.
 const TRANSITION_WORK: u64 = 20;
@@ -56,7 +58,8 @@ impl Witness {
         };
         if self.tried < GUESSES {
             self.tried += 1;
-            return Ok(guess(question, self.tried).is_ok_and(is_right));
+            let ends = |run: &Scenario| run.simulate().advance(NEVER, GUESS_WORK) == Halt::Finished;
+            return Ok(guess(question, self.tried).ok().filter(ends).is_some_and(is_right));
         }
         let Some(explorer) = &mut self.explorer else {
             self.explorer = Some(explorer(question)?);
