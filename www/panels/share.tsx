@@ -29,18 +29,23 @@ export function Share(): JSX.Element {
 
   const save = async (ending: string, type: string, make: () => string | Promise<Blob>): Promise<void> => {
     try {
-      download(`hustings-${lab.form.algorithm.id}.${ending}`, new Blob([await make()], { type }));
+      download(
+        `hustings-${isLesson ? "lesson" : lab.form.algorithm.id}.${ending}`,
+        new Blob([await make()], { type }),
+      );
     } catch (error) {
       if (error instanceof WebAssembly.RuntimeError) lab.fail(error);
       else say((error as Error).message);
     }
   };
   const { panels, controls } = useMemo(() => lab.engine.parts(), []);
+  // A lesson has no one run to draw, or to ask about.
+  const isLesson = lab.view === "learn";
   return (
     <section class="panel share">
       <div>
         <h2>Share</h2>
-        <Copyable title="Link to this step" text={snippets?.link} say={say} />
+        <Copyable title={`Link to this ${isLesson ? "lesson" : "step"}`} text={snippets?.link} say={say} />
         <Copyable title="Iframe snippet" text={snippets?.iframe} say={say} />
         <Copyable title="Element snippet" text={snippets?.element} say={say} />
         <div class="row">
@@ -50,6 +55,8 @@ export function Share(): JSX.Element {
           <Button off={!opens} onClick={() => save("json", "application/json", () => sharing.file())}>
             Scenario file
           </Button>
+        </div>
+        <div class="row" hidden={isLesson}>
           <Button onClick={() => save("svg", "image/svg+xml", () => sharing.picture())}>SVG picture</Button>
           <Button onClick={() => save("png", "image/png", () => png(sharing.picture()))}>PNG picture</Button>
           <Button onClick={() => save("tex", "application/x-tex", () => sharing.tikz())}>TikZ picture</Button>
@@ -61,7 +68,7 @@ export function Share(): JSX.Element {
           {status}
         </p>
       </div>
-      <div>
+      <div hidden={isLesson}>
         <h2>What it shows</h2>
         <Parts title="Panels in a snippet or picture" name="panels" parts={panels} />
         <Parts title="Controls in a snippet" name="controls" parts={controls} />

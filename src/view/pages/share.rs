@@ -15,7 +15,10 @@ pub struct Snippets {
 /// `page` and `script` are the addresses of index.html and hustings.js.
 pub fn snippets(scenario: &Scenario, page: &str, script: &str) -> Result<Snippets> {
     let link = format!("{page}{}", scenario.to_link()?);
-    let about = scenario.get("assignment").map_or(scenario.setup().spec().name, |_| "homework");
+    let about = match scenario.get("view") {
+        Some("learn") => "a lesson",
+        _ => scenario.get("assignment").map_or(scenario.setup().spec().name, |_| "homework"),
+    };
     let title = format!("Leader election: {about}");
     let attributes: String =
         scenario.keys().map(|(key, value)| format!(" {key}=\"{}\"", escaped(value))).collect();

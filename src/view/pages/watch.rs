@@ -281,6 +281,10 @@ impl Watch {
     /// The first run's events with these numbers, from 0.
     pub fn story(&self, events: Range<u64>) -> Vec<(f64, String, Vec<String>)> {
         let Some(playback) = &self.lanes[0].playback else { return Vec::new() };
+        if let Some(node) = self.viewpoint {
+            let own = Viewpoint::new(playback, &self.lanes[0].flights, node);
+            return own.story(events.start as usize..events.end as usize);
+        }
         playback.events(events).iter().map(|event| line(event, &playback.cursor)).collect()
     }
 
@@ -341,10 +345,8 @@ impl Watch {
 /// Tells only of one node's own events.
 fn seen_by(viewpoint: &Viewpoint, mut status: Status) -> Status {
     let events = viewpoint.events();
-    for &event in &events[events.len().saturating_sub(STORY_LINES)..] {
-        let sentence = viewpoint.sentence(event);
-        status.story.push((event.tick as f64, sentence, narration::printed(event)));
-    }
+    status.story = viewpoint.story(events.len().saturating_sub(1)..events.len());
+    status.events = events.len() as f64;
     if let Some(last) = events.last() {
         status.node = Some(last.node);
         status.fired = last.rules.iter().map(|rule| rule.name.into()).collect();

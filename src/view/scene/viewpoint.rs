@@ -9,6 +9,7 @@ use crate::text::{capitalised, counted};
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point};
 use crate::view::narration;
+use std::ops::Range;
 
 /// With more links than this, their far ends have no room for a question mark.
 const MOST_MARKED_LINKS: usize = 8;
@@ -68,8 +69,32 @@ impl<'a> Viewpoint<'a> {
         self.sent(event).find(|flight| flight.stamp.number == event.sent.start)
     }
 
+    /// In a long run, the cursor no longer has the first events.
+    fn has_forgotten(&self) -> bool {
+        self.playback.cursor.events > self.playback.cursor.recent().len() as u64
+    }
+
+    /// Some of its events, each with its tick and what a program printed.
+    pub fn story(&self, wanted: Range<usize>) -> Vec<(f64, String, Vec<String>)> {
+        let line = |(at, event): (usize, &'a Event)| {
+            let gap = if at == 0 && self.has_forgotten() {
+                "(Earlier events are left out.) "
+            } else {
+                ""
+            };
+            (event.tick as f64, gap.to_string() + &self.sentence(event), narration::printed(event))
+        };
+        self.events()
+            .into_iter()
+            .enumerate()
+            .take(wanted.end)
+            .skip(wanted.start)
+            .map(line)
+            .collect()
+    }
+
     /// `P5 receives 8, and sends 8.` It does not say who is at the other end.
-    pub fn sentence(&self, event: &'a Event) -> String {
+    fn sentence(&self, event: &'a Event) -> String {
         let (setup, run) = (self.setup(), &*self.playback.cursor.run);
         let content = |flight: &Flight| {
             let (kinds, tag) = (setup.kinds(), flight.tag.text(setup));
@@ -226,7 +251,7 @@ impl<'a> Viewpoint<'a> {
                     .draw(picture, palette, 1.0),
                 None => picture.text(text, point(x, y), muted),
             };
-            if column == 0 && hidden > 0 {
+            if column == 0 && (hidden > 0 || self.has_forgotten() && events.len() > 1) {
                 [received, sent].into_iter().for_each(|y| cell(y, None, "…"));
                 continue;
             }

@@ -11,7 +11,10 @@ fn seen(link: &str) -> (String, Vec<String>) {
     let watch = watched(link);
     let shows = |panel: &str| panel == "network";
     let svg = watch.svg(point(520.0, 380.0), Camera::default(), Palette::of(false), shows);
-    (svg.unwrap(), watch.status().story.into_iter().map(|line| line.1).collect())
+    (
+        svg.unwrap(),
+        watch.story(0..watch.status().events as u64).into_iter().map(|line| line.1).collect(),
+    )
 }
 
 #[test]

@@ -20,7 +20,6 @@ export type Kind = "watch" | "write" | "measure" | "break";
 
 export class LiveFigure {
   readonly lab: Lab;
-  readonly kind: Kind;
   readonly variant = signal(0);
   /** The variants that the reader has played to the end, solved, searched or checked. */
   readonly done = signal<number[]>([]);
@@ -33,7 +32,10 @@ export class LiveFigure {
   readonly changed = computed(() => this.lab.isOpen && this.lab.identity() !== this.#original.value);
   /** Its height when it was last shown. The lesson then has the same length when the reader comes back. */
   height: number | undefined;
+  /** The reader has left the lesson from here. */
+  wasOpened = false;
   #original = signal("");
+  #element: HTMLElement | undefined;
   #searching: AbortController | undefined;
 
   constructor(
@@ -41,8 +43,12 @@ export class LiveFigure {
     readonly block: FigureBlock,
   ) {
     this.lab = outer.nested(this.#hear);
-    const view = /\bview=(write|measure|break)\b/i.exec(block.variants[0]?.link ?? "")?.[1];
-    this.kind = (view?.toLowerCase() ?? "watch") as Kind;
+  }
+
+  /** It is known before the scenario is read, so that the figure can take its room. */
+  get kind(): Kind {
+    const link = this.block.variants[this.variant.value]?.link ?? "";
+    return (/\bview=(write|measure|break)\b/i.exec(link)?.[1]?.toLowerCase() ?? "watch") as Kind;
   }
 
   get #model(): ViewModel {
@@ -86,7 +92,7 @@ export class LiveFigure {
   /** Keeps the figure running while `element` is on screen, until `aborted`. */
   show(element: HTMLElement, aborted: AbortSignal): void {
     const { lab } = this;
-    followVisibility(lab, element, aborted);
+    followVisibility(lab, (this.#element = element), aborted);
     const stopFollowing = effect(() => {
       const visible = lab.visible.value;
       void [lab.keys, lab.revealed.value];
@@ -111,6 +117,7 @@ export class LiveFigure {
     if (visible && !lab.isOpen && !lab.message.value) this.choose(this.variant.value);
     if (visible) this.seen.value = true;
     if (!lab.isOpen || !this.seen.value) return;
+    if (lab.shown !== this.#model) lab.shown?.leave();
     (lab.shown = this.#model).follow();
     if (visible) return;
     // Playback waits by itself. An experiment or a search would go on.
@@ -163,15 +170,20 @@ export class LiveFigure {
     if (this.search.peek() === "running") this.search.value = undefined;
   }
 
-  /** Opens it in the whole playground, as the reader has left it. */
-  openInPlayground(): void {
+  /** Opens it in the whole playground as the reader has left it, or else one run from its chart. */
+  openInPlayground(run?: Keys | string): void {
     const { lab, outer } = this;
-    const keys = lab.attempt(() => (lab.isOpen && this.kind !== "break" ? lab.here : this.#read()));
+    const keys = run ?? lab.attempt(() => (lab.isOpen && this.kind !== "break" ? lab.here : this.#read()));
     const { panels, controls } = lab.engine.parts();
     const everything = outer.host.isPage
       ? { panels: undefined, controls: undefined }
       : { panels: panels.join(), controls: controls.join() };
-    if (keys) outer.openFound(keys, "", everything);
+    if (!keys) return;
+    const frame = this.#element?.closest(".lab");
+    this.wasOpened = true;
+    outer.openFound(keys, "", everything);
+    // An element is much shorter without its lesson, and may now be above the host page's window.
+    if (!outer.host.isPage) requestAnimationFrame(() => frame?.scrollIntoView({ block: "nearest" }));
   }
 
   dispose(): void {

@@ -32,6 +32,11 @@ export function Figure({ figure, number }: Props & { number: number }): JSX.Elem
     const sizes = new ResizeObserver(() => (figure.height = element.offsetHeight || figure.height));
     figure.show(element, shown.signal);
     sizes.observe(element);
+    // A whole page goes back to where it was scrolled by itself.
+    if (figure.wasOpened && !lab.parent?.host.isPage) element.scrollIntoView({ block: "center" });
+    if (figure.wasOpened)
+      element.querySelector<HTMLElement>(".to-playground")?.focus({ preventScroll: true });
+    figure.wasOpened = false;
     return () => {
       sizes.disconnect();
       shown.abort();
@@ -47,7 +52,7 @@ export function Figure({ figure, number }: Props & { number: number }): JSX.Elem
       data-name={block.name}
       data-kind={kind}
       data-goal={block.goal}
-      style={{ minHeight: seen ? undefined : figure.height }}
+      style={seen ? undefined : { height: figure.height, overflow: "hidden" }}
     >
       <Bar figure={figure} />
       <LabContext.Provider value={lab}>
@@ -89,7 +94,7 @@ function Bar({ figure }: Props): JSX.Element {
             Undo my changes
           </Button>
         )}
-        <Button class="link" onClick={() => figure.openInPlayground()}>
+        <Button class="link to-playground" onClick={() => figure.openInPlayground()}>
           Open in the playground
         </Button>
       </div>
@@ -148,7 +153,7 @@ function Search({ figure }: Props): JSX.Element {
   );
 }
 
-function Experiment(): JSX.Element {
+function Experiment({ figure }: Props): JSX.Element {
   const lab = useLab();
   const measuring = lab.use(Measuring);
   const sweep = measuring.sweep.value;
@@ -161,7 +166,7 @@ function Experiment(): JSX.Element {
         figure={(width, height) => sweep?.experiment.figure(measuring.display, width, height, lab.dark)}
         data={() => sweep?.experiment.chartData(measuring.display)}
         inputs={[sweep, version, lab.keys, lab.dark]}
-        open={(point, trial) => sweep && lab.parent?.openFound(sweep.experiment.trial(point, trial))}
+        open={(point, trial) => sweep && figure.openInPlayground(sweep.experiment.trial(point, trial))}
       />
       <p class="status">
         {done < total || !sweep
@@ -177,7 +182,7 @@ function Explanation({ figure }: Props): JSX.Element | null {
   if (!block.explanation && !block.goal) return null;
   const left = block.variants.filter((_, at) => !figure.done.value.includes(at));
   const isShown = left.length === 0 || figure.asked.value;
-  const which = left.map(({ title }) => `“${title}”`).join(" and ");
+  const which = new Intl.ListFormat("en-GB").format(left.map(({ title }) => `“${title}”`));
   const tasks: Record<Kind, string> = {
     watch: block.variants.length > 1 ? `Play ${which} to the end` : "Play the run to its end",
     break: block.variants.length > 1 ? `Search ${which}` : "Search",

@@ -43,6 +43,8 @@ const FORMULA: TokenizerExtension = {
   },
 };
 
+const FRONT_MATTER = /^\s*---\n\w+:[^]*?\n---\n/;
+const MAX_LEVELS = 40;
 const markdown = new Marked({ extensions: [FORMULA] });
 
 export const inside = (token: Token | undefined): Token[] => (token as Tokens.Generic)?.tokens ?? [];
@@ -85,9 +87,21 @@ function choicesOf(token: Token | undefined): QuestionBlock["choices"] | undefin
   return isQuestion ? items.map(choice) : undefined;
 }
 
+const fits = (tokens: Token[], levels: number): boolean =>
+  tokens.every((token) => levels > 0 && fits((token as Tokens.List).items ?? inside(token), levels - 1));
+
+function tokensOf(source: string): Token[] {
+  try {
+    const tokens = markdown.lexer(source.replace(FRONT_MATTER, ""));
+    if (fits(tokens, MAX_LEVELS)) return tokens;
+  } catch {
+    // Only nesting can overflow the stack.
+  }
+  return markdown.lexer("This lesson cannot be shown, as its lists or quotations are nested too deeply.");
+}
+
 export function readLesson(source: string): Lesson {
-  const withoutFrontMatter = source.replace(/^\s*---\n\w+:[^]*?\n---\n/, "");
-  const tokens = markdown.lexer(withoutFrontMatter).filter(({ type }) => type !== "space");
+  const tokens = tokensOf(source).filter(({ type }) => type !== "space");
   const heading = tokens.findIndex((token) => !isComment(token));
   const title = tokens[heading]?.type === "heading" ? inside(tokens.splice(heading, 1)[0]) : [];
   const blocks: Block[] = [];
