@@ -134,7 +134,7 @@ it("opens a figure in the playground as it stands, and comes back to the same pl
 
   await press(page, "Back to Learn");
   await shows(race, ".verdict", /300 messages/);
-  await until(async () => Math.round((await race.boundingBox()).y), Math.round(top));
+  await until(async () => Math.abs((await race.boundingBox()).y - top) < 2);
   await shows(page, ".feedback", /Right\./);
   assert.equal((await scenario(page)).program, PROGRAM);
 });

@@ -4,7 +4,6 @@ import { useMemo } from "preact/hooks";
 import { useLab } from "../ui/context.js";
 import { Button } from "../ui/fields.js";
 import { Prose } from "../ui/prose.js";
-import { VIEWS } from "../views/index.js";
 
 export function Introduction(): JSX.Element | null {
   const lab = useLab();
@@ -12,8 +11,8 @@ export function Introduction(): JSX.Element | null {
   return (
     <p class="introduction">
       <span dangerouslySetInnerHTML={{ __html: lab.form.introduction }} />{" "}
-      {lab.shows("views") && VIEWS.some(({ id }) => id === "learn") && (
-        <Button class="link" onClick={() => lab.show("learn")}>
+      {lab.shows("views") && lab.finder !== "learn" && (
+        <Button class="link" onClick={() => lab.change({ view: "learn", lesson: "1" })}>
           New to this? Start with lesson 1
         </Button>
       )}

@@ -204,7 +204,7 @@ impl<'a> Viewpoint<'a> {
             let end = self.end(self.link_of(flight, arriving), size);
             let outward = (end - centre).unit();
             let heading = if arriving { outward * -1.0 } else { outward };
-            let near = centre + outward * (radius + 0.6 * height);
+            let near = centre + outward * (radius + 0.9 * height);
             let at = near.towards(end, share) - heading.right() * (0.8 * height);
             let strength = (3.0 * (1.0 - share)).min(1.0);
             self.chip(flight, at, heading, height).draw(picture, palette, strength);
@@ -220,7 +220,9 @@ impl<'a> Viewpoint<'a> {
             if share >= 1.0 {
                 break;
             }
-            if let (Cause::Message(flight), true) = (&event.cause, share <= 0.5) {
+            if let (Cause::Message(flight), true) =
+                (&event.cause, event.sent.is_empty() && share <= 0.5)
+            {
                 draw(flight, true, 0.0);
             }
             self.sent(event).take(MOST_DRAWN_LINKS).for_each(|sent| draw(sent, false, share));

@@ -52,7 +52,7 @@ export function Figure({ figure, number }: Props & { number: number }): JSX.Elem
       data-name={block.name}
       data-kind={kind}
       data-goal={block.goal}
-      style={seen ? undefined : { height: figure.height, overflow: "hidden" }}
+      style={seen ? undefined : { height: figure.height && `${figure.height}px`, overflow: "hidden" }}
     >
       <Bar figure={figure} />
       <LabContext.Provider value={lab}>
@@ -65,7 +65,7 @@ export function Figure({ figure, number }: Props & { number: number }): JSX.Elem
         {seen && lab.isOpen && (
           <div class="parts">
             <Exercise />
-            <Body figure={figure} />
+            {!lab.hasOwnRun && <Body figure={figure} />}
           </div>
         )}
       </LabContext.Provider>
@@ -143,9 +143,7 @@ function Search({ figure }: Props): JSX.Element {
         <p role="status" data-verdict={found?.verdict}>
           {state === "running" && "Searching…"}
           {found && <strong>{HEADINGS[found.verdict]} </strong>}
-          {found?.counterexample
-            ? "The figure now plays the run that was found. "
-            : found && `${found.summary} `}
+          {found?.counterexample ? "The figure now plays such a run. " : found && `${found.summary} `}
           {found && <small>{grouped(found.states)} states were searched.</small>}
         </p>
       </div>
