@@ -33,7 +33,7 @@ pub use sim::contenders::Contenders;
 pub use sim::counts::PhaseCount;
 pub use sim::event::{Cause, Event, Flight, RunningTimer};
 pub use sim::run::{Halt, RecordedRun, Run};
-pub use sim::state::MAX_OUTPUT_LINES;
+pub use sim::state::{MAX_OUTPUT_LINES, SILENT_TIMEOUTS_PER_NODE};
 pub use spec::assumptions;
 pub use spec::bits::Widths;
 pub use spec::declaration::{Fact, Spec, Timing, Tosses};

@@ -35,7 +35,7 @@ impl Default for Options {
         Self {
             reduce: true,
             max_states: 5_000_000,
-            max_bytes: 512 << 20,
+            max_bytes: 256 << 20,
             every_starter_set: false,
             every_labelling: false,
             failures: 0,

@@ -6,6 +6,7 @@ use super::model::moves::{MAX_COPIES, Model};
 use super::model::transition_cache::MAX_TOSSES;
 use super::search::Limit;
 use super::search::batch::MAX_SUCCESSORS;
+use super::smaller::SmallerCases;
 use crate::Scenario;
 use crate::drivers::labellings::Labellings;
 use crate::engine::{Coins, Fault, NEVER, NodeId, Setup, Starters, Target, Timing, Tosses};
@@ -52,7 +53,7 @@ pub fn safe(model: &Model) -> String {
 pub fn only_liveness(setup: &Setup) -> String {
     format!(
         "{} promises only liveness: that the nodes agree in the end. With any delays, no moment is \
-         the end, so a search can neither prove nor refute that. Use Watch or Measure.",
+         the end, so no search can prove or refute that.",
         setup.spec().name
     )
 }
@@ -85,7 +86,23 @@ pub fn hunted(runs: u64) -> String {
     }
 }
 
-pub fn limit_reached(limit: Limit, options: &Options) -> String {
+/// What the hunt found, where only liveness is promised.
+pub fn settled(runs: u64, unsettled: u64) -> String {
+    let outcome = match unsettled {
+        _ if runs == 0 => return String::new(),
+        0 => "in every one".into(),
+        _ => {
+            format!("in {}, and still did not in {}", grouped(runs - unsettled), grouped(unsettled))
+        }
+    };
+    format!(
+        " In {}, the adversary had its way for a while, and then the network behaved. The nodes \
+         came to agree on the right leader {outcome}.",
+        counted(runs, "random run")
+    )
+}
+
+pub fn limit_reached(limit: Limit, options: &Options, smaller: &SmallerCases) -> String {
     let (kind, cure) = match limit {
         Limit::States => (counted(options.max_states, "state"), "a smaller network"),
         Limit::Memory => {
@@ -99,7 +116,17 @@ pub fn limit_reached(limit: Limit, options: &Options) -> String {
         }
     };
     let cure = if options.reduce { cure } else { "the reduction" };
-    format!("Reached the limit of {kind}. Nothing had gone wrong so far. Try {cure}.")
+    let mut text = format!("Reached the limit of {kind}. Nothing had gone wrong so far.");
+    if smaller.holding.is_empty() {
+        text += &format!(" Try {cure}.");
+    } else {
+        let cases = smaller.holding.join(", or ");
+        text += &format!(" In a smaller case every run could be tried: none goes wrong {cases}.");
+    }
+    if !smaller.failing.is_empty() {
+        text += &format!(" But a run goes wrong {}.", smaller.failing.join(", and "));
+    }
+    text
 }
 
 fn drops(setup: &Setup) -> u64 {

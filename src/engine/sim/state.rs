@@ -23,7 +23,7 @@ pub const MAX_HELD_BYTES: u64 = 256 << 20;
 pub const MAX_OUTPUT_LINES: usize = 1000;
 /// The most time-outs in a row that may send nothing, besides [`SILENT_TIMEOUTS_PER_NODE`].
 const SILENT_TIMEOUTS: u64 = 1_000_000;
-const SILENT_TIMEOUTS_PER_NODE: u64 = 100;
+pub const SILENT_TIMEOUTS_PER_NODE: u64 = 100;
 
 #[derive(Clone)]
 pub struct RunState {

@@ -12,12 +12,17 @@ const MAX_THINNED: usize = 300;
 const SHORT_SCHEDULE: usize = 12;
 /// How many messages are tried as that one.
 const MOST_LATE: usize = 200;
+/// With ordinary delays, more may be sent before a loop of time-outs begins.
+const ROOM_FOR_MESSAGES: u64 = 200;
 
 /// What a run is meant to show.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
     Failure,
-    Endless,
+    /// A `silent` loop is one of time-outs alone.
+    Endless {
+        silent: bool,
+    },
     Messages(u64),
 }
 
@@ -82,7 +87,9 @@ impl Shrink {
         let (scenario, report) = played?;
         let shown = match goal {
             Goal::Failure => failure(&report).is_some(),
-            Goal::Endless => report.problems.first().is_some_and(|first| first.kind == "limit"),
+            Goal::Endless { .. } => {
+                report.problems.first().is_some_and(|first| first.kind == "limit")
+            }
             Goal::Messages(count) => report.ok && report.messages == count,
         };
         let (stage, attempts, late) = (0, 1, 0);
@@ -139,9 +146,11 @@ impl Shrink {
             }
             Goal::Failure => failure(report) == failure(&self.report),
             // Any long run meets a low limit, so this one must also outrun a high one.
-            Goal::Endless => {
+            Goal::Endless { silent } => {
                 let unlimited = Overrides { limit: None, ..overrides.clone() };
-                overrides.schedule.is_empty() && unlimited.play(base, work).is_none()
+                overrides.schedule.is_empty()
+                    && (!silent || Some(report.messages) < overrides.limit)
+                    && unlimited.play(base, work).is_none()
             }
             Goal::Messages(count) => report.ok && report.messages == count,
         };
@@ -218,6 +227,9 @@ impl Shrink {
             Stage::FewerEntries => _ = overrides.schedule.messages.remove(attempt),
             Stage::FewerTimers => _ = overrides.schedule.timers.remove(attempt),
             Stage::NoCoins => overrides.coins = None,
+        }
+        if self.goal == (Goal::Endless { silent: true }) && overrides.schedule.is_empty() {
+            overrides.limit = overrides.limit.max(Some(ROOM_FOR_MESSAGES));
         }
         overrides
     }

@@ -4,11 +4,13 @@
 use super::adversary::Adversary;
 use crate::Scenario;
 use crate::drivers::explorer::Options;
+use crate::drivers::explorer::counterexample::overrides::Overrides;
 use crate::drivers::explorer::counterexample::shrink::{Goal, Shrink};
 use crate::drivers::explorer::counterexample::trace::Log;
 use crate::drivers::explorer::model::moves::{Conditions, Model, Moves};
 use crate::drivers::explorer::model::state::State;
 use crate::drivers::explorer::model::successors::Successors;
+use crate::engine::Fault;
 use crate::engine::rng::{Random, Stream};
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +28,8 @@ const STEPS_PER_PART_IF_ONGOING: u32 = 20;
 pub struct Tally {
     /// Without those that were given up.
     pub runs: u64,
+    /// Where only liveness is promised: the runs in which the nodes had not agreed by the end.
+    pub unsettled: u64,
     pub work: u64,
     /// Its last run failed, and the simulator agrees.
     pub failed: bool,
@@ -36,7 +40,7 @@ struct Run {
     origin: (Random, u32),
     adversary: Adversary,
     state: State,
-    /// Kept only when a run that failed is made again.
+    /// Kept only for a run that the simulator is to play.
     log: Option<Log>,
 }
 
@@ -93,7 +97,7 @@ impl Batch {
             let mut run = self.run.take().unwrap_or_else(|| {
                 self.model.behaviour = self.model.cache.behaviour;
                 let random = Random::new(self.random.bits(), Stream::Trials);
-                self.begin((random, self.length), false)
+                self.begin((random, self.length), self.model.promises_only_liveness())
             });
             let mut ending = None;
             while ending.is_none() && self.tally.work < until {
@@ -133,7 +137,14 @@ impl Batch {
                 self.tally.failed = self.failure.is_some();
                 self.tally.runs += u64::from(self.tally.failed);
             }
-            (Ending::Well, _) => {
+            (Ending::Well, Some(log)) => {
+                let (overrides, _) = log.into_overrides(&self.model);
+                if let Some(settles) = settles(&self.base, overrides, &mut self.tally.work) {
+                    self.tally.runs += 1;
+                    self.tally.unsettled += u64::from(!settles);
+                }
+            }
+            (Ending::Well, None) => {
                 (self.tally.runs, self.length) = (self.tally.runs + 1, run.adversary.step)
             }
             (Ending::GivenUp, _) => {}
@@ -154,7 +165,8 @@ impl Batch {
             return Some(Ending::Well);
         }
         let is_too_long = adversary.step > STEPS_PER_PART * parts(model) || tally.work > MOST_WORK;
-        if log.is_none() && (is_too_long || bytes > MOST_BYTES.min(model.options.max_bytes)) {
+        let is_repeat = log.is_some() && !model.promises_only_liveness();
+        if !is_repeat && (is_too_long || bytes > MOST_BYTES.min(model.options.max_bytes)) {
             return Some(Ending::GivenUp);
         }
         // A move has no successor if it would pass the last term.
@@ -176,6 +188,27 @@ impl Batch {
         }
         Some(Ending::Well)
     }
+}
+
+/// Whether the nodes come to agree if the network behaves after this run. They get the scenario's
+/// usual time, and then more, since the run may have made their time-outs long.
+fn settles(base: &Scenario, mut run: Overrides, work: &mut u64) -> Option<bool> {
+    let (calm, usual) = (run.until? + 1, base.setup().until.min(MOST_WORK));
+    let own = base.instance().faults;
+    let was_cut = |fault: &&mut Fault| fault.target.ends().is_some() && !own.all().contains(fault);
+    run.faults
+        .iter_mut()
+        .flatten()
+        .filter(was_cut)
+        .for_each(|fault| fault.until = calm.max(fault.from + 1));
+    run.events = MOST_WORK / 20;
+    for times in [1, 16] {
+        run.until = Some(calm + times * usual);
+        if run.play(base, work)?.1.ok {
+            return Some(true);
+        }
+    }
+    Some(false)
 }
 
 fn parts(model: &Model) -> u32 {

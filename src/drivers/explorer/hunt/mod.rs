@@ -24,6 +24,7 @@ const HEAD_START: u64 = 150_000;
 const FIRST_TURN: u64 = 2;
 /// If the search gives up, the hunt's last turn is this share of the search's work.
 const LAST_TURN_SHARE: u64 = 4;
+const ONLY_TURN: u64 = 30;
 /// Fewer batches than this are over before another worker could start.
 const WORTH_SHARING: u64 = 8;
 /// The hunt's share of the work that goes into one step of the explorer.
@@ -32,6 +33,7 @@ const STEP_WORK: u64 = 500;
 pub struct Hunt {
     /// The runs that have been tried.
     pub runs: u64,
+    pub unsettled: u64,
     base: Scenario,
     options: Options,
     conditions: Conditions,
@@ -55,6 +57,7 @@ impl Hunt {
     pub fn new(base: &Scenario, options: Options, conditions: Conditions) -> Self {
         Self {
             runs: 0,
+            unsettled: 0,
             base: base.clone(),
             options,
             conditions,
@@ -83,6 +86,14 @@ impl Hunt {
         match self.options.runs {
             Some(runs) => self.wanted = runs,
             None => self.allowed += (self.searched / LAST_TURN_SHARE).max(FIRST_TURN * BATCH_WORK),
+        }
+    }
+
+    /// For when there is nothing to search.
+    pub fn begin_only_turn(&mut self) {
+        match self.options.runs {
+            Some(runs) => self.wanted = runs,
+            None => self.allowed = ONLY_TURN * BATCH_WORK,
         }
     }
 
@@ -116,6 +127,7 @@ impl Hunt {
 
     fn count(&mut self, tally: Tally) {
         (self.runs, self.work) = (self.runs + tally.runs, self.work + tally.work);
+        self.unsettled += tally.unsettled;
         (self.next, self.batch) = (self.next + 1, None);
         if tally.failed {
             (self.allowed, self.wanted) = (0, 0);

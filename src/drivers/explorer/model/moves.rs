@@ -160,6 +160,11 @@ impl Model {
         self.guarantee.survives_crashes && self.cache.local(state).leads
     }
 
+    /// Nothing counts as a failure at any one moment, and the run has no last moment.
+    pub fn promises_only_liveness(&self) -> bool {
+        self.conditions.goes_on && !self.guarantee.exclusive
+    }
+
     pub fn only_starters_compete(&self) -> bool {
         self.staggered && self.guarantee.winner == Winner::BestStarter
     }

@@ -2,6 +2,7 @@
 
 use super::store::{Edge, EdgeId, Graph, ROOT, Status, VertexId};
 use crate::drivers::explorer::model::successors::Fork;
+use crate::engine::SILENT_TIMEOUTS_PER_NODE;
 
 const UNKNOWN: u32 = u32::MAX;
 
@@ -164,9 +165,9 @@ impl Analysis {
         })
     }
 
-    /// Extends a path that ends in an endless state until it has gone round a loop a few times. Returns
-    /// the messages of one lap.
-    pub fn add_laps(&self, graph: &Graph, path: &mut Vec<Edge>) -> u64 {
+    /// Extends a path that ends in an endless state until it has gone round a loop a few times,
+    /// or, if the loop sends nothing, until the simulator would stop it. Returns the messages of one lap.
+    pub fn add_laps(&self, graph: &Graph, path: &mut Vec<Edge>, nodes: u32) -> u64 {
         const LAPS: usize = 3;
         let mut reached_after = vec![UNKNOWN; graph.len() as usize];
         let mut vertex = path.last().map_or(ROOT, |edge| edge.to);
@@ -179,8 +180,12 @@ impl Analysis {
             vertex = edge.to;
         }
         let lap = reached_after[vertex as usize] as usize..path.len();
-        (1..LAPS).for_each(|_| path.extend_from_within(lap.clone()));
-        path[lap].iter().map(|edge| u64::from(edge.messages)).sum()
+        let sent = |edges: &[Edge]| edges.iter().map(|edge| u64::from(edge.messages)).sum();
+        let messages = sent(&path[lap.clone()]);
+        let silence = 1 + sent(path) + SILENT_TIMEOUTS_PER_NODE * u64::from(nodes);
+        let laps = if messages == 0 { 2 + silence as usize / lap.len() } else { LAPS };
+        (1..laps).for_each(|_| path.extend_from_within(lap.clone()));
+        messages
     }
 }
 

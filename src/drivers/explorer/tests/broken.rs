@@ -25,6 +25,7 @@ enum Flaw {
     EchoesOnCoins,
     EchoesDespiteCoins,
     Ticks,
+    Polls,
 }
 
 const FLAWS: &[&str] = &[
@@ -38,6 +39,7 @@ const FLAWS: &[&str] = &[
     "echoes-on-coins",
     "echoes-despite-coins",
     "ticks",
+    "polls",
 ];
 
 const SPEC: Spec = Spec {
@@ -69,7 +71,7 @@ struct Race {
 
 fn flaw(parameters: &Parameters) -> Flaw {
     use Flaw::*;
-    let echoes = [Echoes, EchoesOnCoins, EchoesDespiteCoins, Ticks];
+    let echoes = [Echoes, EchoesOnCoins, EchoesDespiteCoins, Ticks, Polls];
     let all = [None, Abstains, Usurps, UsurpsBriefly, Swaps, Forgets].into_iter().chain(echoes);
     all.into_iter().nth(SPEC.parameters[0].get(parameters) as usize).unwrap()
 }
@@ -86,7 +88,7 @@ impl Race {
                 cx.send(to_worse, ECHO);
             }
             Flaw::Ticks => cx.set_timer(Timer::slot(0), 1),
-            Flaw::None => {}
+            Flaw::None | Flaw::Polls => {}
         }
         if flaw == Flaw::UsurpsBriefly {
             cx.send(to_worse, YIELD);
@@ -114,12 +116,19 @@ impl<const TIMED: bool> Protocol for Racer<TIMED> {
         if me.address != REFEREE {
             cx.send(0, HELLO);
         }
+        if self.0 == Flaw::Polls && me.address == BEST {
+            cx.set_timer(Timer::slot(0), 1);
+        }
     }
 
     fn receive(&self, me: &mut Race, port: Port, word: Word, cx: &mut impl Context<Self>) {
         match (word, me.first) {
             (HELLO, None) => me.first = Some(port),
             (HELLO, Some(first)) => me.decide(if first > port { self.0 } else { Flaw::None }, cx),
+            (LEAD, _) if self.0 == Flaw::Polls => {
+                me.role = Role::Leader;
+                cx.cancel_timer(0);
+            }
             (LEAD, _) => me.role = Role::Leader,
             (YIELD, _) => me.role = Role::Defeated,
             _ => {
@@ -186,7 +195,12 @@ fn a_loop_that_a_coin_can_leave_is_not() {
 
 #[test]
 fn a_loop_of_timers_is_endless_and_has_a_counterexample() {
-    let found = checked(&scenario::<true>("ticks"), Options::default());
-    assert_eq!((found.verdict, kinds(&found)), (Outcome::Violated, vec!["limit"]));
-    assert!(found.summary.contains("loop of time-outs") && found.counterexample.is_some());
+    // One goes on by itself, and the other only while a message is held back.
+    for flaw in ["ticks", "polls"] {
+        let found = checked(&scenario::<true>(flaw), Options::default());
+        assert_eq!((found.verdict, kinds(&found)), (Outcome::Violated, vec!["limit"]), "{flaw}");
+        assert!(found.summary.contains("loop of time-outs"), "{}", found.summary);
+        let verdict = run(&found.counterexample.unwrap()).verdict;
+        assert!(verdict.contains("no message was sent"), "{flaw}: {verdict}");
+    }
 }

@@ -72,3 +72,15 @@ fn the_scenario_s_own_schedule_and_limit_are_ignored() {
     assert_eq!(extremes(&found), holds_with(6, 6));
     assert_eq!(format!("{:?}", found.most.unwrap()), "#v=1&algorithm=chang-roberts&labels=3,2,1");
 }
+
+#[test]
+fn a_search_that_cannot_end_says_which_smaller_cases_hold() {
+    let options = Options { max_states: 400_000, runs: Some(0), ..Options::default() };
+    // The Catalan numbers: 16,796 states on 9 nodes are within its share, and 58,786 on 10 are not.
+    let ring =
+        checked(&scenario("topology=ring:14&labels=descending&reduce=false"), options).summary;
+    assert!(
+        ring.contains("none goes wrong on ring:9, or on this network if only P14 starts"),
+        "{ring}"
+    );
+}

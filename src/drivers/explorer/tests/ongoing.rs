@@ -26,8 +26,18 @@ fn a_forgotten_vote_has_a_short_counterexample() {
 
 #[test]
 fn a_promise_of_liveness_alone_is_not_said_to_hold() {
-    let found = crate::explore(&scenario("algorithm=omega"), Options::default()).unwrap();
-    assert!(found.verdict == Outcome::Incomplete && found.summary.contains("only liveness"));
+    let summary = |keys| {
+        let options = Options { runs: Some(30), ..Options::default() };
+        let scenario = scenario(&format!("algorithm=omega&topology=complete:3&{keys}"));
+        let found = crate::explore(&scenario, options).unwrap();
+        assert!(found.verdict == Outcome::Incomplete && found.summary.contains("only liveness"));
+        assert!(found.runs >= 30, "{keys}");
+        found.summary
+    };
+    for keys in ["seed=1", "crashes=1", "restarts=1", "failures=1", "loss=0.1"] {
+        assert!(summary(keys).contains("right leader in every one"), "{keys}: {}", summary(keys));
+    }
+    assert!(summary("labels=1,2,3&faults=link:0-2").contains("right leader in 0, and still"));
 }
 
 #[test]
