@@ -53,6 +53,11 @@ impl Options {
         Self::default().completed_from(scenario)
     }
 
+    /// The rest of `max_bytes` is left for the gaps between what is allocated.
+    pub(super) fn usable_bytes(&self) -> usize {
+        self.max_bytes - self.max_bytes / 8
+    }
+
     pub(super) fn completed_from(self, scenario: &Scenario) -> Self {
         let varies = |what| scenario.list("vary").any(|item| item == what);
         let number = |key, field: fn(&Self) -> u32| match scenario.number(key) {

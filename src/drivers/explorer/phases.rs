@@ -80,7 +80,7 @@ impl Explorer {
                 // As above, half of the states are kept in case this search settles nothing.
                 let (search, states) = (&mut self.search, second.states());
                 let answer = match 2 * states + search.states > search.max_states
-                    || second.bytes() + search.bytes() > search.model.options.max_bytes
+                    || second.bytes() + search.bytes() > search.model.options.usable_bytes()
                 {
                     true => None,
                     false => second.step(&mut search.model, work).transpose()?.ok(),

@@ -29,6 +29,8 @@ pub struct Persistence {
     /// By node, row and input: the inputs that it conflicts with there.
     conflicts: FxHashMap<(NodeId, u32), Vec<Inputs>>,
     futures: FxHashMap<(NodeId, u32, Inputs), Future>,
+    /// By node: its wake-up and its time-outs, which no other node has to cause.
+    own: Vec<Inputs>,
     /// Room to work in.
     given: Vec<Inputs>,
     withheld: Vec<Inputs>,
@@ -91,14 +93,18 @@ impl Persistence {
         let (mut given, mut withheld) =
             (std::mem::take(&mut self.given), std::mem::take(&mut self.withheld));
         let mut to_do = std::mem::take(&mut self.to_do);
-        for masks in [&mut given, &mut withheld] {
-            masks.clear();
-            masks.resize(nodes, 0);
+        for node in self.own.len()..nodes {
+            let own = automata.own_events(node as NodeId);
+            self.own.push(own.fold(0, |all, event| all | 1 << event.input));
         }
+        given.clone_from(&self.own);
+        withheld.clear();
+        withheld.resize(nodes, 0);
         to_do.clear();
         to_do.extend(0..nodes as NodeId);
-        let own = to_do.iter().flat_map(|&node| automata.own_events(node));
-        for event in own.chain(now.events.iter().copied()) {
+        // Most conflicts show at the node itself, so it goes first.
+        to_do.swap(set[set.len() - 1].node as usize, nodes - 1);
+        for event in now.events {
             given[event.node as usize] |= 1 << event.input;
         }
         for event in held.iter().flat_map(|&event| &automata.column(event).blocks).chain(held) {

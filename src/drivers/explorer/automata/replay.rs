@@ -128,7 +128,7 @@ impl Replay<'_> {
         }));
         let Self { model, state, in_flight, log, .. } = self;
         let before = state.clone();
-        Successors::default().each(model, &before, item, &mut |model, successor| {
+        Successors::default().each(model, &before, &[item], &mut |model, successor| {
             let travels = successor.fates.iter().map(|&fate| fate == Fate::Travels);
             let found = travels.eq(fates.iter().map(Option::is_some));
             if found {

@@ -48,8 +48,8 @@ impl TableSearch {
         if too_wide || automata.outputs.iter().any(|sent| in_doubt(sent) > MAX_IN_DOUBT) {
             return Err(GaveUp);
         }
-        let (mut graph, mut packed) = (Graph::default(), Vec::new());
-        State { nodes: vec![0; automata.nodes.len()], items: Vec::new() }.pack(&mut packed);
+        let packed = State { nodes: vec![0; automata.nodes.len()], items: Vec::new() }.packed();
+        let mut graph = Graph::default();
         graph.add(&packed, hash(&packed));
         Ok(Self { automata, graph, persistence: Persistence::default(), oldest: ROOT })
     }
@@ -66,15 +66,13 @@ impl TableSearch {
         }
         self.oldest += 1;
         let (status, successors) = self.expand(model, vertex)?;
-        let mut edges = Vec::new();
+        self.graph.open(vertex, status, successors.len()).ok_or(GaveUp)?;
         for Successor { packed, moves, messages } in successors {
             let known = self.graph.find(&packed, hash(&packed));
             let to = known.unwrap_or_else(|| self.graph.add(&packed, hash(&packed)));
-            edges.push(Edge { to, messages, fork: Fork::Move });
+            self.graph.add_edge(Edge { to, messages, fork: Fork::Move });
             *work += 4 + moves.len() as u64;
         }
-        u16::try_from(edges.len()).or(Err(GaveUp))?;
-        self.graph.connect(vertex, status, &edges);
         *work += std::mem::take(&mut self.persistence.work) / 2;
         Ok((status == Status::Bad).then_some(false))
     }
@@ -163,8 +161,7 @@ impl TableSearch {
             messages += self.apply(&mut state, (quiet, 0));
             moves.push((quiet, 0));
         }
-        let mut packed = Vec::new();
-        state.pack(&mut packed);
+        let packed = state.packed();
         Ok(Successor { packed, moves, messages: messages.try_into().or(Err(GaveUp))? })
     }
 

@@ -76,7 +76,7 @@ impl Trace {
                 }
                 !found
             };
-            if !successors.each(model, state, item, &mut differs) {
+            if !successors.each(model, state, &[item], &mut differs) {
                 break;
             }
         }

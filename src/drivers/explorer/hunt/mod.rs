@@ -24,7 +24,8 @@ const HEAD_START: u64 = 150_000;
 const FIRST_TURN: u64 = 2;
 /// If the search gives up, the hunt's last turn is this share of the search's work.
 const LAST_TURN_SHARE: u64 = 4;
-const ONLY_TURN: u64 = 30;
+/// The batches, where there is no search.
+const ONLY_TURN: u64 = 40;
 /// Fewer batches than this are over before another worker could start.
 const WORTH_SHARING: u64 = 8;
 /// The hunt's share of the work that goes into one step of the explorer.

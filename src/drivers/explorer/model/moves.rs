@@ -125,12 +125,12 @@ impl Model {
     }
 
     /// Whether this is one of the steps that lead up to everyone having started.
-    #[inline]
+    #[inline(always)]
     pub fn is_starting(&self, state: &State) -> bool {
         state.items.first().is_some_and(|&first| self.cache.items.rank(first) == 0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_down(&self, state: &State, node: NodeId) -> bool {
         let down = |kind| {
             matches!(kind, ItemKind::Dead | ItemKind::CrashedByAdversary | ItemKind::Recovery(_))
@@ -138,7 +138,7 @@ impl Model {
         self.has_faults && self.has(state, node, down)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_gone(&self, state: &State, node: NodeId) -> bool {
         self.has_faults
             && self.has(state, node, |kind| {
@@ -257,7 +257,7 @@ impl Model {
     }
 
     /// The search of an election that goes on leaves out every run that gets this far.
-    #[inline]
+    #[inline(always)]
     pub fn is_past_last_term(&self, state: StateId) -> bool {
         self.conditions.goes_on && self.cache.local(state).term > Some(self.options.terms.into())
     }
@@ -270,13 +270,15 @@ impl Model {
     /// Whether something has gone wrong that no later event can put right.
     pub fn is_unsafe(&self, state: &State) -> bool {
         let failed = |&node: &StateId| self.cache.local(node).failed;
-        self.are_too_many_leaders(self.leaders(state).map(|node| state.nodes[node as usize]))
+        let claims = state.nodes.iter().filter(|&&node| self.cache.local(node).leads).count();
+        claims > self.guarantee.leaders as usize
+            && self.are_too_many_leaders(self.leaders(state).map(|node| state.nodes[node as usize]))
             || self.cache.failures_seen && state.nodes.iter().any(failed)
             || self.cache.terms_seen && self.has_term_won_twice(state)
     }
 
     /// Leaders of different terms may overlap. A leader without a term may not.
-    #[inline]
+    #[inline(always)]
     pub fn are_too_many_leaders(&self, live: impl Iterator<Item = StateId>) -> bool {
         let leaders = live.map(|state| self.cache.local(state)).filter(|local| local.leads);
         let (count, termless) = leaders

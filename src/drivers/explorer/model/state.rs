@@ -107,12 +107,13 @@ impl Items {
     }
 
     /// Groups items by node. Items of one rank form a queue: a FIFO channel, or equal copies.
-    #[inline]
+    #[inline(always)]
     pub fn rank(&self, id: ItemId) -> u64 {
         self.ranks[id as usize]
     }
 
     /// The message or timer that an item stands for, if it is not yet due.
+    #[inline(always)]
     pub fn when_due(&self, id: ItemId) -> ItemId {
         if let ItemKind::Later(due, _) = self[id].kind { due } else { id }
     }
@@ -160,55 +161,92 @@ impl Items {
 impl std::ops::Index<ItemId> for Items {
     type Output = Item;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, id: ItemId) -> &Item {
         &self.all[id as usize]
     }
 }
 
 impl State {
-    /// Writes seven bits to a byte, so that the usual number takes one, and pads to whole words.
+    /// Enough room for [`Self::pack`].
     #[inline(always)]
-    pub fn pack(&self, bytes: &mut Vec<u8>) {
-        let (start, length) = (bytes.len(), self.nodes.len() + self.items.len());
-        let mut all = 0;
-        let mut low = |&word: &u32| {
-            all |= word;
-            word as u8
-        };
-        bytes.extend(self.nodes.iter().map(&mut low));
-        bytes.extend(self.items.iter().map(&mut low));
-        let mut end = start + length;
-        if all >= 0x80 {
-            bytes.truncate(start);
-            for &(mut word) in self.nodes.iter().chain(&self.items) {
-                while word >= 0x80 {
-                    bytes.push(word as u8 | 0x80);
-                    word >>= 7;
-                }
-                bytes.push(word as u8);
-            }
-            end = bytes.len();
+    pub fn most_bytes(&self) -> usize {
+        5 * (self.nodes.len() + self.items.len()) + 8
+    }
+
+    /// Writes seven bits to a byte, so that the usual number takes one, and pads to whole words.
+    /// Returns the length.
+    #[inline(always)]
+    pub fn pack(&self, bytes: &mut [u8]) -> usize {
+        let (nodes, items) = bytes.split_at_mut(self.nodes.len());
+        let mut end = self.nodes.len() + self.items.len();
+        if low_bytes(&self.nodes, nodes) | low_bytes(&self.items, items) >= 0x80 {
+            end = seven_bit_groups(&self.nodes, bytes);
+            end += seven_bit_groups(&self.items, &mut bytes[end..]);
         }
-        // Copying a slice would be a slow call in wasm.
-        bytes.extend((0..8).map(|_| 0x80));
-        bytes.truncate(end.next_multiple_of(8));
+        *bytes[end..].first_chunk_mut().expect("there is room") = [0x80; 8];
+        (end + 7) & !7
+    }
+
+    pub fn packed(&self) -> Vec<u8> {
+        let mut bytes = vec![0; self.most_bytes()];
+        let length = self.pack(&mut bytes);
+        bytes.truncate(length);
+        bytes
     }
 
     /// Becomes the packed state, which has as many nodes as this one.
     pub fn unpack(&mut self, bytes: &[u8]) {
-        let (mut word, mut shift, mut nodes) = (0, 0, self.nodes.iter_mut());
-        self.items.clear();
-        for &byte in bytes {
-            word |= u32::from(byte & 0x7f).wrapping_shl(shift);
-            shift += 7;
-            if byte < 0x80 {
-                match nodes.next() {
-                    Some(node) => *node = word,
-                    None => self.items.push(word),
-                }
-                (word, shift) = (0, 0);
-            }
+        let mut bytes = bytes.iter();
+        for node in &mut self.nodes {
+            *node = next_number(&mut bytes).expect("every node is there");
         }
+        self.items.clear();
+        while let Some(item) = next_number(&mut bytes) {
+            self.items.push(item);
+        }
+    }
+}
+
+/// Writes the lowest byte of each number, four at a time, and returns all their bits together.
+#[inline(always)]
+fn low_bytes(numbers: &[u32], bytes: &mut [u8]) -> u32 {
+    let ((fours, rest), mut all) = (numbers.as_chunks(), 0);
+    for (&[a, b, c, d], bytes) in fours.iter().zip(bytes.as_chunks_mut().0) {
+        all |= a | b | c | d;
+        *bytes = (a | b << 8 | c << 16 | d << 24).to_le_bytes();
+    }
+    for (&number, byte) in rest.iter().zip(&mut bytes[4 * fours.len()..]) {
+        all |= number;
+        *byte = number as u8;
+    }
+    all
+}
+
+/// Returns the length.
+fn seven_bit_groups(numbers: &[u32], bytes: &mut [u8]) -> usize {
+    let mut end = 0;
+    for &(mut number) in numbers {
+        while number >= 0x80 {
+            bytes[end] = number as u8 | 0x80;
+            (number, end) = (number >> 7, end + 1);
+        }
+        bytes[end] = number as u8;
+        end += 1;
+    }
+    end
+}
+
+/// `None` at the end, or if only padding is left.
+#[inline(always)]
+fn next_number(bytes: &mut std::slice::Iter<u8>) -> Option<u32> {
+    let (mut number, mut shift) = (0, 0);
+    loop {
+        let byte = *bytes.next()?;
+        if byte < 0x80 {
+            return Some(number | u32::from(byte) << shift);
+        }
+        number |= u32::from(byte & 0x7f).wrapping_shl(shift);
+        shift += 7;
     }
 }

@@ -45,8 +45,29 @@ pub struct Successors {
 }
 
 impl Successors {
-    /// Shows `visit` each successor for as long as it returns true, and says whether it did.
+    /// Shows `visit` each successor of each move for as long as it returns true, and says whether
+    /// it did.
     pub fn each(
+        &mut self,
+        model: &mut Model,
+        state: &State,
+        moves: &[ItemId],
+        visit: &mut dyn FnMut(&Model, Successor) -> bool,
+    ) -> bool {
+        self.next.nodes.clone_from(&state.nodes);
+        for &chosen in moves {
+            if !self.each_of_move(model, state, chosen, visit) {
+                return false;
+            }
+            // A move changes only its own node.
+            let node = model.cache.items[chosen].node as usize;
+            self.next.nodes[node] = state.nodes[node];
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn each_of_move(
         &mut self,
         model: &mut Model,
         state: &State,
@@ -67,7 +88,9 @@ impl Successors {
                 continue;
             }
             self.fates.clear();
-            self.fates.extend(sent.iter().map(|&message| model.natural_fate(state, message)));
+            for &message in sent {
+                self.fates.push(model.natural_fate(state, message));
+            }
             loop {
                 self.build(model, state, chosen, (reaction, toss));
                 let effect = &model.cache[reaction].effects[toss];
@@ -95,6 +118,7 @@ impl Successors {
         visit: &mut dyn FnMut(&Model, Successor) -> bool,
     ) -> bool {
         let Item { node, kind } = model.cache.items[chosen];
+        self.next.nodes.clone_from(&state.nodes);
         if !model.hears(state, Item { node, kind }) {
             return self.unheard(model, state, chosen, visit);
         }
@@ -116,6 +140,7 @@ impl Successors {
     }
 
     /// The only successor of a move that no handler hears.
+    #[inline(never)]
     fn unheard(
         &mut self,
         model: &mut Model,
@@ -151,31 +176,32 @@ impl Successors {
             || model.has_faults
             || matches!(kind, ItemKind::Start | ItemKind::Copy(_))
         {
-            let sent = effect.sent.iter().zip(&self.fates);
-            let dropped = sent.filter(|entry| *entry.1 == Fate::Dropped);
-            for message in dropped.map(|entry| *entry.0).collect::<Vec<_>>() {
-                model.spend_failure(&mut self.next, message);
+            for (at, _) in self.fates.iter().enumerate().filter(|fate| *fate.1 == Fate::Dropped) {
+                model.spend_failure(&mut self.next, model.cache[reaction].effects[toss].sent[at]);
             }
             model.record(&mut self.next, Item { node, kind }, true);
         }
     }
 
-    /// Starts from `state` without the oldest copy of `chosen`.
+    /// Starts from the items of `state`, without the oldest copy of `chosen`.
     #[inline(always)]
     fn take(&mut self, state: &State, chosen: ItemId) {
-        // Neither loop may look like a plain copy, which in wasm is a slow call for so few words.
-        let State { nodes, items } = &mut self.next;
-        let zero = std::hint::black_box(0);
-        nodes.clear();
-        nodes.extend(state.nodes.iter().map(|&node| node | zero));
-        items.resize(state.items.len(), chosen);
-        let (slots, mut kept, mut taken) = (&mut items[..], 0, false);
-        for &id in &state.items {
-            let this = !taken & (id == chosen);
-            slots[kept] = id;
-            (kept, taken) = (kept + usize::from(!this), taken | this);
+        let items = &mut self.next.items;
+        while items.len() < state.items.len() {
+            items.push(chosen);
         }
-        items.truncate(kept);
+        let (mut from, mut kept) = (state.items.iter(), 0);
+        // Neither loop may look like a plain copy, which in wasm is a slow call for so few words.
+        let (slots, zero) = (&mut items[..state.items.len()], std::hint::black_box(0));
+        while let Some(&id) = from.next().filter(|&&id| id != chosen) {
+            slots[kept] = id;
+            kept += 1;
+        }
+        let after = from.as_slice();
+        for (slot, &id) in slots[kept..].iter_mut().zip(after) {
+            *slot = id | zero;
+        }
+        items.truncate(kept + after.len());
     }
 }
 
@@ -199,7 +225,7 @@ impl Model {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&self, next: &mut State, node: NodeId, effect: &Effect, fates: &[Fate]) {
         let items = &self.cache.items;
         next.nodes[node as usize] = effect.state;
@@ -212,19 +238,12 @@ impl Model {
         if let Some(won) = effect.won.filter(|won| !next.items.contains(won)) {
             items.insert(next, won);
         }
-        if !self.has_timers {
-            return;
+        if !effect.stopped.is_empty() {
+            next.items.retain(|&id| !effect.stopped.contains(&items.when_due(id)));
         }
-        for (at, &(timer, _)) in effect.timers.iter().enumerate() {
-            next.items.retain(|&id| items.when_due(id) != timer);
-            items.insert(next, effect.later.get(effect.sent.len() + at).copied().unwrap_or(timer));
+        for &timer in &effect.started {
+            items.insert(next, timer);
         }
-        next.items.retain(|&id| match items[items.when_due(id)] {
-            Item { node: owner, kind: ItemKind::Timer(timer) } if owner == node => {
-                self.cache.transitions.is_running(effect.state, timer)
-            }
-            _ => true,
-        });
     }
 
     /// Records starters and crashes, after a move that the node `heard` or did not.
@@ -327,7 +346,7 @@ impl Model {
         self.conditions.loses || fails(Target::link(from, to)) || fails(Target::OneWay(from, to))
     }
 
-    #[inline]
+    #[inline(always)]
     fn natural_fate(&self, state: &State, message: ItemId) -> Fate {
         let unreachable = self.has_faults && {
             let (from, to) = self.ends(message);
@@ -344,7 +363,7 @@ impl Model {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn failed_links(&self, state: &State) -> smallvec::SmallVec<[(NodeId, NodeId); 8]> {
         let mut failed = smallvec::SmallVec::new();
         for item in self.cache.items.of(state) {

@@ -24,6 +24,10 @@ pub struct Effect {
     pub state: StateId,
     pub sent: Vec<ItemId>,
     pub timers: Vec<(ItemId, Tick)>,
+    /// The timers that no longer run, or are set again; and what then stands in a state for those
+    /// that are set.
+    pub stopped: Vec<ItemId>,
+    pub started: Vec<ItemId>,
     pub coins: Vec<u32>,
     /// The record of a term that the node has just won.
     pub won: Option<ItemId>,
@@ -81,6 +85,8 @@ pub struct TransitionCache {
     pub work: u64,
     all: Vec<Reaction>,
     ids: FxHashMap<u64, ReactionId>,
+    /// By input: the state that it last met, which it mostly meets next too, and its reaction.
+    latest: Vec<(StateId, ReactionId)>,
     locals: Vec<Local>,
     /// Tosses that belong to a node, and so stay fixed in any order of events.
     directions: Option<Coins>,
@@ -88,7 +94,7 @@ pub struct TransitionCache {
     bytes: usize,
 }
 
-#[inline]
+#[inline(always)]
 fn key(state: StateId, input: ItemId) -> u64 {
     u64::from(state) << 32 | u64::from(input)
 }
@@ -106,6 +112,7 @@ impl TransitionCache {
             work: 0,
             all: Vec::new(),
             ids: FxHashMap::default(),
+            latest: Vec::new(),
             locals: Vec::new(),
             directions: matches!(instance.coins, Coins::Clockwise(_))
                 .then(|| instance.coins.clone()),
@@ -124,17 +131,28 @@ impl TransitionCache {
         self.all.len() as ReactionId
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn local(&self, state: StateId) -> &Local {
         &self.locals[state as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn to(&mut self, state: StateId, input: ItemId) -> ReactionId {
-        match self.ids.get(&key(state, input)) {
-            Some(&known) => known,
-            None => self.learn(state, input),
+        match self.latest.get(input as usize) {
+            Some(&(same, reaction)) if same == state => reaction,
+            _ => self.look_up(state, input),
         }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, state: StateId, input: ItemId) -> ReactionId {
+        let known = self.ids.get(&key(state, input)).copied();
+        let reaction = known.unwrap_or_else(|| self.learn(state, input));
+        while self.latest.len() <= input as usize {
+            self.latest.push((StateId::MAX, 0));
+        }
+        self.latest[input as usize] = (state, reaction);
+        reaction
     }
 
     #[inline(never)]
@@ -213,8 +231,23 @@ impl TransitionCache {
                     .push(self.items.id(self.items[due].node, ItemKind::Later(due, ticks.max(1))));
             }
         }
-        self.bytes += 256 + 8 * effect.sent.len() + 32 * effect.timers.len();
+        self.note_timers(node, state, &mut effect);
+        self.bytes += 320 + 8 * effect.sent.len() + 32 * effect.timers.len();
         (effect, step.tosses)
+    }
+
+    fn note_timers(&mut self, node: NodeId, before: StateId, effect: &mut Effect) {
+        let mut running = |state| -> Vec<ItemId> {
+            let timers = self.transitions.running(state).iter();
+            timers.map(|&timer| self.items.id(node, ItemKind::Timer(timer))).collect()
+        };
+        let (before, after) = (running(before), running(effect.state));
+        let last_set = |timer| effect.timers.iter().rposition(|set| set.0 == timer);
+        let stops = |&timer: &ItemId| !after.contains(&timer) || last_set(timer).is_some();
+        effect.stopped = before.into_iter().filter(stops).collect();
+        let in_state =
+            |at: usize| effect.later.get(effect.sent.len() + at).unwrap_or(&effect.timers[at].0);
+        effect.started = after.into_iter().filter_map(last_set).map(|at| *in_state(at)).collect();
     }
 
     fn note_state(&mut self, state: StateId) {
@@ -277,7 +310,7 @@ impl TransitionCache {
 impl std::ops::Index<ReactionId> for TransitionCache {
     type Output = Reaction;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, id: ReactionId) -> &Reaction {
         &self.all[id as usize]
     }

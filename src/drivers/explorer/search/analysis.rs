@@ -54,7 +54,14 @@ impl Analysis {
     }
 
     /// Does one piece of work, and says whether the analysis is complete.
+    #[inline(never)]
     pub fn step(&mut self, graph: &Graph, work: &mut u64) -> bool {
+        const STATES: usize = 32;
+        (0..STATES).any(|_| self.visit(graph, work))
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, graph: &Graph, work: &mut u64) -> bool {
         *work += 1;
         if self.stack.is_empty() && self.unvisited > 0 {
             // Most edges lead to newer states, so going from the newest reads memory in order.
@@ -67,8 +74,7 @@ impl Analysis {
             self.stack.push((self.unvisited, graph.edges(self.unvisited).start));
         }
         if let Some((vertex, next)) = self.stack.pop() {
-            for edge in next..graph.edges(vertex).end {
-                let to = graph.edge(edge).to;
+            for (&Edge { to, .. }, edge) in graph.edges_from(vertex, next).iter().zip(next..) {
                 match self.outlooks[to as usize].visit {
                     Visit::NotYet => {
                         self.outlooks[to as usize].visit = Visit::OnStack;
@@ -101,8 +107,10 @@ impl Analysis {
         if graph.status(vertex) == Status::End {
             new.fewest = 0;
         }
-        for edge in graph.edges(vertex) {
-            let Edge { to, messages, .. } = graph.edge(edge);
+        let first = graph.edges(vertex).start;
+        for (&Edge { to, messages, .. }, edge) in
+            graph.edges_from(vertex, first).iter().zip(first..)
+        {
             let ahead = &self.outlooks[to as usize];
             let fewest = ahead.fewest.saturating_add(messages.into());
             if fewest < new.fewest {

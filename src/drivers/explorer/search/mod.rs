@@ -79,17 +79,11 @@ impl Search {
         self.model.behaviour = self.model.cache.behaviour;
         self.reduction.audit = Default::default();
         (self.oldest, self.next_audit) = (ROOT, FIRST_AUDIT);
-        self.graph = self.first_graph();
-        self.states = u64::from(!self.model.is_starting(&self.scratch.state));
-    }
-
-    /// A graph of the first state alone.
-    fn first_graph(&mut self) -> Graph {
-        let (mut graph, mut packed) = (Graph::default(), Vec::new());
         self.scratch.state = self.model.first_state();
-        self.scratch.state.pack(&mut packed);
-        graph.add(&packed, hash(&packed));
-        graph
+        let packed = self.scratch.state.packed();
+        self.graph = Graph::default();
+        self.graph.add(&packed, hash(&packed));
+        self.states = u64::from(!self.model.is_starting(&self.scratch.state));
     }
 
     pub fn bytes(&self) -> usize {
@@ -109,7 +103,7 @@ impl Search {
     }
 
     fn next_piece(&mut self, work: &mut u64) -> Result<(), Finding> {
-        let room = self.model.options.max_bytes.checked_sub(self.bytes());
+        let room = self.model.options.usable_bytes().checked_sub(self.bytes());
         let room = room.ok_or(Limit::Memory)? / 2;
         if self.audited && !self.reduction.audit.is_done(&self.model.cache) {
             *work += self.reduction.audit.step(&mut self.model.cache);
@@ -167,7 +161,7 @@ impl Scratch {
         state.unpack(graph.packed(vertex));
         model.list_moves(state, moves);
         if model.is_unsafe(state) || (moves.may_end && !model.ends_well(state)) {
-            graph.connect(vertex, Status::Bad, &[]);
+            graph.open(vertex, Status::Bad, 0);
             return Err(Finding::Failure);
         }
         batch.open(vertex, if moves.may_end { Status::End } else { Status::Inner });
@@ -177,7 +171,7 @@ impl Scratch {
             outcome.is_ok()
         };
         let chosen = reduction.choose(model, state, moves, Some(vertex));
-        moves.items[chosen].iter().all(|&item| successors.each(model, state, item, &mut push));
+        successors.each(model, state, &moves.items[chosen], &mut push);
         Ok(outcome?)
     }
 }

@@ -47,47 +47,48 @@ pub struct Graph {
     slots: Vec<u64>,
     pages: Vec<Vec<u8>>,
     state_bytes: usize,
+    /// The edges of one vertex share a page.
     edge_pages: Vec<Vec<Edge>>,
-    edges: EdgeId,
 }
 
-#[inline]
+#[inline(always)]
 pub fn hash(packed: &[u8]) -> u32 {
     let mix = |hash: u64, word: u64| (hash ^ hash >> 32 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (mix(words(packed).fold(0, mix), 0) >> 32) as u32 | 1 << 31
 }
 
 /// In wasm, comparing bytes would go one at a time.
-#[inline]
+#[inline(always)]
 fn words(packed: &[u8]) -> impl Iterator<Item = u64> {
     packed.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word))
 }
 
 impl Graph {
+    #[inline(always)]
     pub fn len(&self) -> u32 {
         self.vertices.len() as u32
     }
 
-    #[inline]
+    #[inline(always)]
     fn record(&self, place: u32) -> (VertexId, &[u8]) {
         let bytes = &self.pages[(place >> PAGE_BITS) as usize][place as usize % PAGE_BYTES..];
         let header = u64::from_le_bytes(*bytes.first_chunk().expect("a record has a header"));
         (header as VertexId, &bytes[HEADER..][..(header >> 32) as usize])
     }
 
+    #[inline(always)]
     pub fn packed(&self, vertex: VertexId) -> &[u8] {
         self.record(self.vertices[vertex as usize].place).1
     }
 
-    /// Reads what [`Self::find`] will want, with no branch to make one read wait for another.
-    pub fn prefetch(&self, hashes: &[u32]) {
+    /// Reads the slots that [`Self::find`] will want, with no branch to make one wait for another.
+    #[inline(always)]
+    pub fn prefetch(&self, hashes: impl Iterator<Item = u32>) {
         let slot = |hash: u32| self.slots[hash as usize & (self.slots.len() - 1)];
-        std::hint::black_box(hashes.iter().fold(0, |all, &hash| all ^ slot(hash)));
-        let place = |hash| slot(hash) as u32 * u32::from((slot(hash) >> 32) as u32 == hash);
-        std::hint::black_box(hashes.iter().fold(0, |all, &hash| all ^ self.record(place(hash)).0));
+        std::hint::black_box(hashes.fold(0, |all, hash| all ^ slot(hash)));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, packed: &[u8], hash: u32) -> Option<VertexId> {
         let mask = self.slots.len().checked_sub(1)?;
         let mut at = hash as usize;
@@ -109,6 +110,7 @@ impl Graph {
     }
 
     /// Stores a state that [`Self::find`] did not find.
+    #[inline(never)]
     pub fn add(&mut self, packed: &[u8], hash: u32) -> VertexId {
         let size = HEADER + packed.len();
         if self.pages.last().is_none_or(|page| page.len() + size > PAGE_BYTES) {
@@ -135,7 +137,7 @@ impl Graph {
         vertex
     }
 
-    #[inline]
+    #[inline(always)]
     fn seat(&mut self, slot: u64) {
         let (mut at, mask) = ((slot >> 32) as usize, self.slots.len() - 1);
         while self.slots[at & mask] != 0 {
@@ -144,43 +146,63 @@ impl Graph {
         self.slots[at & mask] = slot;
     }
 
-    /// Gives a vertex its status, and these edges in place of any that it had.
-    pub fn connect(&mut self, vertex: VertexId, status: Status, edges: &[Edge]) {
-        let vertex = &mut self.vertices[vertex as usize];
-        (vertex.status, vertex.first_edge, vertex.edges) = (status, self.edges, edges.len() as u16);
-        for &edge in edges {
-            let page = self.edges as usize / PAGE_EDGES;
-            if page == self.edge_pages.len() {
-                self.edge_pages.push(Vec::with_capacity(page.min(1) * PAGE_EDGES));
-            }
-            self.edge_pages[page].push(edge);
-            self.edges += 1;
+    /// Gives a vertex its status, and room for `more` edges, which must be the next to be added.
+    /// `None` if that is too many.
+    #[inline(always)]
+    pub fn open(&mut self, vertex: VertexId, status: Status, more: usize) -> Option<()> {
+        let old = self.edges(vertex);
+        let edges = u16::try_from(old.len() + more).ok()?;
+        if self.edge_pages.last().is_none_or(|page| page.len() + edges as usize >= PAGE_EDGES) {
+            self.edge_pages.push(Vec::with_capacity(self.edge_pages.len().min(1) * PAGE_EDGES));
         }
+        let (first_edge, vertex) = (self.next_edge(), &mut self.vertices[vertex as usize]);
+        *vertex = Vertex { first_edge, edges, status, ..*vertex };
+        // A reopened state keeps its old edges, so that all that was found stays within reach.
+        old.for_each(|edge| self.add_edge(self.edge(edge)));
+        Some(())
     }
 
-    #[inline]
+    #[inline(always)]
+    fn next_edge(&self) -> EdgeId {
+        let before = |last: &Vec<Edge>| (self.edge_pages.len() - 1) * PAGE_EDGES + last.len();
+        self.edge_pages.last().map_or(0, before) as EdgeId
+    }
+
+    #[inline(always)]
+    pub fn add_edge(&mut self, edge: Edge) {
+        self.edge_pages.last_mut().expect("a vertex is open").push(edge);
+    }
+
+    /// The edges of a vertex that has been opened, from `first` on.
+    #[inline(always)]
+    pub fn edges_from(&self, vertex: VertexId, first: EdgeId) -> &[Edge] {
+        let (first, count) = (first as usize, (self.edges(vertex).end - first) as usize);
+        &self.edge_pages[first / PAGE_EDGES][first % PAGE_EDGES..][..count]
+    }
+
+    #[inline(always)]
     pub fn status(&self, vertex: VertexId) -> Status {
         self.vertices[vertex as usize].status
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn edges(&self, vertex: VertexId) -> Range<EdgeId> {
         let Vertex { first_edge, edges, .. } = self.vertices[vertex as usize];
         first_edge..first_edge + EdgeId::from(edges)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn edge(&self, edge: EdgeId) -> Edge {
         self.edge_pages[edge as usize / PAGE_EDGES][edge as usize % PAGE_EDGES]
     }
 
-    /// With room for the analysis that follows the search.
+    /// With room for the analysis that follows the search, or until then for a table to double.
     pub fn bytes(&self) -> usize {
-        const ANALYSIS: usize = 20;
+        const SPARE: usize = 26;
         self.state_bytes
-            + self.edges as usize * size_of::<Edge>()
+            + self.next_edge() as usize * size_of::<Edge>()
             + self.vertices.capacity() * size_of::<Vertex>()
-            + self.vertices.len() * ANALYSIS
+            + self.vertices.len() * SPARE
             + size_of_val(&self.slots[..])
     }
 }

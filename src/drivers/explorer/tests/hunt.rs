@@ -154,7 +154,7 @@ fn a_picked_successor_is_one_that_the_search_would_try() {
                 successors.one(&mut model, &state, item, &mut random, &mut |_, successor| {
                     picked.replace(successor.state.clone()).is_none()
                 });
-                let is_unmet = successors.each(&mut model, &state, item, &mut |_, successor| {
+                let is_unmet = successors.each(&mut model, &state, &[item], &mut |_, successor| {
                     picked.as_ref() != Some(successor.state)
                 });
                 assert_eq!(is_unmet, picked.is_none(), "{link}");
