@@ -1,5 +1,5 @@
 // One call of the API in a fresh process: its seconds, its result, and the wasm memory it needed.
-const [call, link, options] = process.argv.slice(2);
+const [call, link, options, start] = process.argv.slice(2);
 const memories = [];
 const instantiate = WebAssembly.instantiate;
 WebAssembly.instantiate = async (...parts) => {
@@ -9,12 +9,14 @@ WebAssembly.instantiate = async (...parts) => {
 };
 
 const { api, timed } = await import("./measure.mjs");
-// A small case first lets the optimising compiler see the loop.
-await api[call](
-  link.replace(/ring:(\d+)/, (_, n) => `ring:${n > 1000 ? 30_000 : 9}`),
-  JSON.parse(options),
+if (start === "warm") {
+  // A small case first lets the optimising compiler see the loop.
+  const small = link.replace(/ring:(\d+)/, (_, n) => `ring:${n > 1000 ? 30_000 : 9}`);
+  await api[call](small, JSON.parse(options));
+  await new Promise((resolve) => setTimeout(resolve, 300));
+}
+const [seconds, { messages, states, runs, verdict }] = await timed(() =>
+  api[call](link, JSON.parse(options)),
 );
-await new Promise((resolve) => setTimeout(resolve, 300));
-const [seconds, { messages, states }] = await timed(() => api[call](link, JSON.parse(options)));
 const megabytes = Math.max(...memories.map((memory) => memory.buffer.byteLength)) / 1e6;
-console.log(JSON.stringify({ seconds, messages, states, megabytes }));
+console.log(JSON.stringify({ seconds, messages, states, runs, verdict, megabytes }));

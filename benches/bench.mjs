@@ -1,6 +1,7 @@
 // Prints the tables of docs/performance.md. `npm run bench -- peers page` runs only those parts.
 import { cpus } from "node:os";
 import { everyAlgorithm } from "./algorithms.mjs";
+import { answersOfBreak } from "./break.mjs";
 import { elections } from "./elections.mjs";
 import { heavyLinks } from "./links.mjs";
 import { marking } from "./marking.mjs";
@@ -12,6 +13,7 @@ const PARTS = {
   peers: againstSimulators,
   workers,
   explorer: againstSpin,
+  break: answersOfBreak,
   programs,
   marking,
   elections,

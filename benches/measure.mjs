@@ -32,9 +32,10 @@ export async function messagesOfExperiment(link, trials, workers = 0) {
   return point.mean * trials;
 }
 
-/** Calls `run` or `explore` in a process of its own, to see its memory. */
-export function alone(call, link, options = {}) {
-  return JSON.parse(output("node", [join(root, "benches/alone.mjs"), call, link, JSON.stringify(options)]));
+/** Calls `run` or `explore` in a process of its own, to see its memory. A "cold" start is a user's first call. */
+export function alone(call, link, options = {}, start = "warm") {
+  const script = join(root, "benches/alone.mjs");
+  return JSON.parse(output("node", [script, call, link, JSON.stringify(options), start]));
 }
 
 export function table(title, head, rows) {
