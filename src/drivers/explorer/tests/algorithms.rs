@@ -212,7 +212,7 @@ fn coverage_says_what_was_covered() {
         "Bully on complete:3",
         "every arrangement of the labels (6)",
         "Everyone starts at once",
-        "Link 0-1 may lose any message",
+        "in place 1 may lose any message",
         "1 more node may crash",
         "spares a node while it leads",
     ] {
