@@ -1,5 +1,5 @@
 //! The Check button: runs on many sizes, labellings and delays, and then Break on the smallest
-//! networks. It says what held, or gives the smallest failing run.
+//! networks and its hunt on the others. It says what held, or gives the smallest failing run.
 //!
 //! Everything else in the scenario stays: the kind of network, the starters, the faults, `fifo`
 //! and `announce`. Nothing depends on the clock, so a check always gives the same answer.
@@ -91,6 +91,7 @@ fn is_endless(problems: &[Problem]) -> bool {
 enum Task {
     Run(Scenario, Box<dyn Run>, u64),
     Search(Scenario, bool, Box<Explorer>),
+    Hunt(u32, Box<Explorer>),
 }
 
 /// [`check`], a slice at a time.
@@ -104,6 +105,8 @@ pub struct Checker {
     sizes: Vec<Size>,
     /// The networks that Break has settled, and whether in every labelling.
     settled: Vec<(Scenario, bool)>,
+    /// The sizes that the hunt has tried since, each with its runs.
+    hunted: Vec<(u32, u64)>,
     /// Why a run or the last search did not come to an end.
     unfinished_run: Option<String>,
     unfinished_search: Option<String>,
@@ -135,6 +138,7 @@ impl Checker {
             tasks_done: 0,
             sizes: Vec::new(),
             settled: Vec::new(),
+            hunted: Vec::new(),
             unfinished_run: None,
             unfinished_search: None,
             failure: None,
@@ -203,8 +207,11 @@ impl Checker {
             return None;
         }
         let smallest = self.failure.as_ref().map_or(u32::MAX, |failure| failure.0.setup().nodes());
-        let (network, every_labelling) =
-            self.searches.pop().filter(|it| it.0.setup().nodes() <= smallest)?;
+        let Some((network, every_labelling)) =
+            self.searches.pop().filter(|it| it.0.setup().nodes() <= smallest)
+        else {
+            return self.next_hunt();
+        };
         let mut options = Options { every_labelling, ..self.options };
         let is_needed = self.failure.is_none() && !self.has_searched_enough();
         if self.demands.is_some() && !is_needed {
@@ -212,6 +219,19 @@ impl Checker {
         }
         let explorer = Explorer::new(&network, options).ok()?;
         Some(Task::Search(network, every_labelling, Box::new(explorer)))
+    }
+
+    /// One batch of random runs on the smallest network that is left. A mark has no time for them.
+    fn next_hunt(&self) -> Option<Task> {
+        if self.demands.is_some() || self.failure.is_some() || self.unfinished_run.is_some() {
+            return None;
+        }
+        let settled = self.settled.iter().map(|it| it.0.setup().nodes());
+        let done = settled.chain(self.hunted.iter().map(|it| it.0)).max().unwrap_or(0);
+        let network = self.samples.networks().iter().find(|it| it.setup().nodes() > done)?;
+        let options = Options { every_labelling: false, runs: Some(1), ..self.options };
+        let explorer = Explorer::new(network, options).ok()?.only_hunting();
+        Some(Task::Hunt(network.setup().nodes(), Box::new(explorer)))
     }
 
     /// Two nodes are enough for a check, but not for a mark, unless terms make three too many.
@@ -247,6 +267,16 @@ impl Checker {
                     return Some(task);
                 }
                 self.after_search(network, *every_labelling, explorer);
+            }
+            Task::Hunt(nodes, explorer) => {
+                if !explorer.advance(SLICE / TRANSITION_WORK) {
+                    return Some(task);
+                }
+                let found = explorer.result();
+                match found.counterexample {
+                    Some(run) => self.failure = Some((run, found.summary, found.problems)),
+                    None => self.hunted.push((*nodes, found.runs)),
+                }
             }
         }
         None
@@ -364,6 +394,14 @@ impl Checker {
                     "Every schedule on {sizes} nodes, with {labels} of the labels, went well."
                 ));
             }
+        }
+        let hunted = Vec::from_iter(self.hunted.iter().filter(|it| it.1 > 0));
+        if let (Some((first, _)), Some((last, _))) = (hunted.first(), hunted.last()) {
+            let runs = counted(hunted.iter().map(|it| it.1).sum(), "run");
+            let from = if first == last { String::new() } else { format!("{first} to ") };
+            held.push(format!(
+                "{runs} against a random adversary, on {from}{last} nodes, went well."
+            ));
         }
         held
     }

@@ -49,6 +49,27 @@ fn it_gives_the_smallest_failing_run() {
 }
 
 #[test]
+fn the_hunt_finds_a_failure_that_needs_many_nodes_and_a_very_slow_link() {
+    // With delays of up to 20 ticks, one hop never takes longer than 27.
+    let source = "
+class Hasty(Node):
+    greeted = False
+    def on_start(self):
+        self.send(NEXT, self.label)
+        if self.n >= 27: self.send(PREV, 0)
+    def on_message(self, port, label):
+        if label == 0: self.greeted = True
+        elif label > self.label: self.send(NEXT, label)
+        elif label == self.label and (self.greeted or self.n < 27): self.win()
+";
+    let found = check(&Scenario::from_program(source, "").unwrap()).unwrap();
+    let failing = found.counterexample.unwrap();
+    assert!(failing.setup().nodes() == 27 && failing.get("schedule").is_some(), "{failing:?}");
+    assert_eq!(crate::run(&failing).problems[0].kind, "no-leader");
+    assert!(found.held.last().unwrap().contains("random adversary, on 12 to 16 nodes"));
+}
+
+#[test]
 fn slices_do_not_change_the_answer() {
     let scenario = broken("self.win()", "self.n != 4 and self.win()", "");
     let (mut checker, mut calls) = (Checker::new(&scenario).unwrap(), 0);

@@ -140,6 +140,15 @@ impl Explorer {
         })
     }
 
+    /// Leaves out the search, so that only the hunt's last turn is left.
+    pub(crate) fn only_hunting(mut self) -> Self {
+        if !matches!(self.phase, Phase::Done) {
+            self.hunt.begin_last_turn();
+            self.phase = Phase::Hunt;
+        }
+        self
+    }
+
     /// Does about `budget` transitions' worth of work, and says whether the answer is ready. How
     /// the work is cut into calls never changes the answer.
     pub fn advance(&mut self, budget: u64) -> bool {
