@@ -36,8 +36,8 @@ pub const CLAIMS: [Claim; 3] = [
         paper: ROTEM,
         title: "Lemma 3: who can eliminate a clockwise label",
         says: "A record is a label that is larger than all before it on a label's way. Let the \
-               first record be f hops away. A record at d hops can eliminate a clockwise label \
-               exactly if ⌊d/2⌋ ≤ f, as our copy prints it. No other label can.",
+               first record be f hops away. A record at h hops can eliminate a clockwise label \
+               exactly if ⌊h/2⌋ ≤ f, as our copy prints it. No other label can.",
         links: || {
             let note = "As printed, Lemma 3 says that 4 can eliminate 2. But P3 discards 2 at \
                         tick 1, before 4 gets there.";
@@ -51,13 +51,13 @@ pub const CLAIMS: [Claim; 3] = [
         id: "lemma-4",
         paper: ROTEM,
         title: "Lemma 4: who can eliminate an anticlockwise label",
-        says: "A record at d hops can eliminate an anticlockwise label exactly if ⌈d/2⌉ ≤ f, \
+        says: "A record at h hops can eliminate an anticlockwise label exactly if ⌈h/2⌉ ≤ f, \
                where the first record is f hops away. No other label can.",
         links: || {
             let near = "Label 3 goes anticlockwise, and its first record is 4, so f = 3. The \
-                        record 5 has d = 4. It meets 3 at P2, and eliminates it there.";
+                        record 5 has h = 4. It meets 3 at P2, and eliminates it there.";
             let far = "Label 2 goes anticlockwise, and its first record is 3, so f = 1. The \
-                       record 4 has d = 3, and comes too late: P3 has discarded 2.";
+                       record 4 has h = 3, and comes too late: P3 has discarded 2.";
             vec![
                 watch("Watch a record that is near enough", "5,4,2,1,3", "caaaa", near),
                 watch("Watch one that is too far", "4,1,3,2", "caaa", far),
@@ -144,7 +144,7 @@ fn each_loser(way: Way, mut check: impl FnMut(&[u32], &[u32])) -> Result<()> {
 struct Kind {
     all: u32,
     eliminators: u32,
-    /// Those that the lemma names, with d/2 rounded down and up.
+    /// Those that the lemma names, with half the distance rounded down and up.
     named: [u32; 2],
 }
 
@@ -184,14 +184,14 @@ fn eliminators(way: Way, canvas: &Canvas) -> Result<Evidence> {
         remark += &format!(" The smallest failing case is the ring {}:", joined(ahead, ", "));
     }
     let axes = (
-        Named("the larger label's distance, d", KINDS.map(String::from).into()),
+        Named("the larger label's distance, h", KINDS.map(String::from).into()),
         Between("% of such labels that can eliminate it", -8.0, 108.0),
     );
     Ok(Evidence {
-        correction: (printed == 0).then(|| ("⌈d/2⌉ ≤ f, as in Lemma 4", checks(1))),
+        correction: (printed == 0).then(|| ("⌈h/2⌉ ≤ f, as in Lemma 4", checks(1))),
         figure: failing.map(|(ahead, f, d)| failing_case(canvas, &ahead, f, d)),
         ..Evidence::new(
-            (Equals, ["⌊d/2⌋ ≤ f", "⌈d/2⌉ ≤ f"][printed]),
+            (Equals, ["⌊h/2⌋ ≤ f", "⌈h/2⌉ ≤ f"][printed]),
             axes,
             checks(printed),
             remark,
@@ -258,7 +258,7 @@ fn failing_case(canvas: &Canvas, ahead: &[u32], f: usize, d: usize) -> Figure {
         let (colour, role) = match distance {
             0 => (palette.blue, "the label".into()),
             _ if distance == f => (palette.orange, format!("f = {f}")),
-            _ if distance == d => (palette.red, format!("d = {d}")),
+            _ if distance == d => (palette.red, format!("h = {d}")),
             _ => (palette.muted, String::new()),
         };
         let circle = vec![Shape::Circle(at(distance), RADIUS)];

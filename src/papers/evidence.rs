@@ -122,11 +122,11 @@ impl Evidence {
             (1, _) => (format!("1 of {settled} marks is"), wrong_side),
             _ => (format!("{} of {settled} marks are", grouped(wrong)), wrong_side),
         };
-        format!("{which} {side} the paper's line.")
+        format!("{which} {side} the line.")
     }
 
     fn rows(&self) -> Table {
-        let mut table = Table::new(&["case", "the paper", "measured", "agrees"]);
+        let mut table = Table::new(&["case", "claimed", "measured", "agrees"]);
         let row = |check: &Check, prefix: &str, relation| {
             let agrees = if check.agrees(relation) { "yes" } else { "no" };
             let agrees = if check.is_settled() { agrees } else { "–" };
@@ -148,11 +148,11 @@ impl Evidence {
         let heights = all().flat_map(|check| [check.claimed, check.measured + check.error]);
         let mut x = self.axes.0.axis(all().map(|check| check.x));
         x.whole = all().all(|check| check.x.fract() == 0.0);
-        let title = format!("The paper ({}) against the measurements", self.claim);
+        let title = format!("The claim ({}) against the measurements", self.claim);
         let mut chart = Chart { title, x, y: self.axes.1.axis(heights), ..Chart::default() };
         chart.series.extend(self.behind.clone());
 
-        let name = format!("The paper: {}", self.claim);
+        let name = format!("The claim: {}", self.claim);
         let rigour = if self.relation == Relation::Equals { Rigour::Exact } else { Rigour::Bound };
         let mut series: Vec<Vec<&Check>> = Vec::new();
         for check in &self.checks {
@@ -247,7 +247,7 @@ fn add_marks(chart: &mut Chart, mut marks: Series, checks: &[&Check], relation: 
         marks.whiskers.extend((error > 0.0).then_some((x, (y - error, y + error), false)));
         let hint = if trial.is_some() { " Click to watch this run." } else { "" };
         let (case, measured, claimed) = (&check.case, measured(check), claimed(check, relation));
-        let text = format!("{}, {case}: {measured}. The paper: {claimed}.{hint}", check.series);
+        let text = format!("{}, {case}: {measured}. Claimed: {claimed}.{hint}", check.series);
         chart.spots.push(Spot { x, y, text, trial });
     }
     chart.series.push(marks);

@@ -6,6 +6,7 @@ mod eliminators;
 mod evidence;
 mod lemmas;
 mod refai;
+pub mod resilience;
 mod rings;
 mod rule;
 
@@ -96,7 +97,7 @@ pub fn all() -> impl Iterator<Item = &'static Claim> {
         &rings::OF_P,
         &[comparisons::ON_RINGS],
     ];
-    let refai_paper = [&refai::CLAIMS[..], &[comparisons::ON_LATTICES]];
+    let refai_paper = [&[resilience::CLAIM][..], &refai::CLAIMS, &[comparisons::ON_LATTICES]];
     ring_paper.into_iter().chain(refai_paper).flatten()
 }
 
@@ -125,6 +126,11 @@ impl Claim {
             }
         }
         Experiment::new(points)
+    }
+
+    /// The searches that it needs in place of an experiment, as links. They wait to be asked for.
+    pub fn searches(&self) -> Vec<String> {
+        if self.id == resilience::CLAIM.id { resilience::searches() } else { Vec::new() }
     }
 
     /// Rules on the finished [`Self::experiment`].

@@ -4,7 +4,7 @@
 use super::rule::Ruling::{self, *};
 use super::rule::{Check, Relation, ruling};
 use crate::drivers::experiment::{Experiment, Sweep};
-use crate::papers::{self, Canvas, Finding};
+use crate::papers::{self, Canvas, Finding, resilience};
 use crate::tests::support::{refused, scenario};
 use crate::view::charts::{Chart, Series, Style};
 use crate::view::draw::palette::{LIGHT, Palette};
@@ -24,6 +24,7 @@ const RULINGS: &[(&str, Ruling, &str)] = &[
     ("p-against-c", Bound, ""),
     ("time", Confirmed, ""),
     ("against-n-log-n", Bound, ""),
+    ("resilience", NotSettled, "Nothing yet"),
     ("first-messages", NotReproduced, "one starter, our version takes exactly the formula"),
     ("first-steps", Misprint, r#""478", "478", "yes""#),
     ("second-messages", Bound, ""),
@@ -90,7 +91,8 @@ fn each_claim_has_its_ruling_and_its_plot_shows_why() {
         let evidence = (papers::find(id).unwrap().evidence)(&experiment.points, &canvas).unwrap();
         let chart = evidence.chart(&LIGHT);
         for check in &evidence.checks {
-            let heights = [check.claimed, check.measured];
+            let heights =
+                [check.claimed, if check.is_settled() { check.measured } else { check.claimed }];
             let in_view = chart.x.contains(check.x) && heights.iter().all(|y| chart.y.contains(*y));
             assert!(in_view, "{id}: {check:?}");
         }
@@ -114,6 +116,25 @@ fn other_measurements_would_change_the_ruling() {
     assert_eq!(doctored("against-general", &|tally| tally.failures += 1), NotReproduced);
     let unfinished = papers::find("time").unwrap().experiment(0).unwrap();
     refused(judged("time", &unfinished), "claim", "finish", "an unfinished experiment");
+}
+
+#[test]
+fn the_searches_confirm_that_one_link_may_fail() {
+    use crate::Outcome::{Holds, Incomplete, Violated};
+    let search = |link: String| {
+        let found = crate::explore(&scenario(&link), crate::Options::default()).unwrap();
+        (found.verdict, found.states)
+    };
+    let judge =
+        |searched: &[_]| resilience::judge(searched, &Canvas { width: 280.0, palette: &LIGHT });
+    let mut searched = Vec::from_iter(resilience::searches().into_iter().map(search));
+    assert!(searched.iter().map(|it| it.0).eq([Holds, Violated].repeat(3)));
+    assert_eq!(judge(&searched).ruling, Confirmed);
+    assert_eq!(judge(&searched[..4]).ruling, NotSettled);
+    for (verdict, ruling) in [(Incomplete, NotSettled), (Violated, NotReproduced)] {
+        searched[2].0 = verdict;
+        assert_eq!(judge(&searched).ruling, ruling);
+    }
 }
 
 #[test]
@@ -207,6 +228,14 @@ fn each_link_shows_its_claim() {
             "p-against-c" => orders(&links[0], &["Korach", "Chang"]),
             "time" => draws(&[": n"], false),
             "against-n-log-n" => orders(&links[0], &["Korach", "Chang", "Higham", "Hirschberg"]),
+            "resilience" => {
+                let asks = |link: &String| {
+                    let opened = scenario(link);
+                    (opened.get("view") == Some("break"))
+                        .then(|| crate::Options::of(&opened).failures)
+                };
+                assert_eq!(Vec::from_iter(links.iter().map(asks)), [Some(1); 3]);
+            }
             "first-messages" => draws(&["5N/2 − 3"; 2], false),
             "first-steps" => draws(&["N lg N + 3N/2 − 2"; 2], false),
             "second-messages" => draws(&["3N lg N + 3N − 5"; 2], false),

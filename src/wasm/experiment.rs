@@ -13,7 +13,7 @@ use crate::view::charts::{Figure, Table};
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::point;
 use crate::view::pages::measure::Measure;
-use crate::{Error, Scenario};
+use crate::{Error, Outcome, Scenario};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -28,6 +28,8 @@ pub struct ClaimInfo {
     says: String,
     links: Vec<papers::Link>,
     sized: bool,
+    /// Links for Break, whose outcomes go to `searchFinding`.
+    searches: Vec<String>,
 }
 
 #[wasm_bindgen(unchecked_return_type = "ClaimInfo[]")]
@@ -39,8 +41,26 @@ pub fn claims() -> Js<JsValue> {
         says: claim.says.into(),
         links: (claim.links)(),
         sized: claim.sized,
+        searches: claim.searches(),
     };
     plain(&papers::all().map(info).collect::<Vec<_>>())
+}
+
+/// The finding from the verdicts and states of a claim's first searches.
+#[wasm_bindgen(js_name = searchFinding)]
+pub fn search_finding(
+    verdicts: Vec<String>,
+    states: &[f64],
+    width: f64,
+    dark: bool,
+) -> Js<Ts<Finding>> {
+    let read = |(verdict, &states): (&String, &f64)| {
+        let settled =
+            [Outcome::Holds, Outcome::Violated].into_iter().find(|it| it.as_str() == verdict);
+        (settled.unwrap_or(Outcome::Incomplete), states as u64)
+    };
+    let searched = Vec::from_iter(verdicts.iter().zip(states).map(read));
+    typed(&papers::resilience::judge(&searched, &Canvas { width, palette: Palette::of(dark) }))
 }
 
 /// Each ruling and when it is given. A claim gets the first that fits.

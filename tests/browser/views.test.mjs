@@ -120,15 +120,41 @@ it(
   { expected: /worker-src/ },
 );
 
+it("searches for the survey's claim only when asked, and can stop and go on", async (page) => {
+  await page.goto(`${site.url}#v=1&view=papers`);
+  const card = page.locator("[data-claim=resilience]");
+  const press = (name) => card.getByRole("button", { name, exact: true }).click();
+  await press("Run the searches");
+  await shows(card, ".finding", /[2-5] of 6 searches/);
+  await press("Stop");
+  await shows(card, ".status", /^$/);
+  await press("Run the searches");
+  await shows(card, ".finding", /[3-6] of 6 searches/);
+  await card.getByText("More numbers").click();
+  await shows(card, "details table", /first\s*0\s*holds.*first\s*1\s*violated.*second\s*1\s*holds/s);
+});
+
+it("hunts on other workers where Break cannot finish", async (page) => {
+  await page.goto(`${site.url}#v=1&view=break&algorithm=itai-rodeh&topology=ring:2&range=1000000000`);
+  await shows(page, ".outcome", /Incomplete.*No failure was found in [\d,]+ random run/s);
+  const runs = async () =>
+    Number(/([\d,]+) random run/.exec(await page.locator(".outcome").innerText())[1].replaceAll(",", ""));
+  const before = await runs();
+  await page.getByRole("button", { name: "Try ten times as many runs" }).click();
+  await shows(page, ".outcome", new RegExp(`found in (?!${before} )`));
+  assert.ok((await runs()) >= 10 * before);
+  assert.ok(await page.evaluate(() => seen.hired > 1 || navigator.hardwareConcurrency === 1));
+});
+
 it("rules on every claim in Papers", async (page) => {
   await page.goto(`${site.url}#v=1&view=papers`);
   const cards = page.locator(".claim");
   await cards.first().waitFor();
   assert.ok((await cards.count()) >= 15);
   for (const card of await cards.all()) {
-    await shows(card, ".ruling", /^(confirmed|holds as a bound|not reproduced|misprint)$/);
+    await shows(card, ".ruling", /^(confirmed|holds as a bound|not reproduced|misprint|not settled)$/);
     await shows(card, ".finding", /Measured now: \S/);
-    await card.getByRole("img", { name: /^The paper .* against the measurements$/ }).waitFor();
+    await card.getByRole("img", { name: /^The claim .* against the measurements$/ }).waitFor();
   }
   const sized = cards.filter({ has: field(page, "Nodes, N") }).first();
   await sized.getByText("More numbers").click();

@@ -4,7 +4,7 @@ import { HOMEWORK } from "./homework/index.js";
 import { SHEET } from "./homework/sheet.js";
 import { LEARN } from "./learn/index.js";
 import { MEASURE } from "./measure/index.js";
-import { PAPERS } from "./papers.js";
+import { PAPERS } from "./papers/index.js";
 import type { View } from "./view.js";
 import { WATCH } from "./watch/index.js";
 import { WRITE } from "./write/index.js";

@@ -80,7 +80,7 @@ pub fn hunted(runs: u64) -> String {
     match runs {
         0 => String::new(),
         _ => format!(
-            " The hunt found no failure in {}, which proves nothing.",
+            " No failure was found in {} either, which proves nothing.",
             counted(runs, "random run")
         ),
     }
