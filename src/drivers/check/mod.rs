@@ -29,6 +29,8 @@ const TRANSITION_WORK: u64 = 20;
 const SEARCHED_NODES: u32 = 9;
 const PERMUTED_NODES: u32 = 5;
 const STATES_PER_SEARCH: u64 = 300_000;
+/// On each other network, the hunt's runs have at least this many nodes and links in all.
+const HUNTED_PARTS: u64 = 2000;
 /// A mark needs a search of this many nodes. Larger ones get fewer states, since a whole class waits.
 const MARKED_NODES: u32 = 3;
 const STATES_PER_MARKED_SEARCH: u64 = 40_000;
@@ -221,7 +223,7 @@ impl Checker {
         Some(Task::Search(network, every_labelling, Box::new(explorer)))
     }
 
-    /// One batch of random runs on the smallest network that is left. A mark has no time for them.
+    /// Random runs on the smallest network that is left. A mark has no time for them.
     fn next_hunt(&self) -> Option<Task> {
         if self.demands.is_some() || self.failure.is_some() || self.unfinished_run.is_some() {
             return None;
@@ -229,7 +231,9 @@ impl Checker {
         let settled = self.settled.iter().map(|it| it.0.setup().nodes());
         let done = settled.chain(self.hunted.iter().map(|it| it.0)).max().unwrap_or(0);
         let network = self.samples.networks().iter().find(|it| it.setup().nodes() > done)?;
-        let options = Options { every_labelling: false, runs: Some(1), ..self.options };
+        let parts = u64::from(network.setup().nodes()) + network.setup().topology.links();
+        let runs = Some(HUNTED_PARTS.div_ceil(parts));
+        let options = Options { every_labelling: false, runs, ..self.options };
         let explorer = Explorer::new(network, options).ok()?.only_hunting();
         Some(Task::Hunt(network.setup().nodes(), Box::new(explorer)))
     }
