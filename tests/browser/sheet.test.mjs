@@ -87,6 +87,15 @@ it("keeps each student's answers apart, and carries them to another computer", a
   assert.equal(await answer(page).inputValue(), "");
 });
 
+it("shows every fault and slow link that a prediction hangs on", async (page) => {
+  const asked = { algorithm: "bully", labels: [4, 9, 6], slow: "P4-P9:7", timeout: 20, exercise: "count" };
+  await page.goto(
+    site.url + (await toLink({ assignment: JSON.stringify({ title: "Bully", questions: [asked] }) })),
+  );
+  await begin(page, "s1001");
+  await shows(page, ".asked", /Time-out: 20[^]*Slow links: P4-P9:7/);
+});
+
 it("refuses a change that a break question does not allow, and keeps the answer", async (page) => {
   await page.goto(site.url + LINK);
   await begin(page, "s1001");

@@ -199,7 +199,8 @@ export class Lab {
   /** Whether an exercise, or one node's view, hides this panel or control. */
   hides(part: string): boolean {
     if ("viewpoint" in this.keys && GLOBAL.includes(part)) return true;
-    if (this.view === "sheet") return true;
+    // A sheet is shared under Hand out. Share's link would not have it.
+    if (this.view === "sheet" || (this.view === "homework" && part === "share")) return true;
     return ("exercise" in this.keys && CHEATS.includes(part)) || (this.concealed && SPOILERS.includes(part));
   }
 

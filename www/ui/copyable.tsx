@@ -33,6 +33,7 @@ export function Copyable({
             readOnly
             class="prose code"
             value={text ?? ""}
+            onCopy={() => say("Copied.")}
             onFocus={({ currentTarget }) => currentTarget.select()}
           />
           <Button aria-label={`Copy the ${title.toLowerCase()}`} off={!text} onClick={copy}>

@@ -21,11 +21,13 @@ export async function bytesOf(file: File): Promise<Uint8Array> {
   return new Uint8Array(await file.slice(0, MAX_FILE_BYTES + 1).arrayBuffer());
 }
 
-/** Opens a file that holds a scenario, labels, a network, a program or a lesson. */
+/** Opens a file that holds a scenario, labels, a network, a program, a lesson or a sheet. */
 export async function openFile(lab: Lab, file: File): Promise<void> {
   const prefix = `${file.name} could not be opened. `;
   try {
     const bytes = await bytesOf(file);
+    if (lab.shows("views") && lab.engine.recogniseHomework(bytes) === "assignment")
+      return void lab.change({ view: "homework", assignment: lab.engine.fileText(bytes) });
     if (!/\.(md|markdown)$/i.test(file.name)) return void lab.openFile(bytes, prefix);
     const markdown = lab.engine.fileText(bytes);
     lab.host.remember();

@@ -30,6 +30,13 @@ export function useInnerLab(emit?: Host["emit"]): Lab {
   return lab;
 }
 
+/** The line of conventions may only count these, but a prediction hangs on each of them. */
+function details({ form, keys }: Lab): string {
+  const wanted = ["starters", "faults", "slow", "elections", ...form.algorithm.parameters];
+  const fields = form.fields.filter(({ key }) => wanted.includes(key) && (key in keys || key === "timeout"));
+  return fields.map(({ title, value }) => ` ${title}: ${value.replaceAll(",", ", ")}.`).join("");
+}
+
 export function Network(): JSX.Element | null {
   const [lab, player] = [useLab(), useWatching().player.value];
   if (!player) return null;
@@ -47,6 +54,7 @@ export function Network(): JSX.Element | null {
       )}
       <p class="conventions">
         {lab.form.algorithm.name}. {lab.form.conventions}
+        {lab.concealed && details(lab)}
       </p>
     </div>
   );

@@ -202,7 +202,17 @@ export class Building implements Model {
   }
 
   get #playground(): Keys {
-    const ofView = ["view", "panels", "controls", "theme", "exercise", ...WORDING];
+    const ofView = [
+      "view",
+      "panels",
+      "controls",
+      "theme",
+      "lesson",
+      "markdown",
+      "viewpoint",
+      "exercise",
+      ...WORDING,
+    ];
     return only(this.lab.keys, (key) => !ofView.includes(key));
   }
 
@@ -220,7 +230,7 @@ export class Building implements Model {
   /** Goes to the playground, to change a question's scenario or to set up that of a new one. */
   setUp(item?: Item): void {
     const { lab } = this;
-    const view: Changes = { view: item?.source?.program ? "write" : undefined };
+    const view: Changes = { view: item?.source?.program ? "write" : "watch" };
     lab.host.remember();
     if (item ? lab.visit(this.sourceOf(item), view) : lab.change(view)) this.go({ editing: item?.id ?? 0 });
   }

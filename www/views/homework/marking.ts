@@ -1,5 +1,5 @@
 // The class's hand-ins, and their marks.
-import { signal } from "@preact/signals";
+import { effect, signal, untracked } from "@preact/signals";
 import type { ClassMarks } from "../../../build/bindings.js";
 import { type ClassFile, markFiles } from "../../engine/marking.js";
 import { cores } from "../../engine/threads.js";
@@ -19,8 +19,18 @@ export class Marking implements Model {
   readonly failure = signal("");
   #result = signal<{ sheet: string; marks: ClassMarks } | undefined>(undefined);
   #running: AbortController | undefined;
+  #stopFollowing: () => void;
 
-  constructor(private lab: Lab) {}
+  /** Hand-ins belong to one sheet. Any that come before it wait for it. */
+  constructor(private lab: Lab) {
+    const building = lab.use(Building);
+    let own: number | undefined;
+    this.#stopFollowing = effect(() => {
+      const { draft } = building.place.value;
+      if (own !== undefined && draft !== undefined && draft !== own) untracked(() => this.clear());
+      own = draft ?? own;
+    });
+  }
 
   get #sheet(): string {
     const { draft } = this.lab.use(Building);
@@ -89,6 +99,7 @@ export class Marking implements Model {
   }
 
   dispose(): void {
+    this.#stopFollowing();
     this.#running?.abort();
   }
 }

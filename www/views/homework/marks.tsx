@@ -34,10 +34,16 @@ export function Marks({ draft }: { draft: Draft }): JSX.Element {
     await marking.start();
   };
   const takeOffer = (): void => {
-    lab.attempt(() => lab.use(Building).open(offered?.sheet ?? ""));
-    marking.files.value = marking.files.value.filter((file) => file !== offered?.file);
-    marking.offered.value = undefined;
-    void marking.start();
+    const [files, pasted] = [
+      marking.files.value.filter((file) => file !== offered?.file),
+      marking.pasted.value,
+    ];
+    lab.attempt(() => {
+      lab.use(Building).open(offered?.sheet ?? "");
+      marking.clear();
+      marking.pasted.value = pasted;
+      marking.add(files);
+    });
   };
   const save = (): void =>
     download(fileName(`${draft.title} marks`, "csv"), new Blob([marks?.csv ?? ""], { type: "text/csv" }));

@@ -59,6 +59,7 @@ function pageInPackage(bytes: Uint8Array): Uint8Array | undefined {
 export function sheetIn(engine: Engine, bytes: Uint8Array): string | undefined {
   const isZip = bytes[0] === 0x50 && bytes[1] === 0x4b;
   const text = new TextDecoder().decode(isZip ? pageInPackage(bytes) : bytes);
-  const link = /<hustings-lab page[^>]* link="([^"]*assignment=[^"]*)"/.exec(text)?.[1];
-  return link ?? (!isZip && engine.recogniseHomework(bytes) === "assignment" ? text : undefined);
+  const link = /<hustings-lab page(?: data-scorm)? link="([^"]*)"/.exec(text)?.[1];
+  if (link) return link.includes("assignment=") ? link : undefined;
+  return !isZip && engine.recogniseHomework(bytes) === "assignment" ? text : undefined;
 }

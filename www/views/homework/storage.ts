@@ -1,27 +1,32 @@
 // Keeps work through a reload. A sandboxed frame has no storage, but its window's name outlasts its own reload.
 const PREFIX = "hustings:";
 
-function inName(): Record<string, string | undefined> {
-  return window.name.startsWith(`{"${PREFIX}`) ? JSON.parse(window.name) : {};
-}
+/** An element's window belongs to its host, so an element has only this. */
+const memory = { name: "" };
 
 /** One value, as JSON: in `localStorage` for every tab, or in `sessionStorage` for this one. */
 export class Stored<Value> {
   #key: string;
+  #named: { name: string };
 
-  /** Only a whole page may use the window's name. An element's window belongs to its host. */
   constructor(
     name: string,
-    private isPage: boolean,
+    isPage: boolean,
     private area: "localStorage" | "sessionStorage" = "localStorage",
   ) {
     this.#key = PREFIX + name;
+    this.#named = isPage ? window : memory;
+  }
+
+  #inName(): Record<string, string | undefined> {
+    const { name } = this.#named;
+    return name.startsWith(`{"${PREFIX}`) ? JSON.parse(name) : {};
   }
 
   read(): Value | undefined {
     try {
       // The name has a value only if storage has refused it, so it is the later one.
-      const text = inName()[this.#key] ?? globalThis[this.area].getItem(this.#key);
+      const text = this.#inName()[this.#key] ?? globalThis[this.area].getItem(this.#key);
       return text ? JSON.parse(text) : undefined;
     } catch {
       return undefined;
@@ -43,8 +48,8 @@ export class Stored<Value> {
   }
 
   #putInName(text: string | undefined): void {
-    const all = inName();
-    if (this.isPage && all[this.#key] !== text) window.name = JSON.stringify({ ...all, [this.#key]: text });
+    const all = this.#inName();
+    if (all[this.#key] !== text) this.#named.name = JSON.stringify({ ...all, [this.#key]: text });
   }
 
   /** Calls `changed` when another tab writes it. */
