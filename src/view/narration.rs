@@ -147,13 +147,8 @@ pub fn node_fields(
     let mut fields = Fields::new(setup);
     fields.text("role", role_name(node, run, tick));
     match &setup.topology {
-        Topology::Hypercube(dimensions) => {
-            fields.text("address", &format!("{node:0width$b}", width = *dimensions as usize));
-        }
-        Topology::Torus(torus) => {
-            let place = &torus.coordinates(node)[..torus.axes() as usize];
-            fields.text("coordinates", &joined(place, ", "));
-        }
+        Topology::Hypercube(_) => _ = fields.place("address", node),
+        Topology::Torus(_) => _ = fields.place("coordinates", node),
         _ => {}
     }
     if let Some(term) = status.term.filter(|_| !setup.spec().is_program()) {

@@ -34,7 +34,15 @@ pub const GIVE_UP: Rule = rule(
     "When no detour is left, give that message up.",
     "{node} has no detour left, and gives up",
 )
-.when(Config::may_miss_an_answer);
+.when(may_block_every_detour);
+
+/// One failed link always leaves a detour, except between two nodes that are alone.
+fn may_block_every_detour(config: &Config) -> bool {
+    let cuts = config.faults.iter().filter(|fault| fault.target.ends().is_some()).count();
+    let is_one_cut = cuts == config.faults.len() && cuts + config.random_faults as usize == 1;
+    let is_all_else_well = config.loss == 0 && config.slow.is_empty() && config.schedule.is_empty();
+    config.may_miss_an_answer() && !(is_one_cut && is_all_else_well && config.nodes() > 2)
+}
 
 /// In the order that [`Packet::kind`] gives.
 pub const KINDS: &[Kind] = &[
@@ -158,10 +166,12 @@ impl Message for Packet {
 
     fn describe(&self, fields: &mut Fields) {
         if self.best.label != Label::NONE {
-            fields.label("best label", self.best.label).number("its place", self.best.address);
+            fields.label("best label", self.best.label).place("its node is at", self.best.address);
         }
         if self.attempt.detour > 0 {
-            fields.number("detour", self.attempt.detour.into()).number("from place", self.origin);
+            fields
+                .number("detour", self.attempt.detour.into())
+                .place("its sender is at", self.origin);
             fields.number("hops left", self.hops_left.into());
         }
     }

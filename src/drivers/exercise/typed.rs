@@ -9,7 +9,14 @@ const WHOLE: &str = "answer with whole numbers";
 
 /// A count, some winners or an order.
 pub fn numbers(kind: Kind, answer: &str, anonymous: bool) -> Result<Vec<i64>, String> {
+    // The page calls the node with label 8 "P8".
     let answer = answer.to_ascii_lowercase();
+    let unnamed = |word: &str| match word.strip_prefix('p') {
+        Some(label) if label.starts_with(|c: char| c.is_ascii_digit() || c == '-') => label.into(),
+        _ => word.to_string(),
+    };
+    let answer: String =
+        answer.split_inclusive(|c: char| " \t\n,;([>→".contains(c)).map(unnamed).collect();
     let answer = answer.trim().trim_end_matches(['.', '!']);
     let numbers = match kind {
         Kind::Count => {
@@ -21,7 +28,7 @@ pub fn numbers(kind: Kind, answer: &str, anonymous: bool) -> Result<Vec<i64>, St
             return Ok(Vec::new());
         }
         Kind::Winner if answer.contains("node") && !anonymous => {
-            return Err("a node has a number and a label: give just the label".into());
+            return Err("give just the label, like 8 or P8".into());
         }
         Kind::Winner => ["labels", "label", "nodes", "node", "wins", "win", "and", "&"]
             .iter()

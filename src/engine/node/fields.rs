@@ -1,8 +1,9 @@
 //! A node's state or a message's contents, written out for a person.
 
 use crate::engine::config::options::Config;
-use crate::engine::ids::Label;
-use crate::text::listed;
+use crate::engine::ids::{Label, NodeId};
+use crate::engine::network::topology::Topology;
+use crate::text::{joined, listed};
 
 /// Rows of name and value.
 pub struct Fields<'a> {
@@ -40,6 +41,18 @@ impl<'a> Fields<'a> {
     pub fn labels(&mut self, name: &str, labels: &[Label]) -> &mut Self {
         let real = labels.iter().filter(|&&label| label != Label::NONE);
         let text = listed(real.map(|&label| self.config.value(label).to_string()));
+        self.text(name, &text)
+    }
+
+    /// Adds where a node is: its address on a hypercube, or its coordinates on a torus.
+    pub fn place(&mut self, name: &str, node: NodeId) -> &mut Self {
+        let text = match &self.config.topology {
+            Topology::Hypercube(digits) => format!("{node:00$b}", *digits as usize),
+            Topology::Torus(torus) => {
+                joined(&torus.coordinates(node)[..torus.axes() as usize], ", ")
+            }
+            _ => node.to_string(),
+        };
         self.text(name, &text)
     }
 

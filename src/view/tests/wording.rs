@@ -30,6 +30,7 @@ fn a_rule_is_listed_only_where_it_can_fire() {
         ("omega", "Suspect", "timeout=3"),
         ("ring-list", "Skip", "faults=crash:1"),
         ("refai-torus-2d", "Detour", "schedule=3@lost"),
+        ("refai-torus-2d", "Give up", "faults=random:2"),
     ] {
         assert!(!rules(&format!("algorithm={id}")).contains(&rule.into()), "{id}: {rule}");
         assert!(rules(&format!("algorithm={id}&{keys}")).contains(&rule.into()), "{id}: {rule}");
@@ -169,4 +170,14 @@ fn a_story_does_not_repeat_its_subject() {
     let story = watched("algorithm=bully&labels=1,2,3&starters=0&step=end").status().story;
     let line = "P2 answers P1 with OK, then holds an election.";
     assert!(story.iter().any(|told| told.1 == line), "{story:?}");
+}
+
+#[test]
+fn a_winner_may_be_given_as_the_verdict_names_it() {
+    for (keys, answer) in
+        [("", "P8"), ("", "p8 wins."), ("&k=2", "P7 and P8"), ("&elect=min", "P-1")]
+    {
+        let asked = scenario(&format!("labels=-1,7,8&exercise=winner{keys}"));
+        assert!(crate::drivers::exercise::mark(&asked, answer).unwrap().correct, "{answer}");
+    }
 }
