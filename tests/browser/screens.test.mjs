@@ -109,7 +109,9 @@ it("pages through all events, nodes and messages", async (page) => {
   for (const name of ["Next nodes", "Next nodes", "Next messages"]) await press(page, name);
   await shows(page, ".pager span", "Nodes 129–150 of 150\nMessages 65–128 of 150");
   await page.locator(".roster tbody button").last().click();
-  await shows(page, ".inspector dl", /label\s+1\s/);
+  await shows(page, ".inspector strong", "P1");
+  await page.goto(`${site.url}#v=1&labels=3,1,2&viewpoint=P2&step=end&tab=events`);
+  await shows(page, ".story li", /^tick 0\s+P2 .*\ntick 1\s+P2 .*\ntick 2\s+P2 .*$/);
 });
 
 it("shows the network in Break, and plays the counterexample there", async (page) => {
