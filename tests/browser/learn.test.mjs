@@ -117,6 +117,9 @@ it("turns pages, and keeps the reader's program, step and lesson", async (page) 
   await until(() => scenario(page), before);
   await press(page, "Learn");
   await shows(page, TITLE, /^Halving$/);
+  await press(page, "Watch");
+  await page.getByRole("button", { name: /lesson 1/ }).click();
+  await shows(page, TITLE, /^The problem$/);
 });
 
 it("opens a figure in the playground as it stands, and comes back to the same place", async (page) => {
@@ -155,21 +158,27 @@ it("gives feedback on each choice, and explains a figure once it has been played
   await press(rings, "Go to the end");
   await shows(rings, ".verdict", /21 messages/);
   await shows(rings, "figcaption", /^Now you know\.$/);
+
+  const picture = () => rings.locator("[role=img]").evaluate((canvas) => canvas.toDataURL());
+  await frames(page, 2);
+  const light = await picture();
+  await page.emulateMedia({ colorScheme: "dark" });
+  await until(async () => (await picture()) !== light);
 });
 
 it("lets the reader be the adversary, and then the search", async (page) => {
   await open(page, "safety");
   const lose = await figure(page, "lose");
-  await interfere(lose, /election 1\b/, "Lose it");
+  await interfere(lose, / 1, P/, "Lose it");
   await press(lose, "Go to the end");
   await shows(lose, "figcaption", /^Break liveness/);
   await press(lose, "Undo my changes");
-  await interfere(lose, /election 4\b/, "Lose it");
+  await interfere(lose, / 4, P/, "Lose it");
   await press(lose, "Go to the end");
   await shows(lose, "figcaption", /^You broke liveness/);
 
   const overtake = await figure(page, "overtake");
-  await interfere(overtake, /election 3\b/, "Hold back");
+  await interfere(overtake, / 3, P/, "Hold back");
   await press(overtake, "Go to the end");
   await shows(overtake, "figcaption", /^You broke safety/);
 

@@ -95,7 +95,7 @@ export class LiveFigure {
     followVisibility(lab, (this.#element = element), aborted);
     const stopFollowing = effect(() => {
       const visible = lab.visible.value;
-      void [lab.keys, lab.revealed.value];
+      void [lab.keys, lab.dark, lab.revealed.value];
       untracked(() => lab.attempt(() => this.#follow(visible)));
     });
     const stopMarking = effect(() => {

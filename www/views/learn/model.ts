@@ -21,17 +21,14 @@ export class Learning implements ViewModel {
   #figures = new Map<FigureBlock, LiveFigure>();
   #answers = new Map<QuestionBlock, Signal<number | undefined>>();
   /** The keys of the last lesson. Other views do not keep them. */
-  #last: Changes = {};
-  #away = false;
+  #last: Changes = { lesson: LESSONS[0]?.id };
 
   constructor(private lab: Lab) {}
 
   follow(): void {
     const { lesson, markdown } = this.lab.keys;
-    const returns = this.#away && !lesson && !markdown && (this.#last.lesson || this.#last.markdown);
-    this.#away = false;
-    if (returns) this.lab.change(this.#last);
-    else this.#last = { lesson, markdown };
+    if (lesson || markdown) this.#last = { lesson, markdown };
+    else this.lab.change(this.#last);
   }
 
   /** The open lesson's place in `LESSONS`. It is -1 for a lecturer's own, and for an unknown name. */
@@ -64,9 +61,8 @@ export class Learning implements ViewModel {
     return this.#answers.get(block) as Signal<number | undefined>;
   }
 
-  leave(): void {
-    this.#away = true;
-  }
+  /** Each figure stops as it is taken off the page. */
+  leave(): void {}
 
   dispose(): void {
     for (const figure of this.#figures.values()) figure.dispose();
