@@ -1,6 +1,6 @@
 // How long heavy links hold the page's thread when they open, in Chromium.
 import { chromium } from "playwright-core";
-import { findBrowser } from "../scripts/tools.mjs";
+import { findBrowser } from "../scripts/programs.mjs";
 import { table } from "./measure.mjs";
 
 const PAGE = new URL("../dist/index.html", import.meta.url);

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
-import { findBrowser } from "../scripts/tools.mjs";
+import { findBrowser } from "../scripts/programs.mjs";
 import { table } from "./measure.mjs";
 
 const PAGE = new URL("../dist/index.html", import.meta.url);

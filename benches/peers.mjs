@@ -1,6 +1,7 @@
 // Chang-Roberts beside the peers, in the same run.
 import { join } from "node:path";
-import { onPath, output, root, sh } from "../scripts/tools.mjs";
+import { onPath } from "../scripts/programs.mjs";
+import { output, root, sh } from "../scripts/tools.mjs";
 import { alone, api, bestOf, messagesOfExperiment, rate, table, timed } from "./measure.mjs";
 
 const SIMCORE = join(root, "target/simcore");

@@ -1,7 +1,8 @@
 // Sets up what is missing, builds, and runs every test.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { installBrowsers, installTypesetters, root, sh } from "./tools.mjs";
+import { installPrograms } from "./programs.mjs";
+import { installPackages, root, sh } from "./tools.mjs";
 
 const inherit = { stdio: "inherit" };
 const testsIn = (folder) =>
@@ -9,8 +10,8 @@ const testsIn = (folder) =>
     .filter((name) => name.endsWith(".test.mjs"))
     .map((name) => join(folder, name));
 
-installBrowsers();
-installTypesetters();
+installPackages();
+await installPrograms();
 sh("node", ["scripts/build.mjs"]);
 sh("cargo", ["test", "--locked"], inherit);
 const files = [...testsIn("tests/node"), ...testsIn("tests/browser")];

@@ -1,14 +1,14 @@
-// Finds or installs what the build and the tests need.
-import { execFileSync, spawnSync } from "node:child_process";
+// Finds or installs what the build and the linters need.
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 export const WASM_TARGET = "wasm32-unknown-unknown";
 const windows = process.platform === "win32";
-const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "hustings");
+export const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "hustings");
 
 /** Runs a command in the project. Its output goes to stderr, which leaves `npm pack` its stdout. */
 export function sh(command, args, options = {}) {
@@ -59,69 +59,4 @@ export function ruff() {
   if (!existsSync(command))
     sh("python3", ["-m", "pip", "install", "--quiet", "--target", home, `ruff==${version}`]);
   return command;
-}
-
-const BROWSERS = {
-  chromium: {
-    names: ["chromium", "google-chrome", "chromium-browser", "chrome"],
-    elsewhere: [
-      "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-      "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
-    ],
-    debian: ["chromium"],
-  },
-  firefox: {
-    names: ["firefox-esr", "firefox"],
-    elsewhere: [
-      "/Applications/Firefox.app/Contents/MacOS/firefox",
-      "C:\\Program Files\\Mozilla Firefox\\firefox.exe",
-    ],
-    debian: ["firefox-esr"],
-  },
-  // WebKitGTK's driver. It stands in for Safari, and needs a display, which xvfb-run gives it.
-  webkit: { names: ["WebKitWebDriver"], elsewhere: [], debian: ["webkit2gtk-driver", "xvfb", "xauth"] },
-};
-
-export function onPath(name) {
-  const places = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name));
-  return places.find(existsSync);
-}
-
-/** A browser's executable: from CHROMIUM, FIREFOX or WEBKIT, or wherever it usually is. */
-export function findBrowser(browser) {
-  const { names, elsewhere } = BROWSERS[browser];
-  return process.env[browser.toUpperCase()] ?? names.map(onPath).find(Boolean) ?? elsewhere.find(existsSync);
-}
-
-export function installBrowsers() {
-  const wanted = Object.keys(BROWSERS).filter(
-    (browser) => browser !== "webkit" || process.platform === "linux",
-  );
-  const missing = wanted.filter(
-    (browser) => !findBrowser(browser) || (browser === "webkit" && !onPath("xvfb-run")),
-  );
-  if (missing.length === 0) return;
-  const packages = [...missing.flatMap((browser) => BROWSERS[browser].debian), "fonts-dejavu-core"];
-  const variables = missing.map((browser) => browser.toUpperCase()).join(" and ");
-  install(missing, packages, `, or set ${variables} to its path`);
-}
-
-/** The programs that compile the exported TikZ and DOT. */
-export function installTypesetters() {
-  const works = (command, ...args) => spawnSync(command, args).status === 0;
-  if (!works("pdflatex", "--version") || !works("kpsewhich", "tikz.sty"))
-    install(["pdflatex with TikZ"], ["texlive-latex-base", "texlive-pictures"]);
-  if (!works("dot", "-V")) install(["Graphviz"], ["graphviz"]);
-}
-
-function install(missing, packages, otherwise = "") {
-  if (process.getuid?.() !== 0 || !onPath("apt-get")) {
-    throw new Error(
-      `The tests need ${missing.join(" and ")}. Install it (on Debian: sudo apt-get install ` +
-        `${packages.join(" ")})${otherwise}.`,
-    );
-  }
-  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
-  sh("apt-get", ["update", "-qq"], { env });
-  sh("apt-get", ["install", "-y", "-qq", "--no-install-recommends", ...packages], { env });
 }

@@ -129,49 +129,69 @@ function typeset({ path }) {
   return [...log.matchAll(/^\.+\\OT1\S+ (\S+)$/gm)].map((match) => match[1]).join("");
 }
 
-it("saves TikZ that compiles, with the author's words as text", async (page) => {
-  const program = 'class A(Node):\n  def on_start(self):\n    self.send(0, "\\\\x{%$")';
-  const cases = [
-    [
-      `${PATH.replace("0-1,1-2", "0-1:-3,1-2:8")}&faults=link:1-2&step=0`,
-      /\(n0\) -- node\[weight\] \{\$-3\$\} \(n1\);\n {2}\\draw\[cut\]/,
-    ],
-    [
-      "#labels=3,1,2&step=end",
-      /\\node\[leader\] \(n0\).*\{3\};[^]*\\draw\[link, ->\] \(n2\) to\[bend left=60\] \(n0\)/,
-    ],
-    ["#labels=4&step=0", /loop above\] node\[message/],
-    ["#algorithm=ghs&step=end", /\\draw\[tree.*node\[weight\]/],
-    ["#algorithm=refai-torus-2d&step=1", /\\node\[deposed\]/],
-    [`#program=${encodeURIComponent(program)}&topology=ring:2&step=0`, /node\[message/],
-  ];
-  for (const [at, [link, pattern]] of cases.entries()) {
-    await page.goto(`${site.url}?${at}${link}`);
+it(
+  "saves TikZ that compiles, with the author's words as text",
+  async (page) => {
+    const program = 'class A(Node):\n  def on_start(self):\n    self.send(0, "\\\\x{%$")';
+    const cases = [
+      [
+        `${PATH.replace("0-1,1-2", "0-1:-3,1-2:8")}&faults=link:1-2&step=0`,
+        /\(n0\) -- node\[weight\] \{\$-3\$\} \(n1\);\n {2}\\draw\[cut\]/,
+      ],
+      [
+        "#labels=3,1,2&step=end",
+        /\\node\[leader\] \(n0\).*\{3\};[^]*\\draw\[link, ->\] \(n2\) to\[bend left=60\] \(n0\)/,
+      ],
+      ["#labels=4&step=0", /loop above\] node\[message/],
+      ["#algorithm=ghs&step=end", /\\draw\[tree.*node\[weight\]/],
+      ["#algorithm=refai-torus-2d&step=1", /\\node\[deposed\]/],
+      [`#program=${encodeURIComponent(program)}&topology=ring:2&step=0`, /node\[message/],
+    ];
+    for (const [at, [link, pattern]] of cases.entries()) {
+      await page.goto(`${site.url}?${at}${link}`);
+      await press(page, "Share");
+      if (at === 0) await field(page, "Prompt").fill(PROMPT);
+      await until(async () => (await save(page, "TikZ picture", site.folder)).text, pattern);
+      const printed = typeset(await save(page, "TikZ picture", site.folder));
+      if (at > 0) continue;
+      for (const text of [
+        "\\stop100%",
+        '$x1^2$&#3~<b>|"q"--\\N&lt;',
+        "[U+9009][U+1F642]\\enddocument",
+        "567",
+      ])
+        assert.ok(printed.includes(text), `${text} is not in ${printed}`);
+    }
+  },
+  { needs: "tex" },
+);
+
+it(
+  "saves DOT that Graphviz draws, and that opens as the same network",
+  async (page) => {
+    await page.goto(
+      `${site.url}${PATH.replace("0-1,1-2", "0-1:-3,1-2:8")}&prompt=${encodeURIComponent(PROMPT)}`,
+    );
     await press(page, "Share");
-    if (at === 0) await field(page, "Prompt").fill(PROMPT);
-    await until(async () => (await save(page, "TikZ picture", site.folder)).text, pattern);
-    const printed = typeset(await save(page, "TikZ picture", site.folder));
-    if (at > 0) continue;
-    for (const text of ["\\stop100%", '$x1^2$&#3~<b>|"q"--\\N&lt;', "[U+9009][U+1F642]\\enddocument", "567"])
-      assert.ok(printed.includes(text), `${text} is not in ${printed}`);
-  }
-});
+    const [{ path }, saved] = [await save(page, "DOT network", site.folder), await scenario(page)];
+    const drawn = JSON.parse(execFileSync("dot", ["-Tjson", path], { encoding: "utf8" }));
+    const words = ({ _ldraw_: marks }) => marks.find(({ op }) => op === "T").text;
+    assert.deepEqual([drawn, ...drawn.objects, ...drawn.edges].map(words), [
+      PROMPT,
+      "5",
+      "6",
+      "7",
+      "-3",
+      "8",
+    ]);
+    const [left, middle] = drawn.objects.map(({ pos }) => pos.split(",").map(Number));
+    assert.deepEqual([middle[0] - left[0], middle[1] - left[1]].map(Math.round), [112, -112]);
 
-it("saves DOT that Graphviz draws, and that opens as the same network", async (page) => {
-  await page.goto(
-    `${site.url}${PATH.replace("0-1,1-2", "0-1:-3,1-2:8")}&prompt=${encodeURIComponent(PROMPT)}`,
-  );
-  await press(page, "Share");
-  const [{ path }, saved] = [await save(page, "DOT network", site.folder), await scenario(page)];
-  const drawn = JSON.parse(execFileSync("dot", ["-Tjson", path], { encoding: "utf8" }));
-  const words = ({ _ldraw_: marks }) => marks.find(({ op }) => op === "T").text;
-  assert.deepEqual([drawn, ...drawn.objects, ...drawn.edges].map(words), [PROMPT, "5", "6", "7", "-3", "8"]);
-  const [left, middle] = drawn.objects.map(({ pos }) => pos.split(",").map(Number));
-  assert.deepEqual([middle[0] - left[0], middle[1] - left[1]].map(Math.round), [112, -112]);
-
-  await page.goto(`${site.url}?again`);
-  await press(page, "More settings");
-  await field(page, "Open a file").setInputFiles(path);
-  await until(async () => (await scenario(page)).topology, saved.topology);
-  assert.deepEqual((await scenario(page)).labels, saved.labels);
-});
+    await page.goto(`${site.url}?again`);
+    await press(page, "More settings");
+    await field(page, "Open a file").setInputFiles(path);
+    await until(async () => (await scenario(page)).topology, saved.topology);
+    assert.deepEqual((await scenario(page)).labels, saved.labels);
+  },
+  { needs: "graphviz" },
+);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, afterEach, before, beforeEach, test } from "node:test";
 import { launch } from "puppeteer-core";
 import { experiment } from "../../dist/hustings.mjs";
-import { findBrowser } from "../../scripts/tools.mjs";
+import { findBrowser } from "../../scripts/programs.mjs";
 import { address, fileUrl, hostPage, serve, until, WORST } from "./support.mjs";
 
 let browser, site, page, errors;

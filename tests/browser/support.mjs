@@ -8,7 +8,8 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
-import { findBrowser, root } from "../../scripts/tools.mjs";
+import { findBrowser, lacks } from "../../scripts/programs.mjs";
+import { root } from "../../scripts/tools.mjs";
 
 export const dist = join(root, "dist");
 export const fileUrl = (name) => pathToFileURL(join(dist, name)).href;
@@ -89,8 +90,8 @@ export function suite() {
     site.close();
     rmSync(site.folder, { recursive: true });
   });
-  const it = (name, body, { expected = /^$/, ...options } = {}) =>
-    test(name, async () => {
+  const it = (name, body, { expected = /^$/, needs, ...options } = {}) =>
+    test(name, { skip: needs && lacks(needs) }, async () => {
       const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
       const errors = [];
       context.setDefaultTimeout(PATIENCE);

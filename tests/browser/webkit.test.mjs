@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { after, before, describe, test } from "node:test";
 import { experiment } from "../../dist/hustings.mjs";
-import { findBrowser } from "../../scripts/tools.mjs";
+import { findBrowser, lacks } from "../../scripts/programs.mjs";
 import { fileUrl, hostPage, OUTCOME, serve, until, WORST } from "./support.mjs";
 
 const [ENTER, RIGHT] = ["\uE007", "\uE014"];
@@ -45,7 +45,7 @@ function typeKeys(text) {
   return act({ type: "key", id: "keyboard", actions });
 }
 
-describe("WebKitGTK", { skip: process.platform !== "linux" && "it runs only on Linux" }, () => {
+describe("WebKitGTK", { skip: lacks("webkit") }, () => {
   before(async () => {
     site = await serve();
     // The driver cannot choose a free port, so it takes one that a server has just given up.
