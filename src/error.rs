@@ -27,9 +27,16 @@ pub struct Reading {
 /// A value, or the reason why the input was refused.
 pub type Result<T> = std::result::Result<T, Error>;
 
+const MAX_MESSAGE_BYTES: usize = 1500;
+
 impl Error {
     pub(crate) fn new(key: &str, message: impl Into<String>) -> Self {
-        Self { key: key.into(), message: message.into(), readings: Vec::new(), line: None }
+        let mut message: String = message.into();
+        // It may quote a name of any length.
+        if message.len() > MAX_MESSAGE_BYTES {
+            message.replace_range(message.floor_char_boundary(MAX_MESSAGE_BYTES).., "…");
+        }
+        Self { key: key.into(), message, readings: Vec::new(), line: None }
     }
 
     pub(crate) fn value(key: &str, value: &str, cure: &str) -> Self {
