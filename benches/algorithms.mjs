@@ -13,10 +13,16 @@ const NETWORKS = {
 };
 /** These two are quadratic. */
 const LARGEST = { lelann: "ring:10000", floodmax: "hypercube:16" };
-/** For an algorithm that cannot elect on every network of its family. */
-const OWN = { saturation: ["random:8x7", "random:1000x999", "tree:1000000"] };
+const OWN = {
+  // It elects only on a tree.
+  saturation: ["random:8x7", "random:1000x999", "tree:1000000"],
+  // Each of its n laps carries a list of n.
+  "ring-list": ["complete:8", "complete:100", "complete:500"],
+  omega: ["complete:8", "complete:100", "complete:500"],
+  raft: ["complete:8", "complete:100", "complete:1000"],
+};
 /** Messages in one timing. */
-const WORK = [2e5, 6e6, 1];
+const WORK = [2e5, 3e6, 1];
 
 export async function everyAlgorithm() {
   const rows = [];

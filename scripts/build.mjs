@@ -3,33 +3,15 @@
 // With --dev it builds incrementally and much sooner, but the engine is larger and slower.
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
+import { compile } from "./compile.mjs";
 import { lessons } from "./lessons.mjs";
 import { notices } from "./notices.mjs";
-import {
-  installPackages,
-  installWasmTarget,
-  output,
-  root,
-  sh,
-  tool,
-  WASM_TARGET,
-  wasmBindgen,
-} from "./tools.mjs";
+import { installPackages, installWasmTarget, root, sh, tool, wasmBindgen } from "./tools.mjs";
 
 /** The oldest that are supported. www/engine/module.ts and index.html name the same ones. */
 const BROWSERS = ["safari16.4", "chrome111", "firefox121", "node20.16"];
-/** What rustc uses, and all of those browsers have. */
-const WASM_FEATURES = [
-  "bulk-memory",
-  "reference-types",
-  "sign-ext",
-  "nontrapping-float-to-int",
-  "multivalue",
-].map((name) => `--enable-${name}`);
 /** The modules of www/ whose types the package publishes. */
 const PUBLIC_TYPES = ["api", "types"];
 
@@ -39,29 +21,6 @@ installPackages();
 installWasmTarget();
 const { build } = await import("esbuild");
 const read = (path) => readFileSync(path, "utf8");
-
-/** Compiles the crate, and returns the path of the wasm file. */
-function compileEngine() {
-  const library = ["rustc", "--locked", "--lib", "--crate-type", "cdylib", "--target", WASM_TARGET];
-  // Panic messages would otherwise hold the builder's own paths.
-  const sources = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry", "src");
-  const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: `--remap-path-prefix=${sources}=crates` };
-  if (dev) sh("cargo", library);
-  else sh("cargo", [...library, "--profile=wasm"], { env });
-  const metadata = JSON.parse(output("cargo", ["metadata", "--no-deps", "--format-version=1"]));
-  return join(metadata.target_directory, WASM_TARGET, dev ? "debug" : "wasm", "hustings.wasm");
-}
-
-/**
- * Gzips the wasm as small as it goes. Each algorithm has its own copy of the event loops. Ordered
- * by name, the copies lie side by side, where gzip sees that they are alike. No code is changed.
- */
-async function pack(wasm) {
-  const ordered = "build/ordered.wasm";
-  tool("wasm-opt", [...WASM_FEATURES, "--reorder-functions-by-name", wasm, "--output", ordered]);
-  const { gzipAsync } = await import("@gfx/zopfli");
-  return Buffer.from(await gzipAsync(readFileSync(ordered), { numiterations: 1 }));
-}
 
 /** Writes the JavaScript bindings and the gzipped wasm, unless they are already made from this file. */
 async function bindEngine(wasm) {
@@ -75,7 +34,7 @@ async function bindEngine(wasm) {
   const engine = await import("../build/bindings.js");
   await engine.default({ module_or_path: module });
   writeFileSync("build/scenario.d.ts", engine.scenarioType());
-  const packed = dev ? gzipSync(module, { level: 1 }) : await pack("build/bindings_bg.wasm");
+  const packed = dev ? gzipSync(module, { level: 1 }) : await (await import("./pack.mjs")).pack(module);
   generate("wasm", JSON.stringify(packed.toString("base64")), "string");
   writeFileSync("build/engine.sha256", hash);
 }
@@ -113,14 +72,16 @@ function generate(name, value, type) {
   writeFileSync(`build/${name}.d.ts`, `declare const value: ${type};\nexport default value;\n`);
 }
 
-await bindEngine(compileEngine());
+await bindEngine(compile(dev));
 // The bindings keep their instance in module state. Wrapped in a function, they can make a new one.
 const bindings = await bundle("build/bindings.js", "cjs");
 const factory = `() => { const module = {}; ${bindings.text}; return module.exports; }`;
 generate("fresh-bindings", factory, `() => typeof import("./bindings.js")`);
 generate("worker", JSON.stringify((await bundle("www/engine/worker.ts", "iife")).text), "string");
 generate("style", JSON.stringify((await bundle("www/style/index.css", "esm")).text), "string");
-generate("lessons", JSON.stringify(lessons()), "{ id: string; title: string; source: string }[]");
+// A comment that follows a number is only for the tests.
+const shown = lessons().map((it) => ({ ...it, source: it.source.replaceAll(/(?<=\S)<!--.*?-->/g, "") }));
+generate("lessons", JSON.stringify(shown), "{ id: string; title: string; source: string }[]");
 const sheets = readdirSync("examples/sheets").map((name) => JSON.parse(read(`examples/sheets/${name}`)));
 generate("sheets", JSON.stringify(sheets), "{ title: string; questions: { exercise: string }[] }[]");
 generate("shell", JSON.stringify(read("index.html")), "string");

@@ -26,6 +26,7 @@ mod homework;
 mod papers;
 mod program;
 mod scenario;
+mod sorting;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -8,7 +8,7 @@ use std::path::Path;
 const LAYERS: [(&str, &str); 4] = [
     (
         "",
-        "text < error < engine < theory < author < algorithms < program < scenario < drivers < homework < view \
+        "sorting text < error < engine < theory < author < algorithms < program < scenario < drivers < homework < view \
          < papers < wasm",
     ),
     ("engine", "ids rng < network < config < node spec < check < sim transitions < algorithm"),

@@ -5,6 +5,7 @@ use super::config::instance::Instance;
 use super::ids::{NodeId, Port, Tick};
 use super::network::ports::Ports;
 use super::network::wiring::Wiring;
+use super::node::input;
 use super::node::message::Message;
 use super::node::protocol::{Context, Knowledge, Note, Pending, Protocol};
 use super::node::status::Status;
@@ -180,9 +181,10 @@ impl Outside {
 }
 
 impl<P: Protocol> Context<P> for Recorder<'_, P> {
-    const WATCHED: bool = false;
+    fn is_watched(&self) -> bool {
+        false
+    }
 
-    #[inline(never)]
     fn send(&mut self, port: Port, message: P::Message) {
         let (network, node) = (&mut *self.network, self.outside.node);
         if port >= network.wiring.degree(node) || message.kind() >= network.setup.kinds().len() {
@@ -238,18 +240,18 @@ impl<P: Protocol> Transitions for Typed<P> {
     fn step(&mut self, state: StateId, input: Input, coins: &[u32]) -> Step {
         let (outside, mut node) = self.states[state as usize].clone();
         let mut cx = Recorder { network: &mut self.network, outside, coins, step: Step::default() };
-        match input {
-            Input::Wake => self.protocol.wake(&mut node, &mut cx),
+        let input = match input {
+            Input::Wake => input::Input::Wake,
             Input::Message { arrival_port, message } => {
-                let message = cx.network.messages[message as usize].clone();
-                self.protocol.receive(&mut node, arrival_port, message, &mut cx);
+                input::Input::Message(arrival_port, cx.network.messages[message as usize].clone())
             }
             Input::Timeout(timer) => {
                 cx.outside.change_timer(TimerChange::Cancel(timer.slot));
-                self.protocol.timeout(&mut node, timer, &mut cx);
+                input::Input::Timeout(timer)
             }
-            Input::Recovery => self.protocol.recover(&mut node, &mut cx),
-        }
+            Input::Recovery => input::Input::Recovery,
+        };
+        input.hand_to_shared(&self.protocol, &mut node, &mut cx);
         let state = self.state_numbers.intern((cx.outside, node), &mut self.states);
         Step { state, ..cx.step }
     }

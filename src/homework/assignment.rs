@@ -5,6 +5,7 @@ use crate::drivers::exercise::{Kind, program};
 use crate::engine::Labels;
 use crate::scenario::keys::shapes_run;
 use crate::scenario::{self, MAX_LINK_BYTES, check_version, entries, unwrapped};
+use crate::sorting::Sorting;
 use crate::text::{excerpt, joined};
 use crate::{Error, Result, Scenario};
 use serde_json::value::RawValue;
@@ -119,7 +120,7 @@ impl Assignment {
             let is_text = |key| key == "program" && Kind::of(question) == Some(Kind::Program);
             let counts = |key| key == "exercise" || shapes_run(key) && !is_text(key);
             let mut keys = Vec::from_iter(question.keys().filter(|pair| counts(pair.0)));
-            keys.sort_unstable();
+            keys.order();
             let mut parts = Vec::from_iter(keys.into_iter().flat_map(|pair| [pair.0, pair.1]));
             parts.push(&seed);
             let mut fingerprint = format!("{:08x}", hash(&parts));

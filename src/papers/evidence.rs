@@ -3,6 +3,7 @@
 use super::Canvas;
 use super::rule::{Check, Relation, Ruling, ruling};
 use crate::engine::Rigour;
+use crate::sorting::Sorting;
 use crate::text::{counted, grouped, rounded};
 use crate::view::charts::{Axis, Chart, Figure, Series, Spot, Style, Table};
 use crate::view::draw::palette::{Colour, Palette};
@@ -229,7 +230,7 @@ fn add_lines(chart: &mut Chart, checks: &[&Check], style: Rigour, ink: Colour) {
     };
     let (start, end) = (chart.x.range.start, chart.x.range.end);
     let mut points: Vec<_> = checks.iter().map(|check| (check.x, check.claimed)).collect();
-    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    points.order_by(|a, b| a.0.total_cmp(&b.0));
     points.dedup();
     match points[..] {
         _ if !chart.x.names.is_empty() => {

@@ -138,7 +138,7 @@ impl<P: Protocol, C: Context<P>> Interface<'_, P, C> {
             }
             "mark_link" => {
                 let (port, mark) = (self.port(vm, first)? as usize, link_mark(vm, second)?);
-                if C::WATCHED {
+                if self.cx.is_watched() {
                     self.marks.resize(self.marks.len().max(port + 1), LinkMark::Plain);
                     self.marks[port] = mark;
                 }

@@ -201,10 +201,10 @@ impl Program {
 
     /// Gives `body` the handler's function and `self`. Says whether it went well.
     #[inline(always)]
-    fn run<C: Context<Self>>(
+    fn run(
         &self,
         node: &mut Node,
-        cx: &mut C,
+        cx: &mut impl Context<Self>,
         handler: Handler,
         body: impl FnOnce(&mut Vm, Value, Value) -> Outcome,
     ) -> bool {
@@ -214,7 +214,7 @@ impl Program {
             root: &self.declaration.root,
             units: limits::UNITS,
             line: handler.line,
-            trace: C::WATCHED.then(Vec::new),
+            trace: cx.is_watched().then(Vec::new),
             steps: 0,
         };
         let mut host = Interface {

@@ -6,6 +6,7 @@ use super::parse::{algorithm, faults, labels, lists, text, topology};
 use super::{DEFAULT_LIMIT, Pairs, Position, Scenario, VERSION, keys};
 use crate::algorithms::{self, catalogue};
 use crate::engine::*;
+use crate::sorting::Sorting;
 use crate::text::{counted, excerpt, joined, listed};
 use crate::{Error, Result};
 use std::str::FromStr;
@@ -25,7 +26,7 @@ impl Reader {
             pairs.into_iter().map(|(key, value)| (text::plain(&key), value)).collect();
         // A newer link may have keys that this release has never heard of.
         pairs.iter().filter(|pair| pair.0 == "v").try_for_each(|pair| check_version(&pair.1))?;
-        let mut raw: Vec<(&'static str, String)> = Vec::new();
+        let mut raw: Vec<(&'static str, String)> = Vec::with_capacity(pairs.len().min(16));
         for (name, value) in pairs {
             let mut known = keys::all().chain(own.iter().map(|parameter| parameter.key));
             let key = known.find(|&key| key == name).ok_or_else(|| unknown_key(&name, &value))?;
@@ -38,7 +39,7 @@ impl Reader {
                 None => raw.push((key, value)),
             }
         }
-        let mut reader = Self { raw, clean: Vec::new(), understood: None };
+        let mut reader = Self { raw, clean: Vec::with_capacity(8), understood: None };
         for (key, raw) in &reader.raw {
             let Some(grammar) = keys::listed_grammar(key) else { continue };
             let clean = grammar.clean(raw).map_err(|refusal| refusal.of(key, raw))?;
@@ -173,12 +174,9 @@ pub fn build(pairs: Pairs, fixed: Option<&Arc<Algorithm>>) -> Result<Scenario> {
     }
     let seed = reader.value("seed").unwrap_or(1);
     let step = reader.read("step", |text| Position::read(text).map(|at| (at, at.to_string())))?;
-    let mut placed: Vec<_> =
-        reader.clean.into_iter().map(|pair| (keys::place(pair.0), pair)).collect();
-    placed.sort_unstable();
-    let given = placed.into_iter().map(|(_, pair)| pair).collect();
+    reader.clean.order_by_key(|pair| keys::place(pair.0));
     Ok(Scenario {
-        given,
+        given: reader.clean,
         algorithm: algorithm.clone(),
         setup: Arc::new(algorithm.setup(config)),
         seed,
@@ -377,8 +375,9 @@ fn parameters(reader: &mut Reader, spec: &Spec, setup: &mut Config) -> Result<()
         setup.parameters.0.push((key, (value, value)));
     }
     let has = |spec: &Spec, key| spec.parameters.iter().any(|parameter| parameter.key == key);
-    for foreign in keys::parameters().filter(|parameter| !has(spec, parameter.key)) {
-        let Some(text) = reader.raw(foreign.key).map(text::plain) else { continue };
+    for foreign in keys::parameters() {
+        let given = reader.raw(foreign.key).filter(|_| !has(spec, foreign.key));
+        let Some(text) = given.map(text::plain) else { continue };
         // A value that asks for nothing special does no harm.
         let neutral = match foreign.values {
             Values::Choice(options) => text == options[0],

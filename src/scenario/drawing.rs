@@ -3,6 +3,7 @@
 use super::Scenario;
 use super::parse::text;
 use crate::engine::{Family, NodeId};
+use crate::sorting::ordered_map;
 use crate::text::{excerpt, joined};
 use crate::{Error, Result};
 use serde::Deserialize;
@@ -51,7 +52,7 @@ impl Drawing {
         Self {
             spots,
             labels: scenario.label_values(),
-            links: topology.edges().map(|(a, b)| ((a, b), weights.of(a, b))).collect(),
+            links: ordered_map(topology.edges().map(|(a, b)| ((a, b), weights.of(a, b)))),
             weighted: topology.listed_weights().is_some(),
         }
     }
@@ -91,7 +92,7 @@ impl Drawing {
                 self.labels.remove(at);
                 let moved = |node| stroke.moves(node);
                 let kept = |(&(a, b), &weight)| Some(((moved(a)?, moved(b)?), weight));
-                self.links = self.links.iter().filter_map(kept).collect();
+                self.links = ordered_map(self.links.iter().filter_map(kept));
             }
             Stroke::Label(node, ref typed) => {
                 let node = self.node(node)?;
@@ -129,7 +130,7 @@ impl Drawing {
 }
 
 fn least_unused<'a>(used: impl Iterator<Item = &'a i64>) -> i64 {
-    let used: std::collections::BTreeSet<_> = used.collect();
+    let used: std::collections::HashSet<_> = used.collect();
     (1..).find(|number| !used.contains(number)).expect("the numbers never end")
 }
 
@@ -188,8 +189,7 @@ impl Renaming<'_> {
             Some(("crash", node)) => format!("crash:{}", self.node(node)?.1),
             Some((kind @ ("link" | "oneway"), ends)) => format!("{kind}:{}", self.link(ends)?),
             Some(("partition", side)) => {
-                let side: BTreeMap<_, _> =
-                    side.split('.').filter_map(|node| self.node(node)).collect();
+                let side = ordered_map(side.split('.').filter_map(|node| self.node(node)));
                 let has_two_sides = (1..self.new.labels.len()).contains(&side.len());
                 has_two_sides.then(|| format!("partition:{}", joined(side.values(), ".")))?
             }

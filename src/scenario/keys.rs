@@ -9,6 +9,7 @@ use super::parse::lists::MAX_TICK;
 use crate::algorithms::catalogue;
 use crate::engine::{Parameter, Values};
 use Scope::*;
+use std::sync::LazyLock;
 
 pub const MAX_TRIALS: u64 = 1_000_000_000;
 const MAX_LIMIT: u64 = 1_000_000_000_000;
@@ -124,15 +125,20 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
 
 /// The algorithms' own keys, with repeats.
 pub(super) fn parameters() -> impl Iterator<Item = &'static Parameter> {
-    catalogue().iter().flat_map(|algorithm| algorithm.spec.parameters)
+    static ALL: LazyLock<Vec<&Parameter>> =
+        LazyLock::new(|| catalogue().iter().flat_map(|each| each.spec.parameters).collect());
+    ALL.iter().copied()
 }
 
 /// Every key, in the order that a link has them; an algorithm's own may repeat.
 pub fn all() -> impl Iterator<Item = &'static str> {
-    let names = KEYS.iter().map(|row| row.0);
-    let first = names.clone().take_while(|&name| name != "labels").count() + 1;
-    let own = parameters().map(|parameter| parameter.key);
-    names.clone().take(first).chain(own).chain(names.skip(first))
+    static ALL: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        let names = KEYS.iter().map(|row| row.0);
+        let first = names.clone().take_while(|&name| name != "labels").count() + 1;
+        let own = parameters().map(|parameter| parameter.key);
+        names.clone().take(first).chain(own).chain(names.skip(first)).collect()
+    });
+    ALL.iter().copied()
 }
 
 pub(super) fn place(key: &str) -> usize {

@@ -34,7 +34,8 @@ impl Scenario {
     /// The run's labels, if some key names a node and they are quick to draw.
     pub(crate) fn named_instance(&self) -> Option<Instance> {
         let names_a_node = KEYS.iter().any(|key| self.get(key).is_some());
-        (names_a_node && self.setup.nodes() <= MOST_NAMED).then(|| self.instance())
+        (names_a_node && self.setup.nodes() <= MOST_NAMED)
+            .then(|| Instance::labelled(&self.setup, self.seed))
     }
 
     /// Whether fields name nodes by label. Where each trial has other labels, a place and a label
@@ -53,7 +54,7 @@ impl Scenario {
         if !KEYS.contains(&key) || !self.shows_labels() {
             return value.into();
         }
-        let instance = std::cell::LazyCell::new(|| self.instance());
+        let instance = std::cell::LazyCell::new(|| Instance::labelled(&self.setup, self.seed));
         let rename = |name: &str| {
             let place = name.parse().ok().filter(|&place: &NodeId| place < self.setup.nodes());
             let label = place.map(|place| self.setup.value(instance.label(place)));

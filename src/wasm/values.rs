@@ -1,6 +1,7 @@
 //! How values cross between Rust and JavaScript.
 
 use crate::scenario::Pairs;
+use crate::sorting::ordered_map;
 use crate::{Error, Scenario};
 use js_sys::Reflect;
 use serde::de::DeserializeOwned;
@@ -15,6 +16,12 @@ pub type Js<T> = Result<T, JsValue>;
 // The build writes scenario.d.ts, from the table of keys.
 #[wasm_bindgen(typescript_custom_section)]
 const SCENARIO: &str = r#"import type { Scenario } from "./scenario.js";"#;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(catch, js_namespace = JSON)]
+    fn parse(text: &str) -> Js<JsValue>;
+}
 
 /// A scenario's keys, each with its value as in a link.
 #[derive(Tsify)]
@@ -75,9 +82,9 @@ fn read_pairs(pairs: Pairs) -> crate::Result<Scenario> {
 
 impl From<&Scenario> for Given {
     fn from(scenario: &Scenario) -> Self {
-        Self::Keys(Texts(
-            scenario.keys().map(|(key, value)| (key.into(), Some(value.into()))).collect(),
-        ))
+        Self::Keys(Texts(ordered_map(
+            scenario.keys().map(|(key, value)| (key.into(), Some(value.into()))),
+        )))
     }
 }
 
@@ -96,8 +103,9 @@ impl From<Error> for JsValue {
     }
 }
 
+/// One text is much quicker to pass than an object built call by call.
 pub fn plain(data: &impl Serialize) -> Js<JsValue> {
-    Ok(data.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+    parse(&json(data)?)
 }
 
 /// Plain data that keeps its TypeScript type.

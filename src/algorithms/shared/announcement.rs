@@ -96,7 +96,9 @@ struct Node<N> {
 struct Inner<'a, C, P>(&'a mut C, PhantomData<P>);
 
 impl<P: Protocol<Wiring: Ring>, C: Context<Announced<P>>> Context<P> for Inner<'_, C, P> {
-    const WATCHED: bool = C::WATCHED;
+    fn is_watched(&self) -> bool {
+        self.0.is_watched()
+    }
 
     fn send(&mut self, port: Port, message: P::Message) {
         self.0.send(port, Wrapped::Election(message));

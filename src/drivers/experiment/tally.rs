@@ -1,5 +1,6 @@
 //! What trials add up to. Everything is an exact integer, so tallies merge in any order.
 
+use crate::sorting::Sorting;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -113,7 +114,7 @@ impl Tally {
     /// The histogram, by increasing number of messages.
     pub fn distribution(&self) -> Vec<(u64, u64)> {
         let mut counts: Vec<_> = self.histogram.iter().map(|(&count, &of)| (count, of)).collect();
-        counts.sort_unstable();
+        counts.order();
         counts
     }
 

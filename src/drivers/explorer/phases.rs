@@ -153,7 +153,7 @@ impl Explorer {
 
     fn after_automata(&mut self, answer: Option<Answer>, work: &mut u64) -> Option<Phase> {
         match answer? {
-            Answer::Suspect(run) => self.shrink(Purpose::Failure, run, Goal::Failure, work),
+            Answer::Suspect(run) => self.shrink(Purpose::Failure, *run, Goal::Failure, work),
             Answer::Holds(extremes) => {
                 self.extremes.include(*extremes);
                 self.automata_after = 0;

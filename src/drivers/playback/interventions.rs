@@ -4,6 +4,7 @@
 use super::Playback;
 use crate::engine::*;
 use crate::scenario::Position;
+use crate::sorting::Sorting;
 use crate::{Error, Result, Scenario};
 use serde::{Deserialize, Serialize};
 
@@ -220,7 +221,7 @@ impl Playback {
                 position = Position::after(next);
             }
         }
-        changes.sort_unstable();
+        changes.order();
         let mut schedule = self.past_schedule();
         schedule.messages.retain(|old| changes.binary_search_by_key(&old.0, |new| new.0).is_err());
         schedule.messages.extend(changes);

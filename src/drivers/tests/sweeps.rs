@@ -96,13 +96,13 @@ fn each_case_is_drawn_against_its_own_curve() {
         Vec::from_iter(measure.chart().series.into_iter().map(|series| series.name))
     };
     let cases = legend("cases=true");
-    let expected = ["nHₙ", "random", "2n − 1", "ascending", "n(n + 1)/2", "descending"];
+    let expected = ["random", "nHₙ", "ascending", "2n − 1", "descending", "n(n + 1)/2"];
     assert_eq!(cases.len(), expected.len(), "{cases:?}");
     assert!(cases.iter().zip(expected).all(|(name, part)| name.contains(part)), "{cases:?}");
     let descending = legend("labels=descending");
-    assert!(descending.len() == 2 && descending[0].starts_with("Worst case"), "{descending:?}");
+    assert!(descending.len() == 2 && descending[1].starts_with("Worst case"), "{descending:?}");
     let franklin = legend("algorithm=franklin&cases=true");
-    assert!(franklin.iter().rev().nth(1).unwrap().starts_with("Worst case"), "{franklin:?}");
+    assert!(franklin.last().unwrap().starts_with("Worst case"), "{franklin:?}");
 }
 
 #[test]

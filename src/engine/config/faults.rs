@@ -1,6 +1,7 @@
 //! Links and nodes that are down, and when.
 
 use crate::engine::ids::{NEVER, NodeId, Tick};
+use crate::sorting::Sorting;
 use std::fmt;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -76,7 +77,7 @@ pub struct Faults {
 
 impl Faults {
     pub fn new(mut outages: Vec<Fault>, nodes: u32) -> Self {
-        outages.sort_unstable();
+        outages.order();
         outages.dedup_by(|later, earlier| {
             let overlap = later.target == earlier.target && later.from <= earlier.until;
             if overlap {
@@ -104,7 +105,7 @@ impl Faults {
     pub fn links(&self) -> Vec<(NodeId, NodeId)> {
         let ends = self.outages.iter().filter_map(|fault| fault.target.ends());
         let mut links: Vec<_> = ends.map(|(a, b)| (a.min(b), a.max(b))).collect();
-        links.sort_unstable();
+        links.order();
         links.dedup();
         links
     }

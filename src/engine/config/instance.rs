@@ -1,12 +1,13 @@
 //! What one seed makes of a config: who holds which label, who starts and what fails.
 
 use super::faults::{Fault, Faults, Target};
-use super::names::{label_in, places};
 use super::options::{Config, Deposed, Labels, Starters};
+use super::places::{label_in, places};
 use super::schedule::Coins;
 use crate::engine::ids::{Label, NEVER, NodeId, Tick};
 use crate::engine::network::weights::Weights;
 use crate::engine::rng::{Random, Stream};
+use crate::sorting::Sorting;
 use std::sync::OnceLock;
 
 /// One run's labels, starters and faults.
@@ -32,6 +33,13 @@ pub struct Instance {
 impl Instance {
     /// Draws whatever the scenario leaves to the seed.
     pub fn new(config: &Config, seed: u32) -> Self {
+        let mut instance = Self::labelled(config, seed);
+        instance.draw_the_rest(config);
+        instance
+    }
+
+    /// Draws only the labels, which is enough to name a node, and builds no graph.
+    pub(crate) fn labelled(config: &Config, seed: u32) -> Self {
         let mut instance = Self {
             seed,
             labels: Vec::new(),
@@ -42,7 +50,7 @@ impl Instance {
             weights: OnceLock::new(),
             elections: Vec::new(),
         };
-        instance.draw(config, seed);
+        instance.draw_labels(config);
         instance
     }
 
@@ -51,6 +59,10 @@ impl Instance {
         self.seed = seed;
         self.weights.take();
         self.draw_labels(config);
+        self.draw_the_rest(config);
+    }
+
+    fn draw_the_rest(&mut self, config: &Config) {
         self.settle(config);
         if !config.faults.iter().any(names_a_label) {
             self.place_faults(config);
@@ -85,7 +97,7 @@ impl Instance {
                 let mut place = places(&self.labels);
                 self.starters.clear();
                 self.starters.extend(starters.iter().map(|&(node, at)| (place(node), at)));
-                self.starters.sort_unstable();
+                self.starters.order();
                 self.starters.dedup();
             }
             Starters::Random(count) => {

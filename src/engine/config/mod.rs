@@ -4,4 +4,5 @@ pub mod faults;
 pub mod instance;
 pub mod names;
 pub mod options;
+pub mod places;
 pub mod schedule;

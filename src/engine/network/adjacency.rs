@@ -54,17 +54,17 @@ impl Adjacency {
         self.ends.len() as u64 / 2
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn degree(&self, node: NodeId) -> u32 {
         self.starts[node as usize + 1] - self.starts[node as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn channel(&self, node: NodeId, port: Port) -> usize {
         (self.starts[node as usize] + port) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn follow(&self, node: NodeId, port: Port) -> (NodeId, Port) {
         self.ends[self.channel(node, port)]
     }

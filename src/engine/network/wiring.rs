@@ -54,12 +54,12 @@ pub struct TorusWiring<const AXES: u32>(Torus);
 impl<const AXES: u32> Ports for TorusWiring<AXES> {
     type ArrivalPort = Port;
 
-    #[inline]
+    #[inline(always)]
     fn degree(&self, _: NodeId) -> u32 {
         2 * AXES
     }
 
-    #[inline]
+    #[inline(always)]
     fn follow(&self, node: NodeId, port: Port) -> (NodeId, Port) {
         self.0.follow(node, port)
     }
@@ -91,7 +91,7 @@ pub struct AnyWiring<const ORIENTED: bool = false> {
 impl<const ORIENTED: bool> Ports for AnyWiring<ORIENTED> {
     type ArrivalPort = Port;
 
-    #[inline]
+    #[inline(always)]
     fn degree(&self, node: NodeId) -> u32 {
         self.adjacency.as_ref().map_or(self.degree, |adjacency| adjacency.degree(node))
     }
@@ -108,7 +108,7 @@ impl<const ORIENTED: bool> Ports for AnyWiring<ORIENTED> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn channel(&self, node: NodeId, port: Port) -> usize {
         match &self.adjacency {
             Some(adjacency) => adjacency.channel(node, port),

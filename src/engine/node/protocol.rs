@@ -170,7 +170,7 @@ pub enum Note<'a> {
 /// Everything that a node can do.
 pub trait Context<P: Protocol> {
     /// Whether events are being recorded. If not, rules and lines are ignored.
-    const WATCHED: bool;
+    fn is_watched(&self) -> bool;
 
     /// Sends a message. A port that the node does not have is an error of the run.
     fn send(&mut self, port: Port, message: P::Message);
@@ -188,42 +188,60 @@ pub trait Context<P: Protocol> {
     fn note(&mut self, note: Note);
 
     /// Names the rule being applied. It costs nothing unless somebody is watching.
-    #[inline]
-    fn rule(&mut self, rule: &'static Rule) {
-        if Self::WATCHED {
+    #[inline(always)]
+    fn rule(&mut self, rule: &'static Rule)
+    where
+        Self: Sized,
+    {
+        if self.is_watched() {
             self.note(Note::Rule(rule));
         }
     }
 
     /// Says that the node is still competing in `phase`, and what it stands for. Those who compete
     /// in one round are the survivors of the one before. It too costs nothing unless watched.
-    #[inline]
-    fn compete(&mut self, phase: usize, stands_for: Tag) {
-        if Self::WATCHED {
+    #[inline(always)]
+    fn compete(&mut self, phase: usize, stands_for: Tag)
+    where
+        Self: Sized,
+    {
+        if self.is_watched() {
             self.note(Note::Compete(phase, stands_for));
         }
     }
 
     /// Sets a timer, in place of the one in its slot. It runs for at least one tick.
-    #[inline]
-    fn set_timer(&mut self, timer: Timer, ticks: Tick) {
+    #[inline(always)]
+    fn set_timer(&mut self, timer: Timer, ticks: Tick)
+    where
+        Self: Sized,
+    {
         self.change_timer(TimerChange::Set(timer, ticks, ticks));
     }
 
     /// Sets a timer for a random number of ticks. Unlike a coin, that adds no states to a search.
-    #[inline]
-    fn set_timer_within(&mut self, timer: Timer, ticks: RangeInclusive<Tick>) {
+    #[inline(always)]
+    fn set_timer_within(&mut self, timer: Timer, ticks: RangeInclusive<Tick>)
+    where
+        Self: Sized,
+    {
         self.change_timer(TimerChange::Set(timer, *ticks.start(), *ticks.end()));
     }
 
     /// Cancels the timer in a slot, if there is one.
-    #[inline]
-    fn cancel_timer(&mut self, slot: u16) {
+    #[inline(always)]
+    fn cancel_timer(&mut self, slot: u16)
+    where
+        Self: Sized,
+    {
         self.change_timer(TimerChange::Cancel(slot));
     }
 
     /// Ends the run with an error, once this handler returns.
-    fn fail(&mut self, text: &str, line: Option<u32>) {
+    fn fail(&mut self, text: &str, line: Option<u32>)
+    where
+        Self: Sized,
+    {
         self.note(Note::Fail(text, line));
     }
 }
@@ -257,14 +275,14 @@ pub struct Knowledge<'a, P: Protocol> {
 
 impl<'a, P: Protocol> Knowledge<'a, P> {
     /// The node's label: [`Label::NONE`] on an anonymous network, and for the deposed leader.
-    #[inline]
+    #[inline(always)]
     pub fn label(&self) -> Label {
         let deposed = P::SPEC.deposes && self.instance.deposed == Some(self.node);
         if P::SPEC.anonymous || deposed { Label::NONE } else { self.instance.label(self.node) }
     }
 
     /// How many ports the node has.
-    #[inline]
+    #[inline(always)]
     pub fn degree(&self) -> u32 {
         self.wiring.degree(self.node)
     }

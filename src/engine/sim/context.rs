@@ -6,10 +6,11 @@ use super::state::RunState;
 use crate::engine::check::verdict::{Mistake, Stop};
 use crate::engine::ids::{NodeId, Port};
 use crate::engine::network::ports::Ports;
+use crate::engine::node::input::Input;
 use crate::engine::node::message::Message;
 use crate::engine::node::protocol::{Context, Knowledge, Note, Protocol};
 use crate::engine::node::status::Role;
-use crate::engine::node::timers::{Timer, TimerChange};
+use crate::engine::node::timers::TimerChange;
 
 /// Where sent messages go.
 pub trait Outbox<P: Protocol> {
@@ -50,7 +51,10 @@ struct SimContext<'a, P: Protocol, O> {
 }
 
 impl<P: Protocol, O: Outbox<P>> Context<P> for SimContext<'_, P, O> {
-    const WATCHED: bool = O::Mode::WATCHED;
+    #[inline(always)]
+    fn is_watched(&self) -> bool {
+        O::Mode::WATCHED
+    }
 
     #[inline(always)]
     fn send(&mut self, port: Port, message: P::Message) {
@@ -91,7 +95,7 @@ impl<P: Protocol, O: Outbox<P>> Context<P> for SimContext<'_, P, O> {
         match note {
             Note::Work(more) => {
                 *work += more;
-                if Self::WATCHED {
+                if O::Mode::WATCHED {
                     run.note(*node, note);
                 }
             }
@@ -105,16 +109,6 @@ impl<P: Protocol, O: Outbox<P>> Context<P> for SimContext<'_, P, O> {
             }
         }
     }
-}
-
-/// What a node is handed.
-pub enum Input<M> {
-    Wake,
-    Message(Port, M),
-    Timeout(Timer),
-    Recovery,
-    /// Something that a watcher sees, but the node does not.
-    Nothing,
 }
 
 /// What came of one input.
@@ -151,12 +145,10 @@ impl<P: Protocol> Nodes<'_, P> {
         let before = protocol.status(state);
         let sender = Sender { run: self.run, wiring: self.wiring, node, work: 0 };
         let mut cx = SimContext { sender, outbox };
-        match input {
-            Input::Wake => protocol.wake(state, &mut cx),
-            Input::Message(port, message) => protocol.receive(state, port, message, &mut cx),
-            Input::Timeout(timer) => protocol.timeout(state, timer, &mut cx),
-            Input::Recovery => protocol.recover(state, &mut cx),
-            Input::Nothing => {}
+        if O::Mode::WATCHED {
+            input.hand_to_shared(protocol, state, &mut cx);
+        } else {
+            input.hand_to(protocol, state, &mut cx);
         }
         let (work, after) = (cx.sender.work, protocol.status(state));
         if O::Mode::WATCHED {

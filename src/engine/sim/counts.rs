@@ -64,7 +64,7 @@ impl Counts {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_with_room<P: Protocol>(
         &mut self,
         message: &P::Message,

@@ -25,7 +25,7 @@ impl Delays {
     }
 
     /// The next of those that are drawn.
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self) -> Tick {
         self.used += 1;
         (self.range.min + self.drawn[(self.used - 1) % AT_ONCE]).into()

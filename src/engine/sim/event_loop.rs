@@ -4,13 +4,14 @@
 //! A budget is spent on inputs or on what they send, whichever is more. The message limit ends a
 //! run with the delivery or timer that meets it, or else with that tick's wake-ups.
 
-use super::context::{Input, Nodes, Outbox};
+use super::context::{Nodes, Outbox};
 use super::counts::Counts;
 use super::event::Cause;
 use super::run::Halt;
 use super::state::RunState;
 use crate::engine::check::verdict::Stop;
 use crate::engine::ids::{NEVER, NodeId, Tick};
+use crate::engine::node::input::Input;
 use crate::engine::node::protocol::Protocol;
 
 /// The messages in flight.

@@ -70,7 +70,7 @@ impl Links {
         (self.allowance, self.routine, self.scheduled) = (self.limit, 0, 0);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sent(&self) -> u64 {
         self.limit - self.allowance
     }
@@ -81,13 +81,13 @@ impl Links {
 
     /// Whether the next message is within the limit, has its delay drawn, arrives within the
     /// timing wheel's span, and cannot be lost or rescheduled.
-    #[inline]
+    #[inline(always)]
     pub fn is_routine(&self) -> bool {
         self.delays.used < self.routine
     }
 
     /// Counts a routine message, and says when it arrives.
-    #[inline]
+    #[inline(always)]
     pub fn send_routine(&mut self, now: Tick, channel: usize) -> Tick {
         self.allowance -= 1;
         let arrival = now + self.delays.take();
@@ -152,7 +152,7 @@ impl Links {
         copies
     }
 
-    #[inline]
+    #[inline(always)]
     fn keep_order(&mut self, channel: usize, arrival: Tick) -> Tick {
         let Some(latest) = self.latest.get_mut(channel) else { return arrival };
         *latest = arrival.max(*latest);

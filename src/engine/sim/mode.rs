@@ -20,10 +20,10 @@ impl Mode for Unwatched {
     const WATCHED: bool = false;
     type Stamp = ();
 
-    #[inline]
+    #[inline(always)]
     fn pack(_: Stamp) {}
 
-    #[inline]
+    #[inline(always)]
     fn unpack((): ()) -> Stamp {
         Stamp::default()
     }
@@ -53,18 +53,18 @@ pub struct Envelope<P: Protocol, M: Mode> {
 }
 
 impl<P: Protocol, M: Mode> Envelope<P, M> {
-    #[inline]
+    #[inline(always)]
     pub fn new((to, port): (NodeId, Port), message: P::Message, stamp: Stamp) -> Self {
         Self { to, port: ArrivalPort::pack(port), message, stamp: M::pack(stamp) }
     }
 
     /// The port by which it arrives.
-    #[inline]
+    #[inline(always)]
     pub fn port(&self) -> Port {
         self.port.port()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn stamp(&self) -> Stamp {
         M::unpack(self.stamp)
     }
@@ -79,7 +79,7 @@ impl<P: Protocol, M: Mode> Envelope<P, M> {
 }
 
 impl<P: Protocol, M: Mode> Clone for Envelope<P, M> {
-    #[inline]
+    #[inline(always)]
     fn clone(&self) -> Self {
         Self { message: self.message.clone(), ..*self }
     }

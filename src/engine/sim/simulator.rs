@@ -3,10 +3,11 @@
 use super::counts::Counts;
 use super::event::{Event, Flight};
 use super::event_loop::{Queue, advance};
-use super::mode::{Envelope, Watched};
+use super::mode::{Envelope, Mode, Watched};
 use super::run::{Footprint, Halt, RecordedRun, Run};
 use super::state::RunState;
 use super::timed_queue::TimedQueue;
+use super::timers::Timers;
 use crate::engine::config::instance::Instance;
 use crate::engine::ids::{NodeId, Tick};
 use crate::engine::network::ports::Ports;
@@ -33,7 +34,9 @@ impl<P: Protocol, Q: Queue<P>> Simulator<P, Q> {
     pub fn new(protocol: P, setup: Arc<Setup>, instance: Instance) -> Self {
         let wiring = P::Wiring::of(&setup.topology);
         let channels = wiring.channel(setup.nodes(), 0);
-        let run = RunState::new(setup, instance, channels, P::SPEC.has_timers());
+        let timers =
+            Timers::new(if P::SPEC.has_timers() { setup.nodes() } else { 0 }, Q::Mode::WATCHED);
+        let run = RunState::new(setup, instance, channels, timers);
         let (protocol, mut nodes) = (Rc::new(protocol), Vec::new());
         populate(&*protocol, &wiring, &run, &mut nodes);
         Self { queue: Q::new(&run, &wiring), protocol, wiring, nodes, run }
@@ -127,7 +130,7 @@ impl<P: Protocol> RecordedRun for Simulator<P, TimedQueue<P, Watched>> {
     }
 
     fn in_flight(&self) -> Vec<Flight> {
-        let flight = |(arrival, envelope): (Tick, &Envelope<P, Watched>)| {
+        let flight = |(arrival, _, envelope): (Tick, usize, &Envelope<P, Watched>)| {
             Flight::of(&envelope.message, envelope.stamp(), (envelope.to, envelope.port()), arrival)
         };
         self.queue.wheel.pending(self.run.now).map(flight).collect()

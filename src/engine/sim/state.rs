@@ -2,7 +2,7 @@
 
 use super::contenders::Contenders;
 use super::counts::Counts;
-use super::event::{Cause, Event, RunningTimer};
+use super::event::{Cause, Event};
 use super::links::Links;
 use super::planned_events::PlannedEvents;
 use super::timers::Timers;
@@ -55,7 +55,7 @@ pub struct RunState {
 }
 
 impl RunState {
-    pub fn new(setup: Arc<Setup>, instance: Instance, channels: usize, has_timers: bool) -> Self {
+    pub fn new(setup: Arc<Setup>, instance: Instance, channels: usize, timers: Timers) -> Self {
         let mut state = Self {
             instance: Arc::new(instance),
             now: 0,
@@ -64,7 +64,7 @@ impl RunState {
             failure: None,
             counts: Counts::default(),
             links: Links::new(&setup, channels),
-            timers: Timers::new(if has_timers { setup.nodes() } else { 0 }),
+            timers,
             planned: PlannedEvents::default(),
             leadership: Leadership::default(),
             log: Vec::new(),
@@ -122,8 +122,8 @@ impl RunState {
     /// The scenario's `until` has come. Cancelled timers alone are not unfinished work.
     pub fn reach_until(&mut self, messages_left: bool) {
         let until = self.setup.until;
-        let is_live = |timer: &RunningTimer| !self.instance.faults.down(timer.node, timer.expiry);
-        let timers_left = || self.timers.running(self.now).iter().any(is_live);
+        let is_live = |node, expiry| !self.instance.faults.down(node, expiry);
+        let timers_left = || self.timers.any_running(self.now, is_live);
         let unfinished = messages_left || self.planned.next_tick != NEVER || timers_left();
         self.end(Stop::Until { tick: until, unfinished });
     }

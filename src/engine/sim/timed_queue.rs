@@ -50,17 +50,27 @@ impl<P: Protocol, M: Mode> TimedQueue<P, M> {
             run.hold(from, message.held_bytes() as i64);
         }
         let stamp = Stamp { number: run.links.sent(), sent: now, from, lost, is_copy: false };
-        let copied = (!run.links.copies.is_empty()).then(|| message.clone());
-        // A watcher sees a lost message on its way.
-        if !lost || M::WATCHED {
-            self.wheel.push::<false>(now, arrival, Envelope::new(end, message, stamp));
+        let envelope = Envelope::new(end, message, stamp);
+        if M::WATCHED || !run.links.copies.is_empty() {
+            self.push_with_copies(run, envelope, (arrival, stamp));
+        } else if !lost {
+            self.wheel.push::<false>(now, arrival, envelope);
         }
-        let Some(message) = copied else { return };
-        for arrival in std::mem::take(&mut run.links.copies) {
-            run.counts.duplicated += 1;
-            run.hold(from, message.held_bytes() as i64);
-            let stamp = Stamp { lost: false, is_copy: true, ..stamp };
-            self.wheel.push::<false>(now, arrival, Envelope::new(end, message.clone(), stamp));
+    }
+
+    #[inline(never)]
+    fn push_with_copies(&mut self, run: &mut RunState, sent: Envelope<P, M>, own: (Tick, Stamp)) {
+        let copy = Stamp { lost: false, is_copy: true, ..own.1 };
+        let copies = std::mem::take(&mut run.links.copies);
+        // A watcher sees a lost message on its way.
+        for at in usize::from(own.1.lost && !M::WATCHED)..=copies.len() {
+            let (arrival, stamp) = if at == 0 { own } else { (copies[at - 1], copy) };
+            if stamp.is_copy {
+                run.counts.duplicated += 1;
+                run.hold(stamp.from, sent.message.held_bytes() as i64);
+            }
+            let envelope = Envelope::new((sent.to, sent.port()), sent.message.clone(), stamp);
+            self.wheel.push_rarely(run.now, arrival, envelope);
         }
     }
 }

@@ -7,33 +7,38 @@ use crate::engine::config::schedule::Schedule;
 use crate::engine::ids::{LAST_TICK, NEVER, NodeId, Tick};
 use crate::engine::node::timers::{Timer, TimerChange};
 use crate::engine::rng::{Random, Stream};
+use crate::sorting::Sorting;
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy)]
 struct Entry {
     node: NodeId,
     timer: Timer,
-    number: u64,
-    set: Tick,
+    /// The low bits of its number, which tell it from the others of its slot.
+    number: u32,
 }
 
-/// A node's first 64 slots, as bits. Most slots are set only once, and then need nothing more.
+/// 32 of a node's slots, as bits.
 #[derive(Clone, Copy, Default)]
 struct Slots {
-    running: u64,
-    used: u64,
+    running: u32,
+    /// Those that may have an entry on the wheel.
+    used: u32,
 }
 
-fn bit(slot: u16) -> u64 {
-    1u64.unbounded_shl(slot.into())
-}
+/// The most groups of [`Slots`] that all nodes may have together, besides one each.
+const MAX_GROUPS: usize = 1 << 24;
 
 #[derive(Clone)]
 pub struct Timers {
     wheel: TimingWheel<Entry>,
+    nodes: usize,
+    /// Slots 0 to 31 of each node, then 32 to 63 of each, and so on as they are needed.
     slots: Vec<Slots>,
-    /// The number of the timer in each slot that was set again, or that has no bit.
-    latest: FxHashMap<(NodeId, u16), u64>,
+    /// The timer in each slot that has several entries on the wheel, or that has no bit.
+    latest: FxHashMap<(NodeId, u16), u32>,
+    /// In a watched run, each entry's whole number and when it was set, by its place on the wheel.
+    history: Option<Vec<(u64, Tick)>>,
     running: usize,
     /// How many have been set.
     pub count: u64,
@@ -44,11 +49,13 @@ pub struct Timers {
 
 impl Timers {
     /// Call [`Self::reset`] before use.
-    pub fn new(nodes: u32) -> Self {
+    pub fn new(nodes: u32, watched: bool) -> Self {
         Self {
             wheel: TimingWheel::new(),
+            nodes: nodes as usize,
             slots: vec![Slots::default(); nodes as usize],
             latest: FxHashMap::default(),
+            history: watched.then(Vec::new),
             running: 0,
             count: 0,
             scheduled: 0,
@@ -64,6 +71,13 @@ impl Timers {
         }
         (self.running, self.count, self.scheduled) = (0, 0, 0);
         self.durations = Random::new(seed, Stream::Timeouts);
+    }
+
+    /// Where a slot's bits are in `slots`, if they are anywhere, and which bit is its own.
+    #[inline(always)]
+    fn locate(&self, node: NodeId, slot: u16) -> (usize, u32) {
+        let first = u64::from(slot / 32) * self.nodes as u64;
+        ((first + u64::from(node)).min(u32::MAX.into()) as usize, 1 << (slot % 32))
     }
 
     /// The kind of change is known where a handler asks for it.
@@ -86,10 +100,15 @@ impl Timers {
     }
 
     fn cancel_all(&mut self, node: NodeId) {
-        let with_bits = std::mem::take(&mut self.slots[node as usize].running).count_ones();
-        let removed = self.latest.extract_if(|key, _| key.0 == node);
-        let without = removed.filter(|((_, slot), _)| bit(*slot) == 0).count();
-        self.running -= with_bits as usize + without;
+        for slots in self.slots[node as usize..].iter_mut().step_by(self.nodes) {
+            self.running -= std::mem::take(&mut slots.running).count_ones() as usize;
+        }
+        let with_bits = 32 * self.slots.len() / self.nodes;
+        let without =
+            |&(owner, slot): &(NodeId, u16)| owner == node && usize::from(slot) >= with_bits;
+        if self.slots.len() + self.nodes > MAX_GROUPS {
+            self.running -= self.latest.extract_if(|key, _| without(key)).count();
+        }
     }
 
     #[inline(never)]
@@ -102,26 +121,37 @@ impl Timers {
             }
             _ => due.min(LAST_TICK),
         };
-        let entry = Entry { node, timer, number: self.count, set: now };
+        let (at, bit) = self.locate(node, timer.slot);
+        while at >= self.slots.len() && self.slots.len() + self.nodes <= MAX_GROUPS {
+            self.slots.resize(self.slots.len() + self.nodes, Slots::default());
+        }
         self.cancel(node, timer.slot);
         if self.running == 0 {
             self.wheel.clear();
         }
         self.running += 1;
-        self.wheel.push::<false>(now, expiry.max(now + 1), entry);
-        let (slots, bit) = (&mut self.slots[node as usize], bit(timer.slot));
-        if bit & !slots.used == 0 {
-            self.latest.insert((node, timer.slot), self.count);
+        let entry = Entry { node, timer, number: self.count as u32 };
+        let place = self.wheel.push::<false>(now, expiry.max(now + 1), entry);
+        if let Some(history) = &mut self.history {
+            history.resize(self.wheel.slots.len(), (0, 0));
+            history[place] = (self.count, now);
         }
-        (slots.running, slots.used) = (slots.running | bit, slots.used | bit);
+        let is_alone = self.slots.get_mut(at).is_some_and(|slots| {
+            let was_used = slots.used & bit != 0;
+            (slots.running, slots.used) = (slots.running | bit, slots.used | bit);
+            !was_used
+        });
+        if !is_alone {
+            self.latest.insert((node, timer.slot), entry.number);
+        }
     }
 
     #[inline(always)]
     fn cancel(&mut self, node: NodeId, slot: u16) {
-        let running = &mut self.slots[node as usize].running;
-        let was_running = match bit(slot) {
-            0 => self.cancel_without_bit(node, slot),
-            bit => std::mem::replace(running, *running & !bit) & bit != 0,
+        let (at, bit) = self.locate(node, slot);
+        let was_running = match self.slots.get_mut(at) {
+            Some(Slots { running, .. }) => std::mem::replace(running, *running & !bit) & bit != 0,
+            None => self.cancel_without_bit(node, slot),
         };
         self.running -= usize::from(was_running);
     }
@@ -131,15 +161,14 @@ impl Timers {
         self.latest.remove(&(node, slot)).is_some()
     }
 
-    #[inline]
     fn is_running(&self, entry: &Entry) -> bool {
+        let (at, bit) = self.locate(entry.node, entry.timer.slot);
         let latest = || self.latest.get(&(entry.node, entry.timer.slot));
-        match bit(entry.timer.slot) {
-            0 => latest() == Some(&entry.number),
-            bit => {
-                self.slots[entry.node as usize].running & bit != 0
-                    && latest().is_none_or(|&number| number == entry.number)
+        match self.slots.get(at) {
+            Some(slots) => {
+                slots.running & bit != 0 && latest().is_none_or(|&number| number == entry.number)
             }
+            None => latest() == Some(&entry.number),
         }
     }
 
@@ -152,8 +181,13 @@ impl Timers {
     #[inline]
     pub fn open(&mut self, tick: Tick) {
         if tick == self.next_tick() {
-            self.wheel.open(tick);
+            self.open_wheel(tick);
         }
+    }
+
+    #[inline(never)]
+    fn open_wheel(&mut self, tick: Tick) {
+        self.wheel.open(tick);
     }
 
     #[inline]
@@ -165,29 +199,43 @@ impl Timers {
     #[inline]
     pub fn pop(&mut self) -> Option<(NodeId, Timer)> {
         let entry = *self.wheel.pop();
-        self.is_running(&entry).then(|| {
+        let (at, bit) = self.locate(entry.node, entry.timer.slot);
+        let is_alone = self.latest.is_empty();
+        let was_running = match self.slots.get_mut(at) {
+            Some(slots) if is_alone => {
+                slots.used &= !bit;
+                slots.running & bit != 0
+            }
+            _ => self.is_running(&entry),
+        };
+        was_running.then(|| {
             self.cancel(entry.node, entry.timer.slot);
             (entry.node, entry.timer)
         })
     }
 
-    /// In the order set.
+    /// Whether any timer is running that passes `test`, given its node and expiry.
+    pub fn any_running(&self, now: Tick, test: impl Fn(NodeId, Tick) -> bool) -> bool {
+        let mut pending = self.wheel.pending(now);
+        pending.any(|(expiry, _, entry)| self.is_running(entry) && test(entry.node, expiry))
+    }
+
+    /// A watched run's timers, in the order set.
     pub fn running(&self, now: Tick) -> Vec<RunningTimer> {
-        let running = self.wheel.pending(now).filter(|(_, entry)| self.is_running(entry));
+        let Some(history) = &self.history else { return Vec::new() };
+        let running = self.wheel.pending(now).filter(|(.., entry)| self.is_running(entry));
         let mut timers: Vec<_> = running
-            .map(|(expiry, &Entry { node, timer, number, set })| RunningTimer {
-                node,
-                timer,
-                number,
-                set,
-                expiry,
+            .map(|(expiry, place, &Entry { node, timer, .. })| {
+                let (number, set) = history[place];
+                RunningTimer { node, timer, number, set, expiry }
             })
             .collect();
-        timers.sort_unstable_by_key(|timer| timer.number);
+        timers.order_by_key(|timer| timer.number);
         timers
     }
 
     pub fn bytes(&self) -> usize {
-        self.wheel.bytes() + size_of_val(&self.slots[..]) + 24 * self.latest.capacity()
+        let history = self.history.as_deref().map_or(0, size_of_val);
+        self.wheel.bytes() + size_of_val(&self.slots[..]) + history + 16 * self.latest.capacity()
     }
 }

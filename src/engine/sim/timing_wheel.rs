@@ -170,8 +170,9 @@ impl<T: Clone> TimingWheel<T> {
     }
 
     /// `tick` must be later than `now`. `ROUTINE` promises a free slot, and a tick within [`SPAN`].
+    /// Gives the item's place in `slots`.
     #[inline(always)]
-    pub fn push<const ROUTINE: bool>(&mut self, now: Tick, tick: Tick, item: T) {
+    pub fn push<const ROUTINE: bool>(&mut self, now: Tick, tick: Tick, item: T) -> usize {
         if !ROUTINE && !self.has_free_slot() {
             self.free = self.slots.len() as u32;
             self.slots.push(Slot { item: item.clone(), next: NIL });
@@ -181,11 +182,18 @@ impl<T: Clone> TimingWheel<T> {
             std::mem::replace(&mut self.slots[place as usize], Slot { item, next: NIL }).next;
         self.wheel.upcoming = self.wheel.upcoming.min(tick);
         if !ROUTINE && tick - now >= SPAN as Tick {
-            return self.wheel.add_far(place, tick);
+            self.wheel.add_far(place, tick);
+            return place as usize;
         }
         let list = self.wheel.occupy(tick);
         let last = std::mem::replace(&mut list.last, place);
         *self.slots.get_mut(last as usize).map_or(&mut list.first, |slot| &mut slot.next) = place;
+        place as usize
+    }
+
+    #[inline(never)]
+    pub fn push_rarely(&mut self, now: Tick, tick: Tick, item: T) {
+        self.push::<false>(now, tick, item);
     }
 
     /// The next tick with something due, or [`NEVER`].
@@ -226,10 +234,10 @@ impl<T: Clone> TimingWheel<T> {
         std::iter::successors(real(self.due), move |&place| real(self.slots[place as usize].next))
     }
 
-    /// Everything still to come, with its tick.
-    pub fn pending(&self, now: Tick) -> impl Iterator<Item = (Tick, &T)> {
+    /// Everything still to come, with its tick and its place.
+    pub fn pending(&self, now: Tick) -> impl Iterator<Item = (Tick, usize, &T)> {
         let places = self.wheel.pending(now, self.due, &|place| self.slots[place as usize].next);
-        places.into_iter().map(|(tick, place)| (tick, &self.slots[place].item))
+        places.into_iter().map(|(tick, place)| (tick, place, &self.slots[place].item))
     }
 }
 

@@ -85,10 +85,13 @@ impl<P: Protocol> UnitQueue<P> {
     fn make_room(&mut self, wanted: usize) {
         let waiting = self.filled - self.head;
         let crowded = self.filled + wanted > self.slots.len();
-        // Moving a short queue to the front keeps it in the cache.
-        if self.head > if crowded { waiting } else { 8 * waiting + BATCH } {
-            let (front, rest) = self.slots.split_at_mut(self.head);
-            front[..waiting].clone_from_slice(&rest[..waiting]);
+        // Moving a short queue to the front keeps it in the cache, and a long one out of new memory.
+        if self.head > if crowded { waiting / 3 } else { 8 * waiting + BATCH } {
+            for done in (0..waiting).step_by(self.head) {
+                let (front, rest) = self.slots[done..].split_at_mut(self.head);
+                let count = self.head.min(waiting - done);
+                front[..count].clone_from_slice(&rest[..count]);
+            }
             (self.head, self.due, self.filled) = (0, self.due - self.head, waiting);
         }
         if self.filled + wanted > self.slots.len() {

@@ -22,13 +22,14 @@ use super::hand_in::{HandIn, Unreadable};
 use super::instance::questions;
 use super::marks::{Marks, points};
 use super::student::folded;
+use crate::sorting::Sorting;
 use crate::text::{counted, joined, listed};
 use crate::{Error, Result};
 use files::{Files, Found};
 use flags::Paper;
 use roster::Member;
 use serde::Serialize;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 
 const MAX_HAND_INS: usize = 10_000;
 /// Of all the answers together.
@@ -120,7 +121,8 @@ impl Class {
         if ![",", ";"].contains(&separator) {
             return Err(Error::value("separator", separator, "use a comma or a semicolon."));
         }
-        let ids = BTreeSet::from_iter(self.found.iter().filter_map(claimed_id).map(roster::key));
+        let ids =
+            HashSet::<_>::from_iter(self.found.iter().filter_map(claimed_id).map(roster::key));
         let members = self.roster.as_ref().map(|rows| roster::members(rows, &ids)).transpose()?;
         let members = members.as_deref();
         let senders = Vec::from_iter(
@@ -131,7 +133,7 @@ impl Class {
         );
         self.note_duplicates(&mut rows, &senders);
 
-        let present = BTreeSet::from_iter(rows.iter().map(|row| roster::key(&row.student)));
+        let present = HashSet::<_>::from_iter(rows.iter().map(|row| roster::key(&row.student)));
         for member in members.unwrap_or_default().iter().filter(|it| !present.contains(&it.key)) {
             let sent =
                 senders.iter().position(|sender| sender.is_some_and(|it| it.key == member.key));
@@ -151,7 +153,7 @@ impl Class {
                 ..Row::default()
             });
         }
-        rows.sort_by_cached_key(|row| {
+        rows.order_by_key(|row| {
             (row.student.is_empty(), folded(&row.student), row.score.is_none())
         });
         let csv = spreadsheet::write(&rows, self.assignment.questions.len(), page, separator);

@@ -5,7 +5,7 @@ use super::table::{self, TableRow};
 use crate::homework::student::folded;
 use crate::scenario::{file_text, plain};
 use crate::{Error, Result};
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 const MAX_STUDENTS: usize = 5000;
 /// Words in the header of a column of ids, the surest first.
@@ -83,7 +83,7 @@ pub fn rows(bytes: Vec<u8>) -> Result<Vec<TableRow>> {
 }
 
 /// The column of ids is the one that holds the most of the ids that were `handed_in`.
-pub fn members(rows: &[TableRow], handed_in: &BTreeSet<String>) -> Result<Vec<Member>> {
+pub fn members(rows: &[TableRow], handed_in: &HashSet<String>) -> Result<Vec<Member>> {
     let is_known = |row: &TableRow, column| {
         handed_in.contains(&key(row.cell(column))) && !row.cell(column).is_empty()
     };
@@ -125,7 +125,7 @@ pub fn members(rows: &[TableRow], handed_in: &BTreeSet<String>) -> Result<Vec<Me
         None => columns <= 3,
     };
     let names = Vec::from_iter((0..columns).filter(|&at| at != column).filter(is_name));
-    let (mut members, mut seen) = (Vec::new(), BTreeSet::new());
+    let (mut members, mut seen) = (Vec::new(), HashSet::new());
     for row in &rows[header.map_or(0, |header| header + 1)..] {
         let id = row.cell(column);
         if !id.is_empty() && !id.starts_with('#') && !id.starts_with("sep=") && seen.insert(key(id))

@@ -54,9 +54,9 @@ pub fn read(text: &str) -> Result<Pairs> {
         !(sentence && written) && Scenario::from_pairs(pairs.clone()).is_ok()
     };
     let pairs = longer.into_iter().find(is_valid).map_or_else(|| pairs(&shortest), Ok)?;
-    let last = pairs.last().filter(|last| !keys::grammar(&last.0).is_prose());
-    let ending = shortest.rsplit(['&', '=', ',', ' ']).next().unwrap_or("");
-    if last.is_some() && text.contains(&format!("{ending}...")) {
+    let last = || pairs.last().filter(|last| !keys::grammar(&last.0).is_prose());
+    let ending = || shortest.rsplit(['&', '=', ',', ' ']).next().unwrap_or("");
+    if text.contains('.') && last().is_some() && text.contains(&format!("{}...", ending())) {
         return Err(Error::new(
             "",
             "This link ends in \"...\", so it was cut short: copy it again.",
@@ -71,19 +71,22 @@ fn pairs(keys: &str) -> Result<Pairs> {
     }
     let mut pairs = Pairs::new();
     for part in keys.split('&').filter(|part| !part.trim().is_empty()) {
-        let part = part.trim_start_matches("amp;").trim_start_matches("AMP;");
-        let part = part.trim_start_matches("#38;").trim_start_matches("#038;");
+        let part = without_entities(part);
         let Some((key, value)) = part.split_once('=') else {
             let (part, cure) = (excerpt(part), "the link may have been cut short; copy it again");
             return Err(Error::new(&part, format!("\"{part}\" is not key=value: {cure}.")));
         };
-        let key = decoded(key).replace(' ', "").to_ascii_lowercase();
-        let mut value = decoded(&value.replace('+', " "));
-        // Only prose can hold a percent sign of its own. Other values may be encoded again.
-        if !keys::grammar(&key).is_prose() {
-            value = decoded(&decoded(&value));
+        let mut key = decoded(key);
+        key.retain(|c| c != ' ');
+        key.make_ascii_lowercase();
+        let (grammar, mut value) = (keys::grammar(&key), decoded(&value.replace('+', " ")));
+        if !grammar.is_prose() {
+            // Only prose can hold a percent sign of its own. Other values may be encoded again.
+            if value.contains('%') {
+                value = decoded(&decoded(&value));
+            }
             refuse_split_numbers(&key, &value)?;
-        } else if keys::grammar(&key) == Grammar::Source {
+        } else if grammar == Grammar::Source {
             value = deflated::read(&key, &value)?;
         }
         if !wrappers::TRACKERS.iter().any(|tracker| key.starts_with(tracker)) {
@@ -93,9 +96,21 @@ fn pairs(keys: &str) -> Result<Pairs> {
     Ok(pairs)
 }
 
+/// What follows an `&`, without the rest of HTML's ways to write that sign.
+fn without_entities(mut part: &str) -> &str {
+    let entities = ["amp;", "AMP;", "#38;", "#038;"];
+    while let Some(rest) = entities.iter().find_map(|entity| part.strip_prefix(entity)) {
+        part = rest;
+    }
+    part
+}
+
 /// Mail may break a line inside a number, and an address bar then keeps the break or makes it a
 /// space. It shows as a rare gap between digits in a list that otherwise uses commas.
 fn refuse_split_numbers(key: &str, value: &str) -> Result<()> {
+    if !value.contains(',') {
+        return Ok(());
+    }
     let pieces: Vec<&str> = value.split_whitespace().collect();
     let digit = |c: char| c.is_ascii_digit();
     let splits = |pair: &[&str]| pair[0].ends_with(digit) && pair[1].starts_with(digit);

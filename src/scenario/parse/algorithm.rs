@@ -31,9 +31,12 @@ const FILLERS: &[&str] = &["and", "the", "algorithm", "algorithms", "with", "of"
 
 /// The id of the algorithm that `text` names.
 pub fn read(text: &str) -> Parsed<&'static str> {
+    let specs = || catalogue().iter().map(|algorithm| &algorithm.spec);
+    if let Some(spec) = specs().find(|spec| spec.id == text) {
+        return Ok(spec.id);
+    }
     let wanted = words(text);
     let whole = wanted.concat();
-    let specs = || catalogue().iter().map(|algorithm| &algorithm.spec);
     let exact =
         specs().find(|spec| [spec.id, spec.name].iter().any(|name| words(name).concat() == whole));
     let alias = || ALIASES.iter().find(|alias| alias.0 == whole).map(|alias| alias.1);

@@ -12,6 +12,9 @@ const LARGEST: i64 = (1 << 53) - 1;
 
 /// Undoes what word processors and mail do to plain text.
 pub fn plain(text: &str) -> String {
+    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return text.to_ascii_lowercase();
+    }
     let mend = |c: char| match c {
         '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' => None,
         '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),

@@ -1,7 +1,5 @@
 //! Any text, as LaTeX that prints it.
 
-use std::collections::BTreeSet;
-
 /// Symbols that pdfLaTeX has only in mathematics.
 const SYMBOLS: [(char, &str); 24] = [
     ('−', "-"),
@@ -61,7 +59,9 @@ pub fn stand_ins(body: &str) -> String {
             || "–—‘’“”…¡¿\u{a0}".contains(c)
             || ('À'..='ž').contains(&c) && !"ÐðÞþ÷ĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų".contains(c)
     };
-    let missing: BTreeSet<u32> = body.chars().filter(|&c| !has_glyph(c)).map(u32::from).collect();
+    let mut missing: Vec<u32> = body.chars().filter(|&c| !has_glyph(c)).map(u32::from).collect();
+    missing.sort_unstable();
+    missing.dedup();
     let declare = |code| format!("  \\DeclareUnicodeCharacter{{{code:04X}}}{{[U+{code:04X}]}}\n");
     match missing.into_iter().map(declare).collect::<String>() {
         lines if lines.is_empty() => lines,

@@ -5,6 +5,7 @@ use crate::Scenario;
 use crate::drivers::experiment::Sweep;
 use crate::drivers::playback::Race;
 use crate::engine::{Curve, Family, Labels, Purpose, Quantity, Rigour};
+use crate::sorting::Sorting;
 use crate::text::{counted, grouped, rounded};
 use crate::theory::curves;
 use serde::Serialize;
@@ -110,7 +111,7 @@ pub fn remark(scenario: &Scenario) -> Option<Remark> {
 
 fn on_one_ring(entrants: &[Entrant]) -> Option<Remark> {
     let mut costs: Vec<_> = entrants.iter().filter_map(|one| Some((one.cost(&[])?, one))).collect();
-    costs.sort_by_key(|entry| entry.0);
+    costs.order_by_key(|entry| entry.0);
     let mut pairs = costs.iter().flat_map(|a| costs.iter().map(move |b| (*a, *b)));
     let ((cost, cheap), (more, rival)) = pairs.find(|(a, b)| a.0 < b.0 && a.1.outgrows(b.1))?;
 

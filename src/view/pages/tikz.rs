@@ -116,7 +116,7 @@ fn links(playback: &Playback, layout: &Layout) -> Vec<String> {
     let weights = shows_weights(setup).then(|| topology.weights(playback.scenario.seed()));
     let own =
         |node| playback.cursor.run.marks(node).into_iter().map(move |end| ((node, end.0), end.1));
-    let marks: BTreeMap<_, _> = (0..nodes).flat_map(own).collect();
+    let marks: rustc_hash::FxHashMap<_, _> = (0..nodes).flat_map(own).collect();
     let line = |(a, b): (NodeId, NodeId)| {
         let marks = [(a, b), (b, a)].map(|way| marks.get(&way).copied().unwrap_or_default());
         let style = match marks[0].max(marks[1]) {

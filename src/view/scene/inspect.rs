@@ -2,6 +2,7 @@
 
 use crate::drivers::playback::{Intervention, Playback};
 use crate::engine::{Flight, NodeId, Target as FaultTarget, Topology};
+use crate::sorting::Sorting;
 use crate::text::capitalised;
 use crate::view::draw::picture::Point;
 use crate::view::layout::Layout;
@@ -108,7 +109,7 @@ fn add_live(inspection: &mut Inspection, playback: &Playback, node: NodeId) {
     let spec = playback.scenario.setup().spec();
     let mut timers = playback.cursor.run.running_timers();
     timers.retain(|timer| timer.node == node);
-    timers.sort_unstable_by_key(|timer| timer.timer.slot);
+    timers.order_by_key(|timer| timer.timer.slot);
     let mut offers = Vec::new();
     for (at, timer) in timers.iter().take(MOST_TIMERS_LISTED).enumerate() {
         let name = if at == 0 { "timer".into() } else { format!("timer {}", at + 1) };

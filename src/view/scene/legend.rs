@@ -2,7 +2,7 @@
 
 use super::glyphs::{self, Chip};
 use super::links::Marked;
-use super::terms;
+use super::{terms, timers};
 use crate::drivers::playback::Playback;
 use crate::engine::{LinkMark, Look, Tag, Target, Topology, Winner};
 use crate::view::draw::palette::{Colour, Palette};
@@ -72,7 +72,7 @@ impl Legend {
         };
         let mut items: Vec<_> =
             roles.map(|(role, _)| (Sample::Node(role), name(role).to_string())).collect();
-        items.extend(terms::shows_timers(setup).then(|| (Sample::Timer, "time left".into())));
+        items.extend(timers::are_shown(setup).then(|| (Sample::Timer, "time left".into())));
         items.extend(setup.guarantee().informed.then(|| (Sample::Informed, "informed".into())));
         let carried = setup.spec().carried.or(carries.then_some("label carried"));
         items.extend(carried.map(|name| (Sample::Carried, name.into())));
@@ -176,7 +176,7 @@ impl Legend {
                 }
                 Sample::Dead => chip(Look::Election, None).draw(picture, palette, 1.0),
                 Sample::Copy => glyphs::copy_mark(picture, at, 0.6 * size, palette),
-                Sample::Timer => terms::arc(picture, at, 0.45 * size, 0.7, palette),
+                Sample::Timer => timers::arc(picture, at, 0.45 * size, 0.7, palette),
                 Sample::Axis(axis) => {
                     let arm = point(0.6 * size, 0.0);
                     picture.stroke(

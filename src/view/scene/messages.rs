@@ -2,7 +2,7 @@
 
 use super::glyphs::{self, Chip, LEGIBLE};
 use super::legend::axis_colour;
-use super::terms;
+use super::timers;
 use crate::drivers::playback::Cursor;
 use crate::engine::network::ports::TwoWayRing;
 use crate::engine::{Cause, Flight, Kind, Look, Tag, Topology, rank_of};
@@ -86,7 +86,7 @@ impl<'a> Messages<'a> {
     fn clear_of_nodes(&self, share: f64, track: &Track) -> f64 {
         let setup = self.cursor.run.setup();
         let Track::Straight(from, to) = *track else { return share };
-        if setup.is_lockstep() || !terms::shows_timers(setup) {
+        if setup.is_lockstep() || !timers::are_shown(setup) {
             return share;
         }
         let margin = ((self.layout.radius + 0.4 * self.height) / (to - from).length()).min(0.35);

@@ -10,4 +10,5 @@ pub mod network;
 pub mod places;
 pub mod space_time;
 pub mod terms;
+pub mod timers;
 pub mod viewpoint;

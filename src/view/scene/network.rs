@@ -8,7 +8,7 @@ use super::legend::{Legend, axis_colour};
 use super::links;
 use super::messages::Messages;
 use super::viewpoint::{self, Viewpoint};
-use super::{places, terms};
+use super::{places, terms, timers};
 use crate::Scenario;
 use crate::drivers::playback::{Cursor, Playback};
 use crate::engine::{Belief, Flight, NodeId, Tag, Topology, rank_of};
@@ -162,8 +162,8 @@ impl Stage {
         links::weights(&mut picture, &self.layout, &*playback.cursor.run, self.palette);
         Faults { layout: &self.layout, palette: self.palette, playback }.draw(&mut picture);
         self.nodes(&mut picture, &playback.cursor);
-        if terms::shows_timers(playback.scenario.setup()) {
-            terms::timers(&mut picture, &self.layout, &playback.cursor, clock, self.palette);
+        if timers::are_shown(playback.scenario.setup()) {
+            timers::draw(&mut picture, &self.layout, &playback.cursor, clock, self.palette);
         }
         self.message_count(&mut picture, &playback.cursor);
         self.chips = messages.draw(&mut picture, flights);

@@ -1,6 +1,6 @@
 //! What is written beside a node: its place, where that means something, and what it carries.
 
-use super::{glyphs, terms};
+use super::{glyphs, timers};
 use crate::drivers::playback::Cursor;
 use crate::engine::{NodeId, Setup, Tag, Topology};
 use crate::text::joined;
@@ -25,7 +25,7 @@ pub fn text(setup: &Setup, node: NodeId) -> Option<String> {
 pub fn draw(picture: &mut Picture, layout: &Layout, cursor: &Cursor, palette: &Palette) {
     let (run, setup) = (&*cursor.run, cursor.run.setup());
     let size = (0.46 * layout.radius).max(9.5);
-    let clear = layout.radius * if terms::shows_timers(setup) { 1.45 } else { 1.1 };
+    let clear = layout.radius * if timers::are_shown(setup) { 1.45 } else { 1.1 };
     let least = if matches!(setup.topology, Topology::Torus(torus) if torus.axes() == 3) {
         17.0
     } else {

@@ -199,7 +199,9 @@ impl Omega {
     fn send_heartbeats(&self, me: &Node, cx: &mut impl Context<Self>) {
         if !me.peers.is_empty() {
             cx.rule(&BEAT);
-            (0..cx.knows().degree()).for_each(|port| cx.send(port, me.label));
+            for port in 0..cx.knows().degree() {
+                cx.send(port, me.label);
+            }
             cx.set_timer(NEXT_BEAT, self.heartbeat);
         }
     }

@@ -401,5 +401,7 @@ impl Raft {
 
 fn broadcast(call: Call, term: u32, cx: &mut impl Context<Raft>) {
     let rpc = Rpc { call, term, sender: cx.knows().label(), yes: false };
-    (0..cx.knows().degree()).for_each(|port| cx.send(port, rpc));
+    for port in 0..cx.knows().degree() {
+        cx.send(port, rpc);
+    }
 }

@@ -168,7 +168,9 @@ impl Node {
             let round = Round::at(self.round);
             self.round += 1;
             let flood = Flood { best: self.best, odd_round: self.round % 2 == 1, round };
-            (0..self.degree).for_each(|port| cx.send(port, flood));
+            for port in 0..self.degree {
+                cx.send(port, flood);
+            }
             if !self.close_round() {
                 return;
             }

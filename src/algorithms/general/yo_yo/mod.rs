@@ -172,7 +172,9 @@ impl Protocol for YoYo {
         cx.rule(&GREET);
         me.role = Role::Candidate;
         cx.compete(0, Tag::Label(me.label));
-        (0..me.awaited).for_each(|port| cx.send(port, Yo::Greeting(me.label)));
+        for port in 0..me.awaited {
+            cx.send(port, Yo::Greeting(me.label));
+        }
         me.advance(cx);
     }
 

@@ -197,7 +197,9 @@ impl Node {
 
     fn broadcast(&mut self, winner: Label, below: Port, cx: &mut impl Context<Hyperelect>) {
         if std::mem::replace(&mut self.winner, winner) == Label::NONE {
-            (0..below).for_each(|dimension| cx.send(dimension, Duel::Winner(winner)));
+            for dimension in 0..below {
+                cx.send(dimension, Duel::Winner(winner));
+            }
         }
     }
 

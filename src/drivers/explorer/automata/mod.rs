@@ -22,6 +22,7 @@ use super::search::store::{Edge, Status};
 use crate::Scenario;
 use crate::engine::NodeId;
 use crate::engine::transitions::Transitions;
+use crate::sorting::Sorting;
 use closure::Closure;
 use minimise::Minimiser;
 use search::TableSearch;
@@ -39,7 +40,7 @@ pub struct GaveUp;
 pub enum Answer {
     Holds(Box<Extremes>),
     /// A run that fails, unless it needed a message to overtake another.
-    Suspect(Overrides),
+    Suspect(Box<Overrides>),
 }
 
 enum Stage {
@@ -167,7 +168,7 @@ impl AutomataSearch {
             Stage::Seek(search, nearest) => {
                 let is_bad = |vertex| search.graph.status(vertex) == Status::Bad;
                 if let Some(path) = nearest.step(&search.graph, &is_bad, work) {
-                    return Ok(Some(Answer::Suspect(play(search, model, &path, work)?.0)));
+                    return Ok(Some(Answer::Suspect(play(search, model, &path, work)?.0.into())));
                 }
             }
         }
@@ -196,7 +197,7 @@ fn link_sets(model: &Model) -> Option<Vec<Vec<Link>>> {
             links.extend((!model.may_lose(from, to)).then_some((from.min(to), from.max(to))));
         }
     }
-    links.sort_unstable();
+    links.order();
     links.dedup();
     let mut sets = vec![Vec::new()];
     for _ in 0..links.len().min(model.options.failures as usize) {

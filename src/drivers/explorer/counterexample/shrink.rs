@@ -2,6 +2,7 @@
 
 use super::overrides::Overrides;
 use crate::engine::{Fault, NEVER, Schedule, Target, Tick, Timing};
+use crate::sorting::Sorting;
 use crate::{Report, Scenario};
 
 /// Faults are tried at each tick below this.
@@ -214,7 +215,7 @@ impl Shrink {
             }
             Stage::Prefix => {
                 let messages = &mut overrides.schedule.messages;
-                messages.sort_unstable();
+                messages.order();
                 messages.truncate(messages.len().saturating_sub(1 << attempt));
             }
             Stage::FewerFaults => {

@@ -170,7 +170,7 @@ impl Graph {
 
     #[inline(always)]
     pub fn add_edge(&mut self, edge: Edge) {
-        self.edge_pages.last_mut().expect("a vertex is open").push(edge);
+        self.edge_pages.last_mut().expect("a state is open").push(edge);
     }
 
     /// The edges of a vertex that has been opened, from `first` on.

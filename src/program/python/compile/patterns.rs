@@ -4,6 +4,7 @@ use super::names::Names;
 use super::{Compiled, Compiler, Jumps};
 use crate::program::python::Value;
 use crate::program::python::code::{Collection, Comparison, Op, Rare, Register};
+use crate::sorting::Sorting;
 use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, Pattern, Singleton};
 
@@ -17,7 +18,7 @@ struct Case<'a> {
 
 fn captures(pattern: &Pattern) -> Vec<&str> {
     let mut names = Names::of(|names| names.visit_pattern(pattern)).bound;
-    names.sort_unstable();
+    names.order();
     names.dedup();
     names
 }

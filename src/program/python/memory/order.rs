@@ -3,6 +3,7 @@
 use super::table::Entry;
 use super::{Heap, Object};
 use crate::program::python::{Kind, Value};
+use crate::sorting::Sorting;
 use std::cmp::Ordering;
 
 /// How many parts of a member decide its place. Members that agree so far keep their order.
@@ -28,7 +29,7 @@ impl Heap {
             return entries;
         }
         let mut added = entries.split_off(self.table(table).live_and_sorted());
-        added.sort_by(|a, b| self.rank(a.key, b.key));
+        added.order_by(|a, b| self.rank(a.key, b.key));
         let (mut rest, mut merged) =
             (&entries[..], Vec::with_capacity(entries.len() + added.len()));
         for entry in added {

@@ -6,6 +6,7 @@ use crate::program::python::class::Class;
 use crate::program::python::error::{fatal, raise, unsupported};
 use crate::program::python::limits::CLASSES;
 use crate::program::python::{ClassId, Kind, Outcome, Symbol, Value, library};
+use crate::sorting::Sorting;
 use rustc_hash::FxHashSet;
 
 const MOST_SLOTS: usize = 1000;
@@ -51,7 +52,7 @@ impl Vm<'_> {
         }
         // The evaluator and the host count on the places of the built-in classes' slots.
         let mut bases: Vec<&Class> = bases.iter().map(|base| self.heap.class(*base)).collect();
-        bases.sort_by_key(|base| base.kind == Kind::Instance && !base.hosted);
+        bases.order_by_key(|base| base.kind == Kind::Instance && !base.hosted);
         let slots: Vec<Symbol> = bases.iter().flat_map(|base| &base.slots).copied().collect();
         self.module("")?.classes.push(class);
         self.add_slots(id, slots)?;

@@ -5,8 +5,9 @@ use super::rows::{Body, Row, is_link};
 use super::{CURE, Network, choose, count};
 use crate::scenario::parse::refusal::Parsed;
 use crate::scenario::parse::text::Read;
+use crate::sorting::Sorting;
 use crate::text::excerpt;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 const EDGES: &str = "an edge list";
 const LISTS: &str = "neighbour lists";
@@ -116,7 +117,7 @@ fn plain(
     may_have_weights: bool,
 ) -> Parsed<Network> {
     let widest = rows.iter().max_by_key(|row| row.len()).map_or(&[][..], |row| row);
-    let heads: BTreeSet<&str> = rows.iter().map(|row| row[0]).collect();
+    let heads: HashSet<&str> = rows.iter().map(|row| row[0]).collect();
     let ragged = rows.iter().any(|row| row.len() != widest.len());
     let mut attempts = Vec::new();
 
@@ -195,7 +196,7 @@ pub fn without_heads(rows: &[Row], ids: Option<&[&str]>) -> Vec<Parsed<Network>>
 fn is_symmetric<'a>(lists: impl Iterator<Item = (&'a str, &'a [&'a str])>) -> bool {
     let mut pairs: Vec<_> =
         lists.flat_map(|(node, list)| list.iter().map(move |&far| (node, far))).collect();
-    pairs.sort_unstable();
+    pairs.order();
     pairs.iter().all(|&(a, b)| a != b && pairs.binary_search(&(b, a)).is_ok())
 }
 
@@ -216,7 +217,7 @@ fn lists<'a>(rows: &[Row<'a>], weighted: bool) -> Read<Draft<'a>> {
 
 /// In an edge list, a node by itself must have no link: otherwise half a link may be missing.
 fn links(draft: Draft, numbering: &Numbering) -> Parsed<Network> {
-    let lone: BTreeSet<_> = draft.nodes.iter().map(|node| &node.0).collect();
+    let lone: HashSet<_> = draft.nodes.iter().map(|node| &node.0).collect();
     let both =
         draft.links.iter().flat_map(|link| [&link.0, &link.1]).find(|end| lone.contains(end));
     match both {

@@ -1,7 +1,7 @@
 //! Splits the lines of a typed or pasted network into rows of words.
 
 use crate::scenario::parse::text::tokens;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 pub const BRACKETS: &[char] = &['(', ')', '[', ']', '{', '}'];
 /// Stands for a link's attributes in the text of a row.
@@ -88,7 +88,7 @@ fn from_multiline_lists<'a>(rows: &[Row<'a>]) -> Vec<Row<'a>> {
             _ => nodes.push(row[0]),
         }
     }
-    let linked: BTreeSet<_> = links.iter().flat_map(|link: &Row| [link[0], link[1]]).collect();
+    let linked: HashSet<_> = links.iter().flat_map(|link: &Row| [link[0], link[1]]).collect();
     links.extend(nodes.into_iter().filter(|node| !linked.contains(node)).map(|node| vec![node]));
     links
 }
