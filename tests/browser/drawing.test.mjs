@@ -96,6 +96,7 @@ it(
   "draws by touch, in an element on a phone",
   async (page) => {
     await page.goto(site.add(withScript(`<hustings-lab link="${PATH}" controls="settings"></hustings-lab>`)));
+    await button(page, "Settings").tap();
     await button(page, "Draw").tap();
     await page.locator(".board").tap({ position: { x: 56, y: 240 } });
     await button(page, "Links").tap();

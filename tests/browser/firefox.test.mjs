@@ -47,7 +47,7 @@ for (const place of ["http", "file"]) {
     await labels.evaluate((box) => box.select());
     await page.keyboard.type("100 10 9\n");
     await (await find(".play")).click();
-    await shows(".verdict", /label 100\) is elected after 6 messages/);
+    await shows(".verdict", /P100 is elected after 6 messages/);
     await address(page, /labels=100,10,9&step=end$/);
     assert.equal(await page.evaluate(() => history.length), entries);
     await page.reload();

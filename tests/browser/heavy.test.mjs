@@ -9,7 +9,7 @@ it("asks before it watches a run that needs much memory", async (page) => {
   await shows(page, ".question", /needs about \d+ MB of memory/);
   assert.equal(await seen(page, "hired"), 0);
   await press(page, "Run it anyway");
-  await shows(page, ".verdict", /label 2600\) is elected/);
+  await shows(page, ".verdict", /P2600 is elected/);
   assert.equal(await button(page, "Run it anyway").count(), 0);
 });
 

@@ -196,7 +196,7 @@ it("marks an exercise, and checks a program", async (page) => {
   await open(page, "3");
   const worst = await figure(page, "worst");
   await enter(worst, "Your order", "6 5 4 3 2 1");
-  await shows(worst, "figcaption", /^In falling order/);
+  await shows(worst, "figcaption", /^In descending order/);
 
   await page.getByRole("link", { name: "10 Write your own" }).click();
   const finish = await figure(page, "finish");

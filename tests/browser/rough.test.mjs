@@ -150,7 +150,8 @@ it(`stays sound under a monkey (seed ${SEED})`, async (page) => {
     assert.ok((await seen(page, "workers")) <= cores + 2, place);
     // Side by side, a rival may finish first.
     const rival = all.some(({ id, name }) => id !== keys.algorithm && verdict.startsWith(`${name}: `));
-    if (!verdict || rival) continue;
+    // A lesson's figures have scenarios of their own.
+    if (!verdict || rival || keys.view === "learn") continue;
     assert.ok(verdict.endsWith((await run(keys)).verdict), place);
     checked++;
   }

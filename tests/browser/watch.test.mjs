@@ -52,7 +52,7 @@ for (const place of ["http", "file"]) {
     await enter(page, "Labels", "100; 10; 9; 0; -4");
     await field(page, "Speed").selectOption("16");
     await press(page, "Play");
-    await shows(page, ".verdict", /label 100\) is elected after 15 messages and 5 ticks/);
+    await shows(page, ".verdict", /P100 is elected after 15 messages and 5 ticks/);
     assert.equal(await count(page), 15);
     await address(page, /labels=100,10,9,0,-4&step=end$/);
     await press(page, "Step back");
@@ -178,7 +178,7 @@ it("explains a step by rule, sentence, diagram and data", async (page) => {
   await page.goto(`${site.url}${WORST}&step=1.1`);
   await shows(page, ".rules [aria-current]", /Forward|Discard/);
   await press(page, "Events");
-  await shows(page, ".story li:last-child", /tick 2\s+\d reaches \d/);
+  await shows(page, ".story li:last-child", /tick 2\s+Label \d reaches P\d/);
   await page.getByText("Data", { exact: true }).click();
   await shows(page, ".data table", /36/);
   await press(page, "Space-time");

@@ -82,7 +82,7 @@ describe("WebKitGTK", { skip: lacks("webkit") }, () => {
       await typeKeys(`100 10 9${ENTER}`);
       await address(/labels=100,10,9$/);
       await click(".play");
-      await shows(".verdict", /label 100\) is elected after 6 messages/);
+      await shows(".verdict", /P100 is elected after 6 messages/);
       await address(/labels=100,10,9&step=end$/);
     });
   }
