@@ -42,12 +42,39 @@ pub fn quoted(text: &str) -> String {
     serde_json::to_string(text).expect("plain text")
 }
 
+/// The keys and values that no correction may change: the kind, the run and the variant.
+fn identity(question: &Scenario) -> Vec<&str> {
+    let is_text = |key| key == "program" && Kind::of(question) == Some(Kind::Program);
+    let counts = |key| ["exercise", "variant"].contains(&key) || shapes_run(key) && !is_text(key);
+    let mut keys = Vec::from_iter(question.keys().filter(|pair| counts(pair.0)));
+    keys.order();
+    keys.into_iter().flat_map(|pair| [pair.0, pair.1]).collect()
+}
+
+/// Questions that differ only in their words or demands each get a variant from those. Their order
+/// could not tell them apart: once it changed, each would be marked on the other's answer.
+fn told_apart(questions: Vec<Scenario>) -> Result<Vec<Scenario>> {
+    let whole = |it: &Scenario| hash(&Vec::from_iter(it.keys().flat_map(|pair| [pair.0, pair.1])));
+    let known = Vec::from_iter(questions.iter().map(|it| (hash(&identity(it)), whole(it))));
+    let named = questions.into_iter().zip(&known).map(|(question, own)| {
+        match known.iter().any(|other| other.0 == own.0 && other.1 != own.1) {
+            true => question.with(&[("variant", &own.1.to_string())]),
+            false => Ok(question),
+        }
+    });
+    named.collect()
+}
+
 impl Assignment {
     /// Reads a JSON object, or a link that has the key `assignment`.
     pub fn from_file(text: &str) -> Result<Self> {
         let refuse =
             |why: &str| Error::new("assignment", format!("This is not an assignment: {why}."));
-        if text.len() > 2 * MAX_LINK_BYTES {
+        if text.starts_with("PK") || text.starts_with("<!doctype") {
+            return Err(refuse(
+                "it is a page or a package. Open it in the Homework view, and save its sheet file",
+            ));
+        } else if text.len() > 2 * MAX_LINK_BYTES {
             return Err(refuse("it is over the limit of 1 MB"));
         }
         let keys = scenario::read_keys(text).unwrap_or_default();
@@ -91,7 +118,7 @@ impl Assignment {
         };
         let questions = (listed.into_iter().enumerate())
             .map(|(at, question)| read(question).map_err(|error| in_question(at, error)));
-        Ok(Self { title, seed, questions: questions.collect::<Result<_>>()? })
+        Ok(Self { title, seed, questions: told_apart(questions.collect::<Result<_>>()?)? })
     }
 
     /// The text of its file, with one question on each line.
@@ -117,11 +144,7 @@ impl Assignment {
     pub(super) fn fingerprints(&self) -> Vec<String> {
         let (seed, mut fingerprints) = (self.seed.to_string(), Vec::new());
         for question in &self.questions {
-            let is_text = |key| key == "program" && Kind::of(question) == Some(Kind::Program);
-            let counts = |key| key == "exercise" || shapes_run(key) && !is_text(key);
-            let mut keys = Vec::from_iter(question.keys().filter(|pair| counts(pair.0)));
-            keys.order();
-            let mut parts = Vec::from_iter(keys.into_iter().flat_map(|pair| [pair.0, pair.1]));
+            let mut parts = identity(question);
             parts.push(&seed);
             let mut fingerprint = format!("{:08x}", hash(&parts));
             // The same question may be asked twice, with other labels.

@@ -124,7 +124,7 @@ impl Declaration {
                 (LinkMark::Dropped, "dropped"),
             ];
         }
-        if !outline.imported.contains("random") {
+        if !outline.uses_module("random") {
             spec.tosses = Tosses::None;
         }
         if self.elects_min.is_none() {

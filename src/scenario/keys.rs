@@ -109,6 +109,7 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
     ("without", Choices(&["n", "neighbours", "random", "timers"]), Display),
     ("timing", Choice(&["asynchronous", "timely", "rounds"]), Display),
     ("points", Number(0, 1000), Display),
+    ("variant", Number(0, u32::MAX as u64), Display),
     ("prompt", Prose(2000), Display),
     ("panels", Choices(PANELS), Display),
     ("controls", Choices(CONTROLS), Display),

@@ -149,8 +149,9 @@ it("marks survivors, a broken run and a program as practice", async (page) => {
   await enter(page, "Labels", "1,3,2");
   await press(page, "Check");
   await shows(page, FEEDBACK, /^Not quite/);
+  const first = await address(page, /draft=/);
   await enter(page, "Labels", "3,1,3");
-  await address(page, /draft=/);
+  await until(() => page.evaluate((before) => location.hash !== before, first));
   await until(async () => (await page.reload(), field(page, "Labels").inputValue()), "3,1,3");
   await press(page, "Check");
   await shows(page, FEEDBACK, /^Correct/);

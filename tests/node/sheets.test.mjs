@@ -74,7 +74,7 @@ const SOLUTIONS = {
       `slow=${labels.flatMap((label) => (label === best(labels) ? [] : `P${label}-P${best(labels)}:50`))}`,
     () => "faults=partition:0.1",
     counterexample({}, { terms: 1, restarts: 1 }),
-    () => example("raft"),
+    () => example("raft").replace("self.neighbours[port]", ""),
   ],
   "5-programming-lab.json": [
     () => example("chang_roberts"),
@@ -105,3 +105,12 @@ for (const name of readdirSync(join(root, "examples/sheets"))) {
     }
   });
 }
+
+test("the Raft question gives no mark to a program that needs no time-outs", async () => {
+  const sheet = JSON.parse(read("examples/sheets/4-bully-and-raft.json"));
+  const peeks = `class A(Node):\n    def on_start(self):\n        if self.label > max(self.neighbours): self.win()`;
+  for (const source of [peeks, example("echo")]) {
+    const marks = await mark(sheet, { student: "s1", answers: ["", "", "", "", "", source] });
+    assert.equal(marks.questions[5].status, "wrong");
+  }
+});

@@ -225,6 +225,12 @@ export class Lab {
     if (kind === "error") this.host.emit("error", { message: text });
   }
 
+  /** Whether a field holds a value that has not been taken. */
+  get refusesField(): boolean {
+    const message = this.message.value;
+    return message?.kind === "error" && this.isOpen && this.form.fields.some(({ key }) => key === message.key);
+  }
+
   /** Does something that may be refused. If it is, says why, and gives `undefined`. */
   attempt<T>(action: () => T, prefix = "", offersReadings = false): T | undefined {
     try {

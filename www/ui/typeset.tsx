@@ -23,7 +23,8 @@ export function TypesetTexts({ svg }: { svg: string | undefined }): JSX.Element 
   useLayoutEffect(() => {
     const found: Cover[] = [];
     for (const text of ref.current?.previousElementSibling?.querySelectorAll("text") ?? []) {
-      const html = /[a-z]/i.test(text.textContent) ? engine.prose(text.textContent, false) : "";
+      // On an axis, "16k" is a number and not a product.
+      const html = /^[-−\d.,]*[kMG%]?$/.test(text.textContent) ? "" : engine.prose(text.textContent, false);
       if (!html.includes("<math")) continue;
       const { x, y, width, height } = text.getBBox();
       const zoom =

@@ -157,7 +157,7 @@ impl Answer {
 
     /// Runs nothing, so it tells nothing about whether the answer is right.
     pub fn read(scenario: &Scenario, kind: Kind, answer: &str) -> Result<Self> {
-        let unclear = |cure: &str| Error::value("answer", answer, &format!("{cure}."));
+        let unclear = |cure: &str| typed::unclear(answer, cure);
         if answer.len() > if kind.predicts() { MAX_TYPED_BYTES } else { MAX_LINK_BYTES } {
             return Err(unclear("this is far too long"));
         }

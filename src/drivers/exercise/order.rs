@@ -59,7 +59,7 @@ pub fn cost(scenario: &Scenario) -> Option<u64> {
 
 /// The order in an answer: the question's own labels, as a list or in a link.
 pub fn read(scenario: &Scenario, kind: Kind, answer: &str) -> Result<String> {
-    let unclear = |cure: String| Error::value("answer", answer, &format!("{cure}."));
+    let unclear = |cure: String| typed::unclear(answer, &cure);
     let given = if has_keys(answer) {
         if read_keys(answer)?.iter().all(|pair| pair.0 != "labels") {
             return Err(unclear("this link has no labels, so it may have been cut short".into()));
@@ -75,10 +75,16 @@ pub fn read(scenario: &Scenario, kind: Kind, answer: &str) -> Result<String> {
     own.sort_unstable();
     sorted.sort_unstable();
     if own != sorted {
-        return Err(unclear(format!(
-            "use each of {} once",
-            listed(own.iter().map(i64::to_string))
-        )));
+        let lacking = |all: &[i64], within: &[i64]| {
+            let lacking = all.iter().filter(|label| within.binary_search(label).is_err());
+            listed(lacking.map(i64::to_string))
+        };
+        let (missing, foreign) = (lacking(&own, &sorted), lacking(&sorted, &own));
+        return Err(unclear(match (&missing[..], &foreign[..]) {
+            ("none", "none") => "use each label only once".into(),
+            (_, "none") => format!("use each label once; this leaves out {missing}"),
+            _ => format!("use each label once; the question does not have {foreign}"),
+        }));
     }
     Ok(joined(given, ","))
 }

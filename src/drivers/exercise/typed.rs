@@ -1,11 +1,17 @@
 //! Answers that are numbers, as people type them. Each error says how to write the answer.
 
 use super::kind::Kind;
+use crate::Error;
 use crate::engine::Labels;
 use crate::scenario::{has_keys, plain, read_count, read_keys, read_labels};
-use crate::text::has_digit;
+use crate::text::{excerpt, has_digit};
 
 const WHOLE: &str = "answer with whole numbers";
+
+/// Says why an answer cannot be read.
+pub fn unclear(answer: &str, cure: &str) -> Error {
+    Error::new("answer", format!("“{}”: {cure}.", excerpt(answer.trim())))
+}
 
 /// A count, some winners or an order.
 pub fn numbers(kind: Kind, answer: &str, anonymous: bool) -> Result<Vec<i64>, String> {
@@ -21,8 +27,7 @@ pub fn numbers(kind: Kind, answer: &str, anonymous: bool) -> Result<Vec<i64>, St
     let numbers = match kind {
         Kind::Count => {
             let count = answer.trim_end_matches("messages").trim_end_matches("message");
-            let plainly = |cure| if count.contains(char::is_numeric) { cure } else { WHOLE.into() };
-            return Ok(vec![read_count(count).map_err(plainly)? as i64]);
+            return Ok(vec![read_count(count).map_err(|_| "give one whole number")? as i64]);
         }
         Kind::Winner if ["none", "nobody", "no one", "no leader"].contains(&answer) => {
             return Ok(Vec::new());
@@ -33,7 +38,9 @@ pub fn numbers(kind: Kind, answer: &str, anonymous: bool) -> Result<Vec<i64>, St
         Kind::Winner => ["labels", "label", "nodes", "node", "wins", "win", "and", "&"]
             .iter()
             .fold(answer.into(), |text: String, word| text.replace(word, " ")),
-        _ => answer.replace("->", ",").replace('→', ","),
+        _ => ["->", "→", " and ", " then "]
+            .iter()
+            .fold(answer.into(), |text: String, word| text.replace(word, ",")),
     };
     // An answer has no count above it, and its commas are never within a label.
     let items = numbers.split([',', ';', ' ', '\t', '\r', '\n']).filter(|item| !item.is_empty());
@@ -52,7 +59,7 @@ pub fn numbers(kind: Kind, answer: &str, anonymous: bool) -> Result<Vec<i64>, St
 pub fn lists(answer: &str) -> Result<Vec<Vec<i64>>, String> {
     const PHASES: [&str; 6] = ["phase", "round", "stage", "step", "level", "iteration"];
     let text = plain(answer).replace("->", ";").replace("=>", ";");
-    let (mut lists, mut rest) = (vec![Vec::new()], &text[..]);
+    let (mut lists, mut rest, mut in_brackets) = (vec![Vec::new()], &text[..], false);
     while let Some(next) = rest.chars().next() {
         let before = &text[..text.len() - rest.len()];
         let is_sign = next == '-' && !before.ends_with(|c: char| c.is_ascii_digit());
@@ -60,13 +67,20 @@ pub fn lists(answer: &str) -> Result<Vec<Vec<i64>>, String> {
         let number = &rest[..rest.len() - after.len()];
         if !has_digit(number) {
             lists.extend("\n;|/→])}".contains(next).then(Vec::new));
+            in_brackets = next == '(' || in_brackets && next != ')';
             rest = &rest[next.len_utf8()..];
             continue;
         }
         let before = before.trim_end_matches([' ', '\t', '#']);
-        let numbers_a_line = (before.is_empty() || before.ends_with('\n'))
-            && [". ", ") "].iter().any(|mark| after.starts_with(mark));
-        if numbers_a_line
+        let numbers_a_list = (before.is_empty() || before.ends_with('\n'))
+            && after.starts_with(". ")
+            || after.starts_with(')') && !in_brackets;
+        // "After 1 round:" and "2nd round:" number a list, but not the 7 of "3, 7 round 2: 7".
+        let words = after.trim_start_matches(|c: char| c == ' ' || c.is_ascii_alphabetic());
+        let heading = words.starts_with(':').then(|| &after[..after.len() - words.len()]);
+        let is_heading = |it: &str| PHASES.iter().any(|word| it.contains(word));
+        if numbers_a_list
+            || heading.is_some_and(is_heading)
             || after.trim_start_matches([' ', '"']).starts_with(':')
             || PHASES.iter().any(|word| before.ends_with(word))
         {

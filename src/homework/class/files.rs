@@ -155,6 +155,11 @@ fn in_bytes(name: &str, bytes: &[u8]) -> Result<Vec<Found>, &'static str> {
         _ if unwrapped(&text).is_empty() => Err("This file is empty."),
         _ if text::is_assignment(&text) => Err("This is a sheet of questions, and not a hand-in."),
         Some(pieces) => read(pieces),
+        None if !text::is_hand_in(&text) && text.contains("Content-Transfer-Encoding: base64") => {
+            Err(
+                "This mail is encoded. Open it in your mail program, and save its attachment or copy its text.",
+            )
+        }
         None if text::is_table(name, &text) => read(text::in_table(name, &table::from_text(&text))),
         None => read(text::in_prose(name, &text)),
     }

@@ -19,6 +19,8 @@ pub struct Member {
     /// The words of the id, and the words of each way to write the name.
     id_words: Vec<String>,
     spellings: Vec<Vec<String>>,
+    /// The words of each address or number on the list that is this student's alone.
+    other_ids: Vec<Vec<String>>,
 }
 
 /// An id as it is matched. A spreadsheet drops the zeros at the start of a number.
@@ -43,15 +45,29 @@ impl Member {
     /// Whether these words, from a file's name or a row's other cells, name this student.
     pub fn is_named_in(&self, source: &[String]) -> bool {
         let id = &self.id_words;
-        // A short id may be any number in a date.
-        let has_id =
-            self.id.len() > 4 && !id.is_empty() && source.windows(id.len()).any(|it| it == id);
-        has_id || self.has_name_in(source)
+        // A short id may be any word, or any number in a date.
+        let is_telling = self.id.len() > 4 || is_mixed(&self.id);
+        is_telling && has_run(source, id) || self.has_name_in(source)
     }
 
+    /// Whether they hold what a course system adds, and a student would not type.
     pub fn has_name_in(&self, source: &[String]) -> bool {
         self.spellings.iter().any(|words| words.iter().all(|word| source.contains(word)))
+            || self.other_ids.iter().any(|words| has_run(source, words))
     }
+}
+
+fn has_run(source: &[String], words: &[String]) -> bool {
+    !words.is_empty() && source.windows(words.len()).any(|run| run == words)
+}
+
+fn is_mixed(id: &str) -> bool {
+    id.contains(char::is_alphabetic) && id.contains(char::is_numeric)
+}
+
+/// An address or a long number, such as the course system's own id.
+fn is_other_id(cell: &str) -> bool {
+    cell.contains('@') || cell.len() > 4 && cell.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// A name's words in any order, or joined with the surname first, as Canvas has them. One word
@@ -125,14 +141,23 @@ pub fn members(rows: &[TableRow], handed_in: &HashSet<String>) -> Result<Vec<Mem
         None => columns <= 3,
     };
     let names = Vec::from_iter((0..columns).filter(|&at| at != column).filter(is_name));
-    let (mut members, mut seen) = (Vec::new(), HashSet::new());
+    let (mut members, mut seen, mut shared) = (Vec::new(), HashSet::new(), HashSet::new());
+    for cell in rows.iter().flat_map(|row| &row.cells).filter(|cell| is_other_id(cell)) {
+        if !seen.insert(cell.clone()) {
+            shared.insert(cell.clone());
+        }
+    }
+    seen.clear();
     for row in &rows[header.map_or(0, |header| header + 1)..] {
         let id = row.cell(column);
         if !id.is_empty() && !id.starts_with('#') && !id.starts_with("sep=") && seen.insert(key(id))
         {
             let name =
                 Vec::from_iter(names.iter().map(|&at| row.cell(at))).join(" ").trim().to_string();
+            let others =
+                row.cells.iter().filter(|it| *it != id && is_other_id(it) && !shared.contains(*it));
             members.push(Member {
+                other_ids: others.take(4).map(|cell| words(cell)).collect(),
                 id_words: words(id),
                 spellings: spellings(&name),
                 id: id.into(),

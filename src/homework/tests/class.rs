@@ -190,6 +190,23 @@ fn a_hand_in_under_another_s_id_leaves_that_student_s_mark_alone() {
 }
 
 #[test]
+fn a_sender_is_known_by_any_id_or_address_on_the_class_list() {
+    let roster = "Name,ID,Email,Canvas\nJo Nunez,s1,jn@example.org,70501\nZoe Muller,s2,zm@example.org,70502";
+    let line = honest("s1").to_line();
+    for (name, text, status) in [
+        ("a.csv", format!("Student,Hand-in\ns2,{line}"), "check"),
+        ("a.csv", format!("Email,Hand-in\nzm@example.org,{line}"), "check"),
+        ("mz_70502_9002_work.txt", line.clone(), "check"),
+        ("a.csv", format!("Email,Partner,Hand-in\njn@example.org,Zoe Muller,{line}"), "marked"),
+        ("a.eml", "Content-Transfer-Encoding: base64\n\nSFVTVElOR1Mx".into(), "missing"),
+    ] {
+        let marks = class(&[(name, text.as_bytes())], Some(roster));
+        assert_eq!(marks.rows[0].status, status, "{text}");
+        assert!(status != "missing" || marks.rows[2].reason.contains("mail is encoded"));
+    }
+}
+
+#[test]
 fn copied_answers_and_programs_are_flagged_and_honest_ones_are_not() {
     let copy = HandIn::new(&three_questions(), "s2000", right_answers("s1007")).unwrap();
     // These are wrong, but about the student's own labels.

@@ -101,6 +101,64 @@ fn a_sheet_can_be_corrected_after_it_has_been_answered() {
 }
 
 #[test]
+fn questions_about_one_run_never_take_each_other_s_answers() {
+    let (repeats, losses) = (
+        "exercise=break&labels=3,1,2&allow=repeats&points=2",
+        "exercise=break&labels=3,1,2&allow=losses",
+    );
+    let asked = sheet(&[repeats, losses]);
+    let answers = vec!["labels=3,1,3".into(), "faults=link:0-1".into()];
+    let hand_in = HandIn::new(&asked, "s1001", answers).unwrap();
+    let score = |sheet: &Assignment| mark(sheet, &hand_in).map(|marks| marks.score).ok();
+    assert_eq!([score(&asked), score(&sheet(&[losses, repeats]))], [Some(3); 2]);
+
+    let mut saved = Assignment::from_file(&asked.to_file()).unwrap();
+    saved.questions.remove(0);
+    saved.questions[0] = saved.questions[0].with(&[("points", "7")]).unwrap();
+    assert_eq!(score(&Assignment::from_file(&saved.to_file()).unwrap()), Some(7));
+    // By hand, with nothing left to say which one it was, it is not guessed.
+    assert_eq!(score(&sheet(&[losses])), None);
+}
+
+#[test]
+fn answers_are_read_as_students_type_them() {
+    let asked = sheet(&[
+        "exercise=survivors&algorithm=franklin&labels=5,0,4,2,3,1",
+        "exercise=worst&labels=100,200,300",
+    ]);
+    let marks = |answers: [&str; 2]| {
+        mark(&asked, &HandIn::new(&asked, "s1", answers.map(String::from).into()).unwrap()).unwrap()
+    };
+    for traced in [
+        "After 1 round: 5, 4, 3\nAfter 2 rounds: 5",
+        "1st round: 5 4 3, 2nd round: 5",
+        "1) 5,4,3 2) 5",
+        "(5, 4, 3) (5)",
+        "round 1: 5, 4, 3 round 2: 5",
+    ] {
+        assert_eq!(marks([traced, "300, 200 and 100"]).score, 2, "{traced}");
+    }
+    for (order, words) in [("300 200", "leaves out 100"), ("1 2 300", "does not have 1 and 2")] {
+        assert!(marks(["", order]).questions[1].feedback.contains(words), "{order}");
+    }
+}
+
+#[test]
+fn a_program_is_not_failed_for_an_idle_import_or_its_kind_of_space() {
+    let asked = sheet(&["exercise=program&topology=ring:3&without=random"]);
+    let plain = example("chang-roberts");
+    for (source, score) in [
+        (format!("import random\n{plain}"), 1),
+        (plain.replace("    ", &"\u{a0}".repeat(4)), 1),
+        (format!("from random import choice as c\nPICK = c\n{plain}"), 0),
+        (format!("from random import *\n{plain}"), 0),
+    ] {
+        let hand_in = HandIn::new(&asked, "s1", vec![source.clone()]).unwrap();
+        assert_eq!(mark(&asked, &hand_in).unwrap().score, score, "{source}");
+    }
+}
+
+#[test]
 fn a_sheet_survives_its_file_and_its_link() {
     let file = r#"{ "Title": "Élections \"1\"", "questions": [
         { "exercise": "program", "topology": "complete:4", "elect": "min", "bound": "n^2", "points": 4 },

@@ -32,8 +32,9 @@ fn a_question_that_is_unfair_or_pointless_is_refused() {
 #[test]
 fn a_fair_question_passes_with_what_its_author_should_know() {
     for (link, words) in [
-        ("exercise=winner", ""),
-        ("exercise=winner&algorithm=korach-rotem-santoro&delay=1-9", ""),
+        ("exercise=winner", "best label wins"),
+        ("exercise=winner&algorithm=peterson", ""),
+        ("exercise=winner&algorithm=korach-rotem-santoro&delay=1-9", "best label wins"),
         ("exercise=worst", ""),
         ("exercise=survivors&algorithm=peterson", ""),
         ("exercise=winner&algorithm=bully&topology=complete:5&faults=crash:P5", ""),

@@ -68,6 +68,12 @@ fn outcome(own: &Scenario, kind: Kind) -> Result<Vec<Vec<i64>>> {
     })
 }
 
+fn is_won_by_the_best((own, answer): &(Scenario, Vec<Vec<i64>>)) -> bool {
+    let labels = own.values().into_iter();
+    let best = if own.setup().elect_min { labels.min() } else { labels.max() };
+    own.setup().is_faultless() && answer.concat() == best.as_slice()
+}
+
 fn falls_to_one_fault(own: &Scenario) -> bool {
     let link = own.setup().topology.edges().next().map(|(a, b)| format!("link:{a}-{b}"));
     link.into_iter().chain(["crash:0".into()]).any(|fault| {
@@ -203,6 +209,9 @@ impl Vetter {
             Kind::Break => falls_to_one_fault(&own).then(|| {
                 "One cut link or one crash is enough, so this is easy to guess. Allow fewer changes, or ask for safety to fail.".into()
             }),
+            Kind::Winner if self.students.iter().all(is_won_by_the_best) => Some(
+                "The best label wins here, as the question itself says. Crash a node, or choose another algorithm.".into(),
+            ),
             _ => match self.share_alike() {
                 1.0.. => Some("Every student has the same answer, so it can be copied.".into()),
                 share @ NOTABLE.. => Some(format!(

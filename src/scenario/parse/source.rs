@@ -1,8 +1,14 @@
 //! A program's source, as people save and paste it.
 
-/// Without a byte-order mark, Windows line ends, or indentation that every line has.
+/// Without a byte-order mark, Windows line ends, or indentation that every line has. Slides and
+/// web pages indent with no-break spaces, which become plain ones.
 pub fn clean(raw: &str) -> String {
     let source = raw.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let plainly_indented = |line: &str| {
+        let code = line.trim_start_matches([' ', '\t', '\u{a0}']);
+        line[..line.len() - code.len()].replace('\u{a0}', " ") + code
+    };
+    let source = String::from_iter(source.split_inclusive('\n').map(plainly_indented));
     let mut code = source
         .lines()
         .filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));

@@ -160,6 +160,9 @@ fn winners(setup: &Setup, swept: &str) -> String {
     };
     match guarantee.leaders {
         _ if swept == "k" => format!("the k {best} labels{among} win"),
+        1 if guarantee.winner == Winner::CarriesBest => {
+            format!("the node that comes to carry the {best} label wins")
+        }
         1 => format!("{before}the {best} label{among} wins"),
         k => format!("the {k} {best} labels{among} win"),
     }

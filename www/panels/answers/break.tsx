@@ -67,6 +67,17 @@ export function BreakAnswer(props: AnswerProps & { judged?: boolean }): JSX.Elem
     opening.current = false;
   }, [judged]);
 
+  const isRefused = lab.refusesField;
+  useLayoutEffect(() => props.refuse?.(isRefused), [isRefused]);
+  const changes = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    // What is still being typed must outlast a reload too.
+    const commit = (): void =>
+      changes.current?.querySelectorAll(".field textarea[name]").forEach((box) => box.dispatchEvent(new Event("change")));
+    addEventListener("pagehide", commit);
+    return () => removeEventListener("pagehide", commit);
+  }, []);
+
   const fields = lab.isOpen
     ? useful(lab.form.fields.filter(({ key }) => question.changes.includes(key)))
     : [];
@@ -74,7 +85,7 @@ export function BreakAnswer(props: AnswerProps & { judged?: boolean }): JSX.Elem
     <LabContext.Provider value={lab}>
       <div class="bench">
         <div class="work">
-          <div class="changes">
+          <div ref={changes} class="changes">
             {fields.map((field) => (
               <Setting key={field.key} field={field} withHelp />
             ))}

@@ -9,6 +9,8 @@ export interface AnswerProps {
   /** As typed. It is empty until the question is answered. */
   answer: string;
   change(answer: string): void;
+  /** Says whether a field holds a change that was refused, and so is not in the answer. */
+  refuse?(isRefused: boolean): void;
   /** Enter, or Ctrl+Enter in a program. */
   submit?(): void;
   /** A button beside the answer. */

@@ -15,6 +15,8 @@ export class Answering {
   readonly student = signal<string | undefined>(undefined);
   readonly questions = signal<Keys[]>([]);
   readonly answers = signal<string[]>([]);
+  /** The questions that have a field whose value was refused. */
+  readonly refused = signal<number[]>([]);
   /** The browser has no storage for this page. */
   readonly unkept = signal(false);
   /** The answers as they were when the hand-in was last saved or copied. */
@@ -85,6 +87,11 @@ export class Answering {
   answer(at: number, text: string): void {
     this.answers.value = this.answers.value.with(at, text);
     this.#save({ [this.#names[at] ?? ""]: text });
+  }
+
+  refuse(at: number, isRefused: boolean): void {
+    const others = this.refused.value.filter((other) => other !== at);
+    this.refused.value = isRefused ? [...others, at].toSorted((a, b) => a - b) : others;
   }
 
   replace(answers: string[]): void {

@@ -1,7 +1,7 @@
 // Build: the sheet's questions, each with its wording, its options, and what the engine makes of it.
 import type { JSX } from "preact";
 import { Fragment } from "preact";
-import { useId, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useId, useMemo, useRef, useState } from "preact/hooks";
 import type { Keys } from "../../../build/bindings.js";
 import { KindOptions } from "../../panels/answers/options.js";
 import { Requirements } from "../../panels/exercise.js";
@@ -117,9 +117,15 @@ function Entry({ item, at, isLast }: { item: Item; at: number; isLast: boolean }
       {sign}
     </Button>
   );
+  const panel = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (building.returnTo !== id) return;
+    building.returnTo = undefined;
+    panel.current?.scrollIntoView({ block: "center" });
+  }, []);
   const state = finding?.refusal ? "refused" : finding ? "ready" : "checking";
   return (
-    <div class="panel entry" role="group" aria-labelledby={heading} data-state={state}>
+    <div ref={panel} class="panel entry" role="group" aria-labelledby={heading} data-state={state}>
       <div class="row">
         <h3 id={heading}>Question {at + 1}</h3>
         <div class="row end">

@@ -18,6 +18,8 @@ export interface Draft {
   title: string;
   seed: number;
   items: Item[];
+  /** When it was last edited here, which tells it from a saved copy. */
+  edited?: number;
 }
 
 export const STEPS = ["Build", "Preview", "Hand out", "Mark"] as const;
@@ -30,7 +32,8 @@ interface Place {
 }
 
 const UNDO_DEPTH = 100;
-const WORDING = ["prompt", "points"];
+/** The keys that a question keeps when its kind or scenario changes. */
+const WORDING = ["prompt", "points", "variant"];
 
 export const listsLabels = ({ labels = "" }: Keys): boolean => /\d/.test(labels);
 
@@ -50,6 +53,8 @@ export class Building implements Model {
   readonly atRisk = signal(false);
   /** The draft before each change, and what the change was. Typing in one box is one change. */
   readonly past = signal<{ draft: Draft; change: string }[]>([]);
+  /** The question to bring into view, on coming back from the playground. */
+  returnTo: number | undefined;
   #stored: Stored<Draft[]>;
   #storedPlace: Stored<Place>;
   #life = new AbortController();
@@ -95,7 +100,7 @@ export class Building implements Model {
     const goesOn = change.startsWith("type") && last?.change === change && last.draft.id === draft.id;
     batch(() => {
       if (!goesOn) this.past.value = [...past.slice(1 - UNDO_DEPTH), { draft, change }];
-      this.#store(draft.id, changes && { ...draft, ...changes });
+      this.#store(draft.id, changes && { ...draft, ...changes, edited: Date.now() });
     });
   }
 
@@ -196,9 +201,9 @@ export class Building implements Model {
       ...this.lab.engine.asQuestion(source, kind, true),
       ...only(this.lab.keys, (key) => key === "prompt"),
     };
-    this.#update("add", ({ items }) => ({
-      items: [...items, { id: Math.max(0, ...items.map(({ id }) => id)) + 1, keys, source }],
-    }));
+    const id = Math.max(0, ...(this.draft?.items ?? []).map((item) => item.id)) + 1;
+    const variant = String(this.lab.engine.freshSeed());
+    this.#update("add", ({ items }) => ({ items: [...items, { id, keys: { ...keys, variant }, source }] }));
   }
 
   get #playground(): Keys {
@@ -244,7 +249,10 @@ export class Building implements Model {
       else if (kind) this.add(kind);
       return true;
     };
-    if (lab.attempt(take)) lab.change({ view: "homework" });
+    // A field that has been refused still shows what the lecturer wants.
+    if (kind && lab.refusesField) return;
+    if (!lab.attempt(take) || !lab.change({ view: "homework" })) return;
+    this.returnTo = editing || this.draft?.items.at(-1)?.id;
   }
 
   dispose(): void {

@@ -34,6 +34,7 @@ export function HandIn({
       return { ...open, handIn: undefined, refusal: (error as Error).message };
     }
   }, [answers, questions]);
+  const refused = answering.refused.value;
   const [said, setSaid] = useState("");
   const taken = (text: string): void => {
     answering.handedIn.value = answers;
@@ -53,6 +54,9 @@ export function HandIn({
         {blank.length > 0 && <strong class="caveat">You have not answered {named(blank)}. </strong>}
         {unclear.length > 0 && (
           <strong class="caveat">Your answer to {named(unclear)} cannot be read. </strong>
+        )}
+        {refused.length > 0 && (
+          <strong class="caveat">Your last change in {named(refused)} was not taken. </strong>
         )}
         {!reporting && "This page sends nothing. Hand in the file or the line: each holds all your answers."}
       </p>

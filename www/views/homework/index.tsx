@@ -19,6 +19,7 @@ import { Preview } from "./preview.js";
 import { dropped, receive } from "./receiving.js";
 import { Vetting } from "./vetting.js";
 
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const PREFIX = "That sheet could not be opened. ";
 
 function open(lab: Lab, sheet: string): void {
@@ -97,10 +98,12 @@ function Toolbar({ draft }: { draft: Draft }): JSX.Element {
 function Card({
   title,
   kinds,
+  note,
   choose,
 }: {
   title: string;
   kinds: (string | undefined)[];
+  note?: string;
   choose(): void;
 }): JSX.Element {
   const titles = useLab()
@@ -108,7 +111,7 @@ function Card({
     .kinds.filter(({ id }) => kinds.includes(id));
   return (
     <Button class="card" onClick={choose}>
-      <small>{counted(kinds.length, "question")}</small>
+      <small>{counted(kinds.length, "question")}{note && ` · ${note}`}</small>
       <strong>{title.trim() || "No title"}</strong>
       <span>{titles.map((kind) => kind.title).join(" · ")}</span>
     </Button>
@@ -149,8 +152,9 @@ function Sheets(): JSX.Element {
       )}
       {drafts.length > 0 && <h3>Your sheets in this browser</h3>}
       <div class="cards yours">
-        {drafts.map(({ id, title, items }) => (
+        {drafts.map(({ id, title, items, edited }) => (
           <Card
+            note={edited ? `edited ${WHEN.format(edited)}` : "not edited"}
             title={title}
             kinds={items.map(({ keys }) => keys.exercise)}
             choose={() => building.go({ draft: id })}

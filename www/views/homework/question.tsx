@@ -16,7 +16,7 @@ const PAUSE = 1000;
 
 export const pointsOf = ({ points = "1" }: Keys): number => Number(points);
 
-interface QuestionProps extends Pick<AnswerProps, "scenario" | "answer" | "change"> {
+interface QuestionProps extends Pick<AnswerProps, "scenario" | "answer" | "change" | "refuse"> {
   number: number;
   /** Shown under the heading. */
   children?: ComponentChildren;

@@ -10,7 +10,8 @@ use rustc_hash::FxHashSet;
 pub(crate) struct Outline {
     /// Whether there is a `global` statement.
     pub(super) sets_globals: bool,
-    pub(crate) imported: FxHashSet<String>,
+    /// Each import's module, and the variable that it sets, if that is one plain global.
+    imports: Vec<(String, Option<String>)>,
     /// Each variable and attribute that is read, and each string literal.
     pub(crate) mentioned: FxHashSet<String>,
     /// Each attribute that is read, as it is spelt.
@@ -32,6 +33,12 @@ impl Outline {
         reader.visit_body(body);
         reader.outline
     }
+
+    /// An import that nothing reads does not count.
+    pub(crate) fn uses_module(&self, module: &str) -> bool {
+        let is_read = |name: &String| self.mentioned.contains(name);
+        self.imports.iter().any(|it| it.0 == module && it.1.as_ref().is_none_or(is_read))
+    }
 }
 
 struct Reader<'a> {
@@ -39,6 +46,17 @@ struct Reader<'a> {
     lines: &'a Lines,
     in_class: bool,
     in_function: bool,
+}
+
+impl Reader<'_> {
+    fn import(&mut self, from: Option<&str>, names: &[ast::Alias]) {
+        for ast::Alias { name, asname, .. } in names {
+            let variable = (!self.in_class && name != "*").then(|| asname.as_ref().unwrap_or(name));
+            self.outline
+                .imports
+                .push((from.unwrap_or(name).into(), variable.map(|it| it.to_string())));
+        }
+    }
 }
 
 fn spelling(expr: &Expr) -> Option<String> {
@@ -78,12 +96,8 @@ impl<'a> Visitor<'a> for Reader<'_> {
     fn visit_stmt(&mut self, stmt: &'a Stmt) {
         let outer = (self.in_class, self.in_function);
         match stmt {
-            Stmt::Import(it) => {
-                self.outline.imported.extend(it.names.iter().map(|it| it.name.to_string()))
-            }
-            Stmt::ImportFrom(it) => {
-                self.outline.imported.extend(it.module.iter().map(|it| it.to_string()))
-            }
+            Stmt::Import(ast::StmtImport { names, .. }) => self.import(None, names),
+            Stmt::ImportFrom(it) => self.import(it.module.as_deref(), &it.names),
             Stmt::Global(_) => self.outline.sets_globals = true,
             Stmt::ClassDef(_) => self.in_class = true,
             Stmt::FunctionDef(it) => {
