@@ -80,7 +80,10 @@ generate("fresh-bindings", factory, `() => typeof import("./bindings.js")`);
 generate("worker", JSON.stringify((await bundle("www/engine/worker.ts", "iife")).text), "string");
 generate("style", JSON.stringify((await bundle("www/style/index.css", "esm")).text), "string");
 // A comment that follows a number is only for the tests.
-const shown = lessons().map((it) => ({ ...it, source: it.source.replaceAll(/(?<=\S)<!--.*?-->/g, "") }));
+const shown = lessons().map((it) => ({
+  ...it,
+  source: it.source.replaceAll(/(?<=\S)<!--.*?-->/g, "<!-- -->"),
+}));
 generate("lessons", JSON.stringify(shown), "{ id: string; title: string; source: string }[]");
 const sheets = readdirSync("examples/sheets").map((name) => JSON.parse(read(`examples/sheets/${name}`)));
 generate("sheets", JSON.stringify(sheets), "{ title: string; questions: { exercise: string }[] }[]");

@@ -193,9 +193,12 @@ function Header({ drawer, setDrawer }: { drawer?: Drawer; setDrawer(drawer?: Dra
 function Alert(): JSX.Element {
   const lab = useLab();
   const message = lab.message.value;
+  // The engine names a key, and the reader has typed in a field.
+  const field = lab.isOpen && lab.form.fields.find(({ key }) => message?.text.startsWith(`${key}=`));
+  const text = field ? message?.text.replace(`${field.key}=`, `${field.title} = `) : message?.text;
   return (
     <div class="alert" role="alert" data-kind={message?.kind}>
-      {message && <span>{message.text}</span>}
+      {message && <span>{text}</span>}
       {message?.choices?.map(({ title, choose }) => (
         <Button key={title} onClick={choose}>
           {title}

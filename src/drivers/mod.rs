@@ -8,6 +8,7 @@ pub mod experiment;
 pub mod explorer;
 pub mod labellings;
 pub mod phases;
+mod pieces;
 pub mod playback;
 pub mod run;
 

@@ -225,6 +225,12 @@ fn success(run: &dyn Run, verdict: &Verdict, messages: u64, time: Tick) -> Strin
     let known = if guarantee.informed { ", and everyone knows" } else { "" };
     let cost = format!("{} and {}", counted(messages, "message"), counted(time, "tick"));
     let (names, checked) = (capitalised(&names), promise(setup));
+    if setup.spec().until.is_some() && !setup.spec().is_program() {
+        // Its heartbeats go on, so the cost is that of the whole run and not of the election.
+        return format!(
+            "{names} leads when the run stops, after {cost}{known}. Checked: {checked}."
+        );
+    }
     format!("{names}{carrying} {verb} elected after {cost}{known}. Checked: {checked}.")
 }
 

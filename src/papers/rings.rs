@@ -20,7 +20,7 @@ const THEOREM_1: Stated = stated!(
     "messages on average."
 );
 const THEOREM_3: Stated = stated!(
-    "For n > 3, P needs at most",
+    "Algorithm P is Korach-Rotem-Santoro, in which each node picks a direction at random. For n > 3, it needs at most",
     "¾n(Hₙ + ⅔ − 1/(3n))",
     "messages on average. The paper does not give the exact mean."
 );

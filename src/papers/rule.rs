@@ -66,7 +66,7 @@ pub enum Ruling {
 /// [`ruling`] in words. A card gets the first that fits.
 pub const RULE: [(Ruling, &str); 5] = [
     (Ruling::Confirmed, "Every mark is on the line, or its error bar reaches it."),
-    (Ruling::Misprint, "That is true only after one correction, which the card names."),
+    (Ruling::Misprint, "The claim holds only after one correction, which the card names."),
     (Ruling::Bound, "The claim is a limit, and no mark is on the wrong side of it."),
     (Ruling::NotReproduced, "Some mark disagrees, and has a red cross. Or an election failed."),
     (Ruling::NotSettled, "No mark disagrees, but a search has not finished."),

@@ -176,3 +176,18 @@ for (const colorScheme of ["light", "dark"]) {
     { colorScheme, ...(colorScheme === "dark" && { viewport: { width: 390, height: 720 } }) },
   );
 }
+
+it("adds no question from a refused field, and then shows the one that it has added", async (page) => {
+  await page.goto(site.url + EDIT);
+  await press(page, "Set up another");
+  await field(page, "Network").fill("ring:x");
+  await field(page, "Network").blur();
+  await press(page, "Add the question");
+  await shows(page, ".alert[role=alert]", /^Network = ring:x/);
+  await enter(page, "Network", "ring:9");
+  await press(page, "Add the question");
+  await shows(question(page, 6), "p > strong", /ring:9/);
+  await until(async () => (await question(page, 6).boundingBox()).y < 700);
+  await press(page, "All sheets");
+  await shows(page, ".yours small", /^6 questions · edited /);
+});

@@ -208,6 +208,10 @@ it("marks an exercise, and checks a program", async (page) => {
   await page.locator(".turn.previous").click();
   await page.locator(".turn.next").click();
   await shows(await figure(page, "finish"), ".cm-content", /class ChangRoberts/);
+  await address(page, /lesson=write/);
+  page.on("dialog", (dialog) => dialog.accept());
+  await page.reload();
+  await shows(await figure(page, "finish"), ".cm-content", /class ChangRoberts/);
 });
 
 it("spends nothing on a figure that is off screen", async (page) => {

@@ -205,3 +205,16 @@ it("keeps the answer out of everything that Share makes of an exercise", async (
   assert.deepEqual([file.exercise, file.bound], ["program", "n(n+1)/2"]);
   assert.doesNotMatch(JSON.stringify(file), /label > self.label/);
 });
+
+it("keeps a change that is still being typed, and says where one was refused", async (page) => {
+  const assignment = JSON.stringify({ questions: [{ exercise: "break", labels: [3, 1, 2] }] });
+  await page.goto(site.url + (await toLink({ assignment })));
+  await begin(page, "s1001");
+  await field(page, "Faults").fill("crash:P3");
+  await page.reload();
+  await until(() => field(page, "Faults").inputValue(), "crash:P3");
+  await enter(page, "Faults", "crash:zz");
+  await shows(page, ".hand-in", /last change in question 1 was not taken/);
+  await enter(page, "Faults", "crash:P2");
+  await until(async () => (await page.locator(".hand-in").innerText()).includes("not taken"), false);
+});

@@ -105,7 +105,7 @@ it("names a mistake in a field, and keeps the last good scenario", async (page) 
   await page.goto(`${site.url}${WORST}&step=end`);
   await press(page, "More settings");
   for (const [name, text, cause] of [
-    ["Labels", "1,2,x,4", /labels.*x/],
+    ["Labels", "1,2,x,4", /^Labels.*x/],
     ["Network", "ring:99999999999", /topology.*ring:9/],
     ["Faults", "link:8-4", /faults.*P8 is linked to P7 and P1/],
   ]) {

@@ -77,3 +77,8 @@ it("says why the quadratic algorithm wins a race, and offers a ring on which it 
   await shows(page, ".line", /2,080 messages.*256 messages/s);
   assert.equal(await page.locator(".remark").count(), 0);
 });
+
+it("leaves the thousands on an axis as numbers", async (page) => {
+  await page.goto(`${site.url}#v=1&view=measure&sizes=2000&trials=2`);
+  await shows(page, ".measure .plot", /^10k$/m);
+});

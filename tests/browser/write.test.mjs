@@ -262,3 +262,13 @@ it(
   },
   { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true },
 );
+
+it("keeps a program that another algorithm has replaced through a reload", async (page) => {
+  const program = "class Mine(Node):\n    def on_start(self): self.lose()";
+  await page.goto(`${site.url}#v=1&view=write&program=${encodeURIComponent(program)}`);
+  await field(page, "Algorithm").selectOption("franklin");
+  await address(page, /algorithm=franklin/);
+  await page.reload();
+  await field(page, "Algorithm").selectOption("program");
+  await shows(page, ".cm-content", /class Mine/);
+});

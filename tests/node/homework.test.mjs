@@ -88,7 +88,7 @@ test("bad arguments are rejected by name", async () => {
     ["solutions", () => vet(SHEET, { solutions: "a" })],
   ];
   for (const [key, call] of calls) await assert.rejects(call(), { key });
-  const found = await vet({ questions: [{ exercise: "winner" }, { exercise: "worst", labels: [3, 2, 1] }] });
+  const found = await vet({ questions: [{ exercise: "worst" }, { exercise: "worst", labels: [3, 2, 1] }] });
   assert.deepEqual([found[0], /already solved/.test(found[1].refusal)], [{}, true]);
 });
 

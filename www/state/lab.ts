@@ -5,6 +5,7 @@ import type { Edited, Form, Keys, Question } from "../../build/bindings.js";
 import type { Engine } from "../engine/instance.js";
 import type { Pool } from "../engine/pool.js";
 import type { HustingsEvents, Refusal } from "../types.js";
+import { Stored } from "./storage.js";
 
 /** What a playground needs from the element that it is in. */
 export interface Host {
@@ -94,7 +95,7 @@ export class Lab {
   readonly prefersDark = signal(false);
   /** Counts the runs opened from a list. Each one scrolls the page to the top. */
   readonly visits = signal(0);
-  /** The last program that another algorithm has replaced. */
+  /** The last program that another algorithm has replaced. In the page, it outlasts a reload. */
   readonly putAside = signal<string | undefined>(undefined);
   /** The model of the view on show. */
   shown: ViewModel | undefined;
@@ -110,6 +111,7 @@ export class Lab {
   #models = new Map<unknown, Model>();
   #panels: string[];
   #stopped = false;
+  #storedAside: Stored<string> | undefined;
 
   constructor(
     readonly engine: Engine,
@@ -118,6 +120,8 @@ export class Lab {
     readonly parent?: Lab,
   ) {
     this.#panels = engine.parts().panels;
+    if (host.isPage) this.#storedAside = new Stored("program", true, "sessionStorage");
+    this.putAside.value = this.#storedAside?.read();
   }
 
   /** A playground inside this one, with a scenario of its own. It shares the workers and the theme. */
@@ -228,7 +232,9 @@ export class Lab {
   /** Whether a field holds a value that has not been taken. */
   get refusesField(): boolean {
     const message = this.message.value;
-    return message?.kind === "error" && this.isOpen && this.form.fields.some(({ key }) => key === message.key);
+    return (
+      message?.kind === "error" && this.isOpen && this.form.fields.some(({ key }) => key === message.key)
+    );
   }
 
   /** Does something that may be refused. If it is, says why, and gives `undefined`. */
@@ -278,7 +284,10 @@ export class Lab {
     // A program is work, so the browser's Back button must bring it back.
     if (replacesProgram && !unrelated) this.host.remember();
     batch(() => {
-      if (replacesProgram) this.putAside.value = this.keys.program;
+      if (replacesProgram) {
+        this.putAside.value = this.keys.program;
+        this.#storedAside?.write(this.keys.program);
+      }
       if ((anotherRun || all.positions !== this.keys.positions) && undoable && this.isOpen) this.checkpoint();
       if (anotherRun || note) this.note.value = note;
       if (unrelated || !("exercise" in all)) this.revealed.value = false;
@@ -330,7 +339,7 @@ export class Lab {
       if (understood && keys.algorithm !== before.algorithm)
         notes.push(`${form.algorithm.name} cannot run on this network, so the algorithm has changed.`);
       if (lost.length > 0)
-        notes.push(`These no longer apply, and were reset: ${lost.join(", ")}. Undo brings them back.`);
+        notes.push(`These no longer fit, and were reset: ${lost.join(", ")}. Undo brings them back.`);
       return this.#edited(keys);
     };
     const done = this.open(read, { ...opening, offersReadings: !opening.unrelated });

@@ -1,8 +1,9 @@
 //! The runs that a check tries, from the smallest network to the largest.
 
 use super::demands::Demands;
-use crate::engine::Timing;
+use crate::drivers::pieces::pieces;
 use crate::engine::rng::{Random, Stream};
+use crate::engine::{LAST_TICK, Target, Timing};
 use crate::{Error, Result, Scenario};
 
 /// Each kind of network comes in some of these sizes.
@@ -33,6 +34,21 @@ pub struct Samples {
     left: Vec<(usize, usize)>,
 }
 
+/// Whether the faults that never end leave the live nodes connected or, with terms, a majority.
+fn can_elect(network: &Scenario) -> bool {
+    let (setup, faults) = (network.setup(), network.instance().faults);
+    let is_down = |target| faults.during(target, LAST_TICK, LAST_TICK).is_some();
+    let is_dead = |node| is_down(Target::Node(node));
+    let is_cut =
+        |link: Target| is_down(link) || link.ends().is_some_and(|(a, b)| is_dead(a) || is_dead(b));
+    let mut alive = pieces(&setup.topology, is_cut);
+    alive.retain(|piece| !is_dead(piece[0]));
+    match setup.spec().has_terms {
+        true => alive.iter().any(|piece| 2 * piece.len() > setup.nodes() as usize),
+        false => alive.len() == 1,
+    }
+}
+
 impl Samples {
     pub fn of(scenario: &Scenario, demands: Option<&Demands>) -> Result<Self> {
         let (given, own) = (scenario.bare(), scenario.setup().nodes());
@@ -49,6 +65,10 @@ impl Samples {
         networks.retain(|it| {
             is_usual(&it.setup().nodes()) || it.setup().topology.links() <= LINKS_FOR_A_BOUND
         });
+        // Faults that the scenario's own network can bear may be too many for one of another size.
+        if own <= LARGEST && can_elect(&unscheduled) {
+            networks.retain(|it| it.setup().nodes() == own || can_elect(it));
+        }
         if networks.is_empty() {
             let cure = format!("Check needs a network of up to {LARGEST} nodes.");
             return Err(Error::value("topology", &scenario.network(), &cure));

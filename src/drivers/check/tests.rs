@@ -89,3 +89,17 @@ fn a_network_of_one_size_is_tried_as_it_is() {
         .unwrap();
     assert_eq!((found.verdict, found.sizes.len()), (Outcome::Incomplete, 1));
 }
+
+#[test]
+fn it_skips_a_size_on_which_the_faults_leave_no_election_possible() {
+    for (link, sizes) in [
+        ("algorithm=raft&topology=complete:5&faults=crash:P5", vec![3, 4, 5, 6, 7]),
+        ("algorithm=raft&topology=complete:5&faults=partition:0.1", vec![3, 5, 6, 7]),
+        ("algorithm=floodmax&topology=complete:4&faults=link:0-1", vec![3, 4, 5, 6, 7]),
+        ("algorithm=floodmax&topology=path:4&faults=link:0-1", vec![2, 3, 4, 5, 6]),
+    ] {
+        let samples = super::samples::Samples::of(&link.parse().unwrap(), None).unwrap();
+        let tried = samples.networks().iter().take(5).map(|it| it.setup().nodes());
+        assert_eq!(Vec::from_iter(tried), sizes, "{link}");
+    }
+}

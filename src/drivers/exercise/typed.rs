@@ -10,7 +10,7 @@ const WHOLE: &str = "answer with whole numbers";
 
 /// Says why an answer cannot be read.
 pub fn unclear(answer: &str, cure: &str) -> Error {
-    Error::new("answer", format!("“{}”: {cure}.", excerpt(answer.trim())))
+    Error::new("answer", format!("The answer is “{}”: {cure}.", excerpt(answer.trim())))
 }
 
 /// A count, some winners or an order.

@@ -124,8 +124,8 @@ fn unclear_answers_and_impossible_exercises_are_refused() {
         ("winner", "", "whole numbers"),
         ("count", "many", "whole number"),
         ("worst", "descending", "whole numbers"),
-        ("worst", "8,7,6", "use each of"),
-        ("best", "1,2,3,4,5,6,7,7", "use each of"),
+        ("worst", "8,7,6", "leaves out 1, 2, 3, 4 and 5"),
+        ("best", "1,2,3,4,5,6,7,7", "leaves out 8"),
     ];
     for (kind, answer, words) in answers {
         let exercise = scenario(&format!("{FIGURE_1}&exercise={kind}"));

@@ -97,6 +97,7 @@ pub const VALUES: &[(&str, &str, &str, &str)] = &[
     ("chang-roberts", "without", "N, timers", "n,timers"),
     ("chang-roberts", "timing", "Rounds", "rounds"),
     ("chang-roberts", "points", "3.0", "3"),
+    ("chang-roberts", "variant", "07", "7"),
     ("chang-roberts", "assignment", "{\"questions\":\r\n[]}", "{\"questions\":\n[]}"),
     ("chang-roberts", "prompt", " Who\r\r\nWins? ", "Who\n\nWins?"),
     ("chang-roberts", "panels", "network;chart", "network,chart"),

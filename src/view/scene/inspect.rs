@@ -184,7 +184,7 @@ pub fn inspect(playback: &Playback, flights: &[Flight], target: Target) -> Optio
                 .chain((from != to).then_some(cut));
             Inspection {
                 title: format!(
-                    "{} {number}",
+                    "{} no. {number}",
                     if flight.stamp.is_copy { "Copy of message" } else { "Message" }
                 ),
                 links: Vec::new(),

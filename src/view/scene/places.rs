@@ -49,8 +49,9 @@ pub fn draw(picture: &mut Picture, layout: &Layout, cursor: &Cursor, palette: &P
         let beyond = if aside == further && place.is_some() { 2.9 * size } else { size };
         if let Some(place) = place {
             let half = text_width(&place, size) / 2.0;
-            let middle =
+            let mut middle =
                 at + aside * (clear + 0.3 * size) + point(aside.x * half, 0.6 * aside.y * size);
+            middle.x = middle.x.max(half + 1.0);
             picture.text(place, middle, Type::plain(size, palette.muted));
         }
         if let Some(carried) = carried {

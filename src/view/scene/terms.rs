@@ -10,7 +10,7 @@ use crate::view::layout::{Layout, Plan};
 
 const MOST_CAPTIONED: u32 = 12;
 /// The room that captions need around the network.
-pub const MARGIN: Point = point(6.0, 30.0);
+pub const MARGIN: Point = point(6.0, 40.0);
 
 /// Whether each node has its term written beside it.
 pub fn has_captions(setup: &Setup) -> bool {
@@ -51,6 +51,7 @@ pub fn caption(
         place = beyond(point(0.0, if outward.y < -0.01 { -1.0 } else { 1.0 }));
         place.x = place.x.min(room.x - half.x).max(half.x);
     }
+    place.y = place.y.min(room.y - half.y).max(half.y);
     picture.text(term, place - point(0.0, 0.6 * size), Type::bold(size, palette.ink));
     picture.text(vote, place + point(0.0, 0.6 * size), Type::plain(size, palette.blue));
 }

@@ -4,6 +4,7 @@ use super::pictures::watched;
 use crate::algorithms::catalogue;
 use crate::tests::support::scenario;
 use crate::view::draw::palette::LIGHT;
+use crate::view::draw::picture::text_width;
 use crate::view::draw::picture::{Mark, Point, point};
 use crate::view::layout::{Camera, Layout, Plan, Track};
 use crate::view::pages::watch::Watch;
@@ -24,17 +25,23 @@ fn staged(watch: &Watch, size: Point) -> (Stage, Vec<(String, Point)>) {
 
 #[test]
 fn every_algorithm_s_nodes_and_text_stay_in_the_picture() {
-    for algorithm in catalogue() {
-        let watch = watched(&format!("algorithm={}&step=2", algorithm.spec.id));
+    let defaults = catalogue().iter().map(|it| format!("algorithm={}&step=2", it.spec.id));
+    let others = ["algorithm=refai-hypercube&topology=hypercube:4", "algorithm=raft&step=end"];
+    for id in defaults.chain(others.map(String::from)) {
+        let watch = watched(&id);
         for size in [PHONE, point(395.0, 290.0), point(730.0, 430.0)] {
             let (stage, texts) = staged(&watch, size);
             let inside = |at: Point, margin: f64| {
                 (margin..=size.x - margin).contains(&at.x)
                     && (margin..=size.y - margin).contains(&at.y)
             };
-            let (id, layout) = (algorithm.spec.id, &stage.layout);
+            let layout = &stage.layout;
             assert!(layout.points.iter().all(|&at| inside(at, layout.radius)), "{id} in {size:?}");
-            assert_eq!(texts.iter().find(|text| !inside(text.1, 3.0)), None, "{id} in {size:?}");
+            // No type is smaller than this.
+            let is_cut = |(text, at): &&(String, Point)| {
+                !inside(*at, 5.0) || at.x < text_width(text, 9.5) / 2.0 && !text.contains(' ')
+            };
+            assert_eq!(texts.iter().find(is_cut), None, "{id} in {size:?}");
         }
     }
 }

@@ -181,3 +181,9 @@ fn a_winner_may_be_given_as_the_verdict_names_it() {
         assert!(crate::drivers::exercise::mark(&asked, answer).unwrap().correct, "{answer}");
     }
 }
+
+#[test]
+fn a_run_with_heartbeats_does_not_call_its_whole_length_the_election() {
+    let verdict = crate::run(&scenario("algorithm=omega&labels=2,4,1,3")).verdict;
+    assert!(verdict.starts_with("P4 leads when the run stops"), "{verdict}");
+}

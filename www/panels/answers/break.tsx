@@ -73,7 +73,9 @@ export function BreakAnswer(props: AnswerProps & { judged?: boolean }): JSX.Elem
   useLayoutEffect(() => {
     // What is still being typed must outlast a reload too.
     const commit = (): void =>
-      changes.current?.querySelectorAll(".field textarea[name]").forEach((box) => box.dispatchEvent(new Event("change")));
+      changes.current
+        ?.querySelectorAll(".field textarea[name]")
+        .forEach((box) => box.dispatchEvent(new Event("change")));
     addEventListener("pagehide", commit);
     return () => removeEventListener("pagehide", commit);
   }, []);

@@ -2,7 +2,7 @@
 import { batch, signal } from "@preact/signals";
 import type { Keys, Sheet } from "../../../build/bindings.js";
 import type { Lab } from "../../state/lab.js";
-import { Stored } from "./storage.js";
+import { Stored } from "../../state/storage.js";
 
 export interface HandIn {
   file: string;

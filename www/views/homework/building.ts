@@ -3,7 +3,7 @@ import { batch, signal } from "@preact/signals";
 import type { Keys } from "../../../build/bindings.js";
 import type { Kind } from "../../panels/answers/options.js";
 import { type Changes, type Lab, type Model, only } from "../../state/lab.js";
-import { Stored } from "./storage.js";
+import { Stored } from "../../state/storage.js";
 
 export interface Item {
   id: number;

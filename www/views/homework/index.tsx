@@ -111,7 +111,10 @@ function Card({
     .kinds.filter(({ id }) => kinds.includes(id));
   return (
     <Button class="card" onClick={choose}>
-      <small>{counted(kinds.length, "question")}{note && ` · ${note}`}</small>
+      <small>
+        {counted(kinds.length, "question")}
+        {note && ` · ${note}`}
+      </small>
       <strong>{title.trim() || "No title"}</strong>
       <span>{titles.map((kind) => kind.title).join(" · ")}</span>
     </Button>

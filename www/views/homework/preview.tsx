@@ -71,7 +71,7 @@ function Trial({ answering }: { answering: Answering }): JSX.Element {
             scenario={scenario}
             answer={answers[at] ?? ""}
             change={(text) => answering.answer(at, text)}
- refuse={(isRefused) => answering.refuse(at, isRefused)}
+            refuse={(isRefused) => answering.refuse(at, isRefused)}
           >
             {own && (
               <p class={own.correct ? "mark good" : "mark bad"}>

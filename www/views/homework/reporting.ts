@@ -4,7 +4,7 @@ import type { Lab } from "../../state/lab.js";
 import { throttled } from "../../state/throttle.js";
 import type { Answering } from "./answering.js";
 import { type Course, MAX_KEPT } from "./scorm.js";
-import { Stored } from "./storage.js";
+import { Stored } from "../../state/storage.js";
 
 /** Milliseconds between two requests to the course system. */
 const GAP = 2000;

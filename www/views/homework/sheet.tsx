@@ -113,7 +113,7 @@ function Sheet(): JSX.Element | null {
               scenario={scenario}
               answer={answering.answers.value[at] ?? ""}
               change={(text) => answering.answer(at, text)}
- refuse={(isRefused) => answering.refuse(at, isRefused)}
+              refuse={(isRefused) => answering.refuse(at, isRefused)}
             />
           ))}
           <HandIn answering={answering} reporting={reporting} />

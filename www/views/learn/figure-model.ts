@@ -3,6 +3,7 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Exploration, Keys } from "../../../build/bindings.js";
 import { copyScenario } from "../../engine/arguments.js";
 import { type Host, type Lab, only, type ViewModel } from "../../state/lab.js";
+import { Stored } from "../../state/storage.js";
 import { followVisibility } from "../../state/visibility.js";
 import type { HustingsEvents } from "../../types.js";
 import { Measuring } from "../measure/model.js";
@@ -35,6 +36,8 @@ export class LiveFigure {
   /** The reader has left the lesson from here. */
   wasOpened = false;
   #original = signal("");
+  /** What the reader has made of its program, which outlasts a reload. */
+  #typed: Stored<string>;
   #element: HTMLElement | undefined;
   #searching: AbortController | undefined;
 
@@ -43,6 +46,7 @@ export class LiveFigure {
     readonly block: FigureBlock,
   ) {
     this.lab = outer.nested(this.#hear);
+    this.#typed = new Stored(`figure:${block.name}:${block.program}`, outer.host.isPage, "sessionStorage");
   }
 
   /** It is known before the scenario is read, so that the figure can take its room. */
@@ -103,7 +107,12 @@ export class LiveFigure {
       const isMeasured = this.kind === "measure" && lab.use(Measuring).sweep.value?.state.value === "done";
       if (isChecked || isMeasured) untracked(() => this.#finish());
     });
+    const stopKeeping = effect(() => {
+      const text = this.kind === "write" && lab.isOpen && (lab.place.draft ?? lab.keys.program);
+      if (text) this.#typed.write(text.trim() === this.block.program?.trim() ? undefined : text);
+    });
     aborted.addEventListener("abort", () => {
+      stopKeeping();
       stopFollowing();
       stopMarking();
       this.stop();
@@ -114,7 +123,11 @@ export class LiveFigure {
 
   #follow(visible: boolean): void {
     const { lab } = this;
-    if (visible && !lab.isOpen && !lab.message.value) this.choose(this.variant.value);
+    if (visible && !lab.isOpen && !lab.message.value) {
+      const draft = this.#typed.read();
+      this.choose(this.variant.value);
+      if (draft) lab.mark({ draft });
+    }
     if (visible) this.seen.value = true;
     if (!lab.isOpen || !this.seen.value) return;
     if (lab.shown !== this.#model) lab.shown?.leave();

@@ -34,7 +34,7 @@ function Rule({ claims }: { claims: Claim[] }): JSX.Element {
     <div class="panel rulings">
       <p>
         Each card runs its own elections now. The line is what is claimed, and the marks are what was
-        measured. One rule judges every card, which gets the first ruling that fits:
+        measured. Each card gets the first of these rulings that fits:
       </p>
       <ol>
         {rule.map(([ruling, when]) => (

@@ -44,12 +44,21 @@ export function Explain({ player }: Props): JSX.Element | null {
   );
   const shown = offered.find(({ id }) => id === chosen) ?? offered[0];
   if (!shown) return null;
+  const choose = (tab: string, button: Element): void => {
+    lab.mark({ tab });
+    // On a low screen, the panel may be under the Play bar.
+    if (lab.host.isPage) button.closest(".panel")?.scrollIntoView({ block: "nearest" });
+  };
   // If the list of nodes is all there is, only the keyboard and screen readers need it.
   return (
     <div class={classes("panel explain", offered[0]?.id === "nodes" && "unseen")}>
       <div class="tabs" role="group" aria-label="Explanations">
         {offered.map(({ id, title }) => (
-          <Button key={id} aria-pressed={id === shown.id} onClick={() => lab.mark({ tab: id })}>
+          <Button
+            key={id}
+            aria-pressed={id === shown.id}
+            onClick={({ currentTarget }) => choose(id, currentTarget)}
+          >
             {title}
           </Button>
         ))}
