@@ -22,7 +22,7 @@ const OWN = {
   raft: ["complete:8", "complete:100", "complete:1000"],
 };
 /** Messages in one timing. */
-const WORK = [2e5, 3e6, 1];
+const WORK = [2e5, 3e6, 3e6];
 
 export async function everyAlgorithm() {
   const rows = [];

@@ -12,13 +12,13 @@ const FAST = [
   /hustings::(algorithms|program)::/,
   /hustings::drivers::(run|labellings|experiment::(tally|batch)|explorer::(search|model|automata|hunt))/,
 ];
-/** These are small all the same. */
+/** These are made small all the same. */
 const SMALL = [
   /hustings::(view|homework|papers|theory|scenario)::/,
   /hustings::program::(declaration|python::(compile|module|text|library::(install|enums|missing)|vm::failures))/,
   /::notes::|::Watched\b|core::fmt::(Debug|Display)/,
 ];
-/** Generic code of the standard library is left to suit its callers. */
+/** A name from only the standard library. Such code is left to suit its callers. */
 const STANDARD = /^(?!.*\b(?!core|alloc|std|hashbrown)\w+(?<!::\w+)::)/;
 
 function isSmall(name) {
@@ -27,6 +27,7 @@ function isSmall(name) {
 }
 
 const LIBRARY = ["rustc", "--locked", "--lib", "--crate-type", "cdylib", "--target", WASM_TARGET];
+/** The last leaves out where each panic is. It is not yet stable, so it needs RUSTC_BOOTSTRAP. */
 const OPTIONS = ["-Copt-level=s", "-Csymbol-mangling-version=v0", "-Zlocation-detail=none"];
 
 function optimised(options) {
@@ -45,9 +46,9 @@ function functions(folder) {
   const file = join(folder, "functions.ll");
   const unfinished = ["-Cno-prepopulate-passes", "-Clto=off", "-Clinker-plugin-lto", "-Clink-arg=--version"];
   optimised([`--emit=llvm-ir=${file}`, ...unfinished]);
-  const definitions = readFileSync(file, "latin1").matchAll(
-    /^; (.+)\n(?:; Function Attrs.*\n)?define .*?@(\w+)/gm,
-  );
+  const code = readFileSync(file, "latin1");
+  rmSync(file);
+  const definitions = code.matchAll(/^; (.+)\n(?:; Function Attrs.*\n)?define .*?@(\w+)/gm);
   return [...definitions].map(([, name, symbol]) => ({ name, symbol }));
 }
 
@@ -81,6 +82,7 @@ export function compile(dev) {
     const small = functions(folder).filter(({ name }) => isSmall(name));
     writeFileSync(attributes, small.map(({ symbol }) => `${symbol},minsize\n`).join(""));
   }
+  // Loop strength reduction makes the page 1% larger, and no faster.
   optimised([`-Cllvm-args=-forceattrs-csv-path=${attributes}`, "-Cllvm-args=-disable-lsr"]);
   return join(target, "wasm", "hustings.wasm");
 }

@@ -171,6 +171,7 @@ impl Model {
 
     pub fn list_moves(&mut self, state: &State, moves: &mut Moves) {
         let (cache, items) = (&self.cache, &self.cache.items);
+        let timers_wait = self.has_timers && self.setup.spec().timing != Timing::Asynchronous;
         let (mut previous, mut blocked) = (u64::MAX, false);
         let (mut obliged, mut unstarted, mut traffic, mut later) = (false, false, false, false);
         moves.items.clear();
@@ -186,7 +187,8 @@ impl Model {
                     true
                 }
                 ItemKind::Timer(_) => {
-                    let waits = state.items.iter().any(|&other| cache.outlasts(id, other));
+                    let waits =
+                        timers_wait && state.items.iter().any(|&other| cache.outlasts(id, other));
                     (blocked, traffic) = (blocked || waits, traffic || !waits);
                     !waits
                 }

@@ -20,27 +20,38 @@ use smallvec::SmallVec;
 
 /// Messages sent and terms won, as bits by item. It never ends in a zero word.
 #[derive(Clone, Default, PartialEq, Eq)]
-struct History(SmallVec<[u64; 4]>);
+struct History {
+    bits: SmallVec<[u64; 4]>,
+    count: u32,
+}
 
 impl History {
     fn has(&self, item: ItemId) -> bool {
-        self.0.get(item as usize / 64).is_some_and(|word| word >> (item % 64) & 1 == 1)
+        self.bits.get(item as usize / 64).is_some_and(|word| word >> (item % 64) & 1 == 1)
     }
 
     /// Says whether the item is new.
     fn add(&mut self, item: ItemId) -> bool {
         let is_new = !self.has(item);
-        self.0.resize(self.0.len().max(item as usize / 64 + 1), 0);
-        self.0[item as usize / 64] |= 1 << (item % 64);
+        self.bits.resize(self.bits.len().max(item as usize / 64 + 1), 0);
+        self.bits[item as usize / 64] |= 1 << (item % 64);
+        self.count += u32::from(is_new);
         is_new
     }
 
+    #[inline(always)]
     fn is_within(&self, other: &Self) -> bool {
-        self.0.len() <= other.0.len() && self.0.iter().zip(&other.0).all(|(a, b)| a & !b == 0)
+        self.count <= other.count
+            && self.bits.len() <= other.bits.len()
+            && self.bits.iter().zip(&other.bits).all(|(a, b)| a & !b == 0)
     }
 
     fn items(&self) -> impl Iterator<Item = ItemId> {
-        (0..64 * self.0.len() as ItemId).filter(|&item| self.has(item))
+        let of_word = |(at, &word): (ItemId, &u64)| {
+            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+            rests.take_while(|&rest| rest != 0).map(move |rest| 64 * at + rest.trailing_zeros())
+        };
+        (0..).zip(&self.bits).flat_map(of_word)
     }
 }
 
