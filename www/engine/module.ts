@@ -1,6 +1,7 @@
 // Compiles the inlined wasm, once, and keeps an instance of it for the calling thread.
 import wasm from "../../build/wasm.js";
 import { type Instance, instantiate } from "./instance.js";
+import { yieldToBrowser } from "./job.js";
 
 const TOO_OLD =
   "This browser is too old for Hustings, which needs Safari 16.4, Chrome 111, Firefox 121, or a later version.";
@@ -14,6 +15,8 @@ let compiled: Promise<WebAssembly.Module> | undefined;
 async function compile(): Promise<WebAssembly.Module> {
   if (typeof DecompressionStream === "undefined" || !("toSorted" in [])) throw new Error(TOO_OLD);
   if (typeof WebAssembly === "undefined") throw new Error(TURNED_OFF);
+  // Reading the script has been a long task already.
+  await yieldToBrowser();
   const text = atob(wasm);
   const packed = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) packed[at] = text.charCodeAt(at);
