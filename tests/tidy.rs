@@ -14,7 +14,7 @@ const LAYERS: [(&str, &str); 4] = [
     ("engine", "ids rng < network < config < node spec < check < sim transitions < algorithm"),
     (
         "drivers",
-        "estimate labellings < run < digest experiment explorer phases < check playback < exercise",
+        "estimate labellings pieces < run < digest experiment explorer phases < check playback < exercise",
     ),
     ("view", "glossary < draw narration prose < layout < scene charts < pages"),
 ];

@@ -71,7 +71,9 @@ const STATEMENTS: &[&str] = &[
     "V = I % 1000",
     "V = I % 1000",
     "V += I % 9",
-    "V, V = I % 50, V",
+    // Debian's CPython 3.11.2 assigns `a, a = x, y` in the wrong order, so the names differ.
+    "a, b = I % 50, V",
+    "u, c = I % 50, V",
     "V = V = t(I)",
     "xs = L[:8]",
     "xs[I % 3] = I % 99",
@@ -144,7 +146,7 @@ fn block(depth: usize, in_loop: bool, random: &mut Random) -> String {
     for _ in 0..1 + random.below(if depth == 0 { 8 } else { 3 }) {
         let template = match random.below(8) {
             0 if in_loop => random.pick(&["break", "continue", "if B: break", "if B: continue"]),
-            _ => random.pick(if depth > 2 { &STATEMENTS[..13] } else { STATEMENTS }),
+            _ => random.pick(if depth > 2 { &STATEMENTS[..14] } else { STATEMENTS }),
         };
         let statement = expand(template, depth, in_loop, random);
         text += &match depth == 0 && random.below(4) > 0 {
