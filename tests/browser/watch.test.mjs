@@ -106,8 +106,8 @@ it("names a mistake in a field, and keeps the last good scenario", async (page) 
   await press(page, "More settings");
   for (const [name, text, cause] of [
     ["Labels", "1,2,x,4", /^Labels.*x/],
-    ["Network", "ring:99999999999", /topology.*ring:9/],
-    ["Faults", "link:8-4", /faults.*P8 is linked to P7 and P1/],
+    ["Network", "ring:99999999999", /^Network.*ring:9/],
+    ["Faults", "link:8-4", /^Faults.*P8 is linked to P7 and P1/],
   ]) {
     await enter(page, name, text);
     await shows(page, ".alert", cause);

@@ -98,3 +98,12 @@ fn check_passes_it_and_calls_no_undecided_run_a_failure() {
     assert_eq!(found.verdict, Outcome::Holds, "{}", found.summary);
     assert_eq!(checked("topology=complete:3&until=100&terms=1").verdict, Outcome::Incomplete);
 }
+
+#[test]
+fn break_settles_it_with_a_node_that_stays_down() {
+    for keys in ["topology=complete:3&terms=1&faults=crash:P3", "topology=complete:3&crashes=1"] {
+        assert_eq!(explored(example("raft"), keys).verdict, Outcome::Holds, "{keys}");
+    }
+    let votes_twice = changed(&[(" and self.vote in (None, port)", "")]);
+    assert_caught(&votes_twice, "topology=complete:4&terms=1&faults=crash:P4@1");
+}

@@ -53,7 +53,8 @@ export function Network(): JSX.Element | null {
         </p>
       )}
       <p class="conventions">
-        {lab.form.algorithm.name}. {lab.form.conventions}
+        {lab.view === "write" ? "With your program as it is now:" : `${lab.form.algorithm.name}.`}{" "}
+        {lab.form.conventions}
         {lab.concealed && details(lab)}
       </p>
     </div>

@@ -72,14 +72,14 @@ pub struct SafetyProof {
 
 impl SafetyProof {
     pub fn new(model: &Model) -> Self {
-        let returns = model.instance.faults.crashes().filter(|crash| crash.1.until != NEVER);
-        // A node that crashes before its turn never starts, which is like starting late.
-        let may_crash =
-            model.options.crashes > 0 || model.instance.faults.crashes().next().is_some();
+        let crashes = model.instance.faults.crashes();
+        let returns = crashes.filter(|crash| crash.1.until != NEVER).count() as u32;
+        // A node that crashes before its turn and comes back starts late. One that stays down is
+        // like one that has started, and whose messages never arrive.
         let nodes = Nodes {
             states: model.cache.initial[..].into(),
-            unstarted: if model.staggered || may_crash { 0 } else { model.setup.nodes() },
-            restarts_left: model.options.restarts + returns.count() as u32,
+            unstarted: if model.staggered || returns > 0 { 0 } else { model.setup.nodes() },
+            restarts_left: model.options.restarts + returns,
         };
         Self { seen: FxHashMap::default(), to_do: vec![(nodes, History::default())], states: 0 }
     }
