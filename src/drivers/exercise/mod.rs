@@ -15,7 +15,7 @@ use super::check::Checker;
 use super::explorer::Outcome;
 use crate::engine::{Halt, NEVER, Run, Tosses};
 use crate::scenario::MAX_LINK_BYTES;
-use crate::{Error, Result, Scenario};
+use crate::{Result, Scenario};
 use serde::Serialize;
 
 /// No list of labels is longer.
