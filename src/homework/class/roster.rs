@@ -70,6 +70,13 @@ fn is_other_id(cell: &str) -> bool {
     cell.contains('@') || cell.len() > 4 && cell.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// Those that stand in more than one cell, and so name nobody.
+fn shared_ids(rows: &[TableRow]) -> HashSet<String> {
+    let mut seen = HashSet::new();
+    let ids = rows.iter().flat_map(|row| &row.cells).filter(|cell| is_other_id(cell)).cloned();
+    ids.filter(|id| !seen.insert(id.clone())).collect()
+}
+
 /// A name's words in any order, or joined with the surname first, as Canvas has them. One word
 /// alone is too likely to be somebody else's.
 fn spellings(name: &str) -> Vec<Vec<String>> {
@@ -141,13 +148,7 @@ pub fn members(rows: &[TableRow], handed_in: &HashSet<String>) -> Result<Vec<Mem
         None => columns <= 3,
     };
     let names = Vec::from_iter((0..columns).filter(|&at| at != column).filter(is_name));
-    let (mut members, mut seen, mut shared) = (Vec::new(), HashSet::new(), HashSet::new());
-    for cell in rows.iter().flat_map(|row| &row.cells).filter(|cell| is_other_id(cell)) {
-        if !seen.insert(cell.clone()) {
-            shared.insert(cell.clone());
-        }
-    }
-    seen.clear();
+    let (mut members, mut seen, shared) = (Vec::new(), HashSet::new(), shared_ids(rows));
     for row in &rows[header.map_or(0, |header| header + 1)..] {
         let id = row.cell(column);
         if !id.is_empty() && !id.starts_with('#') && !id.starts_with("sep=") && seen.insert(key(id))

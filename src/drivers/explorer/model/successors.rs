@@ -74,13 +74,9 @@ impl Successors {
         chosen: ItemId,
         visit: &mut dyn FnMut(&Model, Successor) -> bool,
     ) -> bool {
-        let Item { node, kind } = model.cache.items[chosen];
-        let own = state.nodes[node as usize];
-        if !model.hears(state, Item { node, kind }) {
+        let Some(reaction) = model.reaction(state, chosen) else {
             return self.unheard(model, state, chosen, visit);
-        }
-        let reaction =
-            model.cache.to(own, if let ItemKind::Copy(message) = kind { message } else { chosen });
+        };
         let mut fork = Fork::Move;
         for toss in 0..model.cache[reaction].effects.len() {
             let Effect { sent, state: after, .. } = &model.cache[reaction].effects[toss];
@@ -117,13 +113,10 @@ impl Successors {
         picker: &mut dyn Picker,
         visit: &mut dyn FnMut(&Model, Successor) -> bool,
     ) -> bool {
-        let Item { node, kind } = model.cache.items[chosen];
         self.next.nodes.clone_from(&state.nodes);
-        if !model.hears(state, Item { node, kind }) {
+        let Some(reaction) = model.reaction(state, chosen) else {
             return self.unheard(model, state, chosen, visit);
-        }
-        let input = if let ItemKind::Copy(message) = kind { message } else { chosen };
-        let reaction = model.cache.to(state.nodes[node as usize], input);
+        };
         let toss = picker.toss(model.cache[reaction].effects.len());
         let Effect { sent, state: after, .. } = &model.cache[reaction].effects[toss];
         if model.is_past_last_term(*after) {
@@ -206,6 +199,17 @@ impl Successors {
 }
 
 impl Model {
+    /// What the move's node does with it, if a handler hears it.
+    #[inline(always)]
+    fn reaction(&mut self, state: &State, chosen: ItemId) -> Option<ReactionId> {
+        let item = self.cache.items[chosen];
+        if !self.hears(state, item) {
+            return None;
+        }
+        let input = if let ItemKind::Copy(message) = item.kind { message } else { chosen };
+        Some(self.cache.to(state.nodes[item.node as usize], input))
+    }
+
     /// Whether the move calls one of the node's handlers.
     #[inline(always)]
     fn hears(&self, state: &State, Item { node, kind }: Item) -> bool {
