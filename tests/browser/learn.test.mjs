@@ -78,7 +78,11 @@ for (const [colorScheme, width] of [
         for (const quiz of await page.locator(".quiz").all()) await quiz.getByRole("button").last().click();
         for (const each of await page.locator(".live-figure").all()) {
           await figure(page, await each.getAttribute("data-name"));
-          for (const ask of await button(each, "read the explanation now").all()) await ask.click();
+          const asks = button(each, "read the explanation now");
+          // A chart takes its button away when it finishes, which may be in the middle of a real click.
+          if ((await each.getAttribute("data-kind")) === "measure")
+            await asks.evaluateAll((all) => all.forEach((ask) => ask.click()));
+          else for (const ask of await asks.all()) await ask.click();
         }
         assert.deepEqual(await page.locator(".lesson .alert").allInnerTexts(), [], id);
         // Markdown that was not understood, or a formula that could not be typeset.
