@@ -3,12 +3,13 @@
 // With --dev it builds incrementally and much sooner, but the engine is larger and slower.
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
-import { compile } from "./compile.mjs";
 import { lessons } from "./lessons.mjs";
 import { notices } from "./notices.mjs";
-import { installPackages, installWasmTarget, root, sh, tool, wasmBindgen } from "./tools.mjs";
+import { installPackages, installWasmTarget, output, root, sh, tool, WASM_TARGET, wasmBindgen } from "./tools.mjs";
 
 /** The oldest that are supported. www/engine/module.ts and index.html name the same ones. */
 const BROWSERS = ["safari16.4", "chrome111", "firefox121", "node20.16"];
@@ -22,19 +23,29 @@ installWasmTarget();
 const { build } = await import("esbuild");
 const read = (path) => readFileSync(path, "utf8");
 
+/** Compiles the crate to wasm, and gives the file's path. */
+function compile() {
+  const library = ["--locked", "--lib", "--crate-type=cdylib", "--features=web", "--target", WASM_TARGET];
+  // A panic's message would otherwise hold the builder's own paths.
+  const sources = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry", "src");
+  const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: `--remap-path-prefix=${sources}=crates` };
+  sh("cargo", ["rustc", ...library, `--profile=${dev ? "dev" : "wasm"}`], { env });
+  const metadata = JSON.parse(output("cargo", ["metadata", "--no-deps", "--format-version=1"]));
+  return join(metadata.target_directory, WASM_TARGET, dev ? "debug" : "wasm", "hustings.wasm");
+}
+
 /** Writes the JavaScript bindings and the gzipped wasm, unless they are already made from this file. */
 async function bindEngine(wasm) {
   const hash = createHash("sha256").update(readFileSync(wasm)).digest("hex");
   if (existsSync("build/engine.sha256") && read("build/engine.sha256") === hash) return;
   rmSync("build/engine.sha256", { force: true });
-  const lean = ["--omit-default-module-path", "--remove-producers-section"];
-  if (dev) lean.push("--remove-name-section");
+  const lean = ["--omit-default-module-path", "--remove-producers-section", "--remove-name-section"];
   sh(wasmBindgen(), ["--target", "web", ...lean, "--out-dir", "build", "--out-name", "bindings", wasm]);
   const module = readFileSync("build/bindings_bg.wasm");
   const engine = await import("../build/bindings.js");
   await engine.default({ module_or_path: module });
   writeFileSync("build/scenario.d.ts", engine.scenarioType());
-  const packed = dev ? gzipSync(module, { level: 1 }) : await (await import("./pack.mjs")).pack(module);
+  const packed = gzipSync(module, { level: dev ? 1 : 9 });
   generate("wasm", JSON.stringify(packed.toString("base64")), "string");
   writeFileSync("build/engine.sha256", hash);
 }
@@ -72,7 +83,7 @@ function generate(name, value, type) {
   writeFileSync(`build/${name}.d.ts`, `declare const value: ${type};\nexport default value;\n`);
 }
 
-await bindEngine(compile(dev));
+await bindEngine(compile());
 // The bindings keep their instance in module state. Wrapped in a function, they can make a new one.
 const bindings = await bundle("build/bindings.js", "cjs");
 const factory = `() => { const module = {}; ${bindings.text}; return module.exports; }`;
@@ -119,5 +130,4 @@ cpSync("docs/course-page.html", "dist/course-page.html");
 
 writeTypes();
 
-const kilobytes = () => Math.round(gzipSync(readFileSync("dist/index.html")).length / 1000);
-console.error(dev ? "Built dist/ for development." : `Built dist/. index.html is ${kilobytes()} KB gzipped.`);
+console.error(dev ? "Built dist/ for development." : "Built dist/.");

@@ -1,8 +1,7 @@
 // Formatters, linters and the type checker. The type checker needs a build first.
-import { installPackages, installWasmTarget, ruff, sh, tool, WASM_TARGET } from "./tools.mjs";
+import { installPackages, ruff, sh, tool } from "./tools.mjs";
 
 installPackages();
-installWasmTarget();
 const scripts = ["www", "cli", "scripts", "tests", "benches", "examples"];
 for (const manifest of ["Cargo.toml", "benches/peers/simcore/Cargo.toml"]) {
   const where = ["--manifest-path", manifest];
@@ -10,10 +9,11 @@ for (const manifest of ["Cargo.toml", "benches/peers/simcore/Cargo.toml"]) {
   const everything = ["--workspace", "--all-targets", "--target-dir", "target"];
   sh("cargo", ["clippy", ...where, "--locked", ...everything, "--", "-D", "warnings"]);
 }
-sh("cargo", ["clippy", "--locked", "--target", WASM_TARGET, "--", "-D", "warnings"]);
+// The crate as a native user gets it, without the page.
+sh("cargo", ["clippy", "--locked", "--", "-D", "warnings"]);
 tool("prettier", ["--check", `{${scripts}}/**/*.{ts,tsx,mjs,cjs,css}`]);
 tool("oxlint", ["--deny-warnings", ...scripts]);
 tool("tsc", []);
 tool("tsc", ["--project", "cli"]);
 sh(ruff(), ["check", "--no-cache"]);
-sh(ruff(), ["format", "--no-cache", "--check", "src", "benches"]);
+sh(ruff(), ["format", "--no-cache", "--check", "src", "crates", "benches"]);

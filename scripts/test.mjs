@@ -13,6 +13,6 @@ const testsIn = (folder) =>
 installPackages();
 await installPrograms();
 sh("node", ["scripts/build.mjs"]);
-sh("cargo", ["test", "--locked"], inherit);
+sh("cargo", ["test", "--locked", "--workspace"], inherit);
 const files = [...testsIn("tests/node"), ...testsIn("tests/browser")];
 sh("node", ["--test", "--test-concurrency=2", "--test-reporter=spec", ...files], inherit);

@@ -13,8 +13,6 @@
 //! many networks. [`questions`] and [`mark`] set and mark homework. To write an algorithm in Rust, start at [`author`].
 
 #![warn(missing_docs)]
-// Only the page, and so only the wasm build, uses all of the crate.
-#![cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
 
 mod algorithms;
 pub mod author;
@@ -22,18 +20,17 @@ mod drivers;
 mod engine;
 mod error;
 mod homework;
-#[cfg(any(target_arch = "wasm32", test))]
+#[cfg(feature = "web")]
 mod papers;
 mod program;
 mod scenario;
-mod sorting;
 #[cfg(test)]
 mod tests;
 mod text;
 mod theory;
-#[cfg(any(target_arch = "wasm32", test))]
+#[cfg(feature = "web")]
 mod view;
-#[cfg(target_arch = "wasm32")]
+#[cfg(feature = "web")]
 mod wasm;
 
 pub use crate::drivers::check::{Check, Size, check};

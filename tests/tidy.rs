@@ -8,7 +8,7 @@ use std::path::Path;
 const LAYERS: [(&str, &str); 4] = [
     (
         "",
-        "sorting text < error < engine < theory < author < algorithms < program < scenario < drivers < homework < view \
+        "text < error < engine < theory < author < algorithms < program < scenario < drivers < homework < view \
          < papers < wasm",
     ),
     ("engine", "ids rng < network < config < node spec < check < sim transitions < algorithm"),
@@ -190,8 +190,6 @@ fn a_layer_imports_only_from_those_below_it() {
 #[test]
 fn sibling_modules_form_no_cycle() {
     let mut edges = Source::read().between_siblings();
-    // An interpreter's parts call each other: code calls `sorted`, which calls the code of its key.
-    edges.retain(|(parent, ..), _| !parent.starts_with("program::python"));
     // An import is on no cycle if nothing imports its importer, or what it imports imports nothing.
     loop {
         let before: Vec<_> = edges.keys().cloned().collect();

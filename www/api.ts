@@ -23,7 +23,7 @@ import {
   refusal,
 } from "./engine/arguments.js";
 import { runExperiment } from "./engine/experiment.js";
-import { type Engine, isTrap, release, Trap } from "./engine/instance.js";
+import { type Engine, isCrash, isTrap, release, Trap } from "./engine/instance.js";
 import { markFiles } from "./engine/marking.js";
 import { local, performHere, Pool } from "./engine/pool.js";
 import { cores } from "./engine/threads.js";
@@ -129,9 +129,8 @@ async function withEngine<T>(use: (engine: Engine) => T | Promise<T>): Promise<T
   try {
     return await use((await local.get()).engine);
   } catch (error) {
-    if (!isTrap(error)) throw error;
-    local.discard();
-    throw new Trap();
+    if (isTrap(error)) local.discard();
+    throw isCrash(error) ? new Trap(error) : error;
   }
 }
 

@@ -3,6 +3,7 @@ import type { Keys } from "../build/bindings.js";
 import style from "../build/style.js";
 import { mount } from "./app.js";
 import { copyScenario } from "./engine/arguments.js";
+import type { Trap } from "./engine/instance.js";
 import { Slot } from "./engine/module.js";
 import { Pool } from "./engine/pool.js";
 import { Address, linkInAddress } from "./state/address.js";
@@ -11,9 +12,8 @@ import { followVisibility } from "./state/visibility.js";
 import type { HustingsLabElement, Scenario, ScenarioOrLink } from "./types.js";
 import { Watching } from "./views/watch/model.js";
 
-const TRAPPED =
-  "The engine stopped, most likely for lack of memory, and has been restarted. Your scenario is intact.";
-const TRAPPED_AGAIN = "The engine stopped twice on this scenario, most likely for lack of memory.";
+const RESTARTED = "The engine has been restarted, and your scenario is intact.";
+const TRAPPED_AGAIN = "The engine stopped twice on this scenario.";
 /** A second trap within this many milliseconds is blamed on the scenario itself. */
 const SECOND_TRAP = 15_000;
 /** Attributes that belong to the host page, and are not scenario keys. */
@@ -84,7 +84,7 @@ export class HustingsLab extends HTMLElement implements HustingsLabElement {
     this.#lab = undefined;
   }
 
-  async #start(trapped = false): Promise<void> {
+  async #start(trapped?: Trap): Promise<void> {
     const { signal } = (this.#life = new AbortController());
     const instance = await shared.get().catch((error: Error) => this.#cannotStart(error));
     if (!instance || signal.aborted) return;
@@ -96,7 +96,7 @@ export class HustingsLab extends HTMLElement implements HustingsLabElement {
       pool: new Pool(),
       isPage,
       // Not at once, since the trap may be in the middle of drawing.
-      trapped: () => queueMicrotask(() => signal.aborted || this.#restartAll()),
+      trapped: (trap) => queueMicrotask(() => signal.aborted || this.#restartAll(trap)),
       remember: () => address?.remember(),
       emit: this.#emit,
     }));
@@ -108,13 +108,13 @@ export class HustingsLab extends HTMLElement implements HustingsLabElement {
     mount(lab, this.#root, signal);
 
     // A scenario that traps as soon as it is shown must not be shown again and again.
-    if (trapped && performance.now() - this.#lastTrap < SECOND_TRAP) return lab.say(TRAPPED_AGAIN, "error");
+    if (trapped && performance.now() - this.#lastTrap < SECOND_TRAP) return lab.say(`${TRAPPED_AGAIN} ${trapped.message}`, "error");
     if (trapped) this.#lastTrap = performance.now();
     const kept = this.#kept;
     if (kept && [undefined, this.#source()].includes(kept.source))
       open(lab, () => lab.engine.read(kept.scenario()));
     else this.#openSource(lab);
-    if (trapped) lab.say(TRAPPED, "error");
+    if (trapped) lab.say(`${RESTARTED} ${trapped.message}`, "error");
   }
 
   #cannotStart({ message }: Error): void {
@@ -125,11 +125,11 @@ export class HustingsLab extends HTMLElement implements HustingsLabElement {
     this.#emit("error", { message });
   }
 
-  #restartAll(): void {
+  #restartAll(trap: Trap): void {
     shared.discard();
     for (const element of connected) {
       element.#stop();
-      void element.#start(element === this);
+      void element.#start(element === this ? trap : undefined);
     }
   }
 

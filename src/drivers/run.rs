@@ -9,7 +9,7 @@ use std::borrow::Cow;
 
 /// The result of [`run`].
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     /// Whether the algorithm's guarantee held.
@@ -41,10 +41,10 @@ pub struct Report {
     /// The first ten of them, as the verdict names them: `P8`.
     pub leader_names: Vec<String>,
     /// The messages of each kind.
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, number>"))]
+    #[cfg_attr(feature = "web", tsify(type = "Record<string, number>"))]
     pub by_kind: Named<u64>,
     /// In order of phase; empty for an algorithm without phases.
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, Phase>"))]
+    #[cfg_attr(feature = "web", tsify(type = "Record<string, Phase>"))]
     pub by_phase: Named<Phase>,
     /// The first 1,000 lines that a program printed.
     pub output: Vec<String>,
@@ -52,11 +52,11 @@ pub struct Report {
 
 /// Something that went wrong in a run.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Problem {
     /// What sort of problem it is.
     #[cfg_attr(
-        target_arch = "wasm32",
+        feature = "web",
         tsify(
             type = r#""no-leader" | "several-leaders" | "too-few-leaders" | "wrong-leader" | "uninformed" | "limit" | "undecided" | "error" | "assumption""#
         )
@@ -66,7 +66,7 @@ pub struct Problem {
     pub text: String,
     /// For an error in a program: its line, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(target_arch = "wasm32", tsify(optional))]
+    #[cfg_attr(feature = "web", tsify(optional))]
     pub line: Option<u32>,
 }
 
@@ -78,7 +78,7 @@ impl Problem {
 
 /// A node that leads when the run ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Leader {
     /// Its place in the network, from 0.
     pub node: u32,
@@ -86,13 +86,13 @@ pub struct Leader {
     pub label: i64,
     /// Where the algorithm has terms.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(target_arch = "wasm32", tsify(optional))]
+    #[cfg_attr(feature = "web", tsify(optional))]
     pub term: Option<u64>,
 }
 
 /// What one phase of an algorithm cost.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Phase {
     /// The messages sent in it.
     pub messages: u64,

@@ -5,7 +5,6 @@ use crate::drivers::exercise::{Kind, program};
 use crate::engine::Labels;
 use crate::scenario::keys::shapes_run;
 use crate::scenario::{self, MAX_LINK_BYTES, check_version, entries, unwrapped};
-use crate::sorting::Sorting;
 use crate::text::{excerpt, joined};
 use crate::{Error, Result, Scenario};
 use serde_json::value::RawValue;
@@ -47,7 +46,7 @@ fn identity(question: &Scenario) -> Vec<&str> {
     let is_text = |key| key == "program" && Kind::of(question) == Some(Kind::Program);
     let counts = |key| ["exercise", "variant"].contains(&key) || shapes_run(key) && !is_text(key);
     let mut keys = Vec::from_iter(question.keys().filter(|pair| counts(pair.0)));
-    keys.order();
+    keys.sort();
     keys.into_iter().flat_map(|pair| [pair.0, pair.1]).collect()
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 /// The result of [`mark`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Marks {
     /// The id, as it was typed.
@@ -24,7 +24,7 @@ pub struct Marks {
 
 /// The mark for one answer.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct QuestionMark {
     /// Whether it earns the question's points.
@@ -41,13 +41,13 @@ pub struct QuestionMark {
     pub answer: String,
     /// A link to the marked run or, for a program that fails, to a counterexample.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(target_arch = "wasm32", tsify(optional))]
+    #[cfg_attr(feature = "web", tsify(optional))]
     pub replay: Option<String>,
 }
 
 /// What became of an answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub enum MarkStatus {
     /// It earns the points.

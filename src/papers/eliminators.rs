@@ -7,7 +7,6 @@ use super::rule::{Check, Relation::Equals};
 use super::{Canvas, Claim, ROTEM, link};
 use crate::Result;
 use crate::engine::RecordedRun;
-use crate::sorting::Sorting;
 use crate::text::{counted, grouped, joined};
 use crate::view::charts::Figure;
 use crate::view::draw::picture::{self, Pen, Picture, Shape, Type, point, wrapped};
@@ -223,7 +222,7 @@ fn probabilities() -> Result<Evidence> {
             }
         }
     })?;
-    checks.order_by(|a, b| a.series.cmp(&b.series));
+    checks.sort_by(|a, b| a.series.cmp(&b.series));
     let remark = format!(
         "They stand for {} probabilities, {TRIED}. Where two records reach a label together, the \
          nearer one is counted, as in the proof.",

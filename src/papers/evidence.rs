@@ -3,7 +3,6 @@
 use super::Canvas;
 use super::rule::{Check, Relation, Ruling, ruling};
 use crate::engine::Rigour;
-use crate::sorting::Sorting;
 use crate::text::{counted, grouped, rounded};
 use crate::view::charts::{Axis, Chart, Figure, Series, Spot, Style, Table};
 use crate::view::draw::palette::{Colour, Palette};
@@ -35,7 +34,7 @@ pub struct Evidence {
 }
 
 #[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Finding {
     pub ruling: Ruling,
     /// How many marks agree, and what else the measurements show.
@@ -230,7 +229,7 @@ fn add_lines(chart: &mut Chart, checks: &[&Check], style: Rigour, ink: Colour) {
     };
     let (start, end) = (chart.x.range.start, chart.x.range.end);
     let mut points: Vec<_> = checks.iter().map(|check| (check.x, check.claimed)).collect();
-    points.order_by(|a, b| a.0.total_cmp(&b.0));
+    points.sort_by(|a, b| a.0.total_cmp(&b.0));
     points.dedup();
     match points[..] {
         _ if !chart.x.names.is_empty() => {

@@ -39,7 +39,7 @@ pub struct Claim {
 
 /// Where to see a claim in another view.
 #[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), serde(rename = "ClaimLink"))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify), serde(rename = "ClaimLink"))]
 pub struct Link {
     pub title: String,
     pub link: String,

@@ -49,7 +49,7 @@ impl Check {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub enum Ruling {
     #[serde(rename = "confirmed")]
     Confirmed,

@@ -2,11 +2,11 @@
 
 use super::message::Kinds;
 use super::mistakes;
-use super::python::{ClassId, Failure, Kind, Module, Root, Symbol, Value, closest};
 use crate::engine::assumptions::{Assumption, CONNECTED, DISTINCT_LABELS};
 use crate::engine::{
     Algorithm, Config, Fact, Guarantee, LinkMark, MAX_OUTPUT_LINES, Tick, Timing, Tosses, Winner,
 };
+use hustings_python::{ClassId, Failure, Kind, Module, Root, Symbol, Value, closest};
 
 /// A printed line is cut off after this many bytes.
 pub const LONGEST_LINE: usize = 1000;

@@ -3,10 +3,10 @@
 use super::declaration::{Declaration, LONGEST_LINE};
 use super::message::Packet;
 use super::node::Claims;
-use super::python::{
+use crate::engine::{Context, LinkMark, Note, Port, Protocol, Role, Timer, Timing};
+use hustings_python::{
     ClassId, Extension, Host, HostMethod, Outcome, Raised, Value, Vm, exception, fatal,
 };
-use crate::engine::{Context, LinkMark, Note, Port, Protocol, Role, Timer, Timing};
 use std::cell::Cell;
 use std::marker::PhantomData;
 

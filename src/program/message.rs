@@ -1,9 +1,9 @@
 //! A program's messages: their kinds, and how they are shown.
 
-use super::python::{
+use crate::engine::{Fields, Kind, Look, Message, Tag, Widths};
+use hustings_python::{
     ClassId, Heap, Item, Kind as Storage, Module, Parcel, Symbol, Value, float_repr,
 };
-use crate::engine::{Fields, Kind, Look, Message, Tag, Widths};
 
 /// Kinds beyond this many count as "other".
 const MOST_KINDS: usize = 32;

@@ -1,6 +1,6 @@
 //! Slips that Python would pass over in silence, leaving a node that does nothing.
 
-use super::python::{ClassId, Failure, Module, Value, closest};
+use hustings_python::{ClassId, Failure, Module, Value, closest};
 
 /// Each handler, its parameters, and other names that people give it.
 const HANDLERS: [(&str, &[&str], &str); 5] = [

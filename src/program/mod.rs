@@ -8,7 +8,6 @@ mod message;
 mod mistakes;
 mod node;
 mod protocol;
-mod python;
 
 pub use examples::{EXAMPLES, Example, TEMPLATE};
 pub use protocol::steps_taken;
@@ -16,12 +15,12 @@ pub use protocol::steps_taken;
 use crate::engine::Algorithm;
 use crate::{Error, Result};
 use declaration::Declaration;
+use hustings_python::{Failure, Module};
 use protocol::Program;
-use python::{Failure, Module};
 use std::sync::Arc;
 
 /// The most bytes of source.
-pub const MAX_BYTES: usize = python::limits::SOURCE_BYTES;
+pub const MAX_BYTES: usize = hustings_python::limits::SOURCE_BYTES;
 
 /// Checks a program and runs its top level. A refusal has the key `program`, and a line.
 pub(crate) fn compile(source: &str) -> Result<Arc<Algorithm>> {

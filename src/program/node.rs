@@ -1,7 +1,7 @@
 //! The memory of one node of a program.
 
-use super::python::{ClassId, Heap, Value};
 use crate::engine::{Belief, Label, LinkMark, Role, Status};
+use hustings_python::{ClassId, Heap, Value};
 use std::hash::{Hash, Hasher};
 
 /// What the node has said about itself, and how far it has come.

@@ -4,12 +4,12 @@ use super::declaration::{self, Declaration, Handler};
 use super::interface::{Interface, LABEL, TIMERS, take_timer};
 use super::message::{self, Packet, UNIT_BYTES};
 use super::node::Node;
-use super::python::{Call, Outcome, Scratch, Symbol, Value, Vm, limits};
 use crate::engine::network::wiring::AnyWiring;
 use crate::engine::{
     Context, Fact, Family, Fields, Knowledge, LinkMark, Note, Port, Protocol, Role, Spec, Status,
     Timer, TimerChange, Timing, Tosses,
 };
+use hustings_python::{Call, Outcome, Scratch, Symbol, Value, Vm, limits};
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::rc::Rc;

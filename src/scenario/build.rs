@@ -6,7 +6,6 @@ use super::parse::{algorithm, faults, labels, lists, text, topology};
 use super::{DEFAULT_LIMIT, Pairs, Position, Scenario, VERSION, keys};
 use crate::algorithms::{self, catalogue};
 use crate::engine::*;
-use crate::sorting::Sorting;
 use crate::text::{counted, excerpt, joined, listed};
 use crate::{Error, Result};
 use std::str::FromStr;
@@ -174,7 +173,7 @@ pub fn build(pairs: Pairs, fixed: Option<&Arc<Algorithm>>) -> Result<Scenario> {
     }
     let seed = reader.value("seed").unwrap_or(1);
     let step = reader.read("step", |text| Position::read(text).map(|at| (at, at.to_string())))?;
-    reader.clean.order_by_key(|pair| keys::place(pair.0));
+    reader.clean.sort_by_key(|pair| keys::place(pair.0));
     Ok(Scenario {
         given: reader.clean,
         algorithm: algorithm.clone(),

@@ -3,7 +3,6 @@
 use super::Scenario;
 use super::parse::text;
 use crate::engine::{Family, NodeId};
-use crate::sorting::ordered_map;
 use crate::text::{excerpt, joined};
 use crate::{Error, Result};
 use serde::Deserialize;
@@ -20,7 +19,7 @@ pub type Spot = [u32; 2];
 type Link = (NodeId, NodeId);
 
 #[derive(Debug, Clone, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum Stroke {
     /// One node takes the place of the whole network.
@@ -52,7 +51,7 @@ impl Drawing {
         Self {
             spots,
             labels: scenario.label_values(),
-            links: ordered_map(topology.edges().map(|(a, b)| ((a, b), weights.of(a, b)))),
+            links: BTreeMap::from_iter(topology.edges().map(|(a, b)| ((a, b), weights.of(a, b)))),
             weighted: topology.listed_weights().is_some(),
         }
     }
@@ -92,7 +91,7 @@ impl Drawing {
                 self.labels.remove(at);
                 let moved = |node| stroke.moves(node);
                 let kept = |(&(a, b), &weight)| Some(((moved(a)?, moved(b)?), weight));
-                self.links = ordered_map(self.links.iter().filter_map(kept));
+                self.links = BTreeMap::from_iter(self.links.iter().filter_map(kept));
             }
             Stroke::Label(node, ref typed) => {
                 let node = self.node(node)?;
@@ -189,7 +188,7 @@ impl Renaming<'_> {
             Some(("crash", node)) => format!("crash:{}", self.node(node)?.1),
             Some((kind @ ("link" | "oneway"), ends)) => format!("{kind}:{}", self.link(ends)?),
             Some(("partition", side)) => {
-                let side = ordered_map(side.split('.').filter_map(|node| self.node(node)));
+                let side = BTreeMap::from_iter(side.split('.').filter_map(|node| self.node(node)));
                 let has_two_sides = (1..self.new.labels.len()).contains(&side.len());
                 has_two_sides.then(|| format!("partition:{}", joined(side.values(), ".")))?
             }

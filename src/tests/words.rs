@@ -23,7 +23,6 @@ const EXCEPTIONS: [&str; 13] = [
     "src/scenario/format",
     "src/scenario/open.rs",
     "src/view/pages/tikz.rs",
-    "src/program/python",
     "src/program/message.rs",
     "src/program/mistakes.rs",
     "docs/performance.md",

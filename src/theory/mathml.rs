@@ -2,7 +2,6 @@
 
 use super::curves::SYMBOLS;
 use super::formula::{Bracket, Formula};
-use crate::sorting::Sorting;
 use crate::text::escaped;
 
 /// In bytes. A lesson's formula is a stranger's text, and reading it is recursive.
@@ -19,7 +18,7 @@ pub fn read(text: &str) -> Option<Formula> {
         let after = text[at + letter.len()..].trim_start_matches(|c| SUBSCRIPTS[0].contains(c));
         names.push(&text[at..text.len() - after.len()]);
     }
-    names.order_by_key(|name| std::cmp::Reverse(name.len()));
+    names.sort_by_key(|name| std::cmp::Reverse(name.len()));
     Formula::read(text, &names).ok()
 }
 

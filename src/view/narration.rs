@@ -1,7 +1,6 @@
 //! Events, nodes and rules in words, from what the protocols declare.
 
 use crate::engine::*;
-use crate::sorting::Sorting;
 use crate::text::{capitalised, counted, grouped, joined, listed};
 
 /// The story shows this many of the lines that one event printed.
@@ -194,7 +193,7 @@ pub fn message_fields(flight: &Flight, run: &dyn RecordedRun) -> Vec<(String, St
 pub fn phases(flights: &[Flight], setup: &Setup) -> String {
     let spec = setup.spec();
     let mut phases: Vec<usize> = flights.iter().map(|flight| flight.phase).collect();
-    phases.order();
+    phases.sort();
     phases.dedup();
     let number = |phase: usize| match spec.rounds {
         Some(rounds) => (phase - spec.phases.len() + rounds.first as usize).to_string(),

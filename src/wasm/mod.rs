@@ -22,6 +22,16 @@ use tsify::{Ts, Tsify};
 use values::{Given, Js, Keys, Texts, from_typed, keys_of, plain, scenario_of, typed};
 use wasm_bindgen::prelude::*;
 
+/// Makes a panic throw an error with its message. Otherwise JavaScript would see only a trap.
+#[wasm_bindgen(start)]
+pub fn start() {
+    std::panic::set_hook(Box::new(|panic| {
+        let error = js_sys::Error::new(&panic.to_string().replace('\n', " "));
+        error.set_name("Panic");
+        wasm_bindgen::throw_val(error.into());
+    }));
+}
+
 #[wasm_bindgen(unchecked_return_type = "AlgorithmInfo[]")]
 pub fn algorithms() -> Js<JsValue> {
     plain(&form::algorithms())

@@ -1,7 +1,6 @@
 //! How values cross between Rust and JavaScript.
 
 use crate::scenario::Pairs;
-use crate::sorting::ordered_map;
 use crate::{Error, Scenario};
 use js_sys::Reflect;
 use serde::de::DeserializeOwned;
@@ -82,7 +81,7 @@ fn read_pairs(pairs: Pairs) -> crate::Result<Scenario> {
 
 impl From<&Scenario> for Given {
     fn from(scenario: &Scenario) -> Self {
-        Self::Keys(Texts(ordered_map(
+        Self::Keys(Texts(BTreeMap::from_iter(
             scenario.keys().map(|(key, value)| (key.into(), Some(value.into()))),
         )))
     }

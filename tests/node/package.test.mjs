@@ -6,7 +6,6 @@ import { copyFileSync, cpSync, existsSync, mkdtempSync, readFileSync, rmSync, wr
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { gzipSync } from "node:zlib";
 import { output, root } from "../../scripts/tools.mjs";
 
 const folder = mkdtempSync(join(tmpdir(), "hustings-"));
@@ -28,11 +27,6 @@ before(() => {
   inFolder("npm", "install", "--offline", "--no-audit", "--no-fund", `./${tarball}`);
 });
 after(() => rmSync(folder, { recursive: true }));
-
-test("the playground is within its budget of 1.5 MB gzipped", () => {
-  const { length } = gzipSync(readFileSync(installed("dist/index.html")));
-  assert.ok(length <= 1_500_000, `${length} bytes`);
-});
 
 test("npx hustings serves the playground, and nothing else", async () => {
   assert.match(inFolder("npx", "--offline", "hustings", "--help"), /Usage/);

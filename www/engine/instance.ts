@@ -14,15 +14,26 @@ export async function instantiate(module: WebAssembly.Module): Promise<Instance>
   return { engine, memory };
 }
 
-/** Thrown in place of a wasm trap, after which the instance must not be used. */
+/** Thrown in place of a Rust panic or a wasm trap, after which the instance must not be used. */
 export class Trap extends Error {
-  constructor() {
-    super("The engine stopped, most likely for lack of memory. Try a smaller network.");
+  constructor(cause: Error) {
+    // A failed allocation is the one way for Rust to stop without a panic.
+    super(
+      cause.name === "Panic"
+        ? `This is a fault in Hustings, and not in your work. Please report it, with this text: ${cause.message}`
+        : "The engine stopped, most likely for lack of memory. Try a smaller network.",
+      { cause },
+    );
   }
 }
 
+/** Whether the error comes straight from a panic or a trap. */
+export function isCrash(error: unknown): error is Error {
+  return ["Panic", "RuntimeError"].includes((error as Error | undefined)?.name ?? "");
+}
+
 export function isTrap(error: unknown): boolean {
-  return error instanceof Trap || (error as Error | undefined)?.name === "RuntimeError";
+  return error instanceof Trap || isCrash(error);
 }
 
 /** Frees a wasm object, unless its instance has trapped and cannot. */

@@ -1,6 +1,6 @@
 // Runs one job in slices. Workers and the calling thread share this.
 import type { Outcome, Progress, Request } from "../../build/bindings.js";
-import { type Engine, isTrap, Trap } from "./instance.js";
+import { type Engine, isCrash, Trap } from "./instance.js";
 
 /** What a request of this kind gives. */
 export type Result<Of extends Request> = Extract<Outcome, { kind: Of["kind"] }>["value"];
@@ -42,9 +42,9 @@ export async function runJob<Of extends Request>(
     }
     return job.outcome().value as Result<Of>;
   } catch (error) {
-    if (!isTrap(error)) throw error;
+    if (!isCrash(error)) throw error;
     job = undefined;
-    throw new Trap();
+    throw new Trap(error);
   } finally {
     job?.free();
   }

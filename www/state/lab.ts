@@ -2,7 +2,7 @@
 // Every getter reads a signal, so a component that uses one is drawn again when it changes.
 import { batch, signal } from "@preact/signals";
 import type { Edited, Form, Keys, Question } from "../../build/bindings.js";
-import type { Engine } from "../engine/instance.js";
+import { type Engine, isCrash, Trap } from "../engine/instance.js";
 import type { Pool } from "../engine/pool.js";
 import type { HustingsEvents, Refusal } from "../types.js";
 import { Stored } from "./storage.js";
@@ -13,7 +13,7 @@ export interface Host {
   /** True for the whole page, and false for an element in somebody else's. */
   isPage: boolean;
   /** The engine has crashed, and must be started again. */
-  trapped(): void;
+  trapped(trap: Trap): void;
   /** The browser's Back button should return to the scenario that is open now. */
   remember(): void;
   emit<Type extends keyof HustingsEvents>(type: Type, detail: HustingsEvents[Type]): void;
@@ -250,9 +250,9 @@ export class Lab {
   fail(error: unknown, prefix = "", offersReadings = false): void {
     if (this.#stopped || (error instanceof DOMException && error.name === "AbortError")) return;
     // A job has an instance of its own, and its trap arrives as an ordinary error.
-    if (error instanceof WebAssembly.RuntimeError) {
+    if (isCrash(error)) {
       this.#stopped = true;
-      return this.host.trapped();
+      return this.host.trapped(new Trap(error));
     }
     const text = error instanceof Error ? error.message : String(error);
     const { key = "", readings = [] } = error as Partial<Refusal>;

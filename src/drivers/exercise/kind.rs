@@ -72,7 +72,7 @@ impl Kind {
 
 /// A kind of exercise, as a form offers it.
 #[derive(Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct KindInfo {
     pub id: &'static str,
     pub title: &'static str,
@@ -82,7 +82,7 @@ pub struct KindInfo {
 
 /// A key that only one kind of exercise has. Without `choices`, its value is typed.
 #[derive(Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct KindOption {
     pub key: &'static str,
     pub title: &'static str,
@@ -94,7 +94,7 @@ pub struct KindOption {
 }
 
 #[derive(Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct KindChoice {
     pub value: &'static str,
     pub title: &'static str,

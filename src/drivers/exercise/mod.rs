@@ -22,7 +22,7 @@ use serde::Serialize;
 const MAX_TYPED_BYTES: usize = 20_000;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Question {
     pub kind: String,
     /// The author's prompt, or a plain one.
@@ -44,7 +44,7 @@ pub struct Question {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Mark {
     /// The kind of exercise.
     pub exercise: String,
@@ -57,7 +57,7 @@ pub struct Mark {
     pub messages: u64,
     /// A link to the marked run or, for a program that fails, to a counterexample.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(target_arch = "wasm32", tsify(optional))]
+    #[cfg_attr(feature = "web", tsify(optional))]
     pub replay: Option<String>,
 }
 

@@ -30,7 +30,7 @@ pub struct Point {
 /// The statistics of one quantity, over the elections that succeeded. Each is null if the trials
 /// cannot support it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Moments {
     /// The average.
     pub mean: Option<f64>,
@@ -54,7 +54,7 @@ pub enum Metric {
 
 /// The share of the trials in which something happened.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Rate {
     /// From 0 to 1.
     pub share: f64,
@@ -74,7 +74,7 @@ pub(super) fn stopped_when_elected(scenario: Scenario) -> Result<Scenario> {
 
 /// The trials that are worth watching.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Notable {
     pub best: Option<u64>,
     pub worst: Option<u64>,

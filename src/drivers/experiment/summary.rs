@@ -9,7 +9,7 @@ use serde::Serialize;
 
 /// One point of an experiment. The statistics at its top level are of messages.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify), tsify(missing_as_null))]
 #[serde(rename_all = "camelCase")]
 pub struct Summary {
     /// The algorithm's id.
@@ -42,7 +42,7 @@ pub struct Summary {
     pub interval: Option<(f64, f64)>,
     /// How many elections needed each number of messages.
     #[serde(serialize_with = "as_object")]
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, number>"))]
+    #[cfg_attr(feature = "web", tsify(type = "Record<string, number>"))]
     pub histogram: Vec<(u64, u64)>,
     /// The same statistics, of ticks.
     pub time: Moments,

@@ -1,6 +1,5 @@
 //! What trials add up to. Everything is an exact integer, so tallies merge in any order.
 
-use crate::sorting::Sorting;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -114,7 +113,7 @@ impl Tally {
     /// The histogram, by increasing number of messages.
     pub fn distribution(&self) -> Vec<(u64, u64)> {
         let mut counts: Vec<_> = self.histogram.iter().map(|(&count, &of)| (count, of)).collect();
-        counts.order();
+        counts.sort();
         counts
     }
 

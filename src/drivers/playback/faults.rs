@@ -3,7 +3,6 @@
 use super::Playback;
 use crate::drivers::pieces::pieces;
 use crate::engine::*;
-use crate::sorting::Sorting;
 use crate::text::joined;
 use crate::{Error, Result, Scenario};
 
@@ -21,7 +20,7 @@ fn side_behind(topology: &Topology, links: &[Target]) -> Option<Vec<NodeId>> {
 fn with_partitions(scenario: &Scenario, faults: &[Fault]) -> Result<Scenario> {
     let mut faults = faults.to_vec();
     let group = |fault: &Fault| (fault.from, fault.until, matches!(fault.target, Target::Link(..)));
-    faults.order_by_key(|fault| (group(fault), fault.target));
+    faults.sort_by_key(|fault| (group(fault), fault.target));
     let written = |together: &[Fault]| {
         let links: Vec<_> = together.iter().map(|fault| fault.target).collect();
         match (links.len() > 1).then(|| side_behind(&scenario.setup().topology, &links)).flatten() {
@@ -114,7 +113,7 @@ impl Playback {
             return Err(Error::new("faults", "The network is not in two parts."));
         };
         let mut old = self.links_out_of(&side);
-        old.order();
+        old.sort();
         match side.binary_search(&node) {
             Ok(at) => _ = side.remove(at),
             Err(_) => side.push(node),

@@ -4,7 +4,6 @@
 use super::Playback;
 use crate::engine::*;
 use crate::scenario::Position;
-use crate::sorting::Sorting;
 use crate::{Error, Result, Scenario};
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +13,7 @@ const HOLD: Tick = 3;
 const MOST_RESETS: usize = 8;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum Intervention {
     /// Wakes a node now, or takes it off the list of starters.
@@ -221,7 +220,7 @@ impl Playback {
                 position = Position::after(next);
             }
         }
-        changes.order();
+        changes.sort();
         let mut schedule = self.past_schedule();
         schedule.messages.retain(|old| changes.binary_search_by_key(&old.0, |new| new.0).is_err());
         schedule.messages.extend(changes);

@@ -8,7 +8,6 @@ use crate::engine::node::message::Tag;
 use crate::engine::node::status::{Belief, Status};
 use crate::engine::spec::properties::{Guarantee, Winner};
 use crate::engine::spec::setup::Setup;
-use crate::sorting::Sorting;
 use smallvec::SmallVec;
 use std::cmp::Reverse;
 
@@ -102,7 +101,7 @@ pub enum Failure {
 
 /// How a run stands with one of its two properties.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub enum Property {
     /// It held in this run.
@@ -136,7 +135,7 @@ pub fn judge(ending: &Ending) -> Verdict {
     let judge = Judge::new(ending, guarantee);
     let term = |node: NodeId| (ending.status)(node).term;
     let mut all = ending.leadership.leaders.clone();
-    all.order_by_key(|&node| Reverse((term(node), judge.merit(node), !node)));
+    all.sort_by_key(|&node| Reverse((term(node), judge.merit(node), !node)));
     // A leader of an earlier term has been replaced, even if it has not heard so.
     let current = |&&node: &&NodeId| term(node).is_none() || term(node) == term(all[0]);
     let leaders = &all.iter().filter(current).copied().collect::<SmallVec<[_; 4]>>()[..];

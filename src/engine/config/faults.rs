@@ -1,7 +1,6 @@
 //! Links and nodes that are down, and when.
 
 use crate::engine::ids::{NEVER, NodeId, Tick};
-use crate::sorting::Sorting;
 use std::fmt;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -77,7 +76,7 @@ pub struct Faults {
 
 impl Faults {
     pub fn new(mut outages: Vec<Fault>, nodes: u32) -> Self {
-        outages.order();
+        outages.sort();
         outages.dedup_by(|later, earlier| {
             let overlap = later.target == earlier.target && later.from <= earlier.until;
             if overlap {
@@ -105,7 +104,7 @@ impl Faults {
     pub fn links(&self) -> Vec<(NodeId, NodeId)> {
         let ends = self.outages.iter().filter_map(|fault| fault.target.ends());
         let mut links: Vec<_> = ends.map(|(a, b)| (a.min(b), a.max(b))).collect();
-        links.order();
+        links.sort();
         links.dedup();
         links
     }

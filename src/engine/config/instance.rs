@@ -7,7 +7,6 @@ use super::schedule::Coins;
 use crate::engine::ids::{Label, NEVER, NodeId, Tick};
 use crate::engine::network::weights::Weights;
 use crate::engine::rng::{Random, Stream};
-use crate::sorting::Sorting;
 use std::sync::OnceLock;
 
 /// One run's labels, starters and faults.
@@ -97,7 +96,7 @@ impl Instance {
                 let mut place = places(&self.labels);
                 self.starters.clear();
                 self.starters.extend(starters.iter().map(|&(node, at)| (place(node), at)));
-                self.starters.order();
+                self.starters.sort();
                 self.starters.dedup();
             }
             Starters::Random(count) => {

@@ -5,7 +5,6 @@ use crate::engine::config::faults::Target;
 use crate::engine::config::instance::Instance;
 use crate::engine::config::options::Config;
 use crate::engine::ids::{NEVER, NodeId, Tick};
-use crate::sorting::Sorting;
 
 #[derive(Clone, Default)]
 pub struct PlannedEvents {
@@ -48,7 +47,7 @@ impl PlannedEvents {
             std::cmp::Reverse((tick, order))
         };
         if entries.len() > 1 {
-            entries.order_by_key(latest_first);
+            entries.sort_by_key(latest_first);
         }
         self.look_ahead();
     }

@@ -7,7 +7,6 @@ use crate::engine::config::schedule::Schedule;
 use crate::engine::ids::{LAST_TICK, NEVER, NodeId, Tick};
 use crate::engine::node::timers::{Timer, TimerChange};
 use crate::engine::rng::{Random, Stream};
-use crate::sorting::Sorting;
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy)]
@@ -230,7 +229,7 @@ impl Timers {
                 RunningTimer { node, timer, number, set, expiry }
             })
             .collect();
-        timers.order_by_key(|timer| timer.number);
+        timers.sort_by_key(|timer| timer.number);
         timers
     }
 

@@ -4,7 +4,6 @@ use crate::Scenario;
 use crate::drivers::exercise::{Kind, labels_in, program};
 use crate::homework::marks::{MarkStatus, Marks};
 use crate::homework::student::{folded, hash};
-use crate::sorting::Sorting;
 use crate::text::listed;
 
 /// What is compared of one marked hand-in.
@@ -102,7 +101,7 @@ impl Paper {
             };
             let others = class.iter().filter(|other| other.key != self.key && is_alike(other));
             let mut others = Vec::from_iter(others.map(|other| other.student.clone()));
-            others.order();
+            others.sort();
             others.dedup();
             let what = if own.kind == Kind::Program {
                 "the same program as"

@@ -22,7 +22,6 @@ use super::hand_in::{HandIn, Unreadable};
 use super::instance::questions;
 use super::marks::{Marks, points};
 use super::student::folded;
-use crate::sorting::Sorting;
 use crate::text::{counted, joined, listed};
 use crate::{Error, Result};
 use files::{Files, Found};
@@ -37,7 +36,7 @@ const MAX_ANSWER_BYTES: usize = 256 << 20;
 
 /// The marks of a class.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct ClassMarks {
     /// In order of id. Those without one come last.
     pub rows: Vec<Row>,
@@ -153,9 +152,7 @@ impl Class {
                 ..Row::default()
             });
         }
-        rows.order_by_key(|row| {
-            (row.student.is_empty(), folded(&row.student), row.score.is_none())
-        });
+        rows.sort_by_key(|row| (row.student.is_empty(), folded(&row.student), row.score.is_none()));
         let csv = spreadsheet::write(&rows, self.assignment.questions.len(), page, separator);
         Ok(ClassMarks { summary: summary(&rows), csv, rows })
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 /// A hand-in, something that should have been one, or a student who has sent none.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Row {
     /// Blank if it cannot be told.
@@ -14,11 +14,11 @@ pub struct Row {
     pub name: String,
     /// With `check`, it is marked, but `reason` says why a person must look at it.
     #[cfg_attr(
-        target_arch = "wasm32",
+        feature = "web",
         tsify(type = r#""marked" | "check" | "duplicate" | "unreadable" | "missing""#)
     )]
     pub status: &'static str,
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "number | null"))]
+    #[cfg_attr(feature = "web", tsify(type = "number | null"))]
     pub score: Option<u32>,
     pub out_of: u32,
     /// Why the status is not `marked`.

@@ -19,14 +19,14 @@ const NOTABLE: f64 = 0.05;
 
 /// What is wrong with a question. It may be set if there is no `refusal`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Vetting {
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(target_arch = "wasm32", tsify(optional))]
+    #[cfg_attr(feature = "web", tsify(optional))]
     pub refusal: Option<String>,
     /// What its author should know.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(target_arch = "wasm32", tsify(optional))]
+    #[cfg_attr(feature = "web", tsify(optional))]
     pub caveat: Option<String>,
 }
 

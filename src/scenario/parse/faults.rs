@@ -4,7 +4,6 @@ use super::lists::{MAX_DELAY, items_or_none, or_none, tick};
 use super::nodes::Nodes;
 use super::text::{self, Read};
 use crate::engine::{Config, Fault, NEVER, NodeId, Target};
-use crate::sorting::Sorting;
 use crate::text::{excerpt, grouped, joined};
 
 /// The most links that a scenario's partitions may cut.
@@ -112,7 +111,7 @@ pub fn slow(text: &str, nodes: &Nodes) -> Read<(Vec<SlowLink>, String)> {
         Ok(((a.min(b), a.max(b)), text::number(ticks, 1, MAX_DELAY)? as u32))
     };
     let mut links = items_or_none(text).iter().map(link).collect::<Read<Vec<_>>>()?;
-    links.order();
+    links.sort();
     links.dedup();
     if let Some(((a, b), _)) =
         links.windows(2).find(|pair| pair[0].0 == pair[1].0).map(|pair| pair[0])

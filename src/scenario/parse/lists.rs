@@ -3,7 +3,6 @@
 use super::nodes::Nodes;
 use super::text::{self, Read};
 use crate::engine::*;
-use crate::sorting::Sorting;
 use crate::text::{excerpt, joined};
 
 pub const MAX_DELAY: u64 = 1_000_000;
@@ -45,7 +44,7 @@ pub fn wakes(text: &str, nodes: &Nodes) -> Read<(Vec<(NodeId, Tick)>, String)> {
         Ok((nodes.read(name)?, tick(at)?))
     };
     let mut wakes = text::items(text).iter().map(wake).collect::<Read<Vec<_>>>()?;
-    wakes.order();
+    wakes.sort();
     wakes.dedup();
     let clean = write_starters(&wakes, nodes.config);
     Ok((wakes, clean))
@@ -130,9 +129,9 @@ pub fn schedule(text: &str) -> Read<(Schedule, String)> {
 
 /// Puts a schedule in order, and writes it.
 pub fn write_schedule(schedule: &mut Schedule) -> String {
-    schedule.messages.order();
-    schedule.timers.order();
-    schedule.copies.order();
+    schedule.messages.sort();
+    schedule.timers.sort();
+    schedule.copies.sort();
     let messages = schedule.messages.iter().map(|(number, fate)| match fate {
         Some(tick) => format!("{number}@{tick}"),
         None => format!("{number}@lost"),

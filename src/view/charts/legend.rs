@@ -2,7 +2,6 @@
 
 use super::painter::{Painter, pie, zoomed};
 use super::{Chart, Series, Style};
-use crate::sorting::Sorting;
 use crate::view::draw::picture::{Picture, Point, Type, point, text_width};
 
 const MARGIN: f64 = 4.0;
@@ -29,7 +28,7 @@ impl<'a> Legend<'a> {
         let first_of = |owner: &str| {
             chart.series.iter().position(|it| it.owner == owner && !it.name.is_empty())
         };
-        named.order_by_key(|it| (first_of(&it.owner), !it.name.starts_with(&it.owner)));
+        named.sort_by_key(|it| (first_of(&it.owner), !it.name.starts_with(&it.owner)));
         let has_groups = named.iter().any(|it| !it.name.starts_with(&it.owner));
         let (mut entries, mut owner) = (Vec::new(), "");
         let mut at = point(MARGIN, 0.8 * font);

@@ -93,7 +93,7 @@ pub fn percentage(share: f64) -> String {
 
 /// A place that has a tooltip, and may open a run.
 #[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Spot {
     pub x: f64,
     pub y: f64,
@@ -118,7 +118,7 @@ pub struct Chart {
 
 /// A chart that has been drawn.
 #[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Figure {
     pub title: String,
     pub svg: String,
@@ -128,7 +128,7 @@ pub struct Figure {
 
 /// Rows of text under a heading row.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Table {
     pub head: Vec<String>,
     pub rows: Vec<Vec<String>>,

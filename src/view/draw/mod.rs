@@ -1,6 +1,6 @@
 //! Pictures as data, and the ways to paint them.
 
-#[cfg(target_arch = "wasm32")]
+#[cfg(feature = "web")]
 pub mod canvas;
 pub mod export;
 pub mod latex;

@@ -12,7 +12,7 @@ const MARGIN: f64 = 24.0;
 const GRID: f64 = 8.0;
 
 #[derive(Debug, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Board {
     /// Each node's spot and label.
     pub nodes: Vec<([u32; 2], i64)>,

@@ -5,7 +5,6 @@ use crate::Scenario;
 use crate::drivers::experiment::Sweep;
 use crate::drivers::playback::Race;
 use crate::engine::{Curve, Family, Labels, Purpose, Quantity, Rigour};
-use crate::sorting::Sorting;
 use crate::text::{counted, grouped, rounded};
 use crate::theory::curves;
 use serde::Serialize;
@@ -18,7 +17,7 @@ const FASTER: f64 = 4.0;
 const MOST_MESSAGES: &str = "200000";
 
 #[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Remark {
     pub text: String,
     /// The words of a button, and the keys that it changes, where the algorithms change places.
@@ -111,7 +110,7 @@ pub fn remark(scenario: &Scenario) -> Option<Remark> {
 
 fn on_one_ring(entrants: &[Entrant]) -> Option<Remark> {
     let mut costs: Vec<_> = entrants.iter().filter_map(|one| Some((one.cost(&[])?, one))).collect();
-    costs.order_by_key(|entry| entry.0);
+    costs.sort_by_key(|entry| entry.0);
     let mut pairs = costs.iter().flat_map(|a| costs.iter().map(move |b| (*a, *b)));
     let ((cost, cheap), (more, rival)) = pairs.find(|(a, b)| a.0 < b.0 && a.1.outgrows(b.1))?;
 

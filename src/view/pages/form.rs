@@ -10,7 +10,7 @@ use crate::{Result, Scenario};
 use serde::Serialize;
 
 #[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct AlgorithmInfo {
     pub id: String,
     pub name: String,
@@ -46,7 +46,7 @@ pub fn algorithms() -> Vec<AlgorithmInfo> {
 
 /// A ready scenario.
 #[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Offer {
     pub algorithm: String,
     pub name: String,
@@ -75,7 +75,7 @@ pub fn offers(purpose: Purpose) -> Result<Vec<Offer>> {
 }
 
 #[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Field {
     pub key: String,
     pub title: String,
@@ -90,7 +90,7 @@ pub struct Field {
 }
 
 #[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Form {
     /// With the rules as they read in this scenario.

@@ -5,7 +5,7 @@ use crate::{Result, Scenario};
 use serde::Serialize;
 
 #[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Snippets {
     pub link: String,
     pub iframe: String,

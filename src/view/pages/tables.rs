@@ -3,7 +3,6 @@
 use crate::drivers::phases::survivors_of;
 use crate::drivers::playback::Playback;
 use crate::engine::{Contenders, Flight, NodeId, Setup, Tag};
-use crate::sorting::Sorting;
 use crate::text::{capitalised, counted, grouped, joined};
 use crate::view::charts::Table;
 use crate::view::narration;
@@ -50,7 +49,7 @@ pub fn phases(playback: &Playback, flights: &[Flight]) -> Table {
 /// In the order of their nodes, which on a ring is the order in which they meet.
 fn labels(survivors: &Contenders, setup: &Setup) -> String {
     let mut named = survivors.named.clone();
-    named.order_by_key(|entry| entry.0);
+    named.sort_by_key(|entry| entry.0);
     let text = |entry: &(_, Tag)| entry.1.text(setup);
     let more = if named.len() > MOST_LABELS { ", …" } else { "" };
     joined(named.iter().take(MOST_LABELS).map(text), ", ") + more

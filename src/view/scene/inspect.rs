@@ -2,7 +2,6 @@
 
 use crate::drivers::playback::{Intervention, Playback};
 use crate::engine::{Flight, NodeId, Target as FaultTarget, Topology};
-use crate::sorting::Sorting;
 use crate::text::capitalised;
 use crate::view::draw::picture::Point;
 use crate::view::layout::Layout;
@@ -14,7 +13,7 @@ const MOST_LINKS_OFFERED: usize = 12;
 const MOST_TIMERS_LISTED: usize = 6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum Target {
     Node(u32),
@@ -23,7 +22,7 @@ pub enum Target {
 }
 
 #[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct Inspection {
     pub title: String,
     pub rows: Vec<(String, String)>,
@@ -33,14 +32,14 @@ pub struct Inspection {
 }
 
 #[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct LinkRow {
     pub title: String,
     pub buttons: Vec<LinkButton>,
 }
 
 #[derive(Debug, Clone, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 pub struct LinkButton {
     /// The node at the other end.
     pub far: String,
@@ -109,7 +108,7 @@ fn add_live(inspection: &mut Inspection, playback: &Playback, node: NodeId) {
     let spec = playback.scenario.setup().spec();
     let mut timers = playback.cursor.run.running_timers();
     timers.retain(|timer| timer.node == node);
-    timers.order_by_key(|timer| timer.timer.slot);
+    timers.sort_by_key(|timer| timer.timer.slot);
     let mut offers = Vec::new();
     for (at, timer) in timers.iter().take(MOST_TIMERS_LISTED).enumerate() {
         let name = if at == 0 { "timer".into() } else { format!("timer {}", at + 1) };

@@ -2,7 +2,6 @@
 
 use super::glyphs::{self, LEGIBLE};
 use crate::engine::{Fact, LinkMark, NodeId, RecordedRun, Setup};
-use crate::sorting::Sorting;
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Pen, Picture, Shape, Type, point, text_width};
 use crate::view::layout::{Layout, Track};
@@ -68,7 +67,7 @@ pub fn marks(picture: &mut Picture, layout: &Layout, run: &dyn RecordedRun, pale
         let (shade, reach) = (palette.tint(palette.teal, 0.16), 1.3 * layout.radius + 1.0);
         let tree = marked.shapes(&[LinkMark::Tree, LinkMark::Parent]);
         picture.stroke(tree, Pen::solid(shade, reach));
-        in_a_tree.order();
+        in_a_tree.sort();
         in_a_tree.dedup();
         let discs = in_a_tree.iter().map(|&node| Shape::Circle(layout.at(node), reach));
         picture.fill(discs.collect(), shade);

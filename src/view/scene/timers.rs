@@ -2,7 +2,6 @@
 
 use crate::drivers::playback::Cursor;
 use crate::engine::{NEVER, Setup};
-use crate::sorting::Sorting;
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Pen, Picture, Point, Shape};
 use crate::view::layout::Layout;
@@ -27,7 +26,7 @@ pub fn arc(picture: &mut Picture, at: Point, radius: f64, share: f64, palette: &
 /// What is left of each live node's first timer.
 pub fn draw(picture: &mut Picture, layout: &Layout, cursor: &Cursor, clock: f64, on: &Palette) {
     let mut timers = cursor.run.running_timers();
-    timers.order_by_key(|timer| (timer.node, timer.timer.slot));
+    timers.sort_by_key(|timer| (timer.node, timer.timer.slot));
     timers.dedup_by_key(|timer| timer.node);
     let (faults, now) = (&cursor.run.instance().faults, cursor.last_tick().unwrap_or(0));
     for timer in timers.iter().filter(|timer| !faults.down(timer.node, now)) {

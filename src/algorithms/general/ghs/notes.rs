@@ -1,11 +1,10 @@
 //! Gallager, Humblet and Spira: formulas and ready scenarios.
 
 use crate::author::{Purpose::*, Quantity::*, Rigour::*, *};
-use crate::sorting::Sorting;
 
 pub fn repeated_weight(config: &Config) -> Option<i64> {
     let mut weights = config.topology.listed_weights()?.to_vec();
-    weights.order();
+    weights.sort();
     weights.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0])
 }
 

@@ -10,7 +10,6 @@ use super::{GaveUp, Link};
 use crate::drivers::explorer::model::moves::Model;
 use crate::engine::transitions::{Input, Sent, StateId, Transitions};
 use crate::engine::{NodeId, Pending, Port, Role, Status, Timer, TimerChange};
-use crate::sorting::Sorting;
 use rustc_hash::FxHashMap;
 
 /// A timer, with its node.
@@ -112,7 +111,7 @@ impl Closure {
             Some(_) if self.also_expiring.is_empty() => return Ok(true),
             Some(_) => {
                 let mut expiring = [&self.expiring[..], &self.also_expiring].concat();
-                expiring.order();
+                expiring.sort();
                 if expiring.chunk_by(|a, b| a.0 == b.0).any(|own| own.len() >= u64::BITS as usize) {
                     return Err(GaveUp);
                 }

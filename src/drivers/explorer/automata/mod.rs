@@ -22,7 +22,6 @@ use super::search::store::{Edge, Status};
 use crate::Scenario;
 use crate::engine::NodeId;
 use crate::engine::transitions::Transitions;
-use crate::sorting::Sorting;
 use closure::Closure;
 use minimise::Minimiser;
 use search::TableSearch;
@@ -197,7 +196,7 @@ fn link_sets(model: &Model) -> Option<Vec<Vec<Link>>> {
             links.extend((!model.may_lose(from, to)).then_some((from.min(to), from.max(to))));
         }
     }
-    links.order();
+    links.sort();
     links.dedup();
     let mut sets = vec![Vec::new()];
     for _ in 0..links.len().min(model.options.failures as usize) {

@@ -10,7 +10,6 @@
 
 use super::tables::{Automata, Event, Sending};
 use crate::engine::NodeId;
-use crate::sorting::Sorting;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -78,7 +77,7 @@ impl Persistence {
         let mut held = set.to_vec();
         held.extend(now.events.iter().filter(|event| !set.contains(event)));
         // The nearest are the likeliest to be needed, and so go first.
-        held[set.len()..].order_by_key(|event| set.iter().any(|own| own.node == event.node));
+        held[set.len()..].sort_by_key(|event| set.iter().any(|own| own.node == event.node));
         while held.len() > set.len() {
             let released = held.pop();
             if !self.is_undisturbed(now, set, &held) {
@@ -180,7 +179,7 @@ pub fn commute(automata: &Automata, row: u32, a: Event, b: Event) -> bool {
         let (end, late) = automata.step(between, second)?;
         let holds_up = |sent: &Sending| sent.arrival().is_some_and(|sent| blocks(sent, second));
         let mut sent = SmallVec::<[Sending; 16]>::from_iter(early.iter().chain(late).copied());
-        sent.order();
+        sent.sort();
         (!early.iter().any(holds_up)).then_some((end, sent))
     };
     let never_meet = automata.step(row, a).and(automata.step(row, b)).is_none();

@@ -2,7 +2,6 @@
 
 use super::overrides::Overrides;
 use crate::engine::{Fault, NEVER, Schedule, Target, Tick, Timing};
-use crate::sorting::Sorting;
 use crate::{Report, Scenario};
 
 /// Faults are tried at each tick below this.
@@ -215,7 +214,7 @@ impl Shrink {
             }
             Stage::Prefix => {
                 let messages = &mut overrides.schedule.messages;
-                messages.order();
+                messages.sort();
                 messages.truncate(messages.len().saturating_sub(1 << attempt));
             }
             Stage::FewerFaults => {

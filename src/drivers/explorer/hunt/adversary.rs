@@ -10,7 +10,6 @@ use crate::drivers::explorer::model::state::{Item, ItemId, ItemKind};
 use crate::drivers::explorer::model::successors::Picker;
 use crate::engine::NodeId;
 use crate::engine::rng::Random;
-use crate::sorting::Sorting;
 use rustc_hash::FxHashMap;
 
 /// The most steps at which a priority drops.
@@ -85,7 +84,7 @@ impl Adversary {
             (0..count).map(|_| random.below(length + length / 8)).collect()
         };
         let (changes, mut faults) = (steps(0, MOST_CHANGES), steps(allowed / 2, allowed + 1));
-        faults.order_by(|a, b| b.cmp(a));
+        faults.sort_by(|a, b| b.cmp(a));
         Self {
             length,
             step: 0,

@@ -1,7 +1,6 @@
 //! Lists in which each label follows its own number: `1) 30`, `1. 30`, `P1: 30`, `{0: 30, 1: 10}`.
 
 use crate::scenario::parse::text::{self, Read, integer, tokens};
-use crate::sorting::Sorting;
 use crate::text::excerpt;
 
 const NODE_WORDS: &[&str] = &["node", "process", "processor", "p", "n"];
@@ -23,7 +22,7 @@ pub fn read(rows: &[String]) -> Read<Option<Vec<i64>>> {
         certain |= !word.starts_with(['(', '[']);
         entries.push((number, label, word));
     }
-    entries.order_by_key(|entry| entry.0);
+    entries.sort_by_key(|entry| entry.0);
     let first = entries.first().map_or(0, |entry| entry.0.min(1));
     match entries.iter().zip(first..).find(|(entry, due)| entry.0 != *due) {
         None if certain || entries.len() > 1 => {

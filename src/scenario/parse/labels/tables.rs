@@ -4,7 +4,6 @@ use super::reading;
 use crate::scenario::parse::cells::Table;
 use crate::scenario::parse::refusal::{Parsed, Refusal};
 use crate::scenario::parse::text::{integer, tokens};
-use crate::sorting::Sorting;
 use crate::text::{excerpt, joined};
 
 /// Names of the column that holds the labels, the most certain first.
@@ -37,7 +36,7 @@ pub fn with_header(text: &str) -> Parsed<Option<Vec<i64>>> {
     let places = table.column(PLACES).filter(|&other| other != at);
     if let Some(places) = places.and_then(|other| column(other).ok()) {
         let mut rows: Vec<_> = places.into_iter().zip(labels.iter().copied()).collect();
-        rows.order();
+        rows.sort();
         if rows.iter().zip(rows[0].0.clamp(0, 1)..).all(|(row, due)| row.0 == due) {
             labels = rows.into_iter().map(|row| row.1).collect();
         } else if text.contains("node id") && table.header == ["node", "id"] {

@@ -6,7 +6,6 @@ use crate::engine::NodeId;
 use crate::scenario::MAX_NODES;
 use crate::scenario::parse::refusal::{Parsed, TOO_MANY_NODES};
 use crate::scenario::parse::text::{self, Read};
-use crate::sorting::Sorting;
 use crate::text::excerpt;
 use std::borrow::Cow;
 
@@ -135,11 +134,11 @@ fn in_order(ids: &Ids, listed: usize) -> Read<(Vec<NodeId>, Names)> {
     let mut order = order.to_vec();
     if listed == 0 {
         order.extend(used);
-        order.order();
+        order.sort();
         order.dedup();
     }
     let mut index: Vec<(i64, NodeId)> = order.iter().copied().zip(0..).collect();
-    index.order();
+    index.sort();
     if let Some(pair) = index.windows(2).find(|pair| pair[0].0 == pair[1].0) {
         return Err(format!("two nodes are called {}: rename one", name(pair[0].0)));
     }

@@ -5,7 +5,6 @@ use super::rows::{Body, Row, is_link};
 use super::{CURE, Network, choose, count};
 use crate::scenario::parse::refusal::Parsed;
 use crate::scenario::parse::text::Read;
-use crate::sorting::Sorting;
 use crate::text::excerpt;
 use std::collections::HashSet;
 
@@ -196,7 +195,7 @@ pub fn without_heads(rows: &[Row], ids: Option<&[&str]>) -> Vec<Parsed<Network>>
 fn is_symmetric<'a>(lists: impl Iterator<Item = (&'a str, &'a [&'a str])>) -> bool {
     let mut pairs: Vec<_> =
         lists.flat_map(|(node, list)| list.iter().map(move |&far| (node, far))).collect();
-    pairs.order();
+    pairs.sort();
     pairs.iter().all(|&(a, b)| a != b && pairs.binary_search(&(b, a)).is_ok())
 }
 

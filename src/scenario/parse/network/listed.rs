@@ -6,7 +6,6 @@ use crate::Reading;
 use crate::engine::{Graph, NodeId};
 use crate::scenario::parse::refusal::{Parsed, Refusal};
 use crate::scenario::parse::text;
-use crate::sorting::Sorting;
 use crate::text::{counted, excerpt, joined, listed};
 use std::fmt::Write;
 use std::sync::Arc;
@@ -75,7 +74,7 @@ impl Network {
         let links =
             links.iter().enumerate().map(|(at, &(a, b))| ((a.min(b), a.max(b)), weight(at)));
         let mut links: Vec<_> = links.collect();
-        links.order();
+        links.sort();
         links.dedup();
         if let Some(pair) = links.windows(2).find(|pair| pair[0].0 == pair[1].0) {
             let (a, b) = (names.name(pair[0].0.0), names.name(pair[0].0.1));
@@ -126,7 +125,7 @@ impl Network {
         let mut value = self.clean.clone();
         if let Some(ids) = self.labels() {
             let mut sorted = ids.to_vec();
-            sorted.order();
+            sorted.sort();
             if sorted[0] >= 0 && sorted.windows(2).all(|pair| pair[0] < pair[1]) {
                 let all: Vec<_> = (0..self.graph.nodes()).collect();
                 value = write(&self.graph, &all, |node| format!("P{}", ids[node as usize]));
@@ -146,7 +145,7 @@ fn ranks<'a>(weights: &[Option<&'a str>]) -> Result<Vec<i64>, &'a str> {
     };
     let numbers = weights.iter().map(number).collect::<Result<Vec<_>, _>>()?;
     let mut sorted = numbers.clone();
-    sorted.order_by(f64::total_cmp);
+    sorted.sort_by(f64::total_cmp);
     sorted.dedup();
     Ok(numbers
         .iter()
@@ -171,7 +170,7 @@ fn write<T: std::fmt::Display>(
     let weight = |at: usize| graph.weights().map(|weights| weights[at]);
     let links = links.iter().enumerate().map(|(at, &(a, b))| (a, b, weight(at)));
     let mut items: Vec<_> = links.chain(lone).collect();
-    items.order();
+    items.sort();
     items.dedup();
     let item = |(a, b, weight)| match weight {
         _ if a == b => name(a).to_string(),

@@ -2,7 +2,6 @@
 
 use crate::engine::NodeId;
 use crate::scenario::parse::text;
-use crate::sorting::Sorting;
 use crate::text::excerpt;
 
 /// What the nodes were called, in node order.
@@ -38,7 +37,7 @@ impl<'a> Ids<'a> {
         let key =
             |word: &'a str| (word.trim_end_matches(|c: char| c.is_ascii_digit()), word.len(), word);
         let mut words: Vec<_> = names.clone().collect();
-        words.order_by_key(|word| key(word));
+        words.sort_by_key(|word| key(word));
         words.dedup();
         let ids = names.map(|name| words.partition_point(|word| key(word) < key(name)) as i64);
         Self { ids: ids.collect(), prefix: None, words }

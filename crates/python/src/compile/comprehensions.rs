@@ -1,0 +1,128 @@
+//! Comprehensions, which run in place, and generator expressions, which are functions.
+
+use super::names::Names;
+use super::{Compiled, Compiler};
+use crate::code::{Collection, Op, Parameter, Rare, Register};
+use ruff_python_ast::visitor::Visitor;
+use ruff_python_ast::{self as ast, Comprehension, Expr};
+
+type Innermost<'a, 'b> = &'b dyn Fn(&mut Compiler<'a>) -> Compiled;
+
+impl<'a> Compiler<'a> {
+    pub(super) fn comprehension(
+        &mut self,
+        to: Register,
+        kind: Collection,
+        clauses: &'a [Comprehension],
+        key: Option<&'a Expr>,
+        item: &'a Expr,
+    ) -> Compiled {
+        let iterator = self.iterator(&clauses[0].iter)?;
+        self.rare(Rare::New(to, kind));
+        // Only the first iterable can see the names of a class body.
+        let namespace = self.unit.namespace.take();
+        self.clauses(iterator, clauses, key.into_iter().chain([item]), &|c| {
+            let op = match key {
+                Some(key) => Rare::SetItem(to, c.operand(key)?, c.operand(item)?),
+                None => Rare::Add(to, c.operand(item)?),
+            };
+            c.rare(op);
+            Ok(())
+        })?;
+        self.unit.namespace = namespace;
+        Ok(())
+    }
+
+    pub(super) fn generator(&mut self, to: Register, it: &'a ast::ExprGenerator) -> Compiled {
+        let function = self.temporary()?;
+        self.open_function("<genexpr>");
+        let (iterator, name) = (self.temporary()?, self.name(".0"));
+        self.unit.function.parameters.push(Parameter { name, default: None });
+        (self.unit.function.positional, self.unit.function.generator) = (1, true);
+        self.clauses(iterator, &it.generators, [&*it.elt].into_iter(), &|c| {
+            let item = c.operand(&it.elt)?;
+            c.emit(Op::Yield(item));
+            Ok(())
+        })?;
+        self.close_function(function, 0)?;
+        self.unit.top = usize::from(function) + 1;
+        self.iterator(&it.generators[0].iter)?;
+        let loads = self.side_by_side([])?;
+        self.emit(Op::Call(to, function, 1, loads));
+        Ok(())
+    }
+
+    /// An iterator over the value, in the next free register.
+    pub(super) fn iterator(&mut self, iterable: &'a Expr) -> Compiled<Register> {
+        let register = self.fresh(iterable)?;
+        self.rare(Rare::Iterate(register, register));
+        Ok(register)
+    }
+
+    /// Gives the clauses' variables a scope, and runs `innermost` for each of their values.
+    fn clauses(
+        &mut self,
+        iterator: Register,
+        clauses: &'a [Comprehension],
+        results: impl Iterator<Item = &'a Expr>,
+        innermost: Innermost<'a, '_>,
+    ) -> Compiled {
+        let names = Names::of(|names| {
+            clauses.iter().for_each(|clause| names.visit_comprehension(clause));
+            results.for_each(|result| names.visit_expr(result));
+        });
+        if names.yields {
+            return self.fail("SyntaxError: 'yield' inside a comprehension");
+        }
+        let outer = self.unit.variables.len();
+        for name in
+            Names::of(|names| clauses.iter().for_each(|it| names.visit_expr(&it.target))).bound
+        {
+            if !self.unit.variables[outer..].iter().any(|it| it.name == name) {
+                self.declare(name, &names, false, true)?;
+            }
+        }
+        self.maybe(|c| c.clause(iterator, clauses, innermost))?;
+        self.unit.variables.truncate(outer);
+        Ok(())
+    }
+
+    fn clause(
+        &mut self,
+        iterator: Register,
+        clauses: &'a [Comprehension],
+        innermost: Innermost<'a, '_>,
+    ) -> Compiled {
+        let (clause, rest) = (&clauses[0], &clauses[1..]);
+        if clause.is_async {
+            return self.refuse("`async`", "");
+        }
+        let (start, cost) = (self.here(), self.unit.function.cost);
+        let (done, mut skipped) = (self.next(&clause.target, iterator)?, Vec::new());
+        for condition in &clause.ifs {
+            skipped.extend(self.jump_if(condition, false)?);
+        }
+        match rest.first() {
+            Some(inner) => {
+                let iterator = self.iterator(&inner.iter)?;
+                self.clause(iterator, rest, innermost)?;
+            }
+            None => innermost(self)?,
+        }
+        self.land(skipped);
+        self.repeat(start, cost);
+        self.land([done]);
+        Ok(())
+    }
+
+    /// Assigns the iterator's next item. Returns the jump that is taken when there is none.
+    pub(super) fn next(&mut self, target: &'a Expr, iterator: Register) -> Compiled<usize> {
+        let item = match target.as_name_expr().and_then(|it| self.register_of(&it.id)) {
+            Some(register) => register,
+            None => self.temporary()?,
+        };
+        let done = self.emit(Op::Next(item, iterator, 0));
+        self.assign(target, item)?;
+        Ok(done)
+    }
+}

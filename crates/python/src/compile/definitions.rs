@@ -1,0 +1,234 @@
+//! `def`, `lambda` and `class`.
+
+use super::names::Names;
+use super::{Compiled, Compiler, Unit};
+use crate::code::{ClassOutline, Collection, Function, Op, Parameter, Rare, Register};
+use crate::error::closest;
+use ruff_python_ast::visitor::Visitor;
+use ruff_python_ast::{self as ast, Expr};
+
+/// The special names that a class may define, without their underscores. Each operator also has
+/// its `r` and `i` forms.
+const SPECIAL: &str = "init post_init repr str eq ne lt le gt ge hash bool len getitem setitem \
+    delitem contains iter next call neg pos invert abs match_args doc";
+const OPERATORS: &str = "add sub mul truediv floordiv mod pow lshift rshift and or xor";
+
+impl<'a> Compiler<'a> {
+    fn qualify(&self, name: &str) -> String {
+        match self.classes.last() {
+            _ if !self.outer.is_empty() => {
+                format!("{}.<locals>.{name}", self.unit.function.qualified)
+            }
+            Some(&class) => format!("{}.{name}", self.code.classes[class].qualified),
+            None => name.into(),
+        }
+    }
+
+    pub(super) fn open_function(&mut self, name: &str) {
+        let function =
+            Function { name: name.into(), qualified: self.qualify(name), ..Function::default() };
+        self.outer.push(std::mem::replace(&mut self.unit, Unit { function, ..Unit::default() }));
+    }
+
+    /// Makes the function's value. Its defaults are in the last registers.
+    pub(super) fn close_function(&mut self, to: Register, defaults: usize) -> Compiled {
+        // Line 0 keeps it out of the trace.
+        let line = std::mem::take(&mut self.line);
+        self.emit(Op::ReturnNone);
+        self.line = line;
+        let Unit { mut function, captured, .. } =
+            std::mem::replace(&mut self.unit, self.outer.pop().unwrap_or_default());
+        let arguments = function.parameters.len()
+            + usize::from(function.rest)
+            + usize::from(function.rest_named);
+        function.unset.retain(|register| usize::from(*register) >= arguments);
+        function.direct =
+            (arguments == function.positional && !function.generator).then_some(arguments);
+        function.defaults = defaults;
+        for at in 0..function.ops.len() {
+            if let Op::Jump(target) = function.ops[at]
+                && let Some(Op::ReturnNone) = function.ops.get(usize::from(target))
+                && function.lines[usize::from(target)] == 0
+            {
+                function.ops[at] = Op::ReturnNone;
+            }
+        }
+        self.code.functions.push(function);
+        let (index, first) = (self.code.functions.len() as u16 - 1, self.unit.top - defaults);
+        for name in &captured {
+            let register = self.temporary()?;
+            self.cell(register, name)?;
+        }
+        self.rare(Rare::Function(to, index, first as Register, (defaults + captured.len()) as u8));
+        Ok(())
+    }
+
+    /// Evaluates the defaults, and starts the function. Returns how many defaults there are.
+    fn open_with(
+        &mut self,
+        name: &str,
+        parameters: Option<&'a ast::Parameters>,
+        names: &Names<'a>,
+    ) -> Compiled<usize> {
+        let (mut listed, mut all, mut defaults) = (Vec::new(), Vec::new(), 0);
+        for it in parameters.iter().flat_map(|it| it.iter_non_variadic_params()) {
+            let default = it.default.as_ref().map(|default| self.fresh(default)).transpose()?;
+            listed
+                .push(Parameter { name: self.name(it.name()), default: default.map(|_| defaults) });
+            defaults += u8::from(default.is_some());
+            all.push(it.name().as_str());
+        }
+        let is_method = self.unit.namespace.is_some();
+        self.open_function(name);
+        let function = &mut self.unit.function;
+        (function.parameters, function.generator) = (listed, names.yields);
+        if let Some(it) = parameters {
+            function.positional_only = it.posonlyargs.len();
+            function.positional = it.posonlyargs.len() + it.args.len();
+            (function.rest, function.rest_named) = (it.vararg.is_some(), it.kwarg.is_some());
+            all.extend(it.vararg.iter().chain(&it.kwarg).map(|it| it.name.as_str()));
+        }
+        self.unit.receiver = all.first().copied().filter(|_| is_method && function.positional > 0);
+        self.unit.declared_global.clone_from(&names.global);
+        self.globals.extend(&names.global);
+        if let Some(name) = names.nonlocal.iter().find(|name| !self.is_enclosed(name)) {
+            return self.fail(&format!("SyntaxError: no binding for nonlocal '{name}' found"));
+        }
+        for (index, &name) in all.iter().chain(&names.bound).enumerate() {
+            let outer = names.global.contains(&name) || names.nonlocal.contains(&name);
+            if !outer && !self.unit.variables.iter().any(|it| it.name == name) {
+                self.declare(name, names, index < all.len(), false)?;
+            } else if index < all.len() {
+                return self.fail(&format!(
+                    "SyntaxError: duplicate argument '{name}' in function definition"
+                ));
+            }
+        }
+        Ok(defaults.into())
+    }
+
+    pub(super) fn lambda(&mut self, to: Register, it: &'a ast::ExprLambda) -> Compiled {
+        let names = Names::of(|names| names.visit_expr(&it.body));
+        let defaults = self.open_with("<lambda>", it.parameters.as_deref(), &names)?;
+        let result = self.operand(&it.body)?;
+        self.emit(Op::Return(result));
+        self.close_function(to, defaults)
+    }
+
+    pub(super) fn function(&mut self, it: &'a ast::StmtFunctionDef) -> Compiled {
+        self.line = self.lines.at(it.name.range.start());
+        if it.is_async {
+            return self.refuse("`async`", "");
+        } else if it.type_params.is_some() {
+            return self.refuse("A list of type parameters", "");
+        }
+        self.decorated(&it.name, &it.decorator_list, |c, to| {
+            let names = Names::of(|names| names.visit_body(&it.body));
+            let defaults = c.open_with(&it.name, Some(&it.parameters), &names)?;
+            c.body(&it.body)?;
+            c.close_function(to, defaults)
+        })
+    }
+
+    fn decorated(
+        &mut self,
+        name: &'a str,
+        decorators: &'a [ast::Decorator],
+        define: impl FnOnce(&mut Self, Register) -> Compiled,
+    ) -> Compiled {
+        let first = self.reserve(0)?;
+        decorators.iter().try_for_each(|it| self.fresh(&it.expression).map(drop))?;
+        let last = self.temporary()?;
+        define(self, last)?;
+        for decorator in (first..last).rev() {
+            let loads = self.side_by_side([])?;
+            self.emit(Op::Call(decorator, decorator, 1, loads));
+        }
+        self.write(name, first)
+    }
+
+    pub(super) fn class(&mut self, it: &'a ast::StmtClassDef) -> Compiled {
+        self.line = self.lines.at(it.name.range.start());
+        if !self.outer.is_empty() {
+            return self.refuse("A class inside a function", "Move it to the top level.");
+        } else if it.type_params.is_some() || !it.keywords().is_empty() {
+            return self.refuse("A class with a metaclass, keywords or type parameters", "");
+        }
+        self.decorated(&it.name, &it.decorator_list, |c, to| {
+            let (bases, dict, index) = (c.temporary()?, c.temporary()?, c.code.classes.len());
+            c.tuple(bases, it.bases())?;
+            c.rare(Rare::New(dict, Collection::Dict));
+            let (name, qualified) = (it.name.to_string(), c.qualify(&it.name));
+            c.code.classes.push(ClassOutline {
+                name,
+                qualified,
+                line: c.line,
+                ..ClassOutline::default()
+            });
+            let names = Names::of(|names| names.visit_body(&it.body));
+            if !names.global.is_empty() {
+                return c.refuse("`global` in the body of a class", "");
+            }
+            let namespace = c.unit.namespace.replace((dict, names.bound));
+            let blocks = std::mem::take(&mut c.unit.blocks);
+            c.classes.push(index);
+            c.body(&it.body)?;
+            c.classes.pop();
+            (c.unit.namespace, c.unit.blocks) = (namespace, blocks);
+            c.rare(Rare::Class(to, index as u16, bases, dict));
+            Ok(())
+        })
+    }
+
+    /// Notes a name of a class body. A special method that would never be called is refused.
+    pub(super) fn note_definition(&mut self, name: &str) -> Compiled {
+        if let (member, Some(&class)) = (self.member(name), self.classes.last()) {
+            self.code.classes[class].defined.push((member, self.line));
+        }
+        let Some(bare) = name.strip_prefix("__").and_then(|name| name.strip_suffix("__")) else {
+            return Ok(());
+        };
+        let is_operator = |name: &str| OPERATORS.split(' ').any(|it| it == name);
+        if SPECIAL.split(' ').any(|it| it == bare)
+            || is_operator(bare)
+            || bare.strip_prefix(['r', 'i']).is_some_and(is_operator)
+        {
+            return Ok(());
+        }
+        let cure =
+            closest(bare, SPECIAL.split(' ')).map(|meant| format!("Did you mean `__{meant}__`?"));
+        self.refuse(&format!("`{name}`"), &cure.unwrap_or_default())
+    }
+
+    /// Notes a field that a method assigns through `self`, so that instances get a slot for it.
+    pub(super) fn note_field(&mut self, target: &ast::ExprAttribute) {
+        let receiver = self.outer.get(1).unwrap_or(&self.unit).receiver;
+        if let (Some(&class), Expr::Name(object)) = (self.classes.last(), &*target.value)
+            && receiver == Some(&object.id)
+        {
+            let name = self.member(&target.attr);
+            self.code.classes[class].fields.push(name);
+        }
+    }
+
+    /// Notes an annotated name of a class body, which may be a dataclass's field.
+    pub(super) fn note_annotation(&mut self, it: &ast::StmtAnnAssign) -> Compiled {
+        let (Some(&class), Some(_), Expr::Name(target)) =
+            (self.classes.last(), &self.unit.namespace, &*it.target)
+        else {
+            return Ok(());
+        };
+        let head = match it.annotation.as_subscript_expr().map_or(&*it.annotation, |it| &it.value) {
+            Expr::Name(it) => it.id.as_str(),
+            Expr::Attribute(it) => it.attr.as_str(),
+            _ => "",
+        };
+        if matches!(head, "InitVar" | "KW_ONLY") {
+            return self.refuse(&format!("`{head}`"), "");
+        } else if head != "ClassVar" {
+            let name = self.member(&target.id);
+            self.code.classes[class].annotated.push(name);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,222 @@
+//! `try` and `raise`, and the jumps that must pass through `finally` blocks.
+
+use super::variables::Assigned;
+use super::{Compiled, Compiler, Jumps};
+use crate::code::{Handler, Op, Rare, Register, Target};
+use ruff_python_ast::{self as ast, Expr, Stmt};
+
+/// A statement that encloses the code being compiled.
+pub(super) enum Block<'a> {
+    Loop {
+        breaks: Jumps,
+        continues: Jumps,
+    },
+    /// Code whose exceptions are caught: the ranges so far, and where the open one starts.
+    Guarded {
+        ranges: Vec<(Target, Target)>,
+        start: Target,
+        cleanup: Cleanup<'a>,
+    },
+    /// The exception in this register is being handled.
+    Handling(Register),
+}
+
+/// What runs however guarded code is left.
+#[derive(Clone, Copy)]
+pub(super) enum Cleanup<'a> {
+    Nothing,
+    Finally(&'a [Stmt]),
+    /// The name in `except ... as name` is deleted.
+    Forget(&'a str),
+}
+
+impl<'a> Compiler<'a> {
+    fn clean_up(&mut self, cleanup: Cleanup<'a>) -> Compiled {
+        match cleanup {
+            Cleanup::Nothing => Ok(()),
+            Cleanup::Finally(body) => self.body(body),
+            Cleanup::Forget(name) => {
+                let nothing = self.temporary()?;
+                self.rare(Rare::Clear(nothing));
+                self.write(name, nothing)
+            }
+        }
+    }
+
+    /// Leaves the blocks from `depth` inwards, and then makes the jump.
+    fn leave(&mut self, depth: usize, jump: Op) -> Compiled<usize> {
+        let mut left = Vec::new();
+        while self.unit.blocks.len() > depth
+            && let Some(mut block) = self.unit.blocks.pop()
+        {
+            if let Block::Guarded { ranges, start, cleanup } = &mut block {
+                ranges.push((*start, self.here()));
+                self.clean_up(*cleanup)?;
+            }
+            left.push(block);
+        }
+        let jump = self.emit(jump);
+        for mut block in left.into_iter().rev() {
+            if let Block::Guarded { start, .. } = &mut block {
+                *start = self.here();
+            }
+            self.unit.blocks.push(block);
+        }
+        self.unit.assigned = Assigned::ALL;
+        Ok(jump)
+    }
+
+    pub(super) fn leave_loop(&mut self, for_good: bool) -> Compiled {
+        let Some(depth) = self.unit.blocks.iter().rposition(|it| matches!(it, Block::Loop { .. }))
+        else {
+            return self.fail(if for_good {
+                "SyntaxError: 'break' outside loop"
+            } else {
+                "SyntaxError: 'continue' not properly in loop"
+            });
+        };
+        let jump = self.leave(depth + 1, Op::Jump(0))?;
+        if let Block::Loop { breaks, continues } = &mut self.unit.blocks[depth] {
+            if for_good { breaks } else { continues }.push(jump);
+        }
+        Ok(())
+    }
+
+    pub(super) fn leave_function(&mut self, value: Option<&'a Expr>) -> Compiled {
+        let guarded = self.unit.blocks.iter().any(|it| matches!(it, Block::Guarded { .. }));
+        let op = match value {
+            _ if self.outer.is_empty() => {
+                return self.fail("SyntaxError: 'return' outside function");
+            }
+            Some(_) if self.unit.function.generator => {
+                return self.refuse("Returning a value from a generator", "");
+            }
+            Some(value) if guarded => Op::Return(self.fresh(value)?),
+            Some(value) => Op::Return(self.operand(value)?),
+            None => Op::ReturnNone,
+        };
+        self.leave(0, op).map(drop)
+    }
+
+    pub(super) fn check_yield(&self) -> Compiled {
+        if self.outer.is_empty() {
+            self.fail("SyntaxError: 'yield' outside function")
+        } else if self.unit.blocks.iter().any(|it| matches!(it, Block::Guarded { .. })) {
+            self.refuse("`yield` inside `try`", "")
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn raise(&mut self, it: &'a ast::StmtRaise) -> Compiled {
+        let handled = self.unit.blocks.iter().rev().find_map(|it| match it {
+            Block::Handling(register) => Some(*register),
+            _ => None,
+        });
+        let op = match (&it.exc, handled) {
+            (Some(exception), _) => Rare::Raise(self.operand(exception)?),
+            (None, Some(register)) => Rare::Reraise(register),
+            (None, None) => {
+                return self
+                    .refuse("A bare `raise` outside `except`", "Name the exception to raise.");
+            }
+        };
+        if let Some(cause) = &it.cause {
+            self.operand(cause)?;
+        }
+        self.rare(op);
+        self.unit.assigned = Assigned::ALL;
+        Ok(())
+    }
+
+    /// Compiles code whose exceptions will be caught, and returns its ranges.
+    fn guard(
+        &mut self,
+        cleanup: Cleanup<'a>,
+        compile: impl FnOnce(&mut Self) -> Compiled,
+    ) -> Compiled<Vec<(Target, Target)>> {
+        self.unit.blocks.push(Block::Guarded { ranges: Vec::new(), start: self.here(), cleanup });
+        compile(self)?;
+        let Some(Block::Guarded { mut ranges, start, .. }) = self.unit.blocks.pop() else {
+            unreachable!("blocks are closed in order");
+        };
+        ranges.push((start, self.here()));
+        Ok(ranges)
+    }
+
+    /// Makes exceptions in the ranges come here, into a new register.
+    fn catch(&mut self, ranges: Vec<(Target, Target)>) -> Compiled<Register> {
+        let (register, target) = (self.temporary()?, self.here());
+        let handlers =
+            ranges.into_iter().map(|(start, end)| Handler { start, end, target, register });
+        self.unit.function.handlers.extend(handlers);
+        self.unit.blocks.push(Block::Handling(register));
+        Ok(register)
+    }
+
+    fn with_cleanup(
+        &mut self,
+        cleanup: Cleanup<'a>,
+        compile: impl FnOnce(&mut Self) -> Compiled,
+    ) -> Compiled {
+        let before = self.unit.assigned;
+        let ranges = self.guard(cleanup, compile)?;
+        self.clean_up(cleanup)?;
+        let (done, after) = (self.jump_out(), self.unit.assigned);
+        self.unit.assigned = before;
+        let exception = self.catch(ranges)?;
+        self.clean_up(cleanup)?;
+        self.unit.blocks.pop();
+        self.rare(Rare::Reraise(exception));
+        self.land([done]);
+        self.unit.assigned = after;
+        Ok(())
+    }
+
+    pub(super) fn attempt(&mut self, it: &'a ast::StmtTry) -> Compiled {
+        if it.is_star {
+            self.refuse("`except*`", "")
+        } else if it.finalbody.is_empty() {
+            self.try_except(it)
+        } else {
+            self.with_cleanup(Cleanup::Finally(&it.finalbody), |c| c.try_except(it))
+        }
+    }
+
+    fn try_except(&mut self, it: &'a ast::StmtTry) -> Compiled {
+        let before = self.unit.assigned;
+        let ranges = self.guard(Cleanup::Nothing, |c| c.body(&it.body))?;
+        self.body(&it.orelse)?;
+        let (mut done, mut assigned) = (vec![self.jump_out()], self.unit.assigned);
+        let exception = self.catch(ranges)?;
+        for (index, ast::ExceptHandler::ExceptHandler(handler)) in it.handlers.iter().enumerate() {
+            self.unit.assigned = before;
+            self.part(handler, |c| {
+                let mut other = None;
+                if let Some(class) = &handler.type_ {
+                    let class = c.fresh(class)?;
+                    c.rare(Rare::Catches(class, exception, class));
+                    other = Some(c.emit(Op::Branch(class, false, 0)));
+                } else if index + 1 < it.handlers.len() {
+                    return c.fail("SyntaxError: default 'except:' must be last");
+                }
+                match &handler.name {
+                    Some(name) => {
+                        c.write(name, exception)?;
+                        c.with_cleanup(Cleanup::Forget(name), |c| c.body(&handler.body))?;
+                    }
+                    None => c.body(&handler.body)?,
+                }
+                done.push(c.jump_out());
+                c.land(other);
+                Ok(())
+            })?;
+            assigned = assigned.and(self.unit.assigned);
+        }
+        self.unit.blocks.pop();
+        self.rare(Rare::Reraise(exception));
+        self.land(done);
+        self.unit.assigned = assigned;
+        Ok(())
+    }
+}

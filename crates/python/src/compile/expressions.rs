@@ -1,0 +1,383 @@
+//! Expressions.
+
+use super::{Compiled, Compiler, Jumps};
+use crate::Value;
+use crate::code::{Binary, Collection, Comparison, Op, Rare, Register, Unary};
+use ruff_python_ast::{self as ast, BoolOp, CmpOp, Expr, Number, Operator, UnaryOp};
+
+/// Longer tuples and argument lists are built item by item, to spare registers.
+pub(super) const MOST_IN_REGISTERS: usize = 16;
+
+fn comparison(op: CmpOp) -> Comparison {
+    match op {
+        CmpOp::Eq => Comparison::Equal,
+        CmpOp::NotEq => Comparison::NotEqual,
+        CmpOp::Lt => Comparison::Less,
+        CmpOp::LtE => Comparison::LessOrEqual,
+        CmpOp::Gt => Comparison::Greater,
+        CmpOp::GtE => Comparison::GreaterOrEqual,
+        CmpOp::Is => Comparison::Is,
+        CmpOp::IsNot => Comparison::IsNot,
+        CmpOp::In => Comparison::In,
+        CmpOp::NotIn => Comparison::NotIn,
+    }
+}
+
+/// An integer literal, with its sign.
+pub(super) fn integer(expr: &Expr) -> Option<i64> {
+    let digits = |expr: &Expr| expr.as_number_literal_expr()?.value.as_int()?.as_u64();
+    match expr {
+        Expr::UnaryOp(it) if it.op == UnaryOp::USub => {
+            0i64.checked_sub_unsigned(digits(&it.operand)?)
+        }
+        _ => digits(expr)?.try_into().ok(),
+    }
+}
+
+impl<'a> Compiler<'a> {
+    /// A register that holds the value, and must not be written.
+    pub(super) fn operand(&mut self, expr: &'a Expr) -> Compiled<Register> {
+        if let Expr::Name(name) = expr
+            && let Some(register) = self.register_of(&name.id)
+        {
+            return self.part(expr, |c| {
+                c.check(&name.id, register, false);
+                Ok(register)
+            });
+        }
+        self.fresh(expr)
+    }
+
+    /// The value, in the next free register.
+    pub(super) fn fresh(&mut self, expr: &'a Expr) -> Compiled<Register> {
+        let register = self.temporary()?;
+        self.expression(register, expr)?;
+        Ok(register)
+    }
+
+    pub(super) fn expression(&mut self, to: Register, expr: &'a Expr) -> Compiled {
+        self.part(expr, |c| c.evaluate(to, expr))
+    }
+
+    fn evaluate(&mut self, to: Register, expr: &'a Expr) -> Compiled {
+        match expr {
+            _ if let Some(int) = integer(expr) => self.constant(to, Value::Int(int)),
+            Expr::NumberLiteral(it) => match it.value {
+                Number::Float(float) => self.constant(to, float.into()),
+                Number::Int(_) => {
+                    return self.refuse(
+                        "An integer of more than 64 bits",
+                        "For infinity, write `math.inf`.",
+                    );
+                }
+                Number::Complex { .. } => return self.refuse("A complex number", ""),
+            },
+            Expr::BooleanLiteral(it) => self.constant(to, it.value.into()),
+            Expr::NoneLiteral(_) => self.constant(to, Value::None),
+            Expr::EllipsisLiteral(_) => self.constant(to, Value::Ellipsis),
+            Expr::StringLiteral(it) => self.string(to, it.value.to_str()),
+            Expr::FString(it) => self.f_string(to, it)?,
+            Expr::Name(it) => self.read(to, &it.id)?,
+            Expr::Named(it) => self.named(to, it)?,
+            Expr::Attribute(it) => {
+                let (object, name) = (self.operand(&it.value)?, self.member(&it.attr));
+                self.emit(Op::Attribute(to, object, name));
+            }
+            Expr::Subscript(it) => {
+                let (container, key) = (self.operand(&it.value)?, self.operand(&it.slice)?);
+                self.emit(Op::Item(to, container, key));
+            }
+            Expr::Slice(it) => {
+                let first = self.reserve(3)?;
+                for (register, bound) in (first..).zip([&it.lower, &it.upper, &it.step]) {
+                    self.optional(register, bound.as_deref())?;
+                }
+                self.rare(Rare::Slice(to, first));
+            }
+            Expr::BinOp(it) => {
+                let left = self.operand(&it.left)?;
+                self.binary(to, left, it.op, &it.right, false)?;
+            }
+            Expr::UnaryOp(it) => {
+                let operand = self.operand(&it.operand)?;
+                let op = match it.op {
+                    UnaryOp::Not => Unary::Not,
+                    UnaryOp::USub => Unary::Negate,
+                    UnaryOp::UAdd => Unary::Plus,
+                    UnaryOp::Invert => Unary::Invert,
+                };
+                self.rare(Rare::Unary(to, operand, op));
+            }
+            Expr::BoolOp(it) => {
+                let mut decided = Jumps::new();
+                for (index, value) in it.values.iter().enumerate() {
+                    if index > 0 {
+                        decided.push(self.emit(Op::Branch(to, it.op == BoolOp::Or, 0)));
+                    }
+                    self.expression(to, value)?;
+                }
+                self.land(decided);
+            }
+            Expr::Compare(it) => {
+                let (mut left, mut decided) = (self.operand(&it.left)?, Jumps::new());
+                for (index, (op, right)) in it.ops.iter().zip(&it.comparators).enumerate() {
+                    if index > 0 {
+                        decided.push(self.emit(Op::Branch(to, false, 0)));
+                    }
+                    let right = self.operand(right)?;
+                    self.rare(Rare::Compare(to, left, right, comparison(*op)));
+                    left = right;
+                }
+                self.land(decided);
+            }
+            Expr::If(it) => {
+                let otherwise = self.jump_if(&it.test, false)?;
+                self.expression(to, &it.body)?;
+                let done = self.emit(Op::Jump(0));
+                self.land(otherwise);
+                self.expression(to, &it.orelse)?;
+                self.land([done]);
+            }
+            Expr::Tuple(it) => self.tuple(to, &it.elts)?,
+            Expr::List(it) => self.collection(to, Collection::List, &it.elts)?,
+            Expr::Set(it) => self.collection(to, Collection::Set, &it.elts)?,
+            Expr::Dict(it) => self.dict(to, it)?,
+            Expr::ListComp(it) => {
+                self.comprehension(to, Collection::List, &it.generators, None, &it.elt)?
+            }
+            Expr::SetComp(it) => {
+                self.comprehension(to, Collection::Set, &it.generators, None, &it.elt)?
+            }
+            Expr::DictComp(it) if it.key.is_some() => {
+                self.comprehension(
+                    to,
+                    Collection::Dict,
+                    &it.generators,
+                    it.key.as_deref(),
+                    &it.value,
+                )?;
+            }
+            Expr::Generator(it) => self.generator(to, it)?,
+            Expr::Lambda(it) => self.lambda(to, it)?,
+            Expr::Call(it) => self.call(to, it)?,
+            Expr::Yield(it) => {
+                self.check_yield()?;
+                self.optional(to, it.value.as_deref())?;
+                self.emit(Op::Yield(to));
+                self.constant(to, Value::None);
+            }
+            Expr::YieldFrom(_) => {
+                return self.refuse("`yield from`", "Write a `for` loop that yields each item.");
+            }
+            Expr::Await(_) => return self.refuse("`await`", ""),
+            Expr::BytesLiteral(_) => return self.refuse("A `bytes` literal", "Use a string."),
+            Expr::TString(_) => return self.refuse("A t-string", "Use an f-string."),
+            Expr::Starred(_) | Expr::DictComp(_) | Expr::IpyEscapeCommand(_) => {
+                return self.fail("SyntaxError: can't use starred expression here");
+            }
+        }
+        Ok(())
+    }
+
+    /// The value, or `None`.
+    pub(super) fn optional(&mut self, to: Register, expr: Option<&'a Expr>) -> Compiled {
+        match expr {
+            Some(expr) => self.expression(to, expr)?,
+            None => self.constant(to, Value::None),
+        }
+        Ok(())
+    }
+
+    fn named(&mut self, to: Register, it: &'a ast::ExprNamed) -> Compiled {
+        let name = it.target.as_name_expr().map_or("", |name| name.id.as_str());
+        if self.unit.variables.iter().any(|it| it.inner && it.name == name) {
+            return self.fail(&format!(
+                "SyntaxError: assignment expression cannot rebind comprehension iteration variable '{name}'"
+            ));
+        }
+        self.expression(to, &it.value)?;
+        self.write(name, to)
+    }
+
+    pub(super) fn binary(
+        &mut self,
+        to: Register,
+        left: Register,
+        op: Operator,
+        right: &'a Expr,
+        in_place: bool,
+    ) -> Compiled {
+        let op = match op {
+            Operator::Add => Binary::Add,
+            Operator::Sub => Binary::Subtract,
+            Operator::Mult => Binary::Multiply,
+            Operator::Div => Binary::Divide,
+            Operator::FloorDiv => Binary::FloorDivide,
+            Operator::Mod => Binary::Modulo,
+            Operator::Pow => Binary::Power,
+            Operator::LShift => Binary::ShiftLeft,
+            Operator::RShift => Binary::ShiftRight,
+            Operator::BitAnd => Binary::And,
+            Operator::BitOr => Binary::Or,
+            Operator::BitXor => Binary::Xor,
+            Operator::MatMult => return self.refuse("The operator `@`", ""),
+        };
+        let instruction = match self.small(right) {
+            Some(int) => Op::BinaryInt(to, left, op, in_place, int),
+            None => Op::Binary(to, left, self.operand(right)?, op, in_place),
+        };
+        self.emit(instruction);
+        Ok(())
+    }
+
+    /// A literal that fits in an instruction. It costs its step like any other.
+    fn small(&mut self, expr: &Expr) -> Option<i16> {
+        let small = integer(expr)?.try_into().ok()?;
+        self.unit.function.cost += 1;
+        Some(small)
+    }
+
+    /// Jumps that are taken if the expression's truth is `wanted`.
+    pub(super) fn jump_if(&mut self, expr: &'a Expr, wanted: bool) -> Compiled<Jumps> {
+        self.part(expr, |c| match expr {
+            Expr::UnaryOp(it) if it.op == UnaryOp::Not => c.jump_if(&it.operand, !wanted),
+            Expr::BoolOp(it) => {
+                let (decisive, mut taken, mut skipped) =
+                    (it.op == BoolOp::Or, Jumps::new(), Jumps::new());
+                for (index, value) in it.values.iter().enumerate() {
+                    if decisive == wanted || index + 1 == it.values.len() {
+                        taken.extend(c.jump_if(value, wanted)?);
+                    } else {
+                        skipped.extend(c.jump_if(value, decisive)?);
+                    }
+                }
+                c.land(skipped);
+                Ok(taken)
+            }
+            Expr::Compare(it) if let ([op], [right]) = (&*it.ops, &*it.comparators) => {
+                let (left, op) = (c.operand(&it.left)?, comparison(*op));
+                let instruction = match c.small(right) {
+                    Some(int) => Op::BranchInt(left, op, wanted, int, 0),
+                    None if let (Expr::Attribute(it), false) = (right, wanted) => {
+                        c.part(it, |c| {
+                            Ok(Op::BranchAttribute(
+                                left,
+                                c.operand(&it.value)?,
+                                op,
+                                c.member(&it.attr),
+                                0,
+                            ))
+                        })?
+                    }
+                    None => Op::BranchCompare(left, c.operand(right)?, op, wanted, 0),
+                };
+                Ok(vec![c.emit(instruction)])
+            }
+            _ => {
+                c.unit.function.cost -= 1;
+                let value = c.operand(expr)?;
+                Ok(vec![c.emit(Op::Branch(value, wanted, 0))])
+            }
+        })
+    }
+
+    pub(super) fn tuple(&mut self, to: Register, items: &'a [Expr]) -> Compiled {
+        if items.len() > MOST_IN_REGISTERS || items.iter().any(Expr::is_starred_expr) {
+            let list = self.temporary()?;
+            self.collection(list, Collection::List, items)?;
+            self.rare(Rare::ListToTuple(list));
+            self.copy(to, list);
+        } else {
+            let (first, loads) = (self.reserve(0)?, self.side_by_side(items)?);
+            self.emit(Op::Tuple(to, first, items.len() as u8, loads));
+        }
+        Ok(())
+    }
+
+    pub(super) fn collection(
+        &mut self,
+        to: Register,
+        kind: Collection,
+        items: &'a [Expr],
+    ) -> Compiled {
+        self.rare(Rare::New(to, kind));
+        let top = self.unit.top;
+        for item in items {
+            let op = match item {
+                Expr::Starred(it) => Rare::Extend(to, self.operand(&it.value)?),
+                _ => Rare::Add(to, self.operand(item)?),
+            };
+            self.rare(op);
+            self.unit.top = top;
+        }
+        Ok(())
+    }
+
+    fn dict(&mut self, to: Register, dict: &'a ast::ExprDict) -> Compiled {
+        self.rare(Rare::New(to, Collection::Dict));
+        let top = self.unit.top;
+        for item in &dict.items {
+            let op = match &item.key {
+                Some(key) => Rare::SetItem(to, self.operand(key)?, self.operand(&item.value)?),
+                None => Rare::Extend(to, self.operand(&item.value)?),
+            };
+            self.rare(op);
+            self.unit.top = top;
+        }
+        Ok(())
+    }
+
+    fn f_string(&mut self, to: Register, string: &'a ast::ExprFString) -> Compiled {
+        self.rare(Rare::New(to, Collection::List));
+        for part in &string.value {
+            match part {
+                ast::FStringPart::Literal(it) => self.add_text(to, &it.value)?,
+                ast::FStringPart::FString(it) => self.add_elements(to, &it.elements)?,
+            }
+        }
+        self.rare(Rare::Join(to));
+        Ok(())
+    }
+
+    fn add_text(&mut self, list: Register, text: &str) -> Compiled {
+        let piece = self.temporary()?;
+        self.string(piece, text);
+        self.rare(Rare::Add(list, piece));
+        self.unit.top -= 1;
+        Ok(())
+    }
+
+    fn add_elements(
+        &mut self,
+        list: Register,
+        elements: &'a ast::InterpolatedStringElements,
+    ) -> Compiled {
+        for element in elements {
+            let field = match element {
+                ast::InterpolatedStringElement::Interpolation(field) => field,
+                ast::InterpolatedStringElement::Literal(it) => {
+                    self.add_text(list, &it.value)?;
+                    continue;
+                }
+            };
+            let mut conversion = field.conversion.to_byte().unwrap_or(0);
+            if let Some(debug) = &field.debug_text {
+                self.add_text(list, debug.as_str())?;
+                if conversion == 0 && field.format_spec.is_none() {
+                    conversion = b'r';
+                }
+            }
+            let (piece, mut format) = (self.fresh(&field.expression)?, None);
+            if let Some(spec) = &field.format_spec {
+                let register = *format.insert(self.temporary()?);
+                self.rare(Rare::New(register, Collection::List));
+                self.add_elements(register, &spec.elements)?;
+                self.rare(Rare::Join(register));
+            }
+            self.rare(Rare::Format(piece, piece, conversion, format));
+            self.rare(Rare::Add(list, piece));
+            self.unit.top = piece.into();
+        }
+        Ok(())
+    }
+}

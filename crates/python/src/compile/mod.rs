@@ -1,0 +1,217 @@
+//! From a syntax tree to register code. Whatever the evaluator lacks is refused here, by name.
+
+mod calls;
+mod comprehensions;
+mod definitions;
+mod exceptions;
+mod expressions;
+mod loads;
+mod names;
+mod outline;
+mod parse;
+mod patterns;
+mod statements;
+mod variables;
+
+pub use outline::Outline;
+
+use super::code::{Code, Function, Name, Op, REGISTERS, Rare, Register, Target};
+use super::{Extension, Failure, Symbol, Value};
+use exceptions::Block;
+use names::Names;
+use parse::Lines;
+use ruff_python_ast::visitor::Visitor;
+use ruff_text_size::Ranged;
+use rustc_hash::{FxHashMap, FxHashSet};
+use variables::{Assigned, Variable};
+
+type Compiled<T = ()> = Result<T, Box<Failure>>;
+
+/// Instructions in a whole program. `finally` blocks are copied, so this is not bounded by the
+/// size of the source.
+const MOST_OPS: usize = 60_000;
+
+pub(super) fn compile(source: &str, extension: &Extension) -> Result<(Code, Outline), Failure> {
+    let lines = Lines::of(source);
+    let body = parse::parse(source, &lines)?;
+    let outline = Outline::of(&body, &lines);
+    let mut compiler = Compiler {
+        code: Code { functions: vec![Function::default()], ..Code::default() },
+        lines,
+        line: 1,
+        extension,
+        outline: &outline,
+        strings: FxHashMap::default(),
+        globals: Names::of(|names| names.visit_body(&body)).bound.into_iter().collect(),
+        unit: Unit::default(),
+        outer: Vec::new(),
+        classes: Vec::new(),
+        ops: 0,
+    };
+    compiler.body(&body).map_err(|failure| *failure)?;
+    compiler.emit(Op::ReturnNone);
+    compiler.code.functions[0] = compiler.unit.function;
+    let Compiler { code, .. } = compiler;
+    Ok((code, outline))
+}
+
+/// The function being compiled.
+#[derive(Default)]
+struct Unit<'a> {
+    function: Function,
+    /// The innermost last.
+    variables: Vec<Variable<'a>>,
+    declared_global: Vec<&'a str>,
+    /// The outer functions' variables that it uses.
+    captured: Vec<&'a str>,
+    assigned: Assigned,
+    /// The first free register.
+    top: usize,
+    blocks: Vec<Block<'a>>,
+    /// The dict of the class body being compiled, and the names that it binds.
+    namespace: Option<(Register, Vec<&'a str>)>,
+    /// The first parameter, if this is a method.
+    receiver: Option<&'a str>,
+}
+
+struct Compiler<'a> {
+    code: Code,
+    lines: Lines,
+    line: u32,
+    extension: &'a Extension,
+    outline: &'a Outline,
+    strings: FxHashMap<String, Name>,
+    globals: FxHashSet<&'a str>,
+    unit: Unit<'a>,
+    outer: Vec<Unit<'a>>,
+    /// The `class` statements that enclose this point.
+    classes: Vec<usize>,
+    ops: usize,
+}
+
+/// Jumps that wait for their target.
+type Jumps = Vec<usize>;
+
+impl Compiler<'_> {
+    fn fail<T>(&self, message: &str) -> Compiled<T> {
+        Err(Box::new(Failure::new(self.line, message)))
+    }
+
+    fn refuse<T>(&self, what: &str, cure: &str) -> Compiled<T> {
+        let failure = Failure::new(self.line, format!("{what} is not supported here"));
+        Err(Box::new(if cure.is_empty() { failure } else { failure.cure(cure) }))
+    }
+
+    /// Compiles one statement, expression or pattern: it costs a step, its instructions belong to
+    /// its line, and its temporary registers are free again afterwards.
+    fn part<T>(
+        &mut self,
+        node: &impl Ranged,
+        compile: impl FnOnce(&mut Self) -> Compiled<T>,
+    ) -> Compiled<T> {
+        let outer = self.enter(self.lines.at(node.start()))?;
+        let result = compile(self)?;
+        (self.line, self.unit.top) = outer;
+        Ok(result)
+    }
+
+    fn enter(&mut self, line: u32) -> Compiled<(u32, usize)> {
+        self.unit.function.cost += 1;
+        self.ops += 1;
+        if self.ops > 2 * MOST_OPS || self.unit.function.ops.len() > MOST_OPS {
+            return self.fail("The program is too large");
+        }
+        Ok((std::mem::replace(&mut self.line, line), self.unit.top))
+    }
+
+    fn emit(&mut self, op: Op) -> usize {
+        self.ops += 1;
+        self.unit.function.ops.push(op);
+        self.unit.function.lines.push(self.line);
+        self.unit.function.ops.len() - 1
+    }
+
+    fn rare(&mut self, op: Rare) {
+        self.unit.function.rare.push(op);
+        self.emit(Op::Rare(self.unit.function.rare.len() as u16 - 1));
+    }
+
+    fn here(&self) -> Target {
+        self.unit.function.ops.len() as Target
+    }
+
+    /// Makes the jumps lead to the next instruction.
+    fn land(&mut self, jumps: impl IntoIterator<Item = usize>) {
+        let here = self.here();
+        for jump in jumps {
+            if let Op::Jump(target)
+            | Op::Branch(.., target)
+            | Op::BranchCompare(.., target)
+            | Op::BranchAttribute(.., target)
+            | Op::BranchInt(.., target)
+            | Op::MatchSequence(.., target)
+            | Op::Next(.., target) = &mut self.unit.function.ops[jump]
+            {
+                *target = here;
+            }
+        }
+    }
+
+    /// The first of so many new registers.
+    fn reserve(&mut self, count: usize) -> Compiled<Register> {
+        let first = self.unit.top;
+        self.unit.top += count;
+        if self.unit.top >= REGISTERS {
+            return self.fail("This function has too many variables. Split it into smaller ones");
+        }
+        self.unit.function.registers = self.unit.function.registers.max(self.unit.top);
+        Ok(first as Register)
+    }
+
+    fn temporary(&mut self) -> Compiled<Register> {
+        self.reserve(1)
+    }
+
+    fn copy(&mut self, to: Register, from: Register) {
+        if to != from {
+            self.emit(Op::Move(to, from));
+        }
+    }
+
+    fn name(&mut self, text: &str) -> Name {
+        *self.strings.entry(text.into()).or_insert_with(|| {
+            self.code.strings.push(text.into());
+            (self.code.strings.len() - 1) as Name
+        })
+    }
+
+    /// Inside a class, `__name` stands for `_Class__name`.
+    fn member(&mut self, name: &str) -> Name {
+        match self.classes.last() {
+            Some(&class) if name.starts_with("__") && !name.ends_with("__") => self
+                .name(&format!("_{}{name}", self.code.classes[class].name.trim_start_matches('_'))),
+            _ => self.name(name),
+        }
+    }
+
+    fn constant(&mut self, to: Register, value: Value) {
+        if let Value::Int(int) = value
+            && let Ok(small) = int.try_into()
+        {
+            self.emit(Op::Int(to, small));
+        } else {
+            self.unit.function.constants.push(value);
+            self.emit(Op::Constant(to, self.unit.function.constants.len() as u16 - 1));
+        }
+    }
+
+    fn string(&mut self, to: Register, text: &str) {
+        let name = self.name(text);
+        self.constant(to, Value::Str(Symbol::new(name.into())));
+    }
+
+    /// Jumps back to `start`. A turn costs what has been compiled since the cost was `before`.
+    fn repeat(&mut self, start: Target, before: u32) {
+        self.emit(Op::Loop(start, self.unit.function.cost - before + 1));
+    }
+}

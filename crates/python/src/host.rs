@@ -1,0 +1,46 @@
+//! How the evaluator is embedded: one module with one base class, whose methods the host runs.
+
+use super::{Outcome, Value, Vm};
+use std::cell::Cell;
+
+/// What the embedding adds to the language. Its names also work without an import.
+pub struct Extension {
+    pub module: &'static str,
+    pub constants: &'static [(&'static str, i64)],
+    pub class: &'static str,
+    /// Fields that every instance of the class has room for, in this order.
+    pub fields: &'static [&'static str],
+    /// Class attributes that are strings.
+    pub defaults: &'static [(&'static str, &'static str)],
+    pub methods: &'static [HostMethod],
+}
+
+pub struct HostMethod {
+    pub name: &'static str,
+    /// After `self`.
+    pub parameters: &'static [&'static str],
+    pub required: usize,
+    /// It is read like a field, without a call.
+    pub attribute: bool,
+}
+
+impl HostMethod {
+    /// Whether this many positional arguments fit, with `self`.
+    #[inline(always)]
+    pub(super) fn accepts(&self, count: usize) -> bool {
+        count > self.required && count <= self.parameters.len() + 1
+    }
+}
+
+/// All that a running program can reach.
+pub trait Host {
+    /// Text from `print`, with its line ends.
+    fn print(&mut self, text: &str);
+
+    /// A fair choice from `0..options`.
+    fn choose(&mut self, options: u32) -> Outcome<u32>;
+
+    /// Runs [`Extension::methods`]`[method]`. The arguments start with `self`, and include every
+    /// required one. An optional one is absent or [`Value::Unset`].
+    fn call(&mut self, vm: &mut Vm, method: usize, arguments: &[Cell<Value>]) -> Outcome;
+}

@@ -1,0 +1,198 @@
+//! Puts the built-in classes, functions and modules into a module that is about to load.
+
+use super::{
+    Native, built_ins, collections, dataclasses, dicts, enums, lists, math, numbers, random, sets,
+    strings, types,
+};
+use crate::class::BUILT_IN;
+use crate::{ClassId, Extension, Kind, Outcome, Symbol, Value, Vm};
+
+pub const MODULES: [&str; 6] = ["math", "random", "collections", "dataclasses", "enum", "typing"];
+
+const METHODS: [(ClassId, &[&[Native]]); 15] = [
+    (ClassId::OBJECT, &[types::OBJECT]),
+    (ClassId::BASE_EXCEPTION, &[types::EXCEPTION]),
+    (ClassId::PROPERTY, &[types::PROPERTY]),
+    (ClassId::INT, &[numbers::INT]),
+    (ClassId::FLOAT, &[numbers::FLOAT]),
+    (ClassId::STR, &[strings::METHODS]),
+    (ClassId::TUPLE, &[lists::SEQUENCE]),
+    (ClassId::RANGE, &[lists::SEQUENCE]),
+    (ClassId::LIST, &[lists::SEQUENCE, lists::MUTABLE, lists::LIST]),
+    (ClassId::DEQUE, &[lists::SEQUENCE, lists::MUTABLE, collections::DEQUE]),
+    (ClassId::DICT, &[dicts::METHODS]),
+    (ClassId::COUNTER, &[collections::COUNTER]),
+    (ClassId::SET, &[sets::READING, sets::CHANGING]),
+    (ClassId::FROZEN_SET, &[sets::READING]),
+    (ClassId::NAMED_TUPLE, &[collections::NAMED_TUPLE]),
+];
+
+/// Methods that are read without a call (`COMPUTED`), or are given the class (`CLASS_METHOD`).
+const WRAPPED: [(ClassId, ClassId, &[Native]); 8] = [
+    (ClassId::RANGE, ClassId::COMPUTED, types::BOUNDS),
+    (ClassId::SLICE, ClassId::COMPUTED, types::BOUNDS),
+    (ClassId::DEQUE, ClassId::COMPUTED, collections::MAXLEN),
+    (ClassId::DEFAULT_DICT, ClassId::COMPUTED, collections::FACTORY),
+    (ClassId::FIELD, ClassId::COMPUTED, dataclasses::FIELD),
+    (ClassId::BASE_EXCEPTION, ClassId::COMPUTED, types::EXCEPTION_ARGUMENTS),
+    (ClassId::DICT, ClassId::CLASS_METHOD, dicts::CLASS_METHODS),
+    (ClassId::NAMED_TUPLE, ClassId::CLASS_METHOD, collections::MAKE),
+];
+
+/// The classes that have a name without an import, besides the exceptions.
+const NAMED: &str = "object type int bool float str tuple list dict set frozenset range slice \
+    property staticmethod classmethod super reversed enumerate zip map filter";
+
+const HINTS: &str = "Annotated Any Callable ClassVar Collection Counter DefaultDict Deque Dict \
+    Final FrozenSet Generator Generic Hashable Iterable Iterator List Literal Mapping \
+    MutableMapping MutableSequence Never NoReturn Optional Self Sequence Set Tuple Type TypeAlias \
+    Union";
+
+impl Vm<'_> {
+    /// The value of a function or, with an owner, of a method.
+    pub(super) fn native(&mut self, native: &'static Native, owner: Option<ClassId>) -> Outcome {
+        let natives = &mut self.module("A class")?.natives;
+        natives.push((native, owner));
+        Ok(Value::Native(natives.len() as u64 - 1))
+    }
+
+    pub(super) fn define(&mut self, class: ClassId, name: &str, value: Value) -> Outcome<()> {
+        let name = self.symbol(name)?;
+        self.class_mut(class)?.define(name, value);
+        Ok(())
+    }
+
+    pub(super) fn define_method(&mut self, class: ClassId, native: &'static Native) -> Outcome<()> {
+        let method = self.native(native, Some(class))?;
+        self.define(class, native.name, method)
+    }
+
+    fn symbols(&mut self, names: &[&str]) -> Outcome<Vec<Symbol>> {
+        names.iter().map(|name| self.symbol(name)).collect()
+    }
+
+    fn add_module(
+        &mut self,
+        name: &str,
+        functions: &'static [Native],
+        values: &[(&str, Value)],
+    ) -> Outcome<()> {
+        let class = self.new_class(name, Kind::Module, &[])?;
+        for native in functions {
+            let function = self.native(native, None)?;
+            self.define(class, native.name, function)?;
+        }
+        values.iter().try_for_each(|(name, value)| self.define(class, name, *value))?;
+        self.index_class(class)?;
+        let (name, module) = (self.symbol(name)?, self.record(class, &[])?);
+        self.module("")?.modules.insert(name, module);
+        Ok(())
+    }
+}
+
+pub fn install(vm: &mut Vm, extension: &Extension) -> Outcome<()> {
+    install_classes(vm, extension)?;
+    let mut added: Vec<(&str, Value)> =
+        extension.constants.iter().map(|(name, int)| (*name, Value::Int(*int))).collect();
+    added.push((extension.class, ClassId::HOST.into()));
+    vm.add_module(extension.module, &[], &added)?;
+    install_modules(vm)?;
+
+    for (id, &(name, _, kind)) in (0..).map(ClassId).zip(BUILT_IN) {
+        if NAMED.split(' ').any(|it| it == name)
+            || kind == Kind::Exception && id != ClassId::FROZEN_INSTANCE_ERROR
+        {
+            added.push((name, id.into()));
+        }
+    }
+    for native in built_ins::FUNCTIONS.iter().chain(numbers::FUNCTIONS) {
+        added.push((native.name, vm.native(native, None)?));
+    }
+    added.extend([("NotImplemented", Value::NotImplemented), ("Ellipsis", Value::Ellipsis)]);
+    added.push(("__name__", vm.string("<program>")?));
+    let mut globals = vec![Value::Unset; vm.code.strings.len()];
+    for (name, value) in added {
+        let name = vm.symbol(name)?;
+        vm.module("")?.built_ins.insert(name, value);
+        globals.get_mut(name.at()).into_iter().for_each(|global| *global = value);
+    }
+    vm.module("")?.globals = globals;
+    Ok(())
+}
+
+fn install_classes(vm: &mut Vm, extension: &Extension) -> Outcome<()> {
+    for (id, &(name, base, kind)) in (0..).map(ClassId).zip(BUILT_IN) {
+        let name = if id == ClassId::HOST { extension.class } else { name };
+        vm.new_class(name, kind, (id != base).then_some(base).as_slice())?;
+        let slots = match id {
+            ClassId::BASE_EXCEPTION => &[".args", ".line", ".cure"],
+            ClassId::ENUM => &["name", "value"][..],
+            ClassId::HOST => extension.fields,
+            _ => &[],
+        };
+        let slots = vm.symbols(slots)?;
+        vm.add_slots(id, slots)?;
+        let class = vm.class_mut(id)?;
+        class.frozen = matches!(kind, Kind::Enum | Kind::Tuple);
+        class.hosted = id == ClassId::HOST;
+        class.ancestors.extend((id == ClassId::INT_ENUM).then_some(ClassId::INT));
+        class.ancestors.extend((id == ClassId::STR_ENUM).then_some(ClassId::STR));
+    }
+    for (class, tables) in METHODS {
+        tables.iter().copied().flatten().try_for_each(|native| vm.define_method(class, native))?;
+    }
+    for (class, wrapper, natives) in WRAPPED {
+        for native in natives {
+            let function = vm.native(native, None)?;
+            let wrapped = vm.record(wrapper, &[function])?;
+            vm.define(class, native.name, wrapped)?;
+        }
+    }
+    vm.symbol("self")?;
+    for (index, method) in (0..).zip(extension.methods) {
+        vm.symbols(method.parameters)?;
+        let value = if method.attribute {
+            vm.record(ClassId::COMPUTED, &[Value::Host(index)])?
+        } else {
+            Value::Host(index)
+        };
+        vm.define(ClassId::HOST, method.name, value)?;
+    }
+    for (name, text) in extension.defaults {
+        let text = vm.string(text)?;
+        vm.define(ClassId::HOST, name, text)?;
+    }
+    (0..=ClassId::HOST.0).try_for_each(|id| vm.index_class(ClassId(id)))
+}
+
+fn install_modules(vm: &mut Vm) -> Outcome<()> {
+    let named = |classes: &[ClassId]| -> Vec<(&str, Value)> {
+        classes.iter().map(|id| (BUILT_IN[id.index()].0, Value::from(*id))).collect()
+    };
+    vm.add_module(
+        "math",
+        math::FUNCTIONS,
+        &math::CONSTANTS.map(|(name, float)| (name, float.into())),
+    )?;
+    vm.add_module("random", random::FUNCTIONS, &[])?;
+    vm.add_module(
+        "collections",
+        collections::FUNCTIONS,
+        &named(&[ClassId::DEQUE, ClassId::DEFAULT_DICT, ClassId::COUNTER]),
+    )?;
+    vm.add_module(
+        "dataclasses",
+        dataclasses::FUNCTIONS,
+        &named(&[ClassId::FROZEN_INSTANCE_ERROR]),
+    )?;
+    vm.add_module(
+        "enum",
+        enums::FUNCTIONS,
+        &named(&[ClassId::ENUM, ClassId::INT_ENUM, ClassId::STR_ENUM, ClassId::AUTO]),
+    )?;
+    let mut typing = named(&[ClassId::NAMED_TUPLE, ClassId::TYPED_DICT]);
+    let hint = vm.record(ClassId::HINT, &[])?;
+    typing
+        .extend(HINTS.split(' ').map(|name| (name, hint)).chain([("TYPE_CHECKING", Value::False)]));
+    vm.add_module("typing", types::TYPING, &typing)
+}

@@ -1,0 +1,123 @@
+//! `random`. Every draw is one or more of the host's choices, so a run can be replayed.
+
+use super::{Native, construct, native};
+use crate::error::{overflow, raise, unsupported};
+use crate::vm::{Arguments, Range};
+use crate::{ClassId, Kind, Outcome, Value, Vm};
+
+pub(super) const FUNCTIONS: &[Native] = &[
+    native("random", 0, 0, |vm, _| fraction(vm).map(Value::from)),
+    native("uniform", 2, 2, |vm, a| {
+        let (low, high) = (vm.real(a[0])?, vm.real(a[1])?);
+        Ok((low + (high - low) * fraction(vm)?).into())
+    }),
+    native("randint", 2, 2, |vm, a| {
+        let stop = vm.integer(a[1])?.checked_add(1).ok_or_else(overflow)?;
+        from_range(vm, Range { start: vm.integer(a[0])?, stop, step: 1 })
+    }),
+    native("randrange", 1, 3, |vm, a| {
+        let range = construct(vm, ClassId::RANGE, a)?;
+        Range::of(vm.heap, range).map_or(Ok(Value::None), |range| from_range(vm, range))
+    }),
+    native("getrandbits", 1, 1, |vm, a| match vm.integer(a[0])? {
+        ..0 => raise!(VALUE_ERROR, "number of bits must be non-negative"),
+        bits @ 0..64 => Ok(Value::Int(below(vm, 1 << bits)? as i64)),
+        _ => Err(overflow()),
+    }),
+    native("choice", 1, 1, |vm, a| choice(vm, a[0])),
+    native("choices", 1, 2, choices).with("weights k"),
+    native("sample", 1, 2, sample).with("k"),
+    native("shuffle", 1, 1, |vm, a| {
+        for last in (1..vm.len(a[0])?).rev() {
+            let places = [last, below(vm, last as u64 + 1)? as i64].map(Value::Int);
+            let items = [vm.item(a[0], places[0])?, vm.item(a[0], places[1])?];
+            vm.set_item(a[0], places[0], items[1])
+                .and_then(|()| vm.set_item(a[0], places[1], items[0]))?;
+        }
+        Ok(Value::None)
+    }),
+    native("seed", 0, 1, |_, _| {
+        Err(unsupported("`random.seed`").cure("Remove it: the run has a seed of its own."))
+    }),
+];
+
+/// A fair choice from `0..options`.
+fn below(vm: &mut Vm, options: u64) -> Outcome<u64> {
+    const PIECE: u64 = 1 << 24;
+    vm.spend(16)?;
+    match u32::try_from(options) {
+        Ok(1) => Ok(0),
+        Ok(options) => vm.host()?.choose(options).map(u64::from),
+        Err(_) => loop {
+            let drawn = u128::from(below(vm, options.div_ceil(PIECE))?) * u128::from(PIECE)
+                + u128::from(below(vm, PIECE)?);
+            if drawn < options.into() {
+                return Ok(drawn as u64);
+            }
+        },
+    }
+}
+
+fn fraction(vm: &mut Vm) -> Outcome<f64> {
+    const VALUES: u64 = 1 << 53;
+    Ok(below(vm, VALUES)? as f64 / VALUES as f64)
+}
+
+fn from_range(vm: &mut Vm, range: Range) -> Outcome {
+    if range.len() == 0 {
+        let Range { start, stop, .. } = range;
+        raise!(
+            VALUE_ERROR,
+            "empty range for randrange() ({start}, {stop}, {})",
+            stop.saturating_sub(start)
+        );
+    }
+    Ok(Value::Int(range.nth(below(vm, range.len())?)))
+}
+
+fn choice(vm: &mut Vm, sequence: Value) -> Outcome {
+    match vm.len(sequence)? {
+        0 => raise!(INDEX_ERROR, "Cannot choose from an empty sequence"),
+        len => below(vm, len as u64).and_then(|index| vm.item(sequence, Value::Int(index as i64))),
+    }
+}
+
+fn choices(vm: &mut Vm, a: Arguments) -> Outcome {
+    let (count, mut totals) = (vm.integer(a.keyword(vm.heap, "k").or(Value::Int(1)))?, Vec::new());
+    if let Some(weights) = a.either(vm.heap, 1, "weights").given() {
+        for weight in vm.items(weights)? {
+            totals.push(totals.last().unwrap_or(&0.0) + vm.real(weight)?);
+        }
+        if totals.len() as i64 != vm.len(a[0])? {
+            raise!(VALUE_ERROR, "The number of weights does not match the population");
+        }
+    }
+    let mut pick = |_| match totals.split_last() {
+        Some((..=0.0, _)) => raise!(VALUE_ERROR, "Total of weights must be greater than zero"),
+        Some((total, others)) => {
+            let point = fraction(vm)? * total;
+            vm.item(a[0], others.partition_point(|it| *it <= point).into())
+        }
+        None => choice(vm, a[0]),
+    };
+    let picked = (0..count).map(&mut pick).collect::<Outcome<_>>()?;
+    vm.list(picked)
+}
+
+/// The first steps of a Fisher-Yates shuffle, on indexes, so a large range costs nothing.
+fn sample(vm: &mut Vm, a: Arguments) -> Outcome {
+    if matches!(vm.heap.kind(a[0]), Kind::Set | Kind::Dict) {
+        raise!(TYPE_ERROR, "Population must be a sequence.  For dicts or sets, use sorted(d).");
+    }
+    let (len, count) = (vm.len(a[0])?, vm.integer(a.either(vm.heap, 1, "k"))?);
+    if !(0..=len).contains(&count) {
+        raise!(VALUE_ERROR, "Sample larger than population or is negative");
+    }
+    let (mut swapped, mut picked) = (rustc_hash::FxHashMap::default(), Vec::new());
+    for taken in 0..count {
+        let place = taken + below(vm, (len - taken) as u64)? as i64;
+        let first = swapped.get(&taken).copied().unwrap_or(taken);
+        picked.push(vm.item(a[0], Value::Int(swapped.insert(place, first).unwrap_or(place)))?);
+    }
+    vm.list(picked)
+}

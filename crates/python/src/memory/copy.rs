@@ -1,0 +1,89 @@
+//! Copies what a value reaches into another heap, breadth first, keeping aliases and cycles.
+//! This collects garbage, and packs messages.
+
+use super::{Heap, Object};
+use crate::Kind;
+use crate::value::{Symbol, Value};
+use rustc_hash::FxHashMap;
+
+#[derive(Default)]
+pub struct Copier {
+    /// From twice an old address, plus 1 for an object, to the new address.
+    moved: FxHashMap<usize, usize>,
+    /// Also copy the module's values, where the receiver could want to change them.
+    thaw: bool,
+    /// An instance of the host's class was among the values.
+    pub(super) met_host: bool,
+}
+
+impl Copier {
+    /// `to` must be empty.
+    pub(super) fn copy(&mut self, from: &Heap, root: Value, to: &mut Heap, thaw: bool) -> Value {
+        (self.thaw, self.met_host) = (thaw, false);
+        let root = self.forward(from, root, to);
+        let (mut words, mut objects, mut units) = (0, 0, 0);
+        while words < to.words.len() || objects < to.objects.len() {
+            while let Some(&word) = to.words.get(words) {
+                to.words[words] = self.forward(from, word, to);
+                words += 1;
+            }
+            while let Some(place) = to.objects.get_mut(objects) {
+                let mut object = std::mem::replace(place, Object::List(Default::default(), None));
+                object.update(|value| self.forward(from, value, to));
+                units += object.units();
+                to.objects[objects] = object;
+                objects += 1;
+            }
+        }
+        to.units = (units + words) as u32;
+        to.kept = to.units;
+        self.moved.clear();
+        // Clearing takes as long as the map is large.
+        self.moved.shrink_to(256);
+        root
+    }
+
+    fn forward(&mut self, from: &Heap, value: Value, to: &mut Heap) -> Value {
+        if !(from.owns(value) || self.thaw && from.can_change(value)) {
+            return value;
+        }
+        let mut object = |at: usize| {
+            *self.moved.entry(2 * at + 1).or_insert_with(|| to.push_object(from.object(at).clone()))
+        };
+        match value {
+            Value::Str(text) => Value::Str(Symbol::new(object(text.at()))),
+            Value::Object(it) => Value::Object(it.moved_to(object(it.at()))),
+            Value::Record(it) if it.len() > 0 => {
+                self.met_host |= from.class(it.class()).hosted;
+                let at = self.moved.entry(2 * it.at()).or_insert_with(|| {
+                    let at = to.next_record(it.class(), it.len()).at();
+                    to.words.extend_from_slice(from.words(it));
+                    at
+                });
+                Value::Record(it.moved_to(*at))
+            }
+            _ => value,
+        }
+    }
+}
+
+impl Heap {
+    /// Whether the value, or something in it, may be one that a program can change.
+    fn can_change(&self, value: Value) -> bool {
+        match value {
+            Value::Object(_) => true,
+            Value::Record(_) => {
+                matches!(self.kind(value), Kind::Instance | Kind::Exception | Kind::Tuple)
+            }
+            _ => false,
+        }
+    }
+
+    /// Frees whatever the root does not reach.
+    pub(crate) fn collect(&mut self, root: Value, copier: &mut Copier) {
+        let mut kept = Self::new(self.shared.clone());
+        kept.words.reserve(self.words.len().min(2 * self.kept as usize + 64));
+        copier.copy(self, root, &mut kept, false);
+        *self = kept;
+    }
+}

@@ -1,0 +1,152 @@
+//! The entries of a dict or set. Comparing keys can run Python code, so the caller does that.
+
+use crate::Value;
+
+/// Up to this many entries are searched one by one.
+const SMALL: usize = 8;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Entry {
+    pub hash: u32,
+    /// `Unset` once it has been removed.
+    pub key: Value,
+    pub value: Value,
+}
+
+#[derive(Debug, Clone)]
+pub struct Table {
+    /// In the order of insertion.
+    entries: Vec<Entry>,
+    /// Open addressing: an entry's position plus 1, or 0.
+    index: Vec<u32>,
+    len: usize,
+    /// No gaps and, in a set, sorted.
+    tidy: bool,
+    /// How many of the first entries are known to be in order.
+    sorted: usize,
+    /// A `defaultdict`'s function.
+    pub factory: Value,
+}
+
+impl Table {
+    pub const ENTRY_UNITS: usize = 3;
+    pub const EMPTY: Self = Self {
+        entries: Vec::new(),
+        index: Vec::new(),
+        len: 0,
+        tidy: true,
+        sorted: 0,
+        factory: Value::None,
+    };
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Only a set's entries lack values.
+    pub fn is_set(&self) -> bool {
+        self.entries().next().is_some_and(|(_, value)| !value.is_set())
+    }
+
+    pub fn is_tidy(&self) -> bool {
+        self.tidy
+    }
+
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = (Value, Value)> {
+        self.live().map(|entry| (entry.key, entry.value))
+    }
+
+    pub(super) fn live(&self) -> impl DoubleEndedIterator<Item = Entry> {
+        self.entries.iter().copied().filter(|entry| entry.key.is_set())
+    }
+
+    /// How many of the first of [`Self::live`] are known to be in order.
+    pub(super) fn live_and_sorted(&self) -> usize {
+        self.entries[..self.sorted].iter().filter(|entry| entry.key.is_set()).count()
+    }
+
+    /// The entry at a position, which may be a gap.
+    pub fn at(&self, position: usize) -> Option<(Value, Value)> {
+        self.entries.get(position).map(|entry| (entry.key, entry.value))
+    }
+
+    /// The next entry with this hash, and its position. `probes` starts at 0.
+    #[inline]
+    pub fn candidate(&self, hash: u32, probes: &mut usize) -> Option<(usize, Value)> {
+        loop {
+            let position = match self.index.len() {
+                0 => *probes,
+                slots => {
+                    let slot = (hash as usize).wrapping_add(*probes) & (slots - 1);
+                    self.index[slot].checked_sub(1)? as usize
+                }
+            };
+            let entry = self.entries.get(position)?;
+            *probes += 1;
+            if entry.hash == hash && entry.key.is_set() {
+                return Some((position, entry.key));
+            }
+        }
+    }
+
+    pub fn set(&mut self, position: usize, value: Value) {
+        if let Some(entry) = self.entries.get_mut(position) {
+            entry.value = value;
+        }
+    }
+
+    /// Adds a key that is not there.
+    pub fn push(&mut self, hash: u32, key: Value, value: Value) {
+        self.entries.push(Entry { hash, key, value });
+        (self.len, self.tidy) = (self.len + 1, false);
+        if self.entries.len() > SMALL.max(self.index.len() / 2) {
+            self.sorted = self.live_and_sorted();
+            self.entries.retain(|entry| entry.key.is_set());
+            self.reindex();
+        } else if !self.index.is_empty() {
+            self.enter(self.entries.len() - 1);
+        }
+    }
+
+    pub fn remove(&mut self, position: usize) -> Value {
+        let Some(entry) = self.entries.get_mut(position).filter(|entry| entry.key.is_set()) else {
+            return Value::None;
+        };
+        (entry.key, self.len, self.tidy) = (Value::Unset, self.len - 1, false);
+        std::mem::replace(&mut entry.value, Value::None)
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self { factory: self.factory, ..Self::EMPTY };
+    }
+
+    /// Takes the same entries, without gaps and in their final order.
+    pub(super) fn arrange(&mut self, entries: Vec<Entry>) {
+        (self.sorted, self.entries, self.tidy) = (entries.len(), entries, true);
+        self.reindex();
+    }
+
+    pub(super) fn update(&mut self, mut change: impl FnMut(Value) -> Value) {
+        self.factory = change(self.factory);
+        for entry in &mut self.entries {
+            (entry.key, entry.value) = (change(entry.key), change(entry.value));
+        }
+    }
+
+    fn reindex(&mut self) {
+        self.index.clear();
+        if self.entries.len() > SMALL {
+            self.index.resize((3 * self.entries.len()).next_power_of_two(), 0);
+            (0..self.entries.len()).for_each(|position| self.enter(position));
+        }
+    }
+
+    fn enter(&mut self, position: usize) {
+        let mask = self.index.len() - 1;
+        let mut slot = self.entries[position].hash as usize & mask;
+        while self.index[slot] != 0 {
+            slot = (slot + 1) & mask;
+        }
+        self.index[slot] = position as u32 + 1;
+    }
+}

@@ -1,0 +1,147 @@
+//! A program that has been compiled, run once from the top, and frozen.
+
+use super::code::Code;
+use super::compile::Outline;
+use super::error::unsupported;
+use super::memory::{Heap, Object, Shared};
+use super::value::Ref;
+use super::{
+    Call, ClassId, Extension, Failure, Host, Outcome, Scratch, Symbol, Value, Vm, compile, library,
+    limits,
+};
+use std::cell::Cell;
+use std::sync::Arc;
+
+/// Immutable, and shared by any number of heaps and threads.
+pub struct Module {
+    pub(super) code: Arc<Code>,
+    empty: Heap,
+    pub outline: Outline,
+    /// What the top level printed.
+    pub printed: String,
+}
+
+pub struct Signature {
+    /// Of positional arguments.
+    pub least: usize,
+    pub most: usize,
+    pub yields: bool,
+}
+
+/// The host while no other is there. It has no methods and no coins.
+#[derive(Default)]
+pub(super) struct Alone(String);
+
+impl Host for Alone {
+    fn print(&mut self, text: &str) {
+        self.0.push_str(text);
+    }
+
+    fn choose(&mut self, _: u32) -> Outcome<u32> {
+        Err(unsupported("Using `random` while the program loads").cure("Move it into a method."))
+    }
+
+    fn call(&mut self, _: &mut Vm, _: usize, _: &[Cell<Value>]) -> Outcome {
+        Err(unsupported("Calling this method while the program loads"))
+    }
+}
+
+impl Module {
+    pub fn load(source: &str, extension: &Extension) -> Result<Self, Failure> {
+        let (code, outline) = compile::compile(source, extension)?;
+        let code = Arc::new(code);
+        let shared = Shared {
+            code: code.clone(),
+            host_methods: extension.methods,
+            defined: vec![None; code.classes.len()],
+            ..Shared::default()
+        };
+        let (mut heap, mut host) = (Heap::new(Arc::new(shared)), Alone::default());
+        let scratch = Scratch::shared();
+        let mut vm = Vm::new(&code, &scratch, &mut heap, &mut host, None);
+        let mut load = || {
+            // The code names its strings by these addresses.
+            code.strings.iter().try_for_each(|text| vm.symbol(text).map(drop))?;
+            library::install(&mut vm, extension)?;
+            vm.steps = limits::STEPS;
+            vm.run_top_level()
+        };
+        load().map_err(|raised| vm.failure(*raised, 1))?;
+        for at in 0..heap.objects.len() {
+            if let Object::Table(table) = &heap.objects[at] {
+                let class = if table.is_set() { ClassId::SET } else { ClassId::DICT };
+                heap.tidy(Value::Object(Ref::new(class, at, 0)));
+            }
+        }
+        let Heap { words, objects, mut shared, .. } = heap;
+        let frozen = Arc::get_mut(&mut shared).expect("nothing else has seen the module yet");
+        (frozen.words, frozen.objects, frozen.loaded) = (words, objects, true);
+        Ok(Self { code, empty: Heap::new(shared), outline, printed: host.0 })
+    }
+
+    /// For reading the module's own values.
+    pub fn heap(&self) -> &Heap {
+        &self.empty
+    }
+
+    /// The classes that `class` statements made, in the order of the source.
+    pub fn classes(&self) -> impl DoubleEndedIterator<Item = ClassId> {
+        self.empty.shared.defined.iter().flatten().copied()
+    }
+
+    /// The value of `a` or `a.b.c`, where each part but the last is a class.
+    pub fn global(&self, path: &str) -> Option<Value> {
+        let mut names = path.split('.').map(|name| self.empty.symbol(name));
+        let first = *self.empty.shared.globals.get(names.next()??.at())?;
+        let step = |value: Value, name: Option<Symbol>| {
+            Some(self.empty.class(value.as_class()?).attribute(name?))
+        };
+        names.try_fold(first, step).filter(|value| value.is_set())
+    }
+
+    /// How a function that is written in Python can be called.
+    pub fn signature(&self, function: Value) -> Option<Signature> {
+        let function = &self.code.functions
+            [self.empty.word(function.record_of(ClassId::FUNCTION)?, 0).index()];
+        let least = function.parameters.iter().filter(|it| it.default.is_none()).count();
+        let most = if function.rest { usize::MAX } else { function.positional };
+        Some(Signature { least, most, yields: function.generator })
+    }
+
+    /// The line on which a class or an ancestor defines the name, or else that of the class.
+    pub fn line_of(&self, class: ClassId, name: &str) -> u32 {
+        let (class, symbol) = (self.empty.class(class), self.empty.symbol(name).map(Symbol::at));
+        let outline = |id: &ClassId| {
+            Some(
+                &self.code.classes
+                    [self.empty.shared.defined.iter().position(|it| *it == Some(*id))?],
+            )
+        };
+        let mut defined =
+            class.ancestors.iter().filter_map(outline).flat_map(|it| it.defined.iter().rev());
+        defined.find(|it| Some(it.0.into()) == symbol).map_or(class.line, |it| it.1)
+    }
+
+    /// Runs `body` under the limits. Afterwards the heap keeps what its root reaches.
+    #[inline(always)]
+    pub fn enter(
+        &self,
+        heap: &mut Heap,
+        host: &mut dyn Host,
+        call: &mut Call,
+        body: impl FnOnce(&mut Vm) -> Outcome<()>,
+    ) -> Result<(), Box<Failure>> {
+        let units = heap.units;
+        let mut vm = Vm::new(&self.code, call.scratch, heap, host, call.trace.as_mut());
+        vm.root = call.root;
+        let mut outcome = body(&mut vm);
+        call.steps = (limits::STEPS - vm.steps.max(0)) as u32;
+        if let Ok(()) = outcome {
+            outcome = vm.finish(units, call.units);
+        }
+        match outcome {
+            Ok(()) => Ok(()),
+            Err(raised) => Err(Box::new(vm.failure(*raised, call.line))),
+        }
+    }
+}

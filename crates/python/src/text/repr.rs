@@ -1,0 +1,326 @@
+//! `repr` and `str`.
+
+use crate::error::{raise, unsupported};
+use crate::memory::Object;
+use crate::module::Alone;
+use crate::vm::Range;
+use crate::{ClassId, Heap, Kind, Outcome, Scratch, Value, Vm};
+use std::sync::Arc;
+
+pub fn float_repr(float: f64) -> String {
+    let scientific = format!("{float:e}");
+    match scientific
+        .split_once('e')
+        .map(|(digits, exponent)| (digits, exponent.parse().unwrap_or(0)))
+    {
+        None => scientific.to_lowercase(),
+        Some((_, -4..16)) if float.fract() == 0.0 => format!("{float}.0"),
+        Some((_, -4..16)) => float.to_string(),
+        Some((digits, exponent)) => format!("{digits}e{exponent:+03}"),
+    }
+}
+
+pub fn quoted(text: &str) -> String {
+    let quote = if text.contains('\'') && !text.contains('"') { '"' } else { '\'' };
+    let mut out = String::from(quote);
+    for letter in text.chars() {
+        let invisible = matches!(letter, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}');
+        match letter {
+            '\n' | '\r' | '\t' | '\\' => out.extend(letter.escape_default()),
+            _ if letter == quote => out.extend(['\\', quote]),
+            _ if letter.is_control() || letter.is_whitespace() && letter != ' ' || invisible => {
+                out += &escaped(letter)
+            }
+            _ => out.push(letter),
+        }
+    }
+    out.push(quote);
+    out
+}
+
+pub(super) fn escaped(letter: char) -> String {
+    match u32::from(letter) {
+        code @ ..0x100 => format!("\\x{code:02x}"),
+        code @ 0x100..0x1_0000 => format!("\\u{code:04x}"),
+        code => format!("\\U{code:08x}"),
+    }
+}
+
+struct Printer<'v, 'a> {
+    vm: &'v mut Vm<'a>,
+    out: String,
+    /// The containers being written, so that one inside itself is seen.
+    open: Vec<Value>,
+    /// Writing stops once there are more bytes than this.
+    longest: usize,
+}
+
+impl Printer<'_, '_> {
+    fn text(&mut self, text: &str) -> Outcome<()> {
+        self.out.push_str(text);
+        if self.out.len() > self.longest {
+            return Err(unsupported("More text"));
+        }
+        self.vm.spend_on_text(text.len())
+    }
+
+    fn each<T>(
+        &mut self,
+        [open, close]: [&str; 2],
+        items: Vec<T>,
+        write: impl Fn(&mut Self, T) -> Outcome<()>,
+    ) -> Outcome<()> {
+        self.text(open)?;
+        for (index, item) in items.into_iter().enumerate() {
+            self.text(if index > 0 { ", " } else { "" })?;
+            write(self, item)?;
+        }
+        self.text(close)
+    }
+
+    fn items(&mut self, brackets: [&str; 2], of: Value) -> Outcome<()> {
+        let items = self.vm.items(of)?;
+        self.each(brackets, items, Self::value)
+    }
+
+    fn entries(&mut self, brackets: [&str; 2], entries: Vec<(Value, Value)>) -> Outcome<()> {
+        self.each(brackets, entries, |printer, (key, value)| {
+            printer.value(key)?;
+            printer.text(": ")?;
+            printer.value(value)
+        })
+    }
+
+    fn value(&mut self, value: Value) -> Outcome<()> {
+        let text = match value {
+            Value::Unset | Value::None => "None".into(),
+            Value::False => "False".into(),
+            Value::True => "True".into(),
+            Value::Ellipsis => "Ellipsis".into(),
+            Value::NotImplemented => "NotImplemented".into(),
+            Value::Int(int) => int.to_string(),
+            Value::Float(float) => self.vm.spend(16).map(|()| float_repr(float.get()))?,
+            Value::Str(text) => quoted(self.vm.heap.text(text)),
+            Value::Native(_) | Value::Host(_) => {
+                format!("<built-in function {}>", self.vm.callee_name(value))
+            }
+            _ if let Some(id) = value.as_class() => match self.vm.heap.class(id) {
+                class if class.kind == Kind::Enum => format!("<enum '{}'>", class.name),
+                class
+                    if matches!(id, ClassId::DEQUE | ClassId::DEFAULT_DICT | ClassId::COUNTER) =>
+                {
+                    format!("<class 'collections.{}'>", class.name)
+                }
+                class if id.is_built_in() => format!("<class '{}'>", class.name),
+                class => format!("<class '__main__.{}'>", class.qualified),
+            },
+            _ if self.open.contains(&value) && self.vm.heap.kind(value) != Kind::Tuple => {
+                match self.vm.heap.kind(value) {
+                    Kind::List => "[...]".into(),
+                    Kind::Dict => "{...}".into(),
+                    _ => "...".into(),
+                }
+            }
+            _ => {
+                self.vm.spend(4 + self.open.len() / 8)?;
+                self.vm.descend()?;
+                self.open.push(value);
+                let outcome = self.compound(value);
+                self.open.pop();
+                self.vm.ascend();
+                return outcome;
+            }
+        };
+        self.text(&text)
+    }
+
+    fn compound(&mut self, value: Value) -> Outcome<()> {
+        let (heap, id) = (&*self.vm.heap, value.class());
+        let (kind, name, parts) =
+            (heap.kind(value), heap.class(id).name.clone(), heap.parts(value).len());
+        let special = self.vm.special(value, "__repr__");
+        // A generated `__repr__` belongs to the dataclass whose fields it shows.
+        let shown = match special {
+            Some(Value::Native(index)) => heap.shared.natives[index as usize].1,
+            _ => (kind == Kind::Tuple && id != ClassId::TUPLE && special.is_none()).then_some(id),
+        };
+        match (kind, id) {
+            _ if let Some(class) = shown => {
+                let fields = heap
+                    .class(class)
+                    .fields
+                    .iter()
+                    .filter(|it| it.repr)
+                    .map(|it| it.name)
+                    .collect();
+                let name =
+                    if kind == Kind::Tuple { name } else { heap.class(id).qualified.clone() };
+                self.each([&format!("{name}("), ")"], fields, |printer, name| {
+                    printer.text(&format!("{}=", printer.vm.heap.text(name)))?;
+                    let field = printer.vm.attribute(value, name)?;
+                    printer.value(field)
+                })
+            }
+            _ if let Some(method) = special => {
+                let text = self.vm.call_for_text(method, value, "__repr__")?;
+                self.text(&text)
+            }
+            (Kind::Tuple, _) => self.items(["(", if parts == 1 { ",)" } else { ")" }], value),
+            (_, ClassId::LIST) => self.items(["[", "]"], value),
+            (Kind::List, _) => match self.vm.longest(value) {
+                Some(longest) => self.items(["deque([", &format!("], maxlen={longest})")], value),
+                None => self.items(["deque([", "])"], value),
+            },
+            (Kind::Set, _) | (_, ClassId::COUNTER) if heap.table(value).len() == 0 => {
+                self.text(&format!("{name}()"))
+            }
+            (_, ClassId::SET) => self.items(["{", "}"], value),
+            (Kind::Set, _) => self.items(["frozenset({", "})"], value),
+            (Kind::View, _) => self.items([&format!("{name}(["), "])"], value),
+            (Kind::Dict, _) => self.dict(value),
+            (_, ClassId::SLICE) => {
+                self.each(["slice(", ")"], heap.parts(value).to_vec(), Self::value)
+            }
+            _ if let Some(Range { start, stop, step }) = Range::of(heap, value) => {
+                self.text(&if step == 1 {
+                    format!("range({start}, {stop})")
+                } else {
+                    format!("range({start}, {stop}, {step})")
+                })
+            }
+            (Kind::Enum, _) => {
+                let opening =
+                    format!("<{name}.{}: ", heap.as_str(heap.parts(value)[1]).unwrap_or(""));
+                self.each([&opening, ">"], vec![heap.parts(value)[2]], Self::value)
+            }
+            (Kind::Exception, _) => self.items([&format!("{name}("), ")"], heap.parts(value)[1]),
+            (Kind::Module, _) => self.text(&format!("<module '{name}'>")),
+            (_, ClassId::FUNCTION) => self.text(&format!(
+                "<function {}>",
+                self.vm.callee_name(value).trim_start_matches("__main__.")
+            )),
+            // Where CPython would show an address, a person is better served by the fields.
+            (Kind::Instance, _) if self.longest < usize::MAX => self.each(
+                [&format!("{name}("), ")"],
+                heap.fields(value),
+                |printer, (name, field)| {
+                    printer.text(&format!("{}=", printer.vm.heap.text(name)))?;
+                    printer.value(field)
+                },
+            ),
+            _ if id.is_built_in() => self.text(&format!("<{name} object>")),
+            _ => self.text(&format!("<__main__.{} object>", heap.class(id).qualified)),
+        }
+    }
+
+    fn dict(&mut self, dict: Value) -> Outcome<()> {
+        let entries = self.vm.entries(dict)?;
+        match dict.class() {
+            ClassId::COUNTER => {
+                let sorted = self.vm.most_common(dict);
+                let entries = self.vm.unless(ClassId::TYPE_ERROR, sorted)?.unwrap_or(entries);
+                self.entries(["Counter({", "})"], entries)
+            }
+            ClassId::DEFAULT_DICT => {
+                self.each(
+                    ["defaultdict(", ", "],
+                    vec![self.vm.heap.table(dict).factory],
+                    Self::value,
+                )?;
+                self.entries(["{", "})"], entries)
+            }
+            _ => self.entries(["{", "}"], entries),
+        }
+    }
+}
+
+impl Vm<'_> {
+    pub fn repr(&mut self, value: Value) -> Outcome<String> {
+        let mut printer =
+            Printer { vm: self, out: String::new(), open: Vec::new(), longest: usize::MAX };
+        printer.value(value).map(|()| printer.out)
+    }
+
+    pub fn str(&mut self, value: Value) -> Outcome<String> {
+        let class = self.heap.class(value.class());
+        match (class.kind, value) {
+            (_, Value::Str(text)) => self
+                .spend_on_text(self.heap.text(text).len())
+                .map(|()| self.heap.text(text).to_string()),
+            _ if let Some(method) = self.special(value, "__str__") => {
+                self.call_for_text(method, value, "__str__")
+            }
+            (Kind::Enum, _)
+                if class.derives_from(ClassId::INT_ENUM)
+                    || class.derives_from(ClassId::STR_ENUM) =>
+            {
+                self.str(self.heap.plain(value))
+            }
+            (Kind::Enum, _) => Ok(format!(
+                "{}.{}",
+                class.name,
+                self.heap.as_str(self.heap.parts(value)[1]).unwrap_or("")
+            )),
+            (Kind::Exception, _) => match *self.heap.parts(self.heap.parts(value)[1]) {
+                [] => Ok(String::new()),
+                [key] if class.derives_from(ClassId::KEY_ERROR) => self.repr(key),
+                [only] => self.deeper(|vm| vm.str(only)),
+                _ => self.repr(self.heap.parts(value)[1]),
+            },
+            _ => self.repr(value),
+        }
+    }
+
+    fn call_for_text(&mut self, method: Value, value: Value, name: &str) -> Outcome<String> {
+        let result = self.call(method, &[value])?;
+        match self.heap.plain(result) {
+            text @ Value::Str(_) => self.str(text),
+            other => raise!(
+                TYPE_ERROR,
+                "{name} returned non-string (type {})",
+                self.heap.type_name(other)
+            ),
+        }
+    }
+
+    /// An argument that must be a string. Reading it is paid for.
+    pub fn text_of(&mut self, value: Value, what: &str) -> Outcome<Arc<str>> {
+        let Value::Str(text) = self.heap.plain(value) else {
+            raise!(TYPE_ERROR, "{what}must be str, not {}", self.heap.type_name(value));
+        };
+        self.spend_on_text(self.heap.text(text).len())?;
+        Ok(self.heap.text(text).clone())
+    }
+
+    /// A deque's `maxlen`.
+    pub fn longest(&self, deque: Value) -> Option<u32> {
+        match deque {
+            Value::Object(it) if let Object::List(_, longest) = self.heap.object(it.at()) => {
+                *longest
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Heap {
+    /// The values' `repr`s for a person to read, each cut off after about `longest` bytes. A
+    /// program's own `__repr__` runs on a copy, so it changes nothing.
+    pub fn show(&self, values: &[Value], longest: usize) -> Vec<String> {
+        const STEPS: i64 = 200_000;
+        let (code, mut copy) = (self.shared.code.clone(), self.clone());
+        let (scratch, mut host) = (Scratch::shared(), Alone::default());
+        let mut vm = Vm::new(&code, &scratch, &mut copy, &mut host, None);
+        let mut show = |value: Value| {
+            vm.steps = STEPS;
+            let mut printer =
+                Printer { vm: &mut vm, out: String::new(), open: Vec::new(), longest };
+            if printer.value(value).is_err() {
+                printer.out.truncate(printer.out.floor_char_boundary(longest));
+                printer.out.push('…');
+            }
+            printer.out
+        };
+        values.iter().map(|value| show(*value)).collect()
+    }
+}

@@ -1,0 +1,320 @@
+//! Reading, setting and deleting attributes.
+
+use super::Vm;
+use crate::error::{Raised, closest, error, raise, unsupported};
+use crate::library::is_missing;
+use crate::value::Ref;
+use crate::{ClassId, Kind, Outcome, Symbol, Value};
+use std::cell::Cell;
+
+/// The words of a property.
+const GETTER: usize = 0;
+const SETTER: usize = 1;
+
+/// Kept out of line, so that the usual case, a record, takes a test and not a table of jumps.
+#[inline(never)]
+fn class_of(value: Value) -> ClassId {
+    value.class()
+}
+
+impl Vm<'_> {
+    /// If the object is the root, the word that holds this field.
+    #[inline(always)]
+    fn root_word(&self, object: Value, name: Symbol) -> Option<usize> {
+        if object.is_record(self.root.value) {
+            self.root.words.get(name.at()).filter(|it| **it != u16::MAX).map(|it| usize::from(*it))
+        } else {
+            None
+        }
+    }
+
+    /// Like [`Self::method`], but quicker for the root, and `Unset` for anything else.
+    #[inline(always)]
+    pub(super) fn root_method(&self, object: Value, name: Symbol) -> Value {
+        match (self.root.methods.get(name.at()), self.heap.words.first()) {
+            (Some(method), Some(Value::Unset)) if object.is_record(self.root.value) => *method,
+            _ => Value::Unset,
+        }
+    }
+
+    /// The value in the object's slot of this name, or `Unset`.
+    #[inline(always)]
+    pub(super) fn slot(&self, object: Value, name: Symbol) -> Value {
+        match object {
+            _ if let Some(word) = self.root_word(object, name) => self.heap.words[word],
+            Value::Record(it) if let Some(word) = self.heap.class(it.class()).word(name) => {
+                self.heap.word(it, word)
+            }
+            _ => Value::Unset,
+        }
+    }
+
+    /// The function to call with `object` first, or `Unset` if it is not as simple as that.
+    #[inline(always)]
+    pub(super) fn method(&self, object: Value, name: Symbol) -> Value {
+        let id = if let Value::Record(it) = object { it.class() } else { class_of(object) };
+        let class = self.heap.class(id);
+        let (has_slot, found) = class.place(name);
+        let shadowed = match object {
+            Value::Record(it) if class.kind.has_fields() => {
+                has_slot || self.heap.word(it, 0).is_set()
+            }
+            _ => has_slot || matches!(id, ClassId::SUPER | ClassId::TYPE),
+        };
+        if self.binds(found) && !shadowed { found } else { Value::Unset }
+    }
+
+    #[inline(always)]
+    fn binds(&self, attribute: Value) -> bool {
+        match attribute {
+            Value::Host(_) => true,
+            Value::Record(it) => it.class() == ClassId::FUNCTION,
+            Value::Native(index) => self.heap.shared.natives[index as usize].1.is_some(),
+            _ => false,
+        }
+    }
+
+    /// A special method that a program's class defines.
+    #[inline]
+    pub fn special(&self, object: Value, name: &str) -> Option<Value> {
+        let class = self.heap.class(object.class());
+        class
+            .special
+            .then(|| self.heap.symbol(name))?
+            .map(|name| class.attribute(name))
+            .filter(|it| it.is_set())
+    }
+
+    /// Calls the special method, if there is one. The arguments start with its object.
+    #[inline(always)]
+    pub fn call_special(&mut self, name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
+        if self.heap.class(arguments[0].class()).special {
+            self.call_if_defined(name, arguments)
+        } else {
+            Ok(None)
+        }
+    }
+
+    fn call_if_defined(&mut self, name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
+        self.special(arguments[0], name).map(|method| self.call(method, arguments)).transpose()
+    }
+
+    #[inline(never)]
+    pub fn attribute(&mut self, object: Value, name: Symbol) -> Outcome {
+        match self.find_attribute(object, name)? {
+            Value::Unset => Err(self.no_attribute(object, name)),
+            value => Ok(value),
+        }
+    }
+
+    /// The attribute, or `Unset`.
+    pub fn find_attribute(&mut self, object: Value, name: Symbol) -> Outcome {
+        if let Some(class) = object.as_class() {
+            return self.class_attribute(class, name);
+        } else if let Some(it) = object.record_of(ClassId::SUPER) {
+            return self.inherited(self.heap.word(it, 0), self.heap.word(it, 1), name);
+        }
+        let (class, slot) = (self.heap.class(object.class()), self.slot(object, name));
+        let (found, kind) = (class.attribute(name), class.kind);
+        if slot.is_set() {
+            return Ok(slot);
+        } else if kind.has_fields()
+            && let extra @ Value::Object(_) = self.heap.parts(object)[0]
+            && let Some(value) = self.lookup(extra, Value::Str(name))?
+        {
+            return Ok(value);
+        }
+        let plain = self.heap.plain(object);
+        match found {
+            Value::Unset if plain != object && !self.heap.text(name).starts_with("__") => {
+                self.find_attribute(plain, name)
+            }
+            Value::Unset => self.implicit(object, name),
+            _ if kind == Kind::Module => Ok(found),
+            _ => self.bind(found, object, object.class()),
+        }
+    }
+
+    /// What a class's attribute gives when it is reached through `object`, or else the class.
+    fn bind(&mut self, found: Value, object: Value, class: ClassId) -> Outcome {
+        let inner = self.heap.parts(found).first().copied().unwrap_or(Value::None);
+        match found.class() {
+            ClassId::STATIC_METHOD => Ok(inner),
+            ClassId::CLASS_METHOD => self.record(ClassId::METHOD, &[inner, class.into()]),
+            _ if !object.is_set() => Ok(found),
+            ClassId::COMPUTED if let Value::Host(method) = inner => {
+                self.call_host(method as usize, &[Cell::new(object)])
+            }
+            ClassId::PROPERTY | ClassId::COMPUTED => {
+                self.call(self.heap.parts(found)[GETTER], &[object])
+            }
+            _ if self.binds(found) => self.record(ClassId::METHOD, &[found, object]),
+            _ => Ok(found),
+        }
+    }
+
+    fn class_attribute(&mut self, class: ClassId, name: Symbol) -> Outcome {
+        match self.heap.class(class).attribute(name) {
+            Value::Unset => self.implicit(class.into(), name),
+            found => self.bind(found, Value::Unset, class),
+        }
+    }
+
+    fn inherited(&mut self, after: Value, receiver: Value, name: Symbol) -> Outcome {
+        let class = receiver.as_class().unwrap_or(receiver.class());
+        self.spend(self.heap.class(class).ancestors.len())?;
+        let mut ancestors =
+            self.heap.class(class).ancestors.iter().skip_while(|it| Some(**it) != after.as_class());
+        if ancestors.next().is_none() {
+            raise!(TYPE_ERROR, "super(type, obj): obj must be an instance or subtype of type");
+        }
+        match ancestors.find_map(|it| self.heap.class(*it).own(name)) {
+            Some(found) => self.bind(
+                found,
+                if receiver.as_class().is_some() { Value::Unset } else { receiver },
+                class,
+            ),
+            None if self.heap.text(name).starts_with("__") => {
+                Err(unsupported(&format!("`super().{}`", self.heap.text(name))))
+            }
+            None => Ok(Value::Unset),
+        }
+    }
+
+    /// The attributes that no class lists. One that only CPython has is refused.
+    fn implicit(&mut self, object: Value, name: Symbol) -> Outcome {
+        let (text, id) =
+            (self.heap.text(name).clone(), object.as_class().unwrap_or(object.class()));
+        let (class, function) = (self.heap.class(id), object.record_of(ClassId::FUNCTION));
+        match &*text {
+            "__class__" => Ok(object.class().into()),
+            "__name__" if object.as_class().is_some() || class.kind == Kind::Module => {
+                self.string(&class.name.clone())
+            }
+            "__name__" if let Some(function) = function => {
+                self.string(&self.function_of(function).name)
+            }
+            _ if text.starts_with("__") && text.ends_with("__") => {
+                Err(unsupported(&format!("`{text}`")))
+            }
+            _ if class.ancestors.iter().any(|it| is_missing(&self.heap.class(*it).name, &text))
+                || class.kind == Kind::Module =>
+            {
+                let names = class.own.iter().map(|it| &**self.heap.text(it.0));
+                Err(unsupported(&format!("`{}.{text}`", class.name)).suggest(closest(&text, names)))
+            }
+            _ => self.spend(text.len() / 4 + 16).map(|()| Value::Unset),
+        }
+    }
+
+    #[cold]
+    fn no_attribute(&mut self, object: Value, name: Symbol) -> Box<Raised> {
+        let (heap, text) = (&*self.heap, &**self.heap.text(name));
+        let class = heap.class(object.as_class().unwrap_or(object.class()));
+        let error = match object {
+            Value::Class(_) if class.kind == Kind::Enum => error!(ATTRIBUTE_ERROR, "{text}"),
+            Value::Class(_) => {
+                error!(ATTRIBUTE_ERROR, "type object '{}' has no attribute '{text}'", class.name)
+            }
+            _ => error!(ATTRIBUTE_ERROR, "'{}' object has no attribute '{text}'", class.name),
+        };
+        let inherited = class.ancestors.iter().flat_map(|it| &heap.class(*it).own).map(|it| it.0);
+        let names: Vec<&str> =
+            inherited.chain(class.slots.iter().copied()).map(|it| &**heap.text(it)).collect();
+        let cost = 20 * names.len();
+        let error = match (object.class(), text) {
+            (ClassId::LIST, "add" | "push") => error.suggest(Some("append")),
+            (ClassId::SET, "append" | "push") => error.suggest(Some("add")),
+            (_, "length" | "size" | "len") if class.ancestors[0].is_built_in() => {
+                error.suggest(Some("len(...)"))
+            }
+            _ if class.word(name).is_some() && object.as_class().is_none() => {
+                error.cure(format!("It has no value yet. Give `self.{text}` one in `__init__`."))
+            }
+            _ => error.suggest(closest(text, names)),
+        };
+        self.spend(cost).err().unwrap_or(error)
+    }
+
+    #[inline(always)]
+    pub fn set_attribute(&mut self, object: Value, name: Symbol, value: Value) -> Outcome<()> {
+        if let Value::Record(it) = object
+            && let class = self.heap.class(it.class())
+            && !class.frozen
+            && let Some(word) = class.word(name)
+        {
+            return self.set_word(it, word, value);
+        }
+        self.store_attribute(object, name, value)
+    }
+
+    /// Sets the attribute or, given `Unset`, deletes it.
+    #[inline(never)]
+    pub fn store_attribute(&mut self, object: Value, name: Symbol, value: Value) -> Outcome<()> {
+        if let Some(class) = object.as_class() {
+            return self.set_class_attribute(class, name, value);
+        }
+        let (class, text) = (self.heap.class(object.class()), self.heap.text(name));
+        let found = class.attribute(name);
+        match object {
+            _ if text.starts_with("__") && text.ends_with("__") => {
+                Err(unsupported(&format!("Setting `{text}`")))
+            }
+            _ if found.class() == ClassId::PROPERTY => match self.heap.parts(found)[SETTER].given()
+            {
+                Some(setter) if value.is_set() => self.call(setter, &[object, value]).map(drop),
+                _ => {
+                    let lacking = if value.is_set() { "setter" } else { "deleter" };
+                    raise!(
+                        ATTRIBUTE_ERROR,
+                        "property '{text}' of '{}' object has no {lacking}",
+                        class.name
+                    )
+                }
+            },
+            _ if class.kind == Kind::Tuple && class.word(name).is_some() => {
+                Err(error!(ATTRIBUTE_ERROR, "can't set attribute")
+                    .cure("Make a changed copy with `_replace`."))
+            }
+            _ if class.kind == Kind::Instance && class.frozen => {
+                let error = error!(
+                    FROZEN_INSTANCE_ERROR,
+                    "cannot {} field '{text}'",
+                    if value.is_set() { "assign to" } else { "delete" }
+                );
+                Err(error.cure("Make a changed copy with `dataclasses.replace`."))
+            }
+            _ if matches!(class.kind, Kind::Enum | Kind::Module)
+                || object.class() == ClassId::FUNCTION =>
+            {
+                Err(unsupported("Setting an attribute of an enum member, a module or a function"))
+            }
+            Value::Record(it) if class.kind.has_fields() && it.class() != ClassId::OBJECT => {
+                self.store_field(it, name, value)
+            }
+            _ if found.is_set() => {
+                raise!(ATTRIBUTE_ERROR, "'{}' object attribute '{text}' is read-only", class.name)
+            }
+            _ => Err(self.no_attribute(object, name)),
+        }
+    }
+
+    pub fn store_field(&mut self, instance: Ref, name: Symbol, value: Value) -> Outcome<()> {
+        let (word, mut extra) =
+            (self.heap.class(instance.class()).word(name), self.heap.word(instance, 0));
+        match word {
+            Some(word) if value.or(self.heap.word(instance, word)).is_set() => {
+                self.set_word(instance, word, value)
+            }
+            None if value.is_set() => {
+                if !extra.is_set() {
+                    extra = self.new_table(ClassId::DICT)?;
+                    self.set_word(instance, 0, extra)?;
+                }
+                self.insert(extra, Value::Str(name), value)
+            }
+            None if extra.is_set() && self.remove(extra, Value::Str(name))?.is_some() => Ok(()),
+            _ => Err(self.no_attribute(Value::Record(instance), name)),
+        }
+    }
+}

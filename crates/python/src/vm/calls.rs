@@ -1,0 +1,408 @@
+//! Calling anything, and fitting arguments to parameters.
+
+use super::run::symbol;
+use super::{Vm, busy};
+use crate::code::Function;
+use crate::error::{Raised, closest, error, raise};
+use crate::value::Ref;
+use crate::{ClassId, Heap, Kind, Outcome, Symbol, Value};
+use smallvec::SmallVec;
+use std::cell::Cell;
+
+type Values = SmallVec<[Value; 8]>;
+
+#[derive(Clone, Copy)]
+pub struct Arguments<'v> {
+    pub values: &'v [Value],
+    pub named: &'v [(Symbol, Value)],
+    /// The class that defines the built-in method being called.
+    pub owner: ClassId,
+}
+
+impl<'v> Arguments<'v> {
+    pub fn new(values: &'v [Value], named: &'v [(Symbol, Value)]) -> Self {
+        Self { values, named, owner: ClassId::OBJECT }
+    }
+
+    /// A positional argument, or `Unset`.
+    pub fn get(&self, index: usize) -> Value {
+        self.values.get(index).copied().unwrap_or(Value::Unset)
+    }
+
+    /// A keyword argument, or `Unset`.
+    pub fn keyword(&self, heap: &Heap, name: &str) -> Value {
+        self.named.iter().find(|(it, _)| &**heap.text(*it) == name).map_or(Value::Unset, |it| it.1)
+    }
+
+    /// An argument that may come in either way, or `Unset`.
+    pub fn either(&self, heap: &Heap, index: usize, name: &str) -> Value {
+        self.get(index).or(self.keyword(heap, name))
+    }
+
+    /// Without the first.
+    pub fn rest(self) -> Self {
+        Self { values: &self.values[1..], ..self }
+    }
+}
+
+impl std::ops::Index<usize> for Arguments<'_> {
+    type Output = Value;
+
+    fn index(&self, index: usize) -> &Value {
+        &self.values[index]
+    }
+}
+
+/// The parameters that have names.
+pub struct Signature<'s> {
+    pub names: &'s [Symbol],
+    pub positional_only: usize,
+    pub positional: usize,
+    /// Of the positional ones.
+    pub required: usize,
+    /// Arguments that the caller has taken off the front: `self`, for a generated `__init__`.
+    pub taken: usize,
+    pub describe: &'s dyn Fn(&Heap) -> String,
+}
+
+fn plural(count: usize) -> &'static str {
+    if count == 1 { "" } else { "s" }
+}
+
+impl Signature<'_> {
+    /// Puts each argument in the place of its parameter. The other places stay `Unset`. Keywords
+    /// without a parameter go to `spare`, if there is one.
+    pub fn fit(
+        &self,
+        heap: &Heap,
+        arguments: Arguments,
+        mut spare: Option<&mut Vec<(Symbol, Value)>>,
+    ) -> Outcome<Values> {
+        let mut places =
+            Values::from_slice(&arguments.values[..arguments.values.len().min(self.positional)]);
+        places.resize(self.names.len(), Value::Unset);
+        let open = &self.names[self.positional_only..];
+        for &(name, value) in arguments.named {
+            match (open.iter().position(|it| *it == name), &mut spare) {
+                (Some(at), _) if !places[self.positional_only + at].is_set() => {
+                    places[self.positional_only + at] = value
+                }
+                (Some(_), _) => raise!(
+                    TYPE_ERROR,
+                    "{}() got multiple values for argument '{}'",
+                    (self.describe)(heap),
+                    heap.text(name)
+                ),
+                (None, Some(spare)) => spare.push((name, value)),
+                (None, None) => {
+                    let name = heap.text(name);
+                    let error = error!(
+                        TYPE_ERROR,
+                        "{}() got an unexpected keyword argument '{name}'",
+                        (self.describe)(heap)
+                    );
+                    return Err(
+                        error.suggest(closest(name, open.iter().map(|it| &**heap.text(*it))))
+                    );
+                }
+            }
+        }
+        if arguments.values.len() > self.positional {
+            return Err(self.too_many(heap, arguments.values.len()));
+        }
+        Ok(places)
+    }
+
+    fn too_many(&self, heap: &Heap, given: usize) -> Box<Raised> {
+        let (name, given, most) =
+            ((self.describe)(heap), given + self.taken, self.positional + self.taken);
+        let takes = match self.required + self.taken {
+            least if least < most => format!("from {least} to {most} positional arguments"),
+            _ => format!("{most} positional argument{}", plural(most)),
+        };
+        let error = error!(
+            TYPE_ERROR,
+            "{name}() takes {takes} but {given} {} given",
+            if given == 1 { "was" } else { "were" }
+        );
+        if name.contains('.') && self.taken == 0 && given == most + 1 {
+            return error.cure("The count includes `self`. Is it the method's first parameter?");
+        }
+        error
+    }
+
+    /// Fails if a place is still `Unset`.
+    pub fn complete(&self, heap: &Heap, places: &[Value]) -> Outcome<()> {
+        let Some(first) = places.iter().position(|it| !it.is_set()) else { return Ok(()) };
+        let (kind, end) = if first < self.positional {
+            ("positional", self.positional.min(places.len()))
+        } else {
+            ("keyword-only", places.len())
+        };
+        let missing = (first..end).filter(|at| !places[*at].is_set());
+        let names: Vec<String> =
+            missing.map(|at| format!("'{}'", heap.text(self.names[at]))).collect();
+        let listed = match &names[..] {
+            [first, second] => format!("{first} and {second}"),
+            [others @ .., last] if !others.is_empty() => {
+                format!("{}, and {last}", others.join(", "))
+            }
+            _ => names.concat(),
+        };
+        let (name, count) = ((self.describe)(heap), names.len());
+        raise!(
+            TYPE_ERROR,
+            "{name}() missing {count} required {kind} argument{}: {listed}",
+            plural(count)
+        )
+    }
+}
+
+impl<'a> Vm<'a> {
+    #[inline(always)]
+    pub(super) fn function_of(&self, closure: Ref) -> &'a Function {
+        &self.code.functions[self.heap.word(closure, 0).index()]
+    }
+
+    /// Calls with positional arguments that are on the stack, from `base`, with nothing after.
+    #[inline(always)]
+    pub(super) fn call_in_place(
+        &mut self,
+        callee: Value,
+        base: usize,
+        arguments: &[Cell<Value>],
+    ) -> Outcome {
+        match callee {
+            Value::Host(method)
+                if self.heap.shared.host_methods[method as usize].accepts(arguments.len()) =>
+            {
+                self.call_host(method as usize, arguments)
+            }
+            Value::Record(closure)
+                if closure.class() == ClassId::FUNCTION
+                    && let function = self.function_of(closure)
+                    && function.direct == Some(arguments.len()) =>
+            {
+                self.run(function, closure, base, 0)
+            }
+            Value::Class(_)
+                if let Some(id) = callee.as_class()
+                    && let class = self.heap.class(id)
+                    && class.plain
+                    && class.slots.len() == arguments.len() =>
+            {
+                self.fill_slots(id, class.kind != Kind::Tuple, arguments)
+            }
+            _ => self.call_from_stack(callee, arguments),
+        }
+    }
+
+    /// Calls an attribute of the first argument with the others.
+    #[inline(never)]
+    pub(super) fn call_attribute(
+        &mut self,
+        name: Symbol,
+        base: usize,
+        arguments: &[Cell<Value>],
+    ) -> Outcome {
+        let method = self.method(arguments[0].get(), name);
+        if method.is_set() {
+            return self.call_in_place(method, base, arguments);
+        }
+        let callee = self.attribute(arguments[0].get(), name)?;
+        self.call_from_stack(callee, &arguments[1..])
+    }
+
+    #[inline(never)]
+    fn fill_slots(&mut self, class: ClassId, is_instance: bool, values: &[Cell<Value>]) -> Outcome {
+        self.record_from(class, is_instance.then_some(Value::Unset), values)
+    }
+
+    #[inline(never)]
+    fn call_from_stack(&mut self, callee: Value, arguments: &[Cell<Value>]) -> Outcome {
+        match arguments {
+            [a] => self.call_directly(callee, &[a.get()]),
+            [a, b] => self.call_directly(callee, &[a.get(), b.get()]),
+            _ => self.call(callee, &arguments.iter().map(Cell::get).collect::<Values>()),
+        }
+    }
+
+    #[inline(always)]
+    fn call_directly(&mut self, callee: Value, values: &[Value]) -> Outcome {
+        match callee {
+            Value::Native(index) => self.call_native(index as usize, Arguments::new(values, &[])),
+            _ => self.call(callee, values),
+        }
+    }
+
+    /// [`Self::call`], for the few arguments with which the host enters a program.
+    #[inline(always)]
+    pub fn invoke<const N: usize>(&mut self, callee: Value, arguments: [Value; N]) -> Outcome {
+        let registers = &self.registers(self.top)[..N];
+        for (register, argument) in registers.iter().zip(arguments) {
+            register.set(argument);
+        }
+        self.call_in_place(callee, self.top, registers)
+    }
+
+    #[inline]
+    pub fn call(&mut self, callee: Value, values: &[Value]) -> Outcome {
+        self.call_with(callee, Arguments::new(values, &[]))
+    }
+
+    pub fn call_on(&mut self, callee: Value, receiver: Value, arguments: Arguments) -> Outcome {
+        let mut values = Values::from_slice(arguments.values);
+        values.insert(0, receiver);
+        self.spend(values.len())?;
+        self.call_with(callee, Arguments { values: &values, ..arguments })
+    }
+
+    pub fn call_with(&mut self, callee: Value, arguments: Arguments) -> Outcome {
+        match callee {
+            Value::Record(it) if it.class() == ClassId::FUNCTION => {
+                self.call_function(it, arguments)
+            }
+            Value::Native(index) => self.call_native(index as usize, arguments),
+            Value::Host(method) => self.fit_host(method as usize, arguments),
+            _ => self.deeper(|vm| vm.call_other(callee, arguments)),
+        }
+    }
+
+    fn call_other(&mut self, callee: Value, arguments: Arguments) -> Outcome {
+        if let Some(class) = callee.as_class() {
+            self.construct(class, arguments)
+        } else if let Some(method) = callee.record_of(ClassId::METHOD) {
+            self.call_on(self.heap.word(method, 0), self.heap.word(method, 1), arguments)
+        } else if let Some(method) = self.special(callee, "__call__") {
+            self.call_on(method, callee, arguments)
+        } else {
+            let error =
+                error!(TYPE_ERROR, "'{}' object is not callable", self.heap.type_name(callee));
+            Err(error.cure(
+                "Leave out the brackets, or check whether a variable has taken a function's name.",
+            ))
+        }
+    }
+
+    pub fn is_callable(&self, value: Value) -> bool {
+        matches!(
+            value.class(),
+            ClassId::FUNCTION | ClassId::METHOD | ClassId::NATIVE | ClassId::TYPE
+        ) || self.special(value, "__call__").is_some()
+    }
+
+    fn call_function(&mut self, closure: Ref, mut arguments: Arguments) -> Outcome {
+        let (function, registers) = (self.function_of(closure), self.registers(self.top));
+        if function.direct == Some(arguments.values.len()) && arguments.named.is_empty() {
+            registers
+                .iter()
+                .zip(arguments.values)
+                .for_each(|(register, value)| register.set(*value));
+            return self.run(function, closure, self.top, 0);
+        }
+        let (mut rest, mut spare) = (&[][..], Vec::new());
+        if function.rest && arguments.values.len() > function.positional {
+            (arguments.values, rest) = arguments.values.split_at(function.positional);
+        }
+        let names: SmallVec<[Symbol; 8]> =
+            function.parameters.iter().map(|it| symbol(it.name)).collect();
+        let signature = Signature {
+            names: &names,
+            positional_only: function.positional_only,
+            positional: function.positional,
+            required: function.parameters[..function.positional]
+                .iter()
+                .filter(|it| it.default.is_none())
+                .count(),
+            taken: 0,
+            describe: &|_| function.qualified.clone(),
+        };
+        self.spend(names.len() * (1 + arguments.named.len() / 8))?;
+        let mut values =
+            signature.fit(self.heap, arguments, function.rest_named.then_some(&mut spare))?;
+        for (value, parameter) in values.iter_mut().zip(&function.parameters) {
+            if let Some(default) = parameter.default {
+                *value = value.or(self.heap.word(closure, 1 + usize::from(default)));
+            }
+        }
+        signature.complete(self.heap, &values)?;
+        if function.rest {
+            values.push(self.tuple(rest)?);
+        }
+        if function.rest_named {
+            let dict = self.new_table(ClassId::DICT)?;
+            spare
+                .into_iter()
+                .try_for_each(|(name, value)| self.insert(dict, Value::Str(name), value))?;
+            values.push(dict);
+        }
+        if function.generator {
+            values.resize(function.registers, Value::Unset);
+            values.insert_from_slice(0, &[Value::Record(closure), Value::Int(0)]);
+            return self.record(ClassId::GENERATOR, &values);
+        }
+        registers.iter().zip(values).for_each(|(register, value)| register.set(value));
+        self.run(function, closure, self.top, 0)
+    }
+
+    #[inline(never)]
+    fn call_native(&mut self, index: usize, mut arguments: Arguments) -> Outcome {
+        let (native, owner) = self.heap.shared.natives[index];
+        if let Some(owner) = owner {
+            let receiver = arguments.get(0);
+            if receiver.class() != owner && !self.heap.class(receiver.class()).derives_from(owner)
+                || !receiver.is_set()
+            {
+                let (name, owner, found) =
+                    (native.name, &self.heap.class(owner).name, self.heap.type_name(receiver));
+                raise!(
+                    TYPE_ERROR,
+                    "descriptor '{name}' for '{owner}' objects doesn't apply to a '{found}' object"
+                );
+            }
+            arguments.owner = owner;
+        }
+        native.check(self.heap, arguments, owner)?;
+        self.deeper(|vm| (native.run)(vm, arguments))
+    }
+
+    #[inline(always)]
+    pub(super) fn call_host(&mut self, method: usize, arguments: &[Cell<Value>]) -> Outcome {
+        let Some(host) = self.host.take() else { return Err(busy()) };
+        let outcome = host.call(self, method, arguments);
+        self.host = Some(host);
+        outcome
+    }
+
+    fn fit_host(&mut self, index: usize, arguments: Arguments) -> Outcome {
+        let method = &self.heap.shared.host_methods[index];
+        let names =
+            ["self"].iter().chain(method.parameters).filter_map(|name| self.heap.symbol(name));
+        let names: SmallVec<[Symbol; 4]> = names.collect();
+        let signature = Signature {
+            names: &names,
+            positional_only: 0,
+            positional: names.len(),
+            required: method.required + 1,
+            taken: 0,
+            describe: &|heap| format!("{}.{}", heap.class(ClassId::HOST).name, method.name),
+        };
+        let fitted = signature.fit(self.heap, arguments, None);
+        let values = fitted.and_then(|values| {
+            signature.complete(self.heap, &values[..=method.required]).map(|()| values)
+        });
+        let usage = || format!("Write `self.{}({})`.", method.name, method.parameters.join(", "));
+        let values = values.map_err(|raised| raised.cure(usage()))?;
+        self.call_host(index, &values.into_iter().map(Cell::new).collect::<SmallVec<[_; 4]>>())
+    }
+
+    pub fn callee_name(&self, callee: Value) -> String {
+        match callee {
+            Value::Record(it) if it.class() == ClassId::FUNCTION => {
+                format!("__main__.{}", self.function_of(it).qualified)
+            }
+            Value::Native(index) => self.heap.shared.natives[index as usize].0.name.into(),
+            _ => self.heap.class(callee.as_class().unwrap_or(callee.class())).name.clone(),
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! Making classes and their instances.
+
+use super::run::symbol;
+use super::{Arguments, Vm};
+use crate::class::Class;
+use crate::error::{fatal, raise, unsupported};
+use crate::limits::CLASSES;
+use crate::{ClassId, Kind, Outcome, Symbol, Value, library};
+use rustc_hash::FxHashSet;
+
+const MOST_SLOTS: usize = 1000;
+
+impl Vm<'_> {
+    pub fn class_mut(&mut self, class: ClassId) -> Outcome<&mut Class> {
+        Ok(&mut self.module("A class")?.classes[class.index()])
+    }
+
+    /// A class with what it inherits. Its tables are built by [`Self::index_class`].
+    pub fn new_class(&mut self, name: &str, kind: Kind, bases: &[ClassId]) -> Outcome<ClassId> {
+        if self.heap.shared.loaded {
+            return Err(
+                unsupported("Making a class inside a method").cure("Move it to the top level.")
+            );
+        } else if self.heap.shared.classes.len() >= CLASSES {
+            return Err(fatal("The program makes too many classes"));
+        }
+        let id = ClassId(self.heap.shared.classes.len() as u16);
+        let ancestors = [vec![id], self.linearize(bases)?].concat();
+        let mut class = Class {
+            name: name.into(),
+            qualified: name.into(),
+            kind,
+            ancestors,
+            ..Class::default()
+        };
+        for &base in class.ancestors[1..].iter().rev() {
+            let base = self.heap.class(base);
+            class.dataclass = if base.dataclass == Some(base.ancestors[0]) {
+                base.dataclass
+            } else {
+                class.dataclass
+            };
+            class.frozen |= base.frozen;
+            class.mixed |= base.mixed;
+            class.hosted |= base.hosted;
+        }
+        // The evaluator and the host count on the places of the built-in classes' slots.
+        let mut bases: Vec<&Class> = bases.iter().map(|base| self.heap.class(*base)).collect();
+        bases.sort_by_key(|base| base.kind == Kind::Instance && !base.hosted);
+        let slots: Vec<Symbol> = bases.iter().flat_map(|base| &base.slots).copied().collect();
+        self.module("")?.classes.push(class);
+        self.add_slots(id, slots)?;
+        Ok(id)
+    }
+
+    pub fn add_slots(&mut self, class: ClassId, names: Vec<Symbol>) -> Outcome<()> {
+        self.spend(names.len())?;
+        let slots = &mut self.class_mut(class)?.slots;
+        let mut known: FxHashSet<Symbol> = slots.iter().copied().collect();
+        slots.extend(names.into_iter().filter(|name| known.insert(*name)));
+        if slots.len() > MOST_SLOTS { Err(fatal("This class has too many fields")) } else { Ok(()) }
+    }
+
+    /// C3 linearization.
+    fn linearize(&mut self, bases: &[ClassId]) -> Outcome<Vec<ClassId>> {
+        let mut lists: Vec<Vec<ClassId>> =
+            bases.iter().map(|base| self.heap.class(*base).ancestors.clone()).collect();
+        lists.push(bases.to_vec());
+        let mut order = Vec::new();
+        loop {
+            lists.retain(|list| !list.is_empty());
+            self.spend(lists.len() * lists.iter().map(Vec::len).sum::<usize>() / 8)?;
+            let is_free = |head: &ClassId| lists.iter().all(|list| !list[1..].contains(head));
+            match lists.iter().map(|list| list[0]).find(is_free) {
+                Some(head) => {
+                    order.push(head);
+                    lists.iter_mut().for_each(|list| list.retain(|it| *it != head));
+                }
+                None if lists.is_empty() => return Ok(order),
+                None => {
+                    raise!(TYPE_ERROR, "Cannot create a consistent method resolution order (MRO)")
+                }
+            }
+        }
+    }
+
+    pub fn index_class(&mut self, id: ClassId) -> Outcome<()> {
+        let ancestors = self.heap.class(id).ancestors.iter();
+        let visible: Vec<(Symbol, Value)> =
+            ancestors.flat_map(|it| &self.heap.class(*it).own).copied().collect();
+        let is_special = |name: &str| name.starts_with("__") && name != "__init__";
+        let special = visible.iter().any(|(name, _)| is_special(self.heap.text(*name)));
+        let class = self.class_mut(id)?;
+        class.special = special;
+        let size = class.index(&visible);
+        self.spend(size / 2 + 2 * visible.len())
+    }
+
+    pub(super) fn class_statement(&mut self, index: usize, bases: Value, dict: Value) -> Outcome {
+        let outline = &self.code.classes[index];
+        if self.heap.shared.defined[index].is_some() {
+            return Err(unsupported("Running one `class` statement twice"));
+        }
+        let (mut bases, kind, mixed) = self.bases(bases)?;
+        if bases == [ClassId::TYPED_DICT] {
+            return Ok(ClassId::DICT.into());
+        } else if bases.is_empty() {
+            bases.push(ClassId::OBJECT);
+        }
+        let id = self.new_class(&outline.name, kind, &bases)?;
+        self.module("")?.defined[index] = Some(id);
+        let entries = self.entries(dict)?.into_iter();
+        let own = entries.filter_map(|(name, value)| {
+            if let Value::Str(name) = name { Some((name, value)) } else { None }
+        });
+        let (equal, hash) = (self.symbol("__eq__")?, self.symbol("__hash__")?);
+        let class = self.class_mut(id)?;
+        (class.qualified, class.line, class.own) =
+            (outline.qualified.clone(), outline.line, own.collect());
+        class.annotated = outline.annotated.iter().map(|it| symbol(*it)).collect();
+        class.mixed |= mixed.is_some();
+        class.ancestors.extend(mixed);
+        if class.own(equal).is_some() && class.own(hash).is_none() {
+            class.define(hash, Value::None);
+        }
+        match kind {
+            Kind::Enum => library::make_members(self, id)?,
+            Kind::Tuple if bases == [ClassId::NAMED_TUPLE] => library::make_named_tuple(self, id)?,
+            Kind::Tuple => return Err(unsupported("A class that derives from a named tuple")),
+            _ => {
+                let fields = outline.annotated.iter().chain(&outline.fields);
+                self.add_slots(id, fields.map(|it| symbol(*it)).collect())?;
+            }
+        }
+        self.index_class(id)?;
+        Ok(id.into())
+    }
+
+    /// The base classes, how instances are stored, and the type that an enum's members act as.
+    fn bases(&mut self, listed: Value) -> Outcome<(Vec<ClassId>, Kind, Option<ClassId>)> {
+        let (mut bases, mut kind, mut mixed) = (Vec::new(), Kind::Instance, None);
+        let listed = self.items(listed)?;
+        let is_enum = listed
+            .iter()
+            .filter_map(|it| it.as_class())
+            .any(|it| self.heap.class(it).kind == Kind::Enum);
+        for base in listed.into_iter().filter(|it| it.class() != ClassId::HINT) {
+            let Some(id) = base.as_class() else { raise!(TYPE_ERROR, "bases must be types") };
+            let class = self.heap.class(id);
+            match class.kind {
+                _ if bases.contains(&id) => {
+                    raise!(TYPE_ERROR, "duplicate base class {}", class.name)
+                }
+                _ if is_enum && matches!(id, ClassId::INT | ClassId::STR) => {
+                    mixed = Some(id);
+                    continue;
+                }
+                Kind::Enum if !class.members.is_empty() => {
+                    raise!(TYPE_ERROR, "cannot extend <enum '{}'>", class.name)
+                }
+                Kind::Instance if !class.hosted || kind == Kind::Instance => {}
+                Kind::Enum | Kind::Exception | Kind::Tuple
+                    if id != ClassId::TUPLE
+                        && (kind == class.kind || kind == Kind::Instance)
+                        && !bases.iter().any(|it| self.heap.class(*it).hosted) =>
+                {
+                    kind = class.kind;
+                }
+                _ if id == ClassId::TYPED_DICT => {}
+                _ => {
+                    return Err(unsupported(&format!(
+                        "A class that derives from `{}`",
+                        class.name
+                    ))
+                    .cure("Keep one in a field instead."));
+                }
+            }
+            mixed = mixed
+                .or([ClassId::INT, ClassId::STR].into_iter().find(|it| class.derives_from(*it)));
+            bases.push(id);
+        }
+        Ok((bases, kind, mixed))
+    }
+
+    pub(super) fn set_class_attribute(
+        &mut self,
+        id: ClassId,
+        name: Symbol,
+        value: Value,
+    ) -> Outcome<()> {
+        let (class, text) = (self.heap.class(id), self.heap.text(name));
+        if id.is_built_in()
+            || class.kind != Kind::Instance
+            || text.starts_with("__")
+            || !value.is_set()
+        {
+            return Err(unsupported(&format!("Changing `{}.{text}`", class.name)));
+        }
+        self.module("A class attribute")?.classes[id.index()].define(name, value);
+        self.spend(self.heap.shared.classes.len())?;
+        for derived in (id.0..self.heap.shared.classes.len() as u16).map(ClassId) {
+            if self.heap.class(derived).derives_from(id) {
+                self.index_class(derived)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn construct(&mut self, id: ClassId, arguments: Arguments) -> Outcome {
+        let class = self.heap.class(id);
+        let object = match class.kind {
+            _ if class.hosted => {
+                return Err(unsupported(&format!("Calling `{}(...)`", class.name))
+                    .cure("Its instances are made for you."));
+            }
+            _ if class.plain && !id.is_built_in() => {
+                return library::fill_fields(self, id, arguments);
+            }
+            Kind::Instance => Value::Record(self.blank(id)?),
+            Kind::Exception => self.new_exception(id, arguments.values)?,
+            _ => return library::construct(self, id, arguments),
+        };
+        let name = self.heap.symbol("__init__").expect("`object` has it");
+        match self.call_on(self.heap.class(id).attribute(name), object, arguments)? {
+            Value::None => Ok(object),
+            other => raise!(
+                TYPE_ERROR,
+                "__init__() should return None, not '{}'",
+                self.heap.type_name(other)
+            ),
+        }
+    }
+
+    /// Whether `class` is, or derives from, one of `classes`: a class, a tuple or a union.
+    pub fn is_among(&mut self, class: ClassId, classes: Value, function: &str) -> Outcome<bool> {
+        match classes {
+            Value::Class(_) => Ok(classes
+                .as_class()
+                .is_some_and(|it| it == class || self.heap.class(class).derives_from(it))),
+            Value::Record(it) if matches!(it.class(), ClassId::TUPLE | ClassId::UNION) => self
+                .deeper(|vm| {
+                    for index in 0..it.len() {
+                        vm.spend(1)?;
+                        if vm.is_among(class, vm.heap.word(it, index), function)? {
+                            return Ok(true);
+                        }
+                    }
+                    Ok(false)
+                }),
+            _ if classes.class() == ClassId::HINT => {
+                Err(unsupported(&format!("`{function}` with a name from `typing`")))
+            }
+            _ => raise!(
+                TYPE_ERROR,
+                "{function}() arg 2 must be a type, a tuple of types, or a union"
+            ),
+        }
+    }
+}

@@ -1,0 +1,270 @@
+//! Iterators and generators. Each keeps its whole state in a record, so it can be copied.
+
+use super::{Range, Vm};
+use crate::code::Binary;
+use crate::error::{error, raise, unsupported};
+use crate::value::Ref;
+use crate::{ClassId, Kind, Outcome, Value};
+use smallvec::SmallVec;
+
+const DONE: Value = Value::Unset;
+
+impl Vm<'_> {
+    pub fn is_iterable(&self, value: Value) -> bool {
+        use Kind::{Dict, Iterator, List, Set, Tuple, View};
+        matches!(self.heap.kind(value), Tuple | List | Dict | Set | View | Iterator)
+            || matches!(self.heap.plain(value).class(), ClassId::STR | ClassId::RANGE)
+            || self.enum_class(value).is_some()
+            || self.special(value, "__iter__").or(self.special(value, "__getitem__")).is_some()
+    }
+
+    pub fn is_iterator(&self, value: Value) -> bool {
+        self.heap.kind(value) == Kind::Iterator || self.special(value, "__next__").is_some()
+    }
+
+    pub fn iterate(&mut self, value: Value) -> Outcome {
+        if let Some(iterator) = self.call_special("__iter__", &[value])? {
+            if !self.is_iterator(iterator) {
+                raise!(
+                    TYPE_ERROR,
+                    "iter() returned non-iterator of type '{}'",
+                    self.heap.type_name(iterator)
+                );
+            }
+            return Ok(iterator);
+        }
+        let (value, start) = (self.heap.plain(value), Value::Int(0));
+        match self.heap.kind(value) {
+            Kind::Iterator => Ok(value),
+            _ if let Some(range) = Range::of(self.heap, value) => {
+                self.count(range.start, range.step, range.len())
+            }
+            Kind::Tuple | Kind::List => {
+                let len = if value.class() == ClassId::DEQUE {
+                    self.heap.list(value).len().into()
+                } else {
+                    Value::None
+                };
+                self.record(ClassId::SEQUENCE_ITERATOR, &[value, start, len])
+            }
+            kind @ (Kind::Dict | Kind::Set | Kind::View) => {
+                let table = if kind == Kind::View { self.heap.parts(value)[0] } else { value };
+                self.tidy(table)?;
+                self.record(
+                    ClassId::TABLE_ITERATOR,
+                    &[table, start, self.heap.table(table).len().into(), value.class().into()],
+                )
+            }
+            _ if value.class() == ClassId::STR => {
+                self.record(ClassId::SEQUENCE_ITERATOR, &[value, start, Value::None])
+            }
+            _ if let Some(class) = self.enum_class(value) => {
+                let members = self.tuple(&self.heap.class(class).members.clone())?;
+                self.iterate(members)
+            }
+            _ if self.is_iterable(value) => {
+                Err(unsupported("A loop over an object without `__iter__`"))
+            }
+            _ => {
+                let error =
+                    error!(TYPE_ERROR, "'{}' object is not iterable", self.heap.type_name(value));
+                Err(if value.class() == ClassId::INT {
+                    error.cure("To count up to it, use `range(...)`.")
+                } else {
+                    error
+                })
+            }
+        }
+    }
+
+    /// An iterator over so many integers.
+    pub fn count(&mut self, first: i64, step: i64, len: u64) -> Outcome {
+        self.record(ClassId::RANGE_ITERATOR, &[first, step, len as i64].map(Value::Int))
+    }
+
+    /// The next item for a built-in, which pays for it.
+    #[inline]
+    pub fn pull(&mut self, iterator: Value) -> Outcome<Option<Value>> {
+        self.spend(2)?;
+        self.next(iterator).map(|item| item.is_set().then_some(item))
+    }
+
+    pub fn items(&mut self, iterable: Value) -> Outcome<Vec<Value>> {
+        let items: Vec<Value> = match iterable.class() {
+            ClassId::TUPLE => self.heap.parts(iterable).to_vec(),
+            ClassId::LIST => self.heap.list(iterable).iter().copied().collect(),
+            _ => {
+                let (iterator, mut items) = (self.iterate(iterable)?, Vec::new());
+                while let Some(item) = self.pull(iterator)? {
+                    items.push(item);
+                }
+                return Ok(items);
+            }
+        };
+        self.spend(items.len()).map(|()| items)
+    }
+
+    /// The next item, or `Unset` at the end.
+    #[inline(never)]
+    pub fn next(&mut self, iterator: Value) -> Outcome {
+        let Value::Record(it) = iterator else { return Ok(DONE) };
+        match (it.class(), self.heap.words(it)) {
+            (ClassId::RANGE_ITERATOR, &[Value::Int(next), Value::Int(step), Value::Int(left)]) => {
+                if left == 0 {
+                    return Ok(DONE);
+                }
+                self.set_word(it, 0, Value::Int(next.wrapping_add(step)))?;
+                self.set_word(it, 2, Value::Int(left.wrapping_sub(1))).map(|()| Value::Int(next))
+            }
+            (ClassId::SEQUENCE_ITERATOR, &[sequence, at, len]) => {
+                self.next_in_sequence(it, sequence, at.index(), len)
+            }
+            (ClassId::TABLE_ITERATOR, &[table, at, len, view]) => {
+                self.next_in_table(it, table, at.index(), len, view)
+            }
+            (ClassId::REVERSED, &[sequence, left]) => {
+                let item =
+                    left.index().checked_sub(1).and_then(|index| self.heap.nth(sequence, index));
+                self.set_word(it, 1, item.map_or(0, |_| left.index() - 1).into())
+                    .map(|()| item.unwrap_or(DONE))
+            }
+            (ClassId::GENERATOR, _) => self.resume(it),
+            _ => self.deeper(|vm| vm.next_from_others(it)),
+        }
+    }
+
+    fn next_in_sequence(&mut self, it: Ref, sequence: Value, at: usize, len: Value) -> Outcome {
+        let (item, width) = match sequence {
+            Value::Str(text) => match self.heap.text(text)[at..].chars().next() {
+                Some(letter) => {
+                    (Some(self.string(letter.encode_utf8(&mut [0; 4]))?), letter.len_utf8())
+                }
+                None => (None, 0),
+            },
+            Value::Object(_)
+                if len != Value::None && len != self.heap.list(sequence).len().into() =>
+            {
+                raise!(RUNTIME_ERROR, "deque mutated during iteration");
+            }
+            _ => (self.heap.nth(sequence, at), 1),
+        };
+        match item {
+            Some(item) => self.set_word(it, 1, (at + width).into()).map(|()| item),
+            None => self.set_word(it, 0, Value::None).map(|()| DONE),
+        }
+    }
+
+    fn next_in_table(
+        &mut self,
+        it: Ref,
+        table: Value,
+        mut at: usize,
+        len: Value,
+        view: Value,
+    ) -> Outcome {
+        if table != Value::None && len != self.heap.table(table).len().into() {
+            let name = if self.heap.kind(table) == Kind::Set { "Set" } else { "dictionary" };
+            let error = error!(RUNTIME_ERROR, "{name} changed size during iteration");
+            return Err(error.cure("Loop over a copy: `list(...)`."));
+        }
+        while let Some((key, value)) = self.heap.table(table).at(at) {
+            at += 1;
+            if key.is_set() {
+                self.set_word(it, 1, at.into())?;
+                return match view.as_class() {
+                    Some(ClassId::VALUES) => Ok(value),
+                    Some(ClassId::ITEMS) => self.tuple(&[key, value]),
+                    _ => Ok(key),
+                };
+            }
+        }
+        self.set_word(it, 0, Value::None).map(|()| DONE)
+    }
+
+    /// The iterators that draw on other iterators, or on a program's own `__next__`.
+    fn next_from_others(&mut self, it: Ref) -> Outcome {
+        if self.heap.class(it.class()).kind != Kind::Iterator {
+            let outcome = self.call_special("__next__", &[Value::Record(it)]);
+            return Ok(self.unless(ClassId::STOP_ITERATION, outcome)?.flatten().unwrap_or(DONE));
+        }
+        // The first word is a count, a function or `strict`. The others are iterators.
+        let first = self.heap.word(it, 0);
+        loop {
+            let mut items = SmallVec::<[Value; 4]>::new();
+            for index in 1..it.len() {
+                match self.pull(self.heap.word(it, index))? {
+                    Some(item) => items.push(item),
+                    None if it.class() == ClassId::ZIP && first == Value::True => {
+                        return self.end_strictly(it, index);
+                    }
+                    None => return Ok(DONE),
+                }
+            }
+            match it.class() {
+                ClassId::ZIP => {
+                    return if items.is_empty() { Ok(DONE) } else { self.tuple(&items) };
+                }
+                ClassId::MAP => return self.call(first, &items),
+                ClassId::ENUMERATE => {
+                    let next = self.binary(Binary::Add, first, Value::Int(1), false)?;
+                    self.set_word(it, 0, next)?;
+                    return self.tuple(&[first, items[0]]);
+                }
+                _ => {
+                    let verdict =
+                        if first == Value::None { items[0] } else { self.call(first, &items)? };
+                    if self.truth(verdict)? {
+                        return Ok(items[0]);
+                    }
+                }
+            }
+        }
+    }
+
+    fn end_strictly(&mut self, zip: Ref, ended: usize) -> Outcome {
+        let before =
+            |index: usize| if index == 2 { " 1".into() } else { format!("s 1-{}", index - 1) };
+        if ended > 1 {
+            raise!(VALUE_ERROR, "zip() argument {ended} is shorter than argument{}", before(ended));
+        }
+        for index in 2..zip.len() {
+            if self.pull(self.heap.word(zip, index))?.is_some() {
+                raise!(
+                    VALUE_ERROR,
+                    "zip() argument {index} is longer than argument{}",
+                    before(index)
+                );
+            }
+        }
+        Ok(DONE)
+    }
+
+    /// A generator is its function, its next instruction and its registers. In place of the
+    /// instruction it has `True` while it runs, and `None` once it has ended.
+    fn resume(&mut self, generator: Ref) -> Outcome {
+        let (words, base) = (self.heap.words(generator), self.top);
+        let (closure, at) = match (words[0], words[1]) {
+            (Value::Record(closure), Value::Int(at)) => (closure, at as usize),
+            (_, Value::True) => raise!(VALUE_ERROR, "generator already executing"),
+            _ => return Ok(DONE),
+        };
+        let registers = &self.registers(base)[..words.len() - 2];
+        registers.iter().zip(&words[2..]).for_each(|(register, word)| register.set(*word));
+        self.spend(registers.len())?;
+        self.set_word(generator, 1, Value::True)?;
+        let outcome = self.run(self.function_of(closure), closure, base, at);
+        let resume_at = self.resume_at.take();
+        self.set_word(generator, 1, resume_at.map_or(Value::None, Value::from))?;
+        for (index, register) in registers.iter().enumerate() {
+            self.set_word(
+                generator,
+                2 + index,
+                resume_at.map_or(Value::Unset, |_| register.get()),
+            )?;
+        }
+        match self.unless(ClassId::STOP_ITERATION, outcome)? {
+            Some(item) => Ok(resume_at.map_or(DONE, |_| item)),
+            None => raise!(RUNTIME_ERROR, "generator raised StopIteration"),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Taking values apart: unpacking, and the patterns of `match`.
+
+use super::Vm;
+use super::run::symbol;
+use crate::code::Name;
+use crate::error::raise;
+use crate::{ClassId, Kind, Outcome, Value};
+use std::cell::Cell;
+
+impl Vm<'_> {
+    /// Spreads an iterable over the targets. The one at `star` takes a list of what is left over.
+    #[inline(never)]
+    pub fn unpack(
+        &mut self,
+        value: Value,
+        targets: &[Cell<Value>],
+        star: Option<usize>,
+    ) -> Outcome<()> {
+        if !self.is_iterable(value) {
+            raise!(TYPE_ERROR, "cannot unpack non-iterable {} object", self.heap.type_name(value));
+        }
+        let (iterator, wanted) = (self.iterate(value)?, targets.len());
+        let mut items = smallvec::SmallVec::<[Value; 8]>::new();
+        while let Some(item) = self.pull(iterator)? {
+            if star.is_none() && items.len() == wanted {
+                raise!(VALUE_ERROR, "too many values to unpack (expected {wanted})");
+            }
+            items.push(item);
+        }
+        let (got, least) = (items.len(), wanted - usize::from(star.is_some()));
+        if got < least {
+            let bound = if star.is_some() { "at least " } else { "" };
+            raise!(VALUE_ERROR, "not enough values to unpack (expected {bound}{least}, got {got})");
+        } else if let Some(star) = star {
+            let rest = self.list(items.drain(star..star + got - least).collect())?;
+            items.insert(star, rest);
+        }
+        targets.iter().zip(items).for_each(|(target, item)| target.set(item));
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn matches_sequence(
+        &mut self,
+        subject: Value,
+        len: usize,
+        longer: bool,
+    ) -> Outcome<bool> {
+        let found = match subject {
+            Value::Record(it) if self.heap.kind(subject) == Kind::Tuple => it.len() as i64,
+            _ if self.heap.kind(subject) == Kind::List || subject.class() == ClassId::RANGE => {
+                self.len(subject)?
+            }
+            _ => return Ok(false),
+        };
+        Ok(found == len as i64 || longer && found > len as i64)
+    }
+
+    /// If the subject is of the class, puts its positional and then its named attributes in `parts`.
+    pub(super) fn matches_class(
+        &mut self,
+        subject: Value,
+        class: Value,
+        names: &[Name],
+        parts: &[Cell<Value>],
+    ) -> Outcome<bool> {
+        let Some(id) = class.as_class() else {
+            raise!(TYPE_ERROR, "called match pattern must be a type")
+        };
+        if !self.is_among(subject.class(), class, "")? {
+            return Ok(false);
+        }
+        let (class, positional) = (self.heap.class(id), parts.len() - names.len());
+        let whole = (ClassId::INT..=ClassId::FROZEN_SET).contains(&id);
+        let listed = self
+            .heap
+            .symbol("__match_args__")
+            .filter(|_| positional > 0)
+            .map_or(Value::Unset, |it| class.attribute(it));
+        let most = if whole { 1 } else { self.heap.parts(listed).len() };
+        if positional > most {
+            let plural = if most == 1 { "" } else { "s" };
+            raise!(
+                TYPE_ERROR,
+                "{}() accepts {most} positional sub-pattern{plural} ({positional} given)",
+                class.name
+            );
+        }
+        for (index, part) in parts.iter().enumerate() {
+            let name = match index.checked_sub(positional) {
+                Some(index) => Some(symbol(names[index])),
+                None if whole => None,
+                None if let Value::Str(name) = self.heap.parts(listed)[index] => Some(name),
+                None => raise!(TYPE_ERROR, "__match_args__ elements must be strings"),
+            };
+            part.set(name.map_or(Ok(subject), |name| match self.slot(subject, name) {
+                Value::Unset => self.find_attribute(subject, name),
+                value => Ok(value),
+            })?);
+            if !part.get().is_set() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,226 @@
+//! The machine that runs compiled code, and the meaning of each operation.
+
+mod arithmetic;
+mod attributes;
+mod calls;
+mod classes;
+mod compare;
+mod failures;
+mod items;
+mod iterators;
+mod matching;
+mod rare;
+mod run;
+mod storage;
+mod tables;
+
+pub(super) use calls::{Arguments, Signature};
+pub(super) use items::Range;
+
+use super::code::{Code, REGISTERS};
+use super::error::{Raised, fatal};
+use super::limits::{DEPTH, STEPS, STEPS_PER_UNIT};
+use super::memory::{Copier, Heap, Shared};
+use super::root::{NO_ROOT, Root};
+use super::{Host, Outcome, Value};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// One call from outside.
+pub struct Call<'a> {
+    pub scratch: &'a Scratch,
+    pub root: &'a Root,
+    /// The most units that the heap may keep.
+    pub units: u32,
+    /// The line to blame when no other is at fault.
+    pub line: u32,
+    /// If present, it receives the lines that ran, in order.
+    pub trace: Option<Vec<u32>>,
+    /// Receives the steps taken.
+    pub steps: u32,
+}
+
+/// Working memory. Nothing in it outlasts a call in any way that a program can see.
+pub struct Scratch {
+    stack: Box<[Cell<Value>]>,
+    pub(super) copier: RefCell<Copier>,
+}
+
+thread_local! {
+    static SCRATCH: Rc<Scratch> = Rc::new(Scratch {
+        stack: vec![Cell::new(Value::Unset); (DEPTH as usize + 2) * REGISTERS].into(),
+        copier: RefCell::default(),
+    });
+}
+
+impl Scratch {
+    /// This thread's.
+    pub fn shared() -> Rc<Self> {
+        SCRATCH.with(Rc::clone)
+    }
+}
+
+pub struct Vm<'a> {
+    pub heap: &'a mut Heap,
+    pub(super) root: &'a Root,
+    pub(super) code: &'a Code,
+    pub(super) scratch: &'a Scratch,
+    /// Absent while one of its methods runs.
+    host: Option<&'a mut dyn Host>,
+    trace: Option<&'a mut Vec<u32>>,
+    /// What is left.
+    pub(super) steps: i64,
+    depth: u32,
+    /// The first free place on the stack.
+    top: usize,
+    /// The heap's words and objects before this call.
+    old: (usize, usize),
+    /// Something older than this call may now point to something newer.
+    changed: bool,
+    /// The items that older lists have gained, less those lost, in ways that leave that false.
+    grown: i32,
+    /// Where the generator that has just yielded goes on.
+    resume_at: Option<usize>,
+}
+
+impl<'a> Vm<'a> {
+    #[inline(always)]
+    pub(super) fn new(
+        code: &'a Code,
+        scratch: &'a Scratch,
+        heap: &'a mut Heap,
+        host: &'a mut dyn Host,
+        trace: Option<&'a mut Vec<u32>>,
+    ) -> Self {
+        let (old, host) = ((heap.words.len(), heap.objects.len()), Some(host));
+        Self {
+            heap,
+            root: &NO_ROOT,
+            code,
+            scratch,
+            host,
+            trace,
+            steps: STEPS,
+            depth: 0,
+            top: 0,
+            old,
+            changed: false,
+            grown: 0,
+            resume_at: None,
+        }
+    }
+
+    /// Frees what the call left behind. Whether the memory limit trips depends only on what is
+    /// reachable, never on when garbage was last collected.
+    #[inline(always)]
+    pub(super) fn finish(&mut self, units: u32, limit: u32) -> Outcome<()> {
+        const SLACK: u32 = 48;
+        if !self.changed {
+            self.heap.words.truncate(self.old.0);
+            if self.heap.objects.len() > self.old.1 {
+                self.heap.objects.truncate(self.old.1);
+            }
+            self.heap.units = units.wrapping_add_signed(self.grown);
+            if self.grown <= 0 {
+                return Ok(());
+            }
+        }
+        if self.heap.units > limit.min(2 * self.heap.kept + SLACK) {
+            return self.collect(limit);
+        }
+        Ok(())
+    }
+
+    fn collect(&mut self, limit: u32) -> Outcome<()> {
+        self.heap.collect(self.root.value, &mut self.scratch.copier.borrow_mut());
+        if self.heap.units > limit {
+            return Err(fatal(format!("Memory limit: the fields hold more than {limit} values"))
+                .cure("Does a list, set or dict grow without end?"));
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn spend(&mut self, steps: usize) -> Outcome<()> {
+        self.steps -= steps.min(STEPS as usize + 1) as i64;
+        if self.steps < 0 { Err(out_of_steps()) } else { Ok(()) }
+    }
+
+    /// Pays for memory before it is taken.
+    #[inline(always)]
+    pub(super) fn spend_on_memory(&mut self, units: usize) -> Outcome<()> {
+        self.steps -= (units.min(STEPS as usize) as u64 * STEPS_PER_UNIT) as i64;
+        if self.steps < 0 { Err(out_of_steps()) } else { Ok(()) }
+    }
+
+    /// Pays for reading this much text.
+    pub(super) fn spend_on_text(&mut self, bytes: usize) -> Outcome<()> {
+        self.spend(bytes / 4 + 1)
+    }
+
+    /// Goes one call or container deeper.
+    #[inline(always)]
+    pub(super) fn deeper<T>(&mut self, body: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        self.descend()?;
+        let outcome = body(self);
+        self.ascend();
+        outcome
+    }
+
+    #[inline(always)]
+    pub(super) fn descend(&mut self) -> Outcome<()> {
+        if self.depth >= DEPTH {
+            return Err(too_deep());
+        }
+        self.depth += 1;
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn ascend(&mut self) {
+        self.depth -= 1;
+    }
+
+    #[inline(always)]
+    pub(super) fn is_traced(&self) -> bool {
+        self.trace.is_some()
+    }
+
+    pub(super) fn host(&mut self) -> Outcome<&mut dyn Host> {
+        match &mut self.host {
+            Some(host) => Ok(&mut **host),
+            None => Err(busy()),
+        }
+    }
+
+    /// The module, which can change only while it loads.
+    pub(super) fn module(&mut self, what: &str) -> Outcome<&mut Shared> {
+        Arc::get_mut(&mut self.heap.shared)
+            .filter(|shared| !shared.loaded)
+            .ok_or_else(|| frozen(what))
+    }
+}
+
+#[cold]
+fn out_of_steps() -> Box<Raised> {
+    fatal(format!("Step limit: this took more than {STEPS} steps"))
+        .cure("Is there a loop that never ends, or a very large list or range?")
+}
+
+#[cold]
+fn too_deep() -> Box<Raised> {
+    fatal(format!("RecursionError: maximum recursion depth exceeded ({DEPTH})"))
+        .cure("Does a function call itself without end?")
+}
+
+#[cold]
+fn busy() -> Box<Raised> {
+    fatal("A special method such as `__eq__` cannot print, send or use `random` here")
+}
+
+#[cold]
+fn frozen(what: &str) -> Box<Raised> {
+    fatal(format!("{what} cannot change once the program has loaded, because it would be shared"))
+        .cure("Keep the value in a field: give it to `self` in `__init__`.")
+}

@@ -1,0 +1,338 @@
+//! The instruction loop. It handles the usual operands in place, and hands on the others.
+
+use super::Vm;
+use super::arithmetic::quick;
+use crate::code::{Comparison, Function, Load, Loads, Op, REGISTERS, Register};
+use crate::error::Raised;
+use crate::limits::TRACED_LINES;
+use crate::value::Ref;
+use crate::{ClassId, Outcome, Symbol, Value};
+use std::cell::Cell;
+
+/// One call of a function.
+#[derive(Clone, Copy)]
+pub(super) struct Frame<'a> {
+    pub(super) function: &'a Function,
+    /// The function's record: its number, defaults and cells.
+    pub(super) closure: Ref,
+    pub(super) registers: &'a [Cell<Value>; REGISTERS],
+}
+
+impl<'a> Frame<'a> {
+    #[inline(always)]
+    pub(super) fn get(&self, register: Register) -> Value {
+        self.registers[usize::from(register)].get()
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&self, register: Register, value: Value) {
+        self.registers[usize::from(register)].set(value);
+    }
+
+    #[inline(always)]
+    pub(super) fn span(&self, first: Register, count: usize) -> &'a [Cell<Value>] {
+        &self.registers[first.into()..usize::from(first) + count]
+    }
+}
+
+#[inline(always)]
+pub(super) fn symbol(name: u16) -> Symbol {
+    Symbol::new(name.into())
+}
+
+impl<'a> Vm<'a> {
+    #[inline(always)]
+    pub(super) fn registers(&self, base: usize) -> &'a [Cell<Value>; REGISTERS] {
+        self.scratch.stack[base..].first_chunk().expect("the depth limit bounds the stack")
+    }
+
+    pub fn run_top_level(&mut self) -> Outcome<()> {
+        let function = &self.code.functions[0];
+        self.run(function, Ref::new(ClassId::FUNCTION, 0, 0), 0, 0).map(drop)
+    }
+
+    /// Runs a function whose arguments are on the stack, from `base`.
+    #[inline(always)]
+    pub(super) fn run(
+        &mut self,
+        function: &'a Function,
+        closure: Ref,
+        base: usize,
+        at: usize,
+    ) -> Outcome {
+        match self.trace {
+            None => self.execute::<false>(function, closure, base, at),
+            Some(_) => self.execute::<true>(function, closure, base, at),
+        }
+    }
+
+    #[inline(never)]
+    fn execute<const TRACED: bool>(
+        &mut self,
+        function: &'a Function,
+        closure: Ref,
+        base: usize,
+        mut at: usize,
+    ) -> Outcome {
+        let frame = Frame { function, closure, registers: self.registers(base) };
+        if at == 0 {
+            self.spend(function.cost as usize)?;
+            for &register in &function.unset {
+                frame.set(register, Value::Unset);
+            }
+        }
+        self.descend()?;
+        let top = std::mem::replace(&mut self.top, base + function.registers);
+        let ops = &function.ops[..];
+        let outcome = loop {
+            macro_rules! attempt {
+                ($outcome:expr) => {
+                    match $outcome {
+                        Ok(value) => value,
+                        Err(raised) => match self.catch(raised, &frame, at - 1) {
+                            Ok(handler) => {
+                                at = handler;
+                                continue;
+                            }
+                            Err(raised) => break Err(raised),
+                        },
+                    }
+                };
+            }
+            if TRACED {
+                self.note_line(function.lines[at]);
+            }
+            let op = &ops[at];
+            at += 1;
+            match *op {
+                Op::Move(to, from) => frame.set(to, frame.get(from)),
+                Op::Int(to, int) => frame.set(to, Value::Int(int.into())),
+                Op::Constant(to, index) => frame.set(to, function.constants[usize::from(index)]),
+                Op::Global(to, name) => match self.heap.shared.globals[usize::from(name)] {
+                    Value::Unset => attempt!(Err(self.undefined(symbol(name), &frame))),
+                    value => frame.set(to, value),
+                },
+                Op::Check(register, name) => {
+                    if !frame.get(register).is_set() {
+                        attempt!(Err(self.unbound(symbol(name), false)));
+                    }
+                }
+                Op::Attribute(to, object, name) => match self.slot(frame.get(object), symbol(name))
+                {
+                    Value::Unset => {
+                        frame.set(to, attempt!(self.attribute(frame.get(object), symbol(name))))
+                    }
+                    value => frame.set(to, value),
+                },
+                Op::SetAttribute(object, value, name) => {
+                    attempt!(self.set_attribute(frame.get(object), symbol(name), frame.get(value)));
+                }
+                Op::Method(to, object, name) => {
+                    let object = frame.get(object);
+                    let (method, receiver) = match self.method(object, symbol(name)) {
+                        Value::Unset => {
+                            (attempt!(self.attribute(object, symbol(name))), Value::Unset)
+                        }
+                        method => (method, object),
+                    };
+                    frame.set(to, method);
+                    frame.set(to.wrapping_add(1), receiver);
+                }
+                Op::CallMethod(to, callee, count) => {
+                    let first = callee + 1 + u8::from(!frame.get(callee + 1).is_set());
+                    let arguments = frame.span(first, usize::from(callee + 2 - first + count));
+                    frame.set(
+                        to,
+                        attempt!(self.call_in_place(
+                            frame.get(callee),
+                            base + usize::from(first),
+                            arguments
+                        )),
+                    );
+                }
+                Op::Call(to, callee, count, loads) => {
+                    attempt!(self.load(&frame, loads));
+                    let arguments = frame.span(callee + 1, count.into());
+                    frame.set(
+                        to,
+                        attempt!(self.call_in_place(
+                            frame.get(callee),
+                            base + usize::from(callee + 1),
+                            arguments
+                        )),
+                    );
+                }
+                Op::Invoke(to, first, count, name, loads) => {
+                    attempt!(self.load(&frame, loads));
+                    let arguments = frame.span(first, usize::from(count) + 1);
+                    let outcome = match self.root_method(frame.get(first), symbol(name)) {
+                        Value::Unset => {
+                            self.call_attribute(symbol(name), base + usize::from(first), arguments)
+                        }
+                        method => self.call_in_place(method, base + usize::from(first), arguments),
+                    };
+                    frame.set(to, attempt!(outcome));
+                }
+                Op::Binary(to, left, right, op, in_place) => {
+                    let (left, right) = (frame.get(left), frame.get(right));
+                    match (left, right) {
+                        (Value::Int(a), Value::Int(b)) if let Some(int) = quick(op, a, b) => {
+                            frame.set(to, Value::Int(int))
+                        }
+                        _ => frame.set(to, attempt!(self.binary(op, left, right, in_place))),
+                    }
+                }
+                Op::BinaryInt(to, left, op, in_place, right) => match frame.get(left) {
+                    Value::Int(a) if let Some(int) = quick(op, a, right.into()) => {
+                        frame.set(to, Value::Int(int))
+                    }
+                    left => frame.set(
+                        to,
+                        attempt!(self.binary(op, left, Value::Int(right.into()), in_place)),
+                    ),
+                },
+                Op::Item(to, container, key) => match (frame.get(container), frame.get(key)) {
+                    (Value::Record(it), Value::Int(index))
+                        if it.class() == ClassId::TUPLE && (index as u64) < it.len() as u64 =>
+                    {
+                        frame.set(to, self.heap.word(it, index as usize));
+                    }
+                    (list @ Value::Object(_), Value::Int(index @ 0..0x7fff_ffff))
+                        if let Some(&item) = self.heap.list(list).get(index as usize) =>
+                    {
+                        frame.set(to, item)
+                    }
+                    (container, key) => frame.set(to, attempt!(self.item(container, key))),
+                },
+                Op::Tuple(to, first, count, loads) => {
+                    attempt!(self.load(&frame, loads));
+                    let items = frame.span(first, count.into());
+                    frame.set(to, attempt!(self.record_from(ClassId::TUPLE, None, items)));
+                }
+                Op::Unpack(first, from, count) => {
+                    match (frame.get(from), frame.span(first, count.into())) {
+                        (Value::Record(it), targets)
+                            if it.class() == ClassId::TUPLE && it.len() == targets.len() =>
+                        {
+                            for (target, item) in targets.iter().zip(self.heap.words(it)) {
+                                target.set(*item);
+                            }
+                        }
+                        (value, targets) => attempt!(self.unpack(value, targets, None)),
+                    }
+                }
+                Op::Jump(target) => at = target.into(),
+                Op::Branch(value, wanted, target) => {
+                    if attempt!(self.truth(frame.get(value))) == wanted {
+                        at = target.into();
+                    }
+                }
+                Op::BranchCompare(left, right, op, wanted, target) => {
+                    if attempt!(self.test(op, frame.get(left), frame.get(right))) == wanted {
+                        at = target.into();
+                    }
+                }
+                Op::BranchAttribute(left, object, op, name, target) => {
+                    let right = match self.slot(frame.get(object), symbol(name)) {
+                        Value::Unset => attempt!(self.attribute(frame.get(object), symbol(name))),
+                        value => value,
+                    };
+                    if !attempt!(self.test(op, frame.get(left), right)) {
+                        at = target.into();
+                    }
+                }
+                Op::BranchInt(left, op, wanted, right, target) => {
+                    if attempt!(self.test(op, frame.get(left), Value::Int(right.into()))) == wanted
+                    {
+                        at = target.into();
+                    }
+                }
+                Op::MatchSequence(subject, len, longer, target) => {
+                    if !attempt!(self.matches_sequence(frame.get(subject), len.into(), longer)) {
+                        at = target.into();
+                    }
+                }
+                Op::Loop(target, cost) => {
+                    attempt!(self.spend(cost as usize));
+                    at = target.into();
+                }
+                Op::Next(to, iterator, done) => match attempt!(self.next(frame.get(iterator))) {
+                    Value::Unset => at = done.into(),
+                    item => frame.set(to, item),
+                },
+                Op::Return(value) => break Ok(frame.get(value)),
+                Op::ReturnNone => break Ok(Value::None),
+                Op::Yield(value) => {
+                    self.resume_at = Some(at);
+                    break Ok(frame.get(value));
+                }
+                Op::Rare(index) => attempt!(self.rare(&function.rare[usize::from(index)], &frame)),
+            }
+        };
+        self.ascend();
+        self.top = top;
+        outcome
+    }
+
+    #[inline(always)]
+    fn load(&mut self, frame: &Frame, first: Loads) -> Outcome<()> {
+        for load in &frame.function.loads[first.into()..] {
+            if let Load::Move(to, from) = *load {
+                frame.set(to, frame.get(from));
+            } else if let Load::End = load {
+                break;
+            } else if let Load::Constant(to, index) = *load {
+                frame.set(to, frame.function.constants[usize::from(index)]);
+            } else if let Load::Global(to, name) = *load {
+                match self.heap.shared.globals[usize::from(name)] {
+                    Value::Unset => return Err(self.undefined(symbol(name), frame)),
+                    value => frame.set(to, value),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the comparison holds.
+    #[inline(always)]
+    fn test(&mut self, op: Comparison, left: Value, right: Value) -> Outcome<bool> {
+        match (left, right) {
+            (Value::Int(a), Value::Int(b)) if op.is_by_value() => Ok(op.accepts(a.cmp(&b))),
+            (Value::Str(a), Value::Str(b)) if op == Comparison::Equal && !self.heap.owns(right) => {
+                Ok(a == b)
+            }
+            _ => self.holds(op, left, right),
+        }
+    }
+
+    fn note_line(&mut self, line: u32) {
+        if let Some(trace) = &mut self.trace
+            && line != 0
+            && trace.last() != Some(&line)
+            && trace.len() < TRACED_LINES
+        {
+            trace.push(line);
+        }
+    }
+
+    /// Where this frame handles the exception, if it does.
+    #[cold]
+    #[inline(never)]
+    fn catch(&mut self, mut raised: Box<Raised>, frame: &Frame, at: usize) -> Outcome<usize> {
+        let (line, handlers) = (frame.function.lines[at], &frame.function.handlers);
+        if raised.line == 0 {
+            raised.line = line;
+        }
+        match handlers.iter().find(|it| (it.start..it.end).contains(&(at as u16))) {
+            Some(handler) if raised.class().is_some() => {
+                let exception = self.caught(*raised).map_err(|mut raised| {
+                    raised.line = line;
+                    raised
+                })?;
+                frame.set(handler.register, exception);
+                Ok(handler.target.into())
+            }
+            _ => Err(raised),
+        }
+    }
+}
