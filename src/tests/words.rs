@@ -17,7 +17,7 @@ const WORDS: [(&str, &str); 10] = [
 ];
 
 /// Where those words are another thing, or somebody else's: a path or a phrase.
-const EXCEPTIONS: [&str; 13] = [
+const EXCEPTIONS: [&str; 12] = [
     // Readers of other people's files, and writers of them.
     "src/scenario/parse",
     "src/scenario/format",
