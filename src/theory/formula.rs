@@ -1,5 +1,5 @@
-//! Formulas, read from the text that a textbook would print. Whatever is plotted is worked out
-//! from the text beside it, so the two cannot disagree.
+//! Formulas, read as a textbook prints them or as a keyboard types them. Whatever is plotted is
+//! worked out from the text beside it, so the two cannot disagree.
 
 /// A formula's parts.
 #[derive(Debug, Clone, PartialEq)]
@@ -8,8 +8,7 @@ pub enum Formula {
     Number(f64, String),
     Symbol(String),
     Brackets(Bracket, Box<Self>),
-    /// `lg`, `log`, `ln` or `√`.
-    Function(&'static str, Box<Self>),
+    Function(Function, Box<Self>),
     Power(Box<Self>, Box<Self>),
     /// `+`, `−`, `/`, `·`, `×`, a relation, or a space for a product that is written without a sign.
     Binary(char, Box<Self>, Box<Self>),
@@ -22,16 +21,50 @@ pub enum Bracket {
     Ceiling,
 }
 
-const FRACTIONS: [(char, f64); 4] = [('½', 0.5), ('⅓', 1.0 / 3.0), ('⅔', 2.0 / 3.0), ('¾', 0.75)];
-const BRACKETS: [(&str, &str, Bracket); 3] =
-    [("(", ")", Bracket::Round), ("⌊", "⌋", Bracket::Floor), ("⌈", "⌉", Bracket::Ceiling)];
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Function {
+    Lg,
+    /// Its value is to base 2, but it is shown without a base.
+    Log,
+    Ln,
+    Root,
+}
 
+/// Where one spelling begins with another, the longer comes first.
+const FUNCTIONS: [(&str, Function); 8] = [
+    ("log_2", Function::Lg),
+    ("log2", Function::Lg),
+    ("log₂", Function::Lg),
+    ("log", Function::Log),
+    ("lg", Function::Lg),
+    ("ln", Function::Ln),
+    ("sqrt", Function::Root),
+    ("√", Function::Root),
+];
+const ROUNDINGS: [(&str, Bracket); 2] = [("floor", Bracket::Floor), ("ceil", Bracket::Ceiling)];
+const FRACTIONS: [(char, f64); 4] = [('½', 0.5), ('⅓', 1.0 / 3.0), ('⅔', 2.0 / 3.0), ('¾', 0.75)];
 const RELATIONS: &str = "=≈≤≥<>≠";
 
 impl Bracket {
+    /// The opening and the closing sign.
     pub fn signs(self) -> (&'static str, &'static str) {
-        let (open, close, _) = BRACKETS[self as usize];
-        (open, close)
+        match self {
+            Self::Round => ("(", ")"),
+            Self::Floor => ("⌊", "⌋"),
+            Self::Ceiling => ("⌈", "⌉"),
+        }
+    }
+}
+
+impl Function {
+    /// As a textbook prints it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lg => "lg",
+            Self::Log => "log",
+            Self::Ln => "ln",
+            Self::Root => "√",
+        }
     }
 }
 
@@ -61,19 +94,22 @@ impl Formula {
             Self::Brackets(Bracket::Round, inner) => inner.value(symbol),
             Self::Brackets(Bracket::Floor, inner) => inner.value(symbol).floor(),
             Self::Brackets(Bracket::Ceiling, inner) => inner.value(symbol).ceil(),
-            Self::Function("lg" | "log", inner) => libm::log2(inner.value(symbol)),
-            Self::Function("ln", inner) => libm::log(inner.value(symbol)),
-            Self::Function(_, inner) => inner.value(symbol).sqrt(),
+            Self::Function(Function::Lg | Function::Log, inner) => libm::log2(inner.value(symbol)),
+            Self::Function(Function::Ln, inner) => libm::log(inner.value(symbol)),
+            Self::Function(Function::Root, inner) => inner.value(symbol).sqrt(),
             Self::Power(base, exponent) => {
-                let (base, exponent) = (base.value(symbol), exponent.value(symbol));
+                let base = base.value(symbol);
+                let exponent = exponent.value(symbol);
                 // A third cannot be held exactly, yet the cube root of a cube should be whole.
-                match exponent.fract() != 0.0 && (3.0 * exponent).fract() == 0.0 {
-                    true => libm::pow(libm::cbrt(base), 3.0 * exponent),
-                    false => libm::pow(base, exponent),
+                if exponent.fract() != 0.0 && (3.0 * exponent).fract() == 0.0 {
+                    libm::pow(libm::cbrt(base), 3.0 * exponent)
+                } else {
+                    libm::pow(base, exponent)
                 }
             }
             Self::Binary(sign, left, right) => {
-                let (left, right) = (left.value(symbol), right.value(symbol));
+                let left = left.value(symbol);
+                let right = right.value(symbol);
                 match sign {
                     '+' => left + right,
                     '−' => left - right,
@@ -93,7 +129,9 @@ struct Reader<'a, 'b> {
 
 impl Reader<'_, '_> {
     fn take(&mut self, word: &str) -> bool {
-        self.rest.trim_start().strip_prefix(word).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.trim_start().strip_prefix(word) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn take_sign(&mut self, signs: &str) -> Option<char> {
@@ -121,41 +159,101 @@ impl Reader<'_, '_> {
         let mut left = self.power()?;
         let goes_on = |next| !"+−-)⌋⌉".contains(next) && !RELATIONS.contains(next);
         while self.rest.trim_start().starts_with(goes_on) {
-            let sign = self.take_sign("/·×").unwrap_or(' ');
+            let sign = self.product_sign();
             left = Formula::Binary(sign, left.into(), self.power()?.into());
         }
         Some(left)
     }
 
-    fn power(&mut self) -> Option<Formula> {
-        let squared =
-            |base: Formula| Formula::Power(base.into(), Formula::Number(2.0, "2".into()).into());
-        if let Some(name) = ["lg", "log", "ln", "√"].into_iter().find(|name| self.take(name)) {
-            let is_squared = self.take("²");
-            let call = Formula::Function(name, self.atom()?.into());
-            return Some(if is_squared { squared(call) } else { call });
+    /// The sign before the next factor, or a space if none is written.
+    fn product_sign(&mut self) -> char {
+        if let Some(sign) = self.take_sign("/·×") {
+            sign
+        } else if self.take("*") {
+            '·'
+        } else if !self.symbols.contains(&"x") && self.take("x") {
+            '×'
+        } else {
+            ' '
         }
-        let base = self.atom()?;
-        Some(match self.take_sign("²^") {
-            Some('²') => squared(base),
-            Some(_) => Formula::Power(base.into(), self.atom()?.into()),
-            None => base,
-        })
+    }
+
+    fn power(&mut self) -> Option<Formula> {
+        match self.function() {
+            Some(function) => self.call(function),
+            None => {
+                let base = self.atom()?;
+                self.raised(base)
+            }
+        }
+    }
+
+    /// `base`, with the exponent that follows it if one does.
+    fn raised(&mut self, base: Formula) -> Option<Formula> {
+        if self.take("²") {
+            Some(squared(base))
+        } else if self.take("^") || self.take("**") {
+            Some(Formula::Power(base.into(), self.atom()?.into()))
+        } else {
+            Some(base)
+        }
+    }
+
+    fn function(&mut self) -> Option<Function> {
+        let (_, function) = FUNCTIONS.into_iter().find(|(spelling, _)| self.take(spelling))?;
+        Some(function)
+    }
+
+    /// What follows a function's name. `lg(n)^2` is a square of the logarithm, as in Python.
+    /// `lg n^2` could mean either that or the logarithm of a square, and is refused.
+    fn call(&mut self, function: Function) -> Option<Formula> {
+        let is_squared = ["²", "^2", "**2"].into_iter().any(|sign| self.take(sign));
+        let argument = match self.function() {
+            Some(inner) => self.call(inner)?,
+            None => self.atom()?,
+        };
+        let is_bracketed = matches!(argument, Formula::Brackets(Bracket::Round, _));
+        let call = Formula::Function(function, argument.into());
+        if is_squared {
+            Some(squared(call))
+        } else if is_bracketed {
+            self.raised(call)
+        } else {
+            Some(call)
+        }
     }
 
     fn atom(&mut self) -> Option<Formula> {
+        for (name, bracket) in ROUNDINGS {
+            if self.take(name) {
+                return if self.take("(") { self.enclosed(bracket, ")") } else { None };
+            }
+        }
         if let Some(name) = self.symbols.iter().find(|name| self.take(name)) {
             return Some(Formula::Symbol((*name).into()));
         }
-        if let Some((_, close, bracket)) = BRACKETS.into_iter().find(|pair| self.take(pair.0)) {
-            let inner = self.sum()?;
-            return self.take(close).then(|| Formula::Brackets(bracket, inner.into()));
+        for bracket in [Bracket::Round, Bracket::Floor, Bracket::Ceiling] {
+            let (open, close) = bracket.signs();
+            if self.take(open) {
+                return self.enclosed(bracket, close);
+            }
         }
+        self.number()
+    }
+
+    /// What stands between an opening bracket, which has been read, and `close`.
+    fn enclosed(&mut self, bracket: Bracket, close: &str) -> Option<Formula> {
+        let inner = self.sum()?;
+        self.take(close).then(|| Formula::Brackets(bracket, inner.into()))
+    }
+
+    fn number(&mut self) -> Option<Formula> {
         self.rest = self.rest.trim_start();
-        if let Some((sign, value)) = FRACTIONS.into_iter().find(|one| self.rest.starts_with(one.0))
-        {
-            self.rest = &self.rest[sign.len_utf8()..];
-            return Some(Formula::Number(value, sign.into()));
+        for (sign, value) in FRACTIONS {
+            if let Some(rest) = self.rest.strip_prefix(sign) {
+                self.rest = rest;
+                return Some(Formula::Number(value, sign.into()));
+            }
         }
         let is_digit = |next: char| next.is_ascii_digit() || ".,".contains(next);
         let after = self.rest.trim_start_matches(is_digit);
@@ -164,6 +262,10 @@ impl Reader<'_, '_> {
         self.rest = after;
         Some(Formula::Number(value, digits.into()))
     }
+}
+
+fn squared(base: Formula) -> Formula {
+    Formula::Power(base.into(), Formula::Number(2.0, "2".into()).into())
 }
 
 #[cfg(test)]
@@ -187,5 +289,32 @@ mod tests {
             assert_eq!(value(text), expected, "{text}");
         }
         assert_eq!(Formula::read("n + O(n)", &["n"]), Err("O(n)"));
+    }
+
+    #[test]
+    fn keyboard_spellings_mean_the_same() {
+        let value = |text| {
+            let formula = Formula::read(text, &["n", "m", "links"])?;
+            Ok(formula.value(&|name| if name == "n" { 16.0 } else { 20.0 }))
+        };
+        for (text, expected) in [
+            ("2*n*log2(n) + n", 144.0),
+            ("n log_2 n - log₂n - log n", 56.0),
+            ("nlog2n", 64.0),
+            ("n**2 / 2^3", 32.0),
+            ("2 x links + 3xm", 100.0),
+            ("sqrt(n) * sqrt n", 16.0),
+            ("lg^2 n + log**2 n + log2^2(n) + log2(n)**2", 64.0),
+            ("n lg lg n", 32.0),
+            ("ceil(n/5) + floor(ceil(n/3) / (1 + 3)) + 2^ceil(lg m)", 37.0),
+        ] {
+            assert_eq!(value(text), Ok(expected), "{text}");
+        }
+        for (text, rest) in [("lg n^2", "^2"), ("ceil(n", ""), ("ceil n", " n"), ("n * * 2", "* 2")]
+        {
+            assert_eq!(value(text), Err(rest), "{text}");
+        }
+        let with_x = Formula::read("2x", &["x"]).unwrap();
+        assert_eq!(with_x.value(&|_| 4.0), 8.0);
     }
 }

@@ -1,7 +1,7 @@
 //! Formulas as MathML, from the same tree that gives their value.
 
 use super::curves::SYMBOLS;
-use super::formula::{Bracket, Formula};
+use super::formula::{Bracket, Formula, Function};
 use crate::text::escaped;
 
 /// In bytes. A lesson's formula is a stranger's text, and reading it is recursive.
@@ -49,21 +49,20 @@ fn element(formula: &Formula, stacked: bool) -> String {
             let fence = |sign| format!("<mo stretchy=\"{tall}\">{sign}</mo>");
             format!("<mrow>{}{}{}</mrow>", fence(open), part(inner), fence(close))
         }
-        Formula::Function("√", inner) if stacked => {
+        Formula::Function(Function::Root, inner) if stacked => {
             format!("<msqrt>{}</msqrt>", bare(inner, true))
         }
         // Without a font for mathematics, a browser's own root sign is too small to read.
-        Formula::Function("√", inner) => format!("<mrow>{}{}</mrow>", tight("√"), part(inner)),
-        Formula::Function(name, inner) => {
-            applied(&format!("<mi mathvariant=\"normal\">{name}</mi>"), &part(inner))
+        Formula::Function(Function::Root, inner) => {
+            format!("<mrow>{}{}</mrow>", tight("√"), part(inner))
         }
+        Formula::Function(function, inner) => applied(&upright(function.name()), &part(inner)),
         Formula::Power(base, exponent) => {
             let raised = |base: &str| format!("<msup>{base}{}</msup>", bare(exponent, false));
             match &**base {
-                Formula::Function(name, inner) if *name != "√" => applied(
-                    &raised(&format!("<mi mathvariant=\"normal\">{name}</mi>")),
-                    &part(inner),
-                ),
+                Formula::Function(function, inner) if *function != Function::Root => {
+                    applied(&raised(&upright(function.name())), &part(inner))
+                }
                 _ => raised(&part(base)),
             }
         }
@@ -85,11 +84,15 @@ fn element(formula: &Formula, stacked: bool) -> String {
 /// Whether it needs a space before it in a product, as `lg n` does in `n lg n`.
 fn is_word(factor: &Formula) -> bool {
     match factor {
-        Formula::Function(name, _) => *name != "√",
+        Formula::Function(function, _) => *function != Function::Root,
         Formula::Power(base, _) => is_word(base),
         Formula::Symbol(name) => name.contains('('),
         _ => false,
     }
+}
+
+fn upright(name: &str) -> String {
+    format!("<mi mathvariant=\"normal\">{name}</mi>")
 }
 
 fn tight(sign: &str) -> String {
@@ -103,9 +106,10 @@ fn applied(function: &str, argument: &str) -> String {
 /// `n`, `links`, `Hₙ`, or a longer name such as `Σ V(Rᵢ)`.
 fn symbol(name: &str) -> String {
     if name.len() > 1 && name.chars().all(|c| c.is_ascii_alphabetic()) {
-        return format!("<mi mathvariant=\"normal\">{name}</mi>");
+        return upright(name);
     }
-    let (mut row, mut rest) = (String::new(), name);
+    let mut row = String::new();
+    let mut rest = name;
     while let Some(first) = rest.chars().next() {
         rest = &rest[first.len_utf8()..];
         let lowered = |c| SUBSCRIPTS[0].chars().zip(SUBSCRIPTS[1].chars()).find(|pair| pair.0 == c);
@@ -123,7 +127,7 @@ fn token(text: &str) -> String {
     match text {
         " " => "<mspace width=\"0.15em\"></mspace>".into(),
         _ if text.starts_with(|c: char| c.is_ascii_digit()) => format!("<mn>{text}</mn>"),
-        "Σ" | "Θ" | "Ω" => format!("<mi mathvariant=\"normal\">{text}</mi>"),
+        "Σ" | "Θ" | "Ω" => upright(text),
         _ if text.starts_with(char::is_alphabetic) => format!("<mi>{text}</mi>"),
         _ => tight(text),
     }

@@ -92,7 +92,7 @@ fn explained(class: &str, names: &str, html: &str) -> String {
 fn mentions(formula: &Formula, name: &str) -> bool {
     formula.contains(&|part| match part {
         Formula::Symbol(own) => own == name,
-        Formula::Function(own, _) => *own == name,
+        Formula::Function(function, _) => function.name() == name,
         Formula::Brackets(Bracket::Floor, _) => name == "⌊ ⌋",
         Formula::Brackets(Bracket::Ceiling, _) => name == "⌈ ⌉",
         _ => false,
