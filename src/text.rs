@@ -69,15 +69,22 @@ pub fn excerpt(text: &str) -> String {
 
 /// Safe between tags and inside a quoted attribute, in HTML and in SVG.
 pub fn escaped(text: &str) -> String {
-    let entities = [
-        ('&', "&amp;"),
-        ('<', "&lt;"),
-        ('>', "&gt;"),
-        ('"', "&quot;"),
-        ('\'', "&#39;"),
-        ('\n', "&#10;"),
-    ];
-    entities.into_iter().fold(text.into(), |text, (sign, entity)| text.replace(sign, entity))
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '&' => safe += "&amp;",
+            '<' => safe += "&lt;",
+            '>' => safe += "&gt;",
+            '"' => safe += "&quot;",
+            '\'' => safe += "&#39;",
+            '\n' => safe += "&#10;",
+            '\t' | '\r' => safe.push(character),
+            // XML 1.0 forbids these, even as entities.
+            ..' ' | '\u{fffe}' | '\u{ffff}' => safe.push(char::REPLACEMENT_CHARACTER),
+            _ => safe.push(character),
+        }
+    }
+    safe
 }
 
 pub fn has_digit(text: &str) -> bool {
@@ -92,7 +99,8 @@ pub fn capitalised(text: &str) -> String {
 }
 
 pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
-    let (mut text, mut before) = (String::new(), "");
+    let mut text = String::new();
+    let mut before = "";
     for item in items {
         _ = write!(text, "{before}{item}");
         before = separator;

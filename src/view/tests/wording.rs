@@ -166,6 +166,21 @@ fn a_program_s_legend_has_the_other_kind_only_if_it_is_sent() {
 }
 
 #[test]
+fn a_control_character_in_a_message_leaves_a_saved_picture_well_formed() {
+    let source = "class A(Node):\n  def on_start(self):\n    self.seen = '\\x02'\n    \
+                  self.send(NEXT, '\\x01\\uffff')\n    self.send(NEXT, ('\\x1b', 1))\n  \
+                  def on_message(self, port, message):\n    pass\n";
+    let program = Scenario::from_program(source, "topology=ring:3&step=0").unwrap();
+    let watch = watched(&program.to_link().unwrap());
+    let svg = watch.svg(point(520.0, 380.0), Camera::default(), Palette::of(false), |_| true);
+    let svg = svg.unwrap();
+    assert!(svg.contains(char::REPLACEMENT_CHARACTER));
+    // The production `Char` of XML 1.0.
+    let is_allowed = |c| matches!(c, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..);
+    assert!(svg.chars().all(is_allowed));
+}
+
+#[test]
 fn a_story_does_not_repeat_its_subject() {
     let story = watched("algorithm=bully&labels=1,2,3&starters=0&step=end").status().story;
     let line = "P2 answers P1 with OK, then holds an election.";
