@@ -1,7 +1,7 @@
 //! Mutated links, pastes and files, and everything that the page does with those it accepts.
-//! `FUZZ_ROUNDS=1000000 cargo test --test product fuzz` searches for longer.
+//! `HUSTINGS_EFFORT=250 cargo test --lib fuzz` searches for longer.
 
-use super::support::{Dice, link, pairs};
+use super::support::{Dice, cases, link, pairs};
 use crate::drivers::exercise::{mark, question};
 use crate::drivers::experiment::Sweep;
 use crate::drivers::tests::playback::watched;
@@ -147,8 +147,9 @@ fn use_fully(read: &Scenario, dice: &mut Dice) {
 
 #[test]
 fn whatever_is_accepted_can_be_used() {
-    let rounds = std::env::var("FUZZ_ROUNDS").map_or(4000, |rounds| rounds.parse().unwrap());
-    let (mut accepted, mut failures) = (0, Vec::new());
+    let rounds = cases(4000).end;
+    let mut accepted = 0;
+    let mut failures = Vec::new();
     for round in 0..rounds {
         let mut dice = Dice::new(round);
         match attempt(&mut dice) {

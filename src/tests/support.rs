@@ -51,6 +51,11 @@ pub fn relabelled(scenario: &Scenario, labels: &[i64]) -> Scenario {
     scenario.with(&[("labels", &crate::text::joined(labels, ","))]).unwrap()
 }
 
+/// The seeds of a random test: `usual` of them, times `HUSTINGS_EFFORT` for a deeper search.
+pub fn cases(usual: u32) -> std::ops::Range<u32> {
+    0..usual * std::env::var("HUSTINGS_EFFORT").map_or(1, |effort| effort.parse().unwrap())
+}
+
 pub struct Dice(Random);
 
 impl Dice {

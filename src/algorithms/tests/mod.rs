@@ -6,6 +6,7 @@ mod curves;
 mod failures;
 mod mistakes;
 mod model;
+mod naive;
 mod phases;
 mod presets;
 mod raft;

@@ -4,6 +4,7 @@ use super::support::{joined, scenario};
 use crate::Scenario;
 use crate::engine::rng::{Random, Stream};
 use crate::engine::{Algorithm, Family, Timing, Topology, Values};
+pub use crate::tests::support::cases;
 
 pub struct Dice(Random);
 
@@ -196,17 +197,70 @@ impl Dice {
                 faults.push(self.outages(&part, horizon));
             }
             keys.push(("faults", faults.join(",")));
-            keys.extend(self.one_in(12).then(|| ("loss", "0.05".into())));
-            keys.extend(
-                self.one_in(8).then(|| ("duplication", self.pick(&["0.05", "0.5"]).to_string())),
-            );
+            if self.one_in(12) {
+                keys.push(("loss", "0.05".into()));
+            }
+            if self.one_in(8) {
+                keys.push(("duplication", self.pick(&["0.05", "0.5"]).to_string()));
+            }
         }
         let keys: Vec<_> = keys.iter().map(|(key, value)| (*key, value.as_str())).collect();
         base.with(&keys).unwrap_or_else(|error| panic!("{base:?} with {keys:?}: {error}"))
     }
-}
 
-/// How many random cases to try: `usual`, times `HUSTINGS_EFFORT` for a deeper search.
-pub fn cases(usual: u32) -> std::ops::Range<u32> {
-    0..usual * std::env::var("HUSTINGS_EFFORT").map_or(1, |effort| effort.parse().unwrap())
+    /// The scenario with some of: loss, copies, one-way cuts, slow links, a schedule and further
+    /// elections.
+    pub fn disturbed(&mut self, scenario: &Scenario) -> Scenario {
+        const HORIZON: u32 = 40;
+        let setup = scenario.setup();
+        let mut links: Vec<_> = setup.topology.edges().collect();
+        self.0.shuffle(&mut links);
+        let mut keys = Vec::new();
+        if self.one_in(3) {
+            keys.push(("loss", self.pick(&["0.02", "0.3"]).to_string()));
+        }
+        if self.one_in(2) {
+            keys.push(("duplication", self.pick(&["0.05", "0.4"]).to_string()));
+        }
+        if self.one_in(2) {
+            let mut faults: Vec<_> = setup.faults.iter().map(ToString::to_string).collect();
+            for &(a, b) in links.iter().take(3) {
+                let &(from, to) = self.pick(&[(a, b), (b, a)]);
+                faults.push(self.outages(&format!("oneway:{from}-{to}"), HORIZON));
+            }
+            keys.push(("faults", joined(faults)));
+        }
+        if self.one_in(2) {
+            // The longest delay is beyond the timing wheel's span.
+            let slow = |&(a, b): &_| format!("{b}-{a}:{}", self.pick(&[1, 2, 7, 30, 5000]));
+            keys.push(("slow", joined(links.iter().rev().take(2).map(slow))));
+        }
+        if self.one_in(2) {
+            keys.push(("schedule", self.schedule(HORIZON)));
+        }
+        if setup.spec().can_elect_again && self.one_in(2) {
+            let election = format!("{}@{}", self.below(setup.nodes()), self.below(HORIZON));
+            keys.push(("elections", election));
+        }
+        let keys: Vec<_> = keys.iter().map(|(key, value)| (*key, value.as_str())).collect();
+        scenario.with(&keys).unwrap_or_else(|error| panic!("{scenario:?} with {keys:?}: {error}"))
+    }
+
+    /// Changes to the first messages and timers. Some of the ticks will already have passed.
+    fn schedule(&mut self, horizon: u32) -> String {
+        let mut entries = Vec::new();
+        for number in 1..30 {
+            match self.below(12) {
+                0 => entries.push(format!("{number}@lost")),
+                1..4 => entries.push(format!("{number}@{}", self.between(1, horizon))),
+                _ => {}
+            }
+            for prefix in ["c", "t"] {
+                if self.one_in(5) {
+                    entries.push(format!("{prefix}{number}@{}", self.between(1, horizon)));
+                }
+            }
+        }
+        joined(entries)
+    }
 }
