@@ -252,7 +252,6 @@ fn the_counts_are_those_of_the_messages_seen() {
     }
 }
 
-/// The tables of rules are generated: `UPDATE_DOCS=1 cargo test --lib has_a_page` writes them.
 #[test]
 fn every_algorithm_has_a_page_that_names_its_rules_and_keys() {
     const HEAD: &str = "| rule | |\n|---|---|\n";
@@ -262,16 +261,12 @@ fn every_algorithm_has_a_page_that_names_its_rules_and_keys() {
     for spec in catalogue().iter().map(|algorithm| &algorithm.spec) {
         assert!(index.contains(&format!("({}.md)", spec.id)), "{} is not in the index", spec.id);
         let page = read(spec.id);
-        let (before, rest) = page.split_once(HEAD).expect(spec.id);
-        let after: String =
-            rest.split_inclusive('\n').skip_while(|line| line.starts_with('|')).collect();
-        let rows = spec.rules.iter().map(|rule| format!("| {} | {} |\n", rule.name, rule.text));
-        let generated = format!("{before}{HEAD}{}{after}", rows.collect::<String>());
-        if std::env::var_os("UPDATE_DOCS").is_some() {
-            std::fs::write(path(spec.id), &generated).unwrap();
-        } else {
-            assert_eq!(page, generated, "run again with UPDATE_DOCS=1");
-        }
+        let (_, rest) = page.split_once(HEAD).expect(spec.id);
+        let written: String =
+            rest.split_inclusive('\n').take_while(|line| line.starts_with('|')).collect();
+        let rows: String =
+            spec.rules.iter().map(|rule| format!("| {} | {} |\n", rule.name, rule.text)).collect();
+        assert!(written == rows, "the page of {} should have these rules:\n{rows}", spec.id);
         for key in spec.parameters.iter().map(|own| own.key) {
             assert!(page.contains(&format!("`{key}")), "the page of {} lacks {key}", spec.id);
         }

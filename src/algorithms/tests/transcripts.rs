@@ -1,4 +1,4 @@
-//! A small run of each algorithm, written out. `UPDATE_TRANSCRIPTS=1` writes them afresh.
+//! A small run of each algorithm, written out. `INSTA_UPDATE=always` writes them afresh.
 
 use super::support::*;
 use crate::Scenario;
@@ -72,14 +72,12 @@ fn transcript(scenario: &Scenario) -> String {
 
 #[test]
 fn each_algorithm_runs_as_its_transcript_says() {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/algorithms/tests/transcripts");
+    let mut settings = insta::Settings::clone_current();
+    settings.set_snapshot_path("transcripts");
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
     for algorithm in catalogue() {
-        let (path, text) =
-            (format!("{folder}/{}.txt", algorithm.spec.id), transcript(&example(algorithm)));
-        if std::env::var_os("UPDATE_TRANSCRIPTS").is_some() {
-            std::fs::write(&path, &text).unwrap();
-        }
-        let kept = std::fs::read_to_string(&path).unwrap_or_default().replace('\r', "");
-        assert!(text == kept, "{path} differs; UPDATE_TRANSCRIPTS=1 would write:\n{text}");
+        let text = transcript(&example(algorithm));
+        settings.bind(|| insta::assert_snapshot!(algorithm.spec.id, text));
     }
 }

@@ -1,5 +1,5 @@
 //! Each kind of picture and chart, compared with its saved copy in tests/pictures. After a change
-//! that is meant, run `UPDATE_PICTURES=1 cargo test --lib pictures`, and look at the new files.
+//! that is meant, run `INSTA_UPDATE=always cargo test --lib pictures`, and look at the new files.
 
 use crate::drivers::experiment::Sweep;
 use crate::papers::{self, Canvas};
@@ -16,17 +16,15 @@ const SIZE: Point = point(520.0, 380.0);
 const FIGURE_1: &str = "labels=1,7,8,3,5,6,4,2";
 
 fn check(pictures: impl IntoIterator<Item = (&'static str, String)>) {
-    let mut changed = Vec::new();
+    let mut settings = insta::Settings::clone_current();
+    settings.set_snapshot_path("../../../tests/pictures");
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
     for (name, svg) in pictures {
-        let path = format!("{}/tests/pictures/{name}.svg", env!("CARGO_MANIFEST_DIR"));
-        if std::env::var_os("UPDATE_PICTURES").is_some() {
-            std::fs::write(&path, &svg).unwrap();
-        }
-        if std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n") != svg {
-            changed.push(name);
-        }
+        // A binary snapshot is a file of its own, which a browser can show.
+        let file = format!("{name}.svg");
+        settings.bind(|| insta::assert_binary_snapshot!(file.as_str(), svg.into_bytes()));
     }
-    assert!(changed.is_empty(), "{changed:?} changed; if that is meant, set UPDATE_PICTURES=1");
 }
 
 /// Watch, once its background work is done.
