@@ -120,50 +120,84 @@ for a in range(3):
     try: print(main(a, 2, [3, a, 4]))
     except Exception as e: print(isinstance(e, NameError) or repr(e))";
 
-fn expand(template: &str, depth: usize, in_loop: bool, random: &mut Random) -> String {
-    let mut text = String::new();
-    for (at, letter) in template.char_indices() {
-        let in_word = template[at + 1..].starts_with(|it: char| it.is_ascii_lowercase());
-        let mut from = |options: &[&str], simple: usize| {
-            let chosen = random.pick(if depth > 3 { &options[..simple] } else { options });
-            expand(chosen, depth + 1, in_loop, random)
-        };
-        text += &match letter {
-            _ if in_word => letter.to_string(),
-            'I' => from(INTEGERS, 8),
-            'L' => from(LISTS, 2),
-            'B' => from(CONDITIONS, 3),
-            'V' => random.pick(&["a", "b", "c", "a", "b", "c", "u"]).into(),
-            'S' | 'T' => block(depth + 1, in_loop || letter == 'T', random),
-            _ => letter.to_string(),
-        };
-    }
-    text
+const GRAMMAR: Grammar = Grammar {
+    rules: &[
+        Rule::new('I', 8, INTEGERS),
+        Rule::new('L', 2, LISTS),
+        Rule::new('B', 3, CONDITIONS),
+        Rule::new('V', 7, &["a", "b", "c", "a", "b", "c", "u"]),
+    ],
+    statements: STATEMENTS,
+    simple_statements: 14,
+};
+
+/// What a capital letter of a template stands for, unless it starts a word.
+pub(super) struct Rule {
+    letter: char,
+    /// So many of the first options are used deep inside, so that expansion ends.
+    simple: usize,
+    options: &'static [&'static str],
 }
 
-fn block(depth: usize, in_loop: bool, random: &mut Random) -> String {
-    let mut text = String::new();
-    for _ in 0..1 + random.below(if depth == 0 { 8 } else { 3 }) {
-        let template = match random.below(8) {
-            0 if in_loop => random.pick(&["break", "continue", "if B: break", "if B: continue"]),
-            _ => random.pick(if depth > 2 { &STATEMENTS[..14] } else { STATEMENTS }),
-        };
-        let statement = expand(template, depth, in_loop, random);
-        text += &match depth == 0 && random.below(4) > 0 {
-            true => format!(
-                "\ntry:\n    {}\nexcept Exception as e: print(repr(e))",
-                statement.replace('\n', "\n    ")
-            ),
-            false => format!("\n{statement}"),
-        };
+impl Rule {
+    pub(super) const fn new(letter: char, simple: usize, options: &'static [&'static str]) -> Self {
+        Self { letter, simple, options }
     }
-    // CPython 3.12 changed which of two exceptions an unset variable raises in a comprehension.
-    text.replace('\n', "\n    ")
-        .replace("print(repr(e))", "print(isinstance(e, NameError) or repr(e))")
+}
+
+pub(super) struct Grammar {
+    pub(super) rules: &'static [Rule],
+    pub(super) statements: &'static [&'static str],
+    /// So many of the first statements have no block.
+    pub(super) simple_statements: usize,
+}
+
+impl Grammar {
+    fn expand(&self, template: &str, depth: usize, in_loop: bool, random: &mut Random) -> String {
+        let mut text = String::new();
+        for (at, letter) in template.char_indices() {
+            let in_word = template[at + 1..].starts_with(|it: char| it.is_ascii_alphabetic());
+            let rule = self.rules.iter().find(|rule| rule.letter == letter);
+            text += &match (rule, letter) {
+                _ if in_word => letter.to_string(),
+                (Some(rule), _) => {
+                    let count = if depth > 3 { rule.simple } else { rule.options.len() };
+                    self.expand(random.pick(&rule.options[..count]), depth + 1, in_loop, random)
+                }
+                (None, 'S' | 'T') => self.block(depth + 1, in_loop || letter == 'T', random),
+                _ => letter.to_string(),
+            };
+        }
+        text
+    }
+
+    /// Indented statements, each after a line end.
+    pub(super) fn block(&self, depth: usize, in_loop: bool, random: &mut Random) -> String {
+        let mut text = String::new();
+        for _ in 0..1 + random.below(if depth == 0 { 8 } else { 3 }) {
+            let template = match random.below(8) {
+                0 if in_loop => random.pick(&["break", "continue", "if B: break", "if B: continue"]),
+                _ if depth > 2 => random.pick(&self.statements[..self.simple_statements]),
+                _ => random.pick(self.statements),
+            };
+            let statement = self.expand(template, depth, in_loop, random);
+            if depth == 0 && random.below(4) > 0 {
+                let indented = statement.replace('\n', "\n    ");
+                text += &format!("\ntry:\n    {indented}\nexcept Exception as e: print(repr(e))");
+            } else {
+                text += &format!("\n{statement}");
+            }
+        }
+        text.replace('\n', "\n    ")
+    }
 }
 
 pub(super) fn program(seed: u64) -> String {
-    [PRELUDE, &block(0, false, &mut Random::new(seed)), ENDING].concat()
+    // CPython 3.12 changed which of two exceptions an unset variable raises in a comprehension.
+    let body = GRAMMAR
+        .block(0, false, &mut Random::new(seed))
+        .replace("print(repr(e))", "print(isinstance(e, NameError) or repr(e))");
+    [PRELUDE, &body, ENDING].concat()
 }
 
 #[test]

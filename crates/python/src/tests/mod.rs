@@ -2,6 +2,7 @@ mod combinations;
 mod fuzz;
 mod generated;
 mod guards;
+mod handlers;
 mod state;
 
 use super::{Extension, Failure, Module};
@@ -61,17 +62,22 @@ fn without_message(line: &str) -> &str {
 
 /// Fails unless each program does the same here as on CPython.
 fn compare(sources: &[String]) {
+    let results: Vec<String> = sources.iter().map(|source| ours(source)).collect();
+    assert_same_as_cpython(sources, &results);
+}
+
+/// Fails unless each program gives that result on CPython.
+fn assert_same_as_cpython(sources: &[String], results: &[String]) {
     let (expected, same_words) = theirs(sources);
     let mut faults = Vec::new();
-    for (source, expected) in sources.iter().zip(expected) {
-        let found = ours(source);
+    for ((source, found), expected) in sources.iter().zip(results).zip(expected) {
         let lines =
             |text: &str| text.lines().chain(["(the end)"]).map(String::from).collect::<Vec<_>>();
         let differs = |(a, b): &(String, String)| {
             a != b && (same_words || without_message(a) != without_message(b))
         };
         if let Some((found, expected)) =
-            lines(&found).into_iter().zip(lines(&expected)).find(differs)
+            lines(found).into_iter().zip(lines(&expected)).find(differs)
         {
             faults.push(format!("{source}\n   ours: {found}\nCPython: {expected}\n"));
         }
@@ -100,9 +106,9 @@ impl Random {
     }
 }
 
-/// `HUSTINGS_FUZZ=100` makes the seeded tests try a hundred times as many programs.
+/// `HUSTINGS_EFFORT=100` makes the seeded tests try a hundred times as many programs.
 fn rounds(usual: u64) -> u64 {
-    usual * std::env::var("HUSTINGS_FUZZ").map_or(1, |times| times.parse().unwrap())
+    usual * std::env::var("HUSTINGS_EFFORT").map_or(1, |times| times.parse().unwrap())
 }
 
 #[test]

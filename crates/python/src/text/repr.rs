@@ -114,8 +114,11 @@ impl Printer<'_, '_> {
                 class if id.is_built_in() => format!("<class '{}'>", class.name),
                 class => format!("<class '__main__.{}'>", class.qualified),
             },
-            _ if self.open.contains(&value) && self.vm.heap.kind(value) != Kind::Tuple => {
+            // CPython does not notice a named tuple inside itself.
+            _ if self.open.contains(&value)
+                && !self.vm.heap.class(value.class()).derives_from(ClassId::NAMED_TUPLE) => {
                 match self.vm.heap.kind(value) {
+                    Kind::Tuple => "(...)".into(),
                     Kind::List => "[...]".into(),
                     Kind::Dict => "{...}".into(),
                     _ => "...".into(),

@@ -77,7 +77,7 @@ pub struct Vm<'a> {
     /// The heap's words and objects before this call.
     old: (usize, usize),
     /// Something older than this call may now point to something newer.
-    changed: bool,
+    pub(super) changed: bool,
     /// The items that older lists have gained, less those lost, in ways that leave that false.
     grown: i32,
     /// Where the generator that has just yielded goes on.
