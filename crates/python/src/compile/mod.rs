@@ -11,9 +11,11 @@ mod outline;
 mod parse;
 mod patterns;
 mod statements;
+mod test_code;
 mod variables;
 
 pub use outline::Outline;
+pub use parse::code_tokens;
 
 use super::code::{Code, Function, Name, Op, REGISTERS, Rare, Register, Target};
 use super::{Extension, Failure, Symbol, Value};
@@ -23,6 +25,7 @@ use parse::Lines;
 use ruff_python_ast::visitor::Visitor;
 use ruff_text_size::Ranged;
 use rustc_hash::{FxHashMap, FxHashSet};
+use test_code::TestCode;
 use variables::{Assigned, Variable};
 
 type Compiled<T = ()> = Result<T, Box<Failure>>;
@@ -34,13 +37,15 @@ const MOST_OPS: usize = 60_000;
 pub(super) fn compile(source: &str, extension: &Extension) -> Result<(Code, Outline), Failure> {
     let lines = Lines::of(source);
     let body = parse::parse(source, &lines)?;
-    let outline = Outline::of(&body, &lines);
+    let test_code = TestCode::of(&body);
+    let outline = Outline::of(&body, &lines, &test_code);
     let mut compiler = Compiler {
         code: Code { functions: vec![Function::default()], ..Code::default() },
         lines,
         line: 1,
         extension,
         outline: &outline,
+        test_code: &test_code,
         strings: FxHashMap::default(),
         globals: Names::of(|names| names.visit_body(&body)).bound.into_iter().collect(),
         unit: Unit::default(),
@@ -50,6 +55,11 @@ pub(super) fn compile(source: &str, extension: &Extension) -> Result<(Code, Outl
     };
     compiler.body(&body).map_err(|failure| *failure)?;
     compiler.emit(Op::ReturnNone);
+    // An embedding can look up each string of the outline, even one from code that was left out.
+    let arguments = outline.calls.iter().flat_map(|call| call.1.iter().flatten());
+    for text in outline.leading.iter().chain(arguments).filter_map(|it| it.strip_prefix('\'')) {
+        compiler.name(text);
+    }
     compiler.code.functions[0] = compiler.unit.function;
     let Compiler { code, .. } = compiler;
     Ok((code, outline))
@@ -80,6 +90,7 @@ struct Compiler<'a> {
     line: u32,
     extension: &'a Extension,
     outline: &'a Outline,
+    test_code: &'a TestCode<'a>,
     strings: FxHashMap<String, Name>,
     globals: FxHashSet<&'a str>,
     unit: Unit<'a>,

@@ -1,6 +1,7 @@
 //! What an embedding may want to know about the source without running it.
 
 use super::parse::Lines;
+use super::test_code::TestCode;
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use rustc_hash::FxHashSet;
@@ -27,9 +28,15 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub(super) fn of(body: &[Stmt], lines: &Lines) -> Self {
-        let mut reader =
-            Reader { outline: Self::default(), lines, in_class: false, in_function: false };
+    pub(super) fn of(body: &[Stmt], lines: &Lines, test_code: &TestCode) -> Self {
+        let mut reader = Reader {
+            outline: Self::default(),
+            lines,
+            test_code,
+            in_class: false,
+            in_function: false,
+            in_test_code: false,
+        };
         reader.visit_body(body);
         reader.outline
     }
@@ -46,6 +53,8 @@ struct Reader<'a> {
     lines: &'a Lines,
     in_class: bool,
     in_function: bool,
+    test_code: &'a TestCode<'a>,
+    in_test_code: bool,
 }
 
 impl Reader<'_> {
@@ -94,24 +103,24 @@ impl<'a> Visitor<'a> for Reader<'_> {
     fn visit_annotation(&mut self, _: &'a Expr) {}
 
     fn visit_stmt(&mut self, stmt: &'a Stmt) {
-        let outer = (self.in_class, self.in_function);
+        let outer = (self.in_class, self.in_function, self.in_test_code);
+        self.in_test_code = self.test_code.contains(stmt);
         match stmt {
             Stmt::Import(ast::StmtImport { names, .. }) => self.import(None, names),
             Stmt::ImportFrom(it) => self.import(it.module.as_deref(), &it.names),
             Stmt::Global(_) => self.outline.sets_globals = true,
             Stmt::ClassDef(_) => self.in_class = true,
             Stmt::FunctionDef(it) => {
-                self.outline.functions.push((
-                    it.name.to_string(),
-                    self.lines.at(it.name.range.start()),
-                    self.in_class,
-                ));
+                if !self.in_test_code {
+                    let line = self.lines.at(it.name.range.start());
+                    self.outline.functions.push((it.name.to_string(), line, self.in_class));
+                }
                 (self.in_class, self.in_function) = (false, true);
             }
             _ => {}
         }
         visitor::walk_stmt(self, stmt);
-        (self.in_class, self.in_function) = outer;
+        (self.in_class, self.in_function, self.in_test_code) = outer;
     }
 
     fn visit_expr(&mut self, expr: &'a Expr) {
@@ -120,6 +129,7 @@ impl<'a> Visitor<'a> for Reader<'_> {
             outline.leading.extend(leading(expr).into_iter().filter_map(spelling));
         }
         match expr {
+            Expr::Attribute(it) if it.ctx.is_store() && self.in_test_code => {}
             Expr::Attribute(it) if it.ctx.is_store() => {
                 outline.assigned.push((it.attr.to_string(), self.lines.at(it.range.start())))
             }

@@ -3,9 +3,9 @@
 use crate::Failure;
 use crate::limits::{NESTING, SOURCE_BYTES};
 use ruff_python_ast::token::TokenKind as Token;
-use ruff_python_ast::{ModModule, Stmt};
+use ruff_python_ast::{ModModule, PySourceType, Stmt};
 use ruff_python_parser::{LexicalErrorType as Lexical, Mode, ParseError, ParseErrorType as Error};
-use ruff_text_size::TextSize;
+use ruff_text_size::{Ranged, TextSize};
 
 /// Where each line starts.
 pub(super) struct Lines(Vec<usize>);
@@ -72,6 +72,30 @@ pub(super) fn parse(source: &str, lines: &Lines) -> Result<Vec<Stmt>, Failure> {
         }
     }
     Err(failure)
+}
+
+/// The text of each token, without comments, spacing, docstrings and the quotes of strings.
+/// Source that is too large or too deep to parse is split at white space instead.
+pub fn code_tokens(source: &str) -> Vec<&str> {
+    if source.len() > SOURCE_BYTES || Shape::of(source).fault.is_some() {
+        return source.split_whitespace().collect();
+    }
+    let parsed = ruff_python_parser::parse_unchecked_source(source, PySourceType::Python);
+    let is_code = |kind: Token| {
+        !kind.is_trivia() && !matches!(kind, Token::Indent | Token::Dedent | Token::EndOfFile)
+    };
+    let tokens: Vec<_> = parsed.tokens().iter().filter(|token| is_code(token.kind())).collect();
+    let mut texts = Vec::new();
+    for line in tokens.split(|token| token.kind() == Token::Newline) {
+        let is_docstring = line.iter().all(|token| token.kind() == Token::String);
+        if is_docstring {
+            continue;
+        }
+        for token in line {
+            texts.push(source[token.range()].trim_matches(['"', '\'']));
+        }
+    }
+    texts
 }
 
 /// How brackets and operators nest. The parser and the compiler recurse that deeply.

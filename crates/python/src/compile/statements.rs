@@ -9,7 +9,12 @@ use ruff_python_ast::{self as ast, Expr, Stmt};
 
 impl<'a> Compiler<'a> {
     pub(super) fn body(&mut self, body: &'a [Stmt]) -> Compiled {
-        body.iter().try_for_each(|stmt| self.part(stmt, |c| c.statement(stmt)))
+        for stmt in body {
+            if !self.test_code.contains(stmt) {
+                self.part(stmt, |c| c.statement(stmt))?;
+            }
+        }
+        Ok(())
     }
 
     fn statement(&mut self, stmt: &'a Stmt) -> Compiled {
@@ -50,6 +55,9 @@ impl<'a> Compiler<'a> {
             Stmt::ClassDef(it) => self.class(it)?,
             Stmt::Import(it) => {
                 for alias in &it.names {
+                    if self.is_for_tests(&alias.name, alias) {
+                        continue;
+                    }
                     let module = self.import(&alias.name)?;
                     self.write(alias.asname.as_ref().unwrap_or(&alias.name), module)?;
                 }
@@ -69,6 +77,15 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
+    /// Whether this imports from a module that is lacking, for the file's own test code alone.
+    fn is_for_tests(&self, module: &str, alias: &ast::Alias) -> bool {
+        let path = alias.asname.as_ref().unwrap_or(&alias.name);
+        let variable = path.split('.').next().unwrap_or(path);
+        !MODULES.contains(&module)
+            && module != self.extension.module
+            && self.test_code.is_only_user_of(variable)
+    }
+
     fn import(&mut self, module: &str) -> Compiled<Register> {
         let modules = [&MODULES[..], &[self.extension.module]].concat();
         if !modules.contains(&module) {
@@ -83,6 +100,9 @@ impl<'a> Compiler<'a> {
     fn import_from(&mut self, it: &'a ast::StmtImportFrom) -> Compiled {
         let name = ".".repeat(it.level as usize) + it.module.as_deref().unwrap_or("");
         if name == "__future__" && it.names.iter().all(|alias| &alias.name == "annotations") {
+            return Ok(());
+        }
+        if it.names.iter().all(|alias| self.is_for_tests(&name, alias)) {
             return Ok(());
         }
         let (module, value) = (self.import(&name)?, self.temporary()?);

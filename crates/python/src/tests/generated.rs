@@ -176,7 +176,9 @@ impl Grammar {
         let mut text = String::new();
         for _ in 0..1 + random.below(if depth == 0 { 8 } else { 3 }) {
             let template = match random.below(8) {
-                0 if in_loop => random.pick(&["break", "continue", "if B: break", "if B: continue"]),
+                0 if in_loop => {
+                    random.pick(&["break", "continue", "if B: break", "if B: continue"])
+                }
                 _ if depth > 2 => random.pick(&self.statements[..self.simple_statements]),
                 _ => random.pick(self.statements),
             };

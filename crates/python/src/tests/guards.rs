@@ -155,3 +155,39 @@ fn sets_are_in_increasing_order() {
     let source = "s = {100, -1, 8, 2.5}\nprint(s, s.pop(), {'b', 'a'}, {(2, 1), (1, 9), (1,)})";
     assert_eq!(ours(source), "{2.5, 8, 100} -1 {'a', 'b'} {(1,), (1, 9), (2, 1)}\n");
 }
+
+#[test]
+fn a_files_own_test_code_may_use_anything() {
+    let guard = "if __name__ == '__main__':";
+    for source in [
+        format!("{guard}\n    import sys\n    n = int(input())\n    with open('x') as f: pass"),
+        "if '__main__' == __name__: input()".into(),
+        format!("import sys, os.path\nfrom time import sleep\n{guard} sleep(os.path, sys.argv)"),
+        format!("import sys\ndef ask(): input(sys.argv)\ndef main(): ask()\n{guard} main()"),
+        format!("class Fake:\n    def send(self): open('log')\n{guard} Fake().send()"),
+    ] {
+        assert_eq!(ours(&format!("{source}\nelse: print(1)")), "1\n", "{source}");
+    }
+    let shared = format!("def f(): return 2\ndef g(): return f()\nprint(g())\n{guard} f()");
+    assert_eq!(ours(&shared), "2\n");
+    assert_eq!(ours(&format!("__name__ = '__main__'\n{guard} print(3)")), "3\n");
+    fails(&[
+        (
+            &format!("import sys\ndef f(): sys.exit()\nkept = f\n{guard} sys.argv"),
+            "line 1: The module `sys`",
+        ),
+        (&format!("def f(): input()\nkept = f\n{guard} f()"), "line 1: `input`"),
+        (&format!("{guard} pass\nelse: input()"), "line 2: `input`"),
+        ("if __name__ != '__main__': input()", "line 1: `input`"),
+    ]);
+}
+
+#[test]
+fn tokens_leave_out_comments_spacing_and_docstrings() {
+    let plain = crate::code_tokens("def f(x):\n    return x + '#'");
+    assert_eq!(plain, ["def", "f", "(", "x", ")", ":", "return", "x", "+", "#"]);
+    let dressed = "'''Mine.'''\n\ndef f( x ):  # it's mine\r\n\t\"Adds.\"\r\n\treturn x+\"#\"\n";
+    assert_eq!(crate::code_tokens(dressed), plain);
+    assert_eq!(crate::code_tokens("if x = 1 # broken"), ["if", "x", "=", "1"]);
+    assert_eq!(crate::code_tokens(&"(".repeat(9000)).len(), 1);
+}

@@ -4,8 +4,8 @@
 use super::generated::{Grammar, Rule};
 use super::{Random, assert_same_as_cpython, rounds};
 use crate::{
-    Call, Extension, Failure, Heap, Host, HostMethod, Module, Outcome, Parcel, Root, Scratch, Value,
-    Vm, limits,
+    Call, Extension, Failure, Heap, Host, HostMethod, Module, Outcome, Parcel, Root, Scratch,
+    Value, Vm, limits,
 };
 use std::cell::Cell;
 use std::collections::VecDeque;
@@ -15,7 +15,12 @@ const HANDLERS: usize = 6;
 const CALLS: usize = 40;
 
 const EXTENSION: Extension = Extension {
-    methods: &[HostMethod { name: "send", parameters: &["message"], required: 1, attribute: false }],
+    methods: &[HostMethod {
+        name: "send",
+        parameters: &["message"],
+        required: 1,
+        attribute: false,
+    }],
     ..super::EXTENSION
 };
 
@@ -23,44 +28,156 @@ const EXTENSION: Extension = Extension {
 /// `K` a key and `B` a condition.
 const GRAMMAR: Grammar = Grammar {
     rules: &[
-        Rule::new('I', 4, &[
-            "0", "1", "self.n", "len(self.xs)", "-2", "2**40", "len(self.d)", "(I + I)", "(I % 3)",
-            "self.count()", "next(self.g, 5)", "len(repr(m))", "sum(1 for _ in L)", "len(self.s)",
-            "max(I, I)", "sum(k for k in self.s if isinstance(k, int))", "self.twice(I)",
-            "self.twice(by=I)",
-        ]),
-        Rule::new('K', 3, &["1", "'k'", "I % 5", "str(I % 3)", "(1, I % 2)", "Pair(1, str(I % 2))", "Role.UP"]),
-        Rule::new('L', 2, &["self.xs", "self.q", "self.xs", "self.ring", "self.box.items", "self.lists[K]"]),
-        Rule::new('X', 6, &[
-            "I", "m", "None", "self.x", "'k'", "self.y", "I", "str(I)", "'long' * 20 + str(I)",
-            "I / 4", "Role.UP", "[]", "[X]", "[X, X]", "(X,)", "('k', I, True)", "(X, X)",
-            "(I, I, I, I, I)", "{K: X}", "{I % 3}", "deque([X], 2)", "Pair(X, I)", "Data(X)",
-            "Data(I, I)", "Data(b=X, a=I)", "replace(Data(X), b=I)", "Box(X)", "self.box", "L",
-            "L.pop()", "L[0]", "L[-1]", "self.q.popleft()", "self.d.get(K)", "self.d.pop(K, 0)",
-            "self.d.setdefault(K, [])", "list(self.d.items())[:2]", "next(self.walk, 0)",
-            "self.box.value", "self.get()", "getattr(self, 'extra', 0)", "(X if B else X)",
-        ]),
-        Rule::new('B', 2, &[
-            "self.n % 2", "L", "I < I", "K in self.d", "K in self.s", "isinstance(m, tuple)",
-            "not B", "(B and B)", "self.x is None", "I in (0, 1, None)", "any(v == 1 for v in L)",
-        ]),
+        Rule::new(
+            'I',
+            4,
+            &[
+                "0",
+                "1",
+                "self.n",
+                "len(self.xs)",
+                "-2",
+                "2**40",
+                "len(self.d)",
+                "(I + I)",
+                "(I % 3)",
+                "self.count()",
+                "next(self.g, 5)",
+                "len(repr(m))",
+                "sum(1 for _ in L)",
+                "len(self.s)",
+                "max(I, I)",
+                "sum(k for k in self.s if isinstance(k, int))",
+                "self.twice(I)",
+                "self.twice(by=I)",
+            ],
+        ),
+        Rule::new(
+            'K',
+            3,
+            &["1", "'k'", "I % 5", "str(I % 3)", "(1, I % 2)", "Pair(1, str(I % 2))", "Role.UP"],
+        ),
+        Rule::new(
+            'L',
+            2,
+            &["self.xs", "self.q", "self.xs", "self.ring", "self.box.items", "self.lists[K]"],
+        ),
+        Rule::new(
+            'X',
+            6,
+            &[
+                "I",
+                "m",
+                "None",
+                "self.x",
+                "'k'",
+                "self.y",
+                "I",
+                "str(I)",
+                "'long' * 20 + str(I)",
+                "I / 4",
+                "Role.UP",
+                "[]",
+                "[X]",
+                "[X, X]",
+                "(X,)",
+                "('k', I, True)",
+                "(X, X)",
+                "(I, I, I, I, I)",
+                "{K: X}",
+                "{I % 3}",
+                "deque([X], 2)",
+                "Pair(X, I)",
+                "Data(X)",
+                "Data(I, I)",
+                "Data(b=X, a=I)",
+                "replace(Data(X), b=I)",
+                "Box(X)",
+                "self.box",
+                "L",
+                "L.pop()",
+                "L[0]",
+                "L[-1]",
+                "self.q.popleft()",
+                "self.d.get(K)",
+                "self.d.pop(K, 0)",
+                "self.d.setdefault(K, [])",
+                "list(self.d.items())[:2]",
+                "next(self.walk, 0)",
+                "self.box.value",
+                "self.get()",
+                "getattr(self, 'extra', 0)",
+                "(X if B else X)",
+            ],
+        ),
+        Rule::new(
+            'B',
+            2,
+            &[
+                "self.n % 2",
+                "L",
+                "I < I",
+                "K in self.d",
+                "K in self.s",
+                "isinstance(m, tuple)",
+                "not B",
+                "(B and B)",
+                "self.x is None",
+                "I in (0, 1, None)",
+                "any(v == 1 for v in L)",
+            ],
+        ),
     ],
     simple_statements: 44,
     statements: &[
-        "self.n = I % 100", "self.n += 1", "self.x = small(X)", "self.y = small(X)",
-        "self.x, self.y = self.y, self.x", "X", "self.send(small(X))", "self.send(small(X))",
-        "self.send(m)", "L.append(I)", "L.append(small(X))", "L.append(small(X))", "L.pop()",
-        "self.q.popleft()", "self.q.appendleft(small(X))", "L.insert(1, small(X))",
-        "L[0] = small(X)", "L[-1] = I", "del L[0]", "L.clear()", "L.reverse()",
-        "L.extend([I, small(X)])", "self.xs = self.xs[-3:]", "self.xs[:1] = [small(X)]",
-        "self.xs.sort(key=repr)", "self.d[K] = small(X)", "self.d[K] = I", "self.d.pop(K, 0)",
-        "self.d = {K: I}", "self.s.add(K)", "self.s.discard(K)", "self.s = set()",
-        "self.s |= {K, K}", "self.tally[K] += 1", "self.box.value = small(X)",
-        "self.box = Box(small(X))", "self.g = countdown(I % 4, [I])",
-        "self.walk = iter(self.xs)", "self.walk = (small([v, m]) for v in tuple(L))",
-        "self.get = keeper(small(X))", "self.get = Box(I).read", "self.get(small(X))",
-        "setattr(self, 'extra', small(X))", "if isinstance(m, list): m.append(I)",
-        "if B:S", "if B:S\nelse:S", "for _ in range(I % 3):T", "for m in list(L)[:2]:T",
+        "self.n = I % 100",
+        "self.n += 1",
+        "self.x = small(X)",
+        "self.y = small(X)",
+        "self.x, self.y = self.y, self.x",
+        "X",
+        "self.send(small(X))",
+        "self.send(small(X))",
+        "self.send(m)",
+        "L.append(I)",
+        "L.append(small(X))",
+        "L.append(small(X))",
+        "L.pop()",
+        "self.q.popleft()",
+        "self.q.appendleft(small(X))",
+        "L.insert(1, small(X))",
+        "L[0] = small(X)",
+        "L[-1] = I",
+        "del L[0]",
+        "L.clear()",
+        "L.reverse()",
+        "L.extend([I, small(X)])",
+        "self.xs = self.xs[-3:]",
+        "self.xs[:1] = [small(X)]",
+        "self.xs.sort(key=repr)",
+        "self.d[K] = small(X)",
+        "self.d[K] = I",
+        "self.d.pop(K, 0)",
+        "self.d = {K: I}",
+        "self.s.add(K)",
+        "self.s.discard(K)",
+        "self.s = set()",
+        "self.s |= {K, K}",
+        "self.tally[K] += 1",
+        "self.box.value = small(X)",
+        "self.box = Box(small(X))",
+        "self.g = countdown(I % 4, [I])",
+        "self.walk = iter(self.xs)",
+        "self.walk = (small([v, m]) for v in tuple(L))",
+        "self.get = keeper(small(X))",
+        "self.get = Box(I).read",
+        "self.get(small(X))",
+        "setattr(self, 'extra', small(X))",
+        "if isinstance(m, list): m.append(I)",
+        "if B:S",
+        "if B:S\nelse:S",
+        "for _ in range(I % 3):T",
+        "for m in list(L)[:2]:T",
         "try:S\n    raise KeyError(small(X))\nexcept KeyError as e: self.y = e.args",
         "match m:\n    case Data(0, v) | Pair(v, _) | [v, *_] | {'k': v}: self.x = v\n    case Box(): m.value = I",
     ],
@@ -210,15 +327,26 @@ impl<'a> Run<'a> {
         run
     }
 
-    fn call(&mut self, heap: &mut Heap, name: &str, turn: Option<usize>) -> Result<(), Box<Failure>> {
+    fn call(
+        &mut self,
+        heap: &mut Heap,
+        name: &str,
+        turn: Option<usize>,
+    ) -> Result<(), Box<Failure>> {
         let scratch = Scratch::shared();
         let mode = self.mode;
         let object = self.root.value;
         let handler = self.module.global(&format!("A.{name}")).unwrap();
         let parcel = self.post.mail.pop_front();
         let trace = (mode == Mode::Watched).then(Vec::new);
-        let mut call =
-            Call { scratch: &scratch, root: &self.root, units: limits::UNITS, line: 1, trace, steps: 0 };
+        let mut call = Call {
+            scratch: &scratch,
+            root: &self.root,
+            units: limits::UNITS,
+            line: 1,
+            trace,
+            steps: 0,
+        };
         if mode == Mode::Watched {
             *heap = heap.clone();
         }

@@ -116,7 +116,8 @@ impl Printer<'_, '_> {
             },
             // CPython does not notice a named tuple inside itself.
             _ if self.open.contains(&value)
-                && !self.vm.heap.class(value.class()).derives_from(ClassId::NAMED_TUPLE) => {
+                && !self.vm.heap.class(value.class()).derives_from(ClassId::NAMED_TUPLE) =>
+            {
                 match self.vm.heap.kind(value) {
                     Kind::Tuple => "(...)".into(),
                     Kind::List => "[...]".into(),
