@@ -1,11 +1,11 @@
 //! The table of keys. Links, JSON, attributes, edits and the TypeScript type all follow from it.
 //!
-//! To add a key, add its row to [`KEYS`]. If it shapes the run, `build.rs` then puts its value in
-//! the `Setup`. An algorithm's own keys have no row: they come from its list of parameters.
+//! To add a key, add its row to [`KEYS`], and its field to one of the parts in `parts.rs`. An
+//! algorithm's own keys have no row: they come from its list of parameters.
 
 use super::MAX_NODES;
+use super::choices::*;
 use super::parse::grammar::Grammar::{self, *};
-use super::parse::lists::MAX_TICK;
 use crate::algorithms::catalogue;
 use crate::engine::{Parameter, Values};
 use Scope::*;
@@ -14,22 +14,8 @@ use std::sync::LazyLock;
 pub const MAX_TRIALS: u64 = 1_000_000_000;
 const MAX_LIMIT: u64 = 1_000_000_000_000;
 
-pub const PANELS: &[&str] = &["network", "chart", "story", "rules", "diagram", "verdict"];
-pub const CONTROLS: &[&str] = &["play", "timeline", "settings", "views", "share", "adversary"];
-pub const EXERCISES: &[&str] =
-    &["winner", "count", "worst", "best", "survivors", "break", "program"];
-/// What the answer to a `break` exercise may be allowed to change.
-pub const CHANGES: &[&str] = &[
-    "labels",
-    "repeats",
-    "starters",
-    "delays",
-    "fifo",
-    "losses",
-    "crashes",
-    "duplicates",
-    "settings",
-];
+pub const PANELS: &[&str] = Panel::WORDS;
+pub const CONTROLS: &[&str] = Control::WORDS;
 
 /// What a key's value depends on. This decides which edits it survives.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,7 +40,7 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
     ("program", Source, Run),
     ("topology", Custom("string"), Run),
     ("labels", CustomList, Network),
-    ("elect", Choice(&["max", "min", "any"]), General),
+    ("elect", Choice(Elect::WORDS), General),
     ("starters", CustomList, Network),
     ("deposed", Custom("number | string"), Network),
     ("delay", Custom("string"), General),
@@ -67,54 +53,42 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
     ("announce", Flag, Run),
     ("seed", Number(0, u32::MAX as u64), General),
     ("limit", Number(1, MAX_LIMIT), General),
-    ("until", NumberOr("elected", 0, MAX_TICK), Events),
+    ("until", Custom("number | \"elected\" | `elected@${number}`"), Events),
     ("coins", CustomList, Events),
     ("schedule", CustomList, Events),
-    (
-        "view",
-        Choice(&["learn", "watch", "write", "measure", "break", "papers", "homework"]),
-        Display,
-    ),
+    ("view", Choice(View::WORDS), Display),
     ("lesson", Custom("number | string"), Display),
     ("markdown", Source, Display),
     ("compare", Algorithms, Display),
     ("cases", Flag, Display),
-    (
-        "sweep",
-        Choice(&["n", "k", "detectors", "faults", "timeout", "delay", "loss", "crashed"]),
-        Display,
-    ),
+    ("sweep", Choice(Swept::WORDS), Display),
     ("sizes", Numbers(1, MAX_NODES), Display),
     ("values", Numbers(0, MAX_NODES), Display),
     ("trials", NumberOr("all", 1, MAX_TRIALS), Display),
     ("done", Counts(4096, MAX_TRIALS), Display),
-    (
-        "chart",
-        Choice(&["messages", "time", "bits", "splits", "distribution", "tail", "ranks"]),
-        Display,
-    ),
+    ("chart", Choice(ChartKind::WORDS), Display),
     ("at", Number(0, MAX_NODES as u64), Display),
-    ("axes", Choice(&["linear", "log"]), Display),
-    ("per", Choice(&["run", "node", "n-ln-n"]), Display),
-    ("vary", Choices(&["starters", "labels"]), Display),
+    ("axes", Choice(Axes::WORDS), Display),
+    ("per", Choice(Per::WORDS), Display),
+    ("vary", Choices(Varied::WORDS), Display),
     ("failures", Number(0, 16), Display),
     ("crashes", Number(0, 16), Display),
     ("restarts", Number(0, 16), Display),
     ("terms", Number(1, 1000), Display),
     ("reduce", Flag, Display),
-    ("exercise", Choice(EXERCISES), Display),
-    ("allow", Choices(CHANGES), Display),
-    ("violate", Choice(&["any", "safety"]), Display),
+    ("exercise", Choice(ExerciseKind::WORDS), Display),
+    ("allow", Choices(Change::WORDS), Display),
+    ("violate", Choice(Violate::WORDS), Display),
     ("bound", Prose(100), Display),
-    ("without", Choices(&["n", "neighbours", "random", "timers"]), Display),
-    ("timing", Choice(&["asynchronous", "timely", "rounds"]), Display),
+    ("without", Choices(Feature::WORDS), Display),
+    ("timing", Choice(ProgramTiming::WORDS), Display),
     ("points", Number(0, 1000), Display),
     ("variant", Number(0, u32::MAX as u64), Display),
     ("prompt", Prose(2000), Display),
     ("panels", Choices(PANELS), Display),
     ("controls", Choices(CONTROLS), Display),
-    ("theme", Choice(&["auto", "light", "dark"]), Display),
-    ("tab", Choice(&["rules", "events", "space-time", "phases", "nodes"]), Display),
+    ("theme", Choice(Theme::WORDS), Display),
+    ("tab", Choice(Tab::WORDS), Display),
     ("viewpoint", Custom("number | string"), Display),
     ("positions", Counts(512, 9999), Display),
     ("camera", Counts(2, 359), Display),
@@ -131,19 +105,20 @@ pub(super) fn parameters() -> impl Iterator<Item = &'static Parameter> {
     ALL.iter().copied()
 }
 
-/// Every key, in the order that a link has them; an algorithm's own may repeat.
+/// Every key, in the order that a link has them.
 pub fn all() -> impl Iterator<Item = &'static str> {
     static ALL: LazyLock<Vec<&str>> = LazyLock::new(|| {
         let names = KEYS.iter().map(|row| row.0);
         let first = names.clone().take_while(|&name| name != "labels").count() + 1;
-        let own = parameters().map(|parameter| parameter.key);
+        let mut own = Vec::new();
+        for Parameter { key, .. } in parameters() {
+            if !own.contains(key) {
+                own.push(*key);
+            }
+        }
         names.clone().take(first).chain(own).chain(names.skip(first)).collect()
     });
     ALL.iter().copied()
-}
-
-pub(super) fn place(key: &str) -> usize {
-    all().position(|known| known == key).unwrap_or(usize::MAX)
 }
 
 /// The grammar of a key in the table.
@@ -193,8 +168,7 @@ pub(super) fn is_attribute(name: &str) -> bool {
 
 /// A TypeScript module that exports the types `Scenario` and `List`.
 pub fn typescript() -> String {
-    let once = all().enumerate().filter(|&(at, key)| place(key) == at);
-    let fields = once.map(|(_, key)| format!("  {key}?: {};\n", grammar(key).typescript()));
+    let fields = all().map(|key| format!("  {key}?: {};\n", grammar(key).typescript()));
     format!(
         "/** An array, or the same text as in a link. */\n\
          export type List = string | readonly (number | string)[];\n\n\

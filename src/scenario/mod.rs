@@ -1,32 +1,45 @@
 //! The one grammar for links, files, form fields and attributes. Whatever the source, a scenario
-//! is first reduced to keys with text values, and then read by the same parsers.
+//! is first reduced to keys with text. `build` parses those once, into the typed [`Keys`], and
+//! `resolve` checks them against each other. Text is written again only when it is asked for.
 
 mod build;
+pub mod choices;
 mod drawing;
 mod edit;
 mod format;
 pub mod keys;
 mod names;
+mod network;
+mod nodes;
 mod open;
 mod parse;
+mod parts;
 mod position;
 mod relabel;
+mod resolve;
+mod run_keys;
 mod variants;
 
 pub use build::check_version;
 pub use drawing::{Drawing, MAX_DRAWN_NODES, Spot, Stroke};
 pub use format::json::{entries, file_text};
+pub use network::Network;
 pub use open::{Content, recognise, replaces_field};
 pub use parse::source::clean as read_source;
 pub use parse::text::{plain, unwrapped};
+pub use parts::{Keys, Part, SearchKeys, TrialCount, lists};
 pub use position::Position;
+pub use run_keys::{GivenDelay, GivenFault, RunKeys, Setting, Until};
 
-use crate::engine::{Algorithm, Instance, Labels, NodeId, RecordedRun, Run, Setup, Target};
+use crate::engine::{
+    Algorithm, Config, Instance, Labels, NodeId, NodeName, RecordedRun, Run, Setup,
+};
 use crate::{Error, Result};
 use format::{json, link};
 use parse::grammar::Grammar;
-use parse::{labels, lists, nodes, text};
-use std::sync::Arc;
+use parse::lists::MAX_TICK;
+use parse::{labels, text};
+use std::sync::{Arc, OnceLock};
 
 /// The format that this release writes.
 pub const VERSION: u64 = 1;
@@ -46,7 +59,7 @@ pub(crate) fn read_labels(raw: &str) -> std::result::Result<Labels, String> {
 
 /// Reads a whole number as a numeric key does.
 pub(crate) fn read_count(raw: &str) -> std::result::Result<u64, String> {
-    text::number(&text::plain(raw), 0, lists::MAX_TICK)
+    text::number(&text::plain(raw), 0, MAX_TICK)
 }
 
 /// Whether `text` is a link or a JSON object, and not a value.
@@ -63,16 +76,71 @@ pub(crate) fn read_keys(text: &str) -> Result<Pairs> {
 /// A checked scenario. It determines its run.
 #[derive(Clone)]
 pub struct Scenario {
-    /// The keys that were given, in the order of [`keys::all`], each value in its one clean form.
-    given: Vec<(&'static str, String)>,
-    algorithm: Arc<Algorithm>,
+    given: Arc<Keys>,
+    /// The same keys as text, in the order of [`keys::all`].
+    written: Arc<OnceLock<Vec<(&'static str, String)>>>,
+    /// The one in force, whether or not it was given.
+    network: Network,
     setup: Arc<Setup>,
     seed: u32,
-    step: Position,
     understood: Option<String>,
 }
 
 impl Scenario {
+    fn new(keys: Keys, network: Network, config: Config) -> Self {
+        Self {
+            written: Arc::default(),
+            network,
+            setup: Arc::new(keys.run.algorithm.setup(config)),
+            seed: keys.run.seed.unwrap_or(1),
+            given: Arc::new(keys),
+            understood: None,
+        }
+    }
+
+    /// Refuses keys that do not fit together.
+    pub(crate) fn from_keys(mut keys: Keys) -> Result<Self> {
+        match resolve::resolve(&mut keys) {
+            Ok((network, config)) => Ok(Self::new(keys, network, config)),
+            Err(misfit) => {
+                let value = keys.clean(misfit.key);
+                Err(misfit.quoting(value.as_deref()))
+            }
+        }
+    }
+
+    /// The keys that were given.
+    pub(crate) fn given(&self) -> &Keys {
+        &self.given
+    }
+
+    /// The same scenario with some keys changed. `positions` stays only if it still suits the network.
+    pub(crate) fn changed(&self, change: impl FnOnce(&mut Keys)) -> Result<Self> {
+        let mut keys = Keys::clone(&self.given);
+        change(&mut keys);
+        if keys.display.positions != self.given.display.positions {
+            return Self::from_keys(keys);
+        }
+        keys.display.positions = None;
+        Ok(self.passing_positions_to(Self::from_keys(keys)?))
+    }
+
+    fn passing_positions_to(&self, changed: Self) -> Self {
+        match &self.given.display.positions {
+            Some(positions) if self.positions_suit(&changed) => {
+                changed.noting(|keys| keys.display.positions = Some(positions.clone()))
+            }
+            _ => changed,
+        }
+    }
+
+    /// Changes keys that the setup does not depend on, without checking anything again.
+    pub(crate) fn noting(&self, change: impl FnOnce(&mut Keys)) -> Self {
+        let mut noted = Self { written: Arc::default(), ..self.clone() };
+        change(Arc::make_mut(&mut noted.given));
+        noted
+    }
+
     /// Reads a link, or just its `key=value&…` part.
     pub fn from_link(text: &str) -> Result<Self> {
         Self::from_pairs(link::read(text)?)
@@ -122,33 +190,27 @@ impl Scenario {
                 change.0 == key || is_code(key) && is_code(change.0) && !change.1.trim().is_empty()
             })
         };
-        let kept = self
-            .given
-            .iter()
-            .map(|pair| (pair.0, &pair.1[..]))
-            .filter(|pair| !changed(pair.0) && pair.0 != "positions");
+        let kept = self.keys().filter(|(key, _)| !changed(key) && *key != "positions");
+        let kept = kept.map(|(key, value)| (key as &str, value));
         let set = changes.iter().copied().filter(|change| !change.1.trim().is_empty());
         let pairs = kept.chain(set).map(|(key, value)| (key.into(), value.into())).collect();
-        let code = if self.algorithm.spec.is_program() { "program" } else { "algorithm" };
-        let built = build::build(pairs, (!changed(code)).then_some(&self.algorithm))?;
-        Ok(match self.get("positions") {
-            Some(positions) if !changed("positions") && self.positions_suit(&built) => {
-                built.noting("positions", Some(positions.into()))
-            }
-            _ => built,
-        })
+        let code = if self.setup.spec().is_program() { "program" } else { "algorithm" };
+        let built = build::build(pairs, (!changed(code)).then_some(self.algorithm()))?;
+        Ok(if changed("positions") { built } else { self.passing_positions_to(built) })
     }
 
     /// Refuses a fault on a link that is not there. Reading does this too, except where it would
     /// have to build a large graph. Left unchecked, such a fault loses no message.
     pub fn check_links(&self) -> Result<()> {
-        self.setup.faults.iter().try_for_each(|fault| match fault.target {
-            Target::Link(a, b) | Target::OneWay(a, b) => {
-                nodes::check_link(a, b, &self.setup.topology)
-                    .map_err(|cure| Error::value("faults", &fault.to_string(), &format!("{cure}.")))
+        for fault in &self.setup.faults {
+            // Only a complete graph keeps a link by its labels, and that has every link.
+            if let Some((NodeName::Place(a), NodeName::Place(b))) = fault.target.ends() {
+                nodes::check_link(a, b, &self.setup.topology).map_err(|cure| {
+                    Error::value("faults", &fault.to_string(), &format!("{cure}."))
+                })?;
             }
-            Target::Node(_) => Ok(()),
-        })
+        }
+        Ok(())
     }
 
     /// `#v=1&…`. Refused if it would be too long to open again.
@@ -172,7 +234,14 @@ impl Scenario {
 
     /// Each key that was given, with its value in its clean form.
     pub fn keys(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        self.given.iter().map(|(key, value)| (*key, value.as_str()))
+        let write = || {
+            let own = self.setup.spec().parameters.iter().map(|parameter| parameter.key);
+            // An algorithm from outside the catalogue may have keys of its own.
+            let unlisted = own.filter(|&key| keys::all().all(|listed| listed != key));
+            let all = keys::all().chain(unlisted);
+            all.filter_map(|key| Some((key, self.given.clean(key)?))).collect()
+        };
+        self.written.get_or_init(write).iter().map(|(key, value)| (*key, value.as_str()))
     }
 
     /// A key's clean value, if it was given.
@@ -201,17 +270,17 @@ impl Scenario {
     }
 
     pub(crate) fn algorithm(&self) -> &Arc<Algorithm> {
-        &self.algorithm
+        &self.given.run.algorithm
     }
 
     /// A run that only counts.
     pub(crate) fn simulate(&self) -> Box<dyn Run> {
-        self.algorithm.simulate(&self.setup, self.instance())
+        self.algorithm().simulate(&self.setup, self.instance())
     }
 
     /// The same run, with a record of every event.
     pub(crate) fn observe(&self) -> Box<dyn RecordedRun> {
-        self.algorithm.observe(&self.setup, self.instance())
+        self.algorithm().observe(&self.setup, self.instance())
     }
 
     /// The seed, from which everything random is drawn.
@@ -223,15 +292,15 @@ impl Scenario {
     /// networks of every size.
     pub(crate) fn viewpoint(&self) -> Result<Option<NodeId>> {
         let nodes = nodes::Nodes::new(&self.setup, self.seed);
-        let find = |name: &str| {
-            let place = nodes.read(&text::plain(name)).and_then(|node| nodes.place(node));
-            place.map_err(|cure| Error::value("viewpoint", name, &format!("{cure}.")))
+        let find = |name: NodeName| {
+            let place = nodes.place(name);
+            place.map_err(|cure| Error::value("viewpoint", &name.to_string(), &format!("{cure}.")))
         };
-        self.get("viewpoint").map(find).transpose()
+        self.given.display.viewpoint.map(find).transpose()
     }
 
     pub(crate) fn step(&self) -> Position {
-        self.step
+        self.given.place.step.unwrap_or_default()
     }
 
     pub(crate) fn instance(&self) -> Instance {

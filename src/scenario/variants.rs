@@ -1,42 +1,78 @@
 //! Scenarios made from other scenarios: with another size, algorithm, seed or schedule.
 
-use super::keys::Scope;
-use super::parse::faults::write_faults;
-use super::parse::{lists, topology};
-use super::{Position, Scenario, keys};
+use super::choices::Elect;
+use super::{GivenFault, Keys, Network, Position, RunKeys, Scenario, Setting};
 use crate::engine::*;
-use crate::text::joined;
 use crate::{Error, Result, algorithms};
+use std::sync::Arc;
+
+/// The key that fixes which way each node sends, where a coin would decide that.
+const DIRECTIONS: &str = "directions";
+
+fn by_place(wakes: &[(NodeId, Tick)]) -> Vec<(NodeName, Tick)> {
+    wakes.iter().map(|&(node, tick)| (NodeName::Place(node), tick)).collect()
+}
+
+/// An empty list is not given at all.
+fn unless_empty<T>(list: Vec<T>) -> Option<Vec<T>> {
+    if list.is_empty() { None } else { Some(list) }
+}
+
+impl RunKeys {
+    pub fn set_starters(&mut self, starters: &[(NodeId, Tick)]) {
+        self.starters = unless_empty(by_place(starters)).map(Starters::Listed);
+    }
+
+    /// Exactly these faults, and none at random.
+    pub fn set_faults(&mut self, faults: &[Fault]) {
+        self.faults = unless_empty(faults.iter().copied().map(GivenFault::from).collect());
+    }
+
+    pub fn set_elections(&mut self, elections: &[(NodeId, Tick)]) {
+        self.elections = unless_empty(by_place(elections));
+    }
+
+    pub fn set_schedule(&mut self, schedule: Schedule) {
+        self.schedule = Some(schedule).filter(|schedule| !schedule.is_empty());
+    }
+
+    pub fn set_coins(&mut self, coins: &Coins) {
+        self.coins = None;
+        self.settings.remove(DIRECTIONS);
+        match coins {
+            Coins::InOrder(tosses) => self.coins = unless_empty(tosses.clone()),
+            Coins::Clockwise(ways) => {
+                self.settings.set(DIRECTIONS, Setting::Directions(ways.clone()))
+            }
+        }
+    }
+}
 
 impl Scenario {
     /// Random labels would depose a lone starter in one run of n, and then nobody would start. So
     /// this deposes another node, whatever the seed.
     pub(crate) fn with_able_starter(self) -> Result<Self> {
         let setup = self.setup();
-        let by_chance = setup.deposed == Deposed::Best && setup.labels == Labels::Random;
-        match &setup.starters {
-            Starters::Listed(starters)
-                if by_chance
-                    && starters.len() == 1
-                    && starters[0].0 < setup.nodes()
-                    && setup.nodes() > 1 =>
-            {
-                self.with(&[("deposed", if starters[0].0 == 0 { "1" } else { "0" })])
-            }
-            _ => Ok(self),
+        let is_by_chance = setup.deposed == Deposed::Best && setup.labels == Labels::Random;
+        if let Starters::Listed(starters) = &setup.starters
+            && let [(NodeName::Place(starter), _)] = starters[..]
+            && is_by_chance
+            && setup.nodes() > 1
+        {
+            let other = NodeName::Place(if starter == 0 { 1 } else { 0 });
+            return self.changed(|keys| keys.run.deposed = Some(Deposed::Node(other)));
         }
+        Ok(self)
     }
 
     /// The `topology` in force, whether or not it was given.
     pub fn network(&self) -> String {
-        let default = topology::default(self.setup.spec());
-        match (self.get("topology"), &self.setup.labels) {
-            (Some(given), _) => given.into(),
-            (None, Labels::Listed { .. }) => {
-                topology::resized(default, self.setup.nodes()).expect("it was built this way")
-            }
-            _ => default.into(),
-        }
+        self.network.name().into()
+    }
+
+    /// The same, as a value for the key.
+    pub(crate) fn own_network(&self) -> &Network {
+        &self.network
     }
 
     /// The same kind of network, with `nodes` nodes.
@@ -48,13 +84,19 @@ impl Scenario {
             let cure = format!("{} labels are listed; use labels=random.", values.len());
             return Err(Error::value("sizes", &nodes.to_string(), &cure));
         }
-        self.with(&[("topology", &self.network_of(nodes)?)])
+        let network = self.network_sized(nodes)?;
+        self.changed(|keys| keys.run.topology = Some(network))
     }
 
-    /// A `topology` of the same kind, with `nodes` nodes.
+    /// A network of the same kind, with `nodes` nodes.
+    pub(crate) fn network_sized(&self, nodes: u32) -> Result<Network> {
+        let resized = self.network.resized(nodes);
+        resized.map_err(|cure| Error::value("sizes", &nodes.to_string(), &format!("{cure}.")))
+    }
+
+    /// The name of that network.
     pub(crate) fn network_of(&self, nodes: u32) -> Result<String> {
-        topology::resized(&self.network(), nodes)
-            .map_err(|cure| Error::value("sizes", &nodes.to_string(), &format!("{cure}.")))
+        Ok(self.network_sized(nodes)?.name().into())
     }
 
     /// Another algorithm on the same network and labels, without the keys that it lacks.
@@ -64,22 +106,25 @@ impl Scenario {
             return Ok(self.clone());
         }
         let Some(algorithm) = algorithms::find(id) else { return self.with(&[("algorithm", id)]) };
-        let (spec, network) = (algorithm.spec, self.network());
-        let mut changes = vec![("algorithm", id), ("topology", &network)];
-        // A key that two algorithms share may not mean the same in both.
-        let lacks = |given: &&Parameter| {
-            spec.parameters.iter().all(|own| (own.key, own.help) != (given.key, given.help))
-        };
-        let foreign = self.setup.spec().parameters.iter().filter(lacks).map(|own| own.key);
-        let unused = [("deposed", !spec.deposes), ("announce", !algorithm.spec.can_announce())];
-        let unused = unused.into_iter().filter(|entry| entry.1).map(|entry| entry.0);
-        changes.extend(foreign.chain(unused).map(|key| (key, "")));
-        changes.extend(keys::removing(Scope::Events));
-        match algorithm.elects_min {
-            Some(_) => changes.push(("elect", "")),
-            None => changes.extend(self.setup.elect_min.then_some(("elect", "min"))),
-        }
-        self.with(&changes)
+        let old = self.setup.spec();
+        let new = &algorithm.spec;
+        self.changed(|Keys { run, .. }| {
+            run.algorithm = algorithm.clone();
+            run.program = None;
+            run.topology = Some(self.network.clone());
+            run.settings.retain(|key| {
+                let both = old.parameter(key).zip(new.parameter(key));
+                both.is_some_and(|(old, new)| old.means_the_same(new))
+            });
+            run.deposed = run.deposed.filter(|_| new.deposes);
+            run.announce = run.announce.filter(|_| new.can_announce());
+            run.forget_events();
+            if algorithm.elects_min.is_some() {
+                run.elect = None;
+            } else if self.setup.elect_min {
+                run.elect = Some(Elect::Min);
+            }
+        })
     }
 
     /// Like [`Self::rival`], but on the algorithm's own default network if it cannot use this one.
@@ -93,83 +138,82 @@ impl Scenario {
     }
 
     /// Another algorithm on its default network, with the keys that mean the same there.
-    pub(super) fn moved_to(&self, algorithm: &Algorithm) -> Result<Self> {
-        let given = self.keys().map(|pair| (pair.0, ""));
-        let kept = |key| matches!(keys::scope(key), Scope::General | Scope::Display);
-        let mut changes: Vec<_> = given.filter(|change| !kept(change.0)).collect();
-        let starters = self.get("starters").filter(|given| given.starts_with("random"));
-        changes.extend(algorithm.elects_min.map(|_| ("elect", "")));
-        changes.extend([("algorithm", algorithm.spec.id), ("starters", starters.unwrap_or(""))]);
-        self.with(&changes)
+    pub(super) fn moved_to(&self, algorithm: &Arc<Algorithm>) -> Result<Self> {
+        let old = &self.given.run;
+        let run = RunKeys {
+            elect: old.elect.filter(|_| algorithm.elects_min.is_none()),
+            starters: old.starters.clone().filter(|given| matches!(given, Starters::Random(_))),
+            delay: old.delay,
+            fifo: old.fifo,
+            loss: old.loss,
+            duplication: old.duplication,
+            seed: old.seed,
+            limit: old.limit,
+            ..RunKeys::of(algorithm.clone())
+        };
+        self.changed(|keys| keys.run = run)
     }
 
     /// The same scenario with another seed.
     pub fn reseeded(&self, seed: u32) -> Self {
-        Self { seed, ..self.noting("seed", Some(seed.to_string())) }
+        Self { seed, ..self.noting(|keys| keys.run.seed = Some(seed)) }
     }
 
     pub(crate) fn at(&self, step: Position) -> Self {
-        let text = (step != Position::START).then(|| step.to_string());
-        Self { step, ..self.noting("step", text) }
-    }
-
-    /// Sets a key that the setup does not depend on, without reading everything again.
-    pub(super) fn noting(&self, key: &'static str, value: Option<String>) -> Self {
-        let mut noted = self.clone();
-        noted.given.retain(|pair| pair.0 != key);
-        let at = noted.given.partition_point(|pair| keys::place(pair.0) < keys::place(key));
-        noted.given.splice(at..at, value.map(|value| (key, value)));
-        noted
+        self.noting(|keys| keys.place.step = Some(step).filter(|&step| step != Position::START))
     }
 
     /// Just the run, with nothing about how it is shown.
     pub(crate) fn bare(&self) -> Self {
-        let mut bare = self.clone();
-        // In an exercise that asks for a program, `elect` may be only a demand on the answer.
-        let is_demand = self.get("exercise") == Some("program")
-            && (self.algorithm.elects_min.is_some() || self.get("elect") == Some("any"));
-        bare.given.retain(|pair| keys::shapes_run(pair.0) && !(is_demand && pair.0 == "elect"));
-        Self { step: Default::default(), ..bare }
+        self.noting(|keys| {
+            // In an exercise that asks for a program, `elect` may be only a demand on the answer.
+            let is_demand = keys.asks_for_a_program()
+                && (keys.run.algorithm.elects_min.is_some() || keys.run.elect == Some(Elect::Any));
+            let elect = keys.run.elect.filter(|_| !is_demand);
+            *keys = Keys::of(RunKeys { elect, ..keys.run.clone() });
+        })
     }
 
     /// One of the algorithm's ready scenarios. A best or worst case keeps this one's size.
     pub(crate) fn preset(&self, preset: &Preset) -> Result<Self> {
-        let fresh = Self::for_algorithm(&self.algorithm, preset.keys)?;
+        let fresh = Self::for_algorithm(self.algorithm(), preset.keys)?;
         match preset.purpose {
-            Purpose::Extreme => fresh.with(&[("topology", &self.network())]),
+            Purpose::Extreme => {
+                fresh.changed(|keys| keys.run.topology = Some(self.network.clone()))
+            }
             _ => Ok(fresh),
         }
     }
 
+    /// These labels of the scenario's own, listed as the user knows them.
+    pub(crate) fn listed_labels(&self, labels: &[Label]) -> Labels {
+        Labels::listed(labels.iter().map(|&label| self.setup.value(label)).collect())
+    }
+
     pub(crate) fn with_labels(&self, labels: &[Label]) -> Result<Self> {
-        let values = joined(labels.iter().map(|&label| self.setup.value(label)), ",");
-        self.with(&[("topology", &self.network()), ("labels", &values)])
+        self.changed(|keys| {
+            keys.run.topology = Some(self.network.clone());
+            keys.run.labels = Some(self.listed_labels(labels));
+        })
     }
 
     pub(crate) fn with_starters(&self, starters: &[(NodeId, Tick)]) -> Result<Self> {
-        self.with(&[("starters", &lists::write_starters(starters, &self.setup))])
+        self.changed(|keys| keys.run.set_starters(starters))
     }
 
-    /// With exactly these faults, and none at random.
     pub(crate) fn with_faults(&self, faults: &[Fault]) -> Result<Self> {
-        self.with(&[("faults", &write_faults(faults, &self.setup))])
+        self.changed(|keys| keys.run.set_faults(faults))
     }
 
     pub(crate) fn with_elections(&self, elections: &[(NodeId, Tick)]) -> Result<Self> {
-        self.with(&[("elections", &lists::write_starters(elections, &self.setup))])
+        self.changed(|keys| keys.run.set_elections(elections))
     }
 
-    pub(crate) fn with_schedule(&self, mut schedule: Schedule) -> Result<Self> {
-        let text = lists::write_schedule(&mut schedule);
-        self.with(&[("schedule", if schedule.is_empty() { "" } else { &text })])
+    pub(crate) fn with_schedule(&self, schedule: Schedule) -> Result<Self> {
+        self.changed(|keys| keys.run.set_schedule(schedule))
     }
 
     pub(crate) fn with_coins(&self, coins: &Coins) -> Result<Self> {
-        let letter = |&clockwise: &bool| if clockwise { 'c' } else { 'a' };
-        let (tosses, directions) = match coins {
-            Coins::InOrder(tosses) => (joined(tosses, ","), String::new()),
-            Coins::Clockwise(clockwise) => (String::new(), clockwise.iter().map(letter).collect()),
-        };
-        self.with(&[("coins", &tosses), ("directions", &directions)])
+        self.changed(|keys| keys.run.set_coins(coins))
     }
 }

@@ -81,8 +81,11 @@ fn made(base: &Scenario, given: &Scenario, may_delay: bool) -> Vec<&'static str>
             let some = faults.iter().filter(|fault| fault.target.ends().is_some() == of_links);
             Vec::from_iter(some.map(timed))
         };
-        some(&old.faults) != some(&new.faults)
-            && some(before.faults.all()) != some(after.faults.all())
+        let named = |setup: &Setup| {
+            let faults = setup.faults.iter().copied();
+            Vec::from_iter(faults.filter(|fault| fault.target.ends().is_some() == of_links))
+        };
+        named(old) != named(new) && some(before.faults.all()) != some(after.faults.all())
     };
     let scheduled = |setup: &Setup, lost: bool| {
         Vec::from_iter(setup.schedule.messages.iter().copied().filter(|it| it.1.is_none() == lost))

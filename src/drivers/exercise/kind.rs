@@ -1,8 +1,10 @@
 //! The kinds of exercise, and the keys that an author may set for each.
 
-use crate::scenario::keys::EXERCISES;
+use crate::scenario::choices::ExerciseKind;
 use crate::{Error, Result, Scenario};
 use serde::Serialize;
+
+const EXERCISES: &[&str] = ExerciseKind::WORDS;
 
 /// In the order of [`EXERCISES`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

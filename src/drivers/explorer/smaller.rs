@@ -4,7 +4,7 @@
 use super::model::moves::Model;
 use super::{Explorer, Options, Outcome};
 use crate::Scenario;
-use crate::engine::Labels;
+use crate::engine::{Labels, node_name};
 
 /// A search of fewer states than this was cut short on purpose, and is left at that.
 const WORTH_IT: u64 = 400_000;
@@ -93,6 +93,6 @@ fn one_starter(given: &Scenario, model: &Model) -> Option<Case> {
     let Model { setup, instance, options, .. } = model;
     let mut able = instance.wakes(setup).filter(|wake| instance.deposed != Some(wake.0));
     let (node, _) = able.next().filter(|_| able.next().is_some() && !options.every_labelling)?;
-    let words = format!("on this network if only {} starts", setup.spoken(node, Some(instance)));
+    let words = format!("on this network if only {} starts", node_name(node, setup, instance));
     Some(Case { scenario: given.with_starters(&[(node, 0)]).ok()?, words })
 }

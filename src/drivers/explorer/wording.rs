@@ -9,7 +9,7 @@ use super::search::batch::MAX_SUCCESSORS;
 use super::smaller::SmallerCases;
 use crate::Scenario;
 use crate::drivers::labellings::Labellings;
-use crate::engine::{Coins, Fault, NEVER, NodeId, Setup, Starters, Target, Timing, Tosses};
+use crate::engine::{Coins, Fault, NEVER, NodeName, Setup, Starters, Target, Timing, Tosses};
 use crate::scenario::DEFAULT_LIMIT;
 use crate::text::{capitalised, counted, grouped, listed};
 
@@ -231,7 +231,7 @@ fn starters(model: &Model) -> String {
     }
     let mut nodes: Vec<_> = match &model.setup.starters {
         Starters::Listed(starters) => starters.iter().map(|wake| wake.0).collect(),
-        _ => model.instance.wakes(&model.setup).map(|wake| wake.0).collect(),
+        _ => model.instance.wakes(&model.setup).map(|wake| NodeName::Place(wake.0)).collect(),
     };
     nodes.dedup();
     match (nodes.len(), capitalised(&listed(nodes.iter().map(|&node| name(node, model))))) {
@@ -240,7 +240,7 @@ fn starters(model: &Model) -> String {
     }
 }
 
-fn name(node: NodeId, model: &Model) -> String {
+fn name(node: NodeName, model: &Model) -> String {
     model.setup.spoken(node, (!model.options.every_labelling).then_some(&model.instance))
 }
 
@@ -248,10 +248,15 @@ fn faults(model: &Model) -> Vec<String> {
     let Options { failures, crashes, restarts, every_labelling, .. } = model.options;
     // A fault that names a label moves with it from one arrangement to the next.
     let as_given = every_labelling && model.setup.random_faults == 0;
-    let all = if as_given { &model.setup.faults } else { model.instance.faults.all() };
+    let all = match as_given {
+        true => model.setup.faults.clone(),
+        false => {
+            model.instance.faults.all().iter().map(|fault| fault.map(NodeName::Place)).collect()
+        }
+    };
     let name = |node| name(node, model);
     let link = |a, b| format!("the link between {} and {}", name(a), name(b));
-    let named = |fault: &Fault| match (fault.target, fault.lasts_throughout()) {
+    let named = |fault: &Fault<NodeName>| match (fault.target, fault.lasts_throughout()) {
         (Target::Link(a, b), true) => format!("{} is down", link(a, b)),
         (Target::Link(a, b), false) => format!("{} may lose any message", link(a, b)),
         (Target::OneWay(a, b), true) => format!("nothing gets from {} to {}", name(a), name(b)),

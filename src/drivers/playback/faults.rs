@@ -3,7 +3,7 @@
 use super::Playback;
 use crate::drivers::pieces::pieces;
 use crate::engine::*;
-use crate::text::joined;
+use crate::scenario::GivenFault;
 use crate::{Error, Result, Scenario};
 
 /// The smaller side, if these links, which are in order, are exactly those between two sides.
@@ -21,15 +21,20 @@ fn with_partitions(scenario: &Scenario, faults: &[Fault]) -> Result<Scenario> {
     let mut faults = faults.to_vec();
     let group = |fault: &Fault| (fault.from, fault.until, matches!(fault.target, Target::Link(..)));
     faults.sort_by_key(|fault| (group(fault), fault.target));
-    let written = |together: &[Fault]| {
+    let mut given = Vec::new();
+    for together in faults.chunk_by(|a, b| group(a) == group(b)) {
+        let Fault { from, until, .. } = together[0];
         let links: Vec<_> = together.iter().map(|fault| fault.target).collect();
-        match (links.len() > 1).then(|| side_behind(&scenario.setup().topology, &links)).flatten() {
-            Some(side) => format!("partition:{}{}", joined(side, "."), together[0].period()),
-            None => joined(together, ","),
+        if links.len() > 1
+            && let Some(side) = side_behind(&scenario.setup().topology, &links)
+        {
+            let side = side.into_iter().map(NodeName::Place).collect();
+            given.push(GivenFault::Partition { side, from, until });
+        } else {
+            given.extend(together.iter().copied().map(GivenFault::from));
         }
-    };
-    let text = joined(faults.chunk_by(|a, b| group(a) == group(b)).map(written), ",");
-    scenario.with(&[("faults", &text)])
+    }
+    scenario.changed(|keys| keys.run.faults = Some(given).filter(|given| !given.is_empty()))
 }
 
 impl Playback {
@@ -70,7 +75,8 @@ impl Playback {
         faults.extend(down.iter().map(|&target| Fault { target, from: now, until }));
         // Reading the list checks the targets, and the instance then merges outages that overlap.
         let changed = here.with_schedule(self.past_schedule())?.with_faults(&faults)?;
-        let had_partition = here.get("faults").is_some_and(|text| text.contains("partition"));
+        let mut given = here.given().run.faults.iter().flatten();
+        let had_partition = given.any(|fault| matches!(fault, GivenFault::Partition { .. }));
         match had_partition || down.len() > 1 {
             true => with_partitions(&changed, changed.instance().faults.all()),
             false => changed.with_faults(changed.instance().faults.all()),

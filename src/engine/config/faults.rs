@@ -3,65 +3,81 @@
 use crate::engine::ids::{NEVER, NodeId, Tick};
 use std::fmt;
 
+/// What fails. A `Config` holds its nodes by name, and an `Instance` by place.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Target {
+pub enum Target<Node = NodeId> {
     /// Lower node first.
-    Link(NodeId, NodeId),
-    Node(NodeId),
+    Link(Node, Node),
+    Node(Node),
     /// A link in one direction, from the first node to the second.
-    OneWay(NodeId, NodeId),
+    OneWay(Node, Node),
 }
 
 impl Target {
     pub fn link(a: NodeId, b: NodeId) -> Self {
         Self::Link(a.min(b), a.max(b))
     }
+}
 
+impl<Node: Ord> Target<Node> {
     /// The ends, if it is a link.
-    pub fn ends(self) -> Option<(NodeId, NodeId)> {
+    pub fn ends(self) -> Option<(Node, Node)> {
         match self {
             Self::Link(a, b) | Self::OneWay(a, b) => Some((a, b)),
             Self::Node(_) => None,
+        }
+    }
+
+    /// The same, with its nodes named in another way.
+    pub fn map<Other: Ord + Copy>(self, rename: impl Fn(Node) -> Other) -> Target<Other> {
+        match self {
+            Self::Link(a, b) => {
+                let (a, b) = (rename(a), rename(b));
+                Target::Link(a.min(b), a.max(b))
+            }
+            Self::OneWay(a, b) => Target::OneWay(rename(a), rename(b)),
+            Self::Node(node) => Target::Node(rename(node)),
         }
     }
 }
 
 /// A link or a node that is down from tick `from`, and back at tick `until`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fault {
-    pub target: Target,
+pub struct Fault<Node = NodeId> {
+    pub target: Target<Node>,
     pub from: Tick,
     pub until: Tick,
 }
 
-impl Fault {
+impl<Node: Ord> Fault<Node> {
     pub fn lasts_throughout(&self) -> bool {
-        (self.from, self.until) == (0, NEVER)
+        self.from == 0 && self.until == NEVER
     }
 
-    /// As the `faults` key has it.
-    pub(crate) fn written(&self, name: impl Fn(NodeId) -> String) -> String {
-        let target = match self.target {
-            Target::Link(a, b) => format!("link:{}-{}", name(a), name(b)),
-            Target::OneWay(a, b) => format!("oneway:{}-{}", name(a), name(b)),
-            Target::Node(node) => format!("crash:{}", name(node)),
-        };
-        target + &self.period()
-    }
-
-    /// The part of that from the `@` on.
-    pub(crate) fn period(&self) -> String {
-        match (self.from, self.until) {
-            (0, NEVER) => String::new(),
-            (from, NEVER) => format!("@{from}"),
-            (from, until) => format!("@{from}-{until}"),
-        }
+    /// The same, with its nodes named in another way.
+    pub fn map<Other: Ord + Copy>(self, rename: impl Fn(Node) -> Other) -> Fault<Other> {
+        Fault { target: self.target.map(rename), from: self.from, until: self.until }
     }
 }
 
-impl fmt::Display for Fault {
+/// The part of a fault from the `@` on, as the `faults` key has it.
+pub fn period(from: Tick, until: Tick) -> String {
+    match (from, until) {
+        (0, NEVER) => String::new(),
+        (_, NEVER) => format!("@{from}"),
+        _ => format!("@{from}-{until}"),
+    }
+}
+
+/// As the `faults` key has it.
+impl<Node: fmt::Display> fmt::Display for Fault<Node> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.written(|node| node.to_string()))
+        let period = period(self.from, self.until);
+        match &self.target {
+            Target::Link(a, b) => write!(f, "link:{a}-{b}{period}"),
+            Target::OneWay(a, b) => write!(f, "oneway:{a}-{b}{period}"),
+            Target::Node(node) => write!(f, "crash:{node}{period}"),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::faults::{Fault, Faults, Target};
 use super::options::{Config, Deposed, Labels, Starters};
-use super::places::{label_in, places};
+use super::places::{NodeName, Places, places_by_rank};
 use super::schedule::Coins;
 use crate::engine::ids::{Label, NEVER, NodeId, Tick};
 use crate::engine::network::weights::Weights;
@@ -77,9 +77,10 @@ impl Instance {
         if config.faults.iter().any(names_a_label) {
             self.place_faults(config);
         }
+        let places = Places::new(config, &self.labels);
         self.deposed = match config.deposed {
             Deposed::Nobody => None,
-            Deposed::Node(node) => Some(places(&self.labels)(node)),
+            Deposed::Node(name) => Some(places.of(name)),
             Deposed::Best => {
                 let (ties, best) = (config.ties, self.labels.iter().max());
                 let holders = (0..config.nodes()).filter(|&node| Some(&self.label(node)) == best);
@@ -87,15 +88,14 @@ impl Instance {
             }
         };
         if !config.elections.is_empty() {
-            let mut place = places(&self.labels);
-            self.elections = config.elections.iter().map(|&(node, at)| (place(node), at)).collect();
+            self.elections =
+                config.elections.iter().map(|&(name, at)| (places.of(name), at)).collect();
         }
         match &config.starters {
             Starters::All => {}
             Starters::Listed(starters) => {
-                let mut place = places(&self.labels);
                 self.starters.clear();
-                self.starters.extend(starters.iter().map(|&(node, at)| (place(node), at)));
+                self.starters.extend(starters.iter().map(|&(name, at)| (places.of(name), at)));
                 self.starters.sort();
                 self.starters.dedup();
             }
@@ -112,12 +112,8 @@ impl Instance {
         if config.random_faults == 0 && config.faults.is_empty() {
             return;
         }
-        let mut place = places(&self.labels);
-        let listed = config.faults.iter().map(|&fault| match fault.target {
-            Target::Link(a, b) => Fault { target: Target::link(place(a), place(b)), ..fault },
-            Target::OneWay(..) => fault,
-            Target::Node(node) => Fault { target: Target::Node(place(node)), ..fault },
-        });
+        let places = Places::new(config, &self.labels);
+        let listed = config.faults.iter().map(|fault| fault.map(|name| places.of(name)));
         self.faults =
             Faults::new(listed.chain(random_cuts(config, self.seed)).collect(), config.nodes());
     }
@@ -150,6 +146,11 @@ impl Instance {
         }
     }
 
+    /// The place of each label, by its rank.
+    pub(crate) fn places_by_rank(&self) -> Vec<NodeId> {
+        places_by_rank(&self.labels)
+    }
+
     /// A node's label.
     #[inline]
     pub fn label(&self, node: NodeId) -> Label {
@@ -172,9 +173,9 @@ impl Instance {
     }
 }
 
-fn names_a_label(fault: &Fault) -> bool {
+fn names_a_label(fault: &Fault<NodeName>) -> bool {
     let (Target::Link(_, node) | Target::OneWay(_, node) | Target::Node(node)) = fault.target;
-    label_in(node).is_some()
+    node.is_label()
 }
 
 fn random_cuts(config: &Config, seed: u32) -> Vec<Fault> {

@@ -2,26 +2,18 @@
 
 use super::instance::Instance;
 use super::options::Config;
-use super::places::label_in;
+use super::places::NodeName;
 use crate::engine::ids::NodeId;
 
 impl Config {
-    /// A node as a key has it: `P5`, or its place.
-    pub(crate) fn written(&self, name: NodeId) -> String {
-        match label_in(name) {
-            Some(label) => format!("P{}", self.value(label)),
-            None => name.to_string(),
-        }
-    }
-
     /// A node that a key names, in a sentence. Without an instance, the sentence is about runs
     /// with different labels, in which only the place stays the same.
-    pub(crate) fn spoken(&self, name: NodeId, instance: Option<&Instance>) -> String {
-        match (label_in(name), instance) {
-            (Some(_), _) => self.written(name),
-            (None, Some(instance)) => node_name(name, self, instance),
-            (None, None) if self.anonymous => format!("node {name}"),
-            (None, None) => format!("the node in place {name}"),
+    pub(crate) fn spoken(&self, name: NodeName, instance: Option<&Instance>) -> String {
+        match (name, instance) {
+            (NodeName::Label(_), _) => name.to_string(),
+            (NodeName::Place(node), Some(instance)) => node_name(node, self, instance),
+            (NodeName::Place(node), None) if self.anonymous => format!("node {node}"),
+            (NodeName::Place(node), None) => format!("the node in place {node}"),
         }
     }
 }

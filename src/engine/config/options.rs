@@ -1,6 +1,7 @@
 //! A checked scenario, without its algorithm and its seed.
 
-use super::faults::{Fault, Target};
+use super::faults::Fault;
+use super::places::NodeName;
 use super::schedule::{Coins, Schedule};
 use crate::engine::ids::{Label, NEVER, NodeId, Tick};
 use crate::engine::network::topology::Topology;
@@ -20,7 +21,7 @@ pub struct Config {
     pub deposed: Deposed,
     pub delay: Delay,
     pub fifo: bool,
-    pub faults: Vec<Fault>,
+    pub faults: Vec<Fault<NodeName>>,
     /// Further links, drawn from the seed, that are down throughout.
     pub random_faults: u32,
     /// Chances, in parts of [`CERTAIN`].
@@ -28,7 +29,7 @@ pub struct Config {
     pub duplication: u32,
     /// Links with a delay of their own, lower node first and in order.
     pub slow: Vec<((NodeId, NodeId), u32)>,
-    pub elections: Vec<(NodeId, Tick)>,
+    pub elections: Vec<(NodeName, Tick)>,
     /// The run stops after this tick, or never.
     pub until: Tick,
     /// It also stops as soon as there is a leader.
@@ -117,7 +118,7 @@ impl Labels {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Starters {
     All,
-    Listed(Vec<(NodeId, Tick)>),
+    Listed(Vec<(NodeName, Tick)>),
     /// This many, drawn from the seed; never the deposed leader.
     Random(u32),
 }
@@ -126,7 +127,7 @@ pub enum Starters {
 pub enum Deposed {
     Nobody,
     Best,
-    Node(NodeId),
+    Node(NodeName),
 }
 
 /// Each message takes from `min` to `max` ticks.
@@ -185,7 +186,7 @@ impl Config {
 
     /// How many nodes no listed fault ever brings down.
     pub fn never_crashed(&self) -> u32 {
-        let mut crashed: Vec<Target> = self.faults.iter().map(|fault| fault.target).collect();
+        let mut crashed = Vec::from_iter(self.faults.iter().map(|fault| fault.target));
         crashed.retain(|target| target.ends().is_none());
         crashed.sort_unstable();
         crashed.dedup();

@@ -1,43 +1,66 @@
-//! A node that a key names by its label, as in `starters=P5`.
+//! A node as a key names it: by its place, or by its label, as in `starters=P5`.
 //!
-//! Which node that is may differ from trial to trial. So a `Config` holds a number beyond every
-//! place, and each `Instance` looks up the node that has the label.
+//! Which node has a label may differ from trial to trial. So a `Config` holds names, and each
+//! `Instance` looks up their places.
 
+use super::options::Config;
 use crate::engine::ids::{Label, NodeId};
+use std::cell::OnceCell;
+use std::fmt;
 
-/// Above the largest place, which is below 2^24.
-const BY_LABEL: NodeId = 1 << 30;
-
-/// What a `Config` holds for the node with this label.
-pub(crate) fn name_of(label: Label) -> NodeId {
-    BY_LABEL + label.0
+/// A node, as a scenario names it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum NodeName {
+    /// The node in this place, counted from 0.
+    Place(NodeId),
+    /// Whichever node has this label, as the user knows it.
+    Label(i64),
 }
 
-/// The label in a name that [`name_of`] made, or `None` for a place.
-pub(crate) fn label_in(name: NodeId) -> Option<Label> {
-    name.checked_sub(BY_LABEL).map(Label)
-}
-
-/// The place of each label.
-pub(crate) struct Places(Vec<NodeId>);
-
-impl Places {
-    pub(crate) fn of(labels: &[Label]) -> Self {
-        let mut places = vec![0; labels.len() + 1];
-        labels.iter().zip(0..).for_each(|(label, node)| places[label.0 as usize] = node);
-        Self(places)
-    }
-
-    pub(crate) fn get(&self, name: NodeId) -> NodeId {
-        label_in(name).map_or(name, |label| self.0[label.0 as usize])
+impl NodeName {
+    pub(crate) fn is_label(self) -> bool {
+        matches!(self, Self::Label(_))
     }
 }
 
-/// Gives the place for any name. It does no work until a label is named.
-pub(super) fn places(labels: &[Label]) -> impl FnMut(NodeId) -> NodeId {
-    let mut places = None;
-    move |name| match label_in(name) {
-        Some(_) => places.get_or_insert_with(|| Places::of(labels)).get(name),
-        None => name,
+impl fmt::Display for NodeName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Place(place) => write!(f, "{place}"),
+            Self::Label(value) => write!(f, "P{value}"),
+        }
     }
+}
+
+/// Finds the place of any name. It does no work until a label is named.
+pub(crate) struct Places<'a> {
+    config: &'a Config,
+    labels: &'a [Label],
+    by_rank: OnceCell<Vec<NodeId>>,
+}
+
+impl<'a> Places<'a> {
+    pub(crate) fn new(config: &'a Config, labels: &'a [Label]) -> Self {
+        Self { config, labels, by_rank: OnceCell::new() }
+    }
+
+    pub(crate) fn of(&self, name: NodeName) -> NodeId {
+        match name {
+            NodeName::Place(place) => place,
+            NodeName::Label(value) => {
+                let label =
+                    self.config.label_of(value).expect("the scenario has checked its names");
+                self.by_rank.get_or_init(|| places_by_rank(self.labels))[label.0 as usize]
+            }
+        }
+    }
+}
+
+/// The place of each label, by its rank.
+pub(super) fn places_by_rank(labels: &[Label]) -> Vec<NodeId> {
+    let mut places = vec![0; labels.len() + 1];
+    for (node, label) in (0..).zip(labels) {
+        places[label.0 as usize] = node;
+    }
+    places
 }

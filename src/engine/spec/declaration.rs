@@ -136,6 +136,11 @@ impl Spec {
         if self.is_program() { Family::Ring } else { self.family }
     }
 
+    /// One of its own keys.
+    pub fn parameter(&self, key: &str) -> Option<&'static Parameter> {
+        self.parameters.iter().find(|parameter| parameter.key == key)
+    }
+
     /// Whether its messages are counted by phase.
     pub const fn has_phases(&self) -> bool {
         !self.phases.is_empty() || self.rounds.is_some()

@@ -55,7 +55,7 @@ fn each_change_needs_its_own_permission() {
         ("settings", "k=2"),
     ];
     for (needed, change) in changes {
-        for allowed in crate::scenario::keys::CHANGES {
+        for allowed in crate::scenario::choices::Change::WORDS {
             let found = outcome(&format!("labels=10,20,30&allow={allowed}"), change);
             assert_eq!(
                 found.contains("does not let you"),

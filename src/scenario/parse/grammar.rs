@@ -46,7 +46,7 @@ impl Grammar {
                 .map_err(|cure| format!("{cure}, or {word}"))?
                 .to_string(),
             Self::Numbers(min, max) => match lists::numbers(&text(), min, max)? {
-                (numbers, clean) if (1..=MAX_NUMBERS).contains(&numbers.len()) => clean,
+                numbers if (1..=MAX_NUMBERS).contains(&numbers.len()) => joined(numbers, ","),
                 _ => return Err(format!("list from 1 to {MAX_NUMBERS} numbers").into()),
             },
             Self::Counts(most, _) if raw.split(',').count() > most => {

@@ -1,9 +1,11 @@
 //! The keys that name nodes, links and ticks: starters, the schedule and the rest.
 
-use super::nodes::Nodes;
+use super::nodes;
 use super::text::{self, Read};
 use crate::engine::*;
-use crate::text::{excerpt, joined};
+use crate::scenario::MAX_NODES;
+use crate::scenario::run_keys::{GivenDelay, Until};
+use crate::text::excerpt;
 
 pub const MAX_DELAY: u64 = 1_000_000;
 /// Leaves room for every delay of a longest run below 2^53.
@@ -13,41 +15,31 @@ pub fn tick(text: &str) -> Read<Tick> {
     text::number(text, 0, MAX_TICK).map_err(|cure| format!("tick {cure}"))
 }
 
-pub fn or_none(clean: String) -> String {
-    if clean.is_empty() { "none".into() } else { clean }
-}
-
 pub fn items_or_none(text: &str) -> Vec<String> {
     if text == "none" { Vec::new() } else { text::items(text) }
 }
 
-pub fn starters(text: &str, nodes: &Nodes) -> Read<(Starters, String)> {
-    let items = text::items(text);
-    match &items[..] {
-        [] => return Err("use all, or list nodes with optional wake times, like P1,P3@5".into()),
-        [all] if all == "all" => return Ok((Starters::All, "all".into())),
+pub fn starters(text: &str) -> Read<Starters> {
+    match &text::items(text)[..] {
+        [] => Err("use all, or list nodes with optional wake times, like P1,P3@5".into()),
+        [all] if all == "all" => Ok(Starters::All),
         [one] if one.starts_with("random") => {
             let count = one.strip_prefix("random:").unwrap_or(one);
-            let count = text::number(count, 1, nodes.config.nodes().into())
+            let count = text::number(count, 1, MAX_NODES.into())
                 .map_err(|cure| format!("write random:3 for three random starters; {cure}"))?;
-            return Ok((Starters::Random(count as u32), format!("random:{count}")));
+            Ok(Starters::Random(count as u32))
         }
-        _ => {}
+        _ => wakes(text).map(Starters::Listed),
     }
-    wakes(text, nodes).map(|(starters, clean)| (Starters::Listed(starters), clean))
 }
 
 /// Nodes, each with a tick.
-pub fn wakes(text: &str, nodes: &Nodes) -> Read<(Vec<(NodeId, Tick)>, String)> {
+pub fn wakes(text: &str) -> Read<Vec<(NodeName, Tick)>> {
     let wake = |item: &String| {
-        let (name, at) = item.split_once('@').unwrap_or((item, "0"));
-        Ok((nodes.read(name)?, tick(at)?))
+        let (node, at) = item.split_once('@').unwrap_or((item, "0"));
+        Ok((nodes::name(node)?, tick(at)?))
     };
-    let mut wakes = text::items(text).iter().map(wake).collect::<Read<Vec<_>>>()?;
-    wakes.sort();
-    wakes.dedup();
-    let clean = write_starters(&wakes, nodes.config);
-    Ok((wakes, clean))
+    text::items(text).iter().map(wake).collect()
 }
 
 /// `150-300`, or one number that stands for both ends.
@@ -59,7 +51,7 @@ pub fn range(text: &str, min: u64, max: u64) -> Read<(u32, u32)> {
 }
 
 /// A chance from 0 to 1, or a percentage, in parts of [`CERTAIN`].
-pub fn chance(text: &str) -> Read<(u32, String)> {
+pub fn chance(text: &str) -> Read<u32> {
     let (number, scale) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 0.01));
     let share = number.trim().replace(',', ".").parse().map(|number: f64| number * scale);
     let share = share.ok().filter(|share| (0.0..=1.0).contains(share));
@@ -68,39 +60,40 @@ pub fn chance(text: &str) -> Read<(u32, String)> {
     if parts == 0.0 && share > 0.0 {
         return Err("the smallest chance above 0 is 0.000001".into());
     }
-    Ok((parts as u32, (parts / f64::from(CERTAIN)).to_string()))
+    Ok(parts as u32)
 }
 
-pub fn write_starters(starters: &[(NodeId, Tick)], config: &Config) -> String {
-    let write = |&(node, at): &_| {
-        let name = config.written(node);
-        if at == 0 { name } else { format!("{name}@{at}") }
-    };
-    joined(starters.iter().map(write), ",")
+pub fn deposed(text: &str) -> Read<Deposed> {
+    match text {
+        "none" => Ok(Deposed::Nobody),
+        "best" => Ok(Deposed::Best),
+        _ => nodes::name(text).map(Deposed::Node).map_err(|cure| format!("{cure}; or use none")),
+    }
 }
 
-pub fn deposed(text: &str, nodes: &Nodes) -> Read<(Deposed, String)> {
-    Ok(match text {
-        "none" => (Deposed::Nobody, text.into()),
-        "best" => (Deposed::Best, text.into()),
-        _ => {
-            let node = nodes.read(text).map_err(|cure| format!("{cure}; or use none"))?;
-            (Deposed::Node(node), nodes.config.written(node))
-        }
-    })
-}
-
-pub fn delay(text: &str) -> Read<(Delay, String)> {
+pub fn delay(text: &str) -> Read<GivenDelay> {
     if text == "unit" {
-        return Ok((Delay::UNIT, text.into()));
+        return Ok(GivenDelay::Unit);
     }
     let range = text::without_brackets(text.strip_prefix("uniform").unwrap_or(text));
     let (min, max) = self::range(range.trim_start_matches([':', ' ']), 1, MAX_DELAY)
         .map_err(|cure| format!("use unit, or like uniform:1-10; {cure}"))?;
-    Ok((Delay { min, max }, format!("uniform:{min}-{max}")))
+    Ok(GivenDelay::between(min, max))
 }
 
-pub fn schedule(text: &str) -> Read<(Schedule, String)> {
+pub fn until(text: &str) -> Read<Until> {
+    let tick = |text: &str| {
+        text::number(text.trim(), 0, MAX_TICK)
+            .map_err(|cure| format!("{cure}, or elected, or like elected@20000"))
+    };
+    match text.split_once('@') {
+        None if text == "elected" => Ok(Until::Elected(None)),
+        Some((word, last)) if word.trim() == "elected" => Ok(Until::Elected(Some(tick(last)?))),
+        _ => tick(text).map(Until::Tick),
+    }
+}
+
+pub fn schedule(text: &str) -> Read<Schedule> {
     let mut schedule = Schedule::default();
     for item in items_or_none(text) {
         let (number, fate) = item.split_once('@').ok_or_else(|| {
@@ -118,49 +111,22 @@ pub fn schedule(text: &str) -> Read<(Schedule, String)> {
             (None, at) => schedule.messages.push((count(number)?, Some(tick(at)?))),
         }
     }
-    let clean = write_schedule(&mut schedule);
-    let messages = schedule.messages.windows(2).find(|pair| pair[0].0 == pair[1].0);
-    let timers = schedule.timers.windows(2).find(|pair| pair[0].0 == pair[1].0);
-    match messages.map(|pair| pair[0].0).or(timers.map(|pair| pair[0].0)) {
-        Some(number) => Err(format!("number {number} has two entries: keep one")),
-        None => Ok((schedule, clean)),
-    }
+    Ok(schedule)
 }
 
-/// Puts a schedule in order, and writes it.
-pub fn write_schedule(schedule: &mut Schedule) -> String {
-    schedule.messages.sort();
-    schedule.timers.sort();
-    schedule.copies.sort();
-    let messages = schedule.messages.iter().map(|(number, fate)| match fate {
-        Some(tick) => format!("{number}@{tick}"),
-        None => format!("{number}@lost"),
-    });
-    let timers = schedule.timers.iter().map(|(number, tick)| format!("t{number}@{tick}"));
-    let copies = schedule.copies.iter().map(|(number, tick)| format!("c{number}@{tick}"));
-    or_none(joined(messages.chain(copies).chain(timers), ","))
-}
-
-pub fn numbers(text: &str, min: u32, max: u32) -> Read<(Vec<u32>, String)> {
+pub fn numbers(text: &str, min: u32, max: u32) -> Read<Vec<u32>> {
     let number = |item: &String| Ok(text::item(item, min.into(), max.into())? as u32);
-    let numbers = items_or_none(text).iter().map(number).collect::<Read<Vec<_>>>()?;
-    let clean = or_none(joined(&numbers, ","));
-    Ok((numbers, clean))
+    items_or_none(text).iter().map(number).collect()
 }
 
-/// Whether each node sends clockwise; `None` leaves it to the coins.
-pub fn directions(text: &str, nodes: u32) -> Read<(Option<Vec<bool>>, String)> {
+/// Whether each node sends clockwise. No value at all leaves it to the coins.
+pub fn directions(text: &str) -> Read<Vec<bool>> {
     if text == "random" {
-        return Ok((None, text.into()));
+        return Ok(Vec::new());
     }
     let letters = text::items(text).concat();
-    if !letters.bytes().all(|letter| matches!(letter, b'c' | b'a')) {
+    if letters.is_empty() || !letters.bytes().all(|letter| matches!(letter, b'c' | b'a')) {
         return Err("use random, or a letter for each node: c clockwise, a anticlockwise".into());
     }
-    if ![1, nodes as usize].contains(&letters.len()) {
-        let count = letters.len();
-        return Err(format!("there are {count} letters for {nodes} nodes: give each node one"));
-    }
-    let clockwise = letters.bytes().cycle().take(nodes as usize).map(|letter| letter == b'c');
-    Ok((Some(clockwise.collect()), letters))
+    Ok(letters.bytes().map(|letter| letter == b'c').collect())
 }

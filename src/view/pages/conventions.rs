@@ -5,14 +5,15 @@ use crate::Scenario;
 use crate::drivers::experiment::Sweep;
 use crate::drivers::playback::Race;
 use crate::engine::{
-    CERTAIN, Delay, Deposed, Fault, Labels, NEVER, NodeId, Setup, Starters, Target, Winner,
+    CERTAIN, Delay, Deposed, Fault, Labels, NEVER, NodeName, Setup, Starters, Target, Winner,
 };
+use crate::scenario::GivenFault;
 use crate::text::{capitalised, counted, joined, listed, rounded};
 
 const MOST_FAULTS_NAMED: usize = 5;
 
 /// Words for a node that a key names.
-type Name<'a> = &'a dyn Fn(NodeId) -> String;
+type Name<'a> = &'a dyn Fn(NodeName) -> String;
 
 /// For the runs that the scenario's view shows.
 pub fn of_view(scenario: &Scenario) -> String {
@@ -96,13 +97,12 @@ fn clauses(scenario: &Scenario, swept: &str, name: Name) -> Vec<String> {
     } else if swept == "crashed" {
         clauses.push("as many nodes are down as the axis shows".into());
     } else {
-        let items = || scenario.list("faults");
+        let items = || scenario.given().run.faults.iter().flatten();
+        let partitions: Vec<_> = items().filter_map(|item| partition(item, name)).collect();
         match setup.faults.len() {
-            _ if items().any(|item| item.starts_with("partition")) => {
-                let partitions: Vec<_> = items().filter_map(|item| partition(item, name)).collect();
-                let others = items()
-                    .filter(|item| !item.starts_with("partition") && !item.starts_with("random"))
-                    .count() as u64;
+            _ if !partitions.is_empty() => {
+                let others =
+                    items().filter(|item| matches!(item, GivenFault::One(_))).count() as u64;
                 match partitions.len() {
                     ..=2 => clauses.extend(partitions),
                     many => clauses.push(counted(many as u64, "partition")),
@@ -200,21 +200,22 @@ fn delays(setup: &Setup) -> String {
 }
 
 /// An item of `faults` in words, if it is a partition.
-fn partition(item: &str, name: Name) -> Option<String> {
-    let item = item.strip_prefix("partition:")?;
-    let (side, period) = item.split_once('@').map_or((item, String::new()), |(side, ticks)| {
-        (side, format!(" from tick {}", ticks.replace('-', " until ")))
-    });
-    let name = |node: &str| node.parse().map_or_else(|_| node.into(), name);
-    let side = match side.split('.').count() {
-        1 => format!("{} is", name(side)),
-        2..=MOST_FAULTS_NAMED => format!("{} are", listed(side.split('.').map(name))),
+fn partition(item: &GivenFault, name: Name) -> Option<String> {
+    let GivenFault::Partition { side, from, until } = item else { return None };
+    let period = match (*from, *until) {
+        (0, NEVER) => String::new(),
+        (_, NEVER) => format!(" from tick {from}"),
+        _ => format!(" from tick {from} until {until}"),
+    };
+    let side = match side.len() {
+        1 => format!("{} is", name(side[0])),
+        2..=MOST_FAULTS_NAMED => format!("{} are", listed(side.iter().copied().map(name))),
         many => format!("{many} nodes are"),
     };
     Some(format!("{side} cut off{period}"))
 }
 
-fn fault(&Fault { target, from, until }: &Fault, name: Name) -> String {
+fn fault(&Fault { target, from, until }: &Fault<NodeName>, name: Name) -> String {
     let what = match target {
         Target::Link(a, b) => format!("the link between {} and {}", name(a), name(b)),
         Target::OneWay(a, b) => format!("the link from {} to {}", name(a), name(b)),

@@ -8,7 +8,8 @@ use crate::engine::Fault;
 /// takes the same time, with a round trip shorter than any time-out.
 fn analysed(config: &Config) -> bool {
     let (shortest, longest) = TIMEOUT.range(&config.parameters);
-    let down_throughout = |fault: &Fault| fault.target.ends().is_none() && fault.lasts_throughout();
+    let down_throughout =
+        |fault: &Fault<_>| fault.target.ends().is_none() && fault.lasts_throughout();
     config.everyone_starts()
         && config.faults.iter().all(down_throughout)
         && 2 * config.never_crashed() > config.nodes()

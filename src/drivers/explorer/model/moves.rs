@@ -7,7 +7,7 @@ use crate::drivers::explorer::Options;
 use crate::engine::transitions::StateId;
 use crate::engine::verdict::{Ending, judge};
 use crate::engine::{
-    Fault, Guarantee, Instance, Leadership, NEVER, NodeId, Setup, Target, Timing, Winner,
+    Fault, Guarantee, Instance, Leadership, NEVER, NodeId, NodeName, Setup, Target, Timing, Winner,
 };
 use std::sync::Arc;
 
@@ -316,7 +316,7 @@ impl Model {
 /// An algorithm may promise less once nodes recover, whether the scenario or the search has them.
 fn guarantee(setup: &Setup, options: &Options) -> Guarantee {
     let mut config = (**setup).clone();
-    let restart = Fault { target: Target::Node(0), from: 1, until: 2 };
+    let restart = Fault { target: Target::Node(NodeName::Place(0)), from: 1, until: 2 };
     config.faults.extend((options.restarts > 0).then_some(restart));
     Guarantee { exclusive: (setup.spec().guarantee)(&config).exclusive, ..setup.guarantee() }
 }
