@@ -34,7 +34,9 @@ pub struct Declaration {
     pub on_recover: Handler,
     /// The fields that survive a crash.
     pub stable: Vec<Symbol>,
-    /// Where `self.term` is, if the program has that field.
+    /// Whether leaders have terms. If not, the term that `win` is given means nothing.
+    pub has_terms: bool,
+    /// Where the field with the node's term is, if the program has one.
     pub term_slot: Option<u16>,
     pub kinds: Kinds,
     pub knows_size: bool,
@@ -67,6 +69,8 @@ impl Declaration {
         ];
         let timing = reader.choice("timing", &timings)?;
         let has_timers = module.outline.mentioned.contains("set_timer") || timing == Timing::Rounds;
+        let declares_terms = reader.flag("has_terms")?;
+        let term_slot = reader.term_slot(declares_terms);
         Ok(Self {
             class,
             root: Root::of(heap, class),
@@ -77,10 +81,9 @@ impl Declaration {
             on_timer: reader.handler("on_timer"),
             on_recover: reader.handler("on_recover"),
             stable: reader.stable()?,
-            term_slot: (0..)
-                .zip(&heap.class(class).slots)
-                .find(|slot| &**heap.text(*slot.1) == "term")
-                .map(|slot| slot.0),
+            has_terms: declares_terms
+                .unwrap_or(term_slot.is_some() || reader.terms_won().next().is_some()),
+            term_slot,
             kinds: Kinds::of(&module),
             knows_size: reader.reads("n"),
             knows_neighbours: reader.reads("neighbours"),
@@ -130,14 +133,19 @@ impl Declaration {
         if self.elects_min.is_none() {
             spec.guarantee = |config| Guarantee { winner: Winner::Anyone, ..guarantee(config) };
         }
-        spec.has_terms = self.term_slot.is_some();
-        if spec.has_terms && spec.has_timers() {
+        spec.has_terms = self.has_terms;
+        // A link must stop where it always has, so only a field of this name brings a default.
+        let reader = Reader { module: &self.module, class: self.class };
+        if spec.has_terms && spec.has_timers() && reader.slot("term").is_some() {
             spec.until = Some(until);
         }
-        if spec.has_terms && self.elects_min.is_none() {
-            // A node that is cut off may go on naming the leader of an older term.
-            spec.guarantee =
-                |config| Guarantee { winner: Winner::Anyone, agreed: false, ..guarantee(config) };
+        if spec.has_terms {
+            spec.guarantee = match self.elects_min {
+                Some(_) => guarantee_with_terms,
+                None => {
+                    |config| Guarantee { winner: Winner::Anyone, ..guarantee_with_terms(config) }
+                }
+            };
         }
         let mut ports =
             outline.calls.iter().filter(|call| call.0 == "send").map(|call| call.1.first());
@@ -158,6 +166,11 @@ fn until(config: &Config) -> Tick {
 
 pub fn guarantee(_: &Config) -> Guarantee {
     Guarantee { agreed: true, survives_crashes: true, ..Guarantee::BEST }
+}
+
+/// A node that is cut off may go on naming the leader of an older term.
+fn guarantee_with_terms(config: &Config) -> Guarantee {
+    Guarantee { agreed: false, majority: true, ..guarantee(config) }
 }
 
 struct Reader<'a> {
@@ -196,6 +209,45 @@ impl Reader<'_> {
                 )
             },
         )
+    }
+
+    fn flag(&self, name: &str) -> Result<Option<bool>, Failure> {
+        match self.attribute(name) {
+            Value::Unset => Ok(None),
+            value if value == Value::from(true) => Ok(Some(true)),
+            value if value == Value::from(false) => Ok(Some(false)),
+            _ => Err(Failure::new(self.line(name), format!("`{name}` must be True or False"))),
+        }
+    }
+
+    /// The names of the node's fields, by slot.
+    fn fields(&self) -> impl Iterator<Item = (u16, &str)> {
+        let heap = self.module.heap();
+        (0..).zip(heap.class(self.class).slots.iter().map(|name| &**heap.text(*name)))
+    }
+
+    fn slot(&self, name: &str) -> Option<u16> {
+        self.fields().find(|(_, field)| *field == name).map(|(slot, _)| slot)
+    }
+
+    /// The argument of each call of `win` that has one, if that is a plain name such as `self.epoch`.
+    fn terms_won(&self) -> impl Iterator<Item = Option<&str>> {
+        let wins = self.module.outline.calls.iter().filter(|call| call.0 == "win");
+        wins.filter_map(|call| call.1.first()).map(Option::as_deref)
+    }
+
+    /// The field with the node's term: `term`, or else the one that `win` is given.
+    fn term_slot(&self, declares_terms: Option<bool>) -> Option<u16> {
+        let given = || self.terms_won().find_map(|term| self.slot(term?.strip_prefix("self.")?));
+        let alike = || {
+            let found = self.fields().find(|(_, field)| field.to_lowercase().ends_with("term"));
+            found.map(|(slot, _)| slot)
+        };
+        match declares_terms {
+            Some(false) => None,
+            Some(true) => self.slot("term").or_else(given).or_else(alike),
+            None => self.slot("term").or_else(given),
+        }
     }
 
     /// Whether the source reads this attribute of a node. Another class may have one of that name.

@@ -145,6 +145,7 @@ impl<P: Protocol, C: Context<P>> Interface<'_, P, C> {
             }
             "win" => {
                 let term = first.given().map(|term| whole(vm, term, 0, "the term")).transpose()?;
+                let term = term.filter(|_| self.declaration.has_terms);
                 (claims.role, claims.leader, claims.term) =
                     (Role::Leader, Some(knows.label()), term);
             }
@@ -159,7 +160,7 @@ impl<P: Protocol, C: Context<P>> Interface<'_, P, C> {
                     (Role::Defeated, named.or(before), None);
             }
             "set_timer" if self.declaration.timing != Timing::NoTimers => {
-                let ticks = whole(vm, first, 1, "a timer's ticks")?;
+                let ticks = whole(vm, rounded(first), 1, "a timer's ticks")?;
                 self.cx.set_timer(Timer::slot(add_timer(vm, second)?), ticks);
             }
             "cancel_timer" => {
@@ -214,6 +215,14 @@ fn unusual_port(vm: &mut Vm, port: Value, degree: u32) -> Outcome<Port> {
         )
         .cure("The port comes first: `self.send(NEXT, message)`."),
     })
+}
+
+/// A time-out may be drawn as a fraction. One below 1 is more likely in seconds, and stays an error.
+fn rounded(ticks: Value) -> Value {
+    match ticks {
+        Value::Float(ticks) if ticks.get() >= 1.0 => Value::Int(ticks.get().round() as i64),
+        _ => ticks,
+    }
 }
 
 fn whole(vm: &mut Vm, value: Value, least: u64, what: &str) -> Outcome<u64> {

@@ -32,13 +32,27 @@ pub(crate) fn compile(source: &str) -> Result<Arc<Algorithm>> {
     Ok(Arc::new(algorithm))
 }
 
-/// The same program, but with these values of `elects` and `timing`. Its lines stay where they are.
-pub(crate) fn redeclared(source: &str, elects: &str, timing: &str) -> Result<String> {
+/// What a question decides about a program, whatever the program says. `None` leaves that to it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Decided {
+    pub elects: Option<&'static str>,
+    pub timing: Option<&'static str>,
+    pub has_terms: Option<bool>,
+}
+
+/// The same program, but with these declarations. Its lines stay where they are.
+pub(crate) fn redeclared(source: &str, decided: Decided) -> Result<String> {
     let declared = Module::load(source, &interface::EXTENSION).and_then(Declaration::of);
     let declared = declared.map_err(refusal)?;
-    let differ = [("elects", elects), ("timing", timing)].into_iter();
-    let differ = differ.filter(|&(name, value)| declared.text_of(name) != Some(value));
-    let lines: String = differ.map(|(name, value)| format!("    {name} = \"{value}\"\n")).collect();
+    let mut lines = String::new();
+    for (name, value) in [("elects", decided.elects), ("timing", decided.timing)] {
+        if let Some(value) = value.filter(|&value| declared.text_of(name) != Some(value)) {
+            lines += &format!("    {name} = \"{value}\"\n");
+        }
+    }
+    if let Some(has_terms) = decided.has_terms.filter(|&has| has != declared.has_terms) {
+        lines += &format!("    has_terms = {}\n", if has_terms { "True" } else { "False" });
+    }
     if lines.is_empty() {
         return Ok(source.into());
     }

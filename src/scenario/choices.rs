@@ -86,7 +86,7 @@ choice! {
 
 choice! {
     /// What a question may forbid a program to use.
-    Feature { Size = "n", Neighbours = "neighbours", Random = "random", Timers = "timers", }
+    Feature { Size = "n", Neighbours = "neighbours", Random = "random", Timers = "timers", Label = "label", }
 }
 
 choice! {

@@ -3,7 +3,7 @@
 use super::kind::WITHOUT;
 use crate::drivers::check::{Bound, Checker, Demands};
 use crate::engine::{Fact, Setup, Spec, Timing, Tosses, Winner};
-use crate::program::{MAX_BYTES, TEMPLATE, redeclared};
+use crate::program::{Decided, MAX_BYTES, TEMPLATE, redeclared};
 use crate::scenario::{has_keys, read_keys, read_source};
 use crate::text::{counted, grouped, listed};
 use crate::{Error, Result, Scenario};
@@ -169,7 +169,13 @@ pub fn under(question: &Scenario, code: &[(&'static str, &str)]) -> Result<Scena
 
 /// The run of an answer. The question decides `elects` and `timing`, whatever the answer declares.
 pub fn tried(question: &Scenario, source: &str) -> Result<Scenario> {
-    under(question, &[("program", &redeclared(source, elects(question), timing(question))?)])
+    let elects = crate::scenario::choices::Elect::named(elects(question)).map(|it| it.word());
+    let timing =
+        crate::scenario::choices::ProgramTiming::named(timing(question)).map(|it| it.word());
+    under(
+        question,
+        &[("program", &redeclared(source, Decided { elects, timing, has_terms: None })?)],
+    )
 }
 
 /// What an algorithm uses, although the question forbids it.

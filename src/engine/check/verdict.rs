@@ -57,6 +57,9 @@ pub struct Ending<'a> {
     pub leadership: &'a Leadership,
     pub status: &'a dyn Fn(NodeId) -> Status,
     pub crashed: &'a dyn Fn(NodeId) -> bool,
+    /// The tick of the last event.
+    pub now: Tick,
+    pub longest_timeout: Tick,
     pub stop: Option<Stop>,
     pub error: Option<RunError>,
 }

@@ -95,6 +95,11 @@ pub trait Run {
         &self.state().output
     }
 
+    /// The longest time-out that any node has set so far.
+    fn longest_timeout(&self) -> Tick {
+        self.state().timers.longest
+    }
+
     fn leadership(&self) -> &Leadership {
         &self.state().leadership
     }
@@ -118,6 +123,8 @@ impl dyn Run + '_ {
             leadership: &state.leadership,
             status: &|node| self.status(node),
             crashed: &|node| state.instance.faults.down(node, last),
+            now: state.now,
+            longest_timeout: self.longest_timeout(),
             stop: state.stop,
             error: state.error(),
         })

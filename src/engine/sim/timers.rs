@@ -41,6 +41,8 @@ pub struct Timers {
     running: usize,
     /// How many have been set.
     pub count: u64,
+    /// The longest that any could have been set for.
+    pub longest: Tick,
     /// How many of the schedule's timers have been set.
     scheduled: usize,
     durations: Random,
@@ -57,6 +59,7 @@ impl Timers {
             history: watched.then(Vec::new),
             running: 0,
             count: 0,
+            longest: 0,
             scheduled: 0,
             durations: Random::new(0, Stream::Timeouts),
         }
@@ -69,6 +72,7 @@ impl Timers {
             self.latest.clear();
         }
         (self.running, self.count, self.scheduled) = (0, 0, 0);
+        self.longest = 0;
         self.durations = Random::new(seed, Stream::Timeouts);
     }
 
@@ -84,6 +88,7 @@ impl Timers {
     pub fn change(&mut self, node: NodeId, change: TimerChange, now: Tick, schedule: &Schedule) {
         match change {
             TimerChange::Set(timer, shortest, longest) => {
+                self.longest = self.longest.max(longest);
                 let ticks =
                     if longest > shortest { self.draw(shortest, longest) } else { shortest };
                 self.set(node, timer, now, now.saturating_add(ticks), schedule);

@@ -192,6 +192,8 @@ impl TableSearch {
             leadership: &leadership,
             status: &|node| row(node).status,
             crashed: &|_| false,
+            now: 0,
+            longest_timeout: 0,
             stop: None,
             error: None,
         };

@@ -306,6 +306,8 @@ impl Model {
             leadership: &leadership,
             status: &|node| self.cache.transitions.status(state.nodes[node as usize]),
             crashed: &|node| self.is_down(state, node),
+            now: 0,
+            longest_timeout: 0,
             stop: None,
             error: None,
         };
