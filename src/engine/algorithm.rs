@@ -50,9 +50,20 @@ pub struct Algorithm {
     pub kinds: Vec<Kind>,
     /// Whether the smallest label wins, if the algorithm settles that itself, as a program does.
     pub elects_min: Option<bool>,
+    /// What is likely to be wrong with a program, by line. It is said only if the program fails.
+    pub slips: Vec<Slip>,
     plain: Box<dyn Backends>,
     /// The same protocol with the winners' lap added, if it has one.
     announced: Option<Box<dyn Backends>>,
+}
+
+/// A line of a program that probably does not do what was meant.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Slip {
+    /// From 1.
+    pub line: u32,
+    /// What is wrong and what to write, in sentences.
+    pub text: String,
 }
 
 impl Algorithm {
@@ -67,6 +78,7 @@ impl Algorithm {
             spec: P::SPEC,
             kinds: P::SPEC.kinds.into(),
             elects_min: None,
+            slips: Vec::new(),
             plain: Box::new(new),
             announced: None,
         }

@@ -11,7 +11,7 @@ mod sim;
 mod spec;
 pub mod transitions;
 
-pub use algorithm::Algorithm;
+pub use algorithm::{Algorithm, Slip};
 pub use check::leaders::Leadership;
 pub use check::verdict;
 pub use config::faults::{Fault, Target, period};

@@ -1,12 +1,14 @@
 //! What a loaded program says about itself: its class, its handlers and its assumptions.
 
 use super::message::Kinds;
-use super::mistakes;
+use super::{mistakes, slips};
 use crate::engine::assumptions::{Assumption, CONNECTED, DISTINCT_LABELS};
 use crate::engine::{
     Algorithm, Config, Fact, Guarantee, LinkMark, MAX_OUTPUT_LINES, Tick, Timing, Tosses, Winner,
 };
-use hustings_python::{ClassId, Failure, Kind, Module, Root, Symbol, Value, closest};
+use hustings_python::{
+    ClassId, Failure, Kind, MethodCall, Module, Root, Spelling, Symbol, Value, closest,
+};
 
 /// A printed line is cut off after this many bytes.
 pub const LONGEST_LINE: usize = 1000;
@@ -147,15 +149,22 @@ impl Declaration {
                 }
             };
         }
-        let mut ports =
-            outline.calls.iter().filter(|call| call.0 == "send").map(|call| call.1.first());
-        if ports.clone().next().is_some()
-            && ports.all(|port| port.is_some_and(|port| port.as_deref() == Some("NEXT")))
-        {
+        let mut sends = outline.calls.iter().filter(|call| call.name == "send").peekable();
+        let goes_to_next = |call: &MethodCall| first_path(call) == Some("NEXT");
+        if sends.peek().is_some() && sends.all(goes_to_next) {
             spec.direction = "clockwise";
         }
         algorithm.kinds = self.kinds.declared();
         algorithm.elects_min = self.elects_min;
+        algorithm.slips = slips::find(&self.module, self.class);
+    }
+}
+
+/// The call's first argument, if that is a plain name such as `NEXT` or `self.epoch`.
+fn first_path(call: &MethodCall) -> Option<&str> {
+    match call.arguments.first() {
+        Some(Some(Spelling::Path(path))) => Some(path),
+        _ => None,
     }
 }
 
@@ -180,13 +189,12 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn attribute(&self, name: &str) -> Value {
-        let heap = self.module.heap();
-        heap.symbol(name).map_or(Value::Unset, |name| heap.class(self.class).attribute(name))
+        self.module.attribute(self.class, name)
     }
 
     /// What `Node` itself has under the name.
     fn inherited(&self, name: &str) -> Value {
-        Reader { class: ClassId::HOST, ..*self }.attribute(name)
+        self.module.attribute(ClassId::HOST, name)
     }
 
     fn line(&self, name: &str) -> u32 {
@@ -232,8 +240,8 @@ impl Reader<'_> {
 
     /// The argument of each call of `win` that has one, if that is a plain name such as `self.epoch`.
     fn terms_won(&self) -> impl Iterator<Item = Option<&str>> {
-        let wins = self.module.outline.calls.iter().filter(|call| call.0 == "win");
-        wins.filter_map(|call| call.1.first()).map(Option::as_deref)
+        let wins = self.module.outline.calls.iter().filter(|call| call.name == "win");
+        wins.filter(|call| !call.arguments.is_empty()).map(first_path)
     }
 
     /// The field with the node's term: `term`, or else the one that `win` is given.
@@ -281,7 +289,7 @@ impl Reader<'_> {
             .skip(heap.class(ClassId::HOST).slots.len())
             .map(|it| &**heap.text(*it));
         let fields: Vec<&str> =
-            self.module.outline.assigned.iter().map(|it| &*it.0).chain(slots).collect();
+            self.module.outline.assigned.iter().map(|it| &*it.name).chain(slots).collect();
         let field = |name: Value| match name {
             Value::Str(name) if fields.contains(&&**heap.text(name)) => Ok(name),
             Value::Str(name) => {

@@ -2,7 +2,7 @@
 
 use crate::engine::{Fields, Kind, Look, Message, Tag, Widths};
 use hustings_python::{
-    ClassId, Heap, Item, Kind as Storage, Module, Parcel, Symbol, Value, float_repr,
+    ClassId, Heap, Item, Kind as Storage, Module, Parcel, Spelling, Symbol, Value, float_repr,
 };
 
 /// Kinds beyond this many count as "other".
@@ -35,21 +35,22 @@ impl Kinds {
         let mut kinds = Self { keys: Vec::new(), names: Vec::new(), type_key: heap.symbol("type") };
         // A program's own methods may send what they are given.
         let sends =
-            |method: &str| method == "send" || outline.functions.iter().any(|it| it.0 == method);
+            |method: &str| method == "send" || outline.functions.iter().any(|it| it.name == method);
         let passed = outline
             .calls
             .iter()
-            .filter(|call| sends(&call.0))
-            .flat_map(|call| call.1.iter().flatten());
+            .filter(|call| sends(&call.name))
+            .flat_map(|call| call.arguments.iter().flatten());
         for spelling in outline.leading.iter().chain(passed) {
-            let value = match spelling.strip_prefix('\'') {
-                Some(text) => heap.symbol(text).map(Value::Str),
-                None => module.global(spelling),
+            let value = match spelling {
+                Spelling::Text(text) => heap.symbol(text).map(Value::Str),
+                Spelling::Path(path) => module.global(path),
             };
             let Some(key) = value.map(|value| kinds.key(heap, value)) else { continue };
             let name = match (key.as_class().map(|id| (id, heap.class(id))), key) {
                 (Some((id, class)), _)
                     if !id.is_built_in()
+                        && !class.in_library
                         && matches!(class.kind, Storage::Instance | Storage::Tuple) =>
                 {
                     &class.name

@@ -1,6 +1,6 @@
 //! Slips that Python would pass over in silence, leaving a node that does nothing.
 
-use hustings_python::{ClassId, Failure, Module, Value, closest};
+use hustings_python::{ClassId, Definition, Failure, Mention, Module, Value, closest};
 
 /// Each handler, its parameters, and other names that people give it.
 const HANDLERS: [(&str, &[&str], &str); 5] = [
@@ -32,8 +32,8 @@ fn meant(name: &str) -> Option<&'static str> {
 
 pub fn check(module: &Module, class: ClassId) -> Result<(), Failure> {
     let (heap, outline) = (module.heap(), &module.outline);
-    for (name, line, in_class) in &outline.functions {
-        if !in_class && is_handler(name) && !outline.mentioned.contains(name) {
+    for Definition { name, line, is_method } in &outline.functions {
+        if !is_method && is_handler(name) && !outline.mentioned.contains(name) {
             let failure = Failure::new(
                 *line,
                 format!("`{name}` is not a method of the class, so it would never run"),
@@ -41,11 +41,17 @@ pub fn check(module: &Module, class: ClassId) -> Result<(), Failure> {
             return Err(failure.cure("Indent its `def` one level inside the class."));
         }
     }
-    if let Some((name, line)) =
-        outline.assigned.iter().find(|it| is_handler(&it.0) || it.0 == "elects")
+    if let Some(Mention { name, line }) =
+        outline.assigned.iter().find(|it| is_handler(&it.name) || it.name == "elects")
     {
         return Err(Failure::new(*line, format!("Assigning to `{name}` has no effect"))
             .cure("Define it in the body of the class."));
+    }
+    if let Some(name) = heap.class(class).abstract_methods.first() {
+        let node = heap.class(class);
+        let message =
+            format!("`{}` is the algorithm, but its `{name}` is still abstract", node.name);
+        return Err(Failure::new(node.line, message).cure("Write that method in the class."));
     }
     for &owner in heap.class(class).ancestors.iter().filter(|it| !it.is_built_in()) {
         for &(name, value) in &heap.class(owner).own {

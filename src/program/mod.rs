@@ -8,6 +8,7 @@ mod message;
 mod mistakes;
 mod node;
 mod protocol;
+mod slips;
 
 pub use examples::{EXAMPLES, Example, TEMPLATE};
 pub use protocol::steps_taken;

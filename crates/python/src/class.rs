@@ -1,6 +1,7 @@
 //! Classes: the built-in ones, and the tables by which any class finds an attribute.
 
 use super::{Symbol, Value};
+use std::borrow::Cow;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ClassId(pub(super) u16);
@@ -90,6 +91,9 @@ built_in! {
     TYPE_ERROR "TypeError" EXCEPTION Exception,
     VALUE_ERROR "ValueError" EXCEPTION Exception,
     FROZEN_INSTANCE_ERROR "FrozenInstanceError" ATTRIBUTE_ERROR Exception,
+    IMPORT_ERROR "ImportError" EXCEPTION Exception,
+    MODULE_NOT_FOUND_ERROR "ModuleNotFoundError" IMPORT_ERROR Exception,
+    ORDERED_DICT "OrderedDict" DICT Dict,
     HOST "" OBJECT Instance,
 }
 
@@ -97,6 +101,13 @@ impl ClassId {
     #[inline(always)]
     pub fn index(self) -> usize {
         self.0.into()
+    }
+
+    /// The hash of the class, and of its instances that have no other. A program can print it, so
+    /// it must not change when a built-in class is added, which is done just before `HOST`.
+    pub(super) fn hash_code(self) -> i64 {
+        const HOST_HASH: i64 = 68;
+        if self < Self::HOST { self.0.into() } else { HOST_HASH + i64::from(self.0 - Self::HOST.0) }
     }
 
     pub fn is_built_in(self) -> bool {
@@ -168,6 +179,14 @@ pub struct Class {
     /// The nearest dataclass among its ancestors.
     pub(super) dataclass: Option<ClassId>,
     pub(super) frozen: bool,
+    /// It and all its ancestors have `__slots__`, so its instances can have no other fields.
+    pub(super) sealed: bool,
+    /// It derives from `abc.ABC`.
+    pub(super) checks_abstract_methods: bool,
+    /// Those that it has yet to replace, in alphabetical order.
+    pub abstract_methods: Vec<String>,
+    /// A module such as `itertools` defines it.
+    pub in_library: bool,
     /// It derives from the host's class.
     pub hosted: bool,
     /// A call with one argument for each slot only has to store them.
@@ -248,5 +267,14 @@ impl Class {
             }
         }
         self.places.len()
+    }
+}
+
+/// Inside a class, `__name` stands for `_Class__name`.
+pub(super) fn member_name<'a>(class: &str, name: &'a str) -> Cow<'a, str> {
+    if name.starts_with("__") && !name.ends_with("__") {
+        format!("_{}{name}", class.trim_start_matches('_')).into()
+    } else {
+        name.into()
     }
 }

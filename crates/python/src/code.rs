@@ -174,6 +174,8 @@ pub(super) enum Rare {
     Class(Register, u16, Register, Register),
     /// `super()` in this class, for this `self`.
     Super(Register, u16, Register),
+    /// Makes the module of this [`Library`] from its globals.
+    Module(u8),
     Import(Register, Name),
     ImportAll(Register),
     /// The value, `r`, `s`, `a` or 0, and the format.
@@ -255,10 +257,25 @@ pub(super) struct ClassOutline {
     pub(super) annotated: Vec<Name>,
 }
 
+/// A module that is written in Python, and was compiled with the program.
+#[derive(Debug, Clone)]
+pub(super) struct Library {
+    pub(super) name: String,
+    pub(super) globals: Vec<LibraryGlobal>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct LibraryGlobal {
+    pub(super) name: Name,
+    /// The global of the whole program that holds its value.
+    pub(super) slot: Name,
+}
+
 /// A whole program. Function 0 is its top level.
 #[derive(Debug, Default)]
 pub(super) struct Code {
     pub(super) functions: Vec<Function>,
     pub(super) classes: Vec<ClassOutline>,
     pub(super) strings: Vec<String>,
+    pub(super) libraries: Vec<Library>,
 }

@@ -21,7 +21,7 @@ mod value;
 mod vm;
 
 pub use class::{ClassId, Kind};
-pub use compile::code_tokens;
+pub use compile::{Definition, Mention, MethodCall, Outline, Spelling, code_tokens};
 pub use error::{Failure, Outcome, Raised, closest, exception, fatal};
 pub use host::{Extension, Host, HostMethod};
 pub use memory::{Heap, Item, Parcel};

@@ -16,6 +16,7 @@ pub const BYTES_PER_UNIT: usize = 8;
 pub const OBJECT_UNITS: usize = 4;
 /// Calls, and containers being compared or printed, inside one another.
 pub const DEPTH: u32 = 200;
-pub const CLASSES: usize = 500;
+/// Classes, with the built-in ones and the modules.
+pub const CLASSES: usize = 600;
 /// Lines that one traced call records.
 pub const TRACED_LINES: usize = 1000;

@@ -86,7 +86,8 @@ impl Module {
 
     /// The classes that `class` statements made, in the order of the source.
     pub fn classes(&self) -> impl DoubleEndedIterator<Item = ClassId> {
-        self.empty.shared.defined.iter().flatten().copied()
+        let defined = self.empty.shared.defined.iter().flatten().copied();
+        defined.filter(|class| !self.empty.class(*class).in_library)
     }
 
     /// The value of `a` or `a.b.c`, where each part but the last is a class.
@@ -97,6 +98,11 @@ impl Module {
             Some(self.empty.class(value.as_class()?).attribute(name?))
         };
         names.try_fold(first, step).filter(|value| value.is_set())
+    }
+
+    /// What the class or an ancestor has under the name, or `Unset`.
+    pub fn attribute(&self, class: ClassId, name: &str) -> Value {
+        self.empty.symbol(name).map_or(Value::Unset, |name| self.empty.class(class).attribute(name))
     }
 
     /// How a function that is written in Python can be called.

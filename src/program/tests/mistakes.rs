@@ -2,6 +2,7 @@
 
 use super::{class, run};
 use crate::Scenario;
+use crate::program::EXAMPLES;
 
 #[test]
 fn a_program_that_cannot_work_is_refused_with_its_line_and_a_cure() {
@@ -42,6 +43,53 @@ fn a_program_that_cannot_work_is_refused_with_its_line_and_a_cure() {
     }
     let error = Scenario::from_program("x = 1\nclass A:\n    pass", "").unwrap_err();
     assert!(error.line == Some(2) && error.message.contains("class Election(Node)"), "{error}");
+}
+
+#[test]
+fn a_node_that_is_still_abstract_is_refused() {
+    let base = "from abc import *\nclass A(Node, ABC):\n    @abstractmethod\n    def on_start(self): ...\n";
+    let error = Scenario::from_program(&format!("{base}class B(A): pass"), "").unwrap_err();
+    assert!(error.line == Some(5) && error.message.contains("`on_start` is still abstract"));
+    let whole = format!("{base}class B(A):\n    def on_start(self): self.win()");
+    assert!(run(&whole, "topology=ring:1").ok);
+}
+
+#[test]
+fn likely_slips_are_noted_on_their_lines_and_the_program_still_runs() {
+    let slips = |source: &str| crate::program::compile(source).unwrap().slips.clone();
+    let right = class(&["def on_start(self): self.win()"]);
+    for (source, line, words) in [
+        (format!("{right}elects = 'min'"), 3, "`elects` has no effect outside the class"),
+        (class(&["def on_start(self):", "    self.win"]), 3, "Write `self.win()`."),
+        (class(&["def go(self): pass", "def on_start(self): self.go"]), 3, "Write `self.go()`."),
+        (class(&["def on_start(self): self.set_timer(1)"]), 2, "`def on_timer(self, name):`"),
+        (format!("{right}class B(Node): pass\nclass C(B): pass"), 3, "`B` has no handlers"),
+    ] {
+        let [slip] = &slips(&source)[..] else { panic!("{source}") };
+        assert!(slip.line == line && slip.text.contains(words), "{source}\n{slip:?}");
+    }
+    let others = [
+        format!("{right}class B(A): pass"),
+        format!("elects = 'min'\n{right}    elects = elects"),
+        format!("timing = 3\n{right}print(timing)"),
+        class(&["def on_start(self): self.state = self.win; self.label"]),
+        class(&["pass"]),
+    ];
+    for source in others.iter().map(String::as_str).chain(EXAMPLES.iter().map(|it| it.source)) {
+        assert_eq!(slips(source), [], "{source}");
+    }
+}
+
+#[test]
+fn a_library_is_no_kind_of_message_and_its_errors_belong_to_the_calling_line() {
+    let source = "from functools import partial\nimport heapq\n".to_string()
+        + &class(&[
+            "def on_start(self): partial(self.send, NEXT)(1)",
+            "def on_message(self, port, m): heapq.heappop([])",
+        ]);
+    let report = run(&source, "topology=ring:1");
+    assert_eq!(report.problems[0].line, Some(5), "{}", report.verdict);
+    assert_eq!(crate::program::compile(&source).unwrap().kinds.len(), 1);
 }
 
 #[test]

@@ -71,10 +71,14 @@ impl<'a> Compiler<'a> {
     /// after the arguments are worked out.
     fn is_own_method(&self, method: &ast::ExprAttribute) -> bool {
         let (name, outline) = (method.attr.as_str(), self.outline);
-        method.value.as_name_expr().is_some_and(|it| Some(it.id.as_str()) == self.unit.receiver)
+        self.library.is_none()
+            && method
+                .value
+                .as_name_expr()
+                .is_some_and(|it| Some(it.id.as_str()) == self.unit.receiver)
             && (self.extension.methods.iter().any(|it| it.name == name)
-                || outline.functions.iter().any(|it| it.0 == name && it.2))
-            && !outline.assigned.iter().any(|it| it.0 == name)
+                || outline.functions.iter().any(|it| it.name == name && it.is_method))
+            && !outline.assigned.iter().any(|it| it.name == name)
             && !["setattr", "property"].iter().any(|it| outline.mentioned.contains(*it))
     }
 

@@ -10,7 +10,7 @@ use ruff_python_ast::{self as ast, Expr};
 /// The special names that a class may define, without their underscores. Each operator also has
 /// its `r` and `i` forms.
 const SPECIAL: &str = "init post_init repr str eq ne lt le gt ge hash bool len getitem setitem \
-    delitem contains iter next call neg pos invert abs match_args doc";
+    delitem contains iter next call neg pos invert abs match_args doc slots";
 const OPERATORS: &str = "add sub mul truediv floordiv mod pow lshift rshift and or xor";
 
 impl<'a> Compiler<'a> {
@@ -116,7 +116,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn function(&mut self, it: &'a ast::StmtFunctionDef) -> Compiled {
-        self.line = self.lines.at(it.name.range.start());
+        self.line = self.line_of(&it.name);
         if it.is_async {
             return self.refuse("`async`", "");
         } else if it.type_params.is_some() {
@@ -148,7 +148,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn class(&mut self, it: &'a ast::StmtClassDef) -> Compiled {
-        self.line = self.lines.at(it.name.range.start());
+        self.line = self.line_of(&it.name);
         if !self.outer.is_empty() {
             return self.refuse("A class inside a function", "Move it to the top level.");
         } else if it.type_params.is_some() || !it.keywords().is_empty() {

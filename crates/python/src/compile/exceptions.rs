@@ -1,5 +1,6 @@
 //! `try` and `raise`, and the jumps that must pass through `finally` blocks.
 
+use super::imports::catches_import_errors;
 use super::variables::Assigned;
 use super::{Compiled, Compiler, Jumps};
 use crate::code::{Handler, Op, Rare, Register, Target};
@@ -98,16 +99,6 @@ impl<'a> Compiler<'a> {
         self.leave(0, op).map(drop)
     }
 
-    pub(super) fn check_yield(&self) -> Compiled {
-        if self.outer.is_empty() {
-            self.fail("SyntaxError: 'yield' outside function")
-        } else if self.unit.blocks.iter().any(|it| matches!(it, Block::Guarded { .. })) {
-            self.refuse("`yield` inside `try`", "")
-        } else {
-            Ok(())
-        }
-    }
-
     pub(super) fn raise(&mut self, it: &'a ast::StmtRaise) -> Compiled {
         let handled = self.unit.blocks.iter().rev().find_map(|it| match it {
             Block::Handling(register) => Some(*register),
@@ -185,11 +176,19 @@ impl<'a> Compiler<'a> {
 
     fn try_except(&mut self, it: &'a ast::StmtTry) -> Compiled {
         let before = self.unit.assigned;
+        let outside = self.unit.catches_import_errors;
+        self.unit.catches_import_errors |= it.handlers.iter().any(catches_import_errors);
         let ranges = self.guard(Cleanup::Nothing, |c| c.body(&it.body))?;
+        self.unit.catches_import_errors = outside;
         self.body(&it.orelse)?;
         let (mut done, mut assigned) = (vec![self.jump_out()], self.unit.assigned);
         let exception = self.catch(ranges)?;
-        for (index, ast::ExceptHandler::ExceptHandler(handler)) in it.handlers.iter().enumerate() {
+        for (index, clause) in it.handlers.iter().enumerate() {
+            // A fallback that is never needed here may use anything that CPython has.
+            if catches_import_errors(clause) && self.imports_safely(&it.body) {
+                continue;
+            }
+            let ast::ExceptHandler::ExceptHandler(handler) = clause;
             self.unit.assigned = before;
             self.part(handler, |c| {
                 let mut other = None;

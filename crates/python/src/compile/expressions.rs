@@ -160,15 +160,15 @@ impl<'a> Compiler<'a> {
             Expr::Generator(it) => self.generator(to, it)?,
             Expr::Lambda(it) => self.lambda(to, it)?,
             Expr::Call(it) => self.call(to, it)?,
+            Expr::Yield(_) | Expr::YieldFrom(_) if self.outer.is_empty() => {
+                return self.fail("SyntaxError: 'yield' outside function");
+            }
             Expr::Yield(it) => {
-                self.check_yield()?;
                 self.optional(to, it.value.as_deref())?;
                 self.emit(Op::Yield(to));
                 self.constant(to, Value::None);
             }
-            Expr::YieldFrom(_) => {
-                return self.refuse("`yield from`", "Write a `for` loop that yields each item.");
-            }
+            Expr::YieldFrom(it) => self.yield_from(to, &it.value)?,
             Expr::Await(_) => return self.refuse("`await`", ""),
             Expr::BytesLiteral(_) => return self.refuse("A `bytes` literal", "Use a string."),
             Expr::TString(_) => return self.refuse("A t-string", "Use an f-string."),
@@ -176,6 +176,18 @@ impl<'a> Compiler<'a> {
                 return self.fail("SyntaxError: can't use starred expression here");
             }
         }
+        Ok(())
+    }
+
+    /// It is only a loop, since no generator can be sent a value or return one.
+    fn yield_from(&mut self, to: Register, iterable: &'a Expr) -> Compiled {
+        let iterator = self.iterator(iterable)?;
+        let start = self.here();
+        let done = self.emit(Op::Next(to, iterator, 0));
+        self.emit(Op::Yield(to));
+        self.repeat(start, self.unit.function.cost);
+        self.land([done]);
+        self.constant(to, Value::None);
         Ok(())
     }
 

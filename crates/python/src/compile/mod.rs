@@ -5,6 +5,7 @@ mod comprehensions;
 mod definitions;
 mod exceptions;
 mod expressions;
+mod imports;
 mod loads;
 mod names;
 mod outline;
@@ -14,10 +15,12 @@ mod statements;
 mod test_code;
 mod variables;
 
-pub use outline::Outline;
+pub use outline::{Definition, Mention, MethodCall, Outline, Spelling};
 pub use parse::code_tokens;
 
-use super::code::{Code, Function, Name, Op, REGISTERS, Rare, Register, Target};
+use super::class::member_name;
+use super::code::{Code, Function, Library, Name, Op, REGISTERS, Rare, Register, Target};
+use super::library::PYTHON_MODULES;
 use super::{Extension, Failure, Symbol, Value};
 use exceptions::Block;
 use names::Names;
@@ -39,7 +42,13 @@ pub(super) fn compile(source: &str, extension: &Extension) -> Result<(Code, Outl
     let body = parse::parse(source, &lines)?;
     let test_code = TestCode::of(&body);
     let outline = Outline::of(&body, &lines, &test_code);
+    let mut libraries = Vec::new();
+    for module in PYTHON_MODULES.iter().filter(|module| outline.imports(module.name)) {
+        let parsed = ruff_python_parser::parse_module(module.source).expect("its tests pass");
+        libraries.push((module.name, parsed.into_suite()));
+    }
     let mut compiler = Compiler {
+        library: None,
         code: Code { functions: vec![Function::default()], ..Code::default() },
         lines,
         line: 1,
@@ -53,12 +62,16 @@ pub(super) fn compile(source: &str, extension: &Extension) -> Result<(Code, Outl
         classes: Vec::new(),
         ops: 0,
     };
+    for (name, body) in &libraries {
+        compiler.library(name, body).map_err(|failure| *failure)?;
+    }
     compiler.body(&body).map_err(|failure| *failure)?;
     compiler.emit(Op::ReturnNone);
     // An embedding can look up each string of the outline, even one from code that was left out.
-    let arguments = outline.calls.iter().flat_map(|call| call.1.iter().flatten());
-    for text in outline.leading.iter().chain(arguments).filter_map(|it| it.strip_prefix('\'')) {
-        compiler.name(text);
+    for spelling in outline.spellings() {
+        if let Spelling::Text(text) = spelling {
+            compiler.name(text);
+        }
     }
     compiler.code.functions[0] = compiler.unit.function;
     let Compiler { code, .. } = compiler;
@@ -82,6 +95,8 @@ struct Unit<'a> {
     namespace: Option<(Register, Vec<&'a str>)>,
     /// The first parameter, if this is a method.
     receiver: Option<&'a str>,
+    /// This point is inside a `try` that is ready for a module to be missing.
+    catches_import_errors: bool,
 }
 
 struct Compiler<'a> {
@@ -91,6 +106,8 @@ struct Compiler<'a> {
     extension: &'a Extension,
     outline: &'a Outline,
     test_code: &'a TestCode<'a>,
+    /// The module being compiled, if it is not the program itself.
+    library: Option<Library>,
     strings: FxHashMap<String, Name>,
     globals: FxHashSet<&'a str>,
     unit: Unit<'a>,
@@ -120,10 +137,14 @@ impl Compiler<'_> {
         node: &impl Ranged,
         compile: impl FnOnce(&mut Self) -> Compiled<T>,
     ) -> Compiled<T> {
-        let outer = self.enter(self.lines.at(node.start()))?;
+        let outer = self.enter(self.line_of(node))?;
         let result = compile(self)?;
         (self.line, self.unit.top) = outer;
         Ok(result)
+    }
+
+    fn line_of(&self, node: &impl Ranged) -> u32 {
+        if self.library.is_some() { 0 } else { self.lines.at(node.start()) }
     }
 
     fn enter(&mut self, line: u32) -> Compiled<(u32, usize)> {
@@ -190,18 +211,20 @@ impl Compiler<'_> {
     }
 
     fn name(&mut self, text: &str) -> Name {
-        *self.strings.entry(text.into()).or_insert_with(|| {
-            self.code.strings.push(text.into());
-            (self.code.strings.len() - 1) as Name
-        })
+        if let Some(&name) = self.strings.get(text) {
+            return name;
+        }
+        let name = self.code.strings.len() as Name;
+        self.code.strings.push(text.into());
+        self.strings.insert(text.into(), name);
+        name
     }
 
-    /// Inside a class, `__name` stands for `_Class__name`.
+    /// The name of an attribute, which depends on the class that it is written in.
     fn member(&mut self, name: &str) -> Name {
         match self.classes.last() {
-            Some(&class) if name.starts_with("__") && !name.ends_with("__") => self
-                .name(&format!("_{}{name}", self.code.classes[class].name.trim_start_matches('_'))),
-            _ => self.name(name),
+            Some(&class) => self.name(&member_name(&self.code.classes[class].name, name)),
+            None => self.name(name),
         }
     }
 

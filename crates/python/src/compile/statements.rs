@@ -4,13 +4,13 @@ use super::exceptions::Block;
 use super::variables::Assigned;
 use super::{Compiled, Compiler, Jumps};
 use crate::code::{Op, Rare, Register};
-use crate::library::MODULES;
+
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
 impl<'a> Compiler<'a> {
     pub(super) fn body(&mut self, body: &'a [Stmt]) -> Compiled {
         for stmt in body {
-            if !self.test_code.contains(stmt) {
+            if self.library.is_some() || !self.test_code.contains(stmt) {
                 self.part(stmt, |c| c.statement(stmt))?;
             }
         }
@@ -53,15 +53,7 @@ impl<'a> Compiler<'a> {
             Stmt::Match(it) => self.match_statement(it)?,
             Stmt::FunctionDef(it) => self.function(it)?,
             Stmt::ClassDef(it) => self.class(it)?,
-            Stmt::Import(it) => {
-                for alias in &it.names {
-                    if self.is_for_tests(&alias.name, alias) {
-                        continue;
-                    }
-                    let module = self.import(&alias.name)?;
-                    self.write(alias.asname.as_ref().unwrap_or(&alias.name), module)?;
-                }
-            }
+            Stmt::Import(it) => self.import(it)?,
             Stmt::ImportFrom(it) => self.import_from(it)?,
             Stmt::Nonlocal(_) if self.outer.is_empty() => {
                 return self.fail("SyntaxError: nonlocal declaration not allowed at module level");
@@ -73,49 +65,6 @@ impl<'a> Compiler<'a> {
                 return self.refuse("The `type` statement", "Use a plain assignment.");
             }
             Stmt::IpyEscapeCommand(_) => return self.refuse("A notebook command", ""),
-        }
-        Ok(())
-    }
-
-    /// Whether this imports from a module that is lacking, for the file's own test code alone.
-    fn is_for_tests(&self, module: &str, alias: &ast::Alias) -> bool {
-        let path = alias.asname.as_ref().unwrap_or(&alias.name);
-        let variable = path.split('.').next().unwrap_or(path);
-        !MODULES.contains(&module)
-            && module != self.extension.module
-            && self.test_code.is_only_user_of(variable)
-    }
-
-    fn import(&mut self, module: &str) -> Compiled<Register> {
-        let modules = [&MODULES[..], &[self.extension.module]].concat();
-        if !modules.contains(&module) {
-            let cure = format!("The modules are: {}.", modules.join(", "));
-            return self.refuse(&format!("The module `{module}`"), &cure);
-        }
-        let (register, name) = (self.temporary()?, self.name(module));
-        self.rare(Rare::Import(register, name));
-        Ok(register)
-    }
-
-    fn import_from(&mut self, it: &'a ast::StmtImportFrom) -> Compiled {
-        let name = ".".repeat(it.level as usize) + it.module.as_deref().unwrap_or("");
-        if name == "__future__" && it.names.iter().all(|alias| &alias.name == "annotations") {
-            return Ok(());
-        }
-        if it.names.iter().all(|alias| self.is_for_tests(&name, alias)) {
-            return Ok(());
-        }
-        let (module, value) = (self.import(&name)?, self.temporary()?);
-        for alias in &it.names {
-            if &alias.name != "*" {
-                let name = self.name(&alias.name);
-                self.emit(Op::Attribute(value, module, name));
-                self.write(alias.asname.as_ref().unwrap_or(&alias.name), value)?;
-            } else if self.outer.is_empty() && self.classes.is_empty() {
-                self.rare(Rare::ImportAll(module));
-            } else {
-                return self.fail("SyntaxError: import * only allowed at module level");
-            }
         }
         Ok(())
     }

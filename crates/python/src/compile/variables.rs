@@ -113,6 +113,7 @@ impl<'a> Compiler<'a> {
         let is_known =
             self.globals.contains(name) || self.extension.constants.iter().any(|it| it.0 == name);
         Ok(is_known
+            && self.library.is_none()
             && !self.outer.is_empty()
             && !self.outline.sets_globals
             && matches!(self.place(name)?, Place::Global))
@@ -165,11 +166,11 @@ impl<'a> Compiler<'a> {
                 self.rare(Rare::ClassName(to, dict, member));
             }
             Place::Global => {
-                if MISSING_BUILT_INS.split(' ').any(|it| it == name) && !self.globals.contains(name)
-                {
+                if !self.globals.contains(name) && MISSING_BUILT_INS.contains(&name) {
                     return self.refuse(&format!("`{name}`"), "");
                 }
-                self.emit(Op::Global(to, symbol));
+                let global = self.global(name);
+                self.emit(Op::Global(to, global));
             }
         }
         Ok(())
@@ -199,8 +200,8 @@ impl<'a> Compiler<'a> {
                 self.rare(Rare::SetItem(dict, key, from));
             }
             Place::Global => {
-                let symbol = self.name(name);
-                self.rare(Rare::SetGlobal(symbol, from));
+                let global = self.global(name);
+                self.rare(Rare::SetGlobal(global, from));
             }
         }
         Ok(())

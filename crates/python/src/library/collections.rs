@@ -1,4 +1,4 @@
-//! `collections`: `deque`, `defaultdict`, `Counter` and `namedtuple`.
+//! `collections`: `deque`, `defaultdict`, `Counter`, `OrderedDict` and `namedtuple`.
 
 use super::{ANY_KEYWORD, Native, dataclasses, dicts, native, nothing};
 use crate::class::Field;
@@ -63,6 +63,27 @@ pub(super) const COUNTER: &[Native] = &[
         vm.iterate(list)
     }),
 ];
+
+pub(super) const ORDERED_DICT: &[Native] = &[
+    native("popitem", 0, 1, |vm, a| {
+        let last = vm.truth(a.either(vm.heap, 1, "last").or(Value::True))?;
+        let position = if last { vm.heap.table(a[0]).len().wrapping_sub(1) } else { 0 };
+        let (key, value) = dicts::pop_at(vm, a[0], position, "dictionary is empty")?;
+        vm.tuple(&[key, value])
+    })
+    .with("last"),
+    native("move_to_end", 1, 2, move_to_end).with("last"),
+];
+
+fn move_to_end(vm: &mut Vm, a: Arguments) -> Outcome {
+    let last = vm.truth(a.either(vm.heap, 2, "last").or(Value::True))?;
+    vm.tidy(a[0])?;
+    let Some(position) = vm.position(a[0], a[1])? else {
+        return Err(vm.exception(ClassId::KEY_ERROR, &[a[1]]));
+    };
+    vm.table_mut(a[0])?.move_to_end(position, last);
+    Ok(Value::None)
+}
 
 pub(super) const NAMED_TUPLE: &[Native] = &[
     native("_asdict", 0, 0, |vm, a| {

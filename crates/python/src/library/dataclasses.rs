@@ -149,6 +149,7 @@ fn decorate(vm: &mut Vm, class: Value, options: i64) -> Outcome {
         && all_positional
         && only_fields
         && made.kind == Kind::Instance
+        && made.abstract_methods.is_empty()
         && !made.hosted;
     (made.fields, made.dataclass, made.frozen) = (fields, Some(id), frozen);
     check_defaults(vm, id).map(|()| class)

@@ -2,14 +2,17 @@
 
 use super::{
     Native, built_ins, collections, dataclasses, dicts, enums, lists, math, numbers, random, sets,
-    strings, types,
+    strings, types, written_in_python,
 };
 use crate::class::BUILT_IN;
+use crate::code::Library;
 use crate::{ClassId, Extension, Kind, Outcome, Symbol, Value, Vm};
 
-pub const MODULES: [&str; 6] = ["math", "random", "collections", "dataclasses", "enum", "typing"];
+pub const NATIVE_MODULES: [&str; 6] =
+    ["math", "random", "collections", "dataclasses", "enum", "typing"];
 
-const METHODS: [(ClassId, &[&[Native]]); 15] = [
+const METHODS: [(ClassId, &[&[Native]]); 16] = [
+    (ClassId::ORDERED_DICT, &[collections::ORDERED_DICT]),
     (ClassId::OBJECT, &[types::OBJECT]),
     (ClassId::BASE_EXCEPTION, &[types::EXCEPTION]),
     (ClassId::PROPERTY, &[types::PROPERTY]),
@@ -40,8 +43,12 @@ const WRAPPED: [(ClassId, ClassId, &[Native]); 8] = [
 ];
 
 /// The classes that have a name without an import, besides the exceptions.
-const NAMED: &str = "object type int bool float str tuple list dict set frozenset range slice \
-    property staticmethod classmethod super reversed enumerate zip map filter";
+#[rustfmt::skip]
+const NAMED: &[&str] = &[
+    "object", "type", "int", "bool", "float", "str", "tuple", "list", "dict", "set", "frozenset",
+    "range", "slice", "property", "staticmethod", "classmethod", "super", "reversed", "enumerate",
+    "zip", "map", "filter",
+];
 
 const HINTS: &str = "Annotated Any Callable ClassVar Collection Counter DefaultDict Deque Dict \
     Final FrozenSet Generator Generic Hashable Iterable Iterator List Literal Mapping \
@@ -69,6 +76,21 @@ impl Vm<'_> {
 
     fn symbols(&mut self, names: &[&str]) -> Outcome<Vec<Symbol>> {
         names.iter().map(|name| self.symbol(name)).collect()
+    }
+
+    /// Makes a module of what the library's top level has defined.
+    pub(crate) fn add_library(&mut self, library: &Library) -> Outcome<()> {
+        let code = self.code;
+        let mut exported = Vec::new();
+        for global in &library.globals {
+            let name = &*code.strings[usize::from(global.name)];
+            let value = self.heap.shared.globals[usize::from(global.slot)];
+            let built_in = self.heap.shared.built_ins.get(&Symbol::new(global.name.into()));
+            if !name.starts_with('_') && built_in != Some(&value) {
+                exported.push((name, value));
+            }
+        }
+        self.add_module(&library.name, &[], &exported)
     }
 
     fn add_module(
@@ -99,8 +121,7 @@ pub fn install(vm: &mut Vm, extension: &Extension) -> Outcome<()> {
     install_modules(vm)?;
 
     for (id, &(name, _, kind)) in (0..).map(ClassId).zip(BUILT_IN) {
-        if NAMED.split(' ').any(|it| it == name)
-            || kind == Kind::Exception && id != ClassId::FROZEN_INSTANCE_ERROR
+        if NAMED.contains(&name) || kind == Kind::Exception && id != ClassId::FROZEN_INSTANCE_ERROR
         {
             added.push((name, id.into()));
         }
@@ -115,6 +136,14 @@ pub fn install(vm: &mut Vm, extension: &Extension) -> Outcome<()> {
         let name = vm.symbol(name)?;
         vm.module("")?.built_ins.insert(name, value);
         globals.get_mut(name.at()).into_iter().for_each(|global| *global = value);
+    }
+    for global in vm.code.libraries.iter().flat_map(|library| &library.globals) {
+        let name = &vm.code.strings[usize::from(global.name)];
+        let private = written_in_python::PRIVATE_FUNCTIONS.iter().find(|it| it.name == name);
+        globals[usize::from(global.slot)] = match private {
+            Some(function) => vm.native(function, None)?,
+            None => globals[usize::from(global.name)],
+        };
     }
     vm.module("")?.globals = globals;
     Ok(())
@@ -178,7 +207,7 @@ fn install_modules(vm: &mut Vm) -> Outcome<()> {
     vm.add_module(
         "collections",
         collections::FUNCTIONS,
-        &named(&[ClassId::DEQUE, ClassId::DEFAULT_DICT, ClassId::COUNTER]),
+        &named(&[ClassId::DEQUE, ClassId::DEFAULT_DICT, ClassId::COUNTER, ClassId::ORDERED_DICT]),
     )?;
     vm.add_module(
         "dataclasses",

@@ -1,14 +1,19 @@
 //! What CPython has and this evaluator lacks. Each is refused by name, because a `NameError` or an
 //! `AttributeError` could be caught, and the program would then mean something else.
 
-pub const MISSING_BUILT_INS: &str = "aiter anext breakpoint bytearray bytes compile \
-    complex dir eval exec exit globals help id input locals memoryview open quit vars __import__ \
-    __file__ __doc__ __builtins__ BaseExceptionGroup ConnectionError EOFError ExceptionGroup \
-    FileNotFoundError FloatingPointError GeneratorExit IOError ImportError KeyboardInterrupt \
-    MemoryError ModuleNotFoundError OSError PermissionError SyntaxError SystemError SystemExit \
-    TimeoutError UnicodeError UserWarning Warning";
+#[rustfmt::skip]
+pub const MISSING_BUILT_INS: &[&str] = &[
+    "aiter", "anext", "breakpoint", "bytearray", "bytes", "compile", "complex", "dir", "eval",
+    "exec", "exit", "globals", "help", "id", "input", "locals", "memoryview", "open", "quit",
+    "vars", "__import__", "__file__", "__doc__", "__builtins__", "BaseExceptionGroup",
+    "ConnectionError", "EOFError", "ExceptionGroup", "FileNotFoundError", "FloatingPointError",
+    "GeneratorExit", "IOError", "KeyboardInterrupt", "MemoryError", "OSError", "PermissionError",
+    "SyntaxError", "SystemError", "SystemExit", "TimeoutError", "UnicodeError", "UserWarning",
+    "Warning",
+];
 
-const MISSING_ATTRIBUTES: [(&str, &str); 16] = [
+const MISSING_ATTRIBUTES: [(&str, &str); 17] = [
+    ("ImportError", "msg name path"),
     ("int", "as_integer_ratio conjugate denominator from_bytes imag numerator real to_bytes"),
     ("float", "as_integer_ratio conjugate fromhex hex imag real"),
     (

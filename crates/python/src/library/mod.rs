@@ -2,6 +2,7 @@
 
 mod built_ins;
 mod collections;
+mod copy;
 mod dataclasses;
 mod dicts;
 mod enums;
@@ -14,15 +15,17 @@ mod random;
 mod sets;
 mod strings;
 mod types;
+mod written_in_python;
 
 pub(super) use collections::{combine_counters, make_named_tuple};
 pub(super) use dataclasses::fill_fields;
 pub(super) use enums::make_members;
-pub(super) use install::{MODULES, install};
+pub(super) use install::{NATIVE_MODULES, install};
 pub(super) use missing::{MISSING_BUILT_INS, is_missing};
 pub(super) use numbers::float_to_int;
 pub(super) use sets::combine_sets;
 pub(super) use types::construct;
+pub(super) use written_in_python::PYTHON_MODULES;
 
 use super::error::raise;
 use super::vm::Arguments;

@@ -55,10 +55,8 @@ const CONSTRUCTORS: &[Native] = &[
     }),
     native("set", 0, 1, set),
     native("frozenset", 0, 1, set),
-    native("dict", 0, 1, |vm, a| {
-        vm.new_table(ClassId::DICT).and_then(|dict| dicts::update(vm, dict, a))
-    })
-    .with(ANY_KEYWORD),
+    native("dict", 0, 1, dict).with(ANY_KEYWORD),
+    native("OrderedDict", 0, 1, dict).with(ANY_KEYWORD),
     native("int", 0, 2, numbers::int).with("base"),
     native("float", 0, 1, numbers::float),
     native("bool", 0, 1, |vm, a| Ok(vm.truth(a.get(0))?.into())),
@@ -93,7 +91,20 @@ const CONSTRUCTORS: &[Native] = &[
     native("property", 1, 2, |vm, a| vm.record(a.owner, &[a[0], a.get(1).or(Value::None)])),
     native("staticmethod", 1, 1, |vm, a| vm.record(a.owner, a.values)),
     native("classmethod", 1, 1, |vm, a| vm.record(a.owner, a.values)),
-    native("super", 2, 2, |vm, a| vm.record(a.owner, a.values)),
+    native("super", 2, 2, |vm, a| {
+        let Some(class) = a[0].as_class() else {
+            raise!(
+                TYPE_ERROR,
+                "super() argument 1 must be a type, not {}",
+                vm.heap.type_name(a[0])
+            );
+        };
+        let derives = |id: ClassId| vm.heap.class(id).derives_from(class);
+        if !derives(a[1].class()) && !a[1].as_class().is_some_and(derives) {
+            raise!(TYPE_ERROR, "super(type, obj): obj must be an instance or subtype of type");
+        }
+        vm.record(a.owner, a.values)
+    }),
     native("auto", 0, 0, |vm, a| vm.record(a.owner, &[])),
 ];
 
@@ -113,6 +124,11 @@ pub fn construct(vm: &mut Vm, id: ClassId, arguments: Arguments) -> Outcome {
 
 fn items(vm: &mut Vm, a: Arguments) -> Outcome<Vec<Value>> {
     a.values.first().map_or(Ok(Vec::new()), |iterable| vm.items(*iterable))
+}
+
+fn dict(vm: &mut Vm, a: Arguments) -> Outcome {
+    let dict = vm.new_table(a.owner)?;
+    dicts::update(vm, dict, a)
 }
 
 fn set(vm: &mut Vm, a: Arguments) -> Outcome {

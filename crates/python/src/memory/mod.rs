@@ -62,6 +62,8 @@ pub(super) struct Shared {
     /// The class that each `class` statement made.
     pub(super) defined: Vec<Option<ClassId>>,
     pub(super) natives: Vec<(&'static Native, Option<ClassId>)>,
+    /// What `abc.abstractmethod` has been applied to.
+    pub(super) abstract_methods: Vec<Value>,
     pub(super) code: Arc<Code>,
     pub(super) host_methods: &'static [HostMethod],
     pub(super) loaded: bool,
@@ -108,6 +110,7 @@ impl Heap {
         match value.class() {
             ClassId::DEQUE => "collections.deque",
             ClassId::DEFAULT_DICT => "collections.defaultdict",
+            ClassId::ORDERED_DICT => "collections.OrderedDict",
             class => &self.class(class).name,
         }
     }

@@ -116,6 +116,16 @@ impl Table {
         std::mem::replace(&mut entry.value, Value::None)
     }
 
+    /// Makes an entry of a dict its last, or else its first.
+    pub fn move_to_end(&mut self, position: usize, last: bool) {
+        if last {
+            self.entries[position..].rotate_left(1);
+        } else {
+            self.entries[..=position].rotate_right(1);
+        }
+        self.reindex();
+    }
+
     pub fn clear(&mut self) {
         *self = Self { factory: self.factory, ..Self::EMPTY };
     }

@@ -105,7 +105,14 @@ fn nesting_is_refused_before_it_is_parsed() {
 fn what_is_missing_is_refused_by_name_and_line() {
     fails(&[
         ("\nimport os", "line 2: The module `os` is not supported"),
-        ("def f():\n    from heapq import heappush", "line 2: The module `heapq`"),
+        ("def f():\n    from json import loads", "line 2: The module `json`"),
+        ("import logging", "Use `print(...)`"),
+        ("from time import sleep", "Use `self.set_timer(ticks)`"),
+        ("try: import os\nexcept Exception: pass", "The module `os`"),
+        ("import functools\nfunctools.lru_cache", "line 2: `functools.lru_cache`"),
+        ("import heapq\nheapq._sink", "`heapq._sink`"),
+        ("import heapq\nheapq.len", "`heapq.len`"),
+        ("import copy\n\ncopy.deepcopy([iter([])])", "line 3: Copying an iterator"),
         ("def f():\n    open('x')", "line 2: `open`"),
         ("with x: pass", "`with`"),
         ("async def f(): pass", "`async`"),
@@ -118,7 +125,7 @@ fn what_is_missing_is_refused_by_name_and_line() {
         ("try: 2**64\nexcept OverflowError: pass", "does not fit in 64 bits"),
         ("hasattr('a', 'encode')", "`str.encode`"),
         ("().__class__.__bases__", "`__bases__`"),
-        ("from collections import OrderedDict", "`collections.OrderedDict`"),
+        ("from collections import ChainMap", "`collections.ChainMap`"),
         ("import random\nrandom.random()", "line 2: Using `random` while the program loads"),
     ]);
     assert_eq!(ours("def f(id, input): return id + input\nprint(f(1, 2))"), "3\n");
@@ -190,4 +197,27 @@ fn tokens_leave_out_comments_spacing_and_docstrings() {
     assert_eq!(crate::code_tokens(dressed), plain);
     assert_eq!(crate::code_tokens("if x = 1 # broken"), ["if", "x", "=", "1"]);
     assert_eq!(crate::code_tokens(&"(".repeat(9000)).len(), 1);
+}
+
+/// These differ between versions of CPython, and are as in 3.11.
+#[test]
+fn slices_have_no_hash_and_an_ordered_dict_prints_pairs() {
+    fails(&[("from collections import Counter\nCounter()[1:2]", "unhashable type: 'slice'")]);
+    let source = "from collections import OrderedDict as D\nprint(D(), D(a=1), D(a=1).keys())";
+    assert_eq!(ours(source), "OrderedDict() OrderedDict([('a', 1)]) odict_keys(['a'])\n");
+}
+
+/// A link can depend on them. These are the values of the first release.
+#[test]
+fn hashes_that_are_addresses_on_cpython_never_change() {
+    let source = "from enum import Enum\nclass A: pass\nclass E(Enum): X = 1\n\
+        print(hash(A()), hash(A), hash(Root), hash(E.X), hash(None), hash(KeyError()))";
+    assert_eq!(ours(source), "76 76 68 13 2 58\n");
+}
+
+#[test]
+fn a_module_is_compiled_only_for_a_program_that_imports_it() {
+    let functions = |source: &str| load(source).unwrap().code.functions.len();
+    assert_eq!(functions("import math"), 1);
+    assert!(functions("def f(): import bisect") < functions("import bisect, itertools"));
 }

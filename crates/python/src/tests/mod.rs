@@ -20,11 +20,12 @@ const EXTENSION: Extension = Extension {
     methods: &[],
 };
 
-const WRITTEN: [&str; 4] = [
+const WRITTEN: [&str; 5] = [
     include_str!("cases/statements.txt"),
     include_str!("cases/classes.txt"),
     include_str!("cases/library.txt"),
     include_str!("cases/errors.txt"),
+    include_str!("cases/modules.txt"),
 ];
 
 fn written() -> Vec<String> {

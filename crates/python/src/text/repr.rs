@@ -107,7 +107,13 @@ impl Printer<'_, '_> {
             _ if let Some(id) = value.as_class() => match self.vm.heap.class(id) {
                 class if class.kind == Kind::Enum => format!("<enum '{}'>", class.name),
                 class
-                    if matches!(id, ClassId::DEQUE | ClassId::DEFAULT_DICT | ClassId::COUNTER) =>
+                    if matches!(
+                        id,
+                        ClassId::DEQUE
+                            | ClassId::DEFAULT_DICT
+                            | ClassId::COUNTER
+                            | ClassId::ORDERED_DICT
+                    ) =>
                 {
                     format!("<class 'collections.{}'>", class.name)
                 }
@@ -121,7 +127,7 @@ impl Printer<'_, '_> {
                 match self.vm.heap.kind(value) {
                     Kind::Tuple => "(...)".into(),
                     Kind::List => "[...]".into(),
-                    Kind::Dict => "{...}".into(),
+                    Kind::Dict if value.class() != ClassId::ORDERED_DICT => "{...}".into(),
                     _ => "...".into(),
                 }
             }
@@ -175,12 +181,22 @@ impl Printer<'_, '_> {
                 Some(longest) => self.items(["deque([", &format!("], maxlen={longest})")], value),
                 None => self.items(["deque([", "])"], value),
             },
-            (Kind::Set, _) | (_, ClassId::COUNTER) if heap.table(value).len() == 0 => {
+            (Kind::Set, _) | (_, ClassId::COUNTER | ClassId::ORDERED_DICT)
+                if heap.table(value).len() == 0 =>
+            {
                 self.text(&format!("{name}()"))
             }
             (_, ClassId::SET) => self.items(["{", "}"], value),
             (Kind::Set, _) => self.items(["frozenset({", "})"], value),
-            (Kind::View, _) => self.items([&format!("{name}(["), "])"], value),
+            (Kind::View, _) => {
+                let is_ordered = heap.parts(value)[0].class() == ClassId::ORDERED_DICT;
+                let prefix = if is_ordered { "o" } else { "" };
+                self.items([&format!("{prefix}{name}(["), "])"], value)
+            }
+            (_, ClassId::ORDERED_DICT) => {
+                let pairs = self.vm.record(ClassId::ITEMS, &[value])?;
+                self.items(["OrderedDict([", "])"], pairs)
+            }
             (Kind::Dict, _) => self.dict(value),
             (_, ClassId::SLICE) => {
                 self.each(["slice(", ")"], heap.parts(value).to_vec(), Self::value)

@@ -59,7 +59,11 @@ impl Vm<'_> {
             Value::Record(it) if class.kind.has_fields() => {
                 has_slot || self.heap.word(it, 0).is_set()
             }
-            _ => has_slot || matches!(id, ClassId::SUPER | ClassId::TYPE),
+            _ => {
+                has_slot
+                    || matches!(id, ClassId::SUPER | ClassId::TYPE)
+                    || class.kind == Kind::Module
+            }
         };
         if self.binds(found) && !shadowed { found } else { Value::Unset }
     }
@@ -305,6 +309,18 @@ impl Vm<'_> {
         match word {
             Some(word) if value.or(self.heap.word(instance, word)).is_set() => {
                 self.set_word(instance, word, value)
+            }
+            None if value.is_set() && self.heap.class(instance.class()).sealed => {
+                let class = self.heap.class(instance.class());
+                let text = self.heap.text(name);
+                let is_shared = class.attribute(name).is_set();
+                let fault = if is_shared {
+                    format!("attribute '{text}' is read-only")
+                } else {
+                    format!("has no attribute '{text}'")
+                };
+                Err(error!(ATTRIBUTE_ERROR, "'{}' object {fault}", class.name)
+                    .cure(format!("Add `{text}` to `__slots__`.")))
             }
             None if value.is_set() => {
                 if !extra.is_set() {

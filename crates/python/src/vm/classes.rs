@@ -2,7 +2,7 @@
 
 use super::run::symbol;
 use super::{Arguments, Vm};
-use crate::class::Class;
+use crate::class::{Class, member_name};
 use crate::error::{fatal, raise, unsupported};
 use crate::limits::CLASSES;
 use crate::{ClassId, Kind, Outcome, Symbol, Value, library};
@@ -43,6 +43,7 @@ impl Vm<'_> {
             class.frozen |= base.frozen;
             class.mixed |= base.mixed;
             class.hosted |= base.hosted;
+            class.checks_abstract_methods |= base.checks_abstract_methods;
         }
         // The evaluator and the host count on the places of the built-in classes' slots.
         let mut bases: Vec<&Class> = bases.iter().map(|base| self.heap.class(*base)).collect();
@@ -117,6 +118,7 @@ impl Vm<'_> {
         let class = self.class_mut(id)?;
         (class.qualified, class.line, class.own) =
             (outline.qualified.clone(), outline.line, own.collect());
+        class.in_library = outline.line == 0;
         class.annotated = outline.annotated.iter().map(|it| symbol(*it)).collect();
         class.mixed |= mixed.is_some();
         class.ancestors.extend(mixed);
@@ -128,12 +130,68 @@ impl Vm<'_> {
             Kind::Tuple if bases == [ClassId::NAMED_TUPLE] => library::make_named_tuple(self, id)?,
             Kind::Tuple => return Err(unsupported("A class that derives from a named tuple")),
             _ => {
-                let fields = outline.annotated.iter().chain(&outline.fields);
-                self.add_slots(id, fields.map(|it| symbol(*it)).collect())?;
+                self.add_declared_slots(id, &bases)?;
+                if !self.heap.class(id).sealed {
+                    let fields = outline.annotated.iter().chain(&outline.fields);
+                    self.add_slots(id, fields.map(|it| symbol(*it)).collect())?;
+                }
             }
         }
         self.index_class(id)?;
+        if self.heap.class(id).checks_abstract_methods {
+            self.class_mut(id)?.abstract_methods = self.abstract_methods(id)?;
+        }
         Ok(id.into())
+    }
+
+    /// Adds the slots that `__slots__` names, if the class has that.
+    fn add_declared_slots(&mut self, id: ClassId, bases: &[ClassId]) -> Outcome<()> {
+        let declared = self.heap.symbol("__slots__").and_then(|name| self.heap.class(id).own(name));
+        let names = match declared {
+            None => return Ok(()),
+            Some(name @ Value::Str(_)) => vec![name],
+            Some(names) => self.items(names)?,
+        };
+        let is_sealed = |base: &ClassId| *base == ClassId::OBJECT || self.heap.class(*base).sealed;
+        let mut sealed = bases.iter().all(is_sealed);
+        let mut slots = Vec::new();
+        for name in names {
+            let Some(text) = self.heap.as_str(name) else {
+                let found = self.heap.type_name(name);
+                raise!(TYPE_ERROR, "__slots__ items must be strings, not '{found}'");
+            };
+            sealed &= text != "__dict__";
+            let text = member_name(&self.heap.class(id).name, text).into_owned();
+            let slot = self.symbol(&text)?;
+            if self.heap.class(id).own(slot).is_some() {
+                raise!(VALUE_ERROR, "'{text}' in __slots__ conflicts with class variable");
+            }
+            slots.push(slot);
+        }
+        self.class_mut(id)?.sealed = sealed;
+        self.add_slots(id, slots)
+    }
+
+    fn abstract_methods(&mut self, id: ClassId) -> Outcome<Vec<String>> {
+        let class = self.heap.class(id);
+        let marked = &self.heap.shared.abstract_methods;
+        let mut names = Vec::new();
+        for (name, _) in class.ancestors.iter().flat_map(|it| &self.heap.class(*it).own) {
+            let attribute = class.attribute(*name);
+            let function = match attribute.class() {
+                ClassId::PROPERTY | ClassId::STATIC_METHOD | ClassId::CLASS_METHOD => {
+                    self.heap.parts(attribute)[0]
+                }
+                _ => attribute,
+            };
+            if marked.contains(&function) {
+                names.push(self.heap.text(*name).to_string());
+            }
+        }
+        self.spend(class.attributes.len() * marked.len() / 8)?;
+        names.sort();
+        names.dedup();
+        Ok(names)
     }
 
     /// The base classes, how instances are stored, and the type that an enum's members act as.
@@ -212,6 +270,16 @@ impl Vm<'_> {
             _ if class.hosted => {
                 return Err(unsupported(&format!("Calling `{}(...)`", class.name))
                     .cure("Its instances are made for you."));
+            }
+            Kind::Instance if !class.abstract_methods.is_empty() => {
+                let names = &class.abstract_methods;
+                raise!(
+                    TYPE_ERROR,
+                    "Can't instantiate abstract class {} with abstract method{} {}",
+                    class.name,
+                    if names.len() == 1 { "" } else { "s" },
+                    names.join(", ")
+                );
             }
             _ if class.plain && !id.is_built_in() => {
                 return library::fill_fields(self, id, arguments);

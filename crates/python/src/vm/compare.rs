@@ -43,6 +43,12 @@ fn hash_number(magnitude: u64, exponent: i32, negative: bool) -> i64 {
     if negative { -hash - i64::from(hash == 1) } else { hash }
 }
 
+/// FNV-1a, from 0.
+fn hash_text(text: &str) -> i64 {
+    const PRIME: i64 = 0x100_0000_01b3;
+    text.bytes().fold(0, |hash, byte| (hash ^ i64::from(byte)).wrapping_mul(PRIME))
+}
+
 impl Vm<'_> {
     #[inline(always)]
     pub fn truth(&mut self, value: Value) -> Outcome<bool> {
@@ -238,6 +244,13 @@ impl Vm<'_> {
         if self.heap.table(a).len() != self.heap.table(b).len() {
             return Ok(false);
         }
+        if [a.class(), b.class()] == [ClassId::ORDERED_DICT; 2] {
+            for (ours, theirs) in self.items(a)?.into_iter().zip(self.items(b)?) {
+                if !self.equal(ours, theirs)? {
+                    return Ok(false);
+                }
+            }
+        }
         for (key, value) in self.entries(a)? {
             if !self.lookup(b, key)?.map_or(Ok(false), |other| self.equal(value, other))? {
                 return Ok(false);
@@ -322,6 +335,7 @@ impl Vm<'_> {
             }),
             (kind, _)
                 if special.is_some()
+                    || value.class() == ClassId::SLICE
                     || matches!(kind, Kind::List | Kind::Dict | Kind::Set | Kind::View) =>
             {
                 let error = error!(TYPE_ERROR, "unhashable type: '{}'", self.heap.type_name(value));
@@ -337,18 +351,20 @@ impl Vm<'_> {
             }
             (_, Value::Str(text)) => {
                 self.spend_on_text(self.heap.text(text).len())?;
-                Ok(self
-                    .heap
-                    .text(text)
-                    .bytes()
-                    .fold(0, |hash, byte| (hash ^ i64::from(byte)).wrapping_mul(0x100_0000_01b3)))
+                Ok(hash_text(self.heap.text(text)))
             }
             (Kind::Tuple, _) => {
                 let items = smallvec::SmallVec::<[Value; 4]>::from_slice(self.heap.parts(value));
                 self.deeper(|vm| vm.hash_all(&items))
             }
             (Kind::Enum, Value::Record(member)) => Ok(member.at() as i64),
-            _ => Ok(value.as_class().unwrap_or(value.class()).0.into()),
+            (_, Value::Record(method)) if method.class() == ClassId::METHOD => {
+                // It goes by the name, so that an object's methods differ as they do on CPython.
+                let name = self.callee_name(self.heap.word(method, 0));
+                self.spend_on_text(name.len())?;
+                Ok(hash_text(&name))
+            }
+            _ => Ok(value.as_class().unwrap_or(value.class()).hash_code()),
         }
     }
 

@@ -3,6 +3,7 @@
 use super::Vm;
 use super::run::{Frame, symbol};
 use crate::error::{Raised, What, closest, error, raise};
+use crate::library::PYTHON_MODULES;
 use crate::{ClassId, Failure, Kind, Outcome, Symbol, Value};
 
 /// The words of an exception.
@@ -135,7 +136,7 @@ impl Vm<'_> {
     pub(super) fn undefined(&mut self, name: Symbol, frame: &Frame) -> Box<Raised> {
         // Looking for a cure reads every name.
         if let Err(raised) =
-            self.spend(8 * (self.code.strings.len() + self.heap.shared.built_ins.len()))
+            self.spend(7 * (self.code.strings.len() + self.heap.shared.built_ins.len()))
         {
             return raised;
         }
@@ -147,7 +148,8 @@ impl Vm<'_> {
             class.kind == Kind::Instance
                 && (class.word(name).is_some() || class.attribute(name).is_set())
         });
-        if heap.shared.modules.contains_key(&name) {
+        let in_python = PYTHON_MODULES.iter().any(|module| module.name == text);
+        if in_python || heap.shared.modules.contains_key(&name) {
             return error.cure(format!("Add `import {text}` at the top."));
         } else if in_method && is_member {
             return error.suggest(Some(&format!("self.{text}")));
@@ -161,6 +163,7 @@ impl Vm<'_> {
         let defined = heap.shared.globals.iter().zip(&self.code.strings).filter(|it| it.0.is_set());
         let known = defined
             .map(|it| &**it.1)
+            .filter(|name| !name.contains('.'))
             .chain(heap.shared.built_ins.keys().map(|it| &**heap.text(*it)));
         let foreign = FOREIGN.iter().find(|it| it.0 == text).map(|it| it.1);
         error.suggest(foreign.or_else(|| closest(text, locals.chain(known).chain(["None"]))))

@@ -211,7 +211,7 @@ impl Vm<'_> {
             (_, ClassId::HINT) => Ok(container),
             _ if let Some(class) = container.as_class() => match class {
                 _ if (ClassId::TUPLE..=ClassId::FROZEN_SET).contains(&class)
-                    || class == ClassId::TYPE =>
+                    || matches!(class, ClassId::TYPE | ClassId::ORDERED_DICT) =>
                 {
                     Ok(container)
                 }

@@ -98,7 +98,16 @@ impl<'a> Vm<'a> {
                     class.ok_or_else(|| unsupported("`super()` before its class is complete"))?;
                 (to, self.record(ClassId::SUPER, &[class.into(), get(receiver)])?)
             }
-            Rare::Import(to, name) => (to, self.heap.shared.modules[&symbol(name)]),
+            Rare::Module(index) => {
+                return self.add_library(&self.code.libraries[usize::from(index)]);
+            }
+            Rare::Import(to, name) => match self.heap.shared.modules.get(&symbol(name)) {
+                Some(&module) => (to, module),
+                None => {
+                    let package = self.heap.text(symbol(name)).split('.').next().unwrap_or("");
+                    raise!(MODULE_NOT_FOUND_ERROR, "No module named '{package}'");
+                }
+            },
             Rare::ImportAll(module) => {
                 let names = self.heap.class(get(module).class()).own.clone();
                 return names

@@ -25,7 +25,7 @@ impl Vm<'_> {
     }
 
     /// A set cannot be a member, but may stand for the frozen set that is.
-    fn position(&mut self, table: Value, mut key: Value) -> Outcome<Option<usize>> {
+    pub fn position(&mut self, table: Value, mut key: Value) -> Outcome<Option<usize>> {
         if key.class() == ClassId::SET && self.heap.kind(table) == Kind::Set {
             key = self.set_of(ClassId::FROZEN_SET, key)?;
         }

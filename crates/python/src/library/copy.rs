@@ -1,0 +1,96 @@
+//! `copy.copy` and `copy.deepcopy`.
+
+use crate::error::{raise, unsupported};
+use crate::{ClassId, Kind, Outcome, Value, Vm};
+use rustc_hash::FxHashMap;
+
+pub(super) fn shallow(vm: &mut Vm, value: Value) -> Outcome {
+    let class = vm.heap.class(value.class());
+    match class.kind {
+        _ if class.hosted => Err(unsupported(&format!("Copying a whole `{}`", class.name))
+            .cure("Copy one of its fields instead.")),
+        Kind::Instance | Kind::Exception => {
+            let mut words = vm.heap.parts(value).to_vec();
+            words[0] = vm.shallow_copy(words[0])?;
+            vm.record(value.class(), &words)
+        }
+        Kind::View | Kind::Module => {
+            let name = if class.kind == Kind::Module { "module" } else { &class.name };
+            raise!(TYPE_ERROR, "cannot pickle '{name}' object")
+        }
+        Kind::Iterator => Err(unsupported("Copying an iterator").cure("Make a list of it first.")),
+        _ if value.class() == ClassId::FROZEN_SET => Ok(value),
+        _ => vm.shallow_copy(value),
+    }
+}
+
+pub(super) fn deep(vm: &mut Vm, value: Value) -> Outcome {
+    DeepCopy::default().of(vm, value)
+}
+
+#[derive(Default)]
+struct DeepCopy {
+    /// By original, so that aliases and cycles are kept.
+    copies: FxHashMap<Value, Value>,
+}
+
+impl DeepCopy {
+    fn of(&mut self, vm: &mut Vm, value: Value) -> Outcome {
+        vm.spend(2)?;
+        if let Some(&copy) = self.copies.get(&value) {
+            return Ok(copy);
+        }
+        vm.deeper(|vm| match vm.heap.kind(value) {
+            Kind::Tuple => self.record(vm, value),
+            _ if value.class() == ClassId::METHOD => self.record(vm, value),
+            Kind::List => self.list(vm, value),
+            Kind::Dict | Kind::Set => self.table(vm, value),
+            Kind::Instance | Kind::Exception => self.instance(vm, value),
+            _ => shallow(vm, value),
+        })
+    }
+
+    /// A record that cannot change is its own copy, unless one of its parts needs copying.
+    fn record(&mut self, vm: &mut Vm, value: Value) -> Outcome {
+        let mut parts = vm.heap.parts(value).to_vec();
+        for part in &mut parts {
+            *part = self.of(vm, *part)?;
+        }
+        let is_same = parts == vm.heap.parts(value);
+        let copy = if is_same { value } else { vm.record(value.class(), &parts)? };
+        // A cycle through one of the parts may have copied the record already.
+        Ok(*self.copies.entry(value).or_insert(copy))
+    }
+
+    fn list(&mut self, vm: &mut Vm, list: Value) -> Outcome {
+        let copy = vm.shallow_copy(list)?;
+        self.copies.insert(list, copy);
+        for (index, item) in vm.items(list)?.into_iter().enumerate() {
+            let item = self.of(vm, item)?;
+            vm.set_item(copy, index.into(), item)?;
+        }
+        Ok(copy)
+    }
+
+    fn table(&mut self, vm: &mut Vm, table: Value) -> Outcome {
+        let copy = vm.new_table(table.class())?;
+        vm.table_mut(copy)?.factory = vm.heap.table(table).factory;
+        self.copies.insert(table, copy);
+        for (key, value) in vm.entries(table)? {
+            let key = self.of(vm, key)?;
+            let value = self.of(vm, value)?;
+            vm.insert(copy, key, value)?;
+        }
+        Ok(copy)
+    }
+
+    fn instance(&mut self, vm: &mut Vm, instance: Value) -> Outcome {
+        let Value::Record(copy) = shallow(vm, instance)? else { unreachable!("it is a record") };
+        self.copies.insert(instance, Value::Record(copy));
+        for index in 0..copy.len() {
+            let field = self.of(vm, vm.heap.word(copy, index))?;
+            vm.set_word(copy, index, field)?;
+        }
+        Ok(Value::Record(copy))
+    }
+}

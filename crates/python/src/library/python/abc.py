@@ -1,0 +1,6 @@
+class ABC:
+    __slots__ = ()
+
+
+_check_abstract_methods(ABC)
+abstractmethod = _abstractmethod

@@ -1,0 +1,2 @@
+copy = _copy
+deepcopy = _deepcopy
