@@ -35,7 +35,7 @@ mod wasm;
 
 pub use crate::drivers::check::{Check, Size, check};
 pub use crate::drivers::digest::digest;
-pub use crate::drivers::experiment::{Moments, Rate, Summary, Trials, experiment};
+pub use crate::drivers::experiment::{AtLeast, Moments, Rate, Summary, Trials, experiment};
 pub use crate::drivers::explorer::{Exploration, Explorer, Options, Outcome, Progress, explore};
 pub use crate::drivers::phases::survivors;
 pub use crate::drivers::run::{Leader, Named, Phase, Problem, Report, run, try_run};

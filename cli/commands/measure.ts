@@ -1,50 +1,25 @@
-import { experiment, type Scenario, type Summary } from "../../www/api.js";
+import { experiment, type Summary } from "../../www/api.js";
 import { grouped } from "../../www/ui/format.js";
 import { type Command, EXIT } from "../command.js";
-import { addressOf, nameOf, withScenario } from "../scenario.js";
+import { addressOf, withScenario } from "../scenario.js";
 import { columns, percent } from "../terminal.js";
 
-type Value = number | null | undefined;
-
-const whole = (value: Value): string => (typeof value === "number" ? grouped(value) : "");
-const decimal = (value: Value): string =>
-  value?.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 }) ?? "";
-
-/** A column that is empty in every row is left out. */
-async function table(summaries: Summary[], { sweep = "n" }: Scenario): Promise<string[]> {
-  const names = new Map<string, string>();
-  for (const { algorithm } of summaries)
-    if (!names.has(algorithm)) names.set(algorithm, await nameOf(algorithm));
-  const all: [string, (summary: Summary) => string][] = [
-    ["Algorithm", ({ algorithm }) => names.get(algorithm) ?? ""],
-    ["Nodes", ({ n }) => whole(n)],
-    [sweep, ({ x }) => (sweep === "n" ? "" : whole(x))],
-    ["Trials", ({ trials }) => whole(trials)],
-    ["Failed", ({ failures }) => whole(failures || null)],
-    ["Mean messages", ({ mean }) => decimal(mean)],
-    [
-      "± (95%)",
-      ({ interval, exactMean }) => (interval && !exactMean ? decimal((interval[1] - interval[0]) / 2) : ""),
-    ],
-    ["Exact mean", ({ exactMean }) => exactMean ?? ""],
-    ["Theory", ({ theory }) => decimal(theory)],
-    ["Fewest", ({ min }) => whole(min)],
-    ["Most", ({ max }) => whole(max)],
-    ["Mean ticks", ({ time }) => decimal(time?.mean)],
-  ];
-  const shown = all.filter(([, cell]) => summaries.some(cell));
-  const rows = summaries.map((summary) => shown.map(([, cell]) => cell(summary) || "-"));
-  return columns([shown.map(([title]) => title), ...rows], "right");
+/** Measure's own table. */
+function table(summaries: Summary[]): string[] {
+  const head = summaries[0]?.row.map(([heading]) => heading) ?? [];
+  const rows = summaries.map(({ row }) => row.map(([, cell]) => cell));
+  return columns([head, ...rows], "right");
 }
 
-async function describe(summaries: Summary[], scenario: Scenario): Promise<string[]> {
-  const lines = await table(summaries, scenario);
+async function describe(summaries: Summary[]): Promise<string[]> {
+  const lines = table(summaries);
   const failures = summaries.reduce((sum, summary) => sum + summary.failures, 0);
   const failedRun = summaries.find((summary) => summary.failedRun)?.failedRun;
   const biases = new Set(summaries.flatMap(({ bias }) => bias ?? []));
   if (failures > 0) {
-    const were = failures === 1 ? "election failed, and is" : "elections failed, and are";
-    lines.push("", `FAILED: ${grouped(failures)} ${were} left out of the figures.`, ...biases);
+    const failed = `FAILED: ${grouped(failures)} ${failures === 1 ? "election" : "elections"} failed.`;
+    const fate = biases.size > 0 ? "" : " The figures are of the others.";
+    lines.push("", failed + fate, ...biases);
   }
   if (failedRun)
     lines.push(
@@ -82,6 +57,6 @@ export const MEASURE: Command = {
           progress(`Measuring: ${percent(fraction)}, ${grouped(done)} of ${grouped(total)} trials`),
       });
       const code = summaries.some(({ failures }) => failures > 0) ? EXIT.failed : EXIT.ok;
-      return { code, data: summaries, lines: () => describe(summaries, scenario) };
+      return { code, data: summaries, lines: () => describe(summaries) };
     }),
 };

@@ -1,8 +1,12 @@
 //! What one run will need, estimated before it starts. The same kind of scenario is run on two
 //! small networks, and the result is scaled up. No estimate ever becomes part of a result.
 
-use crate::engine::{Family, Halt, Labels, NEVER, Setup, Starters, Topology};
-use crate::text::{grouped, joined, megabytes};
+use crate::engine::{
+    Coins, Family, Fault, Halt, Labels, NEVER, Setup, Starters, Target, Tick, Topology,
+};
+use crate::scenario::choices::NetworkKind;
+use crate::scenario::{Keys, Network, Setting};
+use crate::text::{grouped, megabytes};
 use crate::{Error, Result, Scenario};
 
 /// The page asks before it starts work that needs more memory than this.
@@ -30,6 +34,10 @@ const HUB_DEGREE: f64 = 32.0;
 const PILOT_STEPS: u64 = 150_000;
 const PILOT_RUNS: u32 = 16;
 const STEPS_AT_ONCE: u64 = 16;
+/// A pilot keeps up to this many starters, however small their share of the nodes is.
+const FEW_STARTERS: f64 = 8.0;
+/// A tick that no pilot reaches.
+const TOO_LATE: Tick = 1_000_000_000;
 
 /// What one run needs, within a factor of about two.
 #[derive(Debug, Clone, Copy)]
@@ -92,12 +100,12 @@ impl Estimate {
         let runs = if fan_out < HUB_DEGREE { runs } else { PILOT_RUNS };
         let is_small = size(setup) <= SMALL && fan_out < HUB_DEGREE / 2.0;
         // A program's handlers may be very slow, and the engine limits what its nodes hold.
-        let is_program = setup.spec().is_program();
+        let is_interpreted = setup.spec().interpreted;
         let pilots =
-            if is_small || is_program { None } else { Pilot::pair(scenario, fan_out, runs) };
+            if is_small || is_interpreted { None } else { Pilot::pair(scenario, fan_out, runs) };
         let Some([small, large]) = pilots else {
             let (in_flight, node_bytes) =
-                (ports(setup) * if is_program { 1.0 } else { fan_out }, 64.0 * size(setup));
+                (ports(setup) * if is_interpreted { 1.0 } else { fan_out }, 64.0 * size(setup));
             let bytes = BASE_BYTES + node_bytes + 32.0 * in_flight;
             return Self { messages: None, in_flight, node_bytes, bytes };
         };
@@ -175,7 +183,7 @@ fn size(setup: &Setup) -> f64 {
 }
 
 fn is_listed(scenario: &Scenario) -> bool {
-    scenario.get("topology").is_some_and(|network| network.starts_with("graph"))
+    scenario.own_network().kind() == NetworkKind::Graph
 }
 
 /// The mean degree of the node at the end of a random link: how many messages one can cause.
@@ -184,7 +192,7 @@ fn fan_out(scenario: &Scenario) -> f64 {
     let fan_out = if is_listed(scenario) && setup.n() <= 16.0 * ports(setup) {
         let squares = (0..setup.nodes()).map(|node| f64::from(setup.topology.degree(node)).powi(2));
         squares.sum::<f64>() / ports(setup)
-    } else if scenario.get("topology").is_some_and(|network| network.starts_with("star")) {
+    } else if scenario.own_network().kind() == NetworkKind::Star {
         setup.n() / 2.0
     } else {
         ports(setup) / setup.n()
@@ -222,13 +230,18 @@ impl Pilot {
             return Some([Self::of(scenario, runs); 2]);
         }
         // A listed graph has no smaller version, so a network with a like fan-out stands in.
-        let network = |nodes: u32| match is_listed(scenario) {
-            _ if dense => Some(format!("complete:{nodes}")),
-            true if fan_out >= HUB_DEGREE => Some(format!("star:{nodes}")),
-            true => Some(format!("random:{nodes}")),
-            false => scenario.network_of(nodes).ok(),
+        let network = |nodes: u32| {
+            if dense {
+                Network::of_kind(NetworkKind::Complete, nodes).ok()
+            } else if !is_listed(scenario) {
+                scenario.network_sized(nodes).ok()
+            } else if fan_out >= HUB_DEGREE {
+                Network::of_kind(NetworkKind::Star, nodes).ok()
+            } else {
+                Network::of_kind(NetworkKind::Random, nodes).ok()
+            }
         };
-        let pilot = |nodes| Some(Self::of(&shrunk(scenario, &network(nodes)?, nodes)?, runs));
+        let pilot = |nodes| Some(Self::of(&shrunk(scenario, network(nodes)?)?, runs));
         Some([pilot(sizes[0])?, pilot(sizes[1])?])
     }
 
@@ -263,41 +276,44 @@ impl Pilot {
     }
 }
 
-/// The same kind of scenario on another `network`, which has few `nodes`.
-pub(super) fn shrunk(scenario: &Scenario, network: &str, nodes: u32) -> Option<Scenario> {
+/// The same kind of scenario on another `network`, which has few nodes.
+pub(super) fn shrunk(scenario: &Scenario, network: Network) -> Option<Scenario> {
     let setup = scenario.setup();
-    let labels = match &setup.labels {
-        Labels::Listed { values, .. } => {
-            joined(values.iter().step_by(values.len() / nodes as usize).take(nodes as usize), ",")
-        }
-        _ => scenario.get("labels").unwrap_or("").into(),
-    };
+    let nodes = network.topology.nodes();
+    let mut run = scenario.bare().given().run.clone();
+    run.topology = Some(network);
+    if let Labels::Listed { values, .. } = &setup.labels {
+        let some = values.iter().step_by(values.len() / nodes as usize).take(nodes as usize);
+        run.labels = Some(Labels::listed(some.copied().collect()));
+    }
     // A few starters stay a few, and many keep their share.
     let some = |count: f64| {
-        let count = (count * f64::from(nodes) / setup.n()).max(count.min(8.0)) as u32;
-        format!("random:{}", count.min(nodes - 1).max(1))
+        let count = (count * f64::from(nodes) / setup.n()).max(count.min(FEW_STARTERS)) as u32;
+        Starters::Random(count.min(nodes - 1).max(1))
     };
-    let starters = match &setup.starters {
-        Starters::All => String::new(),
-        Starters::Listed(starters) => some(starters.len() as f64),
-        Starters::Random(count) => some((*count).into()),
+    run.starters = match &setup.starters {
+        Starters::All => None,
+        Starters::Listed(starters) => Some(some(starters.len() as f64)),
+        Starters::Random(count) => Some(some((*count).into())),
     };
     // A fault could end the pilot early. One that comes too late to matter keeps the same queue.
-    let troubled = !setup.is_faultless() || !setup.schedule.is_empty();
-    let faults = if troubled { "crash:0@1000000000" } else { "" };
-    let mut changes = vec![
-        ("topology", network),
-        ("labels", &labels),
-        ("starters", &starters),
-        ("faults", faults),
-    ];
-    changes.extend(["deposed", "schedule", "coins", "directions", "limit"].map(|key| (key, "")));
-    let (bare, fewer) = (scenario.bare(), (nodes / 4).max(1).to_string());
-    bare.with(&changes).ok().or_else(|| {
-        // A parameter such as `k` can be no larger than the network.
-        let own = setup.spec().parameters.iter().map(|parameter| parameter.key);
-        let large = own.filter(|key| scenario.number(key) > Some(nodes.into()));
-        changes.extend(large.map(|key| (key, &fewer[..])));
-        bare.with(&changes).ok()
-    })
+    run.faults = None;
+    if !setup.is_faultless() || !setup.schedule.is_empty() {
+        run.set_faults(&[Fault { target: Target::Node(0), from: TOO_LATE, until: NEVER }]);
+    }
+    run.deposed = None;
+    run.schedule = None;
+    run.limit = None;
+    run.set_coins(&Coins::InOrder(Vec::new()));
+    if let Ok(small) = Scenario::from_keys(Keys::of(run.clone())) {
+        return Some(small);
+    }
+    // A parameter such as `k` can be no larger than the network.
+    for parameter in setup.spec().parameters {
+        if matches!(run.settings.get(parameter.key), Some(&Setting::Number(value)) if value > nodes)
+        {
+            run.settings.set(parameter.key, Setting::Number((nodes / 4).max(1)));
+        }
+    }
+    Scenario::from_keys(Keys::of(run)).ok()
 }

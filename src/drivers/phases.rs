@@ -6,14 +6,15 @@ use crate::engine::{Contenders, Halt, NEVER, RecordedRun, Role, Tag};
 /// Events between two emptyings of the log.
 const BATCH: u64 = 4096;
 
-/// Those who have come through a phase so far: the contenders of the next or, after the last, the
+/// The nodes that have come through a phase so far: the contenders of the next or, after the last, the
 /// leaders. `None` if nobody has competed in it.
 pub fn survivors_of(phase: usize, run: &dyn RecordedRun) -> Option<Contenders> {
     let entered = run.contenders().get(phase).filter(|entered| entered.count > 0)?;
     Some(run.contenders().get(phase + 1).cloned().unwrap_or_else(|| {
         let leaders = run.leadership().leaders.iter();
         let standing = |&node| {
-            let entry = entered.named.iter().find(|entry| entry.0 == node).map(|entry| entry.1);
+            let entry =
+                entered.named.iter().find(|&&(entered, _)| entered == node).map(|&(_, tag)| tag);
             let own = Tag::Label(run.instance().label(node));
             let carried = Some(run.status(node).carries).filter(|&tag| tag != Tag::Blank);
             (node, entry.or(carried).unwrap_or(own))
@@ -35,7 +36,7 @@ pub fn survivors(scenario: &Scenario) -> Option<Vec<Vec<i64>>> {
         run.log().clear();
     }
     let labels = |survivors: Contenders| {
-        let value = |entry: &(_, Tag)| match entry.1 {
+        let value = |&(_, tag): &(_, Tag)| match tag {
             Tag::Label(label) => Some(setup.value(label)),
             _ => None,
         };

@@ -24,10 +24,10 @@ const SIZES: &str = "sizes=10,30,100,300,1000";
 pub const ON_RINGS: Claim = Claim {
     id: "against-n-log-n",
     paper: ROTEM,
-    title: "C and P against the O(n log n) algorithms",
-    says: "Although their worst case is quadratic, C and P usually need fewer messages than the \
-           algorithms that are O(n log n) at worst, the best of which is bounded by 1.356 n lg n + \
-           O(n).",
+    title: "C and P against the $O(n log n)$ algorithms",
+    says: "Although their _worst case_ is quadratic, C and P usually need fewer messages than the \
+           algorithms that are $O(n log n)$ at worst, the best of which is bounded by \
+           $1.356 n lg n + O(n)$.",
     links: || {
         let chart =
             format!("view=measure&compare={},{}&{SIZES}&per=n-ln-n", OURS[1], RIVALS.join(","));
@@ -63,7 +63,7 @@ fn on_rings(points: &[Point]) -> Evidence {
     }
     let remark = "We take \"usually\" to mean on over half of the rings. Each mark is against the \
                   hardest of seven rivals, on the same 200 random rings.";
-    let axes = (Log("nodes, n"), Between("% of rings on which it needs fewer", 0.0, 105.0));
+    let axes = (Log("nodes, $n$"), Between("% of rings on which it needs fewer", 0.0, 105.0));
     Evidence {
         table: Some(table),
         ..Evidence::new((AtLeast, "usually"), axes, checks, remark.into())

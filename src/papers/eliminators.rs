@@ -1,8 +1,8 @@
 //! Lemmas 3 and 4 of Rotem, Korach and Santoro (1984): which labels can eliminate another in
 //! Algorithm P. They are checked on small rings, under every toss of the coins.
 
-use super::evidence::{Evidence, Scale::*};
-use super::lemmas::{deliveries, rings, watched};
+use super::evidence::{Correction, Evidence, Scale::*};
+use super::lemmas::{Hop, deliveries, rings, watched};
 use super::rule::{Check, Relation::Equals};
 use super::{Canvas, Claim, ROTEM, link};
 use crate::Result;
@@ -36,8 +36,8 @@ pub const CLAIMS: [Claim; 3] = [
         paper: ROTEM,
         title: "Lemma 3: who can eliminate a clockwise label",
         says: "A record is a label that is larger than all before it on a label's way. Let the \
-               first record be f hops away. A record at h hops can eliminate a clockwise label \
-               exactly if ⌊h/2⌋ ≤ f, as our copy prints it. No other label can.",
+               first record be $f$ _hops_ away. A record at $h$ hops can eliminate a clockwise label \
+               exactly if $⌊h/2⌋ ≤ f$, as our copy prints it. No other label can.",
         links: || {
             let note = "As printed, Lemma 3 says that 4 can eliminate 2. But P3 discards 2 at \
                         tick 1, before 4 gets there.";
@@ -51,13 +51,13 @@ pub const CLAIMS: [Claim; 3] = [
         id: "lemma-4",
         paper: ROTEM,
         title: "Lemma 4: who can eliminate an anticlockwise label",
-        says: "A record at h hops can eliminate an anticlockwise label exactly if ⌈h/2⌉ ≤ f, \
-               where the first record is f hops away. No other label can.",
+        says: "A record at $h$ _hops_ can eliminate an anticlockwise label exactly if $⌈h/2⌉ ≤ f$, \
+               where the first record is $f$ hops away. No other label can.",
         links: || {
-            let near = "Label 3 goes anticlockwise, and its first record is 4, so f = 3. The \
-                        record 5 has h = 4. It meets 3 at P2, and eliminates it there.";
-            let far = "Label 2 goes anticlockwise, and its first record is 3, so f = 1. The \
-                       record 4 has h = 3, and comes too late: P3 has discarded 2.";
+            let near = "Label 3 goes anticlockwise, and its first record is 4, so $f = 3$. The \
+                        record 5 has $h = 4$. It meets 3 at P2, and eliminates it there.";
+            let far = "Label 2 goes anticlockwise, and its first record is 3, so $f = 1$. The \
+                       record 4 has $h = 3$, and comes too late: P3 has discarded 2.";
             vec![
                 watch("Watch a record that is near enough", "5,4,2,1,3", "caaaa", near),
                 watch("Watch one that is too far", "4,1,3,2", "caaa", far),
@@ -71,8 +71,8 @@ pub const CLAIMS: [Claim; 3] = [
         id: "elimination-odds",
         paper: ROTEM,
         title: "How likely each eliminator is",
-        says: "Let m records be able to eliminate a label. By the proof of Lemma 3, number t does \
-               it with probability 1/2^t. The first is the exception, with 1/2 + 1/2^m.",
+        says: "Let $m$ records be able to eliminate a label. By the proof of Lemma 3, number $t$ does \
+               it with probability $1/2^t$. The first is the exception, with $1/2 + 1/2^m$.",
         links: || {
             let second = "The records 4 and 5 can eliminate 3. It is 5 only if 4 goes clockwise \
                           and 5 does not, as here. That has probability 1/4.";
@@ -108,14 +108,15 @@ fn observed(run: &mut dyn RecordedRun, ring: &[u32], way: Way) -> Vec<Vec<u32>> 
     for coins in 0..1 << ring.len() {
         let log = deliveries(run, ring, Some(coins));
         let goes_this_way = |node: usize| coins >> node & 1 == way as u32;
-        for (at, &(label, end, ended)) in log.iter().enumerate() {
+        for (at, &Hop { label, node: end, is_last }) in log.iter().enumerate() {
             let origin = ring.iter().position(|&own| own == label).unwrap_or(0);
-            if !ended || origin == end || !goes_this_way(origin) {
+            if !is_last || origin == end || !goes_this_way(origin) {
                 continue;
             }
             let own = (ring[end] > label && !goes_this_way(end)).then_some(ring[end]);
-            let passed_on = log[..at].iter().find(|hop| hop.1 == end && !hop.2 && hop.0 > label);
-            let eliminator = own.or(passed_on.map(|hop| hop.0)).unwrap_or(ring[end]);
+            let passed_on =
+                log[..at].iter().find(|hop| hop.node == end && !hop.is_last && hop.label > label);
+            let eliminator = own.or(passed_on.map(|hop| hop.label)).unwrap_or(ring[end]);
             counts[origin][eliminator as usize] += 1;
         }
     }
@@ -139,59 +140,61 @@ fn each_loser(way: Way, mut check: impl FnMut(&[u32], &[u32])) -> Result<()> {
     Ok(())
 }
 
-/// The larger labels of one kind.
+/// The larger labels at one sort of distance.
 #[derive(Clone, Copy, Default)]
-struct Kind {
+struct Group {
     all: u32,
     eliminators: u32,
-    /// Those that the lemma names, with half the distance rounded down and up.
+    /// The labels that the lemma names, with half the distance rounded down and up.
     named: [u32; 2],
 }
 
 fn eliminators(way: Way, canvas: &Canvas) -> Result<Evidence> {
-    const KINDS: [&str; 5] = ["under 2f", "2f", "2f + 1", "more", "no record"];
+    const GROUPS: [&str; 5] = ["under 2f", "2f", "2f + 1", "more", "no record"];
     let printed = usize::from(way == Way::Anticlockwise);
-    let (mut kinds, mut failing) = ([Kind::default(); 5], None);
+    let (mut groups, mut failing) = ([Group::default(); 5], None);
     each_loser(way, |ahead, counts| {
         let records = records(ahead);
         for d in (1..ahead.len()).filter(|&d| ahead[d] > ahead[0]) {
             let (f, is_record) = (records[0], records.contains(&d));
             let named = [d / 2, d.div_ceil(2)].map(|half| is_record && half <= f);
             let eliminates = counts[ahead[d] as usize] > 0;
-            let kind = &mut kinds[if is_record { (d + 1).saturating_sub(2 * f).min(3) } else { 4 }];
-            kind.all += 1;
-            kind.eliminators += u32::from(eliminates);
-            kind.named = [0, 1].map(|at| kind.named[at] + u32::from(named[at]));
+            let group =
+                &mut groups[if is_record { (d + 1).saturating_sub(2 * f).min(3) } else { 4 }];
+            group.all += 1;
+            group.eliminators += u32::from(eliminates);
+            group.named = [0, 1].map(|at| group.named[at] + u32::from(named[at]));
             if named[printed] && !eliminates && failing.is_none() {
                 failing = Some((ahead.to_vec(), f, d));
             }
         }
     })?;
     let checks = |rounding: usize| -> Vec<Check> {
-        let check = |(at, kind): (usize, &Kind)| Check {
+        let check = |(at, group): (usize, &Group)| Check {
             series: "Seen to eliminate it".into(),
             x: at as f64,
-            case: format!("{} ({})", KINDS[at], counted(kind.all.into(), "case")),
-            claimed: 100.0 * f64::from(kind.named[rounding]) / f64::from(kind.all),
-            measured: 100.0 * f64::from(kind.eliminators) / f64::from(kind.all),
+            case: format!("{} ({})", GROUPS[at], counted(group.all.into(), "case")),
+            claimed: 100.0 * f64::from(group.named[rounding]) / f64::from(group.all),
+            measured: 100.0 * f64::from(group.eliminators) / f64::from(group.all),
             ..Check::default()
         };
-        kinds.iter().enumerate().map(check).collect()
+        groups.iter().enumerate().map(check).collect()
     };
-    let cases = grouped(kinds.iter().map(|kind| u64::from(kind.all)).sum());
+    let cases = grouped(groups.iter().map(|group| u64::from(group.all)).sum());
     let mut remark = format!("They cover {cases} pairs of labels, {TRIED}.");
     if let Some((ahead, ..)) = &failing {
         remark += &format!(" The smallest failing case is the ring {}:", joined(ahead, ", "));
     }
     let axes = (
-        Named("the larger label's distance, h", KINDS.map(String::from).into()),
+        Named("the larger label's distance, $h$", GROUPS.map(String::from).into()),
         Between("% of such labels that can eliminate it", -8.0, 108.0),
     );
     Ok(Evidence {
-        correction: (printed == 0).then(|| ("⌈h/2⌉ ≤ f, as in Lemma 4", checks(1))),
+        correction: (printed == 0)
+            .then(|| Correction { words: "$⌈h/2⌉ ≤ f$, as in Lemma 4", checks: checks(1) }),
         figure: failing.map(|(ahead, f, d)| failing_case(canvas, &ahead, f, d)),
         ..Evidence::new(
-            (Equals, ["⌊h/2⌋ ≤ f", "⌈h/2⌉ ≤ f"][printed]),
+            (Equals, ["$⌊h/2⌋ ≤ f$", "$⌈h/2⌉ ≤ f$"][printed]),
             axes,
             checks(printed),
             remark,
@@ -208,7 +211,7 @@ fn probabilities() -> Result<Evidence> {
         let m = possible.len();
         for (t, d) in (1..).zip(possible) {
             let check = Check {
-                series: format!("m = {m}"),
+                series: format!("$m = {m}$"),
                 x: f64::from(t - 1),
                 case: format!("t = {t}"),
                 claimed: 1.0 / f64::from(1 << t)
@@ -229,7 +232,8 @@ fn probabilities() -> Result<Evidence> {
         grouped(cases)
     );
     let most = checks.iter().map(|check| check.x as u32 + 1).max().unwrap_or(1);
-    let numbers = Named("the eliminator's number, t", (1..=most).map(|t| t.to_string()).collect());
+    let numbers =
+        Named("the eliminator's number, $t$", (1..=most).map(|t| t.to_string()).collect());
     Ok(Evidence::new(
         (Equals, "its formula"),
         (numbers, Linear("share of the coin tosses")),

@@ -4,8 +4,9 @@ use super::Canvas;
 use super::rule::{Check, Relation, Ruling, ruling};
 use crate::engine::Rigour;
 use crate::text::{counted, grouped, rounded};
-use crate::view::charts::{Axis, Chart, Figure, Series, Spot, Style, Table};
+use crate::view::charts::{Axis, Chart, Figure, Series, Spot, Style, Table, Whisker};
 use crate::view::draw::palette::{Colour, Palette};
+use crate::view::prose::plain;
 use serde::Serialize;
 
 /// An axis, with its title.
@@ -17,13 +18,19 @@ pub enum Scale {
     Between(&'static str, f64, f64),
 }
 
+/// Another reading of a claim.
+pub struct Correction {
+    pub words: &'static str,
+    /// The checks, if the claim is read that way.
+    pub checks: Vec<Check>,
+}
+
 pub struct Evidence {
     /// The claim in a few words, for the legend.
     pub claim: String,
     pub relation: Relation,
     pub checks: Vec<Check>,
-    /// What the correction is, and the checks after it.
-    pub correction: Option<(&'static str, Vec<Check>)>,
+    pub correction: Option<Correction>,
     pub axes: (Scale, Scale),
     /// Drawn behind the marks.
     pub behind: Option<Series>,
@@ -67,22 +74,26 @@ impl Evidence {
         checks: Vec<Check>,
         remark: String,
     ) -> Self {
-        let (correction, behind, figure, table) = (None, None, None, None);
         Self {
             claim: claim.into(),
             relation,
             checks,
-            correction,
+            correction: None,
             axes,
-            behind,
+            behind: None,
             remark,
-            figure,
-            table,
+            figure: None,
+            table: None,
         }
     }
 
     fn corrected(&self) -> &[Check] {
-        self.correction.as_ref().map_or(&[], |correction| &correction.1)
+        self.correction.as_ref().map_or(&[], |correction| &correction.checks)
+    }
+
+    /// A claim that holds as it is printed is not corrected.
+    fn correction_title(&self) -> &'static str {
+        if self.disagreeing().next().is_some() { "Corrected" } else { "Another reading" }
     }
 
     fn disagreeing(&self) -> impl Iterator<Item = &Check> {
@@ -130,11 +141,12 @@ impl Evidence {
         let row = |check: &Check, prefix: &str, relation| {
             let agrees = if check.agrees(relation) { "yes" } else { "no" };
             let agrees = if check.is_settled() { agrees } else { "–" };
-            let case = format!("{prefix}{}: {}", check.series, check.case);
+            let case = plain(&format!("{prefix}{}: {}", check.series, check.case));
             vec![case, claimed(check, relation), measured(check), agrees.into()]
         };
         table.rows.extend(self.checks.iter().map(|check| row(check, "", self.relation)));
-        table.rows.extend(self.changed().map(|check| row(check, "Corrected. ", Relation::Equals)));
+        let prefix = format!("{}. ", self.correction_title());
+        table.rows.extend(self.changed().map(|check| row(check, &prefix, Relation::Equals)));
         table
     }
 
@@ -175,9 +187,9 @@ impl Evidence {
                 Series::new(&checks[0].series, Style::Dots(order), colours[order % 5], vec![]);
             add_marks(&mut chart, marks, checks, self.relation);
         }
-        if let Some((correction, _)) = &self.correction {
+        if let Some(Correction { words, .. }) = &self.correction {
             let (name, changed) =
-                (format!("Corrected: {correction}"), Vec::from_iter(self.changed()));
+                (format!("{}: {words}", self.correction_title()), Vec::from_iter(self.changed()));
             let is_measured = |new: &&Check| {
                 self.checks.iter().any(|old| (old.x, old.measured) == (new.x, new.measured))
             };
@@ -244,7 +256,12 @@ fn add_marks(chart: &mut Chart, mut marks: Series, checks: &[&Check], relation: 
     for check in checks.iter().filter(|check| check.is_settled()) {
         let Check { x, measured: y, error, trial, .. } = **check;
         marks.points.push((x, y));
-        marks.whiskers.extend((error > 0.0).then_some((x, (y - error, y + error), false)));
+        marks.whiskers.extend((error > 0.0).then_some(Whisker {
+            x,
+            low: y - error,
+            high: y + error,
+            is_thick: false,
+        }));
         let hint = if trial.is_some() { " Click to watch this run." } else { "" };
         let (case, measured, claimed) = (&check.case, measured(check), claimed(check, relation));
         let text = format!("{}, {case}: {measured}. Claimed: {claimed}.{hint}", check.series);

@@ -15,11 +15,11 @@ pub const CLAIMS: [Claim; 1] = [Claim {
     title: "Lemmas 1 and 2: uncorrelated, not independent",
     says: "Knowing how far a smaller label travels does not change a larger label's mean \
            distance, so the two are uncorrelated. Yet they are not independent: on a ring of 6, \
-           label 4 cannot travel 4 hops while label 5 travels 2.",
+           label 4 cannot travel 4 _hops_ while label 5 travels 2.",
     links: || {
         let note = |hops: &str| {
             format!(
-                "Label 4 travels 4 hops only if P5 and P6 are neighbours. So label 5 travels 1 \
+                "Label 4 travels 4 _hops_ only if P5 and P6 are neighbours. So label 5 travels 1 \
                  hop or 5, and never 2. Its mean is still 3. Here it travels {hops}."
             )
         };
@@ -33,12 +33,16 @@ pub const CLAIMS: [Claim; 1] = [Claim {
     evidence: |_, _| distances(),
 }];
 
-/// Runs a ring again, and gives each delivery: its label, its node, and whether it ended there.
-pub fn deliveries(
-    run: &mut dyn RecordedRun,
-    ring: &[u32],
-    coins: Option<u32>,
-) -> Vec<(u32, usize, bool)> {
+/// The delivery of a label to a node.
+pub struct Hop {
+    pub label: u32,
+    pub node: usize,
+    /// The label goes no further.
+    pub is_last: bool,
+}
+
+/// Runs a ring again, and gives each delivery.
+pub fn deliveries(run: &mut dyn RecordedRun, ring: &[u32], coins: Option<u32>) -> Vec<Hop> {
     run.restart(&mut |_, instance| {
         instance.labels = ring.iter().map(|&rank| label_ranked(rank)).collect();
         if let Some(coins) = coins {
@@ -48,9 +52,11 @@ pub fn deliveries(
     });
     run.advance(NEVER, u64::MAX);
     let delivery = |event: crate::engine::Event| match event.cause {
-        Cause::Message(Flight { tag: Tag::Label(label), .. }) => {
-            Some((rank_of(label), event.node as usize, event.sent.is_empty()))
-        }
+        Cause::Message(Flight { tag: Tag::Label(label), .. }) => Some(Hop {
+            label: rank_of(label),
+            node: event.node as usize,
+            is_last: event.sent.is_empty(),
+        }),
         _ => None,
     };
     run.log().drain(..).filter_map(delivery).collect()
@@ -74,7 +80,9 @@ fn distances() -> Result<Evidence> {
     let mut run = watched("topology=ring:6")?;
     let hops_of = |ring: Vec<u32>| {
         let mut hops = [0u64; 7];
-        deliveries(&mut *run, &ring, None).iter().for_each(|hop| hops[hop.0 as usize] += 1);
+        for hop in deliveries(&mut *run, &ring, None) {
+            hops[hop.label as usize] += 1;
+        }
         hops
     };
     let all: Vec<[u64; 7]> = rings(6).map(hops_of).collect();

@@ -27,7 +27,7 @@ pub struct Claim {
     pub id: &'static str,
     pub paper: &'static str,
     pub title: &'static str,
-    /// What the paper says, in our words.
+    /// What the paper says, in our words. Like the title, the notes and the remarks, it has marks.
     pub says: &'static str,
     pub links: fn() -> Vec<Link>,
     /// Whether the reader may choose the number of nodes.
@@ -59,7 +59,7 @@ struct Stated {
 
 macro_rules! stated {
     ($before:literal, $formula:literal, $after:literal) => {
-        Stated { says: concat!($before, " ", $formula, " ", $after), formula: $formula }
+        Stated { says: concat!($before, " $", $formula, "$ ", $after), formula: $formula }
     };
 }
 use stated;
@@ -120,8 +120,9 @@ impl Claim {
         for link in links {
             let scenario = Scenario::from_link(&link)?;
             let trials = Trials::of(&scenario).unwrap_or(Trials::Sampled(20));
-            let extra = if scenario.get("compare").is_some() { Extra::Wins } else { Extra::None };
-            for n in scenario.list("sizes").filter_map(|n| n.parse().ok()) {
+            let sweep = &scenario.given().sweep;
+            let extra = if sweep.compare.is_some() { Extra::Wins } else { Extra::None };
+            for &n in sweep.sizes.iter().flatten() {
                 points.push(Point::new(scenario.resized(n)?, n, trials, extra)?);
             }
         }

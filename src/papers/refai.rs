@@ -1,16 +1,17 @@
 //! The eight formulas of Refai (2015), and his Table I and Figure 3.
 
-use super::evidence::{Evidence, Scale::*};
+use super::evidence::{Correction, Evidence, Scale::*};
 use super::rule::{Check, Relation::*};
 use super::{Canvas, Claim, Link, REFAI, Stated, check_at, link, percent, stated};
 use crate::Result;
-use crate::drivers::experiment::Point;
+use crate::drivers::experiment::{Extreme, Point};
 use crate::text::{grouped, listed, rounded};
 use crate::theory::curves;
 use crate::view::charts::{Axis, Chart, Series, Style, Table};
 
 /// One of the four algorithms, with the paper's costs.
 pub struct Entry {
+    id: &'static str,
     /// With the one link failure that the formula allows for.
     pub keys: &'static str,
     pub sizes: &'static str,
@@ -22,31 +23,37 @@ pub struct Entry {
 
 pub const ENTRIES: [Entry; 4] = [
     Entry {
+        id: "refai-hypercube",
         keys: "algorithm=refai-hypercube",
         sizes: "16,64,256,1024",
         fits: u32::is_power_of_two,
         stated: [
             stated!(
-                "One or more nodes notice that the leader has failed. The hypercube election then takes",
+                "One or more nodes notice that the leader has failed. The _hypercube_ election then takes",
                 "5N/2 − 3",
                 "messages."
             ),
-            stated!("The hypercube election takes", "N lg N + (N/2 − 1) + (N − 1)", "time steps."),
+            stated!(
+                "The _hypercube_ election takes",
+                "N lg N + (N/2 − 1) + (N − 1)",
+                "time steps."
+            ),
         ],
         printed: [157.0, 478.0],
     },
     Entry {
+        id: "refai-hypercube-resilient",
         keys: "algorithm=refai-hypercube-resilient&faults=random:1",
         sizes: "16,64,256,1024",
         fits: u32::is_power_of_two,
         stated: [
             stated!(
-                "With one link failure, the hypercube election takes",
+                "With one link failure, the _hypercube_ election takes",
                 "3N lg N + 3N − 5",
                 "messages."
             ),
             stated!(
-                "With one link failure, the hypercube election takes",
+                "With one link failure, the _hypercube_ election takes",
                 "7 lg N − 7",
                 "time steps."
             ),
@@ -54,31 +61,37 @@ pub const ENTRIES: [Entry; 4] = [
         printed: [13120.0, 35.0],
     },
     Entry {
+        id: "refai-torus-2d",
         keys: "algorithm=refai-torus-2d&faults=random:1",
         sizes: "16,64,256,1024",
         fits: |n| n >= 9 && n.isqrt().pow(2) == n,
         stated: [
             stated!(
-                "With one link failure, the 2D torus election takes",
+                "With one link failure, the 2D _torus_ election takes",
                 "7N + 4√N + 5",
                 "messages."
             ),
-            stated!("With one link failure, the 2D torus election takes", "3√N + 7", "time steps."),
+            stated!(
+                "With one link failure, the 2D _torus_ election takes",
+                "3√N + 7",
+                "time steps."
+            ),
         ],
         printed: [485.0, 31.0],
     },
     Entry {
+        id: "refai-torus-3d",
         keys: "algorithm=refai-torus-3d&faults=random:1",
         sizes: "27,64,216,1000",
         fits: |n| (3..=32).any(|side| side * side * side == n),
         stated: [
             stated!(
-                "With F link failures (here one), the 3D torus election takes",
+                "With $F$ link failures (here one), the 3D _torus_ election takes",
                 "8N + 4N^⅔ + 2N^⅓ + 6F",
                 "messages."
             ),
             stated!(
-                "With F link failures (here one), the 3D torus election takes",
+                "With $F$ link failures (here one), the 3D _torus_ election takes",
                 "6N^⅓ + 5 + 3F",
                 "time steps."
             ),
@@ -118,7 +131,7 @@ impl Entry {
 
     fn links(&self, of: usize) -> Vec<Link> {
         let note = format!(
-            "The paper gives {} {}. The top of each thin bar is the most in any run.",
+            "The paper gives ${}$ {}. The top of each thin bar is the most in any run.",
             self.stated[of].formula, NOUNS[of]
         );
         let chart = |who| format!("{}&chart={}", self.chart(who), ["messages", "time"][of]);
@@ -129,15 +142,14 @@ impl Entry {
     }
 
     pub fn number_of(point: &Point) -> usize {
-        let id = Some(point.scenario.setup().spec().id);
-        ENTRIES.iter().position(|entry| entry.keys.split(['=', '&']).nth(1) == id).unwrap_or(0)
+        let id = point.scenario.setup().spec().id;
+        ENTRIES.iter().position(|entry| entry.id == id).unwrap_or(0)
     }
 }
 
 /// The largest count, and the trial that had it.
-fn most(point: &Point, of: usize) -> (f64, f64) {
-    let (count, trial) = [point.tally.messages.most, point.tally.time.most][of];
-    (count as f64, trial as f64)
+fn most(point: &Point, of: usize) -> Extreme {
+    [point.tally.messages.most, point.tally.time.most][of]
 }
 
 const fn formula<const ENTRY: usize, const OF: usize>(
@@ -161,8 +173,8 @@ pub const CLAIMS: [Claim; 9] = [
     Claim {
         links: || {
             let first = &ENTRIES[0];
-            let note = "The paper's formula for steps, N lg N + 3N/2 − 2, counts the messages \
-                        when all N nodes start.";
+            let note = "The paper's formula for steps, $N lg N + 3N/2 − 2$, counts the messages \
+                        when all $N$ nodes start.";
             let messages = format!("{}&deposed=none", first.chart("all"));
             let ticks = Link { title: "Measure the ticks".into(), ..first.links(STEPS).remove(0) };
             vec![ticks, link("Measure the messages", &messages, note)]
@@ -190,7 +202,7 @@ pub const CLAIMS: [Claim; 9] = [
         links: || {
             let one = |(entry, ordinal): (&Entry, &str)| {
                 let note = format!(
-                    "At N = 64, Table I prints {} messages. The paper's own formula, which is \
+                    "At $N = 64$, Table I prints {} messages. The paper's own formula, which is \
                      drawn here, gives {}.",
                     rounded(entry.printed[MESSAGES]),
                     rounded(entry.value(MESSAGES, 64.0)),
@@ -212,10 +224,11 @@ pub const CLAIMS: [Claim; 9] = [
 fn against_formula(points: &[Point], of: usize) -> Evidence {
     let entry = &ENTRIES[Entry::number_of(&points[0])];
     let check = |(at, point): (usize, &Point)| {
-        let ((count, trial), claimed) = (most(point, of), entry.value(of, point.x.into()));
+        let Extreme { value, trial } = most(point, of);
+        let claimed = entry.value(of, point.x.into());
         Check {
-            trial: Some((at as u32, trial)),
-            ..check_at(point, STARTERS[at % 2].0, claimed, count)
+            trial: Some((at as u32, trial as f64)),
+            ..check_at(point, STARTERS[at % 2].0, claimed, value as f64)
         }
     };
     let checks: Vec<Check> = points.iter().enumerate().map(check).collect();
@@ -233,8 +246,13 @@ fn against_formula(points: &[Point], of: usize) -> Evidence {
         format!("With one starter, our version takes {one}. With all starting, it takes {all}.");
     let y =
         if of == MESSAGES { Log("most messages in a run") } else { Linear("most ticks in a run") };
-    let axes = (Log("nodes, N"), y);
-    Evidence::new((AtMost, &format!("at most {}", entry.stated[of].formula)), axes, checks, remark)
+    let axes = (Log("nodes, $N$"), y);
+    Evidence::new(
+        (AtMost, &format!("at most ${}$", entry.stated[of].formula)),
+        axes,
+        checks,
+        remark,
+    )
 }
 
 /// The last third of the points have no failed leader, so that all N nodes start.
@@ -242,16 +260,17 @@ fn steps_or_messages(points: &[Point]) -> Evidence {
     let (usual, everyone) = points.split_at(points.len() / 3 * 2);
     let check = |point: &Point| {
         let claimed = ENTRIES[0].value(STEPS, point.x.into());
-        check_at(point, "Messages when all N start", claimed, most(point, MESSAGES).0)
+        check_at(point, "Messages when all $N$ start", claimed, most(point, MESSAGES).value as f64)
     };
     let (mut evidence, corrected) =
         (against_formula(usual, STEPS), Vec::from_iter(everyone.iter().map(check)));
     evidence.remark += &format!(
-        " But at {} of {} sizes the formula is exactly the number of messages when all N start.",
+        " But at {} of {} sizes the formula is exactly the number of messages when all $N$ start.",
         corrected.iter().filter(|check| check.agrees(Equals)).count(),
         corrected.len(),
     );
-    evidence.correction = Some(("it counts the messages when all N start", corrected));
+    evidence.correction =
+        Some(Correction { words: "it counts the messages when all $N$ start", checks: corrected });
     evidence.axes.1 = Log("most ticks in a run");
     evidence
 }
@@ -267,7 +286,7 @@ fn table_1(points: &[Point], canvas: &Canvas) -> Result<Evidence> {
     let check = |at: usize| {
         let (of, entry) = (at / 4, &ENTRIES[at % 4]);
         Check {
-            series: "The paper's own formula at N = 64".into(),
+            series: "The paper's own formula at $N = 64$".into(),
             x: at as f64,
             case: format!("{} of the {} algorithm", NOUNS[of], ORDINALS[at % 4]),
             claimed: entry.printed[of],
@@ -292,7 +311,7 @@ fn table_1(points: &[Point], canvas: &Canvas) -> Result<Evidence> {
     let axes = (Named(CELLS, (0..8).map(|at| cell_name(at / 4, at % 4)).collect()), Log("count"));
     let (chart, table) = figure_3(points, canvas);
     Ok(Evidence {
-        correction: Some(("1,339 for 13,120", corrected)),
+        correction: Some(Correction { words: "1,339 for 13,120", checks: corrected }),
         figure: Some(canvas.draw(&chart)),
         table: Some(table),
         ..Evidence::new((Equals, "as Table I prints it"), axes, checks, remark)
@@ -312,8 +331,11 @@ fn figure_3(points: &[Point], canvas: &Canvas) -> (Chart, Table) {
     for of in [MESSAGES, STEPS] {
         for pair in points.chunks(2) {
             let (number, name) = (Entry::number_of(&pair[0]), pair[0].scenario.setup().spec().name);
-            let values =
-                [ENTRIES[number].value(of, n.into()), most(&pair[0], of).0, most(&pair[1], of).0];
+            let values = [
+                ENTRIES[number].value(of, n.into()),
+                most(&pair[0], of).value as f64,
+                most(&pair[1], of).value as f64,
+            ];
             let start = vec![format!("{}. {name}", number + 1), NOUNS[of].into()];
             table.rows.push([start, values.map(rounded).into()].concat());
             for (at, value) in values.into_iter().enumerate() {

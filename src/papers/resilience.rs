@@ -9,11 +9,30 @@ use crate::drivers::explorer::Outcome;
 use crate::text::{counted, grouped};
 use crate::view::charts::Table;
 
-/// The first three algorithms: each one's keys and network, and the failures that it is said to survive.
-const TRIED: [(&str, &str, u32); 3] = [
-    ("algorithm=refai-hypercube&topology=hypercube:3", "3-cube", 0),
-    ("algorithm=refai-hypercube-resilient&topology=hypercube:3", "3-cube", 1),
-    ("algorithm=refai-torus-2d&topology=torus:3x3", "3x3 torus", 1),
+/// One algorithm on its smallest network.
+struct Tried {
+    keys: &'static str,
+    network: &'static str,
+    /// The failures that it is said to survive.
+    survives: u32,
+}
+
+const TRIED: [Tried; 3] = [
+    Tried {
+        keys: "algorithm=refai-hypercube&topology=hypercube:3",
+        network: "3-cube",
+        survives: 0,
+    },
+    Tried {
+        keys: "algorithm=refai-hypercube-resilient&topology=hypercube:3",
+        network: "3-cube",
+        survives: 1,
+    },
+    Tried {
+        keys: "algorithm=refai-torus-2d&topology=torus:3x3",
+        network: "3x3 torus",
+        survives: 1,
+    },
 ];
 
 /// How one of [`searches`] ended, and the states that it took.
@@ -27,7 +46,7 @@ pub const CLAIM: Claim = Claim {
            one. The second and third do so even if one link fails, for good or now and then.",
     links: || {
         let in_break = |title, keys: &str| {
-            let note = "Break tries every schedule, with any one link losing any messages.";
+            let note = "Break tries every _schedule_, with any one link losing any messages.";
             link(title, &format!("view=break&{keys}"), note)
         };
         let fourth = "algorithm=refai-torus-3d&topology=torus:3x3x3&failures=1";
@@ -44,8 +63,8 @@ pub const CLAIM: Claim = Claim {
 
 /// For each algorithm, the failures that it is said to survive, and then one more.
 pub fn searches() -> Vec<String> {
-    let both = |(keys, _, claimed): (&str, _, u32)| {
-        [claimed, claimed + 1].map(|failures| format!("{keys}&vary=starters&failures={failures}"))
+    let both = |Tried { keys, survives, .. }| {
+        [survives, survives + 1].map(|failures| format!("{keys}&vary=starters&failures={failures}"))
     };
     TRIED.into_iter().flat_map(both).collect()
 }
@@ -56,23 +75,23 @@ pub fn judge(searched: &[Searched], canvas: &Canvas) -> Finding {
 }
 
 fn evidence(searched: &[Searched]) -> Evidence {
-    let verdict = |search: usize| searched.get(search).map(|searched| searched.0);
+    let verdict = |search: usize| searched.get(search).map(|&(verdict, _)| verdict);
     let check = |at: usize| {
-        let claimed = f64::from(TRIED[at].2);
+        let claimed = f64::from(TRIED[at].survives);
         let measured = match (verdict(2 * at), verdict(2 * at + 1)) {
             (Some(Outcome::Holds), Some(Outcome::Holds)) => claimed + 1.0,
             (Some(Outcome::Holds), _) => claimed,
             (Some(Outcome::Violated), _) => claimed - 1.0,
             _ => f64::NAN,
         };
-        let case = format!("the {} algorithm, on the {}", ORDINALS[at], TRIED[at].1);
+        let case = format!("the {} algorithm, on the {}", ORDINALS[at], TRIED[at].network);
         let series = "Proved by a search".into();
         Check { series, x: at as f64, case, claimed, measured, ..Check::default() }
     };
     let checks: Vec<Check> = (0..TRIED.len()).map(check).collect();
     let mut table = Table::new(&["algorithm", "links that may fail", "verdict", "states"]);
     for (at, &(verdict, states)) in searched.iter().enumerate().take(2 * TRIED.len()) {
-        let failures = (TRIED[at / 2].2 + at as u32 % 2).to_string();
+        let failures = (TRIED[at / 2].survives + at as u32 % 2).to_string();
         table.rows.push(vec![
             ORDINALS[at / 2].into(),
             failures,
@@ -87,13 +106,14 @@ fn evidence(searched: &[Searched]) -> Evidence {
              schedule, with one arrangement of the labels.",
             done,
             2 * TRIED.len(),
-            counted(searched.iter().map(|searched| searched.1).sum(), "state"),
+            counted(searched.iter().map(|(_, states)| states).sum(), "state"),
         ),
     };
     if (0..TRIED.len()).all(|at| verdict(2 * at + 1) == Some(Outcome::Violated)) {
         remark += " One more failure breaks each algorithm.";
     }
-    let names = (0..TRIED.len()).map(|at| format!("{}, {}", ORDINALS[at], TRIED[at].1)).collect();
+    let names =
+        (0..TRIED.len()).map(|at| format!("{}, {}", ORDINALS[at], TRIED[at].network)).collect();
     let lowest = checks.iter().map(|check| check.measured).fold(0.0, f64::min);
     let axes = (
         Named("the algorithm and its network", names),

@@ -15,12 +15,12 @@ const P: &str = "algorithm=korach-rotem-santoro";
 const MEASURE: &str = "See it in Measure";
 
 const THEOREM_1: Stated = stated!(
-    "Algorithm C(k) is Chang-Roberts with k winners. It takes",
+    "Algorithm C(k) is Chang-Roberts with $k$ winners. It takes",
     "kn(Hₙ − Hₖ + 1)",
     "messages on average."
 );
 const THEOREM_3: Stated = stated!(
-    "Algorithm P is Korach-Rotem-Santoro, in which each node picks a direction at random. For n > 3, it needs at most",
+    "Algorithm P is Korach-Rotem-Santoro, in which each node picks a direction at random. For $n > 3$, it needs at most",
     "¾n(Hₙ + ⅔ − 1/(3n))",
     "messages on average. The paper does not give the exact mean."
 );
@@ -30,7 +30,7 @@ fn n_and_k(point: &Point) -> (u32, u32) {
 }
 
 fn by_k(point: &Point) -> String {
-    format!("k = {}", n_and_k(point).1)
+    format!("$k = {}$", n_and_k(point).1)
 }
 
 /// The point's mean against a formula, both divided by n.
@@ -59,15 +59,15 @@ pub const OF_C: [Claim; 5] = [
         },
         evidence: |points, _| {
             let check = |point: &Point| mean_per_node(point, by_k(point), &THEOREM_1);
-            let exact = points[1].fractions().unwrap_or_default().0;
+            let exact = points[1].fractions().map(|exact| exact.mean).unwrap_or_default();
             let remark = format!(
                 "Every ring of 4 and of 8 was run. For one winner among 8, the mean is exactly \
                  {exact} messages."
             );
-            let axes = (Log("nodes, n"), Linear("mean messages per node"));
+            let axes = (Log("nodes, $n$"), Linear("mean messages per node"));
             let checks = points.iter().map(check).collect();
             Ok(Evidence::new(
-                (Equals, &format!("{}, per node", THEOREM_1.formula)),
+                (Equals, &format!("${}$, per node", THEOREM_1.formula)),
                 axes,
                 checks,
                 remark,
@@ -78,7 +78,7 @@ pub const OF_C: [Claim; 5] = [
         id: "variance",
         paper: ROTEM,
         title: "The variance of C(k)",
-        says: "The variance of the number of messages is the sum of the variances of the \
+        says: "The _variance_ of the number of messages is the sum of the variances of the \
                distances that the labels travel. The paper gives a formula for that sum.",
         links: || {
             let note = "The dashed lines come from the paper's variance. The table has the same \
@@ -93,7 +93,7 @@ pub const OF_C: [Claim; 5] = [
                 Check {
                     x: k.into(),
                     case: by_k(point),
-                    fraction: point.fractions().map(|exact| exact.1),
+                    fraction: point.fractions().map(|exact| exact.variance),
                     ..check_at(
                         point,
                         "Every ring of 8",
@@ -102,7 +102,7 @@ pub const OF_C: [Claim; 5] = [
                     )
                 }
             };
-            let axes = (Linear("winners, k"), Linear("variance of the messages"));
+            let axes = (Linear("winners, $k$"), Linear("variance of the messages"));
             let checks = points.iter().map(check).collect();
             Ok(Evidence::new((Equals, "the sum of the variances"), axes, checks, String::new()))
         },
@@ -111,8 +111,8 @@ pub const OF_C: [Claim; 5] = [
         id: "theorem-2",
         paper: ROTEM,
         title: "Theorem 2: bad rings are rare",
-        says: "The chance of needing (1 + δ) times the mean or more is at most π²/(6kδ²(Hₙ − Hₖ + \
-               1)²), which tends to 0 as n grows.",
+        says: "The chance of needing $(1 + δ)$ times the mean or more is at most \
+               $π²/(6kδ²(Hₙ − Hₖ + 1)²)$, which tends to 0 as $n$ grows.",
         links: || {
             let note = "The measured share of bad rings stays below the line of Theorem 2.";
             vec![link(MEASURE, "view=measure&chart=tail&sizes=100&trials=10000", note)]
@@ -142,9 +142,9 @@ pub const OF_C: [Claim; 5] = [
     Claim {
         id: "beats-at-10",
         paper: ROTEM,
-        title: "Better than 1.356 n lg n, at n = 10",
-        says: "On a ring of 10, C needs fewer than 1.356 n lg n messages with probability over \
-               0.98. That was the best worst case known.",
+        title: "Better than $1.356 n lg n$, at $n = 10$",
+        says: "On a ring of 10, C needs fewer than $1.356 n lg n$ messages with probability over \
+               0.98. That was the best _worst case_ known.",
         links: || beats_link("sizes=10&trials=all", "98%"),
         sized: false,
         needs: |_| vec!["sizes=10&trials=all".into()],
@@ -153,8 +153,8 @@ pub const OF_C: [Claim; 5] = [
     Claim {
         id: "beats-at-500",
         paper: ROTEM,
-        title: "Better than 1.356 n lg n, at n = 500",
-        says: "On a ring of 500, C needs fewer than 1.356 n lg n messages with probability over \
+        title: "Better than $1.356 n lg n$, at $n = 500$",
+        says: "On a ring of 500, C needs fewer than $1.356 n lg n$ messages with probability over \
                0.99.",
         links: || beats_link("sizes=500&trials=10000", "99%"),
         sized: false,
@@ -164,8 +164,9 @@ pub const OF_C: [Claim; 5] = [
 ];
 
 fn beats_link(rings: &str, share: &str) -> Vec<Link> {
-    let note =
-        format!("The paper says that over {share} of rings lie left of the line at 1.356 n lg n.");
+    let note = format!(
+        "The paper says that over {share} of rings lie left of the line at $1.356 n lg n$."
+    );
     vec![link(MEASURE, &format!("view=measure&chart=tail&{rings}"), &note)]
 }
 
@@ -179,11 +180,12 @@ fn beats(point: &Point, claimed: f64, canvas: &Canvas) -> Result<Evidence> {
         curve.extend([corner(below), corner(below + rings)]);
         below += rings;
     }
-    curve.push((threshold.max(point.tally.messages.most.0 as f64), 100.0));
+    curve.push((threshold.max(point.tally.messages.most.value as f64), 100.0));
     curve.retain(|corner| corner.1 >= LOWEST);
-    let (first, last) = (curve.first().map_or(0.0, |at| at.0), point.tally.messages.most.0 as f64);
+    let (first, last) =
+        (curve.first().map_or(0.0, |at| at.0), point.tally.messages.most.value as f64);
     let share = share_below(threshold);
-    let series = format!("At 1.356 n lg n = {}", rounded(threshold));
+    let series = format!("At $1.356 n lg n = {}$", rounded(threshold));
     let check = Check { x: threshold, ..check_at(point, series, 100.0 * claimed, share) };
     let provable = 1.0 - statistics::chebyshev(c_variance(n, 1), threshold - c_mean(n, 1));
     let remark = format!(
@@ -228,12 +230,12 @@ pub const OF_P: [Claim; 3] = [
                 Check { error: error(point), ..exact }.agrees(Equals)
             };
             let remark = format!(
-                "{} of {} agree with the exact mean that we derived, which tends to nHₙ/√2.",
+                "{} of {} agree with the exact mean that we derived, which tends to $nHₙ/√2$.",
                 points.iter().filter(is_exact).count(),
                 points.len()
             );
-            let axes = (Log("nodes, n"), Linear("mean messages per node"));
-            let claim = format!("at most {}, per node", THEOREM_3.formula);
+            let axes = (Log("nodes, $n$"), Linear("mean messages per node"));
+            let claim = format!("at most ${}$, per node", THEOREM_3.formula);
             Ok(Evidence::new((AtMost, &claim), axes, points.iter().map(check).collect(), remark))
         },
     },
@@ -245,7 +247,7 @@ pub const OF_P: [Claim; 3] = [
         links: || {
             let sweep = "view=measure&compare=korach-rotem-santoro&topology=ring:100&sweep=k\
                          &values=1,2,3,5,10,20,30";
-            vec![link(MEASURE, sweep, "At every k, the mean of P lies below the mean of C.")]
+            vec![link(MEASURE, sweep, "At every $k$, the mean of P lies below the mean of C.")]
         },
         sized: false,
         needs: |_| {
@@ -257,33 +259,39 @@ pub const OF_P: [Claim; 3] = [
         evidence: |points, _| {
             let check = |pair: &[Point]| {
                 let (p, (n, k), scale) = (&pair[0], n_and_k(&pair[0]), 100.0 / mean(&pair[1]));
-                let check = check_at(p, format!("n = {n}"), 100.0, scale * mean(p));
+                let check = check_at(p, format!("$n = {n}$"), 100.0, scale * mean(p));
                 Check { x: k.into(), case: format!("k = {k}, {}", check.case), ..check }
             };
             let checks: Vec<Check> = points.chunks(2).map(check).collect();
-            let large: Vec<&Check> = checks.iter().filter(|it| it.series == "n = 100").collect();
+            let sizes = points.iter().step_by(2).map(|point| point.x);
+            let large: Vec<&Check> = checks
+                .iter()
+                .zip(sizes)
+                .filter(|&(_, n)| n == 100)
+                .map(|(check, _)| check)
+                .collect();
             let best = large.iter().min_by(|a, b| a.measured.total_cmp(&b.measured));
             let saving = |check: &Check| {
-                format!("{} at k = {}", percent(1.0 - check.measured / 100.0), check.x)
+                format!("{} at $k = {}$", percent(1.0 - check.measured / 100.0), check.x)
             };
             let remark = format!(
-                "The paper adds that the saving shrinks as k grows. On rings of 100 it falls \
+                "The paper adds that the saving shrinks as $k$ grows. On rings of 100 it falls \
                  from {} to {}.",
                 saving(best.unwrap_or(&large[0])),
                 saving(large[large.len() - 1]),
             );
-            let axes = (Log("winners, k"), Between("P's mean, as % of C's", 70.0, 103.0));
+            let axes = (Log("winners, $k$"), Between("P's mean, as % of C's", 70.0, 103.0));
             Ok(Evidence::new((AtMost, "at most C's mean"), axes, checks, remark))
         },
     },
     Claim {
         id: "time",
         paper: ROTEM,
-        title: "Time n",
-        says: "If every message takes one tick, both algorithms finish in n ticks on every ring.",
+        title: "Time $n$",
+        says: "If every message takes one tick, both algorithms finish in $n$ ticks on every ring.",
         links: || {
             let chart = "view=measure&compare=korach-rotem-santoro&chart=time";
-            vec![link(MEASURE, chart, "Every run of both algorithms takes exactly n ticks.")]
+            vec![link(MEASURE, chart, "Every run of both algorithms takes exactly $n$ ticks.")]
         },
         sized: false,
         needs: |_| {
@@ -293,13 +301,14 @@ pub const OF_P: [Claim; 3] = [
         evidence: |points, _| {
             let check = |point: &Point| {
                 let (n, time) = (u64::from(point.x), point.tally.time);
-                let furthest = if time.least.0 < n { time.least.0 } else { time.most.0 };
+                let furthest =
+                    if time.least.value < n { time.least.value } else { time.most.value };
                 check_at(point, point.scenario.setup().spec().name, n as f64, furthest as f64)
             };
             let all = grouped(points.iter().map(|point| point.tally.trials).sum());
-            let remark = format!("Of {all} runs, each mark is the one furthest from n ticks.");
-            let axes = (Linear("nodes, n"), Linear("ticks"));
-            Ok(Evidence::new((Equals, "n"), axes, points.iter().map(check).collect(), remark))
+            let remark = format!("Of {all} runs, each mark is the one furthest from $n$ ticks.");
+            let axes = (Linear("nodes, $n$"), Linear("ticks"));
+            Ok(Evidence::new((Equals, "$n$"), axes, points.iter().map(check).collect(), remark))
         },
     },
 ];

@@ -78,11 +78,16 @@ pub fn ruling(relation: Relation, checks: &[Check], corrected: &[Check], failed:
         failed == 0 && !checks.is_empty() && checks.iter().all(|check| check.agrees(relation))
     };
     let disagrees = |check: &Check| check.is_settled() && !check.agrees(relation);
-    match () {
-        () if all(checks, Relation::Equals) => Ruling::Confirmed,
-        () if all(corrected, Relation::Equals) => Ruling::Misprint,
-        () if all(checks, relation) => Ruling::Bound,
-        () if failed > 0 || checks.iter().any(disagrees) => Ruling::NotReproduced,
-        () => Ruling::NotSettled,
+    let fails_as_printed = checks.iter().any(disagrees);
+    if all(checks, Relation::Equals) {
+        Ruling::Confirmed
+    } else if fails_as_printed && all(corrected, Relation::Equals) {
+        Ruling::Misprint
+    } else if all(checks, relation) {
+        Ruling::Bound
+    } else if failed > 0 || fails_as_printed {
+        Ruling::NotReproduced
+    } else {
+        Ruling::NotSettled
     }
 }

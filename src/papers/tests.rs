@@ -9,6 +9,7 @@ use crate::tests::support::{refused, scenario};
 use crate::view::charts::{Chart, Series, Style};
 use crate::view::draw::palette::{LIGHT, Palette};
 use crate::view::pages::measure::Measure;
+use crate::view::prose::plain;
 
 const RULINGS: &[(&str, Ruling, &str)] = &[
     ("theorem-1", Confirmed, "761/35"),
@@ -26,7 +27,7 @@ const RULINGS: &[(&str, Ruling, &str)] = &[
     ("against-n-log-n", Bound, ""),
     ("resilience", NotSettled, "Nothing yet"),
     ("first-messages", NotReproduced, "one starter, our version takes exactly the formula"),
-    ("first-steps", Misprint, r#""478", "478", "yes""#),
+    ("first-steps", Bound, r#""478", "478", "yes""#),
     ("second-messages", Bound, ""),
     ("second-steps", NotReproduced, ""),
     ("third-messages", Bound, ""),
@@ -58,7 +59,8 @@ fn the_first_ruling_that_fits_is_given() {
         (Equals, &[10.0, 10.4][..], &[][..], 0, Confirmed),
         (AtMost, &[10.0, 9.6], &[10.0], 0, Confirmed),
         (Equals, &[10.0, 9.0], &[10.0, 10.0], 0, Misprint),
-        (AtMost, &[1.0], &[10.0], 0, Misprint),
+        (AtMost, &[1.0], &[10.0], 0, Bound),
+        (AtMost, &[11.0], &[10.0], 0, Misprint),
         (AtMost, &[1.0, 10.0], &[9.0], 0, Bound),
         (AtLeast, &[11.0], &[], 0, Bound),
         (Equals, &[10.0, 9.0], &[], 0, NotReproduced),
@@ -87,6 +89,14 @@ fn each_claim_has_its_ruling_and_its_plot_shows_why() {
         assert!(text.contains(evidence) && !text.contains("NaN"), "{id}: {text}");
         assert!(!text.contains("failed"), "{id}: {text}");
 
+        let claim = papers::find(id).unwrap();
+        let notes = (claim.links)().into_iter().map(|link| link.note);
+        for text in notes.chain([claim.title.into(), claim.says.into(), finding.measured]) {
+            assert!(!plain(&text).contains(['$', '_']), "a mark is not understood: {text}");
+        }
+        let shown = format!("{:?} {:?}", finding.checks, finding.plot.spots);
+        assert!(!shown.contains('$') && !finding.plot.svg.contains("$<"), "{id}");
+
         let canvas = Canvas { width: 280.0, palette: &LIGHT };
         let evidence = (papers::find(id).unwrap().evidence)(&experiment.points, &canvas).unwrap();
         let chart = evidence.chart(&LIGHT);
@@ -111,8 +121,8 @@ fn other_measurements_would_change_the_ruling() {
     };
     assert_eq!(doctored("theorem-1", &|tally| tally.messages.sum += 1), NotReproduced);
     assert_eq!(doctored("variance", &|tally| tally.messages.squares += 1), NotReproduced);
-    assert_eq!(doctored("time", &|tally| tally.time.most.0 += 1), NotReproduced);
-    assert_eq!(doctored("third-messages", &|tally| tally.messages.most.0 *= 2), NotReproduced);
+    assert_eq!(doctored("time", &|tally| tally.time.most.value += 1), NotReproduced);
+    assert_eq!(doctored("third-messages", &|tally| tally.messages.most.value *= 2), NotReproduced);
     assert_eq!(doctored("against-general", &|tally| tally.failures += 1), NotReproduced);
     let unfinished = papers::find("time").unwrap().experiment(0).unwrap();
     refused(judged("time", &unfinished), "claim", "finish", "an unfinished experiment");
@@ -171,7 +181,7 @@ fn chart_of(link: &str, pinned: bool) -> Chart {
 fn visible<'a>(chart: &'a Chart, words: &str) -> &'a Series {
     let is_seen = |series: &&Series| {
         let seen = |at: &&(f64, f64)| chart.x.contains(at.0) && at.1 <= chart.y.range.end;
-        series.name.contains(words) && series.points.iter().filter(seen).count() >= 2
+        plain(&series.name).contains(words) && series.points.iter().filter(seen).count() >= 2
     };
     let names = Vec::from_iter(chart.series.iter().map(|series| &series.name));
     chart.series.iter().find(is_seen).unwrap_or_else(|| panic!("no {words} in {names:?}"))
@@ -179,11 +189,10 @@ fn visible<'a>(chart: &'a Chart, words: &str) -> &'a Series {
 
 /// How far a label travels in a link's run, and the label of the node where it stops.
 fn journey(link: &str, label: u32) -> (usize, u32) {
-    let ring: Vec<u32> =
-        scenario(link).list("labels").map(|label| label.parse().unwrap()).collect();
+    let ring: Vec<u32> = scenario(link).label_values().iter().map(|&label| label as u32).collect();
     let log = super::lemmas::deliveries(&mut *scenario(link).observe(), &ring, None);
-    let hops = Vec::from_iter(log.iter().filter(|hop| hop.0 == label));
-    (hops.len(), ring[hops[hops.len() - 1].1])
+    let hops = Vec::from_iter(log.iter().filter(|hop| hop.label == label));
+    (hops.len(), ring[hops[hops.len() - 1].node])
 }
 
 #[test]

@@ -49,6 +49,7 @@ impl Protocol for Program {
         name: "Your program",
         summary: "An algorithm written in Python.",
         knows: &[Fact::LabelValues, Fact::Size, Fact::Neighbours],
+        interpreted: true,
         timing: Timing::Asynchronous,
         tosses: Tosses::Unbounded,
         bits: |_, _, _| 0,

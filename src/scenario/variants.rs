@@ -106,16 +106,12 @@ impl Scenario {
             return Ok(self.clone());
         }
         let Some(algorithm) = algorithms::find(id) else { return self.with(&[("algorithm", id)]) };
-        let old = self.setup.spec();
         let new = &algorithm.spec;
         self.changed(|Keys { run, .. }| {
             run.algorithm = algorithm.clone();
             run.program = None;
             run.topology = Some(self.network.clone());
-            run.settings.retain(|key| {
-                let both = old.parameter(key).zip(new.parameter(key));
-                both.is_some_and(|(old, new)| old.means_the_same(new))
-            });
+            run.settings.retain(|key| algorithms::is_shared(key) && new.parameter(key).is_some());
             run.deposed = run.deposed.filter(|_| new.deposes);
             run.announce = run.announce.filter(|_| new.can_announce());
             run.forget_events();

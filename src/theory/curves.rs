@@ -112,13 +112,6 @@ pub fn pace(setup: &Setup) -> Option<impl Iterator<Item = f64> + use<>> {
     Some((setup.spec().notes.pace)(setup)?.chain(announcing))
 }
 
-impl Curve {
-    /// Whether it is a proved bound without its lower terms. Like a claim, no run is held to it.
-    pub(crate) fn is_leading_term(&self) -> bool {
-        self.name.contains("O(n)")
-    }
-}
-
 impl Rigour {
     pub(crate) fn name(self) -> &'static str {
         match self {

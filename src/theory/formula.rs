@@ -256,9 +256,10 @@ impl Reader<'_, '_> {
             }
         }
         let is_digit = |next: char| next.is_ascii_digit() || ".,".contains(next);
-        let after = self.rest.trim_start_matches(is_digit);
+        // A legend gives a formula's value, which on the smallest networks can be negative.
+        let after = self.rest.strip_prefix('−').unwrap_or(self.rest).trim_start_matches(is_digit);
         let digits = &self.rest[..self.rest.len() - after.len()];
-        let value = digits.replace(',', "").parse().ok()?;
+        let value = digits.replace(',', "").replace('−', "-").parse().ok()?;
         self.rest = after;
         Some(Formula::Number(value, digits.into()))
     }

@@ -4,47 +4,41 @@ pub struct Term {
     /// Its heading, and then its other forms. A plural in -s needs no listing.
     pub forms: &'static [&'static str],
     pub meaning: &'static str,
-    /// Nearly every sentence has it, so it is marked only where that is asked for.
-    pub is_basic: bool,
 }
 
 const fn term(forms: &'static [&'static str], meaning: &'static str) -> Term {
-    Term { forms, meaning, is_basic: false }
-}
-
-const fn basic(forms: &'static [&'static str], meaning: &'static str) -> Term {
-    Term { forms, meaning, is_basic: true }
+    Term { forms, meaning }
 }
 
 /// The heading of the entry that explains a name such as `P8`.
 pub const NODE_NAME: &str = "node name";
 
 pub const TERMS: &[Term] = &[
-    basic(&[NODE_NAME], "P and a label: P8 is the node that shows 8."),
-    basic(
+    term(&[NODE_NAME], "P and a label: P8 is the node that shows 8."),
+    term(
         &["node"],
         "One computer. It cannot see the others. Other books say process or processor.",
     ),
-    basic(&["label"], "The number that a node is given. P8 is the node whose label is 8."),
-    basic(&["link"], "A connection between two nodes. Messages travel only along links."),
-    basic(&["leader"], "The node that wins the election. There must be exactly one."),
-    basic(
+    term(&["label"], "The number that a node is given. P8 is the node whose label is 8."),
+    term(&["link"], "A connection between two nodes. Messages travel only along links."),
+    term(&["leader"], "The node that wins the election. There must be exactly one."),
+    term(
         &["message"],
         "What a node sends to a neighbour. We measure an election by counting them.",
     ),
-    basic(&["ring"], "A network in which the nodes form a circle, each linked to the next."),
-    basic(&["neighbour"], "A node at the other end of one of your links."),
-    basic(&["tick"], "One step of the simulator's clock. A message takes one tick or more."),
-    basic(
+    term(&["ring"], "A network in which the nodes form a circle, each linked to the next."),
+    term(&["neighbour"], "A node at the other end of one of your links."),
+    term(&["tick"], "One step of the simulator's clock. A message takes one tick or more."),
+    term(
         &["phase"],
         "One part of an election. Each algorithm keeps its paper's word: phase, round, stage or step.",
     ),
-    basic(&["asleep"], "Has not yet taken part. A node wakes by itself, or on its first message."),
-    basic(
+    term(&["asleep"], "Has not yet taken part. A node wakes by itself, or on its first message."),
+    term(
         &["place"],
         "Where a node is in the network, counted from 0. On a ring it goes clockwise.",
     ),
-    basic(&["term"], "A numbered period that begins with an election. It has at most one leader."),
+    term(&["term"], "A numbered period that begins with an election. It has at most one leader."),
     term(&["candidate"], "A node that may still become the leader. Other books say active."),
     term(
         &["defeated"],
@@ -118,10 +112,10 @@ pub const SYMBOLS: &[(&str, &str)] = &[
     ("N", "The number of nodes."),
     ("k", "The number of leaders to elect."),
     ("links", "The number of links."),
-    ("Hₙ", "The harmonic number 1 + 1/2 + … + 1/n, which is about ln n + 0.58."),
-    ("Hₖ", "The harmonic number 1 + 1/2 + … + 1/k."),
-    ("H(⌊n/2⌋)", "The harmonic number 1 + 1/2 + … + 1/⌊n/2⌋."),
-    ("Rₙ", "The most rounds that n candidates can last, which is about 1.44 lg n."),
+    ("Hₙ", "The harmonic number $1 + 1/2 + … + 1/n$, which is about $ln n + 0.58$."),
+    ("Hₖ", "The harmonic number $1 + 1/2 + … + 1/k$."),
+    ("H(⌊n/2⌋)", "The harmonic number $1 + 1/2 + … + 1/⌊n/2⌋$."),
+    ("Rₙ", "The most rounds that $n$ candidates can last, which is about $1.44 lg n$."),
     ("Pₛ", "The chance of a split vote, in which nobody wins the term."),
     ("π", "The number 3.14159…"),
     ("Σ V(Rᵢ)", "The sum, over the labels, of the variance of the distance that each travels."),

@@ -1,35 +1,51 @@
 //! Events, nodes and rules in words, from what the protocols declare.
 
+use super::prose;
+use crate::drivers::playback::{LeftOut, MAX_LANES, Race};
 use crate::engine::*;
 use crate::text::{capitalised, counted, grouped, joined, listed};
 
 /// The story shows this many of the lines that one event printed.
 const PRINTED_LINES: usize = 20;
 
-/// Rules are written for `elect=max`.
-pub fn for_order(text: &str, setup: &Setup) -> String {
-    let swap = |text: String, (a, b): (&str, &str)| {
-        text.split(a).map(|part| part.replace(b, a)).collect::<Vec<_>>().join(b)
-    };
-    let opposites = [("larger", "smaller"), ("largest", "smallest")];
-    opposites.into_iter().filter(|_| setup.elect_min).fold(text.into(), swap)
+/// The placeholders that compare labels, each with its word under `elect=max` and `elect=min`.
+const COMPARISONS: [(&str, [&str; 2]); 4] = [
+    ("{larger}", ["larger", "smaller"]),
+    ("{smaller}", ["smaller", "larger"]),
+    ("{largest}", ["largest", "smallest"]),
+    ("{smallest}", ["smallest", "largest"]),
+];
+
+/// Fills in the placeholders that compare labels.
+pub fn for_order(template: &str, elect_min: bool) -> String {
+    let mut text = template.to_string();
+    for (placeholder, [under_max, under_min]) in COMPARISONS {
+        text = text.replace(placeholder, if elect_min { under_min } else { under_max });
+    }
+    text
+}
+
+/// One of an algorithm's texts as plain text, for `elect=max`.
+pub fn unmarked(template: &str) -> String {
+    prose::plain(&for_order(template, false))
 }
 
 /// The rule as it reads in this scenario.
 pub fn instruction(rule: &Rule, setup: &Setup) -> String {
     let simplest = rule.for_one_winner.filter(|_| setup.guarantee().leaders == 1);
-    for_order(simplest.unwrap_or(rule.text), setup)
+    for_order(simplest.unwrap_or(rule.text), setup.elect_min)
 }
 
-/// The algorithm's idea as it reads in this scenario. A program's is its author's own text.
+/// The algorithm's idea as it reads in this scenario.
 pub fn idea(setup: &Setup) -> String {
     let spec = setup.spec();
     let general = spec.summary_for_several.filter(|_| setup.guarantee().leaders > 1);
-    if spec.is_program() {
-        spec.summary.into()
-    } else {
-        for_order(general.unwrap_or(spec.summary), setup)
-    }
+    for_order(general.unwrap_or(spec.summary), setup.elect_min)
+}
+
+/// What the algorithm calls the label that a node carries, if it has a name for that.
+pub fn carried(setup: &Setup) -> Option<String> {
+    setup.spec().carried.map(|name| for_order(name, setup.elect_min))
 }
 
 pub fn name(node: NodeId, run: &dyn Run) -> String {
@@ -60,10 +76,10 @@ pub fn sentence(event: &Event, run: &dyn Run) -> String {
             format!("the {kind} message from {from} {fate} {node}")
         }
     };
-    if setup.spec().is_program() {
-        return of_program(event, run, &bare);
+    if setup.spec().rules.is_empty() {
+        return without_rules(event, run, &bare);
     }
-    let story = for_order(&story_of(&event.rules), setup).replace("{node}", &node);
+    let story = for_order(&story_of(&event.rules), setup.elect_min).replace("{node}", &node);
     let story = story.replace("{label}", &label).replace("{from}", &from);
     format!("{}.", capitalised(if story.is_empty() { &bare } else { &story }))
 }
@@ -83,17 +99,19 @@ fn story_of(rules: &[&Rule]) -> String {
     story
 }
 
-/// A program has no rules to tell its story, so this says what came in and how much went out.
-fn of_program(event: &Event, run: &dyn Run, bare: &str) -> String {
+/// With no rules to tell the story, as in a program, this says what came in and how much went out.
+fn without_rules(event: &Event, run: &dyn Run, bare: &str) -> String {
     let (setup, mut cause) = (run.setup(), capitalised(bare));
     if let Cause::Message(flight) = event.cause
         && !flight.stamp.lost
     {
-        let (kind, tag) = (&setup.kinds()[usize::from(flight.kind)].name, flight.tag.text(setup));
-        let what = match &**kind {
-            "election" | "other" if tag.is_empty() => "a message".into(),
-            "election" | "other" => tag,
-            _ => format!("{kind} {tag}"),
+        let (kind, tag) = (&setup.kinds()[usize::from(flight.kind)], flight.tag.text(setup));
+        let what = if kind.is_named() {
+            format!("{} {tag}", kind.name)
+        } else if tag.is_empty() {
+            "a message".into()
+        } else {
+            tag
         };
         let (node, from) = (capitalised(&name(event.node, run)), name(flight.stamp.from, run));
         cause = format!("{node} receives {} from {from}", what.trim_end());
@@ -106,17 +124,19 @@ fn of_program(event: &Event, run: &dyn Run, bare: &str) -> String {
 
 /// The first lines that a program printed in an event.
 pub fn printed(event: &Event) -> Vec<String> {
-    let (shown, rest) = event.printed().split_at(event.printed().len().min(PRINTED_LINES));
-    let more = (!rest.is_empty()).then(|| "… and more".to_string());
-    shown.iter().cloned().chain(more).collect()
+    let mut shown: Vec<String> = event.printed().iter().take(PRINTED_LINES).cloned().collect();
+    if event.printed().len() > PRINTED_LINES {
+        shown.push("… and more".into());
+    }
+    shown
 }
 
 /// `8 events: Forward × 7, Discard × 1`.
 pub fn tick_summary(events: &[Event]) -> String {
     let mut fired: Vec<(&str, u64)> = Vec::new();
     for rule in events.iter().flat_map(|event| &event.rules) {
-        match fired.iter_mut().find(|entry| entry.0 == rule.name) {
-            Some(entry) => entry.1 += 1,
+        match fired.iter_mut().find(|(name, _)| *name == rule.name) {
+            Some((_, count)) => *count += 1,
             None => fired.push((rule.name, 1)),
         }
     }
@@ -125,16 +145,48 @@ pub fn tick_summary(events: &[Event]) -> String {
     format!("{}{colon}{}", counted(events.len() as u64, "event"), joined(rules, ", "))
 }
 
-pub fn role_name(node: NodeId, run: &dyn Run, tick: Option<Tick>) -> &'static str {
-    match run.status(node).role {
-        _ if run.instance().faults.down(node, tick.unwrap_or(0)) => "crashed",
-        _ if run.instance().deposed == Some(node) => "deposed",
-        Role::Asleep => "asleep",
-        Role::Candidate => "candidate",
-        Role::Defeated if run.setup().spec().until.is_some() => "follower",
-        Role::Defeated => "defeated",
-        Role::Leader => "leader",
+/// A node's role as a viewer sees it, who also knows of crashes and of the failed leader.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Asleep,
+    Defeated,
+    Candidate,
+    Deposed,
+    Crashed,
+    Leader,
+}
+
+impl Standing {
+    /// In the order of drawing, so that the leader is on top.
+    pub const ALL: [Self; 6] =
+        [Self::Asleep, Self::Defeated, Self::Candidate, Self::Deposed, Self::Crashed, Self::Leader];
+
+    pub fn of(node: NodeId, run: &dyn Run, tick: Option<Tick>) -> Self {
+        match run.status(node).role {
+            _ if run.instance().faults.down(node, tick.unwrap_or(0)) => Self::Crashed,
+            _ if run.instance().deposed == Some(node) => Self::Deposed,
+            Role::Asleep => Self::Asleep,
+            Role::Candidate => Self::Candidate,
+            Role::Defeated => Self::Defeated,
+            Role::Leader => Self::Leader,
+        }
     }
+
+    pub fn name(self, setup: &Setup) -> &'static str {
+        match self {
+            Self::Asleep => "asleep",
+            Self::Defeated if setup.spec().until.is_some() => "follower",
+            Self::Defeated => "defeated",
+            Self::Candidate => "candidate",
+            Self::Deposed => "deposed",
+            Self::Crashed => "crashed",
+            Self::Leader => "leader",
+        }
+    }
+}
+
+pub fn role_name(node: NodeId, run: &dyn Run, tick: Option<Tick>) -> &'static str {
+    Standing::of(node, run, tick).name(run.setup())
 }
 
 /// Everything about a node, as rows of name and value.
@@ -151,15 +203,18 @@ pub fn node_fields(
         Topology::Torus(_) => _ = fields.place("coordinates", node),
         _ => {}
     }
-    if let Some(term) = status.term.filter(|_| !setup.spec().is_program()) {
+    let mut own = Fields::new(setup);
+    run.describe_node(node, &mut own);
+    // A program keeps its term in a variable, which is among its own fields.
+    if let Some(term) = status.term.filter(|_| own.rows.iter().all(|(name, _)| name != "term")) {
         fields.text("term", &term.to_string());
     }
     match status.carries.text(setup) {
         nothing if nothing.is_empty() => {}
         vote if setup.spec().has_terms => _ = fields.text("voted for", &format!("P{vote}")),
-        carried => _ = fields.text(setup.spec().carried.unwrap_or("carries"), &carried),
+        label => _ = fields.text(carried(setup).as_deref().unwrap_or("carries"), &label),
     }
-    run.describe_node(node, &mut fields);
+    fields.rows.extend(own.rows);
     match status.belief {
         Belief::Nobody => {}
         Belief::Node(leader) => _ = fields.text("its leader", &name(leader, run)),
@@ -187,6 +242,31 @@ pub fn message_fields(flight: &Flight, run: &dyn RecordedRun) -> Vec<(String, St
     let fate = if stamp.lost { "never reaches" } else { "arrives" };
     fields.text(fate, &format!("{}, due at tick {}", name(flight.to, run), flight.arrival));
     fields.rows
+}
+
+/// Why some algorithms are not in a race. Empty if all are.
+pub fn left_out(race: &Race) -> String {
+    let mut sentences = Vec::new();
+    for reason in [LeftOut::OtherNetwork, LeftOut::OtherSettings, LeftOut::NoRoom] {
+        let specs = race.left_out.iter().filter(|&&(_, why)| why == reason);
+        let names: Vec<String> = specs.map(|(spec, _)| spec.name.into()).collect();
+        if names.is_empty() {
+            continue;
+        }
+        let names = listed(names);
+        sentences.push(match reason {
+            LeftOut::OtherNetwork => {
+                format!("Watch leaves out {names}, which cannot run on this network.")
+            }
+            LeftOut::OtherSettings => {
+                format!("Watch leaves out {names}, which cannot run with these settings.")
+            }
+            LeftOut::NoRoom => {
+                format!("Watch shows at most {MAX_LANES} algorithms, so it leaves out {names}.")
+            }
+        });
+    }
+    sentences.join(" ")
 }
 
 /// The phases whose messages are in flight.

@@ -1,54 +1,97 @@
-//! Plain text as HTML, with its formulas typeset and its terms marked for the glossary.
-//!
-//! The text has no markup, so the command line and an exported picture can show it as it is.
+//! Text with marks, as HTML or as plain text. The marks are those of a lesson: `$n lg n$` is a
+//! formula, and `_candidate_` is a term of the glossary. A mark that holds neither stays as it is.
+//! A node's name, such as `P8`, is a notation of its own and needs no mark.
 
-use super::glossary::{self, LETTERS, NODE_NAME, SYMBOLS, TERMS};
+use super::glossary::{self, LETTERS, NODE_NAME, SYMBOLS};
 use crate::algorithms::catalogue;
 use crate::text::{capitalised, escaped, joined};
 use crate::theory::formula::{Bracket, Formula};
 use crate::theory::mathml;
 
-/// The runs of letters that a formula may hold, if it is to be found in a sentence.
-const LETTER_RUNS: &str = "n N k d f m v F i j h p r s t kn nv nH nR lg ln log links";
-/// Capitals that count only before a bracket or a subscript. `P8` is a node.
-const FUNCTIONS: &str = "H O P R V";
-/// A formula in a sentence has one of these, so that `5 s` and `2 links` are not formulas.
-const ANCHORS: &str = "n N k d i Hₙ Hₖ Rₙ Pₛ δ Σ V(Rᵢ) P(h)";
-
-/// Which words are explained.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
+/// Whether formulas and terms explain themselves.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tips {
     /// For text inside a control, where nothing else can take the focus.
-    None,
-    Terms,
-    /// Even "node" and "label".
-    All,
+    Without,
+    With,
 }
 
-pub fn html(text: &str) -> String {
-    with_tips(text, Tips::Terms)
+#[derive(Clone, Copy)]
+enum Piece<'a> {
+    Text(&'a str),
+    Formula(&'a str),
+    Term(&'a str),
+    NodeName(&'a str),
 }
 
-pub fn with_tips(text: &str, tips: Tips) -> String {
-    let (mut html, mut marked, mut at) = (String::new(), Vec::new(), 0);
-    while let Some(first) = text[at..].chars().next() {
-        let (before, rest) = text.split_at(at);
-        let is_start = before.is_empty() || before.ends_with([' ', '(', '\n']);
-        let (piece, length) = if is_start && let Some(found) = formula_at(rest) {
-            let typeset =
-                if tips > Tips::None { formula(found, false) } else { mathml::inline(found) };
-            (typeset, found.len())
-        } else if is_start
-            && let Some((name, found)) = term_at(rest, tips)
-            && !marked.contains(&name)
-        {
-            marked.push(name);
-            (term(name, found), found.len())
-        } else {
-            (None, first.len_utf8())
+fn pieces(text: &str) -> Vec<Piece<'_>> {
+    let mut pieces = Vec::new();
+    let mut done = 0;
+    for (at, _) in text.match_indices(['$', '_', 'P']) {
+        if at < done || text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '=') {
+            continue;
+        }
+        if let Some((piece, rest)) = first_piece(&text[at..]) {
+            pieces.push(Piece::Text(&text[done..at]));
+            pieces.push(piece);
+            done = text.len() - rest.len();
+        }
+    }
+    pieces.push(Piece::Text(&text[done..]));
+    pieces
+}
+
+/// The formula, term or name that `text` begins with, and the text after it.
+fn first_piece(text: &str) -> Option<(Piece<'_>, &str)> {
+    if let Some(opened) = text.strip_prefix('$') {
+        let (inner, rest) = opened.split_once('$')?;
+        // As in Pandoc, so that two prices are not a formula.
+        let is_tight = inner.trim() == inner;
+        (is_tight && mathml::read(inner).is_some()).then_some((Piece::Formula(inner), rest))
+    } else if let Some(opened) = text.strip_prefix('_') {
+        let (inner, rest) = opened.split_once('_')?;
+        glossary::find(inner).map(|_| (Piece::Term(inner), rest))
+    } else {
+        let label = text.strip_prefix("P-").or(text.strip_prefix('P'))?;
+        let rest = label.trim_start_matches(|c: char| c.is_ascii_digit());
+        let name = &text[..text.len() - rest.len()];
+        (rest.len() < label.len()).then_some((Piece::NodeName(name), rest))
+    }
+}
+
+/// The text without its marks, for a file, a table or the API.
+pub fn plain(text: &str) -> String {
+    let bare = |piece| match piece {
+        Piece::Text(text) | Piece::Formula(text) | Piece::Term(text) | Piece::NodeName(text) => {
+            text
+        }
+    };
+    pieces(text).into_iter().map(bare).collect()
+}
+
+pub fn has_formula(text: &str) -> bool {
+    pieces(text).iter().any(|piece| matches!(piece, Piece::Formula(_)))
+}
+
+pub fn html(text: &str, tips: Tips) -> String {
+    let mut html = String::new();
+    // Each tip is a stop for the Tab key, so a text explains each term only once.
+    let mut seen = Vec::new();
+    let mut once = |word: &str, shown: &str| match glossary::find(word).map(|term| term.forms[0]) {
+        Some(heading) if tips == Tips::With && !seen.contains(&heading) => {
+            seen.push(heading);
+            explained("term", heading, &escaped(shown))
+        }
+        _ => escaped(shown),
+    };
+    for piece in pieces(text) {
+        html += &match piece {
+            Piece::Text(text) => escaped(text),
+            Piece::Formula(text) if tips == Tips::With => formula(text, false).unwrap_or_default(),
+            Piece::Formula(text) => mathml::inline(text).unwrap_or_default(),
+            Piece::Term(word) => once(word, word),
+            Piece::NodeName(name) => once(NODE_NAME, name),
         };
-        html += &piece.unwrap_or_else(|| escaped(&rest[..length]));
-        at += length;
     }
     html
 }
@@ -67,20 +110,15 @@ pub fn formula(text: &str, display: bool) -> Option<String> {
     Some(if names.is_empty() { math } else { explained("formula", &names, &math) })
 }
 
-/// `shown`, which explains the glossary's `word`.
-pub fn term(word: &str, shown: &str) -> Option<String> {
-    Some(explained("term", glossary::find(word)?.forms[0], &escaped(shown)))
-}
-
 /// The tip for a marked element, given its `data-terms`.
 pub fn explanation(names: &str) -> String {
     let entry = |name: &str| {
         let (heading, meaning) = match glossary::symbol(name) {
-            Some(meaning) => (mathml::inline(name).filter(|_| !name.starts_with('l')), meaning),
+            Some(meaning) => (mathml::inline(name), meaning),
             None => (Some(escaped(&capitalised(name))), glossary::find(name)?.meaning),
         };
         let heading = heading.unwrap_or_else(|| name.into());
-        Some(format!("<p><b>{heading}</b> {}</p>", with_tips(meaning, Tips::None)))
+        Some(format!("<p><b>{heading}</b> {}</p>", html(meaning, Tips::Without)))
     };
     names.split('|').filter_map(entry).collect()
 }
@@ -97,73 +135,4 @@ fn mentions(formula: &Formula, name: &str) -> bool {
         Formula::Brackets(Bracket::Ceiling, _) => name == "⌈ ⌉",
         _ => false,
     })
-}
-
-/// The term that `text` begins with: its heading, and its form here.
-fn term_at(text: &str, tips: Tips) -> Option<(&'static str, &str)> {
-    if let Some(label) = text.strip_prefix("P-").or(text.strip_prefix('P')) {
-        let after = label.trim_start_matches(|c: char| c.is_ascii_digit());
-        if tips > Tips::None && after.len() < label.len() {
-            return Some((NODE_NAME, &text[..text.len() - after.len()]));
-        }
-    }
-    let wanted =
-        TERMS.iter().filter(|term| tips >= if term.is_basic { Tips::All } else { Tips::Terms });
-    let forms = wanted.flat_map(|term| term.forms.iter().map(|form| (term.forms[0], form)));
-    forms.into_iter().find_map(|(name, form)| {
-        text.get(..form.len()).filter(|start| start.eq_ignore_ascii_case(form))?;
-        let end = form.len() + usize::from(text[form.len()..].starts_with('s'));
-        let goes_on = text[end..].starts_with(|c: char| c.is_alphanumeric() || "=:-".contains(c));
-        (!goes_on || text[end..].starts_with(": ")).then(|| (name, &text[..end]))
-    })
-}
-
-/// The longest formula that `text` begins with.
-fn formula_at(text: &str) -> Option<&str> {
-    const MOST_WORDS: usize = 40;
-    let (mut ends, mut start) = (Vec::new(), 0);
-    for word in text.split([' ', '\n']).take(MOST_WORDS) {
-        let bare = word.trim_end_matches(['.', ',', ';', ':', '?', '!']);
-        let is_factor = text[..start].ends_with("· ");
-        if bare.is_empty() || !may_be_in_formula(bare) || bare == "links" && !is_factor {
-            break;
-        }
-        // A last bracket may close a remark, and not belong to the formula.
-        ends.extend(bare.strip_suffix(')').map(|inner| start + inner.len()));
-        ends.push(start + bare.len());
-        if bare != word {
-            break;
-        }
-        start = (start + word.len() + 1).min(text.len());
-    }
-    let is_formula = |found: &&str| {
-        let is_anchor = |part: &Formula| match part {
-            Formula::Symbol(name) => name.split(' ').all(|word| is_listed(word, ANCHORS)),
-            part => matches!(part, Formula::Power(..)),
-        };
-        mathml::read(found).is_some_and(|tree| {
-            // In "8 (n = 8)" and "8 (5 of n)" the brackets hold a remark.
-            let is_product = |(at, _)| !found[..at].ends_with(|c| "+−·/=≈≤≥<>gn²".contains(c));
-            tree.contains(&is_anchor) && !found.match_indices(" (").any(is_product)
-        })
-    };
-    ends.into_iter().rev().map(|end| &text[..end]).find(is_formula)
-}
-
-fn is_listed(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
-
-fn may_be_in_formula(word: &str) -> bool {
-    let mut rest = word;
-    while let Some(start) = rest.find(|c: char| c.is_ascii_alphabetic()) {
-        let after = rest[start..].trim_start_matches(|c: char| c.is_ascii_alphabetic());
-        let run = &rest[start..rest.len() - after.len()];
-        let is_applied = after.starts_with(|c: char| c == '(' || !c.is_ascii());
-        if !(is_listed(run, LETTER_RUNS) || is_applied && is_listed(run, FUNCTIONS)) {
-            return false;
-        }
-        rest = after;
-    }
-    true
 }

@@ -6,7 +6,8 @@ use super::values::{
     with_options,
 };
 use crate::drivers::estimate;
-use crate::drivers::experiment::{self, Planner, Sweep, Trials};
+use crate::drivers::experiment::{self, Place, Point, Sweep, Trials};
+use crate::engine::network::measured;
 use crate::papers::{self, Canvas, Finding};
 use crate::scenario::read_count;
 use crate::view::charts::{Figure, Table};
@@ -15,6 +16,7 @@ use crate::view::draw::picture::point;
 use crate::view::pages::measure::Measure;
 use crate::{Error, Outcome, Scenario};
 use serde::Serialize;
+use std::iter::Peekable;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -94,7 +96,8 @@ pub struct ExperimentProgress {
 pub struct Plan {
     scenario: Scenario,
     sweep: Sweep,
-    planner: Planner,
+    unplanned: Peekable<Box<dyn Iterator<Item = Place>>>,
+    planned: Vec<Point>,
 }
 
 #[wasm_bindgen]
@@ -102,12 +105,23 @@ impl Plan {
     #[wasm_bindgen(constructor)]
     pub fn new(scenario: Ts<Given>) -> Js<Plan> {
         let scenario = scenario_of(scenario)?;
-        Ok(Self { sweep: Sweep::new(&scenario)?, scenario, planner: Planner::default() })
+        let sweep = Sweep::new(&scenario)?;
+        let places: Box<dyn Iterator<Item = Place>> = Box::new(sweep.places());
+        Ok(Self { scenario, sweep, unplanned: places.peekable(), planned: Vec::new() })
     }
 
     /// Plans one more point, and gives the experiment after the last.
     pub fn advance(&mut self) -> Js<Option<Experiment>> {
-        let Some(mut inner) = self.planner.advance(&self.sweep)? else { return Ok(None) };
+        if let Some(&place) = self.unplanned.peek() {
+            if measured::continue_measuring()
+                && let Some(point) = measured::unless_slow(|| self.sweep.point(place))
+            {
+                self.planned.push(point?);
+                self.unplanned.next();
+            }
+            return Ok(None);
+        }
+        let mut inner = self.sweep.experiment_of(std::mem::take(&mut self.planned))?;
         inner.stop_as_in(&self.scenario)?;
         Ok(Some(Experiment { inner, sweep: Some(self.sweep.clone()) }))
     }
@@ -125,11 +139,10 @@ impl Experiment {
     pub fn with_options(scenario: Ts<Given>, options: Ts<Texts>) -> Js<Experiment> {
         let (scenario, options) = (scenario_of(scenario)?, from_typed(options)?.pairs());
         let scenario = with_options(scenario, &options)?;
-        let asked = options.iter().any(|option| option.0 == "sizes");
-        let sizes: Vec<u32> =
-            scenario.list("sizes").filter_map(|n| n.parse().ok().filter(|_| asked)).collect();
+        let is_option = options.iter().any(|(key, _)| key == "sizes");
+        let sizes = scenario.given().sweep.sizes.clone().filter(|_| is_option).unwrap_or_default();
         let trials = Trials::of(&scenario).unwrap_or(DEFAULT_TRIALS);
-        Ok(Self { inner: experiment::as_given(&scenario, trials, &sizes)?, sweep: None })
+        Ok(Self { inner: Sweep::as_given(&scenario, trials, &sizes)?.experiment()?, sweep: None })
     }
 
     #[wasm_bindgen(js_name = ofClaim)]

@@ -8,7 +8,13 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 pub fn prose(text: &str, plain: bool) -> String {
-    prose::with_tips(text, if plain { Tips::None } else { Tips::Terms })
+    prose::html(text, if plain { Tips::Without } else { Tips::With })
+}
+
+/// The text without its marks.
+#[wasm_bindgen(js_name = plainText)]
+pub fn plain_text(text: &str) -> String {
+    prose::plain(text)
 }
 
 #[wasm_bindgen]

@@ -3,7 +3,8 @@
 use super::values::{Given, Js, Keys, from_json, from_typed, keys_of, plain, scenario_of, typed};
 use crate::Report;
 use crate::drivers::estimate;
-use crate::drivers::playback::{Intervention, Playback};
+use crate::drivers::playback::{Intervention, Playback, Race};
+use crate::engine::network::measured;
 use crate::scenario::Position;
 use crate::view::charts::{Figure, Table};
 use crate::view::draw::canvas;
@@ -22,6 +23,18 @@ use serde_wasm_bindgen::from_value;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
+
+/// Whether reading these keys, or this link, must wait for a large graph to be measured.
+#[wasm_bindgen(js_name = mustMeasure)]
+pub fn must_measure(scenario: Ts<Given>) -> bool {
+    measured::unless_slow(|| scenario_of(scenario).map(|it| Race::of(&it).measure())).is_none()
+}
+
+/// Does a slice of that work, and says whether none is left.
+#[wasm_bindgen(js_name = continueMeasuring)]
+pub fn continue_measuring() -> bool {
+    measured::continue_measuring()
+}
 
 #[wasm_bindgen]
 pub struct Watch {

@@ -25,7 +25,8 @@ export async function runExperiment(
     // If the host refuses workers, one loop is enough to keep the page's thread busy.
     for (let next; !(worker > 0 && pool.refused) && (next = experiment.nextBatch());) {
       const { point, request } = next;
-      const [queue, batch] = [(waiting[point] ??= []), {} as { tally?: string }];
+      const queue = (waiting[point] ??= []);
+      const batch: { tally?: string } = {};
       queue.push(batch);
       batch.tally = await (workers > 0 ? pool.perform(request, signal) : performHere(request, signal));
       signal.throwIfAborted();

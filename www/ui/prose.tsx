@@ -4,7 +4,10 @@ import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useLab } from "./context.js";
 
-/** `plain` is for text inside a control, where a tip could not take the focus. */
+/**
+ * Text in which `$n lg n$` is a formula and `_candidate_` is a term.
+ * `plain` is for text inside a control, where a tip could not take the focus.
+ */
 export function Prose({ text, plain = false }: { text: string; plain?: boolean }): JSX.Element {
   const { engine } = useLab();
   const html = useMemo(() => engine.prose(text, plain), [text, plain]);
@@ -37,7 +40,8 @@ export function GlossaryTip(): JSX.Element {
   const [anchor, setAnchor] = useState<HTMLElement>();
 
   useLayoutEffect(() => {
-    const [tip, stop] = [ref.current, new AbortController()];
+    const tip = ref.current;
+    const stop = new AbortController();
     const options = { capture: true, signal: stop.signal };
     const follow = ({ target }: Event): void => {
       if (!tip?.contains(target as Node))
@@ -54,7 +58,8 @@ export function GlossaryTip(): JSX.Element {
   }, []);
 
   useLayoutEffect(() => {
-    const [tip, frame] = [ref.current, ref.current?.parentElement];
+    const tip = ref.current;
+    const frame = tip?.parentElement;
     if (!tip || !frame || !anchor) return undefined;
     // The anchor may scroll, move or be removed while the tip is open.
     let request = 0;
@@ -85,10 +90,12 @@ export function GlossaryTip(): JSX.Element {
 
 /** Under the anchor if there is room, and otherwise above it. */
 function place(tip: HTMLElement, anchor: HTMLElement, frame: HTMLElement): void {
-  const [outer, box] = [frame.getBoundingClientRect(), anchor.getBoundingClientRect()];
+  const outer = frame.getBoundingClientRect();
+  const box = anchor.getBoundingClientRect();
   // A slide deck scales its content.
   const scale = outer.width / frame.offsetWidth;
-  const [top, bottom] = [(box.top - outer.top) / scale, (box.bottom - outer.top) / scale];
+  const top = (box.top - outer.top) / scale;
+  const bottom = (box.bottom - outer.top) / scale;
   const left = Math.min((box.left - outer.left) / scale, frame.clientWidth - tip.offsetWidth - 4);
   const below = bottom + tip.offsetHeight <= frame.clientHeight || top < tip.offsetHeight;
   tip.style.left = `${Math.max(4, left) + frame.scrollLeft}px`;

@@ -22,10 +22,8 @@ export function TypesetTexts({ svg }: { svg: string | undefined }): JSX.Element 
 
   useLayoutEffect(() => {
     const found: Cover[] = [];
-    for (const text of ref.current?.previousElementSibling?.querySelectorAll("text") ?? []) {
-      // On an axis, "16k" is a number and not a product.
-      const html = /^[-−\d.,]*[kMG%]?$/.test(text.textContent) ? "" : engine.prose(text.textContent, false);
-      if (!html.includes("<math")) continue;
+    for (const text of ref.current?.previousElementSibling?.querySelectorAll<SVGTextElement>("[data-marked]") ?? []) {
+      const html = engine.prose(text.dataset.marked ?? "", false);
       const { x, y, width, height } = text.getBBox();
       const zoom =
         (text.ownerSVGElement?.clientWidth ?? 0) / (text.ownerSVGElement?.viewBox.baseVal.width ?? 1);

@@ -14,24 +14,24 @@ pub const ACKNOWLEDGE: Rule = rule(
 );
 pub const SETTLE: Rule = rule(
     "Settle",
-    "On an acknowledgement, stop waiting for it.",
+    "On an _acknowledgement_, stop waiting for it.",
     "{node} gets its acknowledgement",
 );
 pub const DETOUR: Rule = rule(
     "Detour",
-    "On a time-out, send the message again by the next detour.",
+    "On a _time-out_, send the message again by the next _detour_.",
     "{node} has no acknowledgement, and tries a detour",
 )
 .when(Config::may_miss_an_answer);
 pub const RELAY: Rule = rule(
     "Relay",
-    "A message that is on a detour: pass it on along its route.",
+    "A message that is on a _detour_: pass it on along its route.",
     "{node} passes on a message that is on a detour",
 )
 .when(Config::may_miss_an_answer);
 pub const GIVE_UP: Rule = rule(
     "Give up",
-    "When no detour is left, give that message up.",
+    "When no _detour_ is left, give that message up.",
     "{node} has no detour left, and gives up",
 )
 .when(may_block_every_detour);

@@ -7,17 +7,17 @@ use std::marker::PhantomData;
 
 const ANNOUNCE: Rule = rule(
     "Announce",
-    "On winning, send an announcement round the ring.",
+    "On winning, send an _announcement_ round the ring.",
     "{node} sends an announcement",
 );
 const LEARN: Rule = rule(
     "Learn",
-    "On another node's announcement, note the winner and pass it on.",
+    "On another node's _announcement_, note the winner and pass it on.",
     "{node} learns who has won, and passes the announcement on",
 );
 const CLOSE: Rule = rule(
     "Close",
-    "On your own announcement, stop: everyone knows.",
+    "On your own _announcement_, stop: everyone knows.",
     "the announcement returns to {node}: everyone knows",
 );
 

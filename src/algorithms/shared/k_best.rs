@@ -37,7 +37,7 @@ impl Message for Token {
     fn describe(&self, fields: &mut Fields) {
         fields.label("label", self.label);
         if self.counter > 0 {
-            fields.number("larger labels met", self.counter);
+            fields.number("better labels met", self.counter);
         }
     }
 }

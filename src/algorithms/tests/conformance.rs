@@ -3,8 +3,10 @@
 use super::random::{Dice, cases};
 use super::support::*;
 use crate::algorithms::catalogue;
+use crate::engine::Rule;
 use crate::engine::verdict::Property;
 use crate::engine::{Belief, Cause, Family, Halt, Role, Run, Tag, Ties, Winner};
+use crate::view::narration::unmarked;
 use crate::{Report, Scenario};
 use std::collections::BTreeSet;
 
@@ -264,8 +266,8 @@ fn every_algorithm_has_a_page_that_names_its_rules_and_keys() {
         let (_, rest) = page.split_once(HEAD).expect(spec.id);
         let written: String =
             rest.split_inclusive('\n').take_while(|line| line.starts_with('|')).collect();
-        let rows: String =
-            spec.rules.iter().map(|rule| format!("| {} | {} |\n", rule.name, rule.text)).collect();
+        let row = |rule: &&Rule| format!("| {} | {} |\n", rule.name, unmarked(rule.text));
+        let rows: String = spec.rules.iter().map(row).collect();
         assert!(written == rows, "the page of {} should have these rules:\n{rows}", spec.id);
         for key in spec.parameters.iter().map(|own| own.key) {
             assert!(page.contains(&format!("`{key}")), "the page of {} lacks {key}", spec.id);

@@ -19,19 +19,19 @@ pub const CALL: Rule = rule(
 );
 pub const OPEN: Rule = rule(
     "Open a lap",
-    "As the head of a line, with the lines that cross it here done, send the largest label that \
+    "As the head of a line, with the lines that cross it here done, send the {largest} label that \
      you know round it. That is a lap.",
     "{node} starts a lap",
 );
 pub const CARRY: Rule = rule(
     "Carry a lap",
-    "On a lap, keep the larger label and pass it on, once the line that you head is done.",
-    "{node} passes the lap on with the larger label",
+    "On a lap, keep the {larger} label and pass it on, once the line that you head is done.",
+    "{node} passes the lap on with the {larger} label",
 );
 pub const KEEP: Rule = rule(
     "Keep",
-    "With nothing to send yet, just keep the larger label.",
-    "label {label} reaches {node}, which keeps the larger label",
+    "With nothing to send yet, just keep the {larger} label.",
+    "label {label} reaches {node}, which keeps the {larger} label",
 );
 pub const DECIDE: Rule = rule(
     "Decide",

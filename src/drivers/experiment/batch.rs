@@ -4,6 +4,7 @@ use super::tally::Tally;
 use crate::drivers::labellings::{Rotation, permute};
 use crate::engine::rng::{Random, Stream};
 use crate::engine::*;
+use crate::scenario::TrialCount;
 use crate::scenario::keys::MAX_TRIALS;
 use crate::text::grouped;
 use crate::{Error, Result, Scenario};
@@ -11,8 +12,12 @@ use serde::{Deserialize, Serialize};
 
 /// What starting and judging a run costs, in messages.
 pub(super) const TRIAL_WORK: u64 = 60;
+/// Some minutes of work, on the smallest networks that have so many cases.
 const MAX_ENUMERATED: u64 = 500_000_000;
+/// Ranks need a watched run, which is slow on a larger ring.
 const MAX_RANKED_NODES: u32 = 4096;
+/// A watched run's log is emptied after so many events, which keeps it small.
+const WATCHED_SLICE: u64 = 4096;
 
 /// How many runs an experiment makes at each size.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,13 +37,6 @@ pub enum Extra {
     Ranks,
     /// How often the algorithm needs fewer messages than each in `compare`, on the same labels.
     Wins,
-}
-
-impl Extra {
-    /// Bits take time to count, so only an experiment for their chart has them.
-    pub(super) fn bits_if_asked(scenario: &Scenario) -> Self {
-        if scenario.get("chart") == Some("bits") { Self::Bits } else { Self::None }
-    }
 }
 
 /// Some consecutive trials of one point.
@@ -86,11 +84,9 @@ impl Enumeration {
             instance.coins = Coins::Clockwise(clockwise);
         }
         if self.permuted > 0 {
-            instance
-                .labels
-                .iter_mut()
-                .zip(1..)
-                .for_each(|(label, place)| *label = label_ranked(place));
+            for (label, place) in instance.labels.iter_mut().zip(1..) {
+                *label = label_ranked(place);
+            }
             permute(&mut instance.labels[..self.permuted as usize], (trial >> self.tosses) as u32);
             instance.settle(setup);
         }
@@ -104,7 +100,10 @@ fn trial_seed(seed: u32, trial: u64) -> u32 {
 impl Trials {
     /// The scenario's `trials` key, if it has one.
     pub fn of(scenario: &Scenario) -> Option<Self> {
-        scenario.get("trials").map(|text| text.parse().map_or(Self::All, Self::Sampled))
+        scenario.given().sweep.trials.map(|count| match count {
+            TrialCount::All => Self::All,
+            TrialCount::Sampled(count) => Self::Sampled(count),
+        })
     }
 
     pub(crate) fn count(self, scenario: &Scenario) -> Result<u64> {
@@ -130,7 +129,7 @@ impl Trials {
             _ if setup.draws_starters_or_faults() => {
                 refuse("random starters and faults are not enumerated")
             }
-            _ if scenario.list("coins").any(|coin| coin != "none") => {
+            _ if matches!(&setup.coins, Coins::InOrder(fixed) if !fixed.is_empty()) => {
                 refuse("coins fixes some tosses")
             }
             (_, Some(count @ ..=MAX_ENUMERATED)) => Ok(count),
@@ -155,12 +154,12 @@ impl Trials {
     }
 }
 
-enum Contender {
+enum Entrant {
     Counted(Box<dyn Run>),
     Watched(Box<dyn RecordedRun>),
 }
 
-impl Contender {
+impl Entrant {
     fn run(&mut self) -> &mut dyn Run {
         match self {
             Self::Counted(run) => &mut **run,
@@ -176,7 +175,7 @@ pub struct Runner {
     seed: u32,
     enumeration: Enumeration,
     /// The scenario's own run, and then its rivals'.
-    contenders: Vec<Contender>,
+    entrants: Vec<Entrant>,
     current: usize,
     own_messages: u64,
     /// This trial's share of [`Tally::extra`], which counts only if the trial succeeds.
@@ -191,7 +190,7 @@ impl Runner {
             batch,
             seed: scenario.seed(),
             enumeration: Enumeration::of(setup),
-            contenders: Vec::new(),
+            entrants: Vec::new(),
             current: 0,
             own_messages: 0,
             extra: Vec::new(),
@@ -206,23 +205,25 @@ impl Runner {
                 instance
             }
         };
-        runner.contenders.push(match batch.extra {
+        runner.entrants.push(match batch.extra {
             Extra::Ranks => {
-                Contender::Watched(scenario.algorithm().observe(setup, instance(scenario)))
+                Entrant::Watched(scenario.algorithm().observe(setup, instance(scenario)))
             }
-            _ => Contender::Counted(scenario.algorithm().simulate(setup, instance(scenario))),
+            _ => Entrant::Counted(scenario.algorithm().simulate(setup, instance(scenario))),
         });
-        for rival in scenario.list("compare").filter(|_| batch.extra == Extra::Wins) {
+        for rival in
+            scenario.given().sweep.compare.iter().flatten().filter(|_| batch.extra == Extra::Wins)
+        {
             let rival = scenario.rival(rival)?;
-            runner.contenders.push(Contender::Counted(
+            runner.entrants.push(Entrant::Counted(
                 rival.algorithm().simulate(rival.setup(), instance(&rival)),
             ));
         }
         if batch.extra != Extra::Bits {
-            runner.contenders.iter_mut().for_each(|contender| contender.run().count_briefly());
+            runner.entrants.iter_mut().for_each(|entrant| entrant.run().count_briefly());
         }
         let ranks = if batch.extra == Extra::Ranks { setup.nodes() as usize } else { 0 };
-        runner.extra = vec![0; ranks + runner.contenders.len() - 1];
+        runner.extra = vec![0; ranks + runner.entrants.len() - 1];
         Ok(runner)
     }
 
@@ -235,11 +236,11 @@ impl Runner {
 
     /// Does about `budget` messages' worth of work, and says whether the batch is done.
     pub fn advance(&mut self, budget: u64) -> bool {
-        // A watched run's log is emptied between slices, which keeps it small.
-        let slice = if self.batch.extra == Extra::Ranks { budget.min(4096) } else { budget };
+        let slice =
+            if self.batch.extra == Extra::Ranks { budget.min(WATCHED_SLICE) } else { budget };
         let mut spent = 0;
         while self.tally.trials < self.batch.count && spent < budget {
-            let halt = self.contenders[self.current].run().advance(NEVER, slice);
+            let halt = self.entrants[self.current].run().advance(NEVER, slice);
             self.follow_labels();
             spent = spent.saturating_add(match halt {
                 Halt::Finished => self.conclude(),
@@ -250,7 +251,7 @@ impl Runner {
     }
 
     fn follow_labels(&mut self) {
-        let Contender::Watched(run) = &mut self.contenders[self.current] else { return };
+        let Entrant::Watched(run) = &mut self.entrants[self.current] else { return };
         let own_kinds = run.setup().own_kinds();
         for event in run.log().drain(..) {
             if let Cause::Message(Flight { tag: Tag::Label(label), kind, .. }) = event.cause
@@ -264,36 +265,17 @@ impl Runner {
 
     /// Records the run that has just ended, readies the next, and returns the work done.
     fn conclude(&mut self) -> u64 {
-        let run = self.contenders[self.current].run();
+        let run = self.entrants[self.current].run();
         let (messages, nodes) = (run.messages(), run.setup().nodes());
         self.tally.work += messages;
         match self.current {
             0 => self.own_messages = messages,
             rival => self.extra[rival - 1] = (self.own_messages < messages).into(),
         }
-        self.current = (self.current + 1) % self.contenders.len();
+        self.current = (self.current + 1) % self.entrants.len();
         if self.current == 0 {
-            let (run, trial) = (self.contenders[0].run(), self.batch.first + self.tally.trials);
-            if run.setup().spec().has_terms && !run.leadership().was_won(1) {
-                match (0..nodes).any(|node| run.status(node).term > Some(1)) {
-                    true => self.tally.split_votes += 1,
-                    false => self.tally.open_first_terms += 1,
-                }
-            }
-            let verdict = run.verdict();
-            let is_undecided =
-                matches!(verdict.failures[..], [verdict::Failure::Undecided(..), ..]);
-            self.tally.undecided +=
-                u64::from(is_undecided && verdict.safety == verdict::Property::Holds);
-            match verdict.ok() {
-                true => {
-                    self.tally.succeed(trial, self.own_messages, run.time(), &self.extra);
-                    if self.batch.extra == Extra::Bits {
-                        self.tally.add_bits(trial, run.counts().bits(run.setup()));
-                    }
-                }
-                false => self.tally.fail(trial, run.cut_short()),
-            }
+            let trial = self.batch.first + self.tally.trials;
+            self.record(trial);
             self.extra.fill(0);
             if self.tally.trials < self.batch.count {
                 self.restart(trial + 1);
@@ -302,9 +284,46 @@ impl Runner {
         messages + u64::from(nodes) + TRIAL_WORK
     }
 
+    /// Adds the scenario's own run to the tally.
+    fn record(&mut self, trial: u64) {
+        let run = self.entrants[0].run();
+        let tally = &mut self.tally;
+        let setup = run.setup();
+        if setup.spec().has_terms && !run.leadership().was_won(1) {
+            if (0..setup.nodes()).any(|node| run.status(node).term > Some(1)) {
+                tally.split_votes += 1;
+            } else {
+                tally.open_first_terms += 1;
+            }
+        }
+        let verdict = run.verdict();
+        if verdict.ok() {
+            tally.succeed(trial, self.own_messages, run.time(), &self.extra);
+            if setup.until_elected {
+                *tally.times.entry(run.time()).or_default() += 1;
+            }
+            if self.batch.extra == Extra::Bits {
+                tally.add_bits(trial, run.counts().bits(setup));
+            }
+            return;
+        }
+        tally.fail(trial, run.cut_short());
+        if verdict.safety != verdict::Property::Holds {
+            return;
+        }
+        // Whatever the verdict makes of a long wait, leaving it out would make the mean too low.
+        if setup.until_elected && run.was_stopped_unfinished() {
+            tally.undecided += 1;
+            tally.leaderless += 1;
+            tally.leaderless_messages += self.own_messages;
+        } else if matches!(verdict.failures[..], [verdict::Failure::Undecided(..), ..]) {
+            tally.undecided += 1;
+        }
+    }
+
     fn restart(&mut self, trial: u64) {
-        for contender in &mut self.contenders {
-            contender.run().restart(&mut |setup, instance| match self.batch.trials {
+        for entrant in &mut self.entrants {
+            entrant.run().restart(&mut |setup, instance| match self.batch.trials {
                 Trials::Sampled(_) => instance.draw(setup, trial_seed(self.seed, trial)),
                 Trials::All => self.enumeration.arrange(setup, instance, trial),
             });

@@ -1,7 +1,11 @@
-//! The orders of labels that `cases=true` sets side by side.
+//! An experiment's series, and the orders of labels that `cases=true` sets side by side.
 
-use crate::engine::{Labels, Purpose, Setup};
+use crate::engine::{Labels, Setup};
+use crate::scenario::{Keys, Setting};
 use crate::{Result, Scenario};
+
+/// The key that fixes which way each node sends.
+pub const DIRECTIONS: &str = "directions";
 
 /// The value of the `labels` key, unless they are listed.
 pub fn order(setup: &Setup) -> &'static str {
@@ -14,38 +18,54 @@ pub fn order(setup: &Setup) -> &'static str {
     }
 }
 
-/// Whether two scenarios are of one series: the same algorithm, in the same case.
-pub fn same_series(a: &Scenario, b: &Scenario) -> bool {
-    let series = |one: &Scenario| (one.setup().spec().id, order(one.setup()));
-    series(a) == series(b) && a.get("directions") == b.get("directions")
+/// Whether each node sends clockwise, or one value for all. Empty where coins decide.
+pub fn directions(scenario: &Scenario) -> &[bool] {
+    match scenario.given().run.settings.get(DIRECTIONS) {
+        Some(Setting::Directions(ways)) => ways,
+        _ => &[],
+    }
 }
 
-/// Random, ascending and descending labels, and then the algorithm's own hardest case if that is another.
-/// Where it names none, bit-reversal stands in, which keeps rivals far apart.
+/// What sets a series apart from the others of its algorithm.
+pub fn name(scenario: &Scenario) -> String {
+    let one_way = if directions(scenario).len() == 1 { " and one way" } else { "" };
+    format!("{}{one_way}", order(scenario.setup()))
+}
+
+/// Whether two scenarios are of one series: the same algorithm, in the same case.
+pub fn same_series(a: &Scenario, b: &Scenario) -> bool {
+    a.setup().spec().id == b.setup().spec().id
+        && order(a.setup()) == order(b.setup())
+        && directions(a) == directions(b)
+}
+
+/// Random, ascending and descending labels, and then the algorithm's own hardest case if that is
+/// another. Where it names none, bit-reversal stands in, which keeps rivals far apart.
 pub fn of(base: &Scenario) -> Result<Vec<Scenario>> {
     let spec = base.setup().spec();
     if spec.anonymous {
         return Ok(vec![base.clone()]);
     }
-    let hardest = spec.notes.presets.iter().rfind(|preset| {
-        preset.purpose == Purpose::Extreme && ["Worst case", "Hard ring"].contains(&preset.name)
-    });
-    let hardest = hardest.map_or("labels=bit-reversal", |preset| preset.keys);
-    let (network, mut cases) = (base.network(), Vec::new());
-    for keys in ["labels=random", "labels=ascending", "labels=descending", hardest] {
-        let keys = keys.split('&').filter_map(|pair| pair.split_once('='));
-        let case = base.with(&Vec::from_iter(keys.chain([("topology", &network[..])])))?;
-        if !cases.iter().any(|other| same_series(other, &case)) {
-            cases.push(case);
+    let on_this_network = base.noting(|keys| keys.run.topology = Some(base.own_network().clone()));
+    let ordered = |labels| on_this_network.changed(|keys| keys.run.labels = Some(labels));
+    let hardest = match spec.notes.presets.iter().find(|preset| preset.is_hardest) {
+        Some(preset) => {
+            let ready = Scenario::for_algorithm(base.algorithm(), preset.keys)?;
+            let ready = &ready.given().run;
+            on_this_network.changed(|Keys { run, .. }| {
+                run.labels = ready.labels.clone();
+                run.starters = ready.starters.clone().or(run.starters.take());
+                if let Some(ways) = ready.settings.get(DIRECTIONS) {
+                    run.settings.set(DIRECTIONS, ways.clone());
+                }
+            })?
         }
+        None => ordered(Labels::BitReversal)?,
+    };
+    let mut cases =
+        vec![ordered(Labels::Random)?, ordered(Labels::Ascending)?, ordered(Labels::Descending)?];
+    if !cases.iter().any(|case| same_series(case, &hardest)) {
+        cases.push(hardest);
     }
     Ok(cases)
-}
-
-/// Each of `bases` in every case, if the scenario asks for that.
-pub fn if_asked(scenario: &Scenario, bases: Vec<Scenario>) -> Result<Vec<Scenario>> {
-    if scenario.get("cases") != Some("true") {
-        return Ok(bases);
-    }
-    Ok(bases.iter().map(of).collect::<Result<Vec<_>>>()?.concat())
 }

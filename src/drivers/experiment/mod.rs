@@ -6,47 +6,53 @@ pub mod cases;
 mod point;
 mod summary;
 mod sweep;
+mod table;
 mod tally;
 mod work;
 
 pub use batch::{Batch, Extra, Runner, Trials};
-pub use point::{Metric, Moments, Notable, Point, Rate};
-pub use summary::{Summary, to_csv};
-pub use sweep::{Planner, Sweep};
+pub use point::{AtLeast, Metric, Moments, Notable, Point, Rate, stopped_when_elected};
+pub use summary::Summary;
+pub use sweep::{Place, Sweep};
+pub use tally::Extreme;
 #[cfg(test)]
 pub use tally::Tally;
 
+use crate::engine::{Curve, Labels, Quantity, Rigour};
+use crate::scenario::choices::Swept;
 use crate::text::joined;
+use crate::theory::curves;
 use crate::{Error, Result, Scenario};
 
-/// Messages and nodes in a batch: some tens of milliseconds. The first is smaller, to show soon.
+/// Messages and nodes in a batch: some tens of milliseconds. The first batch is smaller, to show soon.
 const BATCH_WORK: f64 = 6e6;
 const FIRST_BATCH_WORK: f64 = 2e5;
+/// How far a formula's value may be from a count that it equals.
+const ROUNDING: f64 = 1e-6;
 
 pub struct Experiment {
+    /// Series by series.
     pub points: Vec<Point>,
+    swept: Swept,
+    has_cases: bool,
 }
 
 impl Experiment {
     /// Refuses an experiment that would take many hours.
     pub fn new(points: Vec<Point>) -> Result<Self> {
-        let experiment = Self { points };
+        let experiment = Self { points, swept: Swept::Nodes, has_cases: false };
         work::refuse_endless(experiment.planned_work())?;
         Ok(experiment)
     }
 
     /// The scenario at each of `sizes`, or at its own size if there are none.
+    #[cfg(test)]
     pub fn over_sizes(scenario: &Scenario, trials: Trials, sizes: &[u32]) -> Result<Self> {
-        let own = [scenario.setup().nodes()];
-        let extra = Extra::bits_if_asked(scenario);
-        let point = |&n: &u32| Point::new(scenario.bare().resized(n)?, n, trials, extra);
-        Self::new(
-            if sizes.is_empty() { &own } else { sizes }.iter().map(point).collect::<Result<_>>()?,
-        )
+        Sweep::as_given(scenario, trials, sizes)?.experiment()
     }
 
     /// The next batch to run, for the point that is furthest behind. An enumeration has no mean
-    /// until it is complete, so those are run one after another, smallest first.
+    /// until it is complete, so enumerations are run one after another, smallest first.
     pub fn next_batch(&mut self) -> Option<(usize, Batch)> {
         let share = |point: &Point| match point.trials {
             Trials::All => 0,
@@ -63,16 +69,14 @@ impl Experiment {
 
     /// Stops each point where the scenario's `done` key says, if it has one.
     pub fn stop_as_in(&mut self, scenario: &Scenario) -> Result<()> {
-        let Some(done) = scenario.get("done") else { return Ok(()) };
-        if scenario.list("done").count() != self.points.len() {
-            let cure = format!(
-                "give one number for each of the {} points, or leave it out.",
-                self.points.len()
-            );
-            return Err(Error::value("done", done, &cure));
+        let Some(done) = &scenario.given().place.done else { return Ok(()) };
+        if done.len() != self.points.len() {
+            let points = self.points.len();
+            let cure = format!("give one number for each of the {points} points, or leave it out.");
+            return Err(Error::value("done", &joined(done, ","), &cure));
         }
-        for (point, done) in self.points.iter_mut().zip(scenario.list("done")) {
-            point.stop_at = done.parse().unwrap_or(0).min(point.planned);
+        for (point, &done) in self.points.iter_mut().zip(done) {
+            point.stop_at = done.min(point.planned);
         }
         Ok(())
     }
@@ -122,52 +126,73 @@ impl Experiment {
 
     /// Trials done, and planned.
     pub fn trials(&self) -> (u64, u64) {
-        let add = |(done, all), point: &Point| (done + point.tally.trials, all + point.planned);
-        self.points.iter().fold((0, 0), add)
+        let done = self.points.iter().map(|point| point.tally.trials).sum();
+        let planned = self.points.iter().map(|point| point.planned).sum();
+        (done, planned)
+    }
+
+    /// The algorithm's name and, unless it goes without saying, the order of the labels.
+    pub fn series_name(&self, scenario: &Scenario) -> String {
+        let setup = scenario.setup();
+        let is_ordered = !matches!(setup.labels, Labels::Random | Labels::Listed { .. });
+        if (self.has_cases || is_ordered) && !setup.spec().anonymous {
+            format!("{}, {}", setup.spec().name, cases::name(scenario))
+        } else {
+            setup.spec().name.into()
+        }
+    }
+
+    /// For labels that are not random: the exact formula that all the points of their series lie
+    /// on, such as the worst case.
+    pub fn attained_curve(&self, scenario: &Scenario) -> Option<&'static Curve> {
+        let setup = scenario.setup();
+        if setup.labels == Labels::Random {
+            return None;
+        }
+        let series = self.points.iter().filter(|it| cases::same_series(&it.scenario, scenario));
+        let is_attained = |curve: &&Curve| {
+            let gap = |point: &Point| {
+                Some(curves::evaluate(curve, point.scenario.setup())? - point.messages().mean?)
+            };
+            let mut gaps = series.clone().filter_map(gap).peekable();
+            curve.rigour == Rigour::Exact
+                && matches!(curve.of, Quantity::Mean | Quantity::Fewest | Quantity::Most)
+                && gaps.peek().is_some()
+                && gaps.all(|gap| gap.abs() < ROUNDING)
+        };
+        setup.spec().notes.curves.iter().find(is_attained)
     }
 
     pub fn summaries(&self) -> Vec<Summary> {
-        self.points.iter().map(Summary::of).collect()
+        self.summaries_with(Summary::of)
     }
-}
 
-/// The experiment of the API and the crate. Unlike Measure's, it keeps listed labels and, unless
-/// there are `sizes` here or in the scenario, the scenario's size.
-pub fn as_given(scenario: &Scenario, trials: Trials, sizes: &[u32]) -> Result<Experiment> {
-    let own = scenario.setup().spec().id;
-    let mut bases = vec![scenario.bare()];
-    for id in scenario.list("compare").filter(|&id| id != "none" && id != own) {
-        bases
-            .push(bases[0].rival(id).map_err(|error| Error::value("compare", id, &error.message))?);
+    /// The table of results, without the histograms and links that take time to make.
+    pub fn rows(&self) -> Vec<Summary> {
+        self.summaries_with(Summary::figures_of)
     }
-    let bases = cases::if_asked(scenario, bases)?;
-    if let Some(of) = scenario.get("sweep").filter(|&of| of != "n") {
-        if !sizes.is_empty() {
-            let cure =
-                format!("this scenario sweeps {of}, at one size. Set the size with topology.");
-            return Err(Error::value("sizes", &joined(sizes, ","), &cure));
+
+    fn summaries_with(&self, summarise: fn(&Point) -> Summary) -> Vec<Summary> {
+        let mut summaries = Vec::new();
+        for series in self.points.chunk_by(|a, b| cases::same_series(&a.scenario, &b.scenario)) {
+            let attained = self.attained_curve(&series[0].scenario);
+            for point in series {
+                let mut summary = summarise(point);
+                if let Some(curve) = attained {
+                    summary.theory = curves::evaluate(curve, point.scenario.setup());
+                }
+                summary.row = table::row(self, point, &summary);
+                summaries.push(summary);
+            }
         }
-        let mut sweep = Sweep::new(scenario)?;
-        (sweep.bases, sweep.trials) = (bases, trials);
-        return sweep.experiment();
+        summaries
     }
-    if let Some(values) = scenario.get("values") {
-        let cure = "say what to sweep with sweep, or use sizes for node counts.";
-        return Err(Error::value("values", values, cure));
-    }
-    let own: Vec<u32> = scenario.list("sizes").filter_map(|n| n.parse().ok()).collect();
-    let (sizes, mut points) = (if sizes.is_empty() { &own } else { sizes }, Vec::new());
-    for base in &bases {
-        let base = base.with(&[("chart", scenario.get("chart").unwrap_or(""))])?;
-        points.extend(Experiment::over_sizes(&base, trials, sizes)?.points);
-    }
-    Experiment::new(points)
 }
 
 /// Runs `trials` of a scenario at each of `sizes`, on this thread. With no `sizes`, the scenario's
 /// own apply. It honours `compare`, `sweep` and `values`.
 pub fn experiment(scenario: &Scenario, trials: Trials, sizes: &[u32]) -> Result<Vec<Summary>> {
-    let mut experiment = as_given(scenario, trials, sizes)?;
+    let mut experiment = Sweep::as_given(scenario, trials, sizes)?.experiment()?;
     experiment.finish()?;
     Ok(experiment.summaries())
 }

@@ -4,7 +4,8 @@ use super::batch::{Extra, TRIAL_WORK, Trials};
 use super::tally::{Sums, Tally};
 use super::work;
 use crate::drivers::estimate::Estimate;
-use crate::engine::{Quantity, Rigour};
+use crate::engine::{NEVER, Quantity, Rigour};
+use crate::scenario::Until;
 use crate::text::grouped;
 use crate::theory::{curves, statistics};
 use crate::{Result, Scenario};
@@ -64,12 +65,39 @@ pub struct Rate {
     pub theory: Option<f64>,
 }
 
+/// Lower bounds on the means of a sample in which some runs were stopped before they had a leader.
+/// Each such run counts with what it had cost by then.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+pub struct AtLeast {
+    /// The mean of the messages is at least this.
+    pub messages: f64,
+    /// The mean time to elect is at least this.
+    pub time: f64,
+}
+
+/// The mean and the variance of the messages, in lowest terms.
+pub struct Fractions {
+    pub mean: String,
+    pub variance: String,
+}
+
+/// A trial waits this many times as long for a leader as one run does. One trial without a leader
+/// leaves its whole point without a mean, and among thousands some are slow.
+const PATIENCE: u64 = 10;
+
 /// Trials of an election with terms stop at the first leader, unless `until` is given.
-pub(super) fn stopped_when_elected(scenario: Scenario) -> Result<Scenario> {
-    match scenario.setup().spec().has_terms && scenario.get("until").is_none() {
-        true => scenario.with(&[("until", "elected")]),
-        false => Ok(scenario),
+pub fn stopped_when_elected(scenario: Scenario) -> Result<Scenario> {
+    let setup = scenario.setup();
+    if !setup.spec().has_terms || scenario.given().run.until.is_some() {
+        return Ok(scenario);
     }
+    let calm = setup.last_planned_tick();
+    let latest = match setup.until {
+        NEVER => None,
+        usual => Some(calm + PATIENCE * usual.saturating_sub(calm)),
+    };
+    scenario.changed(|keys| keys.run.until = Some(Until::Elected(latest)))
 }
 
 /// The trials that are worth watching.
@@ -130,6 +158,14 @@ impl Point {
                  runs are left, so there is no mean. Raise the limit."
             ));
         }
+        if self.at_least().is_some() {
+            let leaderless = grouped(self.tally.leaderless);
+            let until = grouped(self.scenario.setup().until);
+            return Some(format!(
+                "{leaderless} of {done} runs still had no leader at tick {until}. They count as if \
+                 they ended there, so the mean is only a lower bound."
+            ));
+        }
         if self.tally.undecided > 0 {
             let (undecided, until) = (grouped(self.tally.undecided), self.scenario.setup().until);
             return Some(format!(
@@ -145,6 +181,42 @@ impl Point {
                 grouped(self.planned)
             )
         })
+    }
+
+    /// Whether the successful and the leaderless trials together are a fair sample.
+    fn is_fair_with_leaderless(&self) -> bool {
+        let Tally { cut_off, undecided, leaderless, .. } = self.tally;
+        cut_off == 0
+            && undecided == leaderless
+            && (self.trials != Trials::All || self.is_complete())
+    }
+
+    /// `None` unless leaderless trials are the only reason that there is no mean.
+    pub fn at_least(&self) -> Option<AtLeast> {
+        let tally = &self.tally;
+        if tally.leaderless == 0 || !self.is_fair_with_leaderless() {
+            return None;
+        }
+        let count = (tally.successes() + tally.leaderless) as f64;
+        let messages = tally.messages.sum + u128::from(tally.leaderless_messages);
+        let waited = u128::from(tally.leaderless) * u128::from(self.scenario.setup().until);
+        let time = tally.time.sum + waited;
+        Some(AtLeast { messages: messages as f64 / count, time: time as f64 / count })
+    }
+
+    /// The least tick by which half of the trials had a leader. Slower trials do not change it.
+    pub fn time_median(&self) -> Option<u64> {
+        let half = (self.tally.successes() + self.tally.leaderless).div_ceil(2);
+        let mut times: Vec<_> = self.tally.times.iter().collect();
+        times.sort_unstable();
+        let mut elected = 0;
+        for (&time, &trials) in times {
+            elected += trials;
+            if elected >= half {
+                return self.is_fair_with_leaderless().then_some(time);
+            }
+        }
+        None
     }
 
     /// The share of all trials in which nobody won term 1. `None` without terms, or if some trial
@@ -190,27 +262,27 @@ impl Point {
     pub fn notable(&self, by: Metric) -> Notable {
         let (moments, sums) = self.measured(by);
         Notable {
-            best: moments.min.map(|_| sums.least.1),
-            worst: moments.max.map(|_| sums.most.1),
+            best: moments.min.map(|_| sums.least.trial),
+            worst: moments.max.map(|_| sums.most.trial),
             failed: self.tally.first_failure,
         }
     }
 
-    /// The mean and the variance of the messages as fractions, once every case has been run.
-    pub fn fractions(&self) -> Option<(String, String)> {
+    /// `None` until every case has been run.
+    pub fn fractions(&self) -> Option<Fractions> {
         let (sums, count) = (&self.tally.messages, self.tally.successes());
         (self.trials == Trials::All && self.has_statistics()).then(|| {
             let variance = statistics::fraction(spread(sums, count), u128::from(count).pow(2));
-            (statistics::fraction(sums.sum, count.into()), variance)
+            Fractions { mean: statistics::fraction(sums.sum, count.into()), variance }
         })
     }
 
     fn moments(&self, sums: &Sums) -> Moments {
         let (count, all) = (self.tally.successes(), self.trials == Trials::All);
         let extremes = Moments {
-            min: (count > 0).then_some(sums.least.0),
+            min: (count > 0).then_some(sums.least.value),
             max: (count > 0 && self.tally.cut_off + self.tally.undecided == 0)
-                .then_some(sums.most.0),
+                .then_some(sums.most.value),
             ..Moments::default()
         };
         if !self.has_statistics() {
@@ -231,7 +303,7 @@ impl Point {
 /// The count squared times the population's variance, exactly.
 fn spread(sums: &Sums, count: u64) -> u128 {
     // Measured from the least value, the products stay small. They may wrap on the way there.
-    let (count, least) = (u128::from(count), u128::from(sums.least.0));
+    let (count, least) = (u128::from(count), u128::from(sums.least.value));
     let above = sums.sum - count * least;
     let squares = sums.squares.wrapping_sub(least.wrapping_mul(sums.sum + above));
     count.saturating_mul(squares).saturating_sub(above.saturating_mul(above))

@@ -1,197 +1,263 @@
-//! The experiment that a scenario's Measure keys describe.
+//! The planner of experiments: from a scenario's keys to the points that are run.
 
 use super::Experiment;
 use super::batch::{Extra, Runner, Trials};
 use super::cases;
-use super::point::{Point, stopped_when_elected};
-use crate::engine::{Family, Labels, Values};
+use super::point::Point;
+use crate::engine::{CERTAIN, Family, Fault, Labels, NEVER, Starters, Target, Values};
+use crate::scenario::choices::{ChartKind, NetworkKind, Swept};
+use crate::scenario::{GivenDelay, GivenFault, Keys, Setting};
 use crate::text::joined;
 use crate::{Error, Result, Scenario};
 
 const DEFAULT_TRIALS: u64 = 400;
 /// Split votes are rare, so their share needs more.
 const DEFAULT_TRIALS_WITH_TERMS: u64 = 4000;
+/// Each crash is an item of `faults`, and the link to a trial must still open.
 const MOST_CRASHED: u32 = 4096;
+
+/// What fills in for the keys that a scenario does not give.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Defaults {
+    /// The scenario's own size, labels and network.
+    AsGiven,
+    /// Sizes that suit the network, random labels in place of listed ones, and for each rival a
+    /// network that it can run on.
+    Measure,
+}
 
 #[derive(Clone)]
 pub struct Sweep {
-    /// A value of the `sweep` key.
-    pub of: String,
+    pub of: Swept,
     pub trials: Trials,
-    /// Each algorithm's scenario, before the swept value is set.
+    /// Each series' scenario, before the swept value is set.
     pub bases: Vec<Scenario>,
-    given: Vec<u32>,
-    ranks: bool,
-    extra: Extra,
-    /// Whether each algorithm has a base for each case.
+    /// Whether each algorithm has a series for each order of labels.
     pub has_cases: bool,
+    /// The swept values. If there are none, each series gets default ones.
+    given: Vec<u32>,
+    chart: Option<ChartKind>,
+}
+
+/// Where a point is in a sweep.
+#[derive(Clone, Copy)]
+pub struct Place {
+    series: usize,
+    x: u32,
 }
 
 impl Sweep {
+    /// The experiment of Measure.
     pub fn new(scenario: &Scenario) -> Result<Self> {
-        let of = scenario.get("sweep").unwrap_or("n");
-        let base = generalised(scenario)?;
-        let own = base.setup().spec().id;
-        let rivals = scenario.list("compare").filter(|&id| id != "none" && id != own);
-        let base_of = |id| stopped_when_elected(base.switched_to(id)?.with_able_starter()?);
-        let bases = [own].into_iter().chain(rivals).map(base_of).collect::<Result<_>>()?;
-        let given = scenario.list(if of == "n" { "sizes" } else { "values" });
-        Ok(Self {
-            of: of.into(),
-            trials: Trials::of(scenario).unwrap_or(Trials::Sampled(Self::default_trials(scenario))),
-            bases: cases::if_asked(scenario, bases)?,
-            has_cases: scenario.get("cases") == Some("true"),
-            extra: Extra::bits_if_asked(scenario),
-            given: given.filter_map(|value| value.parse().ok()).collect(),
-            ranks: scenario.get("chart") == Some("ranks"),
-        })
+        let trials = Trials::Sampled(Self::default_trials(scenario));
+        Self::with_defaults(scenario, Trials::of(scenario).unwrap_or(trials), Defaults::Measure)
     }
 
-    /// The trials at each point, if the scenario does not say.
+    /// The experiment of the API and the crate. `sizes`, if there are any, replace the scenario's.
+    pub fn as_given(scenario: &Scenario, trials: Trials, sizes: &[u32]) -> Result<Self> {
+        let mut sweep = Self::with_defaults(scenario, trials, Defaults::AsGiven)?;
+        if sweep.of != Swept::Nodes && !sizes.is_empty() {
+            let of = sweep.of.word();
+            let cure =
+                format!("this scenario sweeps {of}, at one size. Set the size with topology.");
+            return Err(Error::value("sizes", &joined(sizes, ","), &cure));
+        }
+        if let (Swept::Nodes, Some(values)) = (sweep.of, &scenario.given().sweep.values) {
+            let cure = "say what to sweep with sweep, or use sizes for node counts.";
+            return Err(Error::value("values", &joined(values, ","), cure));
+        }
+        if !sizes.is_empty() {
+            sweep.given = sizes.into();
+        }
+        Ok(sweep)
+    }
+
+    fn with_defaults(scenario: &Scenario, trials: Trials, defaults: Defaults) -> Result<Self> {
+        let keys = &scenario.given().sweep;
+        let of = keys.sweep.unwrap_or(Swept::Nodes);
+        let has_cases = keys.cases == Some(true);
+        let given = if of == Swept::Nodes { &keys.sizes } else { &keys.values };
+        let mut given = given.clone().unwrap_or_default();
+        if defaults == Defaults::Measure || of != Swept::Nodes {
+            given.sort_unstable();
+            given.dedup();
+        } else if given.is_empty() {
+            given.push(scenario.setup().nodes());
+        }
+
+        let first = match defaults {
+            Defaults::AsGiven => scenario.bare(),
+            Defaults::Measure => generalised(scenario)?,
+        };
+        let own = first.setup().spec().id;
+        let rivals = keys.compare.iter().flatten().copied().filter(|&id| id != own);
+        let mut bases = Vec::new();
+        for id in [own].into_iter().chain(rivals) {
+            let base = match defaults {
+                Defaults::AsGiven => {
+                    first.rival(id).map_err(|error| Error::value("compare", id, &error.message))?
+                }
+                Defaults::Measure => first.switched_to(id)?.with_able_starter()?,
+            };
+            if has_cases {
+                bases.extend(cases::of(&base)?);
+            } else {
+                bases.push(base);
+            }
+        }
+        Ok(Self { of, trials, bases, has_cases, given, chart: scenario.given().display.chart })
+    }
+
+    /// The trials at each point of Measure, if the scenario does not say.
     pub fn default_trials(scenario: &Scenario) -> u64 {
         if scenario.setup().spec().has_terms { DEFAULT_TRIALS_WITH_TERMS } else { DEFAULT_TRIALS }
     }
 
-    /// What is swept, with its unit.
-    pub fn axis_title(&self) -> &str {
-        match &self.of[..] {
-            "timeout" if draws_timeouts(&self.bases[0]) => "the width of the time-out range",
-            "timeout" => "the time-out",
-            "loss" => "loss, %",
-            "crashed" => "crashed nodes",
-            of => of,
-        }
-    }
-
-    /// The values swept for one algorithm, in increasing order.
+    /// The values swept for one series.
     pub fn values(&self, base: &Scenario) -> Vec<u32> {
-        let (setup, n) = (base.setup(), base.setup().nodes());
-        let spread = |last: u32| (0..8).map(|step| 1 + (last.max(1) - 1) * step / 7).collect();
+        if !self.given.is_empty() {
+            return self.given.clone();
+        }
+        let setup = base.setup();
+        let n = setup.nodes();
+        let eight_up_to = |last: u32| (0..8).map(|step| 1 + (last.max(1) - 1) * step / 7).collect();
         let (shortest, longest) = setup.parameters.by_key("timeout").unwrap_or((1, 1));
         let thirtieths = |of: u32, parts: [u64; 7]| {
             parts.map(|part| (u64::from(of) * part / 30).max(1) as u32).into()
         };
-        let mut values: Vec<u32> = match (&self.of[..], setup.topology.family()) {
-            _ if !self.given.is_empty() => self.given.clone(),
-            ("k", _) => spread(n),
-            ("detectors", _) => spread(n - u32::from(setup.spec().deposes)),
-            ("faults", _) => (0..=setup.topology.links().min(8) as u32).collect(),
-            ("timeout", _) if draws_timeouts(base) => thirtieths(
-                (longest - shortest).max(10 * setup.delay.max),
-                [10, 15, 20, 30, 40, 50, 60],
-            ),
-            ("timeout", _) => thirtieths(shortest, [10, 20, 30, 45, 60, 90, 120]),
-            ("delay", _) if draws_timeouts(base) => thirtieths(shortest, [0, 1, 2, 3, 4, 6, 8]),
-            ("delay", _) => vec![1, 2, 4, 8, 16],
-            ("loss", _) => vec![0, 5, 10, 15, 20, 25],
-            ("crashed", _) => (0..=((n - 1) / 2).min(8)).collect(),
-            _ if base.network().starts_with("graph") => vec![n],
-            (_, Family::Hypercube) if self.trials == Trials::All => vec![2, 4, 8],
-            (_, Family::Torus2) if self.trials == Trials::All => vec![9],
-            (_, Family::Torus3) if self.trials == Trials::All => vec![27],
-            _ if self.trials == Trials::All => (2..=8).collect(),
-            _ if setup.spec().has_terms => vec![3, 5, 7, 9, 11, 15],
-            (_, Family::Ring) => vec![10, 20, 50, 100, 200, 350, 500, 750, 1000],
-            (_, Family::Hypercube) => (2..=10).map(|dimensions| 1 << dimensions).collect(),
-            (_, Family::Torus2) => [3, 4, 6, 8, 12, 16, 20, 26, 32].map(|side| side * side).into(),
-            (_, Family::Torus3) => (3..=10).map(|side| side * side * side).collect(),
-            (_, Family::Complete) => vec![4, 8, 16, 24, 32, 48, 64],
-            (_, Family::Any) => vec![9, 16, 36, 64, 100, 144, 196, 256],
+        let mut values: Vec<u32> = match self.of {
+            Swept::Nodes => self.default_sizes(base),
+            Swept::K => eight_up_to(n),
+            Swept::Detectors => eight_up_to(n - u32::from(setup.spec().deposes)),
+            Swept::Faults => (0..=setup.topology.links().min(8) as u32).collect(),
+            Swept::Timeout if draws_timeouts(base) => {
+                let width = (longest - shortest).max(10 * setup.delay.max);
+                thirtieths(width, [10, 15, 20, 30, 40, 50, 60])
+            }
+            Swept::Timeout => thirtieths(shortest, [10, 20, 30, 45, 60, 90, 120]),
+            Swept::Delay if draws_timeouts(base) => thirtieths(shortest, [0, 1, 2, 3, 4, 6, 8]),
+            Swept::Delay => vec![1, 2, 4, 8, 16],
+            Swept::Loss => vec![0, 5, 10, 15, 20, 25],
+            Swept::Crashed => (0..=((n - 1) / 2).min(8)).collect(),
         };
-        values.sort_unstable();
         values.dedup();
-        // A default size may be too small for the scenario's `k`, or lack a node that it names.
-        if self.of == "n" && self.given.is_empty() {
-            values.retain(|&size| base.resized(size).is_ok());
-            values.extend(values.is_empty().then_some(n));
-        }
         values
     }
 
-    /// One algorithm's scenario at one swept value.
+    fn default_sizes(&self, base: &Scenario) -> Vec<u32> {
+        let setup = base.setup();
+        let runs_all = self.trials == Trials::All;
+        let mut sizes: Vec<u32> = match setup.topology.family() {
+            _ if base.own_network().kind() == NetworkKind::Graph => Vec::new(),
+            Family::Hypercube if runs_all => vec![2, 4, 8],
+            Family::Torus2 if runs_all => vec![9],
+            Family::Torus3 if runs_all => vec![27],
+            _ if runs_all => (2..=8).collect(),
+            _ if setup.spec().has_terms => vec![3, 5, 7, 9, 11, 15],
+            Family::Ring => vec![10, 20, 50, 100, 200, 350, 500, 750, 1000],
+            Family::Hypercube => (2..=10).map(|dimensions| 1 << dimensions).collect(),
+            Family::Torus2 => [3, 4, 6, 8, 12, 16, 20, 26, 32].map(|side| side * side).into(),
+            Family::Torus3 => (3..=10).map(|side| side * side * side).collect(),
+            Family::Complete => vec![4, 8, 16, 24, 32, 48, 64],
+            Family::Any => vec![9, 16, 36, 64, 100, 144, 196, 256],
+        };
+        // A default size may be too small for the scenario's `k`, or lack a node that it names.
+        sizes.retain(|&size| base.resized(size).is_ok());
+        if sizes.is_empty() {
+            sizes.push(setup.nodes());
+        }
+        sizes
+    }
+
+    /// One series' scenario at one swept value.
     pub fn scenario_at(&self, base: &Scenario, x: u32) -> Result<Scenario> {
-        match &self.of[..] {
-            "n" => base.resized(x),
-            "k" => base.with(&[("k", &x.to_string())]),
-            "detectors" => base.with(&[("starters", &format!("random:{x}"))]),
-            "timeout" => {
-                let (shortest, _) = base.setup().parameters.by_key("timeout").unwrap_or_default();
-                let range = draws_timeouts(base).then(|| format!("{shortest}-{}", shortest + x));
-                base.with(&[("timeout", &range.unwrap_or_else(|| x.to_string()))])
+        let refuse = |cure: &str| Err(Error::value("values", &x.to_string(), cure));
+        let most_crashed = base.setup().nodes().min(MOST_CRASHED) - 1;
+        match self.of {
+            Swept::Nodes => base.resized(x),
+            Swept::K => base.changed(|keys| keys.run.settings.set("k", Setting::Number(x))),
+            Swept::Detectors => base.changed(|keys| keys.run.starters = Some(Starters::Random(x))),
+            Swept::Timeout => {
+                let timeout = match base.setup().parameters.by_key("timeout") {
+                    Some((shortest, _)) if draws_timeouts(base) => {
+                        Setting::Range(shortest, shortest.saturating_add(x))
+                    }
+                    _ => Setting::Number(x),
+                };
+                base.changed(|keys| keys.run.settings.set("timeout", timeout))
             }
-            "delay" => base.with(&[("delay", &x.to_string())]),
-            "loss" => base.with(&[("loss", &format!("{x}%"))]),
-            "crashed" if x >= base.setup().nodes().min(MOST_CRASHED) => {
-                let most = base.setup().nodes().min(MOST_CRASHED) - 1;
-                Err(Error::value("values", &x.to_string(), &format!("crash at most {most} nodes.")))
+            Swept::Delay => base.changed(|keys| keys.run.delay = Some(GivenDelay::between(x, x))),
+            Swept::Loss if x > 100 => refuse("a loss is from 0 to 100 per cent."),
+            Swept::Loss => base.changed(|keys| keys.run.loss = Some(x * (CERTAIN / 100))),
+            Swept::Crashed if x > most_crashed => {
+                refuse(&format!("crash at most {most_crashed} nodes."))
             }
-            "crashed" => {
-                base.with(&[("faults", &joined((0..x).map(|node| format!("crash:{node}")), ","))])
+            Swept::Crashed => {
+                let crash = |node| Fault { target: Target::Node(node), from: 0, until: NEVER };
+                base.changed(|keys| keys.run.set_faults(&Vec::from_iter((0..x).map(crash))))
             }
-            _ => base.with(&[("faults", &format!("random:{x}"))]),
+            Swept::Faults => {
+                base.changed(|keys| keys.run.faults = Some(vec![GivenFault::Random(x)]))
+            }
         }
     }
 
-    fn point(&self, base: &Scenario, x: u32) -> Result<Point> {
-        let scenario = self
-            .scenario_at(base, x)
-            .map_err(|error| Error::new(&error.key, format!("At {} = {x}: {error}", self.of)))?;
-        let ranked = self.ranks && Runner::can_rank(scenario.setup());
-        Point::new(scenario, x, self.trials, if ranked { Extra::Ranks } else { self.extra })
+    pub fn point(&self, Place { series, x }: Place) -> Result<Point> {
+        let at_x =
+            |error: Error| Error::new(&error.key, format!("At {} = {x}: {error}", self.of.word()));
+        let scenario = self.scenario_at(&self.bases[series], x).map_err(at_x)?;
+        // Bits and ranks take time to count, so only the experiment for their chart has them.
+        let extra = match self.chart {
+            Some(ChartKind::Bits) => Extra::Bits,
+            Some(ChartKind::Ranks) if Runner::can_rank(scenario.setup()) => Extra::Ranks,
+            _ => Extra::None,
+        };
+        Point::new(scenario, x, self.trials, extra)
+    }
+
+    /// The place of each point that is to be planned. Planning one is quick, but a thousand at once
+    /// would block the page.
+    pub fn places(&self) -> impl Iterator<Item = Place> + use<> {
+        let sweep = self.clone();
+        (0..sweep.bases.len()).flat_map(move |series| {
+            sweep.values(&sweep.bases[series]).into_iter().map(move |x| Place { series, x })
+        })
+    }
+
+    /// The experiment, once the point at each of [`Self::places`] has been planned.
+    pub fn experiment_of(&self, points: Vec<Point>) -> Result<Experiment> {
+        Ok(Experiment { swept: self.of, has_cases: self.has_cases, ..Experiment::new(points)? })
     }
 
     /// Plans the whole experiment in one call.
     pub fn experiment(&self) -> Result<Experiment> {
-        let mut planner = Planner::default();
-        loop {
-            if let Some(experiment) = planner.advance(self)? {
-                return Ok(experiment);
-            }
-        }
+        self.experiment_of(self.places().map(|place| self.point(place)).collect::<Result<_>>()?)
     }
-}
 
-/// Plans a sweep's experiment a point at a time. Reading and estimating one scenario is quick, but
-/// a thousand of them would block the page.
-#[derive(Default)]
-pub struct Planner {
-    points: Vec<Point>,
-    /// The algorithms that have been begun, and the latest one's values that are left, last first.
-    begun: usize,
-    values: Vec<u32>,
-}
-
-impl Planner {
-    /// Does one step, and gives the experiment after the last.
-    pub fn advance(&mut self, sweep: &Sweep) -> Result<Option<Experiment>> {
-        if let Some(x) = self.values.pop() {
-            self.points.push(sweep.point(&sweep.bases[self.begun - 1], x)?);
-        } else if let Some(base) = sweep.bases.get(self.begun) {
-            self.values = sweep.values(base).into_iter().rev().collect();
-            self.begun += 1;
-        } else {
-            return Experiment::new(std::mem::take(&mut self.points)).map(Some);
-        }
-        Ok(None)
+    /// Whether the first algorithm's `timeout` is a range, of which a sweep changes the width.
+    pub fn widens_timeouts(&self) -> bool {
+        draws_timeouts(&self.bases[0])
     }
 }
 
 /// Whether the algorithm's `timeout` is a range.
 fn draws_timeouts(scenario: &Scenario) -> bool {
-    let mut own = scenario.setup().spec().parameters.iter();
-    own.any(|own| own.key == "timeout" && matches!(own.values, Values::Range { .. }))
+    let timeout = scenario.setup().spec().parameter("timeout");
+    timeout.is_some_and(|timeout| matches!(timeout.values, Values::Range { .. }))
 }
 
 /// Drops listed labels, tosses and schedules: they describe one run, and a sweep is about many.
 fn generalised(scenario: &Scenario) -> Result<Scenario> {
-    let (network, names) = (scenario.network(), scenario.names_by_rank());
-    let mut changes = vec![("topology", &network[..]), ("schedule", ""), ("coins", "")];
+    let mut general = scenario.bare();
     if matches!(scenario.setup().labels, Labels::Listed { .. }) {
-        changes.push(("labels", ""));
-        changes.extend(names.iter().map(|(key, value)| (*key, &value[..])));
+        general = general.unlabelled(scenario.setup().nodes())?;
     }
-    if scenario.get("directions").is_some_and(|letters| letters.len() > 1) {
-        changes.push(("directions", ""));
-    }
-    scenario.bare().with(&changes)
+    general.changed(|Keys { run, .. }| {
+        run.topology = Some(scenario.own_network().clone());
+        run.schedule = None;
+        run.coins = None;
+        if cases::directions(scenario).len() > 1 {
+            run.settings.remove(cases::DIRECTIONS);
+        }
+    })
 }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use std::cmp::{Reverse, min_by_key};
 
 const NO_TRIAL: u64 = u64::MAX;
 
@@ -11,30 +12,37 @@ pub struct Sums {
     pub sum: u128,
     /// Modulo 2^128, which is enough to recover the spread.
     pub squares: u128,
-    /// The value, and the first trial that had it.
-    pub least: (u64, u64),
-    pub most: (u64, u64),
+    pub least: Extreme,
+    pub most: Extreme,
+}
+
+/// The least or the greatest value, and the first trial that had it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Extreme {
+    pub value: u64,
+    pub trial: u64,
 }
 
 impl Default for Sums {
     fn default() -> Self {
-        Self { sum: 0, squares: 0, least: (u64::MAX, NO_TRIAL), most: (0, NO_TRIAL) }
+        let least = Extreme { value: u64::MAX, trial: NO_TRIAL };
+        let most = Extreme { value: 0, trial: NO_TRIAL };
+        Self { sum: 0, squares: 0, least, most }
     }
 }
 
 impl Sums {
     fn one(value: u64, trial: u64) -> Self {
         let sum = u128::from(value);
-        Self { sum, squares: sum * sum, least: (value, trial), most: (value, trial) }
+        let only = Extreme { value, trial };
+        Self { sum, squares: sum * sum, least: only, most: only }
     }
 
     fn absorb(&mut self, other: Self) {
         self.sum += other.sum;
         self.squares = self.squares.wrapping_add(other.squares);
-        self.least = self.least.min(other.least);
-        if (other.most.0, !other.most.1) > (self.most.0, !self.most.1) {
-            self.most = other.most;
-        }
+        self.least = min_by_key(self.least, other.least, |it| (it.value, it.trial));
+        self.most = min_by_key(self.most, other.most, |it| (Reverse(it.value), it.trial));
     }
 }
 
@@ -43,10 +51,14 @@ impl Sums {
 pub struct Tally {
     pub trials: u64,
     pub failures: u64,
-    /// Those of the failures that reached the message limit.
+    /// The failures that reached the message limit.
     pub cut_off: u64,
-    /// Those that `until` stopped before they could be judged.
+    /// The failures that `until` stopped before they could be judged.
     pub undecided: u64,
+    /// The undecided trials that were to stop at their first leader and were still electing, and
+    /// the messages that they had sent.
+    pub leaderless: u64,
+    pub leaderless_messages: u64,
     /// Trials, failed ones too, that left term 1 without a winner.
     pub split_votes: u64,
     /// Trials that were stopped before term 1 was either won or left.
@@ -60,6 +72,8 @@ pub struct Tally {
     pub bits: Sums,
     /// Trials by their number of messages.
     pub histogram: FxHashMap<u64, u64>,
+    /// Trials by the tick of their first leader, if they stop there.
+    pub times: FxHashMap<u64, u64>,
     pub extra: Vec<u64>,
 }
 
@@ -98,6 +112,8 @@ impl Tally {
         self.first_failure = self.first_failure.into_iter().chain(other.first_failure).min();
         self.cut_off += other.cut_off;
         self.undecided += other.undecided;
+        self.leaderless += other.leaderless;
+        self.leaderless_messages += other.leaderless_messages;
         self.split_votes += other.split_votes;
         self.open_first_terms += other.open_first_terms;
         self.work += other.work;
@@ -106,6 +122,9 @@ impl Tally {
         self.bits.absorb(other.bits);
         for (&messages, &trials) in &other.histogram {
             *self.histogram.entry(messages).or_default() += trials;
+        }
+        for (&time, &trials) in &other.times {
+            *self.times.entry(time).or_default() += trials;
         }
         self.add_extra(&other.extra);
     }
@@ -119,7 +138,7 @@ impl Tally {
 
     /// The share of successful trials whose number of messages passes `test`.
     pub fn share(&self, test: impl Fn(f64) -> bool) -> f64 {
-        let passing = self.histogram.iter().filter(|entry| test(*entry.0 as f64));
-        passing.map(|entry| entry.1).sum::<u64>() as f64 / self.successes() as f64
+        let passing = self.histogram.iter().filter(|&(&messages, _)| test(messages as f64));
+        passing.map(|(_, trials)| trials).sum::<u64>() as f64 / self.successes() as f64
     }
 }

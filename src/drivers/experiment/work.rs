@@ -41,8 +41,7 @@ pub fn messages_per_run(scenario: &Scenario, estimate: &Estimate) -> Result<f64>
 fn never_ends(scenario: &Scenario) -> bool {
     const ENOUGH: u64 = 10_000;
     let nodes = scenario.setup().nodes().min(3);
-    let small =
-        scenario.network_of(nodes).ok().and_then(|network| shrunk(scenario, &network, nodes));
+    let small = scenario.network_sized(nodes).ok().and_then(|network| shrunk(scenario, network));
     small.is_some_and(|small| {
         let mut run = small.simulate();
         run.advance(NEVER, 2 * ENOUGH);

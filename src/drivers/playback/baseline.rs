@@ -4,7 +4,8 @@
 use super::timeline::{Timeline, TimelineRecorder};
 use crate::Scenario;
 use crate::drivers::estimate::Estimate;
-use crate::engine::Tick;
+use crate::engine::{Coins, Tick};
+use crate::scenario::Keys;
 use crate::theory::curves;
 
 const RUNS: usize = 50;
@@ -13,6 +14,11 @@ const FEWEST_RUNS: usize = 5;
 const WORK: u64 = 6_000_000;
 /// The runs are sampled on the page's thread, so they must be small.
 const MAX_BYTES: f64 = (32 << 20) as f64;
+const MAX_SAMPLED_NODES: u32 = 1 << 15;
+const MAX_SAMPLED_LINKS: u64 = 1 << 17;
+/// With more nodes, even summing the formula would block the page.
+const MAX_SUMMED_NODES: u32 = 1 << 20;
+/// More points than these would not show in a chart.
 const POINTS: u64 = 400;
 
 pub struct Baseline {
@@ -36,9 +42,10 @@ impl Baseline {
     pub fn new(scenario: &Scenario) -> Self {
         let mut baseline = Self { points: Vec::new(), runs: 0, sampling: None };
         let setup = scenario.setup();
-        if setup.nodes() > 1 << 20 {
-            // Even summing the formula would block the page.
-        } else if let Some(pace) = curves::pace(setup) {
+        if setup.nodes() > MAX_SUMMED_NODES {
+            return baseline;
+        }
+        if let Some(pace) = curves::pace(setup) {
             let (mut total, mut next, mut last) = (0.0, 0, None);
             for (tick, sent) in (0..).zip(pace) {
                 total += sent;
@@ -49,12 +56,15 @@ impl Baseline {
                 }
             }
             baseline.points.extend(last);
-        } else if setup.nodes() <= 1 << 15 && setup.topology.links() <= 1 << 17 {
-            let general = [("topology", &scenario.network()[..]), ("labels", ""), ("schedule", "")];
-            let fresh_coins =
-                |general: Scenario| general.with(&[("coins", ""), ("directions", "")]);
-            let random =
-                scenario.with(&general).and_then(fresh_coins).and_then(Scenario::with_able_starter);
+        } else if setup.nodes() <= MAX_SAMPLED_NODES && setup.topology.links() <= MAX_SAMPLED_LINKS
+        {
+            let random = scenario.changed(|Keys { run, .. }| {
+                run.topology = Some(scenario.own_network().clone());
+                run.labels = None;
+                run.schedule = None;
+                run.set_coins(&Coins::InOrder(Vec::new()));
+            });
+            let random = random.and_then(Scenario::with_able_starter);
             baseline.sampling = random
                 .ok()
                 .filter(|random| Estimate::of(random).bytes <= MAX_BYTES)
@@ -74,9 +84,7 @@ impl Baseline {
         let Some(sampling) = &mut self.sampling else { return true };
         if !sampling.current.advance(budget) {
             sampling.exhausted += budget;
-        } else if sampling.scenario.setup().spec().is_program()
-            && sampling.current.report().problems.iter().any(|problem| problem.kind == "error")
-        {
+        } else if sampling.current.has_error() {
             // A run that an error cuts short says nothing of the mean.
             self.sampling = None;
             return true;

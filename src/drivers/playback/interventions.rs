@@ -3,7 +3,7 @@
 
 use super::Playback;
 use crate::engine::*;
-use crate::scenario::Position;
+use crate::scenario::{Position, Until};
 use crate::{Error, Result, Scenario};
 use serde::{Deserialize, Serialize};
 
@@ -61,7 +61,7 @@ impl Playback {
 
     pub fn is_listed_starter(&self, node: NodeId) -> bool {
         let (setup, instance) = (self.scenario.setup(), self.cursor.run.instance());
-        !setup.everyone_starts() && instance.wakes(setup).any(|wake| wake.0 == node)
+        !setup.everyone_starts() && instance.wakes(setup).any(|(starter, _)| starter == node)
     }
 
     pub fn after(&self, intervention: &Intervention) -> Result<Scenario> {
@@ -72,8 +72,12 @@ impl Playback {
             Intervention::Start(node) => self.toggle_starter(&here, node),
             Intervention::Depose(node) => {
                 let is_deposed = self.cursor.run.instance().deposed == Some(node);
-                let deposed = if is_deposed { "none".into() } else { node.to_string() };
-                here.with(&[("deposed", &deposed), ("schedule", "")])
+                let deposed =
+                    if is_deposed { Deposed::Nobody } else { Deposed::Node(NodeName::Place(node)) };
+                here.changed(|keys| {
+                    keys.run.deposed = Some(deposed);
+                    keys.run.schedule = None;
+                })
             }
             Intervention::Crash(node) if now == 0 => self.toggle_crash(&here, node),
             Intervention::Crash(node) => self.toggle_crash(&here, node).map(shown),
@@ -105,7 +109,10 @@ impl Playback {
         };
         let wanted = self.first_open_tick() + needed;
         let stops_early = if setup.until_elected { self.is_at_end() } else { setup.until < wanted };
-        if stops_early { changed.with(&[("until", &wanted.to_string())]) } else { Ok(changed) }
+        if !stops_early {
+            return Ok(changed);
+        }
+        changed.changed(|keys| keys.run.until = Some(Until::Tick(wanted)))
     }
 
     pub(super) fn with_election(
@@ -138,7 +145,7 @@ impl Playback {
             }
         }
         let mut schedule = self.past_schedule();
-        schedule.timers.retain(|entry| entry.0 != timer.number);
+        schedule.timers.retain(|&(number, _)| number != timer.number);
         schedule.timers.push((timer.number, tick));
         Ok(here.with_schedule(schedule)?.at(Position::after(tick)))
     }
@@ -146,27 +153,30 @@ impl Playback {
     /// The schedule without its entries for what has not been sent: an intervention changes those.
     pub(super) fn past_schedule(&self) -> Schedule {
         let (run, mut schedule) = (&self.cursor.run, self.scenario.setup().schedule.clone());
-        schedule.messages.retain(|entry| entry.0 <= run.messages());
-        schedule.copies.retain(|entry| entry.0 <= run.messages());
-        schedule.timers.retain(|entry| entry.0 <= run.timers_set());
+        schedule.messages.retain(|&(number, _)| number <= run.messages());
+        schedule.copies.retain(|&(number, _)| number <= run.messages());
+        schedule.timers.retain(|&(number, _)| number <= run.timers_set());
         schedule
     }
 
     fn toggle_starter(&self, here: &Scenario, node: NodeId) -> Result<Scenario> {
         let setup = self.scenario.setup();
         if setup.everyone_starts() {
-            return here.at(Position::START).with(&[("schedule", "")])?.with_starters(&[(node, 0)]);
+            return here
+                .at(Position::START)
+                .with_schedule(Schedule::default())?
+                .with_starters(&[(node, 0)]);
         }
         let mut starters: Vec<_> = self.cursor.run.instance().wakes(setup).collect();
         if !self.is_listed_starter(node) {
             starters.push((node, self.first_open_tick()));
             return here.with_schedule(self.past_schedule())?.with_starters(&starters);
         }
-        starters.retain(|starter| starter.0 != node);
+        starters.retain(|&(starter, _)| starter != node);
         if starters.is_empty() {
             return Err(Error::new("starters", "This is the only starter: add another one first."));
         }
-        here.with(&[("schedule", "")])?.with_starters(&starters)
+        here.with_schedule(Schedule::default())?.with_starters(&starters)
     }
 
     fn reschedule(
@@ -191,7 +201,7 @@ impl Playback {
         let mut position = self.cursor.position;
         match intervention {
             Intervention::Drop(_) => {
-                // Those that were kept waiting behind it must not now arrive in the past.
+                // The messages that were kept waiting behind it must not now arrive in the past.
                 let waiting = behind.iter().filter(|f| f.arrival == chosen.arrival);
                 changes.extend(
                     waiting.filter(|f| !f.stamp.lost).map(|f| (f.stamp.number, Some(f.arrival))),

@@ -3,7 +3,8 @@
 use crate::drivers::estimate::Estimate;
 use crate::engine::Setup;
 
-const MAX_NODES: u32 = 4096;
+/// On a larger network, a frame takes too long to paint.
+pub(super) const MAX_NODES: u32 = 4096;
 const MAX_LINKS: u64 = 25_000;
 /// Every checkpoint and every frame holds all the messages in flight.
 pub(super) const MAX_IN_FLIGHT: usize = 1 << 18;

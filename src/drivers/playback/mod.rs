@@ -14,13 +14,13 @@ pub use baseline::Baseline;
 pub use cursor::Cursor;
 pub use interventions::Intervention;
 pub use limits::{animation_bytes, is_animated};
-pub use race::{MAX_LANES, Race};
+pub use race::{LeftOut, MAX_LANES, Race};
 pub use terms::{TermChange, Terms};
 pub use timeline::{Sample, Timeline, TimelineRecorder};
 
 use crate::Scenario;
 use crate::drivers::run::Report;
-use crate::engine::{Cause, Event, Flight, Halt, NEVER, Tick};
+use crate::engine::{Cause, Event, Flight, Halt, Kind, NEVER, Tick};
 use crate::scenario::Position;
 use std::ops::Range;
 
@@ -81,7 +81,7 @@ impl Playback {
                 Halt::OutOfBudget => break,
             }
             // One event of a program can cost more than the whole budget.
-            if self.scenario.setup().spec().is_program() {
+            if self.scenario.setup().spec().interpreted {
                 break;
             }
         }
@@ -151,7 +151,7 @@ impl Playback {
 
     /// Whether a program is known to send a message that is of none of its named kinds.
     pub fn sends_other_kinds(&self) -> bool {
-        self.report.iter().flat_map(|report| &report.by_kind.0).any(|kind| kind.0 == "other")
+        self.report.iter().flat_map(|report| &report.by_kind.0).any(|(name, _)| name == Kind::OTHER)
     }
 
     pub fn is_at_end(&self) -> bool {

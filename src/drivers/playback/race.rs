@@ -1,7 +1,8 @@
 //! The runs that Watch shows side by side.
 
-use crate::Scenario;
-use crate::text::listed;
+use super::limits::MAX_NODES;
+use crate::engine::Spec;
+use crate::{Scenario, algorithms};
 
 /// The most algorithms that Watch shows at once.
 pub const MAX_LANES: usize = 4;
@@ -9,30 +10,47 @@ pub const MAX_LANES: usize = 4;
 pub struct Race {
     /// The scenario itself, and then each algorithm in `compare` on the same network.
     pub scenarios: Vec<Scenario>,
-    /// Why some of `compare` is not shown; empty if all of it is.
-    pub note: String,
+    /// The algorithms in `compare` that are not shown.
+    pub left_out: Vec<(&'static Spec, LeftOut)>,
+}
+
+/// Why an algorithm is not in a race.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LeftOut {
+    OtherNetwork,
+    OtherSettings,
+    NoRoom,
 }
 
 impl Race {
     pub fn of(scenario: &Scenario) -> Self {
-        let (mut scenarios, mut notes, mut surplus) = (vec![scenario.clone()], vec![], vec![]);
-        let own = scenario.setup().spec().id;
-        for id in scenario.list("compare").filter(|&id| id != "none" && id != own) {
-            if scenarios.len() == MAX_LANES {
-                surplus.push(id.to_string());
+        let setup = scenario.setup();
+        let mut race = Self { scenarios: vec![scenario.clone()], left_out: Vec::new() };
+        let compared = scenario.given().sweep.compare.iter().flatten();
+        for algorithm in compared.filter_map(|id| algorithms::find(id)) {
+            let spec = &algorithm.spec;
+            if spec.id == setup.spec().id {
                 continue;
             }
-            match scenario.rival(id) {
-                Ok(rival) => scenarios.push(rival),
-                Err(error) => notes.push(format!("Watch leaves out {id}. {error}")),
+            if race.scenarios.len() == MAX_LANES {
+                race.left_out.push((spec, LeftOut::NoRoom));
+            } else if !spec.family.admits(&setup.topology) {
+                race.left_out.push((spec, LeftOut::OtherNetwork));
+            } else if let Ok(rival) = scenario.rival(spec.id) {
+                race.scenarios.push(rival);
+            } else {
+                race.left_out.push((spec, LeftOut::OtherSettings));
             }
         }
-        if !surplus.is_empty() {
-            let surplus = listed(surplus);
-            notes.push(format!(
-                "Watch shows at most {MAX_LANES} algorithms, so it leaves out {surplus}."
-            ));
+        race
+    }
+
+    /// Finds the network's diameter now, if the verdict on an animated run will need it.
+    pub fn measure(&self) {
+        for setup in self.scenarios.iter().map(Scenario::setup) {
+            if setup.parameters.by_key("diameter").is_some() && setup.nodes() <= MAX_NODES {
+                _ = setup.topology.diameter();
+            }
         }
-        Self { scenarios, note: notes.join(" ") }
     }
 }

@@ -24,7 +24,11 @@ impl Sample {
         Self {
             tick,
             messages: counts.messages,
-            by_phase: counts.phases().take(SAMPLED_PHASES).map(|phase| phase.1.messages).collect(),
+            by_phase: counts
+                .phases()
+                .take(SAMPLED_PHASES)
+                .map(|(_, count)| count.messages)
+                .collect(),
         }
     }
 }
@@ -107,13 +111,17 @@ impl TimelineRecorder {
             let last_event = if sent_now && !all_arrived { self.run.now() } else { counts.time };
             self.timeline.note(&*self.run, halt, Some(last_event));
             // One event of a program can cost more than the whole budget.
-            stops += if self.run.setup().spec().is_program() { budget.div_ceil(2) } else { 8 };
+            stops += if self.run.setup().spec().interpreted { budget.div_ceil(2) } else { 8 };
         }
         self.timeline.finished
     }
 
     pub fn messages(&self) -> u64 {
         self.run.messages()
+    }
+
+    pub fn has_error(&self) -> bool {
+        self.run.error().is_some()
     }
 
     pub fn report(&self) -> Report {

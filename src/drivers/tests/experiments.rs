@@ -1,7 +1,7 @@
 //! Experiments against reference counts, brute force and the papers' formulas.
 
 use crate::algorithms::catalogue;
-use crate::drivers::experiment::{Batch, Experiment, Extra, Point, Runner, Tally, to_csv};
+use crate::drivers::experiment::{Batch, Experiment, Extra, Point, Runner, Sweep, Tally};
 use crate::engine::{Family, Tosses};
 use crate::tests::support::{Dice, orders, refused, relabelled, scenario};
 use crate::text::joined;
@@ -312,10 +312,38 @@ fn large_requests_that_can_finish_are_accepted() {
 #[test]
 fn the_csv_has_a_row_for_each_point() {
     // The rings of 3 take 5 and 6 messages.
-    let found = experiment(&scenario(""), Trials::All, &[3]).unwrap();
-    let csv = to_csv(&found, "n");
-    let lines: Vec<&str> = csv.lines().collect();
-    assert_eq!(lines[1..], ["chang-roberts,3,2,0,5.5,0.25,5.5,5.5,5,6,5.5,3,3,3"]);
-    assert_eq!(lines[0].split(',').count(), 14);
-    assert!(to_csv(&found, "k").lines().all(|line| line.split(',').count() == 15));
+    let csv = |link, sizes| {
+        let sweep = Sweep::as_given(&scenario(link), Trials::All, sizes).unwrap();
+        let mut experiment = sweep.experiment().unwrap();
+        experiment.finish().unwrap();
+        experiment.csv()
+    };
+    let by_size = csv("", &[3]);
+    let lines: Vec<&str> = by_size.lines().collect();
+    assert_eq!(lines[1..], ["chang-roberts,3,2,0,5.5,0.25,5.5,5.5,5,6,5.5,3,3,3,random"]);
+    assert_eq!(lines[0].split(',').count(), 15);
+    let by_k = csv("topology=ring:3&sweep=k", &[]);
+    assert!(by_k.starts_with("algorithm,n,k,") && by_k.lines().count() == 4);
+    assert!(by_k.lines().all(|line| line.split(',').count() == 16));
+}
+
+#[test]
+fn a_swept_value_that_its_key_would_refuse_is_refused() {
+    for keys in [
+        "sweep=k&values=0",
+        "sweep=k&values=9",
+        "sweep=detectors&values=0",
+        "sweep=detectors&values=9",
+        "sweep=faults&values=9",
+        "sweep=delay&values=0",
+        "sweep=delay&values=1000001",
+        "sweep=loss&values=101",
+        "sweep=crashed&values=8",
+        "sweep=timeout&values=5",
+        "algorithm=bully&sweep=timeout&values=0",
+        "algorithm=raft&sweep=timeout&values=16000000",
+    ] {
+        let planned = Sweep::new(&scenario(keys)).unwrap().experiment();
+        assert!(planned.is_err_and(|error| error.message.starts_with("At ")), "{keys}");
+    }
 }

@@ -149,3 +149,20 @@ fn a_far_step_is_reached_in_slices() {
     assert_eq!(playback.cursor.run.messages(), 2 * 4096 * 2502);
     assert!(!playback.prepare(Position::after(1001), 10));
 }
+
+#[test]
+fn a_large_graph_is_measured_in_slices_with_the_same_result() {
+    use crate::engine::network::measured::{continue_measuring, unless_slow};
+    let diameter = |link: &str| {
+        unless_slow(|| link.parse::<crate::Scenario>())
+            .map(|read| read.unwrap().setup().parameters.by_key("diameter").unwrap().0)
+    };
+    let cycle =
+        format!("algorithm=floodmax&topology=graph:{}-0", crate::text::joined(0..1500, "-"));
+    assert_eq!(diameter(&cycle), None);
+    let slices = std::iter::repeat_with(continue_measuring).take_while(|done| !done).count();
+    assert!(slices > 3, "{slices}");
+    assert_eq!(diameter(&cycle), Some(750));
+    assert_eq!(diameter("algorithm=floodmax&topology=path:100000"), Some(99_999));
+    assert_eq!(diameter(&format!("{cycle}-1500&diameter=9")), Some(9));
+}

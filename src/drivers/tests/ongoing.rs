@@ -146,6 +146,41 @@ fn loss_makes_elections_slower() {
 }
 
 #[test]
+fn raft_has_a_mean_at_high_loss_and_with_narrow_time_outs() {
+    for keys in ["loss=0.6", "timeout=150-170"] {
+        let given = scenario(&format!("{RAFT}&{keys}"));
+        let point = experiment(&given, Trials::Sampled(400), &[]).unwrap().remove(0);
+        assert!(point.time.mean.is_some() && point.at_least.is_none(), "{keys}: {:?}", point.bias);
+        // One run would have been stopped before the slowest of them had a leader.
+        assert!(point.time.max > Some(given.setup().until), "{keys}: {:?}", point.time);
+    }
+}
+
+#[test]
+fn leaderless_runs_leave_a_lower_bound_and_the_true_median() {
+    let stopped_at = |tick: u64| {
+        let given = scenario(&format!("{RAFT}&loss=0.5&until=elected@{tick}"));
+        experiment(&given, Trials::Sampled(101), &[]).unwrap().remove(0)
+    };
+    let patient = scenario(&format!("{RAFT}&loss=0.5&until=elected@100000"));
+    let trials =
+        Sweep::as_given(&patient, Trials::Sampled(101), &[]).unwrap().experiment().unwrap();
+    let time = |trial| run(&trials.points[0].trial(trial).unwrap()).time;
+    let mut times: Vec<u64> = (0..101).map(time).collect();
+    times.sort_unstable();
+
+    let whole = stopped_at(100_000);
+    assert_eq!((whole.time_median, whole.at_least), (Some(times[50]), None));
+    let early = stopped_at(times[75]);
+    assert_eq!((early.time_median, early.time.mean), (Some(times[50]), None));
+    let capped: u64 = times.iter().map(|&time| time.min(times[75])).sum();
+    let at_least = early.at_least.unwrap();
+    assert_eq!(at_least.time, capped as f64 / 101.0);
+    assert!(at_least.messages < whole.mean.unwrap());
+    assert_eq!(stopped_at(times[25]).time_median, None);
+}
+
+#[test]
 fn undecided_runs_leave_no_mean_and_say_so() {
     let point = |keys: &str| {
         let given = scenario(&format!("{RAFT}&{keys}"));

@@ -118,8 +118,8 @@ fn runs_side_by_side_keep_to_one_clock() {
     }
     let five = Watch::new(&scenario("compare=lelann,bully,franklin,peterson,yo-yo"));
     assert_eq!(five.lanes.len(), 4);
-    assert!(five.note.contains("leaves out bully") && five.note.contains("complete graph"));
-    assert!(five.note.contains("at most 4 algorithms, so it leaves out yo-yo"), "{}", five.note);
+    assert!(five.note.contains("leaves out Bully, which cannot run on this network."));
+    assert!(five.note.contains("at most 4 algorithms, so it leaves out Yo-Yo"), "{}", five.note);
 }
 
 #[test]
@@ -244,7 +244,4 @@ fn larger_and_smaller_trade_places_when_the_smallest_wins() {
         (told("labels=7,3&step=end"), told("labels=7,3&elect=min&step=end"));
     assert!(max.contains("larger") && max.contains("passed on"), "{max}");
     assert!(min.contains("larger") && min.contains("discarded"), "{min}");
-    let setup = scenario("elect=min");
-    let swapped = narration::for_order("larger, smallest, smaller, largest", setup.setup());
-    assert_eq!(swapped, "smaller, largest, larger, smallest");
 }

@@ -8,6 +8,7 @@
 use super::adjacency::{Adjacency, UNREACHED};
 use crate::engine::ids::NodeId;
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 /// Nodes and links visited before the search gives up. Lowering it would refuse links that open.
 const WORK: u64 = 40_000_000;
@@ -19,24 +20,12 @@ const WORTH_A_SEARCH: usize = 64;
 const BATCH: usize = 64;
 
 /// The largest diameter of any piece, or an upper bound as the error.
-pub fn measure(adjacency: &Adjacency) -> Result<u32, u32> {
-    let small = u64::from(adjacency.nodes()) + adjacency.links() <= SMALL;
-    let mut search = Search {
-        adjacency,
-        distance: vec![UNREACHED; adjacency.nodes() as usize],
-        nodes: vec![Node::default(); adjacency.nodes() as usize],
-        seen: vec![0; adjacency.nodes() as usize],
-        news: vec![0; adjacency.nodes() as usize],
-        longest: 0,
-        work: 0,
-        allowed: if small { 5 * WORK } else { WORK },
-    };
-    for mut piece in adjacency.components() {
-        // In this order, each pass over the nodes reads memory from start to end.
-        piece.sort_unstable();
-        search.settle(&piece)?;
-    }
-    Ok(search.longest)
+pub type Diameter = Result<u32, u32>;
+
+pub fn measure(adjacency: &Arc<Adjacency>) -> Diameter {
+    Search::new(adjacency.clone())
+        .advance(u64::MAX)
+        .expect("the search has no budget to run out of")
 }
 
 #[derive(Clone, Copy, Default)]
@@ -50,8 +39,26 @@ struct Node {
     most: Option<u32>,
 }
 
-struct Search<'a> {
-    adjacency: &'a Adjacency,
+/// One connected piece, until all its nodes are closed.
+struct Piece {
+    nodes: Vec<NodeId>,
+    open: Vec<NodeId>,
+    /// The work of one search through it.
+    cost: u64,
+    /// What the graph's diameter is known not to exceed.
+    bound: u32,
+    /// Searches start at a central node and at a remote one in turn.
+    next_is_central: bool,
+    /// Batches start at hubs and at remote nodes in turn, for as long as the hubs help.
+    next_is_by_hubs: bool,
+    hubs_help: bool,
+}
+
+pub struct Search {
+    adjacency: Arc<Adjacency>,
+    /// The pieces that have not been begun, the next one last.
+    waiting: Vec<Vec<NodeId>>,
+    current: Option<Piece>,
     distance: Vec<u32>,
     nodes: Vec<Node>,
     /// For a batch, a bit for each source: those that have reached each node, and those that
@@ -63,58 +70,114 @@ struct Search<'a> {
     allowed: u64,
 }
 
-impl Search<'_> {
+impl Search {
+    pub fn new(adjacency: Arc<Adjacency>) -> Self {
+        let nodes = adjacency.nodes() as usize;
+        let is_small = nodes as u64 + adjacency.links() <= SMALL;
+        let mut waiting: Vec<_> = adjacency.components().collect();
+        waiting.reverse();
+        Self {
+            adjacency,
+            waiting,
+            current: None,
+            distance: vec![UNREACHED; nodes],
+            nodes: vec![Node::default(); nodes],
+            seen: vec![0; nodes],
+            news: vec![0; nodes],
+            longest: 0,
+            work: 0,
+            allowed: if is_small { 5 * WORK } else { WORK },
+        }
+    }
+
+    /// Visits about `budget` more nodes and links, and gives the diameter if that was enough.
+    pub fn advance(&mut self, budget: u64) -> Option<Diameter> {
+        let pause = self.work.saturating_add(budget);
+        while self.work < pause {
+            let Some(mut piece) = self.current.take().or_else(|| self.next_piece()) else {
+                return Some(Ok(self.longest));
+            };
+            if let Err(bound) = self.close_some(&mut piece) {
+                return Some(Err(bound));
+            }
+            self.current = Some(piece).filter(|piece| !piece.open.is_empty());
+        }
+        None
+    }
+
     fn node(&mut self, node: NodeId) -> &mut Node {
         &mut self.nodes[node as usize]
     }
 
-    /// Closes every node of one connected piece.
-    fn settle(&mut self, piece: &[NodeId]) -> Result<(), u32> {
-        let adjacency = self.adjacency;
-        let cost: u64 = piece.iter().map(|&node| u64::from(adjacency.degree(node)) + 2).sum();
-        let (mut open, mut central, mut bound) = (piece.to_vec(), false, adjacency.nodes() - 1);
-        let (mut by_hubs, mut hubs_help) = (false, true);
-        loop {
-            let nodes = &self.nodes;
-            let remoteness =
-                |&node: &NodeId| (nodes[node as usize].most, nodes[node as usize].least);
-            let centrality =
-                |&node: &NodeId| (nodes[node as usize].least, Reverse(adjacency.degree(node)));
-            let unused = piece.iter().copied().filter(|&node| !nodes[node as usize].used);
-            let source = match central {
-                true => unused.min_by_key(centrality),
-                false => open.iter().copied().max_by_key(remoteness),
-            };
-            let Some(source) = source.filter(|_| !open.is_empty()) else { return Ok(()) };
-            let (before, reach) = (open.len(), self.search_from(piece, source));
-            open.retain(|&node| !self.nodes[node as usize].closed);
-            self.work += cost;
-            if piece.len() == self.nodes.len() {
-                bound = bound.min(2 * reach);
-            }
-            if self.work > self.allowed && !open.is_empty() {
-                return Err(bound);
-            }
-            // At worst, a batch costs as much as its searches would.
-            if central
-                && before - open.len() < WORTH_A_SEARCH
-                && BATCH as u64 * cost <= self.allowed
-            {
-                let before = open.len();
-                let sources = self.choose_batch(if by_hubs { piece } else { &open }, by_hubs);
-                self.search_batch(piece, &sources);
-                open.retain(|&node| !self.nodes[node as usize].closed);
-                hubs_help &= !by_hubs || before - open.len() > BATCH;
-                by_hubs = !by_hubs && hubs_help;
-            }
-            central = !central;
+    fn next_piece(&mut self) -> Option<Piece> {
+        let mut nodes = self.waiting.pop()?;
+        // In this order, each pass over the nodes reads memory from start to end.
+        nodes.sort_unstable();
+        Some(Piece {
+            cost: nodes.iter().map(|&node| u64::from(self.adjacency.degree(node)) + 2).sum(),
+            open: nodes.clone(),
+            nodes,
+            bound: self.adjacency.nodes() - 1,
+            next_is_central: false,
+            next_is_by_hubs: false,
+            hubs_help: true,
+        })
+    }
+
+    fn choose_source(&self, piece: &Piece) -> Option<NodeId> {
+        let marks = |node: NodeId| self.nodes[node as usize];
+        if piece.next_is_central {
+            let unused = piece.nodes.iter().copied().filter(|&node| !marks(node).used);
+            unused.min_by_key(|&node| (marks(node).least, Reverse(self.adjacency.degree(node))))
+        } else {
+            piece.open.iter().copied().max_by_key(|&node| (marks(node).most, marks(node).least))
         }
+    }
+
+    /// Makes one search, and then a batch if that seems better. The error is the piece's bound, once
+    /// the work that is allowed has been done.
+    fn close_some(&mut self, piece: &mut Piece) -> Result<(), u32> {
+        let Some(source) = self.choose_source(piece) else {
+            piece.open.clear();
+            return Ok(());
+        };
+        let reach = self.search_from(&piece.nodes, source);
+        let closed = self.drop_closed(piece);
+        self.work += piece.cost;
+        if piece.nodes.len() == self.nodes.len() {
+            piece.bound = piece.bound.min(2 * reach);
+        }
+        if self.work > self.allowed && !piece.open.is_empty() {
+            return Err(piece.bound);
+        }
+        // At worst, a batch costs as much as its searches would.
+        let is_batch_affordable = BATCH as u64 * piece.cost <= self.allowed;
+        if piece.next_is_central && closed < WORTH_A_SEARCH && is_batch_affordable {
+            let by_hubs = piece.next_is_by_hubs;
+            let sources =
+                self.choose_batch(if by_hubs { &piece.nodes } else { &piece.open }, by_hubs);
+            self.search_batch(&piece.nodes, &sources);
+            let closed = self.drop_closed(piece);
+            piece.hubs_help &= !by_hubs || closed > BATCH;
+            piece.next_is_by_hubs = !by_hubs && piece.hubs_help;
+        }
+        piece.next_is_central = !piece.next_is_central;
+        Ok(())
+    }
+
+    /// Says how many nodes have been closed since it was last called.
+    fn drop_closed(&self, piece: &mut Piece) -> usize {
+        let before = piece.open.len();
+        piece.open.retain(|&node| !self.nodes[node as usize].closed);
+        before - piece.open.len()
     }
 
     /// The best connected of the `candidates`, or else the most remote.
     fn choose_batch(&self, candidates: &[NodeId], hubs: bool) -> Vec<NodeId> {
         let rank = |node: NodeId| match hubs {
-            true => self.adjacency.row(node).iter().map(|end| self.adjacency.degree(end.0)).sum(),
+            true => {
+                self.adjacency.row(node).iter().map(|&(far, _)| self.adjacency.degree(far)).sum()
+            }
             false => self.nodes[node as usize].most.unwrap_or(0),
         };
         let unused = candidates.iter().filter(|&&node| !self.nodes[node as usize].used);
@@ -122,7 +185,7 @@ impl Search<'_> {
         if ranked.len() > BATCH {
             ranked.select_nth_unstable(BATCH);
         }
-        ranked.into_iter().take(BATCH).map(|entry| entry.1).collect()
+        ranked.into_iter().take(BATCH).map(|(_, node)| node).collect()
     }
 
     /// Searches from one node, and gives its distance to the furthest.
@@ -145,13 +208,14 @@ impl Search<'_> {
 
     /// One round of a batch: from the nodes that sources have just reached, to the next ones.
     fn next_front(&mut self, piece: &[NodeId], front: &[(NodeId, u64)]) -> Vec<(NodeId, u64)> {
-        let (adjacency, mut next) = (self.adjacency, Vec::new());
+        let adjacency = &*self.adjacency;
+        let mut next = Vec::new();
         if 8 * front.len() > piece.len() {
             // With so wide a front, it is quicker for every node to look at its neighbours.
             front.iter().for_each(|&(node, news)| self.news[node as usize] = news);
             for &node in piece.iter().filter(|&&node| self.seen[node as usize] != u64::MAX) {
                 let row = adjacency.row(node).iter();
-                let news = row.fold(0, |news, end| news | self.news[end.0 as usize]);
+                let news = row.fold(0, |news, &(far, _)| news | self.news[far as usize]);
                 next.push((node, news & !self.seen[node as usize]));
             }
             front.iter().for_each(|&(node, _)| self.news[node as usize] = 0);

@@ -2,25 +2,20 @@
 //! scenario is read often, and on the page's thread.
 
 use super::adjacency::{Adjacency, Links};
-use super::diameter;
+use super::diameter::{self, Diameter, Search};
 use super::generators::{Generator, tree_depth};
+use super::measured;
 use crate::engine::ids::{NodeId, Port};
-use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 
 /// As many links as are built in some tens of milliseconds.
 const QUICKLY_BUILT: u64 = 1 << 18;
-
-type Diameter = Result<u32, u32>;
-type Measured = (u32, Source, Diameter);
-
-thread_local! {
-    /// The last large graph to be measured, as a page reads one scenario many times over.
-    static MEASURED: Cell<Option<Measured>> = const { Cell::new(None) };
-}
+/// A graph with so few nodes, such as an estimate runs on, does not take the place of the one whose
+/// diameter is remembered.
+const QUICKLY_MEASURED: u32 = 256;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-enum Source {
+pub(super) enum Source {
     /// Each link once, lower node first, in order. The weights are in the same order.
     Listed {
         links: Vec<(NodeId, NodeId)>,
@@ -147,30 +142,33 @@ impl Graph {
 
     /// The largest diameter of any piece, or an upper bound as the error if that would take long.
     pub fn diameter(&self) -> Diameter {
-        let measure = || diameter::measure(self.adjacency());
-        *self.diameter.get_or_init(|| match self.source {
-            Source::Listed { .. } => {
-                self.linked_part().map_or_else(|| self.remembered(&measure), |part| part.diameter())
-            }
-            Source::Generated(Generator::Random { seed, .. }) if self.links() > QUICKLY_BUILT => {
-                self.remembered(&|| Err(2 * tree_depth(self.nodes, seed)))
-            }
-            Source::Generated(generator) => {
-                let known = generator.diameter(self.nodes);
-                known.map_or_else(|| self.remembered(&measure), Ok)
-            }
-        })
+        if let Some(&known) = self.diameter.get() {
+            return known;
+        }
+        // While a measurement is put off, the bound is the one that holds for every graph.
+        self.find_diameter()
+            .map_or(Err(self.nodes - 1), |found| *self.diameter.get_or_init(|| found))
     }
 
-    fn remembered(&self, measure: &dyn Fn() -> Diameter) -> Diameter {
-        if self.nodes <= 256 {
-            return measure();
+    fn find_diameter(&self) -> Option<Diameter> {
+        match self.source {
+            Source::Listed { .. } => {
+                if let Some(part) = self.linked_part() {
+                    return part.find_diameter();
+                }
+            }
+            Source::Generated(Generator::Random { seed, .. }) if self.links() > QUICKLY_BUILT => {
+                return Some(Err(2 * tree_depth(self.nodes, seed)));
+            }
+            Source::Generated(generator) => {
+                if let Some(known) = generator.diameter(self.nodes) {
+                    return Some(Ok(known));
+                }
+            }
         }
-        let is_same = |known: &Measured| known.0 == self.nodes && known.1 == self.source;
-        let known = MEASURED.take().filter(is_same);
-        let known = known.unwrap_or_else(|| (self.nodes, self.source.clone(), measure()));
-        let diameter = known.2;
-        MEASURED.set(Some(known));
-        diameter
+        if self.nodes <= QUICKLY_MEASURED {
+            return Some(diameter::measure(self.adjacency()));
+        }
+        measured::diameter(self.nodes, &self.source, || Search::new(self.adjacency().clone()))
     }
 }

@@ -4,6 +4,7 @@ pub mod adjacency;
 pub mod diameter;
 pub mod generators;
 pub mod graph;
+pub mod measured;
 pub mod ports;
 pub mod topology;
 pub mod weights;

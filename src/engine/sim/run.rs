@@ -85,6 +85,11 @@ pub trait Run {
         matches!(self.state().stop, Some(Stop::Limit | Stop::SilentTimers(_)))
     }
 
+    /// Whether the run reached the tick of `until` while something was still going on.
+    fn was_stopped_unfinished(&self) -> bool {
+        matches!(self.state().stop, Some(Stop::Until { unfinished: true, .. }))
+    }
+
     /// The error that stopped the run, if one did.
     fn error(&self) -> Option<RunError> {
         self.state().error()

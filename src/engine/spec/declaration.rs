@@ -39,6 +39,8 @@ pub struct Spec {
     pub deposes: bool,
     /// Whether it uses timers, and what it assumes of them.
     pub timing: Timing,
+    /// Its handlers are a user's code, so a single one may take very long.
+    pub interpreted: bool,
     /// Its nodes have terms, and those that do not lead are followers.
     pub has_terms: bool,
     /// A message that arrives twice does it no harm.
@@ -99,6 +101,7 @@ impl Spec {
             anonymous: false,
             deposes: false,
             timing: Timing::NoTimers,
+            interpreted: false,
             has_terms: false,
             tolerates_duplicates: false,
             can_elect_again: false,

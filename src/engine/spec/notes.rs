@@ -27,7 +27,7 @@ pub struct Curve {
     pub of: Quantity,
     /// How far it can be trusted.
     pub rigour: Rigour,
-    /// Its name in a legend.
+    /// Its name in a legend, with marks as in a rule's text.
     pub name: &'static str,
     /// As a textbook prints it, such as `kn(Hₙ − Hₖ + 1)`.
     pub formula: &'static str,
@@ -35,6 +35,8 @@ pub struct Curve {
     pub for_one_winner: Option<&'static str>,
     /// Whether the scenario meets the formula's conditions.
     pub applies: fn(&Config) -> bool,
+    /// It is a proved bound without its lower terms. Like a claim, no run is held to it.
+    pub is_leading_term: bool,
 }
 
 impl Curve {
@@ -45,7 +47,12 @@ impl Curve {
         formula: &'static str,
         applies: fn(&Config) -> bool,
     ) -> Self {
-        Self { of, rigour, name, formula, for_one_winner: None, applies }
+        Self { of, rigour, name, formula, for_one_winner: None, applies, is_leading_term: false }
+    }
+
+    /// Marks the formula as a proved bound without its lower terms.
+    pub const fn leading_term(self) -> Self {
+        Self { is_leading_term: true, ..self }
     }
 
     /// Adds the form that the formula takes for k = 1.
@@ -92,10 +99,12 @@ pub struct Preset {
     pub purpose: Purpose,
     /// Its name in a menu.
     pub name: &'static str,
-    /// What to notice.
+    /// What to notice, with marks as in a rule's text.
     pub note: &'static str,
     /// Keys as in a link, without `algorithm`.
     pub keys: &'static str,
+    /// Its order of labels is the costliest that is known.
+    pub is_hardest: bool,
 }
 
 impl Preset {
@@ -106,7 +115,12 @@ impl Preset {
         keys: &'static str,
         note: &'static str,
     ) -> Self {
-        Self { purpose, name, note, keys }
+        Self { purpose, name, note, keys, is_hardest: false }
+    }
+
+    /// Marks the scenario as the one with the costliest order of labels that is known.
+    pub const fn hardest(self) -> Self {
+        Self { is_hardest: true, ..self }
     }
 }
 

@@ -43,11 +43,6 @@ pub enum Values {
 }
 
 impl Parameter {
-    /// Whether a value of this parameter means the same for another algorithm's.
-    pub(crate) fn means_the_same(&self, other: &Self) -> bool {
-        self.key == other.key && self.help == other.help
-    }
-
     /// The parameter's value in a run.
     ///
     /// # Panics

@@ -8,7 +8,9 @@ use std::borrow::Cow;
 pub struct Rule {
     /// A word or two.
     pub name: &'static str,
-    /// The instruction. "larger" and "smaller" trade places under `elect=min`.
+    /// The instruction. Here, in the story and in the algorithm's summary, `{larger}`, `{smaller}`,
+    /// `{largest}` and `{smallest}` give those words, or their opposites under `elect=min`. Except
+    /// in the story, `$n/2$` is a formula and `_majority_` is a term of the glossary.
     pub text: &'static str,
     /// The same in its simplest form, for k = 1.
     pub for_one_winner: Option<&'static str>,
@@ -67,9 +69,17 @@ impl Kind {
     /// The lap that `announce=true` adds.
     pub const ANNOUNCEMENT: Self = Self::new("announcement", Look::Leader);
 
+    /// The name of the kind for those messages of a program that are of none of its named kinds.
+    pub(crate) const OTHER: &str = "other";
+
     /// Declares a kind.
     pub const fn new(name: &'static str, look: Look) -> Self {
         Self { name: Cow::Borrowed(name), look }
+    }
+
+    /// Whether it has a name of its own, and not one that messages get by default.
+    pub(crate) fn is_named(&self) -> bool {
+        self.name != Self::ELECTION.name && self.name != Self::OTHER
     }
 }
 

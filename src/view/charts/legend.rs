@@ -3,6 +3,7 @@
 use super::painter::{Painter, pie, zoomed};
 use super::{Chart, Series, Style};
 use crate::view::draw::picture::{Picture, Point, Type, point, text_width};
+use crate::view::prose;
 
 const MARGIN: f64 = 4.0;
 /// From the start of an entry to its text.
@@ -28,14 +29,16 @@ impl<'a> Legend<'a> {
         let first_of = |owner: &str| {
             chart.series.iter().position(|it| it.owner == owner && !it.name.is_empty())
         };
-        named.sort_by_key(|it| (first_of(&it.owner), !it.name.starts_with(&it.owner)));
-        let has_groups = named.iter().any(|it| !it.name.starts_with(&it.owner));
+        named.sort_by_key(|it| (first_of(&it.owner), it.is_under_heading()));
+        let has_groups = named.iter().any(|it| it.is_under_heading());
         let (mut entries, mut owner) = (Vec::new(), "");
         let mut at = point(MARGIN, 0.8 * font);
         for series in named.into_iter().map(Some).chain(chart.failures.first().map(|_| None)) {
             let (name, own) = series.map_or((FAILED, ""), |it| (&it.name[..], &it.owner[..]));
             let is_another = std::mem::replace(&mut owner, own) != own && has_groups;
-            let start = MARGIN + if name.starts_with(own) { 0.0 } else { font };
+            let name = &prose::plain(name);
+            let indent = if series.is_some_and(Series::is_under_heading) { font } else { 0.0 };
+            let start = MARGIN + indent;
             let fitting = font.min((width - start - SAMPLE - 2.0) / text_width(name, 1.0));
             let wide = SAMPLE + text_width(name, fitting);
             if !entries.is_empty() && (is_another || at.x + wide > width) {
@@ -59,14 +62,15 @@ impl<'a> Legend<'a> {
             let sample = |x: f64, y: f64| zoomed(start + point(x, y));
             let points = match series.style {
                 Style::Dots(_) | Style::Crosses => vec![sample(12.0, 0.0)],
+                Style::LowerBounds => vec![sample(12.0, 6.0)],
                 Style::Bars(_) => vec![sample(12.0, -5.0)],
                 Style::Area => vec![sample(4.0, -5.0), sample(20.0, -5.0)],
                 _ => vec![sample(0.0, 0.0), sample(24.0, 0.0)],
             };
             painter.series(series, points, sample(0.0, 5.0).1, 80);
-            let leads = !series.owner.is_empty() && series.name.starts_with(&series.owner);
-            let style = if leads { Type { colour: series.colour, ..plain } } else { plain };
-            words.text(&series.name, start + point(SAMPLE, 0.0), style);
+            let style =
+                if series.is_heading { Type { colour: series.colour, ..plain } } else { plain };
+            words.prose(&series.name, start + point(SAMPLE, 0.0), style);
         }
     }
 }

@@ -8,6 +8,7 @@ mod render;
 pub use axis::Axis;
 
 use super::draw::palette::Colour;
+use super::prose::plain;
 use crate::engine::Rigour;
 use crate::text::rounded;
 use serde::Serialize;
@@ -28,19 +29,32 @@ pub enum Style {
     /// Measurements, each with its whiskers. The number picks the marker.
     Dots(usize),
     Crosses,
+    /// Values that the true ones are at least.
+    LowerBounds,
 }
 
 #[derive(Debug, Clone)]
 pub struct Series {
-    /// An empty name keeps it out of the legend and the table.
+    /// It may have marks. An empty name keeps it out of the legend and the table.
     pub name: String,
     /// The algorithm that it belongs to, if a chart has several. The legend keeps each one's together.
     pub owner: String,
+    /// It comes first among its owner's, and its name says who that is.
+    pub is_heading: bool,
     pub style: Style,
     pub colour: Colour,
     pub points: Vec<(f64, f64)>,
-    /// Ranges of y at an x: thick for an interval, thin for extremes.
-    pub whiskers: Vec<(f64, (f64, f64), bool)>,
+    pub whiskers: Vec<Whisker>,
+}
+
+/// A range of y at one x.
+#[derive(Debug, Clone, Copy)]
+pub struct Whisker {
+    pub x: f64,
+    pub low: f64,
+    pub high: f64,
+    /// Thick for a confidence interval, and thin for extremes.
+    pub is_thick: bool,
 }
 
 impl Series {
@@ -53,6 +67,7 @@ impl Series {
         Self {
             name: name.into(),
             owner: String::new(),
+            is_heading: false,
             style,
             colour,
             points,
@@ -64,12 +79,19 @@ impl Series {
         Self { owner: owner.into(), ..self }
     }
 
-    /// Its name, where it does not stand beside its owner's.
+    pub fn heading_of(self, owner: &str) -> Self {
+        Self { is_heading: !owner.is_empty(), ..self.of(owner) }
+    }
+
+    /// Whether the legend puts it under a heading, which names its owner.
+    pub fn is_under_heading(&self) -> bool {
+        !self.owner.is_empty() && !self.is_heading
+    }
+
+    /// Its name as plain text, where it does not stand beside its owner's.
     pub fn full_name(&self) -> String {
-        match self.name.starts_with(&self.owner) {
-            true => self.name.clone(),
-            false => format!("{}, {}", self.owner, self.name),
-        }
+        let name = plain(&self.name);
+        if self.is_under_heading() { format!("{}, {name}", self.owner) } else { name }
     }
 }
 
@@ -78,7 +100,7 @@ impl Series {
 pub struct Failures {
     pub name: String,
     pub colour: Colour,
-    /// Each one's y is the share, from 0 to 1.
+    /// Each mark's y is the share, from 0 to 1.
     pub marks: Vec<Spot>,
 }
 
@@ -147,12 +169,12 @@ impl Chart {
         if let Some(data) = &self.data {
             return data.clone();
         }
-        let mut table = Table::new(&["series", &self.x.title, &self.y.title]);
+        let mut table = Table::new(&["series", &plain(&self.x.title), &plain(&self.y.title)]);
         for series in self.series.iter().filter(|series| !series.name.is_empty()) {
             let mut points = series.points.clone();
             // Of a step's two corners, the second is the value.
             points.reverse();
-            points.dedup_by_key(|point| point.0.to_bits());
+            points.dedup_by_key(|(x, _)| x.to_bits());
             let is_line = matches!(series.style, Style::Theory(_) | Style::Trace | Style::Area);
             let thinned =
                 points.iter().step_by(if is_line { points.len() / MOST + 1 } else { 1 }).rev();

@@ -74,6 +74,14 @@ impl Painter<'_, '_> {
                 }
             }
             Style::Dots(shape) => points.into_iter().for_each(|at| self.marker(at, shape, colour)),
+            // A bar at the value, and an arrow up from it.
+            Style::LowerBounds => {
+                for (x, y) in points {
+                    self.line(vec![(x - 55, y), (x + 55, y)], colour, 2.2);
+                    self.line(vec![(x, y), (x, y - 120)], colour, 1.6);
+                    self.line(vec![(x - 38, y - 75), (x, y - 120), (x + 38, y - 75)], colour, 1.6);
+                }
+            }
             Style::Crosses => {
                 for ((x, y), slant) in points.into_iter().flat_map(|at| [(at, 55), (at, -55)]) {
                     self.line(vec![(x - 55, y - slant), (x + 55, y + slant)], colour, 2.6);

@@ -3,9 +3,10 @@
 
 use super::legend::Legend;
 use super::painter::{Painter, ZOOM, pie, zoomed};
-use super::{Chart, Figure, Series, Spot, Style, percentage};
+use super::{Chart, Figure, Series, Spot, Style, Whisker, percentage};
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{self, Picture, Point, Type, point, text_width, wrapped};
+use crate::view::prose;
 use plotters::coord::cartesian::Cartesian2d;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::{IntoDrawingArea, SVGBackend};
@@ -26,7 +27,8 @@ impl Chart {
         let top = failure_row(self.failures.len()) - 0.2 * font;
         let bottom = (size.y - legend.height - 3.1 * font).max(top + 30.0);
         let y_ticks = self.y.ticks(((bottom - top) / (2.0 * font)) as usize);
-        let left = 10.0 + y_ticks.iter().map(|tick| text_width(&tick.1, font)).fold(font, f64::max);
+        let left =
+            10.0 + y_ticks.iter().map(|(_, label)| text_width(label, font)).fold(font, f64::max);
         let right = (size.x - 1.6 * font).max(left + 30.0);
         let ((x0, y0), (x1, y1)) = (zoomed(point(left, bottom)), zoomed(point(right, top)));
         let plane = Cartesian2d::<RangedCoordf64, RangedCoordf64>::new(
@@ -56,8 +58,8 @@ impl Chart {
             painter.line(vec![pixel(&at), (pixel(&at).0, y0 + 40)], palette.line, 1.0);
             words.text(label, point(on_page(&at).x, bottom + font), small);
         }
-        words.text(&self.x.title, point((left + right) / 2.0, bottom + 2.3 * font), small);
-        words.text(&self.y.title, point(2.0, 0.8 * font), Type::bold(font, palette.ink).left());
+        words.prose(&self.x.title, point((left + right) / 2.0, bottom + 2.3 * font), small);
+        words.prose(&self.y.title, point(2.0, 0.8 * font), Type::bold(font, palette.ink).left());
 
         for (line, text) in (1..).zip(wrapped(&self.note, font, right - left - 2.0 * font)) {
             let at = point(left + font, top + 1.4 * font * f64::from(line));
@@ -65,16 +67,14 @@ impl Chart {
         }
 
         for series in &self.series {
-            for &(x, (low, high), thick) in &series.whiskers {
+            for &Whisker { x, low, high, is_thick } in &series.whiskers {
                 let (ends, cap) = ([pixel(&(x, low)), pixel(&(x, high))], 35);
-                painter.line(ends.into(), series.colour, if thick { 4.0 } else { 1.0 });
-                let caps = ends
-                    .into_iter()
-                    .zip([low, high])
-                    .filter(|end| !thick && self.y.contains(end.1));
-                caps.for_each(|((x, y), _)| {
-                    painter.line(vec![(x - cap, y), (x + cap, y)], series.colour, 1.5)
-                });
+                painter.line(ends.into(), series.colour, if is_thick { 4.0 } else { 1.0 });
+                for ((x, y), value) in ends.into_iter().zip([low, high]) {
+                    if !is_thick && self.y.contains(value) {
+                        painter.line(vec![(x - cap, y), (x + cap, y)], series.colour, 1.5);
+                    }
+                }
             }
             let bar = if let Style::Bars(width) = series.style { width } else { 0.0 };
             let half_bar = (pixel(&(self.x.range.start + 0.45 * bar, 1.0)).0 - x0).max(4);
@@ -98,17 +98,20 @@ impl Chart {
         }
         for spot in self.spots.iter().filter(|spot| self.x.contains(spot.x)) {
             let Point { x, y } = on_page(&(spot.x, spot.y));
-            spots.push(Spot { x, y, ..spot.clone() });
+            spots.push(Spot { x, y, text: prose::plain(&spot.text), ..*spot });
         }
         _ = area.present();
         drop(area);
 
-        let shapes =
-            drawn.split_once('>').map_or("", |parts| parts.1).trim_end().trim_end_matches("</svg>");
+        let shapes = drawn
+            .split_once('>')
+            .map_or("", |(_, inside)| inside)
+            .trim_end()
+            .trim_end_matches("</svg>");
         let elements =
             format!("<g transform=\"scale({})\">{shapes}</g>\n{}", 1.0 / ZOOM, words.to_elements());
         Figure {
-            title: self.title.clone(),
+            title: prose::plain(&self.title),
             svg: picture::svg(size, palette.paper, &elements),
             spots,
         }

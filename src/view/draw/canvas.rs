@@ -26,7 +26,7 @@ pub fn paint(
     let mut current: Option<Type> = None;
     for mark in &picture.marks {
         match mark {
-            Mark::Text { text, at, style } => {
+            Mark::Text { text, at, style, .. } => {
                 if current.is_none_or(|old| (old.size, old.bold) != (style.size, style.bold)) {
                     let weight = if style.bold { 600 } else { 400 };
                     context.set_font(&format!("{weight} {:.1}px {FONT}", style.size));

@@ -2,6 +2,7 @@
 
 use super::palette::Palette;
 use super::picture::{self, Picture, Point, Type, point, wrapped};
+use crate::view::prose;
 
 const MARGIN: f64 = 24.0;
 const HEADING: f64 = 36.0;
@@ -22,13 +23,13 @@ impl<'a> Page<'a> {
         Self { palette, elements: String::new(), panels: 0, next: corner, extent: corner }
     }
 
-    /// `content` is SVG, of `size`.
+    /// `content` is SVG, of `size`. The heading and the caption may have marks.
     pub fn add(&mut self, heading: &str, content: &str, size: Point, caption: &str) {
         let (mut words, Point { x, y }) = (Picture::default(), self.next + point(0.0, HEADING));
         let mut at = point(x + size.x / 2.0, y - HEADING / 2.0);
-        words.text(heading, at, Type::bold(17.0, self.palette.ink));
+        words.text(prose::plain(heading), at, Type::bold(17.0, self.palette.ink));
         at.y = y + size.y;
-        for line in wrapped(caption, CAPTION_SIZE, size.x) {
+        for line in wrapped(&prose::plain(caption), CAPTION_SIZE, size.x) {
             at.y += 1.4 * CAPTION_SIZE;
             words.text(line, at, Type::plain(CAPTION_SIZE, self.palette.ink));
         }

@@ -2,6 +2,7 @@
 
 use super::palette::Colour;
 use crate::text::escaped;
+use crate::view::prose;
 use std::fmt::Write;
 use std::ops::{Add, Mul, Sub};
 
@@ -159,8 +160,9 @@ pub fn wrapped(text: &str, size: f64, width: f64) -> Vec<String> {
 pub enum Mark {
     /// Shapes that look alike are painted in one go.
     Shapes { shapes: Vec<Shape>, fill: Option<Colour>, pen: Option<Pen> },
-    /// The point is on the text's middle line.
-    Text { text: String, at: Point, style: Type },
+    /// The point is on the text's middle line. `marked` is the text with its marks, if it has a
+    /// formula for the page to typeset.
+    Text { text: String, at: Point, style: Type, marked: Option<String> },
 }
 
 #[derive(Debug, Clone, Default)]
@@ -184,7 +186,13 @@ impl Picture {
     }
 
     pub fn text(&mut self, text: impl Into<String>, at: Point, style: Type) {
-        self.marks.push(Mark::Text { text: text.into(), at, style });
+        self.marks.push(Mark::Text { text: text.into(), at, style, marked: None });
+    }
+
+    /// Text of our own, which may have marks.
+    pub fn prose(&mut self, text: &str, at: Point, style: Type) {
+        let marked = prose::has_formula(text).then(|| text.into());
+        self.marks.push(Mark::Text { text: prose::plain(text), at, style, marked });
     }
 
     /// SVG elements, to go inside [`svg`].
@@ -208,13 +216,14 @@ pub fn svg(size: Point, paper: Colour, elements: &str) -> String {
 
 fn write_mark(out: &mut String, mark: &Mark) -> std::fmt::Result {
     match mark {
-        Mark::Text { text, at, style: Type { size, colour, bold, centred } } => writeln!(
+        Mark::Text { text, at, style: Type { size, colour, bold, centred }, marked } => writeln!(
             out,
-            "<text x=\"{:.1}\" y=\"{:.1}\" font-size=\"{size:.1}\" fill=\"{colour}\"{}{}>{}</text>",
+            "<text x=\"{:.1}\" y=\"{:.1}\" font-size=\"{size:.1}\" fill=\"{colour}\"{}{}{}>{}</text>",
             at.x,
             at.y + BASELINE * size,
             if *bold { " font-weight=\"600\"" } else { "" },
             if *centred { " text-anchor=\"middle\"" } else { "" },
+            marked.as_ref().map_or(String::new(), |it| format!(" data-marked=\"{}\"", escaped(it))),
             escaped(text),
         ),
         Mark::Shapes { shapes, fill, pen } => {

@@ -66,7 +66,7 @@ pub fn is_ring(scenario: &Scenario) -> bool {
     match scenario.setup().topology {
         // The links of a ring of one or two must curve, so it stays a circle.
         Topology::Ring(..3) => true,
-        _ if scenario.get("positions").is_some() => false,
+        _ if scenario.given().display.positions.is_some() => false,
         Topology::Complete(3..) => scenario.setup().spec().logical_ring,
         ref other => matches!(other, Topology::Ring(_)),
     }

@@ -1,13 +1,14 @@
 //! The conventions behind the counts on screen, in one line: who wins, who starts, the delays, the
-//! faults, and what is counted.
+//! faults, and what is counted. The line has marks.
 
 use crate::Scenario;
-use crate::drivers::experiment::Sweep;
+use crate::drivers::experiment::{Sweep, cases, stopped_when_elected};
 use crate::drivers::playback::Race;
 use crate::engine::{
     CERTAIN, Delay, Deposed, Fault, Labels, NEVER, NodeName, Setup, Starters, Target, Winner,
 };
-use crate::scenario::GivenFault;
+use crate::scenario::choices::{NetworkKind, Swept, Varied, View};
+use crate::scenario::{GivenFault, lists};
 use crate::text::{capitalised, counted, joined, listed, rounded};
 
 const MOST_FAULTS_NAMED: usize = 5;
@@ -17,14 +18,14 @@ type Name<'a> = &'a dyn Fn(NodeName) -> String;
 
 /// For the runs that the scenario's view shows.
 pub fn of_view(scenario: &Scenario) -> String {
-    match scenario.get("view").unwrap_or("watch") {
-        "measure" => {
+    match scenario.given().display.view.unwrap_or(View::Watch) {
+        View::Measure => {
             Sweep::new(scenario).map_or_else(|_| of_runs([scenario]), |sweep| of_sweep(&sweep))
         }
-        "watch" => of_runs(&Race::of(scenario).scenarios),
-        "break" if scenario.list("vary").any(|varied| varied == "labels") => line(vec![(
+        View::Watch => of_runs(&Race::of(scenario).scenarios),
+        View::Break if lists(&scenario.given().search.vary, Varied::Labels) => line(vec![(
             scenario,
-            clauses(scenario, "", &|node| scenario.setup().spoken(node, None)),
+            clauses(scenario, None, &|node| scenario.setup().spoken(node, None)),
         )]),
         _ => of_runs([scenario]),
     }
@@ -35,7 +36,7 @@ pub fn of_runs<'a>(scenarios: impl IntoIterator<Item = &'a Scenario>) -> String 
     let described = |scenario: &'a Scenario| {
         let instance = scenario.named_instance();
         let name = |node| scenario.setup().spoken(node, instance.as_ref());
-        (scenario, clauses(scenario, "", &name))
+        (scenario, clauses(scenario, None, &name))
     };
     line(scenarios.into_iter().map(described).collect())
 }
@@ -43,7 +44,8 @@ pub fn of_runs<'a>(scenarios: impl IntoIterator<Item = &'a Scenario>) -> String 
 pub fn of_sweep(sweep: &Sweep) -> String {
     let described = |base: &Scenario| {
         let name = |node| base.setup().spoken(node, None);
-        [vec![networks(base, sweep)], clauses(base, &sweep.of, &name)].concat()
+        let run = stopped_when_elected(base.clone()).unwrap_or_else(|_| base.clone());
+        [vec![networks(base, sweep)], clauses(&run, Some(sweep.of), &name)].concat()
     };
     let algorithms = sweep.bases.chunk_by(|a, b| a.setup().spec().id == b.setup().spec().id);
     line(algorithms.map(|cases| (&cases[0], described(&cases[0]))).collect())
@@ -51,7 +53,8 @@ pub fn of_sweep(sweep: &Sweep) -> String {
 
 /// What holds for all the algorithms, and then what holds for each alone.
 fn line(algorithms: Vec<(&Scenario, Vec<String>)>) -> String {
-    let is_shared = |clause: &&String| algorithms.iter().all(|other| other.1.contains(clause));
+    let is_shared =
+        |clause: &&String| algorithms.iter().all(|(_, clauses)| clauses.contains(clause));
     let shared = joined(algorithms[0].1.iter().filter(is_shared), "; ");
     let mut sentences = vec![capitalised(&shared)];
     for (scenario, clauses) in &algorithms {
@@ -63,38 +66,43 @@ fn line(algorithms: Vec<(&Scenario, Vec<String>)>) -> String {
 }
 
 fn networks(base: &Scenario, sweep: &Sweep) -> String {
-    let (setup, network) = (base.setup(), base.network());
-    let networks = match network.split(':').next().unwrap_or("") {
-        "graph" => format!("the listed graph of {}", counted(setup.nodes().into(), "node")),
-        _ if sweep.of != "n" => network.clone(),
-        "torus" => format!("a {} of n nodes", setup.topology.family().name()),
-        kind @ ("complete" | "random") => format!("a {kind} graph of n nodes"),
-        kind => format!("a {kind} of n nodes"),
+    let setup = base.setup();
+    let network = base.own_network();
+    let networks = match network.kind() {
+        NetworkKind::Graph => {
+            format!("the listed graph of {}", counted(setup.nodes().into(), "node"))
+        }
+        _ if sweep.of != Swept::Nodes => network.name().into(),
+        NetworkKind::Torus => format!("a {} of $n$ nodes", setup.topology.family().name()),
+        kind @ (NetworkKind::Complete | NetworkKind::Random) => {
+            format!("a {} graph of $n$ nodes", kind.word())
+        }
+        kind => format!("a {} of $n$ nodes", kind.word()),
     };
     match setup.labels {
         _ if setup.spec().anonymous => format!("on {networks}"),
         _ if sweep.has_cases => format!("on {networks}, with labels in each order"),
         Labels::Random => format!("on {networks}, with random labels"),
-        _ => format!("on {networks}, with {} labels", base.get("labels").unwrap_or("")),
+        _ => format!("on {networks}, with {} labels", cases::order(setup)),
     }
 }
 
 /// `swept` names the setting that changes along the chart's axis, if any does.
-fn clauses(scenario: &Scenario, swept: &str, name: Name) -> Vec<String> {
+fn clauses(scenario: &Scenario, swept: Option<Swept>, name: Name) -> Vec<String> {
     let setup = scenario.setup();
     let mut clauses = vec![
         winners(setup, swept),
         format!("messages go {}", setup.spec().direction),
         starters(setup, swept, name),
-        if swept == "delay" {
+        if swept == Some(Swept::Delay) {
             "every message takes as long as the axis shows".into()
         } else {
             delays(setup)
         },
     ];
-    if swept == "faults" {
+    if swept == Some(Swept::Faults) {
         clauses.push("as many random links are down as the axis shows".into());
-    } else if swept == "crashed" {
+    } else if swept == Some(Swept::Crashed) {
         clauses.push("as many nodes are down as the axis shows".into());
     } else {
         let items = || scenario.given().run.faults.iter().flatten();
@@ -117,15 +125,16 @@ fn clauses(scenario: &Scenario, swept: &str, name: Name) -> Vec<String> {
         let cuts = setup.random_faults.into();
         clauses.extend((cuts > 0).then(|| counted(cuts, "random cut")));
     }
-    clauses.extend((swept == "loss").then(|| "messages are lost as the axis shows".into()));
+    clauses
+        .extend((swept == Some(Swept::Loss)).then(|| "messages are lost as the axis shows".into()));
     match setup.parameters.by_key("timeout").filter(|(least, most)| least < most) {
-        Some((least, _)) if swept == "timeout" => {
-            clauses.push(format!("time-outs from {least} ticks"))
+        Some((least, _)) if swept == Some(Swept::Timeout) => {
+            clauses.push(format!("_time-outs_ from {least} ticks"))
         }
-        Some((least, most)) => clauses.push(format!("time-outs of {least}–{most} ticks")),
+        Some((least, most)) => clauses.push(format!("_time-outs_ of {least}–{most} ticks")),
         None => {}
     }
-    let loss = if swept == "loss" { 0 } else { setup.loss };
+    let loss = if swept == Some(Swept::Loss) { 0 } else { setup.loss };
     for (chance, fate) in [(loss, "are lost"), (setup.duplication, "arrive twice")] {
         let percent = rounded(100.0 * f64::from(chance) / f64::from(CERTAIN));
         clauses.extend((chance > 0).then(|| format!("{percent}% of messages {fate}")));
@@ -136,30 +145,30 @@ fn clauses(scenario: &Scenario, swept: &str, name: Name) -> Vec<String> {
         NEVER => {}
         tick => clauses.push(format!("stopped at tick {tick}")),
     }
-    clauses.extend((!setup.schedule.is_empty()).then(|| "an adversary's schedule".into()));
+    clauses.extend((!setup.schedule.is_empty()).then(|| "an _adversary_'s _schedule_".into()));
     let informed = setup.guarantee().informed;
     clauses.push(
-        if informed { "the count includes telling everyone" } else { "no announcement" }.into(),
+        if informed { "the count includes telling everyone" } else { "no _announcement_" }.into(),
     );
     clauses
 }
 
-fn winners(setup: &Setup, swept: &str) -> String {
+fn winners(setup: &Setup, swept: Option<Swept>) -> String {
     let (guarantee, best) =
         (setup.guarantee(), if setup.elect_min { "smallest" } else { "largest" });
     let (before, among) = match guarantee.winner {
         Winner::Anyone if setup.spec().anonymous => {
-            return "nodes are anonymous, and any one may win".into();
+            return "nodes are _anonymous_, and any one may win".into();
         }
         Winner::Anyone => return "any one node may win".into(),
-        Winner::BestStarter => ("", " among the starters"),
+        Winner::BestStarter => ("", " among the _starters_"),
         _ if setup.deposed != Deposed::Nobody => {
             ("the old leader has failed, and ", " that remains")
         }
         _ => ("", ""),
     };
     match guarantee.leaders {
-        _ if swept == "k" => format!("the k {best} labels{among} win"),
+        _ if swept == Some(Swept::K) => format!("the $k$ {best} labels{among} win"),
         1 if guarantee.winner == Winner::CarriesBest => {
             format!("the node that comes to carry the {best} label wins")
         }
@@ -168,13 +177,15 @@ fn winners(setup: &Setup, swept: &str) -> String {
     }
 }
 
-fn starters(setup: &Setup, swept: &str, name: Name) -> String {
+fn starters(setup: &Setup, swept: Option<Swept>, name: Name) -> String {
     let (one, many) = match setup.spec().deposes {
         true => ("notices the failure", "notice the failure"),
         false => ("starts", "start"),
     };
     match &setup.starters {
-        _ if swept == "detectors" => format!("as many random nodes {many} as the axis shows"),
+        _ if swept == Some(Swept::Detectors) => {
+            format!("as many random nodes {many} as the axis shows")
+        }
         Starters::All => format!("everyone {one} at once"),
         Starters::Random(1) => format!("one random node {one}"),
         Starters::Random(count) => format!("{count} random nodes {many}"),
@@ -190,10 +201,10 @@ fn starters(setup: &Setup, swept: &str, name: Name) -> String {
 }
 
 fn delays(setup: &Setup) -> String {
-    let order = if setup.fifo { "FIFO" } else { "not FIFO" };
+    let order = if setup.fifo { "_FIFO_" } else { "not _FIFO_" };
     match setup.delay {
-        Delay::UNIT if setup.fifo => "unit delays".into(),
-        Delay::UNIT => format!("unit delays, {order}"),
+        Delay::UNIT if setup.fifo => "_unit delays_".into(),
+        Delay::UNIT => format!("_unit delays_, {order}"),
         Delay { min, max } if min == max => format!("delays of {min} ticks, {order}"),
         Delay { min, max } => format!("delays of {min}–{max} ticks, {order}"),
     }

@@ -9,35 +9,56 @@ use crate::view::charts::{Axis, Chart, Series, Spot, Style, Table};
 
 /// What [`rings::c_distance`] computes.
 const RANK_FORMULA: &str = "min(n, kn/(n − i + 1))";
+/// More bars than these would be too thin to point at.
 const MOST_BARS: u64 = 70;
+/// The swept value to show, if `at` does not say.
+const USUAL_POINT: u32 = 100;
+
+/// A mean or a variance.
+#[derive(Clone, Copy)]
+struct Moment {
+    value: f64,
+    /// "exact" or "measured".
+    source: &'static str,
+}
+
+/// A formula that the tail chart adds to the exact ones.
+struct TailFormula {
+    name: &'static str,
+    text: String,
+    value: f64,
+}
 
 impl Measure<'_> {
     /// Each algorithm's point nearest to the value chosen.
     fn nearest(&self) -> impl Iterator<Item = (u32, &Point)> {
-        let at = self.scenario.number("at").unwrap_or(100) as u32;
+        let at = self.scenario.given().display.at.unwrap_or(USUAL_POINT);
         let nearest =
             move |base| self.points_of(base).min_by_key(|(_, point)| point.x.abs_diff(at));
         self.sweep.bases.iter().filter_map(nearest)
     }
 
-    /// Those of them whose trials are a fair sample.
+    /// The nearest points whose trials are a fair sample.
     fn chosen(&self) -> Vec<(u32, &Point)> {
         self.nearest().filter(|(_, point)| point.has_statistics()).collect()
     }
 
     fn empty_chart(&self, title: &str) -> Chart {
-        let note = self.bias(self.nearest().map(|entry| entry.1));
+        let note = self.bias(self.nearest().map(|(_, point)| point));
         Chart { title: title.into(), note, ..Chart::default() }
     }
 
-    /// The mean and variance in theory or else as measured, and which it is. One trial has no
+    /// The mean and variance in theory or else as measured. One trial has no
     /// measured variance.
-    fn moments(point: &Point) -> Option<[(f64, &'static str); 2]> {
+    fn moments(point: &Point) -> Option<[Moment; 2]> {
         let (setup, measured) = (point.scenario.setup(), point.messages());
         let known = |of, measured: Option<f64>| {
             let exact =
                 curves::value(setup, Rigour::Exact, of).filter(|_| setup.labels == Labels::Random);
-            exact.map(|exact| (exact, "exact")).or(measured.map(|measured| (measured, "measured")))
+            match exact {
+                Some(value) => Some(Moment { value, source: "exact" }),
+                None => measured.map(|value| Moment { value, source: "measured" }),
+            }
         };
         Some([known(Quantity::Mean, measured.mean)?, known(Quantity::Variance, measured.variance)?])
     }
@@ -45,8 +66,8 @@ impl Measure<'_> {
     pub fn distribution(&self) -> Chart {
         let mut chart = self.empty_chart("The distribution of the message count");
         let chosen = self.chosen();
-        let low = chosen.iter().map(|(_, p)| p.tally.messages.least.0).min().unwrap_or(0);
-        let high = chosen.iter().map(|(_, p)| p.tally.messages.most.0).max().unwrap_or(0);
+        let low = chosen.iter().map(|(_, p)| p.tally.messages.least.value).min().unwrap_or(0);
+        let high = chosen.iter().map(|(_, p)| p.tally.messages.most.value).max().unwrap_or(0);
         let trials = chosen.first().map_or(1, |(_, point)| point.tally.trials);
         let width = (high - low) / MOST_BARS.min(8 + 2 * trials.isqrt()) + 1;
         let share = width as f64 / chosen.len().max(1) as f64;
@@ -54,11 +75,9 @@ impl Measure<'_> {
             (0.0f64, Table::new(&["series", "messages", "trials", "% of trials"]));
         for (order, &(at, point)) in chosen.iter().enumerate() {
             let mut bins = vec![0; ((high - low) / width + 1) as usize];
-            point
-                .tally
-                .histogram
-                .iter()
-                .for_each(|(count, of)| bins[((count - low) / width) as usize] += of);
+            for (messages, trials) in &point.tally.histogram {
+                bins[((messages - low) / width) as usize] += trials;
+            }
             let mut bars = Series::new(
                 self.named(point),
                 Style::Bars(share),
@@ -66,7 +85,7 @@ impl Measure<'_> {
                 Vec::new(),
             );
             for (first, &trials) in
-                (low..).step_by(width as usize).zip(&bins).filter(|bin| *bin.1 > 0)
+                (low..).step_by(width as usize).zip(&bins).filter(|&(_, &trials)| trials > 0)
             {
                 let (x, y) = (
                     first as f64 - 0.5 + share * (order as f64 + 0.5),
@@ -79,16 +98,22 @@ impl Measure<'_> {
                 };
                 let ends =
                     [("best", point.tally.messages.least), ("worst", point.tally.messages.most)];
-                let end = ends.into_iter().rfind(|end| (first..first + width).contains(&end.1.0));
+                let end =
+                    ends.into_iter().rfind(|(_, end)| (first..first + width).contains(&end.value));
                 let hint =
-                    end.map_or(String::new(), |end| format!(" Click to watch the {}.", end.0));
+                    end.map_or(String::new(), |(name, _)| format!(" Click to watch the {name}."));
                 let text = format!(
                     "{}{last} messages: {} ({}%).{hint}",
                     grouped(first),
                     counted(trials, "trial"),
                     rounded(y)
                 );
-                chart.spots.push(Spot { x, y, text, trial: end.map(|end| (at, end.1.1 as f64)) });
+                chart.spots.push(Spot {
+                    x,
+                    y,
+                    text,
+                    trial: end.map(|(_, end)| (at, end.trial as f64)),
+                });
                 bars.points.push((x, y));
                 data.rows.push(vec![
                     self.named(point),
@@ -98,13 +123,13 @@ impl Measure<'_> {
                 ]);
                 tallest = tallest.max(y);
             }
-            chart.series.push(bars.of(&self.owner(&point.scenario)));
+            chart.series.push(bars.heading_of(&self.owner(&point.scenario)));
         }
         chart.data = Some(data);
         chart.y = Axis::around("% of trials", [tallest].into_iter(), false);
         let (mut left, mut right) = (low as f64 - 0.5, (high + width) as f64 - 0.5);
         for (order, (_, point)) in chosen.iter().enumerate() {
-            let Some([(mean, mean_from), (variance, variance_from)]) = Self::moments(point) else {
+            let Some([Moment { value: mean, source }, variance]) = Self::moments(point) else {
                 continue;
             };
             let colour =
@@ -121,10 +146,10 @@ impl Measure<'_> {
                     .of(&self.owner(&point.scenario)),
                 );
             };
-            upright(format!("Mean ({mean_from}): {}", rounded(mean)), mean, Rigour::Exact);
-            let deviation = variance.sqrt();
+            upright(format!("Mean ({source}): {}", rounded(mean)), mean, Rigour::Exact);
+            let deviation = variance.value.sqrt();
             upright(
-                format!("± deviation ({variance_from}): {}", rounded(deviation)),
+                format!("± deviation ({}): {}", variance.source, rounded(deviation)),
                 mean + deviation,
                 Rigour::Bound,
             );
@@ -139,7 +164,11 @@ impl Measure<'_> {
         let mut chart = self.empty_chart("The upper tail, beside Chebyshev's bound");
         let (mut from, mut to, mut rarest) = (f64::MAX, 0.0f64, 0.1f64);
         for (order, (_, point)) in self.chosen().into_iter().enumerate() {
-            let Some([(mean, _), (variance, source)]) = Self::moments(point) else { continue };
+            let Some([Moment { value: mean, .. }, Moment { value: variance, source }]) =
+                Self::moments(point)
+            else {
+                continue;
+            };
             let (total, colour) = (point.tally.successes() as f64, self.palette.series(order));
             let (mut seen, mut at_least) = (Vec::new(), 0);
             for (count, trials) in point
@@ -147,7 +176,7 @@ impl Measure<'_> {
                 .distribution()
                 .into_iter()
                 .rev()
-                .take_while(|entry| entry.0 as f64 >= mean)
+                .take_while(|&(messages, _)| messages as f64 >= mean)
             {
                 at_least += trials;
                 if seen
@@ -160,8 +189,8 @@ impl Measure<'_> {
             seen.reverse();
             let owner = self.owner(&point.scenario);
             let benchmarks = self.tail_formulas(point, Quantity::Benchmark);
-            let end = (point.tally.messages.most.0 as f64).max(mean + 3.0 * variance.sqrt());
-            let end = benchmarks.iter().fold(end, |end, it| end.max(1.02 * it.2)) + 1.0;
+            let end = (point.tally.messages.most.value as f64).max(mean + 3.0 * variance.sqrt());
+            let end = benchmarks.iter().fold(end, |end, it| end.max(1.02 * it.value)) + 1.0;
             let bound = |x: f64| statistics::chebyshev(variance, x - mean);
             let curve = |variance: f64| {
                 let xs = (0..=80).map(|step| mean + (end - mean) * (f64::from(step) + 0.01) / 80.1);
@@ -180,36 +209,38 @@ impl Measure<'_> {
             let name = format!("Chebyshev (bound, {source} variance): V/(x − mean)², at most 1");
             let dashed = Style::Theory(Rigour::Bound);
             chart.series.push(Series::new(name, dashed, colour, curve(variance)).of(&owner));
-            for (name, formula, value) in self.tail_formulas(point, Quantity::Variance) {
-                let name = format!("{name} (bound): the same with V = {formula}");
+            for TailFormula { name, text, value } in self.tail_formulas(point, Quantity::Variance) {
+                let name = format!("{name} (bound): the same with $V = {text}$");
                 chart
                     .series
                     .push(Series::new(name, dashed, self.palette.muted, curve(value)).of(&owner));
             }
-            for (name, formula, x) in benchmarks {
+            for TailFormula { name, text, value: x } in benchmarks {
                 let fewer = 100.0 * point.tally.share(|messages| messages < x);
                 let (value, fewer) = (rounded(x), rounded(fewer));
-                let name = format!("{name}: {formula} = {value}; {fewer}% need fewer");
+                let name = format!("{name}: ${text} = {value}$; {fewer}% need fewer");
                 let (style, upright) = (Style::Theory(Rigour::Exact), vec![(x, 1e-300), (x, 1.0)]);
                 chart.series.push(Series::new(name, style, self.palette.red, upright));
                 from = from.min(x);
             }
-            chart
-                .series
-                .push(Series::new(self.named(point), Style::Dots(order), colour, seen).of(&owner));
+            chart.series.push(
+                Series::new(self.named(point), Style::Dots(order), colour, seen).heading_of(&owner),
+            );
         }
         chart.x = Axis::new("messages, x", from.min(to)..to);
         chart.y = Axis::around("share of trials with x or more", [rarest, 1.0].into_iter(), true);
         chart
     }
 
-    /// The name, text and value of each such formula that the tail chart adds to the exact ones.
-    fn tail_formulas(&self, point: &Point, of: Quantity) -> Vec<(&'static str, String, f64)> {
+    fn tail_formulas(&self, point: &Point, of: Quantity) -> Vec<TailFormula> {
         let setup = point.scenario.setup();
         let is_shown = self.sweep.bases.len() == 1 && setup.labels == Labels::Random;
         let all = setup.spec().notes.curves.iter();
         all.filter(|curve| is_shown && curve.of == of && curve.rigour != Rigour::Exact)
-            .filter_map(|it| Some((it.name, curves::text(it, setup), curves::evaluate(it, setup)?)))
+            .filter_map(|it| {
+                let value = curves::evaluate(it, setup)?;
+                Some(TailFormula { name: it.name, text: curves::text(it, setup), value })
+            })
             .collect()
     }
 

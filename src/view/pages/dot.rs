@@ -16,7 +16,9 @@ pub fn write(scenario: &Scenario) -> Result<String> {
     let prefix = if labels.iter().copied().eq(0..labels.len() as i64) { "P" } else { "n" };
     let mut lines = vec!["node [shape=circle]".to_string()];
     lines.extend(positions.is_some().then(|| "layout=neato; inputscale=72".into()));
-    lines.extend(scenario.get("prompt").map(|prompt| format!("label={}", quoted(prompt))));
+    lines.extend(
+        scenario.given().exercise.prompt.as_ref().map(|prompt| format!("label={}", quoted(prompt))),
+    );
     for (node, label) in labels.iter().enumerate() {
         // Graphviz's y axis points up.
         let pin = |[x, y]: [u32; 2]| format!(", pos=\"{x},{}!\"", -i64::from(y));

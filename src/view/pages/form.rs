@@ -32,10 +32,14 @@ impl AlgorithmInfo {
             name: spec.name.into(),
             family: spec.family.name().into(),
             citation: spec.citation.into(),
-            summary: spec.summary.into(),
+            summary: narration::unmarked(spec.summary),
             assumptions: spec.assumptions.iter().map(|assumption| assumption.text.into()).collect(),
             parameters: spec.parameters.iter().map(|parameter| parameter.key.into()).collect(),
-            rules: spec.rules.iter().map(|rule| (rule.name.into(), rule.text.into())).collect(),
+            rules: spec
+                .rules
+                .iter()
+                .map(|rule| (rule.name.into(), narration::unmarked(rule.text)))
+                .collect(),
         }
     }
 }

@@ -2,21 +2,21 @@
 
 pub use super::results::Measure;
 
-use crate::drivers::experiment::{Extra, Notable, Point, cases, to_csv};
-use crate::text::{counted, grouped, joined, rounded};
-use crate::theory::curves;
+use crate::drivers::experiment::Notable;
+use crate::scenario::choices::ChartKind;
+use crate::text::{counted, grouped};
 use crate::view::charts::{Chart, Table};
 use crate::view::draw::export::Page;
 use crate::view::draw::picture::point;
 
 impl Measure<'_> {
     pub fn chart(&self) -> Chart {
-        match self.scenario.get("chart").unwrap_or("messages") {
-            "distribution" => self.distribution(),
-            "tail" => self.tail(),
-            "ranks" => self.ranks(),
-            "splits" => self.split_votes(),
-            _ => self.against_sweep(),
+        match self.chart_kind() {
+            ChartKind::Distribution => self.distribution(),
+            ChartKind::Tail => self.tail(),
+            ChartKind::Ranks => self.ranks(),
+            ChartKind::Splits => self.split_votes(),
+            ChartKind::Messages | ChartKind::Time | ChartKind::Bits => self.against_sweep(),
         }
     }
 
@@ -27,40 +27,11 @@ impl Measure<'_> {
 
     /// The numbers behind the chart, for every point.
     pub fn csv(&self) -> String {
-        type Rows = fn(&Point) -> Vec<String>;
-        let (head, rows): (_, Rows) = match self.scenario.get("chart") {
-            Some("distribution" | "tail") => ("messages,trials,share", |point| {
-                let all = point.tally.successes() as f64;
-                let row =
-                    |(messages, trials)| format!("{messages},{trials},{}", trials as f64 / all);
-                point.tally.distribution().into_iter().map(row).collect()
-            }),
-            Some("ranks") => ("rank,mean_hops", |point| {
-                let all = point.tally.successes() as f64;
-                let row = |(rank, &hops)| format!("{rank},{}", hops as f64 / all);
-                (1..)
-                    .zip(&point.tally.extra)
-                    .filter(|_| point.extra == Extra::Ranks)
-                    .map(row)
-                    .collect()
-            }),
-            _ => return to_csv(&self.experiment.summaries(), &self.sweep.of),
-        };
-        let swept = |text: &dyn std::fmt::Display| match &self.sweep.of[..] {
-            "n" => String::new(),
-            _ => format!("{text},"),
-        };
-        let case = |text| if self.sweep.has_cases { format!(",{text}") } else { String::new() };
-        let mut lines =
-            vec![format!("algorithm,n,{}{head}{}", swept(&self.sweep.of), case("labels"))];
-        for point in self.experiment.points.iter().filter(|point| point.has_statistics()) {
-            let setup = point.scenario.setup();
-            let start = format!("{},{},{}", setup.spec().id, setup.nodes(), swept(&point.x));
-            lines.extend(
-                rows(point).iter().map(|row| format!("{start}{row}{}", case(cases::order(setup)))),
-            );
+        match self.chart_kind() {
+            ChartKind::Distribution | ChartKind::Tail => self.experiment.distribution_csv(),
+            ChartKind::Ranks => self.experiment.ranks_csv(),
+            _ => self.experiment.csv(),
         }
-        joined(lines, "\n") + "\n"
     }
 
     /// The chart as a figure that can stand alone.
@@ -78,49 +49,11 @@ impl Measure<'_> {
 
     /// The numbers behind the charts, a row for each point.
     pub fn table(&self) -> Table {
-        let head = [
-            "algorithm",
-            &self.sweep.of,
-            "trials",
-            "failed",
-            "mean",
-            "95% ±",
-            "theory",
-            "deviation",
-            "ticks",
-        ];
-        let has_terms = self.sweep.bases.iter().any(|base| base.setup().spec().has_terms);
-        let text = |value: Option<f64>| value.map_or_else(|| "–".into(), rounded);
-        let row = |point: &Point, curve: Option<_>| {
-            let (messages, setup) = (point.messages(), point.scenario.setup());
-            let exact = point.fractions().filter(|exact| exact.0.contains('/'));
-            let mut row = vec![
-                self.series_name(&point.scenario),
-                grouped(point.x.into()),
-                grouped(point.tally.trials),
-                grouped(point.tally.failures),
-                exact.map_or_else(String::new, |exact| format!("{} = ", exact.0))
-                    + &text(messages.mean),
-                text(messages.interval.map(|(low, high)| (high - low) / 2.0)),
-                text(curve.and_then(|curve| curves::evaluate(curve, setup))),
-                text(messages.variance.map(f64::sqrt)),
-                text(point.time().mean),
-            ];
-            row.extend(point.bits().map(|bits| text(bits.mean)));
-            let splits = point.split_votes().map(|rate| 100.0 * rate.share);
-            row.extend(has_terms.then(|| text(splits)));
-            row
-        };
-        let mut table = Table::new(&head);
-        table
-            .head
-            .extend(self.experiment.points.first().and_then(Point::bits).map(|_| "bits".into()));
-        table.head.extend(has_terms.then(|| "split votes, %".into()));
-        for series in
-            self.experiment.points.chunk_by(|a, b| cases::same_series(&a.scenario, &b.scenario))
-        {
-            let curve = self.own_curve(&series[0].scenario);
-            table.rows.extend(series.iter().map(|point| row(point, curve)));
+        let mut table = Table::default();
+        for summary in self.experiment.rows() {
+            let (head, cells) = summary.row.into_iter().unzip();
+            table.head = head;
+            table.rows.push(cells);
         }
         table
     }

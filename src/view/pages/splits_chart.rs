@@ -4,11 +4,11 @@ use super::results::{Measure, spot};
 use crate::engine::Quantity;
 use crate::text::{counted, rounded};
 use crate::theory::curves;
-use crate::view::charts::{Axis, Chart, Series, Style};
+use crate::view::charts::{Axis, Chart, Series, Style, Whisker};
 
 impl Measure<'_> {
     pub(super) fn split_votes(&self) -> Chart {
-        let title = format!("Split votes against {}", self.sweep.axis_title());
+        let title = format!("Split votes against {}", self.swept_title());
         let mut chart = Chart { title, ..Chart::default() };
         let mut heights = Vec::new();
         for (order, base) in self.sweep.bases.iter().enumerate() {
@@ -23,7 +23,7 @@ impl Measure<'_> {
                     let share = curves::evaluate(curve, point.scenario.setup())?;
                     Some((f64::from(point.x), 100.0 * share))
                 });
-                let name = format!("{} ({}): {}", curve.name, curve.rigour.name(), curve.formula);
+                let name = format!("{} ({}): ${}$", curve.name, curve.rigour.name(), curve.formula);
                 let line = Series::new(name, Style::Theory(curve.rigour), colour, points.collect());
                 heights.extend(line.points.iter().map(|point| point.1));
                 chart.series.extend((!line.points.is_empty()).then(|| line.of(&owner)));
@@ -41,13 +41,19 @@ impl Measure<'_> {
                 };
                 let (x, y) = (f64::from(point.x), 100.0 * rate.share);
                 dots.points.push((x, y));
-                dots.whiskers.push((x, (100.0 * rate.interval.0, 100.0 * rate.interval.1), true));
-                heights.push(100.0 * rate.interval.1);
+                let (low, high) = rate.interval;
+                dots.whiskers.push(Whisker {
+                    x,
+                    low: 100.0 * low,
+                    high: 100.0 * high,
+                    is_thick: true,
+                });
+                heights.push(100.0 * high);
                 let (place, of) = (self.named(point), counted(point.tally.trials, "election"));
                 let text = format!("{place}: nobody won term 1 in {}% of {of}", rounded(y));
                 chart.spots.push(spot(x, y, text));
             }
-            chart.series.push(dots.of(&owner));
+            chart.series.push(dots.heading_of(&owner));
         }
         chart.x = self.swept_axis();
         chart.y = Axis::around("split votes, %", heights.into_iter(), self.log());

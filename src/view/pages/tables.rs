@@ -22,10 +22,10 @@ pub fn phases(playback: &Playback, flights: &[Flight]) -> Table {
     // A phase can still send while a message of it, or of an earlier one, is in flight.
     let earliest =
         flights.iter().map(|flight| flight.phase).min().filter(|_| !playback.is_at_end());
-    let begun: Vec<_> = run.counts().phases().filter(|phase| phase.1.messages > 0).collect();
+    let begun: Vec<_> = run.counts().phases().filter(|(_, count)| count.messages > 0).collect();
     let (earlier, latest) = begun.split_at(begun.len().saturating_sub(MOST_PHASES));
     if !earlier.is_empty() {
-        let messages = grouped(earlier.iter().map(|phase| phase.1.messages).sum());
+        let messages = grouped(earlier.iter().map(|(_, count)| count.messages).sum());
         let mut row = vec![counted(earlier.len() as u64, "earlier phase"), messages];
         row.resize(table.head.len(), String::new());
         table.rows.push(row);
@@ -49,8 +49,8 @@ pub fn phases(playback: &Playback, flights: &[Flight]) -> Table {
 /// In the order of their nodes, which on a ring is the order in which they meet.
 fn labels(survivors: &Contenders, setup: &Setup) -> String {
     let mut named = survivors.named.clone();
-    named.sort_by_key(|entry| entry.0);
-    let text = |entry: &(_, Tag)| entry.1.text(setup);
+    named.sort_by_key(|&(node, _)| node);
+    let text = |(_, tag): &(_, Tag)| tag.text(setup);
     let more = if named.len() > MOST_LABELS { ", …" } else { "" };
     joined(named.iter().take(MOST_LABELS).map(text), ", ") + more
 }

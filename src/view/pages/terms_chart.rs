@@ -45,8 +45,13 @@ pub fn chart(playback: &Playback, position: Position, palette: &Palette) -> Opti
                 leading.push(Series::new("", Style::Band, GOLD, stretch.into()));
                 won.push(stretch[0]);
             }
-            let state = [(change.is_down, "crashed"), (change.leads, "leader")];
-            let state = state.iter().find(|state| state.0).map_or("", |state| state.1);
+            let state = if change.is_down {
+                "crashed"
+            } else if change.leads {
+                "leader"
+            } else {
+                ""
+            };
             let (tick, term) = (change.tick.to_string(), change.term.to_string());
             data.rows.push(vec![name.clone(), tick, term, state.into()]);
         }

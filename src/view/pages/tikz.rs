@@ -15,13 +15,15 @@ use std::collections::BTreeMap;
 /// The layout's box, and its units in a centimetre. It fits the text of an article.
 const SIZE: Point = point(600.0, 500.0);
 const CENTIMETRE: f64 = 50.0;
+/// How far from its link the bar of a one-way cut is, in centimetres.
+const CUT_OFFSET: f64 = 0.25;
 /// More than these would not be legible on a page, and TeX would run out of memory.
 const MAX_NODES: u32 = 128;
 const MAX_LINKS: u64 = 1000;
 const MAX_MESSAGES: usize = 1000;
 
 /// Only the styles that a picture uses are written.
-const STYLES: [(&str, &str); 14] = [
+const STYLES: [(&str, &str); 15] = [
     ("asleep", "vertex, dashed"),
     ("candidate", "vertex, thick"),
     ("defeated", "vertex, draw=gray, fill=black!12"),
@@ -33,6 +35,7 @@ const STYLES: [(&str, &str); 14] = [
     ("tree", "draw=teal, very thick"),
     ("dropped", "draw=black!30, dotted"),
     ("cut", "draw=red, dashed"),
+    ("blocked", "draw=red, thick, dashed, -|"),
     ("weight", "fill=white, inner sep=1.5pt, font=\\footnotesize"),
     ("message", "draw=blue, fill=blue!10, rounded corners=2pt, inner sep=2pt, font=\\scriptsize"),
     ("lost", "message, draw=red, fill=white, dashed"),
@@ -58,9 +61,10 @@ pub fn write(
     let parts = [
         ("Nodes. Each is named after its place, and shows its label.", nodes(playback, &layout)),
         ("Links", links(playback, &layout)),
+        ("One-way cuts. No message gets past the bar.", one_way_cuts(playback, &layout)),
         ("Messages in flight, each near its sender", messages(playback, flights, &layout)),
     ];
-    let parts = parts.iter().filter(|part| !part.1.is_empty());
+    let parts = parts.iter().filter(|(_, lines)| !lines.is_empty());
     let picture: String =
         parts.map(|(title, lines)| format!("  % {title}\n  {};\n", lines.join(";\n  "))).collect();
 
@@ -68,7 +72,7 @@ pub fn write(
         [']', ','].iter().any(|end| picture.contains(&format!("[{name}{end}")))
             || name == "message" && !flights.is_empty()
     };
-    let styles = STYLES.iter().filter(|style| is_used(style.0));
+    let styles = STYLES.iter().filter(|(name, _)| is_used(name));
     let styles: String =
         styles.map(|(name, look)| format!("  {name}/.style={{{look}}},\n")).collect();
     let millimetres = (20.0 * layout.radius / CENTIMETRE).clamp(3.0, 8.0);
@@ -94,11 +98,8 @@ fn nodes(playback: &Playback, layout: &Layout) -> Vec<String> {
     let line = |node: NodeId| {
         let own = Tag::Label(run.instance().label(node));
         let shown = if run.setup().spec().anonymous { run.status(node).carries } else { own };
-        let Point { x, y } = layout.at(node) - SIZE * 0.5;
-        // Adding zero turns -0 into 0.
-        let [x, y] = [x, -y].map(|value| (100.0 * value / CENTIMETRE).round() / 100.0 + 0.0);
         let (role, text) = (role_name(node, run, tick), number_or_text(&shown.text(run.setup())));
-        format!("\\node[{role}] (n{node}) at ({x}, {y}) {{{text}}}")
+        format!("\\node[{role}] (n{node}) at {} {{{text}}}", coordinates(layout.at(node)))
     };
     (0..run.setup().nodes()).map(line).collect()
 }
@@ -114,8 +115,9 @@ fn links(playback: &Playback, layout: &Layout) -> Vec<String> {
         }
     };
     let weights = shows_weights(setup).then(|| topology.weights(playback.scenario.seed()));
-    let own =
-        |node| playback.cursor.run.marks(node).into_iter().map(move |end| ((node, end.0), end.1));
+    let own = |node| {
+        playback.cursor.run.marks(node).into_iter().map(move |(far, mark)| ((node, far), mark))
+    };
     let marks: rustc_hash::FxHashMap<_, _> = (0..nodes).flat_map(own).collect();
     let line = |(a, b): (NodeId, NodeId)| {
         let marks = [(a, b), (b, a)].map(|way| marks.get(&way).copied().unwrap_or_default());
@@ -137,6 +139,27 @@ fn links(playback: &Playback, layout: &Layout) -> Vec<String> {
         format!("\\draw[{style}{arrow}] (n{a}) {}{weight} (n{b})", way(layout, a, b, true))
     };
     ends.into_iter().map(line).collect()
+}
+
+/// As on the page, a line runs beside the link, the way that is cut, and ends in a bar.
+fn one_way_cuts(playback: &Playback, layout: &Layout) -> Vec<String> {
+    let mut lines = Vec::new();
+    for cut in playback.cuts() {
+        if let Target::OneWay(from, to) = cut {
+            let track = layout.track(from, to, true);
+            let middle = track.at(0.5) + track.tangent(0.5).right() * (CUT_OFFSET * CENTIMETRE);
+            lines.push(format!("\\draw[blocked] (n{from}) -- {}", coordinates(middle)));
+        }
+    }
+    lines
+}
+
+/// A point of the layout, in centimetres from the middle of the picture.
+fn coordinates(at: Point) -> String {
+    let Point { x, y } = at - SIZE * 0.5;
+    // Adding zero turns -0 into 0.
+    let [x, y] = [x, -y].map(|value| (100.0 * value / CENTIMETRE).round() / 100.0 + 0.0);
+    format!("({x}, {y})")
 }
 
 /// Messages that go the same way along one link share a box.

@@ -63,9 +63,9 @@ pub struct Status {
     pub tally: String,
     /// The names of the rules that fired in its last event.
     pub fired: Vec<String>,
-    /// And those that fired earlier in the same tick.
+    /// The rules that fired earlier in the same tick.
     pub also_fired: Vec<String>,
-    /// The same two for a program: the lines that ran, from 1.
+    /// The same two lists for a program: the lines that ran, from 1.
     pub lines: BTreeSet<u32>,
     pub also_lines: BTreeSet<u32>,
     /// The node at which the last event happened.
@@ -94,14 +94,14 @@ fn line(event: &Event, cursor: &Cursor) -> (f64, String, Vec<String>) {
 impl Watch {
     /// It does no long work. That is left to [`Self::work`], and to workers.
     pub fn new(scenario: &Scenario) -> Self {
-        let Race { scenarios, note } = Race::of(scenario);
+        let race = Race::of(scenario);
         let (viewpoint, note) = match scenario.viewpoint() {
-            Ok(viewpoint) => (viewpoint, note),
+            Ok(viewpoint) => (viewpoint, narration::left_out(&race)),
             Err(error) => (None, error.to_string()),
         };
         Self {
             viewpoint,
-            lanes: scenarios.into_iter().map(Lane::new).collect(),
+            lanes: race.scenarios.into_iter().map(Lane::new).collect(),
             note,
             position: Position::START,
             wanted: scenario.step(),
@@ -198,8 +198,8 @@ impl Watch {
     /// Where the next or the previous of the first run's phases ends.
     pub fn by_phase(&self, forward: bool) -> Position {
         let Some(report) = self.report(0) else { return self.by_tick(forward) };
-        let begun = report.by_phase.0.iter().filter(|phase| phase.1.messages > 0);
-        let ends = begun.map(|phase| Position::after(phase.1.end));
+        let begun = report.by_phase.0.iter().filter(|(_, phase)| phase.messages > 0);
+        let ends = begun.map(|(_, phase)| Position::after(phase.end));
         match forward {
             true => ends.filter(|&end| end > self.position).min().unwrap_or(self.horizon()),
             false => ends.filter(|&end| end < self.position).max().unwrap_or(Position::START),

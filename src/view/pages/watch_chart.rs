@@ -13,6 +13,14 @@ use crate::view::draw::palette::{Colour, Palette};
 /// flatten the run.
 const HEADROOM: f64 = 3.0;
 
+/// How far the chart reaches.
+#[derive(Clone, Copy)]
+struct Extent {
+    ticks: f64,
+    /// A formula's value above this is only named.
+    ceiling: f64,
+}
+
 /// The count up to `position`, as a staircase.
 fn staircase(lane: &Lane, position: Position, count: &dyn Fn(&Sample) -> u64) -> Vec<(f64, f64)> {
     if position == Position::START {
@@ -54,32 +62,36 @@ fn expected(baseline: &Baseline, ticks: f64) -> Vec<(f64, f64)> {
     points.chain(baseline.points.last().map(|last| (ticks, last.1))).collect()
 }
 
-/// A formula's value as a level line. Above `ceiling` it is only named.
-fn level(curve: &Curve, setup: &Setup, colour: Colour, far: (f64, f64)) -> Option<Series> {
-    let (level, (ticks, ceiling)) = (curves::evaluate(curve, setup)?, far);
+/// A formula's value as a level line.
+fn level(curve: &Curve, setup: &Setup, colour: Colour, extent: Extent) -> Option<Series> {
+    let level = curves::evaluate(curve, setup)?;
+    let Extent { ticks, ceiling } = extent;
     let unproved =
-        if curve.rigour == Rigour::Claim && !curve.is_leading_term() { ", unproved" } else { "" };
+        if curve.rigour == Rigour::Claim && !curve.is_leading_term { ", unproved" } else { "" };
     let off = if level <= ceiling { "" } else { " (off the chart)" };
     let (name, formula) = (curve.name, curves::text(curve, setup));
-    let name = format!("{name}{unproved}: {formula} = {}{off}", rounded(level));
-    let name = if curve.formula.contains("O(") { name.replace(" = ", ", here ") } else { name };
+    let name = format!("{name}{unproved}: ${formula} = {}${off}", rounded(level));
     let points = vec![(0.0, level), (ticks.max(1.0), level)];
     Some(Series::new(name, Style::Theory(curve.rigour), colour, points))
 }
 
 /// What one run is set against: its expected count, and every formula for its messages.
-fn theory(lane: &Lane, far: (f64, f64), palette: &Palette) -> Vec<Series> {
+fn theory(lane: &Lane, extent: Extent, palette: &Palette) -> Vec<Series> {
     let (setup, baseline) = (lane.scenario.setup(), &lane.baseline);
     let mean = baseline.points.last().map(|&(_, total)| {
         let name = match baseline.runs {
-            0 => {
-                let mean = curves::first(setup, Rigour::Exact, Quantity::Mean);
-                let formula = mean.map(|mean| format!("{} = ", curves::text(mean, setup)));
-                format!("Mean: {}{}", formula.unwrap_or_default(), rounded(total))
-            }
+            0 => match curves::first(setup, Rigour::Exact, Quantity::Mean) {
+                Some(mean) => format!("Mean: ${} = {}$", curves::text(mean, setup), rounded(total)),
+                None => format!("Mean: {}", rounded(total)),
+            },
             runs => format!("Sampled mean of {runs} random runs: {}", rounded(total)),
         };
-        Series::new(name, Style::Theory(Rigour::Exact), palette.ink, expected(baseline, far.0))
+        Series::new(
+            name,
+            Style::Theory(Rigour::Exact),
+            palette.ink,
+            expected(baseline, extent.ticks),
+        )
     });
     let exact_mean_is_drawn = mean.is_some() && baseline.runs == 0;
     let levels = setup.spec().notes.curves.iter().filter_map(|curve| {
@@ -91,17 +103,17 @@ fn theory(lane: &Lane, far: (f64, f64), palette: &Palette) -> Vec<Series> {
             (Quantity::Fewest, _) => palette.green,
             (Quantity::Most, _) => palette.red,
         };
-        level(curve, setup, colour, far)
+        level(curve, setup, colour, extent)
     });
     mean.into_iter().chain(levels).collect()
 }
 
 /// In a race, each run has its mean and its worst case, in its own colour.
-fn theory_in_race(lane: &Lane, far: (f64, f64), colour: Colour) -> Vec<Series> {
+fn theory_in_race(lane: &Lane, extent: Extent, colour: Colour) -> Vec<Series> {
     let setup = lane.scenario.setup();
     let mut worst = setup.spec().notes.curves.iter().filter(|curve| curve.of == Quantity::Most);
-    let mean = Series::new("", Style::Mean, colour, expected(&lane.baseline, far.0));
-    let worst = worst.find_map(|curve| level(curve, setup, colour, far));
+    let mean = Series::new("", Style::Mean, colour, expected(&lane.baseline, extent.ticks));
+    let worst = worst.find_map(|curve| level(curve, setup, colour, extent));
     worst.into_iter().chain([mean]).collect()
 }
 
@@ -116,8 +128,9 @@ pub fn chart(lanes: &[Lane], position: Position, palette: &Palette) -> Chart {
         let own = (last(lane).tick, last(lane).messages as f64);
         lane.baseline.points.last().copied().into_iter().chain([own])
     });
-    let (ticks, most) = ends.fold((0, 0.0f64), |far, end| (far.0.max(end.0), far.1.max(end.1)));
-    let (ticks, ceiling) = (ticks as f64, HEADROOM * most);
+    let ticks = ends.clone().map(|(tick, _)| tick).max().unwrap_or(0) as f64;
+    let most = ends.map(|(_, messages)| messages).fold(0.0, f64::max);
+    let ceiling = HEADROOM * most;
     let own = |lane| staircase(lane, position, &|sample| sample.messages);
     let mut series = Vec::new();
     if let [lane] = lanes {
@@ -125,16 +138,16 @@ pub fn chart(lanes: &[Lane], position: Position, palette: &Palette) -> Chart {
             if lane.scenario.setup().spec().has_phases() { palette.ink } else { palette.blue };
         let tip = own(lane).pop().into_iter().collect();
         series.extend(bands(lane, position, palette));
-        series.extend(theory(lane, (ticks, ceiling), palette));
+        series.extend(theory(lane, Extent { ticks, ceiling }, palette));
         series.push(Series::new("This run", Style::Trace, colour, own(lane)));
         series.push(Series::new("", Style::Dots(0), colour, tip));
     } else {
         for (at, lane) in lanes.iter().enumerate() {
             let (name, colour) = (lane.scenario.setup().spec().name, palette.series(at));
             let tip = own(lane).pop().into_iter().collect();
-            let lines = theory_in_race(lane, (ticks, ceiling), colour);
+            let lines = theory_in_race(lane, Extent { ticks, ceiling }, colour);
             series.push(Series::new("", Style::Trace, colour, own(lane)));
-            series.push(Series::new(name, Style::Dots(at), colour, tip).of(name));
+            series.push(Series::new(name, Style::Dots(at), colour, tip).heading_of(name));
             series.extend(lines.into_iter().map(|line| line.of(name)));
         }
         if lanes.iter().any(|lane| !lane.baseline.points.is_empty()) {

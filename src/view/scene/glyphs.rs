@@ -3,10 +3,10 @@
 use crate::engine::Look;
 use crate::view::draw::palette::{Colour, GOLD, ON_GOLD, Palette};
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point, text_width};
+use crate::view::narration::Standing;
 
 /// The radius from which a node shows its label.
 pub const LEGIBLE: f64 = 7.5;
-pub const ROLES: [&str; 6] = ["asleep", "defeated", "candidate", "deposed", "crashed", "leader"];
 
 pub fn cross(at: Point, arm: f64) -> Vec<Shape> {
     let (down, up) = (point(arm, arm), point(arm, -arm));
@@ -28,7 +28,7 @@ fn rosette(centre: Point, radius: f64) -> Shape {
 /// Draws nodes of one role, and returns the colour for their labels.
 pub fn nodes(
     picture: &mut Picture,
-    role: &str,
+    role: Standing,
     at: &[Point],
     radius: f64,
     palette: &Palette,
@@ -45,27 +45,29 @@ pub fn nodes(
     };
     let grey = palette.tint(palette.line, 0.22);
     match role {
-        "asleep" => discs(
+        Standing::Asleep => discs(
             palette.paper,
             Pen { dashed: radius > 6.0, ..Pen::solid(palette.line, width * 0.7) },
         ),
-        "candidate" => discs(palette.tint(palette.blue, 0.13), Pen::solid(palette.blue, width)),
-        "defeated" => discs(grey, Pen::solid(palette.tint(palette.line, 0.5), 0.8)),
-        "leader" => {
+        Standing::Candidate => {
+            discs(palette.tint(palette.blue, 0.13), Pen::solid(palette.blue, width))
+        }
+        Standing::Defeated => discs(grey, Pen::solid(palette.tint(palette.line, 0.5), 0.8)),
+        Standing::Leader => {
             let rosettes = at.iter().map(|at| rosette(*at, radius.max(5.0))).collect();
             picture.draw(rosettes, Some(GOLD), Some(Pen::solid(palette.orange, width * 0.6)));
             return ON_GOLD;
         }
-        _ => {
+        Standing::Deposed | Standing::Crashed => {
             discs(palette.paper, Pen::solid(palette.red, width * 0.7));
-            let strokes = if role == "crashed" { 0 } else { 1 };
+            let strokes = if role == Standing::Crashed { 0 } else { 1 };
             let marks =
                 at.iter().flat_map(|at| cross(*at, 0.9 * radius.max(4.0)).split_off(strokes));
             picture
                 .stroke(marks.collect(), Pen::solid(palette.tint(palette.red, 0.75), width * 0.7));
         }
     }
-    if role == "defeated" { palette.muted } else { palette.ink }
+    if role == Standing::Defeated { palette.muted } else { palette.ink }
 }
 
 /// A tick mark: this node knows who won.

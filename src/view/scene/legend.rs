@@ -4,14 +4,15 @@ use super::glyphs::{self, Chip};
 use super::links::Marked;
 use super::{terms, timers};
 use crate::drivers::playback::Playback;
-use crate::engine::{LinkMark, Look, Tag, Target, Topology, Winner};
+use crate::engine::{Kind, LinkMark, Look, Tag, Target, Topology, Winner};
 use crate::view::draw::palette::{Colour, Palette};
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point, text_width};
 use crate::view::layout::Track;
+use crate::view::narration::{self, Standing};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sample {
-    Node(&'static str),
+    Node(Standing),
     Informed,
     Message(Look),
     Dead,
@@ -40,15 +41,15 @@ pub fn axis_colour(axis: usize, palette: &Palette) -> Colour {
 impl Legend {
     /// One legend for all these runs, in centred rows.
     pub fn new<'a>(runs: impl IntoIterator<Item = &'a Playback>, width: f64) -> Self {
-        let mut items: Vec<(Sample, String)> = Vec::new();
+        let mut names: Vec<(Sample, Vec<String>)> = Vec::new();
         for (sample, name) in runs.into_iter().flat_map(Self::items) {
-            let is_alike = |item: &&mut (Sample, String)| item.0 == sample;
-            match items.iter_mut().find(is_alike) {
-                Some((_, names)) if names.split(", ").any(|known| known == name) => {}
-                Some((_, names)) => *names += &format!(", {name}"),
-                None => items.push((sample, name)),
+            match names.iter_mut().find(|(known, _)| *known == sample) {
+                Some((_, known)) if known.contains(&name) => {}
+                Some((_, known)) => known.push(name),
+                None => names.push((sample, vec![name])),
             }
         }
+        let items = names.into_iter().map(|(sample, names)| (sample, names.join(", "))).collect();
         Self::flowed(items, width)
     }
 
@@ -58,32 +59,35 @@ impl Legend {
             || setup.guarantee().winner == Winner::CarriesBest;
         let carries = carries && !terms::has_captions(setup);
         let crashes = setup.faults.iter().any(|fault| matches!(fault.target, Target::Node(_)));
-        let roles = [
-            ("asleep", true),
-            ("candidate", true),
-            ("defeated", true),
-            ("leader", true),
-            ("deposed", setup.spec().deposes),
-            ("crashed", crashes),
-        ];
-        let roles = roles.into_iter().filter(|role| role.1);
-        let name = |role| {
-            if role == "defeated" && setup.spec().until.is_some() { "follower" } else { role }
-        };
-        let mut items: Vec<_> =
-            roles.map(|(role, _)| (Sample::Node(role), name(role).to_string())).collect();
+        let mut standings =
+            vec![Standing::Asleep, Standing::Candidate, Standing::Defeated, Standing::Leader];
+        if setup.spec().deposes {
+            standings.push(Standing::Deposed);
+        }
+        if crashes {
+            standings.push(Standing::Crashed);
+        }
+        let item = |standing: Standing| (Sample::Node(standing), standing.name(setup).to_string());
+        let mut items: Vec<_> = standings.into_iter().map(item).collect();
         items.extend(timers::are_shown(setup).then(|| (Sample::Timer, "time left".into())));
         items.extend(setup.guarantee().informed.then(|| (Sample::Informed, "informed".into())));
-        let carried = setup.spec().carried.or(carries.then_some("label carried"));
-        items.extend(carried.map(|name| (Sample::Carried, name.into())));
+        match narration::carried(setup) {
+            Some(name) => items.push((Sample::Carried, name)),
+            None if carries => items.push((Sample::Carried, "label carried".into())),
+            None => {}
+        }
         let marks = setup.spec().marks.iter();
         items.extend(marks.map(|&(mark, name)| (Sample::Link(mark), name.into())));
         for kind in setup.kinds() {
-            let name = match &*kind.name {
-                "other" if !playback.sends_other_kinds() => continue,
-                "election" if setup.kinds().len() == 1 => "message",
-                "leader" => "leader message",
-                name => name,
+            if kind.name == Kind::OTHER && !playback.sends_other_kinds() {
+                continue;
+            }
+            let name = if kind.name == Kind::ELECTION.name && setup.kinds().len() == 1 {
+                "message"
+            } else if kind.name == Kind::LEADER.name {
+                "leader message"
+            } else {
+                &kind.name
             };
             items.push((Sample::Message(kind.look), name.into()));
         }
@@ -112,7 +116,7 @@ impl Legend {
             _ => {}
         }
         if matches!(setup.topology, Topology::Torus(_))
-            && playback.scenario.get("positions").is_none()
+            && playback.scenario.given().display.positions.is_none()
         {
             items.push((Sample::Wrap, "wraps round".into()));
         }
@@ -150,7 +154,7 @@ impl Legend {
     pub fn as_column(&self) -> Self {
         let (items, font) = (self.items.clone(), self.font);
         let place = |row: usize| point(1.8, 0.8 + 1.5 * row as f64) * font;
-        let widest = items.iter().map(|item| text_width(&item.1, font)).fold(0.0, f64::max);
+        let widest = items.iter().map(|(_, name)| text_width(name, font)).fold(0.0, f64::max);
         let size = place(items.len()) + point(widest + 2.0, -0.6 * font);
         Self { places: (0..items.len()).map(place).collect(), items, size, ..*self }
     }

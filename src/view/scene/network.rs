@@ -2,7 +2,7 @@
 //! foreground for each frame.
 
 use super::faults::Faults;
-use super::glyphs::{self, LEGIBLE, ROLES};
+use super::glyphs::{self, LEGIBLE};
 use super::inspect::Target;
 use super::legend::{Legend, axis_colour};
 use super::links;
@@ -12,11 +12,11 @@ use super::{places, terms, timers};
 use crate::Scenario;
 use crate::drivers::playback::{Cursor, Playback};
 use crate::engine::{Belief, Flight, NodeId, Tag, Topology, rank_of};
-use crate::text::counted;
+use crate::text::grouped;
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point};
 use crate::view::layout::{self, Camera, Layout, Plan};
-use crate::view::narration::role_name;
+use crate::view::narration::Standing;
 
 pub struct Stage {
     pub size: Point,
@@ -175,8 +175,8 @@ impl Stage {
             Some(Target::Message(number)) => self
                 .chips
                 .iter()
-                .find(|chip| chip.1 == number)
-                .map(|chip| (chip.0, messages.height)),
+                .find(|&&(_, drawn)| drawn == number)
+                .map(|&(at, _)| (at, messages.height)),
             _ => None,
         };
         let ring = ring.map(|(at, radius)| Shape::Circle(at, radius));
@@ -187,19 +187,17 @@ impl Stage {
     fn nodes(&self, picture: &mut Picture, cursor: &Cursor) {
         let (run, layout, palette) = (&*cursor.run, &self.layout, self.palette);
         let (setup, radius) = (run.setup(), layout.radius);
-        let mut by_role: [Vec<NodeId>; 6] = Default::default();
+        let mut by_standing = Standing::ALL.map(|_| Vec::new());
         for node in 0..setup.nodes() {
-            let role = match role_name(node, run, cursor.last_tick()) {
-                "follower" => "defeated",
-                role => role,
-            };
-            by_role[ROLES.iter().position(|&known| known == role).unwrap_or(0)].push(node);
+            by_standing[Standing::of(node, run, cursor.last_tick()) as usize].push(node);
         }
-        for (role, nodes) in ROLES.into_iter().zip(by_role) {
+        for (role, nodes) in Standing::ALL.into_iter().zip(by_standing) {
             self.bars(picture, role, &nodes, cursor);
             let places: Vec<Point> = nodes.iter().map(|&node| layout.at(node)).collect();
             // Among tiny nodes, the leaders and the failed nodes are drawn large enough to read.
-            let stands_out = ROLES[3..].contains(&role) && nodes.len() <= 8;
+            let stands_out =
+                matches!(role, Standing::Deposed | Standing::Crashed | Standing::Leader)
+                    && nodes.len() <= 8;
             let radius = if stands_out && radius < LEGIBLE { 11.0 } else { radius };
             let ink = glyphs::nodes(picture, role, &places, radius, palette);
             for &node in nodes.iter().filter(|_| radius >= LEGIBLE) {
@@ -237,7 +235,7 @@ impl Stage {
     }
 
     /// On a ring too large for labels, each node has a bar: the better its label, the longer.
-    fn bars(&self, picture: &mut Picture, role: &str, nodes: &[NodeId], cursor: &Cursor) {
+    fn bars(&self, picture: &mut Picture, role: Standing, nodes: &[NodeId], cursor: &Cursor) {
         let (layout, setup) = (&self.layout, cursor.run.setup());
         let Plan::Ring { centre, radius } = layout.plan else { return };
         if layout.radius >= LEGIBLE || setup.spec().anonymous {
@@ -248,8 +246,8 @@ impl Stage {
             Shape::Line(layout.at(node), layout.at(node).towards(centre, 0.02 + 0.3 * rank))
         };
         let colour = match role {
-            "candidate" => self.palette.blue,
-            "leader" => self.palette.orange,
+            Standing::Candidate => self.palette.blue,
+            Standing::Leader => self.palette.orange,
             _ => self.palette.tint(self.palette.line, 0.45),
         };
         let width =
@@ -265,8 +263,8 @@ impl Stage {
         if radius < 68.0 {
             return;
         }
-        let text = counted(cursor.run.messages(), "message");
-        let (count, noun) = text.split_once(' ').unwrap_or_default();
+        let count = grouped(cursor.run.messages());
+        let noun = if cursor.run.messages() == 1 { "message" } else { "messages" };
         let size = (radius / 4.2).min(1.5 * radius / count.len() as f64);
         picture.text(count, centre - point(0.0, 0.2 * size), Type::plain(size, self.palette.ink));
         let small = (0.3 * size).max(10.0);
@@ -284,7 +282,9 @@ impl Stage {
             return ((spot - centre).length() <= radius + slack).then_some(Target::Node(node));
         }
         let nearest = |found: &mut dyn Iterator<Item = (f64, Target)>, within: f64| {
-            found.filter(|hit| hit.0 <= within).min_by_key(|hit| hit.0.to_bits())
+            found
+                .filter(|&(distance, _)| distance <= within)
+                .min_by_key(|(distance, _)| distance.to_bits())
         };
         let layout = &self.layout;
         let nodes = (0..topology.nodes())
@@ -303,14 +303,14 @@ impl Stage {
         nearest(&mut nodes.clone(), layout.radius.max(3.0))
             .or_else(on_a_link)
             .or_else(|| nearest(&mut nodes.clone(), layout.radius + slack))
-            .map(|hit| hit.1)
+            .map(|(_, target)| target)
     }
 }
 
 /// The width over the height of a network that cannot be arranged to suit its box.
 fn aspect_of(scenario: &Scenario, camera: Camera) -> Option<f64> {
     match scenario.setup().topology {
-        _ if scenario.get("positions").is_some() => None,
+        _ if scenario.given().display.positions.is_some() => None,
         _ if terms::has_captions(scenario.setup()) => Some(1.4),
         Topology::Ring(_) | Topology::Complete(_) | Topology::Hypercube(..=3) => Some(1.0),
         Topology::Torus(torus) if torus.axes() == 2 || !camera.layers => {

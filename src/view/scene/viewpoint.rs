@@ -8,7 +8,7 @@ use crate::engine::{Cause, Event, Flight, NodeId, Setup, Tag, Topology};
 use crate::text::{capitalised, counted};
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point};
-use crate::view::narration;
+use crate::view::narration::{self, Standing};
 use std::ops::Range;
 
 /// With more links than this, their far ends have no room for a question mark.
@@ -97,11 +97,14 @@ impl<'a> Viewpoint<'a> {
     fn sentence(&self, event: &'a Event) -> String {
         let (setup, run) = (self.setup(), &*self.playback.cursor.run);
         let content = |flight: &Flight| {
-            let (kinds, tag) = (setup.kinds(), flight.tag.text(setup));
-            match &kinds[usize::from(flight.kind)].name[..] {
-                "election" | "other" if !tag.is_empty() => tag,
-                kind if tag.is_empty() => format!("a message ({kind})"),
-                kind => format!("{tag} ({kind})"),
+            let kind = &setup.kinds()[usize::from(flight.kind)];
+            let tag = flight.tag.text(setup);
+            if tag.is_empty() {
+                format!("a message ({})", kind.name)
+            } else if kind.is_named() {
+                format!("{tag} ({})", kind.name)
+            } else {
+                tag
             }
         };
         let cause = match &event.cause {
@@ -123,9 +126,8 @@ impl<'a> Viewpoint<'a> {
         self.links(&mut picture, size, palette);
         self.messages(&mut picture, size, clock, palette);
 
-        let role = narration::role_name(self.node, run, self.playback.cursor.last_tick());
-        let look = if role == "follower" { "defeated" } else { role };
-        let ink = glyphs::nodes(&mut picture, look, &[centre], radius, palette);
+        let standing = Standing::of(self.node, run, self.playback.cursor.last_tick());
+        let ink = glyphs::nodes(&mut picture, standing, &[centre], radius, palette);
         let shown = match setup.spec().anonymous {
             true => run.status(self.node).carries,
             false => Tag::Label(run.instance().label(self.node)),
@@ -133,7 +135,7 @@ impl<'a> Viewpoint<'a> {
         let (text, text_size) = glyphs::fitted(shown.text(setup), radius, 1.75 * radius);
         picture.text(text, centre, Type::bold(text_size, ink));
         let below = centre + point(0.0, 1.3 * radius + 11.0);
-        picture.text(role, below, Type::plain(14.0, palette.muted));
+        picture.text(standing.name(setup), below, Type::plain(14.0, palette.muted));
         self.history(&mut picture, size, palette);
         picture
     }

@@ -6,6 +6,7 @@ use crate::tests::support::scenario;
 use crate::view::draw::{palette::Palette, picture::point};
 use crate::view::layout::Camera;
 use crate::view::pages::{comparison, conventions, form::form, introduction};
+use crate::view::prose::plain;
 use crate::{Scenario, digest, run};
 
 const RING: &str = "labels=1,7,8,3,5,6,4,2";
@@ -60,7 +61,7 @@ fn the_introduction_is_true_of_its_scenario() {
         ("algorithm=refai-hypercube", "has failed"),
         ("topology=ring:1", "alone"),
     ] {
-        assert!(introduction::problem(scenario(link).setup()).contains(words), "{link}");
+        assert!(plain(&introduction::problem(scenario(link).setup())).contains(words), "{link}");
     }
     assert!(!introduction::problem(scenario("algorithm=bully").setup()).contains("only its own"));
     assert!(introduction::html(scenario("elect=min").setup()).contains("meets a smaller one"));

@@ -16,7 +16,7 @@ use std::cmp::Ordering;
 
 const ASK: Rule = rule(
     "Ask",
-    "To hold an election, send ELECTION to every node with a larger label.",
+    "To hold an election, send ELECTION to every node with a {larger} label.",
     "{node} holds an election",
 );
 const ANSWER: Rule = rule(
@@ -32,8 +32,8 @@ const STAND_DOWN: Rule = rule(
 const PROCLAIM: Rule = rule(
     "Proclaim",
     "With no OK in time, or nobody to ask, you are the leader: send COORDINATOR to every node \
-     with a smaller label.",
-    "{node} hears from nobody larger, and becomes the leader",
+     with a {smaller} label.",
+    "{node} hears from nobody {larger}, and becomes the leader",
 );
 const FOLLOW: Rule = rule(
     "Follow",
@@ -42,7 +42,7 @@ const FOLLOW: Rule = rule(
 );
 const RETRY: Rule = rule(
     "Retry",
-    "With an OK but no COORDINATOR in time, hold another election (n times at most).",
+    "With an OK but no COORDINATOR in time, hold another election ($n$ times at most).",
     "{node} has waited for a leader, and none came",
 )
 .when(|config| config.may_miss_an_answer() || assumptions::is_too_short(config));
@@ -73,7 +73,7 @@ const SPEC: Spec = Spec {
     id: "bully",
     name: "Bully",
     citation: "Garcia-Molina 1982",
-    summary: "A node asks every node with a larger label, and becomes the leader if none answers in time.",
+    summary: "A node asks every node with a {larger} label, and becomes the leader if none answers in time.",
     knows: &[Fact::Coordinates, Fact::AllLabels, Fact::DelayBound],
     timing: Timing::BoundedDelays,
     can_elect_again: true,

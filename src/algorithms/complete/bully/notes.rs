@@ -38,7 +38,8 @@ pub const NOTES: Notes = Notes {
             "Worst case",
             "labels=ascending&starters=0",
             "The worst node notices, and sets everyone asking.",
-        ),
+        )
+        .hardest(),
         Preset::new(
             Example,
             "A crash mid-election",
@@ -61,7 +62,7 @@ pub const NOTES: Notes = Notes {
             Lesson,
             "A short time-out",
             "labels=1,2,3&starters=0&timeout=1",
-            "The time-out may expire before an answer arrives.",
+            "The _time-out_ may expire before an answer arrives.",
         ),
     ],
     ..Notes::NONE

@@ -12,13 +12,13 @@ use std::collections::VecDeque;
 
 const ATTACK: Rule = rule(
     "Attack",
-    "As a candidate, on waking and after each success, send your strength down the next unused \
+    "As a _candidate_, on waking and after each success, send your strength down the next unused \
      link. Strength is the number of nodes taken; labels break ties.",
     "{node} attacks the next node",
 );
 const SUBMIT: Rule = rule(
     "Submit",
-    "A stronger attacker, if you have no owner: you are defeated. Take it as your owner, and \
+    "A stronger attacker, if you have no owner: you are _defeated_. Take it as your owner, and \
      accept. A node that is asleep has no strength.",
     "{node} is weaker than {from}, and submits",
 );
@@ -36,7 +36,7 @@ const REFER: Rule = rule(
 );
 const JUDGE: Rule = rule(
     "Judge",
-    "A referred attack: if it is stronger than you, you are defeated: answer yes. Otherwise \
+    "A referred attack: if it is stronger than you, you are _defeated_: answer yes. Otherwise \
      answer no.",
     "{node} compares itself with the attacker, P{label}",
 );
@@ -52,17 +52,17 @@ const STAY: Rule = rule(
 );
 const COUNT: Rule = rule(
     "Count",
-    "When a node accepts, add 1 to your nodes taken, even if you are defeated.",
+    "When a node accepts, add 1 to your nodes taken, even if you are _defeated_.",
     "{node} has taken {from}",
 );
 const WIN: Rule = rule(
     "Win",
-    "As a candidate, once you and the nodes taken are more than n/2, you win: tell all the others.",
+    "As a _candidate_, once you and the nodes taken are more than $n/2$, you win: tell all the others.",
     "{node} has a majority, and wins",
 );
 const LEARN: Rule = rule(
     "Learn",
-    "On the winner's name, note it. You are defeated.",
+    "On the winner's name, note it. You are _defeated_.",
     "{node} learns that P{label} has won",
 );
 
@@ -70,7 +70,7 @@ const SPEC: Spec = Spec {
     id: "humblet",
     name: "Humblet",
     citation: "Humblet 1984",
-    summary: "Candidates take nodes one at a time, until one of them holds a majority.",
+    summary: "_Candidates_ take nodes one at a time, until one of them holds a _majority_.",
     knows: &[Fact::Size, Fact::Coordinates],
     assumptions: assumptions::USUAL_AND_FIFO,
     guarantee: |_| Guarantee { informed: true, ..Guarantee::ANYONE },

@@ -17,7 +17,7 @@ pub const NOTES: Notes = Notes {
             Example,
             "One candidate",
             "topology=complete:9&starters=0",
-            "Four attacks and four acceptances make a majority.",
+            "Four attacks and four acceptances make a _majority_.",
         ),
         Preset::new(
             Failure,

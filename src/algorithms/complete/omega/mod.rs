@@ -12,11 +12,11 @@ use crate::author::*;
 
 const BEAT: Rule = rule(
     "Heartbeat",
-    "On waking, and then regularly, send everyone a heartbeat.",
+    "On waking, and then regularly, send everyone a _heartbeat_.",
     "{node} sends heartbeats",
 );
 const HEAR: Rule =
-    rule("Hear", "On a heartbeat, start that node's timer again.", "{node} hears {from}");
+    rule("Hear", "On a _heartbeat_, start that node's timer again.", "{node} hears {from}");
 const SUSPECT: Rule = rule(
     "Suspect",
     "When a node's timer expires, suspect that it has crashed.",
@@ -25,13 +25,13 @@ const SUSPECT: Rule = rule(
 .when(may_be_late);
 const FORGIVE: Rule = rule(
     "Correct",
-    "On a heartbeat from a suspect, stop suspecting it, and double its time-out.",
+    "On a _heartbeat_ from a suspect, stop suspecting it, and double its _time-out_.",
     "{node} was wrong to suspect {from}, and will wait longer",
 )
 .when(may_be_late);
 const TRUST: Rule = rule(
     "Trust",
-    "Your leader is the node with the largest label that you do not suspect, your own included.",
+    "Your leader is the node with the {largest} label that you do not suspect, your own included.",
     "{node} changes its leader",
 );
 
@@ -66,7 +66,7 @@ const SPEC: Spec = Spec {
     id: "omega",
     name: "Omega",
     citation: "after Chandra and Toueg 1996",
-    summary: "Everyone sends heartbeats, and trusts the largest label among the nodes that are not late.",
+    summary: "Everyone sends _heartbeats_, and trusts the {largest} label among the nodes that are not late.",
     knows: &[Fact::Neighbours],
     timing: Timing::Asynchronous,
     tolerates_duplicates: true,

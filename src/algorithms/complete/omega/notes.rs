@@ -8,7 +8,7 @@ pub const NOTES: Notes = Notes {
             Gallery,
             "The leader crashes",
             "labels=2,4,1,3&faults=crash:1@8&until=30",
-            "The heartbeats of P4 stop. The others suspect it, and trust P3.",
+            "The _heartbeats_ of P4 stop. The others suspect it, and trust P3.",
         ),
         Preset::new(
             Example,

@@ -16,12 +16,12 @@ use std::ops::RangeInclusive;
 
 const WAIT: Rule = rule(
     "Wait",
-    "On waking, and after a crash, be a follower and draw a random time-out.",
+    "On waking, and after a crash, be a _follower_ and draw a random _time-out_.",
     "{node} draws a time-out",
 );
 const ASK_FIRST: Rule = rule(
     "Pre-Vote",
-    "On a time-out, first ask whether the others would vote for you.",
+    "On a _time-out_, first ask whether the others would vote for you.",
     "{node} has heard no leader, and asks whether it could win",
 )
 .when(|config| PREVOTE.get(&config.parameters) == 1);
@@ -33,22 +33,22 @@ const ADVISE: Rule = rule(
 .when(|config| PREVOTE.get(&config.parameters) == 1);
 const STAND: Rule = rule(
     "Stand",
-    "On a time-out, start the next term, vote for yourself and ask for votes.",
+    "On a _time-out_, start the next term, vote for yourself and ask for votes.",
     "{node} starts a new term, and asks for votes",
 );
 const STEP_DOWN: Rule = rule(
     "Catch up",
-    "On any message from a later term, enter that term as a follower with no vote.",
+    "On any message from a later term, enter that term as a _follower_ with no vote.",
     "{node} learns of a later term from {from}",
 );
 const GRANT: Rule = rule(
     "Vote",
-    "Vote for the first candidate that asks in your term, and draw a new time-out.",
+    "Vote for the first _candidate_ that asks in your term, and draw a new _time-out_.",
     "{node} votes for {from}",
 );
 const REFUSE: Rule = rule(
     "Refuse",
-    "Refuse any other candidate, and any leader of an earlier term.",
+    "Refuse any other _candidate_, and any leader of an earlier term.",
     "{node} refuses {from}",
 );
 const COUNT: Rule = rule(
@@ -58,17 +58,17 @@ const COUNT: Rule = rule(
 );
 const WIN: Rule = rule(
     "Win",
-    "With the votes of a majority of all nodes, you lead this term.",
+    "With the votes of a _majority_ of all nodes, you lead this term.",
     "{node} has a majority, and leads",
 );
 const BEAT: Rule = rule(
     "Heartbeat",
-    "As leader, send everyone a heartbeat, at once and then regularly.",
+    "As leader, send everyone a _heartbeat_, at once and then regularly.",
     "{node} sends heartbeats",
 );
 const FOLLOW: Rule = rule(
     "Follow",
-    "On a heartbeat of your term, follow its sender, draw a new time-out and reply.",
+    "On a _heartbeat_ of your term, follow its sender, draw a new _time-out_ and reply.",
     "{node} hears its leader, {from}",
 );
 
@@ -105,7 +105,7 @@ const SPEC: Spec = Spec {
     id: "raft",
     name: "Raft",
     citation: "Ongaro and Ousterhout 2014; Ongaro 2014",
-    summary: "A node that hears no leader asks for votes, and a majority makes it leader for a term.",
+    summary: "A node that hears no leader asks for votes, and a _majority_ makes it leader for a term.",
     timing: Timing::Asynchronous,
     has_terms: true,
     tolerates_duplicates: true,

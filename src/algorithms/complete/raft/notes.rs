@@ -39,19 +39,19 @@ pub const NOTES: Notes = Notes {
             Example,
             "A split vote",
             "topology=complete:4&delay=15&until=600&seed=6",
-            "Several nodes time out almost together, so nobody wins term 1. New time-outs break the tie.",
+            "Several nodes time out almost together, so nobody wins term 1. New _time-outs_ break the tie.",
         ),
         Preset::new(
             Example,
             "The leader crashes",
             "topology=complete:5&delay=15&faults=crash:4@400&until=1000",
-            "The heartbeats stop, a follower times out, and term 2 has a new leader.",
+            "The _heartbeats_ stop, a _follower_ times out, and term 2 has a new leader.",
         ),
         Preset::new(
             Example,
             "A leader in a minority",
             "topology=complete:5&delay=15&faults=partition:3.4@400&until=1100",
-            "The old leader still leads term 1, while the majority elects another for term 2.",
+            "The old leader still leads term 1, while the _majority_ elects another for term 2.",
         ),
         Preset::new(
             Example,
@@ -64,7 +64,7 @@ pub const NOTES: Notes = Notes {
             Example,
             "It rejoins, with Pre-Vote",
             "topology=complete:5&prevote=true&delay=15&faults=partition:2@300-1000&until=1700",
-            "A node that is cut off gets no majority for a new term, so the leader stays when it \
+            "A node that is cut off gets no _majority_ for a new term, so the leader stays when it \
              is back.",
         ),
         Preset::new(

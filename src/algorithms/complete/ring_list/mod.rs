@@ -26,27 +26,27 @@ const ADD: Rule = rule(
 );
 const ANNOUNCE: Rule = rule(
     "Announce",
-    "On a list that has been all the way round, announce its largest label.",
+    "On a list that has been all the way round, announce its {largest} label.",
     "the list is back at {node}, which announces the winner",
 );
 const LEARN: Rule = rule(
     "Learn",
-    "On an announcement, acknowledge it, note the winner and pass it on.",
+    "On an _announcement_, acknowledge it, note the winner and pass it on.",
     "{node} learns that P{label} has won",
 );
 const CLOSE: Rule = rule(
     "Close",
-    "An announcement that has been all the way round goes no further.",
+    "An _announcement_ that has been all the way round goes no further.",
     "the announcement is back at {node}",
 );
 const SETTLE: Rule = rule(
     "Settle",
-    "On an acknowledgement, stop waiting for it.",
+    "On an _acknowledgement_, stop waiting for it.",
     "{node} gets its acknowledgement",
 );
 const SKIP: Rule = rule(
     "Skip",
-    "With no acknowledgement after a round trip, try the node after that one.",
+    "With no _acknowledgement_ after a round trip, try the node after that one.",
     "{node} has no acknowledgement, and tries the next node",
 )
 .when(Config::may_miss_an_answer);

@@ -20,7 +20,7 @@ pub const NOTES: Notes = Notes {
             Gallery,
             "The leader has crashed",
             "labels=0,1,2,3,4,5,6,7&starters=3&faults=crash:7",
-            "P6 gets no acknowledgement from P7, and steps over it. So P6 wins.",
+            "P6 gets no _acknowledgement_ from P7, and steps over it. So P6 wins.",
         ),
         Preset::new(
             Example,

@@ -15,14 +15,14 @@ const LAUNCH: Rule = rule(
 );
 const JOIN: Rule = rule(
     "Join",
-    "A wave with a larger label than your current one: join it, take its sender as parent, and \
+    "A wave with a {larger} label than your current one: join it, take its sender as parent, and \
      send it to the other neighbours.",
     "wave {label} reaches {node}, which joins it",
 );
 const DISCARD: Rule = rule(
     "Discard",
-    "A smaller wave: discard it.",
-    "wave {label} reaches {node}, is smaller, and is discarded",
+    "A {smaller} wave: discard it.",
+    "wave {label} reaches {node}, is {smaller}, and is discarded",
 )
 .drops();
 const COUNT: Rule = rule(
@@ -45,7 +45,7 @@ const SPEC: Spec = Spec {
     id: "echo-extinction",
     name: "Echo with extinction",
     citation: "Chang 1982; Tel 2000",
-    summary: "Each starter floods the network with a wave. A node joins only the largest wave that it has \
+    summary: "Each _starter_ floods the network with a wave. A node joins only the {largest} wave that it has \
      seen, so only one echoes back.",
     assumptions: assumptions::USUAL_AND_CONNECTED,
     guarantee: sleepers::guarantee,

@@ -15,7 +15,7 @@ pub const NOTES: Notes = Notes {
             Example,
             "A single wave",
             "topology=grid:4x3&starters=0&sleepers=relay",
-            "The best case: each link carries one message each way.",
+            "The _best case_: each link carries one message each way.",
         ),
         Preset::new(
             Example,

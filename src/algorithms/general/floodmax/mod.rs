@@ -12,22 +12,22 @@ use crate::author::*;
 
 const FLOOD: Rule = rule(
     "Flood",
-    "On waking, and after each round but the last, send the largest label seen to all neighbours.",
-    "{node} floods the largest label it has seen",
+    "On waking, and after each round but the last, send the {largest} label seen to all neighbours.",
+    "{node} floods the {largest} label it has seen",
 );
 const NOTE: Rule = rule(
     "Note",
-    "Keep the largest label; a round ends when every neighbour has been heard.",
+    "Keep the {largest} label; a round ends when every neighbour has been heard.",
     "label {label} reaches {node}",
 );
 const WIN: Rule = rule(
     "Win",
-    "After d rounds, the diameter, if the largest label is yours, you win.",
-    "{node} has seen nothing larger in all its rounds, and wins",
+    "After $d$ rounds, the _diameter_, if the {largest} label is yours, you win.",
+    "{node} has seen nothing {larger} in all its rounds, and wins",
 );
 const LOSE: Rule = rule(
     "Lose",
-    "Otherwise the largest label has won.",
+    "Otherwise the {largest} label has won.",
     "{node} has finished its rounds, and knows the winner",
 );
 
@@ -50,7 +50,7 @@ const SPEC: Spec = Spec {
     id: "floodmax",
     name: "FloodMax",
     citation: "Lynch 1996",
-    summary: "Everyone floods the largest label seen, for as many rounds as the diameter.",
+    summary: "Everyone floods the {largest} label seen, for as many rounds as the _diameter_.",
     assumptions: &[
         CONNECTED,
         Assumption::new("as many rounds as the diameter", |config, _| {
@@ -67,7 +67,7 @@ const SPEC: Spec = Spec {
     parameters: &[DIAMETER],
     bits: |_, widths, _| widths.label + 1,
     rounds: Rounds::called("round", 1),
-    carried: Some("largest label seen"),
+    carried: Some("{largest} label seen"),
     rules: &[&FLOOD, &NOTE, &WIN, &LOSE],
     notes: notes::NOTES,
     ..Spec::on(Family::Any)

@@ -23,7 +23,7 @@ pub const NOTES: Notes = Notes {
             Gallery,
             "A wave of the best label",
             "topology=grid:4x3",
-            "The best label gains a hop each round, but every link is busy throughout.",
+            "The best label gains a _hop_ each round, but every link is busy throughout.",
         ),
         Preset::new(
             Failure,

@@ -20,7 +20,7 @@ const SPEC: Spec = Spec {
     name: "GHS",
     citation: "Gallager, Humblet and Spira 1983",
     summary: "Each node begins as a fragment. Fragments join over their lightest links until they form the \
-     minimum spanning tree.",
+     _minimum spanning tree_.",
     knows: &[Fact::Weights],
     assumptions: &[
         CONNECTED,

@@ -71,7 +71,7 @@ pub const CHANGE_ROOT: Rule = rule(
 );
 pub const WIN: Rule = rule(
     "Win",
-    "If neither side found a way out, the tree is complete. The core node with the larger label \
+    "If neither side found a way out, the tree is complete. The core node with the {larger} label \
      wins.",
     "the tree is complete, and {node} wins",
 );

@@ -17,18 +17,18 @@ const WAKE: Rule = rule(
 );
 const NOTE: Rule = rule(
     "Note",
-    "On a report, keep the largest label so far.",
+    "On a report, keep the {largest} label so far.",
     "{from} reports label {label} to {node}",
 );
 const REPORT: Rule = rule(
     "Report",
-    "With reports from all neighbours but one, send that one, your parent, the largest label so \
+    "With reports from all neighbours but one, send that one, your parent, the {largest} label so \
      far. A leaf does so at once.",
     "{node} has one neighbour left, and reports to it",
 );
 const SATURATE: Rule = rule(
     "Saturate",
-    "A report from your parent: you know the largest label of all. Send it to your other \
+    "A report from your parent: you know the {largest} label of all. Send it to your other \
      neighbours.",
     "{node} has heard from every side, and knows the winner",
 );

@@ -30,7 +30,7 @@ pub const NOTES: Notes = Notes {
             Example,
             "Everyone starts",
             "topology=tree:15",
-            "Every link carries two wake-ups, which makes 4n − 4 messages in all.",
+            "Every link carries two wake-ups, which makes $4n − 4$ messages in all.",
         ),
         Preset::new(
             Failure,

@@ -19,7 +19,7 @@ const GREET: Rule =
     rule("Greet", "On waking, tell all neighbours your label.", "{node} greets its neighbours");
 const ORIENT: Rule = rule(
     "Orient",
-    "On a greeting, point that link from the larger label to the smaller. A node with no link in \
+    "On a greeting, point that link from the {larger} label to the {smaller}. A node with no link in \
      is a source.",
     "{node} learns the label of {from}",
 );
@@ -27,8 +27,8 @@ const GATHER: Rule =
     rule("Gather", "Wait for a label on every link in.", "label {label} comes down to {node}");
 const OFFER: Rule = rule(
     "Yo-",
-    "Then send the largest (a source sends its own) down every link out.",
-    "{node} sends the largest label down",
+    "Then send the {largest} (a source sends its own) down every link out.",
+    "{node} sends the {largest} label down",
 );
 const TALLY: Rule = rule(
     "Tally",
@@ -37,7 +37,7 @@ const TALLY: Rule = rule(
 );
 const VOTE: Rule = rule(
     "-Yo",
-    "Then vote YES where the largest came from, unless you had a NO, and NO elsewhere. Prune \
+    "Then vote YES where the {largest} came from, unless you had a NO, and NO elsewhere. Prune \
      links that repeat a label, and a last link.",
     "{node} votes",
 );
@@ -51,7 +51,7 @@ const SPEC: Spec = Spec {
     id: "yo-yo",
     name: "Yo-Yo",
     citation: "Santoro 2007",
-    summary: "Labels flow down from the sources, the nodes that are larger than all their neighbours. \
+    summary: "Labels flow down from the sources, the nodes that are {larger} than all their neighbours. \
      Votes flow back, until one source is left.",
     assumptions: assumptions::USUAL_AND_CONNECTED,
     kinds: &[

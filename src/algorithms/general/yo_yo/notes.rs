@@ -5,7 +5,7 @@ use crate::author::{Purpose::*, Quantity::*, Rigour::*, *};
 pub const NOTES: Notes = Notes {
     curves: &[Curve::new(
         (Bound, Most),
-        "Bound, about 2.88 · links · lg n",
+        "Bound, about $2.88 · links · lg n$",
         "2 · links · Rₙ",
         Config::is_sound,
     )],

@@ -12,17 +12,17 @@ use smallvec::SmallVec;
 
 const CHALLENGE: Rule = rule(
     "Challenge",
-    "On waking, and on entering stage i, send a challenge across dimension i.",
+    "On waking, and on entering stage $i$, send a challenge across _dimension_ $i$.",
     "{node} sends a challenge",
 );
 const ADVANCE: Rule = rule(
     "Advance",
-    "A smaller challenger of your stage: enter the next stage.",
+    "A {smaller} challenger of your stage: enter the next stage.",
     "{node} beats its challenger",
 );
 const YIELD: Rule = rule(
     "Yield",
-    "A larger challenger of your stage: you are defeated; remember the way to it.",
+    "A {larger} challenger of your stage: you are _defeated_; remember the way to it.",
     "{node} loses to its challenger",
 );
 const HOLD: Rule = rule(
@@ -32,7 +32,7 @@ const HOLD: Rule = rule(
 );
 const FORWARD: Rule = rule(
     "Forward",
-    "When defeated, send challenges on to the node that beat you, by a shortest path.",
+    "When _defeated_, send challenges on to the node that beat you, by a shortest path.",
     "{node} sends a challenge on towards the node that beat it",
 );
 const WIN: Rule = rule(
@@ -42,7 +42,7 @@ const WIN: Rule = rule(
 );
 const BROADCAST: Rule = rule(
     "Broadcast",
-    "On the winner's name, note it, and send it across each lower dimension.",
+    "On the winner's name, note it, and send it across each lower _dimension_.",
     "{node} learns that P{label} has won",
 );
 

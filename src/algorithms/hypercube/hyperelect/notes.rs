@@ -14,7 +14,7 @@ pub const NOTES: Notes = Notes {
             Gallery,
             "A tournament",
             "topology=hypercube:4",
-            "Half of the candidates are left after each stage; challenges chase them down.",
+            "Half of the _candidates_ are left after each stage; challenges chase them down.",
         ),
         Preset::new(
             Failure,

@@ -20,18 +20,18 @@ use crate::author::*;
 
 pub const DETECT: Rule = rule(
     "Detect",
-    "Phase 1. On finding that the leader has failed, send your label across every dimension.",
+    "Phase 1. On finding that the leader has failed, send your label across every _dimension_.",
     "{node} finds that the leader has failed, and raises the alarm",
 );
 pub const SPREAD: Rule = rule(
     "Spread",
-    "On an alarm, keep the larger label, and send it across each higher dimension not yet used.",
+    "On an alarm, keep the {larger} label, and send it across each higher _dimension_ not yet used.",
     "label {label} reaches {node}, which spreads the alarm",
 );
 pub const KEEP: Rule = rule(
     "Keep",
-    "With nothing to send yet, just keep the larger label.",
-    "label {label} reaches {node}, which keeps the larger label",
+    "With nothing to send yet, just keep the {larger} label.",
+    "label {label} reaches {node}, which keeps the {larger} label",
 );
 pub const REPORT: Rule = rule(
     "Report",
@@ -45,7 +45,7 @@ pub const DECIDE: Rule = rule(
 );
 pub const BROADCAST: Rule = rule(
     "Broadcast",
-    "On the winner's name, note it, and send it across each higher dimension.",
+    "On the winner's name, note it, and send it across each higher _dimension_.",
     "{node} learns that P{label} has won",
 );
 
@@ -60,7 +60,7 @@ const SPEC: Spec = Spec {
     id: "refai-hypercube",
     name: "Refai hypercube",
     citation: "Refai 2015, first algorithm",
-    summary: "An alarm spreads through the cube. Then one half of it gathers the largest label at one \
+    summary: "An alarm spreads through the cube. Then one half of it gathers the {largest} label at one \
      node, which broadcasts it.",
     knows: &[Fact::Coordinates],
     deposes: true,

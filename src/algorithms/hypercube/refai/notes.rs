@@ -9,7 +9,7 @@ fn one_detector(config: &Config) -> bool {
 pub const NOTES: Notes = Notes {
     curves: &[
         Curve::new((Exact, Mean), "One detector", "5N/2 − 3", one_detector),
-        Curve::new((Bound, Most), "Any detectors", "N lg N + 3N/2 − 2", |config| {
+        Curve::new((Bound, Most), "Bound, any detectors", "N lg N + 3N/2 − 2", |config| {
             config.is_faultless() && !config.one_starts() && config.nodes() > 1
         }),
         Curve::new((Claim, Most), "The paper", "5N/2 − 3", |config| {
@@ -28,7 +28,7 @@ pub const NOTES: Notes = Notes {
             Gallery,
             "One detector",
             "topology=hypercube:4&starters=random:1",
-            "The alarm doubles across each dimension; then one half funnels into a single node.",
+            "The alarm doubles across each _dimension_; then one half funnels into a single node.",
         ),
         Preset::new(Example, "Everyone", "topology=hypercube:4", "Phase 1 now uses every link."),
         Preset::new(

@@ -15,8 +15,8 @@ const SPEC: Spec = Spec {
     id: "refai-hypercube-resilient",
     name: "Refai resilient hypercube",
     citation: "Refai 2015, second algorithm",
-    summary: "An alarm spreads, and one node gathers and broadcasts the largest label. A message that is \
-     not acknowledged is sent again by a detour.",
+    summary: "An alarm spreads, and one node gathers and broadcasts the {largest} label. A message that is \
+     not acknowledged is sent again by a _detour_.",
     knows: &[Fact::Coordinates, Fact::DelayBound],
     deposes: true,
     timing: Timing::BoundedDelays,

@@ -14,21 +14,21 @@ const SEND: Rule =
     rule("Send", "On waking, send your label clockwise.", "{node} wakes and sends its label");
 const FORWARD: Rule = rule(
     "Forward",
-    "A label larger than yours: pass it on.",
-    "label {label} reaches {node}, is larger, and is passed on",
+    "A label {larger} than yours: pass it on.",
+    "label {label} reaches {node}, is {larger}, and is passed on",
 );
 const DISCARD: Rule = rule(
     "Discard",
-    "A smaller label: discard it, if yours is the k-th larger one that it meets.",
-    "label {label} reaches {node}, is smaller, and is discarded",
+    "A {smaller} label: discard it, if yours is the k-th {larger} one that it meets.",
+    "label {label} reaches {node}, is {smaller}, and is discarded",
 )
 .drops()
-.for_one_winner("A label smaller than yours: discard it.")
+.for_one_winner("A label {smaller} than yours: discard it.")
 .when(k_best::some_lose);
 const COUNT: Rule = rule(
     "Count",
-    "Any other smaller label: add one to its counter and pass it on.",
-    "label {label} reaches {node}, is smaller, and goes on with its counter raised",
+    "Any other {smaller} label: add one to its counter and pass it on.",
+    "label {label} reaches {node}, is {smaller}, and goes on with its counter raised",
 )
 .when(|config| k_best::k(config) > 1);
 const WIN: Rule = rule(
@@ -41,8 +41,8 @@ const SPEC: Spec = Spec {
     id: "chang-roberts",
     name: "Chang-Roberts",
     citation: "Chang and Roberts 1979; Algorithm C of Rotem, Korach and Santoro 1984",
-    summary: "Every label travels clockwise until it meets a larger one, so only the largest comes back.",
-    summary_for_several: Some("Every label travels clockwise until it has met k larger ones."),
+    summary: "Every label travels clockwise until it meets a {larger} one, so only the {largest} comes back.",
+    summary_for_several: Some("Every label travels clockwise until it has met $k$ {larger} ones."),
     direction: "clockwise",
     guarantee: k_best::guarantee,
     parameters: &[SLEEPERS, K],

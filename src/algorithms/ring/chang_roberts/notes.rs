@@ -31,21 +31,22 @@ pub const NOTES: Notes = Notes {
             Gallery,
             "Figure 1",
             "labels=1,7,8,3,5,6,4,2",
-            "The ring of Rotem, Korach and Santoro. Most labels are discarded within a hop or \
+            "The ring of Rotem, Korach and Santoro. Most labels are discarded within a _hop_ or \
              two; only 8 gets all the way round.",
         ),
         Preset::new(
             Extreme,
             "Best case",
             "labels=ascending",
-            "Every label but the largest is discarded after one hop.",
+            "Every label but the largest is discarded after one _hop_.",
         ),
         Preset::new(
             Extreme,
             "Worst case",
             "labels=descending",
             "Every label travels until it reaches the largest.",
-        ),
+        )
+        .hardest(),
         Preset::new(
             Example,
             "Three winners",
@@ -62,7 +63,7 @@ pub const NOTES: Notes = Notes {
             Example,
             "Sleepers relay",
             "labels=1,7,8,3,5,6,4,2&starters=0,4&sleepers=relay",
-            "Only the two starters compete, so P5 wins.",
+            "Only the two _starters_ compete, so P5 wins.",
         ),
         Preset::new(
             Failure,

@@ -11,7 +11,7 @@ use crate::author::*;
 
 const START: Rule = rule(
     "Start",
-    "On waking, bid your label in phase 0, with a budget of 1 hop.",
+    "On waking, bid your label in phase 0, with a budget of 1 _hop_.",
     "{node} bids its label",
 );
 const WIN: Rule = rule(
@@ -21,9 +21,9 @@ const WIN: Rule = rule(
 );
 const HOPE: Rule = rule(
     "Hope",
-    "When bidding, a bid larger than your best (the largest label that you have kept): keep it, \
+    "When bidding, a bid {larger} than your best (the {largest} label that you have kept): keep it, \
      and wait.",
-    "bid {label} is larger than the best of {node}, which keeps it and waits",
+    "bid {label} is {larger} than the best of {node}, which keeps it and waits",
 );
 const CONCEDE: Rule = rule(
     "Concede",
@@ -32,8 +32,8 @@ const CONCEDE: Rule = rule(
 );
 const RESUME: Rule = rule(
     "Resume",
-    "When waiting, a concession: enter the next phase, i, and bid your best with a budget of 2^i \
-     hops.",
+    "When waiting, a concession: enter the next phase, $i$, and bid your best with a budget of $2^i$ \
+     _hops_.",
     "concession {label} reaches {node}, which bids in the next phase",
 );
 const GIVE_UP: Rule = rule(
@@ -43,7 +43,7 @@ const GIVE_UP: Rule = rule(
 );
 const CARRY: Rule = rule(
     "Carry",
-    "When relaying, a bid of your best or larger, with a budget of 2 or more: keep it, and pass \
+    "When relaying, a bid of your best or {larger}, with a budget of 2 or more: keep it, and pass \
      it on with 1 less.",
     "{node} keeps bid {label}, and passes it on",
 );
@@ -59,13 +59,13 @@ const SPEND: Rule = rule(
 );
 const PASS: Rule = rule(
     "Pass",
-    "When relaying, a concession of your best or larger: pass it on.",
+    "When relaying, a concession of your best or {larger}: pass it on.",
     "{node} passes concession {label} on",
 );
 const FILTER: Rule = rule(
     "Filter",
     "Any other concession: discard it.",
-    "{node} has seen a larger label, and discards concession {label}",
+    "{node} has seen a {larger} label, and discards concession {label}",
 )
 .drops();
 
@@ -73,7 +73,7 @@ const SPEC: Spec = Spec {
     id: "dkr-b",
     name: "Dolev-Klawe-Rodeh B",
     citation: "Dolev, Klawe and Rodeh 1982, Algorithm B",
-    summary: "Candidates bid in phases. Only one that loses sends a second message, which is discarded as \
+    summary: "_Candidates_ bid in phases. Only one that loses sends a second message, which is discarded as \
      soon as it cannot matter.",
     direction: "clockwise",
     assumptions: assumptions::USUAL_AND_FIFO,

@@ -5,10 +5,10 @@ use crate::author::{Purpose::*, Quantity::*, Rigour::*, *};
 pub const NOTES: Notes = Notes {
     curves: &[Curve::new(
         (Claim, Most),
-        "Worst case, without its O(n) term",
+        "Worst case, without its $O(n)$ term",
         "1.5 n lg n",
         |config| config.is_sound() && config.fifo,
-    )],
+    ).leading_term()],
     presets: &[
         Preset::new(
             Gallery,
@@ -20,8 +20,8 @@ pub const NOTES: Notes = Notes {
             Extreme,
             "Hard ring",
             "labels=bit-reversal",
-            "Half survive each phase. If n is 4, 8, 16 and so on, that takes 1.5 n lg n + 1 messages.",
-        ),
+            "Half survive each phase. If $n$ is 4, 8, 16 and so on, that takes $1.5 n lg n + 1$ messages.",
+        ).hardest(),
         Preset::new(
             Failure,
             "Equal labels",

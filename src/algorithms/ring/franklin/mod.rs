@@ -17,27 +17,27 @@ const SEND: Rule = rule(
 );
 const WAIT: Rule = rule(
     "Wait",
-    "As a candidate, wait for one label from each side.",
+    "As a _candidate_, wait for one label from each side.",
     "label {label} reaches {node}, which waits for the other side",
 );
 const SURVIVE: Rule = rule(
     "Survive",
-    "Both are smaller than yours: go on to the next round.",
-    "label {label} reaches {node}, which is larger than both its rivals",
+    "Both are {smaller} than yours: go on to the next round.",
+    "label {label} reaches {node}, which is {larger} than both its rivals",
 );
 const YIELD: Rule = rule(
     "Yield",
-    "One is larger than yours: you are defeated.",
-    "label {label} reaches {node}, which has a larger rival and is defeated",
+    "One is {larger} than yours: you are _defeated_.",
+    "label {label} reaches {node}, which has a {larger} rival and is defeated",
 );
 const WIN: Rule = rule(
     "Win",
-    "Your own label comes back: no other candidate is left, so you win.",
+    "Your own label comes back: no other _candidate_ is left, so you win.",
     "label {label} comes back from both sides, so {node} wins",
 );
 pub const PASS: Rule = rule(
     "Pass",
-    "When defeated, pass every label on.",
+    "When _defeated_, pass every label on.",
     "{node} is defeated, and passes label {label} on",
 );
 
@@ -45,7 +45,7 @@ const SPEC: Spec = Spec {
     id: "franklin",
     name: "Franklin",
     citation: "Franklin 1982",
-    summary: "In each round, a candidate stays in only if its label is larger than those of the nearest \
+    summary: "In each round, a _candidate_ stays in only if its label is {larger} than those of the nearest \
      candidate on each side.",
     assumptions: assumptions::USUAL_AND_FIFO,
     rounds: Rounds::called("round", 1),

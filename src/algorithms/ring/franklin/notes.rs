@@ -16,10 +16,11 @@ pub const NOTES: Notes = Notes {
             Gallery,
             "Three rounds",
             "labels=5,0,4,2,3,1",
-            "Three candidates survive the first round and one the second: 36 messages.",
+            "Three _candidates_ survive the first round and one the second: 36 messages.",
         ),
-        Preset::new(Extreme, "Best case", "labels=ascending", "One round leaves one candidate."),
-        Preset::new(Extreme, "Worst case", "labels=bit-reversal", "Half survive each round."),
+        Preset::new(Extreme, "Best case", "labels=ascending", "One round leaves one _candidate_."),
+        Preset::new(Extreme, "Worst case", "labels=bit-reversal", "Half survive each round.")
+            .hardest(),
         Preset::new(
             Failure,
             "Equal labels",

@@ -10,7 +10,7 @@ use crate::author::*;
 
 const START: Rule = rule(
     "Start",
-    "On waking, send your label in round 1, with a budget of 1 hop. Always remember the label and \
+    "On waking, send your label in round 1, with a budget of 1 _hop_. Always remember the label and \
      round that you last sent.",
     "{node} sends its label",
 );
@@ -21,15 +21,15 @@ const WIN: Rule = rule(
 );
 const DISCARD: Rule = rule(
     "Discard",
-    "A message of the round that you remember, with a larger label (in an odd round) or a smaller \
+    "A message of the round that you remember, with a {larger} label (in an odd round) or a {smaller} \
      one (in an even round): discard it.",
     "label {label} loses to the label that {node} remembers, and is discarded",
 )
 .drops();
 const BEAT: Rule = rule(
     "Beat",
-    "A message of the odd round that you remember, with a smaller label: promote it to the next \
-     round, i. Its budget of hops becomes Fibonacci number i + 2.",
+    "A message of the odd round that you remember, with a {smaller} label: promote it to the next \
+     round, $i$. Its budget of _hops_ becomes Fibonacci number $i + 2$.",
     "label {label} beats the label that {node} remembers, and is promoted",
 );
 const DISTANCE: Rule = rule(
@@ -39,13 +39,13 @@ const DISTANCE: Rule = rule(
 );
 const WITNESS: Rule = rule(
     "Witness",
-    "A message of an even round, when you remember a smaller label from the round before: promote \
+    "A message of an even round, when you remember a {smaller} label from the round before: promote \
      it.",
-    "{node} remembers a smaller label from the round before, and promotes label {label}",
+    "{node} remembers a {smaller} label from the round before, and promotes label {label}",
 );
 const PASS: Rule = rule(
     "Pass",
-    "Anything else: pass it on. Every hop takes 1 from its budget.",
+    "Anything else: pass it on. Every _hop_ takes 1 from its budget.",
     "{node} remembers label {label}, and passes it on",
 );
 

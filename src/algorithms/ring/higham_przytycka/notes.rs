@@ -5,10 +5,11 @@ use crate::author::{Purpose::*, Quantity::*, Rigour::*, *};
 pub const NOTES: Notes = Notes {
     curves: &[Curve::new(
         (Claim, Most),
-        "Bound, without its O(n) term",
+        "Bound, without its $O(n)$ term",
         "1.271 n lg n",
         |config| config.is_sound() && config.fifo,
-    )],
+    )
+    .leading_term()],
     presets: &[
         Preset::new(
             Gallery,
@@ -20,7 +21,7 @@ pub const NOTES: Notes = Notes {
             Example,
             "A descending ring",
             "topology=ring:16&labels=descending",
-            "Only label 1 survives the first round, so this takes 2n messages.",
+            "Only label 1 survives the first round, so this takes $2n$ messages.",
         ),
         Preset::new(
             Failure,

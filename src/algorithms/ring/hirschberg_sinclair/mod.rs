@@ -10,24 +10,24 @@ use crate::author::*;
 
 const PROBE: Rule = rule(
     "Probe",
-    "On waking, send a probe with your label one hop each way. Whenever both replies are back, \
+    "On waking, send a probe with your label one _hop_ each way. Whenever both replies are back, \
      probe twice as far.",
     "{node} sends a probe each way",
 );
 const FORWARD: Rule = rule(
     "Forward",
-    "A probe larger than your label, with hops left: pass it on.",
-    "probe {label} reaches {node}, is larger, and is passed on",
+    "A probe {larger} than your label, with _hops_ left: pass it on.",
+    "probe {label} reaches {node}, is {larger}, and is passed on",
 );
 const TURN: Rule = rule(
     "Turn",
-    "A larger probe with no hops left: send a reply back.",
+    "A {larger} probe with no _hops_ left: send a reply back.",
     "probe {label} has no hops left at {node}, which replies",
 );
 const DISCARD: Rule = rule(
     "Discard",
-    "A smaller probe: discard it.",
-    "probe {label} reaches {node}, is smaller, and is discarded",
+    "A {smaller} probe: discard it.",
+    "probe {label} reaches {node}, is {smaller}, and is discarded",
 )
 .drops();
 const RETURN: Rule =
@@ -43,7 +43,7 @@ const SPEC: Spec = Spec {
     id: "hirschberg-sinclair",
     name: "Hirschberg-Sinclair",
     citation: "Hirschberg and Sinclair 1980",
-    summary: "Each candidate looks both ways for a larger label, twice as far in each phase.",
+    summary: "Each _candidate_ looks both ways for a {larger} label, twice as far in each phase.",
     kinds: &[Kind::new("probe", Look::Election), Kind::new("reply", Look::Reply)],
     bits: |kind, widths, _| [widths.label + widths.number, widths.label][kind],
     rounds: Rounds::called("phase", 0),

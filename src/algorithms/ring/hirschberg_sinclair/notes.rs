@@ -9,15 +9,16 @@ pub const NOTES: Notes = Notes {
             Gallery,
             "Doubling probes",
             "topology=ring:16&labels=bit-reversal",
-            "Half of the candidates survive each phase, and probe twice as far in the next.",
+            "Half of the _candidates_ survive each phase, and probe twice as far in the next.",
         ),
         Preset::new(Extreme, "Easy ring", "labels=ascending", "Only one survives the first phase."),
         Preset::new(
             Extreme,
             "Hard ring",
             "labels=bit-reversal",
-            "Candidates are evenly spread in every phase.",
-        ),
+            "_Candidates_ are evenly spread in every phase.",
+        )
+        .hardest(),
         Preset::new(
             Failure,
             "Equal labels",

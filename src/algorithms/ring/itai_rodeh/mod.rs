@@ -17,7 +17,7 @@ const DRAW: Rule = rule(
 );
 const YIELD: Rule = rule(
     "Yield",
-    "A message of a later round, or of your round with a higher id: pass it on. You are defeated.",
+    "A message of a later round, or of your round with a higher id: pass it on. You are _defeated_.",
     "id {label} beats {node}, which is defeated",
 );
 const DISCARD: Rule = rule(
@@ -28,23 +28,23 @@ const DISCARD: Rule = rule(
 .drops();
 const CLASH: Rule = rule(
     "Clash",
-    "Your round and id, after fewer than n hops: another node drew the same. Mark it as a clash \
+    "Your round and id, after fewer than $n$ _hops_: another node drew the same. Mark it as a clash \
      and pass it on.",
     "id {label} is also that of {node}, which marks the clash",
 );
 const RETRY: Rule = rule(
     "Retry",
-    "A message that has made n hops, with a clash: start a new round.",
+    "A message that has made $n$ _hops_, with a clash: start a new round.",
     "id {label} comes back to {node} with a clash",
 );
 const WIN: Rule = rule(
     "Win",
-    "A message that has made n hops, without a clash: you win.",
+    "A message that has made $n$ _hops_, without a clash: you win.",
     "id {label} comes back without a clash, so {node} wins",
 );
 const PASS: Rule = rule(
     "Pass",
-    "When defeated, pass on any message that has made fewer than n hops.",
+    "When _defeated_, pass on any message that has made fewer than $n$ _hops_.",
     "id {label} reaches {node}, which is defeated and passes it on",
 );
 

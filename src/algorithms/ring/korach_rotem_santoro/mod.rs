@@ -21,21 +21,21 @@ const SEND: Rule = rule(
 );
 const FORWARD: Rule = rule(
     "Forward",
-    "A label among the k largest that you have seen: remember it and pass it on. If two arrive \
-     together, take the larger first.",
+    "A label among the $k$ {largest} that you have seen: remember it and pass it on. If two arrive \
+     together, take the {larger} first.",
     "label {label} reaches {node}, which remembers it and passes it on",
 )
 .for_one_winner(
-    "A label larger than all that you have seen: remember it and pass it on. If two arrive \
-     together, take the larger first.",
+    "A label {larger} than all that you have seen: remember it and pass it on. If two arrive \
+     together, take the {larger} first.",
 );
 const DISCARD: Rule = rule(
     "Discard",
-    "Any other label, or one that has now reached k nodes with larger labels: discard it.",
-    "label {label} reaches {node}, which has seen a larger one and discards it",
+    "Any other label, or one that has now reached $k$ nodes with {larger} labels: discard it.",
+    "label {label} reaches {node}, which has seen a {larger} one and discards it",
 )
 .drops()
-.for_one_winner("A label smaller than one that you have seen, or than yours: discard it.");
+.for_one_winner("A label {smaller} than one that you have seen, or than yours: discard it.");
 const WIN: Rule = rule(
     "Win",
     "Your own label: it has been all the way round, so you win.",
@@ -53,10 +53,10 @@ const SPEC: Spec = Spec {
     id: "korach-rotem-santoro",
     name: "Korach-Rotem-Santoro",
     citation: "Algorithm P of Rotem, Korach and Santoro 1984",
-    summary: "Each label goes a random way round, and a node discards it if it has already seen a larger \
+    summary: "Each label goes a random way round, and a node discards it if it has already seen a {larger} \
      one.",
     summary_for_several: Some(
-        "Each label goes a random way round, until it is known not to be among the k largest.",
+        "Each label goes a random way round, until it is known not to be among the $k$ {largest}.",
     ),
     direction: "either way round",
     guarantee: k_best::guarantee,

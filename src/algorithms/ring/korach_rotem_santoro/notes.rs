@@ -39,14 +39,15 @@ pub const NOTES: Notes = Notes {
             Extreme,
             "Best case",
             "labels=ascending&directions=c",
-            "All go clockwise, and every label but the largest is discarded after one hop.",
+            "All go clockwise, and every label but the largest is discarded after one _hop_.",
         ),
         Preset::new(
             Extreme,
             "Worst case",
             "labels=descending&directions=c",
             "If every coin falls the same way, this is Chang-Roberts.",
-        ),
+        )
+        .hardest(),
         Preset::new(
             Example,
             "Coins tame the worst ring",
@@ -57,7 +58,7 @@ pub const NOTES: Notes = Notes {
             Example,
             "Sleepers relay",
             "labels=1,7,8,3,5,6,4,2&starters=0,4&sleepers=relay",
-            "Only the two starters compete, so P5 wins.",
+            "Only the two _starters_ compete, so P5 wins.",
         ),
         Preset::new(
             Failure,

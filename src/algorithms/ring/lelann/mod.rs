@@ -14,18 +14,18 @@ const SEND: Rule = rule(
 );
 const FORWARD: Rule = rule(
     "Forward",
-    "Another label: note it if it is the largest so far, and pass it on.",
+    "Another label: note it if it is the {largest} so far, and pass it on.",
     "label {label} reaches {node}, is noted, and is passed on",
 );
 const WIN: Rule = rule(
     "Win",
-    "Your own label, and you have seen none larger: you win.",
-    "label {label} comes back with none larger seen, so {node} wins",
+    "Your own label, and you have seen none {larger}: you win.",
+    "label {label} comes back with none {larger} seen, so {node} wins",
 );
 const LOSE: Rule = rule(
     "Lose",
-    "Your own label otherwise: the largest that you have seen has won.",
-    "label {label} comes back, and {node} has seen a larger label",
+    "Your own label otherwise: the {largest} that you have seen has won.",
+    "label {label} comes back, and {node} has seen a {larger} label",
 );
 
 const SPEC: Spec = Spec {

@@ -15,24 +15,24 @@ const START: Rule = rule(
 );
 const WIN: Rule = rule(
     "Win",
-    "As a candidate, if you get the label that you hold, you win.",
+    "As a _candidate_, if you get the label that you hold, you win.",
     "label {label} comes back to {node}, which holds it and wins",
 );
 const SURVIVE: Rule = rule(
     "Survive",
-    "A label smaller than the one you hold in an odd stage, or larger in an even stage: hold it \
+    "A label {smaller} than the one you hold in an odd stage, or {larger} in an even stage: hold it \
      instead, and send it marked with the next stage.",
     "label {label} survives at {node}, which holds it and sends it into the next stage",
 );
 const FALL: Rule = rule(
     "Fall",
-    "Any other label: discard it. You are defeated.",
+    "Any other label: discard it. You are _defeated_.",
     "label {label} loses at {node}, which discards it and is defeated",
 )
 .drops();
 const PASS: Rule = rule(
     "Pass",
-    "When defeated, or if a message wakes you, pass every label on.",
+    "When _defeated_, or if a message wakes you, pass every label on.",
     "{node} is defeated, and passes label {label} on",
 );
 
@@ -40,7 +40,7 @@ const SPEC: Spec = Spec {
     id: "minmax",
     name: "MinMax",
     citation: "Santoro 2007",
-    summary: "Smaller labels survive the odd stages, and larger labels the even ones.",
+    summary: "The odd stages keep the {smaller} labels, and the even stages the {larger} ones.",
     direction: "clockwise",
     assumptions: assumptions::USUAL_AND_FIFO,
     guarantee: |_| Guarantee::ANYONE,

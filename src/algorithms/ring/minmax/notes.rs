@@ -7,7 +7,7 @@ pub const NOTES: Notes = Notes {
         Curve::new((Exact, Fewest), "Best case", "2n", |config| {
             config.is_textbook() && config.fifo && config.nodes() > 1
         }),
-        Curve::new((Bound, Most), "Bound, about 1.44 n lg n", "nRₙ", |config| {
+        Curve::new((Bound, Most), "Bound, about $1.44 n lg n$", "nRₙ", |config| {
             config.is_sound() && config.fifo
         }),
     ],

@@ -22,18 +22,18 @@ const ECHO: Rule = rule(
 );
 const ADOPT: Rule = rule(
     "Adopt",
-    "The second label: if the first is larger than both it and the one you carry, carry the first \
+    "The second label: if the first is {larger} than both it and the one you carry, carry the first \
      into the next phase.",
-    "label {label} reaches {node}; the first label was the largest of three, so {node} adopts it",
+    "label {label} reaches {node}; the first label was the {largest} of three, so {node} adopts it",
 );
 const YIELD: Rule = rule(
     "Yield",
-    "Otherwise you are defeated.",
-    "label {label} reaches {node}; the first label was not the largest, so {node} is defeated",
+    "Otherwise you are _defeated_.",
+    "label {label} reaches {node}; the first label was not the {largest}, so {node} is defeated",
 );
 pub const WIN: Rule = rule(
     "Win",
-    "The label that you carry comes back: you are the last candidate, and win.",
+    "The label that you carry comes back: you are the last _candidate_, and win.",
     "label {label} returns to {node}, which carries it and wins",
 );
 
@@ -45,8 +45,8 @@ const SPEC: Spec = Spec {
     id: "peterson",
     name: "Peterson",
     citation: "Peterson 1982; Dolev, Klawe and Rodeh 1982",
-    summary: "In each phase, a label survives only if it is larger than its rival on each side, and it \
-     moves to the next candidate.",
+    summary: "In each phase, a label survives only if it is {larger} than its rival on each side, and it \
+     moves to the next _candidate_.",
     direction: "clockwise",
     assumptions: assumptions::USUAL_AND_FIFO,
     guarantee: carries_best,

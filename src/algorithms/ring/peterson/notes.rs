@@ -18,8 +18,9 @@ pub const NOTES: Notes = Notes {
             "labels=3,2,1,5,4",
             "Label 5 wins, but it is P4 that ends up carrying it.",
         ),
-        Preset::new(Extreme, "Best case", "labels=ascending", "One phase leaves one candidate."),
-        Preset::new(Extreme, "Worst case", "labels=bit-reversal", "Half survive each phase."),
+        Preset::new(Extreme, "Best case", "labels=ascending", "One phase leaves one _candidate_."),
+        Preset::new(Extreme, "Worst case", "labels=bit-reversal", "Half survive each phase.")
+            .hardest(),
         Preset::new(
             Failure,
             "Overtaking",

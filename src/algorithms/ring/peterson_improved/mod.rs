@@ -13,17 +13,17 @@ use crate::author::*;
 
 const HOLD: Rule = rule(
     "Hold",
-    "In an odd step, a label smaller than the one you carry: you survive.",
-    "label {label} reaches {node} in an odd step, and is smaller than what it carries",
+    "In an odd step, a label {smaller} than the one you carry: you survive.",
+    "label {label} reaches {node} in an odd step, and is {smaller} than what it carries",
 );
 const ADOPT: Rule = rule(
     "Adopt",
-    "In an even step, a larger label: carry it from now on.",
-    "label {label} reaches {node} in an even step, is larger, and is adopted",
+    "In an even step, a {larger} label: carry it from now on.",
+    "label {label} reaches {node} in an even step, is {larger}, and is adopted",
 );
 const YIELD: Rule = rule(
     "Yield",
-    "Otherwise you are defeated.",
+    "Otherwise you are _defeated_.",
     "label {label} reaches {node}, which loses this step and is defeated",
 );
 

@@ -7,7 +7,7 @@ pub const NOTES: Notes = Notes {
         Curve::new((Exact, Fewest), "Best case", "2n", |config| {
             config.is_sound() && config.fifo && config.nodes() > 1
         }),
-        Curve::new((Bound, Most), "Bound, about 1.44 n lg n", "nRₙ", |config| {
+        Curve::new((Bound, Most), "Bound, about $1.44 n lg n$", "nRₙ", |config| {
             config.is_sound() && config.fifo
         }),
     ],
@@ -18,7 +18,7 @@ pub const NOTES: Notes = Notes {
             "labels=1,7,8,3,5,6,4,2",
             "In odd steps a label faces the rival behind it, in even steps the one ahead.",
         ),
-        Preset::new(Extreme, "Best case", "labels=descending", "One step leaves one candidate."),
+        Preset::new(Extreme, "Best case", "labels=descending", "One step leaves one _candidate_."),
         Preset::new(
             Failure,
             "Overtaking",

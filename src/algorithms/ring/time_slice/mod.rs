@@ -11,7 +11,7 @@ use crate::author::*;
 
 const WAIT: Rule = rule(
     "Wait",
-    "On waking with label i, wait for (i − 1)n ticks.",
+    "On waking with label $i$, wait for $(i − 1)n$ ticks.",
     "{node} waits for its slice of time",
 );
 const CLAIM: Rule = rule(

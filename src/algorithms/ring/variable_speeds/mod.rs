@@ -13,7 +13,7 @@ const START: Rule =
     rule("Start", "On waking, hold a token with your own label.", "{node} holds its own token");
 const MOVE: Rule = rule(
     "Move",
-    "Hold a token with label i until its hop has taken 2^i ticks, and then pass it on.",
+    "Hold a token with label $i$ until its _hop_ has taken $2^i$ ticks, and then pass it on.",
     "{node} has held its token long enough, and passes it on",
 );
 const HOLD: Rule = rule(
@@ -34,7 +34,7 @@ const SPEC: Spec = Spec {
     id: "variable-speeds",
     name: "VariableSpeeds",
     citation: "Frederickson and Lynch 1987",
-    summary: "Label i takes 2^i ticks for each hop, so the least label catches all the others.",
+    summary: "Label $i$ takes $2^i$ ticks for each _hop_, so the least label catches all the others.",
     direction: "clockwise",
     knows: &[Fact::LabelValues],
     timing: Timing::Rounds,

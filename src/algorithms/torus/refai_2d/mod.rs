@@ -26,8 +26,8 @@ const SPEC: Spec = Spec {
     id: "refai-torus-2d",
     name: "Refai 2D torus",
     citation: "Refai 2015, third algorithm",
-    summary: "An alarm spreads along a row. Each column finds its largest label, the first row finds the \
-     largest of those, and it is broadcast.",
+    summary: "An alarm spreads along a row. Each column finds its {largest} label, the first row finds the \
+     {largest} of those, and it is broadcast.",
     knows: &[Fact::Coordinates, Fact::DelayBound],
     deposes: true,
     timing: Timing::BoundedDelays,

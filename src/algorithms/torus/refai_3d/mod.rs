@@ -28,8 +28,8 @@ const SPEC: Spec = Spec {
     id: "refai-torus-3d",
     name: "Refai 3D torus",
     citation: "Refai 2015, fourth algorithm",
-    summary: "An alarm spreads over a plane. The largest label is gathered along Z, then Y, then X, and \
-     broadcast. Detours go round cut links.",
+    summary: "An alarm spreads over a plane. The {largest} label is gathered along Z, then Y, then X, and \
+     broadcast. _Detours_ go round cut links.",
     knows: &[Fact::Coordinates, Fact::DelayBound],
     deposes: true,
     timing: Timing::BoundedDelays,
