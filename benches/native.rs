@@ -19,7 +19,10 @@ fn best_rate(mut work: impl FnMut() -> hustings::Result<f64>) -> hustings::Resul
 fn main() -> hustings::Result<()> {
     for link in std::env::args().skip(1).filter(|argument| argument.contains('=')) {
         let scenario = Scenario::from_link(&link)?;
-        let trials = scenario.number("trials").unwrap_or(1);
+        let trials = match Trials::of(&scenario) {
+            Some(Trials::Sampled(trials)) => trials,
+            _ => 1,
+        };
         let singly = best_rate(|| {
             let seeds = 0..trials.div_ceil(4) as u32;
             Ok(seeds.map(|seed| run(&scenario.reseeded(seed)).messages as f64).sum())

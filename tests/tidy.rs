@@ -16,7 +16,7 @@ const LAYERS: [(&str, &str); 4] = [
         "drivers",
         "estimate labellings pieces < run < digest experiment explorer phases < check playback < exercise",
     ),
-    ("view", "glossary < draw narration prose < layout < scene charts < pages"),
+    ("view", "glossary < prose < draw narration < layout < scene charts < pages"),
 ];
 
 /// A module's path from the crate's root, or the path of something in it.

@@ -5,6 +5,8 @@ use crate::engine::{Cause, Event, Halt, NEVER, RecordedRun};
 
 /// Inputs between two emptyings of the log.
 const BATCH: u64 = 4096;
+const FNV_OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+const FNV_PRIME: u64 = 0x100_0000_01b3;
 
 /// FNV-1a over every event: when, where, what arrived from whom, and how much was sent.
 pub fn digest(scenario: &Scenario) -> String {
@@ -21,7 +23,7 @@ pub struct Digester {
 
 impl Digester {
     pub fn new(scenario: &Scenario) -> Self {
-        Self { run: scenario.observe(), hash: 0xcbf2_9ce4_8422_2325 }
+        Self { run: scenario.observe(), hash: FNV_OFFSET_BASIS }
     }
 
     /// Takes in up to about `budget` more events, and says whether the run is over.
@@ -39,12 +41,13 @@ impl Digester {
                 Cause::Wake => "wake".into(),
                 Cause::Timeout => "timeout".into(),
                 Cause::Message(flight) => {
-                    let (stamp, tag) = (flight.stamp, flight.tag.text(self.run.setup()));
+                    let stamp = flight.stamp;
+                    let tag = flight.tag.text(self.run.setup());
                     format!("{} {} {} {} {tag}", stamp.number, stamp.from, stamp.lost, flight.kind)
                 }
             };
             for byte in format!("{tick} {node} {cause} {}\n", sent.end).bytes() {
-                self.hash = (self.hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+                self.hash = (self.hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME);
             }
         }
         halt == Halt::Finished

@@ -95,7 +95,8 @@ impl Estimate {
 
     /// Each pilot averages up to `runs` runs.
     fn from_runs(scenario: &Scenario, runs: u32) -> Self {
-        let (setup, fan_out) = (scenario.setup(), fan_out(scenario));
+        let setup = scenario.setup();
+        let fan_out = fan_out(scenario);
         // What a hub does depends much on the labels, so one run would not be typical.
         let runs = if fan_out < HUB_DEGREE { runs } else { PILOT_RUNS };
         let is_small = size(setup) <= SMALL && fan_out < HUB_DEGREE / 2.0;
@@ -104,8 +105,8 @@ impl Estimate {
         let pilots =
             if is_small || is_interpreted { None } else { Pilot::pair(scenario, fan_out, runs) };
         let Some([small, large]) = pilots else {
-            let (in_flight, node_bytes) =
-                (ports(setup) * if is_interpreted { 1.0 } else { fan_out }, 64.0 * size(setup));
+            let in_flight = ports(setup) * if is_interpreted { 1.0 } else { fan_out };
+            let node_bytes = 64.0 * size(setup);
             let bytes = BASE_BYTES + node_bytes + 32.0 * in_flight;
             return Self { messages: None, in_flight, node_bytes, bytes };
         };
@@ -114,7 +115,8 @@ impl Estimate {
         // they receive, and otherwise as its logarithm.
         let floods = 8.0 * large.in_flight > large.ports * large.fan_out;
         let per_port = |of: fn(&Pilot) -> f64| {
-            let (few, many) = (of(&small) / small.ports, of(&large) / large.ports);
+            let few = of(&small) / small.ports;
+            let many = of(&large) / large.ports;
             let span = libm::log(large.fan_out / small.fan_out);
             let further = libm::log(fan_out / large.fan_out).max(0.0) / span;
             let power = libm::log(many / few) / span;
@@ -129,7 +131,8 @@ impl Estimate {
                 many + (many - few).max(0.0) * further
             }
         };
-        let (nodes, ports) = (setup.n(), ports(setup));
+        let nodes = setup.n();
+        let ports = ports(setup);
         let in_flight = (ports * per_port(|pilot| pilot.in_flight)).min(setup.limit as f64);
         let timers = ports * per_port(|pilot| pilot.timer_bytes);
         // A node may keep a list of all the winners.
@@ -137,9 +140,10 @@ impl Estimate {
         let lists = ports * large.list_bytes / large.ports * (winners / large.winners);
         let node_bytes = nodes * large.node_bytes + lists + timers;
 
-        let leaders = match large.leaders > 2.0 * large.winners {
-            true => nodes * large.leaders / large.nodes,
-            false => winners,
+        let leaders = if large.leaders > 2.0 * large.winners {
+            nodes * large.leaders / large.nodes
+        } else {
+            winners
         };
         let faults = setup.faults.len() as f64 + f64::from(setup.random_faults);
         let link_order = if setup.fifo && setup.delays_vary() { 8.0 * ports } else { 0.0 };
@@ -147,9 +151,10 @@ impl Estimate {
         let unit = setup.is_lockstep() && setup.is_faultless() && setup.everyone_starts();
         let opening =
             if unit { ports.min(setup.limit as f64).min(f64::from(1 << 24)) } else { 0.0 };
-        let slots = match in_flight <= 1.1 * opening && fan_out < HUB_DEGREE {
-            true => (1.5 * opening).max(2.0 * in_flight),
-            false => (GROWTH * in_flight).max(1.5 * opening),
+        let slots = if in_flight <= 1.1 * opening && fan_out < HUB_DEGREE {
+            (1.5 * opening).max(2.0 * in_flight)
+        } else {
+            (GROWTH * in_flight).max(1.5 * opening)
         };
         let graph = if matches!(setup.topology, Topology::Graph(_)) { 8.0 } else { 0.0 };
         let bytes = BASE_BYTES
@@ -162,13 +167,14 @@ impl Estimate {
             + FAULT_BYTES * faults
             + LEADER_BYTES * leaders.max(setup.topology.pieces().into());
 
-        let messages = (!is_listed(scenario)).then(|| match large.nodes > small.nodes {
-            true => {
+        let messages = (!is_listed(scenario)).then(|| {
+            if large.nodes > small.nodes {
                 let power = libm::log(large.messages / small.messages)
                     / libm::log(large.nodes / small.nodes);
                 large.messages * libm::pow(nodes / large.nodes, power)
+            } else {
+                large.messages
             }
-            false => large.messages,
         });
         Self { messages, in_flight, node_bytes, bytes }
     }
@@ -246,10 +252,14 @@ impl Pilot {
     }
 
     fn of(scenario: &Scenario, most_runs: u32) -> Self {
-        let (setup, mut sums, mut steps, mut runs) = (scenario.setup(), Self::default(), 0, 0);
+        let setup = scenario.setup();
+        let mut sums = Self::default();
+        let mut steps = 0;
+        let mut runs = 0;
         while runs < most_runs && (runs == 0 || steps < PILOT_STEPS / 4) {
             let mut run = scenario.reseeded(runs).simulate();
-            let (mut in_flight, mut halt) = (0, Halt::OutOfBudget);
+            let mut in_flight = 0;
+            let mut halt = Halt::OutOfBudget;
             while halt != Halt::Finished && steps < PILOT_STEPS {
                 halt = run.advance(NEVER, STEPS_AT_ONCE);
                 in_flight = in_flight.max(run.backlog());
@@ -259,9 +269,10 @@ impl Pilot {
             sums.messages += run.messages().max(1) as f64;
             sums.in_flight += in_flight as f64;
             sums.leaders = run.verdict().leaders.len() as f64;
-            (sums.node_bytes, sums.list_bytes) = (footprint.node as f64, footprint.lists as f64);
-            (sums.message_bytes, sums.timer_bytes) =
-                (footprint.message as f64, footprint.timers as f64);
+            sums.node_bytes = footprint.node as f64;
+            sums.list_bytes = footprint.lists as f64;
+            sums.message_bytes = footprint.message as f64;
+            sums.timer_bytes = footprint.timers as f64;
             runs += 1;
         }
         Self {

@@ -82,7 +82,8 @@ pub fn permute(labels: &mut [Label], mut number: u32) {
 
 /// The multinomial coefficient, built up one label at a time so that each division is exact.
 fn arrangements(sorted: &[Label]) -> u64 {
-    let (mut count, mut placed) = (1u64, 0);
+    let mut count = 1u64;
+    let mut placed = 0;
     for equal in sorted.chunk_by(|a, b| a == b) {
         for copies in 1..=equal.len() as u64 {
             placed += 1;

@@ -52,10 +52,12 @@ impl Random {
     #[inline(never)]
     pub fn fill_below(&mut self, bound: u32, numbers: &mut [u32]) {
         // A local copy stays in registers, and one flat loop is checked for interrupts only once.
-        let (mut random, mut at) = (self.clone(), 0);
+        let mut random = self.clone();
+        let mut at = 0;
         while let Some(number) = numbers.get_mut(at) {
             if let Some(drawn) = random.try_below(bound) {
-                (*number, at) = (drawn, at + 1);
+                *number = drawn;
+                at += 1;
             }
         }
         *self = random;
@@ -63,11 +65,13 @@ impl Random {
 
     #[inline(never)]
     pub fn shuffle<T: Copy>(&mut self, items: &mut [T]) {
-        let (mut random, mut last) = (self.clone(), 1);
+        let mut random = self.clone();
+        let mut last = 1;
         while last < items.len() {
             if let Some(other) = random.try_below(last as u32 + 1) {
                 let other = other as usize;
-                (items[last], items[other], last) = (items[other], items[last], last + 1);
+                items.swap(last, other);
+                last += 1;
             }
         }
         *self = random;

@@ -2,7 +2,7 @@
 
 use super::evidence::{Evidence, Scale::*};
 use super::refai::{ENTRIES, Entry, ORDINALS};
-use super::rule::{Check, Relation::*};
+use super::rule::{Measurement, Relation::*};
 use super::{Claim, REFAI, ROTEM, check_at, link, mean, percent};
 use crate::drivers::experiment::Point;
 use crate::text::{grouped, rounded};
@@ -50,10 +50,10 @@ fn on_rings(points: &[Point]) -> Evidence {
     for point in points {
         let shares =
             point.tally.extra.iter().map(|&wins| wins as f64 / point.tally.successes() as f64);
-        let hardest = shares.clone().zip(&rivals).min_by(|a, b| a.0.total_cmp(&b.0));
+        let hardest = shares.clone().zip(&rivals).min_by(|(a, _), (b, _)| a.total_cmp(b));
         checks.extend(hardest.map(|(share, rival)| {
             let check = check_at(point, name(point), 50.0, 100.0 * share);
-            Check { case: format!("{}, against {rival}", check.case), ..check }
+            Measurement { case: format!("{}, against {rival}", check.case), ..check }
         }));
         let under_curve = point.tally.share(|messages| messages < dolev_klawe_rodeh(point.x));
         let cells = shares.chain([under_curve]).map(percent);
@@ -66,20 +66,37 @@ fn on_rings(points: &[Point]) -> Evidence {
     let axes = (Log("nodes, $n$"), Between("% of rings on which it needs fewer", 0.0, 105.0));
     Evidence {
         table: Some(table),
-        ..Evidence::new((AtLeast, "usually"), axes, checks, remark.into())
+        ..Evidence::new(AtLeast, "usually", axes, checks, remark.into())
     }
 }
 
-/// For each network: its place in [`ENTRIES`], its name, a small one, and the algorithms made for it.
-const NETWORKS: [(usize, &str, &str, &[&str]); 3] = [
-    (
-        0,
-        "hypercubes",
-        "hypercube:2",
-        &["refai-hypercube", "refai-hypercube-resilient", "hyperelect"],
-    ),
-    (2, "2D tori", "torus:3x3", &["refai-torus-2d"]),
-    (3, "3D tori", "torus:3x3x3", &["refai-torus-3d"]),
+/// A kind of network, and the algorithms that are made for it.
+struct Lattice {
+    entry: &'static Entry,
+    name: &'static str,
+    small: &'static str,
+    algorithms: &'static [&'static str],
+}
+
+const LATTICES: [Lattice; 3] = [
+    Lattice {
+        entry: &ENTRIES[0],
+        name: "hypercubes",
+        small: "hypercube:2",
+        algorithms: &["refai-hypercube", "refai-hypercube-resilient", "hyperelect"],
+    },
+    Lattice {
+        entry: &ENTRIES[2],
+        name: "2D tori",
+        small: "torus:3x3",
+        algorithms: &["refai-torus-2d"],
+    },
+    Lattice {
+        entry: &ENTRIES[3],
+        name: "3D tori",
+        small: "torus:3x3x3",
+        algorithms: &["refai-torus-3d"],
+    },
 ];
 const GENERAL: [&str; 3] = ["floodmax", "echo-extinction", "yo-yo"];
 
@@ -91,8 +108,9 @@ pub const ON_LATTICES: Claim = Claim {
            them with others, so our test is that they send fewer messages than FloodMax, which \
            works on any network.",
     links: || {
-        let one = |(entry, name, network, own): (usize, &str, &str, &[&str])| {
-            let (rivals, sizes) = ([&own[1..], &GENERAL].concat().join(","), ENTRIES[entry].sizes);
+        let one = |Lattice { entry, name, small: network, algorithms: own }| {
+            let rivals = [&own[1..], &GENERAL].concat().join(",");
+            let sizes = entry.sizes;
             let chart = format!(
                 "view=measure&algorithm={}&topology={network}&compare={rivals}&sizes={sizes}\
                  &trials=20&axes=log",
@@ -101,12 +119,14 @@ pub const ON_LATTICES: Claim = Claim {
             let note = "At every size, the survey's algorithms send fewer messages than FloodMax.";
             link(&format!("Measure on {name}"), &chart, note)
         };
-        NETWORKS.map(one).into()
+        LATTICES.map(one).into()
     },
     sized: true,
     needs: |n| {
         let mut links = Vec::new();
-        for (.., network, own) in NETWORKS.into_iter().filter(|it| (ENTRIES[it.0].fits)(n)) {
+        for Lattice { small: network, algorithms: own, .. } in
+            LATTICES.into_iter().filter(|it| (it.entry.fits)(n))
+        {
             let link = |id| format!("algorithm={id}&topology={network}&sizes={n}&trials=20");
             links.extend(own.iter().chain(&GENERAL).map(link));
         }
@@ -114,12 +134,14 @@ pub const ON_LATTICES: Claim = Claim {
     },
     evidence: |points, _| {
         let mut table = Table::new(&["network", "algorithm", "mean messages", "mean ticks"]);
-        let (mut checks, mut names) = (Vec::new(), Vec::new());
-        for network in points.chunk_by(|a, b| a.scenario.network() == b.scenario.network()) {
+        let mut checks = Vec::new();
+        let mut names = Vec::new();
+        for network in points.chunk_by(|a, b| a.scenario.own_network() == b.scenario.own_network())
+        {
             let flooding = mean(&network[network.len() - GENERAL.len()]);
             for point in network {
-                let (spec, ticks) =
-                    (point.scenario.setup().spec(), point.time().mean.unwrap_or(f64::NAN));
+                let spec = point.scenario.setup().spec();
+                let ticks = point.time().mean.unwrap_or(f64::NAN);
                 table.rows.push(vec![
                     point.scenario.network(),
                     spec.name.into(),
@@ -128,7 +150,7 @@ pub const ON_LATTICES: Claim = Claim {
                 ]);
                 if spec.deposes {
                     let check = check_at(point, spec.name, flooding, mean(point));
-                    checks.push(Check { x: names.len() as f64, ..check });
+                    checks.push(Measurement { x: names.len() as f64, ..check });
                     names.push(ORDINALS[Entry::number_of(point)].into());
                 }
             }
@@ -136,7 +158,7 @@ pub const ON_LATTICES: Claim = Claim {
         let remark = "Everyone starts, and nothing fails. The table adds other algorithms; the \
                       counts of Echo and Yo-Yo do not include telling everyone.";
         let axes = (Named("the survey's algorithm", names), Linear("mean messages"));
-        let evidence = Evidence::new((AtMost, "fewer than FloodMax"), axes, checks, remark.into());
+        let evidence = Evidence::new(AtMost, "fewer than FloodMax", axes, checks, remark.into());
         Ok(Evidence { table: Some(table), ..evidence })
     },
 };

@@ -3,13 +3,13 @@
 
 use super::evidence::{Correction, Evidence, Scale::*};
 use super::lemmas::{Hop, deliveries, rings, watched};
-use super::rule::{Check, Relation::Equals};
+use super::rule::{Measurement, Relation::Equals};
 use super::{Canvas, Claim, ROTEM, link};
 use crate::Result;
 use crate::engine::RecordedRun;
 use crate::text::{counted, grouped, joined};
 use crate::view::charts::Figure;
-use crate::view::draw::picture::{self, Pen, Picture, Shape, Type, point, wrapped};
+use crate::view::draw::picture::{self, Pen, Picture, Shape, TextStyle, point, wrapped};
 
 const FIGURE_1: [u32; 8] = [1, 7, 8, 3, 5, 6, 4, 2];
 const TRIED: &str =
@@ -91,7 +91,8 @@ pub const CLAIMS: [Claim; 3] = [
 
 /// The labels on a node's way, from its own.
 fn ahead(ring: &[u32], node: usize, way: Way) -> Vec<u32> {
-    let (n, stride) = (ring.len(), if way == Way::Clockwise { 1 } else { ring.len() - 1 });
+    let n = ring.len();
+    let stride = if way == Way::Clockwise { 1 } else { ring.len() - 1 };
     (0..n).map(|distance| ring[(node + stride * distance) % n]).collect()
 }
 
@@ -152,11 +153,13 @@ struct Group {
 fn eliminators(way: Way, canvas: &Canvas) -> Result<Evidence> {
     const GROUPS: [&str; 5] = ["under 2f", "2f", "2f + 1", "more", "no record"];
     let printed = usize::from(way == Way::Anticlockwise);
-    let (mut groups, mut failing) = ([Group::default(); 5], None);
+    let mut groups = [Group::default(); 5];
+    let mut failing = None;
     each_loser(way, |ahead, counts| {
         let records = records(ahead);
         for d in (1..ahead.len()).filter(|&d| ahead[d] > ahead[0]) {
-            let (f, is_record) = (records[0], records.contains(&d));
+            let f = records[0];
+            let is_record = records.contains(&d);
             let named = [d / 2, d.div_ceil(2)].map(|half| is_record && half <= f);
             let eliminates = counts[ahead[d] as usize] > 0;
             let group =
@@ -169,14 +172,14 @@ fn eliminators(way: Way, canvas: &Canvas) -> Result<Evidence> {
             }
         }
     })?;
-    let checks = |rounding: usize| -> Vec<Check> {
-        let check = |(at, group): (usize, &Group)| Check {
+    let checks = |rounding: usize| -> Vec<Measurement> {
+        let check = |(at, group): (usize, &Group)| Measurement {
             series: "Seen to eliminate it".into(),
             x: at as f64,
             case: format!("{} ({})", GROUPS[at], counted(group.all.into(), "case")),
             claimed: 100.0 * f64::from(group.named[rounding]) / f64::from(group.all),
             measured: 100.0 * f64::from(group.eliminators) / f64::from(group.all),
-            ..Check::default()
+            ..Measurement::default()
         };
         groups.iter().enumerate().map(check).collect()
     };
@@ -194,7 +197,8 @@ fn eliminators(way: Way, canvas: &Canvas) -> Result<Evidence> {
             .then(|| Correction { words: "$⌈h/2⌉ ≤ f$, as in Lemma 4", checks: checks(1) }),
         figure: failing.map(|(ahead, f, d)| failing_case(canvas, &ahead, f, d)),
         ..Evidence::new(
-            (Equals, ["$⌊h/2⌋ ≤ f$", "$⌈h/2⌉ ≤ f$"][printed]),
+            Equals,
+            ["$⌊h/2⌋ ≤ f$", "$⌈h/2⌉ ≤ f$"][printed],
             axes,
             checks(printed),
             remark,
@@ -203,21 +207,22 @@ fn eliminators(way: Way, canvas: &Canvas) -> Result<Evidence> {
 }
 
 fn probabilities() -> Result<Evidence> {
-    let (mut cases, mut checks) = (0, Vec::new());
+    let mut cases = 0;
+    let mut checks = Vec::new();
     each_loser(Way::Clockwise, |ahead, counts| {
         let mut possible = records(ahead);
         let f = possible[0];
         possible.retain(|d| d.div_ceil(2) <= f);
         let m = possible.len();
         for (t, d) in (1..).zip(possible) {
-            let check = Check {
+            let check = Measurement {
                 series: format!("$m = {m}$"),
                 x: f64::from(t - 1),
                 case: format!("t = {t}"),
                 claimed: 1.0 / f64::from(1 << t)
                     + if t == 1 { 1.0 / f64::from(1 << m) } else { 0.0 },
                 measured: f64::from(counts[ahead[d] as usize]) / f64::from(1 << (ahead.len() - 1)),
-                ..Check::default()
+                ..Measurement::default()
             };
             cases += 1;
             if !checks.contains(&check) {
@@ -235,7 +240,8 @@ fn probabilities() -> Result<Evidence> {
     let numbers =
         Named("the eliminator's number, $t$", (1..=most).map(|t| t.to_string()).collect());
     Ok(Evidence::new(
-        (Equals, "its formula"),
+        Equals,
+        "its formula",
         (numbers, Linear("share of the coin tosses")),
         checks,
         remark,
@@ -246,8 +252,11 @@ fn probabilities() -> Result<Evidence> {
 /// label, the record at `d` has come `f` hops towards it.
 fn failing_case(canvas: &Canvas, ahead: &[u32], f: usize, d: usize) -> Figure {
     const RADIUS: f64 = 16.0;
-    let (mut picture, palette) = (Picture::default(), canvas.palette);
-    let (own, first, far) = (ahead[0], ahead[f], ahead[d]);
+    let mut picture = Picture::default();
+    let palette = canvas.palette;
+    let own = ahead[0];
+    let first = ahead[f];
+    let far = ahead[d];
     let caption = format!(
         "⌊{d}/2⌋ ≤ {f}, so the lemma names {far}. But P{first} discards {own} at tick {f}, when \
          {far} has only reached P{}. No coin toss lets {far} eliminate {own}.",
@@ -267,22 +276,27 @@ fn failing_case(canvas: &Canvas, ahead: &[u32], f: usize, d: usize) -> Figure {
         };
         let circle = vec![Shape::Circle(at(distance), RADIUS)];
         picture.draw(circle, Some(palette.paper), Some(Pen::solid(colour, 2.0)));
-        picture.text(label.to_string(), at(distance), Type::bold(RADIUS, palette.ink));
-        picture.text(role, at(distance) + point(0.0, 28.0), Type::plain(13.0, colour));
+        picture.text(label.to_string(), at(distance), TextStyle::bold(RADIUS, palette.ink));
+        picture.text(role, at(distance) + point(0.0, 28.0), TextStyle::plain(13.0, colour));
     }
     for (from, to, colour) in [(0, f, palette.blue), (d, d - f, palette.red)] {
-        let (start, end) = (at(from) + point(0.0, -25.0), at(to) + point(0.0, -25.0));
+        let start = at(from) + point(0.0, -25.0);
+        let end = at(to) + point(0.0, -25.0);
         let back = end + (start - end).unit() * 9.0;
         picture.stroke(vec![Shape::Line(start, back)], Pen::solid(colour, 2.0));
         let head = vec![end, back + point(0.0, 5.0), back + point(0.0, -5.0)];
         picture.fill(vec![Shape::Polygon(head)], colour);
         let middle = start.towards(end, 0.5) + point(0.0, -12.0);
-        picture.text(format!("{} by tick {f}", ahead[from]), middle, Type::plain(13.0, colour));
+        picture.text(
+            format!("{} by tick {f}", ahead[from]),
+            middle,
+            TextStyle::plain(13.0, colour),
+        );
     }
     let mut bottom = 88.0;
     for line in wrapped(&caption, 13.0, canvas.width - 16.0) {
         bottom += 18.0;
-        picture.text(line, point(canvas.width / 2.0, bottom), Type::plain(13.0, palette.ink));
+        picture.text(line, point(canvas.width / 2.0, bottom), TextStyle::plain(13.0, palette.ink));
     }
     let svg =
         picture::svg(point(canvas.width, bottom + 12.0), palette.paper, &picture.to_elements());

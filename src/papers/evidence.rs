@@ -1,7 +1,7 @@
 //! What a card shows. Its plot, its table and its ruling all come from one list of checks.
 
 use super::Canvas;
-use super::rule::{Check, Relation, Ruling, ruling};
+use super::rule::{Measurement, Relation, Ruling, ruling};
 use crate::engine::Rigour;
 use crate::text::{counted, grouped, rounded};
 use crate::view::charts::{Axis, Chart, Figure, Series, Spot, Style, Table, Whisker};
@@ -22,16 +22,17 @@ pub enum Scale {
 pub struct Correction {
     pub words: &'static str,
     /// The checks, if the claim is read that way.
-    pub checks: Vec<Check>,
+    pub checks: Vec<Measurement>,
 }
 
 pub struct Evidence {
     /// The claim in a few words, for the legend.
     pub claim: String,
     pub relation: Relation,
-    pub checks: Vec<Check>,
+    pub checks: Vec<Measurement>,
     pub correction: Option<Correction>,
-    pub axes: (Scale, Scale),
+    pub x: Scale,
+    pub y: Scale,
     /// Drawn behind the marks.
     pub behind: Option<Series>,
     /// What else the measurements show.
@@ -49,7 +50,7 @@ pub struct Finding {
     /// The claim against the measurements, and the same as numbers.
     pub plot: Figure,
     pub checks: Table,
-    /// These explain, and have no part in the ruling.
+    /// This figure and this table explain, and have no part in the ruling.
     pub figure: Option<Figure>,
     pub table: Option<Table>,
 }
@@ -69,9 +70,10 @@ impl Scale {
 
 impl Evidence {
     pub fn new(
-        (relation, claim): (Relation, &str),
-        axes: (Scale, Scale),
-        checks: Vec<Check>,
+        relation: Relation,
+        claim: &str,
+        (x, y): (Scale, Scale),
+        checks: Vec<Measurement>,
         remark: String,
     ) -> Self {
         Self {
@@ -79,7 +81,8 @@ impl Evidence {
             relation,
             checks,
             correction: None,
-            axes,
+            x,
+            y,
             behind: None,
             remark,
             figure: None,
@@ -87,7 +90,7 @@ impl Evidence {
         }
     }
 
-    fn corrected(&self) -> &[Check] {
+    fn corrected(&self) -> &[Measurement] {
         self.correction.as_ref().map_or(&[], |correction| &correction.checks)
     }
 
@@ -96,7 +99,7 @@ impl Evidence {
         if self.disagreeing().next().is_some() { "Corrected" } else { "Another reading" }
     }
 
-    fn disagreeing(&self) -> impl Iterator<Item = &Check> {
+    fn disagreeing(&self) -> impl Iterator<Item = &Measurement> {
         self.checks.iter().filter(|check| check.is_settled() && !check.agrees(self.relation))
     }
 
@@ -138,7 +141,7 @@ impl Evidence {
 
     fn rows(&self) -> Table {
         let mut table = Table::new(&["case", "claimed", "measured", "agrees"]);
-        let row = |check: &Check, prefix: &str, relation| {
+        let row = |check: &Measurement, prefix: &str, relation| {
             let agrees = if check.agrees(relation) { "yes" } else { "no" };
             let agrees = if check.is_settled() { agrees } else { "–" };
             let case = plain(&format!("{prefix}{}: {}", check.series, check.case));
@@ -151,22 +154,22 @@ impl Evidence {
     }
 
     /// The checks that the correction changes.
-    fn changed(&self) -> impl Iterator<Item = &Check> {
+    fn changed(&self) -> impl Iterator<Item = &Measurement> {
         self.corrected().iter().filter(|check| !self.checks.contains(check))
     }
 
     pub fn chart(&self, palette: &Palette) -> Chart {
         let all = || self.checks.iter().chain(self.corrected());
         let heights = all().flat_map(|check| [check.claimed, check.measured + check.error]);
-        let mut x = self.axes.0.axis(all().map(|check| check.x));
+        let mut x = self.x.axis(all().map(|check| check.x));
         x.whole = all().all(|check| check.x.fract() == 0.0);
         let title = format!("The claim ({}) against the measurements", self.claim);
-        let mut chart = Chart { title, x, y: self.axes.1.axis(heights), ..Chart::default() };
+        let mut chart = Chart { title, x, y: self.y.axis(heights), ..Chart::default() };
         chart.series.extend(self.behind.clone());
 
         let name = format!("The claim: {}", self.claim);
         let rigour = if self.relation == Relation::Equals { Rigour::Exact } else { Rigour::Bound };
-        let mut series: Vec<Vec<&Check>> = Vec::new();
+        let mut series: Vec<Vec<&Measurement>> = Vec::new();
         for check in &self.checks {
             match series.iter_mut().find(|series| series[0].series == check.series) {
                 Some(series) => series.push(check),
@@ -176,7 +179,8 @@ impl Evidence {
         // Green is kept for the correction.
         let colours = [palette.blue, palette.orange, palette.purple, palette.teal, palette.muted];
         // Where the series have limits of their own, a line's colour says whose it is.
-        let differs = |a: &Check| self.checks.iter().any(|b| a.x == b.x && a.claimed != b.claimed);
+        let differs =
+            |a: &Measurement| self.checks.iter().any(|b| a.x == b.x && a.claimed != b.claimed);
         let is_coloured = rigour == Rigour::Bound && self.checks.iter().any(differs);
         chart.series.push(Series::new(name, Style::Theory(rigour), palette.ink, vec![]));
         for (checks, colour) in series.iter().zip(colours.into_iter().cycle()) {
@@ -188,9 +192,9 @@ impl Evidence {
             add_marks(&mut chart, marks, checks, self.relation);
         }
         if let Some(Correction { words, .. }) = &self.correction {
-            let (name, changed) =
-                (format!("{}: {words}", self.correction_title()), Vec::from_iter(self.changed()));
-            let is_measured = |new: &&Check| {
+            let name = format!("{}: {words}", self.correction_title());
+            let changed = Vec::from_iter(self.changed());
+            let is_measured = |new: &&Measurement| {
                 self.checks.iter().any(|old| (old.x, old.measured) == (new.x, new.measured))
             };
             if changed.iter().all(is_measured) {
@@ -214,7 +218,7 @@ impl Evidence {
     }
 }
 
-fn claimed(check: &Check, relation: Relation) -> String {
+fn claimed(check: &Measurement, relation: Relation) -> String {
     let words = match relation {
         Relation::Equals => "",
         Relation::AtMost => "at most ",
@@ -223,7 +227,7 @@ fn claimed(check: &Check, relation: Relation) -> String {
     format!("{words}{}", rounded(check.claimed))
 }
 
-fn measured(check: &Check) -> String {
+fn measured(check: &Measurement) -> String {
     match check.fraction.as_ref().filter(|fraction| fraction.contains('/')) {
         _ if !check.is_settled() => "not settled".into(),
         Some(fraction) => format!("{fraction} = {}", rounded(check.measured)),
@@ -235,35 +239,37 @@ fn measured(check: &Check) -> String {
 }
 
 /// A line through the claimed values, or a dash at each where nothing lies between them.
-fn add_lines(chart: &mut Chart, checks: &[&Check], style: Rigour, ink: Colour) {
+fn add_lines(chart: &mut Chart, checks: &[&Measurement], style: Rigour, ink: Colour) {
     let mut add = |points| {
         chart.series.push(Series::new("", Style::Theory(style), ink, points));
     };
-    let (start, end) = (chart.x.range.start, chart.x.range.end);
+    let start = chart.x.range.start;
+    let end = chart.x.range.end;
     let mut points: Vec<_> = checks.iter().map(|check| (check.x, check.claimed)).collect();
-    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    points.sort_by(|(a, _), (b, _)| a.total_cmp(b));
     points.dedup();
     match points[..] {
         _ if !chart.x.names.is_empty() => {
-            points.into_iter().for_each(|(x, y)| add(vec![(x - 0.42, y), (x + 0.42, y)]));
+            for (x, y) in points {
+                add(vec![(x - 0.42, y), (x + 0.42, y)]);
+            }
         }
         [(_, y)] => add(vec![(start, y), (end, y)]),
         _ => add(points),
     }
 }
 
-fn add_marks(chart: &mut Chart, mut marks: Series, checks: &[&Check], relation: Relation) {
+fn add_marks(chart: &mut Chart, mut marks: Series, checks: &[&Measurement], relation: Relation) {
     for check in checks.iter().filter(|check| check.is_settled()) {
-        let Check { x, measured: y, error, trial, .. } = **check;
+        let Measurement { x, measured: y, error, trial, .. } = **check;
         marks.points.push((x, y));
-        marks.whiskers.extend((error > 0.0).then_some(Whisker {
-            x,
-            low: y - error,
-            high: y + error,
-            is_thick: false,
-        }));
+        if error > 0.0 {
+            marks.whiskers.push(Whisker { x, low: y - error, high: y + error, is_thick: false });
+        }
         let hint = if trial.is_some() { " Click to watch this run." } else { "" };
-        let (case, measured, claimed) = (&check.case, measured(check), claimed(check, relation));
+        let case = &check.case;
+        let measured = measured(check);
+        let claimed = claimed(check, relation);
         let text = format!("{}, {case}: {measured}. Claimed: {claimed}.{hint}", check.series);
         chart.spots.push(Spot { x, y, text, trial });
     }

@@ -2,7 +2,7 @@
 //! watched runs.
 
 use super::evidence::{Evidence, Scale::*};
-use super::rule::{Check, Relation::Equals};
+use super::rule::{Measurement, Relation::Equals};
 use super::{Claim, ROTEM, link};
 use crate::drivers::labellings::permute;
 use crate::engine::{Cause, Coins, Flight, Label, NEVER, RecordedRun, Tag, label_ranked, rank_of};
@@ -87,26 +87,31 @@ fn distances() -> Result<Evidence> {
     };
     let all: Vec<[u64; 7]> = rings(6).map(hops_of).collect();
     let sum = |of: &dyn Fn(&[u64; 7]) -> u64| all.iter().map(of).sum::<u64>();
-    let (count, mut checks, mut uncorrelated, mut pairs) = (all.len() as u64, Vec::new(), 0, 0);
+    let count = all.len() as u64;
+    let mut checks = Vec::new();
+    let mut uncorrelated = 0;
+    let mut pairs = 0;
     for (i, j) in (1..=6).rev().flat_map(|j| (1..j).map(move |i| (i, j))) {
-        let (product, total) = (sum(&|r| r[i] * r[j]), sum(&|r| r[j]));
+        let product = sum(&|r| r[i] * r[j]);
+        let total = sum(&|r| r[j]);
         uncorrelated += u32::from(count * product == sum(&|r| r[i]) * total);
         pairs += 1;
         for x in 1..=i as u64 {
-            let (rings, hops) =
-                (sum(&|r| (r[i] == x).into()), sum(&|r| r[j] * u64::from(r[i] == x)));
-            checks.push(Check {
+            let rings = sum(&|r| (r[i] == x).into());
+            let hops = sum(&|r| r[j] * u64::from(r[i] == x));
+            checks.push(Measurement {
                 series: format!("Label {j}"),
                 x: x as f64,
                 case: format!("where label {i} travels {x}"),
                 claimed: total as f64 / count as f64,
                 measured: hops as f64 / rings as f64,
                 fraction: Some(fraction(hops.into(), rings.into())),
-                ..Check::default()
+                ..Measurement::default()
             });
         }
     }
-    let (four, five) = (sum(&|r| (r[4] == 4).into()), sum(&|r| (r[5] == 2).into()));
+    let four = sum(&|r| (r[4] == 4).into());
+    let five = sum(&|r| (r[5] == 2).into());
     let remark = format!(
         "Over all {count} rings of 6, {uncorrelated} of {pairs} pairs of labels have covariance \
          0. Label 4 travels 4 hops in {four} rings, label 5 travels 2 in {five}, and both happen \
@@ -114,7 +119,9 @@ fn distances() -> Result<Evidence> {
         sum(&|r| (r[4] == 4 && r[5] == 2).into())
     );
     let hops = Named("hops that a smaller label travels", (1..=5).map(|x| x.to_string()).collect());
-    checks.iter_mut().for_each(|check| check.x -= 1.0);
+    for check in checks.iter_mut() {
+        check.x -= 1.0;
+    }
     let axes = (hops, Linear("the larger label's mean hops"));
-    Ok(Evidence::new((Equals, "its usual mean"), axes, checks, remark))
+    Ok(Evidence::new(Equals, "its usual mean", axes, checks, remark))
 }

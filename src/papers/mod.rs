@@ -20,7 +20,7 @@ use crate::view::draw::palette::Palette;
 use crate::view::draw::picture;
 use crate::{Error, Result, Scenario};
 use evidence::Evidence;
-use rule::Check;
+use rule::Measurement;
 use serde::Serialize;
 
 pub struct Claim {
@@ -154,11 +154,18 @@ fn error(point: &Point) -> f64 {
 }
 
 /// A check at the point's size.
-fn check_at(point: &Point, series: impl Into<String>, claimed: f64, measured: f64) -> Check {
+fn check_at(point: &Point, series: impl Into<String>, claimed: f64, measured: f64) -> Measurement {
     let runs = grouped(point.tally.trials);
     let runs = if point.trials == Trials::All { format!("all {runs}") } else { runs };
     let case = format!("{} nodes, {runs} runs", grouped(point.x.into()));
-    Check { series: series.into(), x: point.x.into(), case, claimed, measured, ..Check::default() }
+    Measurement {
+        series: series.into(),
+        x: point.x.into(),
+        case,
+        claimed,
+        measured,
+        ..Measurement::default()
+    }
 }
 
 /// With a decimal where one is needed, so that 199 of 200 is not 100%.

@@ -1,7 +1,7 @@
 //! The eight formulas of Refai (2015), and his Table I and Figure 3.
 
 use super::evidence::{Correction, Evidence, Scale::*};
-use super::rule::{Check, Relation::*};
+use super::rule::{Measurement, Relation::*};
 use super::{Canvas, Claim, Link, REFAI, Stated, check_at, link, percent, stated};
 use crate::Result;
 use crate::drivers::experiment::{Extreme, Point};
@@ -117,7 +117,8 @@ impl Entry {
     /// worst pairing of starter and cut link.
     fn experiments(&self, sizes: &str) -> Vec<String> {
         let both = |n: &str| {
-            let (keys, trials) = (self.keys, if n.len() <= 2 { 1000 } else { 40 });
+            let keys = self.keys;
+            let trials = if n.len() <= 2 { 1000 } else { 40 };
             STARTERS.map(|(_, who)| format!("{keys}&starters={who}&sizes={n}&trials={trials}"))
         };
         sizes.split(',').flat_map(both).collect()
@@ -226,20 +227,19 @@ fn against_formula(points: &[Point], of: usize) -> Evidence {
     let check = |(at, point): (usize, &Point)| {
         let Extreme { value, trial } = most(point, of);
         let claimed = entry.value(of, point.x.into());
-        Check {
+        Measurement {
             trial: Some((at as u32, trial as f64)),
             ..check_at(point, STARTERS[at % 2].0, claimed, value as f64)
         }
     };
-    let checks: Vec<Check> = points.iter().enumerate().map(check).collect();
+    let checks: Vec<Measurement> = points.iter().enumerate().map(check).collect();
     let [one, all] = [0, 1].map(|first| {
         let own = || checks.iter().skip(first).step_by(2);
-        match own().all(|check| check.agrees(Equals)) {
-            true => "exactly the formula".into(),
-            false => {
-                let peak = own().map(|check| check.measured / check.claimed).fold(0.0, f64::max);
-                format!("up to {} of the formula", percent(peak))
-            }
+        if own().all(|check| check.agrees(Equals)) {
+            "exactly the formula".into()
+        } else {
+            let peak = own().map(|check| check.measured / check.claimed).fold(0.0, f64::max);
+            format!("up to {} of the formula", percent(peak))
         }
     });
     let remark =
@@ -247,12 +247,7 @@ fn against_formula(points: &[Point], of: usize) -> Evidence {
     let y =
         if of == MESSAGES { Log("most messages in a run") } else { Linear("most ticks in a run") };
     let axes = (Log("nodes, $N$"), y);
-    Evidence::new(
-        (AtMost, &format!("at most ${}$", entry.stated[of].formula)),
-        axes,
-        checks,
-        remark,
-    )
+    Evidence::new(AtMost, &format!("at most ${}$", entry.stated[of].formula), axes, checks, remark)
 }
 
 /// The last third of the points have no failed leader, so that all N nodes start.
@@ -262,8 +257,8 @@ fn steps_or_messages(points: &[Point]) -> Evidence {
         let claimed = ENTRIES[0].value(STEPS, point.x.into());
         check_at(point, "Messages when all $N$ start", claimed, most(point, MESSAGES).value as f64)
     };
-    let (mut evidence, corrected) =
-        (against_formula(usual, STEPS), Vec::from_iter(everyone.iter().map(check)));
+    let mut evidence = against_formula(usual, STEPS);
+    let corrected = Vec::from_iter(everyone.iter().map(check));
     evidence.remark += &format!(
         " But at {} of {} sizes the formula is exactly the number of messages when all $N$ start.",
         corrected.iter().filter(|check| check.agrees(Equals)).count(),
@@ -271,7 +266,7 @@ fn steps_or_messages(points: &[Point]) -> Evidence {
     );
     evidence.correction =
         Some(Correction { words: "it counts the messages when all $N$ start", checks: corrected });
-    evidence.axes.1 = Log("most ticks in a run");
+    evidence.y = Log("most ticks in a run");
     evidence
 }
 
@@ -284,21 +279,23 @@ const CELLS: &str = "messages (M) and ticks (T) of algorithms 1 to 4";
 /// The table is about N = 64, whichever size is measured.
 fn table_1(points: &[Point], canvas: &Canvas) -> Result<Evidence> {
     let check = |at: usize| {
-        let (of, entry) = (at / 4, &ENTRIES[at % 4]);
-        Check {
+        let of = at / 4;
+        let entry = &ENTRIES[at % 4];
+        Measurement {
             series: "The paper's own formula at $N = 64$".into(),
             x: at as f64,
             case: format!("{} of the {} algorithm", NOUNS[of], ORDINALS[at % 4]),
             claimed: entry.printed[of],
             measured: entry.value(of, 64.0),
-            ..Check::default()
+            ..Measurement::default()
         }
     };
-    let checks: Vec<Check> = (0..8).map(check).collect();
+    let checks: Vec<Measurement> = (0..8).map(check).collect();
     let mut corrected = checks.clone();
     corrected[1].claimed = 1339.0;
-    let misprint = |check: &Check| {
-        let (printed, due) = (rounded(check.claimed), rounded(check.measured));
+    let misprint = |check: &Measurement| {
+        let printed = rounded(check.claimed);
+        let due = rounded(check.measured);
         format!("{printed} where its own formula gives {due}")
     };
     let remark = format!(
@@ -314,7 +311,7 @@ fn table_1(points: &[Point], canvas: &Canvas) -> Result<Evidence> {
         correction: Some(Correction { words: "1,339 for 13,120", checks: corrected }),
         figure: Some(canvas.draw(&chart)),
         table: Some(table),
-        ..Evidence::new((Equals, "as Table I prints it"), axes, checks, remark)
+        ..Evidence::new(Equals, "as Table I prints it", axes, checks, remark)
     })
 }
 
@@ -330,7 +327,8 @@ fn figure_3(points: &[Point], canvas: &Canvas) -> (Chart, Table) {
     let mut names = Vec::new();
     for of in [MESSAGES, STEPS] {
         for pair in points.chunks(2) {
-            let (number, name) = (Entry::number_of(&pair[0]), pair[0].scenario.setup().spec().name);
+            let number = Entry::number_of(&pair[0]);
+            let name = pair[0].scenario.setup().spec().name;
             let values = [
                 ENTRIES[number].value(of, n.into()),
                 most(&pair[0], of).value as f64,
@@ -346,7 +344,7 @@ fn figure_3(points: &[Point], canvas: &Canvas) -> (Chart, Table) {
             names.push(cell_name(of, number));
         }
     }
-    let heights = chart.series.iter().flat_map(|series| series.points.iter().map(|bar| bar.1));
+    let heights = chart.series.iter().flat_map(|series| series.points.iter().map(|&(_, y)| y));
     chart.y = Axis::around(&chart.title, heights.chain([1.3]), true);
     chart.x = Axis { names: names.clone(), ..Axis::new(CELLS, -0.5..names.len() as f64 - 0.5) };
     (chart, table)

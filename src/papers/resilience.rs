@@ -3,7 +3,7 @@
 
 use super::evidence::{Evidence, Scale::*};
 use super::refai::ORDINALS;
-use super::rule::{Check, Relation::AtLeast};
+use super::rule::{Measurement, Relation::AtLeast};
 use super::{Canvas, Claim, Finding, REFAI, link};
 use crate::drivers::explorer::Outcome;
 use crate::text::{counted, grouped};
@@ -86,9 +86,9 @@ fn evidence(searched: &[Searched]) -> Evidence {
         };
         let case = format!("the {} algorithm, on the {}", ORDINALS[at], TRIED[at].network);
         let series = "Proved by a search".into();
-        Check { series, x: at as f64, case, claimed, measured, ..Check::default() }
+        Measurement { series, x: at as f64, case, claimed, measured, ..Measurement::default() }
     };
-    let checks: Vec<Check> = (0..TRIED.len()).map(check).collect();
+    let checks: Vec<Measurement> = (0..TRIED.len()).map(check).collect();
     let mut table = Table::new(&["algorithm", "links that may fail", "verdict", "states"]);
     for (at, &(verdict, states)) in searched.iter().enumerate().take(2 * TRIED.len()) {
         let failures = (TRIED[at / 2].survives + at as u32 % 2).to_string();
@@ -119,6 +119,6 @@ fn evidence(searched: &[Searched]) -> Evidence {
         Named("the algorithm and its network", names),
         Between("link failures that every run survives", lowest - 0.3, 2.3),
     );
-    let evidence = Evidence::new((AtLeast, "at least this many"), axes, checks, remark);
+    let evidence = Evidence::new(AtLeast, "at least this many", axes, checks, remark);
     Evidence { table: (!searched.is_empty()).then_some(table), ..evidence }
 }

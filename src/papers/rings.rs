@@ -1,7 +1,7 @@
 //! The theorems of Rotem, Korach and Santoro (1984).
 
 use super::evidence::{Evidence, Scale::*};
-use super::rule::{Check, Relation::*};
+use super::rule::{Measurement, Relation::*};
 use super::{Canvas, Claim, Link, ROTEM, Stated, check_at, error, link, mean, percent, stated};
 use crate::Result;
 use crate::drivers::experiment::Point;
@@ -34,9 +34,9 @@ fn by_k(point: &Point) -> String {
 }
 
 /// The point's mean against a formula, both divided by n.
-fn mean_per_node(point: &Point, series: String, formula: &Stated) -> Check {
+fn mean_per_node(point: &Point, series: String, formula: &Stated) -> Measurement {
     let n = f64::from(point.x);
-    Check {
+    Measurement {
         error: error(point) / n,
         ..check_at(point, series, formula.at(point) / n, mean(point) / n)
     }
@@ -67,7 +67,8 @@ pub const OF_C: [Claim; 5] = [
             let axes = (Log("nodes, $n$"), Linear("mean messages per node"));
             let checks = points.iter().map(check).collect();
             Ok(Evidence::new(
-                (Equals, &format!("${}$, per node", THEOREM_1.formula)),
+                Equals,
+                &format!("${}$, per node", THEOREM_1.formula),
                 axes,
                 checks,
                 remark,
@@ -89,8 +90,9 @@ pub const OF_C: [Claim; 5] = [
         needs: |_| (1..=7).map(|k| format!("k={k}&sizes=8&trials=all")).collect(),
         evidence: |points, _| {
             let check = |point: &Point| {
-                let ((n, k), measured) = (n_and_k(point), point.messages().variance);
-                Check {
+                let (n, k) = n_and_k(point);
+                let measured = point.messages().variance;
+                Measurement {
                     x: k.into(),
                     case: by_k(point),
                     fraction: point.fractions().map(|exact| exact.variance),
@@ -104,7 +106,7 @@ pub const OF_C: [Claim; 5] = [
             };
             let axes = (Linear("winners, $k$"), Linear("variance of the messages"));
             let checks = points.iter().map(check).collect();
-            Ok(Evidence::new((Equals, "the sum of the variances"), axes, checks, String::new()))
+            Ok(Evidence::new(Equals, "the sum of the variances", axes, checks, String::new()))
         },
     },
     Claim {
@@ -126,17 +128,17 @@ pub const OF_C: [Claim; 5] = [
                 let scale = delta * (harmonic(n) - harmonic(k) + 1.0);
                 let bound = PI * PI / (6.0 * f64::from(k) * scale * scale);
                 let check = check_at(point, by_k(point), 100.0 * bound, 100.0 * seen);
-                Check { x: delta, case: format!("δ = {delta}, {}", check.case), ..check }
+                Measurement { x: delta, case: format!("δ = {delta}, {}", check.case), ..check }
             };
             let deltas = [0.25, 0.3, 0.35, 0.4, 0.5, 0.6, 0.8, 1.0];
-            let checks: Vec<Check> =
+            let checks: Vec<Measurement> =
                 points.iter().flat_map(|point| deltas.map(|delta| check(point, delta))).collect();
             let remark = format!(
                 "On rings of 100, the share reaches at most {} of the limit.",
                 percent(checks.iter().map(|it| it.measured / it.claimed).fold(0.0, f64::max))
             );
             let axes = (Between("δ", 0.2, 1.05), Linear("% of rings that need so many"));
-            Ok(Evidence::new((AtMost, "at most this"), axes, checks, remark))
+            Ok(Evidence::new(AtMost, "at most this", axes, checks, remark))
         },
     },
     Claim {
@@ -172,8 +174,11 @@ fn beats_link(rings: &str, share: &str) -> Vec<Link> {
 
 fn beats(point: &Point, claimed: f64, canvas: &Canvas) -> Result<Evidence> {
     const LOWEST: f64 = 95.0;
-    let (n, all) = (point.x, point.tally.successes());
-    let (threshold, mut below, mut curve) = (dolev_klawe_rodeh(n), 0, Vec::new());
+    let n = point.x;
+    let all = point.tally.successes();
+    let threshold = dolev_klawe_rodeh(n);
+    let mut below = 0;
+    let mut curve = Vec::new();
     let share_below = |limit: f64| 100.0 * point.tally.share(|messages| messages < limit);
     for (messages, rings) in point.tally.distribution() {
         let corner = |rings| (messages as f64, 100.0 * rings as f64 / all as f64);
@@ -181,12 +186,12 @@ fn beats(point: &Point, claimed: f64, canvas: &Canvas) -> Result<Evidence> {
         below += rings;
     }
     curve.push((threshold.max(point.tally.messages.most.value as f64), 100.0));
-    curve.retain(|corner| corner.1 >= LOWEST);
-    let (first, last) =
-        (curve.first().map_or(0.0, |at| at.0), point.tally.messages.most.value as f64);
+    curve.retain(|&(_, share)| share >= LOWEST);
+    let first = curve.first().map_or(0.0, |&(x, _)| x);
+    let last = point.tally.messages.most.value as f64;
     let share = share_below(threshold);
     let series = format!("At $1.356 n lg n = {}$", rounded(threshold));
-    let check = Check { x: threshold, ..check_at(point, series, 100.0 * claimed, share) };
+    let check = Measurement { x: threshold, ..check_at(point, series, 100.0 * claimed, share) };
     let provable = 1.0 - statistics::chebyshev(c_variance(n, 1), threshold - c_mean(n, 1));
     let remark = format!(
         "{} of {} rings need fewer. Chebyshev's inequality with the paper's variance proves {}{}.",
@@ -203,7 +208,7 @@ fn beats(point: &Point, claimed: f64, canvas: &Canvas) -> Result<Evidence> {
     let claim = format!("at least {} at the mark", percent(claimed));
     Ok(Evidence {
         behind: Some(Series::new("At every x", Style::Trace, pale, curve)),
-        ..Evidence::new((AtLeast, &claim), axes, vec![check], remark)
+        ..Evidence::new(AtLeast, &claim, axes, vec![check], remark)
     })
 }
 
@@ -227,7 +232,7 @@ pub const OF_P: [Claim; 3] = [
             let check = |point: &Point| mean_per_node(point, "Algorithm P".into(), &THEOREM_3);
             let is_exact = |point: &&Point| {
                 let exact = check_at(point, "", p_mean(point.x), mean(point));
-                Check { error: error(point), ..exact }.agrees(Equals)
+                Measurement { error: error(point), ..exact }.agrees(Equals)
             };
             let remark = format!(
                 "{} of {} agree with the exact mean that we derived, which tends to $nHₙ/√2$.",
@@ -236,7 +241,7 @@ pub const OF_P: [Claim; 3] = [
             );
             let axes = (Log("nodes, $n$"), Linear("mean messages per node"));
             let claim = format!("at most ${}$, per node", THEOREM_3.formula);
-            Ok(Evidence::new((AtMost, &claim), axes, points.iter().map(check).collect(), remark))
+            Ok(Evidence::new(AtMost, &claim, axes, points.iter().map(check).collect(), remark))
         },
     },
     Claim {
@@ -258,20 +263,22 @@ pub const OF_P: [Claim; 3] = [
         },
         evidence: |points, _| {
             let check = |pair: &[Point]| {
-                let (p, (n, k), scale) = (&pair[0], n_and_k(&pair[0]), 100.0 / mean(&pair[1]));
+                let p = &pair[0];
+                let (n, k) = n_and_k(&pair[0]);
+                let scale = 100.0 / mean(&pair[1]);
                 let check = check_at(p, format!("$n = {n}$"), 100.0, scale * mean(p));
-                Check { x: k.into(), case: format!("k = {k}, {}", check.case), ..check }
+                Measurement { x: k.into(), case: format!("k = {k}, {}", check.case), ..check }
             };
-            let checks: Vec<Check> = points.chunks(2).map(check).collect();
+            let checks: Vec<Measurement> = points.chunks(2).map(check).collect();
             let sizes = points.iter().step_by(2).map(|point| point.x);
-            let large: Vec<&Check> = checks
+            let large: Vec<&Measurement> = checks
                 .iter()
                 .zip(sizes)
                 .filter(|&(_, n)| n == 100)
                 .map(|(check, _)| check)
                 .collect();
             let best = large.iter().min_by(|a, b| a.measured.total_cmp(&b.measured));
-            let saving = |check: &Check| {
+            let saving = |check: &Measurement| {
                 format!("{} at $k = {}$", percent(1.0 - check.measured / 100.0), check.x)
             };
             let remark = format!(
@@ -281,7 +288,7 @@ pub const OF_P: [Claim; 3] = [
                 saving(large[large.len() - 1]),
             );
             let axes = (Log("winners, $k$"), Between("P's mean, as % of C's", 70.0, 103.0));
-            Ok(Evidence::new((AtMost, "at most C's mean"), axes, checks, remark))
+            Ok(Evidence::new(AtMost, "at most C's mean", axes, checks, remark))
         },
     },
     Claim {
@@ -300,7 +307,8 @@ pub const OF_P: [Claim; 3] = [
         },
         evidence: |points, _| {
             let check = |point: &Point| {
-                let (n, time) = (u64::from(point.x), point.tally.time);
+                let n = u64::from(point.x);
+                let time = point.tally.time;
                 let furthest =
                     if time.least.value < n { time.least.value } else { time.most.value };
                 check_at(point, point.scenario.setup().spec().name, n as f64, furthest as f64)
@@ -308,7 +316,7 @@ pub const OF_P: [Claim; 3] = [
             let all = grouped(points.iter().map(|point| point.tally.trials).sum());
             let remark = format!("Of {all} runs, each mark is the one furthest from $n$ ticks.");
             let axes = (Linear("nodes, $n$"), Linear("ticks"));
-            Ok(Evidence::new((Equals, "$n$"), axes, points.iter().map(check).collect(), remark))
+            Ok(Evidence::new(Equals, "$n$", axes, points.iter().map(check).collect(), remark))
         },
     },
 ];

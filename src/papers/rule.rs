@@ -15,7 +15,7 @@ pub enum Relation {
 
 /// One measurement beside its claim: a mark in the card's plot, and a row of its table.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Check {
+pub struct Measurement {
     /// The marks that share a colour.
     pub series: String,
     pub x: f64,
@@ -32,14 +32,14 @@ pub struct Check {
     pub trial: Option<(u32, f64)>,
 }
 
-impl Check {
+impl Measurement {
     pub fn is_settled(&self) -> bool {
         !self.measured.is_nan()
     }
 
     pub fn agrees(&self, relation: Relation) -> bool {
-        let (over, room) =
-            (self.measured - self.claimed, self.error + ROUNDING * self.claimed.abs());
+        let over = self.measured - self.claimed;
+        let room = self.error + ROUNDING * self.claimed.abs();
         match relation {
             Relation::Equals => over.abs() <= room,
             Relation::AtMost => over <= room,
@@ -73,11 +73,16 @@ pub const RULE: [(Ruling, &str); 5] = [
 ];
 
 /// `corrected` are the same checks after the card's correction, if it has one.
-pub fn ruling(relation: Relation, checks: &[Check], corrected: &[Check], failed: u64) -> Ruling {
-    let all = |checks: &[Check], relation| {
+pub fn ruling(
+    relation: Relation,
+    checks: &[Measurement],
+    corrected: &[Measurement],
+    failed: u64,
+) -> Ruling {
+    let all = |checks: &[Measurement], relation| {
         failed == 0 && !checks.is_empty() && checks.iter().all(|check| check.agrees(relation))
     };
-    let disagrees = |check: &Check| check.is_settled() && !check.agrees(relation);
+    let disagrees = |check: &Measurement| check.is_settled() && !check.agrees(relation);
     let fails_as_printed = checks.iter().any(disagrees);
     if all(checks, Relation::Equals) {
         Ruling::Confirmed

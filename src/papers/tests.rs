@@ -2,7 +2,7 @@
 //! shows its claim.
 
 use super::rule::Ruling::{self, *};
-use super::rule::{Check, Relation, ruling};
+use super::rule::{Measurement, Relation, ruling};
 use crate::drivers::experiment::{Experiment, Sweep};
 use crate::papers::{self, Canvas, Finding, resilience};
 use crate::tests::support::{refused, scenario};
@@ -51,8 +51,13 @@ fn judged(id: &str, experiment: &Experiment) -> crate::Result<Finding> {
 #[test]
 fn the_first_ruling_that_fits_is_given() {
     use Relation::*;
-    let checks = |values: &[f64]| -> Vec<Check> {
-        let check = |&measured| Check { claimed: 10.0, measured, error: 0.5, ..Check::default() };
+    let checks = |values: &[f64]| -> Vec<Measurement> {
+        let check = |&measured| Measurement {
+            claimed: 10.0,
+            measured,
+            error: 0.5,
+            ..Measurement::default()
+        };
         values.iter().map(check).collect()
     };
     for (relation, values, corrected, failed, expected) in [

@@ -63,7 +63,8 @@ fn decorated(dice: &mut Dice) -> Scenario {
 
 fn attempt(dice: &mut Dice) -> (String, Option<Result<Scenario>>) {
     let base = decorated(dice);
-    let (paste, own) = (dice.pick(PASTES), dice.pick(VALUES));
+    let paste = dice.pick(PASTES);
+    let own = dice.pick(VALUES);
     let kind = dice.below(4);
     let source = [&link(&base), &base.to_file().unwrap(), paste.1, own.2][kind].to_string();
     let text = mutated(&source, dice);
@@ -79,7 +80,8 @@ fn attempt(dice: &mut Dice) -> (String, Option<Result<Scenario>>) {
 
 /// "ok" must at least mean the right number of leaders, and the best label where all compete.
 fn check_verdict(scenario: &Scenario, report: &Report) {
-    let (setup, instance) = (scenario.setup(), scenario.instance());
+    let setup = scenario.setup();
+    let instance = scenario.instance();
     assert_eq!(report.ok, report.problems.is_empty());
     assert!(report.messages <= setup.limit);
     if !report.ok {
@@ -87,7 +89,8 @@ fn check_verdict(scenario: &Scenario, report: &Report) {
     }
     // The leader of an older term may not have heard that it has been replaced.
     let current = report.leaders.iter().filter(|leader| leader.term == report.leaders[0].term);
-    let (leaders, promised) = (current.count() as u32, setup.guarantee());
+    let leaders = current.count() as u32;
+    let promised = setup.guarantee();
     let only_starters = promised.winner == Winner::BestStarter && !setup.everyone_starts();
     assert!(
         leaders == promised.leaders || (only_starters && (1..promised.leaders).contains(&leaders))
@@ -118,7 +121,8 @@ fn use_fully(read: &Scenario, dice: &mut Dice) {
     let somewhere = Position { ticks: dice.below(9) as u64, events: dice.below(3) as u64 };
     watch.seek(dice.pick(&[watch.position, somewhere, Position::END]));
     assert!(watch.status().lanes[0].messages <= report.messages as f64);
-    let (size, palette) = (point(500.0, 400.0), Palette::of(true));
+    let size = point(500.0, 400.0);
+    let palette = Palette::of(true);
     let pictures = watch.chart(true).draw(size, palette).svg
         + &watch.svg(size, Camera::default(), palette, |panel| panel != "diagram").unwrap();
     assert!(!pictures.contains("NaN"));

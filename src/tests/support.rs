@@ -90,7 +90,9 @@ impl Dice {
             &["", "", "", "&faults=random:1", "&faults=crash:1@2-9", "&faults=crash:0@40"],
             &["", "", "&elect=min"],
         ];
-        options.iter().for_each(|options| link += self.pick(options));
+        for options in options.iter() {
+            link += self.pick(options);
+        }
         if algorithm.spec.can_announce() {
             link += self.pick(&["", "&announce=true"]);
         }

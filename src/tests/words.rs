@@ -69,7 +69,8 @@ fn gather(path: &Path, root: &Path, lines: &mut Vec<(String, String)>) {
 
 #[test]
 fn one_word_is_used_for_one_thing() {
-    let (root, mut lines) = (Path::new(env!("CARGO_MANIFEST_DIR")), Vec::new());
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut lines = Vec::new();
     for part in ["src", "www", "cli", "docs", "lessons", "README.md"] {
         gather(&root.join(part), root, &mut lines);
     }

@@ -34,7 +34,7 @@ pub const SYMBOLS: &[Symbol] = &[
     symbol("k", |setup| winners(setup).into()),
     symbol("links", |setup| setup.topology.links() as f64),
     symbol("d", |setup| {
-        setup.parameters.by_key("diameter").map_or(f64::NAN, |rounds| rounds.0.into())
+        setup.parameters.by_key("diameter").map_or(f64::NAN, |(rounds, _)| rounds.into())
     }),
     symbol("F", |setup| {
         let links = setup.faults.iter().filter(|fault| matches!(fault.target, Target::Link(..)));

@@ -6,7 +6,9 @@ use crate::text::escaped;
 
 /// In bytes. A lesson's formula is a stranger's text, and reading it is recursive.
 const LONGEST: usize = 300;
-const SUBSCRIPTS: [&str; 2] = ["₀₁₂₃₄₅₆₇₈₉ₙₖₛᵢⱼₕᵣₜₚ", "0123456789nksijhrtp"];
+const SUBSCRIPTS: &str = "₀₁₂₃₄₅₆₇₈₉ₙₖₛᵢⱼₕᵣₜₚ";
+/// The ordinary character for each of the subscripts.
+const FULL_SIZE: &str = "0123456789nksijhrtp";
 
 /// Any letter is a symbol here, as a formula that is only shown needs no value.
 pub fn read(text: &str) -> Option<Formula> {
@@ -15,7 +17,7 @@ pub fn read(text: &str) -> Option<Formula> {
     }
     let mut names: Vec<&str> = SYMBOLS.iter().map(|symbol| symbol.name).collect();
     for (at, letter) in text.match_indices(|c: char| c.is_alphabetic() || "…∞".contains(c)) {
-        let after = text[at + letter.len()..].trim_start_matches(|c| SUBSCRIPTS[0].contains(c));
+        let after = text[at + letter.len()..].trim_start_matches(|c| SUBSCRIPTS.contains(c));
         names.push(&text[at..text.len() - after.len()]);
     }
     names.sort_by_key(|name| std::cmp::Reverse(name.len()));
@@ -112,9 +114,9 @@ fn symbol(name: &str) -> String {
     let mut rest = name;
     while let Some(first) = rest.chars().next() {
         rest = &rest[first.len_utf8()..];
-        let lowered = |c| SUBSCRIPTS[0].chars().zip(SUBSCRIPTS[1].chars()).find(|pair| pair.0 == c);
-        let index: String = rest.chars().map_while(lowered).map(|pair| pair.1).collect();
-        rest = rest.trim_start_matches(|c| SUBSCRIPTS[0].contains(c));
+        let lowered = |c| SUBSCRIPTS.chars().zip(FULL_SIZE.chars()).find(|&(small, _)| small == c);
+        let index: String = rest.chars().map_while(lowered).map(|(_, full)| full).collect();
+        rest = rest.trim_start_matches(|c| SUBSCRIPTS.contains(c));
         row += &match &index[..] {
             "" => token(&first.to_string()),
             _ => format!("<msub>{}{}</msub>", token(&first.to_string()), token(&index)),
@@ -173,7 +175,8 @@ mod tests {
 
     #[test]
     fn what_is_not_a_formula_is_refused() {
-        let (deep, long) = ("(".repeat(100_000), "n + ".repeat(100_000) + "n");
+        let deep = "(".repeat(100_000);
+        let long = "n + ".repeat(100_000) + "n";
         for text in ["", "n +", "(n", "<b>n</b>", "n & k", "\"n\"", &deep, &long] {
             assert_eq!(inline(text), None);
         }

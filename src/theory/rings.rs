@@ -24,7 +24,8 @@ pub fn c_distance(n: u32, k: u32, rank: u32) -> f64 {
 
 /// The distances are uncorrelated, so their variances add.
 pub fn c_variance(n: u32, k: u32) -> f64 {
-    let (size, winners) = (f64::from(n), f64::from(k));
+    let size = f64::from(n);
+    let winners = f64::from(k);
     let term = |rank: u32| {
         let above = size - f64::from(rank) + 1.0;
         f64::from(rank - 1) * (above - winners) / (above * above * (above + 1.0))
@@ -64,7 +65,8 @@ pub fn p_mean(n: u32) -> f64 {
     }
     // Hop h + 1 meets no record with probability g(min(2h, n − 1))/g(h), where g(m) is close to a
     // constant over √(m + 5/4). From half way round, the terms telescope.
-    let (half, size) = ((n - 1) / 2, f64::from(n));
+    let half = (n - 1) / 2;
+    let size = f64::from(n);
     let correction = 5.0 / 16.0 * (1.0 / f64::from(SUMMED) - 1.0 / f64::from(half + 1));
     let middle = (harmonic(half + 1) - harmonic(SUMMED) + correction) / std::f64::consts::SQRT_2;
     let rest = 2.0 * (1.0 - ((f64::from(half) + 1.25) / (size + 0.25)).sqrt());
@@ -75,7 +77,7 @@ pub fn p_mean(n: u32) -> f64 {
 /// round. Then r rounds need the (r + 1)th Fibonacci number of candidates, so r is about 1.44 lg n.
 pub fn fibonacci_rounds(n: u32) -> u32 {
     let fibonacci = std::iter::successors(Some((1u64, 2u64)), |&(a, b)| Some((b, a + b)));
-    fibonacci.take_while(|pair| pair.0 <= u64::from(n)).count() as u32
+    fibonacci.take_while(|&(needed, _)| needed <= u64::from(n)).count() as u32
 }
 
 /// The leading term of Dolev, Klawe and Rodeh's bound, whose O(n) term is unstated.

@@ -14,8 +14,10 @@ pub fn student_95(freedom: u64) -> f64 {
 /// Wilson's 95% interval for a share. Unlike the usual one, it has a width even with no hits.
 pub fn wilson_95(hits: u64, trials: u64) -> (f64, f64) {
     const Z: f64 = 1.959_964;
-    let (hits, trials) = (hits as f64, trials as f64);
-    let (centre, total) = (hits + Z * Z / 2.0, trials + Z * Z);
+    let hits = hits as f64;
+    let trials = trials as f64;
+    let centre = hits + Z * Z / 2.0;
+    let total = trials + Z * Z;
     let margin = Z * (hits * (trials - hits) / trials + Z * Z / 4.0).sqrt();
     (((centre - margin) / total).max(0.0), ((centre + margin) / total).min(1.0))
 }
@@ -27,7 +29,8 @@ pub fn chebyshev(variance: f64, excess: f64) -> f64 {
 
 /// A fraction in lowest terms.
 pub fn fraction(numerator: u128, denominator: u128) -> String {
-    let (mut divisor, mut rest) = (denominator, numerator);
+    let mut divisor = denominator;
+    let mut rest = numerator;
     while rest != 0 {
         (divisor, rest) = (rest, divisor % rest);
     }

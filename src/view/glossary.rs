@@ -150,5 +150,5 @@ pub fn find(word: &str) -> Option<&'static Term> {
 }
 
 pub fn symbol(name: &str) -> Option<&'static str> {
-    SYMBOLS.iter().chain(LETTERS).find(|entry| entry.0 == name).map(|entry| entry.1)
+    SYMBOLS.iter().chain(LETTERS).find(|&&(symbol, _)| symbol == name).map(|&(_, meaning)| meaning)
 }

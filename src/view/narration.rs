@@ -53,8 +53,10 @@ pub fn name(node: NodeId, run: &dyn Run) -> String {
 }
 
 pub fn sentence(event: &Event, run: &dyn Run) -> String {
-    let (setup, node) = (run.setup(), name(event.node, run));
-    let (mut label, mut from) = (String::new(), String::new());
+    let setup = run.setup();
+    let node = name(event.node, run);
+    let mut label = String::new();
+    let mut from = String::new();
     let bare = match event.cause {
         Cause::Cut(far) => format!("the link between {node} and {} goes down", name(far, run)),
         Cause::Mended(far) => format!("the link between {node} and {} is back", name(far, run)),
@@ -70,7 +72,8 @@ pub fn sentence(event: &Event, run: &dyn Run) -> String {
         Cause::Wake => format!("{node} wakes"),
         Cause::Timeout => format!("a timer expires at {node}"),
         Cause::Message(flight) => {
-            (label, from) = (flight.tag.text(setup), name(flight.stamp.from, run));
+            label = flight.tag.text(setup);
+            from = name(flight.stamp.from, run);
             let kind = &setup.kinds()[usize::from(flight.kind)].name;
             let fate = if flight.stamp.lost { "is lost on its way to" } else { "reaches" };
             format!("the {kind} message from {from} {fate} {node}")
@@ -86,7 +89,8 @@ pub fn sentence(event: &Event, run: &dyn Run) -> String {
 
 /// The rules' stories as one, which does not repeat its subject.
 fn story_of(rules: &[&Rule]) -> String {
-    let (mut story, mut is_about_node) = (String::new(), false);
+    let mut story = String::new();
+    let mut is_about_node = false;
     for rule in rules {
         let deed = rule.story.strip_prefix("{node} ");
         story += &match deed {
@@ -101,11 +105,13 @@ fn story_of(rules: &[&Rule]) -> String {
 
 /// With no rules to tell the story, as in a program, this says what came in and how much went out.
 fn without_rules(event: &Event, run: &dyn Run, bare: &str) -> String {
-    let (setup, mut cause) = (run.setup(), capitalised(bare));
+    let setup = run.setup();
+    let mut cause = capitalised(bare);
     if let Cause::Message(flight) = event.cause
         && !flight.stamp.lost
     {
-        let (kind, tag) = (&setup.kinds()[usize::from(flight.kind)], flight.tag.text(setup));
+        let kind = &setup.kinds()[usize::from(flight.kind)];
+        let tag = flight.tag.text(setup);
         let what = if kind.is_named() {
             format!("{} {tag}", kind.name)
         } else if tag.is_empty() {
@@ -113,7 +119,8 @@ fn without_rules(event: &Event, run: &dyn Run, bare: &str) -> String {
         } else {
             tag
         };
-        let (node, from) = (capitalised(&name(event.node, run)), name(flight.stamp.from, run));
+        let node = capitalised(&name(event.node, run));
+        let from = name(flight.stamp.from, run);
         cause = format!("{node} receives {} from {from}", what.trim_end());
     }
     match event.sent.end - event.sent.start {
@@ -195,7 +202,8 @@ pub fn node_fields(
     run: &dyn RecordedRun,
     tick: Option<Tick>,
 ) -> Vec<(String, String)> {
-    let (setup, status) = (run.setup(), run.status(node));
+    let setup = run.setup();
+    let status = run.status(node);
     let mut fields = Fields::new(setup);
     fields.text("role", role_name(node, run, tick));
     match &setup.topology {
@@ -231,7 +239,8 @@ pub fn node_fields(
 }
 
 pub fn message_fields(flight: &Flight, run: &dyn RecordedRun) -> Vec<(String, String)> {
-    let (setup, stamp) = (run.setup(), flight.stamp);
+    let setup = run.setup();
+    let stamp = flight.stamp;
     let mut fields = Fields::new(setup);
     fields.text("kind", &setup.kinds()[usize::from(flight.kind)].name);
     if setup.spec().has_phases() {

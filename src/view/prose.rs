@@ -104,8 +104,8 @@ pub fn formula(text: &str, display: bool) -> Option<String> {
     let is_declared = |letter: &str| {
         curves().any(|curve| text.starts_with(curve.formula) && curve.formula.contains(letter))
     };
-    let letters = LETTERS.iter().filter(|entry| is_declared(entry.0));
-    let names = SYMBOLS.iter().chain(letters).map(|entry| entry.0);
+    let letters = LETTERS.iter().filter(|(letter, _)| is_declared(letter));
+    let names = SYMBOLS.iter().chain(letters).map(|&(name, _)| name);
     let names = joined(names.filter(|name| mentions(&tree, name)), "|");
     Some(if names.is_empty() { math } else { explained("formula", &names, &math) })
 }

@@ -83,7 +83,7 @@ pub struct NextBatch {
 pub struct ExperimentProgress {
     /// The share of the work that is done.
     fraction: f64,
-    /// These three count trials.
+    /// `done`, `total` and `failures` count trials.
     done: u64,
     total: u64,
     failures: u64,
@@ -137,7 +137,8 @@ pub struct Experiment {
 impl Experiment {
     #[wasm_bindgen(js_name = withOptions)]
     pub fn with_options(scenario: Ts<Given>, options: Ts<Texts>) -> Js<Experiment> {
-        let (scenario, options) = (scenario_of(scenario)?, from_typed(options)?.pairs());
+        let scenario = scenario_of(scenario)?;
+        let options = from_typed(options)?.pairs();
         let scenario = with_options(scenario, &options)?;
         let is_option = options.iter().any(|(key, _)| key == "sizes");
         let sizes = scenario.given().sweep.sizes.clone().filter(|_| is_option).unwrap_or_default();

@@ -14,7 +14,7 @@ use crate::view::layout::Camera;
 use crate::view::pages::lane::Lane;
 use crate::view::pages::tables;
 use crate::view::pages::tikz;
-use crate::view::pages::watch::{self, Status};
+use crate::view::pages::watch::{self, WatchStatus};
 use crate::view::scene::inspect::{self, Inspection, Target};
 use crate::view::scene::legend::Legend;
 use crate::view::scene::network::Stage;
@@ -109,7 +109,7 @@ impl Watch {
         position.ticks as f64 - 1.0
     }
 
-    pub fn status(&self) -> Js<Ts<Status>> {
+    pub fn status(&self) -> Js<Ts<WatchStatus>> {
         typed(&self.inner.status())
     }
 
@@ -121,7 +121,8 @@ impl Watch {
     pub fn look(&mut self, dark: bool, density: f64, yaw: f64, pitch: f64, layers: bool) {
         let home = Camera::default();
         self.camera = Camera { yaw: home.yaw + yaw, pitch: home.pitch + pitch, layers };
-        (self.dark, self.density) = (dark, density);
+        self.dark = dark;
+        self.density = density;
     }
 
     /// Paints a frame, and the backdrop too if it is out of date.
@@ -138,7 +139,8 @@ impl Watch {
         else {
             return Ok(());
         };
-        let (size, palette) = (size_of(front), Palette::of(self.dark));
+        let size = size_of(front);
+        let palette = Palette::of(self.dark);
         let sharp = back.width() == (size.x * self.density).round() as u32;
         stage.take_if(|old| {
             !sharp || (old.size, old.camera, old.palette) != (size, self.camera, palette)
@@ -157,7 +159,8 @@ impl Watch {
     #[wasm_bindgen(js_name = paintLegend)]
     pub fn paint_legend(&self, onto: &HtmlCanvasElement) -> Js<f64> {
         let runs = self.inner.lanes.iter().filter_map(|lane| lane.playback.as_ref());
-        let (legend, mut picture) = (Legend::new(runs, size_of(onto).x), Picture::default());
+        let legend = Legend::new(runs, size_of(onto).x);
+        let mut picture = Picture::default();
         legend.draw(&mut picture, Palette::of(self.dark));
         canvas::paint(onto, &picture, legend.size, self.density)?;
         Ok(legend.size.y)
@@ -240,7 +243,8 @@ impl Watch {
     }
 
     pub fn inspect(&self, lane: usize, target: Ts<Target>) -> Js<Option<Ts<Inspection>>> {
-        let (target, flights) = (from_typed(target)?, &self.inner.lanes[lane].flights);
+        let target = from_typed(target)?;
+        let flights = &self.inner.lanes[lane].flights;
         self.playback(lane)
             .and_then(|playback| inspect::inspect(playback, flights, target))
             .as_ref()

@@ -22,7 +22,9 @@ export function TypesetTexts({ svg }: { svg: string | undefined }): JSX.Element 
 
   useLayoutEffect(() => {
     const found: Cover[] = [];
-    for (const text of ref.current?.previousElementSibling?.querySelectorAll<SVGTextElement>("[data-marked]") ?? []) {
+    for (const text of ref.current?.previousElementSibling?.querySelectorAll<SVGTextElement>(
+      "[data-marked]",
+    ) ?? []) {
       const html = engine.prose(text.dataset.marked ?? "", false);
       const { x, y, width, height } = text.getBBox();
       const zoom =

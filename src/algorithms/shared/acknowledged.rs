@@ -55,7 +55,8 @@ pub const KINDS: &[Kind] = &[
 /// Every message has its step. One with a candidate has its label and address, and one on a detour
 /// or an acknowledgement has its port, the detour's number and the hops left.
 pub fn bits(kind: usize, widths: Widths, _: &Config) -> u32 {
-    let (candidate, route) = (widths.label + widths.number, 3 * widths.number);
+    let candidate = widths.label + widths.number;
+    let route = 3 * widths.number;
     2 + [candidate, candidate, route, candidate + route][kind]
 }
 
@@ -244,9 +245,10 @@ fn relay<P: Routes>(mut packet: Packet, cx: &mut impl Context<P>) {
     }
     packet.hops_left -= 1;
     let left = usize::from(packet.hops_left);
-    let port = match packet.is_acknowledgement {
-        true => P::opposite(route[left]),
-        false => route[route.len() - 1 - left],
+    let port = if packet.is_acknowledgement {
+        P::opposite(route[left])
+    } else {
+        route[route.len() - 1 - left]
     };
     cx.send(port.into(), packet);
 }

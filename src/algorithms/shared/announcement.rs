@@ -132,7 +132,8 @@ impl<P: Protocol<Wiring: Ring>> Announced<P> {
         if !me.announced && self.0.status(&me.inner).role == Role::Leader {
             cx.rule(&ANNOUNCE);
             let label = self.winning_label(me, cx);
-            (me.announced, me.belief) = (true, me.belief.and(label));
+            me.announced = true;
+            me.belief = me.belief.and(label);
             cx.send(0, Wrapped::Winner(label));
         }
     }

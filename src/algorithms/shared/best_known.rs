@@ -36,7 +36,8 @@ impl BestKnown {
             self.role = if deposed { Role::Defeated } else { Role::Candidate };
         }
         if candidate.label >= self.best.label && merit(candidate) > merit(self.best) {
-            (self.best, self.role) = (candidate, Role::Defeated);
+            self.best = candidate;
+            self.role = Role::Defeated;
         }
     }
 

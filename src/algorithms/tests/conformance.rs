@@ -13,7 +13,8 @@ use std::collections::BTreeSet;
 /// Works out the winners from the scenario's own numbers, and compares them with what the nodes
 /// claim. It shares no code with the engine's verdict.
 pub fn check_winners(scenario: &Scenario) {
-    let (setup, guarantee) = (scenario.setup(), scenario.setup().guarantee());
+    let setup = scenario.setup();
+    let guarantee = scenario.setup().guarantee();
     let mut run = scenario.observe();
     run.advance(u64::MAX, u64::MAX);
     let woke = |event: &crate::engine::Event| (event.cause == Cause::Wake).then_some(event.node);

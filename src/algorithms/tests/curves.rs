@@ -118,9 +118,11 @@ fn each_pace_is_the_mean_sent_in_each_tick() {
     for scenario in catalogue().iter().flat_map(|one| small_scenarios(one)) {
         let spec = scenario.setup().spec();
         let Some(pace) = (spec.notes.pace)(scenario.setup()) else { continue };
-        let (census, mut pace) = (Census::of(&scenario), pace.fuse());
+        let census = Census::of(&scenario);
+        let mut pace = pace.fuse();
         for (tick, &sent) in census.sent.iter().enumerate() {
-            let (expected, mean) = (pace.next().unwrap_or(0.0), sent as f64 / census.runs as f64);
+            let expected = pace.next().unwrap_or(0.0);
+            let mean = sent as f64 / census.runs as f64;
             assert!(close(expected, mean), "{expected} in tick {tick}, not {mean}: {scenario:?}");
         }
         assert_eq!(pace.next(), None, "{scenario:?}");
@@ -141,14 +143,16 @@ fn no_seeded_run_of_any_size_escapes_its_curves() {
                 changes.push(("labels", *dice.pick(&["ascending", "descending", "bit-reversal"])));
             }
             let scenario = scenario.with(&changes).unwrap();
-            let (setup, curves) = (scenario.setup(), proved(&scenario));
+            let setup = scenario.setup();
+            let curves = proved(&scenario);
             if curves.is_empty()
                 || !setup.broken_assumptions(&scenario.instance(), false).is_empty()
             {
                 continue;
             }
             let report = crate::run(&scenario);
-            let (messages, time) = (report.messages as f64, report.time as f64);
+            let messages = report.messages as f64;
+            let time = report.time as f64;
             // A mean with no spread beside it is the cost of every run.
             let spread = curves.iter().any(|(curve, _)| curve.of == Fewest);
             for (curve, value) in curves {

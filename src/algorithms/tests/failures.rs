@@ -59,7 +59,8 @@ fn loss_and_duplication_strike_as_often_as_they_say_and_leave_the_delays_alone()
         originals.sort_by_key(|flight| flight.stamp.number);
         (report, Vec::from_iter(originals.iter().map(|flight| flight.arrival)))
     };
-    let (plain, (lossy, delays)) = (opening(""), opening("loss=0.2"));
+    let plain = opening("");
+    let (lossy, delays) = opening("loss=0.2");
     // Of 9,900 messages, with a standard deviation of 40.
     assert!(lossy.lost.abs_diff(1980) < 160 && delays == plain.1, "{}", lossy.lost);
     let (doubled, delays) = opening("duplication=20%25");

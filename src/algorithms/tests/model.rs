@@ -36,7 +36,9 @@ impl Protocol for Talker {
 
     fn wake(&self, role: &mut Role, cx: &mut impl Context<Self>) {
         *role = Role::Candidate;
-        (0..self.words).for_each(|_| cx.send(CLOCKWISE, cx.knows().label()));
+        for _ in 0..self.words {
+            cx.send(CLOCKWISE, cx.knows().label());
+        }
         if self.alarm > 0 {
             cx.set_timer(Timer::slot(0), self.alarm.into());
         }
@@ -95,7 +97,8 @@ fn simultaneous_messages_are_handled_in_the_order_sent() {
 #[test]
 fn delays_cover_their_range_and_only_fifo_keeps_the_order() {
     let keys = "words=200&starters=0&delay=uniform:3-7";
-    let (loose, fifo) = (arrivals(&format!("{keys}&fifo=false")), arrivals(keys));
+    let loose = arrivals(&format!("{keys}&fifo=false"));
+    let fifo = arrivals(keys);
     assert_eq!(BTreeSet::from_iter(loose.iter().map(|arrival| arrival.1)), (3..=7).collect());
     assert!(!loose.is_sorted());
 
@@ -115,7 +118,8 @@ fn a_link_loses_what_is_sent_on_it_or_in_flight_over_it() {
     for from in 0..12 {
         for until in from + 1..13 {
             let keys = format!("words=1&starters=0@5&delay=3&faults=link:1-0@{from}-{until}");
-            let (report, lost) = (talk(&keys).0, from <= 8 && until > 5);
+            let report = talk(&keys).0;
+            let lost = from <= 8 && until > 5;
             let expected = if lost { (1, 1, 0) } else { (1, 0, 8) };
             assert_eq!((report.messages, report.lost, report.time), expected, "{keys}");
         }

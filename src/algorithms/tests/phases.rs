@@ -26,7 +26,8 @@ fn each_round_costs_what_the_textbook_says() {
 fn every_round_of_a_relaying_ring_costs_the_same_whatever_the_delays() {
     for seed in cases(100) {
         let mut dice = Dice::new(seed);
-        let (n, delay) = (dice.between(1, 80), dice.delay().0);
+        let n = dice.between(1, 80);
+        let delay = dice.delay().0;
         for (id, laps) in [("franklin", 2), ("peterson-improved", 1), ("minmax", 1)] {
             let link = format!("algorithm={id}&topology=ring:{n}&delay={delay}&seed={seed}");
             let rounds = elect(&link).by_phase.0;

@@ -179,7 +179,7 @@ fn the_other_notes_are_true() {
         nodes("yo-yo", name, "Yo-").into_iter().filter(|&node| node == winner).count() as u64
     };
     assert_eq!(iterations("Many sources"), [8, 4, 2, 1].len() as u64);
-    let (rounds, offers) =
-        (iterations("Down and up"), report("yo-yo", "Down and up").by_kind["label"]);
+    let rounds = iterations("Down and up");
+    let offers = report("yo-yo", "Down and up").by_kind["label"];
     assert!(rounds > 1 && offers < 18 * rounds, "{offers} labels in {rounds} iterations");
 }

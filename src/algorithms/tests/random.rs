@@ -112,7 +112,8 @@ impl Dice {
 
     /// Outages of up to `count` links, half of the time close together.
     pub fn cuts(&mut self, topology: &Topology, count: u32, horizon: u32) -> Vec<String> {
-        let (mut node, clustered) = (self.below(topology.nodes()), self.one_in(2));
+        let mut node = self.below(topology.nodes());
+        let clustered = self.one_in(2);
         let mut cuts = Vec::new();
         for _ in 0..count {
             let neighbours: Vec<u32> = topology.neighbours(node).collect();
@@ -137,7 +138,8 @@ impl Dice {
             false => self.network(spec.family, most),
         };
         let base = scenario(&format!("algorithm={}&topology={network}", spec.id));
-        let (setup, nodes) = (base.setup(), base.setup().nodes());
+        let setup = base.setup();
+        let nodes = base.setup().nodes();
         let (delay, slowest) = self.delay();
         let horizon = slowest * *self.pick(&[4, 12, 30]);
         let repeats = rough && self.one_in(4);

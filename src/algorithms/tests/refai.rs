@@ -69,7 +69,8 @@ fn equal_labels_go_to_more_ones_and_then_the_higher_address() {
 /// The messages of each phase on a torus of side s, by counting its lines. A lone detector at
 /// `height` makes each column's call travel from there to the top.
 fn torus_phases(axes: u32, s: u64, height: Option<u64>) -> Vec<u64> {
-    let (columns, lone) = (s.pow(axes - 1), height.is_some());
+    let columns = s.pow(axes - 1);
+    let lone = height.is_some();
     let calls = height.map_or(s - 1, |height| (s - height) % s);
     // A broadcast goes both ways round a line, and the two halves cross.
     let broadcast = (s + 1) * (0..axes).map(|axis| s.pow(axis)).sum::<u64>();
@@ -109,11 +110,13 @@ fn the_torus_counts_and_times_are_those_derived_phase_by_phase() {
 
 /// Cuts each link at each tick of the run, permanently and briefly. Returns the runs that fail.
 fn failures_under_every_cut(network: &str) -> usize {
-    let (mut failures, mut losses) = (0, 0);
+    let mut failures = 0;
+    let mut losses = 0;
     for starters in ["0", "13", "3,12", "5,10@2,7@5", "all"] {
         for delay in ["unit", "uniform:1-3"] {
             let base = format!("{network}&labels=bit-reversal&starters={starters}&delay={delay}");
-            let (ticks, sound) = (elect(&base).time, scenario(&base));
+            let ticks = elect(&base).time;
+            let sound = scenario(&base);
             for (a, b) in sound.setup().topology.edges() {
                 for from in 0..=ticks + 1 {
                     for until in ["".into(), format!("-{}", from + 1), format!("-{}", from + 4)] {
@@ -166,16 +169,19 @@ fn random_faults_within_the_guarantee_are_survived_up_to_512_nodes() {
         ("refai-torus-3d", 5),
     ];
     for (id, links) in promises {
-        let (mut largest, mut within) = (0, 0);
+        let mut largest = 0;
+        let mut within = 0;
         for seed in cases(600) {
             let mut dice = Dice::new(seed);
             let most = *dice.pick(&[32, 64, 512]);
             let base = dice.scenario(crate::algorithms::find(id).unwrap(), most, false);
-            let (setup, ticks) = (base.setup(), crate::run(&base).time as u32);
+            let setup = base.setup();
+            let ticks = crate::run(&base).time as u32;
             let faults = dice.cuts(&setup.topology, links, ticks + 1).join(",");
             let labels = dice.labels(setup.nodes(), seed % 2 == 0);
             if keeps_its_promise(&base.with(&[("faults", &faults), ("labels", &labels)]).unwrap()) {
-                (largest, within) = (largest.max(setup.nodes()), within + 1);
+                largest = largest.max(setup.nodes());
+                within += 1;
             }
         }
         assert!(largest >= 440 && within > 400, "{id}: {within} cases, up to {largest} nodes");
@@ -305,7 +311,8 @@ fn hypercubes_take_logarithmic_time_from_64_to_262144_nodes() {
         let n = 1u64 << lg;
         for (cube, copies) in [(CUBE, 1), (RESILIENT, 2)] {
             let link = format!("{cube}:{lg}&labels=ascending");
-            let (one, all) = (elect(&format!("{link}&starters=0")), elect(&link));
+            let one = elect(&format!("{link}&starters=0"));
+            let all = elect(&link);
             assert_eq!(one.messages, copies * (5 * n / 2 - 3), "{link}");
             assert!(all.messages <= copies * (n * lg + 3 * n / 2 - 2), "{link}");
             assert!(one.time.max(all.time) <= 3 * lg - 2 + copies, "{link}");
@@ -332,7 +339,8 @@ fn tori_take_linear_messages_and_time_in_their_side_from_64_to_262144_nodes() {
             let cuts =
                 cut(&[(0, 1), (0, s as u32), (1, 2), (1, 1 + s as u32), (0, s as u32 - 1)]
                     [..faults]);
-            let (whole, broken) = (elect(&link), elect(&format!("{link}&faults={cuts}")));
+            let whole = elect(&link);
+            let broken = elect(&format!("{link}&faults={cuts}"));
             assert!(whole.messages == sound && sound < 12 * s.pow(axes), "{link}");
             assert!(whole.time <= if axes == 2 { 9 * s / 2 } else { 15 * s / 2 }, "{link}");
             assert!(broken.lost > 0 && broken.messages <= sound + 100 * faults as u64, "{link}");

@@ -96,7 +96,8 @@ fn the_harmonic_series_equals_the_sum_where_it_takes_over() {
 
 #[test]
 fn c_beats_dolev_klawe_and_rodeh_on_over_98_percent_of_rings_of_10() {
-    let (census, rival) = (census("chang-roberts", 10, 1), rings::dolev_klawe_rodeh(10));
+    let census = census("chang-roberts", 10, 1);
+    let rival = rings::dolev_klawe_rodeh(10);
     let wins: u64 = census.messages.range(..=rival as u64).map(|(_, rings)| rings).sum();
     assert_eq!((wins, census.runs), (362_476, 362_880));
 

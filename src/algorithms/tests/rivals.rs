@@ -24,7 +24,8 @@ fn delays_do_not_change_what_the_asynchronous_ones_cost() {
     for seed in cases(200) {
         let mut dice = Dice::new(seed);
         let n = dice.between(1, 120);
-        let (labels, delay) = (dice.labels(n, false), dice.delay().0);
+        let labels = dice.labels(n, false);
+        let delay = dice.delay().0;
         for id in ["dkr-b", "higham-przytycka", "minmax"] {
             let link = format!("algorithm={id}&labels={labels}");
             let delayed = elect(&format!("{link}&delay={delay}&seed={seed}"));

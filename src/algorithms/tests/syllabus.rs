@@ -27,8 +27,9 @@ fn the_round_based_rings_cost_what_a_list_of_their_labels_says() {
     for seed in 0..300 {
         let mut dice = Dice::new(seed);
         let n = dice.between(1, 150);
-        let (labels, delay, starters) =
-            (dice.labels(n, false), dice.delay().0, dice.starters(n, 20));
+        let labels = dice.labels(n, false);
+        let delay = dice.delay().0;
+        let starters = dice.starters(n, 20);
         let keys = format!("labels={labels}&delay={delay}&starters={starters}&seed={seed}");
         let cost = |id: &str| elect(&format!("algorithm={id}&{keys}")).messages;
         let peaks = rounds(values(&labels), |_, [a, b, c]| b > a.max(c));
@@ -45,7 +46,8 @@ fn the_round_based_rings_cost_what_a_list_of_their_labels_says() {
 #[test]
 fn hirschberg_sinclair_costs_the_sum_of_its_probes() {
     let cost_of = |ring: &[i64], node: usize| {
-        let (n, mut cost) = (ring.len(), 0);
+        let n = ring.len();
+        let mut cost = 0;
         for range in (0..).map(|phase| 1 << phase) {
             let stop = |step| (1..=range).find(|hop| ring[(node + hop * step) % n] >= ring[node]);
             let stops = [stop(1), stop(n - 1)];
@@ -59,7 +61,8 @@ fn hirschberg_sinclair_costs_the_sum_of_its_probes() {
     for seed in 0..300 {
         let mut dice = Dice::new(seed);
         let n = dice.between(1, 150);
-        let (labels, delay) = (dice.labels(n, false), dice.delay().0);
+        let labels = dice.labels(n, false);
+        let delay = dice.delay().0;
         let link =
             format!("algorithm=hirschberg-sinclair&labels={labels}&delay={delay}&fifo=false");
         let ring = values(&labels);
@@ -166,7 +169,8 @@ fn a_network_in_pieces_gets_a_true_verdict() {
 fn yo_yo_needs_fibonacci_many_rounds_on_fibonacci_trees() {
     // A new leaf takes over each source's label. The old source becomes the sink where that
     // label beats the old sinks, which become sources for one iteration.
-    let (mut labels, mut edges) = (vec![0, -1], vec![(0, 1)]);
+    let mut labels = vec![0, -1];
+    let mut edges = vec![(0, 1)];
     let mut sources = vec![0];
     for iterations in 1..=10 {
         let network = joined(edges.iter().map(|(a, b)| format!("{a}-{b}")));

@@ -22,7 +22,8 @@ fn forest(
 ) -> BTreeSet<(NodeId, NodeId)> {
     let mut piece: Vec<u32> = (0..nodes).collect();
     let joins = |&(a, b): &(NodeId, NodeId)| {
-        let (old, new) = (piece[a as usize], piece[b as usize]);
+        let old = piece[a as usize];
+        let new = piece[b as usize];
         piece.iter_mut().filter(|own| **own == old).for_each(|own| *own = new);
         old != new
     };
@@ -33,7 +34,8 @@ fn random_graph(id: &str, seed: u32) -> Scenario {
     let mut dice = Dice::new(seed);
     let n = dice.between(1, 60);
     let links = dice.between(n - 1, (4 * n).min(n * (n - 1) / 2));
-    let (delay, starters) = (dice.delay().0, dice.starters(n, 60));
+    let delay = dice.delay().0;
+    let starters = dice.starters(n, 60);
     scenario(&format!(
         "algorithm={id}&topology=random:{n}x{links}@{seed}&delay={delay}&starters={starters}&seed={seed}"
     ))
@@ -44,7 +46,8 @@ fn ghs_builds_kruskal_s_tree_on_random_graphs_under_random_delays() {
     for seed in cases(600) {
         let scenario = random_graph("ghs", seed);
         let topology = &scenario.setup().topology;
-        let (weights, mut links) = (topology.weights(seed), Vec::from_iter(topology.edges()));
+        let weights = topology.weights(seed);
+        let mut links = Vec::from_iter(topology.edges());
         links.sort_by_key(|&(a, b)| weights.of(a, b));
         let kruskal = forest(topology.nodes(), links);
         assert_eq!(marked(&scenario, &[LinkMark::Tree, LinkMark::Parent]), kruskal, "{scenario:?}");
@@ -63,7 +66,8 @@ fn ghs_costs_what_two_small_graphs_do_by_hand() {
 fn saturation_takes_3n_plus_k_minus_4_messages() {
     for seed in cases(400) {
         let mut dice = Dice::new(seed);
-        let (tree, delay) = (dice.tree(80), dice.delay().0);
+        let tree = dice.tree(80);
+        let delay = dice.delay().0;
         let base = scenario(&format!("algorithm=saturation&topology={tree}&delay={delay}"));
         let n = base.setup().nodes();
         let scenario = base.with(&[("starters", &dice.starters(n, 30))]).unwrap();
@@ -77,7 +81,8 @@ fn saturation_takes_3n_plus_k_minus_4_messages() {
 fn echo_marks_a_spanning_tree_and_yo_yo_prunes_every_link() {
     for seed in cases(100) {
         let echo = random_graph("echo-extinction", seed);
-        let (nodes, parents) = (echo.setup().nodes(), marked(&echo, &[LinkMark::Parent]));
+        let nodes = echo.setup().nodes();
+        let parents = marked(&echo, &[LinkMark::Parent]);
         assert_eq!(parents.len() as u32, nodes - 1, "{echo:?}");
         assert_eq!(forest(nodes, parents.clone()), parents, "{echo:?}");
         let yo_yo = random_graph("yo-yo", seed);

@@ -41,7 +41,7 @@ pub enum Extra {
 
 /// Some consecutive trials of one point.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Batch {
+pub struct TrialBatch {
     pub trials: Trials,
     pub extra: Extra,
     pub first: u64,
@@ -135,7 +135,8 @@ impl Trials {
             (_, Some(count @ ..=MAX_ENUMERATED)) => Ok(count),
             (_, count) => {
                 let count = count.map_or("more than 10^19".into(), grouped);
-                let (n, limit) = (setup.nodes(), grouped(MAX_ENUMERATED));
+                let n = setup.nodes();
+                let limit = grouped(MAX_ENUMERATED);
                 refuse(&format!("at n = {n} that is {count} runs, and the limit is {limit}"))
             }
         }
@@ -145,7 +146,8 @@ impl Trials {
         if self != Self::All {
             return Ok(scenario.reseeded(trial_seed(scenario.seed(), trial)));
         }
-        let (mut instance, enumeration) = (scenario.instance(), Enumeration::of(scenario.setup()));
+        let mut instance = scenario.instance();
+        let enumeration = Enumeration::of(scenario.setup());
         enumeration.arrange(scenario.setup(), &mut instance, trial);
         match enumeration.permuted {
             0 => scenario.with_coins(&instance.coins),
@@ -171,7 +173,7 @@ impl Entrant {
 /// Runs one batch, in as many slices as its caller likes.
 pub struct Runner {
     pub tally: Tally,
-    batch: Batch,
+    batch: TrialBatch,
     seed: u32,
     enumeration: Enumeration,
     /// The scenario's own run, and then its rivals'.
@@ -183,7 +185,7 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn new(scenario: &Scenario, batch: Batch) -> Result<Self> {
+    pub fn new(scenario: &Scenario, batch: TrialBatch) -> Result<Self> {
         let setup = scenario.setup();
         let mut runner = Self {
             tally: Tally::default(),
@@ -220,7 +222,9 @@ impl Runner {
             ));
         }
         if batch.extra != Extra::Bits {
-            runner.entrants.iter_mut().for_each(|entrant| entrant.run().count_briefly());
+            for entrant in runner.entrants.iter_mut() {
+                entrant.run().count_briefly();
+            }
         }
         let ranks = if batch.extra == Extra::Ranks { setup.nodes() as usize } else { 0 };
         runner.extra = vec![0; ranks + runner.entrants.len() - 1];
@@ -266,7 +270,8 @@ impl Runner {
     /// Records the run that has just ended, readies the next, and returns the work done.
     fn conclude(&mut self) -> u64 {
         let run = self.entrants[self.current].run();
-        let (messages, nodes) = (run.messages(), run.setup().nodes());
+        let messages = run.messages();
+        let nodes = run.setup().nodes();
         self.tally.work += messages;
         match self.current {
             0 => self.own_messages = messages,

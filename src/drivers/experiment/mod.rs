@@ -10,7 +10,7 @@ mod table;
 mod tally;
 mod work;
 
-pub use batch::{Batch, Extra, Runner, Trials};
+pub use batch::{Extra, Runner, TrialBatch, Trials};
 pub use point::{AtLeast, Metric, Moments, Notable, Point, Rate, stopped_when_elected};
 pub use summary::Summary;
 pub use sweep::{Place, Sweep};
@@ -53,7 +53,7 @@ impl Experiment {
 
     /// The next batch to run, for the point that is furthest behind. An enumeration has no mean
     /// until it is complete, so enumerations are run one after another, smallest first.
-    pub fn next_batch(&mut self) -> Option<(usize, Batch)> {
+    pub fn next_batch(&mut self) -> Option<(usize, TrialBatch)> {
         let share = |point: &Point| match point.trials {
             Trials::All => 0,
             Trials::Sampled(_) => (point.issued as f64 / point.planned as f64).to_bits(),
@@ -62,7 +62,8 @@ impl Experiment {
         let (at, point) = open.min_by_key(|(_, point)| (share(point), point.x))?;
         let work = if point.tally.trials == 0 { FIRST_BATCH_WORK } else { BATCH_WORK };
         let count = ((work / point.work_per_trial()) as u64).clamp(1, point.stop_at - point.issued);
-        let batch = Batch { trials: point.trials, extra: point.extra, first: point.issued, count };
+        let batch =
+            TrialBatch { trials: point.trials, extra: point.extra, first: point.issued, count };
         point.issued += count;
         Some((at, batch))
     }

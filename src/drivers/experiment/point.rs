@@ -116,7 +116,8 @@ impl Point {
         let planned = trials.count(&scenario)?;
         let estimate = Estimate::of(&scenario);
         let guessed_messages = work::messages_per_run(&scenario, &estimate)?;
-        let (bytes, tally) = (estimate.check("sizes", &scenario)?.bytes, Tally::default());
+        let bytes = estimate.check("sizes", &scenario)?.bytes;
+        let tally = Tally::default();
         Ok(Self {
             scenario,
             x,
@@ -150,7 +151,8 @@ impl Point {
 
     /// Why the successful trials so far are not a fair sample, if they are not.
     pub fn bias(&self) -> Option<String> {
-        let (done, limit) = (grouped(self.tally.trials), grouped(self.scenario.setup().limit));
+        let done = grouped(self.tally.trials);
+        let limit = grouped(self.scenario.setup().limit);
         if self.tally.cut_off > 0 {
             let cut_off = grouped(self.tally.cut_off);
             return Some(format!(
@@ -167,7 +169,8 @@ impl Point {
             ));
         }
         if self.tally.undecided > 0 {
-            let (undecided, until) = (grouped(self.tally.undecided), self.scenario.setup().until);
+            let undecided = grouped(self.tally.undecided);
+            let until = self.scenario.setup().until;
             return Some(format!(
                 "{undecided} of {done} runs were still undecided when they were stopped, by tick {}. \
                  Without them a mean would mislead, so there is none.",
@@ -222,8 +225,8 @@ impl Point {
     /// The share of all trials in which nobody won term 1. `None` without terms, or if some trial
     /// was stopped too early to tell.
     pub fn split_votes(&self) -> Option<Rate> {
-        let (Tally { trials, split_votes, open_first_terms, .. }, setup) =
-            (&self.tally, self.scenario.setup());
+        let Tally { trials, split_votes, open_first_terms, .. } = &self.tally;
+        let setup = self.scenario.setup();
         let is_fair = *open_first_terms == 0 && (self.trials != Trials::All || self.is_complete());
         (setup.spec().has_terms && *trials > 0 && is_fair).then(|| Rate {
             share: *split_votes as f64 / *trials as f64,
@@ -270,7 +273,8 @@ impl Point {
 
     /// `None` until every case has been run.
     pub fn fractions(&self) -> Option<Fractions> {
-        let (sums, count) = (&self.tally.messages, self.tally.successes());
+        let sums = &self.tally.messages;
+        let count = self.tally.successes();
         (self.trials == Trials::All && self.has_statistics()).then(|| {
             let variance = statistics::fraction(spread(sums, count), u128::from(count).pow(2));
             Fractions { mean: statistics::fraction(sums.sum, count.into()), variance }
@@ -278,7 +282,8 @@ impl Point {
     }
 
     fn moments(&self, sums: &Sums) -> Moments {
-        let (count, all) = (self.tally.successes(), self.trials == Trials::All);
+        let count = self.tally.successes();
+        let all = self.trials == Trials::All;
         let extremes = Moments {
             min: (count > 0).then_some(sums.least.value),
             max: (count > 0 && self.tally.cut_off + self.tally.undecided == 0)
@@ -288,12 +293,16 @@ impl Point {
         if !self.has_statistics() {
             return extremes;
         }
-        let (mean, freedom) = (sums.sum as f64 / count as f64, count - u64::from(!all));
+        let mean = sums.sum as f64 / count as f64;
+        let freedom = count - u64::from(!all);
         let variance =
             (freedom > 0).then(|| spread(sums, count) as f64 / count as f64 / freedom as f64);
-        let margin = variance.map(|variance| match all {
-            true => 0.0,
-            false => statistics::student_95(freedom) * (variance / count as f64).sqrt(),
+        let margin = variance.map(|variance| {
+            if all {
+                0.0
+            } else {
+                statistics::student_95(freedom) * (variance / count as f64).sqrt()
+            }
         });
         let interval = margin.map(|margin| (mean - margin, mean + margin));
         Moments { mean: Some(mean), variance, interval, ..extremes }
@@ -303,7 +312,8 @@ impl Point {
 /// The count squared times the population's variance, exactly.
 fn spread(sums: &Sums, count: u64) -> u128 {
     // Measured from the least value, the products stay small. They may wrap on the way there.
-    let (count, least) = (u128::from(count), u128::from(sums.least.value));
+    let count = u128::from(count);
+    let least = u128::from(sums.least.value);
     let above = sums.sum - count * least;
     let squares = sums.squares.wrapping_sub(least.wrapping_mul(sums.sum + above));
     count.saturating_mul(squares).saturating_sub(above.saturating_mul(above))

@@ -103,7 +103,9 @@ impl Tally {
 
     fn add_extra(&mut self, extra: &[u64]) {
         self.extra.resize(self.extra.len().max(extra.len()), 0);
-        self.extra.iter_mut().zip(extra).for_each(|(sum, more)| *sum += more);
+        for (sum, more) in self.extra.iter_mut().zip(extra) {
+            *sum += more;
+        }
     }
 
     pub fn absorb(&mut self, other: &Self) {

@@ -27,7 +27,8 @@ pub fn messages_per_run(scenario: &Scenario, estimate: &Estimate) -> Result<f64>
         };
     // Someone who lowers the limit wants to see it stop the runs.
     if at_least > setup.limit as f64 && setup.limit >= DEFAULT_LIMIT {
-        let (n, limit) = (grouped(setup.nodes().into()), grouped(setup.limit));
+        let n = grouped(setup.nodes().into());
+        let limit = grouped(setup.limit);
         let message = format!(
             "sizes: one run on {n} nodes would need about {guess:.0e} messages, over the limit of \
              {limit}. Use fewer nodes or other labels."

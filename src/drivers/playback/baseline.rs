@@ -8,6 +8,7 @@ use crate::engine::{Coins, Tick};
 use crate::scenario::Keys;
 use crate::theory::curves;
 
+/// Enough runs for a smooth curve. With fewer than the least, none is drawn.
 const RUNS: usize = 50;
 const FEWEST_RUNS: usize = 5;
 /// Messages and nodes to spend on sampling.
@@ -46,7 +47,9 @@ impl Baseline {
             return baseline;
         }
         if let Some(pace) = curves::pace(setup) {
-            let (mut total, mut next, mut last) = (0.0, 0, None);
+            let mut total = 0.0;
+            let mut next = 0;
+            let mut last = None;
             for (tick, sent) in (0..).zip(pace) {
                 total += sent;
                 last = Some((tick, total));

@@ -90,7 +90,9 @@ impl Cursor {
         while wanted > 0 {
             let before = self.events;
             let halt = self.advance(ticks, wanted);
-            (events, wanted) = (events + self.events - before, wanted - (self.events - before));
+            let happened = self.events - before;
+            events += happened;
+            wanted -= happened;
             match halt {
                 Halt::Waiting(next) if wanted > 0 => (ticks, events) = (next, 0),
                 Halt::OutOfBudget => {}

@@ -48,7 +48,8 @@ impl Playback {
 
     /// The pieces that the cuts leave, if they leave more than the network has anyway.
     pub fn sides(&self) -> Vec<Vec<NodeId>> {
-        let (topology, cuts) = (&self.scenario.setup().topology, self.cuts());
+        let topology = &self.scenario.setup().topology;
+        let cuts = self.cuts();
         if cuts.is_empty() {
             return Vec::new();
         }
@@ -77,16 +78,18 @@ impl Playback {
         let changed = here.with_schedule(self.past_schedule())?.with_faults(&faults)?;
         let mut given = here.given().run.faults.iter().flatten();
         let had_partition = given.any(|fault| matches!(fault, GivenFault::Partition { .. }));
-        match had_partition || down.len() > 1 {
-            true => with_partitions(&changed, changed.instance().faults.all()),
-            false => changed.with_faults(changed.instance().faults.all()),
+        if had_partition || down.len() > 1 {
+            with_partitions(&changed, changed.instance().faults.all())
+        } else {
+            changed.with_faults(changed.instance().faults.all())
         }
     }
 
     pub(super) fn toggle_fault(&self, here: &Scenario, part: Target) -> Result<Scenario> {
-        match self.is_down(part) {
-            true => self.with_outages(here, &[part], &[], NEVER),
-            false => self.with_outages(here, &[], &[part], NEVER),
+        if self.is_down(part) {
+            self.with_outages(here, &[part], &[], NEVER)
+        } else {
+            self.with_outages(here, &[], &[part], NEVER)
         }
     }
 
@@ -94,9 +97,10 @@ impl Playback {
     pub(super) fn toggle_link(&self, here: &Scenario, a: NodeId, b: NodeId) -> Result<Scenario> {
         let mut down = self.cuts();
         down.retain(|cut| [Some((a, b)), Some((b, a))].contains(&cut.ends()));
-        match down.is_empty() {
-            true => self.toggle_fault(here, Target::link(a, b)),
-            false => self.with_outages(here, &down, &[], NEVER),
+        if down.is_empty() {
+            self.toggle_fault(here, Target::link(a, b))
+        } else {
+            self.with_outages(here, &down, &[], NEVER)
         }
     }
 
@@ -131,8 +135,10 @@ impl Playback {
     /// notice that it is gone.
     pub(super) fn toggle_crash(&self, here: &Scenario, node: NodeId) -> Result<Scenario> {
         let crashed = self.toggle_fault(here, Target::Node(node))?;
-        let (run, now) = (&self.cursor.run, self.first_open_tick());
-        let (setup, instance) = (run.setup(), run.instance());
+        let run = &self.cursor.run;
+        let now = self.first_open_tick();
+        let setup = run.setup();
+        let instance = run.instance();
         if !setup.spec().can_elect_again || self.is_down(Target::Node(node)) {
             return Ok(crashed);
         }

@@ -29,7 +29,7 @@ pub enum Intervention {
     TimeOut(u64),
     /// Cuts a link, or mends it.
     Cut(u32, u32),
-    /// The same, only for messages from the first node to the second.
+    /// Cuts or mends a link only for messages from the first node to the second.
     CutOneWay(u32, u32),
     /// Cuts every link between these nodes and the rest.
     Partition(Vec<u32>),
@@ -60,12 +60,14 @@ impl Playback {
     }
 
     pub fn is_listed_starter(&self, node: NodeId) -> bool {
-        let (setup, instance) = (self.scenario.setup(), self.cursor.run.instance());
+        let setup = self.scenario.setup();
+        let instance = self.cursor.run.instance();
         !setup.everyone_starts() && instance.wakes(setup).any(|(starter, _)| starter == node)
     }
 
     pub fn after(&self, intervention: &Intervention) -> Result<Scenario> {
-        let (here, now) = (self.scenario.at(self.position()), self.first_open_tick());
+        let here = self.scenario.at(self.position());
+        let now = self.first_open_tick();
         // What happens at a node shows once its tick is over. A crash at the start shows as it is.
         let shown = |scenario: Scenario| scenario.at(Position::after(now));
         let changed = match *intervention {
@@ -122,12 +124,15 @@ impl Playback {
         at: Tick,
     ) -> Result<Scenario> {
         let mut elections = self.cursor.run.instance().elections().to_vec();
-        elections.extend((!elections.contains(&(node, at))).then_some((node, at)));
+        if !elections.contains(&(node, at)) {
+            elections.push((node, at));
+        }
         here.with_schedule(self.past_schedule())?.with_elections(&elections)
     }
 
     fn time_out(&self, here: &Scenario, number: u64) -> Result<Scenario> {
-        let (mut ahead, mut tick) = (self.cursor.run.fork(), self.first_open_tick());
+        let mut ahead = self.cursor.run.fork();
+        let mut tick = self.first_open_tick();
         let Some(mut timer) = ahead.running_timers().into_iter().find(|it| it.number == number)
         else {
             return Err(Error::new("schedule", "That timer is no longer running."));
@@ -152,7 +157,8 @@ impl Playback {
 
     /// The schedule without its entries for what has not been sent: an intervention changes those.
     pub(super) fn past_schedule(&self) -> Schedule {
-        let (run, mut schedule) = (&self.cursor.run, self.scenario.setup().schedule.clone());
+        let run = &self.cursor.run;
+        let mut schedule = self.scenario.setup().schedule.clone();
         schedule.messages.retain(|&(number, _)| number <= run.messages());
         schedule.copies.retain(|&(number, _)| number <= run.messages());
         schedule.timers.retain(|&(number, _)| number <= run.timers_set());
@@ -185,7 +191,8 @@ impl Playback {
         number: u64,
         intervention: &Intervention,
     ) -> Result<Scenario> {
-        let (setup, mut flights) = (self.scenario.setup(), self.cursor.run.in_flight());
+        let setup = self.scenario.setup();
+        let mut flights = self.cursor.run.in_flight();
         // A copy has the number of its original, which may have arrived long ago.
         flights.retain(|flight| !flight.stamp.is_copy);
         let refuse = |message: &str| Err(Error::new("schedule", message));
@@ -232,7 +239,9 @@ impl Playback {
         }
         changes.sort();
         let mut schedule = self.past_schedule();
-        schedule.messages.retain(|old| changes.binary_search_by_key(&old.0, |new| new.0).is_err());
+        schedule
+            .messages
+            .retain(|(old, _)| changes.binary_search_by_key(old, |&(new, _)| new).is_err());
         schedule.messages.extend(changes);
         Ok(here.with_schedule(schedule)?.at(position))
     }

@@ -26,6 +26,8 @@ use std::ops::Range;
 
 /// As many events as are replayed in some tens of milliseconds.
 const SHORT_REPLAY: u64 = 1 << 16;
+/// Events between checkpoints at first. It doubles whenever they fill their room.
+const FIRST_SPACING: u64 = SHORT_REPLAY / 4;
 
 pub struct Playback {
     pub scenario: Scenario,
@@ -60,7 +62,7 @@ impl Playback {
             ahead: start.fork(),
             seeker: None,
             checkpoints: vec![start],
-            spacing: 1 << 14,
+            spacing: FIRST_SPACING,
         }
     }
 
@@ -126,10 +128,10 @@ impl Playback {
         if self.spacing <= SHORT_REPLAY || nearest.position.ticks > until {
             return true;
         }
-        let mut seeker = match self.seeker.as_ref().is_some_and(|seeker| seeker.run.now() <= until)
-        {
-            true => self.seeker.take().expect("it was just seen"),
-            false => nearest.fork(),
+        let mut seeker = if self.seeker.as_ref().is_some_and(|seeker| seeker.run.now() <= until) {
+            self.seeker.take().expect("it was just seen")
+        } else {
+            nearest.fork()
         };
         if seeker.advance(until, budget) == Halt::OutOfBudget {
             self.seeker = Some(seeker);
@@ -260,7 +262,9 @@ impl Playback {
     pub fn flights(&self, first: Tick, last: Tick, most: usize) -> (Vec<Flight>, Tick) {
         let mut reader = self.checkpoint_before(first).fork();
         reader.go_to(Position { ticks: first, events: 0 });
-        let (run, mut flights, mut tick) = (&mut reader.run, Vec::new(), first);
+        let run = &mut reader.run;
+        let mut flights = Vec::new();
+        let mut tick = first;
         run.log().clear();
         loop {
             let halt = run.advance(tick, u64::MAX);

@@ -17,7 +17,9 @@ pub struct TermChange {
 /// The changes of each node, as seen at the ticks that the timeline samples. Empty for an algorithm
 /// without terms.
 #[derive(Debug, Clone, Default)]
-pub struct Terms(pub Vec<Vec<TermChange>>);
+pub struct Terms {
+    pub by_node: Vec<Vec<TermChange>>,
+}
 
 impl Terms {
     pub(super) fn note(&mut self, run: &dyn Run, tick: Tick) {
@@ -25,9 +27,10 @@ impl Terms {
         if !run.setup().spec().has_terms || nodes > MOST_FOLLOWED {
             return;
         }
-        self.0.resize(nodes as usize, Vec::new());
-        for (node, changes) in (0 as NodeId..).zip(&mut self.0) {
-            let (status, is_down) = (run.status(node), run.instance().faults.down(node, tick));
+        self.by_node.resize(nodes as usize, Vec::new());
+        for (node, changes) in (0 as NodeId..).zip(&mut self.by_node) {
+            let status = run.status(node);
+            let is_down = run.instance().faults.down(node, tick);
             let leads = status.role == Role::Leader && !is_down;
             let now = TermChange { tick, term: status.term.unwrap_or(0), leads, is_down };
             if changes.last().is_none_or(|last| TermChange { tick, ..*last } != now) {

@@ -6,6 +6,9 @@ use crate::engine::{Halt, NEVER, Run, Tick};
 use crate::scenario::Position;
 use serde::{Deserialize, Serialize};
 
+/// What it costs to stop and take a sample, in messages.
+const SAMPLE_WORK: u64 = 8;
+/// About one for each pixel of a wide chart.
 const MAX_SAMPLES: usize = 1024;
 /// The phases that a sample tells apart, which are as many as a chart can show.
 const SAMPLED_PHASES: usize = 32;
@@ -95,7 +98,8 @@ impl TimelineRecorder {
 
     /// Handles about `budget` more messages, and says whether the run is over.
     pub fn advance(&mut self, budget: u64) -> bool {
-        let (begun, mut stops) = (self.messages(), 0);
+        let begun = self.messages();
+        let mut stops = 0;
         while !self.timeline.finished && self.messages() - begun + stops < budget {
             let halt = self.run.advance(self.timeline.next_stop(), budget);
             if halt == Halt::OutOfBudget {
@@ -111,7 +115,8 @@ impl TimelineRecorder {
             let last_event = if sent_now && !all_arrived { self.run.now() } else { counts.time };
             self.timeline.note(&*self.run, halt, Some(last_event));
             // One event of a program can cost more than the whole budget.
-            stops += if self.run.setup().spec().interpreted { budget.div_ceil(2) } else { 8 };
+            stops +=
+                if self.run.setup().spec().interpreted { budget.div_ceil(2) } else { SAMPLE_WORK };
         }
         self.timeline.finished
     }

@@ -57,7 +57,8 @@ fn predictions_are_marked_however_they_are_worded() {
 
 #[test]
 fn arrangements_are_marked_by_their_count() {
-    let (worst, best) = ("exercise=worst&labels=5,-1,20,7", "exercise=best&labels=5,-1,20,7");
+    let worst = "exercise=worst&labels=5,-1,20,7";
+    let best = "exercise=best&labels=5,-1,20,7";
     check(worst, &["20,7,5,-1", "5 -1 20 7", "7 → 5 → -1 → 20"], &["-1,5,7,20"]);
     check(best, &["-1,5,7,20", "20\n-1\n5\n7"], &["20,7,5,-1"]);
     let feedback = mark(&scenario(worst), "-1,5,7,20").unwrap().feedback;

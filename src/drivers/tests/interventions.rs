@@ -23,7 +23,8 @@ fn past(playback: &Playback, before: u64) -> Vec<Event> {
 
 fn check_effect(before: &Playback, intervention: Intervention, after: &Scenario) {
     let Position { ticks, events: into_tick } = before.cursor.position;
-    let (now, future) = (ticks + u64::from(into_tick > 0), events(after));
+    let now = ticks + u64::from(into_tick > 0);
+    let future = events(after);
     let arrivals = || future.iter().filter_map(flight);
     let fate = |number| arrivals().find(|flight| flight.stamp.number == number);
     let was = |number| before.cursor.run.in_flight().into_iter().find(|f| f.stamp.number == number);
@@ -55,7 +56,8 @@ fn check_effect(before: &Playback, intervention: Intervention, after: &Scenario)
 
 #[test]
 fn a_series_of_acts_never_changes_the_past() {
-    let (mut dice, mut made) = (Dice::new(6), [0; 6]);
+    let mut dice = Dice::new(6);
+    let mut made = [0; 6];
     for _ in 0..500 {
         let mut current = dice.scenario();
         for _ in 0..6 {

@@ -73,11 +73,13 @@ fn the_estimate_of_messages_in_flight_is_near_the_truth() {
     ];
     for link in links {
         let heavy = scenario(&format!("algorithm={link}"));
-        let (mut run, mut most) = (heavy.simulate(), 0);
+        let mut run = heavy.simulate();
+        let mut most = 0;
         while run.advance(crate::engine::NEVER, 64) != crate::engine::Halt::Finished {
             most = most.max(run.backlog());
         }
-        let (estimate, footprint) = (Estimate::of(&heavy), run.footprint());
+        let estimate = Estimate::of(&heavy);
+        let footprint = run.footprint();
         let ratio = estimate.in_flight / most as f64;
         assert!((0.5..2.0).contains(&ratio), "{link:.70}: {ratio}");
         assert!(2.0 * estimate.node_bytes >= footprint.lists as f64, "{link:.70}");
@@ -124,7 +126,8 @@ fn work_that_needs_much_memory_is_asked_about() {
     assert!(!asks("topology=ring:4096&compare=lelann,franklin,peterson"));
     assert!(!asks("topology=ring:1000000"));
     let planned = |link| Sweep::new(&scenario(link)).unwrap().experiment().unwrap();
-    let (small, large) = (planned("sizes=1000"), planned("algorithm=franklin&sizes=1e7&trials=9"));
+    let small = planned("sizes=1000");
+    let large = planned("algorithm=franklin&sizes=1e7&trials=9");
     assert_eq!(small.workers(16, ASK_ABOVE_BYTES), 16);
     assert!(question(large.bytes()).is_some() && large.workers(16, MAX_BYTES) < 8);
 }

@@ -102,7 +102,8 @@ fn play_skips_a_wait_and_slows_down_again_at_its_end() {
         let link = format!("labels=1,2,3&starters=0@1000000000000&step={step}");
         watched(&scenario(&link)).status()
     };
-    let (waiting, busy) = (status("start"), status("1000000000000"));
+    let waiting = status("start");
+    let busy = status("1000000000000");
     assert_eq!((waiting.pace, waiting.pace_until), (5e11, 1e12));
     assert_eq!(busy.pace, 1.0);
 }
@@ -130,7 +131,8 @@ fn sweeps_meet_ongaros_formulas() {
         assert_eq!(measured.summaries(), points);
         for point in points {
             let rate = point.split_votes.unwrap();
-            let (share, time) = (rate.theory.unwrap(), point.time_theory.unwrap());
+            let share = rate.theory.unwrap();
+            let time = point.time_theory.unwrap();
             let deviation = (share * (1.0 - share) / 2000.0).sqrt();
             assert!((rate.share - share).abs() < 4.0 * deviation + 0.001, "{keys}: {rate:?}");
             assert!((point.time.mean.unwrap() / time - 1.0).abs() < 0.05, "{keys}: {time}");
@@ -147,7 +149,7 @@ fn loss_makes_elections_slower() {
 
 #[test]
 fn raft_has_a_mean_at_high_loss_and_with_narrow_time_outs() {
-    for keys in ["loss=0.6", "timeout=150-170"] {
+    for keys in ["loss=0.6", "timeout=150-160"] {
         let given = scenario(&format!("{RAFT}&{keys}"));
         let point = experiment(&given, Trials::Sampled(400), &[]).unwrap().remove(0);
         assert!(point.time.mean.is_some() && point.at_least.is_none(), "{keys}: {:?}", point.bias);

@@ -30,7 +30,8 @@ fn count_at(all: &[Event], position: Position) -> usize {
 /// Checks that a playback stands after just `count` of the events, by what it shows.
 #[track_caller]
 fn check(playback: &Playback, all: &[Event], count: usize) {
-    let (cursor, link) = (&playback.cursor, playback.scenario.at(playback.cursor.position));
+    let cursor = &playback.cursor;
+    let link = playback.scenario.at(playback.cursor.position);
     assert_eq!(cursor.events as usize, count, "{link:?}");
     assert!(all[..count].ends_with(cursor.recent()), "{link:?}");
     assert_eq!(cursor.recent().is_empty(), count == 0, "{link:?}");
@@ -56,11 +57,14 @@ fn check(playback: &Playback, all: &[Event], count: usize) {
 fn wander(scenario: &Scenario, dice: &mut Dice, moves: usize) {
     let mut watch = watched(scenario);
     let logs: Vec<_> = watch.lanes.iter().map(|lane| events(&lane.scenario)).collect();
-    let (all, alone) = (&logs[0], logs.len() == 1);
+    let all = &logs[0];
+    let alone = logs.len() == 1;
     let last_tick = logs.iter().flat_map(|log| log.last()).map(|last| last.tick).max();
     for _ in 0..moves {
-        let (before, from) = (playback(&watch).cursor.events as usize, watch.position);
-        let (choice, forward) = (dice.below(8), dice.below(2) == 0);
+        let before = playback(&watch).cursor.events as usize;
+        let from = watch.position;
+        let choice = dice.below(8);
+        let forward = dice.below(2) == 0;
         let target = match choice {
             0..3 => watch.by_event(forward),
             3 | 4 => watch.by_tick(forward),
@@ -173,7 +177,8 @@ fn a_timeline_recorded_without_watching_agrees_with_the_run() {
     let mut dice = Dice::new(4);
     let long = scenario("topology=ring:3000&delay=uniform:1-3");
     for scenario in (0..300).map(|_| dice.scenario()).chain([long]) {
-        let (mut recorder, all) = (TimelineRecorder::new(&scenario), events(&scenario));
+        let mut recorder = TimelineRecorder::new(&scenario);
+        let all = events(&scenario);
         while !recorder.advance(1 + u64::from(scenario.seed() % 50)) {}
         assert_eq!(recorder.report(), run(&scenario), "{scenario:?}");
         let sent = serde_json::to_string(&recorder.timeline).unwrap();

@@ -19,7 +19,8 @@ fn values(link: &str) -> Vec<u32> {
 /// Draws the chart that `scenario` chooses.
 pub fn draw(scenario: &Scenario, sweep: &Sweep, experiment: &Experiment) {
     let measure = Measure { sweep, experiment, scenario, palette: Palette::of(false) };
-    let (chart, table) = (measure.chart(), measure.table());
+    let chart = measure.chart();
+    let table = measure.table();
     let figure = chart.draw(point(600.0, 400.0), Palette::of(false));
     let text = [figure.svg, format!("{:?} {:?}", chart.table().rows, table.rows)].concat();
     assert!(text.contains("<svg") && !text.contains("NaN"), "{scenario:?}");

@@ -37,7 +37,8 @@ impl Adjacency {
         let mut used = vec![0; nodes as usize];
         let mut ends = vec![(0, 0); starts[nodes as usize] as usize];
         links(&mut |a, b| {
-            let (a, b) = (a as usize, b as usize);
+            let a = a as usize;
+            let b = b as usize;
             ends[(starts[a] + used[a]) as usize] = (b as u32, used[b]);
             ends[(starts[b] + used[b]) as usize] = (a as u32, used[a]);
             used[a] += 1;
@@ -75,7 +76,7 @@ impl Adjacency {
     }
 
     pub fn linked(&self, a: NodeId, b: NodeId) -> bool {
-        self.row(a).binary_search_by_key(&b, |end| end.0).is_ok()
+        self.row(a).binary_search_by_key(&b, |&(far, _)| far).is_ok()
     }
 
     /// Hops from `source` to each node; `u32::MAX` where there is no path.

@@ -174,11 +174,12 @@ impl Search {
 
     /// The best connected of the `candidates`, or else the most remote.
     fn choose_batch(&self, candidates: &[NodeId], hubs: bool) -> Vec<NodeId> {
-        let rank = |node: NodeId| match hubs {
-            true => {
+        let rank = |node: NodeId| {
+            if hubs {
                 self.adjacency.row(node).iter().map(|&(far, _)| self.adjacency.degree(far)).sum()
+            } else {
+                self.nodes[node as usize].most.unwrap_or(0)
             }
-            false => self.nodes[node as usize].most.unwrap_or(0),
         };
         let unused = candidates.iter().filter(|&&node| !self.nodes[node as usize].used);
         let mut ranked: Vec<_> = unused.map(|&node| (Reverse(rank(node)), node)).collect();
@@ -200,7 +201,8 @@ impl Search {
             let hops = std::mem::replace(&mut self.distance[node as usize], UNREACHED);
             let node = &mut self.nodes[node as usize];
             let most = node.most.unwrap_or(UNREACHED).min(open_reach + hops);
-            (node.least, node.most) = (node.least.max(hops).max(reach - hops), Some(most));
+            node.least = node.least.max(hops).max(reach - hops);
+            node.most = Some(most);
             node.closed |= most <= self.longest;
         }
         reach
@@ -212,35 +214,44 @@ impl Search {
         let mut next = Vec::new();
         if 8 * front.len() > piece.len() {
             // With so wide a front, it is quicker for every node to look at its neighbours.
-            front.iter().for_each(|&(node, news)| self.news[node as usize] = news);
+            for &(node, news) in front.iter() {
+                self.news[node as usize] = news;
+            }
             for &node in piece.iter().filter(|&&node| self.seen[node as usize] != u64::MAX) {
                 let row = adjacency.row(node).iter();
                 let news = row.fold(0, |news, &(far, _)| news | self.news[far as usize]);
                 next.push((node, news & !self.seen[node as usize]));
             }
-            front.iter().for_each(|&(node, _)| self.news[node as usize] = 0);
+            for &(node, _) in front.iter() {
+                self.news[node as usize] = 0;
+            }
             next.retain(|&(_, news)| news != 0);
         } else {
             for &(node, news) in front {
                 for &(far, _) in adjacency.row(node) {
-                    let (fresh, all) =
-                        (news & !self.seen[far as usize], &mut self.news[far as usize]);
-                    next.extend((fresh != 0 && *all == 0).then_some((far, 0)));
+                    let fresh = news & !self.seen[far as usize];
+                    let all = &mut self.news[far as usize];
+                    if fresh != 0 && *all == 0 {
+                        next.push((far, 0));
+                    }
                     *all |= fresh;
                 }
             }
-            next.iter_mut()
-                .for_each(|(node, news)| *news = std::mem::take(&mut self.news[*node as usize]));
+            for (node, news) in next.iter_mut() {
+                *news = std::mem::take(&mut self.news[*node as usize]);
+            }
         }
         next
     }
 
     /// Searches from up to 64 nodes at once, and closes them and the nodes near enough to them.
     fn search_batch(&mut self, piece: &[NodeId], sources: &[NodeId]) {
-        let (mut front, mut rounds) = (Vec::new(), Vec::new());
+        let mut front = Vec::new();
+        let mut rounds = Vec::new();
         for (bit, &source) in sources.iter().enumerate() {
             let node = self.node(source);
-            (node.used, node.closed) = (true, true);
+            node.used = true;
+            node.closed = true;
             front.push((source, 1u64 << bit));
         }
         while !front.is_empty() {
@@ -255,7 +266,9 @@ impl Search {
             front = self.next_front(piece, &front);
         }
         self.longest = self.longest.max(rounds.len().saturating_sub(1) as u32);
-        piece.iter().for_each(|&node| self.seen[node as usize] = 0);
+        for &node in piece.iter() {
+            self.seen[node as usize] = 0;
+        }
         let open_reach = |bit: usize| rounds.iter().rposition(|bits| bits >> bit & 1 == 1);
         let mut near: Vec<_> = (0..sources.len())
             .map(|bit| (sources[bit], open_reach(bit).unwrap_or(0) as u32))
@@ -266,7 +279,8 @@ impl Search {
             for &(far, _) in self.adjacency.row(node).iter().filter(|_| most < self.longest) {
                 let marks = &mut self.nodes[far as usize];
                 if marks.most > Some(most + 1) {
-                    (marks.most, marks.closed) = (Some(most + 1), true);
+                    marks.most = Some(most + 1);
+                    marks.closed = true;
                     near.push((far, most + 1));
                 }
             }

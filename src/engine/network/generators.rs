@@ -71,15 +71,18 @@ fn random_connected(nodes: u32, links: u32, seed: u32) -> Adjacency {
     let mut random = Random::new(seed, Stream::Graph);
     let parents: Vec<NodeId> = (1..nodes).map(|node| random.below(node)).collect();
     let place = |a: NodeId, b: NodeId| u64::from(b) * u64::from(b - 1) / 2 + u64::from(a);
-    let (pairs, further) = (place(0, nodes), u64::from(links - (nodes - 1)));
+    let pairs = place(0, nodes);
+    let further = u64::from(links - (nodes - 1));
     let lacking = pairs - u64::from(links);
     // `is_new` notes a pair, and says whether it had yet to.
     let mut draw = |is_new: &mut dyn FnMut(NodeId, NodeId) -> bool| {
-        let (mut missing, mut ends) = (lacking.min(further), [0; 256]);
+        let mut missing = lacking.min(further);
+        let mut ends = [0; 256];
         while missing > 0 {
             random.fill_below(nodes, &mut ends);
             for pair in ends.chunks_exact(2) {
-                let (a, b) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
+                let a = pair[0].min(pair[1]);
+                let b = pair[0].max(pair[1]);
                 if missing > 0 && a != b && parents[b as usize - 1] != a && is_new(a, b) {
                     missing -= 1;
                 }
@@ -94,16 +97,20 @@ fn random_connected(nodes: u32, links: u32, seed: u32) -> Adjacency {
     // A bit for every pair takes no more room than the rows will, and needs no sorting.
     let mut drawn = vec![0u64; pairs.div_ceil(64) as usize];
     let mut mark = |a, b| {
-        let (word, bit) = (&mut drawn[(place(a, b) / 64) as usize], 1 << (place(a, b) % 64));
+        let word = &mut drawn[(place(a, b) / 64) as usize];
+        let bit = 1 << (place(a, b) % 64);
         std::mem::replace(word, *word | bit) & bit == 0
     };
     draw(&mut mark);
     let flip = if lacking < further { u64::MAX } else { 0 };
     if flip == 0 {
-        parents.iter().zip(1..).for_each(|(&a, b)| _ = mark(a, b));
+        for (&a, b) in parents.iter().zip(1..) {
+            _ = mark(a, b);
+        }
     }
     Adjacency::in_order(nodes, &|link| {
-        let (mut b, mut row) = (1, 0);
+        let mut b = 1;
+        let mut row = 0;
         for (word, first) in drawn.iter().zip((0u64..).step_by(64)) {
             let mut bits = word ^ flip;
             while bits != 0 {
@@ -112,7 +119,8 @@ fn random_connected(nodes: u32, links: u32, seed: u32) -> Adjacency {
                     return;
                 }
                 while at - row >= u64::from(b) {
-                    (row, b) = (row + u64::from(b), b + 1);
+                    row += u64::from(b);
+                    b += 1;
                 }
                 link((at - row) as NodeId, b);
                 bits &= bits - 1;
@@ -123,8 +131,11 @@ fn random_connected(nodes: u32, links: u32, seed: u32) -> Adjacency {
 
 /// How far the tree of a random graph reaches from node 0, without drawing the other links.
 pub(in crate::engine) fn tree_depth(nodes: u32, seed: u32) -> u32 {
-    let (mut random, mut depths) = (Random::new(seed, Stream::Graph), vec![0u8]);
+    let mut random = Random::new(seed, Stream::Graph);
+    let mut depths = vec![0u8];
     // A random tree of 2^24 nodes is about 40 deep.
-    (1..nodes).for_each(|node| depths.push(depths[random.below(node) as usize] + 1));
+    for node in 1..nodes {
+        depths.push(depths[random.below(node) as usize] + 1);
+    }
     depths.into_iter().max().unwrap_or(0).into()
 }

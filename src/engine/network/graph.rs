@@ -96,6 +96,15 @@ impl Graph {
         }
     }
 
+    /// The nodes in each row, if the graph was generated as a grid.
+    #[cfg(feature = "web")]
+    pub fn grid_width(&self) -> Option<u32> {
+        match self.source {
+            Source::Generated(Generator::Grid { width }) => Some(width),
+            _ => None,
+        }
+    }
+
     /// The weights that were listed, in the order of the links.
     pub fn weights(&self) -> Option<&[i64]> {
         match &self.source {

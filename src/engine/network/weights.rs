@@ -24,8 +24,12 @@ impl Topology {
             weights
         });
         let mut starts = vec![0; self.nodes() as usize + 1];
-        links.iter().for_each(|link| starts[link.0 as usize + 1] += 1);
-        (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
+        for &(lower, _) in links.iter() {
+            starts[lower as usize + 1] += 1;
+        }
+        for node in 1..starts.len() {
+            starts[node] += starts[node - 1];
+        }
         Weights { links, starts, weights }
     }
 
@@ -42,7 +46,7 @@ impl Weights {
     /// The weight of the link between two neighbours. The loop of a ring of one weighs 1.
     pub fn of(&self, a: NodeId, b: NodeId) -> i64 {
         let [first, end] = [0, 1].map(|next| self.starts[a.min(b) as usize + next] as usize);
-        let found = self.links[first..end].binary_search_by_key(&a.max(b), |link| link.1);
+        let found = self.links[first..end].binary_search_by_key(&a.max(b), |&(_, higher)| higher);
         found.map_or(1, |at| self.weights[first + at])
     }
 }

@@ -31,7 +31,7 @@ impl<M> Input<M> {
         }
     }
 
-    /// The same through one compiled copy of the handlers, which playback and the explorer share.
+    /// Hands the input over through one compiled copy of the handlers, which playback and the explorer share.
     #[inline(never)]
     pub fn hand_to_shared<P: Protocol<Message = M>>(
         self,

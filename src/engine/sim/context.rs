@@ -58,7 +58,8 @@ impl<P: Protocol, O: Outbox<P>> Context<P> for SimContext<'_, P, O> {
 
     #[inline(always)]
     fn send(&mut self, port: Port, message: P::Message) {
-        let (sender, kind) = (&mut self.sender, message.kind());
+        let sender = &mut self.sender;
+        let kind = message.kind();
         if port >= sender.wiring.degree(sender.node) {
             sender.end(Stop::Mistake(sender.node, Mistake::Port(port)));
         } else if kind != 0 && kind >= sender.run.counts.by_kind.len() {
@@ -81,7 +82,8 @@ impl<P: Protocol, O: Outbox<P>> Context<P> for SimContext<'_, P, O> {
 
     #[inline(always)]
     fn change_timer(&mut self, change: TimerChange) {
-        let (node, run) = (self.sender.node, &mut *self.sender.run);
+        let node = self.sender.node;
+        let run = &mut *self.sender.run;
         if P::SPEC.has_timers() {
             run.timers.change(node, change, run.now, &run.setup.schedule);
         } else {
@@ -141,7 +143,8 @@ impl<P: Protocol> Nodes<'_, P> {
         if O::Mode::WATCHED {
             self.run.open_event(node, cause());
         }
-        let (protocol, state) = (self.protocol, &mut self.states[node as usize]);
+        let protocol = self.protocol;
+        let state = &mut self.states[node as usize];
         let before = protocol.status(state);
         let sender = Sender { run: self.run, wiring: self.wiring, node, work: 0 };
         let mut cx = SimContext { sender, outbox };
@@ -150,7 +153,8 @@ impl<P: Protocol> Nodes<'_, P> {
         } else {
             input.hand_to(protocol, state, &mut cx);
         }
-        let (work, after) = (cx.sender.work, protocol.status(state));
+        let work = cx.sender.work;
+        let after = protocol.status(state);
         if O::Mode::WATCHED {
             self.run.close_event();
         }
@@ -166,7 +170,9 @@ impl<P: Protocol> Nodes<'_, P> {
         outbox: &mut O,
         envelope: Envelope<P, O::Mode>,
     ) -> Handled {
-        let (to, port, stamp) = (envelope.to, envelope.port(), envelope.stamp());
+        let to = envelope.to;
+        let port = envelope.port();
+        let stamp = envelope.stamp();
         let flight = O::Mode::WATCHED
             .then(|| Flight::of(&envelope.message, stamp, (to, port), self.run.now));
         let cause = || flight.map_or(Cause::Wake, Cause::Message);

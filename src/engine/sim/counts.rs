@@ -39,8 +39,12 @@ impl Counts {
         if setup.spec().has_phases() && !self.brief {
             self.by_phase.resize(1 + setup.spec().phases.len(), PhaseCount::default());
         }
-        (self.messages, self.lost, self.time, self.varying_bits) = (0, 0, 0, 0);
-        (self.duplicated, self.widths) = (0, setup.widths());
+        self.messages = 0;
+        self.lost = 0;
+        self.time = 0;
+        self.varying_bits = 0;
+        self.duplicated = 0;
+        self.widths = setup.widths();
     }
 
     /// Counts a message by kind and phase; `delivered` is 0 if it is lost. The total and the

@@ -4,6 +4,7 @@ use crate::engine::config::options::Delay;
 use crate::engine::ids::Tick;
 use crate::engine::rng::{Random, Stream};
 
+/// Enough delays to make the cost of loading the generator small.
 const AT_ONCE: usize = 64;
 
 #[derive(Clone)]
@@ -21,10 +22,11 @@ impl Delays {
     }
 
     pub fn reset(&mut self, seed: u32) {
-        (self.random, self.used) = (Random::new(seed, Stream::Delays), AT_ONCE);
+        self.random = Random::new(seed, Stream::Delays);
+        self.used = AT_ONCE;
     }
 
-    /// The next of those that are drawn.
+    /// The next of the delays that have been drawn.
     #[inline(always)]
     pub fn take(&mut self) -> Tick {
         self.used += 1;

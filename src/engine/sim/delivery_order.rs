@@ -8,22 +8,30 @@ const NONE: u32 = u32::MAX;
 /// Puts one tick's deliveries to each node in the order that the algorithm declares.
 #[derive(Clone)]
 pub struct DeliveryOrder {
-    /// For each node, where its latest delivery lies; stale entries are found out by `earlier`.
+    /// For each node, where its latest delivery lies; an entry may be left from an earlier tick.
     latest: Vec<u32>,
-    /// For each delivery of this tick: its place, and the one before it to the same node.
-    earlier: Vec<(u32, u32)>,
+    deliveries: Vec<Delivery>,
+}
+
+/// One delivery of this tick.
+#[derive(Clone, Copy)]
+struct Delivery {
+    /// Where it lies in the queue.
+    place: u32,
+    /// The delivery before it to the same node.
+    earlier: u32,
 }
 
 impl DeliveryOrder {
     pub fn new<P: Protocol>(nodes: u32) -> Self {
         let nodes = if P::HINTS.goes_before.is_some() { nodes as usize } else { 0 };
-        Self { latest: vec![NONE; nodes], earlier: Vec::new() }
+        Self { latest: vec![NONE; nodes], deliveries: Vec::new() }
     }
 
     /// Notes where a tick's deliveries lie, in the order sent.
     pub fn begin(&mut self, places: impl Iterator<Item = u32>) {
-        self.earlier.clear();
-        self.earlier.extend(places.map(|place| (place, NONE)));
+        self.deliveries.clear();
+        self.deliveries.extend(places.map(|place| Delivery { place, earlier: NONE }));
     }
 
     /// An insertion sort within each node's chain, which never reorders a FIFO link.
@@ -33,11 +41,11 @@ impl DeliveryOrder {
         envelope: impl Fn(&mut Slot) -> &mut Envelope<P, M>,
         fifo: bool,
     ) {
-        let Some(goes_before) = P::HINTS.goes_before.filter(|_| self.earlier.len() > 1) else {
+        let Some(goes_before) = P::HINTS.goes_before.filter(|_| self.deliveries.len() > 1) else {
             return;
         };
-        for at in 0..self.earlier.len() {
-            let mut place = self.earlier[at].0 as usize;
+        for at in 0..self.deliveries.len() {
+            let mut place = self.deliveries[at].place as usize;
             let arriving = envelope(&mut slots[place]);
             // Only a watched run keeps lost messages, and it must order the rest the same.
             if arriving.stamp().lost {
@@ -46,14 +54,16 @@ impl DeliveryOrder {
             let to = arriving.to;
             let mut before = std::mem::replace(&mut self.latest[to as usize], at as u32);
             let stale = before as usize >= at || {
-                let other = envelope(&mut slots[self.earlier[before as usize].0 as usize]);
+                let other = envelope(&mut slots[self.deliveries[before as usize].place as usize]);
                 other.to != to || other.stamp().lost
             };
             if stale {
                 continue;
             }
-            self.earlier[at].1 = before;
-            while let Some(&(ahead, further)) = self.earlier.get(before as usize) {
+            self.deliveries[at].earlier = before;
+            while let Some(&Delivery { place: ahead, earlier: further }) =
+                self.deliveries.get(before as usize)
+            {
                 let Ok(pair) = slots.get_disjoint_mut([place, ahead as usize]) else { break };
                 let [arriving, other] = pair.map(&envelope);
                 if !goes_before(&arriving.message, &other.message)
@@ -62,7 +72,8 @@ impl DeliveryOrder {
                     break;
                 }
                 std::mem::swap(arriving, other);
-                (place, before) = (ahead as usize, further);
+                place = ahead as usize;
+                before = further;
             }
         }
     }

@@ -37,7 +37,8 @@ impl Flight {
         (to, arrival_port): (NodeId, Port),
         arrival: Tick,
     ) -> Self {
-        let (kind, phase) = (message.kind() as u8, message.phase());
+        let kind = message.kind() as u8;
+        let phase = message.phase();
         Self { stamp, to, arrival_port, arrival, tag: message.tag(), kind, phase }
     }
 }
@@ -59,8 +60,9 @@ pub enum Cause {
     Cut(NodeId),
     /// The link to this node comes back.
     Mended(NodeId),
-    /// The same, for messages to this node only.
+    /// The link goes down for messages to this node only.
     CutOneWay(NodeId),
+    /// It carries messages to this node again.
     MendedOneWay(NodeId),
     Crash,
     Recovery,

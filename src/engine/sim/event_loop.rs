@@ -55,7 +55,8 @@ pub fn advance<P: Protocol, Q: Queue<P>>(
     until: Tick,
     mut budget: u64,
 ) -> Halt {
-    let (last, until) = (run.setup.until, until.min(run.setup.until));
+    let last = run.setup.until;
+    let until = until.min(run.setup.until);
     run.look_ahead(until);
     loop {
         while run.planned.next_tick == run.now && !matches!(run.stop, Some(Stop::Mistake(..))) {
@@ -115,7 +116,8 @@ fn follow_plan<P: Protocol, Q: Queue<P>>(
     mut budget: u64,
 ) -> u64 {
     let (cause, affected) = run.planned.next();
-    let (everyone_wakes, mut end) = (run.everyone_wakes(), affected.start + 1);
+    let everyone_wakes = run.everyone_wakes();
+    let mut end = affected.start + 1;
     let mut nodes = Nodes { protocol, wiring, states, run };
     if matches!(cause, Cause::Wake | Cause::Election) {
         let called = matches!(cause, Cause::Election);
@@ -127,7 +129,8 @@ fn follow_plan<P: Protocol, Q: Queue<P>>(
                 let handled = nodes.handle(queue, node, || cause, Input::Wake);
                 cost = nodes.settle(node, handled);
             }
-            (budget, end) = (budget.saturating_sub(cost), node + 1);
+            budget = budget.saturating_sub(cost);
+            end = node + 1;
             if budget == 0 || matches!(nodes.run.stop, Some(Stop::Mistake(..))) {
                 break;
             }

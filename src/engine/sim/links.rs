@@ -39,20 +39,14 @@ pub struct Channel {
 impl Links {
     /// Call [`Self::reset`] before use.
     pub fn new(config: &Config, channels: usize) -> Self {
+        let must_keep_order = config.fifo && (config.delays_vary() || config.duplicates());
         Self {
             allowance: 0,
             limit: config.limit,
             disturbed: false,
             delays: Delays::new(config.delay, 0),
             routine: 0,
-            latest: vec![
-                0;
-                if config.fifo && (config.delays_vary() || config.duplicates()) {
-                    channels
-                } else {
-                    0
-                }
-            ],
+            latest: vec![0; if must_keep_order { channels } else { 0 }],
             scheduled: 0,
             losses: Random::new(0, Stream::Loss),
             duplicates: Random::new(0, Stream::Duplication),
@@ -67,7 +61,9 @@ impl Links {
         self.duplicates = Random::new(instance.seed, Stream::Duplication);
         self.delays.reset(instance.seed);
         self.latest.fill(0);
-        (self.allowance, self.routine, self.scheduled) = (self.limit, 0, 0);
+        self.allowance = self.limit;
+        self.routine = 0;
+        self.scheduled = 0;
     }
 
     #[inline(always)]
@@ -111,9 +107,10 @@ impl Links {
         }
         self.allowance -= 1;
         let Channel { from, to, number } = channel;
-        let own = config.slow.binary_search_by_key(&(from.min(to), from.max(to)), |link| link.0);
-        let own_delay = own.ok().map(|at| Tick::from(config.slow[at].1));
-        // Each is drawn for every message, so that changing one message leaves the others alone.
+        let ends = (from.min(to), from.max(to));
+        let slow = config.slow.binary_search_by_key(&ends, |&(ends, _)| ends).ok();
+        let own_delay = slow.map(|at| config.slow[at]).map(|(_, ticks)| Tick::from(ticks));
+        // A delay and a loss are drawn for every message, so that changing one leaves the others alone.
         let mut arrival = now + own_delay.unwrap_or(self.delays.take());
         let mut lost = config.loss > 0 && self.losses.below(CERTAIN) < config.loss;
         if let Some(&(number, fate)) = config.schedule.messages.get(self.scheduled)
@@ -130,9 +127,13 @@ impl Links {
         let arrival = self.keep_order(number, arrival);
         if config.duplicates() {
             let mut copies = self.draw_copies(now, own_delay, config);
-            copies.iter_mut().for_each(|copy| *copy = earliest.max(*copy));
+            for copy in copies.iter_mut() {
+                *copy = earliest.max(*copy);
+            }
             copies.retain(|&copy| survives(copy));
-            copies.iter().for_each(|&copy| _ = self.keep_order(number, copy));
+            for &copy in copies.iter() {
+                _ = self.keep_order(number, copy);
+            }
             self.copies = copies;
         }
         (arrival, !survives(arrival))
@@ -140,10 +141,11 @@ impl Links {
 
     /// When the copies of the message just counted would arrive. Each has a delay of its own.
     fn draw_copies(&mut self, now: Tick, own_delay: Option<Tick>, config: &Config) -> Vec<Tick> {
-        let (listed, number) = (&config.schedule.copies, self.sent());
-        let own = listed[listed.partition_point(|copy| copy.0 < number)..].iter();
+        let listed = &config.schedule.copies;
+        let number = self.sent();
+        let own = listed[listed.partition_point(|&(of, _)| of < number)..].iter();
         let mut copies: Vec<Tick> =
-            own.take_while(|copy| copy.0 == number).map(|copy| copy.1).collect();
+            own.take_while(|&&(of, _)| of == number).map(|&(_, tick)| tick).collect();
         if config.duplication > 0 && self.duplicates.below(CERTAIN) < config.duplication {
             let drawn =
                 config.delay.min + self.duplicates.below(config.delay.max - config.delay.min + 1);

@@ -37,7 +37,8 @@ impl<P: Protocol, Q: Queue<P>> Simulator<P, Q> {
         let timers =
             Timers::new(if P::SPEC.has_timers() { setup.nodes() } else { 0 }, Q::Mode::WATCHED);
         let run = RunState::new(setup, instance, channels, timers);
-        let (protocol, mut nodes) = (Rc::new(protocol), Vec::new());
+        let protocol = Rc::new(protocol);
+        let mut nodes = Vec::new();
         populate(&*protocol, &wiring, &run, &mut nodes);
         Self { queue: Q::new(&run, &wiring), protocol, wiring, nodes, run }
     }
@@ -46,7 +47,8 @@ impl<P: Protocol, Q: Queue<P>> Simulator<P, Q> {
 /// Apart from the simulator, so that all of a protocol's queues share it.
 #[inline(never)]
 fn populate<P: Protocol>(protocol: &P, wiring: &P::Wiring, run: &RunState, all: &mut Vec<P::Node>) {
-    let (config, instance) = (&**run.setup, &*run.instance);
+    let config = &**run.setup;
+    let instance = &*run.instance;
     let init = |node| protocol.init(Knowledge { config, instance, wiring, node });
     all.clear();
     all.extend((0..instance.labels.len() as NodeId).map(init));
@@ -149,7 +151,8 @@ impl<P: Protocol> RecordedRun for Simulator<P, TimedQueue<P, Watched>> {
 
     fn marks(&self, node: NodeId) -> Vec<(NodeId, LinkMark)> {
         let mark = |port| (port, self.protocol.mark(&self.nodes[node as usize], port));
-        let marked = (0..self.wiring.degree(node)).map(mark).filter(|end| end.1 != LinkMark::Plain);
+        let marked =
+            (0..self.wiring.degree(node)).map(mark).filter(|&(_, mark)| mark != LinkMark::Plain);
         marked.map(|(port, mark)| (self.wiring.follow(node, port).0, mark)).collect()
     }
 

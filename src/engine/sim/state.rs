@@ -50,8 +50,10 @@ pub struct RunState {
     pub held: u64,
     coins: Random,
     tossed: usize,
-    /// The number of messages at the last time-out, and the time-outs since it last changed.
-    silence: (u64, u64),
+    /// The number of messages at the last time-out.
+    sent_at_timeout: u64,
+    /// The time-outs since that number last changed.
+    silent_timeouts: u64,
 }
 
 impl RunState {
@@ -73,7 +75,8 @@ impl RunState {
             held: 0,
             coins: Random::new(0, Stream::Coins),
             tossed: 0,
-            silence: (0, 0),
+            sent_at_timeout: 0,
+            silent_timeouts: 0,
             setup,
         };
         state.reset();
@@ -82,7 +85,8 @@ impl RunState {
 
     /// Goes back to before tick 0, in the same memory.
     pub fn reset(&mut self) {
-        let (setup, instance) = (&self.setup, &self.instance);
+        let setup = &self.setup;
+        let instance = &self.instance;
         self.counts.reset(setup);
         self.links.reset(setup, instance);
         self.timers.reset(instance.seed);
@@ -96,8 +100,13 @@ impl RunState {
             self.contenders = Arc::default();
         }
         self.coins = Random::new(instance.seed, Stream::Coins);
-        (self.now, self.stop, self.failure) = (0, None, None);
-        (self.held, self.tossed, self.silence) = (0, 0, (0, 0));
+        self.now = 0;
+        self.stop = None;
+        self.failure = None;
+        self.held = 0;
+        self.tossed = 0;
+        self.sent_at_timeout = 0;
+        self.silent_timeouts = 0;
     }
 
     pub fn bytes(&self) -> usize {
@@ -168,10 +177,14 @@ impl RunState {
     /// Whether a node whose timer has expired gets to hear of it.
     pub fn admit_timeout(&mut self, node: NodeId) -> bool {
         let sent = self.links.sent();
-        self.silence = (sent, if self.silence.0 == sent { self.silence.1 + 1 } else { 1 });
+        if sent != self.sent_at_timeout {
+            self.sent_at_timeout = sent;
+            self.silent_timeouts = 0;
+        }
+        self.silent_timeouts += 1;
         let for_nodes = SILENT_TIMEOUTS_PER_NODE * u64::from(self.setup.nodes());
-        if self.silence.1 > self.setup.limit.min(SILENT_TIMEOUTS) + for_nodes {
-            self.end(Stop::SilentTimers(self.silence.1 - 1));
+        if self.silent_timeouts > self.setup.limit.min(SILENT_TIMEOUTS) + for_nodes {
+            self.end(Stop::SilentTimers(self.silent_timeouts - 1));
         }
         self.stop.is_none() && !self.instance.faults.down(node, self.now)
     }
@@ -227,7 +240,9 @@ impl RunState {
                 }
             }
             (Note::Preamble(text), _) if self.output.is_empty() => {
-                text.lines().for_each(|line| self.note(node, Note::Print(line)));
+                for line in text.lines() {
+                    self.note(node, Note::Print(line));
+                }
             }
             (Note::Fail(text, line), _) => {
                 self.failure.get_or_insert_with(|| (text.into(), line));
@@ -238,7 +253,9 @@ impl RunState {
     }
 
     pub fn open_event(&mut self, node: NodeId, cause: Cause) {
-        let (tick, next, rules) = (self.now, self.links.sent() + 1, Default::default());
+        let tick = self.now;
+        let next = self.links.sent() + 1;
+        let rules = Default::default();
         self.log.push(Event { tick, node, cause, rules, sent: next..next, program: None });
     }
 

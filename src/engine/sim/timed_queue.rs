@@ -37,11 +37,13 @@ impl<P: Protocol, M: Mode> TimedQueue<P, M> {
         if run.links.allowance == 0 {
             return run.end(Stop::Limit);
         }
-        let (end, now) = (wiring.follow(from, port), run.now);
-        let channel = Channel { from, to: end.0, number: wiring.channel(from, port) };
-        let (arrival, lost) = match run.links.is_routine() {
-            true => (run.links.send_routine(now, channel.number), false),
-            false => run.links.send(now, channel, &run.setup, &run.instance.faults),
+        let (to, arrival_port) = wiring.follow(from, port);
+        let now = run.now;
+        let channel = Channel { from, to, number: wiring.channel(from, port) };
+        let (arrival, lost) = if run.links.is_routine() {
+            (run.links.send_routine(now, channel.number), false)
+        } else {
+            run.links.send(now, channel, &run.setup, &run.instance.faults)
         };
         run.counts.add::<P>(&message, now, if lost { 0 } else { arrival });
         if lost {
@@ -50,21 +52,27 @@ impl<P: Protocol, M: Mode> TimedQueue<P, M> {
             run.hold(from, message.held_bytes() as i64);
         }
         let stamp = Stamp { number: run.links.sent(), sent: now, from, lost, is_copy: false };
-        let envelope = Envelope::new(end, message, stamp);
+        let envelope = Envelope::new((to, arrival_port), message, stamp);
         if M::WATCHED || !run.links.copies.is_empty() {
-            self.push_with_copies(run, envelope, (arrival, stamp));
+            self.push_with_copies(run, envelope, arrival, stamp);
         } else if !lost {
             self.wheel.push::<false>(now, arrival, envelope);
         }
     }
 
     #[inline(never)]
-    fn push_with_copies(&mut self, run: &mut RunState, sent: Envelope<P, M>, own: (Tick, Stamp)) {
-        let copy = Stamp { lost: false, is_copy: true, ..own.1 };
+    fn push_with_copies(
+        &mut self,
+        run: &mut RunState,
+        sent: Envelope<P, M>,
+        arrival: Tick,
+        stamp: Stamp,
+    ) {
+        let copy = Stamp { lost: false, is_copy: true, ..stamp };
         let copies = std::mem::take(&mut run.links.copies);
         // A watcher sees a lost message on its way.
-        for at in usize::from(own.1.lost && !M::WATCHED)..=copies.len() {
-            let (arrival, stamp) = if at == 0 { own } else { (copies[at - 1], copy) };
+        for at in usize::from(stamp.lost && !M::WATCHED)..=copies.len() {
+            let (arrival, stamp) = if at == 0 { (arrival, stamp) } else { (copies[at - 1], copy) };
             if stamp.is_copy {
                 run.counts.duplicated += 1;
                 run.hold(stamp.from, sent.message.held_bytes() as i64);
@@ -82,7 +90,8 @@ impl<P: Protocol, M: Mode> Outbox<P> for TimedQueue<P, M> {
     fn send(&mut self, sender: &mut Sender<P>, port: Port, message: P::Message) {
         // Where a node has one port, handlers are short enough for a call to matter.
         let inline = !M::WATCHED && size_of::<<P::Wiring as Ports>::ArrivalPort>() == 0;
-        let (from, wiring) = (sender.node, sender.wiring);
+        let from = sender.node;
+        let wiring = sender.wiring;
         if inline
             && sender.run.links.is_routine()
             && self.wheel.has_free_slot()
@@ -121,7 +130,8 @@ impl<P: Protocol, M: Mode> Queue<P> for TimedQueue<P, M> {
             if !envelope.stamp().lost {
                 nodes.run.counts.time = nodes.run.now;
             }
-            let (to, handled) = (envelope.to, nodes.deliver(self, envelope));
+            let to = envelope.to;
+            let handled = nodes.deliver(self, envelope);
             if handled.work > 0 || handled.changed_leadership {
                 *budget = budget.saturating_sub(nodes.settle(to, handled) - 1);
                 if nodes.run.stop.is_some() {

@@ -21,7 +21,7 @@ struct Entry {
 #[derive(Clone, Copy, Default)]
 struct Slots {
     running: u32,
-    /// Those that may have an entry on the wheel.
+    /// The slots that may have an entry on the wheel.
     used: u32,
 }
 
@@ -71,7 +71,9 @@ impl Timers {
             self.slots.fill(Slots::default());
             self.latest.clear();
         }
-        (self.running, self.count, self.scheduled) = (0, 0, 0);
+        self.running = 0;
+        self.count = 0;
+        self.scheduled = 0;
         self.longest = 0;
         self.durations = Random::new(seed, Stream::Timeouts);
     }
@@ -142,7 +144,8 @@ impl Timers {
         }
         let is_alone = self.slots.get_mut(at).is_some_and(|slots| {
             let was_used = slots.used & bit != 0;
-            (slots.running, slots.used) = (slots.running | bit, slots.used | bit);
+            slots.running |= bit;
+            slots.used |= bit;
             !was_used
         });
         if !is_alone {

@@ -18,16 +18,29 @@ struct List {
 
 const EMPTY: List = List { first: NIL, last: NIL };
 
+/// A slot that is due beyond the wheel's span. The soonest tick's latest slot is the greatest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Far {
+    tick: Reverse<Tick>,
+    inserted: u64,
+    slot: u32,
+}
+
+impl Far {
+    fn tick(&self) -> Tick {
+        self.tick.0
+    }
+}
+
 /// Which ticks have something due, apart from the things, so that it is compiled once.
 #[derive(Clone)]
 struct Wheel {
     lists: Box<[List; SPAN]>,
     occupied: [u64; WORDS],
     occupied_words: u32,
-    /// Tick, order of insertion, slot: the soonest tick's latest slot comes first.
-    far: BinaryHeap<(Reverse<Tick>, u64, u32)>,
-    /// Those that are not yet in the heap. A run may end before it needs them in order.
-    unsorted: Vec<(Reverse<Tick>, u64, u32)>,
+    far: BinaryHeap<Far>,
+    /// The far slots that are not yet in the heap. A run may end before it needs them in order.
+    unsorted: Vec<Far>,
     far_count: u64,
     far_tick: Tick,
     /// The first tick with anything due, apart from the one that is open.
@@ -57,7 +70,9 @@ impl Wheel {
         }
         self.far.clear();
         self.unsorted.clear();
-        (self.occupied_words, self.far_tick, self.upcoming) = (0, NEVER, NEVER);
+        self.occupied_words = 0;
+        self.far_tick = NEVER;
+        self.upcoming = NEVER;
     }
 
     /// Marks a tick as occupied, and gives its list.
@@ -73,7 +88,7 @@ impl Wheel {
     #[inline(never)]
     fn add_far(&mut self, slot: u32, tick: Tick) {
         self.far_count += 1;
-        self.unsorted.push((Reverse(tick), self.far_count, slot));
+        self.unsorted.push(Far { tick: Reverse(tick), inserted: self.far_count, slot });
         self.far_tick = self.far_tick.min(tick);
     }
 
@@ -91,8 +106,8 @@ impl Wheel {
     #[inline(never)]
     fn take_far(&mut self) -> u32 {
         self.far.extend(self.unsorted.drain(..));
-        let slot = self.far.pop().map_or(NIL, |entry| entry.2);
-        self.far_tick = self.far.peek().map_or(NEVER, |entry| entry.0.0);
+        let slot = self.far.pop().map_or(NIL, |far| far.slot);
+        self.far_tick = self.far.peek().map_or(NEVER, Far::tick);
         slot
     }
 
@@ -125,7 +140,7 @@ impl Wheel {
             }
         }
         all.extend(
-            self.far.iter().chain(&self.unsorted).map(|&(tick, _, slot)| (tick.0, slot as usize)),
+            self.far.iter().chain(&self.unsorted).map(|far| (far.tick(), far.slot as usize)),
         );
         all
     }
@@ -156,7 +171,8 @@ impl<T: Clone> TimingWheel<T> {
         if self.has_due() || self.next_tick() != NEVER {
             self.wheel.clear();
             self.slots.clear();
-            (self.due, self.free) = (NIL, NIL);
+            self.due = NIL;
+            self.free = NIL;
         }
     }
 
@@ -250,8 +266,10 @@ mod tests {
     fn agrees_with_a_sorted_list() {
         for reach in [1, 3, 100, 1023, 1024, 5000] {
             let mut random = Random::new(reach, Stream::Delays);
-            let (mut wheel, mut model) = (TimingWheel::new(), Vec::new());
-            let (mut now, mut count) = (0, 0);
+            let mut wheel = TimingWheel::new();
+            let mut model = Vec::new();
+            let mut now = 0;
+            let mut count = 0;
             while count < 3000 || !model.is_empty() {
                 for _ in 0..if count < 3000 { 1 + random.below(3) } else { 0 } {
                     let tick = now + 1 + Tick::from(random.below(reach));

@@ -2,7 +2,7 @@
 
 use super::painter::{Painter, pie, zoomed};
 use super::{Chart, Series, Style};
-use crate::view::draw::picture::{Picture, Point, Type, point, text_width};
+use crate::view::draw::picture::{Picture, Point, TextStyle, point, text_width};
 use crate::view::prose;
 
 const MARGIN: f64 = 4.0;
@@ -31,7 +31,8 @@ impl<'a> Legend<'a> {
         };
         named.sort_by_key(|it| (first_of(&it.owner), it.is_under_heading()));
         let has_groups = named.iter().any(|it| it.is_under_heading());
-        let (mut entries, mut owner) = (Vec::new(), "");
+        let mut entries = Vec::new();
+        let mut owner = "";
         let mut at = point(MARGIN, 0.8 * font);
         for series in named.into_iter().map(Some).chain(chart.failures.first().map(|_| None)) {
             let (name, own) = series.map_or((FAILED, ""), |it| (&it.name[..], &it.owner[..]));
@@ -53,7 +54,8 @@ impl<'a> Legend<'a> {
     pub fn draw(&self, painter: &Painter, words: &mut Picture, top: f64) {
         let palette = painter.palette;
         for &Entry { series, at, font } in &self.entries {
-            let (start, plain) = (at + point(0.0, top), Type::plain(font, palette.ink).left());
+            let start = at + point(0.0, top);
+            let plain = TextStyle::plain(font, palette.ink).left();
             let Some(series) = series else {
                 pie(words, start + point(12.0, 0.0), 0.5 * font, 0.25, palette.muted);
                 words.text(FAILED, start + point(SAMPLE, 0.0), plain);
@@ -68,8 +70,11 @@ impl<'a> Legend<'a> {
                 _ => vec![sample(0.0, 0.0), sample(24.0, 0.0)],
             };
             painter.series(series, points, sample(0.0, 5.0).1, 80);
-            let style =
-                if series.is_heading { Type { colour: series.colour, ..plain } } else { plain };
+            let style = if series.is_heading {
+                TextStyle { colour: series.colour, ..plain }
+            } else {
+                plain
+            };
             words.prose(&series.name, start + point(SAMPLE, 0.0), style);
         }
     }

@@ -36,7 +36,8 @@ impl Painter<'_, '_> {
     }
 
     fn marker(&self, (x, y): Pixel, shape: usize, colour: Colour) {
-        let (r, fill) = ((4.4 * ZOOM) as i32, ink(colour, 0.0).filled());
+        let r = (4.4 * ZOOM) as i32;
+        let fill = ink(colour, 0.0).filled();
         let corners: &[Pixel] = match shape % 4 {
             0 => return drop(self.area.draw(&Circle::new((x, y), r * 9 / 10, fill))),
             1 => &[(-8, -8), (8, -8), (8, 8), (-8, 8)],
@@ -44,14 +45,14 @@ impl Painter<'_, '_> {
             _ => &[(0, -12), (12, 0), (0, 12), (-12, 0)],
         };
         let corners: Vec<Pixel> =
-            corners.iter().map(|c| (x + c.0 * r / 10, y + c.1 * r / 10)).collect();
+            corners.iter().map(|(dx, dy)| (x + dx * r / 10, y + dy * r / 10)).collect();
         _ = self.area.draw(&Polygon::new(corners, fill));
     }
 
     /// `floor` is where areas and bars stand; `half_bar` is half of a bar's width.
     pub fn series(&self, series: &Series, mut points: Vec<Pixel>, floor: i32, half_bar: i32) {
-        let (colour, pale) =
-            (series.colour, ink(self.palette.tint(series.colour, 0.62), 0.0).filled());
+        let colour = series.colour;
+        let pale = ink(self.palette.tint(series.colour, 0.62), 0.0).filled();
         match series.style {
             _ if points.is_empty() => {}
             Style::Theory(Rigour::Exact) => self.line(points, colour, 1.5),
@@ -63,7 +64,9 @@ impl Painter<'_, '_> {
             Style::Trace => self.line(points, colour, 2.8),
             Style::Band => self.line(points, self.palette.tint(colour, 0.75), 11.0),
             Style::Area => {
-                points.extend([(points[points.len() - 1].0, floor), (points[0].0, floor)]);
+                let (left, _) = points[0];
+                let (right, _) = points[points.len() - 1];
+                points.extend([(right, floor), (left, floor)]);
                 _ = self.area.draw(&Polygon::new(points, pale));
             }
             Style::Bars(_) => {

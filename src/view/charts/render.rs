@@ -5,7 +5,7 @@ use super::legend::Legend;
 use super::painter::{Painter, ZOOM, pie, zoomed};
 use super::{Chart, Figure, Series, Spot, Style, Whisker, percentage};
 use crate::view::draw::palette::Palette;
-use crate::view::draw::picture::{self, Picture, Point, Type, point, text_width, wrapped};
+use crate::view::draw::picture::{self, Picture, Point, TextStyle, point, text_width, wrapped};
 use crate::view::prose;
 use plotters::coord::cartesian::Cartesian2d;
 use plotters::coord::types::RangedCoordf64;
@@ -14,13 +14,15 @@ use plotters::prelude::{IntoDrawingArea, SVGBackend};
 impl Chart {
     pub fn draw(&self, size: Point, palette: &Palette) -> Figure {
         let font = (size.x / 40.0).clamp(11.0, 14.0);
-        let (mut drawn, mut words, mut spots) = (String::new(), Picture::default(), Vec::new());
+        let mut drawn = String::new();
+        let mut words = Picture::default();
+        let mut spots = Vec::new();
         let (width, height) = zoomed(size);
         let backend =
             SVGBackend::with_string(&mut drawn, (width.max(1) as u32, height.max(1) as u32));
         let area = backend.into_drawing_area();
         let painter = Painter { area: &area, palette };
-        let small = Type::plain(font, palette.muted);
+        let small = TextStyle::plain(font, palette.muted);
 
         let legend = Legend::new(self, size.x, font);
         let failure_row = |row: usize| (2.4 + 1.5 * row as f64) * font;
@@ -30,7 +32,8 @@ impl Chart {
         let left =
             10.0 + y_ticks.iter().map(|(_, label)| text_width(label, font)).fold(font, f64::max);
         let right = (size.x - 1.6 * font).max(left + 30.0);
-        let ((x0, y0), (x1, y1)) = (zoomed(point(left, bottom)), zoomed(point(right, top)));
+        let (x0, y0) = zoomed(point(left, bottom));
+        let (x1, y1) = zoomed(point(right, top));
         let plane = Cartesian2d::<RangedCoordf64, RangedCoordf64>::new(
             self.x.placed_range(),
             self.y.placed_range(),
@@ -59,16 +62,21 @@ impl Chart {
             words.text(label, point(on_page(&at).x, bottom + font), small);
         }
         words.prose(&self.x.title, point((left + right) / 2.0, bottom + 2.3 * font), small);
-        words.prose(&self.y.title, point(2.0, 0.8 * font), Type::bold(font, palette.ink).left());
+        words.prose(
+            &self.y.title,
+            point(2.0, 0.8 * font),
+            TextStyle::bold(font, palette.ink).left(),
+        );
 
         for (line, text) in (1..).zip(wrapped(&self.note, font, right - left - 2.0 * font)) {
             let at = point(left + font, top + 1.4 * font * f64::from(line));
-            words.text(text, at, Type::plain(font, palette.red).left());
+            words.text(text, at, TextStyle::plain(font, palette.red).left());
         }
 
         for series in &self.series {
             for &Whisker { x, low, high, is_thick } in &series.whiskers {
-                let (ends, cap) = ([pixel(&(x, low)), pixel(&(x, high))], 35);
+                let ends = [pixel(&(x, low)), pixel(&(x, high))];
+                let cap = 35;
                 painter.line(ends.into(), series.colour, if is_thick { 4.0 } else { 1.0 });
                 for ((x, y), value) in ends.into_iter().zip([low, high]) {
                     if !is_thick && self.y.contains(value) {
@@ -85,13 +93,18 @@ impl Chart {
         for (row, failures) in self.failures.iter().enumerate() {
             let place = |mark: &Spot| point(on_page(&(mark.x, 0.0)).x, failure_row(row));
             for (at, mark) in failures.marks.iter().enumerate() {
-                let (Point { x, y }, text) = (place(mark), percentage(mark.y));
+                let Point { x, y } = place(mark);
+                let text = percentage(mark.y);
                 pie(&mut words, point(x, y), 0.5 * font, mark.y, failures.colour);
                 // The number stands to the left, if the mark before leaves room.
                 let start = x - 0.8 * font - 1.2 * text_width(&text, font);
                 let before = at.checked_sub(1).map(|at| place(&failures.marks[at]).x + 0.7 * font);
                 if start >= before.unwrap_or(0.0) {
-                    words.text(text, point(start, y), Type::bold(font, failures.colour).left());
+                    words.text(
+                        text,
+                        point(start, y),
+                        TextStyle::bold(font, failures.colour).left(),
+                    );
                 }
                 spots.push(Spot { x, y, ..mark.clone() });
             }
@@ -119,15 +132,18 @@ impl Chart {
 
     /// The points in view; a line that leaves by the top ends there.
     fn clipped(&self, series: &Series) -> Vec<(f64, f64)> {
-        let (mut kept, ceiling) = (Vec::new(), self.y.range.end);
+        let mut kept = Vec::new();
+        let ceiling = self.y.range.end;
         let mut previous: Option<(f64, f64)> = None;
-        for &(x, y) in series.points.iter().filter(|at| self.x.contains(at.0) && at.1.is_finite()) {
-            if let Some((px, py)) = previous.filter(|p| (p.1 > ceiling) != (y > ceiling))
+        for &(x, y) in series.points.iter().filter(|(x, y)| self.x.contains(*x) && y.is_finite()) {
+            if let Some((px, py)) = previous.filter(|&(_, py)| (py > ceiling) != (y > ceiling))
                 && matches!(series.style, Style::Theory(_))
             {
                 kept.push((px + (x - px) * (ceiling - py) / (y - py), ceiling));
             }
-            kept.extend((y <= ceiling && (y > 0.0 || !self.y.log)).then_some((x, y)));
+            if y <= ceiling && (y > 0.0 || !self.y.log) {
+                kept.push((x, y));
+            }
             previous = Some((x, y));
         }
         kept

@@ -1,6 +1,6 @@
 //! Paints a picture on a canvas.
 
-use super::picture::{BASELINE, FONT, Mark, Pen, Picture, Point, Shape, Type};
+use super::picture::{BASELINE, FONT, Mark, Pen, Picture, Point, Shape, TextStyle};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{CanvasRenderingContext2d as Context, HtmlCanvasElement};
 
@@ -14,7 +14,8 @@ pub fn paint(
     size: Point,
     density: f64,
 ) -> Result<(), JsValue> {
-    let (width, height) = ((size.x * density).round() as u32, (size.y * density).round() as u32);
+    let width = (size.x * density).round() as u32;
+    let height = (size.y * density).round() as u32;
     if (canvas.width(), canvas.height()) != (width, height) {
         canvas.set_width(width);
         canvas.set_height(height);
@@ -23,7 +24,7 @@ pub fn paint(
     context.set_transform(density, 0.0, 0.0, density, 0.0, 0.0)?;
     context.clear_rect(0.0, 0.0, size.x + 1.0, size.y + 1.0);
     context.set_line_join("round");
-    let mut current: Option<Type> = None;
+    let mut current: Option<TextStyle> = None;
     for mark in &picture.marks {
         match mark {
             Mark::Text { text, at, style, .. } => {
@@ -70,7 +71,9 @@ fn take_pen(context: &Context, pen: Pen) -> Result<(), JsValue> {
 fn trace(context: &Context, shape: &Shape) -> Result<(), JsValue> {
     let path = |points: &[Point]| {
         context.move_to(points[0].x, points[0].y);
-        points[1..].iter().for_each(|at| context.line_to(at.x, at.y));
+        for at in points[1..].iter() {
+            context.line_to(at.x, at.y);
+        }
     };
     match *shape {
         Shape::Line(a, b) => path(&[a, b]),

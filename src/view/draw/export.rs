@@ -1,7 +1,7 @@
 //! An exported figure: panels in two columns, each with a heading and a caption.
 
 use super::palette::Palette;
-use super::picture::{self, Picture, Point, Type, point, wrapped};
+use super::picture::{self, Picture, Point, TextStyle, point, wrapped};
 use crate::view::prose;
 
 const MARGIN: f64 = 24.0;
@@ -25,13 +25,14 @@ impl<'a> Page<'a> {
 
     /// `content` is SVG, of `size`. The heading and the caption may have marks.
     pub fn add(&mut self, heading: &str, content: &str, size: Point, caption: &str) {
-        let (mut words, Point { x, y }) = (Picture::default(), self.next + point(0.0, HEADING));
+        let mut words = Picture::default();
+        let Point { x, y } = self.next + point(0.0, HEADING);
         let mut at = point(x + size.x / 2.0, y - HEADING / 2.0);
-        words.text(prose::plain(heading), at, Type::bold(17.0, self.palette.ink));
+        words.text(prose::plain(heading), at, TextStyle::bold(17.0, self.palette.ink));
         at.y = y + size.y;
         for line in wrapped(&prose::plain(caption), CAPTION_SIZE, size.x) {
             at.y += 1.4 * CAPTION_SIZE;
-            words.text(line, at, Type::plain(CAPTION_SIZE, self.palette.ink));
+            words.text(line, at, TextStyle::plain(CAPTION_SIZE, self.palette.ink));
         }
         self.elements += &format!("<g transform=\"translate({x:.0} {y:.0})\">\n{content}</g>\n");
         self.elements += &words.to_elements();

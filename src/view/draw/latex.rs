@@ -42,7 +42,7 @@ pub fn escaped(text: &str) -> String {
                 out.extend(['{', '}', c])
             }
             _ if c.is_control() => out.push(' '),
-            _ => match SYMBOLS.iter().find(|symbol| symbol.0 == c) {
+            _ => match SYMBOLS.iter().find(|&&(symbol, _)| symbol == c) {
                 Some((_, command)) => out += &format!("${command}$"),
                 None => out.push(c),
             },

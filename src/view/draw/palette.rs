@@ -11,7 +11,8 @@ impl Colour {
 
     /// This colour at `strength`, on `paper`.
     pub fn faded(self, paper: Self, strength: f64) -> Self {
-        let (ink, paper) = (self.rgb(), paper.rgb());
+        let ink = self.rgb();
+        let paper = paper.rgb();
         let mix = |at: usize| {
             (f64::from(paper[at]) + (f64::from(ink[at]) - f64::from(paper[at])) * strength) as u8
         };

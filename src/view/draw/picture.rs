@@ -64,7 +64,8 @@ impl Point {
 
     /// The nearest point on the segment from `a` to `b`.
     pub fn nearest_on(self, a: Self, b: Self) -> Self {
-        let (along, to) = (b - a, self - a);
+        let along = b - a;
+        let to = self - a;
         let share = (along.x * to.x + along.y * to.y) / (along.length() * along.length() + 1e-9);
         a.towards(b, share.clamp(0.0, 1.0))
     }
@@ -108,7 +109,7 @@ impl Pen {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Type {
+pub struct TextStyle {
     pub size: f64,
     pub colour: Colour,
     pub bold: bool,
@@ -116,7 +117,7 @@ pub struct Type {
     pub centred: bool,
 }
 
-impl Type {
+impl TextStyle {
     pub fn plain(size: f64, colour: Colour) -> Self {
         Self { size, colour, bold: false, centred: true }
     }
@@ -162,7 +163,7 @@ pub enum Mark {
     Shapes { shapes: Vec<Shape>, fill: Option<Colour>, pen: Option<Pen> },
     /// The point is on the text's middle line. `marked` is the text with its marks, if it has a
     /// formula for the page to typeset.
-    Text { text: String, at: Point, style: Type, marked: Option<String> },
+    Text { text: String, at: Point, style: TextStyle, marked: Option<String> },
 }
 
 #[derive(Debug, Clone, Default)]
@@ -185,12 +186,12 @@ impl Picture {
         self.draw(shapes, None, Some(pen));
     }
 
-    pub fn text(&mut self, text: impl Into<String>, at: Point, style: Type) {
+    pub fn text(&mut self, text: impl Into<String>, at: Point, style: TextStyle) {
         self.marks.push(Mark::Text { text: text.into(), at, style, marked: None });
     }
 
     /// Text of our own, which may have marks.
-    pub fn prose(&mut self, text: &str, at: Point, style: Type) {
+    pub fn prose(&mut self, text: &str, at: Point, style: TextStyle) {
         let marked = prose::has_formula(text).then(|| text.into());
         self.marks.push(Mark::Text { text: prose::plain(text), at, style, marked });
     }
@@ -216,16 +217,20 @@ pub fn svg(size: Point, paper: Colour, elements: &str) -> String {
 
 fn write_mark(out: &mut String, mark: &Mark) -> std::fmt::Result {
     match mark {
-        Mark::Text { text, at, style: Type { size, colour, bold, centred }, marked } => writeln!(
-            out,
-            "<text x=\"{:.1}\" y=\"{:.1}\" font-size=\"{size:.1}\" fill=\"{colour}\"{}{}{}>{}</text>",
-            at.x,
-            at.y + BASELINE * size,
-            if *bold { " font-weight=\"600\"" } else { "" },
-            if *centred { " text-anchor=\"middle\"" } else { "" },
-            marked.as_ref().map_or(String::new(), |it| format!(" data-marked=\"{}\"", escaped(it))),
-            escaped(text),
-        ),
+        Mark::Text { text, at, style: TextStyle { size, colour, bold, centred }, marked } => {
+            writeln!(
+                out,
+                "<text x=\"{:.1}\" y=\"{:.1}\" font-size=\"{size:.1}\" fill=\"{colour}\"{}{}{}>{}</text>",
+                at.x,
+                at.y + BASELINE * size,
+                if *bold { " font-weight=\"600\"" } else { "" },
+                if *centred { " text-anchor=\"middle\"" } else { "" },
+                marked
+                    .as_ref()
+                    .map_or(String::new(), |it| format!(" data-marked=\"{}\"", escaped(it))),
+                escaped(text),
+            )
+        }
         Mark::Shapes { shapes, fill, pen } => {
             write!(out, "<path fill=\"{}\"", fill.map_or("none".into(), |fill| fill.to_string()))?;
             if let Some(pen) = pen {
@@ -258,7 +263,8 @@ fn write_shape(out: &mut String, shape: &Shape) -> std::fmt::Result {
             write_shape(out, &Shape::Box(centre, point(radius, radius), radius))
         }
         Shape::Box(centre, half, r) => {
-            let (w, h) = (2.0 * (half.x - r), 2.0 * (half.y - r));
+            let w = 2.0 * (half.x - r);
+            let h = 2.0 * (half.y - r);
             path(&[point(centre.x - w / 2.0, centre.y - half.y)])?;
             let sides = [('h', w, r, r), ('v', h, -r, r), ('h', -w, -r, -r), ('v', -h, r, -r)];
             for (along, length, x, y) in sides {

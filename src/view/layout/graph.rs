@@ -4,11 +4,20 @@ use super::Sketch;
 use crate::engine::rng::{Random, Stream};
 use crate::engine::{Graph, NodeId};
 use crate::scenario::Spot;
+use crate::scenario::choices::NetworkKind;
 use crate::view::draw::picture::{Point, point};
 
 /// Distances to keep true: all of them in a small graph, those from some pivots in a large one.
 const MAX_TERMS: u32 = 40_000;
 const ROUNDS: u32 = 30;
+
+/// Two nodes, and how far apart they should be drawn.
+#[derive(Clone, Copy)]
+struct Term {
+    a: NodeId,
+    b: NodeId,
+    hops: f64,
+}
 
 pub fn circle(nodes: u32) -> Sketch {
     let points =
@@ -24,23 +33,22 @@ pub fn as_drawn(spots: &[Spot]) -> Sketch {
     Sketch { points, gap, margin: 0.0, stretch: 1.0 }
 }
 
-pub fn sketch(graph: &Graph, name: &str, aspect: f64) -> Sketch {
+pub fn sketch(graph: &Graph, kind: NetworkKind, aspect: f64) -> Sketch {
     let nodes = graph.nodes();
     let rows = |columns: u32, snaking: bool| {
         let place = |node: u32| {
-            let (row, column) = (node / columns, node % columns);
+            let row = node / columns;
+            let column = node % columns;
             let column = if snaking && row % 2 == 1 { columns - 1 - column } else { column };
             point(column.into(), row.into())
         };
         Sketch { points: (0..nodes).map(place).collect(), gap: 0.85, margin: 0.0, stretch: 1.3 }
     };
-    match name.split_once(':') {
-        Some(("path", _)) if nodes <= 6 => rows(nodes, true),
-        Some(("path", _)) => rows((f64::from(nodes) * aspect).sqrt().ceil() as u32, true),
-        Some(("grid", size)) => {
-            rows(size.split('x').next().and_then(|x| x.parse().ok()).unwrap_or(1), false)
-        }
-        Some(("star", _)) if nodes > 2 => {
+    match kind {
+        NetworkKind::Path if nodes <= 6 => rows(nodes, true),
+        NetworkKind::Path => rows((f64::from(nodes) * aspect).sqrt().ceil() as u32, true),
+        NetworkKind::Grid => rows(graph.grid_width().unwrap_or(1), false),
+        NetworkKind::Star if nodes > 2 => {
             let mut rim = circle(nodes - 1);
             rim.points.insert(0, Point::default());
             rim
@@ -54,24 +62,30 @@ pub fn sketch(graph: &Graph, name: &str, aspect: f64) -> Sketch {
 fn by_stress(graph: &Graph, aspect: f64) -> Sketch {
     let nodes = graph.nodes();
     let mut random = Random::new(1, Stream::Graph);
-    let mut terms: Vec<(NodeId, NodeId, f64)> = Vec::new();
+    let mut terms: Vec<Term> = Vec::new();
     let pivots = random.sample((MAX_TERMS / nodes).clamp(1, nodes), nodes);
     for &pivot in &pivots {
         let hops = graph.distances(pivot);
         let furthest = hops.iter().filter(|&&hops| hops != u32::MAX).max().unwrap_or(&0);
         let others = (0..nodes).filter(|&node| node != pivot);
         // Separate pieces stand a little apart.
-        terms.extend(
-            others.map(|node| (pivot, node, hops[node as usize].min(furthest.max(&1) + 1).into())),
-        );
+        terms.extend(others.map(|node| Term {
+            a: pivot,
+            b: node,
+            hops: hops[node as usize].min(furthest.max(&1) + 1).into(),
+        }));
     }
     if pivots.len() < nodes as usize {
         for node in 0..nodes {
             let far = (0..graph.degree(node)).map(|port| graph.follow(node, port).0);
-            terms.extend(far.filter(|&far| far > node).map(|far| (node, far, 1.0)));
+            terms.extend(far.filter(|&far| far > node).map(|far| Term {
+                a: node,
+                b: far,
+                hops: 1.0,
+            }));
         }
     }
-    let longest = terms.iter().map(|term| term.2).fold(1.0, f64::max);
+    let longest = terms.iter().map(|term| term.hops).fold(1.0, f64::max);
     let mut coordinate = || f64::from(random.below(1000)) / 1000.0;
     let mut points: Vec<Point> = (0..nodes).map(|_| point(coordinate(), coordinate())).collect();
     for round in 0..ROUNDS {
@@ -81,7 +95,7 @@ fn by_stress(graph: &Graph, aspect: f64) -> Sketch {
         if round == 0 || nodes <= 64 {
             random.shuffle(&mut terms);
         }
-        for &(a, b, hops) in &terms {
+        for &Term { a, b, hops } in &terms {
             let apart = points[a as usize] - points[b as usize];
             let shift =
                 apart.unit() * ((apart.length() - hops) / 2.0 * (step / (hops * hops)).min(1.0));
@@ -108,13 +122,14 @@ fn clear_links(graph: &Graph, points: &mut [Point]) {
     let links = nodes.clone().flat_map(|a| (0..graph.degree(a)).map(move |port| (a, port)));
     let links: Vec<_> = links.map(|(a, port)| (a, graph.follow(a, port).0)).collect();
     for _ in 0..ROUNDS {
-        for &(a, b) in links.iter().filter(|link| link.0 < link.1) {
+        for &(a, b) in links.iter().filter(|(a, b)| a < b) {
             for node in nodes.clone().take(200).filter(|&node| node != a && node != b) {
                 let [a, b, node] = [a, b, node].map(|index| index as usize);
                 let away = points[node] - points[node].nearest_on(points[a], points[b]);
                 let push = away.unit() * ((CLEARANCE - away.length()).max(0.0) * 0.15);
                 points[node] = points[node] + push;
-                (points[a], points[b]) = (points[a] - push * 0.5, points[b] - push * 0.5);
+                points[a] = points[a] - push * 0.5;
+                points[b] = points[b] - push * 0.5;
             }
         }
     }

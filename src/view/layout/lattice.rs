@@ -44,10 +44,12 @@ pub fn planes(torus: Torus, aspect: f64) -> Sketch {
 
 /// A parallel projection, with z upwards.
 pub fn solid(torus: Torus, camera: Camera) -> Sketch {
-    let (yaw, pitch) = (Point::heading(camera.yaw), Point::heading(camera.pitch));
+    let yaw = Point::heading(camera.yaw);
+    let pitch = Point::heading(camera.pitch);
     let place = |node| {
         let [x, y, z] = torus.coordinates(node).map(f64::from);
-        let (across, away) = (x * -yaw.y + y * yaw.x, x * -yaw.x + y * -yaw.y);
+        let across = x * -yaw.y + y * yaw.x;
+        let away = x * -yaw.x + y * -yaw.y;
         point(across, z * pitch.y - away * pitch.x)
     };
     let nodes: u32 = torus.sides.iter().product();

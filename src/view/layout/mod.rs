@@ -91,7 +91,7 @@ impl Layout {
             Topology::Torus(torus) => (lattice::solid(*torus, camera), Plan::Solid(*torus)),
             Topology::Complete(nodes) => (graph::circle(*nodes), Plan::Free),
             Topology::Graph(graph) => {
-                (graph::sketch(graph, &scenario.network(), aspect), Plan::Free)
+                (graph::sketch(graph, scenario.own_network().kind(), aspect), Plan::Free)
             }
         };
         let (points, scale) = fit(&sketch, size, largest);
@@ -104,7 +104,9 @@ impl Layout {
     }
 
     fn ring(nodes: u32, size: Point, largest: f64) -> Self {
-        let (centre, half, n) = (size * 0.5, size.x.min(size.y) / 2.0, f64::from(nodes));
+        let centre = size * 0.5;
+        let half = size.x.min(size.y) / 2.0;
+        let n = f64::from(nodes);
         let node_radius = (1.75 * half / n).min(9.0).max(1.3 * half / n).clamp(1.0, largest);
         // Messages travel outside the ring, and discarded ones drift further out.
         let outside = if node_radius < 7.5 { 28.0 } else { 1.6 * node_radius.clamp(12.0, 28.0) };
@@ -120,9 +122,11 @@ impl Layout {
         }
     }
 
-    /// The same, further right and down. It must not be a ring.
+    /// The layout, further right and down. It must not be a ring.
     pub fn moved(mut self, by: Point) -> Self {
-        self.points.iter_mut().for_each(|at| *at = *at + by);
+        for at in &mut self.points {
+            *at = *at + by;
+        }
         self
     }
 
@@ -149,7 +153,8 @@ impl Layout {
 
     /// The way from one node to its neighbour. On a ring of one or two, `clockwise` picks the link.
     pub fn track(&self, from: NodeId, to: NodeId, clockwise: bool) -> Track {
-        let (a, b) = (self.at(from), self.at(to));
+        let a = self.at(from);
+        let b = self.at(to);
         // Each end of a link that wraps round goes on in the direction of its row.
         let outward =
             |torus: Torus, axis: usize| (a - b) * (WRAP / f64::from(torus.sides[axis] - 1));
@@ -207,7 +212,8 @@ fn fit(sketch: &Sketch, size: Point, largest_radius: f64) -> (Vec<Point>, f64) {
         let values = sketch.points.iter().map(of);
         (values.clone().fold(f64::MAX, f64::min), values.fold(f64::MIN, f64::max))
     };
-    let ((left, right), (top, bottom)) = (extent(|at| at.x), extent(|at| at.y));
+    let (left, right) = extent(|at| at.x);
+    let (top, bottom) = extent(|at| at.y);
     let scale = |room: f64, span: f64| {
         let room = room - (0.05 * room).clamp(8.0, 24.0);
         let with_small_nodes = room / (span + (2.0 * sketch.margin).max(0.85 * sketch.gap));
@@ -215,9 +221,11 @@ fn fit(sketch: &Sketch, size: Point, largest_radius: f64) -> (Vec<Point>, f64) {
             .min(room / (span + 2.0 * sketch.margin + 1e-9));
         with_small_nodes.max(with_largest).max(0.01)
     };
-    let (across, down) = (scale(size.x, right - left), scale(size.y, bottom - top));
+    let across = scale(size.x, right - left);
+    let down = scale(size.y, bottom - top);
     let least = across.min(down).min(size.x.min(size.y) / sketch.gap / 1.6);
-    let (across, down) = (across.min(least * sketch.stretch), down.min(least * sketch.stretch));
+    let across = across.min(least * sketch.stretch);
+    let down = down.min(least * sketch.stretch);
     let place = |at: &Point| {
         size * 0.5
             + point((at.x - (left + right) / 2.0) * across, (at.y - (top + bottom) / 2.0) * down)

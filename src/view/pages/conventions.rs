@@ -55,12 +55,14 @@ pub fn of_sweep(sweep: &Sweep) -> String {
 fn line(algorithms: Vec<(&Scenario, Vec<String>)>) -> String {
     let is_shared =
         |clause: &&String| algorithms.iter().all(|(_, clauses)| clauses.contains(clause));
-    let shared = joined(algorithms[0].1.iter().filter(is_shared), "; ");
+    let (_, first) = &algorithms[0];
+    let shared = joined(first.iter().filter(is_shared), "; ");
     let mut sentences = vec![capitalised(&shared)];
     for (scenario, clauses) in &algorithms {
         let own = joined(clauses.iter().filter(|clause| !is_shared(clause)), "; ");
-        sentences
-            .extend((!own.is_empty()).then(|| format!("{}: {own}", scenario.setup().spec().name)));
+        if !own.is_empty() {
+            sentences.push(format!("{}: {own}", scenario.setup().spec().name));
+        }
     }
     format!("{}.", joined(sentences.iter().filter(|sentence| !sentence.is_empty()), ". "))
 }
@@ -115,7 +117,9 @@ fn clauses(scenario: &Scenario, swept: Option<Swept>, name: Name) -> Vec<String>
                     ..=2 => clauses.extend(partitions),
                     many => clauses.push(counted(many as u64, "partition")),
                 }
-                clauses.extend((others > 0).then(|| counted(others, "other fault")));
+                if others > 0 {
+                    clauses.push(counted(others, "other fault"));
+                }
             }
             ..=MOST_FAULTS_NAMED => {
                 clauses.extend(setup.faults.iter().map(|listed| fault(listed, name)))
@@ -123,10 +127,13 @@ fn clauses(scenario: &Scenario, swept: Option<Swept>, name: Name) -> Vec<String>
             many => clauses.push(counted(many as u64, "fault")),
         }
         let cuts = setup.random_faults.into();
-        clauses.extend((cuts > 0).then(|| counted(cuts, "random cut")));
+        if cuts > 0 {
+            clauses.push(counted(cuts, "random cut"));
+        }
     }
-    clauses
-        .extend((swept == Some(Swept::Loss)).then(|| "messages are lost as the axis shows".into()));
+    if swept == Some(Swept::Loss) {
+        clauses.push("messages are lost as the axis shows".into());
+    }
     match setup.parameters.by_key("timeout").filter(|(least, most)| least < most) {
         Some((least, _)) if swept == Some(Swept::Timeout) => {
             clauses.push(format!("_time-outs_ from {least} ticks"))
@@ -137,15 +144,21 @@ fn clauses(scenario: &Scenario, swept: Option<Swept>, name: Name) -> Vec<String>
     let loss = if swept == Some(Swept::Loss) { 0 } else { setup.loss };
     for (chance, fate) in [(loss, "are lost"), (setup.duplication, "arrive twice")] {
         let percent = rounded(100.0 * f64::from(chance) / f64::from(CERTAIN));
-        clauses.extend((chance > 0).then(|| format!("{percent}% of messages {fate}")));
+        if chance > 0 {
+            clauses.push(format!("{percent}% of messages {fate}"));
+        }
     }
-    clauses.extend((!setup.slow.is_empty()).then(|| counted(setup.slow.len() as u64, "slow link")));
+    if !setup.slow.is_empty() {
+        clauses.push(counted(setup.slow.len() as u64, "slow link"));
+    }
     match setup.until {
         _ if setup.until_elected => clauses.push("stopped at the first leader".into()),
         NEVER => {}
         tick => clauses.push(format!("stopped at tick {tick}")),
     }
-    clauses.extend((!setup.schedule.is_empty()).then(|| "an _adversary_'s _schedule_".into()));
+    if !setup.schedule.is_empty() {
+        clauses.push("an _adversary_'s _schedule_".into());
+    }
     let informed = setup.guarantee().informed;
     clauses.push(
         if informed { "the count includes telling everyone" } else { "no _announcement_" }.into(),
@@ -154,8 +167,8 @@ fn clauses(scenario: &Scenario, swept: Option<Swept>, name: Name) -> Vec<String>
 }
 
 fn winners(setup: &Setup, swept: Option<Swept>) -> String {
-    let (guarantee, best) =
-        (setup.guarantee(), if setup.elect_min { "smallest" } else { "largest" });
+    let guarantee = setup.guarantee();
+    let best = if setup.elect_min { "smallest" } else { "largest" };
     let (before, among) = match guarantee.winner {
         Winner::Anyone if setup.spec().anonymous => {
             return "nodes are _anonymous_, and any one may win".into();
@@ -178,9 +191,10 @@ fn winners(setup: &Setup, swept: Option<Swept>) -> String {
 }
 
 fn starters(setup: &Setup, swept: Option<Swept>, name: Name) -> String {
-    let (one, many) = match setup.spec().deposes {
-        true => ("notices the failure", "notice the failure"),
-        false => ("starts", "start"),
+    let (one, many) = if setup.spec().deposes {
+        ("notices the failure", "notice the failure")
+    } else {
+        ("starts", "start")
     };
     match &setup.starters {
         _ if swept == Some(Swept::Detectors) => {

@@ -51,7 +51,8 @@ impl Measure<'_> {
     /// The mean and variance in theory or else as measured. One trial has no
     /// measured variance.
     fn moments(point: &Point) -> Option<[Moment; 2]> {
-        let (setup, measured) = (point.scenario.setup(), point.messages());
+        let setup = point.scenario.setup();
+        let measured = point.messages();
         let known = |of, measured: Option<f64>| {
             let exact =
                 curves::value(setup, Rigour::Exact, of).filter(|_| setup.labels == Labels::Random);
@@ -71,8 +72,8 @@ impl Measure<'_> {
         let trials = chosen.first().map_or(1, |(_, point)| point.tally.trials);
         let width = (high - low) / MOST_BARS.min(8 + 2 * trials.isqrt()) + 1;
         let share = width as f64 / chosen.len().max(1) as f64;
-        let (mut tallest, mut data) =
-            (0.0f64, Table::new(&["series", "messages", "trials", "% of trials"]));
+        let mut tallest = 0.0f64;
+        let mut data = Table::new(&["series", "messages", "trials", "% of trials"]);
         for (order, &(at, point)) in chosen.iter().enumerate() {
             let mut bins = vec![0; ((high - low) / width + 1) as usize];
             for (messages, trials) in &point.tally.histogram {
@@ -87,10 +88,8 @@ impl Measure<'_> {
             for (first, &trials) in
                 (low..).step_by(width as usize).zip(&bins).filter(|&(_, &trials)| trials > 0)
             {
-                let (x, y) = (
-                    first as f64 - 0.5 + share * (order as f64 + 0.5),
-                    100.0 * trials as f64 / point.tally.successes() as f64,
-                );
+                let x = first as f64 - 0.5 + share * (order as f64 + 0.5);
+                let y = 100.0 * trials as f64 / point.tally.successes() as f64;
                 let last = if width == 1 {
                     String::new()
                 } else {
@@ -127,7 +126,8 @@ impl Measure<'_> {
         }
         chart.data = Some(data);
         chart.y = Axis::around("% of trials", [tallest].into_iter(), false);
-        let (mut left, mut right) = (low as f64 - 0.5, (high + width) as f64 - 0.5);
+        let mut left = low as f64 - 0.5;
+        let mut right = (high + width) as f64 - 0.5;
         for (order, (_, point)) in chosen.iter().enumerate() {
             let Some([Moment { value: mean, source }, variance]) = Self::moments(point) else {
                 continue;
@@ -135,7 +135,8 @@ impl Measure<'_> {
             let colour =
                 if chosen.len() == 1 { self.palette.ink } else { self.palette.series(order) };
             let mut upright = |name: String, x: f64, rigour| {
-                (left, right) = (left.min(x), right.max(x));
+                left = left.min(x);
+                right = right.max(x);
                 chart.series.push(
                     Series::new(
                         name,
@@ -162,15 +163,19 @@ impl Measure<'_> {
 
     pub fn tail(&self) -> Chart {
         let mut chart = self.empty_chart("The upper tail, beside Chebyshev's bound");
-        let (mut from, mut to, mut rarest) = (f64::MAX, 0.0f64, 0.1f64);
+        let mut from = f64::MAX;
+        let mut to = 0.0f64;
+        let mut rarest = 0.1f64;
         for (order, (_, point)) in self.chosen().into_iter().enumerate() {
             let Some([Moment { value: mean, .. }, Moment { value: variance, source }]) =
                 Self::moments(point)
             else {
                 continue;
             };
-            let (total, colour) = (point.tally.successes() as f64, self.palette.series(order));
-            let (mut seen, mut at_least) = (Vec::new(), 0);
+            let total = point.tally.successes() as f64;
+            let colour = self.palette.series(order);
+            let mut seen = Vec::new();
+            let mut at_least = 0;
             for (count, trials) in point
                 .tally
                 .distribution()
@@ -205,7 +210,9 @@ impl Measure<'_> {
                 );
                 chart.spots.push(spot(x, share, text));
             }
-            (from, to, rarest) = (from.min(mean), to.max(end), rarest.min(1.0 / total));
+            from = from.min(mean);
+            to = to.max(end);
+            rarest = rarest.min(1.0 / total);
             let name = format!("Chebyshev (bound, {source} variance): V/(x − mean)², at most 1");
             let dashed = Style::Theory(Rigour::Bound);
             chart.series.push(Series::new(name, dashed, colour, curve(variance)).of(&owner));
@@ -217,9 +224,11 @@ impl Measure<'_> {
             }
             for TailFormula { name, text, value: x } in benchmarks {
                 let fewer = 100.0 * point.tally.share(|messages| messages < x);
-                let (value, fewer) = (rounded(x), rounded(fewer));
+                let value = rounded(x);
+                let fewer = rounded(fewer);
                 let name = format!("{name}: ${text} = {value}$; {fewer}% need fewer");
-                let (style, upright) = (Style::Theory(Rigour::Exact), vec![(x, 1e-300), (x, 1.0)]);
+                let style = Style::Theory(Rigour::Exact);
+                let upright = vec![(x, 1e-300), (x, 1.0)];
                 chart.series.push(Series::new(name, style, self.palette.red, upright));
                 from = from.min(x);
             }
@@ -247,10 +256,12 @@ impl Measure<'_> {
     pub fn ranks(&self) -> Chart {
         let mut chart = self.empty_chart("The distance that each rank travels");
         let ranked = self.chosen().into_iter().filter(|(_, point)| point.extra == Extra::Ranks);
-        let (mut nodes, mut heights) = (1, Vec::new());
+        let mut nodes = 1;
+        let mut heights = Vec::new();
         for (order, (_, point)) in ranked.enumerate() {
             let setup = point.scenario.setup();
-            let (n, k) = (setup.nodes(), setup.guarantee().leaders);
+            let n = setup.nodes();
+            let k = setup.guarantee().leaders;
             let mut dots = Series::new(
                 self.named(point),
                 Style::Dots(order),

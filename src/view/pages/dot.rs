@@ -11,11 +11,14 @@ pub fn write(scenario: &Scenario) -> Result<String> {
         let limit = "A DOT file can have up to 100,000 nodes and links together.";
         return Err(Error::new("", format!("{limit} Choose a smaller network.")));
     }
-    let (labels, positions) = (scenario.label_values(), scenario.positions());
+    let labels = scenario.label_values();
+    let positions = scenario.positions();
     // Labels that only repeat the nodes' names are read as no labels, unless the names start with P.
     let prefix = if labels.iter().copied().eq(0..labels.len() as i64) { "P" } else { "n" };
     let mut lines = vec!["node [shape=circle]".to_string()];
-    lines.extend(positions.is_some().then(|| "layout=neato; inputscale=72".into()));
+    if positions.is_some() {
+        lines.push("layout=neato; inputscale=72".into());
+    }
     lines.extend(
         scenario.given().exercise.prompt.as_ref().map(|prompt| format!("label={}", quoted(prompt))),
     );

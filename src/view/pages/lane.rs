@@ -46,7 +46,8 @@ impl Lane {
             self.stage = None;
         }
         if self.playback.take_if(|playback| playback.is_too_large()).is_some() {
-            (self.stage, self.flights) = (None, Vec::new());
+            self.stage = None;
+            self.flights = Vec::new();
         }
         done
     }

@@ -36,9 +36,11 @@ impl Measure<'_> {
 
     /// The chart as a figure that can stand alone.
     pub fn svg(&self) -> String {
-        let (chart, size) = (self.chart(), point(900.0, 560.0));
+        let chart = self.chart();
+        let size = point(900.0, 560.0);
         let trials = self.experiment.points.iter().map(|point| point.tally.trials);
-        let (least, most) = (trials.clone().min().unwrap_or(0), trials.max().unwrap_or(0));
+        let least = trials.clone().min().unwrap_or(0);
+        let most = trials.max().unwrap_or(0);
         let from = if least < most { format!("{} to ", grouped(least)) } else { String::new() };
         let conventions = super::conventions::of_sweep(self.sweep);
         let caption = format!("{from}{} at each point. {conventions}", counted(most, "trial"));

@@ -12,7 +12,8 @@ impl Measure<'_> {
         let mut chart = Chart { title, ..Chart::default() };
         let mut heights = Vec::new();
         for (order, base) in self.sweep.bases.iter().enumerate() {
-            let (spec, colour) = (base.setup().spec(), self.palette.series(order));
+            let spec = base.setup().spec();
+            let colour = self.palette.series(order);
             if !spec.has_terms {
                 chart.note = format!("{} has no terms, so it has no split votes.", spec.name);
                 continue;
@@ -25,8 +26,10 @@ impl Measure<'_> {
                 });
                 let name = format!("{} ({}): ${}$", curve.name, curve.rigour.name(), curve.formula);
                 let line = Series::new(name, Style::Theory(curve.rigour), colour, points.collect());
-                heights.extend(line.points.iter().map(|point| point.1));
-                chart.series.extend((!line.points.is_empty()).then(|| line.of(&owner)));
+                heights.extend(line.points.iter().map(|&(_, y)| y));
+                if !line.points.is_empty() {
+                    chart.series.push(line.of(&owner));
+                }
             }
             let name = format!("{}, measured", self.series_name(base));
             let mut dots = Series::new(name, Style::Dots(order), colour, Vec::new());
@@ -39,7 +42,8 @@ impl Measure<'_> {
                     }
                     continue;
                 };
-                let (x, y) = (f64::from(point.x), 100.0 * rate.share);
+                let x = f64::from(point.x);
+                let y = 100.0 * rate.share;
                 dots.points.push((x, y));
                 let (low, high) = rate.interval;
                 dots.whiskers.push(Whisker {
@@ -49,7 +53,8 @@ impl Measure<'_> {
                     is_thick: true,
                 });
                 heights.push(100.0 * high);
-                let (place, of) = (self.named(point), counted(point.tally.trials, "election"));
+                let place = self.named(point);
+                let of = counted(point.tally.trials, "election");
                 let text = format!("{place}: nobody won term 1 in {}% of {of}", rounded(y));
                 chart.spots.push(spot(x, y, text));
             }

@@ -152,9 +152,10 @@ impl Measure<'_> {
     /// A series' formulas. One series alone shows all that apply, and each of several only its
     /// main one.
     fn theory(&self, base: &Scenario, colour: Colour) -> Vec<TheoryLine> {
-        let (metric, alone) = (self.metric(), self.sweep.bases.len() == 1);
-        let (sampled, is_random) =
-            (self.theory_setups(base), base.setup().labels == Labels::Random);
+        let metric = self.metric();
+        let alone = self.sweep.bases.len() == 1;
+        let sampled = self.theory_setups(base);
+        let is_random = base.setup().labels == Labels::Random;
         let own = self.experiment.attained_curve(base).filter(|_| metric == Metric::Messages);
         let is_own = |curve: &Curve| own.is_some_and(|own| std::ptr::eq(own, curve));
         let relevant = |curve: &&Curve| match (metric, curve.of) {
@@ -206,8 +207,10 @@ impl Measure<'_> {
     fn failures(&self, base: &Scenario, colour: Colour) -> Option<Failures> {
         let mark = |(at, point): (u32, &Point)| {
             let trial = Some((at, point.tally.first_failure? as f64));
-            let (failed, of) = (point.tally.failures, point.tally.trials);
-            let (place, counts) = (self.named(point), [failed, of].map(grouped).join(" of "));
+            let failed = point.tally.failures;
+            let of = point.tally.trials;
+            let place = self.named(point);
+            let counts = [failed, of].map(grouped).join(" of ");
             let text = format!("{place}: {counts} failed. Click to watch one.");
             Some(Spot { x: point.x.into(), y: failed as f64 / of as f64, text, trial })
         };

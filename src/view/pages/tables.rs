@@ -14,7 +14,8 @@ const MOST_LABELS: usize = 16;
 
 /// The phases that have begun by the cursor. `flights` are the messages in flight there.
 pub fn phases(playback: &Playback, flights: &[Flight]) -> Table {
-    let (run, setup) = (&*playback.cursor.run, playback.scenario.setup());
+    let run = &*playback.cursor.run;
+    let setup = playback.scenario.setup();
     let mut table = match setup.spec().rounds {
         Some(_) => Table::new(&["phase", "messages", "survivors", "their labels"]),
         None => Table::new(&["phase", "messages"]),
@@ -57,7 +58,8 @@ fn labels(survivors: &Contenders, setup: &Setup) -> String {
 
 /// A row for each of these nodes, and a column for each variable that any of them has.
 pub fn nodes(playback: &Playback, nodes: Range<NodeId>) -> Table {
-    let (mut table, cursor) = (Table::new(&["node"]), &playback.cursor);
+    let mut table = Table::new(&["node"]);
+    let cursor = &playback.cursor;
     for node in nodes.take_while(|&node| node < playback.scenario.setup().nodes()) {
         let mut row = vec![narration::name(node, &*cursor.run)];
         for (name, value) in narration::node_fields(node, &*cursor.run, cursor.last_tick()) {
@@ -65,12 +67,16 @@ pub fn nodes(playback: &Playback, nodes: Range<NodeId>) -> Table {
             let is_free = |at: &usize| row.get(*at).is_none_or(String::is_empty);
             let column = (0..table.head.len()).filter(is_free).find(|&at| table.head[at] == name);
             let column = column.unwrap_or(table.head.len());
-            table.head.extend((column == table.head.len()).then_some(name));
+            if column == table.head.len() {
+                table.head.push(name);
+            }
             row.resize(row.len().max(column + 1), String::new());
             row[column] = value;
         }
         table.rows.push(row);
     }
-    table.rows.iter_mut().for_each(|row| row.resize(table.head.len(), String::new()));
+    for row in table.rows.iter_mut() {
+        row.resize(table.head.len(), String::new());
+    }
     table
 }

@@ -14,20 +14,24 @@ const SPREAD: f64 = 0.36;
 
 /// `None` if the run has no terms to show.
 pub fn chart(playback: &Playback, position: Position, palette: &Palette) -> Option<Chart> {
-    let nodes = &playback.terms.0;
+    let nodes = &playback.terms.by_node;
     let highest = nodes.iter().flatten().map(|change| change.term).max()?;
     let last = playback.horizon().ticks.max(1) - 1;
     let now = (position.ticks.max(1) - 1).min(last);
     let mut data = Table::new(&["node", "from tick", "term", "state"]);
-    let (mut lines, mut leading, mut won, mut crashes) = (vec![], vec![], vec![], vec![]);
+    let mut lines = vec![];
+    let mut leading = vec![];
+    let mut won = vec![];
+    let mut crashes = vec![];
     for (at, changes) in nodes.iter().enumerate() {
         let past = &changes[..changes.partition_point(|change| change.tick < position.ticks)];
         let offset = SPREAD * ((at as f64 + 0.5) / nodes.len() as f64 - 0.5);
         let place = |tick: Tick, change: &TermChange| (tick as f64, change.term as f64 + offset);
         let name = narration::name(at as u32, &*playback.cursor.run);
-        let (title, colour) = match nodes.len() <= MOST_NAMED {
-            true => (name.clone(), palette.series(at)),
-            false => (if at == 0 { "Each node" } else { "" }.into(), palette.blue),
+        let (title, colour) = if nodes.len() <= MOST_NAMED {
+            (name.clone(), palette.series(at))
+        } else {
+            (if at == 0 { "Each node" } else { "" }.into(), palette.blue)
         };
         lines.push(Series::new(title, Style::Trace, colour, Vec::new()));
         let mut points = Vec::new();
@@ -35,7 +39,9 @@ pub fn chart(playback: &Playback, position: Position, palette: &Palette) -> Opti
         for (change, end) in past.iter().zip(ends) {
             let stretch = [place(change.tick, change), place(end, change)];
             if change.is_down {
-                points.extend((!points.is_empty()).then_some(stretch[0]));
+                if !points.is_empty() {
+                    points.push(stretch[0]);
+                }
                 lines.push(Series::new("", Style::Trace, colour, std::mem::take(&mut points)));
                 crashes.push(stretch[0]);
             } else {
@@ -52,7 +58,8 @@ pub fn chart(playback: &Playback, position: Position, palette: &Palette) -> Opti
             } else {
                 ""
             };
-            let (tick, term) = (change.tick.to_string(), change.term.to_string());
+            let tick = change.tick.to_string();
+            let term = change.term.to_string();
             data.rows.push(vec![name.clone(), tick, term, state.into()]);
         }
         lines.push(Series::new("", Style::Trace, colour, points));

@@ -94,11 +94,13 @@ pub fn write(
 }
 
 fn nodes(playback: &Playback, layout: &Layout) -> Vec<String> {
-    let (run, tick) = (&*playback.cursor.run, playback.cursor.last_tick());
+    let run = &*playback.cursor.run;
+    let tick = playback.cursor.last_tick();
     let line = |node: NodeId| {
         let own = Tag::Label(run.instance().label(node));
         let shown = if run.setup().spec().anonymous { run.status(node).carries } else { own };
-        let (role, text) = (role_name(node, run, tick), number_or_text(&shown.text(run.setup())));
+        let role = role_name(node, run, tick);
+        let text = number_or_text(&shown.text(run.setup()));
         format!("\\node[{role}] (n{node}) at {} {{{text}}}", coordinates(layout.at(node)))
     };
     (0..run.setup().nodes()).map(line).collect()
@@ -106,7 +108,8 @@ fn nodes(playback: &Playback, layout: &Layout) -> Vec<String> {
 
 fn links(playback: &Playback, layout: &Layout) -> Vec<String> {
     let setup = playback.scenario.setup();
-    let (topology, nodes) = (&setup.topology, setup.nodes());
+    let topology = &setup.topology;
+    let nodes = setup.nodes();
     let ends: Vec<_> = match topology {
         Topology::Ring(_) => (0..nodes).map(|a| (a, (a + 1) % nodes)).collect(),
         _ => {
@@ -163,6 +166,14 @@ fn coordinates(at: Point) -> String {
 }
 
 /// Messages that go the same way along one link share a box.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Group {
+    from: NodeId,
+    to: NodeId,
+    clockwise: bool,
+    lost: bool,
+}
+
 fn messages(playback: &Playback, flights: &[Flight], layout: &Layout) -> Vec<String> {
     let setup = playback.scenario.setup();
     let mut groups: BTreeMap<_, Vec<String>> = BTreeMap::new();
@@ -170,26 +181,32 @@ fn messages(playback: &Playback, flights: &[Flight], layout: &Layout) -> Vec<Str
         let clockwise = setup.nodes() > 2
             || setup.is_one_way()
             || flight.arrival_port != TwoWayRing::clockwise(flight.to);
-        let (tag, kind) = (flight.tag.text(setup), &setup.kinds()[usize::from(flight.kind)].name);
+        let tag = flight.tag.text(setup);
+        let kind = &setup.kinds()[usize::from(flight.kind)].name;
         let text = if tag.is_empty() { escaped(kind) } else { number_or_text(&tag) };
-        let group = (flight.stamp.from, flight.to, clockwise, flight.stamp.lost);
-        groups.entry(group).or_default().push(text);
+        let from = flight.stamp.from;
+        let lost = flight.stamp.lost;
+        groups.entry(Group { from, to: flight.to, clockwise, lost }).or_default().push(text);
     }
-    let line =
-        |((from, to, clockwise, lost), texts): ((NodeId, NodeId, bool, bool), Vec<String>)| {
-            let (style, along) = if lost { ("lost", 0.4) } else { ("message", 0.22) };
-            let (way, texts) = (way(layout, from, to, clockwise), texts.join(", "));
-            format!("\\path (n{from}) {way} node[{style}, pos={along}] {{{texts}}} (n{to})")
-        };
+    let line = |(Group { from, to, clockwise, lost }, texts): (Group, Vec<String>)| {
+        let (style, along) = if lost { ("lost", 0.4) } else { ("message", 0.22) };
+        let way = way(layout, from, to, clockwise);
+        format!(
+            "\\path (n{from}) {way} node[{style}, pos={along}] {{{}}} (n{to})",
+            texts.join(", ")
+        )
+    };
     groups.into_iter().map(line).collect()
 }
 
 /// The path operation that follows a link's track.
 fn way(layout: &Layout, from: NodeId, to: NodeId, clockwise: bool) -> String {
     let track = layout.track(from, to, clockwise);
-    let (a, b) = (layout.at(from), layout.at(to));
+    let a = layout.at(from);
+    let b = layout.at(to);
     // How far the middle of the track is to the left of a straight line.
-    let (aside, left) = (track.at(0.5) - a.towards(b, 0.5), (a - b).unit().right());
+    let aside = track.at(0.5) - a.towards(b, 0.5);
+    let left = (a - b).unit().right();
     let bulge = aside.x * left.x + aside.y * left.y;
     let degrees = match track {
         _ if from == to => return "to[loop above]".into(),

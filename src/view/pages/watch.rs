@@ -36,8 +36,8 @@ pub struct Watch {
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-pub struct Status {
+#[serde(rename = "Status", rename_all = "camelCase")]
+pub struct WatchStatus {
     /// As in a link.
     pub step: String,
     /// The clock at rest here: half a tick after the last whole one.
@@ -200,9 +200,10 @@ impl Watch {
         let Some(report) = self.report(0) else { return self.by_tick(forward) };
         let begun = report.by_phase.0.iter().filter(|(_, phase)| phase.messages > 0);
         let ends = begun.map(|(_, phase)| Position::after(phase.end));
-        match forward {
-            true => ends.filter(|&end| end > self.position).min().unwrap_or(self.horizon()),
-            false => ends.filter(|&end| end < self.position).max().unwrap_or(Position::START),
+        if forward {
+            ends.filter(|&end| end > self.position).min().unwrap_or(self.horizon())
+        } else {
+            ends.filter(|&end| end < self.position).max().unwrap_or(Position::START)
         }
     }
 
@@ -219,7 +220,7 @@ impl Watch {
         if self.is_at_end() { Position::END } else { self.wanted }
     }
 
-    pub fn status(&self) -> Status {
+    pub fn status(&self) -> WatchStatus {
         let lane = |lane: &Lane| LaneStatus {
             name: lane.scenario.setup().spec().name.into(),
             messages: lane.sample(self.position).messages as f64,
@@ -230,7 +231,7 @@ impl Watch {
         };
         let last_tick = (self.horizon().ticks.max(1) - 1) as f64;
         let (pace, wait_ends) = super::pace::at(&self.lanes, self.clock());
-        let mut status = Status {
+        let mut status = WatchStatus {
             step: self.step().to_string(),
             clock: self.clock(),
             last_tick,
@@ -343,7 +344,7 @@ impl Watch {
 }
 
 /// Tells only of one node's own events.
-fn seen_by(viewpoint: &Viewpoint, mut status: Status) -> Status {
+fn seen_by(viewpoint: &Viewpoint, mut status: WatchStatus) -> WatchStatus {
     let events = viewpoint.events();
     status.story = viewpoint.story(events.len().saturating_sub(1)..events.len());
     status.events = events.len() as f64;
@@ -352,6 +353,8 @@ fn seen_by(viewpoint: &Viewpoint, mut status: Status) -> Status {
         status.fired = last.rules.iter().map(|rule| rule.name.into()).collect();
         status.lines.extend(last.lines());
     }
-    status.lanes.iter_mut().for_each(|lane| lane.phase.clear());
-    Status { has_cuts: false, ..status }
+    for lane in status.lanes.iter_mut() {
+        lane.phase.clear();
+    }
+    WatchStatus { has_cuts: false, ..status }
 }

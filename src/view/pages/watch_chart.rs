@@ -29,10 +29,13 @@ fn staircase(lane: &Lane, position: Position, count: &dyn Fn(&Sample) -> u64) ->
     let mut now = lane.sample(position);
     now.tick = now.tick.min(lane.timeline().horizon().ticks.max(1) - 1);
     let past = lane.timeline().samples.iter().take_while(|sample| sample.tick < now.tick);
-    let (mut points, mut level) = (Vec::new(), 0.0);
+    let mut points = Vec::new();
+    let mut level = 0.0;
     let steps = lane.timeline().samples.len() <= 200;
     for sample in past.chain([&now]) {
-        points.extend(steps.then_some((sample.tick as f64, level)));
+        if steps {
+            points.push((sample.tick as f64, level));
+        }
         level = count(sample) as f64;
         points.push((sample.tick as f64, level));
     }
@@ -59,7 +62,7 @@ fn bands(lane: &Lane, position: Position, palette: &Palette) -> Vec<Series> {
 /// The expected count at each tick, carried on to `ticks`.
 fn expected(baseline: &Baseline, ticks: f64) -> Vec<(f64, f64)> {
     let points = baseline.points.iter().map(|&(tick, sent)| (tick as f64, sent));
-    points.chain(baseline.points.last().map(|last| (ticks, last.1))).collect()
+    points.chain(baseline.points.last().map(|&(_, total)| (ticks, total))).collect()
 }
 
 /// A formula's value as a level line.
@@ -69,7 +72,8 @@ fn level(curve: &Curve, setup: &Setup, colour: Colour, extent: Extent) -> Option
     let unproved =
         if curve.rigour == Rigour::Claim && !curve.is_leading_term { ", unproved" } else { "" };
     let off = if level <= ceiling { "" } else { " (off the chart)" };
-    let (name, formula) = (curve.name, curves::text(curve, setup));
+    let name = curve.name;
+    let formula = curves::text(curve, setup);
     let name = format!("{name}{unproved}: ${formula} = {}${off}", rounded(level));
     let points = vec![(0.0, level), (ticks.max(1.0), level)];
     Some(Series::new(name, Style::Theory(curve.rigour), colour, points))
@@ -77,7 +81,8 @@ fn level(curve: &Curve, setup: &Setup, colour: Colour, extent: Extent) -> Option
 
 /// What one run is set against: its expected count, and every formula for its messages.
 fn theory(lane: &Lane, extent: Extent, palette: &Palette) -> Vec<Series> {
-    let (setup, baseline) = (lane.scenario.setup(), &lane.baseline);
+    let setup = lane.scenario.setup();
+    let baseline = &lane.baseline;
     let mean = baseline.points.last().map(|&(_, total)| {
         let name = match baseline.runs {
             0 => match curves::first(setup, Rigour::Exact, Quantity::Mean) {
@@ -143,7 +148,8 @@ pub fn chart(lanes: &[Lane], position: Position, palette: &Palette) -> Chart {
         series.push(Series::new("", Style::Dots(0), colour, tip));
     } else {
         for (at, lane) in lanes.iter().enumerate() {
-            let (name, colour) = (lane.scenario.setup().spec().name, palette.series(at));
+            let name = lane.scenario.setup().spec().name;
+            let colour = palette.series(at);
             let tip = own(lane).pop().into_iter().collect();
             let lines = theory_in_race(lane, Extent { ticks, ceiling }, colour);
             series.push(Series::new("", Style::Trace, colour, own(lane)));
@@ -156,7 +162,7 @@ pub fn chart(lanes: &[Lane], position: Position, palette: &Palette) -> Chart {
         }
     }
     let lines = series.iter().filter(|series| matches!(series.style, Style::Theory(_)));
-    let heights = lines.filter_map(|line| line.points.last()).map(|point| point.1);
+    let heights = lines.filter_map(|line| line.points.last()).map(|&(_, y)| y);
     let most = heights.filter(|&height| height <= ceiling).fold(most, f64::max);
     Chart {
         title: "Messages sent so far, by tick".into(),

@@ -5,7 +5,7 @@ use crate::drivers::playback::Playback;
 use crate::engine::{NodeId, Target};
 use crate::text::counted;
 use crate::view::draw::palette::Palette;
-use crate::view::draw::picture::{Pen, Picture, Shape, Type, point, text_width};
+use crate::view::draw::picture::{Pen, Picture, Shape, TextStyle, point, text_width};
 use crate::view::layout::{Layout, Track};
 
 /// More cut links than this are plain red lines. Dashes are slow to paint, and would not show.
@@ -13,17 +13,19 @@ const MOST_CUTS_MARKED: usize = 300;
 /// In a larger network, the sides of a partition are not coloured and slow links not labelled.
 const MOST_NODES_COLOURED: usize = 64;
 
-pub struct Faults<'a> {
+pub struct LinkFaults<'a> {
     pub layout: &'a Layout,
     pub palette: &'a Palette,
     pub playback: &'a Playback,
 }
 
-impl Faults<'_> {
+impl LinkFaults<'_> {
     pub fn draw(&self, picture: &mut Picture) {
         let sides = if self.is_small() { self.playback.sides() } else { Vec::new() };
         let side_of = |node| sides.iter().position(|side| side.contains(&node));
-        let (mut between, mut within, cuts) = (Vec::new(), Vec::new(), self.playback.cuts());
+        let mut between = Vec::new();
+        let mut within = Vec::new();
+        let cuts = self.playback.cuts();
         for &cut in &cuts {
             if let Target::Link(a, b) = cut {
                 if side_of(a) == side_of(b) {
@@ -57,7 +59,8 @@ impl Faults<'_> {
     }
 
     fn colour_sides(&self, picture: &mut Picture, sides: &[Vec<NodeId>]) {
-        let (layout, palette) = (self.layout, self.palette);
+        let layout = self.layout;
+        let palette = self.palette;
         let topology = &self.playback.scenario.setup().topology;
         let colours = [palette.teal, palette.purple, palette.green, palette.orange];
         for (side, colour) in sides.iter().zip(colours.into_iter().cycle()) {
@@ -79,17 +82,19 @@ impl Faults<'_> {
             let track = self.layout.track(a, b, true);
             picture.stroke(vec![track.shape()], Pen::solid(palette.teal, 2.0 * self.width()));
             if self.is_small() {
-                let (text, at) = (counted(ticks.into(), "tick"), track.at(0.3));
+                let text = counted(ticks.into(), "tick");
+                let at = track.at(0.3);
                 let half = point(text_width(&text, 12.0) / 2.0 + 3.0, 9.0);
                 let pen = Pen::solid(palette.teal, 1.0);
                 picture.draw(vec![Shape::Box(at, half, 4.0)], Some(palette.paper), Some(pen));
-                picture.text(text, at, Type::bold(12.0, palette.teal));
+                picture.text(text, at, TextStyle::bold(12.0, palette.teal));
             }
         }
     }
 
     fn dashes(&self, picture: &mut Picture, tracks: &[Track], strength: f64) {
-        let (shapes, palette) = (tracks.iter().map(Track::shape), self.palette);
+        let shapes = tracks.iter().map(Track::shape);
+        let palette = self.palette;
         if tracks.len() > MOST_CUTS_MARKED {
             let pen = Pen::solid(palette.tint(palette.red, 0.5), 0.5);
             return picture.stroke(shapes.collect(), pen);
@@ -111,12 +116,14 @@ impl Faults<'_> {
 
     /// An arrow that runs into a bar, beside the link, where messages in that direction travel.
     fn one_way(&self, picture: &mut Picture, track: &Track) {
-        let (red, size) = (self.palette.red, (0.36 * self.layout.radius).max(5.0));
+        let red = self.palette.red;
+        let size = (0.36 * self.layout.radius).max(5.0);
         let beside = |share| track.at(share) + track.tangent(share).right() * (0.9 * size);
         let shaft = (0..=8).map(|step| beside(0.45 * f64::from(step) / 8.0));
         picture.stroke(vec![Shape::Path(shaft.collect())], Pen::dashed(red, self.width()));
         let heading = track.tangent(0.45);
-        let (tip, arm) = (beside(0.45) + heading * size, heading.right() * (0.8 * size));
+        let tip = beside(0.45) + heading * size;
+        let arm = heading.right() * (0.8 * size);
         picture.fill(vec![glyphs::arrowhead(tip, heading, size)], red);
         picture
             .stroke(vec![Shape::Line(tip - arm, tip + arm)], Pen::solid(red, 1.4 * self.width()));

@@ -2,19 +2,21 @@
 
 use crate::engine::Look;
 use crate::view::draw::palette::{Colour, GOLD, ON_GOLD, Palette};
-use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point, text_width};
+use crate::view::draw::picture::{Pen, Picture, Point, Shape, TextStyle, point, text_width};
 use crate::view::narration::Standing;
 
 /// The radius from which a node shows its label.
 pub const LEGIBLE: f64 = 7.5;
 
 pub fn cross(at: Point, arm: f64) -> Vec<Shape> {
-    let (down, up) = (point(arm, arm), point(arm, -arm));
+    let down = point(arm, arm);
+    let up = point(arm, -arm);
     vec![Shape::Line(at - down, at + down), Shape::Line(at - up, at + up)]
 }
 
 pub fn arrowhead(tip: Point, heading: Point, size: f64) -> Shape {
-    let (base, wing) = (tip - heading * size, heading.right() * (0.62 * size));
+    let base = tip - heading * size;
+    let wing = heading.right() * (0.62 * size);
     Shape::Polygon(vec![tip, base + wing, base - wing])
 }
 
@@ -35,9 +37,8 @@ pub fn nodes(
 ) -> Colour {
     let small = radius < 3.5;
     let width = (radius / 9.0).clamp(1.0, 3.0);
-    let disc = |at: &Point| match small {
-        true => Shape::Box(*at, point(radius, radius), 0.0),
-        false => Shape::Circle(*at, radius),
+    let disc = |at: &Point| {
+        if small { Shape::Box(*at, point(radius, radius), 0.0) } else { Shape::Circle(*at, radius) }
     };
     let mut discs = |fill: Colour, pen: Pen| {
         let fill = if small { pen.colour } else { fill };
@@ -90,9 +91,10 @@ pub fn fitted(text: String, size: f64, room: f64) -> (String, f64) {
     const SMALLEST: f64 = 8.0;
     let size = size.min(room / text_width(&text, 1.0)).max(SMALLEST);
     let fits = (room / text_width("0", size)) as usize + 1;
-    match text.len() > fits.max(3) {
-        true => (format!("…{}", &text[text.len() + 1 - fits.max(3)..]), size),
-        false => (text, size),
+    if text.len() > fits.max(3) {
+        (format!("…{}", &text[text.len() + 1 - fits.max(3)..]), size)
+    } else {
+        (text, size)
     }
 }
 
@@ -136,7 +138,8 @@ impl Chip {
             Look::Election => Shape::Box(at, half, half.y),
             Look::Reply | Look::Leader => Shape::Box(at, half, 0.1 * height),
             Look::Detour => {
-                let (side, tip) = (half.x - 0.15 * height, half.x + 0.18 * height);
+                let side = half.x - 0.15 * height;
+                let tip = half.x + 0.18 * height;
                 let corners = [
                     (-tip, 0.0),
                     (-side, -tall),
@@ -159,6 +162,6 @@ impl Chip {
                 Pen::solid(palette.tint(palette.red, 0.8 * strength), (height / 14.0).max(1.0));
             picture.stroke(cross(at, 0.56 * height), pen);
         }
-        picture.text(text, at, Type::bold(size, ink));
+        picture.text(text, at, TextStyle::bold(size, ink));
     }
 }

@@ -52,7 +52,8 @@ pub struct LinkButton {
 /// A drag from one node to its neighbour cuts their link in that direction. A line that is drawn
 /// through the network parts the nodes on its two sides.
 pub fn dragged(layout: &Layout, topology: &Topology, ends: (Point, Point)) -> Option<Intervention> {
-    let (nodes, (from, to)) = (0..topology.nodes(), ends);
+    let nodes = 0..topology.nodes();
+    let (from, to) = ends;
     let node_at = |spot: Point| {
         let distance = |node: &NodeId| (layout.at(*node) - spot).length();
         let nearest = nodes.clone().min_by_key(|node| distance(node).to_bits());
@@ -63,12 +64,13 @@ pub fn dragged(layout: &Layout, topology: &Topology, ends: (Point, Point)) -> Op
         return Some(Intervention::CutOneWay(a, b));
     }
     let is_right_of = |(start, end): (Point, Point), at: Point| {
-        let (across, away) = ((end - start).right(), at - start);
+        let across = (end - start).right();
+        let away = at - start;
         across.x * away.x + across.y * away.y > 0.0
     };
     let is_crossed = |(a, b)| {
         let link = (layout.at(a), layout.at(b));
-        is_right_of(ends, link.0) != is_right_of(ends, link.1)
+        is_right_of(ends, layout.at(a)) != is_right_of(ends, layout.at(b))
             && is_right_of(link, from) != is_right_of(link, to)
     };
     // A slip of the pointer during a click is no line.
@@ -78,18 +80,19 @@ pub fn dragged(layout: &Layout, topology: &Topology, ends: (Point, Point)) -> Op
 }
 
 fn link_rows(playback: &Playback, node: NodeId) -> Vec<LinkRow> {
-    let (topology, cuts) = (&playback.scenario.setup().topology, playback.cuts());
+    let topology = &playback.scenario.setup().topology;
+    let cuts = playback.cuts();
     let row = |title: &str, one_way: bool| {
         let button = |far| {
-            let (what, intervention) = match one_way {
-                true => ("one way", Intervention::CutOneWay(node, far)),
-                false => ("link", Intervention::Cut(node, far)),
+            let (what, intervention) = if one_way {
+                ("one way", Intervention::CutOneWay(node, far))
+            } else {
+                ("link", Intervention::Cut(node, far))
             };
-            let down = match one_way {
-                true => cuts.contains(&FaultTarget::OneWay(node, far)),
-                false => cuts
-                    .iter()
-                    .any(|cut| [Some((node, far)), Some((far, node))].contains(&cut.ends())),
+            let down = if one_way {
+                cuts.contains(&FaultTarget::OneWay(node, far))
+            } else {
+                cuts.iter().any(|cut| [Some((node, far)), Some((far, node))].contains(&cut.ends()))
             };
             let far = narration::name(far, &*playback.cursor.run);
             let name = format!("{} {what} to {far}", if down { "Mend" } else { "Cut" });
@@ -117,14 +120,19 @@ fn add_live(inspection: &mut Inspection, playback: &Playback, node: NodeId) {
         offers.push((offer, Intervention::TimeOut(timer.number)));
     }
     let elect = ("Start an election now".into(), Intervention::Elect(node));
-    offers.extend(spec.can_elect_again.then_some(elect));
-    offers.extend(spec.has_timers().then(|| ("Restart".into(), Intervention::Restart(node))));
+    if spec.can_elect_again {
+        offers.push(elect);
+    }
+    if spec.has_timers() {
+        offers.push(("Restart".into(), Intervention::Restart(node)));
+    }
     inspection.interventions.extend(offers);
 }
 
 /// `None` if the target is gone.
 pub fn inspect(playback: &Playback, flights: &[Flight], target: Target) -> Option<Inspection> {
-    let (run, setup) = (&*playback.cursor.run, playback.scenario.setup());
+    let run = &*playback.cursor.run;
+    let setup = playback.scenario.setup();
     Some(match target {
         Target::Node(node) if node < setup.nodes() => {
             let starter = if setup.spec().deposes { "detector" } else { "starter" };
@@ -157,9 +165,12 @@ pub fn inspect(playback: &Playback, flights: &[Flight], target: Target) -> Optio
             let may_start = !deposed && (setup.spec().until.is_none() || !setup.everyone_starts());
             let offers = &mut inspection.interventions;
             offers.extend(part.map(|(name, intervention)| (name.into(), intervention)));
-            offers.extend(may_start.then_some((start, Intervention::Start(node))));
-            offers
-                .extend(setup.spec().deposes.then(|| (depose.into(), Intervention::Depose(node))));
+            if may_start {
+                offers.push((start, Intervention::Start(node)));
+            }
+            if setup.spec().deposes {
+                offers.push((depose.into(), Intervention::Depose(node)));
+            }
             inspection
         }
         Target::Message(number) => {
@@ -170,7 +181,8 @@ pub fn inspect(playback: &Playback, flights: &[Flight], target: Target) -> Optio
                 ("Hold back", Intervention::Hold(number)),
                 ("Lose it", Intervention::Drop(number)),
             ];
-            let (from, to) = (flight.stamp.from, flight.to);
+            let from = flight.stamp.from;
+            let to = flight.to;
             // On a small screen, a busy link is hard to hit between its messages.
             let is_cut = playback.is_down(FaultTarget::link(from, to));
             let cut = (
@@ -203,14 +215,16 @@ pub fn list(
     nodes: Range<NodeId>,
     flights: &[Flight],
 ) -> Vec<(String, Target)> {
-    let (run, setup) = (&*playback.cursor.run, playback.scenario.setup());
+    let run = &*playback.cursor.run;
+    let setup = playback.scenario.setup();
     let node = |node| {
         let role = narration::role_name(node, run, playback.cursor.last_tick());
         (format!("{}: {role}", capitalised(&narration::name(node, run))), Target::Node(node))
     };
     let kinds = setup.kinds();
     let message = |flight: &Flight| {
-        let (kind, tag) = (kinds[usize::from(flight.kind)].name.clone(), flight.tag.text(setup));
+        let kind = kinds[usize::from(flight.kind)].name.clone();
+        let tag = flight.tag.text(setup);
         let [from, to] = [flight.stamp.from, flight.to].map(|node| narration::name(node, run));
         let number = flight.stamp.number;
         (format!("Message {number}: {kind} {tag}, {from} to {to}"), Target::Message(number))

@@ -6,12 +6,12 @@ use super::{terms, timers};
 use crate::drivers::playback::Playback;
 use crate::engine::{Kind, LinkMark, Look, Tag, Target, Topology, Winner};
 use crate::view::draw::palette::{Colour, Palette};
-use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point, text_width};
+use crate::view::draw::picture::{Pen, Picture, Point, Shape, TextStyle, point, text_width};
 use crate::view::layout::Track;
 use crate::view::narration::{self, Standing};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Sample {
+enum Swatch {
     Node(Standing),
     Informed,
     Message(Look),
@@ -26,7 +26,7 @@ enum Sample {
 }
 
 pub struct Legend {
-    items: Vec<(Sample, String)>,
+    items: Vec<(Swatch, String)>,
     /// Where each item's text starts, from the corner.
     places: Vec<Point>,
     font: f64,
@@ -41,7 +41,7 @@ pub fn axis_colour(axis: usize, palette: &Palette) -> Colour {
 impl Legend {
     /// One legend for all these runs, in centred rows.
     pub fn new<'a>(runs: impl IntoIterator<Item = &'a Playback>, width: f64) -> Self {
-        let mut names: Vec<(Sample, Vec<String>)> = Vec::new();
+        let mut names: Vec<(Swatch, Vec<String>)> = Vec::new();
         for (sample, name) in runs.into_iter().flat_map(Self::items) {
             match names.iter_mut().find(|(known, _)| *known == sample) {
                 Some((_, known)) if known.contains(&name) => {}
@@ -53,7 +53,7 @@ impl Legend {
         Self::flowed(items, width)
     }
 
-    fn items(playback: &Playback) -> Vec<(Sample, String)> {
+    fn items(playback: &Playback) -> Vec<(Swatch, String)> {
         let setup = playback.scenario.setup();
         let carries = matches!(playback.cursor.run.status(0).carries, Tag::Label(_))
             || setup.guarantee().winner == Winner::CarriesBest;
@@ -67,17 +67,21 @@ impl Legend {
         if crashes {
             standings.push(Standing::Crashed);
         }
-        let item = |standing: Standing| (Sample::Node(standing), standing.name(setup).to_string());
+        let item = |standing: Standing| (Swatch::Node(standing), standing.name(setup).to_string());
         let mut items: Vec<_> = standings.into_iter().map(item).collect();
-        items.extend(timers::are_shown(setup).then(|| (Sample::Timer, "time left".into())));
-        items.extend(setup.guarantee().informed.then(|| (Sample::Informed, "informed".into())));
+        if timers::are_shown(setup) {
+            items.push((Swatch::Timer, "time left".into()));
+        }
+        if setup.guarantee().informed {
+            items.push((Swatch::Informed, "informed".into()));
+        }
         match narration::carried(setup) {
-            Some(name) => items.push((Sample::Carried, name)),
-            None if carries => items.push((Sample::Carried, "label carried".into())),
+            Some(name) => items.push((Swatch::Carried, name)),
+            None if carries => items.push((Swatch::Carried, "label carried".into())),
             None => {}
         }
         let marks = setup.spec().marks.iter();
-        items.extend(marks.map(|&(mark, name)| (Sample::Link(mark), name.into())));
+        items.extend(marks.map(|&(mark, name)| (Swatch::Link(mark), name.into())));
         for kind in setup.kinds() {
             if kind.name == Kind::OTHER && !playback.sends_other_kinds() {
                 continue;
@@ -89,28 +93,30 @@ impl Legend {
             } else {
                 &kind.name
             };
-            items.push((Sample::Message(kind.look), name.into()));
+            items.push((Swatch::Message(kind.look), name.into()));
         }
         let discards = setup.rules().iter().any(|rule| rule.drops);
         match (discards, setup.is_faultless()) {
-            (true, true) => items.push((Sample::Dead, "discarded".into())),
-            (true, false) => items.push((Sample::Dead, "discarded or lost".into())),
-            (false, false) => items.push((Sample::Dead, "lost".into())),
+            (true, true) => items.push((Swatch::Dead, "discarded".into())),
+            (true, false) => items.push((Swatch::Dead, "discarded or lost".into())),
+            (false, false) => items.push((Swatch::Dead, "lost".into())),
             (false, true) => {}
         }
-        items.extend(setup.duplicates().then(|| (Sample::Copy, "duplicate".into())));
+        if setup.duplicates() {
+            items.push((Swatch::Copy, "duplicate".into()));
+        }
         match &setup.topology {
             Topology::Hypercube(dimensions @ 1..) => {
-                items.push((Sample::None, "dimension".into()));
+                items.push((Swatch::None, "dimension".into()));
                 items.extend(
-                    (0..*dimensions as usize).map(|axis| (Sample::Axis(axis), axis.to_string())),
+                    (0..*dimensions as usize).map(|axis| (Swatch::Axis(axis), axis.to_string())),
                 );
             }
             Topology::Torus(torus) if torus.axes() == 3 => {
                 items.extend(
                     (0..)
                         .zip(["X", "Y", "Z"])
-                        .map(|(axis, name)| (Sample::Axis(axis), name.into())),
+                        .map(|(axis, name)| (Swatch::Axis(axis), name.into())),
                 );
             }
             _ => {}
@@ -118,20 +124,23 @@ impl Legend {
         if matches!(setup.topology, Topology::Torus(_))
             && playback.scenario.given().display.positions.is_none()
         {
-            items.push((Sample::Wrap, "wraps round".into()));
+            items.push((Swatch::Wrap, "wraps round".into()));
         }
         items
     }
 
-    fn flowed(items: Vec<(Sample, String)>, width: f64) -> Self {
+    fn flowed(items: Vec<(Swatch, String)>, width: f64) -> Self {
         let font = (width / 56.0).clamp(11.0, 15.0);
-        let (mut places, mut at) = (Vec::new(), point(0.0, 0.9 * font));
+        let mut places = Vec::new();
+        let mut at = point(0.0, 0.9 * font);
         let centre = |places: &mut [Point], end: Point| {
             let row = places.iter_mut().filter(|place| place.y == end.y);
-            row.for_each(|place| place.x += ((width - end.x + 0.7 * font) / 2.0).max(0.0));
+            for place in row {
+                place.x += ((width - end.x + 0.7 * font) / 2.0).max(0.0);
+            }
         };
         for (sample, name) in &items {
-            let sample_width = if *sample == Sample::None { 0.0 } else { 1.6 * font };
+            let sample_width = if *sample == Swatch::None { 0.0 } else { 1.6 * font };
             let wide = sample_width + text_width(name, font) + 0.7 * font;
             if at.x > 0.0 && at.x + wide > width + 0.7 * font - 4.0 {
                 centre(&mut places, at);
@@ -150,9 +159,10 @@ impl Legend {
         }
     }
 
-    /// The same with one item under another.
+    /// The legend with one item under another.
     pub fn as_column(&self) -> Self {
-        let (items, font) = (self.items.clone(), self.font);
+        let items = self.items.clone();
+        let font = self.font;
         let place = |row: usize| point(1.8, 0.8 + 1.5 * row as f64) * font;
         let widest = items.iter().map(|(_, name)| text_width(name, font)).fold(0.0, f64::max);
         let size = place(items.len()) + point(widest + 2.0, -0.6 * font);
@@ -172,38 +182,41 @@ impl Legend {
                 height: 0.85 * size,
             };
             match *sample {
-                Sample::Node(role) => _ = glyphs::nodes(picture, role, &[at], 0.5 * size, palette),
-                Sample::Informed => glyphs::informed(picture, &[at], 0.45 * size),
-                Sample::Message(look) => {
+                Swatch::Node(role) => _ = glyphs::nodes(picture, role, &[at], 0.5 * size, palette),
+                Swatch::Informed => glyphs::informed(picture, &[at], 0.45 * size),
+                Swatch::Message(look) => {
                     Chip { at: at - point(0.1 * size, 0.0), ..chip(look, Some(point(1.0, 0.0))) }
                         .draw(picture, palette, 1.0);
                 }
-                Sample::Dead => chip(Look::Election, None).draw(picture, palette, 1.0),
-                Sample::Copy => glyphs::copy_mark(picture, at, 0.6 * size, palette),
-                Sample::Timer => timers::arc(picture, at, 0.45 * size, 0.7, palette),
-                Sample::Axis(axis) => {
+                Swatch::Dead => chip(Look::Election, None).draw(picture, palette, 1.0),
+                Swatch::Copy => glyphs::copy_mark(picture, at, 0.6 * size, palette),
+                Swatch::Timer => timers::arc(picture, at, 0.45 * size, 0.7, palette),
+                Swatch::Axis(axis) => {
                     let arm = point(0.6 * size, 0.0);
                     picture.stroke(
                         vec![Shape::Line(at - arm, at + arm)],
                         Pen::solid(axis_colour(axis, palette), 2.5),
                     );
                 }
-                Sample::Wrap => {
+                Swatch::Wrap => {
                     let arm = point(0.65 * size, 0.0);
                     picture.stroke(
                         vec![Shape::Line(at - arm, at + arm)],
                         Pen::dashed(palette.line, 1.2),
                     );
                 }
-                Sample::Carried => picture.text("[7]", at, Type::bold(0.85 * size, palette.blue)),
-                Sample::Link(mark) => {
-                    let (mut marked, arm) = (Marked::default(), point(0.65 * size, 0.0));
+                Swatch::Carried => {
+                    picture.text("[7]", at, TextStyle::bold(0.85 * size, palette.blue))
+                }
+                Swatch::Link(mark) => {
+                    let mut marked = Marked::default();
+                    let arm = point(0.65 * size, 0.0);
                     marked.add(mark, Track::Straight(at - arm, at + arm));
                     marked.draw(picture, palette, 0.8 * size, 0.0);
                 }
-                Sample::None => {}
+                Swatch::None => {}
             }
-            picture.text(name, text, Type::plain(size, palette.muted).left());
+            picture.text(name, text, TextStyle::plain(size, palette.muted).left());
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::glyphs::{self, LEGIBLE};
 use crate::engine::{Fact, LinkMark, NodeId, RecordedRun, Setup};
 use crate::view::draw::palette::Palette;
-use crate::view::draw::picture::{Pen, Picture, Shape, Type, point, text_width};
+use crate::view::draw::picture::{Pen, Picture, Shape, TextStyle, point, text_width};
 use crate::view::layout::{Layout, Track};
 
 /// On a network with more links, marks could not be told apart, and finding them would be slow.
@@ -55,7 +55,8 @@ pub fn marks(picture: &mut Picture, layout: &Layout, run: &dyn RecordedRun, pale
     if setup.spec().marks.is_empty() || setup.topology.links() > MOST_MARKED {
         return;
     }
-    let (mut marked, mut in_a_tree) = (Marked::default(), Vec::<NodeId>::new());
+    let mut marked = Marked::default();
+    let mut in_a_tree = Vec::<NodeId>::new();
     for node in 0..setup.nodes() {
         for (far, mark) in run.marks(node) {
             marked.add(mark, layout.track(node, far, true));
@@ -64,7 +65,8 @@ pub fn marks(picture: &mut Picture, layout: &Layout, run: &dyn RecordedRun, pale
     }
     // Trees that grow by weight are fragments, and each is shaded as one shape.
     if setup.spec().tells(Fact::Weights) {
-        let (shade, reach) = (palette.tint(palette.teal, 0.16), 1.3 * layout.radius + 1.0);
+        let shade = palette.tint(palette.teal, 0.16);
+        let reach = 1.3 * layout.radius + 1.0;
         let tree = marked.shapes(&[LinkMark::Tree, LinkMark::Parent]);
         picture.stroke(tree, Pen::solid(shade, reach));
         in_a_tree.sort();
@@ -80,11 +82,13 @@ pub fn weights(picture: &mut Picture, layout: &Layout, run: &dyn RecordedRun, pa
     if !shows_weights(setup) || layout.radius < LEGIBLE {
         return;
     }
-    let (weights, size) = (run.instance().weights(setup), (0.52 * layout.radius).max(10.5));
+    let weights = run.instance().weights(setup);
+    let size = (0.52 * layout.radius).max(10.5);
     for (a, b) in setup.topology.edges() {
-        let (text, at) = (weights.of(a, b).to_string(), layout.track(a, b, true).at(0.5));
+        let text = weights.of(a, b).to_string();
+        let at = layout.track(a, b, true).at(0.5);
         let half = point(text_width(&text, size) / 2.0 + 0.2 * size, 0.62 * size);
         picture.fill(vec![Shape::Box(at, half, 0.3 * size)], palette.paper);
-        picture.text(text, at, Type::bold(size, palette.muted));
+        picture.text(text, at, TextStyle::bold(size, palette.muted));
     }
 }

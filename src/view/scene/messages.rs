@@ -54,8 +54,8 @@ impl<'a> Messages<'a> {
 
     /// How far along a message is, and whether it is lost there.
     fn progress(&self, flight: &Flight) -> (f64, bool) {
-        let (sent, journey) =
-            (flight.stamp.sent as f64, (flight.arrival - flight.stamp.sent) as f64);
+        let sent = flight.stamp.sent as f64;
+        let journey = (flight.arrival - flight.stamp.sent) as f64;
         let share = ((self.clock - sent) / journey).clamp(0.0, 1.0);
         let share = if self.mid_tick { 0.27 + 0.46 * share } else { share };
         if !flight.stamp.lost {
@@ -74,7 +74,8 @@ impl<'a> Messages<'a> {
     /// Between ticks a message is half way. Where that is on top of other messages (the diameters
     /// of a complete graph), or between the two ends of a link, it is drawn this much further on.
     fn offset(&self, flight: &Flight, track: &Track) -> f64 {
-        let (from, to) = (flight.stamp.from, flight.to);
+        let from = flight.stamp.from;
+        let to = flight.to;
         match (&self.cursor.run.setup().topology, track) {
             (Topology::Complete(nodes @ 4..), _) if 2 * from.abs_diff(to) == *nodes => 0.12,
             (_, Track::Wrap(..)) => 0.06,
@@ -109,7 +110,8 @@ impl<'a> Messages<'a> {
         for flight in
             busy.take(if flights.len() <= MOST_HIGHLIGHTED { MOST_HIGHLIGHTED } else { 0 })
         {
-            let (from, to) = (flight.stamp.from, flight.to);
+            let from = flight.stamp.from;
+            let to = flight.to;
             let Some(axis) = self.layout.axis(from, to) else {
                 if self.layout.wraps(from, to) || !self.layout.draws(from, to) {
                     let pen = Pen::solid(self.palette.blue, (self.layout.radius / 10.0).max(1.2));
@@ -117,7 +119,8 @@ impl<'a> Messages<'a> {
                 }
                 continue;
             };
-            let (colour, width) = (axis_colour(axis, self.palette), self.layout.radius / 6.0);
+            let colour = axis_colour(axis, self.palette);
+            let width = self.layout.radius / 6.0;
             let pen = Pen::solid(colour, width.max(1.5));
             picture.stroke(vec![self.track(flight).shape()], pen);
         }
@@ -158,7 +161,8 @@ impl<'a> Messages<'a> {
         self.discards(picture, most);
         let mut side_by_side: FxHashMap<u64, u64> = FxHashMap::default();
         let mut draw = |flight: &Flight| {
-            let (track, (share, dead)) = (self.track(flight), self.progress(flight));
+            let track = self.track(flight);
+            let (share, dead) = self.progress(flight);
             let link = u64::from(flight.to) << 40 | u64::from(flight.arrival_port) << 16;
             let others = side_by_side
                 .entry(link | (flight.stamp.sent % 256) << 8 | (flight.arrival % 256))
@@ -214,12 +218,14 @@ impl<'a> Messages<'a> {
     fn dots(&self, picture: &mut Picture, flights: &[Flight]) {
         const GRID: usize = 512;
         let cell = if flights.len() > 3000 { 7.0 } else { 2.0 };
-        let (mut taken, mut by_look) = (vec![0u8; GRID * GRID], vec![Vec::new(); LOOKS.len() + 1]);
+        let mut taken = vec![0u8; GRID * GRID];
+        let mut by_look = vec![Vec::new(); LOOKS.len() + 1];
         let half =
             (0.3 * self.layout.radius).clamp(if flights.len() > 300 { 1.5 } else { 2.4 }, 4.0);
         let nodes = self.layout.points.len() as f64;
         for flight in flights {
-            let (mut track, (share, dead)) = (self.track(flight), self.progress(flight));
+            let mut track = self.track(flight);
+            let (share, dead) = self.progress(flight);
             if let Track::Arc { radius, sweep, .. } = &mut track {
                 // The better its label, the further out a message is drawn.
                 let rank = if let Tag::Label(label) = flight.tag {
@@ -249,6 +255,8 @@ impl<'a> Messages<'a> {
             .map(|look| glyphs::colour(look, self.palette))
             .into_iter()
             .chain([self.palette.red]);
-        by_look.into_iter().zip(colours).for_each(|(shapes, colour)| picture.fill(shapes, colour));
+        for (shapes, colour) in by_look.into_iter().zip(colours) {
+            picture.fill(shapes, colour);
+        }
     }
 }

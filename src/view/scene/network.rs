@@ -1,7 +1,7 @@
 //! The picture of a run at one moment: a backdrop that changes only with the layout, and a
 //! foreground for each frame.
 
-use super::faults::Faults;
+use super::faults::LinkFaults;
 use super::glyphs::{self, LEGIBLE};
 use super::inspect::Target;
 use super::legend::{Legend, axis_colour};
@@ -14,7 +14,7 @@ use crate::drivers::playback::{Cursor, Playback};
 use crate::engine::{Belief, Flight, NodeId, Tag, Topology, rank_of};
 use crate::text::grouped;
 use crate::view::draw::palette::Palette;
-use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point};
+use crate::view::draw::picture::{Pen, Picture, Point, Shape, TextStyle, point};
 use crate::view::layout::{self, Camera, Layout, Plan};
 use crate::view::narration::Standing;
 
@@ -67,11 +67,12 @@ impl Stage {
         palette: &'static Palette,
     ) -> Self {
         let scenario = &playback.scenario;
-        let layout = match terms::has_captions(scenario.setup()) && !layout::is_ring(scenario) {
-            true => Layout::new(scenario, room - terms::MARGIN * 2.0, camera)
+        let layout = if terms::has_captions(scenario.setup()) && !layout::is_ring(scenario) {
+            Layout::new(scenario, room - terms::MARGIN * 2.0, camera)
                 .moved(terms::MARGIN)
-                .enlarged(),
-            false => Layout::new(scenario, room, camera),
+                .enlarged()
+        } else {
+            Layout::new(scenario, room, camera)
         };
         let viewpoint = scenario.viewpoint().unwrap_or_default();
         Self {
@@ -91,7 +92,9 @@ impl Stage {
         if self.viewpoint.is_some() {
             return Picture::default();
         }
-        let (setup, layout, palette) = (playback.scenario.setup(), &self.layout, self.palette);
+        let setup = playback.scenario.setup();
+        let layout = &self.layout;
+        let palette = self.palette;
         let mut picture = Picture::default();
         let width = (layout.radius / 11.0).clamp(0.6, 2.2);
         if let Plan::Ring { centre, radius } = layout.plan {
@@ -120,7 +123,8 @@ impl Stage {
         if (setup.is_one_way() || goes_round) && layout.radius >= LEGIBLE {
             let arrow = |node| {
                 let track = layout.track(node, (node + 1) % setup.nodes(), true);
-                let (heading, size) = (track.tangent(0.5), 0.38 * layout.radius + 2.0);
+                let heading = track.tangent(0.5);
+                let size = 0.38 * layout.radius + 2.0;
                 glyphs::arrowhead(track.at(0.5) + heading * (size / 2.0), heading, size)
             };
             picture.fill((0..setup.nodes()).map(arrow).collect(), palette.line);
@@ -133,11 +137,13 @@ impl Stage {
             let end = (layout.at(0) - layout.at(x)) * layout::WRAP;
             for z in 0..depth {
                 let below = layout.at(z * x * y).towards(layout.at(z * x * y + x - 1), 0.5);
-                let style = Type::bold(12.0, palette.muted);
+                let style = TextStyle::bold(12.0, palette.muted);
                 picture.text(format!("z = {z}"), below + end + point(0.0, 7.0), style);
             }
         }
-        self.legend.iter().for_each(|legend| legend.draw(&mut picture, palette));
+        if let Some(legend) = &self.legend {
+            legend.draw(&mut picture, palette);
+        }
         picture
     }
 
@@ -160,7 +166,7 @@ impl Stage {
         }
         links::marks(&mut picture, &self.layout, &*playback.cursor.run, self.palette);
         links::weights(&mut picture, &self.layout, &*playback.cursor.run, self.palette);
-        Faults { layout: &self.layout, palette: self.palette, playback }.draw(&mut picture);
+        LinkFaults { layout: &self.layout, palette: self.palette, playback }.draw(&mut picture);
         self.nodes(&mut picture, &playback.cursor);
         if timers::are_shown(playback.scenario.setup()) {
             timers::draw(&mut picture, &self.layout, &playback.cursor, clock, self.palette);
@@ -185,8 +191,11 @@ impl Stage {
     }
 
     fn nodes(&self, picture: &mut Picture, cursor: &Cursor) {
-        let (run, layout, palette) = (&*cursor.run, &self.layout, self.palette);
-        let (setup, radius) = (run.setup(), layout.radius);
+        let run = &*cursor.run;
+        let layout = &self.layout;
+        let palette = self.palette;
+        let setup = run.setup();
+        let radius = layout.radius;
         let mut by_standing = Standing::ALL.map(|_| Vec::new());
         for node in 0..setup.nodes() {
             by_standing[Standing::of(node, run, cursor.last_tick()) as usize].push(node);
@@ -204,7 +213,7 @@ impl Stage {
                 let own = Tag::Label(run.instance().label(node));
                 let shown = if setup.spec().anonymous { run.status(node).carries } else { own };
                 let (text, size) = glyphs::fitted(shown.text(setup), 0.98 * radius, 1.75 * radius);
-                picture.text(text, layout.at(node), Type::bold(size, ink));
+                picture.text(text, layout.at(node), TextStyle::bold(size, ink));
             }
         }
         if setup.guarantee().informed {
@@ -236,7 +245,8 @@ impl Stage {
 
     /// On a ring too large for labels, each node has a bar: the better its label, the longer.
     fn bars(&self, picture: &mut Picture, role: Standing, nodes: &[NodeId], cursor: &Cursor) {
-        let (layout, setup) = (&self.layout, cursor.run.setup());
+        let layout = &self.layout;
+        let setup = cursor.run.setup();
         let Plan::Ring { centre, radius } = layout.plan else { return };
         if layout.radius >= LEGIBLE || setup.spec().anonymous {
             return;
@@ -266,12 +276,16 @@ impl Stage {
         let count = grouped(cursor.run.messages());
         let noun = if cursor.run.messages() == 1 { "message" } else { "messages" };
         let size = (radius / 4.2).min(1.5 * radius / count.len() as f64);
-        picture.text(count, centre - point(0.0, 0.2 * size), Type::plain(size, self.palette.ink));
+        picture.text(
+            count,
+            centre - point(0.0, 0.2 * size),
+            TextStyle::plain(size, self.palette.ink),
+        );
         let small = (0.3 * size).max(10.0);
         picture.text(
             noun,
             centre + point(0.0, 0.3 * size + small),
-            Type::plain(small, self.palette.muted),
+            TextStyle::plain(small, self.palette.muted),
         );
     }
 

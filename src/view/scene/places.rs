@@ -5,7 +5,7 @@ use crate::drivers::playback::Cursor;
 use crate::engine::{NodeId, Setup, Tag, Topology};
 use crate::text::joined;
 use crate::view::draw::palette::Palette;
-use crate::view::draw::picture::{Picture, Type, point, text_width};
+use crate::view::draw::picture::{Picture, TextStyle, point, text_width};
 use crate::view::layout::{Layout, Plan};
 
 /// An address on a hypercube, coordinates on a torus, or a number if labels do not tell nodes apart.
@@ -23,7 +23,8 @@ pub fn text(setup: &Setup, node: NodeId) -> Option<String> {
 }
 
 pub fn draw(picture: &mut Picture, layout: &Layout, cursor: &Cursor, palette: &Palette) {
-    let (run, setup) = (&*cursor.run, cursor.run.setup());
+    let run = &*cursor.run;
+    let setup = cursor.run.setup();
     let size = (0.46 * layout.radius).max(9.5);
     let clear = layout.radius * if timers::are_shown(setup) { 1.45 } else { 1.1 };
     let least = if matches!(setup.topology, Topology::Torus(torus) if torus.axes() == 3) {
@@ -52,11 +53,11 @@ pub fn draw(picture: &mut Picture, layout: &Layout, cursor: &Cursor, palette: &P
             let mut middle =
                 at + aside * (clear + 0.3 * size) + point(aside.x * half, 0.6 * aside.y * size);
             middle.x = middle.x.max(half + 1.0);
-            picture.text(place, middle, Type::plain(size, palette.muted));
+            picture.text(place, middle, TextStyle::plain(size, palette.muted));
         }
         if let Some(carried) = carried {
             let (text, size) = glyphs::fitted(carried, 1.2 * size, 2.0 * layout.radius);
-            let style = Type::bold(size, palette.blue);
+            let style = TextStyle::bold(size, palette.blue);
             picture.text(format!("[{text}]"), at + further * (clear + beyond), style);
         }
     }

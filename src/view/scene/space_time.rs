@@ -5,7 +5,7 @@ use super::places;
 use crate::drivers::playback::Playback;
 use crate::engine::{Flight, Look, NodeId, Tag, Tick, Topology};
 use crate::view::draw::palette::Palette;
-use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point, text_width};
+use crate::view::draw::picture::{Pen, Picture, Point, Shape, TextStyle, point, text_width};
 
 const MAX_NODES: u32 = 256;
 const MOST_MESSAGES: usize = 2500;
@@ -41,8 +41,10 @@ impl Frame {
 
 impl Diagram {
     pub fn around(playback: &Playback, clock: f64) -> Self {
-        let (setup, horizon) = (playback.scenario.setup(), playback.horizon().ticks);
-        let (tick, end) = (clock.max(0.0) as Tick, horizon.max(2) - 1);
+        let setup = playback.scenario.setup();
+        let horizon = playback.horizon().ticks;
+        let tick = clock.max(0.0) as Tick;
+        let end = horizon.max(2) - 1;
         let window = WINDOW * Tick::from(setup.delay.max);
         let window = if end <= 2 * window { end } else { window };
         let mut first = tick.min(end - 1) / window * window;
@@ -67,7 +69,8 @@ impl Diagram {
     fn frame(&self, playback: &Playback, size: Point) -> Frame {
         let setup = playback.scenario.setup();
         let place = places::text(setup, setup.nodes() - 1).unwrap_or_default();
-        let (left, top) = (36.0 + text_width(&place, 9.5), 6.0);
+        let left = 36.0 + text_width(&place, 9.5);
+        let top = 6.0;
         Frame {
             left,
             top,
@@ -84,17 +87,20 @@ impl Diagram {
     }
 
     pub fn draw(&self, playback: &Playback, clock: f64, size: Point, palette: &Palette) -> Picture {
-        let (mut picture, frame) = (Picture::default(), self.frame(playback, size));
-        let (setup, small) = (playback.scenario.setup(), Type::plain(11.5, palette.muted));
+        let mut picture = Picture::default();
+        let frame = self.frame(playback, size);
+        let setup = playback.scenario.setup();
+        let small = TextStyle::plain(11.5, palette.muted);
         if setup.nodes() > MAX_NODES {
             picture.text(
                 "The diagram is drawn for up to 256 nodes.",
                 size * 0.5,
-                Type { size: 13.0, ..small },
+                TextStyle { size: 13.0, ..small },
             );
             return picture;
         }
-        let (first, last) = (self.first as f64, self.last as f64);
+        let first = self.first as f64;
+        let last = self.last as f64;
         let rows = (0..setup.nodes()).step_by((13.0 / frame.per_node).ceil() as usize);
         let line =
             |node: NodeId| Shape::Line(frame.at(first, node.into()), frame.at(last, node.into()));
@@ -105,12 +111,16 @@ impl Diagram {
         for node in rows {
             let y = frame.at(first, node.into()).y;
             if let Some(place) = places::text(setup, node) {
-                picture.text(place, point(2.0, y), Type { size: 9.5, ..small.left() });
+                picture.text(place, point(2.0, y), TextStyle { size: 9.5, ..small.left() });
             }
             if !setup.spec().anonymous {
                 let label = Tag::Label(playback.cursor.run.instance().label(node)).text(setup);
                 let (label, size) = glyphs::fitted(label, 12.0, 26.0);
-                picture.text(label, point(frame.left - 18.0, y), Type::bold(size, palette.ink));
+                picture.text(
+                    label,
+                    point(frame.left - 18.0, y),
+                    TextStyle::bold(size, palette.ink),
+                );
             }
         }
         let every =
@@ -140,16 +150,23 @@ impl Diagram {
         clock: f64,
         palette: &Palette,
     ) {
-        let (setup, looks) = (playback.scenario.setup(), super::messages::LOOKS);
-        let (kinds, n) = (setup.kinds(), setup.n());
-        let (first, last) = (self.first as f64, self.last as f64);
-        let (mut past, mut future) = (vec![Vec::new(); looks.len()], Vec::new());
-        let (mut crosses, mut tags) = (Vec::new(), Vec::new());
+        let setup = playback.scenario.setup();
+        let looks = super::messages::LOOKS;
+        let kinds = setup.kinds();
+        let n = setup.n();
+        let first = self.first as f64;
+        let last = self.last as f64;
+        let mut past = vec![Vec::new(); looks.len()];
+        let mut future = Vec::new();
+        let mut crosses = Vec::new();
+        let mut tags = Vec::new();
         // One tick alone can hold far too many messages to paint.
         let stride = self.flights.len().div_ceil(2 * MOST_MESSAGES).max(1);
         for flight in self.flights.iter().step_by(stride) {
-            let (sent, arrival) = (flight.stamp.sent as f64, flight.arrival as f64);
-            let (from, to) = (f64::from(flight.stamp.from), f64::from(flight.to));
+            let sent = flight.stamp.sent as f64;
+            let arrival = flight.arrival as f64;
+            let from = f64::from(flight.stamp.from);
+            let to = f64::from(flight.to);
             // A ring's closing link leaves by one edge, and comes in at the other.
             let wraps = matches!(setup.topology, Topology::Ring(3..)) && (from - to).abs() > 1.0;
             let shift = if wraps { n * (from - to).signum() } else { 0.0 };
@@ -163,7 +180,8 @@ impl Diagram {
             for (start, end, shift) in
                 pieces.into_iter().take(if flight.stamp.lost { 1 } else { 2 })
             {
-                let (start, end) = (start.max(first), end.min(last));
+                let start = start.max(first);
+                let end = end.min(last);
                 let piece = |a: f64, b: f64| {
                     (a < b).then(|| {
                         Shape::Line(frame.at(a, row(a) - shift), frame.at(b, row(b) - shift))
@@ -176,9 +194,10 @@ impl Diagram {
             let marked = if flight.stamp.lost { half } else { sent + 0.3 * (arrival - sent) };
             if (first..=last.min(clock)).contains(&marked) {
                 let at = frame.at(marked, row(marked));
-                match flight.stamp.lost {
-                    true => crosses.extend(glyphs::cross(at, 4.0)),
-                    false => tags.push((flight.tag, at)),
+                if flight.stamp.lost {
+                    crosses.extend(glyphs::cross(at, 4.0))
+                } else {
+                    tags.push((flight.tag, at))
                 }
             }
         }
@@ -192,18 +211,19 @@ impl Diagram {
         }
         picture.stroke(crosses, Pen::solid(palette.red, 2.0));
         if stride > 1 {
-            let (text, at) = (format!("1 message in {stride} is drawn."), point(frame.left, 16.0));
+            let text = format!("1 message in {stride} is drawn.");
+            let at = point(frame.left, 16.0);
             let half = point(text_width(&text, 6.0) + 4.0, 9.0);
             picture.fill(vec![Shape::Box(at + point(half.x, 0.0), half, 3.0)], palette.paper);
-            picture.text(text, at + point(4.0, 0.0), Type::plain(12.0, palette.ink).left());
+            picture.text(text, at + point(4.0, 0.0), TextStyle::plain(12.0, palette.ink).left());
         }
         if self.flights.len() <= 70 && frame.per_node >= 15.0 && frame.per_tick >= 26.0 {
-            let halos = tags.iter().map(|tag| {
-                Shape::Box(tag.1, point(text_width(&tag.0.text(setup), 5.5) + 2.0, 6.5), 3.0)
+            let halos = tags.iter().map(|&(tag, at)| {
+                Shape::Box(at, point(text_width(&tag.text(setup), 5.5) + 2.0, 6.5), 3.0)
             });
             picture.fill(halos.collect(), palette.paper);
             for (tag, at) in tags {
-                picture.text(tag.text(setup), at, Type::bold(11.0, palette.ink));
+                picture.text(tag.text(setup), at, TextStyle::bold(11.0, palette.ink));
             }
         }
     }

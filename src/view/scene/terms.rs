@@ -5,7 +5,7 @@ use crate::drivers::playback::Cursor;
 use crate::engine::{NodeId, Setup, Tag};
 use crate::text::joined;
 use crate::view::draw::palette::Palette;
-use crate::view::draw::picture::{Picture, Point, Type, point, text_width};
+use crate::view::draw::picture::{Picture, Point, TextStyle, point, text_width};
 use crate::view::layout::{Layout, Plan};
 
 const MOST_CAPTIONED: u32 = 12;
@@ -25,7 +25,8 @@ pub fn caption(
     cursor: &Cursor,
     palette: &Palette,
 ) {
-    let (status, at) = (cursor.run.status(node), layout.at(node));
+    let status = cursor.run.status(node);
+    let at = layout.at(node);
     let size = (0.56 * layout.radius).clamp(11.5, 16.0);
     let term = status.term.map(|term| format!("term {term}"));
     let term = joined(places::text(cursor.run.setup(), node).into_iter().chain(term), " · ");
@@ -52,6 +53,6 @@ pub fn caption(
         place.x = place.x.min(room.x - half.x).max(half.x);
     }
     place.y = place.y.min(room.y - half.y).max(half.y);
-    picture.text(term, place - point(0.0, 0.6 * size), Type::bold(size, palette.ink));
-    picture.text(vote, place + point(0.0, 0.6 * size), Type::plain(size, palette.blue));
+    picture.text(term, place - point(0.0, 0.6 * size), TextStyle::bold(size, palette.ink));
+    picture.text(vote, place + point(0.0, 0.6 * size), TextStyle::plain(size, palette.blue));
 }

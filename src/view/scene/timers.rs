@@ -28,7 +28,8 @@ pub fn draw(picture: &mut Picture, layout: &Layout, cursor: &Cursor, clock: f64,
     let mut timers = cursor.run.running_timers();
     timers.sort_by_key(|timer| (timer.node, timer.timer.slot));
     timers.dedup_by_key(|timer| timer.node);
-    let (faults, now) = (&cursor.run.instance().faults, cursor.last_tick().unwrap_or(0));
+    let faults = &cursor.run.instance().faults;
+    let now = cursor.last_tick().unwrap_or(0);
     for timer in timers.iter().filter(|timer| !faults.down(timer.node, now)) {
         let left = (timer.expiry as f64 - clock) / (timer.expiry - timer.set) as f64;
         let leads = cursor.run.leadership().leaders.contains(&timer.node);

@@ -7,7 +7,7 @@ use crate::engine::network::ports::TwoWayRing;
 use crate::engine::{Cause, Event, Flight, NodeId, Setup, Tag, Topology};
 use crate::text::{capitalised, counted};
 use crate::view::draw::palette::Palette;
-use crate::view::draw::picture::{Pen, Picture, Point, Shape, Type, point};
+use crate::view::draw::picture::{Pen, Picture, Point, Shape, TextStyle, point};
 use crate::view::narration::{self, Standing};
 use std::ops::Range;
 
@@ -95,7 +95,8 @@ impl<'a> Viewpoint<'a> {
 
     /// `P5 receives 8, and sends 8.` It does not say who is at the other end.
     fn sentence(&self, event: &'a Event) -> String {
-        let (setup, run) = (self.setup(), &*self.playback.cursor.run);
+        let setup = self.setup();
+        let run = &*self.playback.cursor.run;
         let content = |flight: &Flight| {
             let kind = &setup.kinds()[usize::from(flight.kind)];
             let tag = flight.tag.text(setup);
@@ -121,21 +122,23 @@ impl<'a> Viewpoint<'a> {
 
     pub fn draw(&self, size: Point, clock: f64, palette: &Palette) -> Picture {
         let mut picture = Picture::default();
-        let (run, setup) = (&*self.playback.cursor.run, self.setup());
+        let run = &*self.playback.cursor.run;
+        let setup = self.setup();
         let (centre, radius) = disc(size);
         self.links(&mut picture, size, palette);
         self.messages(&mut picture, size, clock, palette);
 
         let standing = Standing::of(self.node, run, self.playback.cursor.last_tick());
         let ink = glyphs::nodes(&mut picture, standing, &[centre], radius, palette);
-        let shown = match setup.spec().anonymous {
-            true => run.status(self.node).carries,
-            false => Tag::Label(run.instance().label(self.node)),
+        let shown = if setup.spec().anonymous {
+            run.status(self.node).carries
+        } else {
+            Tag::Label(run.instance().label(self.node))
         };
         let (text, text_size) = glyphs::fitted(shown.text(setup), radius, 1.75 * radius);
-        picture.text(text, centre, Type::bold(text_size, ink));
+        picture.text(text, centre, TextStyle::bold(text_size, ink));
         let below = centre + point(0.0, 1.3 * radius + 11.0);
-        picture.text(standing.name(setup), below, Type::plain(14.0, palette.muted));
+        picture.text(standing.name(setup), below, TextStyle::plain(14.0, palette.muted));
         self.history(&mut picture, size, palette);
         picture
     }
@@ -157,7 +160,8 @@ impl<'a> Viewpoint<'a> {
 
     /// The link that a message arrives on, or leaves by. On a ring, clockwise is to the right.
     fn link_of(&self, flight: &Flight, arriving: bool) -> usize {
-        let (setup, from) = (self.setup(), flight.stamp.from);
+        let setup = self.setup();
+        let from = flight.stamp.from;
         let far = if arriving { from } else { flight.to };
         let Topology::Ring(nodes) = setup.topology else {
             let link = setup.topology.neighbours(self.node).position(|other| other == far);
@@ -172,7 +176,8 @@ impl<'a> Viewpoint<'a> {
 
     /// Each link fades out on its way to an unknown neighbour.
     fn links(&self, picture: &mut Picture, size: Point, palette: &Palette) {
-        let ((centre, radius), count) = (disc(size), self.link_count());
+        let (centre, radius) = disc(size);
+        let count = self.link_count();
         for link in 0..count {
             let end = self.end(link, size);
             let middle = centre.towards(end, 0.6);
@@ -183,7 +188,7 @@ impl<'a> Viewpoint<'a> {
                 let unknown = radius * if count > 2 { 0.5 } else { 0.8 };
                 let fog = palette.tint(palette.line, 0.14);
                 picture.fill(vec![Shape::Circle(end, unknown)], fog);
-                picture.text("?", end, Type::bold(1.1 * unknown, palette.muted));
+                picture.text("?", end, TextStyle::bold(1.1 * unknown, palette.muted));
             }
             if self.setup().is_one_way() {
                 let tip = centre.towards(end, 0.45) + point(6.0, 0.0);
@@ -199,7 +204,8 @@ impl<'a> Viewpoint<'a> {
 
     /// A message shows only as it arrives, or for a tick after it has left, whatever its fate.
     fn messages(&self, picture: &mut Picture, size: Point, clock: f64, palette: &Palette) {
-        let ((centre, radius), position) = (disc(size), self.playback.cursor.position);
+        let (centre, radius) = disc(size);
+        let position = self.playback.cursor.position;
         let clock = if position.events > 0 { position.ticks as f64 + 0.5 } else { clock };
         let height = (0.75 * radius).clamp(16.0, 30.0);
         let mut draw = |flight: &Flight, arriving: bool, share: f64| {
@@ -227,21 +233,26 @@ impl<'a> Viewpoint<'a> {
             {
                 draw(flight, true, 0.0);
             }
-            self.sent(event).take(MOST_DRAWN_LINKS).for_each(|sent| draw(sent, false, share));
+            for sent in self.sent(event).take(MOST_DRAWN_LINKS) {
+                draw(sent, false, share);
+            }
         }
     }
 
     /// A column for each of its latest events: what came in, over what went out.
     fn history(&self, picture: &mut Picture, size: Point, palette: &Palette) {
         const HEADING: f64 = 78.0;
-        let (tall, events) = (history_height(size), self.events());
-        let (wide, top) = ((size.x - 8.0).min(600.0), size.y - tall);
-        let (left, height) = ((size.x - wide) / 2.0, (0.26 * tall).max(14.0));
+        let tall = history_height(size);
+        let events = self.events();
+        let wide = (size.x - 8.0).min(600.0);
+        let top = size.y - tall;
+        let left = (size.x - wide) / 2.0;
+        let height = (0.26 * tall).max(14.0);
         let [received, sent] = [0.29, 0.71].map(|share| top + share * tall);
         let middle = point(size.x / 2.0, top + tall / 2.0);
         let frame = Shape::Box(middle, point(wide / 2.0, tall / 2.0 - 3.0), 8.0);
         picture.stroke(vec![frame], Pen::solid(palette.tint(palette.line, 0.4), 1.0));
-        let muted = Type::plain(13.0, palette.muted);
+        let muted = TextStyle::plain(13.0, palette.muted);
         picture.text("received", point(left + 10.0, received), muted.left());
         picture.text("sent", point(left + 10.0, sent), muted.left());
 
@@ -256,7 +267,9 @@ impl<'a> Viewpoint<'a> {
                 None => picture.text(text, point(x, y), muted),
             };
             if column == 0 && (hidden > 0 || self.has_forgotten() && events.len() > 1) {
-                [received, sent].into_iter().for_each(|y| cell(y, None, "…"));
+                for y in [received, sent] {
+                    cell(y, None, "…");
+                }
                 continue;
             }
             match &event.cause {

@@ -94,7 +94,8 @@ fn watch_and_a_smaller_board_keep_the_drawing_s_shape() {
     let on_board = board::board(&scenario(KITE), small).unwrap().nodes;
     let on_board = on_board.iter().map(|([x, y], _)| point((*x).into(), (*y).into())).collect();
     for at in [Layout::new(&scenario(KITE), small, Camera::default()).points, on_board] {
-        let (down, across) = (at[1] - at[0], at[3] - at[2]);
+        let down = at[1] - at[0];
+        let across = at[3] - at[2];
         assert_eq!((down.x, across.y), (0.0, 0.0));
         assert!((down.y / across.x - 208.0 / 200.0).abs() < 0.03);
         assert!(at.iter().all(|at| (0.0..small.x).contains(&at.x)));
@@ -103,7 +104,8 @@ fn watch_and_a_smaller_board_keep_the_drawing_s_shape() {
 
 /// The links by their ends' labels, with any listed weights.
 fn links(scenario: &Scenario) -> BTreeMap<(i64, i64), Option<i64>> {
-    let (topology, labels) = (&scenario.setup().topology, scenario.label_values());
+    let topology = &scenario.setup().topology;
+    let labels = scenario.label_values();
     let weight = |at: usize| topology.listed_weights().map(|weights| weights[at]);
     let ends = |(a, b): (u32, u32)| (labels[a as usize], labels[b as usize]);
     topology.edges().enumerate().map(|(at, link)| (ends(link), weight(at))).collect()
@@ -134,7 +136,8 @@ fn dot_reads_back_as_the_same_network() {
 #[test]
 fn random_strokes_change_just_what_they_name() {
     let mut random = Random::new(1, Stream::Graph);
-    let (mut now, mut expected) = (scenario(KITE), links(&scenario(KITE)));
+    let mut now = scenario(KITE);
+    let mut expected = links(&scenario(KITE));
     for _ in 0..200 {
         let labels = now.label_values();
         let [a, b] = [0; 2].map(|_| random.below(labels.len() as u32));

@@ -15,7 +15,8 @@ const PHONE: Point = point(356.0, 380.0);
 
 /// The stage once it has been drawn, and the text in its foreground.
 fn staged(watch: &Watch, size: Point) -> (Stage, Vec<(String, Point)>) {
-    let (lane, clock) = (&watch.lanes[0], watch.status().clock);
+    let lane = &watch.lanes[0];
+    let clock = watch.status().clock;
     let playback = lane.playback.as_ref().unwrap();
     let mut stage = Stage::new(playback, size, Camera::default(), &LIGHT);
     let marks = stage.foreground(playback, &lane.flights, clock, None).marks;
@@ -116,7 +117,8 @@ fn a_place_is_shown_only_where_it_means_something() {
 fn any_page_of_events_is_what_stepping_through_them_tells() {
     // 20,100 messages: more than a cursor remembers, and past a checkpoint.
     let link = "topology=ring:200&labels=descending&delay=uniform:1-3";
-    let (watch, mut stepper) = (watched(&format!("{link}&step=end")), watched(link));
+    let watch = watched(&format!("{link}&step=end"));
+    let mut stepper = watched(link);
     let total = watch.status().events as u64;
     assert_eq!(total, 200 + 20_100);
     for first in [0, 150, 16_350, 16_500, total - 30] {

@@ -35,7 +35,8 @@ pub fn watched(link: &str) -> Watch {
 }
 
 fn network(link: &str, dark: bool) -> String {
-    let (watch, palette) = (watched(link), Palette::of(dark));
+    let watch = watched(link);
+    let palette = Palette::of(dark);
     let lane = &watch.lanes[0];
     let playback = lane.playback.as_ref().unwrap();
     let mut stage = Stage::new(playback, SIZE, Camera::default(), palette);
@@ -106,7 +107,8 @@ fn the_papers_figures() {
         let canvas = Canvas { width: SIZE.x, palette: Palette::of(false) };
         claim.judge(&experiment, &canvas).unwrap()
     };
-    let (lemma, table) = (figure("lemma-3", 0), figure("table-1", 4));
+    let lemma = figure("lemma-3", 0);
+    let table = figure("table-1", 4);
     let case = lemma.figure.unwrap();
     check(
         [

@@ -62,8 +62,8 @@ fn the_conventions_of_a_comparison_cover_every_algorithm() {
 fn a_distribution_s_table_and_csv_hold_every_trial() {
     let link = "chart=distribution&sizes=100&trials=3000&compare=korach-rotem-santoro";
     let (chart, csv) = measured(link, |measure| (measure.chart(), measure.csv()));
-    let (table, number) =
-        (chart.table(), |text: &str| text.replace(',', "").parse::<u64>().unwrap());
+    let table = chart.table();
+    let number = |text: &str| text.replace(',', "").parse::<u64>().unwrap();
     assert!(table.rows.len() > 80 && table.rows.len() == chart.spots.len());
     assert_eq!(table.rows.iter().map(|row| number(&row[2])).sum::<u64>(), 6000);
     assert_eq!(
@@ -92,7 +92,8 @@ fn a_chart_s_table_has_every_measurement() {
 #[test]
 fn the_worst_trial_of_the_time_chart_takes_longest() {
     measured("chart=time&sizes=20&trials=200&delay=uniform:1-9", |measure| {
-        let (point, notable) = (&measure.experiment.points[0], measure.notable()[0]);
+        let point = &measure.experiment.points[0];
+        let notable = measure.notable()[0];
         let time = |trial| run(&point.trial(trial).unwrap()).time;
         assert_eq!(notable.worst.map(time), (0..200).map(time).max());
         assert_eq!(notable.best.map(time), (0..200).map(time).min());

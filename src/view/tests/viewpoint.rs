@@ -21,8 +21,11 @@ fn seen(link: &str) -> (String, Vec<String>) {
 fn two_rings_look_the_same_until_different_messages_arrive() {
     // Label 9 needs four ticks to reach P5. Until then, the three nodes behind P5 are all that matters.
     let at = |labels: &str, step: u32| seen(&format!("labels={labels}&viewpoint=P5&step={step}"));
-    let (small, large) = ("5,1,2,4,3,0", "5,1,7,2,9,4,3,0");
-    (0..4).for_each(|step| assert_eq!(at(small, step), at(large, step), "tick {step}"));
+    let small = "5,1,2,4,3,0";
+    let large = "5,1,7,2,9,4,3,0";
+    for step in 0..4 {
+        assert_eq!(at(small, step), at(large, step), "tick {step}");
+    }
     assert_ne!(at(small, 4), at(large, 4));
 }
 

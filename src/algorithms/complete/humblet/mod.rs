@@ -196,7 +196,8 @@ impl Protocol for Humblet {
             Word::Winner(winner) => {
                 cx.rule(&LEARN);
                 if me.role != Role::Leader {
-                    (me.role, me.winner) = (Role::Defeated, winner);
+                    me.role = Role::Defeated;
+                    me.winner = winner;
                 }
             }
         }
@@ -218,11 +219,15 @@ impl Protocol for Humblet {
 
 impl Node {
     fn advance(&mut self, cx: &mut impl Context<Humblet>) {
-        let (nodes, Strength { taken, label }) = (cx.knows().size(), self.strength);
+        let nodes = cx.knows().size();
+        let Strength { taken, label } = self.strength;
         if 2 * (taken + 1) > nodes {
             cx.rule(&WIN);
-            (self.role, self.winner) = (Role::Leader, label);
-            (0..nodes - 1).for_each(|port| cx.send(port, Word::Winner(label)));
+            self.role = Role::Leader;
+            self.winner = label;
+            for port in 0..nodes - 1 {
+                cx.send(port, Word::Winner(label));
+            }
         } else {
             cx.rule(&ATTACK);
             cx.send((cx.knows().address() + taken) % (nodes - 1), Word::Attack(self.strength));

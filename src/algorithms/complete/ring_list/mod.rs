@@ -65,7 +65,7 @@ const SPEC: Spec = Spec {
         Assumption::new(
             "that no node crashes or returns after the last election starts",
             |config, instance| {
-                let late = instance.faults.crashes().find(|crash| !crash.1.lasts_throughout());
+                let late = instance.faults.crashes().find(|(_, crash)| !crash.lasts_throughout());
                 late.map(|(node, _)| format!("{} may do so", node_name(node, config, instance)))
             },
         )
@@ -213,7 +213,8 @@ impl Node {
     }
 
     fn handle(&mut self, lap: Lap, cx: &mut impl Context<RingList>) {
-        let (label, is_back) = (cx.knows().label(), lap.distance > cx.knows().degree());
+        let label = cx.knows().label();
+        let is_back = lap.distance > cx.knows().degree();
         let next = match &lap.list {
             None if is_back => return cx.rule(&CLOSE),
             None => {
@@ -240,7 +241,8 @@ impl Node {
 
     /// Sends a lap to the node that is `ahead` places further round the ring.
     fn pass_on(&mut self, lap: Lap, ahead: u32, cx: &mut impl Context<RingList>) {
-        let (address, nodes) = (cx.knows().address(), cx.knows().degree() + 1);
+        let address = cx.knows().address();
+        let nodes = cx.knows().degree() + 1;
         let sent = Lap { distance: lap.distance + ahead, ..lap.clone() };
         if ahead == nodes {
             // Nobody else is up.

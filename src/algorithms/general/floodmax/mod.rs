@@ -54,7 +54,8 @@ const SPEC: Spec = Spec {
     assumptions: &[
         CONNECTED,
         Assumption::new("as many rounds as the diameter", |config, _| {
-            let (rounds, measured) = (DIAMETER.get(&config.parameters), config.topology.diameter());
+            let rounds = DIAMETER.get(&config.parameters);
+            let measured = config.topology.diameter();
             let (Ok(diameter) | Err(diameter)) = measured;
             let is = if measured.is_ok() { "is" } else { "may be" };
             (rounds < diameter).then(|| format!("it has {rounds} and the diameter {is} {diameter}"))
@@ -102,8 +103,14 @@ pub struct Node {
     degree: u32,
     round: u32,
     role: Role,
-    /// For even and for odd rounds: the neighbours heard, and their best label.
-    heard: [(u32, Label); 2],
+    /// For even and for odd rounds.
+    heard: [Heard; 2],
+}
+
+#[derive(Clone, Copy, Default, Hash)]
+struct Heard {
+    neighbours: u32,
+    best: Label,
 }
 
 pub struct FloodMax {
@@ -123,7 +130,8 @@ impl Protocol for FloodMax {
     const SPEC: Spec = SPEC;
 
     fn init(&self, knows: Knowledge<Self>) -> Node {
-        let (label, degree) = (knows.label(), knows.degree());
+        let label = knows.label();
+        let degree = knows.degree();
         Node { label, best: label, degree, round: 0, role: Role::Asleep, heard: Default::default() }
     }
 
@@ -135,7 +143,8 @@ impl Protocol for FloodMax {
     fn receive(&self, me: &mut Node, _: Port, flood: Flood, cx: &mut impl Context<Self>) {
         cx.rule(&NOTE);
         let heard = &mut me.heard[usize::from(flood.odd_round)];
-        *heard = (heard.0 + 1, heard.1.max(flood.best));
+        heard.neighbours += 1;
+        heard.best = heard.best.max(flood.best);
         if me.role == Role::Asleep || me.close_round() {
             self.wake(me, cx);
         }
@@ -149,7 +158,7 @@ impl Protocol for FloodMax {
 
     fn describe(&self, me: &Node, fields: &mut Fields) {
         fields.number("round", me.round);
-        fields.number("neighbours heard", me.heard[me.round as usize % 2].0);
+        fields.number("neighbours heard", me.heard[me.round as usize % 2].neighbours);
     }
 }
 
@@ -179,9 +188,9 @@ impl Node {
 
     fn close_round(&mut self) -> bool {
         let heard = &mut self.heard[self.round as usize % 2];
-        let complete = heard.0 == self.degree;
+        let complete = heard.neighbours == self.degree;
         if complete {
-            self.best = self.best.max(std::mem::take(heard).1);
+            self.best = self.best.max(std::mem::take(heard).best);
         }
         complete
     }

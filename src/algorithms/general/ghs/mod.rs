@@ -93,7 +93,9 @@ impl Protocol for Ghs {
         let mut links: Box<[Link]> = (0..knows.degree()).map(link).collect();
         let mut ports: SmallVec<[Port; 16]> = (0..knows.degree()).collect();
         ports.sort_unstable_by_key(|&port| (links[port as usize].weight, port));
-        ports.windows(2).for_each(|pair| links[pair[0] as usize].heavier = Some(pair[1]));
+        for pair in ports.windows(2) {
+            links[pair[0] as usize].heavier = Some(pair[1]);
+        }
         Node {
             role: Role::Asleep,
             level: 0,
@@ -134,9 +136,10 @@ impl Protocol for Ghs {
         }
         while std::mem::take(&mut me.changed) && !me.deferred.is_empty() {
             for (from, word) in std::mem::take(&mut me.deferred) {
-                match me.must_defer(from, word) {
-                    true => me.deferred.push((from, word)),
-                    false => me.handle(from, word, cx),
+                if me.must_defer(from, word) {
+                    me.deferred.push((from, word))
+                } else {
+                    me.handle(from, word, cx)
                 }
             }
         }
@@ -184,8 +187,8 @@ impl Node {
             }
             Word::Connect { sender, .. } => {
                 cx.rule(&MERGE);
-                let (level, name) =
-                    (self.level.saturating_add(1), self.links[from as usize].weight);
+                let level = self.level.saturating_add(1);
+                let name = self.links[from as usize].weight;
                 if cx.knows().label() > sender {
                     cx.compete(level.into(), Tag::Label(cx.knows().label()));
                 }
@@ -193,8 +196,12 @@ impl Node {
             }
             Word::Initiate { level, name, searching } => {
                 cx.rule(&ADOPT);
-                (self.level, self.name, self.searching) = (level, name, searching);
-                (self.parent, self.lightest, self.changed) = (Some(from), (INFINITY, 0), true);
+                self.level = level;
+                self.name = name;
+                self.searching = searching;
+                self.parent = Some(from);
+                self.lightest = (INFINITY, 0);
+                self.changed = true;
                 for port in (0..self.links.len() as Port).filter(|&port| port != from) {
                     if self.links[port as usize].state == Use::Tree {
                         self.initiate(port, cx);
@@ -239,7 +246,8 @@ impl Node {
     }
 
     fn connect(&mut self, port: Port, cx: &mut impl Context<Ghs>) {
-        (self.links[port as usize].state, self.changed) = (Use::Tree, !self.deferred.is_empty());
+        self.links[port as usize].state = Use::Tree;
+        self.changed = !self.deferred.is_empty();
         cx.send(port, Word::Connect { level: self.level, sender: cx.knows().label() });
     }
 
@@ -275,8 +283,10 @@ impl Node {
         let done = self.searching && self.awaited == 0 && self.testing.is_none();
         let Some(parent) = self.parent.filter(|_| done) else { return };
         cx.rule(&REPORT);
-        (self.searching, self.changed) = (false, true);
-        let (sender, level) = (cx.knows().label(), Round::at(self.level.into()));
+        self.searching = false;
+        self.changed = true;
+        let sender = cx.knows().label();
+        let level = Round::at(self.level.into());
         cx.send(parent, Word::Report { lightest: self.lightest.0, sender, level });
     }
 

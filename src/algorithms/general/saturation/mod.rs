@@ -117,7 +117,8 @@ impl Protocol for Saturation {
     const SPEC: Spec = SPEC;
 
     fn init(&self, knows: Knowledge<Self>) -> Node {
-        let (best, silent) = (knows.label(), knows.degree());
+        let best = knows.label();
+        let silent = knows.degree();
         let reported = SmallVec::from_elem(false, silent as usize);
         Node { best, role: Role::Asleep, informed: false, parent: None, reported, silent }
     }
@@ -133,9 +134,11 @@ impl Protocol for Saturation {
         match word {
             Word::Report(label) if !me.reported[from as usize] => {
                 cx.rule(&NOTE);
-                (me.reported[from as usize], me.silent) = (true, me.silent - 1);
+                me.reported[from as usize] = true;
+                me.silent -= 1;
                 if label > me.best {
-                    (me.best, me.role) = (label, Role::Defeated);
+                    me.best = label;
+                    me.role = Role::Defeated;
                 }
                 me.advance(cx);
             }
@@ -175,15 +178,19 @@ impl Node {
             cx.rule(&SATURATE);
             self.conclude(self.best, cx);
         } else if self.silent == 1 {
-            self.parent = (0..).zip(&self.reported).find(|link| !link.1).map(|link| link.0);
+            self.parent = (0..).zip(&self.reported).find(|&(_, has)| !has).map(|(port, _)| port);
             cx.rule(&REPORT);
-            self.parent.into_iter().for_each(|parent| cx.send(parent, Word::Report(self.best)));
+            if let Some(parent) = self.parent {
+                cx.send(parent, Word::Report(self.best));
+            }
         }
     }
 
     fn conclude(&mut self, winner: Label, cx: &mut impl Context<Saturation>) {
         self.tell_all_but(self.parent, Word::Result(winner), cx);
-        (self.best, self.informed, self.role) = (winner, true, Role::Defeated);
+        self.best = winner;
+        self.informed = true;
+        self.role = Role::Defeated;
         if winner == cx.knows().label() {
             cx.rule(&WIN);
             self.role = Role::Leader;

@@ -161,10 +161,12 @@ impl Protocol for YoYo {
     const SPEC: Spec = SPEC;
 
     fn init(&self, knows: Knowledge<Self>) -> Node {
-        let (label, awaited) = (knows.label(), knows.degree());
+        let label = knows.label();
+        let awaited = knows.degree();
         let link = Link { way: Way::Pruned, offered: Label::NONE };
         let links = SmallVec::from_elem(link, awaited as usize);
-        let (stage, iteration) = (Stage::Greetings, Round::default());
+        let stage = Stage::Greetings;
+        let iteration = Round::default();
         Node { label, role: Role::Asleep, stage, iteration, awaited, links }
     }
 
@@ -273,7 +275,8 @@ impl Node {
                         cx.rule(&OFFER);
                         cx.send(port, Yo::Offer(best, self.iteration));
                     }
-                    (self.stage, self.awaited) = (Stage::Votes, counts.outward);
+                    self.stage = Stage::Votes;
+                    self.awaited = counts.outward;
                 }
                 Stage::Votes => {
                     self.vote(best, &counts, cx);
@@ -289,11 +292,13 @@ impl Node {
         if counts.inward > 0 {
             self.role = Role::Defeated;
         }
-        (self.stage, self.awaited) = (Stage::Offers, counts.silent);
+        self.stage = Stage::Offers;
+        self.awaited = counts.silent;
     }
 
     fn vote(&mut self, best: Label, counts: &LinkCounts, cx: &mut impl Context<YoYo>) {
-        let (links, refused) = (&mut self.links[..], counts.turning > 0);
+        let links = &mut self.links[..];
+        let refused = counts.turning > 0;
         let mut offers = SmallVec::<[(Label, Port); 16]>::new();
         for (port, link) in (0..).zip(links.iter_mut()) {
             match link.way {
@@ -304,17 +309,19 @@ impl Node {
         }
         offers.sort_unstable();
         let sink = !refused && counts.outward == 0;
-        let leaf = sink && offers.first().is_some_and(|worst| worst.0 == best);
+        let leaf = sink && offers.first().is_some_and(|&(worst, _)| worst == best);
         let mut previous = Label::NONE;
         for &(offered, port) in &offers {
             let link = &mut links[port as usize];
             link.offered = Label::NONE;
-            let vote;
-            (vote, link.way) = match () {
-                () if leaf || offered == previous => (Vote::Prune, Way::Pruned),
-                () if offered == best && !refused => (Vote::Yes, Way::In),
-                () => (Vote::No, Way::Out),
+            let (vote, way) = if leaf || offered == previous {
+                (Vote::Prune, Way::Pruned)
+            } else if offered == best && !refused {
+                (Vote::Yes, Way::In)
+            } else {
+                (Vote::No, Way::Out)
             };
+            link.way = way;
             previous = offered;
             cx.rule(&VOTE);
             cx.send(port, Yo::Vote(vote, self.iteration));

@@ -183,7 +183,8 @@ impl Node {
             return self.broadcast(self.label, self.dimensions.into(), cx);
         }
         cx.rule(&CHALLENGE);
-        let (label, stage) = (self.label, self.stage);
+        let label = self.label;
+        let stage = self.stage;
         cx.compete(stage.into(), Tag::Label(label));
         Self::forward(Challenge { label, stage, back: 0, onward: 1 << stage }, cx);
     }
@@ -215,7 +216,8 @@ impl Node {
             self.held.pop();
         }
         cx.rule(&YIELD);
-        (self.role, self.to_victor) = (Role::Defeated, challenge.back);
+        self.role = Role::Defeated;
+        self.to_victor = challenge.back;
         while let Some(held) = self.held.pop() {
             cx.rule(&FORWARD);
             Self::forward(Challenge { onward: self.to_victor, ..held }, cx);

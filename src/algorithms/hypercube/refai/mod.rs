@@ -121,7 +121,8 @@ impl Node {
     }
 
     fn reduce<P: Routes>(&mut self, cx: &mut impl Context<P>) -> bool {
-        let (address, top) = (cx.knows().address(), cx.knows().degree() - 1);
+        let address = cx.knows().address();
+        let top = cx.knows().degree() - 1;
         let within_half = address & !(1 << top);
         let children_from = u32::BITS - within_half.leading_zeros();
         let left_to_lower_half = address != within_half && self.known.has_sent(ALARM, top);

@@ -92,7 +92,8 @@ impl Protocol for ChangRoberts {
     fn receive(&self, me: &mut Node, _: Port, mut token: Token, cx: &mut impl Context<Self>) {
         if me.role == Role::Asleep {
             if !self.sleepers_join {
-                (me.label, me.role) = (Label::NONE, Role::Defeated);
+                me.label = Label::NONE;
+                me.role = Role::Defeated;
             } else if token.label <= me.label || me.slack > 0 {
                 self.wake(me, cx);
             }

@@ -170,7 +170,8 @@ impl Protocol for DkrB {
             }
             (State::Bidding, Word::Bid { value, .. }) if value > me.best => {
                 cx.rule(&HOPE);
-                (me.best, me.state) = (value, State::Waiting);
+                me.best = value;
+                me.state = State::Waiting;
             }
             (State::Bidding, Word::Bid { .. }) => {
                 cx.rule(&CONCEDE);
@@ -236,7 +237,8 @@ impl Node {
         self.best = value;
         if budget == 1 {
             cx.rule(&STAND_IN);
-            (self.phase, self.state) = (phase, State::Waiting);
+            self.phase = phase;
+            self.state = State::Waiting;
         } else {
             cx.rule(&CARRY);
         }

@@ -73,7 +73,8 @@ impl Protocol for Franklin {
     const SPEC: Spec = SPEC;
 
     fn init(&self, knows: Knowledge<Self>) -> Node {
-        let (label, round) = (knows.label(), Round::default());
+        let label = knows.label();
+        let round = Round::default();
         Node { label, role: Role::Asleep, waiting: SmallVec::new(), side: 0, round }
     }
 

@@ -123,7 +123,8 @@ impl Protocol for HighamPrzytycka {
             self.wake(me, cx);
         }
         let Envelope { label, mut round, mut budget } = message;
-        let (same, odd) = (round == me.round, round % 2 == 1);
+        let same = round == me.round;
+        let odd = round % 2 == 1;
         let promotion = match () {
             () if same && label == me.label => {
                 me.role = Role::Leader;
@@ -141,7 +142,8 @@ impl Protocol for HighamPrzytycka {
             round = round.saturating_add(1);
             budget = fibonacci(round.saturating_add(2));
         }
-        (me.label, me.round) = (label, round);
+        me.label = label;
+        me.round = round;
         cx.send(CLOCKWISE, Envelope { label, round, budget: budget.saturating_sub(1) });
     }
 

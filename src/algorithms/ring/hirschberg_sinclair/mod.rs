@@ -152,7 +152,8 @@ impl Node {
         cx.rule(&PROBE);
         cx.compete(self.phase.into(), Tag::Label(self.label));
         // Only replies that arrive twice can take a node past the 31st phase.
-        let (hops, phase) = (1 << self.phase.min(31), Round::at(self.phase.into()));
+        let hops = 1 << self.phase.min(31);
+        let phase = Round::at(self.phase.into());
         for port in 0..2 {
             cx.send(port, Probe { label: self.label, hops, phase });
         }

@@ -110,7 +110,8 @@ impl Protocol for KorachRotemSantoro {
     fn receive(&self, me: &mut Node, from: Port, mut token: Token, cx: &mut impl Context<Self>) {
         if me.role == Role::Asleep {
             if !self.sleepers_join {
-                (me.label, me.role) = (Label::NONE, Role::Defeated);
+                me.label = Label::NONE;
+                me.role = Role::Defeated;
             } else if token.label <= me.label || self.k > 1 {
                 self.wake(me, cx);
             }

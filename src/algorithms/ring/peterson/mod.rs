@@ -107,11 +107,13 @@ impl Protocol for Peterson {
             }
             (_, first) if first > label.max(me.carried) => {
                 cx.rule(&ADOPT);
-                (me.carried, me.phase) = (first, me.phase.next());
+                me.carried = first;
+                me.phase = me.phase.next();
                 return self.wake(me, cx);
             }
             _ => {
-                (me.role, me.carried) = (Role::Defeated, Label::NONE);
+                me.role = Role::Defeated;
+                me.carried = Label::NONE;
                 return cx.rule(&YIELD);
             }
         }

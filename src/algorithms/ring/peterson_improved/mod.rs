@@ -91,7 +91,8 @@ impl Protocol for PetersonImproved {
             _ if (label > me.carried) == me.even_step => {
                 cx.rule(if me.even_step { &ADOPT } else { &HOLD });
                 me.carried = me.carried.max(label);
-                (me.even_step, me.step) = (!me.even_step, me.step.next());
+                me.even_step = !me.even_step;
+                me.step = me.step.next();
                 self.wake(me, cx);
             }
             _ => {

@@ -91,7 +91,8 @@ impl Protocol for VariableSpeeds {
         }
         if token > me.least {
             cx.rule(&HOLD);
-            (me.least, me.role) = (token, Role::Defeated);
+            me.least = token;
+            me.role = Role::Defeated;
             me.hold(cx);
         } else if token == cx.knows().label() && me.role != Role::Defeated {
             cx.rule(&WIN);

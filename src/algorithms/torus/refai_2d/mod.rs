@@ -86,7 +86,8 @@ impl Protocol for RefaiTorus2 {
         if acknowledged::intercept(packet, cx) {
             return;
         }
-        let (step, port) = (packet.attempt.step, Port::from(packet.attempt.port));
+        let step = packet.attempt.step;
+        let port = Port::from(packet.attempt.port);
         me.laps.known.hear::<Self>(packet.best);
         if step == ALARM && !me.alarmed {
             me.alarmed = true;

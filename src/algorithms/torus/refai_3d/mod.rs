@@ -87,7 +87,8 @@ impl Protocol for RefaiTorus3 {
         if acknowledged::intercept(packet, cx) {
             return;
         }
-        let (step, port) = (packet.attempt.step, Port::from(packet.attempt.port));
+        let step = packet.attempt.step;
+        let port = Port::from(packet.attempt.port);
         me.known.hear::<Self>(packet.best);
         let acted = match step {
             ALARM => me.known.send(&SPREAD, ALARM, 1 << port | up(1), cx) | me.call(cx),
