@@ -1,6 +1,6 @@
 // One scenario's playback: the clock, the frames, and running ahead to find the end.
 import { type ReadonlySignal, type Signal, signal } from "@preact/signals";
-import type { Progress, Report, Status, Watch } from "../../../build/bindings.js";
+import type { Progress, Report, Watch, WatchStatus } from "../../../build/bindings.js";
 import { release } from "../../engine/instance.js";
 import { yieldToBrowser } from "../../engine/job.js";
 import type { Lab } from "../../state/lab.js";
@@ -26,9 +26,9 @@ export class Player {
   readonly watch: Watch;
   /** What to ask before the work starts, if it needs much memory. */
   readonly question: string | undefined;
-  readonly status: Signal<Status>;
+  readonly status: Signal<WatchStatus>;
   /** The status again, but less often, for the parts that are slow to draw. */
-  readonly slowStatus: Signal<Status>;
+  readonly slowStatus: Signal<WatchStatus>;
   readonly playing = signal(false);
   /** The messages so far in each run that a worker is counting. */
   readonly counting = signal<number[]>([]);
