@@ -3,6 +3,7 @@ import { createReadStream, existsSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { algorithms, fromFile, fromLink, type Refusal, type Scenario, toLink } from "../www/api.js";
 import { type Arguments, refusal } from "./command.js";
+import { printable } from "./terminal.js";
 
 /** The engine refuses a file that is larger than this. */
 const MAX_FILE_BYTES = 16 << 20;
@@ -28,7 +29,9 @@ export async function readInput(path: string): Promise<Uint8Array> {
 async function keysIn(input: string): Promise<Scenario> {
   if (/[=#]|^https?:/.test(input) && !existsSync(input)) return fromLink(input);
   const bytes = await readInput(input);
-  return fromFile(bytes, input).catch((error: unknown) => Promise.reject(from(input, error)));
+  const keys = await fromFile(bytes, input).catch((error: unknown) => Promise.reject(from(input, error)));
+  console.error(printable(`${input === "-" ? "Standard input" : input}: ${keys.understood}`));
+  return keys;
 }
 
 /** An algorithm and a program take each other's place. A blank value removes its key. */
@@ -43,7 +46,8 @@ export async function withScenario<T>(
   { inputs, keys }: Arguments,
   use: (scenario: Scenario) => Promise<T>,
 ): Promise<T> {
-  let [whole, parts]: [Scenario | undefined, Scenario] = [undefined, {}];
+  let whole: Scenario | undefined;
+  let parts: Scenario = {};
   const fileOf = new Map<string, string>();
   for (const input of inputs) {
     const found = await keysIn(input);
@@ -73,11 +77,6 @@ export async function withScenario<T>(
     const file = error.key in keys ? undefined : fileOf.get(error.key);
     throw file ? from(file, error) : error;
   });
-}
-
-export async function nameOf(id: string | undefined): Promise<string> {
-  const all = await algorithms();
-  return all.find((algorithm) => algorithm.id === id)?.name ?? "Your program";
 }
 
 /** An address that opens a run in this package's playground. The commands take it too. */

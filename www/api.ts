@@ -24,7 +24,7 @@ import {
 } from "./engine/arguments.js";
 import { runExperiment } from "./engine/experiment.js";
 import { type Engine, isCrash, isTrap, release, Trap } from "./engine/instance.js";
-import { markFiles } from "./engine/marking.js";
+import { bytesIn, markHandIns, readFiles } from "./engine/marking.js";
 import { local, performHere, Pool } from "./engine/pool.js";
 import { cores } from "./engine/threads.js";
 import type { Assignment, ClassFile, HandIn, Scenario, ScenarioOrLink } from "./types.js";
@@ -34,6 +34,7 @@ export type {
   Check,
   ClassMarks,
   Exploration,
+  Filling,
   Leader,
   Mark,
   Marks,
@@ -43,6 +44,8 @@ export type {
   QuestionMark,
   Report,
   Row,
+  RowMark,
+  RowStatus,
   Summary,
   Vetting,
   WrittenHandIn,
@@ -51,6 +54,12 @@ export type * from "./types.js";
 
 /** An exploration without its runs. */
 export type Explored = Omit<Exploration, "counterexample" | "fewest" | "most">;
+
+/** The keys that a file stands for. */
+export interface FileKeys extends Scenario {
+  /** What was read, and what was skipped. It is not enumerable, so the keys can be used as they are. */
+  readonly understood: string;
+}
 
 export interface RunOptions {
   signal?: AbortSignal;
@@ -100,8 +109,12 @@ export interface ExploreOptions extends RunOptions {
 }
 
 export interface ClassOptions extends RunOptions {
-  /** The class list: the text or the bytes of a spreadsheet that has a column of ids. */
+  /** The class list: the text or the bytes of a spreadsheet with ids, names or addresses. */
   roster?: string | Uint8Array;
+  /** The header of the class list's column for the grades, or a part of it. */
+  column?: string;
+  /** What the grades are scaled to, where the class list does not say. */
+  outOf?: number;
   /** The playground's address, which the links in the CSV start with. */
   page?: string;
   /** Between the CSV's cells. It is "," by default. */
@@ -167,19 +180,21 @@ export async function fromLink(link: string | URL): Promise<Scenario> {
 
 /**
  * The keys that a file stands for: a whole scenario, or just `program`, `labels` or `topology`. Those
- * three are checked when they are used. A `name` that ends in ".py" makes it a program.
+ * three are checked when they are used. The ending of `name` says which it is, where it can.
  */
-export async function fromFile(content: string | Uint8Array, name = ""): Promise<Scenario> {
-  if (typeof content !== "string" && !(content instanceof Uint8Array))
-    throw refusal("file", content, "give the file's text or its bytes.");
-  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : Uint8Array.from(content);
+export async function fromFile(content: string | Uint8Array, name = ""): Promise<FileKeys> {
+  const file = copyFile("file", { name, content });
   return withEngine((engine) => {
-    const [found, text] = [engine.recognise(bytes), new TextDecoder().decode(bytes)];
-    if (text.trim() === "") throw Object.assign(new Error("This file is empty."), { key: "" });
-    const kind = /\.py$/i.test(name) ? "program" : found;
-    if (kind === "scenario") return engine.toJson(engine.openFile({}, bytes).keys);
-    return { [kind === "network" ? "topology" : kind]: text };
+    const { key, text, understood } = engine.readFile(bytesIn(file), file.name);
+    const keys = key ? { [key]: text } : engine.toJson(engine.openFile({}, bytesIn(file), file.name).keys);
+    return Object.defineProperty(keys, "understood", { value: understood }) as FileKeys;
   });
+}
+
+/** A file's text, in whatever encoding it was saved. */
+export async function fileText(content: Uint8Array): Promise<string> {
+  const file = copyFile("file", { name: "", content });
+  return withEngine((engine) => engine.fileText(bytesIn(file)));
 }
 
 /** A fingerprint of every event of a run: equal digests mean the same run. */
@@ -270,7 +285,8 @@ export async function questions(
   assignment: Assignment | string | URL,
   student: string | number,
 ): Promise<Scenario[]> {
-  const [sheet, id] = [copyAssignment(assignment), copyStudent(student)];
+  const sheet = copyAssignment(assignment);
+  const id = copyStudent(student);
   return withEngine((engine) => engine.questions(sheet, id).map((question) => engine.toJson(question)));
 }
 
@@ -279,10 +295,12 @@ export async function vet(
   assignment: Assignment | string | URL,
   options?: RunOptions & { solutions?: readonly (string | null | undefined)[] },
 ): Promise<Vetting[]> {
-  const [sheet, { solutions = [], ...rest }] = [copyAssignment(assignment), options ?? {}];
+  const sheet = copyAssignment(assignment);
+  const { solutions = [], ...rest } = options ?? {};
   if (!Array.isArray(solutions) || solutions.some((each) => each != null && typeof each !== "string"))
     throw refusal("solutions", solutions, "give a list, with text or null for each question.");
-  const [own, { signal }] = [[...solutions], copyOptions(["solutions", "signal"], rest)];
+  const own = [...solutions];
+  const { signal } = copyOptions(["solutions", "signal"], rest);
   const found: Vetting[] = [];
   for (const scenario of await withEngine((engine) => engine.readAssignment(sheet).questions))
     found.push(
@@ -296,7 +314,8 @@ export async function writeHandIn(
   assignment: Assignment | string | URL,
   handIn: HandIn | string,
 ): Promise<WrittenHandIn> {
-  const [sheet, text] = [copyAssignment(assignment), copyHandIn(handIn)];
+  const sheet = copyAssignment(assignment);
+  const text = copyHandIn(handIn);
   return withEngine((engine) => {
     const { student, answers } = engine.readHandIn(sheet, text);
     return engine.writeHandIn(sheet, student, answers);
@@ -325,16 +344,27 @@ export async function markClass(
   options?: ClassOptions,
 ): Promise<ClassMarks> {
   if (!Array.isArray(files)) throw refusal("files", files, "give a list of { name, content }.");
-  const [sheet, copies] = [copyAssignment(assignment), files.map((file) => copyFile("files", file))];
+  const sheet = copyAssignment(assignment);
+  const copies = files.map((file) => copyFile("files", file));
   const { roster: content, ...rest } = options ?? {};
   const roster = content === undefined ? undefined : copyFile("roster", { name: "", content });
-  const known = ["roster", "page", "separator", "workers", "signal", "onProgress"];
-  const { keys, ...callbacks } = copyOptions<ProgressOf<ClassOptions>>(known, rest);
-  checkWorkers(keys.workers);
-  const workers = Number(keys.workers ?? cores());
+  const known = ["roster", "column", "outOf", "page", "separator", "workers", "signal", "onProgress"];
+  const { keys, signal, onProgress } = copyOptions<ProgressOf<ClassOptions>>(known, rest);
+  const { workers, ...forReport } = keys;
+  checkWorkers(workers);
   return withEngine(async (engine) => {
+    const marks = new engine.Class(sheet, "");
     const pool = new Pool();
-    const marking = { ...keys, ...callbacks, roster, workers };
-    return markFiles(engine, pool, sheet, copies, marking).finally(() => pool.close());
+    try {
+      if (roster) marks.setList(roster.name, bytesIn(roster));
+      await readFiles(marks, copies, signal);
+      // A bad option or class list is refused before the long work.
+      marks.report(forReport);
+      await markHandIns(marks, pool, sheet, { workers: Number(workers ?? cores()), signal, onProgress });
+      return marks.report(forReport);
+    } finally {
+      pool.close();
+      release(marks);
+    }
   });
 }

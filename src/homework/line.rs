@@ -26,7 +26,7 @@ pub fn find(text: &str) -> Vec<(usize, &str)> {
         let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
         after.len() < rest.len() && after.starts_with(DASHES)
     };
-    let starts = Vec::from_iter(text.match_indices(OPENING).map(|found| found.0).filter(opens));
+    let starts = Vec::from_iter(text.match_indices(OPENING).map(|(at, _)| at).filter(opens));
     let ends = starts.iter().skip(1).copied().chain([text.len()]);
     starts.iter().zip(ends).map(|(&start, end)| (start, &text[start..end])).collect()
 }
@@ -39,7 +39,8 @@ pub struct Damage {
 
 /// The Base64 in a line, and whether its end was found.
 fn letters(mut rest: &str) -> (String, bool) {
-    let (mut letters, mut escaped) = (String::new(), false);
+    let mut letters = String::new();
+    let mut escaped = false;
     while let Some(next) = rest.chars().next() {
         // A course system may keep the line as HTML, with tags and entities where it wrapped.
         let closing = |sign: u8, within| {

@@ -2,6 +2,7 @@
 //! are worked out afresh from the answers. docs/homework-format.md is its manual.
 
 mod assignment;
+#[cfg(feature = "web")]
 pub mod class;
 mod hand_in;
 mod instance;
@@ -17,4 +18,4 @@ pub use marks::{HandInMarker, MarkStatus, Marks, QuestionMark, mark};
 pub use student::student_id;
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

@@ -199,11 +199,13 @@ fn code(reader: &Reader, fixed: Option<&Arc<Algorithm>>) -> Result<RunKeys> {
 
 /// The network and its labels. A pasted network may bring labels of its own.
 fn read_network(reader: &mut Reader, run: &mut RunKeys) -> Result<()> {
-    run.labels = reader.read("labels", labels::read)?.map(|(labels, _)| labels);
-    if let (Some(Labels::Listed { values, .. }), Some(raw)) = (&run.labels, reader.raw("labels"))
-        && raw.trim().contains(|c: char| !c.is_ascii_digit() && !", -".contains(c))
-    {
-        reader.understood = Some(format!("Read {}.", labels::described(values)));
+    if let Some((labels, skipped)) = reader.read("labels", labels::read)? {
+        if let (Labels::Listed { values, .. }, Some(raw)) = (&labels, reader.raw("labels"))
+            && raw.trim().contains(|c: char| !c.is_ascii_digit() && !", -".contains(c))
+        {
+            reader.understood = Some(labels::understood(values, skipped, raw));
+        }
+        run.labels = Some(labels);
     }
     let Some(raw) = reader.raw("topology") else { return Ok(()) };
     let topology::Value { topology, clean, listed } =

@@ -6,11 +6,14 @@ mod build;
 pub mod choices;
 mod drawing;
 mod edit;
+#[cfg(feature = "web")]
+pub mod files;
 mod format;
 pub mod keys;
 mod names;
 mod network;
 mod nodes;
+#[cfg(feature = "web")]
 mod open;
 mod parse;
 mod parts;
@@ -22,9 +25,12 @@ mod variants;
 
 pub use build::check_version;
 pub use drawing::{Drawing, MAX_DRAWN_NODES, Spot, Stroke};
-pub use format::json::{entries, file_text};
+#[cfg(feature = "web")]
+pub use format::content::{Content, replaces_field};
+pub use format::json::entries;
 pub use network::Network;
-pub use open::{Content, recognise, replaces_field};
+#[cfg(feature = "web")]
+pub use open::File;
 pub use parse::source::clean as read_source;
 pub use parse::text::{plain, unwrapped};
 pub use parts::{Keys, Part, SearchKeys, TrialCount, lists};
@@ -54,7 +60,7 @@ pub type Pairs = Vec<(String, String)>;
 
 /// Reads labels as the `labels` key does. The error says what to change, in lower case.
 pub(crate) fn read_labels(raw: &str) -> std::result::Result<Labels, String> {
-    labels::read(&text::plain(raw)).map(|read| read.0).map_err(|refusal| refusal.cure)
+    labels::read(&text::plain(raw)).map(|(labels, _)| labels).map_err(|refusal| refusal.cure)
 }
 
 /// Reads a whole number as a numeric key does.

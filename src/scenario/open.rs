@@ -1,108 +1,108 @@
-//! Files and pastes of unknown content: a scenario, labels or a network.
+//! Opens a file of unknown content: a scenario, labels, a network or a program.
 
-use super::format::{json, link};
-use super::parse::{network, source, text, topology};
-use super::{Scenario, read_labels};
-use crate::text::has_digit;
+use super::files::archive::{self, Archive};
+use super::files::{self, TOO_LARGE, workbook};
+use super::format::content::{Content, recognise};
+use super::parse::{labels, text, topology};
+use super::{MAX_FILE_BYTES, Scenario};
+use crate::engine::Labels;
+use crate::text::{counted, listed};
 use crate::{Error, Result};
 
-/// What a file or a paste holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Content {
-    /// A scenario file or a link.
-    Scenario,
-    /// A value for `labels`.
-    Labels,
-    /// A value for `topology`.
-    Network,
-    /// A value for `program`.
-    Program,
+pub struct File {
+    pub content: Content,
+    pub text: String,
+    /// A sentence about a workbook's other tabs, or nothing.
+    other_tabs: String,
 }
 
-/// What `text` most likely holds, even if it has a mistake in it.
-pub fn recognise(text: &str) -> Content {
-    if source::is_program(text) {
-        return Content::Program;
-    } else if network::is_dot(text::unwrapped(text)) {
-        // Its captions may hold anything, even a link.
-        return Content::Network;
-    } else if json::is_scenario(text) || link::is_link(text) {
-        return Content::Scenario;
-    }
-    let labels = read_labels(text);
-    let plain = text::plain(text);
-    // A table's header says what it holds.
-    let first_lines = plain.lines().filter(|line| !text::is_comment(line)).take(20);
-    for header in first_lines.filter(|line| !has_digit(line)) {
-        let cells: Vec<_> = text::tokens(header).map(|cell| cell.trim_matches('"')).collect();
-        if cells.contains(&"source") && cells.contains(&"target") {
-            return Content::Network;
+impl File {
+    /// `name` may be blank.
+    pub fn read(bytes: &[u8], name: &str) -> Result<Self> {
+        let (text, other_tabs) = text_in(bytes).map_err(|why| Error::new("", why))?;
+        if text::plain(&text).is_empty() {
+            return Err(Error::new("", "This file is empty."));
         }
-        if cells.iter().any(|cell| ["label", "uid"].contains(cell))
-            && !plain.contains(['[', '{', '<'])
-        {
-            return Content::Labels;
-        }
+        Ok(Self { content: recognise(&text, name), text, other_tabs })
     }
-    // An edge list or a matrix can also be read as labels, but then some of them repeat.
-    let distinct = matches!(&labels, Ok(labels) if labels.repeated().is_none());
-    let one_row =
-        labels.is_ok() && !plain.contains(['\n', '[', '{']) && !plain.starts_with("graph");
-    let binary = plain.chars().all(|c| "01\n".contains(c));
-    if (distinct && !binary) || one_row {
-        return Content::Labels;
-    }
-    let is_network = match topology::read(text).map(|read| read.topology) {
-        Ok(network) => network.links() > 0 && (network.pieces() == 1 || !may_be_labels(&plain)),
-        // A grid with repeats is more likely a matrix with a mistake in it.
-        Err(_) if labels.is_ok() => {
-            plain.lines().filter(|line| text::tokens(line).nth(2).is_some()).count() > 2
-        }
-        Err(refusal) => !refusal.readings.is_empty() || !may_be_labels(&plain),
-    };
-    if is_network { Content::Network } else { Content::Labels }
-}
 
-/// Whether `plain` is read as labels, offers readings as labels, or has no line with two numbers.
-fn may_be_labels(plain: &str) -> bool {
-    let numbers = |line: &str| {
-        line.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).count()
-    };
-    let wide = plain.lines().filter(|line| numbers(line) > 1).count();
-    match super::parse::labels::read(plain) {
-        Ok(_) => true,
-        Err(refusal) if !refusal.readings.is_empty() => true,
-        Err(_) => {
-            wide < 2
-                && !plain.contains(['{', '<'])
-                && !plain.contains("--")
-                && !plain.starts_with("graph")
+    /// The key that the text is a value for, unless it is a whole scenario.
+    pub fn key(&self) -> Option<&'static str> {
+        match self.content {
+            Content::Scenario => None,
+            Content::Labels => Some("labels"),
+            Content::Network => Some("topology"),
+            Content::Program => Some("program"),
         }
+    }
+
+    /// What was read and what was skipped, apart from any scenario.
+    pub fn understood(&self) -> String {
+        let text = &self.text;
+        let read = match self.content {
+            Content::Program => format!(
+                "Read as a program in Python, of {}.",
+                counted(text.lines().count() as u64, "line")
+            ),
+            Content::Scenario => match super::read_keys(text) {
+                Ok(pairs) => format!(
+                    "Read as a scenario, with {}.",
+                    listed(pairs.into_iter().map(|(key, _)| key))
+                ),
+                Err(_) => "This looks like a scenario, but it cannot be read.".into(),
+            },
+            Content::Labels => match labels::read(&text::plain(text)) {
+                Ok((Labels::Listed { values, .. }, skipped)) => {
+                    labels::understood(&values, skipped, text)
+                }
+                Ok(_) => "Read as an order of the labels.".into(),
+                Err(_) => "This looks like labels, but they cannot be read.".into(),
+            },
+            Content::Network => match topology::read(text) {
+                Ok(topology::Value { listed: Some(network), .. }) => network.understood(false),
+                Ok(named) => format!("Read as the network {}.", named.clean),
+                Err(_) => "This looks like a network, but it cannot be read.".into(),
+            },
+        };
+        read + &self.other_tabs
     }
 }
 
-/// Whether a paste into the Labels or Network box is a whole value, which replaces the old one.
-/// Otherwise the last old label and the first new one would be joined.
-pub fn replaces_field(pasted: &str) -> bool {
-    let plain = text::plain(pasted);
-    let continues = plain.starts_with([',', ';']);
-    plain.contains('\n')
-        || (!continues && text::tokens(&plain).filter(|word| has_digit(word)).nth(1).is_some())
+/// A workbook gives the cells of its first tab that has any, and a sentence about the other tabs.
+fn text_in(bytes: &[u8]) -> std::result::Result<(String, String), files::Refusal> {
+    if !archive::is_zip(bytes) {
+        return Ok((files::text(bytes)?.into(), String::new()));
+    } else if bytes.len() > MAX_FILE_BYTES {
+        return Err(TOO_LARGE);
+    }
+    let tabs = workbook::read(bytes, &mut Archive::open(bytes)?)?;
+    let tabs =
+        tabs.ok_or("This is a zip, and not a workbook. Unpack it, and open one of its files.")?;
+    let Some((first, others)) = tabs.split_first() else { return Err("This workbook is empty.") };
+    let mut note = String::new();
+    if !others.is_empty() {
+        let names = listed(others.iter().map(|tab| format!("\"{}\"", tab.name)));
+        note = format!(" Only the tab \"{}\" was read, and not {names}.", first.name);
+    }
+    Ok((first.to_text(), note))
 }
 
 impl Scenario {
-    /// Opens a file or a paste. A scenario replaces this one; labels or a network edit it, as
-    /// [`Self::edited`] does.
+    /// A scenario replaces this one. Anything else edits it, as [`Self::edited`] does.
+    pub(crate) fn with_file(&self, file: &File) -> Result<(Self, Vec<&'static str>)> {
+        let Some(key) = file.key() else { return Ok((Self::from_file(&file.text)?, Vec::new())) };
+        let (mut opened, dropped) = self.edited(key, &file.text)?;
+        if file.content != Content::Program {
+            opened.understood = Some(match opened.understood.take() {
+                Some(understood) => understood + &file.other_tabs,
+                None => file.understood(),
+            });
+        }
+        Ok((opened, dropped))
+    }
+
+    #[cfg(test)]
     pub(crate) fn opened(&self, bytes: &[u8]) -> Result<(Self, Vec<&'static str>)> {
-        let text = json::file_text(bytes)?;
-        if text::plain(text).is_empty() {
-            return Err(Error::new("", "This file is empty."));
-        }
-        match recognise(text) {
-            Content::Scenario => Ok((Self::from_file(text)?, Vec::new())),
-            Content::Labels => self.edited("labels", text),
-            Content::Program => self.edited("program", text),
-            Content::Network => self.edited("topology", text),
-        }
+        self.with_file(&File::read(bytes, "")?)
     }
 }

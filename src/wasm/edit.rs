@@ -2,7 +2,7 @@
 
 use super::values::{Given, Js, Keys, scenario_of, typed};
 use crate::Scenario;
-use crate::scenario::{self, Content};
+use crate::scenario;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -32,33 +32,8 @@ pub fn edit(scenario: Ts<Given>, key: &str, value: &str) -> Js<Ts<Edited>> {
     described(scenario_of(scenario)?.edited(key, value)?)
 }
 
-/// Opens a file that holds a scenario, labels, a network or a program.
-#[wasm_bindgen(js_name = openFile)]
-pub fn open_file(scenario: Ts<Given>, bytes: &[u8]) -> Js<Ts<Edited>> {
-    described(scenario_of(scenario)?.opened(bytes)?)
-}
-
-/// What a file most likely holds.
-#[wasm_bindgen(unchecked_return_type = r#""scenario" | "labels" | "network" | "program""#)]
-pub fn recognise(bytes: &[u8]) -> Js<String> {
-    let content = match scenario::recognise(scenario::file_text(bytes)?) {
-        Content::Scenario => "scenario",
-        Content::Labels => "labels",
-        Content::Network => "network",
-        Content::Program => "program",
-    };
-    Ok(content.into())
-}
-
 /// Whether a paste into the Labels or Network box replaces what the box holds.
 #[wasm_bindgen(js_name = replacesField)]
 pub fn replaces_field(pasted: &str) -> bool {
     scenario::replaces_field(pasted)
-}
-
-/// A file's text, unless it is empty, too large or not UTF-8.
-#[wasm_bindgen(js_name = fileText)]
-pub fn file_text(bytes: &[u8]) -> Js<String> {
-    let text = scenario::file_text(bytes)?.trim_start_matches('\u{feff}');
-    Ok(Some(text).filter(|text| !text.trim().is_empty()).ok_or("This file is empty.")?.into())
 }

@@ -2,8 +2,9 @@
 
 use super::values::{Given, Js, Keys, from_typed, keys_of, plain, scenario_of, typed};
 use crate::drivers::exercise::{Answer, Kind};
-use crate::homework::class::{self, Class as Marking, ClassMarks};
+use crate::homework::class::{self, Class as Marking, ClassMarks, ReportOptions};
 use crate::homework::{self, Assignment, HandIn, Marks};
+use crate::scenario::files::{self, archive};
 use crate::{Error, Scenario};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -36,7 +37,8 @@ pub struct Answers {
 #[wasm_bindgen(js_name = readAssignment)]
 pub fn read_assignment(sheet: &str) -> Js<Ts<Sheet>> {
     let sheet = Assignment::from_file(sheet)?;
-    let (id, Assignment { title, seed, questions }) = (sheet.id(), sheet);
+    let id = sheet.id();
+    let Assignment { title, seed, questions } = sheet;
     typed(&Sheet { title, seed, questions: questions.into_iter().map(Keys).collect(), id })
 }
 
@@ -105,9 +107,31 @@ pub fn read_hand_in(sheet: &str, text: &str) -> Js<Ts<Answers>> {
     unchecked_return_type = r#""assignment" | "hand-in" | undefined"#
 )]
 pub fn recognise_homework(bytes: &[u8]) -> Option<String> {
-    let text = crate::scenario::file_text(bytes).ok()?;
-    let hand_in = || class::is_hand_in(text).then_some("hand-in");
-    class::is_assignment(text).then_some("assignment").or_else(hand_in).map(String::from)
+    let text = files::text(bytes).ok()?;
+    if class::is_assignment(&text) {
+        return Some("assignment".into());
+    }
+    class::is_hand_in(&text).then(|| "hand-in".into())
+}
+
+const MANIFEST: &str = "imsmanifest.xml";
+const PAGE: &str = "index.html";
+
+/// A SCORM package.
+#[wasm_bindgen(js_name = writePackage)]
+pub fn write_package(manifest: &str, page: &str) -> Vec<u8> {
+    archive::write(&[(MANIFEST, manifest.as_bytes()), (PAGE, page.as_bytes())])
+}
+
+/// The text of a file that may be an offline page, or of the page in a SCORM package.
+#[wasm_bindgen(js_name = pageIn)]
+pub fn page_in(bytes: &[u8]) -> Option<String> {
+    if !archive::is_zip(bytes) {
+        return files::text(bytes).ok().map(String::from);
+    }
+    let mut package = archive::Archive::open(bytes).ok()?;
+    let page = package.find(MANIFEST).and(package.find(PAGE))?;
+    files::text(&package.read(&page).ok()?).ok().map(String::from)
 }
 
 /// The hand-ins of a class. It reads the files and gathers the marks, which jobs work out.
@@ -116,14 +140,38 @@ pub struct Class(Marking);
 
 #[wasm_bindgen]
 impl Class {
+    /// `saved` is blank, or what `save` gave.
     #[wasm_bindgen(constructor)]
-    pub fn new(sheet: &str) -> Js<Class> {
-        Ok(Self(Marking::new(Assignment::from_file(sheet)?)?))
+    pub fn new(sheet: &str, saved: &str) -> Js<Class> {
+        Ok(Self(Marking::new(Assignment::from_file(sheet)?, saved)?))
     }
 
-    #[wasm_bindgen(js_name = setRoster)]
-    pub fn set_roster(&mut self, bytes: Vec<u8>) -> Js<()> {
-        Ok(self.0.set_roster(bytes)?)
+    pub fn save(&self) -> String {
+        self.0.save()
+    }
+
+    #[wasm_bindgen(js_name = setList)]
+    pub fn set_list(&mut self, name: &str, bytes: &[u8]) -> Js<()> {
+        Ok(self.0.set_list(name, bytes)?)
+    }
+
+    #[wasm_bindgen(js_name = removeList)]
+    pub fn remove_list(&mut self) {
+        self.0.remove_list();
+    }
+
+    #[wasm_bindgen(js_name = listName)]
+    pub fn list_name(&self) -> String {
+        self.0.list_name().into()
+    }
+
+    #[wasm_bindgen(js_name = removePasted)]
+    pub fn remove_pasted(&mut self) {
+        self.0.remove_pasted();
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.count()
     }
 
     pub fn add(&mut self, name: &str, bytes: Vec<u8>) {
@@ -136,14 +184,14 @@ impl Class {
         Ok(self.0.read_next()?)
     }
 
-    /// The numbers of the hand-ins that can be read.
-    pub fn readable(&self) -> Vec<usize> {
-        self.0.hand_ins().map(|it| it.0).collect()
+    /// The numbers of the hand-ins that wait to be marked.
+    pub fn unmarked(&self) -> Vec<usize> {
+        self.0.unmarked()
     }
 
     #[wasm_bindgen(js_name = handIn)]
     pub fn hand_in(&self, number: usize) -> String {
-        self.0.hand_ins().find(|it| it.0 == number).map(|it| it.1.to_file()).unwrap_or_default()
+        self.0.hand_in(number).into()
     }
 
     pub fn absorb(&mut self, number: usize, marks: Ts<Marks>) -> Js<()> {
@@ -155,7 +203,7 @@ impl Class {
         self.0.absorb(number, Err(Error::new("handIn", why)));
     }
 
-    pub fn finish(&self, page: &str, separator: &str) -> Js<Ts<ClassMarks>> {
-        typed(&self.0.finish(page, separator)?)
+    pub fn report(&self, options: Ts<ReportOptions>) -> Js<Ts<ClassMarks>> {
+        typed(&self.0.report(&from_typed(options)?)?)
     }
 }

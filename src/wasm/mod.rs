@@ -4,6 +4,7 @@
 mod drawing;
 mod edit;
 mod experiment;
+mod files;
 mod homework;
 mod job;
 mod program;

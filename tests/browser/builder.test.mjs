@@ -1,8 +1,8 @@
 // The lecturer's side of homework: building a sheet, saving it, and marking in the page.
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { strToU8, zipSync } from "fflate";
 import { writeHandIn, toLink } from "../../dist/hustings.mjs";
+import { zip } from "../zips.mjs";
 import { begin, changRoberts, question, SHEET } from "./students.mjs";
 import { button, enter, field, press, save, shows, suite, until } from "./support.mjs";
 
@@ -112,8 +112,8 @@ it("previews any student's sheet, and marks the lecturer's answers", async (page
 it("marks what is dropped, can be stopped, and lets no hand-in replace the sheet", async (page) => {
   await page.goto(site.url);
   await page.locator(".canvases").waitFor();
-  const zip = zipSync({ "a/one.json": strToU8(await fileOf("s1001", ["1"])), "b/one.json": strToU8("?") });
-  await drop(page, { "sheet.json": assignment, "class.zip": zip });
+  const zipped = zip({ "a/one.json": await fileOf("s1001", ["1"]), "b/one.json": "?" });
+  await drop(page, { "sheet.json": assignment, "class.zip": zipped });
   await shows(page, ".marks", /s1001[^\n]*0 \/ 10/);
   assert.equal(await page.locator(".marks tbody tr").count(), 2);
 

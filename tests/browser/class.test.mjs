@@ -235,10 +235,14 @@ it("gives a class of 120 exactly the marks that it deserves", async (page) => {
     withStatus("unreadable")
       .map((row) => row.Source.split("/").at(-1))
       .toSorted(),
-    Object.keys(broken).toSorted(),
+    // Both cut files have one student's id, and so share a row.
+    Object.keys(broken)
+      .filter((name) => name !== "cut.txt")
+      .toSorted(),
   );
   assert.ok(withStatus("unreadable").map(idOf).includes(IDS[113]));
-  assert.deepEqual(withStatus("duplicate").map(idOf), [IDS[112]]);
+  const ids = rows.map(idOf).filter(Boolean);
+  assert.equal(new Set(ids).size, ids.length);
   assert.deepEqual(
     withStatus("missing").map(idOf),
     IDS.filter((id) => !expected.has(id) && id !== IDS[113]),

@@ -44,5 +44,8 @@ it("plans a sweep of many large sizes in slices, and then runs it", async (page)
 it("exports the distribution that it shows", async (page) => {
   await page.goto(`${site.url}#view=measure&sizes=3&trials=all&chart=distribution`);
   await shows(page, ".measure [role=status]", /Done/);
-  assert.match((await save(page, "Export CSV", site.folder)).text, /^algorithm,n,messages,trials,share\n/);
+  assert.match(
+    (await save(page, "Export CSV", site.folder)).text,
+    /^algorithm,n,messages,trials,share,labels\n/,
+  );
 });

@@ -68,16 +68,15 @@ it("opens files of labels, and those that networkx and Graphviz write", async (p
   }
 });
 
-it("refuses a file that is not UTF-8 as such, and keeps the scenario", async (page) => {
+it("reads UTF-16 and Windows-1252, and keeps the scenario if a file is not text", async (page) => {
   await page.goto(site.url + WORST);
-  for (const [name, bytes] of [
-    ["unicode.txt", Buffer.from("\uFEFF3\n1\n2\n", "utf16le")],
-    ["latin.csv", Buffer.from("numéro\n3\n1\n2\n", "latin1")],
-  ]) {
-    await openFile(page, name, bytes);
-    await shows(page, ".alert", new RegExp(`^${name} could not be opened.*not UTF-8`));
-    assert.equal((await labels(page)).length, 8);
-  }
+  await openFile(page, "unicode.txt", Buffer.from("\uFEFF3\r\n1\r\n2\r\n", "utf16le"));
+  await until(() => labels(page), [3, 1, 2]);
+  await openFile(page, "latin.csv", Buffer.from("Numéro\n7\n1\n2\n", "latin1"));
+  await shows(page, ".alert", /Read 3 labels.*Skipped the line "Numéro"/);
+  await openFile(page, "photo.png", Buffer.from([0x89, 0x50, 0, 0]));
+  await shows(page, ".alert", /^photo.png could not be opened.*not text/);
+  assert.deepEqual(await labels(page), [7, 1, 2]);
 });
 
 it(

@@ -296,7 +296,7 @@ it("takes a lecturer's lesson from a child script or a file, and shares it", asy
   await figure(page, "");
   for (const [buffer, reason] of [
     [Buffer.from(" \n"), /empty/],
-    [Buffer.from(OWN, "utf16le"), /not UTF-8/],
+    [Buffer.from(OWN, "utf16le"), /not text/],
     [Buffer.from("a".repeat(50_001)), /at most 50,000 bytes/],
   ]) {
     await choose(buffer);

@@ -1,13 +1,14 @@
-// The SCORM package, in a course system that scorm-again plays.
+// The SCORM package, in a course system that scorm-again plays, and in one that behaves as Moodle does.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { strFromU8, unzipSync } from "fflate";
 import { validateXML } from "xmllint-wasm";
 import { toLink } from "../../dist/hustings.mjs";
 import { root } from "../../scripts/tools.mjs";
-import { answerAll, changRoberts, question, SHEET, writeProgram } from "./students.mjs";
+import { unzip } from "../zips.mjs";
+import { playMoodle } from "./moodle.mjs";
+import { answerAll, changRoberts, falling, question, SHEET, writeProgram } from "./students.mjs";
 import { button, field, hostPage, press, save, shows, suite, until } from "./support.mjs";
 
 const { site, it } = suite();
@@ -21,14 +22,12 @@ async function pack(page) {
   await page.goto(site.url + (await toLink({ view: "homework", assignment })));
   await press(page, "Hand out");
   const { path } = await save(page, "SCORM package", site.folder);
-  const files = unzipSync(readFileSync(path));
-  return (packed = { path, files, url: site.add(strFromU8(files["index.html"])) });
+  const files = unzip(readFileSync(path));
+  return (packed = { path, files, url: site.add(files["index.html"]) });
 }
 
 /** Opens the package two frames below the course system, which starts from `core` and `kept`. */
 async function launch(page, core = {}, kept = "") {
-  const { url } = await pack(page);
-  const frame = (src) => `<iframe src="${src}" width="1200" height="700"></iframe>`;
   const script = `${installed("scorm-again/dist/scorm12.js")}
     window.API = new Scorm12API({ logLevel: 5 });
     API.loadFromJSON(${JSON.stringify({ cmi: { core: { student_id: "s1001", ...core }, suspend_data: kept } })});
@@ -41,6 +40,15 @@ async function launch(page, core = {}, kept = "") {
         return result;
       };
     }`;
+  return launchWith(page, script);
+}
+
+const inMoodle = (page, stored = {}, mode = "normal") =>
+  launchWith(page, `(${playMoodle})(${JSON.stringify(stored)}, "${mode}")`);
+
+async function launchWith(page, script) {
+  const { url } = await pack(page);
+  const frame = (src) => `<iframe src="${src}" width="1200" height="700"></iframe>`;
   await page.goto(site.add(hostPage(`<script>${script}</script>${frame(site.add(hostPage(frame(url))))}`)));
   const sheet = page.frameLocator("iframe").frameLocator("iframe");
   await question(sheet, 1).waitFor();
@@ -70,7 +78,7 @@ it("has a valid manifest, and opens again for editing", async (page) => {
       schema: xsd("adlcp_rootv1p2.xsd"),
       preload: ["imscp_rootv1p1p2.xsd", "ims_xml.xsd"].map(xsd),
     });
-  const manifest = strFromU8(files["imsmanifest.xml"]);
+  const manifest = files["imsmanifest.xml"];
   assert.deepEqual((await validate(manifest)).errors, []);
   assert.equal((await validate(manifest.replace('"sco"', '"SCO"'))).valid, false);
   assert.doesNotMatch(manifest, /masteryscore/);
@@ -167,4 +175,60 @@ it("reports nothing in review, and works with no course system", async (page) =>
   await page.goto(packed.url);
   await shows(page, ".sheet", /No course system answers/);
   await button(page, "Save the hand-in").waitFor();
+});
+
+const STATUS = "cmi.core.lesson_status";
+const SCORE = "cmi.core.score.raw";
+const stored = (page) => page.evaluate(() => globalThis.moodle.stored);
+const fail = (page, failOn) =>
+  page.evaluate((own) => Object.assign(globalThis.moodle, own), { failOn, failures: 1 });
+
+async function leaveMoodle(page) {
+  await page.frames()[2].evaluate(() => location.replace("about:blank"));
+  await until(() => page.evaluate(() => globalThis.moodle.finished));
+  await page.evaluate(() => localStorage.clear());
+  return stored(page);
+}
+
+it("says Handed in only once Moodle has the score, after a failure or a time offline", async (page) => {
+  const sheet = await inMoodle(page);
+  const order = field(question(sheet, 2), "Your order");
+  const handsIn = async (raw) => {
+    await press(sheet, "Hand in");
+    await shows(sheet, ".send", /Handed in/);
+    const has = await stored(page);
+    assert.deepEqual([has[SCORE], has[STATUS]], [raw, "completed"]);
+  };
+  await fail(page, SCORE);
+  await press(sheet, "Hand in");
+  await shows(sheet, ".send", /did not take your score/);
+  await handsIn("0");
+
+  const labels = (await question(sheet, 2).locator(".labels").innerText()).match(/\d+/g);
+  await order.fill(falling(labels).join(" "));
+  await page.context().setOffline(true);
+  await press(sheet, "Hand in");
+  await shows(sheet, ".send", /You are offline/);
+  await page.context().setOffline(false);
+  await handsIn("20");
+
+  // The answers too are sent again, although they have not changed since the failure.
+  await fail(page, "cmi.suspend_data");
+  await field(question(sheet, 1), "Your answer").fill("77");
+  await shows(sheet, ".keeping", /did not take your latest answers/);
+  const again = await inMoodle(page, await leaveMoodle(page), "review");
+  assert.equal(await field(question(again, 1), "Your answer").inputValue(), "77");
+});
+
+it("does not use up the attempt in Moodle's Preview, or reopen one in Open edX", async (page) => {
+  await shows(await inMoodle(page, {}, "browse"), ".send", /cannot hand in from a preview/);
+  const previewed = await leaveMoodle(page);
+  assert.deepEqual(previewed, { [STATUS]: "browsed" });
+  await inMoodle(page, previewed);
+  const begun = await leaveMoodle(page);
+  assert.equal(begun[STATUS], "incomplete");
+  await inMoodle(page, begun, "browse");
+  assert.deepEqual(await leaveMoodle(page), begun);
+  await inMoodle(page, { ...begun, [STATUS]: "" });
+  assert.equal((await leaveMoodle(page))[STATUS], "");
 });

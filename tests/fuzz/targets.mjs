@@ -1,9 +1,9 @@
 // Each thing that reads a stranger's input: sound samples of it, and a call that uses one.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { strToU8, zipSync } from "fflate";
 import * as api from "../../dist/hustings.mjs";
 import { root } from "../../scripts/tools.mjs";
+import { zip } from "../zips.mjs";
 
 const filesIn = (folder, pattern) =>
   readdirSync(join(root, folder))
@@ -31,18 +31,7 @@ const [{ labels }] = (await api.questions(SHEET, "s1001")).slice(1);
 const answers = ["12", labels.join(), "1,2,3; 3", "fifo=false&schedule=1@5"];
 const { file, line } = await api.writeHandIn(SHEET, { student: "s1001", answers });
 
-const zipped = (text, level) =>
-  zipSync({ "s1001/hand-in.json": strToU8(text) }, { level, mtime: "2027-01-01" });
-const WORKBOOK = zipSync(
-  {
-    "xl/sharedStrings.xml": strToU8(`<sst><si><t>Answer</t></si><si><t>${line}</t></si></sst>`),
-    "xl/worksheets/sheet1.xml": strToU8(
-      `<worksheet><sheetData><row r="1"><c r="A1" t="s"><v>0</v></c></row>` +
-        `<row r="2"><c r="A2" t="s"><v>1</v></c></row></sheetData></worksheet>`,
-    ),
-  },
-  { level: 0, mtime: "2027-01-01" },
-);
+const zipped = (method) => zip({ "s1001/hand-in.json": file }, method);
 
 export const TARGETS = {
   link: { samples: golden, use: (bytes) => use(String(bytes)) },
@@ -61,6 +50,8 @@ export const TARGETS = {
       ...filesIn("tests/networks", /(?<!\.py)$/),
       "3\n4 7 6\n0 1 0\n1 0 1\n0 1 0",
       "p edge 3 2\ne 1 2\ne 2 3",
+      '*Vertices 3\n1 "a"\n*Edges\n1 2 7\n*Arcslist\n3 1 2',
+      "Grid\n(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}",
     ],
     use: async (bytes) => use({ algorithm: "ghs", ...(await api.fromFile(bytes)) }),
   },
@@ -84,10 +75,17 @@ export const TARGETS = {
       line,
       `Name,ID,Answer\nA,s1001,"${line}"\n`,
       `<p>${line}</p>`,
-      zipped(file, 0),
-      zipped(file, 6),
-      WORKBOOK,
+      zipped("STORED"),
+      zipped("DEFLATED"),
     ],
     use: (content) => api.markClass(SHEET, [{ name: "hand-in", content }], { workers: 0 }),
+  },
+  "class list": {
+    samples: filesIn("tests/moodle", /\.(csv|ods)$/),
+    use: (roster) =>
+      api.markClass(SHEET, [{ name: "Ada Quill_5_assignsubmission_file/a", content: file }], {
+        roster,
+        workers: 0,
+      }),
   },
 };

@@ -71,7 +71,7 @@ test("measure prints a table, and a Measure link gives that view's experiment", 
   assert.equal(status, 0);
   // n times the nth harmonic number.
   assert.match(text, /^Your program +4 .* 25\/3 /m);
-  assert.match(text, /^LeLann +4 .* 16\.00 /m);
+  assert.match(text, /^LeLann +4 .* 16 /m);
   const link = "#v=1&labels=4,3,2,1&view=measure&sizes=4,6&trials=9";
   assert.deepEqual(json(`measure ${link}`), await experiment({}, { sizes: [4, 6], trials: 9 }));
   const [failed, report] = hustings("measure greedy.py --trials 5");

@@ -1,11 +1,12 @@
 // Damaged input of every kind, in the real wasm, whose stack and memory are smaller than a native run's.
-// `FUZZ_ROUNDS=20000 node --test tests/node/fuzz.test.mjs` searches for longer, and FUZZ_SEED starts elsewhere.
+// `HUSTINGS_EFFORT=50 node --test tests/node/fuzz.test.mjs` searches for longer, and FUZZ_SEED starts elsewhere.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Worker } from "node:worker_threads";
 import { TARGETS } from "../fuzz/targets.mjs";
 
-const [first, rounds] = [Number(process.env.FUZZ_SEED ?? 0), Number(process.env.FUZZ_ROUNDS ?? 300)];
+const first = Number(process.env.FUZZ_SEED ?? 0);
+const rounds = 300 * Number(process.env.HUSTINGS_EFFORT ?? 1);
 const MAX_BYTES = 400e6;
 /** A case that takes this many milliseconds has hung. */
 const HUNG = Number(process.env.PATIENCE ?? 30_000);

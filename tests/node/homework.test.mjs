@@ -138,6 +138,14 @@ test("hustings mark reads a folder and writes the CSV", async () => {
   );
   for (const _ of ["once", "again"]) assert.equal(hustings(`${command} --out handins/marks.csv`).status, 0);
   assert.equal(readFileSync(join(folder, "handins/marks.csv"), "utf8"), stdout);
+  for (const _ of ["once", "again"])
+    assert.match(
+      hustings(`${command} --gradebook handins/filled.csv --column Quiz --out-of 14`).stdout,
+      /1 grade out of 14/,
+    );
+  const filled = readFileSync(join(folder, "handins/filled.csv"), "utf8");
+  assert.match(filled, /^Name,ID,Quiz\r\nZoé Ünal,s1001,14\r\nB B,s1002,\r\n/);
+  rmSync(join(folder, "handins/filled.csv"));
   assert.equal(JSON.parse(hustings(`${command} --json`).stdout).rows.length, 3);
 
   for (const [line, words] of [
@@ -146,6 +154,9 @@ test("hustings mark reads a folder and writes the CSV", async () => {
     ["mark class.csv handins", /class.csv: This is not an assignment/],
     [`${command} --out class.csv`, /would overwrite/],
     [`${command} --out handins/b.txt`, /would overwrite/],
+    [`${command} --gradebook class.csv`, /would overwrite/],
+    [`${command} --gradebook handins/b.txt`, /would overwrite/],
+    ["mark handins/sheet.json handins/ --gradebook a.csv", /Give one with --roster/],
     [`${command} --seed 3`, /no option --seed/],
   ]) {
     const refused = hustings(line);

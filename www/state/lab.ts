@@ -315,16 +315,16 @@ export class Lab {
   }
 
   /** Opens a file that holds a scenario, a program, labels or a network. */
-  openFile(bytes: Uint8Array, prefix = ""): boolean {
-    const content = this.attempt(() => this.engine.recognise(bytes), prefix);
+  openFile(bytes: Uint8Array, prefix = "", name = ""): boolean {
+    const content = this.attempt(() => this.engine.recognise(bytes, name), prefix);
     if (content === "program" && (this.shows("views") || this.view === "write")) {
       // Write loads it, or else marks its mistake.
       this.host.remember();
-      const draft = new TextDecoder().decode(bytes);
+      const draft = this.engine.readFile(bytes, name).text;
       return this.open(() => this.engine.read({ ...this.here, view: "write", draft }), { prefix });
     }
     const opening = { prefix, unrelated: content === "scenario" };
-    return content !== undefined && this.apply(() => this.engine.openFile(this.here, bytes), opening);
+    return content !== undefined && this.apply(() => this.engine.openFile(this.here, bytes, name), opening);
   }
 
   /** Makes an edit, and says what else it changed. If it is ambiguous, offers each reading. */

@@ -28,9 +28,8 @@ export async function openFile(lab: Lab, file: File): Promise<void> {
     const bytes = await bytesOf(file);
     if (lab.shows("views") && lab.engine.recogniseHomework(bytes) === "assignment")
       return void lab.change({ view: "homework", assignment: lab.engine.fileText(bytes) });
-    if (!/\.(md|markdown)$/i.test(file.name)) return void lab.openFile(bytes, prefix);
+    if (!/\.(md|markdown)$/i.test(file.name)) return void lab.openFile(bytes, prefix, file.name);
     const markdown = lab.engine.fileText(bytes);
-    lab.host.remember();
     lab.open(() => lab.engine.read({ ...lab.here, view: "learn", lesson: undefined, markdown }), { prefix });
   } catch (error) {
     lab.fail(error, prefix);

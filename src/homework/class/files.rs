@@ -1,166 +1,267 @@
 //! Opens whatever files a course system delivers.
 
-use super::archive::{self, Archive, Entry, MAX_FILE_BYTES, TOO_LARGE};
-use super::table;
-use super::text::{self, Piece};
-use crate::Error;
+use super::list::ClassList;
+use super::pieces::{self, Piece};
+use super::sender::Sender;
+use super::sent::{Content, Origin, Sent};
+use crate::drivers::exercise::Kind;
+use crate::homework::assignment::Assignment;
 use crate::homework::hand_in::{HandIn, Unreadable};
-use crate::scenario::unwrapped;
-use std::cell::Cell;
-use std::rc::Rc;
+use crate::scenario::files::archive::{self, Archive, Entry};
+use crate::scenario::files::table::Table;
+use crate::scenario::files::{self, Refusal, workbook};
+use crate::scenario::{MAX_FILE_BYTES, unwrapped};
+use crate::text::{excerpt, joined};
+use std::collections::VecDeque;
 
-/// What one zip may unpack to. A zip inside it is a student's, and must not use that up.
+/// What one zip may unpack to, with the zips inside it.
 const ZIP_BYTES: u64 = 1 << 30;
+/// A zip inside another is a student's, and must not use up the outer one's limit.
 const INNER_ZIP_BYTES: u64 = 8 << 20;
 const INNER_ZIP_FILES: usize = 100;
 const MAX_DEPTH: u32 = 2;
+const MAX_NAME_CHARACTERS: usize = 300;
 /// Hand-ins in one file, and the bytes of their answers.
 const MAX_IN_A_FILE: usize = 5000;
 const MAX_ANSWER_BYTES: usize = 32 << 20;
+const ZIP_TOO_LARGE: Refusal = "This zip is over the limit of 1 GB, unpacked.";
 
-/// A hand-in, or something that should have been one.
-pub struct Found {
-    /// The file, and the row with its other cells.
-    pub source: String,
-    pub hand_in: Result<HandIn, Unreadable>,
+struct Waiting {
+    name: String,
+    bytes: Bytes,
+    /// How many zips it is inside.
+    depth: u32,
 }
 
-impl Found {
-    pub fn bytes(&self) -> usize {
-        self.hand_in.iter().flat_map(|it| &it.answers).map(String::len).sum()
-    }
-}
-
-enum Content {
-    Bytes(Vec<u8>),
-    /// With what is left of the archive's allowance.
-    Packed(Rc<(Archive, Cell<u64>)>, Entry),
+enum Bytes {
+    Loose(Vec<u8>),
+    Packed(Archive, Entry),
 }
 
 /// Files that wait to be read. Each is read in a step of its own, so that a page stays alive.
 #[derive(Default)]
-pub struct Files(std::collections::VecDeque<(String, Content, u32)>);
+pub struct Files {
+    waiting: VecDeque<Waiting>,
+    /// What is left of `ZIP_BYTES`, for the outer zip that is being read.
+    room: u64,
+}
 
-fn unreadable(source: &str, why: &str) -> Found {
-    let error = Error::new("handIn", why);
-    Found { source: source.into(), hand_in: Err(Unreadable { error, student: None }) }
+/// What one file holds.
+#[derive(Default)]
+pub struct Found {
+    pub sent: Vec<Sent>,
+    pub list: Option<ClassList>,
+}
+
+impl Found {
+    fn only(name: &str, content: Content) -> Self {
+        Self { sent: vec![Sent { source: name.into(), origin: Origin::File, content }], list: None }
+    }
 }
 
 /// What operating systems and editors leave in a folder.
 fn is_litter(name: &str) -> bool {
+    const NAMES: [&str; 6] =
+        ["__MACOSX", "__pycache__", ".DS_Store", ".git", "Thumbs.db", "desktop.ini"];
     name.split(['/', '\\']).any(|part| {
-        ["__MACOSX", ".DS_Store", ".git", "Thumbs.db", "desktop.ini"].contains(&part)
-            || ["._", "~$", ".~lock"].iter().any(|start| part.starts_with(start))
+        NAMES.contains(&part) || ["._", "~$", ".~lock"].iter().any(|start| part.starts_with(start))
     })
 }
 
 impl Files {
     pub fn add(&mut self, name: &str, bytes: Vec<u8>) {
-        self.0.extend((!is_litter(name)).then(|| (name.into(), Content::Bytes(bytes), 0)));
+        if !is_litter(name) {
+            self.waiting.push_back(Waiting {
+                name: name.into(),
+                bytes: Bytes::Loose(bytes),
+                depth: 0,
+            });
+        }
     }
 
     /// Reads the next file, if there is one.
-    pub fn read_next(&mut self) -> Option<Vec<Found>> {
-        let (name, content, depth) = self.0.pop_front()?;
-        let name = if name.is_empty() { "Pasted text".into() } else { name };
-        let bytes = match content {
-            Content::Bytes(bytes) => Ok(bytes),
-            Content::Packed(shared, entry) => {
-                let mut allowance = shared.1.get();
-                let bytes = shared.0.read(&entry, &mut allowance);
-                shared.1.set(allowance);
-                bytes
-            }
+    pub fn read_next(&mut self, sheet: &Assignment) -> Option<Found> {
+        let Waiting { name, bytes, depth } = self.waiting.pop_front()?;
+        let is_pasted = name.is_empty();
+        let name = if is_pasted { "Pasted text".into() } else { name };
+        let bytes = match bytes {
+            Bytes::Loose(bytes) => Ok(bytes),
+            Bytes::Packed(mut archive, entry) => archive.read(&entry),
         };
-        let found = bytes.and_then(|bytes| match archive::is_zip(&bytes) {
-            true => self.unpack(&name, bytes, depth),
-            false if bytes.len() > MAX_FILE_BYTES => Err(TOO_LARGE),
-            false => in_bytes(&name, &bytes),
+        // No student's file is taken for the class list.
+        let is_lecturers = !is_pasted
+            && depth == 0
+            && name.matches('/').count() < 2
+            && Sender::of(&name).is_none();
+        let file = File { name: &name, depth, is_lecturers };
+        let found = bytes.and_then(|bytes| {
+            if archive::is_zip(&bytes) {
+                self.unpack(&file, &bytes)
+            } else {
+                file.in_bytes(&bytes, sheet)
+            }
         });
-        Some(found.unwrap_or_else(|why| vec![unreadable(&name, why)]))
+        let mut found = found.unwrap_or_else(|why| Found::only(&name, Content::unreadable(why)));
+        if is_pasted {
+            found.sent.iter_mut().for_each(|sent| sent.origin = Origin::Pasted);
+        }
+        Some(found)
     }
 
-    fn unpack(
-        &mut self,
-        name: &str,
-        bytes: Vec<u8>,
-        depth: u32,
-    ) -> Result<Vec<Found>, &'static str> {
-        let (archive, mut entries) = Archive::open(bytes)?;
-        let mut allowance = if depth == 0 { ZIP_BYTES } else { INNER_ZIP_BYTES };
-        if table::is_workbook(&entries) {
-            allowance = allowance.min(4 * MAX_FILE_BYTES as u64);
-            let sheets = table::from_workbook(&archive, &entries, &mut allowance)?;
-            return read(sheets.iter().flat_map(|rows| text::in_table(name, rows)).collect());
+    fn unpack(&mut self, file: &File, bytes: &[u8]) -> Result<Found, Refusal> {
+        let mut archive = Archive::open(bytes)?;
+        if let Some(tabs) = workbook::read(bytes, &mut archive)? {
+            return file.in_tables(tabs, false);
         }
         // The text of a file from Word or LibreOffice.
-        let document =
-            entries.iter().find(|it| ["word/document.xml", "content.xml"].contains(&&it.name[..]));
-        if let Some(entry) = document {
-            let xml = archive.read(entry, &mut allowance)?;
-            return read(text::in_prose(
-                name,
-                &table::without_tags(&String::from_utf8_lossy(&xml)),
-            ));
+        if let Some(entry) =
+            archive.find("word/document.xml").or_else(|| archive.find("content.xml"))
+        {
+            return file.in_prose(&pieces::without_tags(&files::text(&archive.read(&entry)?)?));
         }
+        let mut entries = archive.entries()?;
         entries.retain(|entry| !is_litter(&entry.name));
+        // A file that is too large is reported by itself, and never unpacked.
+        let sizes = entries.iter().map(|entry| entry.bytes);
+        let unpacked: u64 = sizes.filter(|&bytes| bytes <= MAX_FILE_BYTES as u64).sum();
         if entries.is_empty() {
             return Err("This zip is empty.");
-        } else if depth >= MAX_DEPTH || depth > 0 && entries.len() > INNER_ZIP_FILES {
+        } else if file.depth == 0 {
+            self.room = ZIP_BYTES;
+        } else if file.depth >= MAX_DEPTH
+            || entries.len() > INNER_ZIP_FILES
+            || unpacked > INNER_ZIP_BYTES
+        {
             return Err(
                 "This zip is inside another, and holds too much. Unpack the outer one first.",
             );
         }
-        let shared = Rc::new((archive, Cell::new(allowance)));
+        self.room = self.room.checked_sub(unpacked).ok_or(ZIP_TOO_LARGE)?;
         for entry in entries.into_iter().rev() {
-            let inner = format!("{name}/{}", String::from_iter(entry.name.chars().take(300)));
-            self.0.push_front((inner, Content::Packed(shared.clone(), entry), depth + 1));
+            let inner = String::from_iter(entry.name.chars().take(MAX_NAME_CHARACTERS));
+            self.waiting.push_front(Waiting {
+                name: format!("{}/{inner}", file.name),
+                bytes: Bytes::Packed(archive.clone(), entry),
+                depth: file.depth + 1,
+            });
         }
-        Ok(Vec::new())
+        if archive.hides_files() {
+            return Err("Several files in this zip have one name, and only one of them was read.");
+        }
+        Ok(Found::default())
     }
 }
 
-/// Reads the pieces of one file, within its limits.
-fn read(pieces: Vec<Piece>) -> Result<Vec<Found>, &'static str> {
-    const TOO_MUCH: &str = "This file is over the limit of 5,000 hand-ins, or of 32 MB of answers.";
-    if pieces.is_empty() {
-        return Err(
-            "There is no hand-in in this file. A hand-in is a saved file, or a line that starts with HUSTINGS1-.",
-        );
-    } else if pieces.len() > MAX_IN_A_FILE {
-        return Err(TOO_MUCH);
-    }
-    let mut room = MAX_ANSWER_BYTES;
-    let read = |Piece { source, text }| {
-        let found = match text {
-            Some(text) => Found { source, hand_in: HandIn::read(text) },
-            None => unreadable(&source, "This row has no hand-in: no cell starts with HUSTINGS1-."),
-        };
-        room = room.checked_sub(found.bytes()).ok_or(TOO_MUCH)?;
-        Ok(found)
-    };
-    pieces.into_iter().map(read).collect()
+struct File<'a> {
+    /// With its folders and zips.
+    name: &'a str,
+    depth: u32,
+    is_lecturers: bool,
 }
 
-fn in_bytes(name: &str, bytes: &[u8]) -> Result<Vec<Found>, &'static str> {
-    // A line is ASCII, so it is found in a spreadsheet of any code page. A file's id may not be.
-    let text = String::from_utf8_lossy(bytes);
-    let json = text::in_json(name, &text);
-    let is_binary = bytes.contains(&0) && !text::is_hand_in(&text);
-    match json {
-        _ if bytes.starts_with(b"%PDF") => Err("This is a PDF, and not a hand-in."),
-        _ if is_binary || json.is_some() && std::str::from_utf8(bytes).is_err() => Err(
-            "This file is not UTF-8 text. If it holds a hand-in, save it again with the UTF-8 encoding.",
-        ),
-        _ if unwrapped(&text).is_empty() => Err("This file is empty."),
-        _ if text::is_assignment(&text) => Err("This is a sheet of questions, and not a hand-in."),
-        Some(pieces) => read(pieces),
-        None if !text::is_hand_in(&text) && text.contains("Content-Transfer-Encoding: base64") => {
+impl File<'_> {
+    fn in_bytes(&self, bytes: &[u8], sheet: &Assignment) -> Result<Found, Refusal> {
+        if bytes.starts_with(b"%PDF") {
+            return Err("This is a PDF, and not a hand-in.");
+        }
+        let text = files::text(bytes)?;
+        let has_hand_in = pieces::is_hand_in(&text);
+        if unwrapped(&text).is_empty() {
+            Ok(Found::only(self.name, Content::Empty))
+        } else if !has_hand_in && self.name.to_ascii_lowercase().ends_with(".py") {
+            self.as_program(&text, sheet)
+        } else if pieces::is_assignment(&text) {
+            Err("This is a sheet of questions, and not a hand-in.")
+        } else if let Some(pieces) = pieces::in_json(self.name, &text) {
+            self.in_pieces(pieces)
+        } else if !has_hand_in && text.contains("Content-Transfer-Encoding: base64") {
             Err(
                 "This mail is encoded. Open it in your mail program, and save its attachment or copy its text.",
             )
+        } else if pieces::is_table(self.name, &text) {
+            self.in_tables(vec![Table::from_csv(&text)], ClassList::needs_bom(bytes, &text))
+        } else {
+            self.in_prose(&text)
         }
-        None if text::is_table(name, &text) => read(text::in_table(name, &table::from_text(&text))),
-        None => read(text::in_prose(name, &text)),
     }
+
+    /// `s1001.py` answers the sheet's one program question.
+    fn as_program(&self, source: &str, sheet: &Assignment) -> Result<Found, Refusal> {
+        let asks_for_it = |question| Kind::of(question) == Some(Kind::Program);
+        let asked = Vec::from_iter(sheet.questions.iter().map(asks_for_it));
+        if asked.iter().filter(|&&is_asked| is_asked).count() != 1 {
+            return Err(
+                "A program by itself is a hand-in only for a sheet with one program question.",
+            );
+        }
+        let answers = asked.iter().map(|&is_asked| if is_asked { source } else { "" }.into());
+        let own_name = Sender::own_file_name(self.name);
+        let hand_in = HandIn::new(
+            sheet,
+            &own_name[..own_name.len().saturating_sub(".py".len())],
+            answers.collect(),
+        );
+        let hand_in = hand_in.map_err(|error| Unreadable { error, student: None });
+        Ok(Found::only(self.name, Content::of(hand_in, true)))
+    }
+
+    fn in_prose(&self, text: &str) -> Result<Found, Refusal> {
+        let pieces = pieces::in_prose(self.name, text);
+        if !pieces.is_empty() {
+            return self.in_pieces(pieces);
+        }
+        let is_html = text.trim_start().starts_with('<');
+        let words = if is_html { pieces::without_tags(text) } else { text.into() };
+        let start = excerpt(&joined(words.split_whitespace().take(50), " "));
+        Ok(Found::only(
+            self.name,
+            if start.is_empty() { Content::Empty } else { Content::Note(start) },
+        ))
+    }
+
+    fn in_tables(&self, tabs: Vec<Table>, has_bom: bool) -> Result<Found, Refusal> {
+        let list = ClassList { name: self.name.into(), tabs, has_bom };
+        let in_tab = |tab| pieces::in_table(self.name, tab);
+        let pieces = Vec::from_iter(list.tabs.iter().map(|tab| &tab.rows[..]).flat_map(in_tab));
+        if self.is_lecturers && list.is_worksheet_or(pieces.is_empty()) {
+            return Ok(Found { sent: in_list(&list, Origin::File)?, list: Some(list) });
+        }
+        self.in_pieces(pieces)
+    }
+
+    fn in_pieces(&self, pieces: Vec<Piece>) -> Result<Found, Refusal> {
+        if pieces.is_empty() {
+            return Err(
+                "There is no hand-in in this file. A hand-in is a saved file, or a line that starts with HUSTINGS1-.",
+            );
+        }
+        Ok(Found { sent: read(pieces, Origin::File)?, list: None })
+    }
+}
+
+/// The hand-ins in a class list. Moodle's worksheet has the text that each student has typed.
+pub fn in_list(list: &ClassList, origin: Origin) -> Result<Vec<Sent>, Refusal> {
+    let pieces = list.tabs.iter().flat_map(|tab| pieces::in_table(&list.name, &tab.rows));
+    read(pieces.filter(|piece| piece.text.is_some()).collect(), origin)
+}
+
+/// Reads the pieces of one file, within its limits.
+fn read(pieces: Vec<Piece>, origin: Origin) -> Result<Vec<Sent>, Refusal> {
+    const TOO_MUCH: Refusal =
+        "This file is over the limit of 5,000 hand-ins, or of 32 MB of answers.";
+    if pieces.len() > MAX_IN_A_FILE {
+        return Err(TOO_MUCH);
+    }
+    let mut room = MAX_ANSWER_BYTES;
+    let mut all = Vec::new();
+    for Piece { source, text } in pieces {
+        let content = match text {
+            Some(text) => Content::of(HandIn::read(text), false),
+            None => Content::unreadable("This row has no hand-in: no cell starts with HUSTINGS1-."),
+        };
+        let sent = Sent { source, origin, content };
+        room = room.checked_sub(sent.answers().map_or(0, |it| it.file.len())).ok_or(TOO_MUCH)?;
+        all.push(sent);
+    }
+    Ok(all)
 }

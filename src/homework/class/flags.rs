@@ -2,88 +2,89 @@
 
 use crate::Scenario;
 use crate::drivers::exercise::{Kind, labels_in, program};
-use crate::homework::marks::{MarkStatus, Marks};
-use crate::homework::student::{folded, hash};
+use crate::homework::marks::{MarkStatus, Marks, QuestionMark};
+use crate::homework::student::hash;
 use crate::text::listed;
+use serde::{Deserialize, Serialize};
 
 /// What is compared of one marked hand-in.
-pub struct Paper {
-    student: String,
-    key: String,
-    answers: Vec<Compared>,
-}
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Paper(Vec<Compared>);
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Compared {
-    kind: Kind,
+    form: Form,
     is_right: bool,
     /// Of the answer; `None` if there is nothing to compare.
     hash: Option<u32>,
-    /// The student's own labels, and those in a wrong answer that has some others.
+    /// The student's own labels.
     own: Vec<i64>,
+    /// The labels in a wrong answer, if they are not all the student's own.
     foreign: Vec<i64>,
 }
 
-/// A program without its comments and spacing.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum Form {
+    Program,
+    /// A number or words, which can agree by chance.
+    Number,
+    Labels,
+}
+
+/// A program without its comments, docstrings and spacing.
 fn code(source: &str) -> String {
-    let (mut code, mut quote, mut in_comment) = (String::new(), None, false);
-    // Every second piece is a docstring.
-    for c in source.split("\"\"\"").step_by(2).flat_map(str::chars) {
-        match c {
-            '\n' => (quote, in_comment) = (None, false),
-            '#' if quote.is_none() => in_comment = true,
-            '"' | '\'' if !in_comment && quote.is_none_or(|open| open == c) => {
-                quote = quote.xor(Some(c))
+    hustings_python::code_tokens(source).join(" ")
+}
+
+impl Compared {
+    fn new(mark: &QuestionMark, question: &Scenario) -> Self {
+        let form = match Kind::of(question) {
+            Some(Kind::Program) => Form::Program,
+            Some(Kind::Winner | Kind::Worst | Kind::Best | Kind::Survivors | Kind::Break) => {
+                Form::Labels
             }
-            _ if !in_comment && !c.is_whitespace() => code.push(c),
-            _ => {}
+            _ => Form::Number,
+        };
+        let mut text = mark.answer.clone();
+        if form == Form::Program {
+            text = code(&text);
+            if text == code(program::starting_text(question)) {
+                text.clear();
+            }
         }
+        let own = question.values();
+        let is_wrong = matches!(mark.status, MarkStatus::Wrong | MarkStatus::Unreadable);
+        let mut foreign =
+            if is_wrong && form == Form::Labels { labels_in(&mark.answer) } else { Vec::new() };
+        if foreign.iter().all(|label| own.contains(label)) {
+            foreign.clear();
+        }
+        let hash = (!text.trim().is_empty()).then(|| hash(&[&text]));
+        Self { form, is_right: mark.correct, hash, own, foreign }
     }
-    code
 }
 
 impl Paper {
     pub fn new(marks: &Marks, questions: &[Scenario]) -> Self {
-        let compared = marks.questions.iter().zip(questions).filter_map(|(mark, question)| {
-            let (kind, own) = (Kind::of(question)?, question.values());
-            let text = match kind {
-                Kind::Program => Some(code(&mark.answer))
-                    .filter(|it| *it != code(program::starting_text(question))),
-                _ => Some(mark.answer.clone()),
-            };
-            let is_wrong = matches!(mark.status, MarkStatus::Wrong | MarkStatus::Unreadable);
-            let named = if is_wrong && !matches!(kind, Kind::Count | Kind::Program) {
-                labels_in(&mark.answer)
-            } else {
-                Vec::new()
-            };
-            Some(Compared {
-                kind,
-                is_right: mark.correct,
-                hash: text.filter(|text| !text.trim().is_empty()).map(|text| hash(&[&text])),
-                foreign: if named.iter().all(|label| own.contains(label)) {
-                    Vec::new()
-                } else {
-                    named
-                },
-                own,
-            })
-        });
-        Self {
-            student: marks.student.clone(),
-            key: folded(&marks.student),
-            answers: compared.collect(),
-        }
+        Self(
+            marks
+                .questions
+                .iter()
+                .zip(questions)
+                .map(|(mark, own)| Compared::new(mark, own))
+                .collect(),
+        )
     }
 
     /// Whether a wrong answer would suit the other student's instance of the question.
     fn fits(&self, other: &Self, at: usize) -> bool {
-        let (own, theirs) = (&self.answers[at], &other.answers[at]);
+        let own = &self.0[at];
+        let theirs = &other.0[at];
         let is_theirs = theirs.is_right && !own.is_right && own.hash == theirs.hash;
-        match (own.kind, &own.foreign[..]) {
+        match (own.form, &own.foreign[..]) {
             // Counts often agree by chance, so another answer must point to the same student.
-            (Kind::Count, _) => {
-                let mut others =
-                    (0..self.answers.len()).filter(|&at| self.answers[at].kind != Kind::Count);
+            (Form::Number, _) => {
+                let mut others = (0..self.0.len()).filter(|&at| self.0[at].form != Form::Number);
                 is_theirs && others.any(|at| self.fits(other, at))
             }
             (_, []) => false,
@@ -92,25 +93,30 @@ impl Paper {
         }
     }
 
-    pub fn flags(&self, class: &[&Self]) -> Vec<String> {
+    /// `class` has each student's name and paper, and may have this one too.
+    pub fn flags(&self, class: &[(String, &Self)]) -> Vec<String> {
         let mut flags = Vec::new();
-        for (at, own) in self.answers.iter().enumerate() {
-            let is_alike = |other: &Self| match own.kind {
-                Kind::Program => own.hash.is_some() && own.hash == other.answers[at].hash,
-                _ => self.fits(other, at),
+        for (at, own) in self.0.iter().enumerate() {
+            let is_program = own.form == Form::Program;
+            if own.hash.is_none() || own.is_right && !is_program {
+                continue;
+            }
+            let is_alike = |other: &Self| {
+                if is_program { own.hash == other.0[at].hash } else { self.fits(other, at) }
             };
-            let others = class.iter().filter(|other| other.key != self.key && is_alike(other));
-            let mut others = Vec::from_iter(others.map(|other| other.student.clone()));
+            let others =
+                class.iter().filter(|(_, other)| !std::ptr::eq(self, *other) && is_alike(other));
+            let mut others = Vec::from_iter(others.map(|(name, _)| name));
             others.sort();
             others.dedup();
-            let what = if own.kind == Kind::Program {
-                "the same program as"
-            } else {
-                "the answer fits the labels of"
-            };
-            flags.extend(
-                (!others.is_empty()).then(|| format!("Q{}: {what} {}.", at + 1, listed(others))),
-            );
+            if !others.is_empty() {
+                let what = if is_program {
+                    "the same program as"
+                } else {
+                    "the answer fits the labels of"
+                };
+                flags.push(format!("Q{}: {what} {}.", at + 1, listed(others.into_iter().cloned())));
+            }
         }
         flags
     }

@@ -1,52 +1,73 @@
 //! The marks as CSV, written for Excel.
 
-use super::row::Row;
+use super::row::{Row, RowMark, RowStatus};
 use crate::homework::marks::MarkStatus;
 
 /// Excel's limit on a cell is 32,767 characters.
 const MAX_CELL: usize = 32_000;
 
-/// A cell that no spreadsheet runs as a formula. One that expects the other separator splits the
+/// Text that no spreadsheet runs as a formula. One that expects the other separator splits the
 /// row at commas or semicolons whatever the quotes say, so a formula may not follow those either.
-fn cell(text: &str) -> String {
-    let (mut cell, mut may_start) = (String::from('"'), true);
+pub fn as_text(text: &str) -> String {
+    let mut safe = String::new();
+    let mut may_start = true;
     for c in text.chars().take(MAX_CELL).map(|c| if c.is_control() { ' ' } else { c }) {
         if may_start && "=+-@＝＋－＠".contains(c) {
-            cell.push('\'');
+            safe.push('\'');
         }
         may_start = matches!(c, ',' | ';') || may_start && (c == '"' || c.is_whitespace());
-        cell.extend(std::iter::repeat_n(c, if c == '"' { 2 } else { 1 }));
+        safe.push(c);
     }
-    cell + "\""
+    safe
+}
+
+fn cell(text: &str) -> String {
+    format!("\"{}\"", as_text(text).replace('"', "\"\""))
+}
+
+/// With up to two decimals.
+pub fn number(value: f64) -> String {
+    ((value * 100.0).round() / 100.0).to_string()
+}
+
+/// The reason for a mark. One that the lecturer has changed is no longer the reason.
+pub fn reason(mark: &RowMark) -> String {
+    let is_changed = mark.is_by_hand
+        && (mark.mark.status.is_open() || mark.points != Some(mark.mark.score.into()));
+    let own = match mark.points {
+        Some(points) if is_changed => {
+            format!("{} of {}, marked by hand.", number(points), mark.mark.out_of)
+        }
+        _ => mark.mark.feedback.clone(),
+    };
+    format!("{own} {}", mark.comment).trim().into()
 }
 
 /// `page` is the address that each link's `#` follows.
 pub fn write(rows: &[Row], questions: usize, page: &str, separator: &str) -> String {
-    let mut header = ["Student", "Name", "Status", "Score", "Out of", "Reason", "Flags"]
-        .map(String::from)
-        .to_vec();
-    header.extend(
-        (1..=questions).flat_map(|at| ["mark", "reason", "replay"].map(|it| format!("Q{at} {it}"))),
-    );
+    let first = ["Student", "Name", "Status", "Score", "Out of", "Reason", "Flags"];
+    let mut header = first.map(String::from).to_vec();
+    for at in 1..=questions {
+        header.extend(["mark", "reason", "replay"].map(|it| format!("Q{at} {it}")));
+    }
     header.push("Source".into());
-    let number = |number: Option<u32>| number.map_or(String::new(), |number| number.to_string());
+    // An Excel that expects semicolons has decimal commas.
+    let decimal_sign = if separator == ";" { "," } else { "." };
+    let points =
+        |points: Option<f64>| points.map(number).unwrap_or_default().replace('.', decimal_sign);
     let line = |row: &Row| {
-        let mut cells = vec![cell(&row.student), cell(&row.name), row.status.into()];
-        cells.extend([
-            number(row.score),
-            number(Some(row.out_of)),
-            cell(&row.reason),
+        let mut cells = vec![
+            cell(&row.student),
+            cell(&row.name),
+            format!("{:?}", row.status).to_lowercase(),
+            // A gradebook would import any score as final.
+            points(row.score.filter(|_| row.status == RowStatus::Marked)),
+            points(Some(row.out_of)),
+            cell(format!("{} {}", row.reason, row.comment).trim()),
             cell(&row.flags.join(" ")),
-        ]);
+        ];
         for mark in &row.questions {
-            let replay = mark.replay.as_ref().filter(|_| mark.status != MarkStatus::Right);
-            // A negative label follows a comma, and a link has no other way to hold that safely.
-            let replay = replay.map(|link| format!("{page}{}", link.replace(",-", "%2C-")));
-            let replay = replay.map(|link| {
-                if link.len() > MAX_CELL { "The link is too long for a cell.".into() } else { link }
-            });
-            let score = number((!mark.status.is_open()).then_some(mark.score));
-            cells.extend([score, cell(&mark.feedback), cell(&replay.unwrap_or_default())]);
+            cells.extend([points(mark.points), cell(&reason(mark)), cell(&replay(mark, page))]);
         }
         cells.resize(header.len() - 1, String::new());
         cells.push(cell(&row.source));
@@ -54,6 +75,15 @@ pub fn write(rows: &[Row], questions: usize, page: &str, separator: &str) -> Str
     };
     // Without the byte-order mark, Excel would misread accents.
     format!("\u{feff}{}\r\n{}", header.join(separator), String::from_iter(rows.iter().map(line)))
+}
+
+fn replay(RowMark { mark, .. }: &RowMark, page: &str) -> String {
+    let Some(link) = mark.replay.as_ref().filter(|_| mark.status != MarkStatus::Right) else {
+        return String::new();
+    };
+    // A negative label follows a comma, and a link has no other way to hold that safely.
+    let link = format!("{page}{}", link.replace(",-", "%2C-"));
+    if link.len() > MAX_CELL { "The link is too long for a cell.".into() } else { link }
 }
 
 /// Whether a file is marks that were written earlier, which may lie among the hand-ins.

@@ -1,21 +1,35 @@
 //! A class, as course systems deliver it.
 
+use super::zips::{workbook_of_xml, zip, zip_claiming};
 use super::*;
-use crate::homework::class::{Class, ClassMarks, crc32};
+use crate::homework::class::{Class, ClassMarks, Decision, ReportOptions, Row};
 use crate::homework::mark;
+
+/// A class with all its hand-ins marked.
+pub fn gathered(
+    sheet: &Assignment,
+    files: &[(&str, &[u8])],
+    list: Option<&[u8]>,
+) -> crate::Result<Class> {
+    let mut class = Class::new(sheet.clone(), "")?;
+    if let Some(list) = list {
+        class.set_list("", list)?;
+    }
+    files.iter().for_each(|(name, bytes)| class.add(name, bytes.to_vec()));
+    while class.read_next()? {}
+    for number in class.unmarked().into_iter().rev() {
+        class.absorb(number, mark(sheet, &HandIn::from_text(class.hand_in(number))?));
+    }
+    Ok(class)
+}
 
 pub fn marked(
     sheet: &Assignment,
     files: &[(&str, &[u8])],
-    roster: Option<&str>,
+    list: Option<&str>,
 ) -> crate::Result<ClassMarks> {
-    let mut class = Class::new(sheet.clone())?;
-    roster.map(|roster| class.set_roster(roster.into())).transpose()?;
-    files.iter().for_each(|(name, bytes)| class.add(name, bytes.to_vec()));
-    while class.read_next()? {}
-    let marks = Vec::from_iter(class.hand_ins().map(|(at, hand_in)| (at, mark(sheet, hand_in))));
-    marks.into_iter().rev().for_each(|(at, marks)| class.absorb(at, marks));
-    class.finish("https://example.org/", ",")
+    let options = ReportOptions { page: "https://example.org/".into(), ..Default::default() };
+    gathered(sheet, files, list.map(str::as_bytes))?.report(&options)
 }
 
 fn class(files: &[(&str, &[u8])], roster: Option<&str>) -> ClassMarks {
@@ -23,12 +37,13 @@ fn class(files: &[(&str, &[u8])], roster: Option<&str>) -> ClassMarks {
 }
 
 /// Each row's id, status and score.
-fn outline(marks: &ClassMarks) -> String {
-    let score = |score: Option<u32>| score.map_or(String::new(), |score| format!(" {score}"));
-    joined(
-        marks.rows.iter().map(|row| format!("{} {}{}", row.student, row.status, score(row.score))),
-        ", ",
-    )
+pub fn outline(marks: &ClassMarks) -> String {
+    let outline = |row: &Row| {
+        let status = format!("{:?}", row.status).to_lowercase();
+        let score = row.score.map_or(String::new(), |score| format!(" {score}"));
+        format!("{} {status}{score}", row.student)
+    };
+    joined(marks.rows.iter().map(outline), ", ")
 }
 
 #[test]
@@ -56,25 +71,19 @@ fn a_zip_from_moodle_gives_a_row_for_everybody() {
     let marks = class(&[("moodle.zip", &zip)], Some(&roster));
     assert_eq!(
         outline(&marks),
-        "s1001 marked 6, s1001 duplicate, s1002 marked 6, s1003 marked 6, s1004 marked 6, \
-         s1005 unreadable, s1006 unreadable, s1007 unreadable, s1008 missing, s1009 missing, \
-         s1010 missing, s1090 check 6"
+        "s1001 marked 6, s1002 marked 6, s1003 marked 6, s1004 marked 6, s1005 unreadable, \
+         s1006 unreadable, s1007 unreadable, s1008 check 6, s1009 check 6, s1010 missing"
     );
     for (at, words) in [
-        (1, "from s1008"),
-        (5, "cut off"),
-        (6, "PDF"),
-        (7, "another sheet"),
-        (9, "has the id s1090"),
-        (11, "not on the class list"),
+        (4, "cut off"),
+        (5, "PDF"),
+        (6, "another sheet"),
+        (7, "belongs to s1001"),
+        (8, "has the id s1090"),
     ] {
         assert!(marks.rows[at].reason.contains(words), "{:?}", marks.rows[at]);
     }
-    assert_eq!(
-        marks.summary,
-        "12 rows: 4 marked, 1 to check, 1 duplicate, 3 unreadable, 3 missing."
-    );
-    assert_eq!(crc32(b"123456789"), 0xcbf4_3926);
+    assert_eq!(marks.summary, "10 rows: 4 marked, 2 to check, 3 unreadable, 1 missing.");
 }
 
 #[test]
@@ -102,18 +111,14 @@ fn a_column_is_found_among_others_in_any_spreadsheet() {
         assert!(marks.rows[3].source.contains("row 8"), "{}", marks.rows[3].source);
     }
     let strings = format!(
-        "<sst><si><t>Hand-in</t></si><si><r><t>{}</t></r><r><t>{}</t></r></si></sst>",
+        "<si><t>Hand-in</t></si><si><r><t>{}</t></r><r><t>{}</t></r></si>",
         &first[..20],
         &first[20..]
     );
-    let cells = r#"<sheetData><row><c r="A1" t="inlineStr"><is><t>Name</t></is></c><c r="C1" t="s"><v>0</v></c></row>
+    let cells = r#"<row><c r="A1" t="inlineStr"><is><t>Name</t></is></c><c r="C1" t="s"><v>0</v></c></row>
         <row><c r="A3"><f>1+1</f><v>2</v></c><c r="B3"/><c r="C3" t="s"><v>1</v></c></row>
-        <row><c r="A4" t="str"><v>Q &amp; A</v></c></row></sheetData>"#;
-    let workbook = zip(&[
-        ("xl/workbook.xml", b""),
-        ("xl/sharedStrings.xml", strings.as_bytes()),
-        ("xl/worksheets/sheet1.xml", cells.as_bytes()),
-    ]);
+        <row><c r="A4" t="str"><v>Q &amp; A</v></c></row>"#;
+    let workbook = workbook_of_xml(&[("Form", cells.into())], &strings);
     let marks = class(&[("form.xlsx", &workbook)], None);
     assert_eq!(outline(&marks), "s1001 marked 6,  unreadable");
     assert_eq!(
@@ -172,10 +177,15 @@ fn one_id_with_different_answers_is_left_to_the_lecturer() {
         HandIn::new(&three_questions(), "s1001", right_answers("s1001")[..1].into()).unwrap();
     let lines =
         joined([early.to_line(), honest("s1001").to_line(), honest("s1001").to_line()], "\n");
-    assert_eq!(
-        outline(&class(&[("", lines.as_bytes())], None)),
-        "s1001 duplicate 1, s1001 duplicate 6, s1001 duplicate"
-    );
+    let class = gathered(&three_questions(), &[("", lines.as_bytes())], None).unwrap();
+    let undecided = class.report(&ReportOptions::default()).unwrap();
+    assert_eq!(outline(&undecided), "s1001 duplicate");
+    let chosen = undecided.rows[0].versions.iter().map(|version| {
+        let decisions =
+            vec![Decision { key: version.key.clone(), accepted: true, ..Decision::default() }];
+        outline(&class.report(&ReportOptions { decisions, ..Default::default() }).unwrap())
+    });
+    assert_eq!(Vec::from_iter(chosen), ["s1001 marked 1", "s1001 marked 6"]);
 }
 
 #[test]
@@ -186,23 +196,31 @@ fn a_hand_in_under_another_s_id_leaves_that_student_s_mark_alone() {
         &Vec::from_iter(files.iter().map(|it| (it.0, it.1.as_bytes()))),
         Some("s1001\ns1002"),
     );
-    assert_eq!(outline(&marks), "s1001 duplicate 0, s1001 marked 6, s1002 missing");
+    assert_eq!(outline(&marks), "s1001 marked 6, s1002 check 0");
 }
 
 #[test]
 fn a_sender_is_known_by_any_id_or_address_on_the_class_list() {
     let roster = "Name,ID,Email,Canvas\nJo Nunez,s1,jn@example.org,70501\nZoe Muller,s2,zm@example.org,70502";
     let line = honest("s1").to_line();
-    for (name, text, status) in [
-        ("a.csv", format!("Student,Hand-in\ns2,{line}"), "check"),
-        ("a.csv", format!("Email,Hand-in\nzm@example.org,{line}"), "check"),
-        ("mz_70502_9002_work.txt", line.clone(), "check"),
-        ("a.csv", format!("Email,Partner,Hand-in\njn@example.org,Zoe Muller,{line}"), "marked"),
-        ("a.eml", "Content-Transfer-Encoding: base64\n\nSFVTVElOR1Mx".into(), "missing"),
+    let copied = "s1 missing, s2 check 6";
+    for (name, text, expected) in [
+        ("a.csv", format!("Student,Hand-in\ns2,{line}"), copied),
+        ("a.csv", format!("Email,Hand-in\nzm@example.org,{line}"), copied),
+        ("mz_70502_9002_work.txt", line.clone(), copied),
+        ("Zoé Müller.txt", line.clone(), copied),
+        (
+            "a.csv",
+            format!("Email,Partner,Hand-in\njn@example.org,Zoe Muller,{line}"),
+            "s1 marked 6, s2 missing",
+        ),
+        (
+            "a.eml",
+            "Content-Transfer-Encoding: base64\n\nSFVTVElOR1Mx".into(),
+            "s1 missing, s2 missing,  unreadable",
+        ),
     ] {
-        let marks = class(&[(name, text.as_bytes())], Some(roster));
-        assert_eq!(marks.rows[0].status, status, "{text}");
-        assert!(status != "missing" || marks.rows[2].reason.contains("mail is encoded"));
+        assert_eq!(outline(&class(&[(name, text.as_bytes())], Some(roster))), expected, "{text}");
     }
 }
 
@@ -298,17 +316,21 @@ fn a_zip_bomb_costs_only_its_sender() {
     let (spaces, good) = (vec![b' '; 3 << 20], honest("s1001").to_file());
     let nested = (0..3).fold(good.clone().into_bytes(), |inner, _| zip(&[("a.zip", &inner)]));
     let whole = zip(&[("a.json", good.as_bytes())]);
+    let names = Vec::from_iter(students(101));
+    let empty = Vec::from_iter(names.iter().map(|name| (&name[..], &b""[..])));
     let outer = zip(&[
-        ("understated.zip", &zip_claiming(&[("a", &spaces)], Some(100))),
-        ("huge.zip", &zip_claiming(&[("a", b"")], Some(4_000_000_000))),
-        ("heavy.zip", &zip_claiming(&[("a", b"")], Some(9 << 20))),
-        ("many.zip", &zip(&[("a", &b""[..]); 101])),
+        ("understated.zip", &zip_claiming(&[("a", &spaces)], 100)),
+        ("huge.zip", &zip_claiming(&[("a", b"")], 4_000_000_000)),
+        ("heavy.zip", &zip_claiming(&[("a", b"")], 9 << 20)),
+        ("many.zip", &zip(&empty[..101])),
         ("nested.zip", &nested),
         ("cut.zip", &whole[..whole.len() - 30]),
         ("good.json", good.as_bytes()),
     ]);
     let marks = class(&[("all.zip", &outer)], None);
-    assert_eq!((marks.rows.len(), marks.rows[0].score), (7, Some(6)));
+    assert_eq!((marks.rows.len(), marks.rows[0].score), (7, Some(6.0)));
+    let too_large = class(&[("all.zip", &zip_claiming(&empty, 15 << 20))], None);
+    assert!(matches!(&too_large.rows[..], [row] if row.reason.contains("1 GB")));
     for (row, words) in marks.rows[1..].iter().zip([
         "damaged",
         "16 MB",

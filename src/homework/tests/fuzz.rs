@@ -1,14 +1,14 @@
 //! Mutated sheets, hand-ins, spreadsheets and zips: each is marked or refused, and none panics.
-//! `FUZZ_ROUNDS=100000 cargo test --lib homework::tests::fuzz` searches for longer.
 
 use super::class::marked;
+use super::zips::{workbook_of_xml, zip};
 use super::*;
 use crate::drivers::exercise::{Answer, Kind};
 use crate::tests::fuzz::mutated;
-use crate::tests::support::Dice;
+use crate::tests::support::{Dice, cases};
 
 fn rounds() -> impl Iterator<Item = Dice> {
-    (0..std::env::var("FUZZ_ROUNDS").map_or(400, |rounds| rounds.parse().unwrap())).map(Dice::new)
+    cases(400).map(Dice::new)
 }
 
 fn every_kind() -> Assignment {
@@ -24,7 +24,8 @@ fn every_kind() -> Assignment {
 
 #[test]
 fn a_sheet_that_is_accepted_can_be_saved_and_asked() {
-    let (file, mut accepted) = (every_kind().to_file(), 0);
+    let file = every_kind().to_file();
+    let mut accepted = 0;
     for mut dice in rounds() {
         let text = mutated(&file, &mut dice);
         let Ok(sheet) = Assignment::from_file(&text) else { continue };
@@ -42,7 +43,8 @@ fn a_sheet_that_is_accepted_can_be_saved_and_asked() {
 
 #[test]
 fn a_clean_answer_reads_as_itself() {
-    let (own, mut accepted) = (questions(&every_kind(), "s1").unwrap(), 0);
+    let own = questions(&every_kind(), "s1").unwrap();
+    let mut accepted = 0;
     let order = joined(own[2].values(), ",");
     let whole = own[4].with(&[("faults", "link:0-1@2")]).unwrap().to_link().unwrap();
     let answers = ["P12", "21 messages", &order, "1: [5, -1]\n2) 5", &whole, example("lelann")];
@@ -75,12 +77,7 @@ fn any_file_gets_a_row_with_a_score_or_a_reason() {
             2 => ("a.csv", mutated(&table, &mut dice).into_bytes()),
             3 => {
                 let cells = mutated(&cells, &mut dice);
-                let parts = [
-                    ("xl/workbook.xml", ""),
-                    ("xl/sharedStrings.xml", "<si>a</si>"),
-                    ("xl/worksheets/sheet1.xml", &cells),
-                ];
-                ("a.xlsx", zip(&parts.map(|(name, text)| (name, text.as_bytes()))))
+                ("a.xlsx", workbook_of_xml(&[("a", cells)], "<si><t>a</t></si>"))
             }
             _ => ("a.zip", zip(&[("a/b.json", hand_in.to_file().as_bytes())])),
         };

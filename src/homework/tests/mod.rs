@@ -1,10 +1,12 @@
 mod breaking;
 mod class;
 mod fuzz;
+mod gradebook;
 mod hand_ins;
 mod programs;
 mod sheets;
 mod vetting;
+pub mod zips;
 
 use super::{Assignment, HandIn, questions};
 use crate::program::EXAMPLES;
@@ -58,39 +60,4 @@ fn honest(student: &str) -> HandIn {
 /// Whether a link replays an election that fails.
 fn fails(link: &str) -> bool {
     !run(&link.parse().unwrap()).ok
-}
-
-/// A zip of deflated files. `claimed` replaces the size that it states for each.
-fn zip_claiming(files: &[(&str, &[u8])], claimed: Option<u32>) -> Vec<u8> {
-    let (mut zip, mut directory) = (Vec::new(), Vec::new());
-    let wide = |number: usize| (number as u32).to_le_bytes();
-    for &(name, bytes) in files {
-        let packed = miniz_oxide::deflate::compress_to_vec(bytes, 1);
-        let size = claimed.map_or(bytes.len(), |claimed| claimed as usize);
-        let (kind, checksum) =
-            ([20, 0, 0, 8, 8, 0, 0, 0, 0, 0], super::class::crc32(bytes).to_le_bytes());
-        let header =
-            [&kind[..], &checksum, &wide(packed.len()), &wide(size), &wide(name.len())].concat();
-        directory.extend(
-            [&b"PK\x01\x02\x14\0"[..], &header, &[0; 10], &wide(zip.len()), name.as_bytes()]
-                .concat(),
-        );
-        zip.extend([&b"PK\x03\x04"[..], &header, name.as_bytes(), &packed].concat());
-    }
-    let count = (files.len() as u16).to_le_bytes();
-    [
-        &zip[..],
-        &directory,
-        b"PK\x05\x06\0\0\0\0",
-        &count,
-        &count,
-        &wide(directory.len()),
-        &wide(zip.len()),
-        &[0; 2],
-    ]
-    .concat()
-}
-
-fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
-    zip_claiming(files, None)
 }

@@ -11,10 +11,10 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::value::RawValue;
 
 fn within_limit(text: &str) -> Result<()> {
-    match text.len() > MAX_FILE_BYTES {
-        true => Err(Error::new("", "This scenario is over the 16 MB limit of a file.")),
-        false => Ok(()),
+    if text.len() > MAX_FILE_BYTES {
+        return Err(Error::new("", "This scenario is over the 16 MB limit of a file."));
     }
+    Ok(())
 }
 
 /// Whether `text` starts a JSON object whose keys are a scenario's, and not a network's.
@@ -24,10 +24,10 @@ pub fn is_scenario(text: &str) -> bool {
     let Some(rest) = text.strip_prefix('{') else { return false };
     match serde_json::Deserializer::from_str(text).deserialize_map(Entries) {
         Ok(entries) => {
-            let has = |names: &[&str]| entries.iter().any(|entry| names.contains(&&entry.0[..]));
+            let has = |names: &[&str]| entries.iter().any(|(key, _)| names.contains(&&key[..]));
             // A network's nodes may be called `v` or `k`.
-            let known = |entry: &(String, &RawValue)| {
-                is_key(&entry.0) && (entry.0.len() > 1 || !entry.1.get().starts_with(['[', '{']))
+            let known = |(key, value): &(String, &RawValue)| {
+                is_key(key) && (key.len() > 1 || !value.get().starts_with(['[', '{']))
             };
             !has(&["links", "edges", "adjacency"])
                 && (entries.is_empty() || entries.iter().any(known))
@@ -39,35 +39,20 @@ pub fn is_scenario(text: &str) -> bool {
     }
 }
 
-/// The text of a file, which must be UTF-8 and within the limit.
-pub fn file_text(bytes: &[u8]) -> Result<&str> {
-    if bytes.len() > MAX_FILE_BYTES {
-        return Err(Error::new("", "This file is over the limit of 16 MB."));
-    }
-    // UTF-16 without a byte-order mark is valid UTF-8 that is full of zero bytes.
-    std::str::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(|| {
-        Error::new(
-            "",
-            "This file is not UTF-8 text. Save it again as text, with the UTF-8 encoding.",
-        )
-    })
-}
-
 pub fn read(text: &str) -> Result<Pairs> {
     within_limit(text)?;
     let text = unwrapped(text);
     let refuse = |why: &str| Error::new("", format!("This is not a scenario file: {why}."));
-    file_text(text.as_bytes())?;
     if !text.starts_with('{') {
-        return match link::is_link(text) {
-            true => link::read(text),
-            false => Err(refuse("it should hold one JSON object, starting with {, or a link")),
-        };
+        if link::is_link(text) {
+            return link::read(text);
+        }
+        return Err(refuse("it should hold one JSON object, starting with {, or a link"));
     }
     let entries =
         entries(text).map_err(|error| refuse(&format!("its JSON is broken ({error})")))?;
     let mut pairs = Pairs::new();
-    for (key, value) in entries.into_iter().filter(|entry| entry.1.get() != "null") {
+    for (key, value) in entries.into_iter().filter(|(_, value)| value.get() != "null") {
         let text = as_text(&key, value).map_err(|cure| Error::value(&key, value.get(), cure))?;
         // A newer file may go on to hold values of new shapes.
         if key == "v" {
@@ -117,10 +102,10 @@ fn as_text(key: &str, value: &RawValue) -> std::result::Result<String, &'static 
     }
     let items = serde_json::from_str::<Vec<&RawValue>>(value.get()).map_err(|_| CURE)?;
     let items = items.into_iter().map(scalar).collect::<std::result::Result<Vec<_>, _>>()?;
-    match items.iter().any(|item| item.trim().is_empty()) {
-        true => Err("an item of the list is blank: fill it in or remove it."),
-        false => Ok(items.join(",")),
+    if items.iter().any(|item| item.trim().is_empty()) {
+        return Err("an item of the list is blank: fill it in or remove it.");
     }
+    Ok(items.join(","))
 }
 
 /// One key on each line.

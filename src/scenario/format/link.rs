@@ -48,13 +48,13 @@ pub fn read(text: &str) -> Result<Pairs> {
     // Words after the link belong to it if they make a valid scenario.
     let longer = candidates.iter().filter_map(|keys| pairs(keys).ok());
     let is_valid = |pairs: &Pairs| {
-        let sentence = pairs.last().is_some_and(|last| keys::grammar(&last.0).is_prose());
+        let sentence = pairs.last().is_some_and(|(key, _)| keys::grammar(key).is_prose());
         // A link that Hustings wrote has no spaces in its prose.
         let written = shortest.rsplit('=').next().is_some_and(|last| last.contains('%'));
         !(sentence && written) && Scenario::from_pairs(pairs.clone()).is_ok()
     };
     let pairs = longer.into_iter().find(is_valid).map_or_else(|| pairs(&shortest), Ok)?;
-    let last = || pairs.last().filter(|last| !keys::grammar(&last.0).is_prose());
+    let last = || pairs.last().filter(|(key, _)| !keys::grammar(key).is_prose());
     let ending = || shortest.rsplit(['&', '=', ',', ' ']).next().unwrap_or("");
     if text.contains('.') && last().is_some() && text.contains(&format!("{}...", ending())) {
         return Err(Error::new(
@@ -73,13 +73,15 @@ fn pairs(keys: &str) -> Result<Pairs> {
     for part in keys.split('&').filter(|part| !part.trim().is_empty()) {
         let part = without_entities(part);
         let Some((key, value)) = part.split_once('=') else {
-            let (part, cure) = (excerpt(part), "the link may have been cut short; copy it again");
+            let part = excerpt(part);
+            let cure = "the link may have been cut short; copy it again";
             return Err(Error::new(&part, format!("\"{part}\" is not key=value: {cure}.")));
         };
         let mut key = decoded(key);
         key.retain(|c| c != ' ');
         key.make_ascii_lowercase();
-        let (grammar, mut value) = (keys::grammar(&key), decoded(&value.replace('+', " ")));
+        let grammar = keys::grammar(&key);
+        let mut value = decoded(&value.replace('+', " "));
         if !grammar.is_prose() {
             // Only prose can hold a percent sign of its own. Other values may be encoded again.
             if value.contains('%') {

@@ -80,9 +80,10 @@ fn word_starts(link: &str) -> Vec<usize> {
             link[..*at].trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_\n".contains(c));
         before.len() < *at && before.ends_with(['&', '#', '?', ';'])
     };
-    let keys = link.match_indices('=').map(|found| found.0);
+    let keys = link.match_indices('=').map(|(at, _)| at);
     let Some(mut at) = keys.rev().find(is_key).or(link.find("://")) else { return Vec::new() };
-    let (mut starts, mut previous) = (Vec::new(), "");
+    let mut starts = Vec::new();
+    let mut previous = "";
     // Whether the line before ended in a digit and this one starts with digits alone.
     let mut may_be_split = false;
     for piece in link[at..].split_inclusive(char::is_whitespace) {
@@ -126,8 +127,9 @@ fn without_proofpoint(address: &str) -> Option<String> {
     let (inner, list) = after.split_once("/v3/__")?.1.split_once("__;")?;
     let list =
         String::from_utf8(BASE64_URL_SAFE_NO_PAD.decode(list.split('!').next()?).ok()?).ok()?;
-    let (mut list, mut inner, mut address) =
-        (list.chars(), inner.chars().peekable(), String::new());
+    let mut list = list.chars();
+    let mut inner = inner.chars().peekable();
+    let mut address = String::new();
     while let Some(c) = inner.next() {
         match c {
             '*' if inner.next_if_eq(&'*').is_some() => {

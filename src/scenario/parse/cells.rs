@@ -1,14 +1,14 @@
 //! Tables with a header row, as spreadsheets save them and as Markdown draws them.
 
-use super::text::is_comment;
+use super::skipped::{MAX_TITLES, Skipped};
+use super::text::{is_comment, starts_with_word};
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-/// How far down a header may be.
-const MAX_TITLES: usize = 20;
-
 pub struct Table {
+    /// The lines above the header.
+    pub titles: Vec<String>,
     pub header: Vec<String>,
-    /// Without the empty rows.
+    /// Without the empty rows, or any repeat of the header.
     pub rows: Vec<StringRecord>,
 }
 
@@ -17,24 +17,38 @@ impl Table {
     /// lines above it must be titles, not data.
     pub fn find(text: &str, is_header: impl Fn(&Self) -> bool) -> Option<Self> {
         let mut lines = text.lines().filter(|line| !is_comment(line) && !is_rule(line));
+        let mut titles = Vec::new();
         for _ in 0..MAX_TITLES {
             let line = lines.next()?;
-            let first = line.trim_start_matches(|c: char| !c.is_alphanumeric());
-            if !first.starts_with(char::is_alphabetic) {
+            if !starts_with_word(line) {
                 return None;
             }
             for delimiter in *b"\t;|, " {
                 let header = records([line].into_iter(), delimiter).pop().unwrap_or_default();
                 let header = header.iter().map(String::from).collect();
-                let mut table = Self { header, rows: Vec::new() };
+                let mut table = Self { titles: Vec::new(), header, rows: Vec::new() };
                 if table.header.iter().skip(1).any(|cell| !cell.is_empty()) && is_header(&table) {
-                    table.rows = records(lines, delimiter);
+                    table.titles = titles;
+                    table.rows = records(lines.filter(|other| *other != line), delimiter);
                     table.name_last_index();
                     return Some(table);
                 }
             }
+            titles.push(line.to_string());
         }
         None
+    }
+
+    /// The comments of `text`, the titles, and the columns other than `used`.
+    pub fn skipped(&self, text: &str, used: &[Option<usize>]) -> Skipped {
+        let mut skipped = Skipped::in_text(text);
+        skipped.lines = self.titles.clone();
+        for (at, name) in self.header.iter().enumerate() {
+            if !name.is_empty() && !used.contains(&Some(at)) {
+                skipped.columns.push(name.clone());
+            }
+        }
+        skipped
     }
 
     /// A last column that has no name, but counts the rows from 0, holds no data.
@@ -58,7 +72,7 @@ impl Table {
     /// A row whose cells do not line up with the header's.
     pub fn uneven_row(&self) -> Option<&StringRecord> {
         let used = |cells: &mut dyn Iterator<Item = &str>| {
-            cells.zip(1..).filter(|cell| !cell.0.is_empty()).last().map_or(0, |cell| cell.1)
+            cells.zip(1..).filter(|(cell, _)| !cell.is_empty()).last().map_or(0, |(_, count)| count)
         };
         let width = used(&mut self.header.iter().map(String::as_str));
         self.rows.iter().find(|row| row.len() < width || used(&mut row.iter()) > width)

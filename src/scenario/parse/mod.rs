@@ -9,6 +9,7 @@ pub mod lists;
 pub mod network;
 pub mod nodes;
 pub mod refusal;
+pub mod skipped;
 pub mod source;
 pub mod text;
 pub mod topology;

@@ -95,11 +95,12 @@ pub fn number(text: &str, min: u64, max: u64) -> Read<u64> {
     let digits = digits.strip_suffix(".0").unwrap_or(&digits);
     let scaled = || {
         let (base, power) = digits.split_once(['e', '^'])?;
-        let (base, power): (u64, u32) = (base.parse().ok()?, power.parse().ok()?);
-        match digits.contains('^') {
-            true => base.checked_pow(power),
-            false => base.checked_mul(10u64.checked_pow(power)?),
+        let base: u64 = base.parse().ok()?;
+        let power: u32 = power.parse().ok()?;
+        if digits.contains('^') {
+            return base.checked_pow(power);
         }
+        base.checked_mul(10u64.checked_pow(power)?)
     };
     digits.parse().ok().or_else(scaled).filter(|value| (min..=max).contains(value)).ok_or_else(
         || format!("\"{}\" must be a whole number from {min} to {}", excerpt(text), grouped(max)),
@@ -164,6 +165,16 @@ pub fn is_comment(line: &str) -> bool {
         || ["```", "//", "sep="].iter().any(|start| line.starts_with(start))
 }
 
+/// Whether the first letter or digit is a letter. Only such a line can be a title.
+pub fn starts_with_word(line: &str) -> bool {
+    line.trim_start_matches(|c: char| !c.is_alphanumeric()).starts_with(char::is_alphabetic)
+}
+
+/// A line that is drawn under a title.
+pub fn is_rule(line: &str) -> bool {
+    line.len() > 2 && line.trim_end_matches([',', ';']).chars().all(|c| "-=_*".contains(c))
+}
+
 /// A row of empty cells.
 pub fn is_blank(line: &str) -> bool {
     line.chars().all(|c| ",; \t|\"'".contains(c))
@@ -225,9 +236,9 @@ pub fn choice(text: &str, options: &[&str]) -> Read<usize> {
 /// The option that `text` most resembles, if any is close.
 pub fn nearest<'a>(text: &str, options: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let text = excerpt(text);
-    let distance = |option: &str| match text.len() >= 3 && option.starts_with(&text) {
-        true => 1,
-        false => strsim::osa_distance(&text, option),
+    let distance = |option: &str| {
+        let is_start = text.len() >= 3 && option.starts_with(&text);
+        if is_start { 1 } else { strsim::osa_distance(&text, option) }
     };
     // A single letter is one change away from every other letter, so it matches nothing.
     let allowed =

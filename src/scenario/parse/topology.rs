@@ -125,7 +125,9 @@ pub fn read(raw: &str) -> Parsed<Value> {
         Err(_) if lists_links => network::read_text(&text, false),
         Err(cure) => Err(format!("{cure}, with a size, like ring:8").into()),
     };
-    network.map(listed)
+    let mut network = network?;
+    network.skipped.restore_case(raw);
+    Ok(listed(network))
 }
 
 fn named(kind: &str, rest: &str) -> Read<(Topology, String)> {

@@ -153,7 +153,7 @@ fn bad_files_say_what_is_wrong() {
         ("[1, 2]", "", "JSON object"),
         ("{\"seed\": 1,}", "", "line 1 column"),
         ("{\"seed\": 1} {\"seed\": 2}", "", "broken"),
-        ("{\0\"\0", "", "UTF-8"),
+        ("{\0\"\0", "", "JSON is broken"),
         ("{\"seed\": 1, \"seed\": 2}", "seed", "keep one"),
         ("{\"seed\": 1.5}", "seed", "whole number"),
         ("{\"labels\": [1, null, 2]}", "labels", "null"),

@@ -1,7 +1,8 @@
 //! Reading and writing scenarios.
 
 pub mod edits;
-pub mod graphs;
+pub mod files;
+mod graphs;
 pub mod keys;
 pub mod links;
 pub mod names;

@@ -2,7 +2,7 @@
 
 use super::pastes::{read_as, refused_for};
 use crate::engine::rng::{Random, Stream};
-use crate::scenario::{Content, recognise, replaces_field};
+use crate::scenario::format::content::{Content, recognise, replaces_field};
 use crate::tests::support::{link, pairs, refused, scenario};
 use crate::{Scenario, run};
 use std::collections::BTreeSet;
@@ -21,7 +21,7 @@ fn all_are(clean: &str, labels: Option<&str>, pastes: &[&str]) {
     let wrong = pastes.iter().filter_map(|paste| {
         let found = read(paste).map_err(|error| error.message);
         let found = found.as_ref().map(|read| (read.get("topology"), read.get("labels")));
-        let content = recognise(paste);
+        let content = recognise(paste, "");
         (found != Ok((Some(clean), labels)) || content != Content::Network)
             .then(|| format!("{paste:?}: {found:?} {content:?}"))
     });
@@ -30,9 +30,13 @@ fn all_are(clean: &str, labels: Option<&str>, pastes: &[&str]) {
 
 #[test]
 fn a_header_without_rows_is_no_network() {
-    for paste in
-        ["source,target", "Source;Target;Weight\r\n;;", "My graph\nfrom to", "u,v", "parent,child"]
-    {
+    for paste in [
+        "source,target",
+        "Source;Target;Weight\r\n;;",
+        "My small graph\nfrom to",
+        "u,v",
+        "parent,child",
+    ] {
         refused(read(paste), "topology", "no rows", paste);
     }
     assert!(read("a b\nb start\nstart end").is_ok() && read("graph:parent-child").is_ok());
@@ -83,7 +87,7 @@ fn edge_lists() {
         "n = 4\nm = 4\n0 to 1\n0 to 2\n1 to 2\n2 to 3",
         "graph LR\nA --- B\nA --> C\nB --- C\nC --- D",
         "a-b, a-c, b-c, c-d",
-        "My graph\nC D\nA B\nA C\nB C",
+        "My small graph\nC D\nA B\nA C\nB C",
         "alice,bob\nalice,carol\nbob,carol\ncarol,dave",
         "n0 n1\nn0 n2\nn1 n2\nn2 n3",
         "Source,Target,Type,Id,Label,timeset,Weight\n0,1,Undirected,0,,,1.0\n0,2,Undirected,1,\"a, b\",,1.0\n1,2,Undirected,2,,,1.0\n2,3,Undirected,3,,,1.0",
@@ -342,14 +346,12 @@ fn a_file_is_opened_as_what_it_holds() {
         "7\n7\n7",
         "node,label\n0,30\n1,(7)",
     ] {
-        assert_eq!(recognise(labels), Content::Labels, "{labels}");
+        assert_eq!(recognise(labels, ""), Content::Labels, "{labels}");
     }
     for network in ["source,target\n,2\n2,3", "0 1 0\n1 0 1\n0 1 0\n0 0 1\n1 1"] {
-        assert_eq!(recognise(network), Content::Network, "{network}");
+        assert_eq!(recognise(network, ""), Content::Network, "{network}");
     }
-    for bytes in [&b"caf\xe9\n1\n2"[..], b"\xff\xfe1\0", b"1\0\n\x002\0"] {
-        refused(opened(bytes), "", "not UTF-8", "a file");
-    }
+    refused(opened(b"1\0\n\x002\0"), "", "not text", "a file");
     refused(opened(b"{\"sede\": 1, \"labels\": [1]}"), "sede", "seed", "a misspelt key");
     assert_eq!(
         ["7\n9", "7, 9", "0-1 1-2", "7", ", 7, 9"].map(replaces_field),

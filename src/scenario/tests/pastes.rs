@@ -217,8 +217,7 @@ fn labels_in_lists_sentences_and_tables() {
     refused_for("labels", "numbered", &["1) 30\n3) 10", "1. 30\n1. 10"]);
     refused_for("labels", "number of an entry", &["1) 30 31\n2) 10"]);
     refused_for("labels", "blank cell", &["1,2,3\n4,,6\n7,8,9", ",2,7\n2,3,9"]);
-    let blank_first = ["label\n\n7\n3", "Label\r\n\"\"\r\n7", "label,,\n,,\n7,,\n3,,"];
-    refused_for("labels", "first cell under the header is blank", &blank_first);
+    read_as("labels", "7,3", &["label\n\n7\n3", "Label\r\n\"\"\r\n7\n3", "label,,\n7,,\n,,\n3,,"]);
     read_as("labels", "7,3", &["label\n\n7\n\n3", "Labels:\n\n7\n3", "Lab 1\n\nlabel\n7\n3"]);
     refused_for("labels", "has no label", &["node,label\n0,5\n1,\n2,7"]);
 }
@@ -230,14 +229,11 @@ fn each_plausible_reading_is_offered() {
         ("6\n14 3 27 9 21", &["14,3,27,9,21", "6,14,3,27,9,21"]),
         ("3,\n7, 8, 9", &["7,8,9", "3,7,8,9"]),
         ("5 1\n14 3 27 9 21", &["14,3,27,9,21", "5,1,14,3,27,9,21"]),
-        ("We use 7\n3, 2", &["3,2", "7,3,2"]),
         ("id=5\nid=3\nid=8", &["8", "5,3,8"]),
         ("n = 4\n1 2 3", &["1,2,3", "4,1,2,3"]),
         ("labels: 5\n3\n2", &["3,2", "5,3,2"]),
         ("The UIDs are 5\n3\n2", &["3,2", "5,3,2"]),
         ("Use 3, 1 and then\n4 2", &["4,2", "3,1,4,2"]),
-        ("9\n10\n\n100\n0", &["9,10,100,0", "9,10"]),
-        ("label,,\n9,,\n,,\n10,,\n7,,", &["9,10,7", "9"]),
         ("9,10,,7", &["9,10,7", "9,10"]),
         ("3\n40 2\n10 1\n70 5", &["40,10,70", "2,1,5"]),
         ("0 5\n1 3", &["0,1", "5,3", "0,5,1,3"]),

@@ -8,6 +8,7 @@ import { Button } from "../../ui/fields.js";
 import { download, fileName } from "../../ui/files.js";
 import type { Answering } from "./answering.js";
 import type { Reporting } from "./reporting.js";
+import { Send } from "./send.js";
 
 /** "question 2" or "questions 2, 3", for places that count from 0. */
 export const named = (places: number[]): string =>
@@ -70,33 +71,6 @@ export function HandIn({
       <p role="status" class={refusal ? "bad" : isStale ? "caveat" : "hint"}>
         {refusal ??
           (isStale ? "You have changed your answers since then. Save or copy the hand-in again." : said)}
-      </p>
-    </div>
-  );
-}
-
-function Send({ reporting }: { reporting: Reporting }): JSX.Element {
-  const [failure, setFailure] = useState("");
-  const progress = reporting.progress.value;
-  const send = async (): Promise<void> => {
-    setFailure("");
-    const why = await reporting.handIn().then(
-      (taken) => (taken ? "" : "The course system did not take your score."),
-      (error: Error) => error.message,
-    );
-    setFailure(why && `${why} Try again, or save the hand-in and give it to your lecturer.`);
-  };
-  const state = reporting.isSent
-    ? "Handed in. If you change an answer, hand in again."
-    : "These answers count only once you have handed them in.";
-  return (
-    <div class="row send">
-      <Button class="primary" off={progress !== undefined || !reporting.course.records} onClick={send}>
-        Hand in
-      </Button>
-      {progress !== undefined && <progress aria-label="Progress of the hand-in" value={progress} />}
-      <p role="status" class={failure ? "bad" : undefined}>
-        {progress === undefined ? failure || state : "Handing in. Keep this page open…"}
       </p>
     </div>
   );

@@ -127,7 +127,7 @@ function Sheets(): JSX.Element {
   const [drafts, last] = [building.drafts.value, building.past.value.at(-1)];
   const openFile = async (file: File): Promise<void> => {
     const bytes = await bytesOf(file);
-    open(lab, sheetIn(lab.engine, bytes) ?? new TextDecoder().decode(bytes));
+    open(lab, sheetIn(lab.engine, bytes) ?? lab.engine.fileText(bytes));
   };
   return (
     <>

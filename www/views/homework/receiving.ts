@@ -1,4 +1,5 @@
 // Sorts what the lecturer drops or chooses: a sheet is opened, and hand-ins are marked.
+import { isCrash } from "../../engine/instance.js";
 import type { Lab } from "../../state/lab.js";
 import { Building } from "./building.js";
 import { Marking } from "./marking.js";
@@ -68,27 +69,28 @@ export async function receive(lab: Lab, given: Given[] | Promise<Given[]>): Prom
       const hasHomework =
         sheets.length > 0 || files.some(({ content }) => lab.engine.recogniseHomework(content));
       if (!hasHomework || !lab.shows("views")) return false;
-      lab.host.remember();
     }
     lab.change({ view: "homework" });
 
-    const [building, marking] = [lab.use(Building), lab.use(Marking)];
+    const building = lab.use(Building);
+    const marking = lab.use(Marking);
     const own = sheets.length === 1 ? sheets[0] : undefined;
     const opens =
       own &&
       (files.length === 1 || !building.draft?.items.length || building.isSame(building.draft, own.sheet));
-    if (
-      opens &&
-      !lab.attempt(() => (building.open(own.sheet), true), `${own.file.name} could not be opened. `)
-    )
+    const open = (sheet: string): boolean => {
+      building.open(sheet);
       return true;
+    };
+    if (opens && !lab.attempt(() => open(own.sheet), `${own.file.name} could not be opened. `)) return true;
     const handIns = files.filter((file) => !opens || file !== own.file);
-    marking.offered.value = opens ? undefined : own;
+    const others = files.filter((file) => file !== own?.file);
+    marking.offered.value = own && !opens ? { ...own, others } : undefined;
     if (handIns.length > 0) building.go({ step: "Mark" });
     if (building.place.value.step === "Mark") marking.add(handIns);
     if (!building.draft) lab.say("Now open the sheet that these hand-ins belong to.");
   } catch (error) {
-    if (!isHere && !(error instanceof WebAssembly.RuntimeError)) return false;
+    if (!isHere && !isCrash(error)) return false;
     lab.fail(error);
   }
   return true;

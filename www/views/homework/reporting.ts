@@ -1,10 +1,10 @@
 // A sheet in a course system: keeps the answers there, and reports the score.
 import { effect, signal } from "@preact/signals";
 import type { Lab } from "../../state/lab.js";
+import { Stored } from "../../state/storage.js";
 import { throttled } from "../../state/throttle.js";
 import type { Answering } from "./answering.js";
 import { type Course, MAX_KEPT } from "./scorm.js";
-import { Stored } from "../../state/storage.js";
 
 /** Milliseconds between two requests to the course system. */
 const GAP = 2000;
@@ -34,7 +34,8 @@ export class Reporting {
     answering.begin(course.student);
     this.#lastKept = new Stored(`course:${answering.sheet.seed}:${course.student}`, true);
     this.#restore();
-    const [keepSoon, { signal: life }] = [throttled(GAP, () => this.#keep()), this.#life];
+    const keepSoon = throttled(GAP, () => this.#keep());
+    const life = this.#life.signal;
     const stop = effect(() => void (answering.answers.value && queueMicrotask(keepSoon)));
     life.addEventListener("abort", () => {
       stop();
@@ -42,6 +43,7 @@ export class Reporting {
     });
     // Browsers refuse some requests once the page is closing, but not when it is only hidden.
     document.addEventListener("visibilitychange", () => this.#keep(), { signal: life });
+    addEventListener("online", () => this.#keep(), { signal: life });
     const leave = (): void => {
       this.#keep();
       course.finish();
@@ -55,7 +57,8 @@ export class Reporting {
     const read = (): string[] => lab.engine.readHandIn(answering.text, line ?? "").answers;
     const theirs = line && lab.attempt(read, "The answers that the course system has could not be read. ");
     if (!theirs) return;
-    const [own, missing] = [answering.answers.value, left.split(",").filter(Boolean).map(Number)];
+    const own = answering.answers.value;
+    const missing = left.split(",").filter(Boolean).map(Number);
     const whole = theirs.map((answer, at) => (missing.includes(at) ? (own[at] ?? "") : answer));
     if (this.#lastKept.read() !== course.kept)
       answering.replace(whole.map((answer, at) => answer || (own[at] ?? "")));
@@ -85,14 +88,15 @@ export class Reporting {
         tooLong.push(longest);
       }
     });
-    [this.tooLong.value, this.elsewhere.value] = [tooLong.toSorted((a, b) => a - b), elsewhere];
-    this.failed.value = !text || (text !== course.kept && !course.keep(text));
-    if (!this.failed.value) this.#lastKept.write(text);
+    this.tooLong.value = tooLong.toSorted((a, b) => a - b);
+    this.elsewhere.value = elsewhere;
+    this.failed.value = !text || !course.keep(text);
+    if (!this.failed.value) this.#lastKept.write(course.kept);
   }
 
-  /** Marks the answers and reports the score, which the page never shows. Says whether that worked. */
-  async handIn(): Promise<boolean> {
-    const [{ answering, lab }, { signal: life }] = [this, this.#life];
+  /** Marks the answers and reports the score, which the page never shows. Throws if that fails. */
+  async handIn(): Promise<void> {
+    const { answering, lab } = this;
     const answers = JSON.stringify(answering.answers.value);
     this.progress.value = 0;
     try {
@@ -101,15 +105,15 @@ export class Reporting {
         assignment: answering.text,
         handIn: answering.handIn().file,
       } as const;
-      const marks = await lab.host.pool.perform(
-        request,
-        life,
-        ({ fraction }) => (this.progress.value = fraction),
-      );
-      const taken = this.course.report(marks.score, marks.outOf);
-      if (taken) this.#sent.value = answers;
+      const marks = await lab.host.pool.perform(request, this.#life.signal, ({ fraction }) => {
+        this.progress.value = fraction;
+      });
+      const isTaken = this.course.report(marks.score, marks.outOf);
+      // After a failure, nobody knows which score the course system has.
+      this.#sent.value = isTaken ? answers : undefined;
       this.#keep();
-      return taken;
+      if (!navigator.onLine && !isTaken) throw new Error("You are offline, so your score has not arrived.");
+      if (!isTaken) throw new Error("The course system did not take your score.");
     } finally {
       this.progress.value = undefined;
     }

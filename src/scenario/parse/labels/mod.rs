@@ -2,49 +2,57 @@
 //!
 //! No number is dropped or invented. Text that has two plausible readings is refused with both.
 
+mod lines;
 mod numbered;
 mod separators;
 mod tables;
-mod titles;
+mod wrappers;
 
 use super::refusal::{Parsed, Refusal, TOO_MANY_NODES};
+use super::skipped::Skipped;
 use super::text::{self, Read, integer, tokens};
 use crate::Reading;
 use crate::engine::Labels;
 use crate::scenario::MAX_NODES;
 use crate::text::{counted, excerpt, has_digit, joined, listed};
-use titles::Above;
+use lines::{Above, Paste};
 
 const PATTERNS: &[&str] = &["random", "ascending", "descending", "bit-reversal"];
 const ARROWS: &[&str] = &["<->", "-->", "->", "=>", "→", "↔", "⇒", "⟶"];
 
-pub fn read(text: &str) -> Parsed<(Labels, String)> {
+pub fn read(text: &str) -> Parsed<(Labels, Skipped)> {
     if !has_digit(text) {
         let at =
             text::choice(text, PATTERNS).map_err(|cure| format!("{cure}, or list integers"))?;
         let patterns = [Labels::Random, Labels::Ascending, Labels::Descending, Labels::BitReversal];
-        return Ok((patterns[at].clone(), PATTERNS[at].into()));
+        return Ok((patterns[at].clone(), Skipped::default()));
     }
     // Counting first refuses a list that is far too long without reading it.
     if text.len() > 2 * MAX_NODES as usize && tokens(text).nth(MAX_NODES as usize + 64).is_some() {
         return Err(TOO_MANY_NODES.into());
     }
-    let values = match tables::with_header(text)? {
-        Some(values) => values,
-        None => list(text)?,
+    let (values, skipped) = match tables::with_header(text)? {
+        Some(read) => read,
+        None => {
+            let paste = lines::read(text);
+            (list(&paste)?, paste.skipped)
+        }
     };
     match values.len() {
         0 => Err("list at least one integer".into()),
         count if count > MAX_NODES as usize => Err(TOO_MANY_NODES.into()),
-        _ => {
-            let clean = joined(&values, ",");
-            Ok((Labels::listed(values), clean))
-        }
+        _ => Ok((Labels::listed(values), skipped)),
     }
 }
 
+/// What was made of `raw`, which has been read as `values`, in a sentence or two.
+pub fn understood(values: &[i64], mut skipped: Skipped, raw: &str) -> String {
+    skipped.restore_case(raw);
+    format!("Read {}.{}", described(values), skipped.sentence())
+}
+
 /// Such as "3 labels (7, 8 and 9)".
-pub fn described(values: &[i64]) -> String {
+fn described(values: &[i64]) -> String {
     let count = counted(values.len() as u64, "label");
     format!("{count} ({})", listed(values.iter().map(i64::to_string)))
 }
@@ -57,11 +65,10 @@ fn integers(rows: &[String]) -> Read<Vec<i64>> {
     rows.iter().flat_map(|row| tokens(row)).map(integer).collect()
 }
 
-fn list(text: &str) -> Parsed<Vec<i64>> {
-    let paste = titles::read(text);
+fn list(paste: &Paste) -> Parsed<Vec<i64>> {
     let values = match numbered::read(&paste.rows)? {
         Some(values) => values,
-        None => unnumbered(&paste)?,
+        None => unnumbered(paste)?,
     };
     match &paste.above {
         Above::Nothing => Ok(values),
@@ -86,8 +93,8 @@ fn with_or_without(doubt: &str, first: &[i64], rest: &[i64]) -> Refusal {
     Refusal::ambiguous(doubt, vec![without, reading(&[first, rest].concat(), "with it")])
 }
 
-fn unnumbered(paste: &titles::Paste) -> Parsed<Vec<i64>> {
-    let mut lines: Vec<String> = paste.rows.iter().map(|row| titles::without_p(row)).collect();
+fn unnumbered(paste: &Paste) -> Parsed<Vec<i64>> {
+    let mut lines: Vec<String> = paste.rows.iter().map(|row| wrappers::without_p(row)).collect();
     let arrows = lines.iter().any(|line| ARROWS.iter().any(|arrow| line.contains(arrow)));
     for line in lines.iter_mut().filter(|line| line.contains(['>', '&', 'a']) || !line.is_ascii()) {
         for word in ARROWS.iter().chain(&[" and ", " & "]) {
@@ -114,11 +121,10 @@ fn unnumbered(paste: &titles::Paste) -> Parsed<Vec<i64>> {
             .into());
     }
     if !column && lone_first && (counts(widths.len() - 1) || widths.len() > 2) {
-        let rest = (&rows[1..], &values[1..]);
-        tables::refuse_columns(rest.0, rest.1, &paste.header, counts(rest.0.len()))?;
+        tables::refuse_columns(&rows[1..], &values[1..], paste.header(), counts(rows.len() - 1))?;
     }
     separators::refuse_in_numbers(&rows)?;
-    tables::refuse_columns(&rows, &values, &paste.header, false)?;
+    tables::refuse_columns(&rows, &values, paste.header(), false)?;
 
     if counts(values.len().saturating_sub(1)) {
         if (!column || bracketed) && !wrapped {
@@ -141,15 +147,15 @@ fn unnumbered(paste: &titles::Paste) -> Parsed<Vec<i64>> {
         let doubt = "the first line may count the labels below it";
         return Err(with_or_without(doubt, &values[..short], &values[short..]));
     }
-    if let Some(before) = separators::blank_cell(paste, column && !bracketed && !paste.bullets) {
-        if before == 0 {
-            let cure = "the first cell under the header is blank: fill it in, or delete that row";
-            let readings = vec![reading(&values, "without the blank")];
-            return Err(Refusal { cure: cure.into(), readings });
-        }
+    if let [row] = &paste.rows[..]
+        && let Some(before) = separators::blank_cell(row)
+    {
         let doubt = format!("there is a blank cell after label {before}, so one may be missing");
-        let readings = [(&values[..], "without the blank"), (&values[..before], "up to the blank")];
-        return Err(Refusal::ambiguous(&doubt, readings.map(|it| reading(it.0, it.1)).into()));
+        let whole = reading(&values, "without the blank");
+        return Err(Refusal::ambiguous(
+            &doubt,
+            vec![whole, reading(&values[..before], "up to the blank")],
+        ));
     }
     // `3 -> 1 -> 4 -> 3` returns to its first node.
     if arrows && values.len() > 2 && values.first() == values.last() {
@@ -171,7 +177,8 @@ fn rows(lines: &[String]) -> Vec<String> {
     });
     let mut rows = Vec::new();
     for line in lines {
-        let lists = line.split([']', ')']).skip((numbered_by_r && line.starts_with('[')).into());
+        let lists =
+            line.split([']', ')', '}']).skip((numbered_by_r && line.starts_with('[')).into());
         let bare = lists.map(|list| text::without_brackets(list).trim().to_string());
         rows.extend(bare.filter(|row| tokens(row).next().is_some()));
     }

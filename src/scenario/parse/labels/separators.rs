@@ -1,7 +1,6 @@
 //! Commas, spaces, brackets and blanks that may be more than separators. A wrong guess here would
 //! run a different ring from the one that the user meant.
 
-use super::titles::Paste;
 use crate::scenario::parse::text::{Read, integer, is_grouped, tokens};
 use crate::text::{excerpt, has_digit};
 
@@ -102,26 +101,19 @@ pub fn refuse_in_numbers(rows: &[String]) -> Read<()> {
     }
 }
 
-/// How many labels come before a blank cell, if there is one in a column or inside a row. Blanks
-/// between all the labels are only spacing.
-pub fn blank_cell(paste: &Paste, column: bool) -> Option<usize> {
-    let filled: Vec<bool> = match &paste.rows[..] {
-        [row] if !column => {
-            let separator = [',', ';', '\t'].into_iter().find(|&c| row.contains(c))?;
-            let cells = row
-                .split(separator)
-                .map(|cell| cell.split_whitespace().filter(|word| has_digit(word)).count());
-            cells.flat_map(|count| std::iter::repeat_n(count > 0, count.max(1))).collect()
-        }
-        _ if column => paste.filled.clone(),
-        _ => return None,
-    };
-    let places: Vec<usize> = (0..filled.len()).filter(|&at| filled[at]).collect();
+/// How many labels come before a blank cell inside a row. Blanks between all the labels are only
+/// spacing.
+pub fn blank_cell(row: &str) -> Option<usize> {
+    let separator = [',', ';', '\t'].into_iter().find(|&c| row.contains(c))?;
+    // The cell of each label, where a cell with several labels counts as several.
+    let mut places = Vec::new();
+    let mut next = 0;
+    for cell in row.split(separator) {
+        let labels = cell.split_whitespace().filter(|word| has_digit(word)).count();
+        places.extend(next..next + labels);
+        next += labels.max(1);
+    }
     let mut gaps = places.windows(2).map(|pair| pair[1] - pair[0]);
     let usual = gaps.clone().min().unwrap_or(1);
-    // A column's header has no colon after it, unlike a title.
-    if column && paste.is_headed() && !paste.header.ends_with(':') && paste.blanks_above >= usual {
-        return Some(0);
-    }
     gaps.position(|gap| gap > usual).map(|at| at + 1)
 }

@@ -3,6 +3,7 @@
 use super::reading;
 use crate::scenario::parse::cells::Table;
 use crate::scenario::parse::refusal::{Parsed, Refusal};
+use crate::scenario::parse::skipped::Skipped;
 use crate::scenario::parse::text::{integer, tokens};
 use crate::text::{excerpt, joined};
 
@@ -14,7 +15,7 @@ const PLACES: &[&str] = &["node", "process", "position", "place", "index", "id"]
 const MAX_READINGS: usize = 4;
 
 /// The labels of a table whose header names their column, or `None` if there is no such header.
-pub fn with_header(text: &str) -> Parsed<Option<Vec<i64>>> {
+pub fn with_header(text: &str) -> Parsed<Option<(Vec<i64>, Skipped)>> {
     let names_only = |table: &Table| {
         let is_name = |cell: &String| cell.is_empty() || cell.starts_with(char::is_alphabetic);
         table.header.iter().all(is_name) && table.column(LABELS).is_some()
@@ -34,16 +35,18 @@ pub fn with_header(text: &str) -> Parsed<Option<Vec<i64>>> {
     let at = table.column(LABELS).expect("the header was chosen for it");
     let mut labels = column(at)?;
     let places = table.column(PLACES).filter(|&other| other != at);
+    let skipped = table.skipped(text, &[Some(at), places]);
     if let Some(places) = places.and_then(|other| column(other).ok()) {
         let mut rows: Vec<_> = places.into_iter().zip(labels.iter().copied()).collect();
         rows.sort();
-        if rows.iter().zip(rows[0].0.clamp(0, 1)..).all(|(row, due)| row.0 == due) {
-            labels = rows.into_iter().map(|row| row.1).collect();
+        let (first_place, _) = rows[0];
+        if rows.iter().zip(first_place.clamp(0, 1)..).all(|((place, _), due)| *place == due) {
+            labels = rows.into_iter().map(|(_, label)| label).collect();
         } else if text.contains("node id") && table.header == ["node", "id"] {
             return Ok(None);
         }
     }
-    Ok(Some(labels))
+    Ok(Some((labels, skipped)))
 }
 
 /// Refuses rows of equal length that may hold more than labels. A plain grid is read row by row.
@@ -72,11 +75,14 @@ pub fn refuse_columns(rows: &[String], values: &[i64], header: &str, counted: bo
         let column: Vec<i64> = values.iter().copied().skip(at).step_by(width).collect();
         reading(&column, &format!("from column {}", at + 1))
     };
-    let mut readings: Vec<_> = match indexed {
-        true => vec![reading(&values[width..], "from the second row")],
-        false => (0..width.min(MAX_READINGS)).map(column).collect(),
+    let mut readings = if indexed {
+        vec![reading(&values[width..], "from the second row")]
+    } else {
+        (0..width.min(MAX_READINGS)).map(column).collect()
     };
-    readings.extend((!counted).then(|| reading(values, "row by row")));
+    if !counted {
+        readings.push(reading(values, "row by row"));
+    }
     let doubt = match width {
         2 => "this is a table of 2 columns, or has decimal commas, so the second column may not hold labels".into(),
         _ => format!("this is a table of {width} columns, which may not all hold labels"),

@@ -1,168 +1,186 @@
 //! Graphviz's DOT.
+//!
+//! It is read here because graphviz-rust refuses parts of the language, and takes twice as long to
+//! find a mistake for each level of braces.
 
 use super::Network;
-use super::draft::{Draft, Numbering, Word};
+use super::dot_tokens::{Token, Tokens};
+use super::draft::{Draft, Link, Node, Numbering, Word};
 use crate::scenario::parse::refusal::Parsed;
 use crate::scenario::parse::text::Read;
-use graphviz_rust::dot_structures::{Attribute, EdgeTy, Graph, GraphAttributes, Id, Stmt, Vertex};
 
-/// The parser takes twice as long to find a mistake for each level of braces.
-const MAX_DEPTH: usize = 5;
+/// Each level of braces takes room on the stack.
+const MAX_DEPTH: usize = 32;
 /// `{a b} -- {c d}` makes more links than it has words.
 const MAX_LINKS: usize = 1 << 22;
 
 /// Whether the first words, after any comments, are `graph {`, `strict digraph G {` or the like.
 pub fn is_dot(text: &str) -> bool {
-    let mut text = text;
-    while let Some(end) = comment_end(text) {
-        text = text[end..].trim_start();
+    let mut tokens = Tokens::new(text);
+    if read_head(&mut tokens).is_none() {
+        return false;
     }
-    let Some((head, rest)) = text.split_once('{') else { return false };
-    let head = head.strip_prefix("strict").unwrap_or(head).trim_start();
-    let name = head.strip_prefix("di").unwrap_or(head).strip_prefix("graph").map(str::trim);
-    let is_name =
-        |name: &str| name.starts_with('"') || name.chars().all(|c| c.is_alphanumeric() || c == '_');
-    name.is_some_and(is_name)
-        && (!rest.trim_start().starts_with(['{', '('])
-            || rest.contains("--")
-            || rest.contains("->"))
+    // `graph {{0, 1}, {1, 2}}` is a set of links.
+    ![Token::Sign('{'), Token::Sign('(')].contains(&tokens.next)
+        || text.contains("--")
+        || text.contains("->")
 }
 
-/// The length of the comment that `text` starts with.
-fn comment_end(text: &str) -> Option<usize> {
-    let end = |mark: &str| text[1..].find(mark).map_or(text.len(), |at| 1 + at + mark.len());
-    match () {
-        _ if text.starts_with("/*") => Some(end("*/")),
-        _ if text.starts_with("//") || text.starts_with('#') => Some(end("\n")),
-        _ => None,
+/// Reads up to the first brace, and says whether the graph is directed.
+fn read_head(tokens: &mut Tokens) -> Option<bool> {
+    tokens.skip_keyword("strict");
+    let is_directed = tokens.skip_keyword("digraph");
+    if !is_directed && !tokens.skip_keyword("graph") {
+        return None;
     }
+    tokens.name();
+    tokens.skip('{').then_some(is_directed)
 }
 
 pub fn read(text: &str) -> Parsed<Network> {
-    let graph = graphviz_rust::parse(&with_keywords(text)?).map_err(|error| {
-        let line = error.split_once("--> ").and_then(|parts| parts.1.split(':').next());
-        format!("this DOT file cannot be read at line {}: correct it", line.unwrap_or("1"))
-    })?;
-    let (Graph::Graph { stmts, .. } | Graph::DiGraph { stmts, .. }) = &graph;
-    let mut draft = Draft::default();
-    add(stmts, None, &mut draft)?;
-    draft.finish("a DOT file", &Numbering::Sorted)
+    let mut parser = Parser { tokens: Tokens::new(text), draft: Draft::default() };
+    parser.draft.has_arrows = read_head(&mut parser.tokens).ok_or_else(|| parser.mistake())?;
+    parser.body(None, 0)?;
+    while parser.tokens.skip(';') {}
+    if read_head(&mut parser.tokens).is_some() {
+        return Err("this file holds several graphs: keep one".into());
+    } else if parser.tokens.next != Token::End {
+        return Err(parser.mistake().into());
+    }
+    parser.draft.finish("a DOT file", &Numbering::Sorted)
 }
 
-/// Writes the `subgraph` that DOT lets `a -- {b c}` leave out, but the parser needs.
-fn with_keywords(text: &str) -> Read<String> {
-    let (mut full, mut rest, mut depth) = (String::new(), text, 0);
-    // Words since the last `subgraph`.
-    let mut since = usize::MAX;
-    while let Some(first) = rest.chars().next() {
-        let is_word = |c: char| c.is_alphanumeric() || c == '_';
-        let mut escaped = false;
-        let mut closes = |c: char| {
-            let was_escaped = escaped;
-            escaped = c == '\\' && !was_escaped;
-            c == '"' && !was_escaped
-        };
-        let comment = comment_end(rest);
-        let length = match first {
-            '"' => rest[1..].find(&mut closes).map_or(rest.len(), |at| at + 2),
-            _ if is_word(first) => rest.find(|c| !is_word(c)).unwrap_or(rest.len()),
-            _ => comment.unwrap_or(first.len_utf8()),
-        };
-        let token = &rest[..length];
-        if token == "{" && depth > 0 && since > 1 {
-            full += " subgraph ";
+struct Parser<'a> {
+    tokens: Tokens<'a>,
+    draft: Draft<'a>,
+}
+
+/// The attributes that matter to a network.
+#[derive(Default)]
+struct Attributes<'a> {
+    label: Option<Word<'a>>,
+    /// Graphviz's converters keep another format's labels here.
+    name: Option<Word<'a>>,
+    weight: Option<Word<'a>>,
+}
+
+impl<'a> Parser<'a> {
+    fn mistake(&self) -> String {
+        match self.tokens.next {
+            Token::End => "this DOT file is cut short: copy all of it".into(),
+            _ => format!("this DOT file cannot be read at line {}: correct it", self.tokens.line()),
         }
-        match token {
-            "subgraph" => since = 0,
-            "{" => (depth, since) = (depth + 1, usize::MAX),
-            "}" => depth -= usize::from(depth > 0),
-            _ if first.is_whitespace() || comment.is_some() => {}
-            _ => since = since.saturating_add(1),
-        }
+    }
+
+    fn name(&mut self) -> Read<Word<'a>> {
+        self.tokens.name().ok_or_else(|| self.mistake())
+    }
+
+    /// Reads up to a closing brace, and gives the nodes that are named there. `weight` is the one
+    /// that `edge [weight=…]` has set.
+    fn body(&mut self, mut weight: Option<Word<'a>>, depth: usize) -> Read<Vec<Word<'a>>> {
         if depth > MAX_DEPTH {
             return Err(format!("its braces are nested more than {MAX_DEPTH} deep: simplify it"));
         }
-        // The parser knows only English letters in a name without quotes.
-        let quote = if is_word(first) && !token.is_ascii() { "\"" } else { "" };
-        full.extend([quote, if token == "\r" { " " } else { token }, quote]);
-        rest = &rest[length..];
+        let mut named = Vec::new();
+        while !self.tokens.skip('}') {
+            if self.tokens.skip_keyword("edge") {
+                weight = self.attributes()?.weight.or(weight);
+            } else if self.tokens.skip_keyword("node") || self.tokens.skip_keyword("graph") {
+                self.attributes()?;
+            } else if !self.tokens.skip(';') {
+                named.extend(self.statement(&weight, depth)?);
+            }
+        }
+        named.sort();
+        named.dedup();
+        Ok(named)
     }
-    Ok(full)
-}
 
-/// Adds the statements' nodes and links. `weight` is the one that `edge [weight=…]` has set.
-fn add<'a>(statements: &'a [Stmt], mut weight: Option<&'a str>, draft: &mut Draft<'a>) -> Read<()> {
-    for statement in statements {
-        match statement {
-            Stmt::Node(node) => {
-                let label = attribute(&node.attributes, "label").filter(|&label| label != "\\N");
-                // Graphviz's converters keep another format's labels as `name`.
-                let label = label.or(attribute(&node.attributes, "name"));
-                draft.nodes.push((name(&node.id.0).into(), label.map(Into::into)));
+    /// Reads nodes, a chain of links or `key=value`, and gives the nodes that it names.
+    fn statement(&mut self, weight: &Option<Word<'a>>, depth: usize) -> Read<Vec<Word<'a>>> {
+        let is_subgraph = self.is_at_subgraph();
+        let mut chain = vec![self.end(weight, depth)?];
+        if self.tokens.skip('=') {
+            return self.name().map(|_| Vec::new());
+        }
+        while self.tokens.next == Token::Edge {
+            self.tokens.take();
+            chain.push(self.end(weight, depth)?);
+        }
+        let own = self.attributes()?;
+        if chain.len() == 1 && !is_subgraph {
+            let label = own.label.filter(|label| label != "\\N").or(own.name);
+            let nodes =
+                chain[0].iter().map(|name| Node { name: name.clone(), label: label.clone() });
+            self.draft.nodes.extend(nodes);
+            return Ok(chain.concat());
+        }
+        // Drawings show a weight as the link's label.
+        let drawn = own.label.filter(|label| label.parse::<f64>().is_ok());
+        let weight = own.weight.or(drawn).or(weight.clone());
+        for pair in chain.windows(2) {
+            if pair[0].len().saturating_mul(pair[1].len()) > MAX_LINKS - self.draft.links.len() {
+                return Err("that is over the limit of 4,194,304 links in a DOT file".into());
             }
-            Stmt::Subgraph(subgraph) => add(&subgraph.stmts, weight, draft)?,
-            Stmt::GAttribute(GraphAttributes::Edge(attributes)) => {
-                weight = attribute(attributes, "weight").or(weight);
+            for a in &pair[0] {
+                let link =
+                    |b: &Word<'a>| Link { ends: [a.clone(), b.clone()], weight: weight.clone() };
+                self.draft.links.extend(pair[1].iter().map(link));
             }
-            Stmt::Edge(edge) => {
-                let vertices = match &edge.ty {
-                    EdgeTy::Pair(a, b) => vec![a, b],
-                    EdgeTy::Chain(chain) => chain.iter().collect(),
-                };
-                // Drawings show a weight as the link's label.
-                let drawn = attribute(&edge.attributes, "label")
-                    .filter(|label| label.parse::<f64>().is_ok());
-                let own = attribute(&edge.attributes, "weight").or(drawn).or(weight);
-                let mut before: Vec<Word> = Vec::new();
-                for vertex in vertices {
-                    let nodes = ends(vertex, weight, draft)?;
-                    if draft.links.len().saturating_add(before.len().saturating_mul(nodes.len()))
-                        > MAX_LINKS
-                    {
-                        return Err(
-                            "that is over the limit of 4,194,304 links in a DOT file".into()
-                        );
-                    }
-                    for a in &before {
-                        draft.links.extend(
-                            nodes.iter().map(|b| (a.clone(), b.clone(), own.map(Into::into))),
-                        );
-                    }
-                    before = nodes;
-                }
-            }
-            Stmt::Attribute(_) | Stmt::GAttribute(_) => {}
+        }
+        // A node is named even where the other end is an empty subgraph.
+        if chain.iter().any(Vec::is_empty) {
+            chain.concat().into_iter().for_each(|name| self.draft.node(name));
+        }
+        Ok(chain.concat())
+    }
+
+    fn is_at_subgraph(&self) -> bool {
+        match self.tokens.next {
+            Token::Plain(word) => word.eq_ignore_ascii_case("subgraph"),
+            _ => self.tokens.next == Token::Sign('{'),
         }
     }
-    Ok(())
-}
 
-/// The nodes at one end of an edge statement.
-fn ends<'a>(
-    vertex: &'a Vertex,
-    weight: Option<&'a str>,
-    draft: &mut Draft<'a>,
-) -> Read<Vec<Word<'a>>> {
-    let subgraph = match vertex {
-        Vertex::N(node) => return Ok(vec![name(&node.0).into()]),
-        Vertex::S(subgraph) => subgraph,
-    };
-    let (nodes, links) = (draft.nodes.len(), draft.links.len());
-    add(&subgraph.stmts, weight, draft)?;
-    let linked = draft.links[links..].iter().flat_map(|link| [&link.0, &link.1]);
-    Ok(draft.nodes[nodes..].iter().map(|node| &node.0).chain(linked).cloned().collect())
-}
+    /// The nodes at one end of a link: `a`, `a:port`, `a, b` or `{a b}`.
+    fn end(&mut self, weight: &Option<Word<'a>>, depth: usize) -> Read<Vec<Word<'a>>> {
+        if self.is_at_subgraph() {
+            if self.tokens.skip_keyword("subgraph") {
+                self.tokens.name();
+            }
+            if !self.tokens.skip('{') {
+                return Err(self.mistake());
+            }
+            return self.body(weight.clone(), depth + 1);
+        }
+        let mut nodes = Vec::new();
+        loop {
+            nodes.push(self.name()?);
+            while self.tokens.skip(':') {
+                self.name()?;
+            }
+            if !self.tokens.skip(',') {
+                return Ok(nodes);
+            }
+        }
+    }
 
-fn attribute<'a>(attributes: &'a [Attribute], key: &str) -> Option<&'a str> {
-    attributes
-        .iter()
-        .rfind(|attribute| name(&attribute.0) == key)
-        .map(|attribute| name(&attribute.1))
-}
-
-fn name(id: &Id) -> &str {
-    match id {
-        Id::Escaped(quoted) => &quoted[1..quoted.len() - 1],
-        Id::Html(text) | Id::Plain(text) | Id::Anonymous(text) => text,
+    fn attributes(&mut self) -> Read<Attributes<'a>> {
+        let mut attributes = Attributes::default();
+        while self.tokens.skip('[') {
+            while !self.tokens.skip(']') {
+                let key = self.name()?;
+                let value = if self.tokens.skip('=') { Some(self.name()?) } else { None };
+                match &key[..] {
+                    "label" => attributes.label = value,
+                    "name" => attributes.name = value,
+                    "weight" => attributes.weight = value,
+                    _ => {}
+                }
+                _ = self.tokens.skip(',') || self.tokens.skip(';');
+            }
+        }
+        Ok(attributes)
     }
 }

@@ -14,10 +14,21 @@ pub type Word<'a> = Cow<'a, str>;
 /// A network as its source wrote it.
 #[derive(Default)]
 pub struct Draft<'a> {
-    /// Nodes that are named apart from their links, each with any label that it was given.
-    pub nodes: Vec<(Word<'a>, Option<Word<'a>>)>,
-    /// Two ends, and any weight.
-    pub links: Vec<(Word<'a>, Word<'a>, Option<Word<'a>>)>,
+    /// Nodes that are named apart from their links.
+    pub nodes: Vec<Node<'a>>,
+    pub links: Vec<Link<'a>>,
+    /// The source says that some link has a direction.
+    pub has_arrows: bool,
+}
+
+pub struct Node<'a> {
+    pub name: Word<'a>,
+    pub label: Option<Word<'a>>,
+}
+
+pub struct Link<'a> {
+    pub ends: [Word<'a>; 2],
+    pub weight: Option<Word<'a>>,
 }
 
 /// How names become node numbers.
@@ -39,26 +50,30 @@ pub enum Numbering<'a> {
 
 impl<'a> Draft<'a> {
     pub fn node(&mut self, name: impl Into<Word<'a>>) {
-        self.nodes.push((name.into(), None));
+        self.nodes.push(Node { name: name.into(), label: None });
     }
 
     pub fn link(&mut self, a: &'a str, b: &'a str, weight: Option<&'a str>) {
-        self.links.push((a.into(), b.into(), weight.map(Word::from)));
+        self.links.push(Link { ends: [a.into(), b.into()], weight: weight.map(Word::from) });
+    }
+
+    /// The ends of the links, and then the nodes.
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        let ends = self.links.iter().flat_map(|link| &link.ends);
+        ends.chain(self.nodes.iter().map(|node| &node.name)).map(|name| &name[..])
     }
 
     /// Spreadsheets and graph tools write a weight of 1 where there is none.
     pub fn without_unit_weights(mut self) -> Self {
-        if self.links.iter().all(|link| link.2.as_deref().is_none_or(is_one)) {
-            self.links.iter_mut().for_each(|link| link.2 = None);
+        if self.links.iter().all(|link| link.weight.as_deref().is_none_or(is_one)) {
+            self.links.iter_mut().for_each(|link| link.weight = None);
         }
         self
     }
 
     pub fn finish(&self, form: &'static str, numbering: &Numbering) -> Parsed<Network> {
         let listed = if let Numbering::Listed(listed) = numbering { *listed } else { &[] };
-        let ends = self.links.iter().flat_map(|link| [&link.0[..], &link.1[..]]);
-        let words = ends.chain(self.nodes.iter().map(|node| &node.0[..]));
-        let ids = Ids::of(words.chain(listed.iter().copied()));
+        let ids = Ids::of(self.names().chain(listed.iter().copied()));
         let from_zero = ids.ids.iter().min() == Some(&0) && ids.prefix == Some("");
         let (places, mut names) = match *numbering {
             Numbering::Places if from_zero => {
@@ -87,19 +102,22 @@ impl<'a> Draft<'a> {
             names = Names::Ids(labels);
         }
         let ends = ends.chunks(2).zip(&self.links);
-        let link = |(ends, link): (&[NodeId], &'_ (Word, Word, Option<Word>))| match ends {
+        let link = |(ends, link): (&[NodeId], &'_ Link)| match ends {
             [a, b] if a != b => Ok((*a, *b)),
-            _ => Err(format!("{0}-{0} joins a node to itself: remove it", excerpt(&link.0))),
+            _ => Err(format!("{0}-{0} joins a node to itself: remove it", excerpt(&link.ends[0]))),
         };
         let links = ends.map(link).collect::<Read<Vec<_>>>()?;
-        let weights: Vec<_> = self.links.iter().map(|link| link.2.as_deref()).collect();
-        Network::new(form, names, &links, &weights)
+        let weights: Vec<_> = self.links.iter().map(|link| link.weight.as_deref()).collect();
+        Ok(Network::new(form, names, &links, &weights)?.with_arrows(self.has_arrows))
     }
 
     /// The nodes' own labels, if each has an integer and they say more than the numbering does.
     fn labels(&self, places: &[NodeId], names: &Names) -> Option<Vec<i64>> {
-        let given =
-            self.nodes.iter().zip(places).filter_map(|(node, &at)| Some((at, node.1.as_ref()?)));
+        let given = self
+            .nodes
+            .iter()
+            .zip(places)
+            .filter_map(|(node, &at)| Some((at, node.label.as_ref()?)));
         let given: Vec<_> = given.collect();
         if given.len() < names.count() as usize {
             return None;

@@ -216,9 +216,8 @@ fn lists<'a>(rows: &[Row<'a>], weighted: bool) -> Read<Draft<'a>> {
 
 /// In an edge list, a node by itself must have no link: otherwise half a link may be missing.
 fn links(draft: Draft, numbering: &Numbering) -> Parsed<Network> {
-    let lone: HashSet<_> = draft.nodes.iter().map(|node| &node.0).collect();
-    let both =
-        draft.links.iter().flat_map(|link| [&link.0, &link.1]).find(|end| lone.contains(end));
+    let lone: HashSet<_> = draft.nodes.iter().map(|node| &node.name).collect();
+    let both = draft.links.iter().flat_map(|link| &link.ends).find(|end| lone.contains(end));
     match both {
         Some(node) => {
             Err(format!("{} stands alone, but is in a link too: {CURE}", excerpt(node)).into())
@@ -227,10 +226,20 @@ fn links(draft: Draft, numbering: &Numbering) -> Parsed<Network> {
     }
 }
 
+/// Each row as one link, even between a word and a number.
+pub fn pairs(rows: &[Row]) -> Parsed<Network> {
+    let mut draft = Draft::default();
+    for row in rows {
+        let names: Row = row.iter().flat_map(|word| word.split('-')).collect();
+        let [a, b] = names[..] else { return Err(unclear(row).into()) };
+        draft.link(a, b, None);
+    }
+    draft.finish(EDGES, &Numbering::Sorted)
+}
+
 /// Typed names must be all numbers or all words, so that a stray word never becomes a node.
 pub fn finish(draft: Draft, form: &'static str, numbering: &Numbering) -> Parsed<Network> {
-    let ends = draft.links.iter().flat_map(|link| [&link.0, &link.1]);
-    let names = ends.chain(draft.nodes.iter().map(|node| &node.0));
+    let names = draft.names();
     let is_word = |name: &str| name.starts_with(char::is_alphabetic);
     let words = 2 * names.clone().filter(|name| is_word(name)).count() > names.clone().count();
     for name in names {

@@ -3,7 +3,7 @@
 //! It is read here because the crates for it refuse decimal numbers or are no longer maintained.
 
 use super::Network;
-use super::draft::{Draft, Numbering};
+use super::draft::{Draft, Node, Numbering};
 use crate::scenario::parse::refusal::Parsed;
 
 /// Whether `graph [` and a key come first, after such pairs as `Creator "yEd"`.
@@ -18,24 +18,30 @@ pub fn is_gml(text: &str) -> bool {
 
 pub fn read(text: &str) -> Parsed<Network> {
     const BROKEN: &str = "this GML file is cut short, or its brackets do not match: correct it";
-    let (mut draft, mut path, mut fields) = (Draft::default(), Vec::new(), Vec::new());
-    let (mut words, mut graphs) = (words(text), 0);
+    let mut draft = Draft::default();
+    // The keys of the open brackets, and the keys and values of the open node or edge.
+    let mut path = Vec::new();
+    let mut fields = Vec::new();
+    let mut words = words(text);
+    let mut graphs = 0;
     while let Some(key) = words.next() {
         if key != "]" {
             match words.next().filter(|&value| value != "]").ok_or(BROKEN)? {
                 "[" => path.push(key),
                 value if path.len() == 2 => fields.push((key, value.trim_matches('"'))),
+                "1" if key == "directed" => draft.has_arrows = true,
                 _ => {}
             }
             continue;
         }
-        let field = |key: &str| fields.iter().find(|field| field.0 == key).map(|field| field.1);
+        let field = |key: &str| fields.iter().find(|(own, _)| *own == key).map(|&(_, value)| value);
         let needed =
             |key: &str| field(key).ok_or_else(|| format!("a GML entry has no {key}: add one"));
         match path[..] {
-            ["graph", "node"] => draft
-                .nodes
-                .push((needed("id")?.into(), field("label").or(field("name")).map(Into::into))),
+            ["graph", "node"] => {
+                let label = field("label").or(field("name")).map(Into::into);
+                draft.nodes.push(Node { name: needed("id")?.into(), label });
+            }
             ["graph", "edge"] => {
                 draft.link(needed("source")?, needed("target")?, field("weight").or(field("value")))
             }

@@ -5,6 +5,7 @@ use super::{CURE, choose};
 use crate::Reading;
 use crate::engine::{Graph, NodeId};
 use crate::scenario::parse::refusal::{Parsed, Refusal};
+use crate::scenario::parse::skipped::Skipped;
 use crate::scenario::parse::text;
 use crate::text::{counted, excerpt, joined, listed};
 use std::fmt::Write;
@@ -17,6 +18,23 @@ pub struct Network {
     names: Names,
     /// Such as "a DOT file".
     form: &'static str,
+    /// The source gave some link a direction.
+    had_arrows: bool,
+    pub skipped: Skipped,
+}
+
+/// A link or, with both ends the same, a node without links.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Item {
+    a: NodeId,
+    b: NodeId,
+    weight: Option<i64>,
+}
+
+impl Item {
+    fn ends(&self) -> (NodeId, NodeId) {
+        (self.a, self.b)
+    }
 }
 
 impl Network {
@@ -47,7 +65,8 @@ impl Network {
             .into());
         }
         let whole = |weight: &Option<&str>| text::integer(weight.unwrap_or("1")).ok();
-        let (whole, complete) = (weights.iter().map(whole).collect(), !weights.contains(&None));
+        let whole = weights.iter().map(whole).collect();
+        let complete = !weights.contains(&None);
         let (doubt, mended, how) = match whole {
             Some(whole) if complete => return weighted(Some(whole)),
             Some(whole) => {
@@ -71,24 +90,37 @@ impl Network {
         weights: Option<Vec<i64>>,
     ) -> Parsed<Self> {
         let weight = |at: usize| weights.as_ref().map(|weights| weights[at]);
-        let links =
-            links.iter().enumerate().map(|(at, &(a, b))| ((a.min(b), a.max(b)), weight(at)));
-        let mut links: Vec<_> = links.collect();
-        links.sort();
-        links.dedup();
-        if let Some(pair) = links.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            let (a, b) = (names.name(pair[0].0.0), names.name(pair[0].0.1));
-            let weights = listed(pair.iter().flat_map(|link| link.1).map(|w| w.to_string()));
-            return Err(Refusal::from(format!(
-                "link {a}-{b} has two weights, {weights}: keep one"
-            )));
+        let item = |(at, &(a, b)): (usize, &(NodeId, NodeId))| Item {
+            a: a.min(b),
+            b: a.max(b),
+            weight: weight(at),
+        };
+        let mut items = Vec::from_iter(links.iter().enumerate().map(item));
+        items.sort();
+        items.dedup();
+        if let Some(pair) = items.windows(2).find(|pair| pair[0].ends() == pair[1].ends()) {
+            let link = format!("{}-{}", names.name(pair[0].a), names.name(pair[0].b));
+            let weights = listed(pair.iter().flat_map(|item| item.weight).map(|w| w.to_string()));
+            return Err(Refusal::from(format!("link {link} has two weights, {weights}: keep one")));
         }
-        let weights = weights.map(|_| links.iter().flat_map(|link| link.1).collect());
-        let links = links.into_iter().map(|link| link.0).collect();
+        let weights = weights.map(|_| items.iter().flat_map(|item| item.weight).collect());
+        let links = items.iter().map(Item::ends).collect();
         let graph = Graph::listed(names.count(), links, weights);
         // A node without links is written only where it fixes the range of the numbers.
         let clean = write(&graph, &[0, graph.nodes() - 1], |node| node);
-        Ok(Self { graph: graph.into(), clean, names: names.clone(), form })
+        Ok(Self {
+            graph: graph.into(),
+            clean,
+            names: names.clone(),
+            form,
+            had_arrows: false,
+            skipped: Skipped::default(),
+        })
+    }
+
+    pub fn with_arrows(mut self, had_arrows: bool) -> Self {
+        self.had_arrows |= had_arrows;
+        self
     }
 
     /// The ids that the source gave its nodes, in node order.
@@ -117,7 +149,10 @@ impl Network {
         if let parts @ 2.. = self.graph.pieces() {
             _ = write!(text, " It is not connected: it has {}.", counted(parts.into(), "part"));
         }
-        text
+        if self.had_arrows {
+            text += " Arrows were dropped: every link works both ways.";
+        }
+        text + &self.skipped.sentence()
     }
 
     pub fn reading(&self, how: &str) -> Reading {
@@ -166,13 +201,14 @@ fn write<T: std::fmt::Display>(
             linked[at] = true;
         }
     }
-    let lone = lone.iter().zip(linked).filter(|pair| !pair.1).map(|pair| (*pair.0, *pair.0, None));
+    let lone = lone.iter().zip(linked).filter(|(_, is_linked)| !is_linked);
+    let lone = lone.map(|(&node, _)| Item { a: node, b: node, weight: None });
     let weight = |at: usize| graph.weights().map(|weights| weights[at]);
-    let links = links.iter().enumerate().map(|(at, &(a, b))| (a, b, weight(at)));
+    let links = links.iter().enumerate().map(|(at, &(a, b))| Item { a, b, weight: weight(at) });
     let mut items: Vec<_> = links.chain(lone).collect();
     items.sort();
     items.dedup();
-    let item = |(a, b, weight)| match weight {
+    let item = |Item { a, b, weight }| match weight {
         _ if a == b => name(a).to_string(),
         Some(weight) => format!("{}-{}:{weight}", name(a), name(b)),
         None => format!("{}-{}", name(a), name(b)),

@@ -26,7 +26,7 @@ pub fn read(rows: &[Row]) -> Option<Parsed<Network>> {
         let names = names(above, heads, size)?;
         // Two rows of two numbers are more likely two links.
         let certain = size > 2 || !above.is_empty() || named;
-        certain.then(|| links(&square, names))?
+        certain.then(|| links(&square, names, !above.is_empty()))?
     })
 }
 
@@ -73,7 +73,8 @@ fn names(above: &[Row], heads: Option<Row>, size: usize) -> Option<Names> {
     }
 }
 
-fn links(square: &[Row], names: Names) -> Option<Parsed<Network>> {
+/// `is_counted` says that a count or ids stand above the square.
+fn links(square: &[Row], names: Names, is_counted: bool) -> Option<Parsed<Network>> {
     let size = square.len();
     let value = |cell: &str| if cell == "∞" { Some(f64::INFINITY) } else { cell.parse().ok() };
     let values: Vec<f64> =
@@ -81,7 +82,18 @@ fn links(square: &[Row], names: Names) -> Option<Parsed<Network>> {
     let off_diagonal = || values.iter().enumerate().filter(|(at, _)| at % (size + 1) != 0);
     // Some courses write -1 for "no link".
     let absent = if off_diagonal().any(|(_, &value)| value == 0.0) { 0.0 } else { -1.0 };
-    let linked = |a: usize, b: usize| ![0.0, absent, f64::INFINITY].contains(&values[a * size + b]);
+    let cell = |a: usize, b: usize| values[a * size + b];
+    let is_symmetric = (0..size).all(|a| (0..a).all(|b| cell(a, b) == cell(b, a)));
+    // Three rows of three numbers may instead be three links with their weights.
+    let is_matrix = is_symmetric || is_counted || size > 3;
+    // Others write a number above every weight, such as 999, and show it on the diagonal.
+    let corner = cell(0, 0);
+    let is_infinity = is_matrix
+        && corner > 1.0
+        && (0..size).all(|node| cell(node, node) == corner)
+        && values.iter().all(|&value| value <= corner);
+    let infinity = if is_infinity { corner } else { f64::INFINITY };
+    let linked = |a: usize, b: usize| ![0.0, absent, infinity].contains(&cell(a, b));
     let binary = (0..size * size)
         .all(|at| !linked(at / size, at % size) || is_one(square[at / size][at % size]));
     // Some write 1 all along the diagonal, for "a node can reach itself".
@@ -90,9 +102,11 @@ fn links(square: &[Row], names: Names) -> Option<Parsed<Network>> {
         let node = (0..size).find(|&node| linked(node, node))? as u32;
         let cure =
             format!("the matrix joins node {} to itself: put 0 on the diagonal", names.name(node));
-        return binary.then(|| Err(cure.into()));
+        return (binary || is_symmetric && (is_counted && size > 2 || size > 3))
+            .then(|| Err(cure.into()));
     }
-    let (mut links, mut weights) = (Vec::new(), Vec::new());
+    let mut links = Vec::new();
+    let mut weights = Vec::new();
     for (a, b) in (0..size).flat_map(|a| (0..size).map(move |b| (a, b))) {
         if a != b && linked(a, b) {
             links.push((a as u32, b as u32));
@@ -100,7 +114,10 @@ fn links(square: &[Row], names: Names) -> Option<Parsed<Network>> {
         }
     }
     let network = Network::new("an adjacency matrix", names, &links, &weights);
-    // Three rows of three numbers may instead be three links with their weights.
-    (size != 3 || binary || !matches!(&network, Err(refusal) if refusal.readings.is_empty()))
-        .then_some(network)
+    let network = network.map(|network| network.with_arrows(!is_symmetric));
+    (size != 3
+        || binary
+        || is_infinity
+        || !matches!(&network, Err(refusal) if refusal.readings.is_empty()))
+    .then_some(network)
 }

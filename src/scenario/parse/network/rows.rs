@@ -31,7 +31,8 @@ pub struct Body {
 
 impl Body {
     pub fn new(lines: &[String], arrows: bool) -> Self {
-        let joined = tightened(&lines.join("\n").replace(['"', '\''], " ").replace('=', ":"));
+        let joined =
+            tightened(&with_whole_names(lines).replace(['"', '\''], " ").replace('=', ":"));
         let several = lines.len() > 1;
         let in_tuples = joined.lines().any(|line| line.trim_start().starts_with(BRACKETS))
             && joined.matches([')', ']', '}']).count() > 1
@@ -73,13 +74,58 @@ impl Body {
     }
 }
 
+/// The lines as one text. In `New York,Boston` and `"New York" Boston` a name has a space in it,
+/// which becomes `_`. In `a b, b c` it has none: there, no cell comes twice.
+fn with_whole_names(lines: &[String]) -> String {
+    let whole = |name: &str| name.trim().replace(' ', "_");
+    let has_words = |cell: &str| cell.starts_with(char::is_alphabetic) && cell.contains(' ');
+    for separator in ['\t', ';', ',', '-'] {
+        let is_pair = |line: &String| {
+            let cells = Vec::from_iter(line.split(separator).map(str::trim).take(4));
+            let is_name = |cell: &&str| {
+                cell.starts_with(char::is_alphabetic) && !cell.contains([':', ',', ';', '-'])
+            };
+            let is_weight = |cell: &&str| cell.parse::<f64>().is_ok();
+            (2..=3).contains(&cells.len())
+                && cells[..2].iter().all(is_name)
+                && cells[2..].iter().all(is_weight)
+        };
+        if lines.iter().all(is_pair) {
+            let cells =
+                || lines.iter().flat_map(|line| line.split(separator).take(2).map(str::trim));
+            let has_weight = |cell: &str| {
+                cell.ends_with(')')
+                    || tokens(cell).last().is_some_and(|it| it.parse::<f64>().is_ok())
+            };
+            let mut seen = HashSet::new();
+            if cells().any(has_words)
+                && !cells().any(has_weight)
+                && cells().any(|cell| !seen.insert(cell))
+            {
+                let line =
+                    |line: &String| Vec::from_iter(line.split(separator).map(whole)).join(" ");
+                return Vec::from_iter(lines.iter().map(line)).join("\n");
+            }
+        }
+    }
+    let text = lines.join("\n");
+    let quote = if text.contains('"') { '"' } else { '\'' };
+    let part = |(at, part): (usize, &str)| {
+        let is_name =
+            at % 2 == 1 && has_words(part) && part.chars().all(|c| c.is_alphanumeric() || c == ' ');
+        if is_name { whole(part) } else { part.into() }
+    };
+    Vec::from_iter(text.split(quote).enumerate().map(part)).join(" ")
+}
+
 fn is_attributes(word: &&str) -> bool {
     word.starts_with(ATTRIBUTES)
 }
 
 /// networkx's multiline lists have `node degree`, then `neighbour {attributes}` for each link.
 fn from_multiline_lists<'a>(rows: &[Row<'a>]) -> Vec<Row<'a>> {
-    let (mut nodes, mut links) = (Vec::new(), Vec::new());
+    let mut nodes = Vec::new();
+    let mut links = Vec::new();
     for row in rows {
         match nodes.last() {
             Some(&node) if row.get(1).is_some_and(is_attributes) => {
@@ -125,7 +171,8 @@ fn pieces(line: &str, separator: char, several: bool) -> impl Iterator<Item = &s
 fn split_tuples(text: &str, rows: &mut String) {
     let mut depth = 0usize;
     for c in text.chars() {
-        let (opens, closes) = ("([{".contains(c), ")]}".contains(c));
+        let opens = "([{".contains(c);
+        let closes = ")]}".contains(c);
         depth = (depth + usize::from(opens)).saturating_sub(closes.into());
         rows.push(match c {
             _ if opens => '\n',

@@ -1,211 +1,127 @@
-//! What surrounds a typed or pasted network: titles, comments, bullets and a program's names.
+//! Tells a network's titles from its data.
+//!
+//! A title stands above the data and starts with a word. A line that names nodes of the rows below
+//! is data. Any other line that could be one more row has two readings.
 
-use super::rows::{ATTRIBUTES, BRACKETS, is_link};
-use crate::scenario::parse::text::{self, is_comment, stated_count, uncommented};
-use crate::text::has_digit;
+use super::rows::{BRACKETS, is_link};
+use crate::scenario::parse::skipped::MAX_TITLES;
+use crate::scenario::parse::text::{self, MISSING};
+use std::collections::HashMap;
 
-/// Words that may stand before the nodes.
-const NODE_WORDS: &str = "nodes vertices v ids uids labels processes";
-/// Words that may stand before the links.
-const LINK_WORDS: &str = "edges edge links link connections connectivity e m graph network \
-    topology g adj adjacency matrix list lists the are from to source target weight neighbours \
-    neighbors np array edgeview edgedataview outedgeview";
-/// Words that may stand before a node's number.
-const NODE_NOUNS: &[&str] = &["node ", "vertex ", "process "];
-const ARROWS: &[&str] = &["<-->", "<->", "-->", "->", "=>", "---", "--", "→", "↔"];
-/// Each line that may be a title is compared with the whole text, so there must be few.
-const MAX_TITLES: usize = 20;
-
-#[derive(Default)]
-pub struct Lines {
-    pub data: Vec<String>,
-    /// Lines above the data that may be titles: each as it was written, and the links in it.
-    pub doubtful: Vec<(String, String)>,
+pub enum Kind<'a> {
+    Data,
+    Title,
+    /// A title, unless the network can be read with `data` too.
+    Either {
+        data: &'a str,
+        is_mixed: bool,
+    },
 }
 
-/// The lines that hold data. A line of nodes, `Nodes: 4 7 9`, gets their count above it.
-pub fn read(text: &str) -> Lines {
-    let all = text.lines().filter(|line| !is_comment(line)).map(uncommented);
-    let all: Vec<_> = all.filter(|line| !line.chars().all(|c| "-=_*".contains(c))).collect();
-    let last = all.iter().rev().find(|line| words(line).next().is_some());
-    let last = plain_line(last.unwrap_or(&""));
-    let mut lines = Lines::default();
-    for (at, &whole) in all.iter().enumerate() {
-        let line = plain_line(whole);
-        let data = without_lead(&line);
-        let lead = &line[..line.len() - data.len()];
-        if let Some(count) = stated_count(whole).filter(|_| lines.data.is_empty()) {
-            lines.data.push(count.to_string());
-            continue;
-        }
-        // `Edges:` and `Graph 7`.
-        let only_words =
-            !lead.is_empty() && words(data).next().is_none() && !data.contains(BRACKETS);
-        if only_words || (!lead.is_empty() && !lead.contains([':', '=']) && text::is_integer(data))
-        {
-            continue;
-        }
-        if lines.data.is_empty() {
-            let (count, below) = (words(data).count(), &all[at + 1..]);
-            if words(lead).any(|word| is_among(NODE_WORDS, word)) && count > 1 && !has_link(data) {
-                lines.data.push(count.to_string());
-            } else if at < MAX_TITLES
-                && !below.is_empty()
-                && let Some(links) = title(data, below, without_lead(&last))
-            {
-                lines.doubtful.extend((!links.is_empty()).then(|| (whole.into(), links)));
-                continue;
-            }
-        }
-        lines.data.push(data.into());
-    }
-    without_markers(&mut lines.data);
-    lines
+/// The first lines of a network, beside those below them.
+pub struct Top<'a> {
+    lines: &'a [&'a str],
+    /// The last row, which shows what data looks like.
+    sample: &'a str,
+    /// For each word of the first lines, the last row that has it.
+    last_row: HashMap<&'a str, usize>,
 }
 
-/// If `line` may be a title, the links that it may hold instead. `last` shows what data looks like.
-fn title(line: &str, below: &[&str], last: &str) -> Option<String> {
-    let names = || words(line).filter(|word| is_name(word));
-    let longest = names().map(str::len).max()?;
-    if !words(last).next().is_some_and(is_name) {
-        if text::tokens(line).any(|word| word.starts_with('#') || text::MISSING.contains(&word)) {
-            return None;
-        }
-        // Above numbers, `x y w` is a title, but `1 a` is a link with a mistake in it.
-        if has_digit(line)
-            && (longest == 1 || words(line).count() < 3 && !line.starts_with(char::is_alphabetic))
-        {
-            return None;
-        }
-        let numbers: Vec<_> = words(line).skip_while(|word| is_name(word)).collect();
-        if numbers.len() > 1
-            && !line.contains(['-', ':', '/'])
-            && !numbers.iter().any(|word| is_name(word))
-        {
-            return Some(numbers.join(" "));
-        }
-        let links = text::items(line).into_iter().filter(|item| is_numeric_link(item));
-        return Some(links.collect::<Vec<_>>().join(","));
-    }
-    let recurs = |name| below.iter().any(|line| words(line).any(|word| word == name));
-    let among_letters = longest > 2 && words(last).all(|word| word.len() < 3 || !is_name(word));
-    match () {
-        _ if names().take(8).any(recurs)
-            && !(among_letters && words(line).count() > 2 && !has_link(line)) =>
-        {
-            None
-        }
-        _ if has_link(line) => among_letters.then(|| line.into()),
-        _ if among_letters || has_link(last) => Some(String::new()),
-        _ => Some(line.into()),
-    }
-}
-
-fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
-}
-
-fn words(line: &str) -> impl Iterator<Item = &str> {
+pub fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
     line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
-/// A word such as `a` or `alice`, but not a number or one with a letter before it, like `P3`.
+pub fn has_link(line: &str) -> bool {
+    line.contains('-') && text::items(line).iter().any(|item| is_link(item))
+}
+
+/// The strongest sign that stands between a line's words, or a space.
+pub fn signs(line: &str) -> char {
+    let line = line.trim_end_matches([',', ';', '\t', ':']);
+    if has_link(line) {
+        return '-';
+    }
+    [':', ';', ',', '\t'].into_iter().find(|&sign| line.contains(sign)).unwrap_or(' ')
+}
+
 fn is_name(word: &str) -> bool {
-    word.starts_with(char::is_alphabetic) && word != "inf" && !has_digit(word)
+    word.starts_with(char::is_alphabetic) && word != "inf"
 }
 
-fn has_link(line: &str) -> bool {
-    text::items(line).iter().any(|item| is_link(item))
-}
-
-/// `0-2`, but not the date `2024-01-05`.
-fn is_numeric_link(item: &str) -> bool {
-    let is_date = item.split('-').count() == 3 && item.split('-').any(|part| part.len() == 4);
-    is_link(item) && item.split('-').all(text::is_integer) && !is_date
-}
-
-/// A line with dashes for its arrows, and a number for each of networkx's `{'weight': 7}`.
-fn plain_line(line: &str) -> String {
-    let mut line = line.split("dtype").next().unwrap_or(line).to_string();
-    // `G.add_edge(0, 1)`.
-    if let Some((call, _)) =
-        line.split_once('(').filter(|parts| parts.0.contains('.') && parts.0.contains("edge"))
-    {
-        line.drain(..call.len());
-    }
-    if line.starts_with(|c: char| c.is_ascii_digit()) && line.contains(char::is_alphabetic) {
-        line = line.replace(" to ", " - ").replace(" and ", ", ");
-    }
-    // In `0 --7--> 1` the 7 is no node. Left as it is, the line is refused.
-    let inside_an_arrow = line.split(" --").skip(1).any(|rest| {
-        let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-        after.len() < rest.len() && after.starts_with('-')
-    });
-    if !inside_an_arrow && (line.contains(['>', '→', '↔']) || line.contains("--")) {
-        line = ARROWS.iter().fold(line, |line, arrow| line.replace(arrow, " - "));
-    }
-    for noun in NODE_NOUNS {
-        if line
-            .split(noun)
-            .nth(1)
-            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-        {
-            line = line.replace(noun, "");
-        }
-    }
-    let mut parts = line.split('{');
-    let mut plain = String::from(parts.next().unwrap_or(""));
-    for part in parts {
-        match part.split_once('}') {
-            Some((inner, rest))
-                if inner.is_empty() || inner.starts_with(['\'', '"']) && inner.contains(':') =>
-            {
-                let weight = inner.split(',').find_map(|entry| {
-                    let (key, value) = entry.split_once(':')?;
-                    (key.trim_matches(['\'', '"', ' ']) == "weight").then_some(value)
-                });
-                plain += &format!(" {ATTRIBUTES} {} {rest}", weight.unwrap_or(""));
+impl<'a> Top<'a> {
+    pub fn new(lines: &'a [&'a str]) -> Self {
+        let sample = lines.iter().rev().find(|line| words(line).nth(1).is_some()).or(lines.last());
+        let sample = sample.copied().unwrap_or("");
+        let top =
+            lines.iter().take(MAX_TITLES).take_while(|line| !line.starts_with(char::is_numeric));
+        let mut last_row =
+            HashMap::from_iter(top.flat_map(|line| words(line)).map(|word| (word, 0)));
+        let sign = signs(sample);
+        for (at, line) in lines.iter().enumerate().filter(|_| lines.len() > 1) {
+            // A second title is no row.
+            if last_row.is_empty() || at < MAX_TITLES && sign != ' ' && signs(line) == ' ' {
+                continue;
             }
-            _ => plain += &format!("{{{part}"),
+            for word in words(line) {
+                last_row.entry(word).and_modify(|last| *last = at);
+            }
+        }
+        Self { lines, sample, last_row }
+    }
+
+    /// `at` is a line that only titles have come before.
+    pub fn judge(&self, at: usize) -> Kind<'a> {
+        let line = self.lines[at];
+        if at + 1 == self.lines.len() || !text::starts_with_word(line) || line.starts_with(BRACKETS)
+        {
+            return Kind::Data;
+        }
+        let is_node = |word: &&str| self.last_row.get(word).is_some_and(|&last| last > at);
+        let width = words(line).count();
+        let is_like_a_row = signs(line) == signs(self.sample);
+        let is_as_wide = width == words(self.sample).count();
+        if !words(self.sample).any(is_name) {
+            let is_mixed = is_like_a_row
+                && is_as_wide
+                && width == 2
+                && words(line).any(|word| !is_name(word) && is_node(&word));
+            return above_numbers(line, is_as_wide, is_mixed);
+        }
+        let names = words(line).filter(|word| is_name(word));
+        let nodes = names.clone().filter(is_node).count();
+        let has_link_sign = ['-', ':'].contains(&signs(line));
+        if nodes > 0 && (2 * nodes >= names.count() || has_link_sign && is_like_a_row)
+            || has_link(line) && is_like_a_row && is_as_wide
+        {
+            Kind::Data
+        } else if nodes == 0 && signs(line) == ' ' && width > words(self.sample).count() + 1 {
+            Kind::Title
+        } else if is_like_a_row || width == 1 && !line.ends_with(':') || signs(self.sample) == ' ' {
+            Kind::Either { data: line, is_mixed: false }
+        } else {
+            Kind::Title
         }
     }
-    ["weight=", "weight:", "weight ="].iter().fold(plain, |line, word| line.replace(word, ":"))
 }
 
-/// Drops a leading `Edges`, `E =`, `my_links =` or `np.array`.
-fn without_lead(line: &str) -> &str {
-    let known = |word: &str| is_among(LINK_WORDS, word) || is_among(NODE_WORDS, word);
-    if !line.starts_with(char::is_alphabetic) {
-        return line;
+/// A line that starts with a word, where the nodes are numbers.
+fn above_numbers(line: &str, is_as_wide: bool, is_mixed: bool) -> Kind<'_> {
+    let first = text::tokens(line).next().unwrap_or("");
+    let has_numbers = words(line).any(|word| !is_name(word));
+    // A missing value, or a letter among numbers, is data with a mistake in it.
+    let is_stray_letter = has_numbers && words(line).all(|word| !is_name(word) || word.len() == 1);
+    if first.starts_with('#') || MISSING.contains(&first) || first == "inf" || is_stray_letter {
+        return Kind::Data;
     }
-    let mut rest = line;
-    if let Some((name, value)) = line.split_once([':', '=']) {
-        let is_assignment =
-            line[name.len()..].starts_with('=') && !name.contains('-') && !name.contains(BRACKETS);
-        let is_caption = words(name).all(known) && words(name).any(|word| word.len() > 1);
-        if is_assignment || is_caption {
-            rest = value.trim_start();
-        }
-    }
-    loop {
-        let word = rest.split(|c: char| !c.is_alphanumeric()).next().unwrap_or("");
-        let after = rest[word.len()..].trim_start_matches([' ', '\t', '.', ',', ';', ':']);
-        if word.len() < 2 || !known(word) || after.starts_with('-') {
-            return rest;
-        }
-        rest = after;
-    }
-}
-
-/// Drops bullets, or the `1)` and `1.` of a numbered list, if every line has one.
-fn without_markers(lines: &mut [String]) {
-    let marker = |line: &str| {
-        let first = line.split([' ', '\t']).next().filter(|first| first.len() < line.len())?;
-        let is_number = first.strip_suffix([')', '.']).is_some_and(text::is_integer);
-        let is_float = first.ends_with('.') && line.ends_with('.');
-        (is_number && !is_float || ["-", "*", "•"].contains(&first)).then_some(first.len())
-    };
-    if lines.len() > 1 && lines.iter().all(|line| marker(line).is_some()) {
-        lines.iter_mut().for_each(|line| drop(line.drain(..marker(line).unwrap_or(0))));
+    let tail = line.rsplit(char::is_alphabetic).next().unwrap_or("");
+    let tail = tail.split_once([' ', '\t', ':', ',']).map_or("", |(_, tail)| tail.trim());
+    let is_date = tail.contains(['/', ':']) || words(tail).any(|word| word.len() == 4);
+    if words(tail).count() > 1 && !is_date {
+        Kind::Either { data: tail, is_mixed: false }
+    } else if is_as_wide {
+        // It may name the columns of a matrix.
+        Kind::Either { data: line, is_mixed }
+    } else {
+        Kind::Title
     }
 }

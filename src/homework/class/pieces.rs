@@ -1,7 +1,7 @@
 //! Finds where the hand-ins are in a file's text, or in the rows of a spreadsheet.
 
-use super::table::TableRow;
 use crate::homework::line;
+use crate::scenario::files::table::TableRow;
 use crate::scenario::{entries, plain, unwrapped};
 use crate::text::excerpt;
 use serde_json::value::RawValue;
@@ -30,10 +30,10 @@ pub fn is_assignment(text: &str) -> bool {
 
 /// Whether `text` is meant to be a hand-in, though it may be damaged.
 pub fn is_hand_in(text: &str) -> bool {
-    match unwrapped(text).starts_with('{') {
-        true => text.contains("\"student\"") || text.contains("\"answers\""),
-        false => !line::find(text).is_empty(),
+    if unwrapped(text).starts_with('{') {
+        return text.contains("\"student\"") || text.contains("\"answers\"");
     }
+    !line::find(text).is_empty()
 }
 
 fn numbered<'a>(name: &str, texts: Vec<&'a str>) -> Vec<Piece<'a>> {
@@ -47,8 +47,8 @@ fn numbered<'a>(name: &str, texts: Vec<&'a str>) -> Vec<Piece<'a>> {
 
 /// One JSON object, a list of them, or one on each line.
 pub fn in_json<'a>(name: &str, text: &'a str) -> Option<Vec<Piece<'a>>> {
-    let (text, lines) =
-        (unwrapped(text), unwrapped(text).lines().filter(|line| !line.trim().is_empty()));
+    let text = unwrapped(text);
+    let lines = text.lines().filter(|line| !line.trim().is_empty());
     let texts = match serde_json::from_str::<Vec<&RawValue>>(text) {
         Ok(items) => items.into_iter().map(RawValue::get).collect(),
         _ if !text.starts_with('{') || text.starts_with("{\\rtf") => return None,
@@ -60,7 +60,7 @@ pub fn in_json<'a>(name: &str, text: &'a str) -> Option<Vec<Piece<'a>>> {
 
 /// Lines among other words, where they may be wrapped.
 pub fn in_prose<'a>(name: &str, text: &'a str) -> Vec<Piece<'a>> {
-    numbered(name, line::find(text).into_iter().map(|line| line.1).collect())
+    numbered(name, line::find(text).into_iter().map(|(_, line)| line).collect())
 }
 
 /// Text that is not named as a table is one if most of its lines hold a whole hand-in.
@@ -97,7 +97,7 @@ fn first_below_header(rows: &[TableRow]) -> Option<usize> {
             && row.cells.iter().any(has_word)
     };
     // A title is alone in its row, and may have those words too.
-    let width = |row: &TableRow| row.cells.iter().filter(|cell| !cell.trim().is_empty()).count();
+    let width = |row: &TableRow| row.filled().count();
     let is_wide = |row: &TableRow| width(row) >= width(&rows[first]).min(2);
     Some(rows[..first].iter().position(|row| is_wide(row) && is_header(row)).map_or(0, |at| at + 1))
 }
@@ -114,14 +114,24 @@ pub fn in_table<'a>(name: &str, rows: &'a [TableRow]) -> Vec<Piece<'a>> {
         let colon = if others.is_empty() { "" } else { ": " };
         let source = format!("{name}, row {}{colon}{}", row.number, others.join(" | "));
         let in_cell = |cell: &'a String| match line::find(cell) {
-            lines if lines.len() > 1 => lines.into_iter().map(|line| Some(line.1)).collect(),
+            lines if lines.len() > 1 => lines.into_iter().map(|(_, line)| Some(line)).collect(),
             _ => vec![Some(&cell[..])],
         };
         let mut texts =
             Vec::from_iter(row.cells.iter().filter(|cell| is_hand_in(cell)).flat_map(in_cell));
-        texts.extend(texts.is_empty().then_some(None));
+        if texts.is_empty() {
+            texts.push(None);
+        }
         texts.into_iter().map(move |text| Piece { source: source.clone(), text })
     };
-    let rows = &rows[first_below_header(rows).unwrap_or(rows.len())..];
-    rows.iter().flat_map(in_row).take(MAX_PIECES).collect()
+    let (above, below) = rows.split_at(first_below_header(rows).unwrap_or(rows.len()));
+    let is_header_again = |row: &TableRow| above.last().is_some_and(|it| it.cells == row.cells);
+    below.iter().filter(|row| !is_header_again(row)).flat_map(in_row).take(MAX_PIECES).collect()
+}
+
+/// The text of some XML or HTML, without its tags.
+pub fn without_tags(xml: &str) -> String {
+    let pieces = xml.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text));
+    let text = String::from_iter(pieces).replace("&nbsp;", " ");
+    quick_xml::escape::unescape(&text).map(String::from).unwrap_or(text)
 }

@@ -1,0 +1,28 @@
+//! What a file's bytes hold: text, a zip, or the rows of a spreadsheet.
+
+pub mod archive;
+pub mod table;
+pub mod workbook;
+
+use super::MAX_FILE_BYTES;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use std::borrow::Cow;
+
+/// Why a file cannot be read, in whole sentences.
+pub type Refusal = &'static str;
+
+pub const TOO_LARGE: Refusal = "This file is over the limit of 16 MB.";
+
+/// A file's text, without any byte-order mark. This is the one place where bytes become text.
+pub fn text(bytes: &[u8]) -> Result<Cow<'_, str>, Refusal> {
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(TOO_LARGE);
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, _, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    if text.contains('\0') {
+        return Err("This file is not text. Save it as text, CSV, .xlsx or .ods.");
+    }
+    Ok(text)
+}
