@@ -33,12 +33,13 @@ mod view;
 #[cfg(feature = "web")]
 mod wasm;
 
-pub use crate::drivers::check::{Check, Size, check};
 pub use crate::drivers::digest::digest;
 pub use crate::drivers::experiment::{AtLeast, Moments, Rate, Summary, Trials, experiment};
-pub use crate::drivers::explorer::{Exploration, Explorer, Options, Outcome, Progress, explore};
+pub use crate::drivers::explorer::{Explorer, Options, Outcome, Progress};
+pub use crate::drivers::judge::Size;
 pub use crate::drivers::phases::survivors;
-pub use crate::drivers::run::{Leader, Named, Phase, Problem, Report, run, try_run};
+pub use crate::drivers::wording::{Check, Exploration, check, explore};
+pub use crate::drivers::wording::{Leader, Named, Phase, Problem, Report, run, try_run};
 pub use crate::engine::verdict::Property;
 pub use crate::error::{Error, Reading, Result};
 pub use crate::homework::{Assignment, HandIn, MarkStatus, Marks, QuestionMark, mark, questions};

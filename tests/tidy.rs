@@ -14,7 +14,8 @@ const LAYERS: [(&str, &str); 4] = [
     ("engine", "ids rng < network < config < node spec < check < sim transitions < algorithm"),
     (
         "drivers",
-        "estimate labellings pieces < run < digest experiment explorer phases < check playback < exercise",
+        "estimate labellings pieces task trouble < run < digest experiment explorer phases < judge < wording \
+         < playback exercise",
     ),
     ("view", "glossary < prose < draw narration < layout < scene charts < pages"),
 ];
@@ -169,7 +170,7 @@ fn assert_none(faults: impl IntoIterator<Item = String>) {
 #[test]
 fn a_path_is_followed_to_where_it_is_defined() {
     let imports = Source::read().imports(&split("drivers::exercise::order"));
-    for home in ["error", "scenario", "drivers::run", "engine::sim::run"] {
+    for home in ["error", "scenario", "drivers::wording::report", "engine::sim::run"] {
         assert!(imports.contains(&split(home)), "{home} is not in {imports:?}");
     }
 }

@@ -1,16 +1,19 @@
 //! The ways to run a scenario.
 
-pub mod check;
 pub mod digest;
 pub mod estimate;
 pub mod exercise;
 pub mod experiment;
 pub mod explorer;
+pub mod judge;
 pub mod labellings;
 pub mod phases;
 mod pieces;
 pub mod playback;
 pub mod run;
+pub mod task;
+pub mod trouble;
+pub mod wording;
 
 #[cfg(test)]
 pub mod tests;

@@ -12,7 +12,9 @@ mod spec;
 pub mod transitions;
 
 pub use algorithm::{Algorithm, Slip};
-pub use check::leaders::Leadership;
+pub use check::leaders::{Clash, Leadership};
+pub use check::reach::Reach;
+pub use check::safety::{LeaderCount, TermWon};
 pub use check::verdict;
 pub use config::faults::{Fault, Target, period};
 pub use config::instance::Instance;

@@ -3,7 +3,8 @@
 use super::assignment::Assignment;
 use super::hand_in::HandIn;
 use super::instance::questions;
-use crate::drivers::exercise::{Kind, Marker};
+use crate::drivers::exercise::{Kind, marked};
+use crate::drivers::task::{Fuel, Task};
 use crate::{Result, Scenario};
 use serde::{Deserialize, Serialize};
 
@@ -58,7 +59,7 @@ pub enum MarkStatus {
     Blank,
     /// It is not an answer to this question: it has the wrong form, or changes too much.
     Unreadable,
-    /// No fault was found in a program, but the search could not finish.
+    /// No fault was found in a program, but it is too slow to be judged.
     Incomplete,
     /// The question was added or changed after the student saw the sheet.
     Changed,
@@ -73,95 +74,69 @@ impl MarkStatus {
 
 /// Marks a hand-in. It refuses one that is for another sheet.
 pub fn mark(assignment: &Assignment, hand_in: &HandIn) -> Result<Marks> {
-    let mut marker = HandInMarker::new(assignment, hand_in)?;
-    while !marker.advance(u64::MAX) {}
-    Ok(marker.result())
+    Ok(marking(assignment, hand_in)?.finish())
 }
 
 pub fn points(question: &Scenario) -> u32 {
-    question.number("points").unwrap_or(1) as u32
+    question.given().exercise.points.unwrap_or(1)
 }
 
-/// [`mark`], a slice at a time.
-pub struct HandInMarker {
-    student: String,
-    questions: Vec<(Scenario, Option<String>)>,
-    marker: Option<Marker>,
-    marks: Vec<QuestionMark>,
-}
-
-impl HandInMarker {
-    pub fn new(assignment: &Assignment, hand_in: &HandIn) -> Result<Self> {
-        let own = questions(assignment, &hand_in.student)?;
-        let answers = hand_in.answers_to(assignment)?.into_iter().map(|it| it.map(String::from));
-        let questions = own.into_iter().zip(answers).collect();
-        Ok(Self { student: hand_in.student.clone(), questions, marker: None, marks: Vec::new() })
-    }
-
-    /// Does about `budget` deliveries' worth of work, and says whether the marks are ready.
-    pub fn advance(&mut self, budget: u64) -> bool {
-        let Some((question, answer)) = self.questions.get(self.marks.len()) else { return true };
-        let unmarked = |status, feedback: &str| QuestionMark {
-            correct: false,
-            status,
-            feedback: feedback.into(),
-            score: 0,
-            out_of: points(question),
-            answer: answer.clone().unwrap_or_default(),
-            // A program question has no run of its own.
-            replay: question
-                .bare()
-                .to_link()
-                .ok()
-                .filter(|_| Kind::of(question) != Some(Kind::Program)),
-        };
-        let mark = match answer {
-            None => unmarked(
-                MarkStatus::Changed,
-                "This question was not on the student's sheet, or has changed since.",
-            ),
-            Some(answer) if answer.trim().is_empty() => unmarked(MarkStatus::Blank, "No answer."),
-            Some(answer) => {
-                let marker = self.marker.take().map_or_else(|| Marker::new(question, answer), Ok);
-                let marked = marker.and_then(|mut marker| match marker.advance(budget) {
-                    true => marker.result().map(Some),
-                    false => Ok(self.marker.replace(marker).and(None)),
-                });
-                match marked {
-                    Ok(None) => return false,
-                    Err(error) => unmarked(MarkStatus::Unreadable, &error.message),
-                    Ok(Some(mark)) => QuestionMark {
-                        correct: mark.correct,
-                        status: match mark.incomplete {
-                            true => MarkStatus::Incomplete,
-                            false if mark.correct => MarkStatus::Right,
-                            false => MarkStatus::Wrong,
-                        },
-                        feedback: mark.feedback,
-                        score: if mark.correct { points(question) } else { 0 },
-                        out_of: points(question),
-                        answer: mark.answer,
-                        replay: mark.replay,
-                    },
-                }
-            }
-        };
-        self.marks.push(mark);
-        self.marks.len() == self.questions.len()
-    }
-
-    /// The share of the work that is done, roughly.
-    pub fn progress(&self) -> f64 {
-        let part = self.marker.as_ref().map_or(0.0, Marker::progress);
-        (self.marks.len() as f64 + part) / self.questions.len() as f64
-    }
-
-    pub fn result(&self) -> Marks {
-        Marks {
-            student: self.student.clone(),
-            score: self.marks.iter().map(|mark| mark.score).sum(),
-            out_of: self.marks.iter().map(|mark| mark.out_of).sum(),
-            questions: self.marks.clone(),
+/// [`mark`], as a task.
+pub fn marking(assignment: &Assignment, hand_in: &HandIn) -> Result<Task<Marks>> {
+    let own = questions(assignment, &hand_in.student)?;
+    let answers = hand_in.answers_to(assignment)?.into_iter().map(|it| it.map(String::from));
+    let answers: Vec<Option<String>> = answers.collect();
+    let student = hand_in.student.clone();
+    Ok(Task::new(async move |fuel| {
+        let mut marks = Vec::new();
+        for (index, (question, answer)) in own.iter().zip(answers).enumerate() {
+            let fuel = fuel.part(index, own.len());
+            marks.push(mark_answer(question, answer.as_deref(), &fuel).await);
+            fuel.pause().await;
         }
+        Marks {
+            student,
+            score: marks.iter().map(|mark| mark.score).sum(),
+            out_of: marks.iter().map(|mark| mark.out_of).sum(),
+            questions: marks,
+        }
+    }))
+}
+
+/// `answer` is `None` if the student was not asked this question.
+async fn mark_answer(question: &Scenario, answer: Option<&str>, fuel: &Fuel) -> QuestionMark {
+    // A program question has no run of its own.
+    let has_run = Kind::of(question) != Some(Kind::Program);
+    let unmarked = |status, feedback: &str| QuestionMark {
+        correct: false,
+        status,
+        feedback: feedback.into(),
+        score: 0,
+        out_of: points(question),
+        answer: answer.unwrap_or_default().into(),
+        replay: question.bare().to_link().ok().filter(|_| has_run),
+    };
+    let Some(answer) = answer else {
+        let why = "This question was not on the student's sheet, or has changed since.";
+        return unmarked(MarkStatus::Changed, why);
+    };
+    if answer.trim().is_empty() {
+        return unmarked(MarkStatus::Blank, "No answer.");
+    }
+    match marked(question, answer, fuel).await {
+        Err(error) => unmarked(MarkStatus::Unreadable, &error.message),
+        Ok(mark) => QuestionMark {
+            correct: mark.correct,
+            status: match (mark.correct, mark.incomplete) {
+                (true, _) => MarkStatus::Right,
+                (_, true) => MarkStatus::Incomplete,
+                _ => MarkStatus::Wrong,
+            },
+            feedback: mark.feedback,
+            score: if mark.correct { points(question) } else { 0 },
+            out_of: points(question),
+            answer: mark.answer,
+            replay: mark.replay,
+        },
     }
 }

@@ -14,7 +14,7 @@ pub mod vet;
 pub use assignment::{Assignment, as_question};
 pub use hand_in::HandIn;
 pub use instance::questions;
-pub use marks::{HandInMarker, MarkStatus, Marks, QuestionMark, mark};
+pub use marks::{MarkStatus, Marks, QuestionMark, mark, marking};
 pub use student::student_id;
 
 #[cfg(test)]

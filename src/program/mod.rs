@@ -72,4 +72,4 @@ fn refusal(failure: Failure) -> Error {
 }
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

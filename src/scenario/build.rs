@@ -117,6 +117,10 @@ pub fn build(pairs: Pairs, fixed: Option<&Arc<Algorithm>>) -> Result<Scenario> {
     keys.display.viewpoint = reader.read("viewpoint", nodes::name)?;
     keys.display.lesson = reader.read("lesson", lesson_name)?;
     keys.place.step = reader.read("step", Position::read)?;
+    // Where a question names an algorithm too, its program is only the text that is worked on.
+    if keys.run.program.is_none() && keys.place.draft.is_none() {
+        keys.place.draft = reader.value("program");
+    }
     open_lesson(&mut keys);
     let (network, config) = resolve(&mut keys).map_err(|misfit| reader.refuse(misfit))?;
     Ok(Scenario { understood: reader.understood, ..Scenario::new(keys, network, config) })
@@ -181,16 +185,17 @@ fn code(reader: &Reader, fixed: Option<&Arc<Algorithm>>) -> Result<RunKeys> {
         return Ok(RunKeys { program: source.map(Arc::from), ..RunKeys::of(fixed.clone()) });
     }
     let id = reader.raw("algorithm");
+    let names_an_algorithm = id.is_some_and(|id| !id.trim().is_empty());
     let asks_for_a_program = reader.value("exercise") == Some(ExerciseKind::Program);
     match source {
-        Some(_) if id.is_some_and(|id| !id.trim().is_empty()) => {
+        Some(_) if names_an_algorithm && !asks_for_a_program => {
             let cure = "a program takes the place of the algorithm; keep one".into();
             Err(reader.refuse(Misfit { key: "algorithm", cure }))
         }
-        Some(source) => RunKeys::of_program(&source),
+        Some(source) if !names_an_algorithm => RunKeys::of_program(&source),
         // The students write the algorithm, so the exercise may be on any network.
         None if asks_for_a_program && id.is_none() => RunKeys::of_program(program::TEMPLATE),
-        None => {
+        _ => {
             let named = reader.read("algorithm", algorithm::read)?.and_then(algorithms::find);
             Ok(RunKeys::of(named.unwrap_or(&catalogue()[0]).clone()))
         }

@@ -31,11 +31,12 @@ pub use format::json::entries;
 pub use network::Network;
 #[cfg(feature = "web")]
 pub use open::File;
+pub use parse::lists::MAX_DELAY;
 pub use parse::source::clean as read_source;
 pub use parse::text::{plain, unwrapped};
 pub use parts::{Keys, Part, SearchKeys, TrialCount, lists};
 pub use position::Position;
-pub use run_keys::{GivenDelay, GivenFault, RunKeys, Setting, Until};
+pub use run_keys::{GivenDelay, GivenFault, RunKeys, Setting, SlowLink, Until};
 
 use crate::engine::{
     Algorithm, Config, Instance, Labels, NodeId, NodeName, RecordedRun, Run, Setup,

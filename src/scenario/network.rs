@@ -59,6 +59,11 @@ impl Network {
         &self.name
     }
 
+    /// Whether a connected network has no cycle.
+    pub fn is_tree(&self) -> bool {
+        self.topology.links() + 1 == u64::from(self.topology.nodes())
+    }
+
     pub fn kind(&self) -> NetworkKind {
         let word = self.name.split(':').next().unwrap_or_default();
         NetworkKind::named(word).unwrap_or(NetworkKind::Graph)

@@ -95,10 +95,11 @@ fn elects_min(keys: &Keys) -> Resolved<bool> {
     let given = keys.run.elect.map(|elect| elect == Elect::Min);
     // In a question, the key says what the answer must do, whatever the starting text declares.
     if !keys.asks_for_a_program() {
-        if keys.run.elect == Some(Elect::Any) {
-            return misfit("elect", "use max or min; any is only for exercise=program");
+        let is_any = keys.run.elect == Some(Elect::Any);
+        if is_any && !algorithm.spec.is_program() {
+            return misfit("elect", "use max or min; any is only for a program");
         }
-        if given.zip(algorithm.elects_min).is_some_and(|(given, own)| given != own) {
+        if given.zip(algorithm.elects_min).is_some_and(|(given, own)| is_any || given != own) {
             let why = match algorithm.spec.is_program() {
                 true => "a program says who wins with `elects` in its class".into(),
                 false => format!("{} always elects the smallest label", algorithm.spec.id),

@@ -2,24 +2,21 @@
 
 use super::program::Check;
 use super::values::{Given, Js, Texts, as_json, from_json, from_typed, json, typed, with_options};
-use crate::drivers::check::Checker;
 use crate::drivers::digest::Digester;
-use crate::drivers::exercise::{Mark, Marker};
+use crate::drivers::exercise::{Mark, marked};
 use crate::drivers::experiment::Runner;
-use crate::drivers::explorer::{self, Explorer, Options, hunt};
+use crate::drivers::explorer::{self, Explorer, Options, TRANSITION_WORK, hunt};
 use crate::drivers::playback::TimelineRecorder;
-use crate::drivers::run::Problem;
+use crate::drivers::task::Task;
+use crate::drivers::wording::{Problem, checked};
 use crate::engine::{Halt, NEVER, Run};
-use crate::homework::vet::{Vetter, Vetting};
-use crate::homework::{Assignment, HandIn, HandInMarker, Marks};
+use crate::homework::vet::{Vetting, vetted};
+use crate::homework::{Assignment, HandIn, Marks, marking};
 use crate::scenario::Pairs;
 use crate::{Error, Report, Scenario};
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
-
-/// A transition of the explorer takes about as long as this many messages.
-const MESSAGES_PER_TRANSITION: u64 = 16;
 
 #[derive(Serialize, Deserialize, Tsify)]
 #[serde(tag = "kind", rename_all = "camelCase")]
@@ -126,6 +123,8 @@ pub struct Exploration {
     summary: String,
     /// Exactly what was tried.
     coverage: String,
+    /// The scenario breaks an assumption about restarts, but no node restarts, so it holds in vain.
+    needs_restart: bool,
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_json")]
     counterexample: Option<Scenario>,
     /// A run with `minMessages`.
@@ -136,8 +135,8 @@ pub struct Exploration {
     most: Option<Scenario>,
 }
 
-impl From<explorer::Exploration> for Exploration {
-    fn from(found: explorer::Exploration) -> Self {
+impl From<crate::Exploration> for Exploration {
+    fn from(found: crate::Exploration) -> Self {
         Self {
             verdict: found.verdict.as_str(),
             states: found.states,
@@ -147,6 +146,7 @@ impl From<explorer::Exploration> for Exploration {
             problems: found.problems,
             summary: found.summary,
             coverage: found.coverage,
+            needs_restart: found.needs_restart,
             counterexample: found.counterexample,
             fewest: found.fewest,
             most: found.most,
@@ -161,10 +161,10 @@ enum Work {
     Batch(Box<Runner>),
     Explore(Box<Explorer>),
     Hunt(Box<hunt::Batch>),
-    Check(Box<Checker>),
-    Mark(Box<Marker>),
-    Vet(Box<Vetter>),
-    HandIn(Box<HandInMarker>),
+    Check(Task<crate::Result<crate::Check>>),
+    Mark(Task<crate::Result<Mark>>),
+    Vet(Task<Vetting>),
+    HandIn(Task<Marks>),
 }
 
 #[wasm_bindgen]
@@ -221,16 +221,21 @@ impl Job {
             Request::Hunt { scenario, options, batch } => {
                 Work::Hunt(new_explorer(scenario.read()?, options)?.hunt.batch(batch).into())
             }
-            Request::Check { scenario } => Work::Check(Checker::new(&scenario.read()?)?.into()),
+            Request::Check { scenario } => {
+                let scenario = scenario.read()?;
+                Work::Check(Task::new(|fuel| checked(scenario, fuel)))
+            }
             Request::Mark { scenario, answer } => {
-                Work::Mark(Marker::new(&runnable(scenario)?, &answer)?.into())
+                let question = runnable(scenario)?;
+                Work::Mark(Task::new(async move |fuel| marked(&question, &answer, &fuel).await))
             }
             Request::Vet { scenario, solution } => {
-                Work::Vet(Vetter::new(&scenario.read()?, solution.as_deref()).into())
+                let question = scenario.read()?;
+                Work::Vet(Task::new(|fuel| vetted(question, solution, fuel)))
             }
             Request::HandIn { assignment, hand_in } => {
                 let assignment = Assignment::from_file(&assignment)?;
-                Work::HandIn(HandInMarker::new(&assignment, &HandIn::from_text(&hand_in)?)?.into())
+                Work::HandIn(marking(&assignment, &HandIn::from_text(&hand_in)?)?)
             }
         }))
     }
@@ -243,8 +248,8 @@ impl Job {
             Work::Digest(digester) => digester.advance(budget),
             Work::Count(recorder) => recorder.advance(budget),
             Work::Batch(runner) => runner.advance(budget),
-            Work::Explore(explorer) => explorer.advance(budget / MESSAGES_PER_TRANSITION),
-            Work::Hunt(batch) => batch.advance(budget / MESSAGES_PER_TRANSITION),
+            Work::Explore(explorer) => explorer.advance(budget / TRANSITION_WORK),
+            Work::Hunt(batch) => batch.advance(budget / TRANSITION_WORK),
             Work::Check(checker) => checker.advance(budget),
             Work::Mark(marker) => marker.advance(budget),
             Work::Vet(vetter) => vetter.advance(budget),
@@ -296,9 +301,9 @@ impl Job {
         })
     }
 
-    pub fn outcome(&self) -> Js<Ts<Outcome>> {
-        typed(&match &self.0 {
-            Work::Run(run) => Outcome::Run(Report::of(&**run)),
+    pub fn outcome(self) -> Js<Ts<Outcome>> {
+        typed(&match self.0 {
+            Work::Run(run) => Outcome::Run(Report::of(&*run)),
             Work::Digest(digester) => Outcome::Digest(digester.result()),
             Work::Count(recorder) => {
                 Outcome::Count { report: recorder.report(), timeline: json(&recorder.timeline)? }
@@ -306,10 +311,10 @@ impl Job {
             Work::Batch(runner) => Outcome::Batch(json(&runner.tally)?),
             Work::Explore(explorer) => Outcome::Explore(Box::new(explorer.result().into())),
             Work::Hunt(batch) => Outcome::Hunt(json(&batch.tally)?),
-            Work::Check(checker) => Outcome::Check(Box::new(checker.result().into())),
-            Work::Mark(marker) => Outcome::Mark(marker.result()?),
-            Work::Vet(vetter) => Outcome::Vet(vetter.result()),
-            Work::HandIn(marker) => Outcome::HandIn(marker.result()),
+            Work::Check(checker) => Outcome::Check(Box::new(checker.finish()?.into())),
+            Work::Mark(marker) => Outcome::Mark(marker.finish()?),
+            Work::Vet(vetter) => Outcome::Vet(vetter.finish()),
+            Work::HandIn(marker) => Outcome::HandIn(marker.finish()),
         })
     }
 }

@@ -1,10 +1,8 @@
 //! What Write needs: the programs to start from, and the result of Check.
 
 use super::values::{Js, as_json, typed};
-use crate::drivers::check::{self, Size};
-use crate::drivers::run::Problem;
 use crate::program::{EXAMPLES, Example, MAX_BYTES, TEMPLATE};
-use crate::{Scenario, algorithms};
+use crate::{Problem, Scenario, Size, algorithms};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -44,19 +42,23 @@ pub struct Check {
     verdict: &'static str,
     /// What went wrong, or that nothing did.
     summary: String,
-    /// A sentence for each thing that held.
+    /// What went well, in one or two sentences.
     held: Vec<String>,
     problems: Vec<Problem>,
     /// The runs that went well, by size, from the smallest.
     sizes: Vec<Size>,
-    /// The failing run with the fewest nodes.
+    /// The line of the program at the moment of the failure, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    line: Option<u32>,
+    /// A small run that fails. Its `step` is the moment of the failure.
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_json")]
     counterexample: Option<Scenario>,
 }
 
-impl From<check::Check> for Check {
-    fn from(found: check::Check) -> Self {
-        let check::Check { verdict, summary, held, counterexample, problems, sizes } = found;
-        Self { verdict: verdict.as_str(), summary, held, problems, sizes, counterexample }
+impl From<crate::Check> for Check {
+    fn from(found: crate::Check) -> Self {
+        let crate::Check { verdict, summary, held, counterexample, line, problems, sizes } = found;
+        Self { verdict: verdict.as_str(), summary, held, problems, sizes, line, counterexample }
     }
 }

@@ -40,7 +40,10 @@ export async function runJob<Of extends Request>(
       await pause(job.progress());
       began = performance.now();
     }
-    return job.outcome().value as Result<Of>;
+    // Taking the outcome frees the job.
+    const finished = job;
+    job = undefined;
+    return finished.outcome().value as Result<Of>;
   } catch (error) {
     if (!isCrash(error)) throw error;
     job = undefined;

@@ -36,10 +36,11 @@ fn storm(seed: u32, forget: bool) -> Scenario {
         faults.push(format!("crash:{}@{from}-{}", dice.below(nodes), from + dice.between(1, 3)));
     }
     scenario(&format!(
-        "algorithm=raft&topology=complete:{nodes}&timeout=8-{}&heartbeat=6&prevote={}&forget={forget}\
+        "algorithm=raft&topology=complete:{nodes}&timeout=8-{}&heartbeat=6&prevote={}&forget={forget}&checkquorum={}\
          &delay=1-{}&fifo={}&loss={}&duplication={}&faults={}&until=50&seed={seed}",
         dice.between(9, 20),
         dice.one_in(3),
+        seed.is_multiple_of(4),
         dice.between(1, 9),
         dice.one_in(2),
         dice.pick(&["0", "0.1", "0.3"]),
@@ -132,6 +133,11 @@ fn each_ready_scenario_does_what_its_note_says() {
     assert!(minority.verdict.contains("still leads an older term"), "{}", minority.verdict);
     assert!(terms(&report("A node rejoins"))[0] > 3);
     assert_eq!(terms(&report("It rejoins, with Pre-Vote")), [1]);
+    assert_eq!(report("Two leaders take turns").problems[0].kind, "unstable");
+    assert_eq!(terms(&report("Pre-Vote ends the turns")).len(), 1);
+    assert_eq!(report("Pre-Vote gets stuck").leader_names, ["P4"]);
+    assert_eq!(terms(&report("CheckQuorum frees it")).len(), 1);
+    assert_ne!(report("CheckQuorum frees it").leader_names, ["P4"]);
     let forgotten = preset("A forgotten vote");
     assert_eq!(crate::run(&forgotten).safety, Violated);
     assert!(crate::run(&forgotten).verdict.contains("have both won term 1"));
@@ -140,15 +146,55 @@ fn each_ready_scenario_does_what_its_note_says() {
 
 #[test]
 fn a_run_that_is_stopped_too_early_says_so() {
-    for keys in ["until=100", "faults=crash:0,crash:1,crash:2"] {
-        let report = run(&format!("algorithm=raft&topology=complete:5&{keys}"));
-        assert_eq!((report.ok, report.safety, report.liveness), (false, Holds, Undecided));
-        assert!(report.verdict.contains("too early to tell"), "{}", report.verdict);
-        assert_eq!(report.verdict.contains("at most 2 of the 5"), keys != "until=100");
-    }
+    let report = run("algorithm=raft&topology=complete:5&until=100");
+    assert_eq!((report.ok, report.safety, report.liveness), (false, Holds, Undecided));
+    assert!(report.verdict.contains("too early to tell"), "{}", report.verdict);
     // The old leader is in the minority, and the majority has yet to elect another.
     let stranded = preset("A leader in a minority").with(&[("until", "590")]).unwrap();
     assert_eq!(crate::run(&stranded).liveness, Undecided);
+}
+
+#[test]
+fn a_run_without_a_lasting_leader_is_violated_with_its_cause() {
+    let stuck =
+        "labels=1,2,3,4,5&prevote=true&schedule=t4@10&faults=link:0-3@100,link:2-3@100,crash:4@100";
+    for (keys, kind, cause, cure) in [
+        ("labels=1,2,3&faults=link:0-2&until=100000", "unstable", "Pre-Vote", "prevote=true"),
+        ("labels=1,2,3&faults=link:0-2", "unstable", "Pre-Vote", "prevote=true"),
+        ("heartbeat=400", "unstable", "400 ticks apart", "timeout=500-900"),
+        (&format!("{stuck}&until=1000000"), "uninformed", "CheckQuorum", "checkquorum=true"),
+        (stuck, "uninformed", "CheckQuorum", "checkquorum=true"),
+        ("labels=1,2,3&faults=crash:0,crash:1", "no-leader", "at most 1 of the 3", ""),
+    ] {
+        for seed in 1..=if keys.contains("until") { 1 } else { 20 } {
+            let link = format!("algorithm=raft&{keys}&seed={seed}");
+            let report = run(&link);
+            // The node in the middle can lead both ends.
+            if report.ok && keys.contains("link:0-2") && report.leader_names == ["P2"] {
+                continue;
+            }
+            assert_eq!((report.safety, report.liveness), (Holds, Violated), "{link}");
+            assert_eq!(report.problems[0].kind, kind, "{link}");
+            assert!(report.verdict.contains(cause), "{link}: {}", report.verdict);
+            assert!(cure.is_empty() || run(&format!("{link}&{cure}")).ok, "{link}");
+        }
+    }
+}
+
+#[test]
+fn faults_that_end_never_make_a_sound_raft_unstable() {
+    for seed in cases(300) {
+        let calm = storm(seed, false).with(&[("loss", ""), ("until", ""), ("timeout", "150-300")]);
+        let report = crate::run(&calm.unwrap());
+        assert!(report.ok, "{:?}: {}", storm(seed, false), report.verdict);
+    }
+}
+
+#[test]
+fn a_run_may_stop_at_its_first_leader_or_else_at_a_tick() {
+    let stopped = |keys: &str| run(&format!("algorithm=raft&until=elected@20000&{keys}"));
+    assert_eq!(stopped("seed=3"), run("algorithm=raft&until=elected&seed=3"));
+    assert!((19_000..=20_000).contains(&stopped("timeout=150").time));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::changes;
 use super::kind::ALLOW;
-use crate::drivers::run::Report;
+use crate::Report;
 use crate::engine::verdict::Property;
 use crate::engine::{NEVER, Run};
 use crate::text::{counted, joined};

@@ -30,7 +30,7 @@ impl Kind {
     ];
 
     pub fn of(scenario: &Scenario) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| scenario.get("exercise") == Some(kind.id()))
+        scenario.given().exercise.exercise.map(|kind| Self::ALL[kind as usize])
     }
 
     pub fn named(id: &str) -> Result<Self> {
@@ -41,7 +41,7 @@ impl Kind {
 
     /// Refuses a scenario that is no exercise.
     pub fn needed(scenario: &Scenario) -> Result<Self> {
-        Self::named(scenario.get("exercise").unwrap_or(""))
+        Self::of(scenario).map_or_else(|| Self::named(""), Ok)
     }
 
     pub fn id(self) -> &'static str {
@@ -139,10 +139,10 @@ const BREAK: &[KindOption] = &[
 ];
 
 /// Each title completes "It may not use …".
-pub const WITHOUT: KindOption = KindOption {
+const WITHOUT: KindOption = KindOption {
     key: "without",
     title: "It may not use",
-    help: "A program that uses one of these gets no mark.",
+    help: "A program that uses one of these gets no mark. Without self.label, all labels are the same.",
     default: "none",
     several: true,
     choices: &[
@@ -150,6 +150,7 @@ pub const WITHOUT: KindOption = KindOption {
         choice("neighbours", "self.neighbours"),
         choice("random", "random"),
         choice("timers", "timers"),
+        choice("label", "self.label"),
     ],
 };
 
@@ -183,14 +184,14 @@ const PROGRAM: &[KindOption] = &[
         several: false,
         choices: &[
             choice("asynchronous", "at any moment"),
-            choice("timely", "when no message is in flight"),
+            choice("timely", "after their ticks, with the delay that is shown"),
             choice("rounds", "in lock-step rounds"),
         ],
     },
     KindOption {
         key: "terms",
         title: "Terms",
-        help: "The highest term that Break tries. If this is blank, a program may not have terms.",
+        help: "With a number here, leaders have terms and must be replaced when they fail. Every schedule is tried for so many terms.",
         default: "",
         several: false,
         choices: &[],

@@ -11,10 +11,14 @@ mod typed;
 pub use kind::Kind;
 pub use typed::labels_in;
 
-use super::check::Checker;
 use super::explorer::Outcome;
-use crate::engine::{Halt, NEVER, Run, Tosses};
+use super::judge::{Demands, judge};
+use super::run::play;
+use super::task::Fuel;
+use super::wording::Check;
+use crate::engine::Tosses;
 use crate::scenario::MAX_LINK_BYTES;
+use crate::text::joined;
 use crate::{Result, Scenario};
 use serde::Serialize;
 
@@ -49,10 +53,13 @@ pub struct Mark {
     /// The kind of exercise.
     pub exercise: String,
     pub correct: bool,
-    /// No fault was found in a program, but the search could not finish. It is not `correct`.
+    /// No fault was found in a program, but it is too slow to be judged. It is not `correct`.
     pub incomplete: bool,
     pub answer: String,
     pub feedback: String,
+    /// The same, without the words that say whether it is right.
+    #[serde(skip)]
+    pub reason: String,
     /// The messages that the marked run took. For a program, 0.
     pub messages: u64,
     /// A link to the marked run or, for a program that fails, to a counterexample.
@@ -78,11 +85,11 @@ pub fn question(scenario: &Scenario) -> Result<Option<Question>> {
     if Kind::of(scenario).is_none() {
         return Ok(None);
     }
-    let (kind, setup, phase) = (askable(scenario)?, scenario.setup(), prediction::phase(scenario));
-    let (traced, lines) = (
-        format!("Which labels are still competing after each {phase}?"),
-        format!("One line for each {phase}, with commas between the labels"),
-    );
+    let kind = askable(scenario)?;
+    let setup = scenario.setup();
+    let phase = prediction::phase(scenario);
+    let traced = format!("Which labels are still competing after each {phase}?");
+    let lines = format!("One line for each {phase}, with commas between the labels");
     const ORDER: &str = "The labels in order, with commas between them";
     let (plain, hint) = match kind {
         Kind::Winner if setup.spec().anonymous => ("Which node wins? Give its number.", "A number"),
@@ -104,7 +111,7 @@ pub fn question(scenario: &Scenario) -> Result<Option<Question>> {
     let labels = || scenario.values().iter().map(i64::to_string).collect();
     let mut asked = Question {
         kind: kind.id().into(),
-        prompt: scenario.get("prompt").unwrap_or(plain).into(),
+        prompt: scenario.given().exercise.prompt.as_deref().unwrap_or(plain).into(),
         hint: hint.into(),
         phase: phase.into(),
         caveat: caveat(scenario, kind).map(String::from),
@@ -113,12 +120,16 @@ pub fn question(scenario: &Scenario) -> Result<Option<Question>> {
     match kind {
         Kind::Winner | Kind::Count => {}
         Kind::Worst | Kind::Best => asked.labels = labels(),
-        Kind::Survivors => (asked.labels, asked.rules) = (labels(), prediction::rules(scenario)),
+        Kind::Survivors => {
+            asked.labels = labels();
+            asked.rules = prediction::rules(scenario);
+        }
         Kind::Break => {
-            (asked.rules, asked.changes) = (breaking::rules(scenario), breaking::keys(scenario));
+            asked.rules = breaking::rules(scenario);
+            asked.changes = breaking::keys(scenario);
         }
         Kind::Program => {
-            asked.rules = program::rules(scenario);
+            asked.rules = program::rules(scenario)?;
             asked.start = program::starting_text(scenario).into();
         }
     }
@@ -168,8 +179,8 @@ impl Answer {
                 Self { clean, run: scenario.bare() }
             }
             Kind::Worst | Kind::Best => {
-                let clean = order::read(scenario, kind, answer)?;
-                Self { run: order::tried(scenario, &clean)?, clean }
+                let order = order::read(scenario, kind, answer)?;
+                Self { run: order::tried(scenario, &order)?, clean: joined(order, ",") }
             }
             Kind::Break if !answer.contains(['=', '{', '%', '?']) => {
                 return Err(unclear("give a link to the run that fails"));
@@ -186,100 +197,62 @@ impl Answer {
     }
 }
 
-enum Work {
-    /// It is quick, and done in one piece.
-    Whole,
-    Run(Box<dyn Run>),
-    Check(Box<Checker>),
-    /// What the program should not have used.
-    Forbidden(&'static str),
+/// How an answer did.
+pub struct Marked {
+    pub is_right: bool,
+    pub reason: String,
+    /// The messages that the marked run took.
+    pub messages: u64,
 }
 
-/// Marks an answer, a slice at a time.
-pub struct Marker {
-    scenario: Scenario,
-    kind: Kind,
-    answer: Answer,
-    work: Work,
-}
-
-impl Marker {
-    /// Refuses an exercise that cannot be asked, and an answer that cannot be read.
-    pub fn new(scenario: &Scenario, answer: &str) -> Result<Self> {
-        let kind = askable(scenario)?;
-        let mut answer = Answer::read(scenario, kind, answer)?;
-        let work = match kind {
-            Kind::Break => {
-                answer.run = breaking::limited(&answer.run)?;
-                Work::Run(answer.run.simulate())
-            }
-            Kind::Program => match program::forbidden(scenario, answer.run.setup().spec()) {
-                Some(what) => Work::Forbidden(what),
-                None => Work::Check(program::checker(scenario, &answer.run)?.into()),
-            },
-            _ => Work::Whole,
-        };
-        Ok(Self { scenario: scenario.clone(), kind, answer, work })
-    }
-
-    /// Does about `budget` deliveries' worth of work, and says whether the mark is ready.
-    pub fn advance(&mut self, budget: u64) -> bool {
-        match &mut self.work {
-            Work::Run(run) => run.advance(NEVER, budget) == Halt::Finished,
-            Work::Check(checker) => checker.advance(budget),
-            Work::Whole | Work::Forbidden(_) => true,
+/// Marks an answer. It refuses an exercise that cannot be asked, and an answer that cannot be read.
+pub async fn marked(question: &Scenario, answer: &str, fuel: &Fuel) -> Result<Mark> {
+    let kind = askable(question)?;
+    let Answer { clean, run } = Answer::read(question, kind, answer)?;
+    let mut replay = Some(run.clone());
+    let mut incomplete = false;
+    let Marked { is_right, reason, messages } = match kind {
+        Kind::Winner | Kind::Count | Kind::Survivors => prediction::mark(question, kind, &clean)?,
+        Kind::Worst | Kind::Best => order::mark(question, kind, &run)?,
+        Kind::Break => {
+            let limited = breaking::limited(&run)?;
+            let played = play(&limited, u64::MAX, fuel).await.expect("its work has no limit");
+            let (is_right, reason) = breaking::judge(question, &*played.run);
+            replay = Some(limited);
+            Marked { is_right, reason, messages: played.run.messages() }
         }
-    }
-
-    /// The share of the work that is done, roughly.
-    pub fn progress(&self) -> f64 {
-        if let Work::Check(checker) = &self.work { checker.progress() } else { 0.0 }
-    }
-
-    pub fn result(&self) -> Result<Mark> {
-        let (Self { scenario, kind, .. }, Answer { clean, run }) = (self, &self.answer);
-        let (mut replay, mut incomplete) = (Some(run.clone()), false);
-        let (correct, feedback, messages) = match &self.work {
-            Work::Whole if kind.arranges() => order::mark(scenario, *kind, clean)?,
-            Work::Whole => prediction::mark(scenario, *kind, clean)?,
-            Work::Run(run) => {
-                let (correct, feedback) = breaking::judge(scenario, &**run);
-                (correct, feedback, run.messages())
-            }
-            Work::Forbidden(what) => {
-                (false, format!("The program uses {what}, which the question does not allow."), 0)
-            }
-            Work::Check(checker) => {
-                let found = checker.result();
-                (replay, incomplete) = (found.counterexample, found.verdict == Outcome::Incomplete);
-                let feedback = match found.verdict {
-                    Outcome::Holds => found.held.join(" "),
-                    Outcome::Violated => found.summary,
-                    Outcome::Incomplete => [vec![found.summary], found.held].concat().join(" "),
-                };
-                (found.verdict == Outcome::Holds, feedback, 0)
-            }
-        };
-        let opening = match (correct, incomplete) {
-            (true, _) => "Correct.",
-            (_, true) => "The search is incomplete.",
-            _ => "Not quite.",
-        };
-        Ok(Mark {
-            exercise: kind.id().into(),
-            correct,
-            incomplete,
-            answer: clean.clone(),
-            feedback: format!("{opening} {feedback}"),
-            messages,
-            replay: replay.and_then(|run| run.to_link().ok()),
-        })
-    }
+        Kind::Program => {
+            let found = Check::of(judge(&run, &Demands::of(question)?, fuel).await?, question);
+            replay = found.counterexample;
+            incomplete = found.verdict == Outcome::Incomplete;
+            let reason = match found.verdict {
+                Outcome::Holds => found.held.join(" "),
+                Outcome::Violated => found.summary,
+                Outcome::Incomplete => [vec![found.summary], found.held].concat().join(" "),
+            };
+            Marked { is_right: found.verdict == Outcome::Holds, reason, messages: 0 }
+        }
+    };
+    let opening = match (is_right, incomplete) {
+        (true, _) => "Correct.",
+        (_, true) => "This needs a person to mark it.",
+        _ => "Not quite.",
+    };
+    Ok(Mark {
+        exercise: kind.id().into(),
+        correct: is_right,
+        incomplete,
+        answer: clean,
+        feedback: format!("{opening} {reason}"),
+        reason,
+        messages,
+        replay: replay.and_then(|run| run.to_link().ok()),
+    })
 }
 
 #[cfg(test)]
-pub fn mark(scenario: &Scenario, answer: &str) -> Result<Mark> {
-    let mut marker = Marker::new(scenario, answer)?;
-    while !marker.advance(u64::MAX) {}
-    marker.result()
+pub fn mark(question: &Scenario, answer: &str) -> Result<Mark> {
+    let question = question.clone();
+    let answer = answer.to_string();
+    super::task::Task::new(async move |fuel| marked(&question, &answer, &fuel).await).finish()
 }

@@ -1,12 +1,12 @@
 //! `worst` and `best`: the answer is an order of the labels.
 
 use super::kind::Kind;
-use super::{changes, typed};
+use super::{Marked, changes, typed};
 use crate::drivers::labellings::permute;
-use crate::drivers::run::try_run;
-use crate::engine::{Halt, NEVER, Quantity, Rigour, Tosses};
+use crate::drivers::wording::try_run;
+use crate::engine::{Halt, Labels, NEVER, Quantity, Rigour, Tosses};
 use crate::scenario::{has_keys, read_keys};
-use crate::text::{counted, grouped, joined, listed};
+use crate::text::{counted, grouped, listed};
 use crate::theory::curves;
 use crate::{Error, Result, Scenario};
 
@@ -19,8 +19,8 @@ const MAX_TRIED_FOR_A_SUCCESS: usize = 720;
 const MAX_ARRANGED_NODES: u32 = 64;
 
 pub fn check_askable(scenario: &Scenario, kind: Kind) -> Result<()> {
-    let (setup, refuse) =
-        (scenario.setup(), |cure: &str| Err(Error::value("exercise", kind.id(), cure)));
+    let setup = scenario.setup();
+    let refuse = |cure: &str| Err(Error::value("exercise", kind.id(), cure));
     if setup.spec().anonymous || setup.labels.repeated().is_some() {
         return refuse("arranging needs distinct labels that the algorithm uses.");
     }
@@ -43,7 +43,8 @@ pub fn check_askable(scenario: &Scenario, kind: Kind) -> Result<()> {
 }
 
 pub fn caveat(scenario: &Scenario, kind: Kind) -> Option<&'static str> {
-    if scenario.get("schedule").is_some() || scenario.get("coins").is_some() {
+    let given = &scenario.given().run;
+    if given.schedule.is_some() || given.coins.is_some() {
         return Some("The schedule and the coins belong to one order, so marking ignores them.");
     }
     let solved = Some(by_formula(scenario, kind)?) == cost(scenario);
@@ -58,7 +59,7 @@ pub fn cost(scenario: &Scenario) -> Option<u64> {
 }
 
 /// The order in an answer: the question's own labels, as a list or in a link.
-pub fn read(scenario: &Scenario, kind: Kind, answer: &str) -> Result<String> {
+pub fn read(scenario: &Scenario, kind: Kind, answer: &str) -> Result<Vec<i64>> {
     let unclear = |cure: String| typed::unclear(answer, &cure);
     let given = if has_keys(answer) {
         if read_keys(answer)?.iter().all(|pair| pair.0 != "labels") {
@@ -71,32 +72,39 @@ pub fn read(scenario: &Scenario, kind: Kind, answer: &str) -> Result<String> {
     } else {
         typed::numbers(kind, answer, false).map_err(unclear)?
     };
-    let (mut own, mut sorted) = (scenario.values(), given.clone());
+    let mut own = scenario.values();
+    let mut sorted = given.clone();
     own.sort_unstable();
     sorted.sort_unstable();
     if own != sorted {
-        let lacking = |all: &[i64], within: &[i64]| {
+        let lacking = |all: &[i64], within: &[i64]| -> Vec<String> {
             let lacking = all.iter().filter(|label| within.binary_search(label).is_err());
-            listed(lacking.map(i64::to_string))
+            lacking.map(i64::to_string).collect()
         };
-        let (missing, foreign) = (lacking(&own, &sorted), lacking(&sorted, &own));
-        return Err(unclear(match (&missing[..], &foreign[..]) {
-            ("none", "none") => "use each label only once".into(),
-            (_, "none") => format!("use each label once; this leaves out {missing}"),
-            _ => format!("use each label once; the question does not have {foreign}"),
+        let missing = lacking(&own, &sorted);
+        let foreign = lacking(&sorted, &own);
+        return Err(unclear(match (missing.is_empty(), foreign.is_empty()) {
+            (true, true) => "use each label only once".into(),
+            (_, true) => format!("use each label once; this leaves out {}", listed(missing)),
+            _ => format!("use each label once; the question does not have {}", listed(foreign)),
         }));
     }
-    Ok(joined(given, ","))
+    Ok(given)
 }
 
-pub fn tried(scenario: &Scenario, order: &str) -> Result<Scenario> {
-    rearrangeable(&scenario.bare())?.with(&[("labels", order)])
+pub fn tried(scenario: &Scenario, order: &[i64]) -> Result<Scenario> {
+    rearrangeable(&scenario.bare())?
+        .changed(|keys| keys.run.labels = Some(Labels::listed(order.into())))
 }
 
 /// The scenario that an arrangement is tried in. A schedule and fixed coins number the messages
 /// and tosses of one run, so they mean nothing once the labels have moved.
 pub fn rearrangeable(scenario: &Scenario) -> Result<Scenario> {
-    scenario.with(&[("topology", &scenario.network()), ("schedule", ""), ("coins", "")])
+    scenario.changed(|keys| {
+        keys.run.topology = Some(scenario.own_network().clone());
+        keys.run.schedule = None;
+        keys.run.coins = None;
+    })
 }
 
 /// The best or worst count by formula, if the labels alone decide it and that election succeeds.
@@ -122,7 +130,8 @@ fn every_arrangement(scenario: &Scenario) -> impl Iterator<Item = Option<u64>> {
     /// Shares no factor with 8!, so its multiples visit every arrangement.
     const STRIDE: u32 = 24_919;
     let mut run = scenario.simulate();
-    let (start, count) = (scenario.instance().labels, (1..=scenario.setup().nodes()).product());
+    let start = scenario.instance().labels;
+    let count = (1..=scenario.setup().nodes()).product();
     (0..count).map(move |step: u32| {
         run.restart(&mut |setup, instance| {
             instance.labels.clone_from(&start);
@@ -142,25 +151,21 @@ pub fn target(scenario: &Scenario, kind: Kind) -> Option<u64> {
     })
 }
 
-/// Marks an order of the labels, and gives the feedback and the messages that it takes.
-pub fn mark(scenario: &Scenario, kind: Kind, order: &str) -> Result<(bool, String, u64)> {
-    let report = try_run(&tried(scenario, order)?)?;
-    let scenario = rearrangeable(scenario)?;
+/// Marks the run that an order of the labels stands for.
+pub fn mark(question: &Scenario, kind: Kind, run: &Scenario) -> Result<Marked> {
+    let report = try_run(run)?;
     let messages = report.messages;
     if !report.ok {
-        return Ok((
-            false,
-            format!("With this order the election fails. {}", report.verdict),
-            messages,
-        ));
+        let reason = format!("With this order the election fails. {}", report.verdict);
+        return Ok(Marked { is_right: false, reason, messages });
     }
-    let (target, cost) =
-        (target(&scenario, kind).unwrap_or(messages), counted(messages, "message"));
-    let correct = if kind == Kind::Worst { messages >= target } else { messages <= target };
+    let target = target(&rearrangeable(question)?, kind).unwrap_or(messages);
+    let is_right = if kind == Kind::Worst { messages >= target } else { messages <= target };
+    let cost = counted(messages, "message");
     let case = kind.id();
-    let feedback = match correct {
+    let reason = match is_right {
         true => format!("{cost}: that is the {case} case."),
         false => format!("This takes {cost}; the {case} case takes {}.", grouped(target)),
     };
-    Ok((correct, feedback, messages))
+    Ok(Marked { is_right, reason, messages })
 }

@@ -1,9 +1,9 @@
 //! `winner`, `count` and `survivors`: the answer is what the run does.
 
 use super::kind::Kind;
-use super::typed;
+use super::{Marked, typed};
 use crate::drivers::phases::survivors;
-use crate::drivers::run::{Leader, Report, try_run};
+use crate::drivers::wording::{Leader, Report, try_run};
 use crate::engine::{Halt, NEVER, Winner};
 use crate::text::{capitalised, counted, joined};
 use crate::{Error, Result, Scenario};
@@ -62,7 +62,8 @@ pub fn read(scenario: &Scenario, kind: Kind, answer: &str) -> std::result::Resul
 
 /// The right answer, as lists of numbers in increasing order, and the run's report.
 pub fn truth(scenario: &Scenario, kind: Kind) -> Result<(Vec<Vec<i64>>, Report)> {
-    let (report, anonymous) = (try_run(scenario)?, scenario.setup().spec().anonymous);
+    let report = try_run(scenario)?;
+    let anonymous = scenario.setup().spec().anonymous;
     let name = |leader: &Leader| if anonymous { leader.node.into() } else { leader.label };
     let mut lists = match kind {
         Kind::Count => vec![vec![report.messages as i64]],
@@ -73,11 +74,10 @@ pub fn truth(scenario: &Scenario, kind: Kind) -> Result<(Vec<Vec<i64>>, Report)>
     Ok((until_one_is_left(lists), report))
 }
 
-/// Whether a clean answer is right, the feedback, and the messages of the run.
-pub fn mark(scenario: &Scenario, kind: Kind, clean: &str) -> Result<(bool, String, u64)> {
+pub fn mark(scenario: &Scenario, kind: Kind, clean: &str) -> Result<Marked> {
     let (truth, report) = truth(scenario, kind)?;
     let given = until_one_is_left(typed::lists(clean).unwrap_or_default());
-    let feedback = match kind {
+    let reason = match kind {
         Kind::Survivors => {
             let first = scenario.setup().spec().rounds.map_or(1, |rounds| rounds.first as usize);
             let name = |at: usize| format!("{} {}", phase(scenario), first + at);
@@ -97,5 +97,5 @@ pub fn mark(scenario: &Scenario, kind: Kind, clean: &str) -> Result<(bool, Strin
         }
         _ => report.verdict,
     };
-    Ok((truth == given, feedback, report.messages))
+    Ok(Marked { is_right: truth == given, reason, messages: report.messages })
 }

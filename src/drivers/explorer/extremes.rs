@@ -1,16 +1,17 @@
 //! The fewest and the most messages, over all that has been searched so far.
 
 use super::counterexample::overrides::Overrides;
+use super::findings::Extreme;
 
 /// No run goes beyond `count`. It is exact once there is a `run` that reaches it.
-pub struct Extreme {
+pub struct Record {
     pub count: u64,
     pub run: Option<Overrides>,
     /// Whether a count goes beyond another.
     passes: fn(&u64, &u64) -> bool,
 }
 
-impl Extreme {
+impl Record {
     /// Whether a run with this count would be news.
     pub fn wants(&self, count: u64) -> bool {
         (self.passes)(&count, &self.count) || count == self.count && self.run.is_none()
@@ -18,18 +19,21 @@ impl Extreme {
 
     pub fn offer(&mut self, count: u64, run: Option<Overrides>) {
         if self.wants(count) {
-            (self.count, self.run) = (count, run);
+            self.count = count;
+            self.run = run;
         }
     }
 
-    pub fn exact(&self) -> Option<u64> {
-        self.run.as_ref().map(|_| self.count)
+    /// The same, before its run has been played.
+    pub fn extreme(&self) -> Extreme {
+        let count = Some(self.count).filter(|&count| count != Extremes::UNBOUNDED);
+        Extreme { count, is_reached: self.run.is_some(), run: None }
     }
 }
 
 pub struct Extremes {
-    pub fewest: Extreme,
-    pub most: Extreme,
+    pub fewest: Record,
+    pub most: Record,
 }
 
 impl Extremes {
@@ -38,8 +42,8 @@ impl Extremes {
 
     pub fn new() -> Self {
         Self {
-            fewest: Extreme { count: u64::MAX, run: None, passes: u64::lt },
-            most: Extreme { count: 0, run: None, passes: u64::gt },
+            fewest: Record { count: u64::MAX, run: None, passes: u64::lt },
+            most: Record { count: 0, run: None, passes: u64::gt },
         }
     }
 

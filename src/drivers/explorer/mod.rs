@@ -9,22 +9,28 @@
 mod automata;
 mod counterexample;
 mod extremes;
+mod findings;
 pub(crate) mod hunt;
 mod model;
 mod options;
 mod phases;
 mod search;
 mod smaller;
-mod wording;
 
-pub use options::{Exploration, Options, Outcome, Progress};
+pub use findings::{Conclusion, Coverage, Extreme, SmallerCase, SmallerOutcomes};
+pub use model::moves::{Conditions, MAX_COPIES};
+pub use model::transition_cache::MAX_TOSSES;
+pub use options::{Options, Outcome, Progress};
+pub use search::Limit;
+pub use search::batch::MAX_SUCCESSORS;
 
 use super::labellings::Labellings;
+use super::task::Fuel;
 use crate::text::grouped;
 use crate::{Error, Result, Scenario};
 use extremes::Extremes;
 use hunt::Hunt;
-use model::moves::{Conditions, Model};
+use model::moves::Model;
 use phases::{Phase, first_phase};
 use search::Search;
 
@@ -37,33 +43,16 @@ const MAX_BYTES: usize = 2 << 30;
 /// A search that gets this large hands over to `automata`, which takes longer to set up.
 const AUTOMATA_AFTER: u64 = 10_000;
 
-const CHOSEN_BY_THE_SEARCH: [&str; 7] =
-    ["schedule", "coins", "limit", "until", "loss", "duplication", "slow"];
+/// A transition takes about as long as this many deliveries in the simulator.
+pub const TRANSITION_WORK: u64 = 16;
+/// A task lets the search go on by this many transitions at a time.
+const SLICE: u64 = 300;
 
-/// Tries every run of a scenario.
-///
-/// ```
-/// use hustings::{Options, Outcome, explore};
-///
-/// let scenario = "algorithm=peterson&labels=1,2,3&fifo=false".parse()?;
-/// let found = explore(&scenario, Options::default())?;
-/// assert_eq!(found.verdict, Outcome::Violated);
-/// assert!(!hustings::run(&found.counterexample.unwrap()).ok);
-/// # Ok::<(), hustings::Error>(())
-/// ```
-pub fn explore(scenario: &Scenario, options: Options) -> Result<Exploration> {
-    let mut explorer = Explorer::new(scenario, options)?;
-    while !explorer.advance(u64::MAX) {}
-    Ok(explorer.result())
-}
-
-/// [`explore`], a slice at a time.
+/// [`crate::explore`], a slice at a time.
 pub struct Explorer {
     given: Scenario,
     /// The same, without what the search chooses for itself.
     base: Scenario,
-    /// What the summary must say was left out of it.
-    set_aside: String,
     labellings: Labellings,
     search: Search,
     pub(crate) hunt: Hunt,
@@ -73,23 +62,32 @@ pub struct Explorer {
     instances_done: u64,
     earlier_states: u64,
     extremes: Extremes,
-    /// Filled in as the last phases go, and shown once they are done.
-    found: Exploration,
+    /// Whether any run that was searched has a leader.
+    has_elected: bool,
+    conclusion: Conclusion,
+    /// All the work so far, in transitions.
+    work: u64,
 }
 
 impl Explorer {
     /// Prepares the search. It refuses a network that is too large.
     pub fn new(scenario: &Scenario, options: Options) -> Result<Self> {
+        Self::under(scenario, options, Conditions::of(scenario.setup()))
+    }
+
+    /// The same, with other conditions than the scenario's own.
+    pub(crate) fn under(
+        scenario: &Scenario,
+        options: Options,
+        conditions: Conditions,
+    ) -> Result<Self> {
         let mut options = options.completed_from(scenario);
         refuse_oversized(scenario, &options)?;
         options.max_bytes = options.max_bytes.min(MAX_BYTES);
         options.every_labelling &= !scenario.setup().spec().anonymous;
-        let mut base = scenario.bare().with(&CHOSEN_BY_THE_SEARCH.map(|key| (key, "")))?;
-        if options.every_starter_set {
-            // Any list will do: the verdict only needs to know that not everyone starts.
-            base = base.with_starters(&[(0, 0)])?;
-        }
-        let (setup, mut instance) = (base.setup().clone(), base.instance());
+        let base = without_choices(scenario, &options)?;
+        let setup = base.setup().clone();
+        let mut instance = base.instance();
         let labellings = Labellings::new(
             &setup,
             &mut instance,
@@ -97,38 +95,26 @@ impl Explorer {
             options.every_starter_set,
         );
         if labellings.count > MAX_LABELLINGS {
-            let (nodes, most) = (setup.nodes(), grouped(MAX_LABELLINGS));
+            let nodes = setup.nodes();
+            let most = grouped(MAX_LABELLINGS);
             let cure = format!(
                 "{nodes} labels have over {most} arrangements. Use fewer nodes, or keep the \
                  labels as they are."
             );
             return Err(Error::value("vary", "labels", &cure));
         }
-        let model = Model::new(&base, instance, options, Conditions::of(scenario.setup()));
-        let mut found = Exploration {
-            verdict: Outcome::Incomplete,
-            states: 0,
-            runs: 0,
-            min_messages: None,
-            max_messages: None,
-            counterexample: None,
-            fewest: None,
-            most: None,
-            problems: Vec::new(),
-            summary: wording::STOPPED.into(),
-            coverage: wording::coverage(&model, &labellings, scenario),
-        };
+        let model = Model::new(&base, instance, options, conditions);
         let phase = first_phase(&model);
-        let mut hunt = Hunt::new(&base, options, model.conditions);
+        let mut hunt = Hunt::new(&base, options, conditions);
+        let mut conclusion = Conclusion::Unfinished;
         if matches!(phase, Phase::Hunt) {
-            found.summary = wording::only_liveness(&setup);
+            conclusion = Conclusion::OnlyLiveness;
             hunt.begin_only_turn();
         }
         Ok(Self {
             hunt,
             given: scenario.clone(),
             base,
-            set_aside: wording::set_aside(scenario, &model),
             labellings,
             search: Search::new(model, options.max_states),
             phase,
@@ -136,17 +122,32 @@ impl Explorer {
             instances_done: 0,
             earlier_states: 0,
             extremes: Extremes::new(),
-            found,
+            has_elected: false,
+            conclusion,
+            work: 0,
         })
     }
 
-    /// Leaves out the search, so that only the hunt's last turn is left.
-    pub(crate) fn only_hunting(mut self) -> Self {
-        if !matches!(self.phase, Phase::Done) {
-            self.hunt.begin_last_turn();
-            self.phase = Phase::Hunt;
-        }
+    /// Leaves out the search, and gives the hunt so many transitions.
+    pub(crate) fn only_hunting(mut self, work: u64) -> Self {
+        self.hunt.allow_only(work);
+        self.phase = Phase::Hunt;
         self
+    }
+
+    /// Goes on until the answer is ready, or until that has taken `most` deliveries' worth of work.
+    /// A failure that has been found is still made simpler.
+    pub(crate) async fn finish(&mut self, most: u64, fuel: &Fuel) {
+        let start = fuel.spent();
+        loop {
+            let before = self.work;
+            let is_done = self.advance(SLICE);
+            fuel.spend(TRANSITION_WORK * (self.work - before)).await;
+            let allowed = if self.conclusion.counterexample().is_some() { 4 * most } else { most };
+            if is_done || fuel.spent() - start > allowed {
+                return;
+            }
+        }
     }
 
     /// Does about `budget` transitions' worth of work, and says whether the answer is ready. How
@@ -158,6 +159,7 @@ impl Explorer {
                 self.phase = next;
             }
         }
+        self.work += work;
         matches!(self.phase, Phase::Done)
     }
 
@@ -177,25 +179,51 @@ impl Explorer {
         }
     }
 
-    /// The answer so far: "incomplete", unless it is already certain.
-    pub fn result(&self) -> Exploration {
-        let Progress { states, runs, .. } = self.progress();
-        let mut found = Exploration { states, runs, ..self.found.clone() };
-        if found.verdict == Outcome::Incomplete {
-            found.summary += &match self.search.model.promises_only_liveness() {
-                true => wording::settled(runs, self.hunt.unsettled),
-                false => wording::hunted(runs),
-            };
-        }
-        found.summary += &self.set_aside;
-        found
+    /// The answer so far.
+    pub(crate) fn conclusion(&self) -> &Conclusion {
+        &self.conclusion
     }
+
+    pub(crate) fn coverage(&self) -> Coverage<'_> {
+        let model = &self.search.model;
+        let has_terms = model.setup.spec().has_terms || model.cache.terms_seen;
+        Coverage {
+            given: &self.given,
+            setup: &model.setup,
+            instance: &model.instance,
+            options: model.options,
+            conditions: model.conditions,
+            labellings: &self.labellings,
+            last_term: model.last_term.filter(|_| has_terms),
+            spares_leaders: model.guarantee.survives_crashes,
+            promises_only_liveness: model.promises_only_liveness(),
+        }
+    }
+}
+
+/// The run, without what the search chooses for itself.
+fn without_choices(scenario: &Scenario, options: &Options) -> Result<Scenario> {
+    scenario.bare().changed(|keys| {
+        let run = &mut keys.run;
+        run.schedule = None;
+        run.coins = None;
+        run.limit = None;
+        run.until = None;
+        run.loss = None;
+        run.duplication = None;
+        run.slow = None;
+        if options.every_starter_set {
+            // Any list will do: the verdict only needs to know that not everyone starts.
+            run.set_starters(&[(0, 0)]);
+        }
+    })
 }
 
 fn refuse_oversized(scenario: &Scenario, options: &Options) -> Result<()> {
     let topology = &scenario.setup().topology;
     if topology.nodes() > MAX_NODES || topology.links() > MAX_LINKS {
-        let (nodes, links) = (grouped(MAX_NODES.into()), grouped(MAX_LINKS));
+        let nodes = grouped(MAX_NODES.into());
+        let links = grouped(MAX_LINKS);
         let cure = format!(
             "this is over the explorer's limit of {nodes} nodes and {links} links. Use a smaller \
              network; most failures show on a handful of nodes."

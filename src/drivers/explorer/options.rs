@@ -1,10 +1,11 @@
 //! What to ask of the explorer, and what it answers.
 
 use crate::Scenario;
-use crate::drivers::run::Problem;
+use crate::scenario::choices::Varied;
+use crate::scenario::lists;
 
-/// How far the adversary may go, and how much the search may cost. Where a field has its default
-/// value, the scenario's key of the same meaning decides.
+/// How far the adversary may go, and how much the search may cost. Start from [`Options::of`] to
+/// override a scenario's keys. From [`Options::default`], a field that is left alone takes its key.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Options {
     /// Skips orders that are sure to end as another does.
@@ -23,11 +24,13 @@ pub struct Options {
     pub crashes: u32,
     /// Nodes that may crash and come back, beyond the scenario's own faults.
     pub restarts: u32,
-    /// The highest term that is tried, in an election that goes on.
+    /// How many terms are tried, in an election that goes on, from the first.
     pub terms: u32,
     /// The fewest random runs that the hunt tries if the search cannot finish. 0 turns the hunt
     /// off. By default it gets a share of the search's work.
     pub runs: Option<u64>,
+    /// Whether a field that has its default value takes the scenario's key.
+    pub follows_keys: bool,
 }
 
 impl Default for Options {
@@ -43,6 +46,7 @@ impl Default for Options {
             restarts: 0,
             terms: 2,
             runs: None,
+            follows_keys: true,
         }
     }
 }
@@ -59,19 +63,22 @@ impl Options {
     }
 
     pub(super) fn completed_from(self, scenario: &Scenario) -> Self {
-        let varies = |what| scenario.list("vary").any(|item| item == what);
-        let number = |key, field: fn(&Self) -> u32| match scenario.number(key) {
-            Some(given) if field(&self) == field(&Self::default()) => given as u32,
-            _ => field(&self),
-        };
+        if !self.follows_keys {
+            return self;
+        }
+        let keys = &scenario.given().search;
+        let usual = Self::default();
+        let number =
+            |own: u32, usual: u32, key: Option<u32>| key.filter(|_| own == usual).unwrap_or(own);
         Self {
-            reduce: self.reduce && scenario.get("reduce") != Some("false"),
-            every_starter_set: self.every_starter_set || varies("starters"),
-            every_labelling: self.every_labelling || varies("labels"),
-            failures: number("failures", |options| options.failures),
-            crashes: number("crashes", |options| options.crashes),
-            restarts: number("restarts", |options| options.restarts),
-            terms: number("terms", |options| options.terms),
+            reduce: self.reduce && keys.reduce != Some(false),
+            every_starter_set: self.every_starter_set || lists(&keys.vary, Varied::Starters),
+            every_labelling: self.every_labelling || lists(&keys.vary, Varied::Labels),
+            failures: number(self.failures, usual.failures, keys.failures),
+            crashes: number(self.crashes, usual.crashes, keys.crashes),
+            restarts: number(self.restarts, usual.restarts, keys.restarts),
+            terms: number(self.terms, usual.terms, keys.terms),
+            follows_keys: false,
             ..self
         }
     }
@@ -112,31 +119,4 @@ pub struct Progress {
     pub instances_done: u64,
     /// The labellings in all.
     pub instances: u64,
-}
-
-/// The result of [`crate::explore`].
-#[derive(Debug, Clone)]
-pub struct Exploration {
-    /// What the search has settled.
-    pub verdict: Outcome,
-    /// The states visited.
-    pub states: u64,
-    /// The random runs that the hunt has tried.
-    pub runs: u64,
-    /// `None` unless the guarantee holds.
-    pub min_messages: Option<u64>,
-    /// `None` also where retries make it unbounded.
-    pub max_messages: Option<u64>,
-    /// A run that fails, if the verdict is that one does.
-    pub counterexample: Option<Scenario>,
-    /// A run with `min_messages`.
-    pub fewest: Option<Scenario>,
-    /// A run with `max_messages`.
-    pub most: Option<Scenario>,
-    /// What `run` reports for the counterexample.
-    pub problems: Vec<Problem>,
-    /// What went wrong, or that nothing can, or which limit was reached.
-    pub summary: String,
-    /// Exactly which runs the search is about.
-    pub coverage: String,
 }

@@ -11,7 +11,7 @@ use super::search::safety_proof::SafetyProof;
 use super::search::store::Status;
 use super::search::{Finding, Limit, Search};
 use super::smaller::SmallerCases;
-use super::{Exploration, Explorer, Options, Outcome, wording};
+use super::{Conclusion, Explorer, Options, SmallerOutcomes};
 
 /// What a run is wanted for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,7 +44,7 @@ impl Explorer {
     pub(super) fn take_turn(&mut self, work: &mut u64) -> Option<Phase> {
         if self.hunt.has_turn() {
             let shrink = self.hunt.step(work)?;
-            record(&mut self.found, Purpose::Failure, &shrink);
+            record(&mut self.conclusion, Purpose::Failure, &shrink);
             return Some(Phase::Shrink(Purpose::Failure, shrink));
         }
         let (before, next) = (*work, self.step(work));
@@ -61,7 +61,8 @@ impl Explorer {
         let graph = &self.search.graph;
         match &mut self.phase {
             Phase::Prove(proof) => {
-                let (model, before) = (&mut self.search.model, self.earlier_states);
+                let model = &mut self.search.model;
+                let before = self.earlier_states;
                 let Options { max_states, max_bytes, .. } = model.options;
                 // Half of the limits are kept for the search for a counterexample.
                 let too_large = 2 * (before + proof.states) > max_states
@@ -69,7 +70,8 @@ impl Explorer {
                 if too_large || !proof.step(model, work)? {
                     return Some(Phase::Search);
                 }
-                (self.earlier_states, self.search.states) = (before + proof.states, 0);
+                self.earlier_states = before + proof.states;
+                self.search.states = 0;
                 Some(self.next_instance(work))
             }
             Phase::Search if self.search.states >= self.automata_after => {
@@ -78,7 +80,8 @@ impl Explorer {
             }
             Phase::Automata(second) => {
                 // As above, half of the states are kept in case this search settles nothing.
-                let (search, states) = (&mut self.search, second.states());
+                let search = &mut self.search;
+                let states = second.states();
                 let answer = match 2 * states + search.states > search.max_states
                     || second.bytes() + search.bytes() > search.model.options.usable_bytes()
                 {
@@ -91,15 +94,15 @@ impl Explorer {
                 Some(self.after_automata(answer, work).unwrap_or(Phase::Search))
             }
             Phase::Search => Some(match self.search.step(work)? {
-                Finding::Exhausted if self.search.model.conditions.goes_on => {
+                Finding::Exhausted if self.search.model.conditions.only_safety => {
                     self.next_instance(work)
                 }
                 Finding::Exhausted => Phase::Analyse(Analysis::new(&self.search.graph)),
                 Finding::Failure => Phase::Seek(Nearest::new(&self.search.graph), None),
                 Finding::Stopped(limit) => {
-                    let (states, model) = (self.progress().states, &self.search.model);
-                    let smaller = SmallerCases::new(&self.given, model, states);
-                    self.found.summary = wording::limit_reached(limit, &model.options, &smaller);
+                    let states = self.progress().states;
+                    let smaller = SmallerCases::new(&self.given, &self.search.model, states);
+                    self.conclusion = Conclusion::LimitReached(limit, SmallerOutcomes::default());
                     self.search.graph = Default::default();
                     self.hunt.begin_last_turn();
                     Phase::Smaller(limit, smaller.into())
@@ -129,7 +132,8 @@ impl Explorer {
                 let Some((purpose, trace)) = traces.last_mut() else {
                     return Some(self.next_instance(work));
                 };
-                let (purpose, (overrides, sent)) = (*purpose, trace.step(&mut self.search, work)?);
+                let (overrides, sent) = trace.step(&mut self.search, work)?;
+                let purpose = *purpose;
                 traces.pop();
                 self.after_trace(purpose, overrides, sent, work)
             }
@@ -137,13 +141,12 @@ impl Explorer {
                 if !shrink.step(&self.base, work) {
                     return None;
                 }
-                record(&mut self.found, *purpose, shrink);
+                record(&mut self.conclusion, *purpose, shrink);
                 let more = *purpose == Purpose::Fewest;
                 Some(if more { self.shrink_extreme(Purpose::Most, work) } else { Phase::Done })
             }
             Phase::Smaller(limit, smaller) => smaller.step(work).then(|| {
-                let options = &self.search.model.options;
-                self.found.summary = wording::limit_reached(*limit, options, smaller);
+                self.conclusion = Conclusion::LimitReached(*limit, smaller.outcomes.clone());
                 Phase::Done
             }),
             Phase::Hunt => Some(Phase::Done),
@@ -207,11 +210,11 @@ impl Explorer {
 
     fn refute(&mut self, purpose: Purpose, overrides: Overrides, work: &mut u64) -> Phase {
         let goal = match purpose {
-            Purpose::Failure => Goal::Failure,
+            Purpose::Failure => Goal::under(self.search.model.conditions),
             _ => Goal::Endless { silent: purpose == Purpose::Endless(0) },
         };
         self.shrink(purpose, overrides, goal, work).unwrap_or_else(|| {
-            self.found.summary = wording::NOT_REPLAYED.into();
+            self.conclusion = Conclusion::NotReplayed;
             Phase::Done
         })
     }
@@ -225,12 +228,13 @@ impl Explorer {
     ) -> Option<Phase> {
         let starters_given = !self.search.model.options.every_starter_set;
         let shrink = Shrink::new(&self.base, overrides, goal, starters_given, work)?;
-        record(&mut self.found, purpose, &shrink);
+        record(&mut self.conclusion, purpose, &shrink);
         Some(Phase::Shrink(purpose, Box::new(shrink)))
     }
 
     fn next_instance(&mut self, work: &mut u64) -> Phase {
         self.instances_done += 1;
+        self.has_elected |= self.search.model.has_seen_a_leader();
         let Model { setup, instance, options, conditions, .. } = &self.search.model;
         let mut instance = instance.clone();
         if !self.labellings.advance(setup, &mut instance) {
@@ -245,24 +249,21 @@ impl Explorer {
     }
 
     fn conclude(&mut self, work: &mut u64) -> Phase {
-        if self.search.model.conditions.goes_on {
-            (self.found.verdict, self.found.summary) =
-                (Outcome::Holds, wording::safe(&self.search.model));
+        if self.search.model.conditions.only_safety {
+            self.conclusion =
+                if self.has_elected { Conclusion::Safe } else { Conclusion::NobodyElected };
             return Phase::Done;
         }
         let Extremes { fewest, most } = &self.extremes;
-        let (found, timing) = (&mut self.found, self.base.setup().spec().timing);
-        (found.min_messages, found.max_messages) = (fewest.exact(), most.exact());
-        found.summary = wording::holds(&self.extremes, timing);
-        found.verdict = Outcome::Holds;
+        self.conclusion = Conclusion::Holds { fewest: fewest.extreme(), most: most.extreme() };
         self.shrink_extreme(Purpose::Fewest, work)
     }
 
     fn shrink_extreme(&mut self, purpose: Purpose, work: &mut u64) -> Phase {
         let Extremes { fewest, most } = &mut self.extremes;
         let extreme = if purpose == Purpose::Most { most } else { fewest };
-        let (run, goal) = (extreme.run.take(), Goal::Messages(extreme.count));
-        match run.and_then(|run| self.shrink(purpose, run, goal, work)) {
+        let goal = Goal::Messages(extreme.count);
+        match extreme.run.take().and_then(|run| self.shrink(purpose, run, goal, work)) {
             None if purpose == Purpose::Fewest => self.shrink_extreme(Purpose::Most, work),
             phase => phase.unwrap_or(Phase::Done),
         }
@@ -270,30 +271,25 @@ impl Explorer {
 }
 
 pub fn first_phase(model: &Model) -> Phase {
-    match () {
-        () if !model.conditions.goes_on => Phase::Search,
-        () if model.promises_only_liveness() => Phase::Hunt,
-        () if !model.instance.elections().is_empty() => Phase::Search,
-        () => Phase::Prove(SafetyProof::new(model)),
+    let can_prove =
+        model.conditions.goes_on && model.options.reduce && model.instance.elections().is_empty();
+    if model.promises_only_liveness() {
+        Phase::Hunt
+    } else if can_prove {
+        Phase::Prove(SafetyProof::new(model))
+    } else {
+        Phase::Search
     }
 }
 
 /// Notes the simplest run so far.
-fn record(found: &mut Exploration, purpose: Purpose, shrink: &Shrink) {
-    let (scenario, report) = (Some(shrink.scenario.clone()), &shrink.report);
-    match purpose {
-        Purpose::Fewest => found.fewest = scenario,
-        Purpose::Most => found.most = scenario,
-        Purpose::Failure | Purpose::Endless(_) => {
-            (found.verdict, found.counterexample) = (Outcome::Violated, scenario);
-            found.problems.clone_from(&report.problems);
-            found.summary = match (purpose, report.assumptions.first()) {
-                (Purpose::Endless(lap), Some(blame)) => {
-                    format!("{} {blame}", wording::endless(lap))
-                }
-                (Purpose::Endless(lap), None) => wording::endless(lap),
-                _ => report.verdict.clone(),
-            };
-        }
+fn record(conclusion: &mut Conclusion, purpose: Purpose, shrink: &Shrink) {
+    let run = shrink.played.clone();
+    match (purpose, &mut *conclusion) {
+        (Purpose::Failure, _) => *conclusion = Conclusion::Fails(run),
+        (Purpose::Endless(lap), _) => *conclusion = Conclusion::Endless { run, lap },
+        (Purpose::Fewest, Conclusion::Holds { fewest, .. }) => fewest.run = Some(run.scenario),
+        (Purpose::Most, Conclusion::Holds { most, .. }) => most.run = Some(run.scenario),
+        (Purpose::Fewest | Purpose::Most, _) => {}
     }
 }

@@ -2,9 +2,9 @@
 //! about the case that was asked for, but they say how far an answer can be had.
 
 use super::model::moves::Model;
-use super::{Explorer, Options, Outcome};
+use super::{Explorer, Options, Outcome, SmallerCase, SmallerOutcomes};
 use crate::Scenario;
-use crate::engine::{Labels, node_name};
+use crate::engine::Labels;
 
 /// A search of fewer states than this was cut short on purpose, and is left at that.
 const WORTH_IT: u64 = 400_000;
@@ -13,8 +13,7 @@ const SHARE: u64 = 12;
 
 struct Case {
     scenario: Scenario,
-    /// It completes "nothing goes wrong …".
-    words: String,
+    what: SmallerCase,
 }
 
 pub struct SmallerCases {
@@ -24,23 +23,26 @@ pub struct SmallerCases {
     explorer: Option<Explorer>,
     /// Whether a case of this series has held.
     has_held: bool,
-    /// The largest case that holds in each series, and any that fails.
-    pub holding: Vec<String>,
-    pub failing: Vec<String>,
+    pub outcomes: SmallerOutcomes,
 }
 
 impl SmallerCases {
     /// `states` is how far the search of `given` got.
     pub fn new(given: &Scenario, model: &Model, states: u64) -> Self {
-        let (max_states, max_bytes) =
-            ((states / SHARE).min(WORTH_IT - 1), model.options.max_bytes / 4);
+        let max_states = (states / SHARE).min(WORTH_IT - 1);
+        let max_bytes = model.options.max_bytes / 4;
         let options = Options { max_states, max_bytes, runs: Some(0), ..model.options };
         let mut series = Vec::new();
         if states >= WORTH_IT {
             series.extend([Vec::from_iter(one_starter(given, model)), fewer_nodes(given)]);
         }
-        let (holding, failing) = (Vec::new(), Vec::new());
-        Self { options, series, explorer: None, has_held: false, holding, failing }
+        Self {
+            options,
+            series,
+            explorer: None,
+            has_held: false,
+            outcomes: SmallerOutcomes::default(),
+        }
     }
 
     /// Does one piece of work, and says whether all is done.
@@ -61,16 +63,17 @@ impl SmallerCases {
         if !explorer.advance(SLICE) {
             return false;
         }
-        let (verdict, words) = (explorer.result().verdict, case.words.clone());
+        let verdict = explorer.conclusion().outcome();
+        let what = case.what.clone();
         self.explorer = None;
         series.truncate(if verdict == Outcome::Holds { series.len() - 1 } else { 0 });
         match verdict {
             Outcome::Holds => {
-                self.holding.pop_if(|_| self.has_held);
-                self.holding.push(words);
+                self.outcomes.holding.pop_if(|_| self.has_held);
+                self.outcomes.holding.push(what);
                 self.has_held = true;
             }
-            Outcome::Violated => self.failing.push(words),
+            Outcome::Violated => self.outcomes.failing.push(what),
             Outcome::Incomplete => {}
         }
         false
@@ -81,10 +84,12 @@ fn fewer_nodes(given: &Scenario) -> Vec<Case> {
     const MOST_NODES: u32 = 16;
     let is_listed = matches!(given.setup().labels, Labels::Listed { .. });
     let case = |nodes| {
-        let network = given.network_of(nodes).ok()?;
-        let labels = given.get("labels").filter(|_| !is_listed).unwrap_or("");
-        let scenario = given.with(&[("topology", &network), ("labels", labels)]).ok()?;
-        Some(Case { scenario, words: format!("on {network}") })
+        let network = given.network_sized(nodes).ok()?;
+        let scenario = given.changed(|keys| {
+            keys.run.topology = Some(network.clone());
+            keys.run.labels.take_if(|_| is_listed);
+        });
+        Some(Case { scenario: scenario.ok()?, what: SmallerCase::Network(network) })
     };
     (2..given.setup().nodes().min(MOST_NODES + 1)).rev().filter_map(case).collect()
 }
@@ -93,6 +98,8 @@ fn one_starter(given: &Scenario, model: &Model) -> Option<Case> {
     let Model { setup, instance, options, .. } = model;
     let mut able = instance.wakes(setup).filter(|wake| instance.deposed != Some(wake.0));
     let (node, _) = able.next().filter(|_| able.next().is_some() && !options.every_labelling)?;
-    let words = format!("on this network if only {} starts", node_name(node, setup, instance));
-    Some(Case { scenario: given.with_starters(&[(node, 0)]).ok()?, words })
+    Some(Case {
+        scenario: given.with_starters(&[(node, 0)]).ok()?,
+        what: SmallerCase::OneStarter(node),
+    })
 }

@@ -18,8 +18,8 @@ pub use race::{LeftOut, MAX_LANES, Race};
 pub use terms::{TermChange, Terms};
 pub use timeline::{Sample, Timeline, TimelineRecorder};
 
+use crate::Report;
 use crate::Scenario;
-use crate::drivers::run::Report;
 use crate::engine::{Cause, Event, Flight, Halt, Kind, NEVER, Tick};
 use crate::scenario::Position;
 use std::ops::Range;

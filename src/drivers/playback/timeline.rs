@@ -1,7 +1,7 @@
 //! A run's counts against time, in bounded memory.
 
+use crate::Report;
 use crate::Scenario;
-use crate::drivers::run::Report;
 use crate::engine::{Halt, NEVER, Run, Tick};
 use crate::scenario::Position;
 use serde::{Deserialize, Serialize};

@@ -1,7 +1,7 @@
 //! What the page needs of a program, beyond running it.
 
 use crate::Scenario;
-use crate::drivers::check::check;
+use crate::check;
 use crate::drivers::experiment::Sweep;
 use crate::drivers::playback::Playback;
 use crate::program::{EXAMPLES, MAX_BYTES};

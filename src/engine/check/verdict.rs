@@ -1,106 +1,16 @@
 //! Judges a run against its algorithm's guarantee. It reads only what the nodes claim to be, and
 //! works out for itself who should have won.
 
-use super::leaders::{Clash, Leadership};
-use crate::engine::config::instance::Instance;
-use crate::engine::ids::{Label, NodeId, Port, Tick};
+pub use super::ending::{Ending, Mistake, RunError, Stop};
+pub use super::failure::{Failure, FailureKind};
+
+use super::reach::Reach;
+use super::stability::Window;
+use crate::engine::ids::{LAST_TICK, Label, NodeId, Tick};
 use crate::engine::node::message::Tag;
-use crate::engine::node::status::{Belief, Status};
+use crate::engine::node::status::Belief;
 use crate::engine::spec::properties::{Guarantee, Winner};
-use crate::engine::spec::setup::Setup;
-use smallvec::SmallVec;
 use std::cmp::Reverse;
-
-/// Why a run ended before it fell silent.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stop {
-    /// It needed more messages than `limit`.
-    Limit,
-    /// This many time-outs in a row sent nothing.
-    SilentTimers(u64),
-    Mistake(NodeId, Mistake),
-    /// It reached the scenario's `until`, perhaps with more still to happen.
-    Until {
-        tick: Tick,
-        unfinished: bool,
-    },
-    /// It was to stop at its first leader, and has one.
-    Elected(Tick),
-}
-
-/// Something that a node may not do.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Mistake {
-    /// The node said so itself.
-    Reported,
-    Port(Port),
-    Kind,
-    Timer,
-    /// It passed this many bytes.
-    Memory(u64),
-}
-
-/// A [`Mistake`], as the user is told of it.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct RunError {
-    pub node: NodeId,
-    pub tick: Tick,
-    /// In a program.
-    pub line: Option<u32>,
-    pub text: String,
-}
-
-/// The state in which a run ended.
-pub struct Ending<'a> {
-    pub setup: &'a Setup,
-    pub instance: &'a Instance,
-    pub leadership: &'a Leadership,
-    pub status: &'a dyn Fn(NodeId) -> Status,
-    pub crashed: &'a dyn Fn(NodeId) -> bool,
-    /// The tick of the last event.
-    pub now: Tick,
-    pub longest_timeout: Tick,
-    pub stop: Option<Stop>,
-    pub error: Option<RunError>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Failure {
-    Error(RunError),
-    Limit,
-    SilentTimers(u64),
-    NoLeader,
-    TooFew {
-        wanted: u32,
-    },
-    TooMany {
-        wanted: u32,
-    },
-    /// Too many for a while or in one term, though perhaps not at the end.
-    SimultaneousLeaders(Clash),
-    WrongLeader {
-        leader: NodeId,
-        better: NodeId,
-    },
-    /// Any node may win, but this one does not carry the best label.
-    WrongLabel {
-        leader: NodeId,
-        carried: Label,
-        best: Label,
-    },
-    /// A leader that was not allowed to compete.
-    NotACandidate(NodeId),
-    /// These nodes name a leader that did not win.
-    Misinformed(Vec<NodeId>),
-    Uninformed(Vec<NodeId>),
-    /// Only this many nodes follow the leader in its term.
-    NoMajority {
-        leader: NodeId,
-        followers: u32,
-    },
-    /// What was still wrong at the tick where the run was stopped, but could have come right.
-    Undecided(Tick, Box<Failure>),
-}
 
 /// How a run stands with one of its two properties.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
@@ -131,89 +41,173 @@ impl Verdict {
     pub fn ok(&self) -> bool {
         self.failures.is_empty()
     }
+
+    /// Whether a limit stopped the run: on messages, or on time-outs that send nothing.
+    pub fn meets_limit(&self) -> bool {
+        self.failures.first().is_some_and(|failure| failure.kind() == FailureKind::Limit)
+    }
+
+    /// The first thing that certainly went wrong. A limit only stops a run.
+    pub fn first_failure(&self) -> Option<&Failure> {
+        let is_certain = |kind| !matches!(kind, FailureKind::Limit | FailureKind::Undecided);
+        self.failures.iter().find(|failure| is_certain(failure.kind()))
+    }
 }
 
 pub fn judge(ending: &Ending) -> Verdict {
-    let guarantee = ending.setup.guarantee();
-    let judge = Judge::new(ending, guarantee);
-    let term = |node: NodeId| (ending.status)(node).term;
-    let mut all = ending.leadership.leaders.clone();
-    all.sort_by_key(|&node| Reverse((term(node), judge.merit(node), !node)));
+    let mut judge = Judge::new(ending);
+    let all = judge.leaders();
     // A leader of an earlier term has been replaced, even if it has not heard so.
-    let current = |&&node: &&NodeId| term(node).is_none() || term(node) == term(all[0]);
-    let leaders = &all.iter().filter(current).copied().collect::<SmallVec<[_; 4]>>()[..];
-
-    let wanted = match guarantee.leaders {
-        1 => 1,
-        many => judge.candidates().take(many as usize).count().max(1) as u32,
-    };
-    let too_many = leaders.len() > wanted as usize;
-    let cut_short = match ending.stop {
-        Some(Stop::Limit) => Some(Failure::Limit),
-        Some(Stop::SilentTimers(count)) => Some(Failure::SilentTimers(count)),
-        _ => ending.error.clone().map(Failure::Error),
-    };
-    let mut faults = Vec::from_iter(match &ending.leadership.clash {
-        Some(clash) if clash.term.is_some() || !too_many => {
-            Some(Failure::SimultaneousLeaders(clash.clone()))
-        }
-        _ => too_many.then_some(Failure::TooMany { wanted }),
-    });
-    let only_first = matches!(ending.stop, Some(Stop::Elected(_)));
-    if cut_short.is_none() && leaders.is_empty() {
-        faults.push(Failure::NoLeader);
-    } else if cut_short.is_none() && !too_many && only_first {
-        faults.extend(judge.wrong_leader(leaders).filter(|_| wanted == 1));
-    } else if cut_short.is_none() && !too_many {
-        faults.extend((leaders.len() < wanted as usize).then_some(Failure::TooFew { wanted }));
-        faults.extend(judge.wrong_leader(leaders));
-        faults.extend(judge.wrong_beliefs(leaders));
-        faults.extend(judge.no_majority(leaders[0]));
+    let term = |node: NodeId| (ending.status)(node).term;
+    let is_current = |&&node: &&NodeId| term(node).is_none() || term(node) == term(all[0]);
+    let leaders: Vec<NodeId> = all.iter().filter(is_current).copied().collect();
+    if let Some(&leader) = leaders.first().filter(|_| judge.guarantee.majority) {
+        judge.listen_to(leader);
     }
 
-    let stopped_at = match ending.stop {
-        Some(Stop::Until { tick, unfinished: true } | Stop::Elected(tick)) => Some(tick),
-        _ => None,
+    let cut_short = judge.cut_short();
+    let mut failures = Vec::from_iter(judge.too_many(&leaders));
+    let window = judge.window();
+    if cut_short.is_none() && leaders.len() <= judge.wanted() as usize {
+        // While leaders keep changing, the state at the last tick is a matter of chance.
+        match window.as_ref().and_then(Window::instability) {
+            Some(unstable) => failures.push(unstable),
+            None => failures.extend(judge.wrong_at_the_end(&leaders, &all)),
+        }
+    }
+
+    let is_unsafe = |failure: &Failure| judge.breaks_safety(failure);
+    let is_safe = !failures.iter().chain(&cut_short).any(is_unsafe);
+    let too_early = judge.stopped_at.filter(|_| !window.is_some_and(|it| it.is_conclusive()));
+    let liveness = if cut_short.is_some() {
+        Property::Undecided
+    } else if failures.iter().all(is_unsafe) {
+        Property::Holds
+    } else if too_early.is_some() {
+        Property::Undecided
+    } else {
+        Property::Violated
     };
-    let breaks_safety = |failure: &Failure| judge.breaks_safety(failure, stopped_at.is_some());
-    let safety = match faults.iter().chain(&cut_short).any(breaks_safety) {
-        true => Property::Violated,
-        false => Property::Holds,
-    };
-    let liveness = match () {
-        () if cut_short.is_some() => Property::Undecided,
-        () if faults.iter().all(breaks_safety) => Property::Holds,
-        () if stopped_at.is_some() => Property::Undecided,
-        () => Property::Violated,
-    };
-    let with_doubt = |failure: Failure| match stopped_at {
-        Some(tick) if !breaks_safety(&failure) => Failure::Undecided(tick, failure.into()),
-        _ => failure,
-    };
-    // Once safety has failed, what might still come right is of no interest.
-    faults.retain(|failure| {
-        safety == Property::Holds || stopped_at.is_none() || breaks_safety(failure)
-    });
-    let failures = cut_short.into_iter().chain(faults.into_iter().map(with_doubt)).collect();
+    match too_early {
+        Some(tick) if is_safe => {
+            failures = failures.into_iter().map(|it| Failure::Undecided(tick, it.into())).collect();
+        }
+        // Once safety has failed, what might still come right is of no interest.
+        Some(_) => failures.retain(is_unsafe),
+        None => {}
+    }
+    failures.splice(0..0, cut_short);
+    let safety = if is_safe { Property::Holds } else { Property::Violated };
     Verdict { leaders: all, failures, safety, liveness }
 }
 
 struct Judge<'a> {
     ending: &'a Ending<'a>,
     guarantee: Guarantee,
+    /// The tick at which the run was stopped, if more was to come.
+    stopped_at: Option<Tick>,
     /// Who woke by themselves, if only they compete.
     started: Option<Vec<bool>>,
+    /// Who can hear the leader, if it needs a majority. Nothing is asked of the others.
+    hearers: Option<Vec<bool>>,
+}
+
+/// The tick at which a run was stopped, if more was to come.
+fn stopped_at(ending: &Ending) -> Option<Tick> {
+    let spec = ending.setup.spec();
+    match ending.stop? {
+        Stop::Until { tick, unfinished: true } | Stop::Elected(tick) => Some(tick),
+        // Heartbeats that no `until` stops go on to the limit, and that is no failure.
+        Stop::Limit if ending.setup.goes_on() && spec.until.is_none() => {
+            Window::new(ending, ending.now).is_long().then_some(ending.now)
+        }
+        _ => None,
+    }
 }
 
 impl<'a> Judge<'a> {
-    fn new(ending: &'a Ending, guarantee: Guarantee) -> Self {
+    fn new(ending: &'a Ending) -> Self {
+        let guarantee = ending.setup.guarantee();
         let selective = guarantee.winner == Winner::BestStarter && !ending.setup.everyone_starts();
         let started = selective.then(|| {
             let mut started = vec![false; ending.instance.labels.len()];
             ending.leadership.started.iter().for_each(|&node| started[node as usize] = true);
             started
         });
-        Self { ending, guarantee, started }
+        Self { ending, guarantee, stopped_at: stopped_at(ending), started, hearers: None }
+    }
+
+    fn listen_to(&mut self, leader: NodeId) {
+        let Ending { setup, instance, .. } = self.ending;
+        let tick = self.stopped_at.unwrap_or(LAST_TICK);
+        self.hearers = Some(Reach { config: setup, instance, tick }.hearers(leader));
+    }
+
+    fn stops_at_first_leader(&self) -> bool {
+        matches!(self.ending.stop, Some(Stop::Elected(_)))
+    }
+
+    fn window(&self) -> Option<Window<'a>> {
+        let is_judged = self.ending.setup.goes_on() && !self.stops_at_first_leader();
+        self.stopped_at.filter(|_| is_judged).map(|end| Window::new(self.ending, end))
+    }
+
+    /// Latest term first, and then best first.
+    fn leaders(&self) -> Vec<NodeId> {
+        let mut all = self.ending.leadership.leaders.clone();
+        all.sort_by_key(|&node| {
+            Reverse(((self.ending.status)(node).term, self.merit(node), !node))
+        });
+        all
+    }
+
+    /// How many nodes should win.
+    fn wanted(&self) -> u32 {
+        match self.guarantee.leaders {
+            1 => 1,
+            many => self.candidates().take(many as usize).count().max(1) as u32,
+        }
+    }
+
+    fn cut_short(&self) -> Option<Failure> {
+        match self.ending.stop {
+            Some(Stop::Limit) if self.stopped_at.is_none() => Some(Failure::Limit),
+            Some(Stop::SilentTimers(count)) => Some(Failure::SilentTimers(count)),
+            _ => self.ending.error.clone().map(Failure::Error),
+        }
+    }
+
+    fn too_many(&self, leaders: &[NodeId]) -> Option<Failure> {
+        let wanted = self.wanted();
+        let at_the_end = leaders.len() > wanted as usize;
+        match &self.ending.leadership.clash {
+            Some(clash) if clash.term.is_some() || !at_the_end => {
+                Some(Failure::SimultaneousLeaders(clash.clone()))
+            }
+            _ => at_the_end.then_some(Failure::TooMany { wanted }),
+        }
+    }
+
+    /// `leaders` are those of the latest term, and `all` includes older ones.
+    fn wrong_at_the_end(&self, leaders: &[NodeId], all: &[NodeId]) -> Vec<Failure> {
+        let Some(&leader) = leaders.first() else { return vec![Failure::NoLeader] };
+        let wanted = self.wanted();
+        if self.stops_at_first_leader() {
+            return Vec::from_iter(self.wrong_leader(leaders).filter(|_| wanted == 1));
+        }
+        let mut failures = Vec::new();
+        if leaders.len() < wanted as usize {
+            failures.push(Failure::TooFew { wanted });
+        }
+        failures.extend(self.wrong_leader(leaders));
+        failures.extend(self.wrong_beliefs(leaders));
+        if self.guarantee.majority {
+            failures.extend(self.no_majority(leader));
+            if let Some(&stale) = all.iter().find(|&&node| node != leader && self.present(node)) {
+                failures.push(Failure::StillLeads { stale, leader });
+            }
+        }
+        failures
     }
 
     fn merit(&self, node: NodeId) -> (Label, u32) {
@@ -230,7 +224,9 @@ impl<'a> Judge<'a> {
     }
 
     fn present(&self, node: NodeId) -> bool {
-        self.ending.instance.deposed != Some(node) && !(self.ending.crashed)(node)
+        self.ending.instance.deposed != Some(node)
+            && !(self.ending.crashed)(node)
+            && self.hearers.as_ref().is_none_or(|hearers| hearers[node as usize])
     }
 
     fn competes(&self, node: NodeId) -> bool {
@@ -245,7 +241,8 @@ impl<'a> Judge<'a> {
         if let Some(&outsider) = leaders.iter().find(|&&node| !self.competes(node)) {
             return Some(Failure::NotACandidate(outsider));
         }
-        let (leader, labels) = (*leaders.last()?, &self.ending.instance.labels);
+        let leader = *leaders.last()?;
+        let labels = &self.ending.instance.labels;
         let weakest = match self.guarantee.winner {
             Winner::Anyone => return None,
             _ => (self.winning_label(leader), self.merit(leader).1),
@@ -255,7 +252,9 @@ impl<'a> Judge<'a> {
             self.guarantee.winner != Winner::CarriesBest
                 && leaders.binary_search_by_key(&order(node), |&other| order(other)).is_ok()
         };
-        let (mut better, mut rest) = (None, labels.iter());
+        // A plain scan of the labels is quick, and passes nearly every node.
+        let mut rest = labels.iter();
+        let mut better = None;
         while rest.any(|&label| label >= weakest.0) {
             let node = (labels.len() - rest.len() - 1) as NodeId;
             if self.merit(node) > weakest && self.competes(node) && !leads(node) {
@@ -273,7 +272,8 @@ impl<'a> Judge<'a> {
 
     /// Whether no later event could have put this right. Where leaders may overlap, the promise
     /// about who leads is only about the end.
-    fn breaks_safety(&self, failure: &Failure, stopped: bool) -> bool {
+    fn breaks_safety(&self, failure: &Failure) -> bool {
+        let stopped = self.stopped_at.is_some();
         match failure {
             Failure::Error(_) | Failure::SimultaneousLeaders(_) => true,
             Failure::TooMany { .. } => self.guarantee.exclusive,
@@ -288,13 +288,17 @@ impl<'a> Judge<'a> {
     }
 
     fn no_majority(&self, leader: NodeId) -> Option<Failure> {
-        if !self.guarantee.majority {
-            return None;
-        }
-        let (nodes, own) = (self.ending.setup.nodes(), (self.ending.status)(leader));
+        let nodes = self.ending.setup.nodes();
+        let own = (self.ending.status)(leader);
+        // A program need not show its followers' terms, nor have them name the leader.
+        let shows_all = !self.ending.setup.spec().is_program();
         let follows = |&node: &NodeId| {
             let status = (self.ending.status)(node);
-            self.present(node) && (status.term, status.belief) == (own.term, own.belief)
+            let agrees = match shows_all {
+                true => status.term == own.term && status.belief == own.belief,
+                false => status.term <= own.term,
+            };
+            self.present(node) && agrees
         };
         let followers = (0..nodes).filter(follows).count() as u32;
         (2 * followers <= nodes).then_some(Failure::NoMajority { leader, followers })
@@ -316,9 +320,9 @@ impl<'a> Judge<'a> {
         let wrong = nodes.filter(|&node| !knows(node) && self.present(node));
         let misled = |&node: &NodeId| agreed && belief(node) != Belief::Nobody;
         let (misled, unaware): (Vec<_>, Vec<_>) = wrong.partition(misled);
-        match () {
-            () if !misled.is_empty() => Some(Failure::Misinformed(misled)),
-            () => (informed && !unaware.is_empty()).then_some(Failure::Uninformed(unaware)),
+        if !misled.is_empty() {
+            return Some(Failure::Misinformed(misled));
         }
+        (informed && !unaware.is_empty()).then_some(Failure::Uninformed(unaware))
     }
 }

@@ -1,6 +1,6 @@
 //! A checked scenario, without its algorithm and its seed.
 
-use super::faults::Fault;
+use super::faults::{Fault, Target};
 use super::places::NodeName;
 use super::schedule::{Coins, Schedule};
 use crate::engine::ids::{Label, NEVER, NodeId, Tick};
@@ -184,6 +184,13 @@ impl Config {
         self.faults.iter().any(|fault| fault.target.ends().is_none() && fault.until != NEVER)
     }
 
+    /// The same, but with a node that crashes and comes back.
+    pub(crate) fn with_a_restart(&self) -> Self {
+        let mut config = self.clone();
+        config.faults.push(Fault { target: Target::Node(NodeName::Place(0)), from: 1, until: 2 });
+        config
+    }
+
     /// How many nodes no listed fault ever brings down.
     pub fn never_crashed(&self) -> u32 {
         let mut crashed = Vec::from_iter(self.faults.iter().map(|fault| fault.target));
@@ -195,6 +202,11 @@ impl Config {
 
     /// The tick of the last fault, repair, wake-up or scheduled event.
     pub fn last_planned_tick(&self) -> Tick {
+        self.planned_ticks().max().unwrap_or(0)
+    }
+
+    /// The tick of each of those, in no order.
+    pub(crate) fn planned_ticks(&self) -> impl Iterator<Item = Tick> {
         let faults = self.faults.iter().flat_map(|fault| [fault.from, fault.until]);
         let starters =
             if let Starters::Listed(starters) = &self.starters { &starters[..] } else { &[] };
@@ -205,7 +217,7 @@ impl Config {
             .chain(copies)
             .map(|entry| entry.1)
             .chain(messages.iter().filter_map(|entry| entry.1));
-        faults.chain(wakes).chain(scheduled).filter(|&tick| tick != NEVER).max().unwrap_or(0)
+        faults.chain(wakes).chain(scheduled).filter(|&tick| tick != NEVER)
     }
 
     /// Sound, and everyone starts at once.

@@ -14,12 +14,20 @@ pub struct Assumption {
     pub breach: fn(&Config, &Instance) -> Option<String>,
     /// A run that succeeds has kept the assumption, whatever `breach` guesses from the scenario.
     pub proved_by_success: bool,
+    /// If only a restart can break it: what a search without one has not seen. It completes "No
+    /// node restarts, so …".
+    pub needs_restart: Option<&'static str>,
 }
 
 impl Assumption {
     /// Declares an assumption.
     pub const fn new(text: &'static str, breach: fn(&Config, &Instance) -> Option<String>) -> Self {
-        Self { text, breach, proved_by_success: false }
+        Self { text, breach, proved_by_success: false, needs_restart: None }
+    }
+
+    /// Marks an assumption that only a restart can break.
+    pub const fn needs_restart(self, unseen: &'static str) -> Self {
+        Self { needs_restart: Some(unseen), ..self }
     }
 
     /// Marks an assumption that every successful run keeps.

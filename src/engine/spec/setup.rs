@@ -43,6 +43,11 @@ impl Setup {
         self.spec.direction == "clockwise" && self.topology.family() == Family::Ring
     }
 
+    /// Whether the election has heartbeats, and so never falls silent.
+    pub fn goes_on(&self) -> bool {
+        self.spec.until.is_some() || self.spec.has_terms && self.spec.has_timers()
+    }
+
     pub fn guarantee(&self) -> Guarantee {
         self.guarantee
     }
@@ -88,13 +93,18 @@ impl Setup {
             let breach = (assumption.breach)(self, instance)?;
             Some(format!("{} assumes {}, but {breach}.", self.spec.name, assumption.text))
         };
-        let all = [SOMEBODY_STARTS]
-            .iter()
-            .chain(self.spec.assumptions)
-            .chain((!self.spec.tolerates_duplicates).then_some(&NO_DUPLICATES));
-        all.filter(|assumption| !(succeeded && assumption.proved_by_success))
-            .filter_map(sentence)
-            .collect()
+        let judged = self.assumptions().filter(|it| !(succeeded && it.proved_by_success));
+        judged.filter_map(sentence).collect()
+    }
+
+    /// For each of the algorithm's assumptions, whether the scenario breaks it.
+    pub fn breaches(&self, instance: &Instance) -> Vec<bool> {
+        self.assumptions().map(|it| (it.breach)(self, instance).is_some()).collect()
+    }
+
+    pub fn assumptions(&self) -> impl Iterator<Item = &Assumption> {
+        let about_copies = if self.spec.tolerates_duplicates { None } else { Some(&NO_DUPLICATES) };
+        [&SOMEBODY_STARTS].into_iter().chain(self.spec.assumptions).chain(about_copies)
     }
 }
 

@@ -1,8 +1,7 @@
 //! Programs that are right, lucky, dishonest or endless.
 
 use super::*;
-use crate::drivers::check::Bound;
-use crate::drivers::exercise::{Mark, Marker, mark};
+use crate::drivers::exercise::{Mark, mark};
 use crate::tests::support::scenario;
 
 fn marked(keys: &str, source: &str) -> Mark {
@@ -29,7 +28,7 @@ fn a_right_program_is_told_what_was_tried() {
         &format!("```python\n{}```", example("chang-roberts")),
     );
     assert!(mark.correct && mark.replay.is_none(), "{mark:?}");
-    assert!(mark.feedback.contains("2 to 256 nodes") && mark.feedback.contains("Every schedule"));
+    assert!(mark.feedback.contains("2 to 256 nodes") && mark.feedback.contains("every schedule"));
 }
 
 #[test]
@@ -63,38 +62,6 @@ fn the_question_decides_who_wins_and_when_timers_expire() {
         )
         .correct
     );
-
-    // It waits long enough for any delay that is sampled.
-    let waits = r#"
-class Waits(Node):
-    timing = "timely"
-    def on_start(self):
-        self.best = True
-        for port in self.ports: self.send(port, self.label)
-        self.set_timer(1000)
-    def on_message(self, port, label):
-        self.best = self.best and label < self.label
-    def on_timer(self, name):
-        if self.best: self.win()
-"#;
-    assert_refuted("topology=graph:0-1,1-2,0-2", waits);
-    assert!(marked("topology=graph:0-1,1-2,0-2&timing=timely", waits).correct);
-}
-
-#[test]
-fn terms_are_no_way_round_the_election() {
-    let all_win = "class A(Node):\n    def on_start(self):\n        self.term = self.label\n        self.win(term=self.term)";
-    let one_wins = changed("self.win()", "self.win(term=1)");
-    for (keys, source, words) in
-        [("", &one_wins[..], "has no terms"), ("terms=2&elect=any", all_win, "2 leaders")]
-    {
-        let mark = marked(keys, source);
-        assert!(
-            !mark.correct && mark.feedback.contains(words) && mark.replay.is_some(),
-            "{mark:?}"
-        );
-    }
-    assert!(marked("topology=complete:3", example("raft")).feedback.contains("uses terms"));
 }
 
 #[test]
@@ -126,23 +93,6 @@ fn a_bound_is_tried_on_rings_that_are_large_enough_to_tell() {
 }
 
 #[test]
-fn a_bound_is_read_as_it_is_typed() {
-    let ring = scenario("topology=ring:12");
-    for (text, most) in [
-        ("3n", 36),
-        ("N*(N-1)/2", 66),
-        ("n**2 + 2m", 168),
-        ("2 × n × ceil(log2(n)) + n", 108),
-        ("n floor(log(n + 4)) − 1", 47),
-        ("n ⌈lg n⌉", 48),
-        ("n log n", 43),
-        ("100", 100),
-    ] {
-        assert_eq!(Bound::read(text).map(|bound| bound.at(ring.setup())), Ok(most), "{text}");
-    }
-}
-
-#[test]
 fn what_is_forbidden_is_named() {
     let counts = changed("self.win()", "self.n and self.win()");
     assert!(marked("without=n", &counts).feedback.contains("uses self.n"));
@@ -152,14 +102,12 @@ fn what_is_forbidden_is_named() {
 }
 
 #[test]
-fn a_search_that_cannot_finish_is_neither_right_nor_wrong() {
-    let tosses = format!("import random\n{}", changed("self.win()", "random.random(); self.win()"));
-    let question = scenario("exercise=program&topology=ring:3");
-    let whole = mark(&question, &tosses).unwrap();
-    assert!(whole.incomplete && !whole.correct && whole.replay.is_none(), "{whole:?}");
-    let mut marker = Marker::new(&question, &tosses).unwrap();
-    while !marker.advance(1) {}
-    assert_eq!(marker.result(), Ok(whole));
+fn a_program_is_right_if_nothing_is_found_and_left_to_a_person_if_it_is_too_slow() {
+    let tosses = changed("self.win()", "self.luck = random.random(); self.win()");
+    let right = marked("topology=ring:3", &format!("import random\n{tosses}"));
+    assert!(right.correct && right.feedback.contains("too many to try them all"), "{right:?}");
+    let slow = marked("", &changed("self.win()", "sum(range(2_000_000)); self.win()"));
+    assert!(slow.incomplete && !slow.correct && slow.replay.is_none(), "{slow:?}");
 }
 
 #[test]

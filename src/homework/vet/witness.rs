@@ -1,181 +1,138 @@
 //! Looks for a right answer to a question whose author has given none.
 
 use crate::algorithms::catalogue;
-use crate::drivers::check::Checker;
-use crate::drivers::exercise::{Kind, breaking, program};
-use crate::drivers::explorer::{Explorer, Options, Outcome};
-use crate::engine::rng::{Random, Stream};
-use crate::engine::{Algorithm, Halt, NEVER, Timing, Values};
-use crate::text::joined;
-use crate::{Error, Result, Scenario};
+use crate::drivers::exercise::breaking;
+use crate::drivers::explorer::{Conditions, Explorer, Options, Outcome};
+use crate::drivers::judge::{Demands, judge};
+use crate::drivers::run::play;
+use crate::drivers::task::Fuel;
+use crate::drivers::trouble::Trouble;
+use crate::engine::{CERTAIN, Labels, NEVER, NodeName, Tick, Values};
+use crate::scenario::choices::Change;
+use crate::scenario::{MAX_DELAY, RunKeys, Setting, SlowLink};
+use crate::{Result, Scenario};
 
 /// Random changes that are tried before Break is.
 const GUESSES: u32 = 400;
-/// A guess that floods the network, or never ends, is given up after this many deliveries.
+/// A guess that floods the network, or never ends, is given up after this much work.
 const GUESS_WORK: u64 = 20_000;
-const STATES: u64 = 100_000;
+/// A guess places its faults within the question's own run, or within so many ticks.
+const MOST_TICKS: Tick = 5000;
+/// The work that Break gets. It takes a second or two.
+const SEARCH_WORK: u64 = 100_000_000;
 const PERMUTED_NODES: u32 = 6;
-/// The explorer's unit of work, in deliveries.
-const TRANSITION_WORK: u64 = 20;
 
-pub struct Witness {
-    question: Scenario,
-    kind: Kind,
-    /// Guesses, or built-in algorithms, that have been tried.
-    tried: u32,
-    explorer: Option<Explorer>,
-    checker: Option<Checker>,
-    /// A built-in algorithm showed no fault, but its search could not finish.
-    was_incomplete: bool,
+/// Whether a built-in algorithm would get the mark, if it were written as a program.
+pub async fn has_algorithm(question: &Scenario, fuel: &Fuel) -> Result<bool> {
+    let demands = Demands::of(question)?;
+    for algorithm in catalogue() {
+        if let Some(entry) = demands.built_in_entry(question, algorithm)
+            && let Ok(judgement) = judge(&entry, &demands, fuel).await
+            && judgement.outcome() == Outcome::Holds
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
-impl Witness {
-    pub fn new(question: &Scenario, kind: Kind) -> Self {
-        Self {
-            question: question.clone(),
-            kind,
-            tried: 0,
-            explorer: None,
-            checker: None,
-            was_incomplete: false,
+/// Whether some run that the question allows fails as it asks.
+pub async fn has_failing_run(question: &Scenario, fuel: &Fuel) -> Result<bool> {
+    let own = play(&question.bare(), GUESS_WORK, fuel).await;
+    let ticks = own.map_or(MOST_TICKS, |own| own.run.time().clamp(2, MOST_TICKS));
+    for seed in 1..=GUESSES {
+        if let Ok(run) = guess(question, ticks, seed)
+            && let Some(played) = play(&run, GUESS_WORK, fuel).await
+            && breaking::judge(question, &*played.run).0
+            && is_allowed(question, &run)
+        {
+            return Ok(true);
         }
     }
-
-    /// Says whether an answer has been found. It refuses once there is nowhere left to look.
-    pub fn advance(&mut self, budget: u64) -> Result<bool> {
-        if self.kind == Kind::Break {
-            self.find_failure(budget)
-        } else {
-            self.find_algorithm(budget)
-        }
-    }
-
-    fn find_failure(&mut self, budget: u64) -> Result<bool> {
-        let question = &self.question;
-        let is_right = |run: Scenario| {
-            let allowed = run.to_link().and_then(|link| breaking::read(question, &link));
-            allowed.and_then(|run| breaking::fails(question, &run)).unwrap_or(false)
-        };
-        if self.tried < GUESSES {
-            self.tried += 1;
-            let ends = |run: &Scenario| run.simulate().advance(NEVER, GUESS_WORK) == Halt::Finished;
-            return Ok(guess(question, self.tried).ok().filter(ends).is_some_and(is_right));
-        }
-        let Some(explorer) = &mut self.explorer else {
-            self.explorer = Some(explorer(question)?);
-            return Ok(false);
-        };
-        if !explorer.advance(budget / TRANSITION_WORK) {
-            return Ok(false);
-        }
-        let none = "No failing run was found with the changes that this question allows. Allow more \
-                    changes, or change the network.";
-        let found = explorer.result().counterexample.is_some_and(is_right);
-        if found { Ok(true) } else { Err(Error::new("allow", none)) }
-    }
-
-    fn find_algorithm(&mut self, budget: u64) -> Result<bool> {
-        if let Some(checker) = &mut self.checker {
-            if !checker.advance(budget) {
-                return Ok(false);
-            }
-            let verdict = checker.result().verdict;
-            self.was_incomplete |= verdict == Outcome::Incomplete;
-            self.checker = None;
-            return Ok(verdict == Outcome::Holds);
-        }
-        let Some(algorithm) = catalogue().get(self.tried as usize) else {
-            return Err(Error::new(
-                "exercise",
-                match self.was_incomplete {
-                    true => {
-                        "Break cannot finish on this network, so no program would get the mark. Use a kind of network that comes in smaller sizes, or fewer faults."
-                    }
-                    false => {
-                        "No built-in algorithm does all that this question demands, so it may have no answer. Loosen the bound or the faults, or give a solution of your own."
-                    }
-                },
-            ));
-        };
-        self.tried += 1;
-        let candidate = candidate(&self.question, algorithm);
-        self.checker = candidate.and_then(|it| program::checker(&self.question, &it).ok());
-        Ok(false)
-    }
+    let mut explorer = explorer(question)?;
+    explorer.finish(SEARCH_WORK, fuel).await;
+    let Some(found) = explorer.conclusion().counterexample() else { return Ok(false) };
+    Ok(is_allowed(question, &found.scenario) && breaking::fails(question, &found.scenario)?)
 }
 
-/// A built-in algorithm under the question's conditions, if it uses nothing that a program may not.
-fn candidate(question: &Scenario, algorithm: &Algorithm) -> Option<Scenario> {
-    let (spec, elects) = (&algorithm.spec, program::elects(question));
-    let has_timing = match spec.timing {
-        Timing::NoTimers | Timing::Asynchronous => true,
-        Timing::Timely => program::timing(question) != "asynchronous",
-        Timing::BoundedDelays | Timing::Rounds => program::timing(question) == "rounds",
-    };
-    let keys = [("algorithm", spec.id), ("elect", elects)];
-    let run = program::under(question, &keys[..if elects == "any" { 1 } else { 2 }]).ok()?;
-    let elects_rightly = elects == "any" || program::elects_the_best(run.setup());
-    let is_fair = !spec.deposes && program::forbidden(question, spec).is_none();
-    (has_timing && elects_rightly && is_fair).then_some(run)
+/// Whether a student could hand in this run.
+pub fn is_allowed(question: &Scenario, run: &Scenario) -> bool {
+    run.to_link().and_then(|link| breaking::read(question, &link)).is_ok()
+}
+
+fn may(question: &Scenario, change: Change) -> bool {
+    breaking::allowed(question).contains(&change.word())
 }
 
 /// The question with some of the changes that it allows, made at random.
-fn guess(question: &Scenario, seed: u32) -> Result<Scenario> {
-    let (setup, mut random) = (question.setup(), Random::new(seed, Stream::Trials));
-    let (mut labels, nodes) = (question.values(), setup.nodes());
-    let mut faults =
-        Vec::from_iter(question.list("faults").filter(|&it| it != "none").map(String::from));
-    let mut changes = vec![("seed", seed.to_string()), ("topology", question.network())];
-    let span = crate::run(&breaking::limited(&question.bare())?).time.clamp(2, 5000) as u32;
-    for change in breaking::allowed(question) {
-        let (node, from) = (random.below(nodes), random.below(span));
-        let period = match random.below(2) {
-            0 => format!("@{from}"),
-            _ => format!("@{from}-{}", from + 1 + random.below(span)),
-        };
-        match change {
-            _ if random.below(3) == 0 => {}
-            "labels" => random.shuffle(&mut labels),
-            "repeats" => labels[node as usize] = labels[random.below(nodes) as usize],
-            "starters" => {
-                changes.push(("starters", format!("{node},{}@{from}", random.below(nodes))))
+fn guess(question: &Scenario, ticks: Tick, seed: u32) -> Result<Scenario> {
+    let mut trouble = Trouble::new(&question.setup().topology, seed);
+    question.bare().changed(|keys| {
+        let run = &mut keys.run;
+        run.seed = Some(seed);
+        run.topology = Some(question.own_network().clone());
+        let mut labels = question.values();
+        for &change in Change::ALL {
+            if may(question, change) && !trouble.one_in(3) {
+                make(change, run, &mut labels, ticks, &mut trouble);
             }
-            "delays" => {
-                changes.push(("delay", format!("1-{}", 2 + random.below(20) * setup.delay.max)));
-                let others = Vec::from_iter(setup.topology.neighbours(node));
-                let far = others.get(random.below(2 * others.len().max(1) as u32) as usize);
-                changes.extend(far.map(|far| ("slow", format!("{node}-{far}:{}", 10 * span))));
+        }
+        run.labels = Some(Labels::listed(labels));
+    })
+}
+
+fn make(change: Change, run: &mut RunKeys, labels: &mut [i64], ticks: Tick, trouble: &mut Trouble) {
+    let node = trouble.node();
+    let from = trouble.ticks(ticks);
+    let mut period = trouble.period(from, ticks);
+    if trouble.one_in(2) {
+        period.until = NEVER;
+    }
+    match change {
+        Change::Labels => trouble.random.shuffle(labels),
+        Change::Repeats => labels[node as usize] = labels[trouble.node() as usize],
+        Change::Starters => run.set_starters(&[(node, 0), (trouble.node(), from)]),
+        Change::Delays => {
+            let usual = run.delay.map_or(1, |delay| delay.range().max);
+            run.delay = Some(trouble.delay(20 * Tick::from(usual)));
+            if let Some((a, b)) = trouble.link().filter(|_| trouble.one_in(2)) {
+                let ends = (NodeName::Place(a), NodeName::Place(b));
+                run.slow = Some(vec![SlowLink { ends, ticks: (10 * ticks).min(MAX_DELAY) as u32 }]);
             }
-            "fifo" => changes.push(("fifo", "false".into())),
-            "losses" if random.below(2) == 0 => changes.push(("loss", "0.3".into())),
-            "losses" => faults.push(format!("partition:{node}{period}")),
-            "crashes" => faults.push(format!("crash:{node}{period}")),
-            "duplicates" => changes.push(("duplication", "0.2".into())),
-            _ => {
-                changes.extend(setup.spec().parameters.iter().filter_map(|own| match own.values {
-                    Values::Flag(_) => Some((own.key, (random.below(2) == 0).to_string())),
-                    Values::Number { min, .. } => Some((own.key, min.to_string())),
-                    _ => None,
-                }))
+        }
+        Change::Fifo => run.fifo = Some(false),
+        Change::Losses if trouble.one_in(2) => run.loss = Some(CERTAIN / 10 * 3),
+        Change::Losses => run.faults.get_or_insert_default().push(period.partition(&[node])),
+        Change::Crashes => run.faults.get_or_insert_default().push(period.crash(node)),
+        Change::Duplicates => run.duplication = Some(CERTAIN / 5),
+        Change::Settings => {
+            for own in run.algorithm.spec.parameters {
+                match own.values {
+                    Values::Flag(_) => run.settings.set(own.key, Setting::Flag(trouble.one_in(2))),
+                    Values::Number { min, .. } => run.settings.set(own.key, Setting::Number(min)),
+                    _ => {}
+                }
             }
         }
     }
-    changes.extend([("labels", joined(labels, ",")), ("faults", faults.join(","))]);
-    question.bare().with(&Vec::from_iter(changes.iter().map(|(key, value)| (*key, &value[..]))))
 }
 
 fn explorer(question: &Scenario) -> Result<Explorer> {
-    let may = |change| breaking::allowed(question).contains(&change);
-    let fifo = [("fifo", "false")];
-    let run = question.bare().with(if may("fifo") { &fifo } else { &[] })?;
+    let may = |change| may(question, change);
+    let run = question.bare().changed(|keys| {
+        if may(Change::Fifo) {
+            keys.run.fifo = Some(false);
+        }
+    })?;
     let options = Options {
-        max_states: STATES,
-        every_labelling: may("labels") && run.setup().nodes() <= PERMUTED_NODES,
-        every_starter_set: may("starters"),
-        failures: may("losses").into(),
-        crashes: may("crashes").into(),
-        restarts: may("crashes").into(),
+        every_labelling: may(Change::Labels) && run.setup().nodes() <= PERMUTED_NODES,
+        every_starter_set: may(Change::Starters),
+        failures: may(Change::Losses).into(),
+        crashes: may(Change::Crashes).into(),
+        restarts: may(Change::Crashes).into(),
         ..Options::default()
     };
-    Explorer::new(&run, options)
+    let usual = Conditions::of(run.setup());
+    let hunt_loses = usual.hunt_loses && may(Change::Losses);
+    Explorer::under(&run, options, Conditions { hunt_loses, ..usual })
 }

@@ -47,7 +47,7 @@ fn dimension_exchange_on_a_hypercube() {
     let found =
         holds(include_str!("programs/dimension_exchange.py"), "topology=hypercube:3&announce=true");
     let counts: Vec<_> = found.sizes.iter().map(|size| (size.nodes, size.most_messages)).collect();
-    assert_eq!(counts, [(2, 2), (4, 8), (8, 24), (16, 64), (32, 160)]);
+    assert_eq!(counts, Vec::from_iter((1..=8).map(|d| (1u32 << d, d << d))));
 }
 
 #[test]

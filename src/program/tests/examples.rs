@@ -1,22 +1,11 @@
 //! The examples, against the built-in algorithms and against CPython.
 
-use super::{example, run, scenario, winners};
+use super::{example, python, run, scenario, winners};
 use crate::drivers::explorer::{Options, Outcome};
 use crate::program::{EXAMPLES, TEMPLATE};
 use crate::text::joined;
 use crate::{Scenario, explore};
 use serde_json::{Value, json};
-use std::io::Write;
-use std::process::{Command, Stdio};
-
-/// Runs a script on `python3`, from JSON to JSON.
-fn python(script: &str, input: &Value) -> Value {
-    let mut command = Command::new("python3");
-    command.args(["-c", script]).stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut child = command.spawn().expect("these tests need python3");
-    child.stdin.take().unwrap().write_all(input.to_string().as_bytes()).unwrap();
-    serde_json::from_slice(&child.wait_with_output().unwrap().stdout).expect("python3 gave JSON")
-}
 
 fn networks(algorithm: &str) -> &'static [&'static str] {
     match algorithm {

@@ -7,6 +7,9 @@ mod scenarios;
 
 use super::EXAMPLES;
 use crate::{Report, Scenario};
+use serde_json::Value;
+use std::io::Write;
+use std::process::{Command, Stdio};
 
 fn scenario(source: &str, keys: &str) -> Scenario {
     Scenario::from_program(source, keys).unwrap_or_else(|error| panic!("{error}\n{source}"))
@@ -27,4 +30,13 @@ fn class(lines: &[&str]) -> String {
 
 fn winners(report: &Report) -> Vec<i64> {
     report.leaders.iter().map(|leader| leader.label).collect()
+}
+
+/// Runs a script on `python3`, from JSON to JSON.
+pub fn python(script: &str, input: &Value) -> Value {
+    let mut command = Command::new("python3");
+    command.args(["-c", script]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = command.spawn().expect("these tests need python3");
+    child.stdin.take().unwrap().write_all(input.to_string().as_bytes()).unwrap();
+    serde_json::from_slice(&child.wait_with_output().unwrap().stdout).expect("python3 gave JSON")
 }

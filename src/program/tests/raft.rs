@@ -1,9 +1,9 @@
 //! The Python Raft, and versions of it that are broken on purpose.
 
 use super::{class, example, run, scenario};
-use crate::drivers::explorer::{Exploration, Options, Outcome};
 use crate::engine::verdict::Property;
 use crate::explore;
+use crate::{Exploration, Options, Outcome};
 
 fn changed(changes: &[(&str, &str)]) -> String {
     changes.iter().fold(example("raft").into(), |source: String, (from, to)| {
@@ -52,8 +52,10 @@ fn break_proves_it_safe_and_random_time_outs_add_no_states() {
     let found = explored(example("raft"), keys);
     assert_eq!(found.verdict, Outcome::Holds, "{}", found.summary);
     assert!(found.summary.contains("up to term 2 and 1 restart"), "{}", found.summary);
-    let fixed = changed(&[("random.randint(150, 300)", "200")]);
-    assert_eq!(explored(&fixed, keys).states, found.states);
+    let draw = "random.randint(150, 300)";
+    for other in ["200", "random.uniform(150, 300)", &format!("{draw} + {draw}")] {
+        assert_eq!(explored(&changed(&[(draw, other)]), keys).states, found.states, "{other}");
+    }
 }
 
 #[test]
@@ -92,11 +94,50 @@ fn a_term_field_counts_before_a_win_and_only_a_stable_one_survives_a_crash() {
 }
 
 #[test]
-fn check_passes_it_and_calls_no_undecided_run_a_failure() {
-    let checked = |keys| crate::check(&scenario(example("raft"), keys)).unwrap();
-    let found = checked("topology=complete:3&until=900&terms=1");
+fn check_gives_it_time_whatever_until_says() {
+    let found = crate::check(&scenario(example("raft"), "topology=complete:3&until=100")).unwrap();
     assert_eq!(found.verdict, Outcome::Holds, "{}", found.summary);
-    assert_eq!(checked("topology=complete:3&until=100&terms=1").verdict, Outcome::Incomplete);
+}
+
+#[test]
+fn terms_count_from_the_first_and_a_search_without_a_leader_does_not_hold() {
+    let keys = "topology=complete:3&terms=1";
+    let from_one = ("self.term = 0", "self.term = 1");
+    assert_eq!(
+        explored(&changed(&[from_one]), keys).states,
+        explored(example("raft"), keys).states
+    );
+    assert_caught(&changed(&[from_one, (" and self.vote in (None, port)", "")]), keys);
+    for found in [
+        explored(&changed(&[("self.term + 1", "self.term + 10")]), keys),
+        explored(example("raft"), &format!("{keys}&faults=crash:0,crash:1")),
+    ] {
+        assert!(
+            found.verdict == Outcome::Incomplete && found.summary.starts_with("Nobody is elected")
+        );
+    }
+}
+
+#[test]
+fn break_finds_a_restart_that_forgets_a_vote_for_itself() {
+    let source = include_str!("../../../tests/programs/wrong-raft-own-vote-lost.py");
+    assert_caught(source, "topology=complete:3&terms=1&restarts=1");
+}
+
+#[test]
+fn a_leader_that_is_cut_off_for_ever_needs_a_successor() {
+    let never_suspects = include_str!("../../../tests/programs/wrong-raft-never-suspects.py");
+    let leader = run(never_suspects, "labels=1,2,3&topology=complete:3").leaders[0].node;
+    let keys = format!("labels=1,2,3&topology=complete:3&faults=partition:{leader}@1000");
+    assert_eq!(run(never_suspects, &keys).liveness, Property::Violated);
+    assert!(run(example("raft"), &keys).ok);
+}
+
+#[test]
+fn a_draw_that_decides_more_than_a_time_out_is_tried_in_full() {
+    let draws = "self.set_timer(random.randint(150, 300))";
+    let rarely_wins = format!("{draws}\n        if random.randint(1, 1000) == 7: self.win(term=0)");
+    assert_caught(&changed(&[(draws, &rarely_wins)]), "topology=complete:3&terms=1");
 }
 
 #[test]

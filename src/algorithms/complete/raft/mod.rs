@@ -1,4 +1,5 @@
-//! The election of Raft (Ongaro and Ousterhout 2014), with Pre-Vote (Ongaro 2014). It has no log.
+//! The election of Raft (Ongaro and Ousterhout 2014), with Pre-Vote and CheckQuorum (Ongaro 2014).
+//! It has no log.
 //!
 //! Time is divided into terms. A node that hears no leader starts a new term and asks for votes.
 //! Each node has one vote in a term, so at most one candidate gets a majority. Random time-outs
@@ -72,6 +73,13 @@ const FOLLOW: Rule = rule(
     "{node} hears its leader, {from}",
 );
 
+const CHECK_QUORUM: Rule = rule(
+    "CheckQuorum",
+    "As leader, step down if no majority has replied for the longest time-out.",
+    "{node} counts the nodes that have replied lately",
+)
+.when(|config| CHECKQUORUM.get(&config.parameters) == 1);
+
 const TIMEOUT: Parameter = Parameter {
     key: "timeout",
     title: "Time-out",
@@ -94,6 +102,12 @@ const PREVOTE: Parameter = Parameter {
     help: "A node starts a new term only if a majority says that it would vote for it.",
     values: Values::Flag(false),
 };
+const CHECKQUORUM: Parameter = Parameter {
+    key: "checkquorum",
+    title: "CheckQuorum",
+    help: "A leader that has not heard a majority for a time-out steps down.",
+    values: Values::Flag(false),
+};
 const FORGET: Parameter = Parameter {
     key: "forget",
     title: "Forget the vote",
@@ -112,7 +126,7 @@ const SPEC: Spec = Spec {
     until: Some(assumptions::until),
     assumptions: assumptions::ASSUMPTIONS,
     guarantee: |_| Guarantee { winner: Winner::Anyone, majority: true, ..Guarantee::BEST },
-    parameters: &[TIMEOUT, HEARTBEAT, PREVOTE, FORGET],
+    parameters: &[TIMEOUT, HEARTBEAT, PREVOTE, CHECKQUORUM, FORGET],
     bits: |_, _, _| 1,
     kinds: &[
         Kind::new("request", Look::Election),
@@ -123,8 +137,18 @@ const SPEC: Spec = Spec {
         Kind::new("pre-vote answer", Look::Reply),
     ],
     rules: &[
-        &WAIT, &ASK_FIRST, &ADVISE, &STAND, &STEP_DOWN, &GRANT, &REFUSE, &COUNT, &WIN, &BEAT,
+        &WAIT,
+        &ASK_FIRST,
+        &ADVISE,
+        &STAND,
+        &STEP_DOWN,
+        &GRANT,
+        &REFUSE,
+        &COUNT,
+        &WIN,
+        &BEAT,
         &FOLLOW,
+        &CHECK_QUORUM,
     ],
     notes: notes::NOTES,
     ..Spec::on(Family::Complete)
@@ -185,6 +209,8 @@ enum State {
 const CLOCK: Timer = Timer::slot(0);
 /// With Pre-Vote: runs for as long as a leader counts as lately heard.
 const LEASE: Timer = Timer::slot(1);
+/// With CheckQuorum: the leader's next count of its followers.
+const QUORUM: Timer = Timer::slot(2);
 /// In place of a port, for a node's vote for itself.
 const ITSELF: Port = Port::MAX;
 
@@ -197,7 +223,7 @@ pub struct Node {
     /// This term's leader, once it is heard.
     leader: Option<Label>,
     heard_lately: bool,
-    /// The ports that have said yes, in order.
+    /// The ports that have said yes, in order. For a leader, those that have replied lately.
     supporters: SmallVec<[Port; 4]>,
 }
 
@@ -205,6 +231,7 @@ pub struct Raft {
     timeout: RangeInclusive<Tick>,
     heartbeat: Tick,
     prevote: bool,
+    checks_quorum: bool,
     forgets: bool,
 }
 
@@ -227,6 +254,9 @@ impl Protocol for Raft {
     fn timeout(&self, me: &mut Node, timer: Timer, cx: &mut impl Context<Self>) {
         match me.state {
             _ if timer == LEASE => me.heard_lately = false,
+            State::Leader if timer == QUORUM => self.check_quorum(me, cx),
+            // The count is left over from a term that the node no longer leads.
+            _ if timer == QUORUM => {}
             State::Leader => self.send_heartbeats(me, cx),
             _ if self.prevote => {
                 cx.rule(&ASK_FIRST);
@@ -265,7 +295,8 @@ impl Protocol for Raft {
             }
             Call::Heartbeat if rpc.term == me.term => {
                 cx.rule(&FOLLOW);
-                (me.leader, me.heard_lately) = (Some(rpc.sender), self.prevote);
+                me.leader = Some(rpc.sender);
+                me.heard_lately = self.prevote;
                 self.follow(me, cx);
                 if self.prevote {
                     cx.set_timer(LEASE, *self.timeout.start());
@@ -277,7 +308,12 @@ impl Protocol for Raft {
                 (if rpc.call == Call::Request { Call::Vote } else { Call::Reply }, false)
             }
             Call::Vote | Call::PreVoteAnswer => return self.count(me, from, rpc, cx),
-            Call::Reply => return,
+            Call::Reply => {
+                if self.checks_quorum && me.state == State::Leader && rpc.term == me.term {
+                    me.add_supporter(from);
+                }
+                return;
+            }
         };
         let term = if call == Call::PreVoteAnswer && yes { rpc.term } else { me.term };
         cx.send(from, Rpc { call, term, sender: cx.knows().label(), yes });
@@ -318,6 +354,18 @@ impl Node {
     fn with(term: u32, vote: Option<(Port, Label)>, state: State) -> Self {
         Self { term, vote, state, leader: None, heard_lately: false, supporters: SmallVec::new() }
     }
+
+    /// Says whether the port is new.
+    fn add_supporter(&mut self, port: Port) -> bool {
+        let Err(at) = self.supporters.binary_search(&port) else { return false };
+        self.supporters.insert(at, port);
+        true
+    }
+
+    /// A node supports itself.
+    fn has_majority(&self, degree: u32) -> bool {
+        2 * (self.supporters.len() as u32 + 1) > degree + 1
+    }
 }
 
 impl Raft {
@@ -327,6 +375,7 @@ impl Raft {
             timeout: shortest.into()..=longest.into(),
             heartbeat: HEARTBEAT.get(parameters).into(),
             prevote: PREVOTE.get(parameters) == 1,
+            checks_quorum: CHECKQUORUM.get(parameters) == 1,
             forgets: FORGET.get(parameters) == 1,
         }
     }
@@ -343,7 +392,8 @@ impl Raft {
 
     fn stand(&self, me: &mut Node, cx: &mut impl Context<Self>) {
         cx.rule(&STAND);
-        (me.term, me.vote) = (me.term.saturating_add(1), Some((ITSELF, cx.knows().label())));
+        me.term = me.term.saturating_add(1);
+        me.vote = Some((ITSELF, cx.knows().label()));
         self.ask(me, State::Candidate, cx);
     }
 
@@ -365,18 +415,13 @@ impl Raft {
             State::PreCandidate => Some((Call::PreVoteAnswer, me.term.saturating_add(1))),
             _ => None,
         };
-        if answer.yes
-            && awaited == Some((answer.call, answer.term))
-            && let Err(at) = me.supporters.binary_search(&from)
-        {
-            me.supporters.insert(at, from);
+        if answer.yes && awaited == Some((answer.call, answer.term)) && me.add_supporter(from) {
             self.act_on_majority(me, cx);
         }
     }
 
     fn act_on_majority(&self, me: &mut Node, cx: &mut impl Context<Self>) {
-        let (votes, nodes) = (me.supporters.len() as u32 + 1, cx.knows().degree() + 1);
-        if 2 * votes <= nodes {
+        if !me.has_majority(cx.knows().degree()) {
             return;
         } else if me.state == State::PreCandidate {
             return self.stand(me, cx);
@@ -387,6 +432,20 @@ impl Raft {
             ..Node::with(me.term, me.vote, State::Leader)
         };
         self.send_heartbeats(me, cx);
+        if self.checks_quorum && cx.knows().degree() > 0 {
+            cx.set_timer(QUORUM, *self.timeout.end());
+        }
+    }
+
+    fn check_quorum(&self, me: &mut Node, cx: &mut impl Context<Self>) {
+        cx.rule(&CHECK_QUORUM);
+        if me.has_majority(cx.knows().degree()) {
+            me.supporters.clear();
+            cx.set_timer(QUORUM, *self.timeout.end());
+        } else {
+            me.leader = None;
+            self.follow(me, cx);
+        }
     }
 
     fn send_heartbeats(&self, me: &Node, cx: &mut impl Context<Self>) {

@@ -69,6 +69,35 @@ pub const NOTES: Notes = Notes {
         ),
         Preset::new(
             Failure,
+            "Two leaders take turns",
+            "labels=1,2,3&delay=15&faults=link:0-2&until=3000",
+            "P1 and P3 cannot hear each other. Each times out in turn, and deposes the other \
+             through P2.",
+        ),
+        Preset::new(
+            Example,
+            "Pre-Vote ends the turns",
+            "labels=1,2,3&prevote=true&delay=15&faults=link:0-2&until=3000",
+            "P2 still hears its leader, so it refuses the other node's Pre-Vote, and the leader \
+             stays.",
+        ),
+        Preset::new(
+            Failure,
+            "Pre-Vote gets stuck",
+            "labels=1,2,3,4,5&prevote=true&delay=15&faults=link:0-3@100,link:2-3@100,crash:4@100\
+             &until=3100&schedule=t4@10",
+            "The leader P4 reaches only P2. P1 and P3 need P2 for a majority, but it refuses \
+             them while it hears P4.",
+        ),
+        Preset::new(
+            Example,
+            "CheckQuorum frees it",
+            "labels=1,2,3,4,5&prevote=true&checkquorum=true&delay=15\
+             &faults=link:0-3@100,link:2-3@100,crash:4@100&until=3100&schedule=t4@10",
+            "P4 hears no majority, and steps down. Then P2 is free to vote for a new leader.",
+        ),
+        Preset::new(
+            Failure,
             "A forgotten vote",
             "topology=complete:3&forget=true&delay=30&faults=crash:1@185-200&until=236\
              &schedule=t1@150,t2@300,t3@175",

@@ -72,7 +72,7 @@ impl AutomataSearch {
             && instance.faults.crashes().next().is_none()
             && instance.elections().is_empty()
             && !(model.conditions.duplicates || model.conditions.goes_on)
-            && !(model.in_rounds || model.only_starters_compete());
+            && !(model.is_timed || model.only_starters_compete());
         let link_sets = covered.then(|| link_sets(model))??;
         let mut transitions = scenario.algorithm().transitions(&model.setup, instance.clone());
         transitions.forget_timers();

@@ -1,8 +1,11 @@
 //! Checks a run in the simulator, and then makes it as simple as it can be.
 
 use super::overrides::Overrides;
+use crate::Scenario;
+use crate::drivers::explorer::model::moves::Conditions;
+use crate::drivers::run::Played;
+use crate::engine::verdict::{FailureKind, Property};
 use crate::engine::{Fault, NEVER, Schedule, Target, Tick, Timing};
-use crate::{Report, Scenario};
 
 /// Faults are tried at each tick below this.
 const EARLY_TICKS: usize = 16;
@@ -19,11 +22,33 @@ const ROOM_FOR_MESSAGES: u64 = 200;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
     Failure,
+    /// A failure of safety.
+    Unsafe,
     /// A `silent` loop is one of time-outs alone.
     Endless {
         silent: bool,
     },
     Messages(u64),
+}
+
+impl Goal {
+    /// The failure that a search under these conditions looks for.
+    pub fn under(conditions: Conditions) -> Self {
+        if conditions.only_safety { Self::Unsafe } else { Self::Failure }
+    }
+
+    fn is_failure(self) -> bool {
+        matches!(self, Self::Failure | Self::Unsafe)
+    }
+
+    fn is_met_by(self, played: &Played) -> bool {
+        match self {
+            Self::Failure => failure(played).is_some(),
+            Self::Unsafe => played.verdict.safety == Property::Violated,
+            Self::Endless { .. } => played.verdict.meets_limit(),
+            Self::Messages(count) => played.verdict.ok() && played.run.messages() == count,
+        }
+    }
 }
 
 /// The kinds of simplification, in the order tried. Each numbers its own attempts.
@@ -57,8 +82,7 @@ const STAGES: [Stage; 9] = [
 
 pub struct Shrink {
     goal: Goal,
-    pub scenario: Scenario,
-    pub report: Report,
+    pub played: Played,
     overrides: Overrides,
     /// The scenario says who starts, so its own starters may do.
     starters_given: bool,
@@ -79,30 +103,13 @@ impl Shrink {
         work: &mut u64,
     ) -> Option<Self> {
         let mut played = overrides.play(base, work);
-        if played.is_none() && goal == Goal::Failure {
+        if played.is_none() && goal.is_failure() {
             // Two leaders at once can set off a run that never ends.
             overrides.limit = Some(4 * overrides.events + 100);
             played = overrides.play(base, work);
         }
-        let (scenario, report) = played?;
-        let shown = match goal {
-            Goal::Failure => failure(&report).is_some(),
-            Goal::Endless { .. } => {
-                report.problems.first().is_some_and(|first| first.kind == "limit")
-            }
-            Goal::Messages(count) => report.ok && report.messages == count,
-        };
-        let (stage, attempts, late) = (0, 1, 0);
-        shown.then_some(Self {
-            goal,
-            scenario,
-            report,
-            overrides,
-            starters_given,
-            late,
-            stage,
-            attempts,
-        })
+        let played = played.filter(|played| goal.is_met_by(played))?;
+        Some(Self { goal, played, overrides, starters_given, late: 0, stage: 0, attempts: 1 })
     }
 
     /// Makes one attempt, and says whether all have been made.
@@ -113,7 +120,7 @@ impl Shrink {
             self.attempts = self.attempts_in(stage);
             if let (Stage::OneLate, 1..) = (stage, self.attempts) {
                 let ordinary = unscheduled(self.overrides.clone(), Some(0), true).play(base, work);
-                self.late = ordinary.map_or(0, |(_, report)| report.time + 1);
+                self.late = ordinary.map_or(0, |played| played.run.time() + 1);
             }
             return false;
         }
@@ -121,10 +128,11 @@ impl Shrink {
         let stage = STAGES[self.stage];
         let candidate = self.simplified(base, stage, self.attempts);
         if candidate != self.overrides
-            && let Some((scenario, report)) = candidate.play(base, work)
-            && self.is_as_good(base, &candidate, &report, work)
+            && let Some(played) = candidate.play(base, work)
+            && self.is_as_good(base, &candidate, &played, work)
         {
-            (self.overrides, self.scenario, self.report) = (candidate, scenario, report);
+            self.overrides = candidate;
+            self.played = played;
             if let Stage::Unscheduled | Stage::OneLate | Stage::LessLate = stage {
                 self.attempts = 0;
             }
@@ -136,25 +144,26 @@ impl Shrink {
         &self,
         base: &Scenario,
         overrides: &Overrides,
-        report: &Report,
+        played: &Played,
         work: &mut u64,
     ) -> bool {
         let same = match self.goal {
-            // It is another run altogether, so it may fail in another way.
-            Goal::Failure if matches!(STAGES[self.stage], Stage::OneLate) => {
-                failure(report).is_some()
+            // One late message makes another run altogether, which may fail in another way.
+            Goal::Failure | Goal::Unsafe => {
+                let is_another_run = matches!(STAGES[self.stage], Stage::OneLate);
+                self.goal.is_met_by(played)
+                    && (is_another_run || failure(played) == failure(&self.played))
             }
-            Goal::Failure => failure(report) == failure(&self.report),
             // Any long run meets a low limit, so this one must also outrun a high one.
             Goal::Endless { silent } => {
                 let unlimited = Overrides { limit: None, ..overrides.clone() };
                 overrides.schedule.is_empty()
-                    && (!silent || Some(report.messages) < overrides.limit)
+                    && (!silent || Some(played.run.messages()) < overrides.limit)
                     && unlimited.play(base, work).is_none()
             }
-            Goal::Messages(count) => report.ok && report.messages == count,
+            Goal::Messages(_) => self.goal.is_met_by(played),
         };
-        same && report.assumptions.len() <= self.report.assumptions.len()
+        same && broken_assumptions(played) <= broken_assumptions(&self.played)
     }
 
     fn attempts_in(&self, stage: Stage) -> usize {
@@ -162,14 +171,14 @@ impl Shrink {
         let faults = faults.as_deref().unwrap_or_default();
         let timed = !lossy.is_empty() || faults.iter().any(|fault| fault.from > 0);
         // A changed schedule could let a timer expire sooner than the algorithm's timing allows.
-        let timing = self.scenario.setup().spec().timing;
+        let timing = self.played.scenario.setup().spec().timing;
         let timers = !schedule.timers.is_empty() && timing != Timing::Asynchronous;
         match stage {
             Stage::Unscheduled if timed => 2 * EARLY_TICKS + 1,
             Stage::Unscheduled => 2,
             Stage::OneLate | Stage::Prefix
                 if timers
-                    || self.goal != Goal::Failure
+                    || !self.goal.is_failure()
                     || schedule.messages.len() <= SHORT_SCHEDULE =>
             {
                 0
@@ -235,10 +244,14 @@ impl Shrink {
     }
 }
 
-/// The kind of the first thing that went wrong, the message limit aside.
-fn failure(report: &Report) -> Option<&'static str> {
-    let mut kinds = report.problems.iter().map(|problem| problem.kind);
-    kinds.find(|&kind| !["limit", "undecided", "assumption"].contains(&kind))
+fn failure(played: &Played) -> Option<FailureKind> {
+    played.verdict.first_failure().map(|failure| failure.kind())
+}
+
+/// Those that only a success would excuse say nothing about a failure of safety.
+fn broken_assumptions(Played { run, verdict, .. }: &Played) -> usize {
+    let is_excused = verdict.ok() || run.setup().goes_on();
+    run.setup().broken_assumptions(run.instance(), is_excused).len()
 }
 
 /// With ordinary delays, every lasting fault that came late moved to `tick`, and perhaps every

@@ -237,7 +237,9 @@ impl Log {
             match self.deliveries.iter().rfind(|delivery| delivery.0 == target) {
                 Some(&(_, last)) if last > tick || lossy.contains(&target) => {
                     self.schedule.messages.push((number, None));
-                    lossy.extend((!lossy.contains(&target)).then_some(target));
+                    if !lossy.contains(&target) {
+                        lossy.push(target);
+                    }
                 }
                 last => {
                     faults.push(Fault {

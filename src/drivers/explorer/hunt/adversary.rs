@@ -5,8 +5,9 @@
 //! first, and at a few random steps it drops to the lowest. Failures of links are clustered in most
 //! runs, since it takes several around one node to block every detour.
 
+use super::strategy::{Strategy, any_scale};
 use crate::drivers::explorer::model::moves::{MAX_COPIES, Model, Moves};
-use crate::drivers::explorer::model::state::{Item, ItemId, ItemKind};
+use crate::drivers::explorer::model::state::{Item, ItemId, ItemKind, State};
 use crate::drivers::explorer::model::successors::Picker;
 use crate::engine::NodeId;
 use crate::engine::rng::Random;
@@ -28,7 +29,7 @@ pub struct Adversary {
     random: Random,
     /// A guess at the run's steps, over which events are spread.
     length: u32,
-    pub step: u32,
+    step: u32,
     order: Order,
     /// Drawn when first needed. Those that have dropped are negative.
     priorities: FxHashMap<u64, i64>,
@@ -54,12 +55,6 @@ struct Losses {
     failed: Vec<(NodeId, NodeId)>,
 }
 
-/// From 1 to `most`, with each power of two as likely as any other.
-fn any_scale(random: &mut Random, most: u32) -> u32 {
-    let least = 1 << random.below(most.max(1).ilog2() + 1);
-    (least + random.below(least)).min(most.max(1))
-}
-
 impl Losses {
     fn new(random: &mut Random, nodes: u32, length: u32) -> Self {
         let (again, elsewhere) = (1 + random.below(4) / 3, 1 + any_scale(random, length));
@@ -74,7 +69,8 @@ impl Losses {
 
 impl Adversary {
     pub fn new(mut random: Random, model: &Model, length: u32) -> Self {
-        let (nodes, length) = (model.setup.nodes(), length.max(1));
+        let nodes = model.setup.nodes();
+        let length = length.max(1);
         let copies = if model.conditions.duplicates { MAX_COPIES as u32 } else { 0 };
         let allowed =
             model.options.crashes.min(nodes) + model.options.restarts.min(length) + copies;
@@ -83,7 +79,8 @@ impl Adversary {
             // Some come after the election has ended.
             (0..count).map(|_| random.below(length + length / 8)).collect()
         };
-        let (changes, mut faults) = (steps(0, MOST_CHANGES), steps(allowed / 2, allowed + 1));
+        let changes = steps(0, MOST_CHANGES);
+        let mut faults = steps(allowed / 2, allowed + 1);
         faults.sort_by(|a, b| b.cmp(a));
         Self {
             length,
@@ -99,10 +96,12 @@ impl Adversary {
             random,
         }
     }
+}
 
-    /// The place in `moves` of the next move. `None` ends the run.
-    pub fn choose(&mut self, model: &Model, moves: &Moves) -> Option<usize> {
-        let (mut best, mut ties) = (None, 0);
+impl Strategy for Adversary {
+    fn choose(&mut self, model: &Model, _: &State, moves: &Moves) -> Option<usize> {
+        let mut best = None;
+        let mut ties = 0;
         for (at, &id) in moves.items.iter().enumerate() {
             let urgency = Some(self.urgency(model, id));
             let leader = best.map(|(urgency, _)| urgency);
@@ -112,7 +111,8 @@ impl Adversary {
             }
         }
         let ((class, _), at) = best?;
-        let (id, item) = (moves.items[at], model.cache.items[moves.items[at]]);
+        let id = moves.items[at];
+        let item = model.cache.items[id];
         if class == Class::Unwanted && moves.may_end {
             return None;
         }
@@ -127,7 +127,9 @@ impl Adversary {
         self.step += 1;
         Some(at)
     }
+}
 
+impl Adversary {
     fn owner(&self, model: &Model, id: ItemId) -> u64 {
         match model.cache.items[id] {
             Item { node, kind: ItemKind::Message { .. } } if self.order == Order::Nodes => {

@@ -2,6 +2,8 @@
 //! worker, and so that what the model remembers is soon freed.
 
 use super::adversary::Adversary;
+use super::nemesis::Nemesis;
+use super::strategy::Strategy;
 use crate::Scenario;
 use crate::drivers::explorer::Options;
 use crate::drivers::explorer::counterexample::overrides::Overrides;
@@ -22,6 +24,8 @@ const MOST_BYTES: usize = 32 << 20;
 const STEPS_PER_PART: u32 = 500;
 /// An election that goes on has no end to reach, so it is followed for fewer.
 const STEPS_PER_PART_IF_ONGOING: u32 = 20;
+/// With terms, the first few elections show what there is to find.
+const STEPS_PER_PART_WITH_TERMS: u32 = 8;
 
 /// What a batch came to.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,7 +42,8 @@ pub struct Tally {
 struct Run {
     /// The adversary's arguments, from which the run can be made again.
     origin: (Random, u32),
-    adversary: Adversary,
+    adversary: Box<dyn Strategy>,
+    steps: u32,
     state: State,
     /// Kept only for a run that the simulator is to play.
     log: Option<Log>,
@@ -66,12 +71,16 @@ pub struct Batch {
 
 impl Batch {
     pub fn new(base: &Scenario, options: Options, conditions: Conditions, number: u32) -> Self {
-        let (mut random, mut instance) = (Random::new(number, Stream::Trials), base.instance());
+        let mut random = Random::new(number, Stream::Trials);
+        let mut instance = base.instance();
         if options.every_labelling {
             random.shuffle(&mut instance.labels);
             instance.settle(base.setup());
         }
-        let model = Model::new(base, instance, options, conditions);
+        // Every other batch loses nothing, so that a failure which needs no loss is shown without.
+        let loses = conditions.loses || conditions.hunt_loses && number % 2 == 1;
+        let mut model = Model::new(base, instance, options, Conditions { loses, ..conditions });
+        model.cache.samples_tosses = true;
         Self {
             tally: Tally::default(),
             failure: None,
@@ -115,10 +124,19 @@ impl Batch {
         self.tally.failed || self.run.is_none() && self.tally.work >= BATCH_WORK
     }
 
+    fn has_nemesis(&self) -> bool {
+        self.model.conditions.goes_on && self.model.setup.spec().has_terms
+    }
+
     fn begin(&mut self, origin: (Random, u32), logged: bool) -> Run {
         self.tally.work += 20;
+        let adversary: Box<dyn Strategy> = match self.has_nemesis() {
+            true => Box::new(Nemesis::new(origin.0.clone(), &self.model)),
+            false => Box::new(Adversary::new(origin.0.clone(), &self.model, origin.1)),
+        };
         Run {
-            adversary: Adversary::new(origin.0.clone(), &self.model, origin.1),
+            adversary,
+            steps: 0,
             origin,
             state: self.model.first_state(),
             log: logged.then(|| Log::new(&self.model)),
@@ -131,9 +149,11 @@ impl Batch {
             (Ending::Failed, None) => return Some(self.begin(run.origin, true)),
             (Ending::Failed, Some(log)) => {
                 let (overrides, _) = log.into_overrides(&self.model);
-                let (given, work) = (!self.model.options.every_starter_set, &mut self.tally.work);
+                let starters_given = !self.model.options.every_starter_set;
+                let goal = Goal::under(self.model.conditions);
+                let work = &mut self.tally.work;
                 self.failure =
-                    Shrink::new(&self.base, overrides, Goal::Failure, given, work).map(Box::new);
+                    Shrink::new(&self.base, overrides, goal, starters_given, work).map(Box::new);
                 self.tally.failed = self.failure.is_some();
                 self.tally.runs += u64::from(self.tally.failed);
             }
@@ -145,14 +165,17 @@ impl Batch {
                 }
             }
             (Ending::Well, None) => {
-                (self.tally.runs, self.length) = (self.tally.runs + 1, run.adversary.step)
+                self.tally.runs += 1;
+                self.length = run.steps;
             }
             (Ending::GivenUp, _) => {}
         }
         None
     }
 
-    fn step(&mut self, Run { adversary, state, log, .. }: &mut Run) -> Option<Ending> {
+    fn step(&mut self, Run { adversary, steps, state, log, .. }: &mut Run) -> Option<Ending> {
+        let most_if_ongoing =
+            if self.has_nemesis() { STEPS_PER_PART_WITH_TERMS } else { STEPS_PER_PART_IF_ONGOING };
         let Self { model, moves, successors, next, tally, .. } = self;
         model.list_moves(state, moves);
         tally.work +=
@@ -160,24 +183,26 @@ impl Batch {
         if model.is_unsafe(state) || moves.may_end && !model.ends_well(state) {
             return Some(Ending::Failed);
         }
-        let (bytes, goes_on) = (model.cache.bytes(), model.conditions.goes_on);
-        if goes_on && adversary.step > STEPS_PER_PART_IF_ONGOING * parts(model) {
+        let bytes = model.cache.bytes();
+        if model.conditions.goes_on && *steps > most_if_ongoing * parts(model) {
             return Some(Ending::Well);
         }
-        let is_too_long = adversary.step > STEPS_PER_PART * parts(model) || tally.work > MOST_WORK;
+        let is_too_long = *steps > STEPS_PER_PART * parts(model) || tally.work > MOST_WORK;
         let is_repeat = log.is_some() && !model.promises_only_liveness();
         if !is_repeat && (is_too_long || bytes > MOST_BYTES.min(model.options.max_bytes)) {
             return Some(Ending::GivenUp);
         }
         // A move has no successor if it would pass the last term.
-        while let Some(at) = adversary.choose(model, moves) {
+        while let Some(at) = adversary.choose(model, state, moves) {
+            *steps += 1;
             let item = moves.items.swap_remove(at);
-            let moved = successors.one(model, state, item, adversary, &mut |model, successor| {
-                log.iter_mut().for_each(|log| log.note(model, state, item, &successor));
-                next.nodes.clone_from(&successor.state.nodes);
-                next.items.clone_from(&successor.state.items);
-                true
-            });
+            let moved =
+                successors.one(model, state, item, &mut **adversary, &mut |model, successor| {
+                    log.iter_mut().for_each(|log| log.note(model, state, item, &successor));
+                    next.nodes.clone_from(&successor.state.nodes);
+                    next.items.clone_from(&successor.state.items);
+                    true
+                });
             // Asking the protocol costs far more than remembering its answer.
             tally.work += std::mem::take(&mut model.cache.work)
                 + model.cache.bytes().saturating_sub(bytes) as u64 / 32;
@@ -193,7 +218,8 @@ impl Batch {
 /// Whether the nodes come to agree if the network behaves after this run. They get the scenario's
 /// usual time, and then more, since the run may have made their time-outs long.
 fn settles(base: &Scenario, mut run: Overrides, work: &mut u64) -> Option<bool> {
-    let (calm, usual) = (run.until? + 1, base.setup().until.min(MOST_WORK));
+    let calm = run.until? + 1;
+    let usual = base.setup().until.min(MOST_WORK);
     let own = base.instance().faults;
     let was_cut = |fault: &&mut Fault| fault.target.ends().is_some() && !own.all().contains(fault);
     run.faults
@@ -204,7 +230,7 @@ fn settles(base: &Scenario, mut run: Overrides, work: &mut u64) -> Option<bool> 
     run.events = MOST_WORK / 20;
     for times in [1, 16] {
         run.until = Some(calm + times * usual);
-        if run.play(base, work)?.1.ok {
+        if run.play(base, work)?.verdict.ok() {
             return Some(true);
         }
     }

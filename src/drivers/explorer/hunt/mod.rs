@@ -6,6 +6,8 @@
 
 mod adversary;
 mod batch;
+mod nemesis;
+mod strategy;
 
 pub use batch::{Batch, Tally};
 
@@ -79,7 +81,8 @@ impl Hunt {
         self.searched += work;
         if self.searched >= self.next_turn {
             self.allowed += FIRST_TURN * BATCH_WORK * 3u64.pow(self.turns);
-            (self.next_turn, self.turns) = (self.next_turn.saturating_mul(8), self.turns + 1);
+            self.next_turn = self.next_turn.saturating_mul(8);
+            self.turns += 1;
         }
     }
 
@@ -88,6 +91,12 @@ impl Hunt {
             Some(runs) => self.wanted = runs,
             None => self.allowed += (self.searched / LAST_TURN_SHARE).max(FIRST_TURN * BATCH_WORK),
         }
+    }
+
+    /// Gives the hunt so much work in all.
+    pub fn allow_only(&mut self, work: u64) {
+        self.allowed = work;
+        self.wanted = 0;
     }
 
     /// For when there is nothing to search.
@@ -127,11 +136,13 @@ impl Hunt {
     }
 
     fn count(&mut self, tally: Tally) {
-        (self.runs, self.work) = (self.runs + tally.runs, self.work + tally.work);
+        self.runs += tally.runs;
+        self.work += tally.work;
         self.unsettled += tally.unsettled;
-        (self.next, self.batch) = (self.next + 1, None);
+        self.next += 1;
+        self.batch = None;
         if tally.failed {
-            (self.allowed, self.wanted) = (0, 0);
+            self.allow_only(0);
         }
     }
 

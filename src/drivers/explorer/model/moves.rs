@@ -5,9 +5,10 @@ use super::transition_cache::{Behaviour, TransitionCache};
 use crate::Scenario;
 use crate::drivers::explorer::Options;
 use crate::engine::transitions::StateId;
-use crate::engine::verdict::{Ending, judge};
+use crate::engine::verdict::{Ending, Property, judge};
 use crate::engine::{
-    Fault, Guarantee, Instance, Leadership, NEVER, NodeId, NodeName, Setup, Target, Timing, Winner,
+    Fault, Guarantee, Instance, LeaderCount, Leadership, NEVER, NodeId, Setup, Target, TermWon,
+    Timing, Winner,
 };
 use std::sync::Arc;
 
@@ -17,9 +18,12 @@ pub struct Model {
     pub instance: Instance,
     pub options: Options,
     pub conditions: Conditions,
-    pub in_rounds: bool,
+    /// Messages and timers wait out their ticks.
+    pub is_timed: bool,
+    /// The search of an election that goes on leaves out every run that gets past this term.
+    pub last_term: Option<u64>,
     pub cache: TransitionCache,
-    /// Those that had been seen when the search began, so that the rules do not change during it.
+    /// The behaviour that had been seen when the search began, so that the rules do not change during it.
     pub behaviour: Behaviour,
     pub guarantee: Guarantee,
     pub has_timers: bool,
@@ -49,15 +53,26 @@ pub struct Conditions {
     /// Any message may be lost.
     pub loses: bool,
     pub duplicates: bool,
-    /// The run need not fall silent, so only safety is judged.
+    /// The run need not fall silent.
     pub goes_on: bool,
+    /// Liveness is not judged. That is always so if the run goes on.
+    pub only_safety: bool,
+    /// The hunt may lose any message, even if the search may not.
+    pub hunt_loses: bool,
 }
 
 impl Conditions {
     pub fn of(setup: &Setup) -> Self {
         let may_go_on = matches!(setup.spec().timing, Timing::Asynchronous | Timing::Timely);
-        let goes_on = may_go_on && setup.until != NEVER;
-        Self { loses: setup.loss > 0, duplicates: setup.duplication > 0, goes_on }
+        let goes_on = setup.goes_on() || may_go_on && setup.until != NEVER;
+        Self {
+            loses: setup.loss > 0,
+            duplicates: setup.duplication > 0,
+            goes_on,
+            only_safety: goes_on,
+            // Terms are there to outlast splits of the network.
+            hunt_loses: goes_on && setup.spec().has_terms,
+        }
     }
 }
 
@@ -69,11 +84,14 @@ impl Model {
         conditions: Conditions,
     ) -> Self {
         let setup = scenario.setup().clone();
-        let cache = TransitionCache::new(scenario.algorithm(), &setup, &instance);
+        let mut cache = TransitionCache::new(scenario.algorithm(), &setup, &instance);
+        let last_term =
+            conditions.goes_on.then(|| cache.term_before_first() + u64::from(options.terms));
         Self {
             behaviour: Behaviour::default(),
             guarantee: guarantee(&setup, &options),
-            in_rounds: setup.spec().timing == Timing::Rounds,
+            is_timed: cache.is_timed(),
+            last_term,
             conditions,
             has_timers: setup.spec().has_timers(),
             staggered: !setup.everyone_starts(),
@@ -89,7 +107,8 @@ impl Model {
 
     pub fn first_state(&mut self) -> State {
         let mut state = State { nodes: self.cache.initial.clone(), items: Vec::new() };
-        let (items, faults) = (&mut self.cache.items, self.instance.faults.all());
+        let items = &mut self.cache.items;
+        let faults = self.instance.faults.all();
         for (at, fault) in faults.iter().enumerate() {
             if let Target::Node(node) = fault.target
                 && (at == 0 || faults[at - 1].target != fault.target)
@@ -170,10 +189,18 @@ impl Model {
     }
 
     pub fn list_moves(&mut self, state: &State, moves: &mut Moves) {
-        let (cache, items) = (&self.cache, &self.cache.items);
+        let cache = &self.cache;
+        let items = &cache.items;
         let timers_wait = self.has_timers && self.setup.spec().timing != Timing::Asynchronous;
-        let (mut previous, mut blocked) = (u64::MAX, false);
-        let (mut obliged, mut unstarted, mut traffic, mut later) = (false, false, false, false);
+        let mut previous = u64::MAX;
+        // Some timer waits for something else.
+        let mut blocked = false;
+        // Some move must happen before the run can end.
+        let mut obliged = false;
+        let mut unstarted = false;
+        // Some message or timer is due now, and some is due in a later tick.
+        let mut traffic = false;
+        let mut later = false;
         moves.items.clear();
         moves.irregular = false;
         for &id in &state.items {
@@ -189,7 +216,8 @@ impl Model {
                 ItemKind::Timer(_) => {
                     let waits =
                         timers_wait && state.items.iter().any(|&other| cache.outlasts(id, other));
-                    (blocked, traffic) = (blocked || waits, traffic || !waits);
+                    blocked |= waits;
+                    traffic |= !waits;
                     !waits
                 }
                 ItemKind::Start | ItemKind::Wake | ItemKind::Election => true,
@@ -218,6 +246,7 @@ impl Model {
             obliged = true;
         } else if later && !traffic {
             moves.items.push(self.cache.items.id(0, ItemKind::NextRound));
+            self.list_early_arrivals(state, moves);
             obliged = true;
         }
         moves.may_end =
@@ -258,10 +287,15 @@ impl Model {
         }
     }
 
-    /// The search of an election that goes on leaves out every run that gets this far.
-    #[inline(always)]
     pub fn is_past_last_term(&self, state: StateId) -> bool {
-        self.conditions.goes_on && self.cache.local(state).term > Some(self.options.terms.into())
+        self.last_term.is_some_and(|last| self.cache.local(state).term > Some(last))
+    }
+
+    /// Whether a node has been seen to lead, within the last term.
+    pub fn has_seen_a_leader(&self) -> bool {
+        self.cache
+            .states()
+            .any(|state| self.cache.local(state).leads && !self.is_past_last_term(state))
     }
 
     fn leaders<'a>(&'a self, state: &'a State) -> impl Iterator<Item = NodeId> + 'a {
@@ -279,19 +313,22 @@ impl Model {
             || self.cache.terms_seen && self.has_term_won_twice(state)
     }
 
-    /// Leaders of different terms may overlap. A leader without a term may not.
-    #[inline(always)]
     pub fn are_too_many_leaders(&self, live: impl Iterator<Item = StateId>) -> bool {
         let leaders = live.map(|state| self.cache.local(state)).filter(|local| local.leads);
-        let (count, termless) = leaders
-            .fold((0, false), |(count, any), local| (count + 1, any || local.term.is_none()));
-        self.guarantee.exclusive && termless && count > self.guarantee.leaders
+        LeaderCount::from_iter(leaders.map(|local| local.term)).is_too_many(self.guarantee)
+    }
+
+    /// The win that an item records, if it is such a record.
+    pub fn win(&self, item: ItemId) -> Option<TermWon> {
+        match self.cache.items[item] {
+            Item { node, kind: ItemKind::Won(term) } => Some(TermWon { term, node }),
+            _ => None,
+        }
     }
 
     fn has_term_won_twice(&self, state: &State) -> bool {
-        let wins =
-            || self.cache.items.of(state).filter(|item| matches!(item.kind, ItemKind::Won(_)));
-        wins().any(|win| wins().any(|other| other.kind == win.kind && other.node != win.node))
+        let wins = || state.items.iter().filter_map(|&item| self.win(item));
+        wins().any(|win| wins().any(|other| other.clashes_with(win)))
     }
 
     /// Whether a run that stops here has kept the guarantee.
@@ -311,15 +348,14 @@ impl Model {
             stop: None,
             error: None,
         };
-        judge(&ending).ok()
+        let verdict = judge(&ending);
+        if self.conditions.only_safety { verdict.safety == Property::Holds } else { verdict.ok() }
     }
 }
 
 /// An algorithm may promise less once nodes recover, whether the scenario or the search has them.
 fn guarantee(setup: &Setup, options: &Options) -> Guarantee {
-    let mut config = (**setup).clone();
-    let restart = Fault { target: Target::Node(NodeName::Place(0)), from: 1, until: 2 };
-    config.faults.extend((options.restarts > 0).then_some(restart));
+    let config = if options.restarts > 0 { setup.with_a_restart() } else { (**setup).clone() };
     Guarantee { exclusive: (setup.spec().guarantee)(&config).exclusive, ..setup.guarantee() }
 }
 

@@ -46,10 +46,12 @@ pub enum ItemKind {
     Election,
     /// The node has won this term.
     Won(u64),
-    /// In lock-step rounds: a message or a timer, and the ticks until it is due.
+    /// Where time is counted: a message or a timer, and the most ticks until it is due.
     Later(ItemId, Tick),
     /// A move: time goes on to the next round.
     NextRound,
+    /// A move: this `Later` message will arrive in the next tick.
+    ArrivesEarly(ItemId),
     /// A move: the adversary crashes the node, which will recover.
     Restart,
     /// A move: this message arrives, and a copy of it stays in flight.

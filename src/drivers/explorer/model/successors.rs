@@ -142,14 +142,16 @@ impl Successors {
         visit: &mut dyn FnMut(&Model, Successor) -> bool,
     ) -> bool {
         let Item { node, kind } = model.cache.items[chosen];
-        if kind == ItemKind::NextRound {
-            model.next_round(state, &mut self.next);
-        } else {
-            self.take(state, chosen);
-            model.record(&mut self.next, Item { node, kind }, false);
+        match kind {
+            ItemKind::NextRound => model.next_round(state, &mut self.next),
+            ItemKind::ArrivesEarly(message) => model.arrive_early(state, message, &mut self.next),
+            _ => {
+                self.take(state, chosen);
+                model.record(&mut self.next, Item { node, kind }, false);
+            }
         }
-        let (effect, fork) = (&Effect::default(), Fork::Move);
-        visit(model, Successor { state: &self.next, effect, fates: &[], fork })
+        let effect = &Effect::default();
+        visit(model, Successor { state: &self.next, effect, fates: &[], fork: Fork::Move })
     }
 
     /// Makes the successor with this toss, and with the fates as they stand.
@@ -218,7 +220,7 @@ impl Model {
             | ItemKind::Timer(_)
             | ItemKind::Copy(_)
             | ItemKind::Election => !self.is_down(state, node),
-            ItemKind::Restart | ItemKind::NextRound => false,
+            ItemKind::Restart | ItemKind::NextRound | ItemKind::ArrivesEarly(_) => false,
             ItemKind::Recovery(_) => true,
             ItemKind::Crash(_) | ItemKind::CrashedByAdversary => false,
             _ => {
@@ -233,7 +235,7 @@ impl Model {
     fn apply(&self, next: &mut State, node: NodeId, effect: &Effect, fates: &[Fate]) {
         let items = &self.cache.items;
         next.nodes[node as usize] = effect.state;
-        let sent = if self.in_rounds { &effect.later } else { &effect.sent };
+        let sent = if self.is_timed { &effect.later } else { &effect.sent };
         for (&message, &fate) in sent.iter().zip(fates) {
             if fate == Fate::Travels {
                 items.insert(next, message);
@@ -339,6 +341,11 @@ impl Model {
         down(Target::link(from, to)) || down(Target::OneWay(from, to))
     }
 
+    /// Whether the scenario has a node down for the whole run.
+    pub fn is_always_down(&self, node: NodeId) -> bool {
+        self.instance.faults.during(Target::Node(node), 0, 0).is_some_and(Fault::lasts_throughout)
+    }
+
     fn is_unreliable(&self, message: ItemId) -> bool {
         let (from, to) = self.ends(message);
         self.may_lose(from, to)
@@ -392,7 +399,9 @@ impl Model {
             let paid = self.is_unreliable(message) || failed.contains(&link);
             if (paid || failed.len() < self.options.failures as usize) && picker.loses(link) {
                 *fate = Fate::Dropped;
-                failed.extend((!paid).then_some(link));
+                if !paid {
+                    failed.push(link);
+                }
             }
         }
     }

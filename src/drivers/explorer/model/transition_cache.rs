@@ -9,6 +9,11 @@ use std::sync::Arc;
 /// The most ways that the coins may fall in one step.
 pub const MAX_TOSSES: usize = 4096;
 
+/// A toss with more outcomes than this may be the draw of a time-out.
+const FEW_OUTCOMES: u32 = 8;
+/// A step of a program takes a fraction of the time of a transition.
+const STEPS_PER_TRANSITION: u64 = 8;
+
 pub type ReactionId = u32;
 
 /// One input to one state of a node.
@@ -31,7 +36,7 @@ pub struct Effect {
     pub coins: Vec<u32>,
     /// The record of a term that the node has just won.
     pub won: Option<ItemId>,
-    /// In lock-step rounds: what stands in a state for each of `sent`, and then of `timers`.
+    /// Where time is counted: what stands in a state for each of `sent`, and then of `timers`.
     pub later: Vec<ItemId>,
 }
 
@@ -43,10 +48,20 @@ impl Effect {
 
     /// Whether they differ only in how long a timer is set for, where that does not matter.
     fn is_equivalent(&self, other: &Self) -> bool {
-        let timers = |effect: &Self| Vec::from_iter(effect.timers.iter().map(|timer| timer.0));
-        (self.state, &self.sent, &self.later) == (other.state, &other.sent, &other.later)
-            && timers(self) == timers(other)
+        let slot = |timer: &(ItemId, Tick)| timer.0;
+        self.state == other.state
+            && self.sent == other.sent
+            && self.later == other.later
+            && self.timers.iter().map(slot).eq(other.timers.iter().map(slot))
     }
+}
+
+/// What a toss with many outcomes was seen to decide.
+#[derive(PartialEq, Eq)]
+enum Influence {
+    Nothing,
+    OnlyTimeouts,
+    More,
 }
 
 /// What is known of one state of a node.
@@ -90,7 +105,10 @@ pub struct TransitionCache {
     locals: Vec<Local>,
     /// Tosses that belong to a node, and so stay fixed in any order of events.
     directions: Option<Coins>,
-    in_rounds: bool,
+    /// The most ticks that a message takes, where time is counted.
+    message_ticks: Option<Tick>,
+    /// Of a toss with many outcomes, only a few are tried. That proves nothing, but suits the hunt.
+    pub samples_tosses: bool,
     bytes: usize,
 }
 
@@ -116,7 +134,12 @@ impl TransitionCache {
             locals: Vec::new(),
             directions: matches!(instance.coins, Coins::Clockwise(_))
                 .then(|| instance.coins.clone()),
-            in_rounds: setup.spec().timing == Timing::Rounds,
+            message_ticks: match setup.spec().timing {
+                Timing::Rounds => Some(1),
+                Timing::Timely => Some(setup.delay.max.into()),
+                _ => None,
+            },
+            samples_tosses: false,
             bytes: 0,
         };
         for node in 0..setup.nodes() {
@@ -125,6 +148,31 @@ impl TransitionCache {
             cache.initial.push(state);
         }
         cache
+    }
+
+    pub fn is_timed(&self) -> bool {
+        self.message_ticks.is_some()
+    }
+
+    /// Every state of a node that has been seen.
+    pub fn states(&self) -> impl Iterator<Item = StateId> {
+        0..self.locals.len() as StateId
+    }
+
+    /// The term that nodes have before the first election. A program chooses that number itself.
+    pub fn term_before_first(&mut self) -> u64 {
+        let mut latest = 0;
+        for state in self.initial.clone() {
+            let term = self.local(state).term.unwrap_or_else(|| {
+                // A program has no fields until it wakes, and it may hold an election at once.
+                let step = self.transitions.step(state, Input::Wake, &[]);
+                self.note_state(step.state);
+                let woken = self.local(step.state).term.unwrap_or(0);
+                woken.saturating_sub(u64::from(!step.sent.is_empty()))
+            });
+            latest = latest.max(term);
+        }
+        latest
     }
 
     pub fn reactions(&self) -> ReactionId {
@@ -166,29 +214,83 @@ impl TransitionCache {
             ItemKind::Recovery(_) => Input::Recovery,
             _ => Input::Wake,
         };
-        let fixed = self.directions.as_ref().and_then(|directions| directions.fixed(0, node));
-        let (mut coins, mut effects) = (Vec::from_iter(fixed), Vec::with_capacity(1));
-        for tried in 1.. {
-            let (effect, tosses) = self.effect(node, state, input, &coins);
-            coins.clone_from(&effect.coins);
-            // A random time-out must not multiply the states.
-            if !effects.last().is_some_and(|last| effect.is_equivalent(last)) {
-                effects.push(effect);
-            }
-            let turnable = (0..tosses.len()).rfind(|&toss| coins[toss] + 1 < tosses[toss]);
-            let Some(toss) = turnable.filter(|_| fixed.is_none()) else { break };
-            if tried == MAX_TOSSES {
-                self.overflowed = true;
-                break;
-            }
-            coins.truncate(toss + 1);
-            coins[toss] += 1;
-        }
+        let effects = match self.directions.as_ref().and_then(|ways| ways.fixed(0, node)) {
+            Some(way) => vec![self.effect(node, state, input, &[way]).0],
+            None => self.every_effect(node, state, input),
+        };
         let id = self.all.len() as ReactionId;
         self.all.push(Reaction { state, input: item, effects });
         self.ids.insert(key(state, item), id);
         self.locals[state as usize].reactions.push(id);
         id
+    }
+
+    /// The effect of each way that the coins can fall. A random time-out is only one way.
+    fn every_effect(&mut self, node: NodeId, state: StateId, input: Input) -> Vec<Effect> {
+        let mut effects: Vec<Effect> = Vec::with_capacity(1);
+        let mut coins = Vec::new();
+        // A fraction takes two tosses, and the second is too fine to change a time-out.
+        let mut skipped_a_toss = false;
+        let mut drew_a_timeout = false;
+        for _ in 0..MAX_TOSSES {
+            let (effect, options) = self.effect(node, state, input, &coins);
+            coins.clone_from(&effect.coins);
+            // Counts on to the next outcomes, from the last toss back.
+            while let Some(coin) = coins.pop() {
+                let options = options[coins.len()];
+                let has_many = options > FEW_OUTCOMES;
+                if has_many && coin == 0 {
+                    match self.influence((node, state, input), &effect, coins.len(), options) {
+                        Influence::OnlyTimeouts => {
+                            drew_a_timeout = true;
+                            continue;
+                        }
+                        Influence::Nothing if options as usize > MAX_TOSSES => {
+                            skipped_a_toss = true;
+                            continue;
+                        }
+                        Influence::Nothing | Influence::More => {}
+                    }
+                }
+                let stride = if has_many && self.samples_tosses { (options - 1) / 3 } else { 1 };
+                if let Some(next) = coin.checked_add(stride).filter(|&next| next < options) {
+                    coins.push(next);
+                    break;
+                }
+            }
+            if !effects.last().is_some_and(|last| effect.is_equivalent(last)) {
+                effects.push(effect);
+            }
+            if coins.is_empty() {
+                self.overflowed |= skipped_a_toss && !drew_a_timeout;
+                return effects;
+            }
+        }
+        self.overflowed = true;
+        effects
+    }
+
+    /// Tries a toss that fell 0 in `first` at its middle and its last outcome.
+    fn influence(
+        &mut self,
+        (node, state, input): (NodeId, StateId, Input),
+        first: &Effect,
+        toss: usize,
+        options: u32,
+    ) -> Influence {
+        let mut influence = Influence::Nothing;
+        for outcome in [options / 2, options - 1] {
+            let mut coins = first.coins.clone();
+            coins[toss] = outcome;
+            let (other, _) = self.effect(node, state, input, &coins);
+            if !other.is_equivalent(first) {
+                return Influence::More;
+            }
+            if other.timers != first.timers {
+                influence = Influence::OnlyTimeouts;
+            }
+        }
+        influence
     }
 
     /// One effect, and how many options each of its tosses had.
@@ -200,9 +302,10 @@ impl TransitionCache {
         coins: &[u32],
     ) -> (Effect, Vec<u32>) {
         let step = self.transitions.step(state, input, coins);
-        self.work += step.work;
+        self.work += step.work / STEPS_PER_TRANSITION;
         self.note_state(step.state);
-        let (before, after) = (&self.locals[state as usize], &self.locals[step.state as usize]);
+        let before = &self.locals[state as usize];
+        let after = &self.locals[step.state as usize];
         self.behaviour.restarts |= !before.can_start && after.can_start;
         self.behaviour.resigns |= before.leads && !after.leads;
         let won =
@@ -223,8 +326,8 @@ impl TransitionCache {
             effect.timers.push((self.items.id(node, ItemKind::Timer(timer)), *ticks.end()));
         }
         effect.won = won.map(|term| self.items.id(node, ItemKind::Won(term)));
-        if self.in_rounds {
-            let sent = effect.sent.iter().map(|&message| (message, 1));
+        if let Some(ticks) = self.message_ticks {
+            let sent = effect.sent.iter().map(|&message| (message, ticks));
             for (due, ticks) in sent.chain(effect.timers.iter().copied()) {
                 effect
                     .later
@@ -241,7 +344,8 @@ impl TransitionCache {
             let timers = self.transitions.running(state).iter();
             timers.map(|&timer| self.items.id(node, ItemKind::Timer(timer))).collect()
         };
-        let (before, after) = (running(before), running(effect.state));
+        let before = running(before);
+        let after = running(effect.state);
         let last_set = |timer| effect.timers.iter().rposition(|set| set.0 == timer);
         let stops = |&timer: &ItemId| !after.contains(&timer) || last_set(timer).is_some();
         effect.stopped = before.into_iter().filter(stops).collect();
@@ -252,13 +356,12 @@ impl TransitionCache {
 
     fn note_state(&mut self, state: StateId) {
         if state as usize == self.locals.len() {
-            let (status, failed) =
-                (self.transitions.status(state), self.transitions.has_failed(state));
-            let (leads, can_start) = (status.role == Role::Leader, status.can_start);
+            let status = self.transitions.status(state);
+            let failed = self.transitions.has_failed(state);
             self.failures_seen |= failed;
             self.locals.push(Local {
-                leads,
-                can_start,
+                leads: status.role == Role::Leader,
+                can_start: status.can_start,
                 failed,
                 term: status.term,
                 reactions: Vec::new(),

@@ -5,7 +5,6 @@ use super::commutation::Audit;
 use super::store::VertexId;
 use crate::drivers::explorer::model::moves::{Model, Moves};
 use crate::drivers::explorer::model::state::{ItemId, ItemKind, State};
-use crate::engine::{Fault, Target};
 use std::ops::Range;
 
 pub struct Reduction {
@@ -19,11 +18,7 @@ impl Reduction {
         let transitions = &model.cache.transitions;
         let mut arrival_ports = vec![0; model.setup.nodes() as usize];
         for node in 0..model.setup.nodes() {
-            let dead = model
-                .instance
-                .faults
-                .during(Target::Node(node), 0, 0)
-                .is_some_and(Fault::lasts_throughout);
+            let dead = model.is_always_down(node);
             for port in 0..transitions.degree(node) {
                 let (far, _) = transitions.follow(node, port);
                 arrival_ports[far as usize] += usize::from(!dead && !model.is_cut(node, far));
@@ -44,8 +39,8 @@ impl Reduction {
         if !model.options.reduce || moves.irregular || all.len() < 2 {
             return all;
         }
-        let surrounded = self.surrounded_node(model, &moves.items);
-        if !model.in_rounds && surrounded.as_ref().is_none_or(|inputs| inputs.len() > 1) {
+        let ample = self.ample_set(model, &moves.items);
+        if !model.is_timed && ample.as_ref().is_none_or(|inputs| inputs.len() > 1) {
             for (at, &id) in moves.items.iter().enumerate() {
                 if is_message(model, id) {
                     let own = state.nodes[model.cache.items[id].node as usize];
@@ -56,16 +51,16 @@ impl Reduction {
                 }
             }
         }
-        surrounded.unwrap_or(all)
+        ample.unwrap_or(all)
     }
 
     /// The moves of a node with a message waiting on every channel. On FIFO links its next input
-    /// must be one of these, whatever the others do first. So it is in lock-step rounds, for any
+    /// must be one of these, whatever the others do first. So it is where time is counted, for any
     /// node with something due.
-    fn surrounded_node(&self, model: &Model, moves: &[ItemId]) -> Option<Range<usize>> {
+    fn ample_set(&self, model: &Model, moves: &[ItemId]) -> Option<Range<usize>> {
         // Reordering could hide a moment with two leaders, if one of them then steps down.
         let fleeting = model.guarantee.exclusive && model.behaviour.resigns;
-        if fleeting || !model.in_rounds && (!model.setup.fifo || model.has_timers) {
+        if fleeting || !model.is_timed && (!model.setup.fifo || model.has_timers) {
             return None;
         }
         let node = |id: &ItemId| model.cache.items[*id].node as usize;
@@ -73,7 +68,7 @@ impl Reduction {
         for inputs in moves.chunk_by(|a, b| node(a) == node(b)) {
             let waiting = inputs.iter().filter(|&&id| is_message(model, id)).count();
             let is_timer = |&id: &ItemId| matches!(model.cache.items[id].kind, ItemKind::Timer(_));
-            let has_all = match model.in_rounds {
+            let has_all = match model.is_timed {
                 true => waiting > 0 || inputs.iter().any(is_timer),
                 false => waiting > 0 && waiting == self.arrival_ports[node(&inputs[0])],
             };

@@ -105,6 +105,9 @@ impl SafetyProof {
         let mut changes = Vec::new();
         while let Some(input) = inputs.pop() {
             let item = model.cache.items[input];
+            if is_impossible(model, input) {
+                continue;
+            }
             let before = nodes.states[item.node as usize];
             let reaction = model.cache.to(before, input);
             *work += 1 + std::mem::take(&mut model.cache.work);
@@ -122,9 +125,10 @@ impl SafetyProof {
             return None;
         }
         for (reaction, toss) in changes {
-            let (cache, mut next) = (&model.cache, nodes.clone());
-            let (input, effect) =
-                (cache.items[cache[reaction].input], &cache[reaction].effects[toss]);
+            let cache = &model.cache;
+            let input = cache.items[cache[reaction].input];
+            let effect = &cache[reaction].effects[toss];
+            let mut next = nodes.clone();
             if model.is_past_last_term(effect.state) {
                 continue;
             }
@@ -133,13 +137,10 @@ impl SafetyProof {
             next.restarts_left -= u32::from(matches!(input.kind, ItemKind::Recovery(_)));
             let mut longer = history.clone();
             effect.sent.iter().chain(&effect.won).for_each(|&item| _ = longer.add(item));
-            let won_again = |won: ItemId| {
-                history
-                    .items()
-                    .any(|item| item != won && cache.items[item].kind == cache.items[won].kind)
-            };
+            let wins = || history.items().filter_map(|item| model.win(item));
+            let new_win = effect.won.and_then(|item| model.win(item));
             if cache.local(effect.state).failed
-                || effect.won.is_some_and(won_again)
+                || new_win.is_some_and(|new| wins().any(|old| old.clashes_with(new)))
                 || model.are_too_many_leaders(next.states.iter().copied())
             {
                 return Some(false);
@@ -161,9 +162,20 @@ impl SafetyProof {
     }
 }
 
+/// Whether a fault that lasts throughout rules an input out. Without this, the proof could see a
+/// leader where no real run has one.
+fn is_impossible(model: &Model, input: ItemId) -> bool {
+    if !model.has_faults || model.cache.items[input].kind == ItemKind::Start {
+        return false;
+    }
+    let (from, to) = model.ends(input);
+    model.is_always_down(from) || model.is_always_down(to) || model.is_cut(from, to)
+}
+
 /// The wake-ups, time-outs and restarts that may come next.
 fn other_inputs(model: &mut Model, nodes: &Nodes) -> Vec<ItemId> {
-    let (count, cache) = (nodes.states.len() as NodeId, &mut model.cache);
+    let count = nodes.states.len() as NodeId;
+    let cache = &mut model.cache;
     if nodes.unstarted > 0 {
         return vec![cache.items.id(count - nodes.unstarted, ItemKind::Start)];
     }

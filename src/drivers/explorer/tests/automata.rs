@@ -51,7 +51,10 @@ impl Tally {
                 assert!(found.fewest.count <= fewest && most <= found.most.count, "{scenario:?}");
                 for (extreme, count) in [(found.fewest, fewest), (found.most, most)] {
                     let may_be_a_bound = extreme.run.is_none() && !reorders;
-                    assert!(may_be_a_bound || extreme.exact() == Some(count), "{scenario:?}");
+                    assert!(
+                        may_be_a_bound || extreme.extreme().exact() == Some(count),
+                        "{scenario:?}"
+                    );
                     if let Some(run) = extreme.run {
                         let report = replayed(&run.scenario(scenario).unwrap());
                         assert_eq!((report.ok, report.messages), (true, count), "{scenario:?}");

@@ -122,7 +122,7 @@ fn neither_helpers_nor_slices_change_the_answer() {
 }
 
 /// It fails, but not in the first batch.
-const RARE: &str = "algorithm=raft&topology=complete:5&forget=true&restarts=1&terms=1";
+const RARE: &str = "algorithm=raft&topology=complete:11&forget=true&restarts=1&terms=1";
 
 impl Picker for Random {
     fn toss(&mut self, outcomes: usize) -> usize {

@@ -8,10 +8,11 @@ mod hunt;
 mod jumbled;
 mod limits;
 mod ongoing;
+mod proof;
 mod properties;
 
-use super::{Exploration, Options, Outcome};
-use crate::{Report, Scenario, run};
+use super::{Options, Outcome};
+use crate::{Exploration, Report, Scenario, run};
 
 fn scenario(link: &str) -> Scenario {
     link.parse().unwrap_or_else(|error| panic!("{link}: {error}"))
@@ -30,7 +31,7 @@ fn checked(scenario: &Scenario, options: Options) -> Exploration {
     assert_eq!(found.counterexample.is_some(), found.verdict == Outcome::Violated, "{context}");
     assert_eq!(
         found.min_messages.is_some(),
-        found.verdict == Outcome::Holds && !found.summary.starts_with("Safety"),
+        found.verdict == Outcome::Holds && !found.summary.contains("Safety holds"),
         "{context}"
     );
     assert!(found.verdict != Outcome::Incomplete || found.summary.contains("limit"), "{context}");

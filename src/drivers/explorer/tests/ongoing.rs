@@ -118,7 +118,37 @@ fn in_lock_step_rounds_a_timer_takes_exactly_its_ticks() {
         assert_eq!(verdict(1 << 40, reduce), holds_with(4, 4));
         assert_eq!(verdict(0, reduce).0, Outcome::Violated);
     }
-    let timely = Algorithm::of(|_| Patient::<false>(0)).into();
-    let timely = Scenario::for_algorithm(&timely, "topology=ring:4").unwrap();
-    assert_eq!(checked(&timely, Options::default()).verdict, Outcome::Holds);
+}
+
+#[test]
+fn timely_timers_keep_their_order_and_a_message_outlasts_one_only_if_its_delay_can() {
+    // The news takes up to `longest` ticks a hop, and each node waits `gap` longer than the last.
+    for gap in 0..5 {
+        let algorithm = Algorithm::of(move |_| Patient::<false>(gap)).into();
+        for (shortest, longest) in [(1, 1), (1, 3), (2, 3), (2, 4), (4, 4)] {
+            let link = format!("topology=ring:3&delay={shortest}-{longest}");
+            let timely = Scenario::for_algorithm(&algorithm, &link).unwrap();
+            let expected = if gap >= longest { Outcome::Holds } else { Outcome::Violated };
+            for reduce in [false, true] {
+                let found = checked(&timely, Options { reduce, ..Options::default() });
+                assert_eq!(found.verdict, expected, "gap {gap}, {link}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_vote_that_no_restart_can_forget_is_not_said_to_be_safe_to_forget() {
+    let found = explored(&format!("{RAFT}&forget=true"));
+    assert!(found.needs_restart && found.summary.contains("no vote was ever forgotten"));
+    assert!(!explored(RAFT).needs_restart);
+}
+
+#[test]
+fn options_that_start_from_a_link_can_override_it() {
+    let lossy = scenario("labels=1,2,3&failures=1");
+    assert_eq!(
+        checked(&lossy, Options { failures: 0, ..Options::of(&lossy) }).verdict,
+        Outcome::Holds
+    );
 }

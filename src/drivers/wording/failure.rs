@@ -1,51 +1,32 @@
 //! Failures, in plain sentences.
 
-use super::leaders::Clash;
-use super::verdict::{Failure, Mistake, RunError};
-use crate::engine::config::instance::Instance;
-use crate::engine::config::names::node_name;
-use crate::engine::ids::{Label, NodeId};
-use crate::engine::spec::setup::Setup;
+use crate::engine::verdict::{Failure, FailureKind, RunError};
+use crate::engine::{Clash, Instance, Label, NodeId, Setup, node_name};
 use crate::text::{capitalised, counted, grouped, listed};
 
-impl Mistake {
-    pub(in crate::engine) fn text(self) -> String {
+impl FailureKind {
+    /// Its name in a report.
+    pub fn name(self) -> &'static str {
         match self {
-            Self::Reported => "it could not go on".into(),
-            Self::Port(port) => format!("it sent by port {port}, which it does not have"),
-            Self::Kind => "it sent a kind of message that the algorithm does not declare".into(),
-            Self::Timer => "it used a timer, but the algorithm declares no timing".into(),
-            Self::Memory(bytes) => format!(
-                "the nodes and the messages in flight together need over {} MB. Look for a list \
-                 that keeps growing, or for messages that multiply",
-                bytes >> 20
-            ),
+            Self::Error => "error",
+            Self::Limit => "limit",
+            Self::NoLeader => "no-leader",
+            Self::TooFewLeaders => "too-few-leaders",
+            Self::SeveralLeaders => "several-leaders",
+            Self::WrongLeader => "wrong-leader",
+            Self::Uninformed => "uninformed",
+            Self::Unstable => "unstable",
+            Self::Undecided => "undecided",
         }
     }
 }
 
 impl Failure {
-    /// Its name in a report.
-    pub fn kind(&self) -> &'static str {
-        match self {
-            Self::Error(_) => "error",
-            Self::Limit | Self::SilentTimers(_) => "limit",
-            Self::NoLeader => "no-leader",
-            Self::TooFew { .. } => "too-few-leaders",
-            Self::TooMany { .. } | Self::SimultaneousLeaders(_) => "several-leaders",
-            Self::WrongLeader { .. } | Self::WrongLabel { .. } | Self::NotACandidate(_) => {
-                "wrong-leader"
-            }
-            Self::Misinformed(_) | Self::Uninformed(_) | Self::NoMajority { .. } => "uninformed",
-            Self::Undecided(..) => "undecided",
-        }
-    }
-
     pub fn text(&self, leaders: &[NodeId], setup: &Setup, instance: &Instance) -> String {
         let name = |node: &NodeId| node_name(*node, setup, instance);
         let elected = |wanted: &u32| {
-            let (count, names) = (leaders.len() as u64, listed(leaders.iter().map(name)));
-            format!("{} instead of {wanted}: {names}.", counted(count, "leader"))
+            let names = listed(leaders.iter().map(name));
+            format!("{} instead of {wanted}: {names}.", counted(leaders.len() as u64, "leader"))
         };
         let subject = |nodes: &[NodeId], one: &str, many: &str| {
             let verb = if nodes.len() == 1 { one } else { many };
@@ -65,13 +46,35 @@ impl Failure {
                 grouped(*count)
             ),
             Self::NoMajority { leader, followers } => format!(
-                "Only {followers} of the {} nodes follow {} in its term.",
+                "{} leads only {followers} of the {} nodes, and no majority has elected another.",
+                capitalised(&name(leader)),
                 setup.nodes(),
+            ),
+            Self::StillLeads { stale, leader } => format!(
+                "{} can hear the leader {}, but still leads an older term.",
+                capitalised(&name(stale)),
                 name(leader)
             ),
+            Self::Unstable { from, to, wins } => {
+                let mut winners = Vec::from_iter(wins.iter().map(|win| win.node));
+                winners.sort_unstable();
+                winners.dedup();
+                let what = match winners.len() {
+                    1 => "No leader keeps its term",
+                    _ => "Leaders keep deposing each other",
+                };
+                format!(
+                    "{what}: {} won {} between ticks {} and {}.",
+                    listed(winners.iter().map(name)),
+                    counted(wins.len() as u64, "election"),
+                    grouped(*from),
+                    grouped(*to)
+                )
+            }
             Self::Undecided(tick, failure) => {
                 let state = match **failure {
                     Self::NoLeader => "There is no leader yet.".into(),
+                    Self::Unstable { .. } => "The leader has changed lately.".into(),
                     _ => failure.text(leaders, setup, instance),
                 };
                 format!(
@@ -97,7 +100,8 @@ impl Failure {
                     Label::NONE => "no label".into(),
                     label => format!("label {}", setup.value(label)),
                 };
-                let (leader, best) = (name(leader), setup.value(*best));
+                let leader = name(leader);
+                let best = setup.value(*best);
                 format!("The wrong label wins: {leader} carries {carried} instead of {best}.")
             }
             Self::NotACandidate(node) => {

@@ -1,0 +1,11 @@
+//! The sentences. The drivers give typed reasons, and only this module puts them into words, so
+//! no logic has to read English.
+
+mod exploration;
+mod failure;
+mod judgement;
+mod report;
+
+pub use exploration::{Exploration, explore};
+pub use judgement::{Check, check, checked, feature_name};
+pub use report::{Leader, Named, Phase, Problem, Report, run, try_run};
