@@ -9,7 +9,16 @@ import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { lessons } from "./lessons.mjs";
 import { notices } from "./notices.mjs";
-import { installPackages, installWasmTarget, output, root, sh, tool, WASM_TARGET, wasmBindgen } from "./tools.mjs";
+import {
+  installPackages,
+  installWasmTarget,
+  output,
+  root,
+  sh,
+  tool,
+  WASM_TARGET,
+  wasmBindgen,
+} from "./tools.mjs";
 
 /** The oldest that are supported. www/engine/module.ts and index.html name the same ones. */
 const BROWSERS = ["safari16.4", "chrome111", "firefox121", "node20.16"];
@@ -45,6 +54,7 @@ async function bindEngine(wasm) {
   const engine = await import("../build/bindings.js");
   await engine.default({ module_or_path: module });
   writeFileSync("build/scenario.d.ts", engine.scenarioType());
+  generate("keys", JSON.stringify(engine.keyLists()), `Record<"sweep" | "search" | "place", string[]>`);
   const packed = gzipSync(module, { level: dev ? 1 : 9 });
   generate("wasm", JSON.stringify(packed.toString("base64")), "string");
   writeFileSync("build/engine.sha256", hash);

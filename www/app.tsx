@@ -7,17 +7,21 @@ import { GraphEditor, isDrawing } from "./panels/graph-editor/index.js";
 import { DRAWERS, type Drawer, hasHeader } from "./panels/index.js";
 import { ComparisonRemark, Introduction } from "./panels/introduction.js";
 import { Settings } from "./panels/settings.js";
+import { PutAway } from "./panels/your-work.js";
 import type { Lab } from "./state/lab.js";
 import { LabContext, useLab } from "./ui/context.js";
 import { Button } from "./ui/fields.js";
 import { fileDrop } from "./ui/files.js";
 import { classes } from "./ui/format.js";
+import { HistoryButtons, undoOrRedo } from "./ui/history.js";
 import { keepKeysInside, useFocusFallback } from "./ui/keyboard.js";
 import { Projector, ProjectorButton, useProjector } from "./ui/projector.js";
 import { Finding, GlossaryTip, Prose } from "./ui/prose.js";
 import { SettingUp } from "./views/homework/builder.js";
+import { Building } from "./views/homework/building.js";
 import { dropped, receive } from "./views/homework/receiving.js";
 import { VIEWS, viewOf } from "./views/index.js";
+import { useRemote } from "./views/watch/remote.js";
 
 /** Shows a playground in `root` until `signal` aborts. */
 export function mount(lab: Lab, root: ShadowRoot, signal: AbortSignal): void {
@@ -54,10 +58,12 @@ function App(): JSX.Element {
   const view = lab.isOpen && !lab.hasOwnRun ? viewOf(lab.view) : undefined;
   const onScroll = useScrollMemory(frame);
   const projector = useProjector(frame);
+  useRemote(projector.isOn, frame);
   useFocusFallback(frame, content);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     keepKeysInside(event);
+    undoOrRedo(lab, event);
     if (event.key !== "Escape" || event.defaultPrevented) return;
     if (!drawer) return projector.dispose();
     frame.current?.querySelector<HTMLElement>(".header [aria-expanded=true]")?.focus({ preventScroll: true });
@@ -80,6 +86,7 @@ function App(): JSX.Element {
     >
       <Header drawer={drawer} setDrawer={setDrawer} />
       <Main class="main">
+        {lab.isOpen && lab.showsHistory && <PutAway />}
         <div class="drawer">
           {drawer && lab.shows(drawer.control) && <drawer.Component close={() => setDrawer(undefined)} />}
         </div>
@@ -90,7 +97,7 @@ function App(): JSX.Element {
         <WayBack />
         {view?.hasSettings && <UnloadedDraft />}
         {view && <Introduction />}
-        <p class="note">{view?.hasSettings && lab.note.value && <Finding text={lab.note.value} />}</p>
+        <p class="note">{view?.hasSettings && lab.note && <Finding text={lab.note} />}</p>
         <p class="conventions">{view?.hasConventions && <Prose text={title + lab.form.conventions} />}</p>
         {view && view.id !== "watch" && <ComparisonRemark />}
         <div ref={content} class="content" tabIndex={-1}>
@@ -156,28 +163,22 @@ function Header({ drawer, setDrawer }: { drawer?: Drawer; setDrawer(drawer?: Dra
       )}
       <div class="row end">
         {canLeave && <Button onClick={() => leaveExercise(lab)}>Leave the exercise</Button>}
-        {settings && (
-          <Button
-            aria-label="Undo"
-            title="Undo the last change to the scenario"
-            off={!lab.canUndo}
-            onClick={() => lab.undo()}
-          >
-            ↶
-          </Button>
-        )}
+        {lab.showsHistory && <HistoryButtons />}
         {drawers.map((each) => (
           <Button
             key={each.title}
+            aria-label={each.shortTitle && each.title}
+            data-short={each.shortTitle}
             aria-expanded={each === drawer}
             onClick={() => setDrawer(each === drawer ? undefined : each)}
           >
-            {each.title}
+            <span>{each.title}</span>
           </Button>
         ))}
         {hasHeader(lab) && <ProjectorButton />}
         {settings && (
           <Button
+            class="sign"
             aria-label={`Use the ${otherTheme} theme`}
             title={`Use the ${otherTheme} theme`}
             onClick={() => lab.edit("theme", otherTheme)}
@@ -194,7 +195,7 @@ function Alert(): JSX.Element {
   const lab = useLab();
   const message = lab.message.value;
   // The engine names a key, and the reader has typed in a field.
-  const field = lab.isOpen && lab.form.fields.find(({ key }) => message?.text.startsWith(`${key}=`));
+  const field = lab.isOpen && lab.form.fields.find(({ key }) => key === message?.key);
   const text = field ? message?.text.replace(`${field.key}=`, `${field.title} = `) : message?.text;
   return (
     <div class="alert" role="alert" data-kind={message?.kind}>
@@ -205,6 +206,13 @@ function Alert(): JSX.Element {
         </Button>
       ))}
       {message && !lab.isOpen && <Button onClick={() => lab.openExample()}>Open the example</Button>}
+      {message?.kind === "note" && lab.isOpen && (
+        <Button
+          class="dismiss end"
+          aria-label="Close this message"
+          onClick={() => (lab.message.value = undefined)}
+        />
+      )}
     </div>
   );
 }
@@ -225,7 +233,9 @@ function UnloadedDraft(): JSX.Element | null {
 
 function WayBack(): JSX.Element | null {
   const lab = useLab();
-  return lab.finder ? (
+  // Write has its own way back from a failing run, and so has a question whose scenario is being set up.
+  const isSettingUp = lab.finder === "homework" && lab.use(Building).place.value.editing !== undefined;
+  return lab.finder && lab.finder !== lab.view && !isSettingUp ? (
     <Button class="link way-back" onClick={() => lab.goBack()}>
       Back to {viewOf(lab.finder).title}
     </Button>

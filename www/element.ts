@@ -1,18 +1,22 @@
 // <hustings-lab>: takes its scenario from its attributes or, with `page`, from the address.
-import type { Keys } from "../build/bindings.js";
+import type { Given, Keys } from "../build/bindings.js";
 import style from "../build/style.js";
 import { mount } from "./app.js";
 import { copyScenario } from "./engine/arguments.js";
 import type { Trap } from "./engine/instance.js";
 import { Slot } from "./engine/module.js";
 import { Pool } from "./engine/pool.js";
-import { Address, linkInAddress } from "./state/address.js";
+import { Address, clearAddress, linkInAddress } from "./state/address.js";
+import { among } from "./state/keys.js";
 import { type Host, Lab } from "./state/lab.js";
+import { fresh, type State } from "./state/state.js";
+import { clearStored } from "./state/storage.js";
 import { followVisibility } from "./state/visibility.js";
 import type { HustingsLabElement, Scenario, ScenarioOrLink } from "./types.js";
 import { Watching } from "./views/watch/model.js";
 
 const RESTARTED = "The engine has been restarted, and your scenario is intact.";
+const FORGOTTEN = "Your work has been removed from this browser.";
 const TRAPPED_AGAIN = "The engine stopped twice on this scenario.";
 /** A second trap within this many milliseconds is blamed on the scenario itself. */
 const SECOND_TRAP = 15_000;
@@ -28,8 +32,8 @@ export class HustingsLab extends HTMLElement implements HustingsLabElement {
   #root = this.attachShadow({ mode: "open" });
   #lab: Lab | undefined;
   #life: AbortController | undefined;
-  /** Gives the scenario to open at the next start, unless the attributes or the address change first. */
-  #kept: { scenario(): Keys | string; source?: string } | undefined;
+  /** Gives the state to open at the next start, unless the attributes or the address change first. */
+  #kept: { scenario: Given; state(lab: Lab): State; source?: string } | undefined;
   #lastTrap = -Infinity;
 
   get scenario(): Scenario | undefined {
@@ -38,18 +42,19 @@ export class HustingsLab extends HTMLElement implements HustingsLabElement {
 
   set scenario(given: ScenarioOrLink | undefined) {
     // Copied now, since the engine may not have started. A refusal is shown when it has.
-    let scenario: () => Keys | string;
+    let state: (lab: Lab) => State;
+    let copy: Given = {};
     try {
-      const copy = copyScenario(given);
-      scenario = () => copy;
+      copy = copyScenario(given);
+      state = ({ engine }) => fresh(engine, engine.read(copy));
     } catch (error) {
-      scenario = () => {
+      state = () => {
         throw error;
       };
     }
     const lab = this.#lab;
-    if (lab) open(lab, () => lab.engine.read(scenario()));
-    else this.#kept = { scenario };
+    if (lab) open(lab, copy, () => state(lab));
+    else this.#kept = { scenario: copy, state };
   }
 
   play(): void {
@@ -77,29 +82,34 @@ export class HustingsLab extends HTMLElement implements HustingsLabElement {
   }
 
   #stop(): void {
-    const here = this.#lab?.isOpen && this.#lab.here;
-    if (here) this.#kept = { scenario: () => here, source: this.#source() };
+    const state = this.#lab?.isOpen && this.#lab.state;
+    if (state) this.#kept = { scenario: state.keys, state: () => state, source: this.#source() };
     this.#life?.abort();
     this.#lab?.dispose();
     this.#lab = undefined;
   }
 
   async #start(trapped?: Trap): Promise<void> {
-    const { signal } = (this.#life = new AbortController());
+    this.#life = new AbortController();
+    const { signal } = this.#life;
     const instance = await shared.get().catch((error: Error) => this.#cannotStart(error));
     if (!instance || signal.aborted) return;
-    if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(style);
+    if (!sheet) {
+      sheet = new CSSStyleSheet();
+      sheet.replaceSync(style);
+    }
     this.#root.adoptedStyleSheets = [sheet];
 
     const isPage = this.hasAttribute("page");
-    const lab = (this.#lab = new Lab(instance.engine, {
+    const lab = new Lab(instance.engine, {
       pool: new Pool(),
       isPage,
       // Not at once, since the trap may be in the middle of drawing.
       trapped: (trap) => queueMicrotask(() => signal.aborted || this.#restartAll(trap)),
-      remember: () => address?.remember(),
+      forget: () => this.#forget(),
       emit: this.#emit,
-    }));
+    });
+    this.#lab = lab;
     const address = isPage ? new Address(lab, () => this.#openSource(lab), signal) : undefined;
     followVisibility(lab, this, signal);
     this.#followAttributes(lab, signal);
@@ -108,13 +118,24 @@ export class HustingsLab extends HTMLElement implements HustingsLabElement {
     mount(lab, this.#root, signal);
 
     // A scenario that traps as soon as it is shown must not be shown again and again.
-    if (trapped && performance.now() - this.#lastTrap < SECOND_TRAP) return lab.say(`${TRAPPED_AGAIN} ${trapped.message}`, "error");
+    if (trapped && performance.now() - this.#lastTrap < SECOND_TRAP)
+      return lab.say(`${TRAPPED_AGAIN} ${trapped.message}`, "error");
     if (trapped) this.#lastTrap = performance.now();
     const kept = this.#kept;
     if (kept && [undefined, this.#source()].includes(kept.source))
-      open(lab, () => lab.engine.read(kept.scenario()));
+      open(lab, kept.scenario, () => kept.state(lab));
+    else if (address) address.open();
     else this.#openSource(lab);
     if (trapped) lab.say(`${RESTARTED} ${trapped.message}`, "error");
+  }
+
+  #forget(): void {
+    const isPage = this.hasAttribute("page");
+    this.#stop();
+    this.#kept = undefined;
+    clearStored(isPage);
+    if (isPage) clearAddress();
+    void this.#start().then(() => this.#lab?.say(FORGOTTEN));
   }
 
   #cannotStart({ message }: Error): void {
@@ -139,7 +160,8 @@ export class HustingsLab extends HTMLElement implements HustingsLabElement {
       const names = changes
         .map((change) => change.attributeName ?? "program")
         .filter((name) => !FOREIGN.test(name));
-      if (known === (known = this.#source())) return;
+      if (known === this.#source()) return;
+      known = this.#source();
       if (lab.host.isPage) {
         if (names.includes("link") && !linkInAddress()) this.#openSource(lab);
       } else if (lab.isOpen && names.every((name) => name === "theme")) {
@@ -158,7 +180,8 @@ export class HustingsLab extends HTMLElement implements HustingsLabElement {
     // The line of the opening tag is not the text's first line.
     const child = (type: string): string | undefined =>
       this.querySelector(`script[type='text/${type}' i]`)?.textContent?.replace(/^\s*\n|[ \t]+$/g, "");
-    const [program, markdown] = [child("python"), child("markdown")];
+    const program = child("python");
+    const markdown = child("markdown");
     const keys = Object.fromEntries(own.map(({ name, value }) => [name, value]));
     return JSON.stringify({ ...keys, ...(program && { program }), ...(markdown && { markdown }) });
   }
@@ -166,9 +189,11 @@ export class HustingsLab extends HTMLElement implements HustingsLabElement {
   #openSource(lab: Lab): void {
     const source = this.#source();
     if (source === "" || source === "{}") return lab.openExample();
-    open(lab, () =>
-      lab.host.isPage ? lab.engine.read(source) : lab.engine.readAttributes(JSON.parse(source)),
-    );
+    const { engine, host } = lab;
+    if (host.isPage) return open(lab, source, () => fresh(engine, engine.read(source)));
+    const attributes: Keys = JSON.parse(source);
+    const network = attributes.link ?? among(attributes, ["algorithm", "program", "topology"]);
+    open(lab, network, () => fresh(engine, engine.readAttributes(attributes)));
   }
 
   #emit: Host["emit"] = (name, detail) => {
@@ -179,9 +204,10 @@ export class HustingsLab extends HTMLElement implements HustingsLabElement {
   };
 }
 
-function open(lab: Lab, read: () => Keys): void {
+/** `make` reads `scenario`. */
+function open(lab: Lab, scenario: Given, make: () => State): void {
   const prefix = lab.isOpen
     ? "That scenario could not be opened, so the previous one is still shown. "
     : "This scenario could not be opened. ";
-  lab.open(read, { prefix, unrelated: true });
+  lab.whenReadable(scenario, () => lab.openState(make, prefix));
 }

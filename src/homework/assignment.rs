@@ -141,7 +141,8 @@ impl Assignment {
     /// What a student's labels are drawn from, and what ties an answer to its question. It leaves
     /// out all that a lecturer may correct later: the wording, the points, the demands and the order.
     pub(super) fn fingerprints(&self) -> Vec<String> {
-        let (seed, mut fingerprints) = (self.seed.to_string(), Vec::new());
+        let seed = self.seed.to_string();
+        let mut fingerprints = Vec::new();
         for question in &self.questions {
             let mut parts = identity(question);
             parts.push(&seed);
@@ -167,16 +168,21 @@ pub fn as_question(scenario: &Scenario, kind: &str, own_labels: bool) -> Result<
     let mut kept = vec!["exercise", "prompt", "points", "positions", "camera", "layers"];
     kept.extend(kind.info().options.iter().map(|option| option.key));
     let mut changes = vec![("exercise", kind.id())];
-    let (network, elects) = (scenario.network(), scenario.get("elect"));
+    let network = scenario.network();
+    let elects = scenario.get("elect");
     let is_new = Kind::of(scenario) != Some(Kind::Program);
     if kind == Kind::Program {
         kept.extend(["vary", "failures", "crashes", "restarts"]);
         // The lecturer's own algorithm goes, and the question asks for what that did.
         let lost = |key: &&str| shapes_run(key) && !program::KEPT.contains(key) && *key != "v";
         let lost = scenario.keys().map(|pair| pair.0).filter(lost);
-        changes.extend(lost.filter(|&key| is_new && key != "topology").map(|key| (key, "")));
-        changes.extend(is_new.then(|| program::demands_of(scenario)).into_iter().flatten());
-        changes.extend(scenario.get("topology").is_none().then_some(("topology", &network[..])));
+        if is_new {
+            changes.extend(lost.filter(|&key| key != "topology").map(|key| (key, "")));
+            changes.extend(program::demands_of(scenario));
+        }
+        if scenario.get("topology").is_none() {
+            changes.push(("topology", &network));
+        }
     } else if !is_new && (scenario.setup().spec().is_program() || elects == Some("any")) {
         changes.push(("elect", ""));
     }

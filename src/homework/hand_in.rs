@@ -136,8 +136,9 @@ impl HandIn {
         };
         let asked =
             self.asked.as_ref().map(|asked| format!("{gap}\"asked\":[{}],", list(asked, "")));
-        let (student, asked, answers) =
-            (quoted(&self.student), asked.unwrap_or_default(), list(&self.answers, inner));
+        let asked = asked.unwrap_or_default();
+        let student = quoted(&self.student);
+        let answers = list(&self.answers, inner);
         format!(
             "{{{gap}\"student\":{student},{gap}\"v\":1,{asked}{gap}\"answers\":[{answers}{gap}]"
         )

@@ -1,6 +1,7 @@
 //! A network drawn by hand: one change to it, and the scenario that follows.
 
 use super::Scenario;
+use super::names::NAMING_KEYS;
 use super::parse::text;
 use crate::engine::{Family, NodeId};
 use crate::text::{excerpt, joined};
@@ -10,8 +11,6 @@ use std::collections::BTreeMap;
 
 /// The most nodes that can be drawn by hand.
 pub const MAX_DRAWN_NODES: u32 = 64;
-/// The keys that name nodes, and so must follow them when they are renumbered or relabelled.
-const NAMING_KEYS: [&str; 5] = ["starters", "deposed", "faults", "slow", "elections"];
 
 /// Across from the left, and down from the top.
 pub type Spot = [u32; 2];
@@ -31,8 +30,9 @@ pub enum Stroke {
     AddLink(u32, u32),
     DeleteLink(u32, u32),
     Weight(u32, u32, String),
-    /// Whether the network lists its own weights.
-    Weighted(bool),
+    /// Lists the weights: these for the links with these ends, and the seed's for the others.
+    ListWeights(Vec<(u32, u32, i64)>),
+    UnlistWeights,
 }
 
 pub struct Drawing {
@@ -98,16 +98,24 @@ impl Drawing {
                 self.labels[node] = integer("label", typed)?;
             }
             Stroke::AddLink(a, b) => {
-                let (link, weight) = (self.link(a, b)?, least_unused(self.links.values()));
+                let link = self.link(a, b)?;
+                let weight = least_unused(self.links.values());
                 self.links.entry(link).or_insert(weight);
             }
             Stroke::DeleteLink(a, b) => _ = self.links.remove(&self.link(a, b)?),
             Stroke::Weight(a, b, ref typed) => {
-                let (link, weight) = (self.link(a, b)?, integer("weight", typed)?);
+                let link = self.link(a, b)?;
+                let weight = integer("weight", typed)?;
                 self.links.entry(link).and_modify(|old| *old = weight);
                 self.weighted = true;
             }
-            Stroke::Weighted(weighted) => self.weighted = weighted,
+            Stroke::ListWeights(ref weights) => {
+                for &(a, b, weight) in weights {
+                    self.links.entry(self.link(a, b)?).and_modify(|old| *old = weight);
+                }
+                self.weighted = true;
+            }
+            Stroke::UnlistWeights => self.weighted = false,
         }
         Ok(())
     }
@@ -173,9 +181,10 @@ impl Renaming<'_> {
 
     fn link(&self, ends: &str) -> Option<String> {
         let (dash, _) = ends.match_indices('-').find(|(at, _)| !ends[..*at].ends_with('P'))?;
-        let (a, b) = (self.node(&ends[..dash])?, self.node(&ends[dash + 1..])?);
-        let exists = self.new.links.contains_key(&(a.0.min(b.0), a.0.max(b.0)));
-        exists.then(|| format!("{}-{}", a.1, b.1))
+        let (a, a_name) = self.node(&ends[..dash])?;
+        let (b, b_name) = self.node(&ends[dash + 1..])?;
+        let exists = self.new.links.contains_key(&(a.min(b), a.max(b)));
+        exists.then(|| format!("{a_name}-{b_name}"))
     }
 
     /// `None` if what the item names is gone.
@@ -214,7 +223,8 @@ impl Scenario {
     /// Whether this scenario's positions suit `other`: it has the same network, or both list the
     /// same nodes and it keeps most of the links.
     pub(super) fn positions_suit(&self, other: &Self) -> bool {
-        let (old, new) = (&self.setup.topology, &other.setup.topology);
+        let old = &self.setup.topology;
+        let new = &other.setup.topology;
         let is_listed = |scenario: &Self| {
             ["graph:", "empty:"].iter().any(|kind| scenario.network().starts_with(kind))
         };
@@ -231,11 +241,14 @@ impl Scenario {
         stroke: &Stroke,
         spots: impl FnOnce() -> Result<Vec<Spot>>,
     ) -> Result<(Self, Vec<&'static str>)> {
-        let (mut drawing, old_labels, reshaped);
+        let mut drawing;
+        let old_labels;
+        let reshaped;
         if let Stroke::Begin(spot) = *stroke {
             let links = BTreeMap::new();
             drawing = Drawing { spots: vec![spot], labels: vec![1], links, weighted: false };
-            (old_labels, reshaped) = (Vec::new(), true);
+            old_labels = Vec::new();
+            reshaped = true;
         } else {
             drawing = Drawing::of(self, spots()?);
             let network = drawing.network();
@@ -274,7 +287,7 @@ impl Scenario {
                 notes.push(format!("What was deleted is also gone from {key}."));
             }
         }
-        drawn.understood = (!notes.is_empty()).then(|| notes.join(" "));
+        drawn.understood = if notes.is_empty() { None } else { Some(notes.join(" ")) };
         let lost = |key: &&str| *key != "step" && drawn.get(key).is_none();
         let dropped = self.keys().map(|pair| pair.0).filter(lost).collect();
         Ok((drawn, dropped))

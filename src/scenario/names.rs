@@ -1,15 +1,19 @@
 //! The page shows no places, so its fields name nodes by label. A link may name them either way.
 
-use super::Scenario;
-use super::parse::nodes::NO_SUCH_LABEL;
+use super::choices::{Varied, View};
 use super::parse::text;
-use crate::engine::{Instance, Labels, NodeId};
+use super::{Scenario, lists};
+use crate::engine::{Instance, NodeId};
 use crate::text::joined;
 
 /// The keys that name nodes.
-const KEYS: [&str; 5] = ["starters", "deposed", "faults", "slow", "elections"];
+pub(super) const NAMING_KEYS: [&str; 5] = ["starters", "deposed", "faults", "slow", "elections"];
 /// Drawing more labels than this, only to name a node, would hold the page up.
 const MOST_NAMED: u32 = 1 << 17;
+
+pub(super) fn names_nodes(key: &str, value: &str) -> bool {
+    NAMING_KEYS.contains(&key) && !value.starts_with("random")
+}
 
 /// Rewrites each node in an item such as `link:0-P5@3`.
 fn renamed(item: &str, key: &str, rename: &dyn Fn(&str) -> String) -> String {
@@ -18,7 +22,8 @@ fn renamed(item: &str, key: &str, rename: &dyn Fn(&str) -> String) -> String {
     if head.starts_with("random") {
         return item.into();
     }
-    let (mut text, mut rest) = (String::new(), head);
+    let mut text = String::new();
+    let mut rest = head;
     while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
         let after = rest[start..].trim_start_matches(|c: char| c.is_ascii_digit());
         let before = &rest[..start];
@@ -31,9 +36,14 @@ fn renamed(item: &str, key: &str, rename: &dyn Fn(&str) -> String) -> String {
 }
 
 impl Scenario {
+    /// The keys whose values hold only for the nodes of this network.
+    pub(crate) fn keys_naming_nodes(&self) -> impl Iterator<Item = &'static str> {
+        self.keys().filter(|&(key, value)| names_nodes(key, value)).map(|pair| pair.0)
+    }
+
     /// The run's labels, if some key names a node and they are quick to draw.
     pub(crate) fn named_instance(&self) -> Option<Instance> {
-        let names_a_node = KEYS.iter().any(|key| self.get(key).is_some());
+        let names_a_node = NAMING_KEYS.iter().any(|key| self.get(key).is_some());
         (names_a_node && self.setup.nodes() <= MOST_NAMED)
             .then(|| Instance::labelled(&self.setup, self.seed))
     }
@@ -41,9 +51,9 @@ impl Scenario {
     /// Whether fields name nodes by label. Where each trial has other labels, a place and a label
     /// are different things, and a field shows the one that was given.
     pub(crate) fn shows_labels(&self) -> bool {
-        let are_varied = match self.get("view") {
-            Some("measure") => true,
-            Some("break") => self.list("vary").any(|varied| varied == "labels"),
+        let are_varied = match self.given().display.view {
+            Some(View::Measure) => true,
+            Some(View::Break) => lists(&self.given().search.vary, Varied::Labels),
             _ => false,
         };
         !self.setup.anonymous && !are_varied && self.setup.nodes() <= MOST_NAMED
@@ -51,7 +61,7 @@ impl Scenario {
 
     /// A clean value of `key` as its field shows it: `crash:P8` for `crash:2`.
     pub(crate) fn by_label(&self, key: &str, value: &str) -> String {
-        if !KEYS.contains(&key) || !self.shows_labels() {
+        if !NAMING_KEYS.contains(&key) || !self.shows_labels() {
             return value.into();
         }
         let instance = std::cell::LazyCell::new(|| Instance::labelled(&self.setup, self.seed));
@@ -64,35 +74,31 @@ impl Scenario {
         joined(value.split(',').map(|item| renamed(item, key, &rename)), ",")
     }
 
-    /// The keys that name nodes, for labels 1 to n in place of the listed ones. Each name keeps
-    /// its rank, so that the largest label is still the largest.
-    pub(crate) fn names_by_rank(&self) -> Vec<(&'static str, String)> {
-        let Labels::Listed { sorted, .. } = &self.setup.labels else { return Vec::new() };
-        let rename =
-            |name: &str| match name.strip_prefix('P').and_then(|label| label.parse::<i64>().ok()) {
-                Some(label) => format!("P{}", sorted.partition_point(|&other| other <= label)),
-                None => name.into(),
-            };
-        let ranked = |key| joined(self.list(key).map(|item| renamed(item, key, &rename)), ",");
-        KEYS.into_iter().map(|key| (key, ranked(key))).collect()
-    }
-
     /// Sets `key` to what was typed in its field, where `8` means the node that shows 8. If some
     /// number is no node's label, all are read as places, as in a link, and the user is told.
     pub(super) fn with_typed(&self, key: &str, typed: &str) -> crate::Result<Self> {
         let set = |value: &str| self.with(&[("step", ""), ("schedule", ""), (key, value)]);
-        if !KEYS.contains(&key) || !self.shows_labels() || self.setup.labels.repeated().is_some() {
+        if !NAMING_KEYS.contains(&key)
+            || !self.shows_labels()
+            || self.setup.labels.repeated().is_some()
+        {
             return set(typed);
         }
         let items = text::items(&text::tightened(&text::plain(typed), &['+']));
-        let as_label = |name: &str| format!("P{}", name.trim_start_matches('p'));
+        let has_unknown_label = std::cell::Cell::new(false);
+        let as_label = |name: &str| {
+            let number = name.trim_start_matches('p');
+            if number.parse().is_ok_and(|value| self.setup.label_of(value).is_none()) {
+                has_unknown_label.set(true);
+            }
+            format!("P{number}")
+        };
         let labelled = joined(items.iter().map(|item| renamed(item, key, &as_label)), ",");
         if labelled.eq_ignore_ascii_case(&items.join(",")) {
             return set(typed);
         }
         set(&labelled).or_else(|refusal| {
-            let is_no_label = refusal.message.contains(NO_SUCH_LABEL);
-            let placed = set(typed).ok().filter(|_| is_no_label).ok_or(refusal)?;
+            let placed = set(typed).ok().filter(|_| has_unknown_label.get()).ok_or(refusal)?;
             let shown = placed.by_label(key, placed.get(key).unwrap_or(""));
             let understood = format!("Read those numbers as places, counted from 0: {shown}.");
             Ok(Self { understood: Some(understood), ..placed })

@@ -1,9 +1,10 @@
 //! Changes to a scenario: from a form's field, a paste or a file.
 
-use super::values::{Given, Js, Keys, scenario_of, typed};
+use super::values::{Given, Js, Keys, Texts, from_typed, keys_of, plain, scenario_of, typed};
 use crate::Scenario;
 use crate::scenario;
 use serde::Serialize;
+use std::collections::BTreeMap;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -30,6 +31,57 @@ pub fn described((scenario, dropped): (Scenario, Vec<&str>)) -> Js<Ts<Edited>> {
 #[wasm_bindgen]
 pub fn edit(scenario: Ts<Given>, key: &str, value: &str) -> Js<Ts<Edited>> {
     described(scenario_of(scenario)?.edited(key, value)?)
+}
+
+/// A scenario after another algorithm has been picked.
+#[derive(Serialize, Tsify)]
+pub struct Picked {
+    keys: Keys,
+    /// Those of the keys that the user did not choose.
+    #[tsify(type = "Keys")]
+    supplied: BTreeMap<String, String>,
+    /// The user's own keys that do not fit, and were removed.
+    dropped: Vec<&'static str>,
+}
+
+/// What an algorithm opens with.
+#[wasm_bindgen]
+pub fn opening(algorithm: &str) -> Js<Ts<Keys>> {
+    keys_of(Scenario::opening(algorithm)?)
+}
+
+/// Gives `opening` those of the scenario's keys that were not `supplied`, and that fit it.
+#[wasm_bindgen]
+pub fn pick(scenario: Ts<Given>, supplied: Ts<Texts>, opening: Ts<Given>) -> Js<Ts<Picked>> {
+    let supplied = from_typed(supplied)?.pairs();
+    let picked = scenario_of(scenario)?.picked(&supplied, &scenario_of(opening)?);
+    typed(&Picked {
+        keys: Keys(picked.scenario),
+        supplied: picked.supplied.into_iter().collect(),
+        dropped: picked.dropped,
+    })
+}
+
+/// The keys of a link that seem to have come with its algorithm or with a preset.
+#[wasm_bindgen(js_name = seeminglySupplied, unchecked_return_type = "Keys")]
+pub fn seemingly_supplied(scenario: Ts<Given>) -> Js<JsValue> {
+    plain(&BTreeMap::from_iter(scenario_of(scenario)?.seemingly_supplied()))
+}
+
+#[wasm_bindgen(js_name = withoutSupplied)]
+pub fn without_supplied(scenario: Ts<Given>, supplied: Ts<Texts>) -> Js<Ts<Keys>> {
+    keys_of(scenario_of(scenario)?.without(&from_typed(supplied)?.pairs())?)
+}
+
+#[wasm_bindgen(js_name = keysNamingNodes)]
+pub fn keys_naming_nodes(scenario: Ts<Given>) -> Js<Vec<String>> {
+    Ok(scenario_of(scenario)?.keys_naming_nodes().map(String::from).collect())
+}
+
+/// A smaller `topology`, if Break cannot finish on the scenario's own.
+#[wasm_bindgen(js_name = networkForBreak)]
+pub fn network_for_break(scenario: Ts<Given>) -> Js<Option<String>> {
+    Ok(scenario_of(scenario)?.network_for_break())
 }
 
 /// Whether a paste into the Labels or Network box replaces what the box holds.

@@ -15,10 +15,11 @@ mod watch;
 use crate::Scenario;
 use crate::drivers::exercise::{self, Question};
 use crate::engine::Purpose;
-use crate::scenario;
+use crate::scenario::{self, Part};
 use crate::view::pages::form::{self, Form};
 use crate::view::pages::share::{self, Snippets};
 use serde::Serialize;
+use std::collections::BTreeMap;
 use tsify::{Ts, Tsify};
 use values::{Given, Js, Keys, Texts, from_typed, keys_of, plain, scenario_of, typed};
 use wasm_bindgen::prelude::*;
@@ -53,6 +54,14 @@ pub fn read_attributes(attributes: Ts<Texts>) -> Js<Ts<Keys>> {
 #[wasm_bindgen(js_name = scenarioType)]
 pub fn scenario_type() -> String {
     scenario::keys::typescript()
+}
+
+/// The keys of the parts that the page treats apart, for the build.
+#[wasm_bindgen(js_name = keyLists, unchecked_return_type = "Record<string, string[]>")]
+pub fn key_lists() -> Js<JsValue> {
+    let of = |part| Vec::from_iter(scenario::keys::all().filter(|key| Part::of(key) == part));
+    let parts = [("sweep", Part::Sweep), ("search", Part::Search), ("place", Part::Place)];
+    plain(&BTreeMap::from(parts.map(|(name, part)| (name, of(part)))))
 }
 
 #[wasm_bindgen(js_name = toLink)]

@@ -56,6 +56,8 @@ it("loses no work to a reload, a removal or another sheet", async (page) => {
   await field(question(page, 2), "Prompt").pressSequentially("Worst, please");
   await press(question(page, 2), "Move up");
   await press(question(page, 3), "Remove");
+  await shows(question(page, 3), ".asking", /answers to this question will no longer count/);
+  await press(page, "Remove it anyway");
   assert.deepEqual(await kinds(page), ["worst", "count", "break", "program"]);
   await press(page, "Put it back");
   await page.reload();

@@ -58,7 +58,7 @@ it("undoes each stroke, and keeps what was there when a value is refused", async
   await node(page, 6).waitFor();
   await press(page, "Clear");
   await click(page, 96, 96);
-  for (let step = 0; step < 3; step++) await press(page, "Undo");
+  for (let step = 0; step < 4; step++) await press(page, "Undo");
   assert.deepEqual(await scenario(page), before);
 });
 

@@ -65,7 +65,7 @@ it("undoes whatever replaced typed work", async (page) => {
   await press(page, "New seed");
   await shows(page, ".alert", /now random/);
   await field(page, "Algorithm").selectOption("hyperelect");
-  await shows(page, ".alert", /topology.*Undo/);
+  await shows(page, ".alert", /^Network.*Undo/);
   await press(page, "Undo");
   await press(page, "Undo");
   assert.deepEqual(await scenario(page), typed);
@@ -94,4 +94,40 @@ it("opens a file that is too long for a link, with no error", async (page) => {
   await field(page, "Open a file").setInputFiles(path);
   await shows(page, ".alert[data-kind=note]", /as a file/);
   assert.deepEqual(await heard(page, "error"), []);
+});
+
+it("lists the settings in force and the user's work, and clears it for the next person", async (page) => {
+  await page.goto(`${site.url}#v=1&algorithm=floodmax&topology=graph:0-1,1-2&loss=0.1`);
+  await press(page, "Remove the setting Loss");
+  assert.equal((await scenario(page)).loss, undefined);
+  await press(page, "Gallery");
+  await page.locator(".card").first().click();
+  await page.reload();
+  await press(page, "Your work");
+  await page.locator(".your-work .card").click();
+  assert.equal((await scenario(page)).topology, "graph:0-1,1-2");
+  await press(page, "Your work");
+  await press(page, "On a shared computer? Clear your work");
+  await press(page, "Clear everything");
+  await shows(page, ".alert", /has been removed/);
+  assert.equal((await scenario(page)).algorithm, "chang-roberts");
+  assert.equal(await page.evaluate(() => localStorage.length + sessionStorage.length), 0);
+  assert.ok(await button(page, "Undo").isDisabled());
+});
+
+it("steps by remote control in projector mode, whatever was clicked last", async (page) => {
+  await page.goto(site.url);
+  await press(page, "Projector mode");
+  await press(page, "Gallery");
+  await page.locator(".card").first().click();
+  for (const [step, before] of [
+    [0, () => {}],
+    [1, () => press(page, "Events")],
+    [2, () => field(page, "Algorithm").focus()],
+  ]) {
+    await before();
+    await page.keyboard.press("PageDown");
+    await until(async () => String((await scenario(page)).step), String(step));
+  }
+  assert.equal((await scenario(page)).algorithm, "chang-roberts");
 });

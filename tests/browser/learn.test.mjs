@@ -175,13 +175,15 @@ it("lets the reader be the adversary, and then the search", async (page) => {
   const lose = await figure(page, "lose");
   await interfere(lose, / 1, P/, "Lose it");
   await press(lose, "Go to the end");
-  await shows(lose, "figcaption", /^Break liveness/);
-  await press(lose, "Undo my changes");
+  await shows(lose, "figcaption", /^Leave it with no leader/);
+  await press(lose, "Start again");
   await interfere(lose, / 4, P/, "Lose it");
   await press(lose, "Go to the end");
-  await shows(lose, "figcaption", /^You broke liveness/);
+  await shows(lose, "figcaption", /^There is no leader/);
 
   const overtake = await figure(page, "overtake");
+  await interfere(overtake, / 3, P/, "Lose it");
+  await shows(overtake, ".alert", /does not let you.*lose messages/);
   await interfere(overtake, / 3, P/, "Hold back");
   await press(overtake, "Go to the end");
   await shows(overtake, "figcaption", /^You broke safety/);
@@ -194,6 +196,9 @@ it("lets the reader be the adversary, and then the search", async (page) => {
   await button(search, "Pause").waitFor();
   await press(search, "Go to the end");
   await shows(search, ".verdict", /2 leaders/);
+
+  await page.reload();
+  await shows(await figure(page, "lose"), "figcaption", /^Only the label/);
 });
 
 it("marks an exercise, and checks a program", async (page) => {
@@ -325,7 +330,11 @@ it("keeps a stranger's lesson as text, and names a figure's mistake", async (pag
     ].join("\n\n"),
   );
   await shows(page, TITLE, /^<b>Title<\/b>$/);
-  await shows(page, ".lesson .alert", /labls.*Did you mean labels[^]*victory: use safety or liveness/);
+  await shows(
+    page,
+    ".lesson .alert",
+    /labls.*Did you mean labels[^]*victory: use safety, liveness or no leader/,
+  );
   assert.equal(await page.locator(".lesson :is(img, script, b, i, u)").count(), 0);
   assert.deepEqual(await page.locator(".lesson a").evaluateAll((links) => links.map(({ href }) => href)), [
     picture,

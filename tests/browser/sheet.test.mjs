@@ -21,7 +21,7 @@ import {
 
 const { site, it } = suite();
 const LINK = await toLink({ assignment: JSON.stringify(SHEET) });
-const FEEDBACK = ".exercise > [role=status]";
+const FEEDBACK = ".exercise .outcome-of-check";
 const answer = (within) => field(question(within, 1), "Your answer");
 
 it("gives nothing away, and keeps every kind of answer through a reload of a file", async (page) => {

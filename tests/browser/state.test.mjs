@@ -144,7 +144,8 @@ it("keeps the comparison through a preset and a change of algorithm", async (pag
   await field(page, "Algorithm").selectOption("franklin");
   await shows(page, ".caption strong", "Franklin\nChang-Roberts\nLeLann");
   await field(page, "Algorithm").selectOption("hyperelect");
-  await shows(page, ".alert", /leaves out chang-roberts[^]*leaves out lelann/);
+  await shows(page, ".alert", /^Chang-Roberts and LeLann cannot run here/);
+  await press(page, "Undo");
   await field(page, "Algorithm").selectOption("peterson");
   await shows(page, ".caption strong", "Peterson\nChang-Roberts\nLeLann");
 });

@@ -282,8 +282,7 @@ it("opens every gallery entry and every algorithm, and ends as the API does", as
 
 it("offers the worst ring as a preset, and a new seed", async (page) => {
   await page.goto(site.url);
-  const worst = await field(page, "Presets").getByRole("option", { name: /worst/i }).getAttribute("value");
-  await field(page, "Presets").selectOption(worst);
+  await field(page, "Presets").selectOption("Worst case");
   await press(page, "Go to the end");
   assert.equal(await count(page), 36);
   await press(page, "New seed");

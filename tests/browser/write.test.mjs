@@ -101,7 +101,7 @@ it("marks mistakes, and keeps text that cannot be loaded", async (page) => {
   await press(page, "See why in Write");
 
   await replace(page, PROGRAM.replace("self.win()", "self.wim()"));
-  await shows(page, ".mistake", /Line 12.*tick 3.*win/s);
+  await shows(page, ".mistake", /tick 3, on line 12.*win.*Go to line 12/s);
   await press(page, "Go to that moment");
   await until(() => marked(page, "ran"), [7, 8, 9, 11, 12]);
   await until(async () => "draft" in (await inAddress(page)), false);
@@ -110,9 +110,9 @@ it("marks mistakes, and keeps text that cannot be loaded", async (page) => {
 it("ends endless programs with a message", async (page) => {
   await open(page);
   for (const [body, message] of [
-    ["while True: pass", /Line 3.*never ends/s],
-    ["self.on_start()", /Line 3.*200/s],
-    ["pass\n        [0] * 10**10", /Line 4.*very large list/s],
+    ["while True: pass", /line 3.*never ends/s],
+    ["self.on_start()", /line 3.*200/s],
+    ["pass\n        [0] * 10**10", /line 4.*very large list/s],
   ]) {
     await replace(page, `class A(Node):\n    def on_start(self):\n        ${body}\n`);
     await shows(page, ".mistake", message);
@@ -133,8 +133,8 @@ it("Check opens the smallest failing run, and passes once it is corrected", asyn
   await replace(page, PROGRAM.replace(/.*seen.*\n/g, ""));
   await editor(page).press("ControlOrMeta+Enter");
   await shows(page, ".findings", /Check passed.*Every schedule/s);
-  await press(page, "Back to your network");
-  assert.deepEqual((await scenario(page)).labels, [3, 2, 1]);
+  const { labels, limit } = await scenario(page);
+  assert.deepEqual([labels, limit], [[3, 2, 1], undefined]);
 });
 
 it("brings work back after a template, a file or another algorithm", async (page) => {
@@ -146,7 +146,10 @@ it("brings work back after a template, a file or another algorithm", async (page
   for (const undo of [
     () => press(page, "Undo"),
     () => editor(page).press("ControlOrMeta+z"),
-    () => page.goBack(),
+    async () => {
+      await press(page, "Your work");
+      await page.locator(".your-work .card", { hasText: "Mine" }).click();
+    },
   ]) {
     await template();
     await until(async () => (await inAddress(page)).program, example("template"));
@@ -251,7 +254,7 @@ it(
     assert.equal(await page.locator(".lab").evaluate((lab) => lab.scrollWidth - lab.clientWidth), 0);
     await page.locator(".cm-line").nth(11).tap();
     await press(page, "Indent less");
-    await shows(page, ".mistake", /Line 1[12]/);
+    await shows(page, ".mistake", /line 1[12]/);
     await press(page, "Undo in the editor");
     await replace(page, `${PROGRAM}# Mine.`);
     await until(async () => (await heard(page, "change")).at(-1).scenario.program, `${PROGRAM}# Mine.`);
@@ -271,4 +274,25 @@ it("keeps a program that another algorithm has replaced through a reload", async
   await page.reload();
   await field(page, "Algorithm").selectOption("program");
   await shows(page, ".cm-content", /class Mine/);
+});
+
+it("keeps what is typed in a counterexample, through the way back and the Back button", async (page) => {
+  const wrong = PROGRAM.replace("label == self.label", "label < self.label");
+  await open(page, { program: wrong, view: "write" });
+  await press(page, "Break");
+  await press(page, "Watch the counterexample");
+  await press(page, "Write");
+  await replace(page, PROGRAM);
+  await press(page, "Back to Break");
+  await shows(page, ".outcome h2", "Holds");
+  await page.goBack();
+  await until(() => text(page), PROGRAM);
+  assert.equal(await page.getByRole("button", { name: /^Undo/ }).count(), 1);
+});
+
+it("checks a built-in algorithm that has no Python version, and leaves it chosen", async (page) => {
+  await page.goto(`${site.url}#v=1&algorithm=hyperelect&view=write`);
+  await press(page, "Check");
+  await shows(page, ".findings", /about the built-in HyperElect/);
+  assert.equal((await scenario(page)).algorithm, "hyperelect");
 });

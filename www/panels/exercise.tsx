@@ -1,17 +1,23 @@
 // A self-checking exercise: the prompt, a way to answer, and the engine's mark.
 import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Question } from "../../build/bindings.js";
-import { type Lab, only } from "../state/lab.js";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Mark, Question } from "../../build/bindings.js";
+import { changed, only } from "../state/keys.js";
+import type { Lab } from "../state/lab.js";
+import { lookOf } from "../state/state.js";
+import { nameFor, Stored } from "../state/storage.js";
+import { Task } from "../state/task.js";
 import { useLab } from "../ui/context.js";
 import { WithCode } from "../ui/editor/index.js";
 import { Button } from "../ui/fields.js";
+import { classes } from "../ui/format.js";
 import { Prose } from "../ui/prose.js";
 import { BreakAnswer } from "./answers/break.js";
 import { ProgramAnswer } from "./answers/program.js";
 import { reading } from "./answers/props.js";
 import { isOrder, ShortAnswer } from "./answers/short.js";
+import { decidingSettings } from "./in-force.js";
 
 export function Exercise(): JSX.Element | null {
   const lab = useLab();
@@ -33,7 +39,8 @@ export function Exercise(): JSX.Element | null {
     <div class="panel exercise">
       <p class="prompt">{prompt}</p>
       {question && <Requirements question={question} />}
-      {question && <Answer key={asked} question={question} />}
+      {question && !lab.hasOwnRun && <p class="deciding">{decidingSettings(lab)}</p>}
+      {question && <Answer key={asked} asked={asked} question={question} />}
     </div>
   );
 }
@@ -52,67 +59,95 @@ export function Requirements({ question: { rules } }: { question: Question }): J
 export function leaveExercise(lab: Lab): void {
   const { engine, keys, place } = lab;
   if (!lab.hasOwnRun) return void lab.change({ exercise: undefined, prompt: undefined });
-  const look = only(keys, (key) => ["panels", "controls", "theme"].includes(key));
   const isProgram = keys.exercise === "program";
   const answered = reading(lab, keys, place.draft ?? "").clean;
-  lab.open(() => {
+  lab.act(({ supplied }) => {
     const run = answered ? engine.tried(keys, answered) : only(keys, engine.shapesRun);
-    return engine.read({ ...run, ...look, ...(isProgram && { view: "write", draft: place.draft }) });
+    const left = engine.read({
+      ...run,
+      ...lookOf(keys),
+      ...(isProgram && { view: "write", draft: place.draft }),
+    });
+    // Of the run, only the program is the student's work.
+    return { keys: left, supplied: changed(run, { program: supplied.program }), aside: {}, note: "" };
   });
 }
 
-function Answer({ question }: { question: Question }): JSX.Element {
+/** `asked` is the same for as long as the question is. */
+function Answer({ asked, question }: { asked: string; question: Question }): JSX.Element {
   const lab = useLab();
   const { kind, labels } = question;
+  const stored = useMemo(() => new Stored<string>(`practice:${nameFor(asked)}`, lab.root.host.isPage), []);
+  const marking = useMemo(() => new Task<Mark, number>(lab, "owner"), []);
   const [typed, setTyped] = useState("");
-  // A run or a program is work, so it goes into the address. So does an order, as the labels.
+  const [isBlank, setBlank] = useState(false);
+  // A run or a program goes into the address too. So does an order, as the labels.
   const draft = useComputed(() => lab.place.draft ?? "").value;
   const answer = lab.hasOwnRun ? draft : typed;
-  const [feedback, setFeedback] = useState<{ text: string; correct?: boolean; replay?: string }>();
-  const [progress, setProgress] = useState<number>();
   const attempts = useRef(0);
-  const marking = useRef<AbortController | undefined>(undefined);
+  const status = useRef<HTMLParagraphElement>(null);
+
+  const change = (text: string): void => {
+    marking.reset();
+    setBlank(false);
+    stored.write(text || undefined);
+    if (kind === "program") return lab.type(text);
+    if (kind === "break") return lab.mark({ draft: text });
+    setTyped(text);
+    const order = isOrder(kind) && reading(lab, lab.keys, text).clean;
+    if (order && order !== labels.join()) lab.change({ labels: order, step: undefined });
+  };
   useLayoutEffect(() => {
     if (isOrder(kind) && reading(lab, lab.keys, typed).clean !== labels.join()) setTyped(labels.join(", "));
   }, [labels.join()]);
-  useLayoutEffect(() => () => marking.current?.abort(), []);
+  useLayoutEffect(() => {
+    const earlier = stored.read();
+    const isInAddress = lab.hasOwnRun ? draft !== "" : isOrder(kind) && lab.host.isPage;
+    if (earlier && !isInAddress) lab.history.unrecorded(() => change(earlier));
+    return () => marking.stop();
+  }, []);
 
-  const stop = (): void => {
-    marking.current?.abort();
-    setProgress(undefined);
-  };
-  const change = (text: string): void => {
-    stop();
-    setFeedback(undefined);
-    if (lab.hasOwnRun) return lab.mark({ draft: text.trim() && text });
-    setTyped(text);
-    const order = isOrder(kind) && reading(lab, lab.keys, text).clean;
-    if (order && order !== labels.join()) lab.edit("labels", order);
-  };
   const check = async (): Promise<void> => {
-    stop();
-    const { signal } = (marking.current = new AbortController());
-    if (!answer.trim())
-      return setFeedback({ text: lab.hasOwnRun ? "Change something first." : "Type an answer first." });
-    setFeedback(undefined);
-    try {
-      const mark = await lab.host.pool.perform(
-        { kind: "mark", scenario: lab.keys, answer },
-        signal,
-        ({ fraction }) => {
-          if (!signal.aborted) setProgress(fraction);
-        },
-      );
-      if (signal.aborted) return;
-      lab.revealed.value = true;
-      setFeedback({ text: mark.feedback, correct: mark.correct, replay: mark.replay ?? undefined });
-      lab.host.emit("exercise", { ...mark, attempt: ++attempts.current, link: lab.engine.toLink(lab.here) });
-    } catch (error) {
-      if (!signal.aborted) setFeedback({ text: (error as Error).message });
-    }
-    if (!signal.aborted) setProgress(undefined);
+    // A field may have been taken a moment ago, and since this was drawn.
+    const latest = lab.hasOwnRun ? (lab.place.draft ?? "") : typed;
+    marking.reset();
+    setBlank(latest.trim() === "");
+    if (latest.trim() === "") return;
+    const request = { kind: "mark", scenario: lab.keys, answer: latest } as const;
+    const mark = await marking.run((aborted, report) =>
+      lab.host.pool.perform(request, aborted, ({ fraction }) => report(fraction)),
+    );
+    if (!mark) return;
+    lab.revealed.value = true;
+    const link = lab.attempt(() => lab.engine.toLink(lab.here)) ?? "";
+    lab.host.emit("exercise", { ...mark, attempt: ++attempts.current, link });
   };
 
+  const mark = marking.result.value;
+  const blank = lab.hasOwnRun ? "Change something first." : "Type an answer first.";
+  const feedback = mark?.feedback ?? (isBlank ? blank : marking.failure.value);
+  useLayoutEffect(() => {
+    if (feedback) status.current?.scrollIntoView({ block: "nearest" });
+  }, [feedback]);
+  const outcome = (
+    <>
+      {marking.isRunning && marking.progress.value !== undefined && (
+        <div class="row">
+          Checking…
+          <progress aria-label="Progress of the check" value={marking.progress.value} />
+          <Button onClick={() => marking.stop()}>Stop</Button>
+        </div>
+      )}
+      <p
+        ref={status}
+        role="status"
+        class={classes("outcome-of-check", mark && (mark.correct ? "good" : "bad"))}
+      >
+        {feedback && <WithCode text={feedback} />}
+        {kind === "program" && mark?.replay && " That run is now on show."}
+      </p>
+    </>
+  );
   const children = (
     <Button class="primary" onClick={check}>
       Check
@@ -123,22 +158,8 @@ function Answer({ question }: { question: Question }): JSX.Element {
   return (
     <>
       {!lab.hasOwnRun && <ShortAnswer {...props} />}
-      {progress !== undefined && (
-        <div class="row">
-          Checking…
-          <progress aria-label="Progress of the check" value={progress} />
-          <Button onClick={stop}>Stop</Button>
-        </div>
-      )}
-      <p
-        role="status"
-        class={feedback?.correct === undefined ? undefined : feedback.correct ? "good" : "bad"}
-      >
-        {feedback && <WithCode text={feedback.text} />}
-        {kind === "program" && feedback?.replay && " That run is now on show."}
-      </p>
-      {kind === "break" && <BreakAnswer {...props} judged={judged} />}
-      {kind === "program" && <ProgramAnswer {...props} judged={judged} replay={feedback?.replay} />}
+      {kind === "break" ? <BreakAnswer {...props} judged={judged} outcome={outcome} /> : outcome}
+      {kind === "program" && <ProgramAnswer {...props} judged={judged} replay={mark?.replay} />}
     </>
   );
 }

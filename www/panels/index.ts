@@ -3,15 +3,19 @@ import type { ComponentType } from "preact";
 import type { Lab } from "../state/lab.js";
 import { Gallery } from "./gallery.js";
 import { Share } from "./share.js";
+import { YourWork } from "./your-work.js";
 
 export interface Drawer {
   title: string;
+  /** For a narrow heading. */
+  shortTitle?: string;
   /** The item of the `controls` key that offers it. */
   control: string;
   Component: ComponentType<{ close(): void }>;
 }
 
 export const DRAWERS: Drawer[] = [
+  { title: "Your work", shortTitle: "Work", control: "settings", Component: YourWork },
   { title: "Gallery", control: "settings", Component: Gallery },
   { title: "Share", control: "share", Component: Share },
 ];

@@ -2,12 +2,16 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { AlgorithmInfo, Field as FieldInfo } from "../../build/bindings.js";
+import { reseeded, withPreset } from "../state/edits.js";
 import type { Lab } from "../state/lab.js";
+import { withoutFound } from "../state/moves.js";
+import { withEarlierProgram } from "../state/programs.js";
 import { useLab } from "../ui/context.js";
 import { Button, Checkbox, Field, FileInput, Menu, Select, TextBox, toggled } from "../ui/fields.js";
 import { openFile } from "../ui/files.js";
 import { classes } from "../ui/format.js";
 import { DrawButton } from "./graph-editor/index.js";
+import { InForce, settingsInForce } from "./in-force.js";
 
 const ALWAYS_SHOWN = ["topology", "labels"];
 
@@ -19,6 +23,7 @@ export function Settings(): JSX.Element {
   // Where room is short, the stylesheet folds away all but the algorithm.
   const [open, setOpen] = useState(false);
   const canCompare = lab.view !== "break";
+  const inForce = settingsInForce(lab).length;
   const fields = (always: boolean): JSX.Element[] =>
     lab.form.fields
       .filter(({ key }) => ALWAYS_SHOWN.includes(key) === always)
@@ -29,11 +34,18 @@ export function Settings(): JSX.Element {
         <Algorithms algorithms={algorithms} />
         <Button class="unfold" aria-expanded={open} onClick={() => setOpen(!open)}>
           Settings
+          {inForce > 0 && (
+            <span class="badge" aria-hidden="true">
+              {inForce}
+            </span>
+          )}
         </Button>
         {fields(true)}
         {lab.form.presets.length > 0 && <Presets />}
         <div class="row">
-          <Button onClick={() => reseed(lab)}>New seed</Button>
+          <Button onClick={() => lab.act((state) => reseeded(lab.engine, state, lab.engine.freshSeed()))}>
+            New seed
+          </Button>
           {canCompare && (
             <Button aria-expanded={comparing} onClick={() => setComparing(!comparing)}>
               Compare
@@ -44,6 +56,7 @@ export function Settings(): JSX.Element {
           </Button>
         </div>
       </div>
+      <InForce />
       {canCompare && comparing && <Rivals algorithms={algorithms} />}
       {more && (
         <div class="more">
@@ -63,12 +76,16 @@ export function Settings(): JSX.Element {
 function Algorithms({ algorithms }: { algorithms: AlgorithmInfo[] }): JSX.Element {
   const lab = useLab();
   const families = [...new Set(algorithms.map(({ family }) => family))];
-  const program = lab.keys.program ?? lab.putAside.value;
-  const choose = (id: string): boolean =>
-    id === "program" ? lab.edit("program", program ?? "") : lab.edit("algorithm", id);
+  const earlier = lab.work?.latest("program");
+  const choose = (id: string): boolean => {
+    if (id !== "program") return lab.pick(id);
+    // A found run may be a rival's, with the user's program behind it.
+    if (lab.ownKeys.program) return lab.act((state) => withoutFound(lab.engine, state));
+    return earlier !== undefined && lab.act((state) => withEarlierProgram(lab.engine, state, earlier.keys));
+  };
   return (
     <Menu title="Algorithm" value={lab.form.algorithm.id} choose={choose}>
-      {program && <option value="program">Your program</option>}
+      {(lab.keys.program || lab.ownKeys.program || earlier) && <option value="program">Your program</option>}
       {families.map((family) => (
         <optgroup label={family === "graph" ? "any graph" : family}>
           {algorithms
@@ -85,14 +102,11 @@ function Algorithms({ algorithms }: { algorithms: AlgorithmInfo[] }): JSX.Elemen
 function Presets(): JSX.Element {
   const lab = useLab();
   const { presets } = lab.form;
-  const choose = (at: string): false => {
-    const [preset, { view, compare }] = [presets[Number(at)], lab.keys];
-    if (!preset) return false;
-    const kept = { ...(view && { view }), ...(compare && { compare }) };
-    lab.visit(preset.link, kept, `${preset.name}. ${preset.note}`);
+  const choose = (name: string): false => {
+    if (name) lab.act((state) => withPreset(lab.engine, state, name));
     return false;
   };
-  const options = presets.map(({ name }, at) => [String(at), name] as const);
+  const options = presets.map(({ name }) => name);
   return <Menu title="Presets" options={[["", "Choose…"], ...options]} value="" choose={choose} />;
 }
 
@@ -155,22 +169,6 @@ function Rivals({ algorithms }: { algorithms: AlgorithmInfo[] }): JSX.Element {
       ))}
     </div>
   );
-}
-
-/** If nothing in the scenario is random, a new seed would change nothing. So the labels become random. */
-function reseed(lab: Lab): void {
-  const { keys, form } = lab;
-  const isRandom =
-    keys.delay?.startsWith("uniform") ||
-    form.fields.some(({ key }) => key === "coins") ||
-    Object.entries(keys).some(
-      ([key, value]) => !["prompt", "program"].includes(key) && value.startsWith("random"),
-    );
-  const topology = keys.topology ?? form.fields.find(({ key }) => key === "topology")?.default;
-  const labels = isRandom ? keys.labels : "random";
-  const changed = lab.change({ seed: String(lab.engine.freshSeed()), topology, labels, step: undefined });
-  if (changed && !isRandom && /\d/.test(keys.labels ?? ""))
-    lab.say("The labels are now random. Undo brings the listed ones back.");
 }
 
 /** Labels that are refused may be a network or a link, pasted in the wrong box. */

@@ -1,6 +1,7 @@
 // Share: links, snippets and files, with the author's choice of what they show.
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { isCrash } from "../engine/instance.js";
 import { useLab } from "../ui/context.js";
 import { Copyable } from "../ui/copyable.js";
 import { Button, Checkbox, Field, Menu, toggled } from "../ui/fields.js";
@@ -34,7 +35,7 @@ export function Share(): JSX.Element {
         new Blob([await make()], { type }),
       );
     } catch (error) {
-      if (error instanceof WebAssembly.RuntimeError) lab.fail(error);
+      if (isCrash(error)) lab.fail(error);
       else say((error as Error).message);
     }
   };

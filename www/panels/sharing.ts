@@ -2,8 +2,10 @@
 import { effect, signal } from "@preact/signals";
 import type { Keys, Snippets, Watch } from "../../build/bindings.js";
 import shell from "../../build/shell.js";
-import { type Engine, release } from "../engine/instance.js";
-import { type Lab, type Model, only, PANEL_OF_TAB } from "../state/lab.js";
+import { type Engine, isCrash, release } from "../engine/instance.js";
+import { withValue } from "../state/edits.js";
+import { only } from "../state/keys.js";
+import { type Lab, type Model, PANEL_OF_TAB } from "../state/lab.js";
 import { Watching } from "../views/watch/model.js";
 import type { Kind } from "./answers/options.js";
 
@@ -52,12 +54,14 @@ export class Sharing implements Model {
     this.page = lab.host.isPage || !scriptAddress ? here : beside("index.html", scriptAddress);
     this.#script = scriptAddress || beside("hustings.js", here);
 
-    // A new value in the scenario is a later choice than the one made here.
+    // A change to the scenario is a later choice than the one made here. A prompt goes with its scenario.
     let before = lab.keys;
     this.dispose = effect(() => {
       const { keys } = lab;
       const outdated = ([name, value]: [string, string]): boolean =>
-        name in keys && keys[name] !== before[name] && keys[name] !== value.trim();
+        (name in keys || name === "prompt") &&
+        keys[name] !== before[name] &&
+        (keys[name] ?? "") !== value.trim();
       this.#changed.value = Object.fromEntries(
         Object.entries(this.#changed.peek()).filter((pair) => !outdated(pair)),
       );
@@ -84,7 +88,9 @@ export class Sharing implements Model {
   choose(name: keyof Choices, value: string): void {
     this.#changed.value = { ...this.#changed.value, [name]: value };
     // A prompt takes work to write, so it also goes into the address, where a reload cannot lose it.
-    if (name === "prompt" && this.check().opens) this.lab.change({ prompt: value.trim() || undefined });
+    if (name !== "prompt" || !this.check().opens) return;
+    const { lab } = this;
+    lab.act((state) => withValue(lab.engine, state, name, value), { revises: name, typing: name });
   }
 
   get kind(): Kind | undefined {
@@ -127,7 +133,7 @@ export class Sharing implements Model {
     // The author's own program would be the answer.
     const isSolved = this.#isSetting && choices.exercise === "program";
     const keys: Keys = {
-      ...(isSolved ? lab.engine.asQuestion(lab.keys, "program", false) : lab.here),
+      ...(isSolved ? lab.engine.asQuestion(lab.ownKeys, "program", false) : lab.here),
       ...(this.#isSetting && { draft: "" }),
       ...choices,
       ...this.options,
@@ -149,7 +155,7 @@ export class Sharing implements Model {
       const { link } = this.snippets(this.#scenario());
       checked.snippets = { ...this.snippets(this.#scenario(this.choices)), link };
     } catch (error) {
-      if (error instanceof WebAssembly.RuntimeError) this.lab.fail(error);
+      if (isCrash(error)) this.lab.fail(error);
       checked.refusal = (error as Error).message;
     }
     return checked;

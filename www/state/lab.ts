@@ -1,11 +1,19 @@
-// The state that one playground's views share: a scenario, and the ways to change it.
+// One playground: the state that its views share, and the actions that change it. Each action is one step
+// of its history, and saves whatever work it makes or replaces.
 // Every getter reads a signal, so a component that uses one is drawn again when it changes.
-import { batch, signal } from "@preact/signals";
-import type { Edited, Form, Keys, Question } from "../../build/bindings.js";
+import { batch, signal, untracked } from "@preact/signals";
+import type { Edited, Form, Given, Keys, Question } from "../../build/bindings.js";
 import { type Engine, isCrash, Trap } from "../engine/instance.js";
+import { measuring } from "../engine/measuring.js";
 import type { Pool } from "../engine/pool.js";
 import type { HustingsEvents, Refusal } from "../types.js";
-import { Stored } from "./storage.js";
+import { withChanges, withKeys, withOpening, withOtherNodes, withReady, withValue } from "./edits.js";
+import { History, type Restore, restoring } from "./history.js";
+import { among, changed, type Changes, identity, listOf, PLACE_KEYS, without } from "./keys.js";
+import { moved, returned, withExample, withFound } from "./moves.js";
+import { withSource, withTyped } from "./programs.js";
+import { fresh, own, type Remarked, type State, viewOf } from "./state.js";
+import { type Document, documentsOf, type Kind, Work } from "./work.js";
 
 /** What a playground needs from the element that it is in. */
 export interface Host {
@@ -14,8 +22,8 @@ export interface Host {
   isPage: boolean;
   /** The engine has crashed, and must be started again. */
   trapped(trap: Trap): void;
-  /** The browser's Back button should return to the scenario that is open now. */
-  remember(): void;
+  /** Removes all that is stored, and starts again as for a new user. */
+  forget(): void;
   emit<Type extends keyof HustingsEvents>(type: Type, detail: HustingsEvents[Type]): void;
 }
 
@@ -43,20 +51,16 @@ export interface Message {
   choices?: { title: string; choose(): void }[];
 }
 
-interface Opening {
-  /** Put before the reason, if the scenario is refused. */
+interface Acting {
+  /** Put before the reason, if the action is refused. */
   prefix?: string;
-  /** What to notice in the scenario. */
-  note?: string;
-  undoable?: boolean;
-  /** It has nothing to do with the one before: it is from the address, the host page or a file. */
-  unrelated?: boolean;
   /** If a value is ambiguous, each reading is offered as an edit of the scenario that is open. */
   offersReadings?: boolean;
+  /** The action is one stroke or key press in this document, and does not replace it. */
+  revises?: Kind;
+  /** The action is typing, in the box that has this name. */
+  typing?: string;
 }
-
-/** Changes to a scenario. `undefined` removes a key. */
-export type Changes = Record<string, string | undefined>;
 
 /** The panels and controls of an element whose author has not chosen any. */
 const COMPACT = ["network", "chart", "verdict", "play", "timeline"];
@@ -68,26 +72,33 @@ export const PANEL_OF_TAB: Keys = {
   phases: "story",
   nodes: "network",
 };
-/** The keys, besides those of the run, that decide an experiment's numbers. */
-export const SWEEP_KEYS = ["compare", "cases", "sweep", "sizes", "values", "trials"];
 
 /** An exercise hides the first parts until it has been tried, and the second parts always. */
 const SPOILERS = ["chart", "story", "diagram", "verdict", "play", "timeline", "views"];
 const CHEATS = ["settings", "adversary"];
 /** The parts that show more than one node can know. */
 const GLOBAL = ["chart", "diagram", "verdict", "adversary"];
-/** Keys that say where the reader is. They change often, so they have a signal of their own. */
-const PLACE_KEYS = ["step", "tab", "camera", "layers", "done", "draft"];
-const UNDO_DEPTH = 50;
+/** The views that open runs of the user's own scenario. Any other opens examples. */
+const FINDERS = ["write", "measure", "break"];
+/** The documents that take long to make. The user is told where one has gone. */
+const PRECIOUS: Kind[] = ["program", "network"];
 
-export function only(keys: Changes, wanted: (key: string) => boolean): Keys {
-  return Object.fromEntries(Object.entries(keys).filter(([key, value]) => value && wanted(key))) as Keys;
+interface Described {
+  state: State;
+  remarks: string[];
+  form: Form;
+  question: Question | undefined;
+}
+
+/** All in a state that a user could see change, in one order. */
+function comparable({ keys, typed, origin }: State): unknown[] {
+  return [Object.entries(keys).toSorted(), typed, origin && comparable(origin.state)];
 }
 
 export class Lab {
   readonly message = signal<Message | undefined>(undefined);
-  /** What to notice in a ready scenario. */
-  readonly note = signal("");
+  /** Says that the last action has put a document away under Your work. */
+  readonly putAway = signal("");
   /** The exercise has been tried. */
   readonly revealed = signal(false);
   /** False when off screen or in a hidden tab, and until that is known. */
@@ -95,38 +106,46 @@ export class Lab {
   readonly prefersDark = signal(false);
   /** Counts the runs opened from a list. Each one scrolls the page to the top. */
   readonly visits = signal(0);
-  /** The last program that another algorithm has replaced. In the page, it outlasts a reload. */
-  readonly putAside = signal<string | undefined>(undefined);
+  readonly history: History;
+  /** It is `undefined` in a playground that only shows a run, or whose owner keeps its answer. */
+  readonly work: Work | undefined;
   /** The model of the view on show. */
   shown: ViewModel | undefined;
   /** Throws if a scenario may not be opened here. */
   guard: ((keys: Keys) => unknown) | undefined;
 
+  // The state is in three signals, so that a step or a key press draws little again.
   #scenario = signal<{ keys: Keys; form: Form; question: Question | undefined } | undefined>(undefined);
   #place = signal<Keys>({});
-  /** The run that a view has found and opened, and the scenario to go back to. */
-  #found = signal<{ run: string; from: Keys } | undefined>(undefined);
-  /** Earlier scenarios, latest last. */
-  #past = signal<Keys[]>([]);
+  #rest = signal<Omit<State, "keys">>({ supplied: {}, aside: {}, note: "" });
   #models = new Map<unknown, Model>();
   #panels: string[];
   #stopped = false;
-  #storedAside: Stored<string> | undefined;
+  /** The action that waits for a large graph to be measured. Any later action takes its place. */
+  #waiting: (() => unknown) | undefined;
 
   constructor(
     readonly engine: Engine,
     readonly host: Host,
     /** The playground that this one is a figure in. */
     readonly parent?: Lab,
+    /** Whether it has the history and the saved work of that playground. */
+    private isPartOfParent = false,
   ) {
     this.#panels = engine.parts().panels;
-    if (host.isPage) this.#storedAside = new Stored("program", true, "sessionStorage");
-    this.putAside.value = this.#storedAside?.read();
+    this.history = parent && isPartOfParent ? parent.history : new History();
+    if (!parent) this.work = new Work(host.isPage);
+    else if (isPartOfParent) this.work = parent.work;
   }
 
   /** A playground inside this one, with a scenario of its own. It shares the workers and the theme. */
-  nested(emit: Host["emit"] = () => {}): Lab {
-    return new Lab(this.engine, { ...this.host, isPage: false, remember: () => {}, emit }, this);
+  nested(emit: Host["emit"] = () => {}, isPartOfThis = false): Lab {
+    return new Lab(this.engine, { ...this.host, isPage: false, emit }, this, isPartOfThis);
+  }
+
+  /** The outermost playground. */
+  get root(): Lab {
+    return this.parent?.root ?? this;
   }
 
   /** False until a scenario has been opened. Until then, `form` must not be used. */
@@ -147,6 +166,32 @@ export class Lab {
   /** The whole scenario, as a link has it. */
   get here(): Keys {
     return { ...this.keys, ...this.place };
+  }
+
+  get state(): State {
+    return { ...this.#rest.value, keys: this.here };
+  }
+
+  /** The user's own scenario. It is the one on show, unless that is a found run. */
+  get ownKeys(): Keys {
+    const { origin } = this.#rest.value;
+    return origin?.kind === "found" ? origin.state.keys : this.keys;
+  }
+
+  /** What to notice in a ready scenario. */
+  get note(): string {
+    return this.#rest.value.note;
+  }
+
+  /** The view that opened this run, if one did. */
+  get finder(): string | undefined {
+    const { origin } = this.#rest.value;
+    return origin && viewOf(origin.state);
+  }
+
+  /** Whether a counterexample or a trial is shown in place of the user's scenario. */
+  get showsFound(): boolean {
+    return this.#rest.value.origin?.kind === "found";
   }
 
   get form(): Form {
@@ -181,12 +226,12 @@ export class Lab {
   }
 
   /** The keys that decide the run, and any others named, as one text that can be compared. */
-  identity(others: string[] = [], keys = this.keys): string {
-    return JSON.stringify(only(keys, (key) => others.includes(key) || this.engine.shapesRun(key)));
+  identity(others: readonly string[] = [], keys = this.keys): string {
+    return identity(this.engine, keys, others);
   }
 
   list(key: string): string[] {
-    return (this.keys[key]?.split(",") ?? []).filter((item) => item !== "none");
+    return listOf(this.keys[key]);
   }
 
   /** What an element shows unless its author chooses. In Write, `print` needs the story. */
@@ -210,6 +255,12 @@ export class Lab {
 
   shows(part: string): boolean {
     return this.chosen(part) && !this.hides(part);
+  }
+
+  /** Whether the heading has Undo and Redo for what is done here. */
+  get showsHistory(): boolean {
+    if (!this.parent) return this.shows("settings");
+    return this.isPartOfParent && this.parent.showsHistory;
   }
 
   /** Whether the problem is stated. A course page introduces its own figures, and a race needs the room. */
@@ -263,157 +314,225 @@ export class Lab {
     this.say(prefix + text, "error", { key, choices: offersReadings ? choices : [] });
   }
 
-  /** Replaces the scenario with the checked keys that `read` gives. Says whether that worked. */
-  open(
-    read: () => Keys,
-    { prefix = "", note = "", undoable = true, unrelated = false, offersReadings = false }: Opening = {},
-  ): boolean {
-    const opened = this.attempt(
-      () => {
-        const all = read();
-        this.guard?.(all);
-        return { all, question: this.engine.question(all), form: this.engine.form(all) };
-      },
-      prefix,
-      offersReadings,
+  /** Does one of the user's actions: `make` gives the next state, or throws. Says whether that worked. */
+  act(make: (state: State) => Remarked, acting: Acting = {}): boolean {
+    const before = untracked(() => this.state);
+    const { prefix, offersReadings, revises, typing } = acting;
+    const next = this.attempt(() => this.#described(make(before)), prefix, offersReadings);
+    if (!next) return false;
+
+    const { state, remarks } = next;
+    const isChange = JSON.stringify(comparable(state)) !== JSON.stringify(comparable(before));
+    const restore = this.#restoring();
+    const putAway = isChange ? this.#save(before, state, revises) : [];
+    if (isChange && typing) this.history.record(restore, typing);
+    this.history.together(() => {
+      if (isChange && !typing) this.history.record(restore);
+      this.#show(next);
+    });
+    if (putAway.length > 0)
+      this.root.putAway.value = `Your ${putAway.join(" and ")} ${putAway.length > 1 ? "are" : "is"} kept under Your work.`;
+    // A view may have said something about the new scenario already.
+    const said = this.message.peek();
+    if (remarks.length > 0 && said?.kind !== "error")
+      this.say([...remarks, said?.text ?? ""].join(" ").trim());
+    return true;
+  }
+
+  /** Does `action` at once, unless reading `scenario` would hold the page up. Then it waits until that is quick. */
+  whenReadable(scenario: Given, action: () => boolean | void): boolean {
+    const measured = this.attempt(() => measuring(this.engine, scenario));
+    this.#waiting = measured && action;
+    if (!measured) return action() !== false;
+    this.say("Measuring the network…");
+    measured.then(
+      () => this.#waiting === action && action(),
+      (error: unknown) => this.fail(error),
     );
-    if (!opened) return false;
-    const { all, ...described } = opened;
-    const anotherRun = this.identity() !== this.identity([], all);
-    const replacesProgram = this.keys.program && !all.program;
-    // A program is work, so the browser's Back button must bring it back.
-    if (replacesProgram && !unrelated) this.host.remember();
+    return true;
+  }
+
+  /** Completes the last action, as when typed text is loaded a moment later. It is no step of its own. */
+  amend(make: (state: State) => Remarked): boolean {
+    return this.history.unrecorded(() => this.act(make, { revises: "program" }));
+  }
+
+  #described({ remarks = [], ...state }: Remarked): Described {
+    this.guard?.(state.keys);
+    const { engine } = this;
+    return { state, remarks, question: engine.question(state.keys), form: engine.form(state.keys) };
+  }
+
+  #show({ state: { keys, ...rest }, form, question }: Described): void {
+    this.#waiting = undefined;
     batch(() => {
-      if (replacesProgram) {
-        this.putAside.value = this.keys.program;
-        this.#storedAside?.write(this.keys.program);
-      }
-      if ((anotherRun || all.positions !== this.keys.positions) && undoable && this.isOpen) this.checkpoint();
-      if (anotherRun || note) this.note.value = note;
-      if (unrelated || !("exercise" in all)) this.revealed.value = false;
-      if (unrelated || all.view === this.#found.value?.from.view) this.#found.value = undefined;
-      this.#scenario.value = { keys: only(all, (key) => !PLACE_KEYS.includes(key)), ...described };
-      this.#place.value = only(all, (key) => PLACE_KEYS.includes(key));
+      if (!("exercise" in keys)) this.revealed.value = false;
+      this.#scenario.value = { keys: without(keys, PLACE_KEYS), form, question };
+      this.#place.value = among(keys, PLACE_KEYS);
+      this.#rest.value = rest;
       this.message.value = undefined;
     });
     this.attempt(() => this.host.emit("change", { scenario: this.engine.toJson(this.here) }));
+  }
+
+  #restoring(): Restore {
+    return restoring(
+      () => untracked(() => this.state),
+      (state) => this.attempt(() => this.#show(this.#described(state))),
+    );
+  }
+
+  /** Saves the documents that an action has changed, and gives the precious ones that it has replaced. */
+  #save(before: State, after: State, revises: Kind | undefined): Kind[] {
+    const { work, engine } = this;
+    if (!work) return [];
+    const olds = documentsOf(engine, before);
+    const news = documentsOf(engine, after);
+    const ofKind = (documents: Document[], kind: Kind): Document | undefined =>
+      documents.find((document) => document.kind === kind);
+    const replaced: Kind[] = [];
+    for (const kind of new Set([...olds, ...news].map((document) => document.kind))) {
+      const old = ofKind(olds, kind);
+      const latest = ofKind(news, kind);
+      if (kind === revises) work.revise(old, latest);
+      else if (old?.text !== latest?.text) {
+        if (old) work.keep(old);
+        if (latest) work.keep(latest);
+        const isGone = old && (!latest || kind === "program") && after.origin?.state !== own(before);
+        if (isGone && PRECIOUS.includes(kind)) replaced.push(kind);
+      }
+    }
+    return replaced;
+  }
+
+  /** Opens a state that has nothing to do with the last one: from the address, the host page or a file. */
+  openState(make: () => State, prefix = ""): boolean {
+    const next = this.attempt(() => this.#described(make()), prefix);
+    if (!next) return false;
+    const show = (): void =>
+      batch(() => {
+        this.revealed.value = false;
+        this.#show(next);
+      });
+    if (!untracked(() => this.isOpen)) this.history.unrecorded(show);
+    else
+      this.history.together(() => {
+        this.history.record(this.#restoring());
+        show();
+      });
     return true;
+  }
+
+  /** The same, for the checked keys that `read` gives. */
+  open(read: () => Keys, prefix = ""): boolean {
+    return this.openState(() => fresh(this.engine, read()), prefix);
   }
 
   openExample(): void {
     this.open(() => this.engine.read(this.engine.offers(false)[0]?.link ?? ""));
   }
 
-  /** Sets or removes some keys, and changes nothing else. */
-  change(changes: Changes): boolean {
-    return this.open(() => this.#edited(this.engine.read({ ...this.here, ...changes })));
+  /** Replaces the keys on show, as a gesture on the run does. The user's scenario gets nothing from a found run. */
+  replace(read: () => Keys): boolean {
+    return this.act((state) => withKeys(this.engine, state, read()));
+  }
+
+  /** Sets or removes some keys, and changes nothing else. With `view`, it first moves there. */
+  change({ view, ...changes }: Changes, acting: Acting = {}): boolean {
+    const { engine } = this;
+    return this.act(
+      (state) => withChanges(engine, view ? moved(engine, state, view) : state, changes),
+      acting,
+    );
   }
 
   /** Changes one key, as from a form: other keys follow it where they must. A blank value removes it. */
   edit(key: string, value: string): boolean {
-    return this.apply(() => this.engine.edit(this.here, key, value));
+    // In an answer, the labels move and all else keeps its place.
+    if (this.guard && key === "labels")
+      return this.change({ labels: value.trim() || undefined, schedule: undefined, step: undefined });
+    const edit = (): boolean =>
+      this.act((state) => withValue(this.engine, state, key, value), { offersReadings: true });
+    if (key !== "topology") return edit();
+    return this.whenReadable({ ...among(this.ownKeys, ["algorithm", "program"]), topology: value }, edit);
+  }
+
+  pick(algorithm: string): boolean {
+    const { engine } = this;
+    return this.whenReadable({ algorithm, topology: this.ownKeys.topology }, () =>
+      this.act((state) => withOpening(engine, state, engine.opening(algorithm))),
+    );
+  }
+
+  /** Opens a ready scenario, with the same panels, controls and theme as this one. */
+  visit(link: string, more: Changes = {}, note = ""): void {
+    if (this.act((state) => withReady(this.engine, state, link, note, more))) this.visits.value++;
   }
 
   /** Opens a file that holds a scenario, a program, labels or a network. */
   openFile(bytes: Uint8Array, prefix = "", name = ""): boolean {
-    const content = this.attempt(() => this.engine.recognise(bytes, name), prefix);
-    if (content === "program" && (this.shows("views") || this.view === "write")) {
-      // Write loads it, or else marks its mistake.
-      this.host.remember();
-      const draft = this.engine.readFile(bytes, name).text;
-      return this.open(() => this.engine.read({ ...this.here, view: "write", draft }), { prefix });
-    }
-    const opening = { prefix, unrelated: content === "scenario" };
-    return content !== undefined && this.apply(() => this.engine.openFile(this.here, bytes, name), opening);
+    const { engine } = this;
+    const content = this.attempt(() => engine.recognise(bytes, name), prefix);
+    const opened = (keys: Keys): Edited => engine.openFile(keys, bytes, name);
+    if (content === undefined) return false;
+    if (content === "scenario") return this.open(() => opened({}).keys, prefix);
+    if (content !== "program")
+      return this.act((state) => withOtherNodes(engine, state, opened), { prefix, offersReadings: true });
+    // Write marks a mistake in the program. Without Write, the file is refused.
+    const canWrite = this.shows("views") || this.view === "write";
+    return this.act(
+      (state) => {
+        const { text } = engine.readFile(bytes, name);
+        if (canWrite) return withSource(engine, moved(engine, state, "write"), text);
+        return withValue(engine, state, "program", text);
+      },
+      { prefix },
+    );
   }
 
-  /** Makes an edit, and says what else it changed. If it is ambiguous, offers each reading. */
-  apply(edit: () => Edited, opening: Opening = {}): boolean {
-    const [{ keys: before, form }, notes] = [this, [] as string[]];
-    const read = (): Keys => {
-      const { keys, dropped, understood } = edit();
-      if (opening.unrelated) return keys;
-      // Of the networks, only a listed graph is work that the user could miss.
-      const lost = dropped.filter((key) => key !== "topology" || before.topology?.startsWith("graph"));
-      if (understood) notes.push(understood);
-      if (understood && keys.algorithm !== before.algorithm)
-        notes.push(`${form.algorithm.name} cannot run on this network, so the algorithm has changed.`);
-      if (lost.length > 0)
-        notes.push(`These no longer fit, and were reset: ${lost.join(", ")}. Undo brings them back.`);
-      return this.#edited(keys);
-    };
-    const done = this.open(read, { ...opening, offersReadings: !opening.unrelated });
-    // A view may have said something about the new scenario already.
-    const said = this.message.value;
-    if (done && notes.length > 0 && said?.kind !== "error")
-      this.say([...notes, said?.text ?? ""].join(" ").trim());
-    return done;
+  /** The user has typed in the editor. Unlike `act`, this is cheap enough for every key press. */
+  type(text: string): void {
+    const before = untracked(() => this.state);
+    const { keys, ...rest } = withTyped(before, text);
+    this.#save(before, { keys, ...rest }, "program");
+    this.history.record(this.#restoring(), "program");
+    batch(() => {
+      this.#place.value = among(keys, PLACE_KEYS);
+      this.#rest.value = rest;
+    });
   }
 
-  /** `done` counts the trials of one experiment, and means nothing in another. */
-  #edited(keys: Keys): Keys {
-    const same = this.identity(SWEEP_KEYS) === this.identity(SWEEP_KEYS, keys);
-    return same ? keys : only(keys, (key) => key !== "done");
-  }
-
-  /** Records the reader's place. Unlike `change`, this is cheap enough for every frame. */
+  /** Records the reader's place. It is no step of the history, and is cheap enough for every frame. */
   mark(changes: Changes): void {
     const place = this.#place.peek();
     if (Object.entries(changes).some(([key, value]) => place[key] !== value))
-      this.#place.value = only({ ...place, ...changes }, () => true);
+      this.#place.value = changed(place, changes);
   }
 
-  /** Undo will come back to the scenario as it is now. */
-  checkpoint(): void {
-    this.#past.value = [...this.#past.value.slice(1 - UNDO_DEPTH), this.here];
+  /** The same as `mark`, as a step of the history. */
+  markAsStep(changes: Changes): void {
+    this.history.record(this.#restoring());
+    this.mark(changes);
   }
 
-  get canUndo(): boolean {
-    return this.#past.value.length > 0;
-  }
-
-  undo(): void {
-    const keys = this.#past.value.at(-1);
-    this.#past.value = this.#past.value.slice(0, -1);
-    if (keys) this.#return(keys);
-  }
-
-  #return(keys: Keys): void {
-    this.open(() => this.engine.read({ ...keys, theme: this.keys.theme }), { undoable: false });
-  }
-
-  /** Opens another run, with the same panels, controls and theme as this one. */
-  visit(scenario: Keys | string, more: Changes = {}, note = ""): boolean {
-    const look = only(this.here, (key) => ["panels", "controls", "theme", "tab"].includes(key));
-    const read = (): Keys => this.engine.read({ ...this.engine.read(scenario), ...look, ...more });
-    const opened = this.open(read, { note });
-    if (opened) this.visits.value++;
-    return opened;
-  }
-
-  /** Opens a run that this view has found, and remembers the way back. */
+  /** Opens a run that this view has found or offers, with a way back. */
   openFound(scenario: Keys | string, note = "", more: Changes = {}): void {
-    const from = this.here;
-    this.host.remember();
-    const onSameNetwork = this.attempt(() => this.engine.read(scenario))?.topology === from.topology;
-    const drawn = only(from, (key) => key === "positions" && onSameNetwork);
-    if (this.visit(scenario, { ...drawn, ...more }, note)) this.#found.value = { run: this.identity(), from };
+    const { engine } = this;
+    const opened = this.act((state) => {
+      const keys = engine.read(scenario);
+      if (FINDERS.includes(this.view)) return withFound(engine, state, keys, note);
+      return withExample(engine, state, { keys, supplied: keys, aside: {}, note }, more);
+    });
+    if (opened && this.view !== "write") this.visits.value++;
   }
 
-  /** The view that found this run, if one did. */
-  get finder(): string | undefined {
-    return this.#found.value?.from.view;
-  }
-
-  /** Returns to the view that found this run, as it was left. */
+  /** Returns to the view that opened this run. */
   goBack(): void {
-    const from = this.#found.value?.from;
-    if (from) this.open(() => this.engine.read({ ...from, theme: this.keys.theme }));
+    this.act((state) => returned(this.engine, state));
   }
 
   show(view: string): void {
-    if (this.finder === view && this.#found.value?.run === this.identity()) this.goBack();
-    else this.edit("view", view === "watch" ? "" : view);
+    this.act((state) => moved(this.engine, state, view));
   }
 
   dispose(): void {

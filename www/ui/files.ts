@@ -30,7 +30,7 @@ export async function openFile(lab: Lab, file: File): Promise<void> {
       return void lab.change({ view: "homework", assignment: lab.engine.fileText(bytes) });
     if (!/\.(md|markdown)$/i.test(file.name)) return void lab.openFile(bytes, prefix, file.name);
     const markdown = lab.engine.fileText(bytes);
-    lab.open(() => lab.engine.read({ ...lab.here, view: "learn", lesson: undefined, markdown }), { prefix });
+    lab.change({ view: "learn", lesson: undefined, markdown }, { prefix });
   } catch (error) {
     lab.fail(error, prefix);
   }

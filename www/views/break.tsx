@@ -4,7 +4,10 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Exploration, Progress } from "../../build/bindings.js";
 import { copyScenario } from "../engine/arguments.js";
-import { type Lab, only, type ViewModel } from "../state/lab.js";
+import { InForce } from "../panels/in-force.js";
+import { only, SEARCH_KEYS } from "../state/keys.js";
+import type { Lab, ViewModel } from "../state/lab.js";
+import { Task } from "../state/task.js";
 import type { Scenario } from "../types.js";
 import { Cards } from "../ui/cards.js";
 import { useLab } from "../ui/context.js";
@@ -21,64 +24,46 @@ const MEMORY = [
   ["1024", "1 GB"],
 ] as const;
 const HEADINGS = { holds: "Holds", violated: "Violated", incomplete: "Incomplete" };
-/** The keys, besides those of the run, that decide what is searched. */
-const SEARCH_KEYS = ["vary", "failures", "crashes", "restarts", "terms", "reduce"];
 
 class Search implements ViewModel {
   /** A search starts by itself, so it may take no more than this until the user chooses. */
   readonly megabytes = signal("256");
-  readonly state = signal<"idle" | "running" | "stopped" | Exploration>("idle");
-  readonly progress = signal<Progress | undefined>(undefined);
-  #identity = "";
-  #running: AbortController | undefined;
+  readonly task: Task<Exploration, Progress>;
+  /** The scenario that the task is about. */
+  #searched = "";
 
-  constructor(private lab: Lab) {}
+  constructor(private lab: Lab) {
+    this.task = new Task(lab);
+  }
 
   follow(): void {
-    if (this.lab.identity(SEARCH_KEYS) === this.#identity) return;
-    if (this.lab.visible.value) return void this.start();
-    this.#identity = "";
-    this.#end("idle");
+    if (this.lab.identity(SEARCH_KEYS) === this.#searched) return;
+    if (this.lab.visible.value) this.start();
+    else this.#forget();
   }
 
   /** If the search cannot finish, the hunt tries at least so many `runs`. */
-  async start(runs?: number): Promise<void> {
+  start(runs?: number): void {
     const { lab } = this;
-    this.#end("running");
-    this.#identity = lab.identity(SEARCH_KEYS);
-    this.progress.value = undefined;
-    const { signal: aborted } = (this.#running = new AbortController());
+    this.#searched = lab.identity(SEARCH_KEYS);
     const limits = { maxBytes: String(Number(this.megabytes.value) << 20), maxStates: "1000000000" };
     const options = runs ? { ...limits, runs: String(runs) } : limits;
     const request = { kind: "explore", scenario: lab.keys, options } as const;
-    try {
-      const found = await lab.host.pool.perform(request, aborted, (now) => (this.progress.value = now));
-      if (!aborted.aborted) this.state.value = found;
-    } catch (error) {
-      if (aborted.aborted) return;
-      this.state.value = "idle";
-      lab.fail(error);
-    }
+    void this.task.run((aborted, report) => lab.host.pool.perform(request, aborted, report));
   }
 
-  #end(state: "idle" | "running" | "stopped"): void {
-    this.dispose();
-    this.state.value = state;
-  }
-
-  stop(): void {
-    this.#end("stopped");
+  #forget(): void {
+    this.#searched = "";
+    this.task.reset();
   }
 
   /** A search that has ended is kept. Any other starts again when the view comes back. */
   leave(): void {
-    if (this.state.value !== "running" && this.state.value !== "idle") return;
-    this.#identity = "";
-    this.#end("idle");
+    if (!["done", "stopped"].includes(this.task.state.value)) this.#forget();
   }
 
   dispose(): void {
-    this.#running?.abort();
+    this.task.stop();
   }
 }
 
@@ -86,7 +71,7 @@ function Break(): JSX.Element {
   const lab = useLab();
   const search = lab.use(Search);
   const lessons = useMemo(() => lab.engine.offers(true), []);
-  const running = search.state.value === "running";
+  const running = search.task.isRunning;
   return (
     <div class="break">
       <div class="panel">
@@ -95,12 +80,13 @@ function Break(): JSX.Element {
           every coin toss.
         </p>
         {lab.shows("settings") && <Options search={search} />}
+        <InForce />
         <div class="row">
           {/* Two buttons, since leaving a field starts a search just before the click arrives. */}
           <Button class={running ? undefined : "primary"} onClick={() => search.start()}>
             Search again
           </Button>
-          <Button class={running ? "primary" : undefined} off={!running} onClick={() => search.stop()}>
+          <Button class={running ? "primary" : undefined} off={!running} onClick={() => search.task.stop()}>
             Stop
           </Button>
           <Status search={search} />
@@ -121,8 +107,8 @@ function Break(): JSX.Element {
 
 /** The counterexample where it goes wrong, or else the network that is searched. */
 function Picture({ search }: { search: Search }): JSX.Element {
-  const [lab, state] = [useLab(), search.state.value];
-  const found = typeof state === "object" ? state.counterexample : undefined;
+  const lab = useLab();
+  const found = search.task.result.value?.counterexample;
   const own = only(lab.keys, (key) => lab.engine.shapesRun(key));
   const run = found && lab.attempt(() => lab.engine.read(copyScenario(found)));
   const positions = !run || run.topology === own.topology ? lab.keys.positions : undefined;
@@ -196,23 +182,25 @@ function Options({ search }: { search: Search }): JSX.Element {
 }
 
 function Status({ search }: { search: Search }): JSX.Element {
-  const [state, now] = [search.state.value, search.progress.value];
-  let text = state === "running" ? "Searching…" : "";
-  if (typeof state === "object") text = `${grouped(state.states)} states`;
-  else if (now && state !== "idle") {
+  const { task } = search;
+  const found = task.result.value;
+  const now = task.state.value === "failed" ? undefined : task.progress.value;
+  let text = task.isRunning ? "Searching…" : "";
+  if (found) text = `${grouped(found.states)} states`;
+  else if (now) {
     const arrangements =
       now.instances > 1 ? `, ${grouped(now.instancesDone)} of ${grouped(now.instances)} arrangements` : "";
     text = `${grouped(now.states)} states${arrangements}, ${Math.ceil(now.bytes / (1 << 20))} MB`;
   }
-  const runs = typeof state === "object" ? state.runs : state !== "idle" && now?.runs;
+  const runs = (found ?? now)?.runs;
   if (runs) text += `, ${grouped(runs)} random ${runs === 1 ? "run" : "runs"}`;
   return <span class="status">{text}</span>;
 }
 
 function Outcome({ search }: { search: Search }): JSX.Element {
   const lab = useLab();
-  const state = search.state.value;
-  const found = typeof state === "object" ? state : undefined;
+  const state = search.task.state.value;
+  const found = search.task.result.value;
   const verdict = state === "stopped" ? "incomplete" : found?.verdict;
   const opener = (title: string, run: Scenario | undefined, note: string): JSX.Element | undefined =>
     run && (
@@ -226,7 +214,7 @@ function Outcome({ search }: { search: Search }): JSX.Element {
   const [more, moreTitle] = MEMORY.find(([size]) => Number(size) > Number(search.megabytes.value)) ?? [];
   const searchWith = (megabytes: string): void => {
     search.megabytes.value = megabytes;
-    void search.start();
+    search.start();
   };
   return (
     <div class="outcome" role="status" data-verdict={verdict}>

@@ -5,6 +5,7 @@ use super::kind::ALLOW;
 use crate::Report;
 use crate::engine::verdict::Property;
 use crate::engine::{NEVER, Run};
+use crate::scenario::choices::Violate;
 use crate::text::{counted, joined};
 use crate::{Error, Result, Scenario};
 
@@ -20,7 +21,9 @@ pub fn allowed(question: &Scenario) -> Vec<&str> {
 }
 
 fn needs_safety(question: &Scenario) -> bool {
-    question.get("violate") == Some("safety")
+    // With heartbeats a run never ends, so a leader could always be yet to come.
+    question.given().exercise.violate == Some(Violate::Safety)
+        || question.setup().spec().until.is_some()
 }
 
 pub fn check_askable(question: &Scenario) -> Result<()> {
@@ -37,8 +40,7 @@ pub fn rules(question: &Scenario) -> Vec<String> {
         none if none.is_empty() => "You may change only the seed and the coins.".into(),
         some => format!("You may {some}. All else stays as it is."),
     };
-    // With heartbeats a run never ends, so a leader could always be yet to come.
-    let goal = match needs_safety(question) || question.setup().spec().until.is_some() {
+    let goal = match needs_safety(question) {
         true => "Safety must fail: for example, the run has two leaders, or the wrong one.",
         false => "The run must have two leaders, the wrong one or none, or break another promise.",
     };
@@ -65,7 +67,9 @@ pub fn keys(question: &Scenario) -> Vec<String> {
     }
     let mut once: Vec<String> = Vec::new();
     for key in keys.into_iter().map(String::from) {
-        once.extend((!once.contains(&key)).then_some(key));
+        if !once.contains(&key) {
+            once.push(key);
+        }
     }
     once
 }
@@ -80,16 +84,16 @@ pub fn read(question: &Scenario, answer: &str) -> Result<Scenario> {
 
 /// The same run as it is marked.
 pub fn limited(run: &Scenario) -> Result<Scenario> {
-    let run = run.with(&[("limit", &LIMIT.to_string())])?;
+    let run = run.changed(|keys| keys.run.limit = Some(LIMIT))?;
     crate::drivers::estimate::check_run(&run).map(|()| run)
 }
 
 /// Whether a finished run fails as the question asks, and the feedback.
 pub fn judge(question: &Scenario, run: &dyn Run) -> (bool, String) {
-    let (report, setup) = (Report::of(run), run.setup());
+    let report = Report::of(run);
+    let setup = run.setup();
     let longest = setup.slow.iter().map(|link| link.1).fold(setup.delay.max, u32::max);
     let is_endless = run.cut_short()
-        && setup.spec().until.is_none()
         && run.now() > setup.last_planned_tick() + ENDLESS_DELAYS * u64::from(longest);
     let is_down =
         |node| run.instance().faults.down(node, NEVER - 1) || run.instance().deposed == Some(node);

@@ -27,7 +27,8 @@ pub fn read(base: &Scenario, answer: &str) -> Result<Scenario> {
 /// Refuses a scenario that differs from `base` in more than the ways that are `allowed`.
 pub fn check(base: &Scenario, given: &Scenario, allowed: &[&str]) -> Result<()> {
     let refuse = |why: String| Err(Error::new("answer", why));
-    let (old, new) = (base.setup(), given.setup());
+    let old = base.setup();
+    let new = given.setup();
     let fixed = [
         (
             "the algorithm",
@@ -37,12 +38,14 @@ pub fn check(base: &Scenario, given: &Scenario, allowed: &[&str]) -> Result<()> 
         ("which label wins (elect)", old.elect_min != new.elect_min),
         ("the announcement", old.announce != new.announce),
     ];
-    if let Some((what, _)) = fixed.iter().find(|row| row.1) {
+    if let Some((what, _)) = fixed.iter().find(|&&(_, is_changed)| is_changed) {
         return refuse(format!("The answer changes {what}, which the question does not allow."));
     }
-    let (own, labels) = (base.values(), given.values());
+    let own = base.values();
+    let labels = given.values();
     if !labels.iter().all(|label| own.contains(label)) {
-        let (own, labels) = (joined(own, ", "), listed(labels.iter().map(i64::to_string)));
+        let own = joined(own, ", ");
+        let labels = listed(labels.iter().map(i64::to_string));
         return refuse(format!("The answer has the labels {labels}, but the question has {own}."));
     }
     if old.deposed != new.deposed && base.instance().deposed != given.instance().deposed {
@@ -62,8 +65,10 @@ pub fn check(base: &Scenario, given: &Scenario, allowed: &[&str]) -> Result<()> 
 
 /// The changes, as `allow` names them. The seed and the coins are chance, and never count.
 fn made(base: &Scenario, given: &Scenario, may_delay: bool) -> Vec<&'static str> {
-    let (old, new) = (&**base.setup(), &**given.setup());
-    let (before, after) = (base.instance(), given.instance());
+    let old: &Setup = base.setup();
+    let new: &Setup = given.setup();
+    let before = base.instance();
+    let after = given.instance();
     let sorted = |instance: &Instance, setup: &Setup| {
         let mut values = Vec::from_iter(instance.labels.iter().map(|&label| setup.value(label)));
         values.sort_unstable();
@@ -126,5 +131,5 @@ fn made(base: &Scenario, given: &Scenario, may_delay: bool) -> Vec<&'static str>
             }),
         ),
     ];
-    changes.into_iter().filter(|change| change.1).map(|change| change.0).collect()
+    changes.into_iter().filter(|&(_, is_made)| is_made).map(|(name, _)| name).collect()
 }

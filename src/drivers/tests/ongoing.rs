@@ -114,11 +114,11 @@ fn raft_opens_on_five_nodes_with_a_delay_and_on_three_in_break() {
     for from in ["", "algorithm=bully"] {
         let raft = edited(&scenario(from), "algorithm", "raft");
         assert_eq!((raft.setup().nodes(), raft.setup().delay.max), (5, 15));
-        assert_eq!(edited(&raft, "view", "break").setup().nodes(), 3);
+        assert_eq!(raft.network_for_break().unwrap(), "complete:3");
         assert_eq!(edited(&raft, "algorithm", "lelann").get("delay"), None);
     }
     let own = edited(&scenario("algorithm=bully&topology=complete:7&delay=3"), "algorithm", "raft");
-    assert_eq!((edited(&own, "view", "break").setup().nodes(), own.setup().delay.max), (7, 3));
+    assert_eq!((own.setup().nodes(), own.setup().delay.max), (7, 3));
 }
 
 #[test]

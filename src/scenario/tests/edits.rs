@@ -1,6 +1,9 @@
 //! Scenarios made from other scenarios.
 
+use crate::Scenario;
 use crate::algorithms::catalogue;
+use crate::drivers::digest::digest;
+use crate::engine::Purpose;
 use crate::tests::support::{link, refused, scenario};
 
 #[test]
@@ -26,7 +29,7 @@ fn an_edit_keeps_what_fits_and_names_what_it_drops() {
         ("topology=ring:8&step=4", "labels", "3 1 2", "topology=ring:3&labels=3,1,2", &[]),
         ("labels=3,1,2&k=2", "topology", "ring:5", "topology=ring:5&k=2", &["labels"]),
         (
-            "k=5&starters=7&seed=3",
+            "k=5&starters=P8&seed=3",
             "topology",
             "ring:4",
             "topology=ring:4&seed=3",
@@ -46,7 +49,7 @@ fn an_edit_keeps_what_fits_and_names_what_it_drops() {
             "labels=3,1,2&seed=4",
             "algorithm",
             "hyperelect",
-            "algorithm=hyperelect&seed=4",
+            "algorithm=hyperelect&topology=hypercube:4&seed=4",
             &["labels"],
         ),
         (
@@ -151,4 +154,87 @@ fn a_chosen_algorithm_opens_on_a_network_that_shows_it_off() {
     assert_eq!(after("labels=1,7,8,3,5,6,4,2", "franklin").get("labels"), Some("1,7,8,3,5,6,4,2"));
     assert_eq!(after("elect=max", "time-slice").get("elect"), None);
     assert!(!after("algorithm=time-slice", "franklin").setup().elect_min);
+}
+
+#[test]
+fn an_algorithm_opens_alike_after_every_preset() {
+    let openings = catalogue().iter().map(|to| Scenario::opening(to.spec.id).unwrap());
+    let openings: Vec<_> = openings.collect();
+    for from in catalogue() {
+        for preset in from.spec.notes.presets {
+            let before = Scenario::for_algorithm(from, preset.keys).unwrap();
+            let supplied = before.keys().map(|(key, value)| (key.into(), value.into())).collect();
+            for opening in &openings {
+                let picked = before.picked(&supplied, opening);
+                assert_eq!(link(&picked.scenario), link(opening), "after {before:?}");
+                assert!(picked.dropped.is_empty());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_link_to_a_ready_scenario_passes_none_of_its_story_on() {
+    let cases = [
+        ("algorithm=bully&labels=3,5,6,12,32,80&starters=2&faults=crash:5", "humblet"),
+        (
+            "algorithm=refai-hypercube-resilient&topology=hypercube:3&starters=0&faults=link:0-1",
+            "hyperelect",
+        ),
+        ("algorithm=raft&topology=complete:5&delay=15&faults=crash:4@400&until=1000", "bully"),
+    ];
+    for (before, id) in cases {
+        let after = scenario(before).edited("algorithm", id).unwrap().0;
+        assert_eq!(digest(&after), digest(&Scenario::opening(id).unwrap()), "{after:?}");
+    }
+}
+
+#[test]
+fn the_users_own_settings_follow_to_another_algorithm() {
+    let bully = Scenario::opening("bully").unwrap();
+    let supplied = bully.keys().map(|(key, value)| (key.into(), value.into())).collect();
+    let own =
+        bully.with(&[("faults", "crash:5,crash:P3@9"), ("delay", "3"), ("timeout", "9")]).unwrap();
+    let picked = own.picked(&supplied, &Scenario::opening("humblet").unwrap());
+    assert_eq!(picked.scenario.get("faults"), Some("crash:P3@9"));
+    assert_eq!(
+        (picked.scenario.get("delay"), picked.scenario.get("starters")),
+        (own.get("delay"), None)
+    );
+    assert_eq!(picked.dropped, ["timeout"]);
+
+    // A network that takes the place of the user's own is not theirs.
+    let drawn = scenario("algorithm=floodmax&topology=graph:0-1,1-2");
+    let raft = drawn.picked(&Vec::new(), &Scenario::opening("raft").unwrap());
+    assert_eq!(raft.dropped, ["topology"]);
+    let next = raft.scenario.picked(&raft.supplied, &bully);
+    assert_eq!(link(&next.scenario), link(&bully));
+}
+
+#[test]
+fn a_fault_stays_with_its_nodes_through_new_labels_or_else_goes() {
+    let cut = scenario("labels=1,2,3,4&faults=link:0-1&starters=3");
+    let (turned, dropped) = cut.edited("labels", "4,3,1,2").unwrap();
+    assert_eq!((turned.get("faults"), turned.get("starters")), (Some("link:2-3"), Some("P4")));
+    assert!(dropped.is_empty());
+    assert_eq!(cut.edited("labels", "1,3,2,4").unwrap().1, ["faults"]);
+    assert_eq!(cut.edited("labels", "5,6,7,8").unwrap().1, ["starters", "faults"]);
+}
+
+#[test]
+fn the_first_cut_is_survived_where_an_algorithm_is_made_for_that() {
+    for id in ["refai-hypercube-resilient", "refai-torus-2d", "refai-torus-3d"] {
+        let algorithm = crate::algorithms::find(id).unwrap();
+        let mut presets = algorithm.spec.notes.presets.iter();
+        let card = presets.find(|preset| preset.purpose == Purpose::Gallery).unwrap();
+        let opening = Scenario::opening(id).unwrap();
+        assert_eq!(link(&opening), link(&Scenario::for_algorithm(algorithm, card.keys).unwrap()));
+        assert_eq!(opening.get("faults"), None);
+        for tick in 0..=crate::run(&opening).time {
+            for (a, b) in opening.setup().topology.edges() {
+                let cut = opening.with(&[("faults", &format!("link:{a}-{b}@{tick}"))]).unwrap();
+                assert!(crate::run(&cut).ok, "{cut:?}");
+            }
+        }
+    }
 }

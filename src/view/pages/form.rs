@@ -5,6 +5,7 @@ use crate::drivers::estimate::Estimate;
 use crate::drivers::experiment::Sweep;
 use crate::drivers::playback::{MAX_LANES, is_animated};
 use crate::engine::*;
+use crate::text::{capitalised, excerpt, joined};
 use crate::view::narration;
 use crate::{Result, Scenario};
 use serde::Serialize;
@@ -93,6 +94,52 @@ pub struct Field {
     pub free: bool,
 }
 
+/// A key that is given, in the page's words.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+pub struct Setting {
+    pub key: String,
+    pub title: String,
+    pub value: String,
+}
+
+/// The page's names for the keys that have no field in the form.
+const TITLES: &[(&str, &str)] = &[
+    ("compare", "Compared with"),
+    ("cases", "Label orders"),
+    ("sizes", "Values"),
+    ("vary", "Also vary"),
+    ("failures", "Links that may fail"),
+    ("crashes", "Nodes that may crash"),
+    ("terms", "Highest term"),
+    ("reduce", "Skip equivalent orders"),
+    ("viewpoint", "Seen by"),
+];
+
+fn in_force(scenario: &Scenario, fields: &[Field]) -> Vec<Setting> {
+    let mut settings = Vec::new();
+    for (key, given) in scenario.keys() {
+        let (title, value) = match fields.iter().find(|field| field.key == key) {
+            Some(field) if field.value == field.default && key != "topology" => continue,
+            Some(field) => (field.title.clone(), field.value.clone()),
+            None => {
+                let named = TITLES.iter().find(|row| row.0 == key);
+                (named.map_or_else(|| capitalised(key), |row| row.1.into()), given.into())
+            }
+        };
+        let value = match key {
+            "compare" => joined(scenario.list(key).map(name_of), ", "),
+            _ => value,
+        };
+        settings.push(Setting { key: key.into(), title, value: excerpt(&value) });
+    }
+    settings
+}
+
+fn name_of(id: &str) -> &str {
+    crate::algorithms::find(id).map_or(id, |algorithm| algorithm.spec.name)
+}
+
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
@@ -102,6 +149,10 @@ pub struct Form {
     /// The problem and the idea, as HTML.
     pub introduction: String,
     pub fields: Vec<Field>,
+    /// The `topology` in force, whether or not it was given.
+    pub network: String,
+    /// Each setting that differs from its default.
+    pub in_force: Vec<Setting>,
     pub presets: Vec<Offer>,
     /// The conventions in force, in one line.
     pub conventions: String,
@@ -120,13 +171,15 @@ pub struct Form {
 }
 
 pub fn form(scenario: &Scenario) -> Form {
-    let (setup, spec) = (scenario.setup(), scenario.setup().spec());
+    let setup = scenario.setup();
+    let spec = setup.spec();
     let rule = |rule: &Rule| (rule.name.into(), narration::instruction(rule, setup));
     let presets = spec.notes.presets.iter().filter(|preset| preset.purpose != Purpose::Lesson);
     let rivals = catalogue()
         .iter()
         .map(|other| other.spec)
         .filter(|other| other.family.admits(&setup.topology));
+    let fields = fields(scenario);
     Form {
         algorithm: AlgorithmInfo {
             rules: setup.rules().into_iter().map(rule).collect(),
@@ -134,7 +187,9 @@ pub fn form(scenario: &Scenario) -> Form {
             ..AlgorithmInfo::of(spec)
         },
         introduction: super::introduction::html(setup),
-        fields: fields(scenario),
+        network: scenario.network(),
+        in_force: in_force(scenario, &fields),
+        fields,
         presets: presets.filter_map(|preset| Offer::of(preset, scenario).ok()).collect(),
         conventions: super::conventions::of_view(scenario),
         rivals: rivals.map(|other| other.id.into()).collect(),
@@ -150,7 +205,8 @@ pub fn form(scenario: &Scenario) -> Form {
 }
 
 fn fields(scenario: &Scenario) -> Vec<Field> {
-    let (setup, spec) = (scenario.setup(), scenario.setup().spec());
+    let setup = scenario.setup();
+    let spec = setup.spec();
     let text = |key: &str, title: &str, default: &str, suggested: &str, help: &str| Field {
         key: key.into(),
         title: title.into(),
@@ -181,10 +237,9 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
             "A named network, random:nodes x links@seed, or a pasted list of links.",
         ),
     };
-    let (patterns, labels_help) = (
-        "random ascending descending bit-reversal",
-        "Type or paste a whole number for each node (clockwise, on a ring), or name a pattern.",
-    );
+    let patterns = "random ascending descending bit-reversal";
+    let labels_help =
+        "Type or paste a whole number for each node (clockwise, on a ring), or name a pattern.";
     // The examples name nodes that are there, and a link that is.
     let is_at_hand = setup.topology.is_at_hand();
     let near = is_at_hand.then(|| setup.topology.neighbours(0).next()).flatten().unwrap_or(0);
@@ -363,6 +418,6 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
             ),
         ),
     ];
-    fields.extend(optional.into_iter().filter(|field| field.0).map(|field| field.1));
+    fields.extend(optional.into_iter().filter(|&(applies, _)| applies).map(|(_, field)| field));
     fields
 }

@@ -1,8 +1,8 @@
 // The answer to a `break` question: a scenario that the student changes and plays.
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Field as FieldInfo, Keys } from "../../../build/bindings.js";
-import { only } from "../../state/lab.js";
+import { only } from "../../state/keys.js";
 import { LabContext } from "../../ui/context.js";
 import { Button } from "../../ui/fields.js";
 import { Paste } from "../../ui/paste.js";
@@ -18,8 +18,14 @@ function useful(fields: FieldInfo[]): FieldInfo[] {
   );
 }
 
-/** `judged` shows the verdict of the student's run. */
-export function BreakAnswer(props: AnswerProps & { judged?: boolean }): JSX.Element {
+interface BreakProps extends AnswerProps {
+  /** Shows the verdict of the student's run. */
+  judged?: boolean;
+  /** The mark, which goes under the buttons. */
+  outcome?: ComponentChildren;
+}
+
+export function BreakAnswer(props: BreakProps): JSX.Element {
   const { scenario, question, answer, judged } = props;
   const latest = useRef(props);
   latest.current = props;
@@ -44,27 +50,28 @@ export function BreakAnswer(props: AnswerProps & { judged?: boolean }): JSX.Elem
     panels: `network,story,rules${judged ? ",verdict" : ""}`,
     controls: `play,timeline${canIntervene ? ",adversary" : ""}`,
   };
-  const open = (text: string, undoable = true): boolean =>
-    lab.open(
-      () => engine.read({ ...runOf(text.trim() ? engine.tried(scenario, text) : scenario), ...parts }),
-      {
-        undoable,
-      },
+  const open = (text: string): boolean =>
+    lab.open(() =>
+      engine.read({ ...runOf(text.trim() ? engine.tried(scenario, text) : scenario), ...parts }),
     );
+  /** Changes what is on show, but not the answer. */
+  const showing = (action: () => void): void => {
+    opening.current = true;
+    lab.history.unrecorded(action);
+    opening.current = false;
+  };
   useLayoutEffect(() => {
     if (answer === shown.current) return;
-    [opening.current, shown.current] = [true, answer];
-    if (!open(answer, false)) {
+    shown.current = answer;
+    showing(() => {
+      if (open(answer)) return;
       const refusal = lab.message.value;
-      open("", false);
+      open("");
       lab.message.value = refusal;
-    }
-    opening.current = false;
+    });
   }, [answer]);
   useLayoutEffect(() => {
-    opening.current = true;
-    if (judged) lab.change({ ...parts, step: "end" });
-    opening.current = false;
+    if (judged) showing(() => lab.change({ ...parts, step: "end" }));
   }, [judged]);
 
   const isRefused = lab.refusesField;
@@ -97,10 +104,9 @@ export function BreakAnswer(props: AnswerProps & { judged?: boolean }): JSX.Elem
               take={open}
             />
           </div>
-          <Said />
           <div class="row">
             {props.children}
-            <Button off={!lab.canUndo} onClick={() => lab.undo()}>
+            <Button off={!lab.history.canUndo} onClick={() => lab.history.undo()}>
               Undo
             </Button>
             <Button off={!answer} onClick={() => open("")}>
@@ -110,6 +116,9 @@ export function BreakAnswer(props: AnswerProps & { judged?: boolean }): JSX.Elem
               {answer ? "The run on show is your answer." : "You have changed nothing yet."}
             </span>
           </div>
+          {/* Under the buttons, so that a remark on a field that is left does not move them from under a click. */}
+          <Said />
+          {props.outcome}
         </div>
         <Network />
         <Explanation />

@@ -5,10 +5,12 @@ import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Host, Lab } from "../../state/lab.js";
 import { useLab } from "../../ui/context.js";
 import { MemoryQuestion } from "../../ui/memory.js";
+import { Prose } from "../../ui/prose.js";
 import { Explain } from "../../views/watch/explain.js";
 import { useWatching } from "../../views/watch/hooks.js";
 import { Watching } from "../../views/watch/model.js";
 import { Scene } from "../../views/watch/scene.js";
+import { decidingSettings } from "../in-force.js";
 
 const MOST_LISTED = 64;
 
@@ -30,18 +32,11 @@ export function useInnerLab(emit?: Host["emit"]): Lab {
   return lab;
 }
 
-/** The line of conventions may only count these, but a prediction hangs on each of them. */
-function details({ form, keys }: Lab): string {
-  const wanted = ["starters", "faults", "slow", "elections", ...form.algorithm.parameters];
-  const fields = form.fields.filter(({ key }) => wanted.includes(key) && (key in keys || key === "timeout"));
-  return fields.map(({ title, value }) => ` ${title}: ${value.replaceAll(",", ", ")}.`).join("");
-}
-
 export function Network(): JSX.Element | null {
   const [lab, player] = [useLab(), useWatching().player.value];
   if (!player) return null;
   const isListed = /\d/.test(lab.keys.labels ?? "") && lab.form.nodes <= MOST_LISTED;
-  const isRing = lab.keys.topology?.startsWith("ring") ?? lab.form.algorithm.family === "ring";
+  const isRing = lab.form.network.startsWith("ring");
   return (
     <div class="network">
       <MemoryQuestion question={player.question} />
@@ -54,8 +49,7 @@ export function Network(): JSX.Element | null {
       )}
       <p class="conventions">
         {lab.view === "write" ? "With your program as it is now:" : `${lab.form.algorithm.name}.`}{" "}
-        {lab.form.conventions}
-        {lab.concealed && details(lab)}
+        <Prose text={lab.form.conventions} /> {decidingSettings(lab)}
       </p>
     </div>
   );

@@ -2,6 +2,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Keys } from "../../../build/bindings.js";
+import { isCrash } from "../../engine/instance.js";
 import type { Refusal } from "../../types.js";
 import { LabContext } from "../../ui/context.js";
 import { Editor, type Mistake } from "../../ui/editor/index.js";
@@ -39,7 +40,7 @@ export function ProgramAnswer(props: AnswerProps & { judged?: boolean; replay?: 
       setRefusal(undefined);
       return true;
     } catch (error) {
-      if (error instanceof WebAssembly.RuntimeError) lab.fail(error);
+      if (isCrash(error)) lab.fail(error);
       setRefusal({ line: (error as Refusal).line, text: (error as Refusal).message });
       return false;
     }

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Keys, Question } from "../../../build/bindings.js";
+import { isCrash } from "../../engine/instance.js";
 import type { Lab } from "../../state/lab.js";
 
 /** What the input for every kind of question is given. */
@@ -23,7 +24,7 @@ export function reading(lab: Lab, scenario: Keys, answer: string): { clean?: str
   try {
     return { clean: lab.engine.readAnswer(scenario, answer) };
   } catch (error) {
-    if (error instanceof WebAssembly.RuntimeError) lab.fail(error);
+    if (isCrash(error)) lab.fail(error);
     return { fault: (error as Error).message };
   }
 }

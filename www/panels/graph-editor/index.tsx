@@ -70,14 +70,13 @@ export function GraphEditor(): JSX.Element {
       const isOnSelection = focused === undefined || selection.some((node) => node === Number(focused));
       drawing.delete(isOnSelection ? selection : [Number(focused)]);
       focusBoard();
-    } else if (event.key === "z" && (event.ctrlKey || event.metaKey)) {
-      lab.undo();
-      focusBoard();
-    } else return;
+    } else {
+      // Undo or Redo may remove the node that has the focus.
+      if (["z", "y"].includes(event.key.toLowerCase()) && (event.ctrlKey || event.metaKey)) focusBoard();
+      return;
+    }
     event.preventDefault();
   };
-  const weigh = (on: boolean): boolean =>
-    drawing.draw({ weighted: on }, selection, on ? "The links have weights." : "The weights are gone.");
   const notice = drawing.isCleared ? "Click anywhere to add the first node." : undefined;
   return (
     <section ref={section} class="panel graph-editor" aria-label="Draw the network" onKeyDown={onKeyDown}>
@@ -114,7 +113,7 @@ export function GraphEditor(): JSX.Element {
           {["Delete", "Delete the node", "Delete the link"][selection.length]}
         </Button>
         {board && board.links.length > 0 && (
-          <Checkbox title="Weights" checked={board.weighted} toggle={weigh} />
+          <Checkbox title="Weights" checked={board.weighted} toggle={(on) => drawing.weigh(board, on)} />
         )}
         <p class="hint end" role="status">
           <span class="unseen">{drawing.said.value} </span>

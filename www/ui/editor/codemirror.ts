@@ -38,6 +38,7 @@ import {
   lineNumbers,
 } from "@codemirror/view";
 import { tagHighlighter, tags } from "@lezer/highlight";
+import { shared } from "../../state/work.js";
 import { completions } from "./completions.js";
 
 /** The lines that have just run, and those that ran earlier in the same tick. They count from 1. */
@@ -53,6 +54,8 @@ export interface Memory {
 interface Owner {
   attributes: Record<string, string>;
   maxBytes: number;
+  /** The page's own history, if that takes the place of the editor's. */
+  history?: { undo(): void; redo(): void };
   change(text: string): void;
   submit(): void;
   save(): void;
@@ -90,8 +93,30 @@ const tab: Command = (view) => {
   return acceptCompletion(view) || indentMore(view);
 };
 
+/** A command that always takes its key. */
+function always(act: () => void): () => boolean {
+  return () => {
+    act();
+    return true;
+  };
+}
+
+function pageHistory(page: NonNullable<Owner["history"]>): Extension {
+  const back = always(() => page.undo());
+  const forth = always(() => page.redo());
+  // The browser's Edit menu, and a phone's own gestures, send these.
+  const byInput: Record<string, () => boolean> = { historyUndo: back, historyRedo: forth };
+  return [
+    keymap.of([
+      { key: "Mod-z", run: back },
+      { key: "Mod-y", run: forth },
+      { key: "Mod-Shift-z", run: forth },
+    ]),
+    EditorView.domEventHandlers({ beforeinput: ({ inputType }) => byInput[inputType]?.() }),
+  ];
+}
+
 function extensions(owner: Owner): Extension {
-  const always = (act: () => void) => (): boolean => (act(), true);
   const fits = EditorState.changeFilter.of(({ docChanged, newDoc }) => {
     if (!docChanged || new TextEncoder().encode(newDoc.toString()).length <= owner.maxBytes) return true;
     owner.tooLong();
@@ -99,7 +124,7 @@ function extensions(owner: Owner): Extension {
   });
   return [
     lineNumbers(),
-    history(),
+    owner.history ? pageHistory(owner.history) : [history(), keymap.of(historyKeymap)],
     pythonLanguage,
     indentUnit.of(INDENT),
     indentOnInput(),
@@ -118,7 +143,6 @@ function extensions(owner: Owner): Extension {
       ...closeBracketsKeymap,
       ...defaultKeymap,
       ...searchKeymap,
-      ...historyKeymap,
     ]),
     // A dropped file is opened by the owner, and not put into the text.
     EditorView.domEventHandlers({ drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length) }),
@@ -147,14 +171,18 @@ export class CodeView {
   }
 
   setText(text: string): void {
-    const { doc } = this.#view.state;
-    if (text === doc.toString()) return;
+    const old = this.#view.state.doc.toString();
+    if (text === old) return;
+    // After a small change, as from Undo, the cursor goes to that change. A new text is shown from its top.
+    const { start, end } = shared(old, text);
+    const isSmall = start + end > Math.min(old.length, text.length) / 2;
     this.#view.dispatch({
-      changes: { from: 0, to: doc.length, insert: text },
-      selection: { anchor: 0 },
+      changes: { from: start, to: old.length - end, insert: text.slice(start, text.length - end) },
+      selection: { anchor: isSmall ? text.length - end : 0 },
+      scrollIntoView: isSmall && this.#view.hasFocus,
       annotations: [fromOwner.of(true), isolateHistory.of("full")],
     });
-    this.#view.scrollDOM.scrollTo(0, 0);
+    if (!isSmall) this.#view.scrollDOM.scrollTo(0, 0);
   }
 
   mark(ran: Ran | undefined, mistake: number | undefined): void {

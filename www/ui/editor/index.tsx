@@ -1,10 +1,11 @@
 // A Python editor with its buttons, for Write, lessons and homework. It changes no scenario.
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Engine } from "../../engine/instance.js";
 import { useLab } from "../context.js";
 import { Button, FileInput } from "../fields.js";
-import { download, openFile } from "../files.js";
-import { grouped } from "../format.js";
+import { bytesOf, download, openFile } from "../files.js";
+import { className, grouped } from "../format.js";
 import type { CodeView, Memory, Ran } from "./codemirror.js";
 
 export type { Memory, Ran };
@@ -18,7 +19,7 @@ export interface Mistake {
 }
 
 export interface EditorProps {
-  /** The text. A value that was not typed here replaces it, in one step that Undo takes back. */
+  /** The text. A value that was not typed here replaces it. */
   value: string;
   onChange(text: string): void;
   /** A file has been opened. By default, its text goes to `onChange`. */
@@ -43,15 +44,13 @@ export interface EditorProps {
 
 /** `class ChangRoberts(Node)` is saved as chang_roberts.py. */
 function fileName(source: string): string {
-  const name = [...source.matchAll(/^class\s+(\w+)\s*\(.*Node/gm)].at(-1)?.[1] ?? "election";
+  const name = className(source) ?? "election";
   return `${name.replaceAll(/([a-z\d])([A-Z])/g, "$1_$2").toLowerCase()}.py`;
 }
 
-async function sourceIn(file: File, maxBytes: number): Promise<string> {
+async function sourceIn(engine: Engine, file: File, maxBytes: number): Promise<string> {
   if (file.size > maxBytes) throw new Error(`A program has at most ${grouped(maxBytes)} bytes.`);
-  const text = await file.text();
-  if (/[\0\uFFFD]/u.test(text)) throw new Error("It is not text in UTF-8. Save it as UTF-8, and try again.");
-  if (text.trim() === "") throw new Error("It is empty.");
+  const text = engine.fileText(await bytesOf(file));
   return text.replaceAll(/\r\n?/g, "\n");
 }
 
@@ -70,13 +69,14 @@ export function Editor(props: EditorProps): JSX.Element {
     onSave?.();
   };
   const open = (file: File): void =>
-    void sourceIn(file, maxBytes).then(
+    void sourceIn(lab.engine, file, maxBytes).then(
       (text) => (latest.current.onOpen ?? latest.current.onChange)(text),
       (error: unknown) => lab.fail(error, `${file.name} could not be opened. `),
     );
 
   useLayoutEffect(() => {
-    let [view, gone]: [CodeView | undefined, boolean] = [undefined, false];
+    let view: CodeView | undefined;
+    let gone = false;
     // CodeMirror is in the same file, but none of it runs until now.
     const start = async (): Promise<void> => {
       const module = await import("./codemirror.js");
@@ -84,6 +84,7 @@ export function Editor(props: EditorProps): JSX.Element {
       view = new module.CodeView(parent.current, latest.current.value, props.memory ?? {}, {
         attributes: { "aria-label": label, "aria-describedby": hint },
         maxBytes,
+        history: lab.showsHistory ? lab.history : undefined,
         change: (text) => latest.current.onChange(text),
         submit: () => latest.current.onSubmit?.(),
         save,
@@ -137,8 +138,8 @@ export function Editor(props: EditorProps): JSX.Element {
         <Button title="Save as a Python file" onClick={save}>
           Save
         </Button>
-        {tool("Undo in the editor", "↶", () => code?.run("undo"))}
-        {tool("Redo in the editor", "↷", () => code?.run("redo"))}
+        {!lab.showsHistory && tool("Undo in the editor", "↶", () => code?.run("undo"))}
+        {!lab.showsHistory && tool("Redo in the editor", "↷", () => code?.run("redo"))}
         {tool("Indent less", "⇤", () => code?.run("indentLess"), "touch")}
         {tool("Indent more", "⇥", () => code?.run("indentMore"), "touch")}
         {props.last}
@@ -161,12 +162,12 @@ function MistakeText({ mistake, goTo }: { mistake: Mistake; goTo(line: number): 
   const { line, text, action } = mistake;
   return (
     <p>
+      <WithCode text={text} />{" "}
       {line !== undefined && (
         <Button class="link" onClick={() => goTo(line)}>
-          Line {line}:
+          Go to line {line}
         </Button>
       )}{" "}
-      <WithCode text={line === undefined ? text : text.replace(/^Line \d+: |, on line \d+(?=:)/, "")} />{" "}
       {action && (
         <Button class="link" onClick={action.act}>
           {action.title}

@@ -9,6 +9,13 @@ export interface HandIn {
   line: string;
 }
 
+/** A question that has one answer in this browser, and another in a hand-in that has been opened. */
+export interface Conflict {
+  at: number;
+  here: string;
+  inHandIn: string;
+}
+
 export class Answering {
   readonly sheet: Sheet;
   /** As typed. It is `undefined` until the student has given it. */
@@ -21,9 +28,11 @@ export class Answering {
   readonly unkept = signal(false);
   /** The answers as they were when the hand-in was last saved or copied. */
   readonly handedIn = signal<string[] | undefined>(undefined);
+  readonly conflicts = signal<Conflict[]>([]);
   /** Answers are kept by their question's fingerprint, so they outlast a correction of the sheet. */
   #names: string[] = [];
   #store: Stored<Record<string, string>> | undefined;
+  #storedHandIn: Stored<Record<string, string>> | undefined;
   #who: Stored<string> | undefined;
   #life = new AbortController();
 
@@ -48,16 +57,22 @@ export class Answering {
   /** Throws if the id is refused. */
   begin(typed: string): void {
     const { engine, host } = this.lab;
-    const [id, questions] = [engine.studentId(typed), engine.questions(this.text, typed)];
+    const id = engine.studentId(typed);
+    const questions = engine.questions(this.text, typed);
     const blank = questions.map(() => "");
     this.#names = (JSON.parse(engine.writeHandIn(this.text, id, blank).file) as { asked: string[] }).asked;
     this.dispose();
     this.#life = new AbortController();
     if (this.keeps) this.#store = new Stored(`answers:${this.sheet.seed}:${id}`, host.isPage);
+    if (this.keeps) this.#storedHandIn = new Stored(`handed-in:${this.sheet.seed}:${id}`, host.isPage);
     this.#store?.follow(() => this.#load(), this.#life.signal);
     this.#who?.write(typed.trim());
     batch(() => {
-      [this.student.value, this.questions.value, this.handedIn.value] = [typed.trim(), questions, undefined];
+      const handedIn = this.#storedHandIn?.read();
+      this.student.value = typed.trim();
+      this.questions.value = questions;
+      this.handedIn.value = handedIn && this.#inOrder(handedIn);
+      this.conflicts.value = [];
       this.#load();
       this.#save({});
     });
@@ -71,12 +86,20 @@ export class Answering {
   /** For a computer that others use. */
   forget(): void {
     this.#store?.write(undefined);
+    this.#storedHandIn?.write(undefined);
     this.end();
   }
 
+  #inOrder(byName: Record<string, string>): string[] {
+    return this.#names.map((name) => String(byName[name] ?? ""));
+  }
+
+  #byName(answers: string[]): Record<string, string> {
+    return Object.fromEntries(this.#names.map((name, at) => [name, answers[at] ?? ""]));
+  }
+
   #load(): void {
-    const kept = this.#store?.read() ?? {};
-    this.answers.value = this.#names.map((name) => String(kept[name] ?? ""));
+    this.answers.value = this.#inOrder(this.#store?.read() ?? {});
   }
 
   #save(changes: Record<string, string>): void {
@@ -96,10 +119,10 @@ export class Answering {
 
   replace(answers: string[]): void {
     this.answers.value = answers;
-    this.#save(Object.fromEntries(this.#names.map((name, at) => [name, answers[at] ?? ""])));
+    this.#save(this.#byName(answers));
   }
 
-  /** Takes the answers from a hand-in, and keeps those that it leaves blank. Throws if it is another student's. */
+  /** Fills the blanks from a hand-in. No answer here is replaced: see `conflicts`. Throws if it is another student's. */
   restore(handIn: string): void {
     const { engine } = this.lab;
     const { student, answers } = engine.readHandIn(this.text, handIn);
@@ -107,7 +130,17 @@ export class Answering {
     if (own !== undefined && engine.studentId(own) !== engine.studentId(student))
       throw new Error(`It belongs to ${student}, and this is the sheet of ${own}.`);
     if (own === undefined) this.begin(student);
-    this.replace(this.answers.value.map((answer, at) => answers[at] || answer));
+    const merged = this.answers.value.map((answer, at) => (answer.trim() ? answer : (answers[at] ?? "")));
+    this.replace(merged);
+    this.conflicts.value = merged
+      .map((here, at) => ({ at, here, inHandIn: answers[at] ?? "" }))
+      .filter(({ here, inHandIn }) => inHandIn.trim() !== "" && inHandIn.trim() !== here.trim());
+  }
+
+  /** The student has saved or copied a hand-in with these answers. */
+  noteHandedIn(answers: string[]): void {
+    this.handedIn.value = answers;
+    this.#storedHandIn?.write(this.#byName(answers));
   }
 
   handIn(answers = this.answers.value): HandIn {

@@ -5,25 +5,19 @@ import { useEffect, useId, useMemo, useRef, useState } from "preact/hooks";
 import type { Keys } from "../../../build/bindings.js";
 import { KindOptions } from "../../panels/answers/options.js";
 import { Requirements } from "../../panels/exercise.js";
-import { type Lab, only } from "../../state/lab.js";
+import { listsLabels, only } from "../../state/keys.js";
+import type { Lab } from "../../state/lab.js";
+import { unlessRefused } from "../../state/state.js";
 import { useLab } from "../../ui/context.js";
 import { Editor, WithCode } from "../../ui/editor/index.js";
 import { Button, Checkbox, Field, Menu } from "../../ui/fields.js";
-import { Building, type Draft, type Item, listsLabels } from "./building.js";
+import { Prose } from "../../ui/prose.js";
+import { Building, type Draft, type Item, NEW } from "./building.js";
 import { Vetting } from "./vetting.js";
-
-/** What `read` gives, or `undefined` while the question is one that the engine refuses. */
-function unlessRefused<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
 
 function describe(lab: Lab, keys: Keys): JSX.Element | undefined {
   const form = unlessRefused(() => lab.engine.form(keys));
-  const network = keys.topology ?? form?.fields.find(({ key }) => key === "topology")?.default ?? "";
+  const network = form?.network ?? "";
   const name = keys.exercise === "program" ? "The student's program" : form?.algorithm.name;
   return (
     form && (
@@ -31,7 +25,7 @@ function describe(lab: Lab, keys: Keys): JSX.Element | undefined {
         <strong>
           {name} on {network.startsWith("graph") ? `a graph of ${form.nodes} nodes` : network}.
         </strong>{" "}
-        {keys.exercise !== "program" && form.conventions}
+        {keys.exercise !== "program" && <Prose text={form.conventions} />}
       </>
     )
   );
@@ -39,12 +33,12 @@ function describe(lab: Lab, keys: Keys): JSX.Element | undefined {
 
 export function Builder({ draft }: { draft: Draft }): JSX.Element {
   const building = useLab().use(Building);
-  const last = building.past.value.at(-1);
+  const { removal } = building;
   const removed = (at: number): JSX.Element | false =>
-    last?.change === `remove ${at}` &&
-    last.draft.id === draft.id && (
+    removal?.at === at &&
+    removal.draft.id === draft.id && (
       <p class="alert" role="status">
-        Question {at + 1} has been removed. <Button onClick={() => building.undo()}>Put it back</Button>
+        Question {at + 1} has been removed. <Button onClick={() => building.putBack()}>Put it back</Button>
       </p>
     );
   return (
@@ -60,9 +54,6 @@ export function Builder({ draft }: { draft: Draft }): JSX.Element {
             />
           )}
         </Field>
-        <Button aria-label="Undo the last change to the sheet" off={!last} onClick={() => building.undo()}>
-          Undo
-        </Button>
         <Button onClick={() => building.delete()}>Delete the sheet</Button>
       </div>
       {draft.items.map((item, at) => (
@@ -74,6 +65,24 @@ export function Builder({ draft }: { draft: Draft }): JSX.Element {
       {removed(draft.items.length)}
       <NewQuestion />
     </>
+  );
+}
+
+/** Asks before a change that harms students is made to this question. */
+function Warning({ about }: { about: number }): JSX.Element | null {
+  const building = useLab().use(Building);
+  const warning = building.warning?.item === about ? building.warning : undefined;
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => box.current?.querySelector<HTMLElement>(".primary")?.focus(), [warning]);
+  if (!warning) return null;
+  return (
+    <div ref={box} class="alert asking" role="alert">
+      <span>{warning.text}</span>
+      <Button onClick={() => building.answerWarning(true)}>{warning.consent}</Button>
+      <Button class="primary" onClick={() => building.answerWarning(false)}>
+        Cancel
+      </Button>
+    </div>
   );
 }
 
@@ -134,6 +143,7 @@ function Entry({ item, at, isLast }: { item: Item; at: number; isLast: boolean }
           <Button onClick={() => building.remove(at)}>Remove</Button>
         </div>
       </div>
+      <Warning about={id} />
       <p>
         {about}{" "}
         <Button class="link" onClick={() => building.setUp(item)}>
@@ -223,10 +233,14 @@ function NewQuestion(): JSX.Element {
   const lab = useLab();
   const building = lab.use(Building);
   const [refusal, setRefusal] = useState("");
+  const said = useRef<HTMLParagraphElement>(null);
+  useEffect(() => {
+    if (refusal) said.current?.scrollIntoView({ block: "nearest" });
+  }, [refusal]);
   const add = (kind: string): void => {
     try {
-      building.add(kind);
       setRefusal("");
+      building.add(kind);
     } catch (error) {
       setRefusal((error as Error).message);
     }
@@ -248,7 +262,8 @@ function NewQuestion(): JSX.Element {
           </Button>
         ))}
       </div>
-      <p role="alert" class="bad">
+      <Warning about={NEW} />
+      <p ref={said} role="alert" class="bad">
         {refusal}
       </p>
     </div>

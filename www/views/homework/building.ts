@@ -2,8 +2,14 @@
 import { batch, signal } from "@preact/signals";
 import type { Keys } from "../../../build/bindings.js";
 import type { Kind } from "../../panels/answers/options.js";
-import { type Changes, type Lab, type Model, only } from "../../state/lab.js";
+import { restoring } from "../../state/history.js";
+import { among, changed, listsLabels, only, PLACE_KEYS, SEARCH_KEYS, without } from "../../state/keys.js";
+import type { Lab, Model } from "../../state/lab.js";
+import { unsuited, withExample } from "../../state/moves.js";
+import { fresh, unlessRefused } from "../../state/state.js";
 import { Stored } from "../../state/storage.js";
+import { isReplaced } from "../../state/work.js";
+import { leakIn, voided, type Warning, warningOf } from "./harm.js";
 
 export interface Item {
   id: number;
@@ -11,6 +17,8 @@ export interface Item {
   keys: Keys;
   /** The scenario as it was set up, with the labels and the program that the question may leave out. */
   source?: Keys;
+  /** No student can have the question as it is now. */
+  isUnpublished?: boolean;
 }
 
 export interface Draft {
@@ -24,18 +32,37 @@ export interface Draft {
 
 export const STEPS = ["Build", "Preview", "Hand out", "Mark"] as const;
 
-/** Where the lecturer is. `editing` is the question that is open in the playground: an item's id, or 0 for a new one. */
+/** Where the lecturer is. `editing` is the question that is open in the playground: an item's id, or `NEW`. */
 interface Place {
   draft?: number;
   step: (typeof STEPS)[number];
   editing?: number;
 }
 
-const UNDO_DEPTH = 100;
+/** Stands for the id of a question that has not been added yet. */
+export const NEW = 0;
 /** The keys that a question keeps when its kind or scenario changes. */
 const WORDING = ["prompt", "points", "variant"];
 
-export const listsLabels = ({ labels = "" }: Keys): boolean => /\d/.test(labels);
+/** The keys of the playground that are no part of a question's scenario. */
+const OF_VIEW = [
+  "view",
+  "panels",
+  "controls",
+  "theme",
+  "lesson",
+  "markdown",
+  "viewpoint",
+  "exercise",
+  ...WORDING,
+];
+
+interface Change {
+  /** The box that is being typed in, if the change is typing. */
+  typing?: string;
+  /** If the change takes something away: what to call the sheet as it was, in Your work. */
+  keptAs?: string;
+}
 
 export const textOf = ({ title, seed, items }: Draft): string =>
   JSON.stringify({
@@ -51,10 +78,12 @@ export class Building implements Model {
   readonly place = signal<Place>({ step: "Build" });
   /** The browser has no storage for this page, and the sheet has changed since it was last saved. */
   readonly atRisk = signal(false);
-  /** The draft before each change, and what the change was. Typing in one box is one change. */
-  readonly past = signal<{ draft: Draft; change: string }[]>([]);
   /** The question to bring into view, on coming back from the playground. */
   returnTo: number | undefined;
+  /** The sheet before it, or its question `at`, was removed. It holds while the sheets are as `after` has them. */
+  #removal = signal<{ draft: Draft; at?: number; after: Draft[] } | undefined>(undefined);
+  /** A change that waits for the lecturer's consent. It holds while the open sheet is `before`. */
+  #waiting = signal<{ warning: Warning; before: Draft; make(): void } | undefined>(undefined);
   #stored: Stored<Draft[]>;
   #storedPlace: Stored<Place>;
   #life = new AbortController();
@@ -77,43 +106,113 @@ export class Building implements Model {
     return this.drafts.value.find(({ id }) => id === this.place.value.draft);
   }
 
-  go(place: Partial<Place>): void {
-    this.place.value = { ...this.place.value, ...place };
-    this.#storedPlace.write(this.place.value);
+  get removal(): { draft: Draft; at?: number } | undefined {
+    const removal = this.#removal.value;
+    return removal?.after === this.drafts.value ? removal : undefined;
+  }
+
+  get warning(): Warning | undefined {
+    const waiting = this.#waiting.value;
+    return waiting?.before === this.draft ? waiting?.warning : undefined;
+  }
+
+  /** It is a step of the history, so Undo never changes a sheet that is not on show. */
+  go(changes: Partial<Place>): void {
+    const write = (place: Place): void => {
+      this.place.value = place;
+      this.#storedPlace.write(place);
+    };
+    const before = this.place.peek();
+    if (Object.entries(changes).every(([key, value]) => before[key as keyof Place] === value)) return;
+    this.lab.history.record(restoring(() => this.place.peek(), write));
+    write({ ...before, ...changes });
   }
 
   /** The latest draft comes first. Without `draft`, the one with this id is removed. */
-  #store(id: number, draft?: Draft): void {
-    const others = this.drafts.value.filter((other) => other.id !== id);
+  #write(id: number, draft: Draft | undefined): void {
+    const others = this.drafts.peek().filter((other) => other.id !== id);
     batch(() => {
       this.drafts.value = draft ? [draft, ...others] : others;
       this.atRisk.value = !this.#stored.write(this.drafts.value);
-      if (this.place.value.draft !== draft?.id) this.go({ draft: draft?.id, editing: undefined });
     });
   }
 
-  #update(change: string, make: (draft: Draft) => Partial<Draft> | undefined): void {
-    const [{ draft }, past] = [this, this.past.value];
-    if (!draft) return;
-    const changes = make(draft);
-    const last = past.at(-1);
-    const goesOn = change.startsWith("type") && last?.change === change && last.draft.id === draft.id;
-    batch(() => {
-      if (!goesOn) this.past.value = [...past.slice(1 - UNDO_DEPTH), { draft, change }];
-      this.#store(draft.id, changes && { ...draft, ...changes, edited: Date.now() });
-    });
+  /** Writes a draft and opens it, as one step of the history. */
+  #store(id: number, draft: Draft | undefined, typing?: string): void {
+    const { history } = this.lab;
+    const restore = restoring(
+      () => this.drafts.peek().find((other) => other.id === id),
+      (earlier) => this.#write(id, earlier),
+    );
+    if (typing) history.record(restore, `${id} ${typing}`);
+    history.together(() =>
+      batch(() => {
+        if (!typing && this.drafts.peek().find((other) => other.id === id) !== draft) history.record(restore);
+        this.#write(id, draft);
+        if (this.place.peek().draft !== draft?.id) this.go({ draft: draft?.id, editing: undefined });
+      }),
+    );
   }
 
-  undo(): void {
-    const last = this.past.value.at(-1);
-    this.past.value = this.past.value.slice(0, -1);
-    if (last) this.#store(last.draft.id, last.draft);
+  #keep(draft: Draft, change: string): void {
+    const keys = { title: draft.title.trim() || "No title", change };
+    if (draft.items.length > 0) this.lab.work?.keep({ kind: "sheet", text: JSON.stringify(draft), keys });
+  }
+
+  /** Throws if the change would give a solution away. If it could harm students otherwise, it waits for consent. */
+  #update(changes: Partial<Draft>, { typing, keptAs }: Change = {}, done?: () => void): void {
+    const { engine } = this.lab;
+    const before = this.draft;
+    if (!before) return;
+    const after = { ...before, ...changes, edited: Date.now() };
+    const leak = leakIn(after);
+    if (leak && !leakIn(before)) throw new Error(leak);
+
+    const make = (): void => {
+      const lost = voided(engine, before, after)?.id;
+      const items = after.items.map((item) => (item.id === lost ? { ...item, isUnpublished: true } : item));
+      if (keptAs) this.#keep(before, keptAs);
+      this.#store(before.id, { ...after, items }, typing);
+      done?.();
+    };
+    const warning = warningOf(engine, before, after);
+    if (!warning) return make();
+    const isNew = !before.items.some(({ id }) => id === warning.item);
+    this.#waiting.value = { warning: isNew ? { ...warning, item: NEW } : warning, before, make };
+  }
+
+  answerWarning(consents: boolean): void {
+    const waiting = this.warning && this.#waiting.value;
+    this.#waiting.value = undefined;
+    if (consents) waiting?.make();
+  }
+
+  /** From now on, students may have the open sheet. */
+  noteHandedOut(): void {
+    const { draft } = this;
+    if (!draft?.items.some(({ isUnpublished }) => isUnpublished)) return;
+    const items = draft.items.map((item) => ({ ...item, isUnpublished: undefined }));
+    const wasAtRisk = this.atRisk.peek();
+    this.#write(draft.id, { ...draft, items });
+    this.atRisk.value = wasAtRisk;
   }
 
   create(): void {
-    const [id, seed] = [this.#freshId(), this.lab.engine.freshSeed()];
-    this.#store(id, { id, title: `Homework ${this.drafts.value.length + 1}`, seed, items: [] });
-    this.go({ step: "Build" });
+    const title = `Homework ${this.drafts.value.length + 1}`;
+    this.#begin({ title, seed: this.lab.engine.freshSeed(), items: [] });
+  }
+
+  /** Opens a sheet from Your work, beside the one that it has become. */
+  restore(text: string): void {
+    this.#begin({ ...(JSON.parse(text) as Draft), edited: Date.now() });
+  }
+
+  #begin(draft: Omit<Draft, "id">): void {
+    const id = this.#freshId();
+    this.lab.history.together(() => {
+      this.#store(id, { ...draft, id });
+      this.go({ step: "Build" });
+    });
   }
 
   #freshId(): number {
@@ -145,24 +244,40 @@ export class Building implements Model {
   }
 
   delete(): void {
-    this.#update("delete", () => undefined);
+    const { draft } = this;
+    if (!draft) return;
+    this.#keep(draft, "Before it was deleted");
+    this.#store(draft.id, undefined);
+    this.#removal.value = { draft, after: this.drafts.value };
+  }
+
+  putBack(): void {
+    const draft = this.removal?.draft;
+    if (draft) this.#store(draft.id, draft);
   }
 
   retitle(title: string): void {
-    this.#update("type the title", () => ({ title }));
+    this.#update({ title }, { typing: "title" });
   }
 
-  #edit(change: string, id: number, make: (item: Item) => Partial<Item>): void {
-    this.#update(change, ({ items }) => ({
-      items: items.map((item) => (item.id === id ? { ...item, ...make(item) } : item)),
-    }));
+  get #items(): Item[] {
+    return this.draft?.items ?? [];
+  }
+
+  #edit(id: number, make: (item: Item) => Partial<Item>, change: Change): void {
+    const items = this.#items.map((item) => (item.id === id ? { ...item, ...make(item) } : item));
+    this.#update({ items }, change);
   }
 
   /** Sets the prompt, the points or an option. It is checked later, so nothing that is typed is lost. */
   set(id: number, key: string, value: string): void {
-    this.#edit(`type ${key} ${id}`, id, ({ keys }) => ({
-      keys: only({ ...keys, [key]: value }, () => true),
-    }));
+    const at = this.#items.findIndex((item) => item.id === id);
+    const replaces = isReplaced(this.#items[at]?.keys[key] ?? "", value);
+    const keptAs = replaces ? `Before a text in question ${at + 1} was replaced` : undefined;
+    this.#edit(id, ({ keys }) => ({ keys: changed(keys, { [key]: value }) }), {
+      typing: `${key} ${id}`,
+      keptAs,
+    });
   }
 
   /** The keys of a question that the builder's own boxes set, and that the playground does not. */
@@ -181,78 +296,108 @@ export class Building implements Model {
 
   /** Asks a question anew, with another kind, scenario or choice of labels. Throws if that is refused. */
   ask(id: number, changes: { kind?: string; source?: Keys; ownLabels?: boolean }): void {
-    this.#edit("ask", id, (item) => {
+    const { engine } = this.lab;
+    const asked = (item: Item): Partial<Item> => {
       const { keys } = item;
-      const {
-        kind = keys.exercise ?? "",
-        source = this.sourceOf(item),
-        ownLabels = !listsLabels(keys),
-      } = changes;
-      const kept = kind === keys.exercise ? this.#ownKeys(kind) : WORDING;
-      const asked = this.lab.engine.asQuestion(source, kind, ownLabels);
-      return { source, keys: { ...only(keys, (key) => kept.includes(key)), ...asked } };
-    });
+      const old = this.sourceOf(item);
+      const { kind = keys.exercise ?? "", source = old, ownLabels = !listsLabels(keys) } = changes;
+      // An option that shapes the run can be changed in the playground too.
+      const isChanged = (key: string): boolean =>
+        key !== "program" && engine.shapesRun(key) && source[key] !== this.#setUpKeys(item)[key];
+      const kept = kind === keys.exercise ? this.#ownKeys(kind).filter((key) => !isChanged(key)) : WORDING;
+      // A sheet file may name an algorithm for a program to be like. It stays until the lecturer picks another.
+      const isAsked =
+        kind === keys.exercise && keys.algorithm !== undefined && keys.algorithm === source.algorithm;
+      const question = engine.asQuestion(isAsked ? { ...source, exercise: kind } : source, kind, ownLabels);
+      // The text that students start from is no solution.
+      const isStart =
+        kind === "program" && !item.source?.program && source.program === this.#setUpKeys(item).program;
+      return {
+        source: isStart ? without(source, ["program"]) : source,
+        keys: { ...without(question, kept), ...among(keys, kept) },
+      };
+    };
+    const at = this.#items.findIndex((item) => item.id === id);
+    this.#edit(id, asked, { keptAs: `Before question ${at + 1} was changed` });
   }
 
   /** Adds a question about the playground's scenario. Throws if that is refused. */
   add(kind: string): void {
+    const { engine } = this.lab;
     const source = this.#playground;
-    const keys = {
-      ...this.lab.engine.asQuestion(source, kind, true),
-      ...only(this.lab.keys, (key) => key === "prompt"),
-    };
-    const id = Math.max(0, ...(this.draft?.items ?? []).map((item) => item.id)) + 1;
-    const variant = String(this.lab.engine.freshSeed());
-    this.#update("add", ({ items }) => ({ items: [...items, { id, keys: { ...keys, variant }, source }] }));
+    const keys = { ...engine.asQuestion(source, kind, true), variant: String(engine.freshSeed()) };
+    const id = Math.max(NEW, ...this.#items.map((item) => item.id)) + 1;
+    this.#update({ items: [...this.#items, { id, keys, source, isUnpublished: true }] });
   }
 
   get #playground(): Keys {
-    const ofView = [
-      "view",
-      "panels",
-      "controls",
-      "theme",
-      "lesson",
-      "markdown",
-      "viewpoint",
-      "exercise",
-      ...WORDING,
-    ];
-    return only(this.lab.keys, (key) => !ofView.includes(key));
+    const { engine, state } = this.lab;
+    return without(unsuited(engine, state).keys, [...OF_VIEW, ...PLACE_KEYS]);
   }
 
   move(id: number, by: number): void {
-    this.#update("move", ({ items }) => {
-      const at = items.findIndex((item) => item.id === id);
-      return { items: items.toSpliced(at, 1).toSpliced(at + by, 0, ...items.slice(at, at + 1)) };
-    });
+    const items = this.#items;
+    const at = items.findIndex((item) => item.id === id);
+    this.#update({ items: items.toSpliced(at, 1).toSpliced(at + by, 0, ...items.slice(at, at + 1)) });
   }
 
   remove(at: number): void {
-    this.#update(`remove ${at}`, ({ items }) => ({ items: items.toSpliced(at, 1) }));
+    const { draft } = this;
+    if (!draft) return;
+    const change = { keptAs: `Before question ${at + 1} was removed` };
+    this.#update({ items: draft.items.toSpliced(at, 1) }, change, () => {
+      this.#removal.value = { draft, at, after: this.drafts.value };
+    });
+  }
+
+  /** What the playground opens for an item. A question that asks for a program has no algorithm of its own. */
+  #setUpKeys(item: Item): Keys {
+    const { engine } = this.lab;
+    const source = this.sourceOf(item);
+    if (item.keys.exercise !== "program" || source.program || source.algorithm) return source;
+    const run = without(source, ["elect"]);
+    const started = unlessRefused(() => engine.read({ ...run, program: item.keys.program ?? "" }));
+    return started?.program ? started : { ...run, program: engine.programs().template };
   }
 
   /** Goes to the playground, to change a question's scenario or to set up that of a new one. */
   setUp(item?: Item): void {
     const { lab } = this;
-    const view: Changes = { view: item?.source?.program ? "write" : "watch" };
-    lab.host.remember();
-    if (item ? lab.visit(this.sourceOf(item), view) : lab.change(view)) this.go({ editing: item?.id ?? 0 });
+    const { engine } = lab;
+    const opened = (): boolean => {
+      if (!item) return lab.change({ view: "watch" });
+      const view = item.source?.program ? "write" : undefined;
+      return lab.act((state) =>
+        withExample(engine, state, fresh(engine, engine.read(this.#setUpKeys(item))), { view }),
+      );
+    };
+    lab.history.together(() => {
+      if (!opened()) return;
+      lab.visits.value++;
+      this.go({ editing: item?.id ?? NEW });
+    });
   }
 
   /** Comes back from the playground. With `kind`, its scenario is taken. */
   finishSetUp(kind?: string): void {
     const { lab } = this;
-    const { editing } = this.place.value;
+    const item = this.#items.find(({ id }) => id === this.place.value.editing);
+    const deciding = (keys: Keys): string =>
+      lab.identity([...SEARCH_KEYS, "positions"], lab.engine.read(keys));
     const take = (): true => {
-      if (kind && editing) this.ask(editing, { source: this.#playground, kind });
-      else if (kind) this.add(kind);
+      const source = this.#playground;
+      if (kind && !item) this.add(kind);
+      else if (kind && item && deciding(source) !== deciding(this.#setUpKeys(item)))
+        this.ask(item.id, { source, kind });
       return true;
     };
     // A field that has been refused still shows what the lecturer wants.
     if (kind && lab.refusesField) return;
-    if (!lab.attempt(take) || !lab.change({ view: "homework" })) return;
-    this.returnTo = editing || this.draft?.items.at(-1)?.id;
+    lab.history.together(() => {
+      if (!lab.attempt(take)) return;
+      this.returnTo = item?.id ?? this.#items.at(-1)?.id;
+      lab.show("homework");
+    });
   }
 
   dispose(): void {

@@ -38,7 +38,7 @@ export function HandIn({
   const refused = answering.refused.value;
   const [said, setSaid] = useState("");
   const taken = (text: string): void => {
-    answering.handedIn.value = answers;
+    answering.noteHandedIn(answers);
     setSaid(text);
   };
   const save = (): void => {
@@ -70,7 +70,7 @@ export function HandIn({
       <Copyable title="Hand-in as a line of text" text={handIn?.line} say={taken} />
       <p role="status" class={refusal ? "bad" : isStale ? "caveat" : "hint"}>
         {refusal ??
-          (isStale ? "You have changed your answers since then. Save or copy the hand-in again." : said)}
+          (isStale ? "You have changed your answers since your last hand-in. Save or copy it again." : said)}
       </p>
     </div>
   );

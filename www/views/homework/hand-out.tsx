@@ -31,7 +31,11 @@ export function HandOut({ draft }: { draft: Draft }): JSX.Element {
     refusal ||
     (findings.includes(undefined) && "Checking the questions…");
   const ready = obstacle ? undefined : snippets;
-  const [said, say] = useState("");
+  const [said, setSaid] = useState("");
+  const say = (text: string): void => {
+    lab.use(Building).noteHandedOut();
+    setSaid(text);
+  };
 
   const save = (ending: string, type: string, make: (text: string) => BlobPart): void =>
     lab.attempt(() => {

@@ -2,11 +2,12 @@
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import sheets from "../../../build/sheets.js";
+import { withChanges } from "../../state/edits.js";
 import type { Lab, ViewModel } from "../../state/lab.js";
 import { useLab } from "../../ui/context.js";
 import { Button, FileInput } from "../../ui/fields.js";
 import { bytesOf } from "../../ui/files.js";
-import { counted } from "../../ui/format.js";
+import { counted, when } from "../../ui/format.js";
 import { Paste } from "../../ui/paste.js";
 import type { View } from "../view.js";
 import { Builder } from "./builder.js";
@@ -19,7 +20,6 @@ import { Preview } from "./preview.js";
 import { dropped, receive } from "./receiving.js";
 import { Vetting } from "./vetting.js";
 
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const PREFIX = "That sheet could not be opened. ";
 
 function open(lab: Lab, sheet: string): void {
@@ -27,11 +27,12 @@ function open(lab: Lab, sheet: string): void {
   // Hand-ins may have come before their sheet.
   const isWaited = !building.draft && !marking.isEmpty && building.place.value.step === "Mark";
   lab.message.value = undefined;
-  lab.attempt(() => {
+  const show = (): void => {
     building.open(sheet);
     if (isWaited) void marking.start();
     else building.go({ step: "Build" });
-  }, PREFIX);
+  };
+  lab.attempt(() => lab.history.together(show), PREFIX);
 }
 
 class Opening implements ViewModel {
@@ -42,7 +43,8 @@ class Opening implements ViewModel {
     const { lab } = this;
     const [{ assignment }, building] = [lab.keys, lab.use(Building)];
     if (building.place.value.editing !== undefined) building.go({ editing: undefined });
-    if (assignment && lab.change({ assignment: undefined })) open(lab, assignment);
+    if (assignment && lab.amend((state) => withChanges(lab.engine, state, { assignment: undefined })))
+      open(lab, assignment);
   }
 
   leave(): void {
@@ -124,7 +126,8 @@ function Card({
 function Sheets(): JSX.Element {
   const lab = useLab();
   const building = lab.use(Building);
-  const [drafts, last] = [building.drafts.value, building.past.value.at(-1)];
+  const drafts = building.drafts.value;
+  const { removal } = building;
   const openFile = async (file: File): Promise<void> => {
     const bytes = await bytesOf(file);
     open(lab, sheetIn(lab.engine, bytes) ?? lab.engine.fileText(bytes));
@@ -148,16 +151,17 @@ function Sheets(): JSX.Element {
         </label>
         <Paste title="Or paste a sheet's link" name="link" take={(link) => open(lab, link)} />
       </div>
-      {last?.change === "delete" && (
+      {removal && removal.at === undefined && (
         <p class="alert" role="status">
-          {last.draft.title} has been deleted. <Button onClick={() => building.undo()}>Put it back</Button>
+          {removal.draft.title} has been deleted.{" "}
+          <Button onClick={() => building.putBack()}>Put it back</Button>
         </p>
       )}
       {drafts.length > 0 && <h3>Your sheets in this browser</h3>}
       <div class="cards yours">
         {drafts.map(({ id, title, items, edited }) => (
           <Card
-            note={edited ? `edited ${WHEN.format(edited)}` : "not edited"}
+            note={edited ? `edited ${when(edited)}` : "not edited"}
             title={title}
             kinds={items.map(({ keys }) => keys.exercise)}
             choose={() => building.go({ draft: id })}

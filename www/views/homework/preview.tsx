@@ -1,7 +1,8 @@
 // Preview: the sheet as any student gets it, and the marks that the lecturer's own answers would get.
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Marks } from "../../../build/bindings.js";
+import { Task } from "../../state/task.js";
 import { useLab } from "../../ui/context.js";
 import { WithCode } from "../../ui/editor/index.js";
 import { Button, Field, TextBox } from "../../ui/fields.js";
@@ -40,27 +41,14 @@ export function Preview({ sheet }: { sheet: string }): JSX.Element {
 function Trial({ answering }: { answering: Answering }): JSX.Element {
   const lab = useLab();
   const answers = answering.answers.value;
-  const [marks, setMarks] = useState<Marks | "marking" | Error>();
-  const marking = useRef<AbortController | undefined>(undefined);
-  useLayoutEffect(() => {
-    setMarks(undefined);
-    return () => marking.current?.abort();
-  }, [answers]);
-  const mark = async (): Promise<void> => {
-    const { signal } = (marking.current = new AbortController());
-    setMarks("marking");
-    try {
+  const marking = useMemo(() => new Task<Marks>(lab, "owner"), []);
+  useLayoutEffect(() => () => marking.reset(), [answers]);
+  const mark = (): void =>
+    void marking.run((aborted) => {
       const handIn = answering.handIn().file;
-      const found = await lab.host.pool.perform(
-        { kind: "handIn", assignment: answering.text, handIn },
-        signal,
-      );
-      if (!signal.aborted) setMarks(found);
-    } catch (error) {
-      if (!signal.aborted) setMarks(error as Error);
-    }
-  };
-  const found = typeof marks === "object" && "score" in marks ? marks : undefined;
+      return lab.host.pool.perform({ kind: "handIn", assignment: answering.text, handIn }, aborted);
+    });
+  const found = marking.result.value;
   return (
     <div class="sheet">
       {answering.questions.value.map((scenario, at) => {
@@ -83,14 +71,14 @@ function Trial({ answering }: { answering: Answering }): JSX.Element {
       })}
       <HandIn answering={answering} />
       <div class="row trial">
-        <Button off={marks === "marking"} onClick={mark}>
+        <Button off={marking.isRunning} onClick={mark}>
           Mark my answers
         </Button>
         <span role="status">
-          {marks === "marking" && "Marking…"}
-          {marks instanceof Error && marks.message}
+          {marking.isRunning && "Marking…"}
+          {marking.failure.value}
           {found && `${found.score} out of ${found.outOf}. Each question now shows its reason.`}
-          {!marks && <span class="hint">Students do not have this button.</span>}
+          {marking.state.value === "idle" && <span class="hint">Students do not have this button.</span>}
         </span>
       </div>
     </div>

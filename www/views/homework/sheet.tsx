@@ -10,6 +10,7 @@ import { counted } from "../../ui/format.js";
 import { Paste } from "../../ui/paste.js";
 import type { View } from "../view.js";
 import { Answering } from "./answering.js";
+import { Conflicts } from "./conflicts.js";
 import { HandIn, named } from "./hand-in.js";
 import { pointsOf, SheetQuestion } from "./question.js";
 import { Reporting } from "./reporting.js";
@@ -106,6 +107,7 @@ function Sheet(): JSX.Element | null {
       ) : (
         <>
           <Keeping answering={answering} reporting={reporting} />
+          <Conflicts answering={answering} />
           {answering.questions.value.map((scenario, at) => (
             <SheetQuestion
               key={`${student} ${JSON.stringify(scenario)} ${at}`}
@@ -223,18 +225,18 @@ function Elsewhere({ answering, canForget }: { answering: Answering; canForget: 
       setSaid({ text: `That hand-in could not be opened. ${(error as Error).message}`, refused: true });
     }
   };
+  const { engine } = useLab();
   const restore = (read: () => Promise<string> | string): Promise<void> =>
-    act("The answers from that hand-in are now on the sheet.", async () => answering.restore(await read()));
+    act("That hand-in has filled in the questions that had no answer.", async () =>
+      answering.restore(await read()),
+    );
   return (
     <details class="elsewhere">
       <summary>Working on more than one computer?</summary>
       <div class="row fields">
         <Field title="Carry on from a saved hand-in">
           {(id) => (
-            <FileInput
-              id={id}
-              open={(file) => restore(async () => new TextDecoder().decode(await bytesOf(file)))}
-            />
+            <FileInput id={id} open={(file) => restore(async () => engine.fileText(await bytesOf(file)))} />
           )}
         </Field>
         <Paste title="Or paste its line" take={(line) => restore(() => line)} />

@@ -1,6 +1,8 @@
 // Has the engine try each question of the open sheet, one at a time, in a worker.
 import { signal } from "@preact/signals";
-import { type Lab, type Model, only } from "../../state/lab.js";
+import { only } from "../../state/keys.js";
+import type { Lab, Model } from "../../state/lab.js";
+import { Task } from "../../state/task.js";
 import type { Item } from "./building.js";
 
 export interface Finding {
@@ -20,10 +22,14 @@ function requestFor({ keys, source }: Item): string {
 export class Vetting implements Model {
   #found = signal(new Map<string, Finding>());
   #wanted: string[] = [];
-  #running: { request: string; controller: AbortController } | undefined;
+  #task: Task<Finding>;
+  /** What the task is about. */
+  #request = "";
   #timer: number | undefined;
 
-  constructor(private lab: Lab) {}
+  constructor(private lab: Lab) {
+    this.#task = new Task(lab, "owner");
+  }
 
   /** `undefined` until it is known. */
   of(item: Item): Finding | undefined {
@@ -37,23 +43,21 @@ export class Vetting implements Model {
 
   want(items: Item[]): void {
     this.#wanted = items.map(requestFor);
-    if (!this.#wanted.includes(this.#running?.request ?? "")) this.#running?.controller.abort();
+    if (!this.#wanted.includes(this.#request)) this.#task.stop();
     clearTimeout(this.#timer);
     if (items.length > 0) this.#timer = setTimeout(() => this.#work(), PAUSE);
   }
 
   async #work(): Promise<void> {
     const request = this.#wanted.find((each) => !this.#found.value.has(each));
-    if (this.#running || !request) return;
-    const { controller } = (this.#running = { request, controller: new AbortController() });
-    const finding: Finding = await this.lab.host.pool
-      .perform(
-        { kind: "vet" as const, ...(JSON.parse(request) as { scenario: Item["keys"] }) },
-        controller.signal,
-      )
-      .catch((error: Error) => ({ refusal: error.message }));
-    if (!controller.signal.aborted) this.#found.value = new Map(this.#found.value).set(request, finding);
-    this.#running = undefined;
+    if (this.#task.isRunning || !request) return;
+    this.#request = request;
+    const order = { kind: "vet" as const, ...(JSON.parse(request) as { scenario: Item["keys"] }) };
+    const finding = await this.#task.run((aborted) =>
+      this.lab.host.pool.perform(order, aborted).catch((error: Error) => ({ refusal: error.message })),
+    );
+    if (!finding) return;
+    this.#found.value = new Map(this.#found.value).set(request, finding);
     await this.#work();
   }
 

@@ -91,7 +91,7 @@ function Bar({ figure }: Props): JSX.Element {
       <div class="row end">
         {isChanged && (
           <Button class="link" onClick={() => figure.choose(figure.variant.value)}>
-            Undo my changes
+            Start again
           </Button>
         )}
         <Button class="link to-playground" onClick={() => figure.openInPlayground()}>
@@ -126,22 +126,18 @@ function Run(): JSX.Element {
 }
 
 function Search({ figure }: Props): JSX.Element {
-  const state = figure.search.value;
-  const found = typeof state === "object" ? state : undefined;
+  const { isRunning } = figure.search;
+  const found = figure.search.result.value;
   return (
     <>
       <Run />
       <div class="row search">
-        <Button
-          class={found ? undefined : "primary"}
-          off={state === "running"}
-          onClick={() => figure.explore()}
-        >
+        <Button class={found ? undefined : "primary"} off={isRunning} onClick={() => figure.explore()}>
           Try every schedule
         </Button>
-        {state === "running" && <Button onClick={() => figure.stop()}>Stop</Button>}
+        {isRunning && <Button onClick={() => figure.stop()}>Stop</Button>}
         <p role="status" data-verdict={found?.verdict}>
-          {state === "running" && "Searching…"}
+          {isRunning && "Searching…"}
           {found && <strong>{HEADINGS[found.verdict]} </strong>}
           {found?.counterexample ? "The figure now plays such a run. " : found && `${found.summary} `}
           {found && <small>{grouped(found.states)} states were searched.</small>}
@@ -176,7 +172,7 @@ function Experiment({ figure }: Props): JSX.Element {
 }
 
 function Explanation({ figure }: Props): JSX.Element | null {
-  const { block, kind, lab } = figure;
+  const { block, kind, lab, goal } = figure;
   if (!block.explanation && !block.goal) return null;
   const left = block.variants.filter((_, at) => !figure.done.value.includes(at));
   const isShown = left.length === 0 || figure.asked.value;
@@ -187,14 +183,10 @@ function Explanation({ figure }: Props): JSX.Element | null {
     write: "Make the check pass",
     measure: block.variants.length > 1 ? `Look at ${which}` : "Wait for the experiment",
   };
-  const task = block.goal
-    ? `Break ${block.goal}, and play to the end`
-    : lab.question
-      ? "Solve it"
-      : tasks[kind];
+  const task = goal ? `${goal.task}, and play to the end` : lab.question ? "Solve it" : tasks[kind];
   return (
     <figcaption class={isShown ? "explanation" : undefined} aria-live="polite">
-      {left.length === 0 && block.goal && <p class="good">You broke {block.goal}.</p>}
+      {goal && figure.meetsGoal.value && <p class="good">{goal.praise}</p>}
       {isShown ? (
         <Text tokens={block.explanation ?? []} />
       ) : (
@@ -202,7 +194,7 @@ function Explanation({ figure }: Props): JSX.Element | null {
           {task}
           {block.explanation ? ", or " : "."}
           {block.explanation && (
-            <Button class="link" onClick={() => (figure.asked.value = true)}>
+            <Button class="link" onClick={() => figure.showExplanation()}>
               read the explanation now
             </Button>
           )}

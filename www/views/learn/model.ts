@@ -1,7 +1,10 @@
 // Which lesson is open, and what the reader has done in each one.
 import { type Signal, signal } from "@preact/signals";
 import LESSONS from "../../../build/lessons.js";
-import type { Changes, Lab, ViewModel } from "../../state/lab.js";
+import { withChanges } from "../../state/edits.js";
+import type { Changes } from "../../state/keys.js";
+import type { Lab, ViewModel } from "../../state/lab.js";
+import { nameFor, Stored } from "../../state/storage.js";
 import { LiveFigure } from "./figure-model.js";
 import { type FigureBlock, type Lesson, type QuestionBlock, readLesson } from "./lesson.js";
 
@@ -21,14 +24,20 @@ export class Learning implements ViewModel {
   #figures = new Map<FigureBlock, LiveFigure>();
   #answers = new Map<QuestionBlock, Signal<number | undefined>>();
   /** The keys of the last lesson. Other views do not keep them. */
-  #last: Changes = { lesson: LESSONS[0]?.id };
+  #last: Changes;
+  #storedLesson: Stored<string>;
 
-  constructor(private lab: Lab) {}
+  constructor(private lab: Lab) {
+    this.#storedLesson = new Stored("lesson", lab.host.isPage);
+    this.#last = { lesson: (lab.host.isPage && this.#storedLesson.read()) || LESSONS[0]?.id };
+  }
 
   follow(): void {
-    const { lesson, markdown } = this.lab.keys;
-    if (lesson || markdown) this.#last = { lesson, markdown };
-    else this.lab.change(this.#last);
+    const { lab } = this;
+    const { lesson, markdown } = lab.keys;
+    if (!lesson && !markdown) return void lab.amend((state) => withChanges(lab.engine, state, this.#last));
+    this.#last = { lesson, markdown };
+    if (lab.host.isPage && this.place >= 0) this.#storedLesson.write(lesson);
   }
 
   /** The open lesson's place in `LESSONS`. It is -1 for a lecturer's own, and for an unknown name. */
@@ -46,7 +55,6 @@ export class Learning implements ViewModel {
 
   /** Opens a lesson by its name or, without one, the lecturer's own. The scenario stays as it is. */
   turnTo(lesson: string | undefined): void {
-    this.lab.host.remember();
     if (this.lab.change({ lesson })) this.turns.value++;
   }
 
@@ -57,8 +65,18 @@ export class Learning implements ViewModel {
 
   /** The choice that the reader has made. */
   answer(block: QuestionBlock): Signal<number | undefined> {
-    if (!this.#answers.has(block)) this.#answers.set(block, signal(undefined));
+    if (!this.#answers.has(block)) this.#answers.set(block, signal(this.#storedAnswer(block).read()));
     return this.#answers.get(block) as Signal<number | undefined>;
+  }
+
+  choose(block: QuestionBlock, choice: number): void {
+    this.answer(block).value = choice;
+    this.#storedAnswer(block).write(choice);
+  }
+
+  #storedAnswer({ prompt, choices }: QuestionBlock): Stored<number> {
+    const words = [prompt, ...choices.map(({ text }) => text)].flat().map(({ raw }) => raw);
+    return new Stored(`choice:${nameFor(words.join())}`, this.lab.host.isPage);
   }
 
   /** Each figure stops as it is taken off the page. */

@@ -8,8 +8,9 @@ import { Learning } from "./model.js";
 import { Text } from "./text.js";
 
 export function Question({ block }: { block: QuestionBlock }): JSX.Element {
-  const [answer, prompt] = [useLab().use(Learning).answer(block), useId()];
-  const chosen = block.choices[answer.value ?? -1];
+  const learning = useLab().use(Learning);
+  const prompt = useId();
+  const chosen = block.choices[learning.answer(block).value ?? -1];
   const outcome = chosen && (chosen.correct ? "good" : "bad");
   return (
     <div class="quiz" role="group" aria-labelledby={prompt} data-outcome={outcome}>
@@ -18,7 +19,7 @@ export function Question({ block }: { block: QuestionBlock }): JSX.Element {
       </p>
       <div class="choices">
         {block.choices.map((choice, at) => (
-          <Button aria-pressed={choice === chosen} onClick={() => (answer.value = at)}>
+          <Button aria-pressed={choice === chosen} onClick={() => learning.choose(block, at)}>
             <Text tokens={choice.text} plain />
           </Button>
         ))}

@@ -20,7 +20,7 @@ export function Text({ tokens, plain = false }: { tokens: Token[]; plain?: boole
   const one = (given: Token): ComponentChildren => {
     if (given.type === "formula")
       return plain ? (
-        <Prose text={given.text} plain />
+        <Prose text={`$${given.text}$`} plain />
       ) : (
         <Formula text={given.text} display={given.display} />
       );

@@ -1,6 +1,7 @@
 // Measure: many runs, drawn against the theory as they finish.
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import { InForce } from "../../panels/in-force.js";
 import type { Lab } from "../../state/lab.js";
 import { Chart } from "../../ui/chart.js";
 import { useLab } from "../../ui/context.js";
@@ -26,6 +27,7 @@ function Measure(): JSX.Element {
   const sweep = measuring.sweep.value;
   return (
     <div class="measure">
+      <InForce />
       {lab.shows("settings") && <Controls />}
       {!measuring.refused.value && <MemoryQuestion question={sweep?.question} />}
       <div class="panel">

@@ -5,7 +5,9 @@ import { runExperiment } from "../../engine/experiment.js";
 import { release } from "../../engine/instance.js";
 import { yieldToBrowser } from "../../engine/job.js";
 import { cores } from "../../engine/threads.js";
-import { type Lab, only, SWEEP_KEYS, type ViewModel } from "../../state/lab.js";
+import { only, SWEEP_KEYS } from "../../state/keys.js";
+import type { Lab, ViewModel } from "../../state/lab.js";
+import { Task } from "../../state/task.js";
 import { throttled } from "../../state/throttle.js";
 import { Consent } from "../../ui/memory.js";
 
@@ -28,7 +30,7 @@ export class Sweep {
   readonly question: string | undefined;
   /** The trials to stop after, at each point, as the `done` key has them. */
   goal: string | undefined;
-  #running: AbortController | undefined;
+  #task: Task<void>;
   #resumed = { at: 0, fraction: 0 };
   #redraw = [
     throttled(120, () => this.chartVersion.value++),
@@ -43,35 +45,38 @@ export class Sweep {
   ) {
     this.question = experiment.question();
     this.goal = goal;
+    this.#task = new Task(lab);
   }
 
   /** Runs the trials that are missing. */
   run(): void {
     const { lab, experiment } = this;
     if (!lab.use(Consent).allows(this.question)) return;
-    const { signal: aborted } = (this.#running = new AbortController());
     experiment.resume(this.goal === undefined);
     this.#resumed = { at: performance.now(), fraction: experiment.progress().fraction };
     this.state.value = "running";
     const redraw = (): void => this.#redraw.forEach((ask) => ask());
-    runExperiment(experiment, lab.host.pool, cores(), aborted, redraw).then(
-      () => aborted.aborted || this.stop(),
-      (error: unknown) => {
-        if (aborted.aborted) return;
-        this.stop();
-        lab.fail(error);
-      },
-    );
+    void this.#task.run(async (aborted) => {
+      try {
+        await runExperiment(experiment, lab.host.pool, cores(), aborted, redraw);
+      } finally {
+        if (!aborted.aborted) this.#settle();
+      }
+    });
   }
 
   pause(): void {
-    this.#running?.abort();
+    this.#task.stop();
     if (this.state.value === "running") this.state.value = "paused";
   }
 
-  /** The link then says how far each point came, so that it gives the same numbers. */
   stop(): void {
-    this.#running?.abort();
+    this.#task.stop();
+    this.#settle();
+  }
+
+  /** The link then says how far each point came, so that it gives the same numbers. */
+  #settle(): void {
     this.lab.attempt(() => {
       const { done, total } = this.experiment.progress();
       this.goal = done < total ? this.experiment.done().join() : undefined;
@@ -82,9 +87,10 @@ export class Sweep {
     });
   }
 
+  /** Undo goes back to the numbers as they were when it was stopped. */
   continue(): void {
     this.goal = undefined;
-    this.lab.mark({ done: undefined });
+    this.lab.markAsStep({ done: undefined });
     this.run();
   }
 
@@ -97,7 +103,7 @@ export class Sweep {
   }
 
   dispose(): void {
-    this.#running?.abort();
+    this.#task.stop();
     for (const redraw of this.#redraw) redraw.cancel();
     release(this.experiment);
   }
@@ -126,8 +132,12 @@ export class Measuring implements ViewModel {
     if (this.lab.visible.value) this.#show(this.lab.place.done, false);
   }
 
+  /** The same trials give the same numbers, so an experiment that is not finished keeps those that it has. */
   runAgain(): void {
-    this.lab.attempt(() => this.#show(undefined, true));
+    const sweep = this.refused.value ? undefined : this.sweep.value;
+    const state = sweep?.state.value;
+    if (state === "stopped") sweep?.continue();
+    else if (state !== "running") this.lab.attempt(() => this.#show(undefined, true));
   }
 
   #show(goal: string | undefined, afresh: boolean): void {
@@ -141,10 +151,13 @@ export class Measuring implements ViewModel {
 
   /** Most experiments are planned before this first waits. */
   async #plan(identity: string, goal: string | undefined): Promise<void> {
-    const [{ lab }, { keys }, task] = [this, this.lab, { identity }];
+    const { lab } = this;
+    const { keys } = lab;
+    const task = { identity };
     this.sweep.value?.pause();
     this.planning.value = task;
-    let [plan, experiment]: [Plan?, Experiment?] = [];
+    let plan: Plan | undefined;
+    let experiment: Experiment | undefined;
     try {
       // Reading a large network has used up this slice already.
       let began = lab.form.nodes > 4096 ? -Infinity : performance.now();

@@ -53,19 +53,17 @@ function Rule({ claims }: { claims: Claim[] }): JSX.Element {
 }
 
 function Searches({ claim }: { claim: Claim }): JSX.Element {
-  const [states, done, all] = [
-    claim.searching.value,
-    claim.searched.value.length,
-    claim.info.searches.length,
-  ];
-  const running = states !== undefined;
+  const states = claim.searching.progress.value ?? 0;
+  const done = claim.searched.value.length;
+  const all = claim.info.searches.length;
+  const running = claim.searching.isRunning;
   const ready = !running && done < all;
   return (
     <div class="row">
       <Button class={ready ? "primary" : undefined} off={!ready} onClick={() => claim.search()}>
         Run the searches
       </Button>
-      <Button off={!running} onClick={() => claim.stopSearching()}>
+      <Button off={!running} onClick={() => claim.searching.stop()}>
         Stop
       </Button>
       <span class="status">{running && `Search ${done + 1} of ${all}: ${grouped(states)} states`}</span>
@@ -76,7 +74,7 @@ function Searches({ claim }: { claim: Claim }): JSX.Element {
 function Card({ claim }: { claim: Claim }): JSX.Element {
   const lab = useLab();
   const { id, title, says, links, sized } = claim.info;
-  const [state, finding] = [claim.state.value, claim.finding.value];
+  const [state, finding] = [claim.state, claim.finding.value];
   // In the next frame, since a new figure changes the size that is being observed.
   const box = useResize<HTMLDivElement>(() => requestAnimationFrame(draw));
   const draw = (): void => void (box.current && claim.draw(box.current.clientWidth, lab.dark));
@@ -126,9 +124,9 @@ function Card({ claim }: { claim: Claim }): JSX.Element {
             )}
           </Field>
         )}
-        {claim.refusal.value && (
+        {claim.refusal && (
           <p class="bad" role="alert">
-            {claim.refusal.value}
+            {claim.refusal}
           </p>
         )}
         {finding?.figure && <div class="figure" {...showing(finding.figure)} />}

@@ -2,92 +2,87 @@
 import { signal } from "@preact/signals";
 import type { ClaimInfo, Experiment, Exploration, Finding } from "../../../build/bindings.js";
 import { runExperiment } from "../../engine/experiment.js";
-import { release } from "../../engine/instance.js";
+import { isCrash, release } from "../../engine/instance.js";
 import { yieldToBrowser } from "../../engine/job.js";
 import { cores } from "../../engine/threads.js";
 import type { Lab, ViewModel } from "../../state/lab.js";
+import { Task } from "../../state/task.js";
 
 export class Claim {
   readonly size = signal("64");
-  readonly state = signal<"waiting" | "measuring…" | "measured" | "not measured">("waiting");
   readonly finding = signal<Finding | undefined>(undefined);
-  readonly refusal = signal("");
-  /** The searches that have ended, and the states of the one that is running. */
+  /** The searches that have ended. */
   readonly searched = signal<Exploration[]>([]);
-  readonly searching = signal<number | undefined>(undefined);
+  /** Its progress is the states of the search that is running. */
+  readonly searching: Task<void, number>;
+  #measuring: Task<void>;
+  /** Why the measurements could not be judged. */
+  #unjudged = signal("");
   #experiment: Experiment | undefined;
-  #running: AbortController | undefined;
   /** The width and theme of the finding's figure. */
   #drawnFor: string | undefined;
 
   constructor(
     private lab: Lab,
     readonly info: ClaimInfo,
-  ) {}
+  ) {
+    this.searching = new Task(lab, "owner");
+    this.#measuring = new Task(lab, "owner");
+  }
+
+  get refusal(): string {
+    return this.#measuring.failure.value || this.searching.failure.value || this.#unjudged.value;
+  }
+
+  get state(): "waiting" | "measuring…" | "measured" | "not measured" {
+    const state = this.#measuring.state.value;
+    if (state === "idle") return "waiting";
+    if (state === "running") return "measuring…";
+    // A size that is refused leaves the last finding in place.
+    return this.refusal && !this.finding.value ? "not measured" : "measured";
+  }
 
   get ruling(): string | undefined {
-    return this.state.value === "measured" ? this.finding.value?.ruling : this.state.value;
+    return this.state === "measured" ? this.finding.value?.ruling : this.state;
   }
 
   async measure(size = this.size.value): Promise<void> {
     const { lab } = this;
-    this.#running?.abort();
-    const { signal: aborted } = (this.#running = new AbortController());
-    [this.size.value, this.state.value, this.refusal.value] = [size, "measuring…", ""];
-    let spare: Experiment | undefined;
-    try {
-      spare = lab.engine.Experiment.ofClaim(this.info.id, size);
-      await runExperiment(spare, lab.host.pool, cores(), aborted);
-      await yieldToBrowser();
-      if (aborted.aborted) return;
-      [this.#experiment, spare, this.#drawnFor] = [spare, this.#experiment, undefined];
-      this.state.value = "measured";
-    } catch (error) {
-      if (!aborted.aborted) this.#fail(error);
-    } finally {
-      release(spare);
-    }
+    this.size.value = size;
+    this.#unjudged.value = "";
+    await this.#measuring.run(async (aborted) => {
+      let spare: Experiment | undefined = lab.engine.Experiment.ofClaim(this.info.id, size);
+      try {
+        await runExperiment(spare, lab.host.pool, cores(), aborted);
+        await yieldToBrowser();
+        if (aborted.aborted) return;
+        [this.#experiment, spare] = [spare, this.#experiment];
+        this.#drawnFor = undefined;
+      } finally {
+        release(spare);
+      }
+    });
   }
 
   /** Runs the searches that are left, one after another. */
-  async search(): Promise<void> {
-    this.#running?.abort();
-    const { signal: aborted } = (this.#running = new AbortController());
-    [this.state.value, this.refusal.value] = ["measured", ""];
-    try {
+  search(): void {
+    const { engine, host } = this.lab;
+    void this.searching.run(async (aborted, report) => {
       for (const link of this.info.searches.slice(this.searched.value.length)) {
-        this.searching.value = 0;
-        const request = { kind: "explore", scenario: this.lab.engine.read(link), options: {} } as const;
-        const found = await this.lab.host.pool.perform(request, aborted, ({ states }) => {
-          if (!aborted.aborted) this.searching.value = states;
-        });
+        report(0);
+        const request = { kind: "explore", scenario: engine.read(link), options: {} } as const;
+        const found = await host.pool.perform(request, aborted, ({ states }) => report(states));
         if (aborted.aborted) return;
         this.searched.value = [...this.searched.value, found];
       }
-    } catch (error) {
-      if (aborted.aborted) return;
-      this.#fail(error);
-    }
-    this.searching.value = undefined;
-  }
-
-  stopSearching(): void {
-    if (this.searching.value !== undefined) this.#running?.abort();
-    this.searching.value = undefined;
-  }
-
-  #fail(error: unknown): void {
-    if (error instanceof WebAssembly.RuntimeError) return this.lab.fail(error);
-    // A size that is refused leaves the last finding in place.
-    this.state.value = this.#experiment && this.finding.value ? "measured" : "not measured";
-    this.refusal.value = (error as Error).message;
+    });
   }
 
   /** Judges the claim once it is measured, and again if its figure needs another width or theme. */
   draw(width: number, dark: boolean): void {
     const searched = this.searched.value;
     const look = `${width} ${dark} ${searched.length}`;
-    if (this.state.value !== "measured" || this.#drawnFor === look) return;
+    if (this.state !== "measured" || this.#drawnFor === look) return;
     this.#drawnFor = look;
     try {
       const room = Math.max(width, 280);
@@ -100,7 +95,8 @@ export class Claim {
           ? this.lab.engine.searchFinding(verdicts, states, room, dark)
           : this.#experiment?.finding(this.info.id, room, dark);
     } catch (error) {
-      this.#fail(error);
+      if (isCrash(error)) this.lab.fail(error);
+      this.#unjudged.value = (error as Error).message;
     }
   }
 
@@ -110,9 +106,11 @@ export class Claim {
   }
 
   dispose(): void {
-    this.#running?.abort();
+    this.#measuring.stop();
+    this.searching.stop();
     release(this.#experiment);
-    this.#experiment = this.#drawnFor = undefined;
+    this.#experiment = undefined;
+    this.#drawnFor = undefined;
   }
 }
 
@@ -135,14 +133,14 @@ export class Claims implements ViewModel {
     this.#busy = true;
     for (const claim of this.all) {
       if (!this.#shown || !this.lab.visible.value) break;
-      if (claim.state.value === "waiting") await claim.measure().then(yieldToBrowser);
+      if (claim.state === "waiting") await claim.measure().then(yieldToBrowser);
     }
     this.#busy = false;
   }
 
   leave(): void {
     this.#shown = false;
-    for (const claim of this.all) claim.stopSearching();
+    for (const claim of this.all) claim.searching.stop();
   }
 
   dispose(): void {

@@ -1,5 +1,6 @@
 // Watch: one run, or several side by side.
 import type { JSX } from "preact";
+import { InForce } from "../../panels/in-force.js";
 import { hasHeader } from "../../panels/index.js";
 import { ComparisonRemark } from "../../panels/introduction.js";
 import { Chart } from "../../ui/chart.js";
@@ -28,6 +29,7 @@ function Watch(): JSX.Element | null {
         <Scene player={player}>{!hasHeader(lab) && <ProjectorButton />}</Scene>
         <ComparisonRemark />
         <div class="side">
+          <InForce />
           {lab.shows("chart") && <LiveChart player={player} />}
           <Explain player={player} />
         </div>

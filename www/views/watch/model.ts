@@ -1,7 +1,8 @@
 // What Watch keeps from one run to the next: the player, the camera, and what is selected.
 import { signal } from "@preact/signals";
 import type { Intervention, Keys, Target } from "../../../build/bindings.js";
-import { type Changes, type Lab, only, type ViewModel } from "../../state/lab.js";
+import { type Changes, only } from "../../state/keys.js";
+import type { Lab, ViewModel } from "../../state/lab.js";
 import { Player } from "./player.js";
 
 /** How the 3D view is turned, in degrees, or whether it is laid out flat, in layers. */
@@ -116,7 +117,7 @@ export class Watching implements ViewModel {
         ...only(lab.here, (key) => !ofRun(key)),
         ...only(player.watch.after(intervention), ofRun),
       });
-    if (lab.open(after) && resume) this.play(true);
+    if (lab.replace(after) && resume) this.play(true);
   }
 
   picture(dark: boolean, panels: string[]): string | undefined {

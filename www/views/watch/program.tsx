@@ -1,6 +1,9 @@
 // What stands in for the rules when the algorithm is a program.
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { moved } from "../../state/moves.js";
+import { withPythonVersion } from "../../state/programs.js";
+import { programOf } from "../../state/state.js";
 import { useLab } from "../../ui/context.js";
 import { DECLARATIONS, type Entry, HANDLERS, MEMBERS } from "../../ui/editor/reference.js";
 import { Button } from "../../ui/fields.js";
@@ -42,8 +45,12 @@ export function EditButton(): JSX.Element | null {
   const { algorithm, program } = lab.keys;
   const example = lab.engine.programs().examples.find((each) => each.algorithm === algorithm);
   if (!(program || example) || !lab.shows("views")) return null;
-  // Write loads a draft as soon as it is shown.
-  const edit = (): boolean => lab.change({ view: "write", draft: lab.here.draft ?? example?.source });
+  const edit = (): boolean =>
+    lab.act((state) => {
+      const inWrite = moved(lab.engine, state, "write");
+      if (!example || programOf(inWrite) !== undefined) return inWrite;
+      return withPythonVersion(lab.engine, inWrite, example.source);
+    });
   return (
     <Button class="link" onClick={edit}>
       Edit this algorithm

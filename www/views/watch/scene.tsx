@@ -8,18 +8,21 @@ import { Projector } from "../../ui/projector.js";
 import { Finding, Term } from "../../ui/prose.js";
 import { useWatching } from "./hooks.js";
 import type { Player } from "./player.js";
+import { STEP_KEYS } from "./remote.js";
 import { Stage } from "./stage.js";
 import { Transport } from "./transport.js";
 
 const HINT = "Press Play. Click a node to look inside it, or a link to cut it.";
+/** A second cut may be one more than the algorithm promises to survive, so none is invited. */
+const HINT_AFTER_CUT = "Press Play. Click a node to look inside it, or a cut link to mend it.";
 
 /** `children` go at the end of the Play bar. */
 export function Scene({ player, children }: { player: Player; children?: ComponentChildren }): JSX.Element {
   const [lab, watching] = [useLab(), useWatching()];
   const onKeyDown = (event: KeyboardEvent): void => {
-    // A presenter's remote control sends the Page keys.
-    const remote: Record<string, boolean> = lab.use(Projector).isOn ? { PageDown: true, PageUp: false } : {};
-    const forward = { ArrowRight: true, ArrowLeft: false }[event.key] ?? remote[event.key];
+    // Outside projector mode, the Page keys scroll the page or turn a host's slides.
+    const isForScene = !event.key.startsWith("Page") || lab.root.use(Projector).isOn;
+    const forward = isForScene ? STEP_KEYS[event.key] : undefined;
     // With Alt or Command, the arrows are the browser's Back and Forward.
     if (forward === undefined || event.altKey || event.metaKey || isField(event.target)) return;
     if (!lab.shows("play")) return;
@@ -65,14 +68,15 @@ function Verdict({ report, name }: { report: Report; name: string | undefined })
 /** The verdicts of the runs that have ended, or else the latest event. */
 function Narration({ player }: { player: Player }): JSX.Element {
   const lab = useLab();
-  const { lanes, story, tally } = player.status.value;
+  const { lanes, story, tally, hasCuts } = player.status.value;
   const verdicts = lanes.flatMap(({ name, atEnd }, lane) => {
     const report = atEnd && lab.shows("verdict") && player.report(lane);
     return report ? [<Verdict key={lane} report={report} name={lanes.length > 1 ? name : undefined} />] : [];
   });
   const sentence = lab.shows("story") && story.at(-1)?.[1];
   const printed = story.at(-1)?.[2].at(-1);
-  const hint = lab.shows("story") && lanes[0]?.animated && lab.shows("adversary") && HINT;
+  const hint =
+    lab.shows("story") && lanes[0]?.animated && lab.shows("adversary") && (hasCuts ? HINT_AFTER_CUT : HINT);
   const context = [lanes.length > 1 && lanes[0]?.name, tally && `${tally}. The last:`].filter(Boolean);
   // A screen reader could not keep up with a run that is playing.
   return (

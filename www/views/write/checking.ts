@@ -1,88 +1,57 @@
-// The Check button's work, and the failing run that it opens.
-import { signal } from "@preact/signals";
-import type { Check, Keys } from "../../../build/bindings.js";
+// The Check button's work, and the failing run that it shows.
+import type { Check } from "../../../build/bindings.js";
 import { copyScenario } from "../../engine/arguments.js";
-import { type Lab, type Model, only } from "../../state/lab.js";
+import { SEARCH_KEYS } from "../../state/keys.js";
+import type { Lab, Model } from "../../state/lab.js";
+import { withFound, withoutFound } from "../../state/moves.js";
+import { Task } from "../../state/task.js";
 
 export class Checking implements Model {
-  /** The share of the work that is done, while there is a check under way. */
-  readonly progress = signal<number | undefined>(undefined);
-  readonly result = signal<Check | undefined>(undefined);
-  /** The scenario that a failing run has replaced, for as long as that run is on show. */
-  readonly replaced = signal<{ keys: Keys; by: string } | undefined>(undefined);
-  /** The run that `progress` and `result` belong to. */
-  #identity = "";
-  #running: AbortController | undefined;
+  /** Its progress is the share of the work that is done. */
+  readonly task: Task<Check, number>;
+  /** The scenario that the task is about. */
+  #checked = "";
 
-  constructor(private lab: Lab) {}
+  constructor(private lab: Lab) {
+    this.task = new Task(lab);
+  }
 
-  /** Stays the same while only the program changes. */
-  #setting(keys: Keys): string {
-    return this.lab.identity(
-      [],
-      only(keys, (key) => key !== "program"),
-    );
+  get #identity(): string {
+    return this.lab.identity(SEARCH_KEYS, this.lab.ownKeys);
   }
 
   follow(): void {
-    if (this.replaced.value?.by !== this.#setting(this.lab.keys)) this.replaced.value = undefined;
-    if (this.lab.identity() === this.#identity) return;
-    this.stop();
-    this.result.value = undefined;
+    if (this.#identity !== this.#checked) this.task.reset();
   }
 
-  /** The writer's own network and settings, with the program as it is now. */
-  get #own(): Keys {
-    const { keys } = this.lab;
-    return { ...(this.replaced.value?.keys ?? keys), program: keys.program ?? "" };
-  }
-
+  /** It always checks the user's own scenario, even while a failing run is on show. */
   async start(): Promise<void> {
-    const [{ lab }, scenario] = [this, this.#own];
-    this.stop();
-    const { signal: aborted } = (this.#running = new AbortController());
-    [this.#identity, this.progress.value, this.result.value] = [lab.identity(), 0, undefined];
-    try {
-      const request = { kind: "check", scenario } as const;
-      const found = await lab.host.pool.perform(request, aborted, ({ fraction }) => {
-        if (!aborted.aborted) this.progress.value = fraction;
-      });
-      if (aborted.aborted) return;
-      this.stop();
-      if (found.counterexample) this.#open(lab.engine.read(copyScenario(found.counterexample)), scenario);
-      [this.#identity, this.result.value] = [lab.identity(), found];
-    } catch (error) {
-      if (aborted.aborted) return;
-      this.stop();
-      lab.fail(error);
-    }
-  }
-
-  #open(run: Keys, own: Keys): void {
     const { lab } = this;
-    if (lab.identity([], run) === lab.identity()) return;
-    lab.host.remember();
-    if (this.#show(run) && this.#setting(run) !== this.#setting(own))
-      this.replaced.value = { keys: own, by: this.#setting(lab.keys) };
+    const { engine, host } = lab;
+    const request = { kind: "check", scenario: lab.ownKeys } as const;
+    this.#checked = this.#identity;
+    const found = await this.task.run((aborted, report) =>
+      host.pool.perform(request, aborted, ({ fraction }) => report(fraction)),
+    );
+    if (!found) return;
+    const { counterexample } = found;
+    if (!counterexample && !lab.showsFound) return;
+    lab.act((state) => {
+      const run = counterexample && engine.read(copyScenario(counterexample));
+      const isOwnRun = !run || lab.identity([], run) === lab.identity([], lab.ownKeys);
+      return isOwnRun ? withoutFound(engine, state) : withFound(engine, state, run, "");
+    });
   }
 
-  /** Opens another run, shown as this one is. */
-  #show(run: Keys): boolean {
-    const { engine, here } = this.lab;
-    const display = only(here, (key) => !engine.shapesRun(key) && !["step", "done"].includes(key));
-    return this.lab.open(() => engine.read({ ...only(run, engine.shapesRun), ...display }));
-  }
-
-  goBack(): void {
-    this.#show(this.#own);
-  }
-
-  stop(): void {
-    this.#running?.abort();
-    this.progress.value = undefined;
+  /** Whether the run on show is the one in which the check failed. */
+  get showsFailure(): boolean {
+    const { lab } = this;
+    const counterexample = this.task.result.value?.counterexample;
+    const run = counterexample && lab.attempt(() => lab.engine.read(copyScenario(counterexample)));
+    return run !== undefined && lab.identity([], run) === lab.identity();
   }
 
   dispose(): void {
-    this.#running?.abort();
+    this.task.stop();
   }
 }

@@ -2,6 +2,7 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Report } from "../../../build/bindings.js";
+import { InForce } from "../../panels/in-force.js";
 import { useLab } from "../../ui/context.js";
 import { Editor, type Mistake, WithCode } from "../../ui/editor/index.js";
 import { Button, Select } from "../../ui/fields.js";
@@ -44,15 +45,16 @@ function Program({ player }: { player: Player | undefined }): JSX.Element {
   const error = report?.problems.find(({ kind }) => kind === "error");
   const toError = (): void => watching.use((shown) => shown.jump((watch) => watch.seek("end")));
   const mistake: Mistake | undefined =
-    writing.refusal.value ??
+    writing.refusal ??
     (error && { ...error, action: status?.atEnd ? undefined : { title: "Go to that moment", act: toError } });
-  const isChecking = checking.progress.value !== undefined;
+  const isChecking = checking.task.isRunning;
   return (
     <div class="panel program">
+      <InForce />
       <Editor
-        value={writing.text.value}
+        value={writing.text}
         onChange={(text) => writing.type(text)}
-        onOpen={(text) => writing.start(text)}
+        onOpen={(text) => writing.open(text)}
         onSave={() => writing.saved()}
         onSubmit={() => writing.check()}
         memory={writing.memory}
@@ -85,10 +87,11 @@ function Program({ player }: { player: Player | undefined }): JSX.Element {
 
 function StartFrom(): JSX.Element {
   const writing = useLab().use(Writing);
-  const { template, examples } = writing.programs;
+  const { examples } = writing.programs;
   const choose = (id: string): false => {
     const example = examples.find(({ algorithm }) => algorithm === id);
-    if (id) writing.start(example?.source ?? template, example?.algorithm);
+    if (example) writing.startFrom(example);
+    else if (id) writing.startBlank();
     return false;
   };
   const options = examples.map(({ algorithm, name }) => [algorithm, name] as const);
@@ -107,7 +110,7 @@ function StartFrom(): JSX.Element {
 function BuiltIn(): JSX.Element {
   const lab = useLab();
   const writing = lab.use(Writing);
-  const { example, programs } = writing;
+  const { example } = writing;
   const { name } = lab.form.algorithm;
   return (
     <div class="row built-in">
@@ -118,8 +121,8 @@ function BuiltIn(): JSX.Element {
           ? "Your program takes its place once it loads."
           : "Type to run this program instead."}
       </p>
-      {example && <Button onClick={() => writing.start(example.source)}>Edit this algorithm</Button>}
-      <Button onClick={() => writing.start(programs.template)}>Blank template</Button>
+      {example && <Button onClick={() => writing.startFrom(example)}>Edit this algorithm</Button>}
+      <Button onClick={() => writing.startBlank()}>Blank template</Button>
     </div>
   );
 }
@@ -148,17 +151,19 @@ function Fields({ player }: { player: Player }): JSX.Element | null {
 function Findings({ report, marked = "" }: { report: Report | undefined; marked?: string }): JSX.Element {
   const lab = useLab();
   const [writing, checking] = [lab.use(Writing), lab.use(Checking)];
-  const progress = checking.progress.value;
-  const found = writing.isRunning.value ? checking.result.value : undefined;
-  const stale = writing.refusal.value && lab.keys.program;
+  const { task } = checking;
+  const isBuiltIn = writing.program.value === undefined;
+  const found = writing.isRunning.value || isBuiltIn ? task.result.value : undefined;
+  const showsFailure = useMemo(() => checking.showsFailure, [found, lab.keys]);
+  const stale = writing.refusal && lab.keys.program;
   const largest = found?.verdict === "holds" ? found.sizes.slice(-3) : [];
   return (
     <div class="findings" data-verdict={found?.verdict}>
-      {progress !== undefined && (
+      {task.isRunning && (
         <div class="row">
           Checking…
-          <progress aria-label="Progress of the check" value={progress} />
-          <Button onClick={() => checking.stop()}>Stop</Button>
+          <progress aria-label="Progress of the check" value={task.progress.value ?? 0} />
+          <Button onClick={() => task.stop()}>Stop</Button>
         </div>
       )}
       <div role="status">
@@ -167,7 +172,8 @@ function Findings({ report, marked = "" }: { report: Report | undefined; marked?
             <p>
               <strong>{HEADINGS[found.verdict]}</strong> <WithCode text={found.summary.replace(marked, "")} />
             </p>
-            {found.counterexample && <p>That run is now open. Play it, or step through it.</p>}
+            {isBuiltIn && <p>This is about the built-in {lab.form.algorithm.name}.</p>}
+            {showsFailure && <p>That run is now open. Play it, or step through it.</p>}
             <ul>
               {found.held.map((sentence) => (
                 <li>{sentence}</li>
@@ -185,14 +191,14 @@ function Findings({ report, marked = "" }: { report: Report | undefined; marked?
           </>
         )}
       </div>
-      {!found && progress === undefined && report && lab.shows("verdict") && (
+      {!found && !task.isRunning && report && lab.shows("verdict") && (
         <p class={classes("ending", report.ok ? "good" : "bad")}>
           <span>This run:</span> {report.verdict}
         </p>
       )}
       {stale && <p class="hint">The network still runs the last version that loaded.</p>}
-      {checking.replaced.value && (
-        <Button class="link way-back" onClick={() => checking.goBack()}>
+      {lab.finder === "write" && (
+        <Button class="link way-back" onClick={() => lab.goBack()}>
           Back to your network
         </Button>
       )}

@@ -10,6 +10,12 @@ pub const NOTES: Notes = Notes {
     presets: &[
         Preset::new(
             Gallery,
+            "Ready for a cut",
+            "topology=hypercube:3&starters=0",
+            "Cut any one link. The sender gets no _acknowledgement_, and goes round a face of the cube.",
+        ),
+        Preset::new(
+            Example,
             "A cut link",
             "topology=hypercube:3&starters=0&faults=link:0-1",
             "The node at 000 gets no acknowledgement, and sends its message round a face of the \

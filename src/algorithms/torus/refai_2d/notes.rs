@@ -10,6 +10,12 @@ pub const NOTES: Notes = Notes {
     presets: &[
         Preset::new(
             Gallery,
+            "Ready for a cut",
+            "topology=torus:5x4&starters=0",
+            "Cut any one link. A message that is lost there goes round by the next row or column.",
+        ),
+        Preset::new(
+            Example,
             "A cut link",
             "topology=torus:5x4&starters=0&faults=link:7-12",
             "One column's lap is lost, and goes round by the next column.",

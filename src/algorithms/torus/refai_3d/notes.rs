@@ -10,6 +10,12 @@ pub const NOTES: Notes = Notes {
     presets: &[
         Preset::new(
             Gallery,
+            "Ready for a cut",
+            "topology=torus:3x3x3&starters=0",
+            "Cut any one link. A message that is lost there goes round by a neighbouring line.",
+        ),
+        Preset::new(
+            Example,
             "A failure on a detour",
             "topology=torus:3x3x3&starters=0&faults=link:4-13,link:5-14",
             "The first detour is cut as well, so the node at (1, 1, 0) tries the other side.",

@@ -1,0 +1,66 @@
+// The settings that differ from their defaults and have no control in sight, each with a way to remove it.
+import type { JSX } from "preact";
+import type { Setting } from "../../build/bindings.js";
+import { SEARCH_KEYS } from "../state/keys.js";
+import type { Lab } from "../state/lab.js";
+import { useLab } from "../ui/context.js";
+import { Button } from "../ui/fields.js";
+
+/** The form always shows these, or they are no settings. */
+const SHOWN_ANYWAY = ["v", "algorithm", "program", "topology", "labels"];
+
+/** Those that shape the run. */
+function runSettings(lab: Lab): Setting[] {
+  return lab.form.inForce.filter(({ key }) => lab.engine.shapesRun(key) && !SHOWN_ANYWAY.includes(key));
+}
+
+/**
+ * The settings that an exercise's answer depends on, in words. The line of conventions only counts some of
+ * them, and leaves out the algorithm's own, which matter even at their defaults.
+ */
+export function decidingSettings(lab: Lab): string {
+  const { fields, algorithm } = lab.form;
+  const given = runSettings(lab).map(({ key }) => key);
+  // The line of conventions states these in full, and the seed tells a reader nothing.
+  const stated = ["elect", "delay", "fifo", "loss", "duplication", "announce", "until", "seed"];
+  const isNumber = (value: string): boolean => /^\d/.test(value);
+  const deciding = fields.filter(({ key, value }) =>
+    given.includes(key)
+      ? !stated.includes(key)
+      : algorithm.parameters.includes(key) && isNumber(value) && key !== "k",
+  );
+  return deciding.map(({ title, value }) => `${title}: ${value.replaceAll(",", ", ")}.`).join(" ");
+}
+
+export function settingsInForce(lab: Lab): Setting[] {
+  // Break has its own controls for a search, and Check obeys the same keys.
+  const ofView: Record<string, readonly string[]> = {
+    watch: ["compare"],
+    measure: ["compare"],
+    write: SEARCH_KEYS,
+  };
+  const others = ["prompt", ...(ofView[lab.view] ?? [])];
+  return [...runSettings(lab), ...lab.form.inForce.filter(({ key }) => others.includes(key))];
+}
+
+export function InForce(): JSX.Element | null {
+  const lab = useLab();
+  const settings = lab.shows("settings") ? settingsInForce(lab) : [];
+  if (settings.length === 0) return null;
+  return (
+    <ul class="in-force" aria-label="Settings in force">
+      {settings.map(({ key, title, value }) => (
+        <li key={key} title={`${title}: ${value}`}>
+          <span>
+            {title} <strong>{value}</strong>
+          </span>
+          <Button
+            class="dismiss"
+            aria-label={`Remove the setting ${title}`}
+            onClick={() => lab.edit(key, "")}
+          />
+        </li>
+      ))}
+    </ul>
+  );
+}
