@@ -28,13 +28,11 @@ impl Random {
         Self(Xoshiro256PlusPlus::seed_from_u64(u64::from(seed) << 8 | stream as u64))
     }
 
-    #[inline(always)]
     pub fn bits(&mut self) -> u32 {
         (self.0.next_u64() >> 32) as u32
     }
 
     /// Uniform in `0..bound`, without bias (Lemire 2019); rarely, a draw has to be rejected.
-    #[inline(always)]
     fn try_below(&mut self, bound: u32) -> Option<u32> {
         let product = u64::from(self.bits()) * u64::from(bound);
         let low = product as u32;

@@ -55,22 +55,18 @@ impl Adjacency {
         self.ends.len() as u64 / 2
     }
 
-    #[inline(always)]
     pub fn degree(&self, node: NodeId) -> u32 {
         self.starts[node as usize + 1] - self.starts[node as usize]
     }
 
-    #[inline(always)]
     pub fn channel(&self, node: NodeId, port: Port) -> usize {
         (self.starts[node as usize] + port) as usize
     }
 
-    #[inline(always)]
     pub fn follow(&self, node: NodeId, port: Port) -> (NodeId, Port) {
         self.ends[self.channel(node, port)]
     }
 
-    #[inline(always)]
     pub fn row(&self, node: NodeId) -> &[(NodeId, Port)] {
         &self.ends[self.channel(node, 0)..self.channel(node + 1, 0)]
     }

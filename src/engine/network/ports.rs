@@ -14,7 +14,6 @@ pub trait Ports: Clone + 'static {
     fn follow(&self, node: NodeId, port: Port) -> (NodeId, Port);
 
     /// A number for each link and direction, dense from 0. `channel(nodes, 0)` counts them.
-    #[inline(always)]
     fn channel(&self, node: NodeId, port: Port) -> usize {
         (node * self.degree(node) + port) as usize
     }
@@ -59,12 +58,10 @@ pub const CLOCKWISE: Port = 0;
 impl Ports for OneWayRing {
     type ArrivalPort = ();
 
-    #[inline(always)]
     fn degree(&self, _: NodeId) -> u32 {
         1
     }
 
-    #[inline(always)]
     fn follow(&self, node: NodeId, _: Port) -> (NodeId, Port) {
         (if node + 1 == self.0 { 0 } else { node + 1 }, 0)
     }
@@ -83,7 +80,6 @@ pub struct TwoWayRing(pub(in crate::engine) u32);
 
 impl TwoWayRing {
     /// The port of `node` that leads clockwise.
-    #[inline(always)]
     pub(crate) fn clockwise(node: NodeId) -> Port {
         node.count_ones() & 1
     }
@@ -92,12 +88,10 @@ impl TwoWayRing {
 impl Ports for TwoWayRing {
     type ArrivalPort = Port;
 
-    #[inline(always)]
     fn degree(&self, _: NodeId) -> u32 {
         2
     }
 
-    #[inline(always)]
     fn follow(&self, node: NodeId, port: Port) -> (NodeId, Port) {
         let backwards = port ^ Self::clockwise(node);
         let far = node + if backwards == 1 { self.0 - 1 } else { 1 };
@@ -119,12 +113,10 @@ pub struct Hypercube(pub(in crate::engine) u32);
 impl Ports for Hypercube {
     type ArrivalPort = Port;
 
-    #[inline(always)]
     fn degree(&self, _: NodeId) -> u32 {
         self.0
     }
 
-    #[inline(always)]
     fn follow(&self, node: NodeId, port: Port) -> (NodeId, Port) {
         (node ^ 1 << port, port)
     }
@@ -153,12 +145,10 @@ impl Torus {
 impl Ports for Torus {
     type ArrivalPort = Port;
 
-    #[inline(always)]
     fn degree(&self, _: NodeId) -> u32 {
         2 * self.axes()
     }
 
-    #[inline(always)]
     fn follow(&self, node: NodeId, port: Port) -> (NodeId, Port) {
         let [x, y, z] = self.sides;
         let (stride, lap) = match port / 2 {
@@ -178,13 +168,11 @@ pub struct Complete(pub(in crate::engine) u32);
 
 impl Complete {
     /// The node that a port of `node` leads to.
-    #[inline(always)]
     pub fn peer(node: NodeId, port: Port) -> NodeId {
         port + u32::from(port >= node)
     }
 
     /// The port of `node` that leads to another node.
-    #[inline(always)]
     pub fn port_to(node: NodeId, peer: NodeId) -> Port {
         peer - u32::from(peer > node)
     }
@@ -193,12 +181,10 @@ impl Complete {
 impl Ports for Complete {
     type ArrivalPort = Port;
 
-    #[inline(always)]
     fn degree(&self, _: NodeId) -> u32 {
         self.0 - 1
     }
 
-    #[inline(always)]
     fn follow(&self, node: NodeId, port: Port) -> (NodeId, Port) {
         let far = Self::peer(node, port);
         (far, Self::port_to(far, node))

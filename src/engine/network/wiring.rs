@@ -54,12 +54,10 @@ pub struct TorusWiring<const AXES: u32>(Torus);
 impl<const AXES: u32> Ports for TorusWiring<AXES> {
     type ArrivalPort = Port;
 
-    #[inline(always)]
     fn degree(&self, _: NodeId) -> u32 {
         2 * AXES
     }
 
-    #[inline(always)]
     fn follow(&self, node: NodeId, port: Port) -> (NodeId, Port) {
         self.0.follow(node, port)
     }
@@ -91,12 +89,10 @@ pub struct AnyWiring<const ORIENTED: bool = false> {
 impl<const ORIENTED: bool> Ports for AnyWiring<ORIENTED> {
     type ArrivalPort = Port;
 
-    #[inline(always)]
     fn degree(&self, node: NodeId) -> u32 {
         self.adjacency.as_ref().map_or(self.degree, |adjacency| adjacency.degree(node))
     }
 
-    #[inline(always)]
     fn follow(&self, node: NodeId, port: Port) -> (NodeId, Port) {
         match (&self.adjacency, &self.topology) {
             (Some(adjacency), _) => adjacency.follow(node, port),
@@ -108,7 +104,6 @@ impl<const ORIENTED: bool> Ports for AnyWiring<ORIENTED> {
         }
     }
 
-    #[inline(always)]
     fn channel(&self, node: NodeId, port: Port) -> usize {
         match &self.adjacency {
             Some(adjacency) => adjacency.channel(node, port),

@@ -15,6 +15,7 @@ pub enum Input<M> {
 }
 
 impl<M> Input<M> {
+    // The compiler would not inline this, and callgrind shows that the call matters.
     #[inline(always)]
     pub fn hand_to<P: Protocol<Message = M>>(
         self,

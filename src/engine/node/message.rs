@@ -76,7 +76,6 @@ pub trait Message: Clone + Hash + 'static {
 
     /// The message, for delivery. What stays in the queue is never read again, so a message that
     /// holds memory should leave none there.
-    #[inline(always)]
     fn take(&mut self) -> Self {
         self.clone()
     }

@@ -188,7 +188,6 @@ pub trait Context<P: Protocol> {
     fn note(&mut self, note: Note);
 
     /// Names the rule being applied. It costs nothing unless somebody is watching.
-    #[inline(always)]
     fn rule(&mut self, rule: &'static Rule)
     where
         Self: Sized,
@@ -200,7 +199,6 @@ pub trait Context<P: Protocol> {
 
     /// Says that the node is still competing in `phase`, and what it stands for. Those who compete
     /// in one round are the survivors of the one before. It too costs nothing unless watched.
-    #[inline(always)]
     fn compete(&mut self, phase: usize, stands_for: Tag)
     where
         Self: Sized,
@@ -211,7 +209,6 @@ pub trait Context<P: Protocol> {
     }
 
     /// Sets a timer, in place of the one in its slot. It runs for at least one tick.
-    #[inline(always)]
     fn set_timer(&mut self, timer: Timer, ticks: Tick)
     where
         Self: Sized,
@@ -220,7 +217,6 @@ pub trait Context<P: Protocol> {
     }
 
     /// Sets a timer for a random number of ticks. Unlike a coin, that adds no states to a search.
-    #[inline(always)]
     fn set_timer_within(&mut self, timer: Timer, ticks: RangeInclusive<Tick>)
     where
         Self: Sized,
@@ -229,7 +225,6 @@ pub trait Context<P: Protocol> {
     }
 
     /// Cancels the timer in a slot, if there is one.
-    #[inline(always)]
     fn cancel_timer(&mut self, slot: u16)
     where
         Self: Sized,
@@ -275,14 +270,12 @@ pub struct Knowledge<'a, P: Protocol> {
 
 impl<'a, P: Protocol> Knowledge<'a, P> {
     /// The node's label: [`Label::NONE`] on an anonymous network, and for the deposed leader.
-    #[inline(always)]
     pub fn label(&self) -> Label {
         let deposed = P::SPEC.deposes && self.instance.deposed == Some(self.node);
         if P::SPEC.anonymous || deposed { Label::NONE } else { self.instance.label(self.node) }
     }
 
     /// How many ports the node has.
-    #[inline(always)]
     pub fn degree(&self) -> u32 {
         self.wiring.degree(self.node)
     }

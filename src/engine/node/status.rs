@@ -52,7 +52,6 @@ impl Belief {
     }
 
     /// The node with this label has won, unless it is [`Label::NONE`].
-    #[inline(always)]
     pub fn if_known(label: Label) -> Self {
         if label == Label::NONE { Self::Nobody } else { Self::label(label) }
     }
@@ -84,7 +83,6 @@ pub struct Status {
 
 impl Status {
     /// A node with this role and nothing more to show. It can start only while asleep.
-    #[inline(always)]
     pub fn of(role: Role) -> Self {
         let can_start = role == Role::Asleep;
         Self { role, belief: Belief::Nobody, carries: Tag::Blank, term: None, can_start }

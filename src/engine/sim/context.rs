@@ -37,7 +37,6 @@ impl<P: Protocol> Sender<'_, P> {
     }
 
     /// Counts a message that is now in flight against the run's memory.
-    #[inline(always)]
     pub fn hold(&mut self, message: &P::Message) {
         if message.held_bytes() > 0 {
             self.work += u64::from(!self.run.hold(self.node, message.held_bytes() as i64));
@@ -51,12 +50,10 @@ struct SimContext<'a, P: Protocol, O> {
 }
 
 impl<P: Protocol, O: Outbox<P>> Context<P> for SimContext<'_, P, O> {
-    #[inline(always)]
     fn is_watched(&self) -> bool {
         O::Mode::WATCHED
     }
 
-    #[inline(always)]
     fn send(&mut self, port: Port, message: P::Message) {
         let sender = &mut self.sender;
         let kind = message.kind();
@@ -69,18 +66,15 @@ impl<P: Protocol, O: Outbox<P>> Context<P> for SimContext<'_, P, O> {
         }
     }
 
-    #[inline(always)]
     fn choose(&mut self, options: u32) -> u32 {
         self.sender.run.toss(self.sender.node, options)
     }
 
-    #[inline(always)]
     fn knows(&self) -> Knowledge<'_, P> {
         let Sender { run, wiring, node, .. } = &self.sender;
         Knowledge { config: &run.setup, instance: &run.instance, wiring, node: *node }
     }
 
-    #[inline(always)]
     fn change_timer(&mut self, change: TimerChange) {
         let node = self.sender.node;
         let run = &mut *self.sender.run;
@@ -91,7 +85,6 @@ impl<P: Protocol, O: Outbox<P>> Context<P> for SimContext<'_, P, O> {
         }
     }
 
-    #[inline(always)]
     fn note(&mut self, note: Note) {
         let Sender { run, node, work, .. } = &mut self.sender;
         match note {
@@ -132,7 +125,6 @@ pub struct Nodes<'a, P: Protocol> {
 
 impl<P: Protocol> Nodes<'_, P> {
     /// Hands a node one input. The caller must pass the result to [`Self::settle`].
-    #[inline(always)]
     pub fn handle<O: Outbox<P>>(
         &mut self,
         outbox: &mut O,
@@ -164,7 +156,6 @@ impl<P: Protocol> Nodes<'_, P> {
     }
 
     /// [`Self::handle`], for a message.
-    #[inline(always)]
     pub fn deliver<O: Outbox<P>>(
         &mut self,
         outbox: &mut O,
@@ -184,7 +175,6 @@ impl<P: Protocol> Nodes<'_, P> {
     }
 
     /// Tells the verdict of any change of leader, and gives the input's cost.
-    #[inline(always)]
     pub fn settle(&mut self, node: NodeId, handled: Handled) -> u64 {
         if handled.changed_leadership {
             self.run.change_leadership(node, self.protocol.status(&self.states[node as usize]));

@@ -68,7 +68,6 @@ impl Counts {
         }
     }
 
-    #[inline(always)]
     pub(super) fn add_with_room<P: Protocol>(
         &mut self,
         message: &P::Message,

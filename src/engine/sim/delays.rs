@@ -27,7 +27,6 @@ impl Delays {
     }
 
     /// The next of the delays that have been drawn.
-    #[inline(always)]
     pub fn take(&mut self) -> Tick {
         self.used += 1;
         (self.range.min + self.drawn[(self.used - 1) % AT_ONCE]).into()

@@ -96,6 +96,7 @@ pub fn advance<P: Protocol, Q: Queue<P>>(
     }
 }
 
+// The compiler would not inline this, and callgrind shows that the call matters.
 #[inline(always)]
 fn open<P: Protocol>(run: &mut RunState, queue: &mut impl Queue<P>, tick: Tick) {
     run.now = tick;
@@ -159,7 +160,6 @@ fn apply_fault<P: Protocol>(
 }
 
 /// Handles this tick's timers, and says whether the budget covered them.
-#[inline(always)]
 fn expire_timers<P: Protocol>(
     nodes: &mut Nodes<P>,
     queue: &mut impl Queue<P>,

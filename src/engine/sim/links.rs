@@ -66,7 +66,6 @@ impl Links {
         self.scheduled = 0;
     }
 
-    #[inline(always)]
     pub fn sent(&self) -> u64 {
         self.limit - self.allowance
     }
@@ -77,13 +76,11 @@ impl Links {
 
     /// Whether the next message is within the limit, has its delay drawn, arrives within the
     /// timing wheel's span, and cannot be lost or rescheduled.
-    #[inline(always)]
     pub fn is_routine(&self) -> bool {
         self.delays.used < self.routine
     }
 
     /// Counts a routine message, and says when it arrives.
-    #[inline(always)]
     pub fn send_routine(&mut self, now: Tick, channel: usize) -> Tick {
         self.allowance -= 1;
         let arrival = now + self.delays.take();
@@ -154,7 +151,6 @@ impl Links {
         copies
     }
 
-    #[inline(always)]
     fn keep_order(&mut self, channel: usize, arrival: Tick) -> Tick {
         let Some(latest) = self.latest.get_mut(channel) else { return arrival };
         *latest = arrival.max(*latest);

@@ -20,10 +20,8 @@ impl Mode for Unwatched {
     const WATCHED: bool = false;
     type Stamp = ();
 
-    #[inline(always)]
     fn pack(_: Stamp) {}
 
-    #[inline(always)]
     fn unpack((): ()) -> Stamp {
         Stamp::default()
     }
@@ -53,18 +51,15 @@ pub struct Envelope<P: Protocol, M: Mode> {
 }
 
 impl<P: Protocol, M: Mode> Envelope<P, M> {
-    #[inline(always)]
     pub fn new((to, port): (NodeId, Port), message: P::Message, stamp: Stamp) -> Self {
         Self { to, port: ArrivalPort::pack(port), message, stamp: M::pack(stamp) }
     }
 
     /// The port by which it arrives.
-    #[inline(always)]
     pub fn port(&self) -> Port {
         self.port.port()
     }
 
-    #[inline(always)]
     pub fn stamp(&self) -> Stamp {
         M::unpack(self.stamp)
     }
@@ -72,14 +67,12 @@ impl<P: Protocol, M: Mode> Envelope<P, M> {
 
 impl<P: Protocol, M: Mode> Envelope<P, M> {
     /// See [`Message::take`].
-    #[inline(always)]
     pub fn take(&mut self) -> Self {
         Self { message: self.message.take(), ..*self }
     }
 }
 
 impl<P: Protocol, M: Mode> Clone for Envelope<P, M> {
-    #[inline(always)]
     fn clone(&self) -> Self {
         Self { message: self.message.clone(), ..*self }
     }

@@ -147,7 +147,6 @@ impl RunState {
     }
 
     /// Counts memory that `node` has taken or given back. Says whether the run may go on.
-    #[inline(always)]
     pub fn hold(&mut self, node: NodeId, bytes: i64) -> bool {
         self.held = self.held.saturating_add_signed(bytes);
         if self.held > MAX_HELD_BYTES {

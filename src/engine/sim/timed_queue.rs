@@ -86,7 +86,6 @@ impl<P: Protocol, M: Mode> TimedQueue<P, M> {
 impl<P: Protocol, M: Mode> Outbox<P> for TimedQueue<P, M> {
     type Mode = M;
 
-    #[inline(always)]
     fn send(&mut self, sender: &mut Sender<P>, port: Port, message: P::Message) {
         // Where a node has one port, handlers are short enough for a call to matter.
         let inline = !M::WATCHED && size_of::<<P::Wiring as Ports>::ArrivalPort>() == 0;
@@ -121,7 +120,6 @@ impl<P: Protocol, M: Mode> Queue<P> for TimedQueue<P, M> {
         self.wheel.clear();
     }
 
-    #[inline(always)]
     fn deliver(&mut self, nodes: &mut Nodes<P>, budget: &mut u64) -> bool {
         while self.wheel.has_due() {
             let Some(left) = budget.checked_sub(1) else { return false };
@@ -142,12 +140,10 @@ impl<P: Protocol, M: Mode> Queue<P> for TimedQueue<P, M> {
         true
     }
 
-    #[inline(always)]
     fn next_tick(&self, _: Tick) -> Tick {
         self.wheel.next_tick()
     }
 
-    #[inline(always)]
     fn open(&mut self, tick: Tick, fifo: bool) {
         self.wheel.open(tick);
         if P::HINTS.goes_before.is_some() {

@@ -79,13 +79,13 @@ impl Timers {
     }
 
     /// Where a slot's bits are in `slots`, if they are anywhere, and which bit is its own.
-    #[inline(always)]
     fn locate(&self, node: NodeId, slot: u16) -> (usize, u32) {
         let first = u64::from(slot / 32) * self.nodes as u64;
         ((first + u64::from(node)).min(u32::MAX.into()) as usize, 1 << (slot % 32))
     }
 
     /// The kind of change is known where a handler asks for it.
+    // The compiler would not inline this, and callgrind shows that the call matters.
     #[inline(always)]
     pub fn change(&mut self, node: NodeId, change: TimerChange, now: Tick, schedule: &Schedule) {
         match change {
@@ -153,7 +153,6 @@ impl Timers {
         }
     }
 
-    #[inline(always)]
     fn cancel(&mut self, node: NodeId, slot: u16) {
         let (at, bit) = self.locate(node, slot);
         let was_running = match self.slots.get_mut(at) {

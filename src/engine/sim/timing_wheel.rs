@@ -76,7 +76,6 @@ impl Wheel {
     }
 
     /// Marks a tick as occupied, and gives its list.
-    #[inline(always)]
     fn occupy(&mut self, tick: Tick) -> &mut List {
         let bucket = tick as usize % SPAN;
         self.occupied[bucket / 64] |= 1 << (bucket % 64);
@@ -93,7 +92,6 @@ impl Wheel {
     }
 
     /// Takes away a tick's list.
-    #[inline(always)]
     fn take(&mut self, tick: Tick) -> u32 {
         let bucket = tick as usize % SPAN;
         let word = &mut self.occupied[bucket / 64];
@@ -111,7 +109,6 @@ impl Wheel {
         slot
     }
 
-    #[inline(always)]
     fn search(&self, now: Tick) -> Tick {
         if self.occupied_words == 0 {
             return self.far_tick;
@@ -180,13 +177,13 @@ impl<T: Clone> TimingWheel<T> {
         size_of_val(&self.slots[..]) + 24 * (self.wheel.far.len() + self.wheel.unsorted.len())
     }
 
-    #[inline(always)]
     pub fn has_free_slot(&self) -> bool {
         (self.free as usize) < self.slots.len()
     }
 
     /// `tick` must be later than `now`. `ROUTINE` promises a free slot, and a tick within [`SPAN`].
     /// Gives the item's place in `slots`.
+    // The compiler would not inline this, and callgrind shows that the call matters.
     #[inline(always)]
     pub fn push<const ROUTINE: bool>(&mut self, now: Tick, tick: Tick, item: T) -> usize {
         if !ROUTINE && !self.has_free_slot() {
@@ -213,13 +210,11 @@ impl<T: Clone> TimingWheel<T> {
     }
 
     /// The next tick with something due, or [`NEVER`].
-    #[inline(always)]
     pub fn next_tick(&self) -> Tick {
         self.wheel.upcoming
     }
 
     /// Makes `tick`'s items the ones that [`Self::pop`] gives. No earlier item may remain.
-    #[inline(always)]
     pub fn open(&mut self, tick: Tick) {
         self.due = self.wheel.take(tick);
         // What waited in the heap was added before anything on the wheel, so it goes first.
@@ -231,13 +226,11 @@ impl<T: Clone> TimingWheel<T> {
         self.wheel.upcoming = self.wheel.search(tick);
     }
 
-    #[inline(always)]
     pub fn has_due(&self) -> bool {
         (self.due as usize) < self.slots.len()
     }
 
     /// Call only while [`Self::has_due`].
-    #[inline(always)]
     pub fn pop(&mut self) -> &mut T {
         let slot = &mut self.slots[self.due as usize];
         (self.due, self.free) = (std::mem::replace(&mut slot.next, self.free), self.due);

@@ -41,7 +41,6 @@ pub struct UnitQueue<P: Protocol> {
 impl<P: Protocol> Outbox<P> for UnitQueue<P> {
     type Mode = Unwatched;
 
-    #[inline(always)]
     fn send(&mut self, sender: &mut Sender<P>, port: Port, message: P::Message) {
         let Some(left) = sender.run.links.allowance.checked_sub(1) else {
             return sender.end(Stop::Limit);
@@ -65,7 +64,6 @@ struct FreeSlots<'a, P: Protocol>(std::slice::IterMut<'a, Slot<P>>);
 impl<P: Protocol> Outbox<P> for FreeSlots<'_, P> {
     type Mode = Unwatched;
 
-    #[inline(always)]
     fn send(&mut self, sender: &mut Sender<P>, port: Port, message: P::Message) {
         let Some(slot) = self.0.next() else { return };
         sender.hold(&message);
@@ -165,7 +163,6 @@ impl<P: Protocol> Queue<P> for UnitQueue<P> {
         (self.head, self.due, self.filled) = (0, 0, 0);
     }
 
-    #[inline(always)]
     fn deliver(&mut self, nodes: &mut Nodes<P>, budget: &mut u64) -> bool {
         if self.head == self.due || *budget == 0 {
             return self.head == self.due;
