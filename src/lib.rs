@@ -21,6 +21,8 @@ mod engine;
 mod error;
 mod homework;
 #[cfg(feature = "web")]
+mod jobs;
+#[cfg(feature = "web")]
 mod papers;
 mod program;
 mod scenario;
@@ -37,7 +39,7 @@ pub use crate::drivers::digest::digest;
 pub use crate::drivers::experiment::{AtLeast, Moments, Rate, Summary, Trials, experiment};
 pub use crate::drivers::explorer::{Explorer, Options, Outcome, Progress};
 pub use crate::drivers::judge::Size;
-pub use crate::drivers::phases::survivors;
+pub use crate::drivers::survivors::survivors;
 pub use crate::drivers::wording::{Check, Exploration, check, explore};
 pub use crate::drivers::wording::{Leader, Named, Phase, Problem, Report, run, try_run};
 pub use crate::engine::verdict::Property;

@@ -8,13 +8,13 @@ use std::path::Path;
 const LAYERS: [(&str, &str); 4] = [
     (
         "",
-        "text < error < engine < theory < author < algorithms < program < scenario < drivers < homework < view \
-         < papers < wasm",
+        "text < error < engine < theory < author < algorithms < program < scenario < drivers < homework < jobs \
+         < view < papers < wasm",
     ),
     ("engine", "ids rng < network < config < node spec < check < sim transitions < algorithm"),
     (
         "drivers",
-        "estimate labellings pieces task trouble < run < digest experiment explorer phases < judge < wording \
+        "estimate labellings pieces task trouble < run < digest experiment explorer survivors < judge < wording \
          < playback exercise",
     ),
     ("view", "glossary < prose < draw narration < layout < scene charts < pages"),

@@ -50,6 +50,8 @@ impl Protocol for Program {
         summary: "An algorithm written in Python.",
         knows: &[Fact::LabelValues, Fact::Size, Fact::Neighbours],
         interpreted: true,
+        usual_family: Some(Family::Ring),
+        announces_if_told: true,
         timing: Timing::Asynchronous,
         tosses: Tosses::Unbounded,
         bits: |_, _, _| 0,

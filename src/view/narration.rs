@@ -4,6 +4,8 @@ use super::prose;
 use crate::drivers::playback::{LeftOut, MAX_LANES, Race};
 use crate::engine::*;
 use crate::text::{capitalised, counted, grouped, joined, listed};
+use serde::Serialize;
+use tsify::Tsify;
 
 /// The story shows this many of the lines that one event printed.
 const PRINTED_LINES: usize = 20;
@@ -46,6 +48,30 @@ pub fn idea(setup: &Setup) -> String {
 /// What the algorithm calls the label that a node carries, if it has a name for that.
 pub fn carried(setup: &Setup) -> Option<String> {
     setup.spec().carried.map(|name| for_order(name, setup.elect_min))
+}
+
+/// One event, as the list of events shows it.
+#[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
+pub struct StoryLine {
+    pub tick: f64,
+    pub text: String,
+    /// The first lines that a program printed in it.
+    pub printed: Vec<String>,
+}
+
+impl StoryLine {
+    pub fn of(event: &Event, run: &dyn Run) -> Self {
+        Self::saying(sentence(event, run), event)
+    }
+
+    pub fn saying(text: String, event: &Event) -> Self {
+        let mut printed: Vec<String> =
+            event.printed().iter().take(PRINTED_LINES).cloned().collect();
+        if event.printed().len() > PRINTED_LINES {
+            printed.push("… and more".into());
+        }
+        Self { tick: event.tick as f64, text, printed }
+    }
 }
 
 pub fn name(node: NodeId, run: &dyn Run) -> String {
@@ -127,15 +153,6 @@ fn without_rules(event: &Event, run: &dyn Run, bare: &str) -> String {
         0 => format!("{cause}."),
         sent => format!("{cause}, and sends {}.", counted(sent, "message")),
     }
-}
-
-/// The first lines that a program printed in an event.
-pub fn printed(event: &Event) -> Vec<String> {
-    let mut shown: Vec<String> = event.printed().iter().take(PRINTED_LINES).cloned().collect();
-    if event.printed().len() > PRINTED_LINES {
-        shown.push("… and more".into());
-    }
-    shown
 }
 
 /// `8 events: Forward × 7, Discard × 1`.

@@ -1,13 +1,13 @@
 //! Experiments: for the API, for Measure, and for the claims in Papers.
 
-use super::job::Request;
 use super::values::{
     Given, Js, Keys, Texts, from_json, from_typed, json, keys_of, plain, scenario_of, typed,
     with_options,
 };
 use crate::drivers::estimate;
-use crate::drivers::experiment::{self, Place, Point, Sweep, Trials};
-use crate::engine::network::measured;
+use crate::drivers::experiment::{self, Sweep, Trials};
+use crate::drivers::task::Task;
+use crate::jobs::Request;
 use crate::papers::{self, Canvas, Finding};
 use crate::scenario::read_count;
 use crate::view::charts::{Figure, Table};
@@ -16,7 +16,6 @@ use crate::view::draw::picture::point;
 use crate::view::pages::measure::Measure;
 use crate::{Error, Outcome, Scenario};
 use serde::Serialize;
-use std::iter::Peekable;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -94,10 +93,8 @@ pub struct ExperimentProgress {
 /// Measure's experiment while it is being planned, in slices.
 #[wasm_bindgen]
 pub struct Plan {
-    scenario: Scenario,
-    sweep: Sweep,
-    unplanned: Peekable<Box<dyn Iterator<Item = Place>>>,
-    planned: Vec<Point>,
+    /// `None` once it has given its experiment.
+    task: Option<Task<crate::Result<Experiment>>>,
 }
 
 #[wasm_bindgen]
@@ -106,24 +103,18 @@ impl Plan {
     pub fn new(scenario: Ts<Given>) -> Js<Plan> {
         let scenario = scenario_of(scenario)?;
         let sweep = Sweep::new(&scenario)?;
-        let places: Box<dyn Iterator<Item = Place>> = Box::new(sweep.places());
-        Ok(Self { scenario, sweep, unplanned: places.peekable(), planned: Vec::new() })
+        let task = Task::new(async move |fuel| {
+            let mut inner = sweep.clone().plan(fuel).await?;
+            inner.stop_as_in(&scenario)?;
+            Ok(Experiment { inner, sweep: Some(sweep) })
+        });
+        Ok(Self { task: Some(task) })
     }
 
     /// Plans one more point, and gives the experiment after the last.
     pub fn advance(&mut self) -> Js<Option<Experiment>> {
-        if let Some(&place) = self.unplanned.peek() {
-            if measured::continue_measuring()
-                && let Some(point) = measured::unless_slow(|| self.sweep.point(place))
-            {
-                self.planned.push(point?);
-                self.unplanned.next();
-            }
-            return Ok(None);
-        }
-        let mut inner = self.sweep.experiment_of(std::mem::take(&mut self.planned))?;
-        inner.stop_as_in(&self.scenario)?;
-        Ok(Some(Experiment { inner, sweep: Some(self.sweep.clone()) }))
+        let finished = self.task.take_if(|task| task.advance(1));
+        Ok(finished.map(Task::finish).transpose()?)
     }
 }
 

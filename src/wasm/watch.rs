@@ -274,8 +274,8 @@ impl Watch {
         typed(&self.playback(0).map(table).unwrap_or_default())
     }
 
-    /// Some of its events so far, as in `Status`.
-    #[wasm_bindgen(unchecked_return_type = "[number, string, string[]][]")]
+    /// Some of its events so far, as in `WatchStatus`.
+    #[wasm_bindgen(unchecked_return_type = "StoryLine[]")]
     pub fn story(&self, first: f64, end: f64) -> Js<JsValue> {
         plain(&self.inner.story(first as u64..end as u64))
     }

@@ -3,7 +3,7 @@
 use super::random::{Dice, cases};
 use super::support::*;
 use crate::algorithms::catalogue;
-use crate::drivers::phases::survivors;
+use crate::drivers::survivors::survivors;
 
 fn by_phase(link: &str) -> Vec<String> {
     let phases = elect(link).by_phase.0;

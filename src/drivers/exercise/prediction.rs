@@ -2,7 +2,7 @@
 
 use super::kind::Kind;
 use super::{Marked, typed};
-use crate::drivers::phases::survivors;
+use crate::drivers::survivors::survivors;
 use crate::drivers::wording::{Leader, Report, try_run};
 use crate::engine::{Halt, NEVER, Winner};
 use crate::text::{capitalised, counted, joined};

@@ -13,7 +13,7 @@ mod work;
 pub use batch::{Extra, Runner, TrialBatch, Trials};
 pub use point::{AtLeast, Metric, Moments, Notable, Point, Rate, stopped_when_elected};
 pub use summary::Summary;
-pub use sweep::{Place, Sweep};
+pub use sweep::Sweep;
 pub use tally::Extreme;
 #[cfg(test)]
 pub use tally::Tally;
@@ -35,12 +35,14 @@ pub struct Experiment {
     pub points: Vec<Point>,
     swept: Swept,
     has_cases: bool,
+    has_terms: bool,
 }
 
 impl Experiment {
     /// Refuses an experiment that would take many hours.
     pub fn new(points: Vec<Point>) -> Result<Self> {
-        let experiment = Self { points, swept: Swept::Nodes, has_cases: false };
+        let has_terms = points.iter().any(|point| point.scenario.setup().spec().has_terms);
+        let experiment = Self { points, swept: Swept::Nodes, has_cases: false, has_terms };
         work::refuse_endless(experiment.planned_work())?;
         Ok(experiment)
     }

@@ -164,8 +164,8 @@ impl Point {
             let leaderless = grouped(self.tally.leaderless);
             let until = grouped(self.scenario.setup().until);
             return Some(format!(
-                "{leaderless} of {done} runs still had no leader at tick {until}. They count as if \
-                 they ended there, so the mean is only a lower bound."
+                "{leaderless} of {done} runs still had no leader at tick {until}, so there is no \
+                 mean. Counting them as if they had ended there gives a lower bound."
             ));
         }
         if self.tally.undecided > 0 {

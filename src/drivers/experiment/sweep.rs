@@ -4,6 +4,8 @@ use super::Experiment;
 use super::batch::{Extra, Runner, Trials};
 use super::cases;
 use super::point::Point;
+use crate::drivers::task::{Fuel, Task};
+use crate::engine::network::measured;
 use crate::engine::{CERTAIN, Family, Fault, Labels, NEVER, Starters, Target, Values};
 use crate::scenario::choices::{ChartKind, NetworkKind, Swept};
 use crate::scenario::{GivenDelay, GivenFault, Keys, Setting};
@@ -37,13 +39,6 @@ pub struct Sweep {
     /// The swept values. If there are none, each series gets default ones.
     given: Vec<u32>,
     chart: Option<ChartKind>,
-}
-
-/// Where a point is in a sweep.
-#[derive(Clone, Copy)]
-pub struct Place {
-    series: usize,
-    x: u32,
 }
 
 impl Sweep {
@@ -202,10 +197,10 @@ impl Sweep {
         }
     }
 
-    pub fn point(&self, Place { series, x }: Place) -> Result<Point> {
+    fn point(&self, base: &Scenario, x: u32) -> Result<Point> {
         let at_x =
             |error: Error| Error::new(&error.key, format!("At {} = {x}: {error}", self.of.word()));
-        let scenario = self.scenario_at(&self.bases[series], x).map_err(at_x)?;
+        let scenario = self.scenario_at(base, x).map_err(at_x)?;
         // Bits and ranks take time to count, so only the experiment for their chart has them.
         let extra = match self.chart {
             Some(ChartKind::Bits) => Extra::Bits,
@@ -215,28 +210,41 @@ impl Sweep {
         Point::new(scenario, x, self.trials, extra)
     }
 
-    /// The place of each point that is to be planned. Planning one is quick, but a thousand at once
-    /// would block the page.
-    pub fn places(&self) -> impl Iterator<Item = Place> + use<> {
-        let sweep = self.clone();
-        (0..sweep.bases.len()).flat_map(move |series| {
-            sweep.values(&sweep.bases[series]).into_iter().map(move |x| Place { series, x })
-        })
-    }
-
-    /// The experiment, once the point at each of [`Self::places`] has been planned.
-    pub fn experiment_of(&self, points: Vec<Point>) -> Result<Experiment> {
+    /// Plans a point in each slice. One is quick, but a thousand at once would block the page.
+    pub async fn plan(self, fuel: Fuel) -> Result<Experiment> {
+        let mut points = Vec::new();
+        for base in &self.bases {
+            let values = self.values(base);
+            fuel.pause().await;
+            for x in values {
+                points.push(once_measured(&fuel, || self.point(base, x)).await?);
+                fuel.pause().await;
+            }
+        }
         Ok(Experiment { swept: self.of, has_cases: self.has_cases, ..Experiment::new(points)? })
     }
 
     /// Plans the whole experiment in one call.
     pub fn experiment(&self) -> Result<Experiment> {
-        self.experiment_of(self.places().map(|place| self.point(place)).collect::<Result<_>>()?)
+        Task::new(|fuel| self.clone().plan(fuel)).finish()
     }
 
     /// Whether the first algorithm's `timeout` is a range, of which a sweep changes the width.
     pub fn widens_timeouts(&self) -> bool {
         draws_timeouts(&self.bases[0])
+    }
+}
+
+/// What `read` gives, after any large graph whose diameter it needs has been measured in slices.
+async fn once_measured<T>(fuel: &Fuel, read: impl Fn() -> T) -> T {
+    loop {
+        if let Some(result) = measured::unless_slow(&read) {
+            return result;
+        }
+        fuel.pause().await;
+        while !measured::continue_measuring() {
+            fuel.pause().await;
+        }
     }
 }
 

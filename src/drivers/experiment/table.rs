@@ -3,16 +3,12 @@
 
 use super::{Experiment, Extra, Point, Summary, cases};
 use crate::scenario::choices::Swept;
-use crate::text::{grouped, joined, rounded};
+use crate::text::{grouped, rounded};
 
 /// Each cell, after the heading of its column.
 type Row = Vec<(String, String)>;
 
 const MISSING: &str = "–";
-
-fn has_terms(experiment: &Experiment) -> bool {
-    experiment.points.iter().any(|point| point.scenario.setup().spec().has_terms)
-}
 
 /// A row for people to read.
 pub(super) fn row(experiment: &Experiment, point: &Point, summary: &Summary) -> Row {
@@ -42,7 +38,7 @@ pub(super) fn row(experiment: &Experiment, point: &Point, summary: &Summary) -> 
     if point.extra == Extra::Bits {
         row.push(("bits", figure(summary.bits.and_then(|bits| bits.mean))));
     }
-    if has_terms(experiment) {
+    if experiment.has_terms {
         row.push(("median ticks", count(summary.time_median)));
         row.push(("split votes, %", figure(summary.split_votes.map(|rate| 100.0 * rate.share))));
     }
@@ -56,55 +52,62 @@ fn cell(value: Option<impl ToString>) -> String {
 impl Experiment {
     /// A row for each point. It holds only numbers and the catalogue's own words.
     pub fn csv(&self) -> String {
-        let summaries = self.rows();
-        let rows = self.points.iter().zip(&summaries);
-        csv(rows.map(|(point, summary)| self.csv_row(point, self.statistics(summary))).collect())
+        let mut names = Vec::new();
+        let mut rows = String::new();
+        for (point, summary) in self.points.iter().zip(self.rows()) {
+            let cells: Vec<String>;
+            (names, cells) = self.statistics(&summary).into_iter().unzip();
+            rows += &self.csv_row(point, &cells);
+        }
+        self.csv_head(&names) + &rows
     }
 
     /// A row for each number of messages at each point.
     pub fn distribution_csv(&self) -> String {
-        let mut rows = Vec::new();
+        let mut csv = self.csv_head(&["messages", "trials", "share"]);
         for point in self.points.iter().filter(|point| point.has_statistics()) {
             for (messages, trials) in point.tally.distribution() {
                 let share = trials as f64 / point.tally.successes() as f64;
-                let cells = vec![
-                    ("messages", messages.to_string()),
-                    ("trials", trials.to_string()),
-                    ("share", share.to_string()),
-                ];
-                rows.push(self.csv_row(point, cells));
+                csv += &self
+                    .csv_row(point, &[messages.to_string(), trials.to_string(), share.to_string()]);
             }
         }
-        csv(rows)
+        csv
     }
 
     /// A row for each rank at each point.
     pub fn ranks_csv(&self) -> String {
-        let mut rows = Vec::new();
-        for point in self.points.iter().filter(|it| it.has_statistics() && it.extra == Extra::Ranks)
-        {
-            for (rank, &hops) in (1..).zip(&point.tally.extra) {
+        let mut csv = self.csv_head(&["rank", "mean_hops"]);
+        let ranked = self.points.iter().filter(|point| point.extra == Extra::Ranks);
+        for point in ranked.filter(|point| point.has_statistics()) {
+            for (rank, &hops) in (1u32..).zip(&point.tally.extra) {
                 let mean = hops as f64 / point.tally.successes() as f64;
-                let cells = vec![("rank", u32::to_string(&rank)), ("mean_hops", mean.to_string())];
-                rows.push(self.csv_row(point, cells));
+                csv += &self.csv_row(point, &[rank.to_string(), mean.to_string()]);
             }
         }
-        csv(rows)
+        csv
+    }
+
+    fn csv_head(&self, names: &[&str]) -> String {
+        let swept = self.swept_cell(self.swept.word());
+        format!("algorithm,n,{swept}{},labels\n", names.join(","))
     }
 
     /// `cells`, between the columns that say which point they are of.
-    fn csv_row(&self, point: &Point, cells: Cells) -> Cells {
+    fn csv_row(&self, point: &Point, cells: &[String]) -> String {
         let setup = point.scenario.setup();
-        let mut row = vec![("algorithm", setup.spec().id.into()), ("n", setup.nodes().to_string())];
-        if self.swept != Swept::Nodes {
-            row.push((self.swept.word(), point.x.to_string()));
-        }
-        row.extend(cells);
-        row.push(("labels", cases::name(&point.scenario)));
-        row
+        let swept = self.swept_cell(&point.x.to_string());
+        let labels = cases::name(&point.scenario);
+        format!("{},{},{swept}{},{labels}\n", setup.spec().id, setup.nodes(), cells.join(","))
     }
 
-    fn statistics(&self, summary: &Summary) -> Cells {
+    /// A sweep of n needs no second column for it.
+    fn swept_cell(&self, text: &str) -> String {
+        if self.swept == Swept::Nodes { String::new() } else { format!("{text},") }
+    }
+
+    /// Each cell, after the name of its column.
+    fn statistics(&self, summary: &Summary) -> Vec<(&'static str, String)> {
         let mut cells = vec![
             ("trials", summary.trials.to_string()),
             ("failures", summary.failures.to_string()),
@@ -124,7 +127,7 @@ impl Experiment {
             cells.push(("bits_min", cell(bits.min)));
             cells.push(("bits_max", cell(bits.max)));
         }
-        if has_terms(self) {
+        if self.has_terms {
             cells.extend([
                 ("time_theory", cell(summary.time_theory)),
                 ("split_votes", cell(summary.split_votes.map(|rate| rate.share))),
@@ -136,17 +139,4 @@ impl Experiment {
         }
         cells
     }
-}
-
-/// The cells of a row of CSV, each after the name of its column.
-type Cells = Vec<(&'static str, String)>;
-
-fn csv(rows: Vec<Cells>) -> String {
-    let Some(first) = rows.first() else { return String::new() };
-    let mut text = joined(first.iter().map(|(name, _)| name), ",") + "\n";
-    for row in &rows {
-        text += &joined(row.iter().map(|(_, cell)| cell), ",");
-        text.push('\n');
-    }
-    text
 }

@@ -4,12 +4,13 @@
 use super::timeline::{Timeline, TimelineRecorder};
 use crate::Scenario;
 use crate::drivers::estimate::Estimate;
+use crate::drivers::task::{Fuel, Task};
 use crate::engine::{Coins, Tick};
 use crate::scenario::Keys;
 use crate::theory::curves;
 
 /// Enough runs for a smooth curve. With fewer than the least, none is drawn.
-const RUNS: usize = 50;
+const RUNS: u32 = 50;
 const FEWEST_RUNS: usize = 5;
 /// Messages and nodes to spend on sampling.
 const WORK: u64 = 6_000_000;
@@ -21,100 +22,116 @@ const MAX_SAMPLED_LINKS: u64 = 1 << 17;
 const MAX_SUMMED_NODES: u32 = 1 << 20;
 /// More points than these would not show in a chart.
 const POINTS: u64 = 400;
+/// A sampled run is advanced by so many messages at a time.
+const SLICE: u64 = 10_000;
+/// The exact curve keeps each of so many first ticks, and then ever fewer.
+const DENSE_TICKS: Tick = 40;
 
+/// Ticks, with the messages expected up to and including each.
+type Points = Vec<(Tick, f64)>;
+
+#[derive(Default)]
 pub struct Baseline {
-    /// Ticks, with the messages expected up to and including each.
-    pub points: Vec<(Tick, f64)>,
+    pub points: Points,
     /// How many runs were averaged; 0 if the curve is exact.
     pub runs: usize,
-    sampling: Option<Sampling>,
-}
-
-struct Sampling {
-    scenario: Scenario,
-    current: TimelineRecorder,
-    timelines: Vec<Timeline>,
-    spent: u64,
-    /// The budgets that ran out. A slow program uses them up with few messages.
-    exhausted: u64,
+    sampling: Option<Task<Vec<Timeline>>>,
 }
 
 impl Baseline {
     pub fn new(scenario: &Scenario) -> Self {
-        let mut baseline = Self { points: Vec::new(), runs: 0, sampling: None };
-        let setup = scenario.setup();
-        if setup.nodes() > MAX_SUMMED_NODES {
-            return baseline;
+        if scenario.setup().nodes() > MAX_SUMMED_NODES {
+            return Self::default();
         }
-        if let Some(pace) = curves::pace(setup) {
-            let mut total = 0.0;
-            let mut next = 0;
-            let mut last = None;
-            for (tick, sent) in (0..).zip(pace) {
-                total += sent;
-                last = Some((tick, total));
-                if tick == next {
-                    baseline.points.extend(last.take());
-                    next += 1 + tick / 40;
-                }
-            }
-            baseline.points.extend(last);
-        } else if setup.nodes() <= MAX_SAMPLED_NODES && setup.topology.links() <= MAX_SAMPLED_LINKS
-        {
-            let random = scenario.changed(|Keys { run, .. }| {
-                run.topology = Some(scenario.own_network().clone());
-                run.labels = None;
-                run.schedule = None;
-                run.set_coins(&Coins::InOrder(Vec::new()));
-            });
-            let random = random.and_then(Scenario::with_able_starter);
-            baseline.sampling = random
-                .ok()
-                .filter(|random| Estimate::of(random).bytes <= MAX_BYTES)
-                .map(|scenario| Sampling {
-                    current: TimelineRecorder::new(&scenario.reseeded(0)),
-                    scenario,
-                    timelines: Vec::new(),
-                    spent: 0,
-                    exhausted: 0,
-                });
+        if let Some(pace) = curves::pace(scenario.setup()) {
+            return Self { points: summed(pace), ..Self::default() };
         }
-        baseline
+        let sampling = randomised(scenario).map(|random| Task::new(|fuel| sample(random, fuel)));
+        Self { sampling, ..Self::default() }
     }
 
     /// Samples about `budget` more messages, and says whether the curve is final.
     pub fn advance(&mut self, budget: u64) -> bool {
-        let Some(sampling) = &mut self.sampling else { return true };
-        if !sampling.current.advance(budget) {
-            sampling.exhausted += budget;
-        } else if sampling.current.has_error() {
-            // A run that an error cuts short says nothing of the mean.
-            self.sampling = None;
-            return true;
-        } else {
-            sampling.spent +=
-                sampling.current.messages() + u64::from(sampling.scenario.setup().nodes());
-            sampling.timelines.push(std::mem::take(&mut sampling.current.timeline));
-            let next = sampling.scenario.reseeded(sampling.timelines.len() as u32);
-            sampling.current = TimelineRecorder::new(&next);
+        if let Some(finished) = self.sampling.take_if(|task| task.advance(budget)) {
+            let timelines = finished.finish();
+            if timelines.len() >= FEWEST_RUNS {
+                self.points = mean(&timelines);
+                self.runs = timelines.len();
+            }
         }
-        let timelines = &sampling.timelines;
-        let spent = (sampling.spent + sampling.current.messages()).max(sampling.exhausted / 2);
-        if timelines.len() < RUNS && spent < WORK {
-            return false;
-        }
-        if timelines.len() >= FEWEST_RUNS {
-            let end =
-                timelines.iter().map(|timeline| timeline.horizon().ticks).max().unwrap_or(1) - 1;
-            let mean = |tick| {
-                let total: u64 = timelines.iter().map(|timeline| timeline.at(tick).messages).sum();
-                (tick, total as f64 / timelines.len() as f64)
-            };
-            let steps = end.clamp(1, POINTS);
-            self.points = (0..=steps).map(|step| mean(end * step / steps)).collect();
-            self.runs = timelines.len();
-        }
-        self.sampling = None;
-        true
+        self.sampling.is_none()
     }
+}
+
+/// The running total of the messages that are expected in each tick.
+fn summed(pace: impl Iterator<Item = f64>) -> Points {
+    let mut points = Vec::new();
+    let mut total = 0.0;
+    let mut next_kept = 0;
+    let mut last = None;
+    for (tick, sent) in (0..).zip(pace) {
+        total += sent;
+        last = Some((tick, total));
+        if tick == next_kept {
+            points.extend(last.take());
+            next_kept += 1 + tick / DENSE_TICKS;
+        }
+    }
+    points.extend(last);
+    points
+}
+
+/// The scenario with its labels and coins left to the seed, if it is small enough to sample.
+fn randomised(scenario: &Scenario) -> Option<Scenario> {
+    let setup = scenario.setup();
+    if setup.nodes() > MAX_SAMPLED_NODES || setup.topology.links() > MAX_SAMPLED_LINKS {
+        return None;
+    }
+    let random = scenario.changed(|Keys { run, .. }| {
+        run.topology = Some(scenario.own_network().clone());
+        run.labels = None;
+        run.schedule = None;
+        run.set_coins(&Coins::InOrder(Vec::new()));
+    });
+    let random = random.and_then(Scenario::with_able_starter).ok()?;
+    (Estimate::of(&random).bytes <= MAX_BYTES).then_some(random)
+}
+
+/// The timelines of as many runs as the work allows.
+async fn sample(scenario: Scenario, fuel: Fuel) -> Vec<Timeline> {
+    let mut timelines = Vec::new();
+    let mut spent = 0;
+    // A slow program uses up slices with few messages, so those count too.
+    let mut full_slices = 0;
+    for seed in 0..RUNS {
+        let mut recorder = TimelineRecorder::new(&scenario.reseeded(seed));
+        while !recorder.advance(SLICE) {
+            full_slices += 1;
+            if (spent + recorder.messages()).max(full_slices * SLICE / 2) >= WORK {
+                return timelines;
+            }
+            fuel.spend(SLICE).await;
+        }
+        if recorder.has_error() {
+            // A run that an error cuts short says nothing of the mean.
+            return Vec::new();
+        }
+        spent += recorder.messages() + u64::from(scenario.setup().nodes());
+        timelines.push(recorder.timeline);
+        if spent >= WORK {
+            break;
+        }
+        fuel.spend(SLICE).await;
+    }
+    timelines
+}
+
+fn mean(timelines: &[Timeline]) -> Points {
+    let end = timelines.iter().map(|timeline| timeline.horizon().ticks).max().unwrap_or(1) - 1;
+    let mean_at = |tick| {
+        let total: u64 = timelines.iter().map(|timeline| timeline.at(tick).messages).sum();
+        (tick, total as f64 / timelines.len() as f64)
+    };
+    let steps = end.clamp(1, POINTS);
+    (0..=steps).map(|step| mean_at(end * step / steps)).collect()
 }

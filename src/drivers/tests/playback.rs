@@ -241,7 +241,7 @@ fn larger_and_smaller_trade_places_when_the_smallest_wins() {
         let story = watched(&scenario(link)).status().story;
         story
             .into_iter()
-            .map(|line| line.1)
+            .map(|line| line.text)
             .filter(|line| line.starts_with("Label 7 reaches P3"))
             .collect()
     };

@@ -74,7 +74,6 @@ pub(super) fn diameter(
 }
 
 /// What `read` gives, unless it needs a diameter that takes more than a slice to measure.
-#[cfg(feature = "web")]
 pub fn unless_slow<T>(read: impl FnOnce() -> T) -> Option<T> {
     PATIENCE.set(Patience::OneSlice);
     let result = read();
@@ -82,7 +81,6 @@ pub fn unless_slow<T>(read: impl FnOnce() -> T) -> Option<T> {
 }
 
 /// Does a slice of the measurement that was put off, and says whether none of it is left.
-#[cfg(feature = "web")]
 pub fn continue_measuring() -> bool {
     LATEST.with_borrow_mut(|latest| latest.as_mut().is_none_or(|it| it.advance(SLICE).is_some()))
 }

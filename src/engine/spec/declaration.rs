@@ -27,6 +27,8 @@ pub struct Spec {
     pub summary_for_several: Option<&'static str>,
     /// The networks that it runs on.
     pub family: Family,
+    /// The kind of network of a link that names none, if that is narrower than `family`.
+    pub usual_family: Option<Family>,
     /// The network of a link that names none, if the family's usual one will not do.
     pub network: Option<&'static str>,
     /// Which way messages travel, for the line of conventions.
@@ -77,6 +79,8 @@ pub struct Spec {
     pub rules: &'static [&'static Rule],
     /// The rules that `announce=true` adds; none if the algorithm has no such setting.
     pub announcement: &'static [&'static Rule],
+    /// It takes `announce=true` without such rules, and its own handlers must then name the winner.
+    pub announces_if_told: bool,
     /// Its formulas and ready scenarios.
     pub notes: Notes,
 }
@@ -95,6 +99,7 @@ impl Spec {
             summary: "",
             summary_for_several: None,
             family,
+            usual_family: None,
             network: None,
             direction: "both ways",
             knows: &[],
@@ -120,6 +125,7 @@ impl Spec {
             carried: None,
             rules: &[],
             announcement: &[],
+            announces_if_told: false,
             notes: Notes::NONE,
         }
     }
@@ -129,14 +135,14 @@ impl Spec {
         self.id == Self::PROGRAM
     }
 
-    /// Whether it takes `announce=true`. A program then has to announce the winner itself.
+    /// Whether it takes `announce=true`.
     pub fn can_announce(&self) -> bool {
-        !self.announcement.is_empty() || self.is_program()
+        !self.announcement.is_empty() || self.announces_if_told
     }
 
     /// The kind of network that it gets if the scenario names none.
     pub fn usual_family(&self) -> Family {
-        if self.is_program() { Family::Ring } else { self.family }
+        self.usual_family.unwrap_or(self.family)
     }
 
     /// One of its own keys.

@@ -8,7 +8,7 @@ use crate::engine::{
     CERTAIN, Delay, Deposed, Fault, Labels, NEVER, NodeName, Setup, Starters, Target, Winner,
 };
 use crate::scenario::choices::{NetworkKind, Swept, Varied, View};
-use crate::scenario::{GivenFault, lists};
+use crate::scenario::{GivenFault, Until, lists};
 use crate::text::{capitalised, counted, joined, listed, rounded};
 
 const MOST_FAULTS_NAMED: usize = 5;
@@ -152,6 +152,9 @@ fn clauses(scenario: &Scenario, swept: Option<Swept>, name: Name) -> Vec<String>
         clauses.push(counted(setup.slow.len() as u64, "slow link"));
     }
     match setup.until {
+        tick if matches!(scenario.given().run.until, Some(Until::Elected(Some(_)))) => {
+            clauses.push(format!("stopped at the first leader, or else at tick {tick}"))
+        }
         _ if setup.until_elected => clauses.push("stopped at the first leader".into()),
         NEVER => {}
         tick => clauses.push(format!("stopped at tick {tick}")),

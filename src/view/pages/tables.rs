@@ -1,7 +1,7 @@
 //! Watch's tables: what each phase has cost and who survived it, and every node's variables.
 
-use crate::drivers::phases::survivors_of;
 use crate::drivers::playback::Playback;
+use crate::drivers::survivors::survivors_of;
 use crate::engine::{Contenders, Flight, NodeId, Setup, Tag};
 use crate::text::{capitalised, counted, grouped, joined};
 use crate::view::charts::Table;

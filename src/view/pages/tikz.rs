@@ -150,8 +150,9 @@ fn one_way_cuts(playback: &Playback, layout: &Layout) -> Vec<String> {
     for cut in playback.cuts() {
         if let Target::OneWay(from, to) = cut {
             let track = layout.track(from, to, true);
-            let middle = track.at(0.5) + track.tangent(0.5).right() * (CUT_OFFSET * CENTIMETRE);
-            lines.push(format!("\\draw[blocked] (n{from}) -- {}", coordinates(middle)));
+            // Short of the middle, where other links tend to cross.
+            let bar = track.at(0.4) + track.tangent(0.4).right() * (CUT_OFFSET * CENTIMETRE);
+            lines.push(format!("\\draw[blocked] (n{from}) -- {}", coordinates(bar)));
         }
     }
     lines

@@ -3,15 +3,14 @@
 use super::lane::Lane;
 use super::watch_chart;
 use crate::drivers::estimate::MAX_BYTES;
-use crate::drivers::playback::{Cursor, Playback, Race, animation_bytes};
-use crate::engine::Event;
+use crate::drivers::playback::{Playback, Race, animation_bytes};
 use crate::scenario::Position;
 use crate::view::charts::Chart;
 use crate::view::draw::export::Page;
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::Point;
 use crate::view::layout::{self, Camera};
-use crate::view::narration;
+use crate::view::narration::{self, StoryLine};
 use crate::view::scene::network::Stage;
 use crate::view::scene::space_time::Diagram;
 use crate::view::scene::viewpoint::Viewpoint;
@@ -36,7 +35,7 @@ pub struct Watch {
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
-#[serde(rename = "Status", rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
 pub struct WatchStatus {
     /// As in a link.
     pub step: String,
@@ -55,7 +54,7 @@ pub struct WatchStatus {
     pub has_cuts: bool,
     pub lanes: Vec<LaneStatus>,
     /// The first run's latest events, oldest first.
-    pub story: Vec<(f64, String, Vec<String>)>,
+    pub story: Vec<StoryLine>,
     /// How many events it has had, and how many of its messages are in flight.
     pub events: f64,
     pub in_flight: u32,
@@ -84,11 +83,6 @@ pub struct LaneStatus {
     /// A ring has its count in the middle.
     pub is_ring: bool,
     pub at_end: bool,
-}
-
-/// An event's tick, its sentence, and what a program printed in it.
-fn line(event: &Event, cursor: &Cursor) -> (f64, String, Vec<String>) {
-    (event.tick as f64, narration::sentence(event, &*cursor.run), narration::printed(event))
 }
 
 impl Watch {
@@ -258,7 +252,7 @@ impl Watch {
             return status;
         };
         let told = &cursor.recent()[cursor.recent().len().saturating_sub(STORY_LINES)..];
-        status.story = told.iter().map(|event| line(event, cursor)).collect();
+        status.story = told.iter().map(|event| StoryLine::of(event, &*cursor.run)).collect();
         status.events = cursor.events as f64;
         status.node = told.last().map(|event| event.node);
         let whole = cursor.recent().len() as u64 == cursor.events;
@@ -280,13 +274,17 @@ impl Watch {
     }
 
     /// The first run's events with these numbers, from 0.
-    pub fn story(&self, events: Range<u64>) -> Vec<(f64, String, Vec<String>)> {
+    pub fn story(&self, events: Range<u64>) -> Vec<StoryLine> {
         let Some(playback) = &self.lanes[0].playback else { return Vec::new() };
         if let Some(node) = self.viewpoint {
             let own = Viewpoint::new(playback, &self.lanes[0].flights, node);
             return own.story(events.start as usize..events.end as usize);
         }
-        playback.events(events).iter().map(|event| line(event, &playback.cursor)).collect()
+        playback
+            .events(events)
+            .iter()
+            .map(|event| StoryLine::of(event, &*playback.cursor.run))
+            .collect()
     }
 
     pub fn chart(&self, dark: bool) -> Chart {

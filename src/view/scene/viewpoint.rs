@@ -8,7 +8,7 @@ use crate::engine::{Cause, Event, Flight, NodeId, Setup, Tag, Topology};
 use crate::text::{capitalised, counted};
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, TextStyle, point};
-use crate::view::narration::{self, Standing};
+use crate::view::narration::{self, Standing, StoryLine};
 use std::ops::Range;
 
 /// With more links than this, their far ends have no room for a question mark.
@@ -74,15 +74,15 @@ impl<'a> Viewpoint<'a> {
         self.playback.cursor.events > self.playback.cursor.recent().len() as u64
     }
 
-    /// Some of its events, each with its tick and what a program printed.
-    pub fn story(&self, wanted: Range<usize>) -> Vec<(f64, String, Vec<String>)> {
+    /// Some of its events, in words.
+    pub fn story(&self, wanted: Range<usize>) -> Vec<StoryLine> {
         let line = |(at, event): (usize, &'a Event)| {
             let gap = if at == 0 && self.has_forgotten() {
                 "(Earlier events are left out.) "
             } else {
                 ""
             };
-            (event.tick as f64, gap.to_string() + &self.sentence(event), narration::printed(event))
+            StoryLine::saying(gap.to_string() + &self.sentence(event), event)
         };
         self.events()
             .into_iter()

@@ -13,7 +13,7 @@ fn seen(link: &str) -> (String, Vec<String>) {
     let svg = watch.svg(point(520.0, 380.0), Camera::default(), Palette::of(false), shows);
     (
         svg.unwrap(),
-        watch.story(0..watch.status().events as u64).into_iter().map(|line| line.1).collect(),
+        watch.story(0..watch.status().events as u64).into_iter().map(|line| line.text).collect(),
     )
 }
 

@@ -185,7 +185,7 @@ fn a_control_character_in_a_message_leaves_a_saved_picture_well_formed() {
 fn a_story_does_not_repeat_its_subject() {
     let story = watched("algorithm=bully&labels=1,2,3&starters=0&step=end").status().story;
     let line = "P2 answers P1 with OK, then holds an election.";
-    assert!(story.iter().any(|told| told.1 == line), "{story:?}");
+    assert!(story.iter().any(|told| told.text == line), "{story:?}");
 }
 
 #[test]

@@ -20,7 +20,7 @@ export function Events({ player }: { player: Player }): JSX.Element {
     <>
       {pager}
       <ol ref={list} class="story">
-        {story.map(([tick, text, printed], at) => (
+        {story.map(({ tick, text, printed }, at) => (
           <li aria-current={first + at + 1 === events ? "step" : undefined}>
             <small>tick {tick}</small>
             <span>

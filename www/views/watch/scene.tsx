@@ -73,8 +73,8 @@ function Narration({ player }: { player: Player }): JSX.Element {
     const report = atEnd && lab.shows("verdict") && player.report(lane);
     return report ? [<Verdict key={lane} report={report} name={lanes.length > 1 ? name : undefined} />] : [];
   });
-  const sentence = lab.shows("story") && story.at(-1)?.[1];
-  const printed = story.at(-1)?.[2].at(-1);
+  const sentence = lab.shows("story") && story.at(-1)?.text;
+  const printed = story.at(-1)?.printed.at(-1);
   const hint =
     lab.shows("story") && lanes[0]?.animated && lab.shows("adversary") && (hasCuts ? HINT_AFTER_CUT : HINT);
   const context = [lanes.length > 1 && lanes[0]?.name, tally && `${tally}. The last:`].filter(Boolean);
