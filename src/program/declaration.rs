@@ -7,7 +7,7 @@ use crate::engine::{
     Algorithm, Config, Fact, Guarantee, LinkMark, MAX_OUTPUT_LINES, Tick, Timing, Tosses, Winner,
 };
 use hustings_python::{
-    ClassId, Failure, Kind, MethodCall, Module, Root, Spelling, Symbol, Value, closest,
+    ClassId, Failure, Kind, MethodCall, Module, Spelling, Symbol, Value, closest,
 };
 
 /// A printed line is cut off after this many bytes.
@@ -28,7 +28,7 @@ pub struct Declaration {
     pub module: Module,
     pub class: ClassId,
     /// `self`, in any node's heap.
-    pub root: Root,
+    pub root: Value,
     pub init: Option<Handler>,
     pub on_start: Handler,
     pub on_message: Handler,
@@ -55,13 +55,14 @@ impl Declaration {
             .flat_map(|line| [&line[..line.floor_char_boundary(LONGEST_LINE)], "\n"])
             .collect();
         let heap = module.heap();
-        let Some(class) = module.classes().rfind(|class| heap.class(*class).hosted) else {
+        let Some(root) = module.root() else {
             let line = module.classes().next_back().map_or(1, |class| heap.class(class).line);
             let failure = Failure::new(line, "The program has no class that derives from `Node`");
             return Err(
                 failure.cure("Start the algorithm with a line like `class Election(Node):`.")
             );
         };
+        let class = root.class();
         mistakes::check(&module, class)?;
         let reader = Reader { module: &module, class };
         let timings = [
@@ -75,7 +76,7 @@ impl Declaration {
         let term_slot = reader.term_slot(declares_terms);
         Ok(Self {
             class,
-            root: Root::of(heap, class),
+            root,
             init: (reader.attribute("__init__") != reader.inherited("__init__"))
                 .then(|| reader.handler("__init__")),
             on_start: reader.handler("on_start"),

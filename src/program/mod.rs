@@ -9,6 +9,7 @@ mod mistakes;
 mod node;
 mod protocol;
 mod slips;
+mod timers;
 
 pub use examples::{EXAMPLES, Example, TEMPLATE};
 pub use protocol::steps_taken;

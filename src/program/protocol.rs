@@ -1,9 +1,10 @@
 //! Hands the engine's inputs to a program's handlers.
 
 use super::declaration::{self, Declaration, Handler};
-use super::interface::{Interface, LABEL, TIMERS, take_timer};
+use super::interface::{Interface, LABEL, TIMERS};
 use super::message::{self, Packet, UNIT_BYTES};
 use super::node::Node;
+use super::timers;
 use crate::engine::network::wiring::AnyWiring;
 use crate::engine::{
     Context, Fact, Family, Fields, Knowledge, LinkMark, Note, Port, Protocol, Role, Spec, Status,
@@ -81,7 +82,7 @@ impl Protocol for Program {
                 self.declaration.on_message,
                 #[inline(always)]
                 |vm, function, me| {
-                    let message = vm.unpack_parcel(&packet.0);
+                    let message = vm.unpack_parcel(packet.0);
                     vm.invoke(function, [me, Value::Int(from.into()), message])
                 },
             );
@@ -91,7 +92,7 @@ impl Protocol for Program {
     fn timeout(&self, node: &mut Node, timer: Timer, cx: &mut impl Context<Self>) {
         let before = node.status().term;
         self.run_rarely(node, cx, self.declaration.on_timer, &|vm, function, me| {
-            let name = take_timer(vm, timer.slot)?;
+            let name = timers::take(vm, timer.slot)?;
             vm.invoke(function, [me, name])
         });
         // A program has no word for standing again, but starting a term means just that.
@@ -211,10 +212,10 @@ impl Program {
         handler: Handler,
         body: impl FnOnce(&mut Vm, Value, Value) -> Outcome,
     ) -> bool {
-        let (me, units) = (self.declaration.root.value, node.heap.units());
+        let (me, units) = (self.declaration.root, node.heap.units());
         let mut call = Call {
             scratch: &self.scratch,
-            root: &self.declaration.root,
+
             units: limits::UNITS,
             line: handler.line,
             trace: cx.is_watched().then(Vec::new),

@@ -1,5 +1,6 @@
 //! Classes: the built-in ones, and the tables by which any class finds an attribute.
 
+use super::library::Native;
 use super::{Symbol, Value};
 use std::borrow::Cow;
 
@@ -141,6 +142,43 @@ impl Kind {
     }
 }
 
+macro_rules! specials {
+    ($($id:ident $name:literal,)*) => {
+        /// The special names that every class keeps at hand. Those of binary operators are not.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub(crate) enum Special { $($id),* }
+
+        pub(super) const SPECIAL_NAMES: &[&str] = &[$($name),*];
+    };
+}
+
+specials! {
+    Abs "__abs__",
+    Bool "__bool__",
+    Call "__call__",
+    Contains "__contains__",
+    DelItem "__delitem__",
+    Eq "__eq__",
+    Ge "__ge__",
+    GetItem "__getitem__",
+    Gt "__gt__",
+    Hash "__hash__",
+    Invert "__invert__",
+    Iter "__iter__",
+    Le "__le__",
+    Len "__len__",
+    Lt "__lt__",
+    MatchArgs "__match_args__",
+    Ne "__ne__",
+    Neg "__neg__",
+    Next "__next__",
+    Pos "__pos__",
+    PostInit "__post_init__",
+    Repr "__repr__",
+    SetItem "__setitem__",
+    Str "__str__",
+}
+
 /// A field of a dataclass or a named tuple.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Field {
@@ -160,7 +198,7 @@ impl Field {
     }
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Default)]
 pub struct Class {
     pub name: String,
     /// With the classes that it is defined in.
@@ -191,8 +229,13 @@ pub struct Class {
     pub hosted: bool,
     /// A call with one argument for each slot only has to store them.
     pub(super) plain: bool,
-    /// It defines special methods, so operators must look for them.
-    pub(super) special: bool,
+    /// By [`Special`]. It is empty if the class has no special name but `__init__`.
+    pub(super) specials: Vec<Value>,
+    pub(super) init: Value,
+    /// What a call of a built-in class runs.
+    pub(super) constructor: Option<&'static Native>,
+    /// An enum whose members are equal only to themselves.
+    pub(super) equal_by_identity: bool,
     /// An enum whose members also act as their values.
     pub(super) mixed: bool,
     /// An enum's members, without aliases.
@@ -229,6 +272,10 @@ impl Class {
         let place = self.places.get(name.at()).copied().unwrap_or_default();
         let found = self.attributes.get(usize::from(place.attribute).wrapping_sub(1));
         (place.word != 0, found.copied().unwrap_or(Value::Unset))
+    }
+
+    pub(super) fn special(&self, name: Special) -> Option<Value> {
+        self.specials.get(name as usize).copied().filter(|value| value.is_set())
     }
 
     pub(super) fn own(&self, name: Symbol) -> Option<Value> {

@@ -1,6 +1,7 @@
 //! Compiled code: instructions over at most 256 registers a call.
 
-use super::Value;
+use super::{ClassId, Symbol, Value};
+use std::ops::Range;
 
 pub(super) type Register = u8;
 /// The address of a string that the source contains.
@@ -14,7 +15,6 @@ pub(super) type Loads = u16;
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Load {
     Move(Register, Register),
-    Global(Register, Name),
     Constant(Register, u16),
     End,
 }
@@ -90,6 +90,9 @@ pub(super) enum Op {
     /// Fails if this local variable has no value.
     Check(Register, Name),
     Attribute(Register, Register, Name),
+    /// An attribute of the root, which is in this word unless it has no value.
+    Field(Register, u16, Name),
+    SetField(Register, u16),
     /// Object, value.
     SetAttribute(Register, Register, Name),
     /// Puts a function in the destination and its `self`, or `Unset`, in the next register.
@@ -100,10 +103,28 @@ pub(super) enum Op {
     Call(Register, Register, u8, Loads),
     /// `Method` and `CallMethod` in one: `self` is in the second register, with the arguments after.
     Invoke(Register, Register, u8, Name, Loads),
+    /// Runs a function whose parameters all have their values, from `first` on.
+    CallFunction(Register, Register, u16, Loads),
+    /// Runs a method of the host, on so many arguments. They are known to fit it.
+    CallHost(Register, Register, u8, u8, Loads),
+    /// An instance of a plain class, from so many registers.
+    Construct(Register, Register, u8, ClassId, Loads),
     /// The flag is for `+=` and its like.
     Binary(Register, Register, Register, Binary, bool),
     BinaryInt(Register, Register, Binary, bool, i16),
+    Unary(Register, Register, Unary),
+    Compare(Register, Register, Register, Comparison),
+    /// Whether the item's being equal to one of so many registers is as wanted.
+    Among(Register, Register, Register, u8, bool, Loads),
+    /// Takes the value if the comparison prefers it to the best so far, or there is none yet.
+    KeepExtreme(Register, Register, Comparison),
+    Len(Register, Register),
     Item(Register, Register, Register),
+    SetItem(Register, Register, Register),
+    New(Register, Collection),
+    /// Adds one item to a list or set.
+    Add(Register, Register),
+    Iterate(Register, Register),
     /// From so many registers.
     Tuple(Register, Register, u8, Loads),
     /// Into so many registers.
@@ -112,9 +133,12 @@ pub(super) enum Op {
     /// Jumps if the value's truth is the flag.
     Branch(Register, bool, Target),
     BranchCompare(Register, Register, Comparison, bool, Target),
-    /// Jumps unless the comparison holds between a value and an object's attribute.
-    BranchAttribute(Register, Register, Comparison, Name, Target),
-    BranchInt(Register, Comparison, bool, i16, Target),
+
+    BranchConstant(Register, Comparison, bool, u16, Target),
+    /// Jumps if the value's being an instance of the class is as wanted.
+    BranchClass(Register, bool, ClassId, Target),
+    /// Reads an attribute for a class pattern, or jumps if there is none.
+    MatchField(Register, Register, Name, Target),
     /// Jumps unless it is a sequence of this length or, with the flag, longer.
     MatchSequence(Register, u8, bool, Target),
     /// Jumps back, and pays so many steps for the turn.
@@ -133,7 +157,7 @@ pub(super) enum Op {
 pub(super) enum Rare {
     /// Marks a line that does nothing, for the trace.
     Pass,
-    Clear(Register),
+
     SetGlobal(Name, Register),
     DeleteGlobal(Name),
     /// A name in a class body: from the dict in the second register, or else a global.
@@ -145,17 +169,14 @@ pub(super) enum Rare {
     /// The flag says that the cell belongs to an outer function.
     ReadCell(Register, Register, Name, bool),
     WriteCell(Register, Register),
-    Unary(Register, Register, Unary),
-    Compare(Register, Register, Register, Comparison),
-    /// Container, key, value.
-    SetItem(Register, Register, Register),
+    /// Fails as `max` or `min` does if [`Op::KeepExtreme`] has been given nothing.
+    CheckExtreme(Register, Comparison),
     DeleteItem(Register, Register),
     DeleteAttribute(Register, Name),
     /// From three registers.
     Slice(Register, Register),
-    New(Register, Collection),
-    /// Adds one item to a list or set.
-    Add(Register, Register),
+    /// A dict of these different keys. Their values are in the registers from `first` on.
+    Dict(Register, Register, Box<[Symbol]>),
     /// Adds all of an iterable to a list or set, or a dict to a dict.
     Extend(Register, Register),
     /// Like `Extend`, for keyword arguments, which must not repeat. The function comes last.
@@ -163,7 +184,6 @@ pub(super) enum Rare {
     ListToTuple(Register),
     /// So many items, a list of the rest, and so many more.
     UnpackStarred(Register, Register, u8, u8),
-    Iterate(Register, Register),
     /// Like `CallMethod`. The last arguments have these names.
     CallNamed(Register, Register, u8, Box<[Name]>),
     /// The function, a list and a dict are in three registers.
@@ -214,7 +234,7 @@ pub(super) struct Parameter {
 
 /// The registers start with the positional parameters, the keyword-only ones, `*args`, `**kwargs`
 /// and the other local variables.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Function {
     pub(super) name: String,
     pub(super) qualified: String,
@@ -226,7 +246,13 @@ pub(super) struct Function {
     pub(super) constants: Vec<Value>,
     /// The innermost first.
     pub(super) handlers: Vec<Handler>,
+    /// The instructions of each generator expression that has become a loop.
+    pub(super) inlined_generators: Vec<Range<Target>>,
     pub(super) parameters: Vec<Parameter>,
+    /// The parameters' names.
+    pub(super) names: Vec<Symbol>,
+    /// The positional parameters that have no default.
+    pub(super) required: usize,
     pub(super) positional_only: usize,
     pub(super) positional: usize,
     pub(super) rest: bool,
@@ -240,6 +266,8 @@ pub(super) struct Function {
     pub(super) variables: Vec<Name>,
     pub(super) registers: usize,
     pub(super) generator: bool,
+    /// If this code counts on its first argument's being the root: the code for any other.
+    pub(super) without_root: Option<Box<Function>>,
     /// The steps that a call costs: the statements and expressions in its body.
     pub(super) cost: u32,
 }
@@ -278,4 +306,6 @@ pub(super) struct Code {
     pub(super) classes: Vec<ClassOutline>,
     pub(super) strings: Vec<String>,
     pub(super) libraries: Vec<Library>,
+    /// The functions that are inside no other and capture nothing, in the order of compilation.
+    pub(super) outermost: Vec<u16>,
 }

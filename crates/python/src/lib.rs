@@ -26,7 +26,7 @@ pub use error::{Failure, Outcome, Raised, closest, exception, fatal};
 pub use host::{Extension, Host, HostMethod};
 pub use memory::{Heap, Item, Parcel};
 pub use module::Module;
-pub use root::Root;
+
 pub use text::float_repr;
 pub use value::{Symbol, Value};
 pub use vm::{Call, Scratch, Vm};

@@ -1,13 +1,13 @@
 //! A program that has been compiled, run once from the top, and frozen.
 
 use super::code::Code;
-use super::compile::Outline;
+use super::compile::{Outline, Source};
 use super::error::unsupported;
 use super::memory::{Heap, Object, Shared};
+use super::root::{NO_ROOT, Root};
 use super::value::Ref;
 use super::{
-    Call, ClassId, Extension, Failure, Host, Outcome, Scratch, Symbol, Value, Vm, compile, library,
-    limits,
+    Call, ClassId, Extension, Failure, Host, Outcome, Scratch, Symbol, Value, Vm, library, limits,
 };
 use std::cell::Cell;
 use std::sync::Arc;
@@ -16,6 +16,7 @@ use std::sync::Arc;
 pub struct Module {
     pub(super) code: Arc<Code>,
     empty: Heap,
+    root: Option<Root>,
     pub outline: Outline,
     /// What the top level printed.
     pub printed: String,
@@ -30,7 +31,7 @@ pub struct Signature {
 
 /// The host while no other is there. It has no methods and no coins.
 #[derive(Default)]
-pub(super) struct Alone(String);
+pub(super) struct Alone(pub(super) String);
 
 impl Host for Alone {
     fn print(&mut self, text: &str) {
@@ -48,8 +49,17 @@ impl Host for Alone {
 
 impl Module {
     pub fn load(source: &str, extension: &Extension) -> Result<Self, Failure> {
-        let (code, outline) = compile::compile(source, extension)?;
-        let code = Arc::new(code);
+        Self::load_with(source, extension, true)
+    }
+
+    /// Without `optimise`, the functions stay as they were first compiled. Tests compare the two.
+    pub(super) fn load_with(
+        text: &str,
+        extension: &Extension,
+        optimise: bool,
+    ) -> Result<Self, Failure> {
+        let source = Source::parse(text)?;
+        let mut code = Arc::new(source.compile(extension)?);
         let shared = Shared {
             code: code.clone(),
             host_methods: extension.methods,
@@ -73,15 +83,27 @@ impl Module {
                 heap.tidy(Value::Object(Ref::new(class, at, 0)));
             }
         }
+        let root = Root::of(&heap);
+        if optimise && let Some(quicker) = source.recompile(extension, &heap, root.as_ref()) {
+            code = Arc::new(quicker);
+        }
         let Heap { words, objects, mut shared, .. } = heap;
         let frozen = Arc::get_mut(&mut shared).expect("nothing else has seen the module yet");
-        (frozen.words, frozen.objects, frozen.loaded) = (words, objects, true);
-        Ok(Self { code, empty: Heap::new(shared), outline, printed: host.0 })
+        frozen.words = words;
+        frozen.objects = objects;
+        frozen.code = code.clone();
+        frozen.loaded = true;
+        Ok(Self { code, empty: Heap::new(shared), root, outline: source.outline, printed: host.0 })
     }
 
     /// For reading the module's own values.
     pub fn heap(&self) -> &Heap {
         &self.empty
+    }
+
+    /// The instance that each heap is made for, of the last class that derives from the host's.
+    pub fn root(&self) -> Option<Value> {
+        self.root.as_ref().map(|root| root.value)
     }
 
     /// The classes that `class` statements made, in the order of the source.
@@ -102,7 +124,7 @@ impl Module {
 
     /// What the class or an ancestor has under the name, or `Unset`.
     pub fn attribute(&self, class: ClassId, name: &str) -> Value {
-        self.empty.symbol(name).map_or(Value::Unset, |name| self.empty.class(class).attribute(name))
+        self.empty.attribute(class, name)
     }
 
     /// How a function that is written in Python can be called.
@@ -139,7 +161,7 @@ impl Module {
     ) -> Result<(), Box<Failure>> {
         let units = heap.units;
         let mut vm = Vm::new(&self.code, call.scratch, heap, host, call.trace.as_mut());
-        vm.root = call.root;
+        vm.root = self.root.as_ref().unwrap_or(&NO_ROOT);
         let mut outcome = body(&mut vm);
         call.steps = (limits::STEPS - vm.steps.max(0)) as u32;
         if let Ok(()) = outcome {

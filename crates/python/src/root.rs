@@ -3,35 +3,64 @@
 
 use super::{ClassId, Heap, Symbol, Value};
 
-pub struct Root {
-    pub value: Value,
+pub(super) struct Root {
+    /// It has this address in every heap.
+    pub(super) value: Value,
     /// By symbol: the word that holds the field, or `u16::MAX`.
-    pub(super) words: Vec<u16>,
-    /// By symbol: the method, or `Unset`.
-    pub(super) methods: Vec<Value>,
+    words: Vec<u16>,
+    /// By symbol.
+    pub(super) members: Vec<Member>,
+}
+
+/// What the root's class has under a name that is not a slot.
+#[derive(Clone, Copy)]
+pub(super) enum Member {
+    Method(Value),
+    /// The number of the host's method that works out the value.
+    Computed(usize),
+    Constant(Value),
+    Other,
 }
 
 impl Root {
-    pub fn of(heap: &Heap, id: ClassId) -> Self {
-        let (class, names) = (heap.class(id), (0..heap.shared.code.strings.len()).map(Symbol::new));
-        let method = |name| match class.place(name) {
-            (false, found)
-                if matches!(found, Value::Host(_)) || found.class() == ClassId::FUNCTION =>
-            {
-                found
+    /// The instance of the last class that derives from the host's, if there is one. It lies
+    /// just after all that the top level has made.
+    pub(super) fn of(heap: &Heap) -> Option<Self> {
+        let mut defined = heap.shared.defined.iter().flatten().copied();
+        let id = defined.rfind(|id| heap.class(*id).hosted)?;
+        let class = heap.class(id);
+        let names = (0..heap.shared.code.strings.len()).map(Symbol::new);
+        let member = |name| {
+            let (has_slot, found) = class.place(name);
+            match (found, found.class()) {
+                _ if has_slot => Member::Other,
+                (Value::Host(_), _) | (_, ClassId::FUNCTION) => Member::Method(found),
+                (_, ClassId::COMPUTED) if let [Value::Host(method)] = heap.parts(found) => {
+                    Member::Computed(*method as usize)
+                }
+                (Value::Int(_) | Value::Float(_) | Value::Str(_) | Value::Object(_), _)
+                | (_, ClassId::TUPLE | ClassId::BOOL) => Member::Constant(found),
+                _ => Member::Other,
             }
-            _ => Value::Unset,
         };
-        let word =
-            |name| class.word(name).filter(|_| !class.frozen).map_or(u16::MAX, |word| word as u16);
-        Self {
-            value: heap.root(id),
+        let word = |name| match class.word(name) {
+            Some(word) if !class.frozen => word as u16,
+            _ => u16::MAX,
+        };
+        Some(Self {
+            value: Value::Record(heap.next_record(id, class.slots.len() + 1)),
             words: names.clone().map(word).collect(),
-            methods: names.map(method).collect(),
-        }
+            members: names.map(member).collect(),
+        })
+    }
+
+    /// The word that holds a field that can be set.
+    #[inline(always)]
+    pub(super) fn word(&self, name: Symbol) -> Option<u16> {
+        self.words.get(name.at()).copied().filter(|word| *word != u16::MAX)
     }
 }
 
 /// For calls that have none.
 pub(super) static NO_ROOT: Root =
-    Root { value: Value::Unset, words: Vec::new(), methods: Vec::new() };
+    Root { value: Value::Unset, words: Vec::new(), members: Vec::new() };

@@ -3,9 +3,10 @@
 use super::class::ClassId;
 
 /// Every payload is 64 bits wide, so that a value travels in two machine registers.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Value {
     /// A variable or field that has no value. Programs never see it.
+    #[default]
     Unset,
     None,
     False,

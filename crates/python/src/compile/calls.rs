@@ -1,105 +1,139 @@
 //! Calls.
 
+use super::comprehensions::reduction;
 use super::expressions::MOST_IN_REGISTERS;
 use super::{Compiled, Compiler};
+use crate::Value;
 use crate::code::{Collection, Op, Rare, Register};
 use ruff_python_ast::{self as ast, Expr};
+
+/// The positional arguments, and then the named ones.
+pub(super) fn arguments(call: &ast::ExprCall) -> impl Iterator<Item = &Expr> + Clone {
+    call.arguments.args.iter().chain(call.arguments.keywords.iter().map(|keyword| &keyword.value))
+}
 
 impl<'a> Compiler<'a> {
     pub(super) fn call(&mut self, to: Register, call: &'a ast::ExprCall) -> Compiled {
         let ast::Arguments { args, keywords, .. } = &call.arguments;
         let names: Vec<&str> = keywords.iter().filter_map(|it| it.arg.as_deref()).collect();
-        if let Some((_, name)) = names.iter().enumerate().find(|(at, it)| names[..*at].contains(it))
-        {
-            return self.fail(&format!("SyntaxError: keyword argument repeated: {name}"));
+        for (at, name) in names.iter().enumerate() {
+            if names[..at].contains(name) {
+                return self.fail(&format!("SyntaxError: keyword argument repeated: {name}"));
+            }
         }
         let count = args.len() + keywords.len();
-        if count == 0
-            && call.func.as_name_expr().is_some_and(|it| it.id == "super")
-            && self.is_built_in("super")?
-        {
-            return self.bare_super(to);
+        let is_super = call.func.as_name_expr().is_some_and(|name| name.id == "super");
+        let has_stars = names.len() < keywords.len() || args.iter().any(Expr::is_starred_expr);
+        if count == 0 && is_super && self.is_built_in("super")? {
+            self.bare_super(to)
+        } else if count > MOST_IN_REGISTERS || has_stars {
+            self.starred_call(to, call)
+        } else if let Some(reduction) = reduction(call, self.reducers()) {
+            self.reduce(to, reduction)
+        } else if let Some([sized]) = self.built_in_call(call, "len")? {
+            self.unit.function.cost += 1;
+            let value = self.operand(sized)?;
+            self.emit(Op::Len(to, value));
+            Ok(())
+        } else if let Some(op) = self.direct_call(to, call)? {
+            self.emit(op);
+            Ok(())
+        } else if names.is_empty() {
+            self.positional_call(to, call)
+        } else {
+            let callee = self.callee_and_arguments(call)?;
+            let names = names.iter().map(|name| self.name(name)).collect();
+            self.rare(Rare::CallNamed(to, callee, count as u8, names));
+            Ok(())
         }
-        if count > MOST_IN_REGISTERS
-            || names.len() < keywords.len()
-            || args.iter().any(Expr::is_starred_expr)
-        {
-            return self.starred_call(to, call);
-        }
+    }
+
+    fn positional_call(&mut self, to: Register, call: &'a ast::ExprCall) -> Compiled {
         let first = self.reserve(0)?;
-        match &*call.func {
-            _ if !names.is_empty() => {}
+        let count = arguments(call).count() as u8;
+        let op = match &*call.func {
             Expr::Attribute(method) if self.is_own_method(method) => {
                 self.unit.function.cost += 1;
-                let loads = self.side_by_side([&*method.value].into_iter().chain(args))?;
-                let name = self.member(&method.attr);
-                self.emit(Op::Invoke(to, first, count as u8, name, loads));
-                return Ok(());
+                let loads =
+                    self.side_by_side([&*method.value].into_iter().chain(arguments(call)))?;
+                Op::Invoke(to, first, count, self.member(&method.attr), loads)
             }
-            Expr::Attribute(_) => {}
+            Expr::Attribute(_) if self.known(&call.func)?.is_none() => {
+                Op::CallMethod(to, self.callee_and_arguments(call)?, count)
+            }
             function => {
-                let loads = self.side_by_side([function].into_iter().chain(args))?;
-                self.emit(Op::Call(to, first, count as u8, loads));
-                return Ok(());
+                let loads = self.side_by_side([function].into_iter().chain(arguments(call)))?;
+                Op::Call(to, first, count, loads)
+            }
+        };
+        self.emit(op);
+        Ok(())
+    }
+
+    /// Puts the function, its `self` or `Unset`, and the arguments in the next registers.
+    fn callee_and_arguments(&mut self, call: &'a ast::ExprCall) -> Compiled<Register> {
+        let callee = self.temporary()?;
+        match &*call.func {
+            Expr::Attribute(method) if self.known(&call.func)?.is_none() => {
+                self.temporary()?;
+                self.part(method, |c| {
+                    let object = c.operand(&method.value)?;
+                    let name = c.member(&method.attr);
+                    Ok(c.emit(Op::Method(callee, object, name)))
+                })?;
+            }
+            function => {
+                self.expression(callee, function)?;
+                let receiver = self.temporary()?;
+                self.constant(receiver, Value::Unset);
             }
         }
-        let function = self.temporary()?;
-        if let Expr::Attribute(method) = &*call.func {
-            self.temporary()?;
-            self.part(method, |c| {
-                let (object, name) = (c.operand(&method.value)?, c.member(&method.attr));
-                Ok(c.emit(Op::Method(function, object, name)))
-            })?;
-        } else {
-            self.expression(function, &call.func)?;
-            let receiver = self.temporary()?;
-            self.rare(Rare::Clear(receiver));
-        }
-        for argument in args.iter().chain(keywords.iter().map(|it| &it.value)) {
+        for argument in arguments(call) {
             self.fresh(argument)?;
         }
-        if names.is_empty() {
-            self.emit(Op::CallMethod(to, function, count as u8));
-        } else {
-            let names = names.iter().map(|name| self.name(name)).collect();
-            self.rare(Rare::CallNamed(to, function, count as u8, names));
-        }
-        Ok(())
+        Ok(callee)
     }
 
     /// Whether this is `self.name`, for a method that nothing replaces. It can then be looked up
     /// after the arguments are worked out.
     fn is_own_method(&self, method: &ast::ExprAttribute) -> bool {
-        let (name, outline) = (method.attr.as_str(), self.outline);
-        self.library.is_none()
-            && method
-                .value
-                .as_name_expr()
-                .is_some_and(|it| Some(it.id.as_str()) == self.unit.receiver)
-            && (self.extension.methods.iter().any(|it| it.name == name)
-                || outline.functions.iter().any(|it| it.name == name && it.is_method))
-            && !outline.assigned.iter().any(|it| it.name == name)
-            && !["setattr", "property"].iter().any(|it| outline.mentioned.contains(*it))
+        let name = method.attr.as_str();
+        let outline = &self.source.outline;
+        let object = method.value.as_name_expr().map(|object| object.id.as_str());
+        let is_method = self.extension.methods.iter().any(|method| method.name == name)
+            || outline.functions.iter().any(|function| function.name == name && function.is_method);
+        let may_be_replaced = outline.assigned.iter().any(|attribute| attribute.name == name)
+            || outline.mentioned.contains("setattr")
+            || outline.mentioned.contains("property");
+        let is_on_self = object.is_some() && object == self.unit.receiver;
+        self.library.is_none() && is_on_self && is_method && !may_be_replaced
     }
 
     fn starred_call(&mut self, to: Register, call: &'a ast::ExprCall) -> Compiled {
-        let (function, list, dict) =
-            (self.fresh(&call.func)?, self.temporary()?, self.temporary()?);
+        let callee = self.fresh(&call.func)?;
+        let list = self.temporary()?;
+        let dict = self.temporary()?;
         self.collection(list, Collection::List, &call.arguments.args)?;
-        self.rare(Rare::New(dict, Collection::Dict));
-        let (more, key, value) = (self.temporary()?, self.temporary()?, self.temporary()?);
+        if call.arguments.keywords.is_empty() {
+            self.constant(dict, Value::None);
+        } else {
+            self.emit(Op::New(dict, Collection::Dict));
+        }
+        let more = self.temporary()?;
+        let key = self.temporary()?;
+        let value = self.temporary()?;
         for keyword in &call.arguments.keywords {
             if let Some(name) = &keyword.arg {
                 self.string(key, name);
                 self.expression(value, &keyword.value)?;
-                self.rare(Rare::New(more, Collection::Dict));
-                self.rare(Rare::SetItem(more, key, value));
+                self.emit(Op::New(more, Collection::Dict));
+                self.emit(Op::SetItem(more, key, value));
             } else {
                 self.expression(more, &keyword.value)?;
             }
-            self.rare(Rare::Keywords(dict, more, function));
+            self.rare(Rare::Keywords(dict, more, callee));
         }
-        self.rare(Rare::CallStarred(to, function));
+        self.rare(Rare::CallStarred(to, callee));
         Ok(())
     }
 

@@ -1,14 +1,84 @@
-//! Comprehensions, which run in place, and generator expressions, which are functions.
+//! Comprehensions, which run in place, and generator expressions, which are functions unless
+//! they are given straight to `sum` or its like.
 
 use super::names::Names;
-use super::{Compiled, Compiler};
-use crate::code::{Collection, Op, Parameter, Rare, Register};
+use super::{Compiled, Compiler, Jumps};
+use crate::Value;
+use crate::code::{Binary, Collection, Comparison, Op, Parameter, Rare, Register};
 use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, Comprehension, Expr};
 
-type Innermost<'a, 'b> = &'b dyn Fn(&mut Compiler<'a>) -> Compiled;
+type Innermost<'a, 'b> = &'b mut dyn FnMut(&mut Compiler<'a>) -> Compiled;
+
+/// A call like `sum(item for ...)`.
+pub(super) struct Reduction<'a> {
+    function: &'a str,
+    pub(super) item: &'a Expr,
+    pub(super) clauses: &'a [Comprehension],
+}
+
+pub(super) fn reduction<'a>(call: &'a ast::ExprCall, reducers: &[&str]) -> Option<Reduction<'a>> {
+    match (&*call.func, &*call.arguments.args, &*call.arguments.keywords) {
+        (Expr::Name(name), [Expr::Generator(generator)], []) if reducers.contains(&&*name.id) => {
+            Some(Reduction {
+                function: &name.id,
+                item: &generator.elt,
+                clauses: &generator.generators,
+            })
+        }
+        _ => None,
+    }
+}
 
 impl<'a> Compiler<'a> {
+    /// The functions that [`Self::reduce`] may stand in for at this point.
+    pub(super) fn reducers(&self) -> &'a [&'static str] {
+        self.frozen().map_or(&[], |frozen| &frozen.reducers)
+    }
+
+    /// Runs the generator and the function that consumes it as one loop.
+    pub(super) fn reduce(&mut self, to: Register, reduction: Reduction<'a>) -> Compiled {
+        let Reduction { function, item, clauses } = reduction;
+        let iterator = self.iterator(&clauses[0].iter)?;
+        let result = self.temporary()?;
+        let better = if function == "max" { Comparison::Greater } else { Comparison::Less };
+        let decisive = function == "any";
+        let initial = match function {
+            "sum" => Value::Int(0),
+            "any" | "all" => decisive.into(),
+            _ => Value::Unset,
+        };
+        self.constant(result, initial);
+        // Like a generator, the loop is paid for only if it is reached.
+        let outer_cost = self.unit.function.cost;
+        let payment = self.emit(Op::Jump(0));
+        let start = self.here();
+        let mut decided = Jumps::new();
+        self.clauses(iterator, clauses, [item].into_iter(), &mut |c| {
+            if matches!(function, "any" | "all") {
+                decided = c.jump_if(item, decisive)?;
+                return Ok(());
+            }
+            let value = c.operand(item)?;
+            c.emit(match function {
+                "sum" => Op::Binary(result, result, value, Binary::Add, false),
+                _ => Op::KeepExtreme(result, value, better),
+            });
+            Ok(())
+        })?;
+        self.unit.function.ops[payment] = Op::Loop(start, self.unit.function.cost - outer_cost);
+        self.unit.function.cost = outer_cost;
+        let end = self.here();
+        self.unit.function.inlined_generators.push(start..end);
+        match function {
+            "any" | "all" => self.constant(result, (!decisive).into()),
+            "max" | "min" => self.rare(Rare::CheckExtreme(result, better)),
+            _ => {}
+        }
+        self.land(decided);
+        self.copy(to, result);
+        Ok(())
+    }
     pub(super) fn comprehension(
         &mut self,
         to: Register,
@@ -18,15 +88,15 @@ impl<'a> Compiler<'a> {
         item: &'a Expr,
     ) -> Compiled {
         let iterator = self.iterator(&clauses[0].iter)?;
-        self.rare(Rare::New(to, kind));
+        self.emit(Op::New(to, kind));
         // Only the first iterable can see the names of a class body.
         let namespace = self.unit.namespace.take();
-        self.clauses(iterator, clauses, key.into_iter().chain([item]), &|c| {
+        self.clauses(iterator, clauses, key.into_iter().chain([item]), &mut |c| {
             let op = match key {
-                Some(key) => Rare::SetItem(to, c.operand(key)?, c.operand(item)?),
-                None => Rare::Add(to, c.operand(item)?),
+                Some(key) => Op::SetItem(to, c.operand(key)?, c.operand(item)?),
+                None => Op::Add(to, c.operand(item)?),
             };
-            c.rare(op);
+            c.emit(op);
             Ok(())
         })?;
         self.unit.namespace = namespace;
@@ -39,7 +109,7 @@ impl<'a> Compiler<'a> {
         let (iterator, name) = (self.temporary()?, self.name(".0"));
         self.unit.function.parameters.push(Parameter { name, default: None });
         (self.unit.function.positional, self.unit.function.generator) = (1, true);
-        self.clauses(iterator, &it.generators, [&*it.elt].into_iter(), &|c| {
+        self.clauses(iterator, &it.generators, [&*it.elt].into_iter(), &mut |c| {
             let item = c.operand(&it.elt)?;
             c.emit(Op::Yield(item));
             Ok(())
@@ -55,7 +125,7 @@ impl<'a> Compiler<'a> {
     /// An iterator over the value, in the next free register.
     pub(super) fn iterator(&mut self, iterable: &'a Expr) -> Compiled<Register> {
         let register = self.fresh(iterable)?;
-        self.rare(Rare::Iterate(register, register));
+        self.emit(Op::Iterate(register, register));
         Ok(register)
     }
 
@@ -67,7 +137,7 @@ impl<'a> Compiler<'a> {
         results: impl Iterator<Item = &'a Expr>,
         innermost: Innermost<'a, '_>,
     ) -> Compiled {
-        let names = Names::of(|names| {
+        let names = Names::of(self.reducers(), |names| {
             clauses.iter().for_each(|clause| names.visit_comprehension(clause));
             results.for_each(|result| names.visit_expr(result));
         });
@@ -75,9 +145,9 @@ impl<'a> Compiler<'a> {
             return self.fail("SyntaxError: 'yield' inside a comprehension");
         }
         let outer = self.unit.variables.len();
-        for name in
-            Names::of(|names| clauses.iter().for_each(|it| names.visit_expr(&it.target))).bound
-        {
+        let targets =
+            Names::of(&[], |names| clauses.iter().for_each(|it| names.visit_expr(&it.target)));
+        for name in targets.bound {
             if !self.unit.variables[outer..].iter().any(|it| it.name == name) {
                 self.declare(name, &names, false, true)?;
             }

@@ -2,6 +2,7 @@
 
 use super::names::Names;
 use super::{Compiled, Compiler, Unit};
+use crate::Symbol;
 use crate::code::{ClassOutline, Collection, Function, Op, Parameter, Rare, Register};
 use crate::error::closest;
 use ruff_python_ast::visitor::Visitor;
@@ -36,7 +37,7 @@ impl<'a> Compiler<'a> {
         let line = std::mem::take(&mut self.line);
         self.emit(Op::ReturnNone);
         self.line = line;
-        let Unit { mut function, captured, .. } =
+        let Unit { mut function, captured, needs_root, .. } =
             std::mem::replace(&mut self.unit, self.outer.pop().unwrap_or_default());
         let arguments = function.parameters.len()
             + usize::from(function.rest)
@@ -45,6 +46,9 @@ impl<'a> Compiler<'a> {
         function.direct =
             (arguments == function.positional && !function.generator).then_some(arguments);
         function.defaults = defaults;
+        function.names = function.parameters.iter().map(|it| Symbol::new(it.name.into())).collect();
+        let positional = &function.parameters[..function.positional];
+        function.required = positional.iter().filter(|it| it.default.is_none()).count();
         for at in 0..function.ops.len() {
             if let Op::Jump(target) = function.ops[at]
                 && let Some(Op::ReturnNone) = function.ops.get(usize::from(target))
@@ -53,14 +57,47 @@ impl<'a> Compiler<'a> {
                 function.ops[at] = Op::ReturnNone;
             }
         }
-        self.code.functions.push(function);
-        let (index, first) = (self.code.functions.len() as u16 - 1, self.unit.top - defaults);
+        let index = if self.outer.is_empty() && captured.is_empty() {
+            self.add_outermost(function, needs_root)
+        } else {
+            self.add_function(function)
+        };
+        let first = self.unit.top - defaults;
         for name in &captured {
             let register = self.temporary()?;
             self.cell(register, name)?;
         }
         self.rare(Rare::Function(to, index, first as Register, (defaults + captured.len()) as u8));
         Ok(())
+    }
+
+    fn add_function(&mut self, function: Function) -> u16 {
+        self.code.functions.push(function);
+        self.code.functions.len() as u16 - 1
+    }
+
+    /// The second compilation replaces each outermost function, so that its values run the new
+    /// code. Inner functions are added anew, since they may capture other variables than before.
+    fn add_outermost(&mut self, function: Function, needs_root: bool) -> u16 {
+        if self.frozen.is_none() {
+            let index = self.add_function(function);
+            self.code.outermost.push(index);
+            return index;
+        }
+        let index = self.code.outermost[self.outermost];
+        self.outermost += 1;
+        let first = std::mem::replace(&mut self.code.functions[usize::from(index)], function);
+        if needs_root {
+            self.code.functions[usize::from(index)].without_root = Some(Box::new(first));
+        }
+        index
+    }
+
+    /// The names of the body of a function that is about to be opened.
+    fn names_of_function(&self, visit: impl Fn(&mut Names<'a>)) -> Names<'a> {
+        let names = Names::of(self.frozen.map_or(&[], |frozen| &frozen.reducers), &visit);
+        // A generator is not optimised.
+        if names.yields { Names::of(&[], visit) } else { names }
     }
 
     /// Evaluates the defaults, and starts the function. Returns how many defaults there are.
@@ -89,6 +126,12 @@ impl<'a> Compiler<'a> {
             all.extend(it.vararg.iter().chain(&it.kwarg).map(|it| it.name.as_str()));
         }
         self.unit.receiver = all.first().copied().filter(|_| is_method && function.positional > 0);
+        if let (Some(frozen), Some(&class), Some(receiver)) =
+            (self.frozen, self.classes.last(), self.unit.receiver)
+            && !names.bound.contains(&receiver)
+        {
+            self.unit.root = frozen.root_of(class);
+        }
         self.unit.declared_global.clone_from(&names.global);
         self.globals.extend(&names.global);
         if let Some(name) = names.nonlocal.iter().find(|name| !self.is_enclosed(name)) {
@@ -108,7 +151,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn lambda(&mut self, to: Register, it: &'a ast::ExprLambda) -> Compiled {
-        let names = Names::of(|names| names.visit_expr(&it.body));
+        let names = self.names_of_function(|names| names.visit_expr(&it.body));
         let defaults = self.open_with("<lambda>", it.parameters.as_deref(), &names)?;
         let result = self.operand(&it.body)?;
         self.emit(Op::Return(result));
@@ -123,7 +166,7 @@ impl<'a> Compiler<'a> {
             return self.refuse("A list of type parameters", "");
         }
         self.decorated(&it.name, &it.decorator_list, |c, to| {
-            let names = Names::of(|names| names.visit_body(&it.body));
+            let names = c.names_of_function(|names| names.visit_body(&it.body));
             let defaults = c.open_with(&it.name, Some(&it.parameters), &names)?;
             c.body(&it.body)?;
             c.close_function(to, defaults)
@@ -157,7 +200,7 @@ impl<'a> Compiler<'a> {
         self.decorated(&it.name, &it.decorator_list, |c, to| {
             let (bases, dict, index) = (c.temporary()?, c.temporary()?, c.code.classes.len());
             c.tuple(bases, it.bases())?;
-            c.rare(Rare::New(dict, Collection::Dict));
+            c.emit(Op::New(dict, Collection::Dict));
             let (name, qualified) = (it.name.to_string(), c.qualify(&it.name));
             c.code.classes.push(ClassOutline {
                 name,
@@ -165,7 +208,7 @@ impl<'a> Compiler<'a> {
                 line: c.line,
                 ..ClassOutline::default()
             });
-            let names = Names::of(|names| names.visit_body(&it.body));
+            let names = Names::of(&[], |names| names.visit_body(&it.body));
             if !names.global.is_empty() {
                 return c.refuse("`global` in the body of a class", "");
             }

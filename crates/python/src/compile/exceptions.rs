@@ -3,6 +3,7 @@
 use super::imports::catches_import_errors;
 use super::variables::Assigned;
 use super::{Compiled, Compiler, Jumps};
+use crate::Value;
 use crate::code::{Handler, Op, Rare, Register, Target};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
@@ -38,7 +39,7 @@ impl<'a> Compiler<'a> {
             Cleanup::Finally(body) => self.body(body),
             Cleanup::Forget(name) => {
                 let nothing = self.temporary()?;
-                self.rare(Rare::Clear(nothing));
+                self.constant(nothing, Value::Unset);
                 self.write(name, nothing)
             }
         }

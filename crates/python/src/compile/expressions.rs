@@ -1,27 +1,13 @@
 //! Expressions.
 
 use super::{Compiled, Compiler, Jumps};
-use crate::Value;
-use crate::code::{Binary, Collection, Comparison, Op, Rare, Register, Unary};
-use ruff_python_ast::{self as ast, BoolOp, CmpOp, Expr, Number, Operator, UnaryOp};
+use crate::code::{Binary, Collection, Op, Rare, Register, Unary};
+use crate::root::Member;
+use crate::{Symbol, Value};
+use ruff_python_ast::{self as ast, BoolOp, Expr, Number, Operator, UnaryOp};
 
 /// Longer tuples and argument lists are built item by item, to spare registers.
 pub(super) const MOST_IN_REGISTERS: usize = 16;
-
-fn comparison(op: CmpOp) -> Comparison {
-    match op {
-        CmpOp::Eq => Comparison::Equal,
-        CmpOp::NotEq => Comparison::NotEqual,
-        CmpOp::Lt => Comparison::Less,
-        CmpOp::LtE => Comparison::LessOrEqual,
-        CmpOp::Gt => Comparison::Greater,
-        CmpOp::GtE => Comparison::GreaterOrEqual,
-        CmpOp::Is => Comparison::Is,
-        CmpOp::IsNot => Comparison::IsNot,
-        CmpOp::In => Comparison::In,
-        CmpOp::NotIn => Comparison::NotIn,
-    }
-}
 
 /// An integer literal, with its sign.
 pub(super) fn integer(expr: &Expr) -> Option<i64> {
@@ -61,7 +47,7 @@ impl<'a> Compiler<'a> {
 
     fn evaluate(&mut self, to: Register, expr: &'a Expr) -> Compiled {
         match expr {
-            _ if let Some(int) = integer(expr) => self.constant(to, Value::Int(int)),
+            _ if let Some(value) = self.known(expr)? => self.constant(to, value),
             Expr::NumberLiteral(it) => match it.value {
                 Number::Float(float) => self.constant(to, float.into()),
                 Number::Int(_) => {
@@ -72,16 +58,22 @@ impl<'a> Compiler<'a> {
                 }
                 Number::Complex { .. } => return self.refuse("A complex number", ""),
             },
-            Expr::BooleanLiteral(it) => self.constant(to, it.value.into()),
-            Expr::NoneLiteral(_) => self.constant(to, Value::None),
+            Expr::BooleanLiteral(_) | Expr::NoneLiteral(_) | Expr::StringLiteral(_) => {
+                unreachable!("these are always known")
+            }
             Expr::EllipsisLiteral(_) => self.constant(to, Value::Ellipsis),
-            Expr::StringLiteral(it) => self.string(to, it.value.to_str()),
+
             Expr::FString(it) => self.f_string(to, it)?,
             Expr::Name(it) => self.read(to, &it.id)?,
             Expr::Named(it) => self.named(to, it)?,
+            Expr::Attribute(it) if let Member::Computed(method) = self.root_member(it) => {
+                let first = self.reserve(0)?;
+                let loads = self.side_by_side([&*it.value])?;
+                self.emit(Op::CallHost(to, first, 1, method as u8, loads));
+            }
             Expr::Attribute(it) => {
-                let (object, name) = (self.operand(&it.value)?, self.member(&it.attr));
-                self.emit(Op::Attribute(to, object, name));
+                let object = self.operand(&it.value)?;
+                self.read_attribute(to, object, it);
             }
             Expr::Subscript(it) => {
                 let (container, key) = (self.operand(&it.value)?, self.operand(&it.slice)?);
@@ -106,7 +98,7 @@ impl<'a> Compiler<'a> {
                     UnaryOp::UAdd => Unary::Plus,
                     UnaryOp::Invert => Unary::Invert,
                 };
-                self.rare(Rare::Unary(to, operand, op));
+                self.emit(Op::Unary(to, operand, op));
             }
             Expr::BoolOp(it) => {
                 let mut decided = Jumps::new();
@@ -118,18 +110,7 @@ impl<'a> Compiler<'a> {
                 }
                 self.land(decided);
             }
-            Expr::Compare(it) => {
-                let (mut left, mut decided) = (self.operand(&it.left)?, Jumps::new());
-                for (index, (op, right)) in it.ops.iter().zip(&it.comparators).enumerate() {
-                    if index > 0 {
-                        decided.push(self.emit(Op::Branch(to, false, 0)));
-                    }
-                    let right = self.operand(right)?;
-                    self.rare(Rare::Compare(to, left, right, comparison(*op)));
-                    left = right;
-                }
-                self.land(decided);
-            }
+            Expr::Compare(it) => self.compare(to, it)?,
             Expr::If(it) => {
                 let otherwise = self.jump_if(&it.test, false)?;
                 self.expression(to, &it.body)?;
@@ -177,6 +158,20 @@ impl<'a> Compiler<'a> {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn read_attribute(
+        &mut self,
+        to: Register,
+        object: Register,
+        attribute: &ast::ExprAttribute,
+    ) {
+        let name = self.member(&attribute.attr);
+        let op = match self.root_word(attribute) {
+            Some(word) => Op::Field(to, word, name),
+            None => Op::Attribute(to, object, name),
+        };
+        self.emit(op);
     }
 
     /// It is only a loop, since no generator can be sent a value or return one.
@@ -249,50 +244,6 @@ impl<'a> Compiler<'a> {
         Some(small)
     }
 
-    /// Jumps that are taken if the expression's truth is `wanted`.
-    pub(super) fn jump_if(&mut self, expr: &'a Expr, wanted: bool) -> Compiled<Jumps> {
-        self.part(expr, |c| match expr {
-            Expr::UnaryOp(it) if it.op == UnaryOp::Not => c.jump_if(&it.operand, !wanted),
-            Expr::BoolOp(it) => {
-                let (decisive, mut taken, mut skipped) =
-                    (it.op == BoolOp::Or, Jumps::new(), Jumps::new());
-                for (index, value) in it.values.iter().enumerate() {
-                    if decisive == wanted || index + 1 == it.values.len() {
-                        taken.extend(c.jump_if(value, wanted)?);
-                    } else {
-                        skipped.extend(c.jump_if(value, decisive)?);
-                    }
-                }
-                c.land(skipped);
-                Ok(taken)
-            }
-            Expr::Compare(it) if let ([op], [right]) = (&*it.ops, &*it.comparators) => {
-                let (left, op) = (c.operand(&it.left)?, comparison(*op));
-                let instruction = match c.small(right) {
-                    Some(int) => Op::BranchInt(left, op, wanted, int, 0),
-                    None if let (Expr::Attribute(it), false) = (right, wanted) => {
-                        c.part(it, |c| {
-                            Ok(Op::BranchAttribute(
-                                left,
-                                c.operand(&it.value)?,
-                                op,
-                                c.member(&it.attr),
-                                0,
-                            ))
-                        })?
-                    }
-                    None => Op::BranchCompare(left, c.operand(right)?, op, wanted, 0),
-                };
-                Ok(vec![c.emit(instruction)])
-            }
-            _ => {
-                c.unit.function.cost -= 1;
-                let value = c.operand(expr)?;
-                Ok(vec![c.emit(Op::Branch(value, wanted, 0))])
-            }
-        })
-    }
-
     pub(super) fn tuple(&mut self, to: Register, items: &'a [Expr]) -> Compiled {
         if items.len() > MOST_IN_REGISTERS || items.iter().any(Expr::is_starred_expr) {
             let list = self.temporary()?;
@@ -312,35 +263,62 @@ impl<'a> Compiler<'a> {
         kind: Collection,
         items: &'a [Expr],
     ) -> Compiled {
-        self.rare(Rare::New(to, kind));
+        self.emit(Op::New(to, kind));
         let top = self.unit.top;
         for item in items {
-            let op = match item {
-                Expr::Starred(it) => Rare::Extend(to, self.operand(&it.value)?),
-                _ => Rare::Add(to, self.operand(item)?),
-            };
-            self.rare(op);
+            if let Expr::Starred(starred) = item {
+                let items = self.operand(&starred.value)?;
+                self.rare(Rare::Extend(to, items));
+            } else {
+                let item = self.operand(item)?;
+                self.emit(Op::Add(to, item));
+            }
             self.unit.top = top;
         }
         Ok(())
     }
 
+    /// The keys, if they are a few different strings that are known.
+    fn known_keys(&mut self, dict: &'a ast::ExprDict) -> Compiled<Option<Box<[Symbol]>>> {
+        if !self.is_optimising() || !(1..=MOST_IN_REGISTERS).contains(&dict.len()) {
+            return Ok(None);
+        }
+        let mut keys = Vec::new();
+        for key in dict.iter_keys() {
+            match key.map(|key| self.known(key)).transpose()?.flatten() {
+                Some(Value::Str(key)) if !keys.contains(&key) => keys.push(key),
+                _ => return Ok(None),
+            }
+        }
+        Ok(Some(keys.into()))
+    }
+
     fn dict(&mut self, to: Register, dict: &'a ast::ExprDict) -> Compiled {
-        self.rare(Rare::New(to, Collection::Dict));
+        if let Some(keys) = self.known_keys(dict)? {
+            let first = self.reserve(0)?;
+            for value in dict.iter_values() {
+                self.fresh(value)?;
+            }
+            self.rare(Rare::Dict(to, first, keys));
+            return Ok(());
+        }
+        self.emit(Op::New(to, Collection::Dict));
         let top = self.unit.top;
         for item in &dict.items {
-            let op = match &item.key {
-                Some(key) => Rare::SetItem(to, self.operand(key)?, self.operand(&item.value)?),
-                None => Rare::Extend(to, self.operand(&item.value)?),
-            };
-            self.rare(op);
+            let key = item.key.as_ref().map(|key| self.operand(key)).transpose()?;
+            let value = self.operand(&item.value)?;
+            if let Some(key) = key {
+                self.emit(Op::SetItem(to, key, value));
+            } else {
+                self.rare(Rare::Extend(to, value));
+            }
             self.unit.top = top;
         }
         Ok(())
     }
 
     fn f_string(&mut self, to: Register, string: &'a ast::ExprFString) -> Compiled {
-        self.rare(Rare::New(to, Collection::List));
+        self.emit(Op::New(to, Collection::List));
         for part in &string.value {
             match part {
                 ast::FStringPart::Literal(it) => self.add_text(to, &it.value)?,
@@ -354,7 +332,7 @@ impl<'a> Compiler<'a> {
     fn add_text(&mut self, list: Register, text: &str) -> Compiled {
         let piece = self.temporary()?;
         self.string(piece, text);
-        self.rare(Rare::Add(list, piece));
+        self.emit(Op::Add(list, piece));
         self.unit.top -= 1;
         Ok(())
     }
@@ -382,12 +360,12 @@ impl<'a> Compiler<'a> {
             let (piece, mut format) = (self.fresh(&field.expression)?, None);
             if let Some(spec) = &field.format_spec {
                 let register = *format.insert(self.temporary()?);
-                self.rare(Rare::New(register, Collection::List));
+                self.emit(Op::New(register, Collection::List));
                 self.add_elements(register, &spec.elements)?;
                 self.rare(Rare::Join(register));
             }
             self.rare(Rare::Format(piece, piece, conversion, format));
-            self.rare(Rare::Add(list, piece));
+            self.emit(Op::Add(list, piece));
             self.unit.top = piece.into();
         }
         Ok(())

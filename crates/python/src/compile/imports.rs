@@ -76,7 +76,7 @@ impl<'a> Compiler<'a> {
     /// Whether this imports from a module that is lacking, for the file's own test code alone.
     fn is_for_tests(&self, module: &str, alias: &ast::Alias) -> bool {
         let variable = package_of(alias.asname.as_ref().unwrap_or(&alias.name));
-        !self.has_module(module) && self.test_code.is_only_user_of(variable)
+        !self.has_module(module) && self.source.test_code.is_only_user_of(variable)
     }
 
     fn module(&mut self, module: &str) -> Compiled<Register> {

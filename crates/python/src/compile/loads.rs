@@ -1,9 +1,8 @@
 //! Arguments and items, which go in registers side by side.
 
-use super::expressions::integer;
 use super::{Compiled, Compiler};
+use crate::Value;
 use crate::code::{Load, Loads, Register};
-use crate::{Symbol, Value};
 use ruff_python_ast::Expr;
 
 impl<'a> Compiler<'a> {
@@ -13,6 +12,15 @@ impl<'a> Compiler<'a> {
         &mut self,
         items: impl IntoIterator<Item = &'a Expr>,
     ) -> Compiled<Loads> {
+        self.side_by_side_with(items, &[])
+    }
+
+    /// Likewise, and then gives each constant a register.
+    pub(super) fn side_by_side_with(
+        &mut self,
+        items: impl IntoIterator<Item = &'a Expr>,
+        constants: &[Value],
+    ) -> Compiled<Loads> {
         let mut loads = Vec::new();
         for item in items {
             let to = self.temporary()?;
@@ -21,27 +29,24 @@ impl<'a> Compiler<'a> {
                 None => self.expression(to, item)?,
             }
         }
+        for &constant in constants {
+            loads.push(Load::Constant(self.temporary()?, self.add_constant(constant)));
+        }
         let Ok(first) = self.unit.function.loads.len().try_into() else {
             return self.fail("The program is too large");
         };
-        self.unit.function.loads.extend(loads.into_iter().chain([Load::End]));
+        self.unit.function.loads.extend(loads);
+        self.unit.function.loads.push(Load::End);
         Ok(first)
     }
 
     fn load(&mut self, to: Register, expr: &'a Expr) -> Compiled<Option<Load>> {
-        let constant = match expr {
-            Expr::Name(it) if let Some(from) = self.register_of(&it.id) => {
-                return Ok(self.unit.assigned.has(from).then_some(Load::Move(to, from)));
-            }
-            Expr::Name(it) if self.is_steady_global(&it.id)? => {
-                return Ok(Some(Load::Global(to, self.name(&it.id))));
-            }
-            Expr::StringLiteral(it) => Value::Str(Symbol::new(self.name(it.value.to_str()).into())),
-            _ if let Some(int) = integer(expr) => Value::Int(int),
-            _ => return Ok(None),
-        };
-        let Ok(index) = self.unit.function.constants.len().try_into() else { return Ok(None) };
-        self.unit.function.constants.push(constant);
-        Ok(Some(Load::Constant(to, index)))
+        if let Expr::Name(name) = expr
+            && let Some(from) = self.register_of(&name.id)
+        {
+            return Ok(self.unit.assigned.has(from).then_some(Load::Move(to, from)));
+        }
+        let Some(value) = self.known(expr)? else { return Ok(None) };
+        Ok(Some(Load::Constant(to, self.add_constant(value))))
     }
 }

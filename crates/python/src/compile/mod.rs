@@ -2,9 +2,12 @@
 
 mod calls;
 mod comprehensions;
+mod conditions;
 mod definitions;
+mod direct_calls;
 mod exceptions;
 mod expressions;
+mod frozen;
 mod imports;
 mod loads;
 mod names;
@@ -21,10 +24,13 @@ pub use parse::code_tokens;
 use super::class::member_name;
 use super::code::{Code, Function, Library, Name, Op, REGISTERS, Rare, Register, Target};
 use super::library::PYTHON_MODULES;
-use super::{Extension, Failure, Symbol, Value};
+use super::root::Root;
+use super::{Extension, Failure, Heap, Symbol, Value};
 use exceptions::Block;
+use frozen::Frozen;
 use names::Names;
 use parse::Lines;
+use ruff_python_ast::Stmt;
 use ruff_python_ast::visitor::Visitor;
 use ruff_text_size::Ranged;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -37,45 +43,59 @@ type Compiled<T = ()> = Result<T, Box<Failure>>;
 /// size of the source.
 const MOST_OPS: usize = 60_000;
 
-pub(super) fn compile(source: &str, extension: &Extension) -> Result<(Code, Outline), Failure> {
-    let lines = Lines::of(source);
-    let body = parse::parse(source, &lines)?;
-    let test_code = TestCode::of(&body);
-    let outline = Outline::of(&body, &lines, &test_code);
-    let mut libraries = Vec::new();
-    for module in PYTHON_MODULES.iter().filter(|module| outline.imports(module.name)) {
-        let parsed = ruff_python_parser::parse_module(module.source).expect("its tests pass");
-        libraries.push((module.name, parsed.into_suite()));
-    }
-    let mut compiler = Compiler {
-        library: None,
-        code: Code { functions: vec![Function::default()], ..Code::default() },
-        lines,
-        line: 1,
-        extension,
-        outline: &outline,
-        test_code: &test_code,
-        strings: FxHashMap::default(),
-        globals: Names::of(|names| names.visit_body(&body)).bound.into_iter().collect(),
-        unit: Unit::default(),
-        outer: Vec::new(),
-        classes: Vec::new(),
-        ops: 0,
-    };
-    for (name, body) in &libraries {
-        compiler.library(name, body).map_err(|failure| *failure)?;
-    }
-    compiler.body(&body).map_err(|failure| *failure)?;
-    compiler.emit(Op::ReturnNone);
-    // An embedding can look up each string of the outline, even one from code that was left out.
-    for spelling in outline.spellings() {
-        if let Spelling::Text(text) = spelling {
-            compiler.name(text);
+/// A program that has been parsed.
+pub(super) struct Source {
+    lines: Lines,
+    body: Vec<Stmt>,
+    /// The name and body of each module that it imports and that is written in Python.
+    libraries: Vec<(&'static str, Vec<Stmt>)>,
+    test_code: TestCode,
+    pub(super) outline: Outline,
+}
+
+impl Source {
+    pub(super) fn parse(text: &str) -> Result<Self, Failure> {
+        let lines = Lines::of(text);
+        let body = parse::parse(text, &lines)?;
+        let test_code = TestCode::of(&body);
+        let outline = Outline::of(&body, &lines, &test_code);
+        let mut libraries = Vec::new();
+        for module in PYTHON_MODULES.iter().filter(|module| outline.imports(module.name)) {
+            let parsed = ruff_python_parser::parse_module(module.source).expect("it is tested");
+            libraries.push((module.name, parsed.into_suite().into_iter().collect()));
         }
+        Ok(Self { lines, body, libraries, test_code, outline })
     }
-    compiler.code.functions[0] = compiler.unit.function;
-    let Compiler { code, .. } = compiler;
-    Ok((code, outline))
+
+    pub(super) fn compile(&self, extension: &Extension) -> Result<Code, Failure> {
+        let code = Code { functions: vec![Function::default()], ..Code::default() };
+        Compiler::new(self, extension, code, None).program().map_err(|failure| *failure)
+    }
+
+    /// Quicker code for use after the top level has run, as `frozen` describes. There is none if
+    /// it would need too many registers or instructions.
+    pub(super) fn recompile(
+        &self,
+        extension: &Extension,
+        heap: &Heap,
+        root: Option<&Root>,
+    ) -> Option<Code> {
+        let first = &heap.shared.code;
+        let frozen = Frozen::new(heap, root);
+        let code = Code {
+            functions: first.functions.clone(),
+            strings: first.strings.clone(),
+            outermost: first.outermost.clone(),
+            ..Code::default()
+        };
+        let code = Compiler::new(self, extension, code, Some(&frozen)).program().ok()?;
+        debug_assert_eq!(
+            code.strings.len(),
+            first.strings.len(),
+            "the heap has every string already"
+        );
+        Some(code)
+    }
 }
 
 /// The function being compiled.
@@ -88,6 +108,8 @@ struct Unit<'a> {
     /// The outer functions' variables that it uses.
     captured: Vec<&'a str>,
     assigned: Assigned,
+    /// The index of each of the function's constants.
+    constants: FxHashMap<Value, u16>,
     /// The first free register.
     top: usize,
     blocks: Vec<Block<'a>>,
@@ -95,17 +117,23 @@ struct Unit<'a> {
     namespace: Option<(Register, Vec<&'a str>)>,
     /// The first parameter, if this is a method.
     receiver: Option<&'a str>,
+    /// The root, if this is one of its methods and the first parameter keeps its value.
+    root: Option<&'a Root>,
+    /// The code counts on that parameter's being the root.
+    needs_root: bool,
     /// This point is inside a `try` that is ready for a module to be missing.
     catches_import_errors: bool,
 }
 
 struct Compiler<'a> {
     code: Code,
-    lines: Lines,
+    source: &'a Source,
     line: u32,
     extension: &'a Extension,
-    outline: &'a Outline,
-    test_code: &'a TestCode<'a>,
+    /// Present in the second compilation.
+    frozen: Option<&'a Frozen<'a>>,
+    /// How many of [`Code::outermost`] the second compilation has passed.
+    outermost: usize,
     /// The module being compiled, if it is not the program itself.
     library: Option<Library>,
     strings: FxHashMap<String, Name>,
@@ -120,7 +148,49 @@ struct Compiler<'a> {
 /// Jumps that wait for their target.
 type Jumps = Vec<usize>;
 
-impl Compiler<'_> {
+impl<'a> Compiler<'a> {
+    fn new(
+        source: &'a Source,
+        extension: &'a Extension,
+        code: Code,
+        frozen: Option<&'a Frozen<'a>>,
+    ) -> Self {
+        Self {
+            strings: code.strings.iter().cloned().zip(0..).collect(),
+            code,
+            source,
+            line: 1,
+            extension,
+            frozen,
+            outermost: 0,
+            library: None,
+            globals: Names::of(&[], |names| names.visit_body(&source.body))
+                .bound
+                .into_iter()
+                .collect(),
+            unit: Unit::default(),
+            outer: Vec::new(),
+            classes: Vec::new(),
+            ops: 0,
+        }
+    }
+
+    fn program(mut self) -> Compiled<Code> {
+        let source = self.source;
+        for (name, body) in &source.libraries {
+            self.library(name, body)?;
+        }
+        self.body(&source.body)?;
+        self.emit(Op::ReturnNone);
+        // An embedding can look up each string of the outline, even one from code that was left out.
+        for spelling in source.outline.spellings() {
+            if let Spelling::Text(text) = spelling {
+                self.name(text);
+            }
+        }
+        self.code.functions[0] = self.unit.function;
+        Ok(self.code)
+    }
     fn fail<T>(&self, message: &str) -> Compiled<T> {
         Err(Box::new(Failure::new(self.line, message)))
     }
@@ -144,7 +214,7 @@ impl Compiler<'_> {
     }
 
     fn line_of(&self, node: &impl Ranged) -> u32 {
-        if self.library.is_some() { 0 } else { self.lines.at(node.start()) }
+        if self.library.is_some() { 0 } else { self.source.lines.at(node.start()) }
     }
 
     fn enter(&mut self, line: u32) -> Compiled<(u32, usize)> {
@@ -179,8 +249,9 @@ impl Compiler<'_> {
             if let Op::Jump(target)
             | Op::Branch(.., target)
             | Op::BranchCompare(.., target)
-            | Op::BranchAttribute(.., target)
-            | Op::BranchInt(.., target)
+            | Op::BranchConstant(.., target)
+            | Op::BranchClass(.., target)
+            | Op::MatchField(.., target)
             | Op::MatchSequence(.., target)
             | Op::Next(.., target) = &mut self.unit.function.ops[jump]
             {
@@ -234,9 +305,17 @@ impl Compiler<'_> {
         {
             self.emit(Op::Int(to, small));
         } else {
-            self.unit.function.constants.push(value);
-            self.emit(Op::Constant(to, self.unit.function.constants.len() as u16 - 1));
+            let index = self.add_constant(value);
+            self.emit(Op::Constant(to, index));
         }
+    }
+
+    fn add_constant(&mut self, value: Value) -> u16 {
+        let Unit { constants, function, .. } = &mut self.unit;
+        *constants.entry(value).or_insert_with(|| {
+            function.constants.push(value);
+            function.constants.len() as u16 - 1
+        })
     }
 
     fn string(&mut self, to: Register, text: &str) {

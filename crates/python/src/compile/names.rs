@@ -1,5 +1,6 @@
 //! What the source binds and mentions, found before any code is made for it.
 
+use super::comprehensions::reduction;
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, ExprContext, Pattern, Stmt};
 use rustc_hash::FxHashSet;
@@ -16,6 +17,9 @@ pub(super) struct Names<'a> {
     /// Mentioned by an inner function.
     pub(super) inner: FxHashSet<&'a str>,
     pub(super) yields: bool,
+    /// A generator expression that is given to one of these is not a function.
+    reducers: &'a [&'static str],
+    /// How many inner functions and generator expressions enclose this point.
     functions: u32,
     generators: u32,
     /// Inside the target of a comprehension, which has its own scope.
@@ -23,8 +27,8 @@ pub(super) struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub(super) fn of(visit: impl FnOnce(&mut Self)) -> Self {
-        let mut names = Self::default();
+    pub(super) fn of(reducers: &'a [&'static str], visit: impl FnOnce(&mut Self)) -> Self {
+        let mut names = Self { reducers, ..Self::default() };
         visit(&mut names);
         names
     }
@@ -93,10 +97,15 @@ impl<'a> Visitor<'a> for Names<'a> {
                 it.parameters.iter().for_each(|it| self.visit_parameters(it));
                 return self.inside(|names| names.visit_expr(&it.body));
             }
+            Expr::Call(call) if let Some(reduction) = reduction(call, self.reducers) => {
+                reduction.clauses.iter().for_each(|clause| self.visit_comprehension(clause));
+                return self.visit_expr(reduction.item);
+            }
             Expr::Generator(_) => {
                 self.generators += 1;
                 visitor::walk_expr(self, expr);
-                return self.generators -= 1;
+                self.generators -= 1;
+                return;
             }
             Expr::Named(it) if let Expr::Name(target) = &*it.target => self.unsettle(&target.id),
             Expr::Yield(_) | Expr::YieldFrom(_) => self.yields |= self.functions == 0,

@@ -10,8 +10,6 @@ use rustc_hash::FxHashSet;
 /// Facts about a program's source. Each list is in the order of the source.
 #[derive(Debug, Default)]
 pub struct Outline {
-    /// Whether there is a `global` statement.
-    pub(super) sets_globals: bool,
     imports: Vec<Import>,
     /// Each variable and attribute that is read, and each string literal.
     pub mentioned: FxHashSet<String>,
@@ -115,7 +113,7 @@ struct Place {
 struct Reader<'a> {
     outline: Outline,
     lines: &'a Lines,
-    test_code: &'a TestCode<'a>,
+    test_code: &'a TestCode,
     place: Place,
 }
 
@@ -191,7 +189,7 @@ impl<'a> Visitor<'a> for Reader<'_> {
         match stmt {
             Stmt::Import(import) => self.import(None, &import.names),
             Stmt::ImportFrom(import) => self.import(import.module.as_deref(), &import.names),
-            Stmt::Global(_) => self.outline.sets_globals = true,
+
             Stmt::ClassDef(_) => self.place.in_class = true,
             Stmt::FunctionDef(function) => {
                 if !self.place.in_test_code {

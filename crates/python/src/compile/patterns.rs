@@ -3,20 +3,23 @@
 use super::names::Names;
 use super::{Compiled, Compiler, Jumps};
 use crate::Value;
-use crate::code::{Collection, Comparison, Op, Rare, Register};
+use crate::code::{Collection, Comparison, Name, Op, Rare, Register};
 use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, Pattern, Singleton};
 
 /// One `case`. Its names are assigned only once the whole pattern has matched.
 struct Case<'a> {
     names: Vec<&'a str>,
-    /// Where the first name's value waits.
-    first: Register,
+    /// Where each name's value waits.
+    values: Vec<Register>,
+    /// Whether a value may wait in the register where it was found. The alternatives of `|` must
+    /// agree on a register, so they copy it.
+    waits_in_place: bool,
     failed: Jumps,
 }
 
 fn captures(pattern: &Pattern) -> Vec<&str> {
-    let mut names = Names::of(|names| names.visit_pattern(pattern)).bound;
+    let mut names = Names::of(&[], |names| names.visit_pattern(pattern)).bound;
     names.sort();
     names.dedup();
     names
@@ -41,9 +44,11 @@ impl<'a> Compiler<'a> {
 
     fn case(&mut self, it: &'a ast::MatchCase, subject: Register, done: &mut Jumps) -> Compiled {
         let names = captures(&it.pattern);
-        let mut case = Case { first: self.reserve(names.len())?, names, failed: Jumps::new() };
+        let values = (self.reserve(names.len())?..).take(names.len()).collect();
+        let mut case =
+            Case { names, values, waits_in_place: self.is_optimising(), failed: Jumps::new() };
         self.pattern(&it.pattern, subject, &mut case)?;
-        for (name, register) in case.names.iter().zip(case.first..) {
+        for (name, register) in case.names.iter().zip(case.values) {
             self.write(name, register)?;
         }
         if let Some(guard) = &it.guard {
@@ -55,11 +60,12 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
-    fn capture(&mut self, name: Option<&ast::Identifier>, value: Register, case: &Case) {
-        if let Some(at) =
-            name.and_then(|name| case.names.iter().position(|it| name.as_str() == *it))
-        {
-            self.copy(case.first + at as Register, value);
+    fn capture(&mut self, name: Option<&ast::Identifier>, value: Register, case: &mut Case) {
+        let Some(name) = name else { return };
+        match case.names.iter().position(|other| name.as_str() == *other) {
+            Some(at) if case.waits_in_place => case.values[at] = value,
+            Some(at) => self.copy(case.values[at], value),
+            None => {}
         }
     }
 
@@ -77,33 +83,24 @@ impl<'a> Compiler<'a> {
         subject: Register,
         case: &mut Case<'a>,
     ) -> Compiled {
-        self.part(pattern, |c| {
+        let top = self.part(pattern, |c| {
             match pattern {
                 Pattern::MatchValue(it) => {
-                    let value = c.operand(&it.value)?;
-                    case.failed.push(c.emit(Op::BranchCompare(
-                        subject,
-                        value,
-                        Comparison::Equal,
-                        false,
-                        0,
-                    )));
+                    let branch =
+                        c.branch_on_comparison(subject, Comparison::Equal, &it.value, false)?;
+                    case.failed.push(c.emit(branch));
                 }
                 Pattern::MatchSingleton(it) => {
-                    let value = c.temporary()?;
-                    c.constant(
-                        value,
-                        if it.value == Singleton::None {
-                            Value::None
-                        } else {
-                            (it.value == Singleton::True).into()
-                        },
-                    );
-                    case.failed.push(c.emit(Op::BranchCompare(
+                    let constant = c.add_constant(match it.value {
+                        Singleton::None => Value::None,
+                        Singleton::True => Value::True,
+                        Singleton::False => Value::False,
+                    });
+                    case.failed.push(c.emit(Op::BranchConstant(
                         subject,
-                        value,
                         Comparison::Is,
                         false,
+                        constant,
                         0,
                     )));
                 }
@@ -112,39 +109,69 @@ impl<'a> Compiler<'a> {
                     c.capture(it.name.as_ref(), subject, case);
                 }
                 Pattern::MatchStar(it) => c.capture(it.name.as_ref(), subject, case),
-                Pattern::MatchOr(it) => {
-                    let (outer, mut matched) = (std::mem::take(&mut case.failed), Jumps::new());
-                    for alternative in &it.patterns {
-                        if captures(alternative) != captures(&it.patterns[0]) {
-                            return c
-                                .fail("SyntaxError: alternative patterns bind different names");
-                        }
-                        c.land(std::mem::take(&mut case.failed));
-                        c.pattern(alternative, subject, case)?;
-                        matched.push(c.emit(Op::Jump(0)));
-                    }
-                    c.land(matched);
-                    case.failed.extend(outer);
-                }
+                Pattern::MatchOr(it) => c.alternatives(&it.patterns, subject, case)?,
                 Pattern::MatchSequence(it) => c.sequence_pattern(&it.patterns, subject, case)?,
                 Pattern::MatchMapping(it) => c.mapping_pattern(it, subject, case)?,
-                Pattern::MatchClass(it) => {
-                    let ast::PatternArguments { patterns, keywords, .. } = &it.arguments;
-                    let (class, first) =
-                        (c.fresh(&it.cls)?, c.reserve(patterns.len() + keywords.len())?);
-                    let names = keywords.iter().map(|it| c.name(&it.attr)).collect();
-                    c.require(case, |answer| {
-                        Rare::MatchClass(answer, subject, class, patterns.len() as u8, names)
-                    })?;
-                    for (inner, part) in
-                        patterns.iter().chain(keywords.iter().map(|it| &it.pattern)).zip(first..)
-                    {
-                        c.pattern(inner, part, case)?;
-                    }
-                }
+                Pattern::MatchClass(it) => c.class_pattern(it, subject, case)?,
             }
-            Ok(())
-        })
+            Ok(c.unit.top)
+        })?;
+        if case.waits_in_place {
+            self.unit.top = top;
+        }
+        Ok(())
+    }
+
+    fn alternatives(
+        &mut self,
+        patterns: &'a [Pattern],
+        subject: Register,
+        case: &mut Case<'a>,
+    ) -> Compiled {
+        let failed_before = std::mem::take(&mut case.failed);
+        let waits_in_place = std::mem::replace(&mut case.waits_in_place, false);
+        let mut matched = Jumps::new();
+        for alternative in patterns {
+            if captures(alternative) != captures(&patterns[0]) {
+                return self.fail("SyntaxError: alternative patterns bind different names");
+            }
+            self.land(std::mem::take(&mut case.failed));
+            self.pattern(alternative, subject, case)?;
+            matched.push(self.emit(Op::Jump(0)));
+        }
+        self.land(matched);
+        case.failed.extend(failed_before);
+        case.waits_in_place = waits_in_place;
+        Ok(())
+    }
+
+    fn class_pattern(
+        &mut self,
+        pattern: &'a ast::PatternMatchClass,
+        subject: Register,
+        case: &mut Case<'a>,
+    ) -> Compiled {
+        let ast::PatternArguments { patterns, keywords, .. } = &pattern.arguments;
+        let names: Vec<Name> = keywords.iter().map(|keyword| self.name(&keyword.attr)).collect();
+        let count = patterns.len() + keywords.len();
+        let first;
+        if let Some(class) = self.known_class(&pattern.cls)?
+            && let Some(positional) = self.match_arguments(class, patterns.len())
+        {
+            first = self.reserve(count)?;
+            case.failed.push(self.emit(Op::BranchClass(subject, false, class, 0)));
+            for (name, to) in positional.into_iter().chain(names).zip(first..) {
+                case.failed.push(self.emit(Op::MatchField(to, subject, name, 0)));
+            }
+        } else {
+            let class = self.fresh(&pattern.cls)?;
+            first = self.reserve(count)?;
+            self.require(case, |answer| {
+                Rare::MatchClass(answer, subject, class, patterns.len() as u8, names.into())
+            })?;
+        }
+        let inner = patterns.iter().chain(keywords.iter().map(|keyword| &keyword.pattern));
+        inner.zip(first..).try_for_each(|(inner, part)| self.pattern(inner, part, case))
     }
 
     fn sequence_pattern(
@@ -186,7 +213,7 @@ impl<'a> Compiler<'a> {
         }
         if it.rest.is_some() {
             let rest = self.temporary()?;
-            self.rare(Rare::New(rest, Collection::Dict));
+            self.emit(Op::New(rest, Collection::Dict));
             self.rare(Rare::Extend(rest, subject));
             keys.into_iter().for_each(|key| self.rare(Rare::DeleteItem(rest, key)));
             self.capture(it.rest.as_ref(), rest, case);

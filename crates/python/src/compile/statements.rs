@@ -10,7 +10,7 @@ use ruff_python_ast::{self as ast, Expr, Stmt};
 impl<'a> Compiler<'a> {
     pub(super) fn body(&mut self, body: &'a [Stmt]) -> Compiled {
         for stmt in body {
-            if self.library.is_some() || !self.test_code.contains(stmt) {
+            if self.library.is_some() || !self.source.test_code.contains(stmt) {
                 self.part(stmt, |c| c.statement(stmt))?;
             }
         }
@@ -70,6 +70,13 @@ impl<'a> Compiler<'a> {
     }
 
     fn assignment(&mut self, targets: &'a [Expr], value: &'a Expr) -> Compiled {
+        if let ([Expr::Tuple(targets)], Expr::Tuple(values)) = (targets, value)
+            && self.is_optimising()
+            && targets.len() == values.len()
+            && !targets.iter().chain(values).any(Expr::is_starred_expr)
+        {
+            return self.parallel_assignment(&targets.elts, &values.elts);
+        }
         // These write their destination once, last, so it can be the variable itself.
         let direct = matches!(
             value,
@@ -91,18 +98,26 @@ impl<'a> Compiler<'a> {
         targets.iter().try_for_each(|target| self.assign(target, register))
     }
 
+    /// `a, b = x, y`, without the tuple.
+    fn parallel_assignment(&mut self, targets: &'a [Expr], values: &'a [Expr]) -> Compiled {
+        let first = self.reserve(0)?;
+        for value in values {
+            self.fresh(value)?;
+        }
+        targets.iter().zip(first..).try_for_each(|(target, value)| self.assign(target, value))
+    }
+
     pub(super) fn assign(&mut self, target: &'a Expr, value: Register) -> Compiled {
         self.part(target, |c| {
             match target {
                 Expr::Name(it) => c.write(&it.id, value)?,
                 Expr::Attribute(it) => {
-                    c.note_field(it);
-                    let (object, name) = (c.operand(&it.value)?, c.member(&it.attr));
-                    c.emit(Op::SetAttribute(object, value, name));
+                    let object = c.operand(&it.value)?;
+                    c.write_attribute(object, it, value);
                 }
                 Expr::Subscript(it) => {
-                    let op = Rare::SetItem(c.operand(&it.value)?, c.operand(&it.slice)?, value);
-                    c.rare(op);
+                    let op = Op::SetItem(c.operand(&it.value)?, c.operand(&it.slice)?, value);
+                    c.emit(op);
                 }
                 Expr::Tuple(ast::ExprTuple { elts, .. })
                 | Expr::List(ast::ExprList { elts, .. }) => c.unpack(elts, value)?,
@@ -113,6 +128,20 @@ impl<'a> Compiler<'a> {
             }
             Ok(())
         })
+    }
+
+    fn write_attribute(
+        &mut self,
+        object: Register,
+        attribute: &ast::ExprAttribute,
+        value: Register,
+    ) {
+        self.note_field(attribute);
+        let op = match self.root_word(attribute) {
+            Some(word) => Op::SetField(value, word),
+            None => Op::SetAttribute(object, value, self.member(&attribute.attr)),
+        };
+        self.emit(op);
     }
 
     fn unpack(&mut self, targets: &'a [Expr], value: Register) -> Compiled {
@@ -145,17 +174,16 @@ impl<'a> Compiler<'a> {
         let value = self.temporary()?;
         match &*it.target {
             Expr::Attribute(target) => {
-                self.note_field(target);
-                let (object, name) = (self.operand(&target.value)?, self.member(&target.attr));
-                self.emit(Op::Attribute(value, object, name));
+                let object = self.operand(&target.value)?;
+                self.read_attribute(value, object, target);
                 self.binary(value, value, it.op, &it.value, true)?;
-                self.emit(Op::SetAttribute(object, value, name));
+                self.write_attribute(object, target, value);
             }
             Expr::Subscript(target) => {
                 let (container, key) = (self.operand(&target.value)?, self.operand(&target.slice)?);
                 self.emit(Op::Item(value, container, key));
                 self.binary(value, value, it.op, &it.value, true)?;
-                self.rare(Rare::SetItem(container, key, value));
+                self.emit(Op::SetItem(container, key, value));
             }
             target => {
                 let value = self.operand(target)?;

@@ -9,15 +9,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 type NameSet<'a> = FxHashSet<&'a str>;
 
 #[derive(Default)]
-pub(super) struct TestCode<'a> {
+pub(super) struct TestCode {
     /// The blocks that never run.
     blocks: Vec<TextRange>,
     /// The globals that only those blocks use.
-    names: NameSet<'a>,
+    names: FxHashSet<String>,
 }
 
-impl<'a> TestCode<'a> {
-    pub(super) fn of(program: &'a [Stmt]) -> Self {
+impl TestCode {
+    pub(super) fn of(program: &[Stmt]) -> Self {
         let mut uses = Uses::default();
         for statement in program {
             uses.add_top_level(statement);
@@ -33,7 +33,7 @@ impl<'a> TestCode<'a> {
                 blocks.extend(helper.bodies);
             }
         }
-        Self { blocks, names }
+        Self { blocks, names: names.into_iter().map(String::from).collect() }
     }
 
     pub(super) fn contains(&self, statement: &Stmt) -> bool {

@@ -62,7 +62,7 @@ impl<'a> Compiler<'a> {
         let symbol = self.name(name);
         self.unit.function.variables.push(symbol);
         if !parameter && (cell || inner) {
-            self.rare(Rare::Clear(register));
+            self.constant(register, Value::Unset);
         }
         if cell {
             self.rare(Rare::MakeCell(register));
@@ -105,18 +105,11 @@ impl<'a> Compiler<'a> {
 
     /// Whether the name can only be the built-in one.
     pub(super) fn is_built_in(&mut self, name: &'a str) -> Compiled<bool> {
-        Ok(matches!(self.place(name)?, Place::Global) && !self.globals.contains(name))
+        Ok(self.is_global(name)? && !self.globals.contains(name))
     }
 
-    /// Whether the name is a global that cannot change while a function runs.
-    pub(super) fn is_steady_global(&mut self, name: &'a str) -> Compiled<bool> {
-        let is_known =
-            self.globals.contains(name) || self.extension.constants.iter().any(|it| it.0 == name);
-        Ok(is_known
-            && self.library.is_none()
-            && !self.outer.is_empty()
-            && !self.outline.sets_globals
-            && matches!(self.place(name)?, Place::Global))
+    pub(super) fn is_global(&mut self, name: &'a str) -> Compiled<bool> {
+        Ok(matches!(self.place(name)?, Place::Global))
     }
 
     /// The register of a variable that can be used in place.
@@ -197,7 +190,7 @@ impl<'a> Compiler<'a> {
             Place::Class(dict) => {
                 self.note_definition(name)?;
                 let key = self.class_key(name)?;
-                self.rare(Rare::SetItem(dict, key, from));
+                self.emit(Op::SetItem(dict, key, from));
             }
             Place::Global => {
                 let global = self.global(name);
@@ -220,7 +213,7 @@ impl<'a> Compiler<'a> {
                 self.rare(Rare::DeleteGlobal(symbol));
             }
             _ => {
-                self.rare(Rare::Clear(spare));
+                self.constant(spare, Value::Unset);
                 self.write(name, spare)?;
             }
         }

@@ -2,7 +2,7 @@
 
 use super::{MANY, Native, native, nothing};
 use crate::code::{Binary, Comparison};
-use crate::error::{error, raise, unsupported};
+use crate::error::{Raised, error, raise, unsupported};
 use crate::vm::Arguments;
 use crate::{ClassId, Outcome, Symbol, Value, Vm};
 
@@ -44,14 +44,16 @@ pub(super) const FUNCTIONS: &[Native] = &[
     }),
     native("any", 1, 1, |vm, a| Ok(some_is(vm, a[0], true)?.into())),
     native("all", 1, 1, |vm, a| Ok((!some_is(vm, a[0], false)?).into())),
-    native("max", 1, MANY, |vm, a| extreme(vm, a, Comparison::Greater, "max")).with("key default"),
-    native("min", 1, MANY, |vm, a| extreme(vm, a, Comparison::Less, "min")).with("key default"),
-    native("sum", 1, 2, sum).with("start"),
+    native("max", 1, MANY, |vm, a| extreme(vm, a, Comparison::Greater, "max"))
+        .with(&["key", "default"]),
+    native("min", 1, MANY, |vm, a| extreme(vm, a, Comparison::Less, "min"))
+        .with(&["key", "default"]),
+    native("sum", 1, 2, sum).with(&["start"]),
     native("sorted", 1, 1, |vm, a| {
         let items = vm.items(a[0]).and_then(|items| vm.sort_by_options(items, a))?;
         vm.list(items)
     })
-    .with("key reverse"),
+    .with(&["key", "reverse"]),
     native("repr", 1, 1, |vm, a| vm.repr(a[0]).and_then(|text| vm.string(&text))),
     native("ascii", 1, 1, |vm, a| {
         vm.convert_and_format(a[0], b'a', "").and_then(|text| vm.string(&text))
@@ -88,7 +90,7 @@ pub(super) const FUNCTIONS: &[Native] = &[
             ),
         }
     }),
-    native("print", 0, MANY, print).with("sep end flush"),
+    native("print", 0, MANY, print).with(&["sep", "end", "flush"]),
 ];
 
 fn name(vm: &mut Vm, name: Value) -> Outcome<Symbol> {
@@ -133,12 +135,13 @@ fn extreme(vm: &mut Vm, a: Arguments, better: Comparison, name: &str) -> Outcome
             (best, record) = (item, score);
         }
     }
-    if best.is_set() {
-        Ok(best)
-    } else {
-        Err(error!(VALUE_ERROR, "{name}() arg is an empty sequence")
-            .cure("Give it a `default=...`."))
-    }
+    if best.is_set() { Ok(best) } else { Err(no_extreme(better)) }
+}
+
+/// The error of `max` or `min` without any item.
+pub fn no_extreme(better: Comparison) -> Box<Raised> {
+    let name = if better == Comparison::Greater { "max" } else { "min" };
+    error!(VALUE_ERROR, "{name}() arg is an empty sequence").cure("Give it a `default=...`.")
 }
 
 fn sum(vm: &mut Vm, a: Arguments) -> Outcome {

@@ -10,17 +10,14 @@ use crate::{ClassId, Kind, Outcome, Symbol, Value, Vm};
 
 const ZERO: Value = Value::Int(0);
 
-pub(super) const FUNCTIONS: &[Native] = &[native("namedtuple", 2, 2, named_tuple).with("defaults")];
+pub(super) const FUNCTIONS: &[Native] =
+    &[native("namedtuple", 2, 2, named_tuple).with(&["defaults"])];
 
 pub(super) const DEQUE: &[Native] = &[
     native("appendleft", 1, 1, |vm, a| nothing(vm.push(a[0], a[1], false))),
     native("extendleft", 1, 1, |vm, a| nothing(vm.extend(a[0], a[1], false))),
-    native("pop", 0, 0, |vm, a| {
-        vm.list_mut(a[0])?.pop_back().ok_or_else(|| error!(INDEX_ERROR, "pop from an empty deque"))
-    }),
-    native("popleft", 0, 0, |vm, a| {
-        vm.list_mut(a[0])?.pop_front().ok_or_else(|| error!(INDEX_ERROR, "pop from an empty deque"))
-    }),
+    native("pop", 0, 0, |vm, a| pop(vm, a[0], true)),
+    native("popleft", 0, 0, |vm, a| pop(vm, a[0], false)),
     native("rotate", 0, 1, |vm, a| {
         let len = vm.heap.list(a[0]).len().max(1) as i64;
         let places = vm.integer(a.get(1).or(Value::Int(1)))?.rem_euclid(len) as usize;
@@ -28,6 +25,10 @@ pub(super) const DEQUE: &[Native] = &[
         nothing(vm.list_mut(a[0]).map(|items| items.rotate_right(places)))
     }),
 ];
+
+fn pop(vm: &mut Vm, deque: Value, at_back: bool) -> Outcome {
+    vm.pop(deque, at_back)?.ok_or_else(|| error!(INDEX_ERROR, "pop from an empty deque"))
+}
 
 pub(super) const MAXLEN: &[Native] = &[native("maxlen", 1, 1, |vm, a| {
     Ok(vm.longest(a[0]).map_or(Value::None, |it| Value::Int(it.into())))
@@ -54,7 +55,7 @@ pub(super) const COUNTER: &[Native] = &[
             .collect::<Outcome<_>>()
             .and_then(|pairs| vm.list(pairs))
     })
-    .with("n"),
+    .with(&["n"]),
     native("elements", 0, 0, |vm, a| {
         let list = vm.list(Vec::new())?;
         for (key, count) in vm.entries(a[0])? {
@@ -71,8 +72,8 @@ pub(super) const ORDERED_DICT: &[Native] = &[
         let (key, value) = dicts::pop_at(vm, a[0], position, "dictionary is empty")?;
         vm.tuple(&[key, value])
     })
-    .with("last"),
-    native("move_to_end", 1, 2, move_to_end).with("last"),
+    .with(&["last"]),
+    native("move_to_end", 1, 2, move_to_end).with(&["last"]),
 ];
 
 fn move_to_end(vm: &mut Vm, a: Arguments) -> Outcome {

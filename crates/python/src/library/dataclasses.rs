@@ -2,6 +2,7 @@
 
 use super::{ANY_KEYWORD, MANY, Native, native};
 use crate::class::Field;
+use crate::class::Special;
 use crate::code::Comparison;
 use crate::error::{error, raise, unsupported};
 use crate::vm::{Arguments, Signature};
@@ -18,12 +19,20 @@ const FIELD_OPTIONS: [&str; 7] =
     ["default", "default_factory", "init", "repr", "compare", "kw_only", ""];
 
 pub(super) const FUNCTIONS: &[Native] = &[
-    native("dataclass", 0, 1, dataclass)
-        .with("init repr eq order frozen unsafe_hash kw_only slots"),
+    native("dataclass", 0, 1, dataclass).with(&[
+        "init",
+        "repr",
+        "eq",
+        "order",
+        "frozen",
+        "unsafe_hash",
+        "kw_only",
+        "slots",
+    ]),
     native("field", 0, 0, |vm, a| {
         vm.record(ClassId::FIELD, &FIELD_OPTIONS.map(|name| a.keyword(vm.heap, name)))
     })
-    .with("default default_factory init repr compare kw_only"),
+    .with(&["default", "default_factory", "init", "repr", "compare", "kw_only"]),
     native("replace", 1, 1, replace).with(ANY_KEYWORD),
     native("asdict", 1, 1, |vm, a| {
         instance_fields(vm, a[0], "asdict").and_then(|_| simplify(vm, a[0], true))
@@ -137,10 +146,7 @@ fn decorate(vm: &mut Vm, class: Value, options: i64) -> Outcome {
     let positional = vm.tuple(&positional)?;
     vm.define(id, "__match_args__", positional)?;
     vm.index_class(id)?;
-    let post_init = vm
-        .heap
-        .symbol("__post_init__")
-        .is_some_and(|name| vm.heap.class(id).attribute(name).is_set());
+    let post_init = vm.heap.class(id).special(Special::PostInit).is_some();
     let made = vm.class_mut(id)?;
     let only_fields = made.slots.len() == fields.len()
         && (1..).zip(&fields).all(|(word, it)| made.word(it.name) == Some(word));
@@ -185,7 +191,7 @@ fn gather_fields(vm: &mut Vm, id: ClassId, keyword_only: bool) -> Outcome<Vec<Fi
         let default = field.default;
         if matches!(vm.heap.kind(default), Kind::List | Kind::Dict)
             || default.class() == ClassId::SET
-            || vm.special(default, "__hash__") == Some(Value::None)
+            || vm.special(default, Special::Hash) == Some(Value::None)
         {
             let class = vm.repr(default.class().into())?;
             raise!(
@@ -286,7 +292,7 @@ fn initialize(vm: &mut Vm, a: Arguments) -> Outcome {
             vm.store_field(instance, vm.heap.class(a.owner).fields[at].name, value)?;
         }
     }
-    vm.call_special("__post_init__", &[a[0]]).map(|_| Value::None)
+    vm.call_special(Special::PostInit, &[a[0]]).map(|_| Value::None)
 }
 
 fn compared(vm: &mut Vm, class: ClassId, instance: Value) -> Outcome<Vec<Value>> {
@@ -315,6 +321,20 @@ fn instance_fields(vm: &mut Vm, instance: Value, function: &str) -> Outcome<Vec<
 }
 
 fn replace(vm: &mut Vm, a: Arguments) -> Outcome {
+    // No code of the program's runs in a plain class, so the old words can be copied.
+    let class = vm.heap.class(a[0].class());
+    if class.plain
+        && class.kind == Kind::Instance
+        && let [Value::Unset, fields @ ..] = vm.heap.parts(a[0])
+        && fields.iter().all(|field| field.is_set())
+        && a.named.iter().all(|(name, _)| class.word(*name).is_some())
+    {
+        let mut words = SmallVec::<[Value; 8]>::from_slice(vm.heap.parts(a[0]));
+        for &(name, value) in a.named {
+            words[class.word(name).unwrap_or_default()] = value;
+        }
+        return vm.record(a[0].class(), &words);
+    }
     let (mut named, mut changes) = (Vec::new(), a.named.to_vec());
     for field in instance_fields(vm, a[0], "replace")?.into_iter().filter(|it| it.init) {
         named.push(match changes.iter().position(|it| it.0 == field.name) {

@@ -51,7 +51,7 @@ pub(super) fn pop_at(
         let message = vm.string(if_empty)?;
         return Err(vm.exception(ClassId::KEY_ERROR, &[message]));
     };
-    vm.table_mut(table)?.remove(position);
+    vm.remove_entry(table, position)?;
     Ok(entry)
 }
 

@@ -164,8 +164,12 @@ fn install_classes(vm: &mut Vm, extension: &Extension) -> Outcome<()> {
         let class = vm.class_mut(id)?;
         class.frozen = matches!(kind, Kind::Enum | Kind::Tuple);
         class.hosted = id == ClassId::HOST;
-        class.ancestors.extend((id == ClassId::INT_ENUM).then_some(ClassId::INT));
-        class.ancestors.extend((id == ClassId::STR_ENUM).then_some(ClassId::STR));
+        class.constructor = types::CONSTRUCTORS.iter().find(|native| native.name == name);
+        match id {
+            ClassId::INT_ENUM => class.ancestors.push(ClassId::INT),
+            ClassId::STR_ENUM => class.ancestors.push(ClassId::STR),
+            _ => {}
+        }
     }
     for (class, tables) in METHODS {
         tables.iter().copied().flatten().try_for_each(|native| vm.define_method(class, native))?;
@@ -177,9 +181,10 @@ fn install_classes(vm: &mut Vm, extension: &Extension) -> Outcome<()> {
             vm.define(class, native.name, wrapped)?;
         }
     }
-    vm.symbol("self")?;
+
     for (index, method) in (0..).zip(extension.methods) {
-        vm.symbols(method.parameters)?;
+        let parameters = vm.symbols(&[&["self"], method.parameters].concat())?;
+        vm.module("")?.host_parameters.push(parameters);
         let value = if method.attribute {
             vm.record(ClassId::COMPUTED, &[Value::Host(index)])?
         } else {

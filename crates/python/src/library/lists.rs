@@ -63,7 +63,7 @@ pub(super) const LIST: &[Native] = &[
         }
         nothing(vm.list_mut(a[0]).map(|list| *list = items.into()))
     })
-    .with("key reverse"),
+    .with(&["key", "reverse"]),
 ];
 
 /// An index as a slice reads it.

@@ -58,7 +58,7 @@ pub(super) const FUNCTIONS: &[Native] =
                     && (x - y).abs() <= absolute.max(relative * x.abs().max(y.abs())))
             .into())
         })
-        .with("rel_tol abs_tol"),
+        .with(&["rel_tol", "abs_tol"]),
         native("isqrt", 1, 1, |vm, a| match vm.integer(a[0])?.checked_isqrt() {
             Some(root) => Ok(Value::Int(root)),
             None => raise!(VALUE_ERROR, "isqrt() argument must be nonnegative"),
@@ -79,7 +79,7 @@ pub(super) const FUNCTIONS: &[Native] =
                 .into_iter()
                 .try_fold(start, |product, item| vm.binary(Binary::Multiply, product, item, false))
         })
-        .with("start"),
+        .with(&["start"]),
     ];
 
 fn whole(vm: &mut Vm, a: Arguments, round: fn(f64) -> f64) -> Outcome {

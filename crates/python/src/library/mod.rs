@@ -17,6 +17,7 @@ mod strings;
 mod types;
 mod written_in_python;
 
+pub(super) use built_ins::no_extreme;
 pub(super) use collections::{combine_counters, make_named_tuple};
 pub(super) use dataclasses::fill_fields;
 pub(super) use enums::make_members;
@@ -39,16 +40,16 @@ pub struct Native {
     /// The least and most positional arguments, without a method's `self`.
     least: u8,
     most: u8,
-    /// The keywords that it takes, with spaces between, or [`ANY_KEYWORD`].
-    keywords: &'static str,
+    /// The keywords that it takes, or [`ANY_KEYWORD`].
+    keywords: &'static [&'static str],
     pub(super) run: Run,
 }
 
 const MANY: u8 = u8::MAX;
-const ANY_KEYWORD: &str = "**";
+const ANY_KEYWORD: &[&str] = &["**"];
 
 const fn native(name: &'static str, least: u8, most: u8, run: Run) -> Native {
-    Native { name, least, most, keywords: "", run }
+    Native { name, least, most, keywords: &[], run }
 }
 
 /// The result of a method that is called for its effect.
@@ -57,7 +58,7 @@ fn nothing<T>(outcome: Outcome<T>) -> Outcome {
 }
 
 impl Native {
-    const fn with(self, keywords: &'static str) -> Self {
+    const fn with(self, keywords: &'static [&'static str]) -> Self {
         Self { keywords, ..self }
     }
 
@@ -70,7 +71,7 @@ impl Native {
     ) -> Outcome<()> {
         let given = arguments.values.len() - usize::from(owner.is_some());
         let fits = given >= self.least.into() && (given <= self.most.into() || self.most == MANY);
-        if fits && arguments.named.is_empty() {
+        if fits && (arguments.named.is_empty() || self.keywords == ANY_KEYWORD) {
             Ok(())
         } else {
             self.check_closely(heap, arguments, owner, given, fits)
@@ -91,7 +92,7 @@ impl Native {
             || owner.map_or(name.into(), |owner| format!("{}.{name}", heap.class(owner).name));
         let mut keywords = arguments.named.iter().map(|(keyword, _)| &**heap.text(*keyword));
         match keywords
-            .find(|keyword| !self.keywords.split(' ').any(|it| it == *keyword || it == ANY_KEYWORD))
+            .find(|keyword| self.keywords != ANY_KEYWORD && !self.keywords.contains(keyword))
         {
             Some(_) if self.keywords.is_empty() => {
                 raise!(TYPE_ERROR, "{}() takes no keyword arguments", full())

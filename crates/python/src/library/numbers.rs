@@ -1,6 +1,7 @@
 //! `int`, `float`, and the built-in functions on them.
 
 use super::{Native, native};
+use crate::class::Special;
 use crate::code::Binary;
 use crate::error::{error, overflow, raise};
 use crate::text::quoted;
@@ -10,7 +11,7 @@ use std::num::IntErrorKind;
 
 pub(super) const FUNCTIONS: &[Native] = &[
     native("abs", 1, 1, |vm, a| {
-        match (vm.call_special("__abs__", a.values)?, vm.heap.plain(a[0])) {
+        match (vm.call_special(Special::Abs, a.values)?, vm.heap.plain(a[0])) {
             (Some(result), _) => Ok(result),
             (_, Value::Float(float)) => Ok(float.get().abs().into()),
             (_, number) if let Some(int) = number.as_int() => {
@@ -21,7 +22,7 @@ pub(super) const FUNCTIONS: &[Native] = &[
     }),
     native("divmod", 2, 2, divmod),
     native("pow", 2, 3, pow),
-    native("round", 1, 2, round).with("ndigits"),
+    native("round", 1, 2, round).with(&["ndigits"]),
     native("bin", 1, 1, |vm, a| in_base(vm, a[0], "#b")),
     native("oct", 1, 1, |vm, a| in_base(vm, a[0], "#o")),
     native("hex", 1, 1, |vm, a| in_base(vm, a[0], "#x")),

@@ -25,8 +25,8 @@ pub(super) const FUNCTIONS: &[Native] = &[
         _ => Err(overflow()),
     }),
     native("choice", 1, 1, |vm, a| choice(vm, a[0])),
-    native("choices", 1, 2, choices).with("weights k"),
-    native("sample", 1, 2, sample).with("k"),
+    native("choices", 1, 2, choices).with(&["weights", "k"]),
+    native("sample", 1, 2, sample).with(&["k"]),
     native("shuffle", 1, 1, |vm, a| {
         for last in (1..vm.len(a[0])?).rev() {
             let places = [last, below(vm, last as u64 + 1)? as i64].map(Value::Int);

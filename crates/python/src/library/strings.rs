@@ -55,8 +55,8 @@ pub(super) const METHODS: &[Native] = &[
         Ok(window(vm, a)?.map_or(0, |(text, _)| text.matches(&*part).count()).into())
     }),
     native("replace", 2, 3, replace),
-    native("split", 0, 2, |vm, a| split(vm, a, false)).with("sep maxsplit"),
-    native("rsplit", 0, 2, |vm, a| split(vm, a, true)).with("sep maxsplit"),
+    native("split", 0, 2, |vm, a| split(vm, a, false)).with(&["sep", "maxsplit"]),
+    native("rsplit", 0, 2, |vm, a| split(vm, a, true)).with(&["sep", "maxsplit"]),
     native("splitlines", 0, 0, |vm, a| {
         let text = own(vm, a)?.replace("\r\n", "\n");
         let is_break = |letter| matches!(letter, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');

@@ -42,11 +42,11 @@ pub(super) const TYPING: &[Native] = &[
     native("cast", 2, 2, |_, a| Ok(a[1])),
     native("final", 1, 1, |_, a| Ok(a[0])),
     native("NewType", 2, 2, |_, a| Ok(a[1])),
-    native("TypeVar", 1, MANY, |vm, _| vm.record(ClassId::HINT, &[])).with("bound"),
+    native("TypeVar", 1, MANY, |vm, _| vm.record(ClassId::HINT, &[])).with(&["bound"]),
 ];
 
 /// Each has the name of its class, which it is given as the owner.
-const CONSTRUCTORS: &[Native] = &[
+pub(super) const CONSTRUCTORS: &[Native] = &[
     native("range", 1, 3, range),
     native("list", 0, 1, |vm, a| items(vm, a).and_then(|items| vm.list(items))),
     native("tuple", 0, 1, |vm, a| match a.get(0).class() {
@@ -57,7 +57,7 @@ const CONSTRUCTORS: &[Native] = &[
     native("frozenset", 0, 1, set),
     native("dict", 0, 1, dict).with(ANY_KEYWORD),
     native("OrderedDict", 0, 1, dict).with(ANY_KEYWORD),
-    native("int", 0, 2, numbers::int).with("base"),
+    native("int", 0, 2, numbers::int).with(&["base"]),
     native("float", 0, 1, numbers::float),
     native("bool", 0, 1, |vm, a| Ok(vm.truth(a.get(0))?.into())),
     native("str", 0, 1, |vm, a| {
@@ -72,16 +72,16 @@ const CONSTRUCTORS: &[Native] = &[
         let start = vm.integer(a.either(vm.heap, 1, "start").or(Value::Int(0)))?;
         drawing_on(vm, a.owner, Value::Int(start), &a.values[..1])
     })
-    .with("start"),
+    .with(&["start"]),
     native("zip", 0, MANY, |vm, a| {
         let strict = vm.truth(a.keyword(vm.heap, "strict"))?;
         drawing_on(vm, a.owner, strict.into(), a.values)
     })
-    .with("strict"),
+    .with(&["strict"]),
     native("map", 2, MANY, |vm, a| drawing_on(vm, a.owner, a[0], &a.values[1..])),
     native("filter", 2, 2, |vm, a| drawing_on(vm, a.owner, a[0], &a.values[1..])),
     native("reversed", 1, 1, reversed),
-    native("deque", 0, 2, collections::deque).with("iterable maxlen"),
+    native("deque", 0, 2, collections::deque).with(&["iterable", "maxlen"]),
     native("defaultdict", 0, 2, collections::default_dict).with(ANY_KEYWORD),
     native("Counter", 0, 1, collections::counter).with(ANY_KEYWORD),
     native("slice", 1, 3, |vm, a| match *a.values {
@@ -114,7 +114,7 @@ pub fn construct(vm: &mut Vm, id: ClassId, arguments: Arguments) -> Outcome {
     match class.kind {
         Kind::Enum => enums::call(vm, id, arguments),
         Kind::Tuple if !id.is_built_in() => dataclasses::fill_fields(vm, id, arguments),
-        _ if let Some(native) = CONSTRUCTORS.iter().find(|it| it.name == class.name) => {
+        _ if let Some(native) = class.constructor => {
             native.check(vm.heap, arguments, None)?;
             (native.run)(vm, arguments)
         }

@@ -11,15 +11,22 @@ pub struct Copier {
     /// From twice an old address, plus 1 for an object, to the new address.
     moved: FxHashMap<usize, usize>,
     /// Also copy the module's values, where the receiver could want to change them.
-    thaw: bool,
+    copies_frozen: bool,
     /// An instance of the host's class was among the values.
     pub(super) met_host: bool,
 }
 
 impl Copier {
     /// `to` must be empty.
-    pub(super) fn copy(&mut self, from: &Heap, root: Value, to: &mut Heap, thaw: bool) -> Value {
-        (self.thaw, self.met_host) = (thaw, false);
+    pub(super) fn copy(
+        &mut self,
+        from: &Heap,
+        root: Value,
+        to: &mut Heap,
+        copies_frozen: bool,
+    ) -> Value {
+        self.copies_frozen = copies_frozen;
+        self.met_host = false;
         let root = self.forward(from, root, to);
         let (mut words, mut objects, mut units) = (0, 0, 0);
         while words < to.words.len() || objects < to.objects.len() {
@@ -44,7 +51,7 @@ impl Copier {
     }
 
     fn forward(&mut self, from: &Heap, value: Value, to: &mut Heap) -> Value {
-        if !(from.owns(value) || self.thaw && from.can_change(value)) {
+        if !(from.owns(value) || self.copies_frozen && from.can_change(value)) {
             return value;
         }
         let mut object = |at: usize| {

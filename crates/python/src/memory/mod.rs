@@ -23,17 +23,18 @@ use std::sync::Arc;
 
 #[derive(Debug, Clone)]
 pub enum Object {
-    Str(Arc<str>),
+    /// A string and its hash.
+    Str(Arc<str>, i64),
     /// A list, or a deque with its `maxlen`.
     List(VecDeque<Value>, Option<u32>),
-    Table(Box<Table>),
+    Table(Table),
 }
 
 impl Object {
     pub(super) fn units(&self) -> usize {
         OBJECT_UNITS
             + match self {
-                Self::Str(text) => text.len() / BYTES_PER_UNIT,
+                Self::Str(text, _) => text.len() / BYTES_PER_UNIT,
                 Self::List(items, _) => items.len(),
                 Self::Table(table) => Table::ENTRY_UNITS * table.len(),
             }
@@ -41,7 +42,7 @@ impl Object {
 
     fn update(&mut self, mut change: impl FnMut(Value) -> Value) {
         match self {
-            Self::Str(_) => {}
+            Self::Str(..) => {}
             Self::List(items, _) => items.iter_mut().for_each(|item| *item = change(*item)),
             Self::Table(table) => table.update(change),
         }
@@ -66,6 +67,8 @@ pub(super) struct Shared {
     pub(super) abstract_methods: Vec<Value>,
     pub(super) code: Arc<Code>,
     pub(super) host_methods: &'static [HostMethod],
+    /// The parameters of each of those, from `self`.
+    pub(super) host_parameters: Vec<Vec<Symbol>>,
     pub(super) loaded: bool,
 }
 
@@ -103,6 +106,15 @@ impl Heap {
     #[inline(always)]
     pub fn kind(&self, value: Value) -> Kind {
         self.class(value.class()).kind
+    }
+
+    pub(super) fn derives(&self, class: ClassId, ancestor: ClassId) -> bool {
+        class == ancestor || self.class(class).derives_from(ancestor)
+    }
+
+    /// What the class or an ancestor has under the name, or `Unset`.
+    pub(super) fn attribute(&self, class: ClassId, name: &str) -> Value {
+        self.symbol(name).map_or(Value::Unset, |name| self.class(class).attribute(name))
     }
 
     /// As CPython's messages give it.
@@ -147,8 +159,24 @@ impl Heap {
 
     pub fn text(&self, symbol: Symbol) -> &Arc<str> {
         match self.object(symbol.at()) {
-            Object::Str(text) => text,
+            Object::Str(text, _) => text,
             _ => unreachable!("a symbol is the address of a string"),
+        }
+    }
+
+    pub(super) fn hash_of_text(&self, symbol: Symbol) -> i64 {
+        match self.object(symbol.at()) {
+            Object::Str(_, hash) => *hash,
+            _ => unreachable!("a symbol is the address of a string"),
+        }
+    }
+
+    /// The items of a list, deque, dict or set.
+    pub(super) fn len_of(&self, container: Ref) -> usize {
+        match self.object(container.at()) {
+            Object::List(items, _) => items.len(),
+            Object::Table(table) => table.len(),
+            Object::Str(..) => unreachable!("a string is not a container"),
         }
     }
 

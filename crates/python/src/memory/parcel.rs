@@ -124,7 +124,7 @@ impl Parcel {
         heap.words.iter().for_each(|&word| item(word));
         for object in &heap.objects {
             match object {
-                Object::Str(_) => {}
+                Object::Str(..) => {}
                 Object::List(items, _) => items.iter().for_each(|&value| item(value)),
                 Object::Table(table) => {
                     for entry in table.live() {
@@ -162,7 +162,7 @@ impl Heap {
         match value {
             Value::Str(text)
                 if text.at() < 1 << 21
-                    && let Some(Object::Str(letters)) = self.shared.objects.get(text.at())
+                    && let Some(Object::Str(letters, _)) = self.shared.objects.get(text.at())
                     && letters.len() < 256 =>
             {
                 Some((letters.len() as u32) << 24 | (text.at() as u32) << 3 | 1)
@@ -258,11 +258,12 @@ impl Vm<'_> {
 
     /// The parcel's value, in this heap.
     #[inline(always)]
-    pub fn unpack_parcel(&mut self, parcel: &Parcel) -> Value {
-        let (heap, &Parcel { mut low, mut high, form, class, .. }) = (&mut *self.heap, parcel);
-        match &parcel.boxed {
-            _ if form == INTEGER => Value::Int(low as i64),
-            Some(boxed) => heap.take_in(boxed.0, &boxed.1),
+    pub fn unpack_parcel(&mut self, parcel: Parcel) -> Value {
+        let Parcel { mut low, mut high, form, class, boxed, .. } = parcel;
+        let heap = &mut *self.heap;
+        match boxed {
+            Some(boxed) => heap.take_in(boxed),
+            None if form == INTEGER => Value::Int(low as i64),
             None if form == SINGLE => heap.expand(low as u32),
             None => {
                 let record = heap.next_record(class, form.div_ceil(2).into());
@@ -283,8 +284,11 @@ impl Vm<'_> {
 impl Heap {
     /// Appends another heap, and gives the new address of one of its values.
     #[inline(never)]
-    fn take_in(&mut self, value: Value, from: &Self) -> Value {
-        let (words, objects) = (self.words.len(), self.objects.len());
+    fn take_in(&mut self, boxed: Rc<(Value, Self)>) -> Value {
+        let (value, mut from) = Rc::unwrap_or_clone(boxed);
+        let new_objects = std::mem::take(&mut from.objects);
+        let words = self.words.len();
+        let objects = self.objects.len();
         let moved = |value: Value| match value {
             _ if !from.owns(value) => value,
             Value::Record(it) => Value::Record(it.moved_to(it.at() + words)),
@@ -293,8 +297,7 @@ impl Heap {
             _ => value,
         };
         self.words.extend(from.words.iter().map(|word| moved(*word)));
-        for object in &from.objects {
-            let mut object = object.clone();
+        for mut object in new_objects {
             object.update(moved);
             self.objects.push(object);
         }

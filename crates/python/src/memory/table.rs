@@ -19,11 +19,11 @@ pub struct Table {
     entries: Vec<Entry>,
     /// Open addressing: an entry's position plus 1, or 0.
     index: Vec<u32>,
-    len: usize,
+    len: u32,
     /// No gaps and, in a set, sorted.
     tidy: bool,
     /// How many of the first entries are known to be in order.
-    sorted: usize,
+    sorted: u32,
     /// A `defaultdict`'s function.
     pub factory: Value,
 }
@@ -40,7 +40,7 @@ impl Table {
     };
 
     pub fn len(&self) -> usize {
-        self.len
+        self.len as usize
     }
 
     /// Only a set's entries lack values.
@@ -62,12 +62,20 @@ impl Table {
 
     /// How many of the first of [`Self::live`] are known to be in order.
     pub(super) fn live_and_sorted(&self) -> usize {
-        self.entries[..self.sorted].iter().filter(|entry| entry.key.is_set()).count()
+        self.entries[..self.sorted as usize].iter().filter(|entry| entry.key.is_set()).count()
     }
 
     /// The entry at a position, which may be a gap.
     pub fn at(&self, position: usize) -> Option<(Value, Value)> {
         self.entries.get(position).map(|entry| (entry.key, entry.value))
+    }
+
+    /// The position and value of the key with the same bits, if the table is small.
+    #[inline(always)]
+    pub fn scan(&self, key: Value) -> Option<(usize, Value)> {
+        let entries = if self.index.is_empty() { &self.entries[..] } else { &[] };
+        let position = entries.iter().position(|entry| entry.key == key)?;
+        Some((position, entries[position].value))
     }
 
     /// The next entry with this hash, and its position. `probes` starts at 0.
@@ -98,9 +106,11 @@ impl Table {
     /// Adds a key that is not there.
     pub fn push(&mut self, hash: u32, key: Value, value: Value) {
         self.entries.push(Entry { hash, key, value });
-        (self.len, self.tidy) = (self.len + 1, false);
+        self.len += 1;
+        // A dict's order is that of insertion, and one member is in order by itself.
+        self.tidy &= value.is_set() || self.len == 1;
         if self.entries.len() > SMALL.max(self.index.len() / 2) {
-            self.sorted = self.live_and_sorted();
+            self.sorted = self.live_and_sorted() as u32;
             self.entries.retain(|entry| entry.key.is_set());
             self.reindex();
         } else if !self.index.is_empty() {
@@ -132,7 +142,7 @@ impl Table {
 
     /// Takes the same entries, without gaps and in their final order.
     pub(super) fn arrange(&mut self, entries: Vec<Entry>) {
-        (self.sorted, self.entries, self.tidy) = (entries.len(), entries, true);
+        (self.sorted, self.entries, self.tidy) = (entries.len() as u32, entries, true);
         self.reindex();
     }
 

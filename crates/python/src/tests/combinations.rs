@@ -1,6 +1,6 @@
 //! Every operator, built-in and method on every awkward value, against CPython.
 
-use super::{load, theirs, without_message};
+use super::{call_handler, theirs, without_message};
 
 const NUMBERS: &[&str] = &[
     "0",
@@ -46,20 +46,21 @@ const FEW: &[&str] =
 fn compare(statements: Vec<String>, with_messages: bool) {
     let program = |statements: &[String]| {
         let cases = statements.iter().map(|it| {
-            format!("try: {it}; print(repr(sorted(map(repr, r)) if isinstance(r, (set, frozenset)) else r), type(r).__name__)\nexcept Exception as e: print(type(e).__name__, repr(str(e)))\n")
+            format!("    try: {it}; print(repr(sorted(map(repr, r)) if isinstance(r, (set, frozenset)) else r), type(r).__name__)\n    except Exception as e: print(type(e).__name__, repr(str(e)))\n")
         });
-        "from collections import deque, Counter\nimport math\n".to_string()
+        "from collections import deque, Counter\nimport math\ndef handler():\n".to_string()
             + &cases.collect::<String>()
     };
     let batches: Vec<&[String]> = statements.chunks(100).collect();
-    let (expected, same_words) = theirs(&batches.iter().map(|it| program(it)).collect::<Vec<_>>());
+    let (expected, same_words) =
+        theirs(&batches.iter().map(|it| program(it) + "handler()").collect::<Vec<_>>());
     let (mut faults, mut refused) = (Vec::new(), 0);
     for (batch, expected) in batches.into_iter().zip(expected) {
         assert_eq!(expected.lines().count(), batch.len(), "{expected}");
-        let together = load(&program(batch)).map(|it| it.printed).unwrap_or_default();
+        let together = call_handler(&program(batch)).unwrap_or_default();
         for (index, (statement, expected)) in batch.iter().zip(expected.lines()).enumerate() {
             let alone = || {
-                load(&program(&batch[index..=index])).map(|it| it.printed.trim_end().to_string())
+                call_handler(&program(&batch[index..=index])).map(|it| it.trim_end().to_string())
             };
             match together.lines().nth(index).map_or_else(alone, |line| Ok(line.into())) {
                 Ok(found) if found == expected => {}

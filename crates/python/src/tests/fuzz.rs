@@ -1,6 +1,6 @@
 //! Damaged programs and wild calls. Whatever they are, loading must end, and without a panic.
 
-use super::{Random, generated, load, rounds, written};
+use super::{Random, call_handler, generated, load, rounds, written};
 
 const WORDS: &[&str] = &[
     "0",
@@ -37,6 +37,7 @@ const WORDS: &[&str] = &[
     "deque([1], 0)",
     "Counter('aab')",
     "defaultdict(int)",
+    "OrderedDict(a=1, b=2)",
     "E",
     "E.A",
     "I.A",
@@ -57,6 +58,10 @@ from collections import *
 from dataclasses import *
 from enum import *
 from typing import Any
+from copy import *
+from functools import *
+from heapq import *
+from itertools import chain, islice, product
 E, I, N = Enum('E', 'A B'), IntEnum('I', 'A'), namedtuple('N', 'a')
 @dataclass(order=True)
 class D:
@@ -72,9 +77,10 @@ class Evil:
 const FUNCTIONS: &str = "abs all any ascii bin bool chr dict divmod enumerate filter float format frozenset getattr hasattr hash int isinstance \
     issubclass iter len list map max min next ord pow print property range repr reversed round set setattr slice sorted str sum super tuple type zip \
     deque defaultdict Counter namedtuple dataclass field fields replace asdict astuple Enum unique E D N math.comb math.perm math.factorial math.gcd \
-    math.lcm math.log math.prod math.floor math.isqrt random.sample random.choices random.randrange random.shuffle dict.fromkeys list.append str.join";
+    math.lcm math.log math.prod math.floor math.isqrt random.sample random.choices random.randrange random.shuffle dict.fromkeys list.append str.join \
+    copy deepcopy total_ordering partial reduce heapify heappush heappop chain islice product OrderedDict";
 const METHODS: &str = "append center clear copy count extend find format get index insert items join pop popitem remove replace reverse rotate rsplit \
-    setdefault sort split strip update union intersection_update zfill most_common elements _replace _make __init__ bit_length startswith";
+    setdefault sort split strip update union intersection_update zfill most_common elements _replace _make __init__ bit_length startswith move_to_end";
 const STATEMENTS: &[&str] = &[
     "r = F($)",
     "r = F($, $)",
@@ -95,6 +101,9 @@ const STATEMENTS: &[&str] = &[
     "r = x < $",
     "x.a = $",
     "raise x",
+    "r = x in ($, $)",
+    "r = max(r for r in x)",
+    "class C: __slots__ = x",
     "class C(x, $): a: int = $",
     "for r in x: x.M(r)",
     "match x:\n    case D(r) | [r, *_] | {1: r}: pass",
@@ -126,7 +135,15 @@ fn wild_calls_end_without_a_panic() {
             'O' => random.pick(&operators).into(),
             _ => letter.to_string(),
         });
-        survives(&(PRELUDE.to_string() + &filled.collect::<String>()))
+        let statements: String = filled.collect();
+        // A handler's `x` and `r` are its own, and its code is compiled a second time.
+        let handler =
+            format!("{PRELUDE}def handler():\n    {}", statements.replace('\n', "\n    "));
+        if seed % 2 == 0 {
+            return std::panic::catch_unwind(|| call_handler(&handler).is_ok())
+                .unwrap_or_else(|_| panic!("on:\n{handler}"));
+        }
+        survives(&(PRELUDE.to_string() + &statements))
     });
     assert!(ran.count() > 200);
 }

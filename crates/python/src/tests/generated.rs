@@ -1,6 +1,6 @@
 //! Seeded random programs, against CPython. They try the compiler: scopes, jumps and registers.
 
-use super::{Random, compare, load, rounds};
+use super::{Random, compare_handlers, load, rounds};
 
 /// `I` is an integer, `L` a list of them, `B` a condition and `V` an integer variable.
 const INTEGERS: &[&str] = &[
@@ -36,6 +36,9 @@ const INTEGERS: &[&str] = &[
     "int(B)",
     "min(I, I, *L)",
     "-I",
+    "max(a * V for a in xs)",
+    "min(a + b for a in xs[:3] for b in range(a % 3))",
+    "sum(t(b) for b in xs if any(a > b for a in xs))",
 ];
 const LISTS: &[&str] = &[
     "xs",
@@ -65,6 +68,10 @@ const CONDITIONS: &[&str] = &[
     "L == L",
     "I >= 1",
     "(I, I) > (I, I)",
+    "I in (I, V, 2)",
+    "V not in [I, None]",
+    "all(t(a) != V for a in xs)",
+    "isinstance(I, O)",
 ];
 /// `S` is a block, and `T` a block inside a loop.
 const STATEMENTS: &[&str] = &[
@@ -116,9 +123,11 @@ def main(a, b, xs):
     if a: u = 5";
 const ENDING: &str = "
     return a, b, c, xs, d, o.n
-for a in range(3):
-    try: print(main(a, 2, [3, a, 4]))
-    except Exception as e: print(isinstance(e, NameError) or repr(e))";
+def handler():
+    for a in range(3):
+        try: print(main(a, 2, [3, a, 4]))
+        except Exception as e: print(isinstance(e, NameError) or repr(e))
+handler()";
 
 const GRAMMAR: Grammar = Grammar {
     rules: &[
@@ -206,6 +215,7 @@ pub(super) fn program(seed: u64) -> String {
 fn generated_programs_behave_as_on_cpython() {
     let sources: Vec<String> = (0..rounds(1500)).map(program).collect();
     let finished = sources.iter().filter(|it| load(it).is_ok_and(|it| it.printed.contains("\n(")));
-    compare(&sources);
+    // Each runs once while it loads, and once more after its second compilation.
+    assert_eq!(compare_handlers(sources.iter().cloned()), sources.len());
     assert!(finished.count() * 4 > sources.len(), "too few programs run to their end");
 }

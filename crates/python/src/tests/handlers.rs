@@ -4,8 +4,8 @@
 use super::generated::{Grammar, Rule};
 use super::{Random, assert_same_as_cpython, rounds};
 use crate::{
-    Call, Extension, Failure, Heap, Host, HostMethod, Module, Outcome, Parcel, Root, Scratch,
-    Value, Vm, limits,
+    Call, Extension, Failure, Heap, Host, HostMethod, Module, Outcome, Parcel, Scratch, Value, Vm,
+    limits,
 };
 use std::cell::Cell;
 use std::collections::VecDeque;
@@ -50,6 +50,12 @@ const GRAMMAR: Grammar = Grammar {
                 "sum(k for k in self.s if isinstance(k, int))",
                 "self.twice(I)",
                 "self.twice(by=I)",
+                "self.twice(n=I)",
+                "self.twice()",
+                "self.limit",
+                "A.size(self.box)",
+                "self.inherited()",
+                "self.unset",
             ],
         ),
         Rule::new(
@@ -85,6 +91,7 @@ const GRAMMAR: Grammar = Grammar {
                 "(X, X)",
                 "(I, I, I, I, I)",
                 "{K: X}",
+                "{'k': X, 1: I}",
                 "{I % 3}",
                 "deque([X], 2)",
                 "Pair(X, I)",
@@ -128,10 +135,12 @@ const GRAMMAR: Grammar = Grammar {
             ],
         ),
     ],
-    simple_statements: 44,
+    simple_statements: 46,
     statements: &[
         "self.n = I % 100",
         "self.n += 1",
+        "self.unset = I % 9",
+        "self.send(message=I)",
         "self.x = small(X)",
         "self.y = small(X)",
         "self.x, self.y = self.y, self.x",
@@ -207,7 +216,13 @@ def keeper(value):
         old, value = value, value if new is None else new
         return old
     return get
-class A(Root):
+class Base(Root):
+    limit = 2
+    def inherited(self): return self.limit + self.count()
+    def count(self): return 0
+class A(Base):
+    limit, unset, items = 3, 4, ()
+    def size(self): return len(self.items)
     def __init__(self):
         self.n, self.x, self.y, self.xs, self.d, self.s = 0, None, [], [1], {}, set()
         self.q, self.ring, self.lists, self.tally = deque([1]), deque([], 2), defaultdict(list), Counter()
@@ -303,16 +318,15 @@ struct Effect {
 struct Run<'a> {
     module: &'a Module,
     mode: Mode,
-    root: Root,
+
     post: Post,
     effects: Vec<Effect>,
 }
 
 impl<'a> Run<'a> {
     fn of(module: &'a Module, case: &Case, mode: Mode) -> Self {
-        let class = module.global("A").unwrap().as_class().unwrap();
-        let root = Root::of(module.heap(), class);
-        let mut run = Self { module, mode, root, post: Post::default(), effects: Vec::new() };
+        let class = module.root().unwrap().class();
+        let mut run = Self { module, mode, post: Post::default(), effects: Vec::new() };
         let mut heaps = [module.heap().clone(), module.heap().clone()];
         for heap in &mut heaps {
             heap.start(class);
@@ -335,23 +349,16 @@ impl<'a> Run<'a> {
     ) -> Result<(), Box<Failure>> {
         let scratch = Scratch::shared();
         let mode = self.mode;
-        let object = self.root.value;
+        let object = self.module.root().unwrap();
         let handler = self.module.global(&format!("A.{name}")).unwrap();
         let parcel = self.post.mail.pop_front();
         let trace = (mode == Mode::Watched).then(Vec::new);
-        let mut call = Call {
-            scratch: &scratch,
-            root: &self.root,
-            units: limits::UNITS,
-            line: 1,
-            trace,
-            steps: 0,
-        };
+        let mut call = Call { scratch: &scratch, units: limits::UNITS, line: 1, trace, steps: 0 };
         if mode == Mode::Watched {
             *heap = heap.clone();
         }
         self.module.enter(heap, &mut self.post, &mut call, |vm| {
-            match (turn, &parcel) {
+            match (turn, parcel) {
                 (None, _) => vm.invoke(handler, [object])?,
                 (Some(turn), None) => vm.invoke(handler, [object, turn.into()])?,
                 (_, Some(parcel)) => {
@@ -393,6 +400,11 @@ fn handlers_behave_as_on_cpython_whenever_garbage_is_collected() {
             let differs = usual.effects.iter().zip(&other.effects).find(|(a, b)| a != b);
             assert_eq!(differs, None, "{mode:?}:\n{source}");
         }
+        let first = Module::load_with(&case.source, &EXTENSION, false).unwrap();
+        let first = Run::of(&first, case, Mode::Usual);
+        assert_eq!(usual.post.printed, first.post.printed, "as first compiled:\n{source}");
+        let costs_more = usual.effects.iter().zip(&first.effects).find(|(a, b)| a.steps > b.steps);
+        assert_eq!(costs_more, None, "than as first compiled:\n{source}");
         finished += usize::from(usual.effects.len() > CALLS);
         printed.push(usual.post.printed);
     }

@@ -5,7 +5,9 @@ mod guards;
 mod handlers;
 mod state;
 
-use super::{Extension, Failure, Module};
+use super::module::Alone;
+
+use super::{Call, Extension, Failure, Module, Scratch, limits};
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use std::io::Write;
@@ -20,12 +22,13 @@ const EXTENSION: Extension = Extension {
     methods: &[],
 };
 
-const WRITTEN: [&str; 5] = [
+const WRITTEN: [&str; 6] = [
     include_str!("cases/statements.txt"),
     include_str!("cases/classes.txt"),
     include_str!("cases/library.txt"),
     include_str!("cases/errors.txt"),
     include_str!("cases/modules.txt"),
+    include_str!("cases/optimised.txt"),
 ];
 
 fn written() -> Vec<String> {
@@ -39,6 +42,44 @@ fn load(source: &str) -> Result<Module, Failure> {
 /// What the program printed, or how it failed.
 fn ours(source: &str) -> String {
     load(source).map_or_else(|it| format!("line {}: {}", it.line, it.message), |it| it.printed)
+}
+
+/// Loads the program and then calls its `handler()`, which runs as the second compilation left it.
+/// Gives all that was printed.
+fn call_handler(source: &str) -> Result<String, Failure> {
+    let module = load(source)?;
+    let handler = module.global("handler").unwrap();
+    let mut host = Alone::default();
+    let scratch = &Scratch::shared();
+    let mut call = Call { scratch, units: limits::UNITS, line: 1, trace: None, steps: 0 };
+    let mut heap = module.heap().clone();
+    module
+        .enter(&mut heap, &mut host, &mut call, |vm| vm.invoke(handler, []).map(drop))
+        .map_err(|it| *it)?;
+    Ok(module.printed + &host.0)
+}
+
+/// Fails unless each program's `handler()` does the same here as on CPython, or is refused.
+/// Gives the number that were compared.
+fn compare_handlers(sources: impl Iterator<Item = String>) -> usize {
+    let mut calls = Vec::new();
+    let mut results = Vec::new();
+    for source in sources {
+        results.push(match call_handler(&source) {
+            Ok(printed) => printed,
+            Err(it)
+                if ["not supported here", "cannot change once"]
+                    .iter()
+                    .any(|refusal| it.message.contains(refusal)) =>
+            {
+                continue;
+            }
+            Err(it) => format!("line {}: {}", it.line, it.message),
+        });
+        calls.push(source + "\nhandler()");
+    }
+    assert_same_as_cpython(&calls, &results);
+    calls.len()
 }
 
 /// Runs a script on `python3`, from JSON to JSON.
@@ -117,6 +158,30 @@ fn written_programs_behave_as_on_cpython() {
     let sources = written();
     assert!(sources.len() > 80);
     compare(&sources);
+}
+
+/// After each program, a handler repeats all but its classes and imports.
+#[test]
+fn written_programs_behave_as_on_cpython_inside_a_handler() {
+    let with_handler = |source: String| {
+        let mut handler = String::from("\ndef handler():\n    pass");
+        let mut is_repeated = true;
+        let mut is_decorated = false;
+        for line in source.lines() {
+            if !line.starts_with(' ') {
+                let stays =
+                    ["@", "class ", "import ", "from "].iter().any(|word| line.starts_with(word));
+                is_repeated = !stays && !is_decorated;
+                is_decorated = line.starts_with('@');
+            }
+            if is_repeated {
+                handler += &format!("\n    {line}");
+            }
+        }
+        source + &handler
+    };
+    let sound = written().into_iter().filter(|source| load(source).is_ok());
+    assert!(compare_handlers(sound.map(with_handler)) > 35);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! A heap between calls: copying, hashing, collecting and tracing.
 
 use super::super::module::Alone;
-use super::super::{Call, Failure, Heap, Module, Root, Scratch, Value};
+use super::super::{Call, Failure, Heap, Module, Scratch, Value};
 use super::load;
 use std::hash::Hasher;
 
@@ -49,14 +49,8 @@ impl<'a> Instance<'a> {
     ) -> Result<(Option<Vec<u32>>, u32), Box<Failure>> {
         let scratch = &Scratch::shared();
         let (root, method) = (self.root(), self.module.global(&format!("A.m{method}")).unwrap());
-        let mut call = Call {
-            scratch,
-            root: &Root::of(&self.heap, root.class()),
-            units: 1000,
-            line: 1,
-            trace: traced.then(Vec::new),
-            steps: 0,
-        };
+        let mut call =
+            Call { scratch, units: 1000, line: 1, trace: traced.then(Vec::new), steps: 0 };
         self.module.enter(&mut self.heap, &mut Alone::default(), &mut call, |vm| {
             vm.invoke(method, [root]).map(drop)
         })?;

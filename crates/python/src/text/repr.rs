@@ -1,5 +1,6 @@
 //! `repr` and `str`.
 
+use crate::class::Special;
 use crate::error::{raise, unsupported};
 use crate::memory::Object;
 use crate::module::Alone;
@@ -148,7 +149,7 @@ impl Printer<'_, '_> {
         let (heap, id) = (&*self.vm.heap, value.class());
         let (kind, name, parts) =
             (heap.kind(value), heap.class(id).name.clone(), heap.parts(value).len());
-        let special = self.vm.special(value, "__repr__");
+        let special = self.vm.special(value, Special::Repr);
         // A generated `__repr__` belongs to the dataclass whose fields it shows.
         let shown = match special {
             Some(Value::Native(index)) => heap.shared.natives[index as usize].1,
@@ -267,7 +268,7 @@ impl Vm<'_> {
             (_, Value::Str(text)) => self
                 .spend_on_text(self.heap.text(text).len())
                 .map(|()| self.heap.text(text).to_string()),
-            _ if let Some(method) = self.special(value, "__str__") => {
+            _ if let Some(method) = self.special(value, Special::Str) => {
                 self.call_for_text(method, value, "__str__")
             }
             (Kind::Enum, _)

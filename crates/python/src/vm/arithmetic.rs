@@ -1,6 +1,7 @@
 //! Unary and binary operators.
 
 use super::Vm;
+use crate::class::Special;
 use crate::code::{Binary, Unary};
 use crate::error::{error, overflow, raise, unsupported};
 use crate::library::{combine_counters, combine_sets};
@@ -32,6 +33,8 @@ pub(super) fn quick(op: Binary, a: i64, b: i64) -> Option<i64> {
     match op {
         Binary::Add => a.checked_add(b),
         Binary::Subtract => a.checked_sub(b),
+        Binary::Multiply => a.checked_mul(b),
+        Binary::FloorDivide if b > 0 => Some(a.div_euclid(b)),
         Binary::Modulo if b > 0 => Some(a.rem_euclid(b)),
         _ => None,
     }
@@ -124,9 +127,9 @@ impl Vm<'_> {
     pub fn unary(&mut self, op: Unary, operand: Value) -> Outcome {
         let (sign, name) = match op {
             Unary::Not => return Ok((!self.truth(operand)?).into()),
-            Unary::Negate => ("-", "__neg__"),
-            Unary::Plus => ("+", "__pos__"),
-            Unary::Invert => ("~", "__invert__"),
+            Unary::Negate => ("-", Special::Neg),
+            Unary::Plus => ("+", Special::Pos),
+            Unary::Invert => ("~", Special::Invert),
         };
         if let Some(result) = self.call_special(name, &[operand])? {
             return Ok(result);
@@ -152,14 +155,17 @@ impl Vm<'_> {
     pub fn binary(&mut self, op: Binary, left: Value, right: Value, in_place: bool) -> Outcome {
         if let (Value::Int(a), Value::Int(b)) = (left, right) {
             return integers(op, a, b);
+        } else if let (Binary::Add, Value::Str(_), Value::Str(_)) = (op, left, right) {
+            return self.concatenate(left, right, in_place);
         }
         let (sign, name) = op.names();
         let attempts = [("i", left, right), ("", left, right), ("r", right, left)];
         for (form, own, other) in attempts.into_iter().skip(usize::from(!in_place)) {
-            if self.heap.class(own.class()).special
+            if !self.heap.class(own.class()).specials.is_empty()
                 && (form != "r" || own.class() != other.class())
-                && let Some(result) =
-                    self.call_special(&format!("__{form}{name}__"), &[own, other])?
+                && let method = self.heap.attribute(own.class(), &format!("__{form}{name}__"))
+                && method.is_set()
+                && let result = self.call(method, &[own, other])?
                 && result != Value::NotImplemented
             {
                 return Ok(result);

@@ -1,8 +1,10 @@
 //! Reading, setting and deleting attributes.
 
 use super::Vm;
+use crate::class::Special;
 use crate::error::{Raised, closest, error, raise, unsupported};
 use crate::library::is_missing;
+use crate::root::Member;
 use crate::value::Ref;
 use crate::{ClassId, Kind, Outcome, Symbol, Value};
 use std::cell::Cell;
@@ -11,29 +13,19 @@ use std::cell::Cell;
 const GETTER: usize = 0;
 const SETTER: usize = 1;
 
-/// Kept out of line, so that the usual case, a record, takes a test and not a table of jumps.
-#[inline(never)]
-fn class_of(value: Value) -> ClassId {
-    value.class()
-}
-
 impl Vm<'_> {
     /// If the object is the root, the word that holds this field.
     #[inline(always)]
     fn root_word(&self, object: Value, name: Symbol) -> Option<usize> {
-        if object.is_record(self.root.value) {
-            self.root.words.get(name.at()).filter(|it| **it != u16::MAX).map(|it| usize::from(*it))
-        } else {
-            None
-        }
+        if object.is_record(self.root.value) { self.root.word(name).map(usize::from) } else { None }
     }
 
-    /// Like [`Self::method`], but quicker for the root, and `Unset` for anything else.
+    /// What the name means if the object is the root, and has no field without a slot.
     #[inline(always)]
-    pub(super) fn root_method(&self, object: Value, name: Symbol) -> Value {
-        match (self.root.methods.get(name.at()), self.heap.words.first()) {
-            (Some(method), Some(Value::Unset)) if object.is_record(self.root.value) => *method,
-            _ => Value::Unset,
+    pub(super) fn root_member(&self, object: Value, name: Symbol) -> Member {
+        match (self.root.members.get(name.at()), self.heap.words.first()) {
+            (Some(member), Some(Value::Unset)) if object.is_record(self.root.value) => *member,
+            _ => Member::Other,
         }
     }
 
@@ -52,7 +44,7 @@ impl Vm<'_> {
     /// The function to call with `object` first, or `Unset` if it is not as simple as that.
     #[inline(always)]
     pub(super) fn method(&self, object: Value, name: Symbol) -> Value {
-        let id = if let Value::Record(it) = object { it.class() } else { class_of(object) };
+        let id = object.class();
         let class = self.heap.class(id);
         let (has_slot, found) = class.place(name);
         let shadowed = match object {
@@ -80,31 +72,29 @@ impl Vm<'_> {
 
     /// A special method that a program's class defines.
     #[inline]
-    pub fn special(&self, object: Value, name: &str) -> Option<Value> {
-        let class = self.heap.class(object.class());
-        class
-            .special
-            .then(|| self.heap.symbol(name))?
-            .map(|name| class.attribute(name))
-            .filter(|it| it.is_set())
+    pub(crate) fn special(&self, object: Value, name: Special) -> Option<Value> {
+        // A program can define only classes whose instances are records.
+        let Value::Record(record) = object else { return None };
+        self.heap.class(record.class()).special(name)
     }
 
     /// Calls the special method, if there is one. The arguments start with its object.
     #[inline(always)]
-    pub fn call_special(&mut self, name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
-        if self.heap.class(arguments[0].class()).special {
-            self.call_if_defined(name, arguments)
-        } else {
-            Ok(None)
-        }
-    }
-
-    fn call_if_defined(&mut self, name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
+    pub(crate) fn call_special(
+        &mut self,
+        name: Special,
+        arguments: &[Value],
+    ) -> Outcome<Option<Value>> {
         self.special(arguments[0], name).map(|method| self.call(method, arguments)).transpose()
     }
 
     #[inline(never)]
     pub fn attribute(&mut self, object: Value, name: Symbol) -> Outcome {
+        match self.root_member(object, name) {
+            Member::Constant(value) => return Ok(value),
+            Member::Computed(method) => return self.call_host(method, &[Cell::new(object)]),
+            Member::Method(_) | Member::Other => {}
+        }
         match self.find_attribute(object, name)? {
             Value::Unset => Err(self.no_attribute(object, name)),
             value => Ok(value),
@@ -242,7 +232,10 @@ impl Vm<'_> {
 
     #[inline(always)]
     pub fn set_attribute(&mut self, object: Value, name: Symbol, value: Value) -> Outcome<()> {
-        if let Value::Record(it) = object
+        if let Some(word) = self.root_word(object, name) {
+            self.set_root_slot(word - 1, value);
+            return Ok(());
+        } else if let Value::Record(it) = object
             && let class = self.heap.class(it.class())
             && !class.frozen
             && let Some(word) = class.word(name)

@@ -1,13 +1,16 @@
 //! Calling anything, and fitting arguments to parameters.
 
-use super::run::symbol;
 use super::{Vm, busy};
-use crate::code::Function;
+use crate::class::Special;
+use crate::code::{Function, Parameter};
 use crate::error::{Raised, closest, error, raise};
 use crate::value::Ref;
 use crate::{ClassId, Heap, Kind, Outcome, Symbol, Value};
 use smallvec::SmallVec;
 use std::cell::Cell;
+
+/// Up to this many arguments are passed without a vector.
+const FEW: usize = 3;
 
 type Values = SmallVec<[Value; 8]>;
 
@@ -185,15 +188,10 @@ impl<'a> Vm<'a> {
             {
                 self.run(function, closure, base, 0)
             }
-            Value::Class(_)
-                if let Some(id) = callee.as_class()
-                    && let class = self.heap.class(id)
-                    && class.plain
-                    && class.slots.len() == arguments.len() =>
-            {
-                self.fill_slots(id, class.kind != Kind::Tuple, arguments)
+            Value::Native(index) if arguments.len() <= FEW => {
+                self.call_native_from_stack(index as usize, arguments)
             }
-            _ => self.call_from_stack(callee, arguments),
+            _ => self.call_from_stack(callee, base, arguments),
         }
     }
 
@@ -210,29 +208,69 @@ impl<'a> Vm<'a> {
             return self.call_in_place(method, base, arguments);
         }
         let callee = self.attribute(arguments[0].get(), name)?;
-        self.call_from_stack(callee, &arguments[1..])
+        self.call_in_place(callee, base + 1, &arguments[1..])
+    }
+
+    /// The rest of [`Self::call_in_place`].
+    #[inline(never)]
+    fn call_from_stack(
+        &mut self,
+        callee: Value,
+        base: usize,
+        arguments: &[Cell<Value>],
+    ) -> Outcome {
+        if let Some(id) = callee.as_class()
+            && let class = self.heap.class(id)
+            && class.plain
+            && class.slots.len() == arguments.len()
+        {
+            return self.fill_slots(id, arguments);
+        } else if let Some(closure) = callee.record_of(ClassId::FUNCTION)
+            && let function = self.function_of(closure)
+            && function
+                .direct
+                .is_some_and(|all| (function.required..all).contains(&arguments.len()))
+        {
+            let missing =
+                function.parameters.iter().zip(self.registers(base)).skip(arguments.len());
+            for (parameter, register) in missing {
+                register.set(self.default_of(closure, parameter));
+            }
+            return self.run(function, closure, base, 0);
+        } else if let Some(method) = callee.record_of(ClassId::METHOD)
+            && let [Value::Record(closure), receiver] = *self.heap.words(method)
+            && closure.class() == ClassId::FUNCTION
+            && let function = self.function_of(closure)
+            && function.direct == Some(arguments.len() + 1)
+        {
+            let mut value = receiver;
+            for register in &self.registers(base)[..=arguments.len()] {
+                value = register.replace(value);
+            }
+            return self.run(function, closure, base, 0);
+        }
+        self.call(callee, &Values::from_iter(arguments.iter().map(Cell::get)))
     }
 
     #[inline(never)]
-    fn fill_slots(&mut self, class: ClassId, is_instance: bool, values: &[Cell<Value>]) -> Outcome {
-        self.record_from(class, is_instance.then_some(Value::Unset), values)
+    fn call_native_from_stack(&mut self, index: usize, arguments: &[Cell<Value>]) -> Outcome {
+        let mut values = [Value::Unset; FEW];
+        for (value, argument) in values.iter_mut().zip(arguments) {
+            *value = argument.get();
+        }
+        self.call_native(index, Arguments::new(&values[..arguments.len()], &[]))
     }
 
+    /// An instance of a plain class, with one value for each slot.
     #[inline(never)]
-    fn call_from_stack(&mut self, callee: Value, arguments: &[Cell<Value>]) -> Outcome {
-        match arguments {
-            [a] => self.call_directly(callee, &[a.get()]),
-            [a, b] => self.call_directly(callee, &[a.get(), b.get()]),
-            _ => self.call(callee, &arguments.iter().map(Cell::get).collect::<Values>()),
-        }
+    pub(super) fn fill_slots(&mut self, class: ClassId, values: &[Cell<Value>]) -> Outcome {
+        let no_other_fields = (self.heap.class(class).kind != Kind::Tuple).then_some(Value::Unset);
+        self.record_from(class, no_other_fields, values)
     }
 
-    #[inline(always)]
-    fn call_directly(&mut self, callee: Value, values: &[Value]) -> Outcome {
-        match callee {
-            Value::Native(index) => self.call_native(index as usize, Arguments::new(values, &[])),
-            _ => self.call(callee, values),
-        }
+    /// The parameter's default, or `Unset`.
+    fn default_of(&self, closure: Ref, parameter: &Parameter) -> Value {
+        parameter.default.map_or(Value::Unset, |at| self.heap.word(closure, 1 + usize::from(at)))
     }
 
     /// [`Self::call`], for the few arguments with which the host enters a program.
@@ -251,8 +289,9 @@ impl<'a> Vm<'a> {
     }
 
     pub fn call_on(&mut self, callee: Value, receiver: Value, arguments: Arguments) -> Outcome {
-        let mut values = Values::from_slice(arguments.values);
-        values.insert(0, receiver);
+        let mut values = Values::new();
+        values.push(receiver);
+        values.extend(arguments.values.iter().copied());
         self.spend(values.len())?;
         self.call_with(callee, Arguments { values: &values, ..arguments })
     }
@@ -273,7 +312,7 @@ impl<'a> Vm<'a> {
             self.construct(class, arguments)
         } else if let Some(method) = callee.record_of(ClassId::METHOD) {
             self.call_on(self.heap.word(method, 0), self.heap.word(method, 1), arguments)
-        } else if let Some(method) = self.special(callee, "__call__") {
+        } else if let Some(method) = self.special(callee, Special::Call) {
             self.call_on(method, callee, arguments)
         } else {
             let error =
@@ -288,7 +327,7 @@ impl<'a> Vm<'a> {
         matches!(
             value.class(),
             ClassId::FUNCTION | ClassId::METHOD | ClassId::NATIVE | ClassId::TYPE
-        ) || self.special(value, "__call__").is_some()
+        ) || self.special(value, Special::Call).is_some()
     }
 
     fn call_function(&mut self, closure: Ref, mut arguments: Arguments) -> Outcome {
@@ -304,26 +343,19 @@ impl<'a> Vm<'a> {
         if function.rest && arguments.values.len() > function.positional {
             (arguments.values, rest) = arguments.values.split_at(function.positional);
         }
-        let names: SmallVec<[Symbol; 8]> =
-            function.parameters.iter().map(|it| symbol(it.name)).collect();
         let signature = Signature {
-            names: &names,
+            names: &function.names,
             positional_only: function.positional_only,
             positional: function.positional,
-            required: function.parameters[..function.positional]
-                .iter()
-                .filter(|it| it.default.is_none())
-                .count(),
+            required: function.required,
             taken: 0,
             describe: &|_| function.qualified.clone(),
         };
-        self.spend(names.len() * (1 + arguments.named.len() / 8))?;
+        self.spend(function.names.len() * (1 + arguments.named.len() / 8))?;
         let mut values =
             signature.fit(self.heap, arguments, function.rest_named.then_some(&mut spare))?;
         for (value, parameter) in values.iter_mut().zip(&function.parameters) {
-            if let Some(default) = parameter.default {
-                *value = value.or(self.heap.word(closure, 1 + usize::from(default)));
-            }
+            *value = value.or(self.default_of(closure, parameter));
         }
         signature.complete(self.heap, &values)?;
         if function.rest {
@@ -345,25 +377,28 @@ impl<'a> Vm<'a> {
         self.run(function, closure, self.top, 0)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn call_native(&mut self, index: usize, mut arguments: Arguments) -> Outcome {
         let (native, owner) = self.heap.shared.natives[index];
         if let Some(owner) = owner {
             let receiver = arguments.get(0);
-            if receiver.class() != owner && !self.heap.class(receiver.class()).derives_from(owner)
-                || !receiver.is_set()
-            {
-                let (name, owner, found) =
-                    (native.name, &self.heap.class(owner).name, self.heap.type_name(receiver));
-                raise!(
-                    TYPE_ERROR,
-                    "descriptor '{name}' for '{owner}' objects doesn't apply to a '{found}' object"
-                );
+            if !self.heap.derives(receiver.class(), owner) || !receiver.is_set() {
+                return Err(self.wrong_receiver(native.name, owner, receiver));
             }
             arguments.owner = owner;
         }
         native.check(self.heap, arguments, owner)?;
         self.deeper(|vm| (native.run)(vm, arguments))
+    }
+
+    #[cold]
+    fn wrong_receiver(&self, method: &str, owner: ClassId, receiver: Value) -> Box<Raised> {
+        let owner = &self.heap.class(owner).name;
+        let found = self.heap.type_name(receiver);
+        error!(
+            TYPE_ERROR,
+            "descriptor '{method}' for '{owner}' objects doesn't apply to a '{found}' object"
+        )
     }
 
     #[inline(always)]
@@ -376,11 +411,9 @@ impl<'a> Vm<'a> {
 
     fn fit_host(&mut self, index: usize, arguments: Arguments) -> Outcome {
         let method = &self.heap.shared.host_methods[index];
-        let names =
-            ["self"].iter().chain(method.parameters).filter_map(|name| self.heap.symbol(name));
-        let names: SmallVec<[Symbol; 4]> = names.collect();
+        let names = &self.heap.shared.host_parameters[index];
         let signature = Signature {
-            names: &names,
+            names,
             positional_only: 0,
             positional: names.len(),
             required: method.required + 1,

@@ -2,7 +2,7 @@
 
 use super::run::symbol;
 use super::{Arguments, Vm};
-use crate::class::{Class, member_name};
+use crate::class::{Class, SPECIAL_NAMES, Special, member_name};
 use crate::error::{fatal, raise, unsupported};
 use crate::limits::CLASSES;
 use crate::{ClassId, Kind, Outcome, Symbol, Value, library};
@@ -90,10 +90,17 @@ impl Vm<'_> {
         let visible: Vec<(Symbol, Value)> =
             ancestors.flat_map(|it| &self.heap.class(*it).own).copied().collect();
         let is_special = |name: &str| name.starts_with("__") && name != "__init__";
-        let special = visible.iter().any(|(name, _)| is_special(self.heap.text(*name)));
+        let has_specials = visible.iter().any(|(name, _)| is_special(self.heap.text(*name)));
+        let size = self.class_mut(id)?.index(&visible);
+        let attribute = |name: &&str| self.heap.attribute(id, name);
+        let init = attribute(&"__init__");
+        let specials =
+            if has_specials { SPECIAL_NAMES.iter().map(attribute).collect() } else { Vec::new() };
         let class = self.class_mut(id)?;
-        class.special = special;
-        let size = class.index(&visible);
+        class.init = init;
+        class.specials = specials;
+        let has_equality = class.special(Special::Eq).or(class.special(Special::Ne)).is_some();
+        class.equal_by_identity = class.kind == Kind::Enum && !class.mixed && !has_equality;
         self.spend(size / 2 + 2 * visible.len())
     }
 
@@ -288,8 +295,7 @@ impl Vm<'_> {
             Kind::Exception => self.new_exception(id, arguments.values)?,
             _ => return library::construct(self, id, arguments),
         };
-        let name = self.heap.symbol("__init__").expect("`object` has it");
-        match self.call_on(self.heap.class(id).attribute(name), object, arguments)? {
+        match self.call_on(self.heap.class(id).init, object, arguments)? {
             Value::None => Ok(object),
             other => raise!(
                 TYPE_ERROR,
@@ -302,9 +308,7 @@ impl Vm<'_> {
     /// Whether `class` is, or derives from, one of `classes`: a class, a tuple or a union.
     pub fn is_among(&mut self, class: ClassId, classes: Value, function: &str) -> Outcome<bool> {
         match classes {
-            Value::Class(_) => Ok(classes
-                .as_class()
-                .is_some_and(|it| it == class || self.heap.class(class).derives_from(it))),
+            _ if let Some(ancestor) = classes.as_class() => Ok(self.heap.derives(class, ancestor)),
             Value::Record(it) if matches!(it.class(), ClassId::TUPLE | ClassId::UNION) => self
                 .deeper(|vm| {
                     for index in 0..it.len() {

@@ -1,9 +1,12 @@
 //! Truth, identity, equality, order, membership and hashes.
 
 use super::{Range, Vm};
+use crate::class::Special;
 use crate::code::Comparison;
 use crate::error::{error, raise};
 use crate::{ClassId, Kind, Outcome, Value};
+
+use std::cell::Cell;
 use std::cmp::Ordering;
 
 /// CPython hashes numbers modulo this prime.
@@ -11,14 +14,14 @@ const MODULUS: u64 = (1 << 61) - 1;
 
 impl Comparison {
     /// Its sign, its special method, and the method to try with the operands swapped.
-    fn names(self) -> (&'static str, &'static str, &'static str) {
+    fn names(self) -> (&'static str, Special, Special) {
         match self {
-            Self::Less => ("<", "__lt__", "__gt__"),
-            Self::LessOrEqual => ("<=", "__le__", "__ge__"),
-            Self::Greater => (">", "__gt__", "__lt__"),
-            Self::GreaterOrEqual => (">=", "__ge__", "__le__"),
-            Self::NotEqual => ("!=", "__ne__", "__ne__"),
-            _ => ("==", "__eq__", "__eq__"),
+            Self::Less => ("<", Special::Lt, Special::Gt),
+            Self::LessOrEqual => ("<=", Special::Le, Special::Ge),
+            Self::Greater => (">", Special::Gt, Special::Lt),
+            Self::GreaterOrEqual => (">=", Special::Ge, Special::Le),
+            Self::NotEqual => ("!=", Special::Ne, Special::Ne),
+            _ => ("==", Special::Eq, Special::Eq),
         }
     }
 
@@ -37,14 +40,14 @@ fn order_numbers(a: Value, b: Value) -> Option<Ordering> {
 
 fn hash_number(magnitude: u64, exponent: i32, negative: bool) -> i64 {
     let hash = match exponent {
-        0 => magnitude % MODULUS,
+        0 if magnitude < MODULUS => magnitude,
         _ => ((u128::from(magnitude) << exponent.rem_euclid(61)) % u128::from(MODULUS)) as u64,
     } as i64;
     if negative { -hash - i64::from(hash == 1) } else { hash }
 }
 
 /// FNV-1a, from 0.
-fn hash_text(text: &str) -> i64 {
+pub(super) fn hash_text(text: &str) -> i64 {
     const PRIME: i64 = 0x100_0000_01b3;
     text.bytes().fold(0, |hash, byte| (hash ^ i64::from(byte)).wrapping_mul(PRIME))
 }
@@ -56,15 +59,13 @@ impl Vm<'_> {
             Value::True => Ok(true),
             Value::False | Value::None | Value::Unset => Ok(false),
             Value::Int(int) => Ok(int != 0),
-            Value::Object(it) if it.class() == ClassId::LIST => {
-                Ok(!self.heap.list(value).is_empty())
-            }
+            Value::Object(container) => Ok(self.heap.len_of(container) > 0),
             _ => self.truth_of_object(value),
         }
     }
 
     fn truth_of_object(&mut self, value: Value) -> Outcome<bool> {
-        match self.call_special("__bool__", &[value])? {
+        match self.call_special(Special::Bool, &[value])? {
             Some(flag @ (Value::True | Value::False)) => Ok(flag == Value::True),
             Some(other) => raise!(
                 TYPE_ERROR,
@@ -90,15 +91,67 @@ impl Vm<'_> {
     pub fn equal(&mut self, a: Value, b: Value) -> Outcome<bool> {
         match (a, b) {
             (Value::Int(a), Value::Int(b)) => Ok(a == b),
+            _ if let Some(equal) = self.plainly_equal(a, b) => Ok(equal),
             (Value::Str(_), Value::Str(_)) => self.is(a, b),
             _ => Ok(a == b || self.holds(Comparison::Equal, a, b)?),
         }
     }
 
-    #[inline(never)]
+    /// `==`, where it is the same as comparing the two values' bits.
+    #[inline(always)]
+    fn plainly_equal(&self, a: Value, b: Value) -> Option<bool> {
+        match (a, b) {
+            (Value::Str(a), Value::Str(b)) => {
+                // A text that the module holds has no other address.
+                (a.at().min(b.at()) < self.heap.shared.objects.len()).then_some(a == b)
+            }
+            (Value::Record(a), Value::Record(b)) if a.class() == b.class() => {
+                self.heap.class(a.class()).equal_by_identity.then_some(a == b)
+            }
+            (
+                Value::None | Value::Int(_) | Value::Str(_),
+                Value::None | Value::Int(_) | Value::Str(_),
+            ) => Some(a == b),
+            _ => None,
+        }
+    }
+
+    /// The result of a comparison that needs no call and costs no step.
+    #[inline(always)]
+    pub(super) fn plain_comparison(&self, op: Comparison, a: Value, b: Value) -> Option<bool> {
+        match (a, b) {
+            (Value::Int(a), Value::Int(b)) if op.is_by_value() => Some(op.accepts(a.cmp(&b))),
+            _ if op.is_equality() => Some(self.plainly_equal(a, b)? == (op == Comparison::Equal)),
+            (Value::Str(_), Value::Str(_)) => None,
+            _ if matches!(op, Comparison::Is | Comparison::IsNot) => {
+                Some((a == b) == (op == Comparison::Is))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the comparison holds.
+    #[inline(always)]
     pub fn holds(&mut self, op: Comparison, a: Value, b: Value) -> Outcome<bool> {
+        match self.plain_comparison(op, a, b) {
+            Some(holds) => Ok(holds),
+            None => self.truth_of_comparison(op, a, b),
+        }
+    }
+
+    fn truth_of_comparison(&mut self, op: Comparison, a: Value, b: Value) -> Outcome<bool> {
         let result = self.compare(op, a, b)?;
         self.truth(result)
+    }
+
+    /// Whether the item is equal to one of the options.
+    pub(super) fn is_one_of(&mut self, item: Value, options: &[Cell<Value>]) -> Outcome<bool> {
+        for option in options {
+            if self.equal(option.get(), item)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     pub fn compare(&mut self, op: Comparison, a: Value, b: Value) -> Outcome {
@@ -109,10 +162,11 @@ impl Vm<'_> {
             (Comparison::In | Comparison::NotIn, ..) => {
                 return Ok((self.contains(b, a)? == (op == Comparison::In)).into());
             }
-            (_, Value::Int(a), Value::Int(b)) => return Ok(op.accepts(a.cmp(&b)).into()),
+
             _ => {}
         }
-        if (self.heap.class(a.class()).special || self.heap.class(b.class()).special)
+        let has_specials = |value: Value| !self.heap.class(value.class()).specials.is_empty();
+        if (has_specials(a) || has_specials(b))
             && let Some(result) = self.compare_specially(op, a, b)?
         {
             return Ok(result);
@@ -144,7 +198,7 @@ impl Vm<'_> {
         }
         for (name, operands) in attempts {
             let negated = op == Comparison::NotEqual && self.special(operands[0], name).is_none();
-            match self.call_special(if negated { "__eq__" } else { name }, &operands)? {
+            match self.call_special(if negated { Special::Eq } else { name }, &operands)? {
                 None | Some(Value::NotImplemented) => {}
                 Some(result) if negated => return Ok(Some((!self.truth(result)?).into())),
                 result => return Ok(result),
@@ -260,7 +314,7 @@ impl Vm<'_> {
     }
 
     pub fn contains(&mut self, container: Value, item: Value) -> Outcome<bool> {
-        if let Some(result) = self.call_special("__contains__", &[container, item])? {
+        if let Some(result) = self.call_special(Special::Contains, &[container, item])? {
             return self.truth(result);
         }
         let container = self.heap.plain(container);
@@ -290,6 +344,19 @@ impl Vm<'_> {
             {
                 Ok(range.position(int).is_some())
             }
+            (Kind::Tuple, _) | (_, ClassId::LIST)
+                if self.special(container, Special::Iter).is_none() =>
+            {
+                let mut index = 0;
+                while let Some(other) = self.heap.nth(container, index) {
+                    self.spend(2)?;
+                    if self.equal(other, item)? {
+                        return Ok(true);
+                    }
+                    index += 1;
+                }
+                Ok(false)
+            }
             _ if !self.is_iterable(container) => {
                 raise!(
                     TYPE_ERROR,
@@ -313,14 +380,21 @@ impl Vm<'_> {
     /// collecting garbage changes.
     #[inline]
     pub fn hash(&mut self, value: Value) -> Outcome<i64> {
-        match value.as_int() {
-            Some(int) => Ok(hash_number(int.unsigned_abs(), 0, int < 0)),
-            None => self.hash_object(value),
+        match value {
+            _ if let Some(int) = value.as_int() => Ok(hash_number(int.unsigned_abs(), 0, int < 0)),
+            Value::Str(text) => {
+                if self.heap.owns(value) {
+                    self.spend_on_text(self.heap.text(text).len())?;
+                }
+                Ok(self.heap.hash_of_text(text))
+            }
+            Value::None => Ok(ClassId::NONE.hash_code()),
+            _ => self.hash_object(value),
         }
     }
 
     fn hash_object(&mut self, value: Value) -> Outcome<i64> {
-        let (special, plain) = (self.special(value, "__hash__"), self.heap.plain(value));
+        let (special, plain) = (self.special(value, Special::Hash), self.heap.plain(value));
         match (self.heap.kind(value), plain) {
             _ if let Some(method) = special.and_then(Value::given) => {
                 match self.call(method, &[value])?.as_int() {
@@ -341,7 +415,7 @@ impl Vm<'_> {
                 let error = error!(TYPE_ERROR, "unhashable type: '{}'", self.heap.type_name(value));
                 Err(error.cure("A key or a member of a set must not change. Use a tuple, or `@dataclass(frozen=True)`."))
             }
-            (_, Value::Int(_)) => self.hash(plain),
+            (_, Value::Int(_) | Value::Str(_)) => self.hash(plain),
             (_, Value::Float(float)) if float.get().is_infinite() => {
                 Ok(314_159 * float.get().signum() as i64)
             }
@@ -349,10 +423,7 @@ impl Vm<'_> {
                 let (fraction, exponent) = libm::frexp(float.get().abs());
                 Ok(hash_number(libm::ldexp(fraction, 53) as u64, exponent - 53, float.get() < 0.0))
             }
-            (_, Value::Str(text)) => {
-                self.spend_on_text(self.heap.text(text).len())?;
-                Ok(hash_text(self.heap.text(text)))
-            }
+
             (Kind::Tuple, _) => {
                 let items = smallvec::SmallVec::<[Value; 4]>::from_slice(self.heap.parts(value));
                 self.deeper(|vm| vm.hash_all(&items))

@@ -1,6 +1,7 @@
 //! Lengths, indexes and slices.
 
 use super::Vm;
+use crate::class::Special;
 use crate::error::{error, overflow, raise, unsupported};
 use crate::{ClassId, Heap, Kind, Outcome, Value};
 
@@ -78,6 +79,9 @@ impl Vm<'_> {
     }
 
     pub fn len(&mut self, value: Value) -> Outcome<i64> {
+        if let Value::Object(container) = value {
+            return Ok(self.heap.len_of(container) as i64);
+        }
         self.size(value)?.ok_or_else(|| {
             error!(TYPE_ERROR, "object of type '{}' has no len()", self.heap.type_name(value))
         })
@@ -85,7 +89,7 @@ impl Vm<'_> {
 
     /// The length, if it has one.
     pub(super) fn size(&mut self, value: Value) -> Outcome<Option<i64>> {
-        if let Some(len) = self.call_special("__len__", &[value])? {
+        if let Some(len) = self.call_special(Special::Len, &[value])? {
             return match self.integer(len)? {
                 ..0 => raise!(VALUE_ERROR, "__len__() should return >= 0"),
                 len => Ok(Some(len)),
@@ -93,8 +97,7 @@ impl Vm<'_> {
         }
         let len = match self.heap.kind(value) {
             Kind::Tuple => self.heap.parts(value).len(),
-            Kind::List => self.heap.list(value).len(),
-            Kind::Dict | Kind::Set => self.heap.table(value).len(),
+            _ if let Value::Object(container) = value => self.heap.len_of(container),
             Kind::View => self.heap.table(self.heap.parts(value)[0]).len(),
             _ if let Some(range) = Range::of(self.heap, value) => {
                 return range.len().try_into().map(Some).map_err(|_| overflow());
@@ -169,14 +172,13 @@ impl Vm<'_> {
 
     #[inline(never)]
     pub fn item(&mut self, container: Value, key: Value) -> Outcome {
-        if let Some(item) = self.call_special("__getitem__", &[container, key])? {
+        if matches!(container, Value::Object(_)) && self.heap.kind(container) == Kind::Dict {
+            return self.lookup(container, key)?.map_or_else(|| self.missing(container, key), Ok);
+        } else if let Some(item) = self.call_special(Special::GetItem, &[container, key])? {
             return Ok(item);
         }
         let container = self.heap.plain(container);
         match (self.heap.kind(container), container.class()) {
-            (Kind::Dict, _) => {
-                self.lookup(container, key)?.map_or_else(|| self.missing(container, key), Ok)
-            }
             (Kind::Tuple, _) | (_, ClassId::LIST | ClassId::STR | ClassId::RANGE)
                 if key.class() == ClassId::SLICE =>
             {
@@ -279,11 +281,10 @@ impl Vm<'_> {
                 if !value.is_set() {
                     return self.take_out(container, index).map(drop);
                 }
-                self.list_mut(container)?[index] = value;
-                Ok(())
+                self.replace_item(container, index, value)
             }
             _ if value.is_set() => self
-                .call_special("__setitem__", &[container, key, value])?
+                .call_special(Special::SetItem, &[container, key, value])?
                 .map(drop)
                 .ok_or_else(|| {
                     error!(
@@ -292,18 +293,20 @@ impl Vm<'_> {
                         self.heap.type_name(container)
                     )
                 }),
-            _ => self.call_special("__delitem__", &[container, key])?.map(drop).ok_or_else(|| {
-                let verb = if self.is_iterable(container) && key.as_int().is_some() {
-                    "doesn't"
-                } else {
-                    "does not"
-                };
-                error!(
-                    TYPE_ERROR,
-                    "'{}' object {verb} support item deletion",
-                    self.heap.type_name(container)
-                )
-            }),
+            _ => {
+                self.call_special(Special::DelItem, &[container, key])?.map(drop).ok_or_else(|| {
+                    let verb = if self.is_iterable(container) && key.as_int().is_some() {
+                        "doesn't"
+                    } else {
+                        "does not"
+                    };
+                    error!(
+                        TYPE_ERROR,
+                        "'{}' object {verb} support item deletion",
+                        self.heap.type_name(container)
+                    )
+                })
+            }
         }
     }
 

@@ -1,10 +1,12 @@
 //! Iterators and generators. Each keeps its whole state in a record, so it can be copied.
 
-use super::{Range, Vm};
+use super::storage::SHARED;
+use super::{Range, Vm, frozen};
+use crate::class::Special;
 use crate::code::Binary;
-use crate::error::{error, raise, unsupported};
+use crate::error::{Raised, error, raise, unsupported};
 use crate::value::Ref;
-use crate::{ClassId, Kind, Outcome, Value};
+use crate::{ClassId, Kind, Outcome, Symbol, Value};
 use smallvec::SmallVec;
 
 const DONE: Value = Value::Unset;
@@ -15,15 +17,18 @@ impl Vm<'_> {
         matches!(self.heap.kind(value), Tuple | List | Dict | Set | View | Iterator)
             || matches!(self.heap.plain(value).class(), ClassId::STR | ClassId::RANGE)
             || self.enum_class(value).is_some()
-            || self.special(value, "__iter__").or(self.special(value, "__getitem__")).is_some()
+            || self
+                .special(value, Special::Iter)
+                .or(self.special(value, Special::GetItem))
+                .is_some()
     }
 
     pub fn is_iterator(&self, value: Value) -> bool {
-        self.heap.kind(value) == Kind::Iterator || self.special(value, "__next__").is_some()
+        self.heap.kind(value) == Kind::Iterator || self.special(value, Special::Next).is_some()
     }
 
     pub fn iterate(&mut self, value: Value) -> Outcome {
-        if let Some(iterator) = self.call_special("__iter__", &[value])? {
+        if let Some(iterator) = self.call_special(Special::Iter, &[value])? {
             if !self.is_iterator(iterator) {
                 raise!(
                     TYPE_ERROR,
@@ -105,17 +110,28 @@ impl Vm<'_> {
     }
 
     /// The next item, or `Unset` at the end.
-    #[inline(never)]
+    #[inline(always)]
     pub fn next(&mut self, iterator: Value) -> Outcome {
-        let Value::Record(it) = iterator else { return Ok(DONE) };
-        match (it.class(), self.heap.words(it)) {
-            (ClassId::RANGE_ITERATOR, &[Value::Int(next), Value::Int(step), Value::Int(left)]) => {
-                if left == 0 {
-                    return Ok(DONE);
-                }
-                self.set_word(it, 0, Value::Int(next.wrapping_add(step)))?;
-                self.set_word(it, 2, Value::Int(left.wrapping_sub(1))).map(|()| Value::Int(next))
+        let Value::Record(record) = iterator else { return Ok(DONE) };
+        let at = record.at().wrapping_sub(self.heap.shared.words.len());
+        if record.class() == ClassId::RANGE_ITERATOR
+            && let Some([Value::Int(next), Value::Int(step), Value::Int(left), ..]) =
+                self.heap.words.get_mut(at..)
+        {
+            if *left == 0 {
+                return Ok(DONE);
             }
+            *left = left.wrapping_sub(1);
+            return Ok(Value::Int(std::mem::replace(next, next.wrapping_add(*step))));
+        }
+        self.next_in_record(record)
+    }
+
+    fn next_in_record(&mut self, it: Ref) -> Outcome {
+        match (it.class(), self.heap.words(it)) {
+            // `next` has advanced any that is not frozen.
+            (ClassId::RANGE_ITERATOR, [.., Value::Int(0)]) => Ok(DONE),
+            (ClassId::RANGE_ITERATOR, _) => Err(frozen(SHARED)),
             (ClassId::SEQUENCE_ITERATOR, &[sequence, at, len]) => {
                 self.next_in_sequence(it, sequence, at.index(), len)
             }
@@ -133,23 +149,27 @@ impl Vm<'_> {
         }
     }
 
+    #[inline(never)]
+    fn next_letter(&mut self, it: Ref, text: Symbol, at: usize) -> Outcome {
+        let Some(letter) = self.heap.text(text)[at..].chars().next() else {
+            return self.set_word(it, 0, Value::None).map(|()| DONE);
+        };
+        let item = self.string(letter.encode_utf8(&mut [0; 4]))?;
+        self.set_word(it, 1, (at + letter.len_utf8()).into()).map(|()| item)
+    }
+
     fn next_in_sequence(&mut self, it: Ref, sequence: Value, at: usize, len: Value) -> Outcome {
-        let (item, width) = match sequence {
-            Value::Str(text) => match self.heap.text(text)[at..].chars().next() {
-                Some(letter) => {
-                    (Some(self.string(letter.encode_utf8(&mut [0; 4]))?), letter.len_utf8())
-                }
-                None => (None, 0),
-            },
+        let item = match sequence {
+            Value::Str(text) => return self.next_letter(it, text, at),
             Value::Object(_)
                 if len != Value::None && len != self.heap.list(sequence).len().into() =>
             {
                 raise!(RUNTIME_ERROR, "deque mutated during iteration");
             }
-            _ => (self.heap.nth(sequence, at), 1),
+            _ => self.heap.nth(sequence, at),
         };
         match item {
-            Some(item) => self.set_word(it, 1, (at + width).into()).map(|()| item),
+            Some(item) => self.set_word(it, 1, (at + 1).into()).map(|()| item),
             None => self.set_word(it, 0, Value::None).map(|()| DONE),
         }
     }
@@ -182,9 +202,10 @@ impl Vm<'_> {
     }
 
     /// The iterators that draw on other iterators, or on a program's own `__next__`.
+    #[inline(never)]
     fn next_from_others(&mut self, it: Ref) -> Outcome {
         if self.heap.class(it.class()).kind != Kind::Iterator {
-            let outcome = self.call_special("__next__", &[Value::Record(it)]);
+            let outcome = self.call_special(Special::Next, &[Value::Record(it)]);
             return Ok(self.unless(ClassId::STOP_ITERATION, outcome)?.flatten().unwrap_or(DONE));
         }
         // The first word is a count, a function or `strict`. The others are iterators.
@@ -241,6 +262,7 @@ impl Vm<'_> {
 
     /// A generator is its function, its next instruction and its registers. In place of the
     /// instruction it has `True` while it runs, and `None` once it has ended.
+    #[inline(never)]
     fn resume(&mut self, generator: Ref) -> Outcome {
         let (words, base) = (self.heap.words(generator), self.top);
         let (closure, at) = match (words[0], words[1]) {
@@ -264,7 +286,11 @@ impl Vm<'_> {
         }
         match self.unless(ClassId::STOP_ITERATION, outcome)? {
             Some(item) => Ok(resume_at.map_or(DONE, |_| item)),
-            None => raise!(RUNTIME_ERROR, "generator raised StopIteration"),
+            None => Err(stopped_inside_generator()),
         }
     }
+}
+
+pub(super) fn stopped_inside_generator() -> Box<Raised> {
+    error!(RUNTIME_ERROR, "generator raised StopIteration")
 }

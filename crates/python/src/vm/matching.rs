@@ -2,6 +2,7 @@
 
 use super::Vm;
 use super::run::symbol;
+use crate::class::Special;
 use crate::code::Name;
 use crate::error::raise;
 use crate::{ClassId, Kind, Outcome, Value};
@@ -16,7 +17,17 @@ impl Vm<'_> {
         targets: &[Cell<Value>],
         star: Option<usize>,
     ) -> Outcome<()> {
-        if !self.is_iterable(value) {
+        if star.is_none()
+            && matches!(self.heap.kind(value), Kind::Tuple | Kind::List)
+            && self.special(value, Special::Iter).is_none()
+            && self.heap.nth(value, targets.len()).is_none()
+            && self.heap.nth(value, targets.len().wrapping_sub(1)).is_some()
+        {
+            for (index, target) in targets.iter().enumerate() {
+                target.set(self.heap.nth(value, index).unwrap_or_default());
+            }
+            return Ok(());
+        } else if !self.is_iterable(value) {
             raise!(TYPE_ERROR, "cannot unpack non-iterable {} object", self.heap.type_name(value));
         }
         let (iterator, wanted) = (self.iterate(value)?, targets.len());
@@ -72,11 +83,7 @@ impl Vm<'_> {
         }
         let (class, positional) = (self.heap.class(id), parts.len() - names.len());
         let whole = (ClassId::INT..=ClassId::FROZEN_SET).contains(&id);
-        let listed = self
-            .heap
-            .symbol("__match_args__")
-            .filter(|_| positional > 0)
-            .map_or(Value::Unset, |it| class.attribute(it));
+        let listed = class.special(Special::MatchArgs).unwrap_or(Value::None);
         let most = if whole { 1 } else { self.heap.parts(listed).len() };
         if positional > most {
             let plural = if most == 1 { "" } else { "s" };

@@ -30,7 +30,7 @@ use std::sync::Arc;
 /// One call from outside.
 pub struct Call<'a> {
     pub scratch: &'a Scratch,
-    pub root: &'a Root,
+
     /// The most units that the heap may keep.
     pub units: u32,
     /// The line to blame when no other is at fault.
@@ -74,11 +74,12 @@ pub struct Vm<'a> {
     depth: u32,
     /// The first free place on the stack.
     top: usize,
-    /// The heap's words and objects before this call.
-    old: (usize, usize),
+    /// How many words and objects the heap had before this call.
+    old_words: usize,
+    old_objects: usize,
     /// Something older than this call may now point to something newer.
     pub(super) changed: bool,
-    /// The items that older lists have gained, less those lost, in ways that leave that false.
+    /// The units that older containers have gained, less those lost, in ways that leave that false.
     grown: i32,
     /// Where the generator that has just yielded goes on.
     resume_at: Option<usize>,
@@ -93,18 +94,18 @@ impl<'a> Vm<'a> {
         host: &'a mut dyn Host,
         trace: Option<&'a mut Vec<u32>>,
     ) -> Self {
-        let (old, host) = ((heap.words.len(), heap.objects.len()), Some(host));
         Self {
+            old_words: heap.words.len(),
+            old_objects: heap.objects.len(),
             heap,
             root: &NO_ROOT,
             code,
             scratch,
-            host,
+            host: Some(host),
             trace,
             steps: STEPS,
             depth: 0,
             top: 0,
-            old,
             changed: false,
             grown: 0,
             resume_at: None,
@@ -117,9 +118,9 @@ impl<'a> Vm<'a> {
     pub(super) fn finish(&mut self, units: u32, limit: u32) -> Outcome<()> {
         const SLACK: u32 = 48;
         if !self.changed {
-            self.heap.words.truncate(self.old.0);
-            if self.heap.objects.len() > self.old.1 {
-                self.heap.objects.truncate(self.old.1);
+            self.heap.words.truncate(self.old_words);
+            if self.heap.objects.len() > self.old_objects {
+                self.heap.objects.truncate(self.old_objects);
             }
             self.heap.units = units.wrapping_add_signed(self.grown);
             if self.grown <= 0 {

@@ -2,10 +2,12 @@
 
 use super::run::{Frame, symbol};
 use super::{Arguments, Vm};
-use crate::code::{Collection, Rare};
+use crate::code::Rare;
 use crate::error::{raise, unsupported};
+use crate::library;
 use crate::{ClassId, Kind, Outcome, Symbol, Value};
 use smallvec::SmallVec;
+use std::cell::Cell;
 
 impl<'a> Vm<'a> {
     #[inline(never)]
@@ -13,7 +15,7 @@ impl<'a> Vm<'a> {
         let get = |register| frame.get(register);
         let (to, value) = match *op {
             Rare::Pass => return Ok(()),
-            Rare::Clear(to) => (to, Value::Unset),
+
             Rare::SetGlobal(name, from) => return self.set_global(symbol(name), get(from)),
             Rare::DeleteGlobal(name) => {
                 let built_in = self.heap.shared.built_ins.get(&symbol(name)).copied();
@@ -39,11 +41,8 @@ impl<'a> Vm<'a> {
                 let cell = get(cell).record_of(ClassId::CELL).expect("the compiler made a cell");
                 return self.set_word(cell, 0, get(from));
             }
-            Rare::Unary(to, operand, op) => (to, self.unary(op, get(operand))?),
-            Rare::Compare(to, left, right, op) => (to, self.compare(op, get(left), get(right))?),
-            Rare::SetItem(container, key, value) => {
-                return self.set_item(get(container), get(key), get(value));
-            }
+            Rare::CheckExtreme(best, _) if get(best).is_set() => return Ok(()),
+            Rare::CheckExtreme(_, better) => return Err(library::no_extreme(better)),
             Rare::DeleteItem(container, key) => {
                 return self.set_item(get(container), get(key), Value::Unset);
             }
@@ -53,13 +52,9 @@ impl<'a> Vm<'a> {
             Rare::Slice(to, first) => {
                 (to, self.record_from(ClassId::SLICE, None, frame.span(first, 3))?)
             }
-            Rare::New(to, Collection::List) => (to, self.list(Vec::new())?),
-            Rare::New(to, Collection::Set) => (to, self.new_table(ClassId::SET)?),
-            Rare::New(to, Collection::Dict) => (to, self.new_table(ClassId::DICT)?),
-            Rare::Add(to, item) if get(to).class() == ClassId::LIST => {
-                return self.push(get(to), get(item), true);
+            Rare::Dict(to, first, ref keys) => {
+                (to, self.dict_of(keys, frame.span(first, keys.len()))?)
             }
-            Rare::Add(to, item) => return self.insert(get(to), get(item), Value::Unset),
             Rare::Extend(to, from) => return self.spread(get(to), get(from)),
             Rare::Keywords(to, from, callee) => {
                 return self.add_keywords(get(to), get(from), get(callee));
@@ -72,12 +67,13 @@ impl<'a> Vm<'a> {
                 let targets = frame.span(first, usize::from(before) + 1 + usize::from(after));
                 return self.unpack(get(from), targets, Some(before.into()));
             }
-            Rare::Iterate(to, from) => (to, self.iterate(get(from))?),
+
             Rare::CallNamed(to, callee, count, ref names) => {
                 let given = frame.span(callee + 1, usize::from(count) + 1);
                 let (values, named) = given.split_at(given.len() - names.len());
+                let without_self = usize::from(!values[0].get().is_set());
                 let values: SmallVec<[Value; 8]> =
-                    values.iter().map(|it| it.get()).filter(|it| it.is_set()).collect();
+                    values[without_self..].iter().map(Cell::get).collect();
                 let named: SmallVec<[_; 8]> =
                     names.iter().zip(named).map(|(name, it)| (symbol(*name), it.get())).collect();
                 (to, self.call_with(get(callee), Arguments::new(&values, &named))?)

@@ -2,12 +2,17 @@
 
 use super::Vm;
 use super::arithmetic::quick;
-use crate::code::{Comparison, Function, Load, Loads, Op, REGISTERS, Register};
+use super::iterators::stopped_inside_generator;
+use crate::code::{Collection, Function, Load, Loads, Op, REGISTERS, Register};
 use crate::error::Raised;
 use crate::limits::TRACED_LINES;
+use crate::root::Member;
 use crate::value::Ref;
 use crate::{ClassId, Outcome, Symbol, Value};
 use std::cell::Cell;
+
+/// For a function that captures nothing and needs no default.
+const NO_CLOSURE: Ref = Ref::new(ClassId::FUNCTION, 0, 0);
 
 /// One call of a function.
 #[derive(Clone, Copy)]
@@ -30,6 +35,19 @@ impl<'a> Frame<'a> {
     }
 
     #[inline(always)]
+    fn load(&self, first: Loads) {
+        for load in &self.function.loads[first.into()..] {
+            match *load {
+                Load::Move(to, from) => self.set(to, self.get(from)),
+                Load::Constant(to, index) => {
+                    self.set(to, self.function.constants[usize::from(index)])
+                }
+                Load::End => break,
+            }
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn span(&self, first: Register, count: usize) -> &'a [Cell<Value>] {
         &self.registers[first.into()..usize::from(first) + count]
     }
@@ -48,7 +66,7 @@ impl<'a> Vm<'a> {
 
     pub fn run_top_level(&mut self) -> Outcome<()> {
         let function = &self.code.functions[0];
-        self.run(function, Ref::new(ClassId::FUNCTION, 0, 0), 0, 0).map(drop)
+        self.run(function, NO_CLOSURE, 0, 0).map(drop)
     }
 
     /// Runs a function whose arguments are on the stack, from `base`.
@@ -69,12 +87,18 @@ impl<'a> Vm<'a> {
     #[inline(never)]
     fn execute<const TRACED: bool>(
         &mut self,
-        function: &'a Function,
+        mut function: &'a Function,
         closure: Ref,
         base: usize,
         mut at: usize,
     ) -> Outcome {
-        let frame = Frame { function, closure, registers: self.registers(base) };
+        let registers = self.registers(base);
+        if let Some(general) = &function.without_root
+            && !registers[0].get().is_record(self.root.value)
+        {
+            function = general;
+        }
+        let frame = Frame { function, closure, registers };
         if at == 0 {
             self.spend(function.cost as usize)?;
             for &register in &function.unset {
@@ -124,6 +148,15 @@ impl<'a> Vm<'a> {
                     }
                     value => frame.set(to, value),
                 },
+                Op::Field(to, word, name) => match self.heap.words[usize::from(word)] {
+                    Value::Unset => {
+                        frame.set(to, attempt!(self.attribute(self.root.value, symbol(name))))
+                    }
+                    value => frame.set(to, value),
+                },
+                Op::SetField(value, word) => {
+                    self.set_root_slot(usize::from(word) - 1, frame.get(value))
+                }
                 Op::SetAttribute(object, value, name) => {
                     attempt!(self.set_attribute(frame.get(object), symbol(name), frame.get(value)));
                 }
@@ -151,7 +184,7 @@ impl<'a> Vm<'a> {
                     );
                 }
                 Op::Call(to, callee, count, loads) => {
-                    attempt!(self.load(&frame, loads));
+                    frame.load(loads);
                     let arguments = frame.span(callee + 1, count.into());
                     frame.set(
                         to,
@@ -163,15 +196,32 @@ impl<'a> Vm<'a> {
                     );
                 }
                 Op::Invoke(to, first, count, name, loads) => {
-                    attempt!(self.load(&frame, loads));
+                    frame.load(loads);
                     let arguments = frame.span(first, usize::from(count) + 1);
-                    let outcome = match self.root_method(frame.get(first), symbol(name)) {
-                        Value::Unset => {
-                            self.call_attribute(symbol(name), base + usize::from(first), arguments)
-                        }
-                        method => self.call_in_place(method, base + usize::from(first), arguments),
+                    let base = base + usize::from(first);
+                    let outcome = match self.root_member(frame.get(first), symbol(name)) {
+                        Member::Method(method) => self.call_in_place(method, base, arguments),
+                        _ => self.call_attribute(symbol(name), base, arguments),
                     };
                     frame.set(to, attempt!(outcome));
+                }
+                Op::CallFunction(to, first, index, loads) => {
+                    frame.load(loads);
+                    let callee = &self.code.functions[usize::from(index)];
+                    let base = base + usize::from(first);
+                    frame.set(to, attempt!(self.execute::<TRACED>(callee, NO_CLOSURE, base, 0)));
+                }
+                Op::CallHost(to, first, count, method, loads) => {
+                    frame.load(loads);
+                    frame.set(
+                        to,
+                        attempt!(self.call_host(method.into(), frame.span(first, count.into()))),
+                    );
+                }
+                Op::Construct(to, first, count, class, loads) => {
+                    frame.load(loads);
+                    frame
+                        .set(to, attempt!(self.fill_slots(class, frame.span(first, count.into()))));
                 }
                 Op::Binary(to, left, right, op, in_place) => {
                     let (left, right) = (frame.get(left), frame.get(right));
@@ -191,6 +241,40 @@ impl<'a> Vm<'a> {
                         attempt!(self.binary(op, left, Value::Int(right.into()), in_place)),
                     ),
                 },
+                Op::Unary(to, operand, op) => {
+                    frame.set(to, attempt!(self.unary(op, frame.get(operand))))
+                }
+                Op::Compare(to, left, right, op) => {
+                    let left = frame.get(left);
+                    let right = frame.get(right);
+                    match self.plain_comparison(op, left, right) {
+                        Some(holds) => frame.set(to, holds.into()),
+                        None => frame.set(to, attempt!(self.compare(op, left, right))),
+                    }
+                }
+                Op::Among(to, item, first, count, wanted, loads) => {
+                    frame.load(loads);
+                    let found =
+                        attempt!(self.is_one_of(frame.get(item), frame.span(first, count.into())));
+                    frame.set(to, (found == wanted).into());
+                }
+                Op::KeepExtreme(best, value, better) => {
+                    let value = frame.get(value);
+                    if !frame.get(best).is_set()
+                        || attempt!(self.holds(better, value, frame.get(best)))
+                    {
+                        frame.set(best, value);
+                    }
+                }
+                Op::Len(to, value) => {
+                    frame.set(to, Value::Int(attempt!(self.len(frame.get(value)))))
+                }
+                Op::SetItem(container, key, value) => {
+                    attempt!(self.set_item(frame.get(container), frame.get(key), frame.get(value)));
+                }
+                Op::New(to, collection) => frame.set(to, attempt!(self.new_collection(collection))),
+                Op::Add(to, item) => attempt!(self.add(frame.get(to), frame.get(item))),
+                Op::Iterate(to, from) => frame.set(to, attempt!(self.iterate(frame.get(from)))),
                 Op::Item(to, container, key) => match (frame.get(container), frame.get(key)) {
                     (Value::Record(it), Value::Int(index))
                         if it.class() == ClassId::TUPLE && (index as u64) < it.len() as u64 =>
@@ -205,7 +289,7 @@ impl<'a> Vm<'a> {
                     (container, key) => frame.set(to, attempt!(self.item(container, key))),
                 },
                 Op::Tuple(to, first, count, loads) => {
-                    attempt!(self.load(&frame, loads));
+                    frame.load(loads);
                     let items = frame.span(first, count.into());
                     frame.set(to, attempt!(self.record_from(ClassId::TUPLE, None, items)));
                 }
@@ -228,22 +312,28 @@ impl<'a> Vm<'a> {
                     }
                 }
                 Op::BranchCompare(left, right, op, wanted, target) => {
-                    if attempt!(self.test(op, frame.get(left), frame.get(right))) == wanted {
+                    if attempt!(self.holds(op, frame.get(left), frame.get(right))) == wanted {
                         at = target.into();
                     }
                 }
-                Op::BranchAttribute(left, object, op, name, target) => {
-                    let right = match self.slot(frame.get(object), symbol(name)) {
-                        Value::Unset => attempt!(self.attribute(frame.get(object), symbol(name))),
-                        value => value,
-                    };
-                    if !attempt!(self.test(op, frame.get(left), right)) {
+                Op::BranchConstant(left, op, wanted, index, target) => {
+                    let right = function.constants[usize::from(index)];
+                    if attempt!(self.holds(op, frame.get(left), right)) == wanted {
                         at = target.into();
                     }
                 }
-                Op::BranchInt(left, op, wanted, right, target) => {
-                    if attempt!(self.test(op, frame.get(left), Value::Int(right.into()))) == wanted
-                    {
+                Op::BranchClass(value, wanted, class, target) => {
+                    if self.heap.derives(frame.get(value).class(), class) == wanted {
+                        at = target.into();
+                    }
+                }
+                Op::MatchField(to, subject, name, target) => {
+                    let mut value = self.slot(frame.get(subject), symbol(name));
+                    if !value.is_set() {
+                        value = attempt!(self.find_attribute(frame.get(subject), symbol(name)));
+                    }
+                    frame.set(to, value);
+                    if !value.is_set() {
                         at = target.into();
                     }
                 }
@@ -274,34 +364,21 @@ impl<'a> Vm<'a> {
         outcome
     }
 
-    #[inline(always)]
-    fn load(&mut self, frame: &Frame, first: Loads) -> Outcome<()> {
-        for load in &frame.function.loads[first.into()..] {
-            if let Load::Move(to, from) = *load {
-                frame.set(to, frame.get(from));
-            } else if let Load::End = load {
-                break;
-            } else if let Load::Constant(to, index) = *load {
-                frame.set(to, frame.function.constants[usize::from(index)]);
-            } else if let Load::Global(to, name) = *load {
-                match self.heap.shared.globals[usize::from(name)] {
-                    Value::Unset => return Err(self.undefined(symbol(name), frame)),
-                    value => frame.set(to, value),
-                }
-            }
+    #[inline(never)]
+    fn new_collection(&mut self, collection: Collection) -> Outcome {
+        match collection {
+            Collection::List => self.list(Vec::new()),
+            Collection::Set => self.new_table(ClassId::SET),
+            Collection::Dict => self.new_table(ClassId::DICT),
         }
-        Ok(())
     }
 
-    /// Whether the comparison holds.
-    #[inline(always)]
-    fn test(&mut self, op: Comparison, left: Value, right: Value) -> Outcome<bool> {
-        match (left, right) {
-            (Value::Int(a), Value::Int(b)) if op.is_by_value() => Ok(op.accepts(a.cmp(&b))),
-            (Value::Str(a), Value::Str(b)) if op == Comparison::Equal && !self.heap.owns(right) => {
-                Ok(a == b)
-            }
-            _ => self.holds(op, left, right),
+    /// Adds an item to a list or a set.
+    #[inline(never)]
+    fn add(&mut self, collection: Value, item: Value) -> Outcome<()> {
+        match collection.class() {
+            ClassId::LIST => self.push(collection, item, true),
+            _ => self.insert(collection, item, Value::Unset),
         }
     }
 
@@ -320,6 +397,12 @@ impl<'a> Vm<'a> {
     #[inline(never)]
     fn catch(&mut self, mut raised: Box<Raised>, frame: &Frame, at: usize) -> Outcome<usize> {
         let (line, handlers) = (frame.function.lines[at], &frame.function.handlers);
+        let mut generators = frame.function.inlined_generators.iter();
+        if raised.class().is_some_and(|class| self.heap.derives(class, ClassId::STOP_ITERATION))
+            && generators.any(|generator| generator.contains(&(at as u16)))
+        {
+            raised = stopped_inside_generator();
+        }
         if raised.line == 0 {
             raised.line = line;
         }

@@ -1,5 +1,6 @@
 //! Making and changing values. Every unit of memory is paid for first.
 
+use super::compare::hash_text;
 use super::{Vm, frozen};
 use crate::limits::{BYTES_PER_UNIT, OBJECT_UNITS};
 use crate::memory::{Object, Table};
@@ -9,7 +10,7 @@ use std::cell::Cell;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-const SHARED: &str = "A global value, a class attribute or a default argument";
+pub(super) const SHARED: &str = "A global value, a class attribute or a default argument";
 
 impl Vm<'_> {
     #[inline(always)]
@@ -22,7 +23,7 @@ impl Vm<'_> {
     pub fn record(&mut self, class: ClassId, words: &[Value]) -> Outcome {
         self.allocate(words.len())?;
         let record = self.heap.next_record(class, words.len());
-        words.iter().for_each(|word| self.heap.words.push(*word));
+        self.heap.words.extend(words.iter().copied());
         Ok(Value::Record(record))
     }
 
@@ -40,9 +41,7 @@ impl Vm<'_> {
         if let Some(first) = first {
             self.heap.words.push(first);
         }
-        for register in registers {
-            self.heap.words.push(register.get());
-        }
+        self.heap.words.extend(registers.iter().map(Cell::get));
         Ok(Value::Record(record))
     }
 
@@ -69,7 +68,7 @@ impl Vm<'_> {
     }
 
     pub fn new_table(&mut self, class: ClassId) -> Outcome {
-        self.object(class, Object::Table(Box::new(Table::EMPTY)))
+        self.object(class, Object::Table(Table::EMPTY))
     }
 
     /// A list, deque, dict or set of the same class with the same items.
@@ -88,7 +87,8 @@ impl Vm<'_> {
             return Ok(symbol);
         }
         let text: Arc<str> = text.into();
-        let symbol = Symbol::new(self.heap.push_object(Object::Str(text.clone())));
+        let symbol =
+            Symbol::new(self.heap.push_object(Object::Str(text.clone(), hash_text(&text))));
         if !self.heap.shared.loaded {
             self.module("")?.symbols.insert(text, symbol);
         }
@@ -105,7 +105,7 @@ impl Vm<'_> {
         let at = (record.at() + index).wrapping_sub(self.heap.shared.words.len());
         let Some(word) = self.heap.words.get_mut(at) else { return Err(frozen(SHARED)) };
         *word = value;
-        self.changed |= at < self.old.0 && self.heap.owns(value);
+        self.changed |= at < self.old_words && self.is_new(value);
         Ok(())
     }
 
@@ -113,69 +113,128 @@ impl Vm<'_> {
     #[inline]
     pub fn set_root_slot(&mut self, slot: usize, value: Value) {
         self.heap.words[slot + 1] = value;
-        self.changed |= self.heap.owns(value);
+        self.changed |= self.is_new(value);
     }
 
+    /// Whether this call made the value.
     #[inline(always)]
-    fn object_mut(&mut self, value: Value) -> Outcome<&mut Object> {
-        let Value::Object(it) = value else { unreachable!("callers check the class") };
-        let at = it.at().wrapping_sub(self.heap.shared.objects.len());
-        self.changed |= at < self.old.1;
+    fn is_new(&self, value: Value) -> bool {
+        let shared = &self.heap.shared;
+        match value {
+            Value::Record(record) => record.at() >= shared.words.len() + self.old_words,
+            Value::Object(object) => object.at() >= shared.objects.len() + self.old_objects,
+            Value::Str(text) => text.at() >= shared.objects.len() + self.old_objects,
+            _ => false,
+        }
+    }
+
+    /// A container that is about to be changed in a known way: it grows by so many units, and may
+    /// come to hold a new value. That often leaves the call's garbage free to be dropped at once.
+    fn edit(&mut self, container: Value, units: i32, gains_new: bool) -> Outcome<&mut Object> {
+        let Value::Object(object) = container else { unreachable!("callers check the class") };
+        let at = object.at().wrapping_sub(self.heap.shared.objects.len());
+        if at < self.old_objects {
+            self.changed |= gains_new;
+            self.grown += units;
+        }
         self.heap.objects.get_mut(at).ok_or_else(|| frozen(SHARED))
     }
 
-    /// Growth must be paid for with [`Self::allocate`].
-    pub fn list_mut(&mut self, list: Value) -> Outcome<&mut VecDeque<Value>> {
-        match self.object_mut(list)? {
+    fn edit_list(
+        &mut self,
+        list: Value,
+        units: i32,
+        gains_new: bool,
+    ) -> Outcome<&mut VecDeque<Value>> {
+        match self.edit(list, units, gains_new)? {
             Object::List(items, _) => Ok(items),
             _ => unreachable!("callers check the class"),
         }
     }
 
-    pub fn table_mut(&mut self, table: Value) -> Outcome<&mut Table> {
-        match self.object_mut(table)? {
+    fn edit_table(&mut self, table: Value, units: i32, gains_new: bool) -> Outcome<&mut Table> {
+        match self.edit(table, units, gains_new)? {
             Object::Table(table) => Ok(table),
             _ => unreachable!("callers check the class"),
         }
     }
 
+    /// For any change. Growth must be paid for with [`Self::allocate`].
+    pub fn list_mut(&mut self, list: Value) -> Outcome<&mut VecDeque<Value>> {
+        self.edit_list(list, 0, true)
+    }
+
+    /// For any change. Growth must be paid for with [`Self::allocate`].
+    pub fn table_mut(&mut self, table: Value) -> Outcome<&mut Table> {
+        self.edit_table(table, 0, true)
+    }
+
     /// Adds to one end of a list or deque. A full deque drops an item from the other.
     pub fn push(&mut self, list: Value, item: Value, at_back: bool) -> Outcome<()> {
         self.allocate(1)?;
-        let changed = self.changed || self.heap.owns(item) && self.is_old(list);
-        self.grown += i32::from(self.is_old(list));
-        if let Object::List(items, longest) = self.object_mut(list)? {
-            if at_back {
-                items.push_back(item)
-            } else {
-                items.push_front(item)
-            }
-            if longest.is_some_and(|longest| items.len() > longest as usize) {
-                if at_back {
-                    items.pop_front()
-                } else {
-                    items.pop_back()
-                };
-            }
+        let Object::List(items, longest) = self.edit(list, 1, self.is_new(item))? else {
+            unreachable!("callers check the class")
+        };
+        let is_full = longest.is_some_and(|longest| items.len() >= longest as usize);
+        if at_back {
+            items.push_back(item);
+            items.pop_front_if(|_| is_full);
+        } else {
+            items.push_front(item);
+            items.pop_back_if(|_| is_full);
         }
-        self.changed = changed;
         Ok(())
     }
 
-    /// Removes the item at an index that the list has.
-    pub fn take_out(&mut self, list: Value, index: usize) -> Outcome {
-        self.spend_on_shift(list, index)?;
-        let changed = self.changed;
-        let item = self.list_mut(list)?.remove(index);
-        (self.changed, self.grown) =
-            (changed, self.grown - i32::from(item.is_some() && self.is_old(list)));
-        Ok(item.unwrap_or(Value::None))
+    /// Removes the item at one end of a list or deque, unless it is empty.
+    pub fn pop(&mut self, list: Value, at_back: bool) -> Outcome<Option<Value>> {
+        let units = if self.heap.list(list).is_empty() { 0 } else { -1 };
+        let items = self.edit_list(list, units, false)?;
+        Ok(if at_back { items.pop_back() } else { items.pop_front() })
     }
 
-    /// Whether a list or table was in this heap before the call.
-    #[inline(always)]
-    fn is_old(&self, object: Value) -> bool {
-        matches!(object, Value::Object(it) if it.at().wrapping_sub(self.heap.shared.objects.len()) < self.old.1)
+    /// Removes the item at an index, if the list still has one there.
+    pub fn take_out(&mut self, list: Value, index: usize) -> Outcome {
+        self.spend_on_shift(list, index)?;
+        let units = if index < self.heap.list(list).len() { -1 } else { 0 };
+        Ok(self.edit_list(list, units, false)?.remove(index).unwrap_or(Value::None))
+    }
+
+    /// Replaces the item at an index that the list has.
+    pub(super) fn replace_item(&mut self, list: Value, index: usize, item: Value) -> Outcome<()> {
+        self.edit_list(list, 0, self.is_new(item))?[index] = item;
+        Ok(())
+    }
+
+    /// Adds an entry for a key that the table lacks.
+    pub(super) fn add_entry(
+        &mut self,
+        table: Value,
+        hash: u32,
+        key: Value,
+        value: Value,
+    ) -> Outcome<()> {
+        self.allocate(Table::ENTRY_UNITS)?;
+        let gains_new = self.is_new(key) || self.is_new(value);
+        self.edit_table(table, Table::ENTRY_UNITS as i32, gains_new)?.push(hash, key, value);
+        Ok(())
+    }
+
+    pub(super) fn replace_entry(
+        &mut self,
+        table: Value,
+        position: usize,
+        value: Value,
+    ) -> Outcome<()> {
+        self.edit_table(table, 0, self.is_new(value))?.set(position, value);
+        Ok(())
+    }
+
+    /// Removes the entry at a position, if the table still has one there, and gives its value.
+    pub fn remove_entry(&mut self, table: Value, position: usize) -> Outcome {
+        let is_there = self.heap.table(table).at(position).is_some_and(|(key, _)| key.is_set());
+        let units = if is_there { -(Table::ENTRY_UNITS as i32) } else { 0 };
+        Ok(self.edit_table(table, units, false)?.remove(position))
     }
 
     pub fn extend(&mut self, list: Value, iterable: Value, at_back: bool) -> Outcome<()> {

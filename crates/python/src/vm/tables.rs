@@ -2,16 +2,37 @@
 
 use super::Vm;
 use crate::error::raise;
-use crate::memory::Table;
-use crate::{ClassId, Kind, Outcome, Value};
+
+use crate::memory::{Object, Table};
+use crate::{ClassId, Kind, Outcome, Symbol, Value};
+use std::cell::Cell;
 
 /// Probes that are free. Only keys chosen to collide need more.
 const FREE_PROBES: usize = 64;
 
+const SEARCH_STEPS: usize = 2;
+
+/// Mixes a hash's bits by Fibonacci hashing, since those of small integers are not mixed at all.
+fn spread(hash: i64) -> u32 {
+    ((hash as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
+}
+
 impl Vm<'_> {
+    /// The key's position, if a small table has that very integer or constant string. No other key
+    /// can be equal to it then, so it needs no hash. The search is paid for just as by `find`.
+    #[inline(always)]
+    fn find_plainly(&mut self, table: Value, key: Value) -> Outcome<Option<(usize, Value)>> {
+        let is_plain = matches!(key, Value::Int(_) | Value::Str(_)) && !self.heap.owns(key);
+        let found = if is_plain { self.heap.table(table).scan(key) } else { None };
+        if found.is_some() {
+            self.spend(SEARCH_STEPS)?;
+        }
+        Ok(found)
+    }
+
     /// The key's hash and, if it is there, its position.
     fn find(&mut self, table: Value, key: Value) -> Outcome<(u32, Option<usize>)> {
-        let hash = ((self.hash(key)? as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
+        let hash = spread(self.hash(key)?);
         let (mut probes, mut found) = (0, None);
         while let Some((position, other)) = self.heap.table(table).candidate(hash, &mut probes) {
             if self.equal(other, key)? {
@@ -20,13 +41,15 @@ impl Vm<'_> {
             }
             self.spend(4)?;
         }
-        self.spend(2 + probes.saturating_sub(FREE_PROBES))?;
+        self.spend(SEARCH_STEPS + probes.saturating_sub(FREE_PROBES))?;
         Ok((hash, found))
     }
 
     /// A set cannot be a member, but may stand for the frozen set that is.
     pub fn position(&mut self, table: Value, mut key: Value) -> Outcome<Option<usize>> {
-        if key.class() == ClassId::SET && self.heap.kind(table) == Kind::Set {
+        if matches!(key, Value::Object(key) if key.class() == ClassId::SET)
+            && self.heap.kind(table) == Kind::Set
+        {
             key = self.set_of(ClassId::FROZEN_SET, key)?;
         }
         Ok(self.find(table, key)?.1)
@@ -34,25 +57,25 @@ impl Vm<'_> {
 
     /// The value under the key. That of a set's member is `Unset`.
     pub fn lookup(&mut self, table: Value, key: Value) -> Outcome<Option<Value>> {
+        if let Some((_, value)) = self.find_plainly(table, key)? {
+            return Ok(Some(value));
+        }
         let position = self.position(table, key)?;
         Ok(position.and_then(|at| self.heap.table(table).at(at)).map(|(_, value)| value))
     }
 
     pub fn insert(&mut self, table: Value, key: Value, value: Value) -> Outcome<()> {
-        match self.find(table, key)? {
-            (_, Some(position)) => self.table_mut(table)?.set(position, value),
-            (hash, None) => {
-                self.allocate(Table::ENTRY_UNITS)?;
-                self.table_mut(table)?.push(hash, key, value);
-            }
+        if let Some((position, _)) = self.find_plainly(table, key)? {
+            return self.replace_entry(table, position, value);
         }
-        Ok(())
+        match self.find(table, key)? {
+            (_, Some(position)) => self.replace_entry(table, position, value),
+            (hash, None) => self.add_entry(table, hash, key, value),
+        }
     }
 
     pub fn remove(&mut self, table: Value, key: Value) -> Outcome<Option<Value>> {
-        self.position(table, key)?
-            .map(|position| Ok(self.table_mut(table)?.remove(position)))
-            .transpose()
+        self.position(table, key)?.map(|position| self.remove_entry(table, position)).transpose()
     }
 
     /// Puts the table in order. It costs the same whether or not it was, since a program's state
@@ -66,6 +89,15 @@ impl Vm<'_> {
     pub fn entries(&mut self, table: Value) -> Outcome<Vec<(Value, Value)>> {
         self.tidy(table)?;
         Ok(self.heap.table(table).entries().collect())
+    }
+
+    /// A dict of different strings, each with the value in its register.
+    pub(super) fn dict_of(&mut self, keys: &[Symbol], values: &[Cell<Value>]) -> Outcome {
+        let mut table = Table::EMPTY;
+        for (&key, value) in keys.iter().zip(values) {
+            table.push(spread(self.heap.hash_of_text(key)), Value::Str(key), value.get());
+        }
+        self.object(ClassId::DICT, Object::Table(table))
     }
 
     pub fn insert_all(&mut self, set: Value, iterable: Value) -> Outcome<()> {

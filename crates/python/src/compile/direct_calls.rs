@@ -1,0 +1,82 @@
+//! Calls whose callee is known in the second compilation. Their arguments are fitted to the
+//! parameters once, here, and not at each call.
+
+use super::calls::arguments;
+use super::{Compiled, Compiler};
+use crate::code::{Op, Register};
+use crate::root::Member;
+use crate::{ClassId, Heap, Symbol, Value};
+use ruff_python_ast::{self as ast, Expr};
+
+/// Whether the call's keywords name the parameters after its positional arguments, in order.
+fn keywords_follow(heap: &Heap, call: &ast::ExprCall, parameters: &[Symbol]) -> bool {
+    let ast::Arguments { args, keywords, .. } = &call.arguments;
+    let Some(named) = parameters.get(args.len()..args.len() + keywords.len()) else { return false };
+    let names = named.iter().map(|name| Some(&**heap.text(*name)));
+    keywords.iter().map(|keyword| keyword.arg.as_deref()).eq(names)
+}
+
+impl<'a> Compiler<'a> {
+    /// Compiles the arguments and gives the instruction for the call, if the callee is known and
+    /// takes the arguments in the order in which they are written.
+    pub(super) fn direct_call(
+        &mut self,
+        to: Register,
+        call: &'a ast::ExprCall,
+    ) -> Compiled<Option<Op>> {
+        let Some(heap) = self.frozen().map(|frozen| frozen.heap) else { return Ok(None) };
+        let (callee, receiver) = match &*call.func {
+            Expr::Attribute(attribute)
+                if let Member::Method(method) = self.root_member(attribute) =>
+            {
+                (method, Some(&*attribute.value))
+            }
+            function => (self.known(function)?.unwrap_or(Value::Unset), None),
+        };
+        let taken = usize::from(receiver.is_some());
+        let values = receiver.into_iter().chain(arguments(call));
+        let count = values.clone().count();
+        let fits = |parameters: &[Symbol]| {
+            parameters.get(taken..).is_some_and(|rest| keywords_follow(heap, call, rest))
+        };
+        let first = self.reserve(0)?;
+        let op = match callee {
+            Value::Host(method)
+                if self.extension.methods[method as usize].accepts(count)
+                    && fits(&heap.shared.host_parameters[method as usize]) =>
+            {
+                Op::CallHost(to, first, count as u8, method as u8, self.side_by_side(values)?)
+            }
+            _ if let Some(id) = callee.as_class()
+                && let class = heap.class(id)
+                && class.plain
+                && class.slots.len() == count
+                && fits(&class.slots) =>
+            {
+                Op::Construct(to, first, count as u8, id, self.side_by_side(values)?)
+            }
+            Value::Record(closure) if closure.class() == ClassId::FUNCTION => {
+                let [index, defaults @ ..] = heap.words(closure) else { return Ok(None) };
+                let function = &heap.shared.code.functions[index.index()];
+                let has_cells = defaults.len() > function.defaults;
+                let first_named = taken + call.arguments.args.len();
+                let may_be_named = first_named == count || first_named >= function.positional_only;
+                if has_cells
+                    || function.direct.is_none()
+                    || count < function.required
+                    || !may_be_named
+                    || !fits(&function.names)
+                {
+                    return Ok(None);
+                }
+                let loads =
+                    self.side_by_side_with(values, &defaults[count - function.required..])?;
+                Op::CallFunction(to, first, index.index() as u16, loads)
+            }
+            _ => return Ok(None),
+        };
+        // The callee's name is a step, as in any call.
+        self.unit.function.cost += 1;
+        Ok(Some(op))
+    }
+}
