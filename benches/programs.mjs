@@ -12,7 +12,9 @@ const PROGRAMS = [
   ["Chang-Roberts, dataclasses", join(root, "benches/peers/python/classes.py"), 100],
   ["Peterson", example("peterson"), 50],
   ["Franklin", example("franklin"), 20],
+  ["Franklin, deques and generators", join(root, "benches/peers/python/queues.py"), 20],
   ["Hirschberg-Sinclair", example("hirschberg_sinclair"), 10],
+  ["Hirschberg-Sinclair, dataclasses and match", join(root, "benches/peers/python/matches.py"), 10],
 ];
 
 /** Million messages a second of CPU time, on random rings of 1,000. */

@@ -7,7 +7,7 @@ use crate::engine::{
     Algorithm, Config, Fact, Guarantee, LinkMark, MAX_OUTPUT_LINES, Tick, Timing, Tosses, Winner,
 };
 use hustings_python::{
-    ClassId, Failure, Kind, MethodCall, Module, Spelling, Symbol, Value, closest,
+    ClassId, Failure, Layout, MethodCall, Module, Spelling, Symbol, Value, closest,
 };
 
 /// A printed line is cut off after this many bytes.
@@ -106,7 +106,8 @@ impl Declaration {
 
     /// Makes the declaration of programs in general into that of this one.
     pub fn narrow(&self, algorithm: &mut Algorithm) {
-        let (spec, outline) = (&mut algorithm.spec, &self.module.outline);
+        let spec = &mut algorithm.spec;
+        let outline = &self.module.outline;
         (spec.knows, spec.assumptions) = match (self.knows_size, self.knows_neighbours) {
             (false, false) => (&[Fact::LabelValues][..], &[CONNECTED, DISTINCT_LABELS][..]),
             (true, false) => (
@@ -208,16 +209,11 @@ impl Reader<'_> {
 
     fn choice<T: Copy>(&self, name: &str, options: &[(&str, T)]) -> Result<T, Failure> {
         let given = self.module.heap().as_str(self.attribute(name));
-        options.iter().find(|option| Some(option.0) == given).map(|option| option.1).ok_or_else(
-            || {
-                let listed: Vec<String> =
-                    options.iter().map(|option| format!("\"{}\"", option.0)).collect();
-                Failure::new(
-                    self.line(name),
-                    format!("`{name}` must be one of {}", listed.join(", ")),
-                )
-            },
-        )
+        if let Some(&(_, value)) = options.iter().find(|(word, _)| Some(*word) == given) {
+            return Ok(value);
+        }
+        let listed: Vec<String> = options.iter().map(|(word, _)| format!("\"{word}\"")).collect();
+        Err(Failure::new(self.line(name), format!("`{name}` must be one of {}", listed.join(", "))))
     }
 
     fn flag(&self, name: &str) -> Result<Option<bool>, Failure> {
@@ -261,7 +257,8 @@ impl Reader<'_> {
 
     /// Whether the source reads this attribute of a node. Another class may have one of that name.
     fn reads(&self, name: &str) -> bool {
-        let (heap, outline) = (self.module.heap(), &self.module.outline);
+        let heap = self.module.heap();
+        let outline = &self.module.outline;
         let has_field = |class| {
             !heap.class(class).hosted
                 && heap.class(class).slots.iter().any(|it| &**heap.text(*it) == name)
@@ -273,14 +270,15 @@ impl Reader<'_> {
     }
 
     fn stable(&self) -> Result<Vec<Symbol>, Failure> {
-        let (heap, declared, line) =
-            (self.module.heap(), self.attribute("stable"), self.line("stable"));
-        let names = match heap.kind(declared) {
+        let heap = self.module.heap();
+        let declared = self.attribute("stable");
+        let line = self.line("stable");
+        let names = match heap.layout(declared) {
             _ if !declared.is_set() => Vec::new(),
-            Kind::Tuple | Kind::List => {
+            Layout::Tuple | Layout::List => {
                 (0..).map_while(|index| heap.nth(declared, index)).collect()
             }
-            Kind::Set => heap.entries(declared).into_iter().map(|entry| entry.0).collect(),
+            Layout::Set => heap.entries(declared).into_iter().map(|(member, _)| member).collect(),
             _ => vec![declared],
         };
         let slots = heap

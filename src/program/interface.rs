@@ -6,7 +6,7 @@ use super::node::Claims;
 use super::timers;
 use crate::engine::{Context, LinkMark, Note, Port, Protocol, Role, Timer, Timing};
 use hustings_python::{
-    ClassId, Extension, Host, HostMethod, Outcome, Raised, Value, Vm, exception, fatal,
+    ClassId, Extension, Host, HostMethod, PyResult, Raised, Value, Vm, exception, fatal,
 };
 use std::cell::Cell;
 use std::marker::PhantomData;
@@ -92,11 +92,11 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Host for Interface<'_, P, C> 
         }
     }
 
-    fn choose(&mut self, options: u32) -> Outcome<u32> {
+    fn choose(&mut self, options: u32) -> PyResult<u32> {
         Ok(self.cx.choose(options))
     }
 
-    fn call(&mut self, vm: &mut Vm, method: usize, arguments: &[Cell<Value>]) -> Outcome {
+    fn call(&mut self, vm: &mut Vm, method: usize, arguments: &[Cell<Value>]) -> PyResult {
         if !arguments[0].get().is_record(self.declaration.root) {
             return Err(not_a_node(method));
         }
@@ -140,7 +140,7 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Host for Interface<'_, P, C> 
 }
 
 impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
-    fn port(&self, vm: &mut Vm, port: Value) -> Outcome<Port> {
+    fn port(&self, vm: &mut Vm, port: Value) -> PyResult<Port> {
         let degree = self.cx.knows().degree();
         match port {
             Value::Int(port) if (0..degree.into()).contains(&port) => Ok(port as Port),
@@ -148,16 +148,16 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
         }
     }
 
-    fn send(&mut self, vm: &mut Vm, port: Value, message: Value) -> Outcome<()> {
+    fn send(&mut self, vm: &mut Vm, port: Value, message: Value) -> PyResult<()> {
         let port = self.port(vm, port)?;
         vm.spend(SEND_STEPS)?;
         let mut parcel = vm.pack(message)?;
         parcel.mark = self.declaration.kinds.number(vm.heap, message);
-        self.cx.send(port, Packet(parcel));
+        self.cx.send(port, Packet { parcel });
         Ok(())
     }
 
-    fn win(&mut self, vm: &mut Vm, term: Value) -> Outcome<()> {
+    fn win(&mut self, vm: &mut Vm, term: Value) -> PyResult<()> {
         let term = term.given().map(|term| whole(vm, term, 0, "the term")).transpose()?;
         self.claims.role = Role::Leader;
         self.claims.leader = Some(self.cx.knows().label());
@@ -165,7 +165,7 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
         Ok(())
     }
 
-    fn lose(&mut self, vm: &mut Vm, leader: Value) -> Outcome<()> {
+    fn lose(&mut self, vm: &mut Vm, leader: Value) -> PyResult<()> {
         if leader != Value::None {
             self.claims.leader = Some(self.cx.knows().label_of(label(vm, leader)?));
         } else if self.claims.role == Role::Leader {
@@ -176,7 +176,7 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
         Ok(())
     }
 
-    fn mark_link(&mut self, vm: &mut Vm, port: Value, mark: Value) -> Outcome<()> {
+    fn mark_link(&mut self, vm: &mut Vm, port: Value, mark: Value) -> PyResult<()> {
         let port = self.port(vm, port)? as usize;
         let mark = link_mark(vm, mark)?;
         if self.cx.is_watched() {
@@ -186,7 +186,7 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
         Ok(())
     }
 
-    fn neighbours(&self, vm: &mut Vm) -> Outcome {
+    fn neighbours(&self, vm: &mut Vm) -> PyResult {
         let knows = self.cx.knows();
         let mut labels = Vec::with_capacity(knows.degree() as usize);
         for label in (0..knows.degree()).filter_map(|port| knows.neighbour(port)) {
@@ -206,7 +206,7 @@ fn not_a_node(method: usize) -> Box<Raised> {
 
 /// A bool or an `IntEnum` member may be a port too.
 #[cold]
-fn unusual_port(vm: &mut Vm, port: Value, degree: u32) -> Outcome<Port> {
+fn unusual_port(vm: &mut Vm, port: Value, degree: u32) -> PyResult<Port> {
     let port = vm.heap.plain(port).as_int().map_or(port, Value::Int);
     if let Value::Int(port) = port
         && (port as u64) < u64::from(degree)
@@ -241,7 +241,7 @@ fn rounded(ticks: Value) -> Value {
     }
 }
 
-fn whole(vm: &mut Vm, value: Value, least: u64, what: &str) -> Outcome<u64> {
+fn whole(vm: &mut Vm, value: Value, least: u64, what: &str) -> PyResult<u64> {
     match vm.heap.plain(value).as_int().and_then(|int| u64::try_from(int).ok()) {
         Some(int) if int >= least => Ok(int),
         _ => Err(fatal(format!(
@@ -251,7 +251,7 @@ fn whole(vm: &mut Vm, value: Value, least: u64, what: &str) -> Outcome<u64> {
     }
 }
 
-fn link_mark(vm: &mut Vm, value: Value) -> Outcome<LinkMark> {
+fn link_mark(vm: &mut Vm, value: Value) -> PyResult<LinkMark> {
     Ok(match vm.heap.as_str(value) {
         None if value == Value::None => LinkMark::Plain,
         Some("arrow") => LinkMark::Arrow,
@@ -265,7 +265,7 @@ fn link_mark(vm: &mut Vm, value: Value) -> Outcome<LinkMark> {
     })
 }
 
-fn label(vm: &mut Vm, value: Value) -> Outcome<i64> {
+fn label(vm: &mut Vm, value: Value) -> PyResult<i64> {
     match value {
         Value::Int(label) => Ok(label),
         _ => Err(fatal(format!("`lose` takes the leader's label, not {}", vm.repr(value)?))),

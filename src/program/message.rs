@@ -2,7 +2,7 @@
 
 use crate::engine::{Fields, Kind, Look, Message, Tag, Widths};
 use hustings_python::{
-    ClassId, Heap, Item, Kind as Storage, Module, Parcel, Spelling, Symbol, Value, float_repr,
+    ClassId, Heap, Layout, Leaf, Module, Parcel, Spelling, Symbol, Value, float_repr,
 };
 
 /// Kinds beyond this many count as "other".
@@ -23,79 +23,100 @@ const LOOKS: [(Look, &str); 2] = [
 
 /// The kinds that the source could send. Anything else is of one last kind.
 pub struct Kinds {
-    /// Each is a class, a string or an enum member, with the number of its name.
-    keys: Vec<(Value, u8)>,
+    keys: Vec<Key>,
     names: Vec<String>,
+    /// The string `"type"`, if the program has it.
     type_key: Option<Symbol>,
+}
+
+/// What marks a message as being of one kind.
+struct Key {
+    /// A class, a string or an enum member.
+    value: Value,
+    /// An index into [`Kinds::names`].
+    kind: u8,
+}
+
+/// The name of the kind that the value would mark.
+fn name_of(heap: &Heap, key: Value) -> Option<&str> {
+    match key {
+        Value::Str(text) => Some(heap.text(text)),
+        _ if heap.layout(key) == Layout::Enum => member_name(heap, key),
+        _ => {
+            let id = key.as_class()?;
+            let class = heap.class(id);
+            let is_own = !id.is_built_in() && !class.in_library;
+            let holds_fields = matches!(class.layout, Layout::Instance | Layout::Tuple);
+            (is_own && holds_fields).then_some(&*class.name)
+        }
+    }
+}
+
+/// The name of an enum member, which is in its first slot.
+fn member_name(heap: &Heap, member: Value) -> Option<&str> {
+    heap.as_str(heap.nth(member, 1)?)
 }
 
 impl Kinds {
     pub fn of(module: &Module) -> Self {
-        let (heap, outline) = (module.heap(), &module.outline);
+        let heap = module.heap();
+        let outline = &module.outline;
         let mut kinds = Self { keys: Vec::new(), names: Vec::new(), type_key: heap.symbol("type") };
         // A program's own methods may send what they are given.
-        let sends =
+        let may_send =
             |method: &str| method == "send" || outline.functions.iter().any(|it| it.name == method);
-        let passed = outline
-            .calls
-            .iter()
-            .filter(|call| sends(&call.name))
-            .flat_map(|call| call.arguments.iter().flatten());
-        for spelling in outline.leading.iter().chain(passed) {
+        let calls = outline.calls.iter().filter(|call| may_send(&call.name));
+        let arguments = calls.flat_map(|call| call.arguments.iter().flatten());
+        for spelling in outline.leading.iter().chain(arguments) {
             let value = match spelling {
                 Spelling::Text(text) => heap.symbol(text).map(Value::Str),
                 Spelling::Path(path) => module.global(path),
             };
-            let Some(key) = value.map(|value| kinds.key(heap, value)) else { continue };
-            let name = match (key.as_class().map(|id| (id, heap.class(id))), key) {
-                (Some((id, class)), _)
-                    if !id.is_built_in()
-                        && !class.in_library
-                        && matches!(class.kind, Storage::Instance | Storage::Tuple) =>
-                {
-                    &class.name
-                }
-                (_, Value::Str(text)) => &**heap.text(text),
-                _ if heap.kind(key) == Storage::Enum => {
-                    heap.nth(key, 1).and_then(|name| heap.as_str(name)).unwrap_or("")
-                }
-                _ => "",
-            };
-            let number =
-                kinds.names.iter().position(|known| known == name).unwrap_or(kinds.names.len());
-            let is_name = (1..=LONGEST_NAME).contains(&name.len()) && name != "other";
-            if is_name && number < MOST_KINDS && kinds.keys.iter().all(|known| known.0 != key) {
-                kinds.names.extend((number == kinds.names.len()).then(|| name.into()));
-                kinds.keys.push((key, number as u8));
+            if let Some(key) = value.map(|value| kinds.key(heap, value))
+                && let Some(name) = name_of(heap, key)
+            {
+                kinds.add(key, name);
             }
         }
         kinds
     }
 
+    fn add(&mut self, value: Value, name: &str) {
+        let kind = self.names.iter().position(|known| known == name).unwrap_or(self.names.len());
+        let is_name = (1..=LONGEST_NAME).contains(&name.len()) && name != "other";
+        if is_name && kind < MOST_KINDS && self.keys.iter().all(|key| key.value != value) {
+            if kind == self.names.len() {
+                self.names.push(name.into());
+            }
+            self.keys.push(Key { value, kind: kind as u8 });
+        }
+    }
+
     /// A message's class, its leading item or its `"type"`.
     #[inline(always)]
     fn key(&self, heap: &Heap, message: Value) -> Value {
-        let (Value::Record(it) | Value::Object(it)) = message else { return message };
-        match it.class() {
+        if !matches!(message, Value::Record(_) | Value::Object(_)) {
+            return message;
+        }
+        match message.class() {
             ClassId::TUPLE | ClassId::LIST => heap.nth(message, 0).unwrap_or(message),
             ClassId::DICT => {
                 self.type_key.and_then(|key| heap.entry(message, key)).unwrap_or(message)
             }
-            class if class.is_built_in() || heap.kind(message) == Storage::Enum => message,
+            class if class.is_built_in() || heap.layout(message) == Layout::Enum => message,
             class => class.into(),
         }
     }
 
+    /// The message's place among the [`Self::declared`] kinds.
     #[inline(always)]
     pub fn number(&self, heap: &Heap, message: Value) -> u8 {
         if self.keys.is_empty() {
             return 0;
         }
-        let key = self.key(heap, message).identity();
-        self.keys
-            .iter()
-            .find(|known| known.0.identity() == key)
-            .map_or(self.names.len() as u8, |known| known.1)
+        let value = self.key(heap, message);
+        let found = self.keys.iter().find(|key| key.value == value);
+        found.map_or(self.names.len() as u8, |key| key.kind)
     }
 
     pub fn declared(&self) -> Vec<Kind> {
@@ -103,21 +124,23 @@ impl Kinds {
         let mut kinds: Vec<Kind> = Vec::new();
         for name in self.names.iter().map(String::as_str).chain([other]) {
             let lower = name.to_lowercase();
-            let by_name =
-                LOOKS.iter().find(|look| look.1.split(' ').any(|word| lower.starts_with(word)));
+            let has_word = |words: &str| words.split(' ').any(|word| lower.starts_with(word));
+            let by_name = LOOKS.iter().find(|(_, words)| has_word(words)).map(|&(look, _)| look);
             let uses = |look: &Look| kinds.iter().filter(|kind| kind.look == *look).count();
             let least_used =
                 [Look::Election, Look::Reply, Look::Detour].into_iter().min_by_key(uses);
-            let look = by_name.map(|look| look.0).or(least_used).unwrap_or(Look::Election);
+            let look = by_name.or(least_used).unwrap_or(Look::Election);
             kinds.push(Kind { name: name.to_string().into(), look });
         }
         kinds
     }
 }
 
-/// Its mark is the number of its kind.
+/// A message. Its parcel's mark is the number of its kind.
 #[derive(Clone, Hash)]
-pub struct Packet(pub Parcel);
+pub struct Packet {
+    pub parcel: Parcel,
+}
 
 /// Adds a row for each named value.
 pub fn describe(heap: &Heap, rows: impl IntoIterator<Item = (Symbol, Value)>, fields: &mut Fields) {
@@ -131,7 +154,7 @@ impl Message for Packet {
     /// The first number in it, which is usually a label, or else its first word.
     fn tag(&self) -> Tag {
         const LOOKED_AT: usize = 8;
-        let (value, heap) = match self.0.contents() {
+        let (value, heap) = match self.parcel.contents() {
             (Value::Int(int), _) => return Tag::Number(int),
             (_, None) => return Tag::Blank,
             (Value::Float(float), _) => return Tag::short(&float_repr(float.get())),
@@ -140,65 +163,55 @@ impl Message for Packet {
             }
             (value, Some(heap)) => (value, heap),
         };
-        let parts: Vec<Value> = match heap.kind(value) {
-            Storage::Dict | Storage::Set => heap.first_items(value, LOOKED_AT),
-            Storage::Tuple | Storage::List | Storage::Instance => {
+        let parts: Vec<Value> = match heap.layout(value) {
+            Layout::Dict | Layout::Set => heap.first_items(value, LOOKED_AT),
+            Layout::Tuple | Layout::List | Layout::Instance => {
                 (0..LOOKED_AT).map_while(|index| heap.nth(value, index)).collect()
             }
             _ => vec![value],
         };
-        let number = parts.iter().find_map(|part| {
-            if let Value::Int(int) = part { Some(Tag::Number(*int)) } else { None }
-        });
-        let word = |part: &Value| {
-            heap.as_str(if heap.kind(*part) == Storage::Enum { heap.nth(*part, 1)? } else { *part })
+        for part in &parts {
+            if let Value::Int(int) = part {
+                return Tag::Number(*int);
+            }
+        }
+        if !value.class().is_built_in() && heap.layout(value) != Layout::Enum {
+            return Tag::short(heap.type_name(value));
+        }
+        let word = |&part: &Value| match heap.layout(part) {
+            Layout::Enum => member_name(heap, part),
+            _ => heap.as_str(part),
         };
-        let class = (!value.class().is_built_in() && heap.kind(value) != Storage::Enum)
-            .then(|| heap.type_name(value));
-        number
-            .or_else(|| class.or_else(|| parts.iter().find_map(word)).map(Tag::short))
-            .unwrap_or(Tag::Blank)
+        parts.iter().find_map(word).map_or(Tag::Blank, Tag::short)
     }
 
-    #[inline(always)]
     fn kind(&self) -> usize {
-        self.0.mark.into()
+        self.parcel.mark.into()
     }
 
     /// docs/measure.md states the encoding. The constant that a message begins with is its kind.
-    #[inline]
     fn varying_bits(&self, widths: Widths) -> u64 {
-        let mut kind_is_to_come = self.0.class().is_built_in() || self.0.units() == 0;
+        let mut kind_is_to_come = self.parcel.class().is_built_in() || self.parcel.units() == 0;
         let mut bits = 0;
-        self.0.visit_contents(
-            #[inline(always)]
-            |item| {
-                bits += match item {
-                    Item::Int(int) => Widths::of_integer(int).max(widths.label).into(),
-                    Item::Flag => 1,
-                    Item::Float => 64,
-                    Item::Other { is_constant: true, .. }
-                        if std::mem::take(&mut kind_is_to_come) =>
-                    {
-                        0
-                    }
-                    Item::Other { text_bytes, .. } => {
-                        text_bytes.map_or(widths.label.into(), |bytes| 8 * bytes as u64)
-                    }
-                };
-            },
-        );
+        self.parcel.visit_leaves(|leaf| match leaf {
+            Leaf::Int(int) => bits += u64::from(Widths::of_integer(int).max(widths.label)),
+            Leaf::Flag => bits += 1,
+            Leaf::Float => bits += 64,
+            Leaf::Other { is_constant: true, .. } if kind_is_to_come => kind_is_to_come = false,
+            Leaf::Other { text_bytes: Some(bytes), .. } => bits += 8 * bytes as u64,
+            Leaf::Other { text_bytes: None, .. } => bits += u64::from(widths.label),
+        });
         bits
     }
 
     fn describe(&self, fields: &mut Fields) {
-        match self.0.contents() {
-            (value, None) => value
-                .as_int()
-                .into_iter()
-                .for_each(|int| _ = fields.text("contents", &int.to_string())),
+        match self.parcel.contents() {
+            (Value::Int(int), None) => {
+                fields.text("contents", &int.to_string());
+            }
+            (_, None) => {}
             (value, Some(heap))
-                if heap.kind(value) == Storage::Enum || value.class().is_built_in() =>
+                if heap.layout(value) == Layout::Enum || value.class().is_built_in() =>
             {
                 fields.text("contents", &heap.show(&[value], LONGEST_ROW).concat());
             }
@@ -206,13 +219,11 @@ impl Message for Packet {
         }
     }
 
-    #[inline(always)]
     fn take(&mut self) -> Self {
-        Self(self.0.take())
+        Self { parcel: self.parcel.take() }
     }
 
-    #[inline(always)]
     fn held_bytes(&self) -> u64 {
-        MESSAGE_BYTES + UNIT_BYTES * u64::from(self.0.units())
+        MESSAGE_BYTES + UNIT_BYTES * u64::from(self.parcel.units())
     }
 }

@@ -2,36 +2,70 @@
 
 use hustings_python::{ClassId, Definition, Failure, Mention, Module, Value, closest};
 
-/// Each handler, its parameters, and other names that people give it.
-const HANDLERS: [(&str, &[&str], &str); 5] = [
-    ("__init__", &["self"], "constructor initialize initialise setup"),
-    ("on_start", &["self"], "start run wake wake_up on_wake on_wake_up on_init on_begin initiate"),
-    (
-        "on_message",
-        &["self", "port", "message"],
-        "receive on_receive recv on_recv on_msg message handle handle_message receive_message deliver",
-    ),
-    ("on_timer", &["self", "name"], "timer timeout on_timeout on_tick on_alarm handle_timer"),
-    ("on_recover", &["self"], "recover on_recovery on_restart"),
+struct Handler {
+    name: &'static str,
+    parameters: &'static [&'static str],
+    /// Other names that people give it, with spaces between.
+    aliases: &'static str,
+}
+
+const HANDLERS: [Handler; 5] = [
+    Handler {
+        name: "__init__",
+        parameters: &["self"],
+        aliases: "constructor initialize initialise setup",
+    },
+    Handler {
+        name: "on_start",
+        parameters: &["self"],
+        aliases: "start run wake wake_up on_wake on_wake_up on_init on_begin initiate",
+    },
+    Handler {
+        name: "on_message",
+        parameters: &["self", "port", "message"],
+        aliases: "receive on_receive recv on_recv on_msg message handle handle_message \
+            receive_message deliver",
+    },
+    Handler {
+        name: "on_timer",
+        parameters: &["self", "name"],
+        aliases: "timer timeout on_timeout on_tick on_alarm handle_timer",
+    },
+    Handler {
+        name: "on_recover",
+        parameters: &["self"],
+        aliases: "recover on_recovery on_restart",
+    },
 ];
 const DECLARATIONS: [&str; 3] = ["elects", "timing", "stable"];
 /// What a node is told.
 const GIVEN: [&str; 5] = ["label", "ports", "starter", "n", "neighbours"];
 
+impl Handler {
+    fn named(name: &str) -> Option<&'static Self> {
+        HANDLERS.iter().find(|handler| handler.name == name)
+    }
+
+    fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.aliases.split(' ').chain([self.name])
+    }
+}
+
 fn is_handler(name: &str) -> bool {
-    HANDLERS.iter().any(|handler| handler.0 == name)
+    Handler::named(name).is_some()
 }
 
 /// The handler that a method of this name was probably meant to be.
 fn meant(name: &str) -> Option<&'static str> {
-    let names = |handler: &(&'static str, _, &'static str)| handler.2.split(' ').chain([handler.0]);
-    let all = || HANDLERS.iter().flat_map(names);
+    let all = || HANDLERS.iter().flat_map(Handler::names);
     let nearest = all().find(|it| *it == name).or_else(|| closest(name, all()))?;
-    HANDLERS.iter().find(|handler| names(handler).any(|it| it == nearest)).map(|handler| handler.0)
+    let handler = HANDLERS.iter().find(|handler| handler.names().any(|it| it == nearest))?;
+    Some(handler.name)
 }
 
 pub fn check(module: &Module, class: ClassId) -> Result<(), Failure> {
-    let (heap, outline) = (module.heap(), &module.outline);
+    let heap = module.heap();
+    let outline = &module.outline;
     for Definition { name, line, is_method } in &outline.functions {
         if !is_method && is_handler(name) && !outline.mentioned.contains(name) {
             let failure = Failure::new(
@@ -66,12 +100,12 @@ pub fn check(module: &Module, class: ClassId) -> Result<(), Failure> {
 }
 
 fn check_member(module: &Module, class: ClassId, name: &str, value: Value) -> Result<(), Failure> {
-    let (heap, mentioned, signature) =
-        (module.heap(), &module.outline.mentioned, module.signature(value));
+    let mentioned = &module.outline.mentioned;
+    let arity = module.arity(value);
     let fail = |message: String| Failure::new(0, message);
-    if let Some((_, parameters, _)) = HANDLERS.iter().find(|handler| handler.0 == name) {
+    if let Some(Handler { parameters, .. }) = Handler::named(name) {
         let usage = format!("Write `def {name}({}):`.", parameters.join(", "));
-        return match signature {
+        return match arity {
             Some(it) if it.yields => {
                 Err(fail(format!("`{name}` has `yield`, so its body would never run")))
             }
@@ -90,15 +124,12 @@ fn check_member(module: &Module, class: ClassId, name: &str, value: Value) -> Re
     }
     // Inside a class, Python has turned `__init` into `_Class__init`.
     let name = name.find("__").filter(|_| name.starts_with('_')).map_or(name, |at| &name[at..]);
-    if signature.is_none() {
+    if arity.is_none() {
         let declaration = closest(name, DECLARATIONS);
         return declaration
             .map_or(Ok(()), |_| Err(fail(format!("Nothing reads `{name}`")).suggest(declaration)));
     }
-    let is_defined = |handler: &str| {
-        heap.symbol(handler)
-            .is_some_and(|it| module.signature(heap.class(class).attribute(it)).is_some())
-    };
+    let is_defined = |handler: &str| module.arity(module.attribute(class, handler)).is_some();
     // `getattr(self, "on_" + kind)` calls methods that the source never names.
     let may_be_called = mentioned.contains("getattr");
     let unused = fail(format!("`{name}` is not a handler, and nothing calls it"));
@@ -110,7 +141,7 @@ fn check_member(module: &Module, class: ClassId, name: &str, value: Value) -> Re
             Err(unused.suggest(Some(handler)))
         }
         _ if !may_be_called
-            && (name.starts_with("on_") || closest(name, HANDLERS.map(|it| it.0)).is_some()) =>
+            && (name.starts_with("on_") || closest(name, HANDLERS.map(|it| it.name)).is_some()) =>
         {
             Err(unused
                 .cure("The handlers are `on_start`, `on_message`, `on_timer` and `on_recover`."))

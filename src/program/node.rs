@@ -37,12 +37,10 @@ impl Node {
     }
 
     /// Whether `__init__` has run.
-    #[inline(always)]
     pub fn exists(&self) -> bool {
         self.heap.units() > 0
     }
 
-    #[inline(always)]
     fn term_field(&self) -> Option<u64> {
         match self.heap.root_slot(self.term_slot.filter(|_| self.exists())?.into()) {
             Value::Int(term) => term.try_into().ok(),
@@ -50,7 +48,6 @@ impl Node {
         }
     }
 
-    #[inline(always)]
     pub fn status(&self) -> Status {
         let Claims { role, leader, term, started, .. } = self.claims;
         Status {

@@ -10,7 +10,7 @@ use crate::engine::{
     Context, Fact, Family, Fields, Knowledge, LinkMark, Note, Port, Protocol, Role, Spec, Status,
     Timer, TimerChange, Timing, Tosses,
 };
-use hustings_python::{Call, Outcome, Scratch, Symbol, Value, Vm, limits};
+use hustings_python::{Call, PyResult, Scratch, Symbol, Value, Vm, limits};
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::rc::Rc;
@@ -82,7 +82,7 @@ impl Protocol for Program {
                 self.declaration.on_message,
                 #[inline(always)]
                 |vm, function, me| {
-                    let message = vm.unpack_parcel(packet.0);
+                    let message = vm.unpack_parcel(packet.parcel);
                     vm.invoke(function, [me, Value::Int(from.into()), message])
                 },
             );
@@ -91,13 +91,14 @@ impl Protocol for Program {
 
     fn timeout(&self, node: &mut Node, timer: Timer, cx: &mut impl Context<Self>) {
         let before = node.status().term;
-        self.run_rarely(node, cx, self.declaration.on_timer, &|vm, function, me| {
+        self.run_other(node, cx, self.declaration.on_timer, &|vm, function, me| {
             let name = timers::take(vm, timer.slot)?;
             vm.invoke(function, [me, name])
         });
         // A program has no word for standing again, but starting a term means just that.
         if node.claims.role == Role::Defeated && node.status().term > before {
-            (node.claims.role, node.claims.leader) = (Role::Candidate, None);
+            node.claims.role = Role::Candidate;
+            node.claims.leader = None;
         }
     }
 
@@ -109,16 +110,16 @@ impl Protocol for Program {
             if node.exists() { node.heap.fields(node.heap.root(node.class)) } else { Vec::new() };
         kept.retain(|(name, _)| self.declaration.stable.contains(name));
         let claims = &mut node.claims;
-        (claims.role, claims.leader, claims.term) =
-            (if claims.started { Role::Candidate } else { Role::Asleep }, None, None);
+        claims.role = if claims.started { Role::Candidate } else { Role::Asleep };
+        claims.leader = None;
+        claims.term = None;
         if self.create(node, cx, &kept) {
-            self.run_rarely(node, cx, self.declaration.on_recover, &|vm, function, me| {
+            self.run_other(node, cx, self.declaration.on_recover, &|vm, function, me| {
                 vm.invoke(function, [me])
             });
         }
     }
 
-    #[inline(always)]
     fn status(&self, node: &Node) -> Status {
         node.status()
     }
@@ -133,7 +134,7 @@ impl Protocol for Program {
             let own = node.heap.fields(node.heap.root(node.class));
             message::describe(
                 &node.heap,
-                own.into_iter().filter(|field| !hidden.contains(&field.0)),
+                own.into_iter().filter(|(name, _)| !hidden.contains(name)),
                 fields,
             );
         }
@@ -153,7 +154,7 @@ impl Program {
             node.claims.role = Role::Candidate;
         }
         (node.exists() || self.create(node, cx, &[]))
-            && self.run_rarely(node, cx, self.declaration.on_start, &|vm, function, me| {
+            && self.run_other(node, cx, self.declaration.on_start, &|vm, function, me| {
                 vm.invoke(function, [me])
             })
     }
@@ -183,22 +184,25 @@ impl Program {
             .declaration
             .init
             .unwrap_or(Handler { function: Value::None, ..self.declaration.on_recover });
-        self.run_rarely(node, cx, handler, &|vm, function, me| {
-            function.given().map(|init| vm.invoke(init, [me])).transpose()?;
-            kept.iter()
-                .try_for_each(|&(name, value)| vm.set_attribute(me, name, value))
-                .map(|()| me)
+        self.run_other(node, cx, handler, &|vm, function, me| {
+            if let Some(init) = function.given() {
+                vm.invoke(init, [me])?;
+            }
+            for &(name, value) in kept {
+                vm.set_attribute(me, name, value)?;
+            }
+            Ok(Value::None)
         })
     }
 
     /// [`Self::run`], compiled once for all the inputs that are not messages.
     #[inline(never)]
-    fn run_rarely(
+    fn run_other(
         &self,
         node: &mut Node,
         cx: &mut impl Context<Self>,
         handler: Handler,
-        body: &dyn Fn(&mut Vm, Value, Value) -> Outcome,
+        body: &dyn Fn(&mut Vm, Value, Value) -> PyResult,
     ) -> bool {
         self.run(node, cx, handler, body)
     }
@@ -210,9 +214,10 @@ impl Program {
         node: &mut Node,
         cx: &mut impl Context<Self>,
         handler: Handler,
-        body: impl FnOnce(&mut Vm, Value, Value) -> Outcome,
+        body: impl FnOnce(&mut Vm, Value, Value) -> PyResult,
     ) -> bool {
-        let (me, units) = (self.declaration.root, node.heap.units());
+        let me = self.declaration.root;
+        let units = node.heap.units();
         let mut call = Call {
             scratch: &self.scratch,
 

@@ -23,7 +23,7 @@ pub fn find(module: &Module, class: ClassId) -> Vec<Slip> {
     for statement in &outline.bare_attributes {
         let path = &statement.name;
         let method = path.strip_prefix("self.").map(|name| module.attribute(class, name));
-        if method.is_some_and(|it| matches!(it, Value::Host(_)) || module.signature(it).is_some()) {
+        if method.is_some_and(|it| matches!(it, Value::Host(_)) || module.arity(it).is_some()) {
             add(
                 statement.line,
                 format!("`{path}` does nothing without brackets. Write `{path}()`."),

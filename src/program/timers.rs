@@ -2,7 +2,7 @@
 //! keeps a tuple of the names, by slot. A free slot has `Unset`.
 
 use super::interface::TIMERS;
-use hustings_python::{Outcome, Value, Vm, fatal};
+use hustings_python::{PyResult, Value, Vm, fatal};
 use smallvec::SmallVec;
 
 const MOST_TIMERS: usize = 1000;
@@ -17,7 +17,7 @@ fn names(vm: &Vm) -> Names {
     (0..).map_while(|slot| name_in(vm, slot)).collect()
 }
 
-fn store(vm: &mut Vm, names: &[Value]) -> Outcome<()> {
+fn store(vm: &mut Vm, names: &[Value]) -> PyResult<()> {
     let tuple = match names.iter().rposition(|name| name.is_set()) {
         Some(last) => vm.tuple(&names[..=last])?,
         None => Value::Unset,
@@ -27,7 +27,7 @@ fn store(vm: &mut Vm, names: &[Value]) -> Outcome<()> {
 }
 
 /// The slot of the timer of this name, if it is running.
-pub fn find(vm: &mut Vm, name: Value) -> Outcome<Option<u16>> {
+pub fn find(vm: &mut Vm, name: Value) -> PyResult<Option<u16>> {
     // A name must not be able to change, just as a dict's key must not.
     vm.hash(name)?;
     let mut slot = 0;
@@ -42,7 +42,7 @@ pub fn find(vm: &mut Vm, name: Value) -> Outcome<Option<u16>> {
 }
 
 /// The slot of the timer of this name, or else the first free one.
-pub fn add(vm: &mut Vm, name: Value) -> Outcome<u16> {
+pub fn add(vm: &mut Vm, name: Value) -> PyResult<u16> {
     if let Some(slot) = find(vm, name)? {
         return Ok(slot);
     }
@@ -58,7 +58,7 @@ pub fn add(vm: &mut Vm, name: Value) -> Outcome<u16> {
 }
 
 /// Frees a slot, and gives the name that it had.
-pub fn take(vm: &mut Vm, slot: u16) -> Outcome {
+pub fn take(vm: &mut Vm, slot: u16) -> PyResult {
     let mut names = names(vm);
     let name = names.get_mut(usize::from(slot)).map(std::mem::take).unwrap_or_default();
     store(vm, &names)?;

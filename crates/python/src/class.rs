@@ -4,22 +4,23 @@ use super::library::Native;
 use super::{Symbol, Value};
 use std::borrow::Cow;
 
+/// The number of a class in its module.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ClassId(pub(super) u16);
 
 macro_rules! built_in {
-    ($($id:ident $name:literal $base:ident $kind:ident,)*) => {
+    ($($id:ident $name:literal $base:ident $layout:ident,)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms, dead_code)]
         enum Order { $($id),* }
 
-        #[allow(dead_code, reason = "some classes are only ever named by programs")]
+
         impl ClassId {
-            $(pub const $id: Self = Self(Order::$id as u16);)*
+            $(#[doc = concat!("The class `", $name, "`.")] pub const $id: Self = Self(Order::$id as u16);)*
         }
 
         /// The name, base and kind of each built-in class, by number.
-        pub(super) const BUILT_IN: &[(&str, ClassId, Kind)] =
-            &[$(($name, ClassId::$base, Kind::$kind)),*];
+        pub(super) const BUILT_IN: &[(&str, ClassId, Layout)] =
+            &[$(($name, ClassId::$base, Layout::$layout)),*];
     };
 }
 
@@ -99,8 +100,7 @@ built_in! {
 }
 
 impl ClassId {
-    #[inline(always)]
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0.into()
     }
 
@@ -111,6 +111,7 @@ impl ClassId {
         if self < Self::HOST { self.0.into() } else { HOST_HASH + i64::from(self.0 - Self::HOST.0) }
     }
 
+    /// Whether the evaluator or the host defines the class, and not the program.
     pub fn is_built_in(self) -> bool {
         self <= Self::HOST
     }
@@ -118,25 +119,33 @@ impl ClassId {
 
 /// How a class's values are stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum Kind {
+pub enum Layout {
     /// A record: a dict of the fields that have no slot (or nothing), then the slots.
     Instance,
     /// An instance whose first slots are its arguments, its line and its cure.
     Exception,
     /// An instance whose first slots are its name and its value.
     Enum,
+    /// A record of the items. Named tuples have it too.
     Tuple,
+    /// An object with a list or deque.
     List,
+    /// An object with a table of keys and values.
     Dict,
+    /// An object with a table of keys.
     Set,
+    /// A record of the dict whose keys, values or items it shows.
     View,
+    /// A record of all that the iteration needs to go on.
     Iterator,
+    /// An empty record, whose class has the module's names.
     Module,
+    /// A number, a string, or another value that only the evaluator looks inside.
     #[default]
     Other,
 }
 
-impl Kind {
+impl Layout {
     pub(super) fn has_fields(self) -> bool {
         matches!(self, Self::Instance | Self::Exception | Self::Enum)
     }
@@ -193,17 +202,23 @@ pub(super) struct Field {
 
 impl Field {
     pub(super) fn new(name: Symbol, default: Value) -> Self {
-        let (init, repr, compare) = (true, true, true);
+        let init = true;
+        let repr = true;
+        let compare = true;
         Self { name, default, factory: Value::Unset, init, repr, compare, keyword_only: false }
     }
 }
 
+/// A class: its attributes, and how its instances are stored.
 #[derive(Default)]
 pub struct Class {
+    /// Without the classes that it is defined in.
     pub name: String,
     /// With the classes that it is defined in.
     pub(super) qualified: String,
-    pub kind: Kind,
+    /// How its instances are stored.
+    pub layout: Layout,
+    /// The line of its `class` statement, or 0.
     pub line: u32,
     /// The method resolution order, from the class itself.
     pub ancestors: Vec<ClassId>,
@@ -239,7 +254,7 @@ pub struct Class {
     /// An enum whose members also act as their values.
     pub(super) mixed: bool,
     /// An enum's members, without aliases.
-    pub members: Vec<Value>,
+    pub(crate) members: Vec<Value>,
     /// By symbol: where the name is found.
     pub(super) places: Vec<Place>,
     /// Its attributes, with the inherited ones.
@@ -255,23 +270,15 @@ pub(super) struct Place {
 
 impl Class {
     /// The word of a record that holds this field.
-    #[inline(always)]
     pub(super) fn word(&self, name: Symbol) -> Option<usize> {
         usize::from(self.places.get(name.at())?.word).checked_sub(1)
     }
 
     /// An attribute of the class or an ancestor, or `Unset`.
-    #[inline(always)]
     pub fn attribute(&self, name: Symbol) -> Value {
-        self.place(name).1
-    }
-
-    /// Whether the name has a slot, and its attribute.
-    #[inline(always)]
-    pub(super) fn place(&self, name: Symbol) -> (bool, Value) {
         let place = self.places.get(name.at()).copied().unwrap_or_default();
         let found = self.attributes.get(usize::from(place.attribute).wrapping_sub(1));
-        (place.word != 0, found.copied().unwrap_or(Value::Unset))
+        found.copied().unwrap_or(Value::Unset)
     }
 
     pub(super) fn special(&self, name: Special) -> Option<Value> {
@@ -284,11 +291,12 @@ impl Class {
 
     pub(super) fn define(&mut self, name: Symbol, value: Value) {
         match self.own.iter_mut().find(|(own, _)| *own == name) {
-            Some(entry) => entry.1 = value,
+            Some((_, old)) => *old = value,
             None => self.own.push((name, value)),
         }
     }
 
+    /// Whether it is the ancestor, or derives from it.
     pub fn derives_from(&self, ancestor: ClassId) -> bool {
         self.ancestors.contains(&ancestor)
     }
@@ -299,7 +307,7 @@ impl Class {
         let names = visible.iter().map(|(name, _)| name).chain(&self.slots);
         self.places = vec![Place::default(); names.map(|name| name.at() + 1).max().unwrap_or(0)];
         self.attributes.clear();
-        let first = if self.kind == Kind::Tuple { 1 } else { 2 };
+        let first = if self.layout == Layout::Tuple { 1 } else { 2 };
         for (word, name) in (first..u16::MAX).zip(&self.slots) {
             self.places[name.at()].word = word;
         }

@@ -14,15 +14,15 @@ pub(super) type Loads = u16;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Load {
-    Move(Register, Register),
-    Constant(Register, u16),
+    Move { to: Register, from: Register },
+    Constant { to: Register, index: u16 },
     End,
 }
 
 pub(super) const REGISTERS: usize = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Binary {
+pub(crate) enum Binary {
     Add,
     Subtract,
     Multiply,
@@ -38,7 +38,7 @@ pub enum Binary {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Unary {
+pub(crate) enum Unary {
     Not,
     Negate,
     Plus,
@@ -47,7 +47,7 @@ pub enum Unary {
 
 /// The first six have a bit for each ordering that satisfies them: less, equal, greater.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Comparison {
+pub(crate) enum Comparison {
     Less = 1,
     Equal = 2,
     LessOrEqual = 3,
@@ -61,12 +61,10 @@ pub enum Comparison {
 }
 
 impl Comparison {
-    #[inline(always)]
     pub(super) fn accepts(self, order: std::cmp::Ordering) -> bool {
         self as u8 >> (order as i8 + 1) & 1 == 1
     }
 
-    #[inline(always)]
     pub(super) fn is_by_value(self) -> bool {
         (self as u8) < 8
     }
@@ -79,146 +77,183 @@ pub(super) enum Collection {
     Dict,
 }
 
-/// The instructions that handlers spend their time in. The destination comes first.
+/// The instructions that handlers spend their time in. A result goes in the register `to`.
 #[derive(Debug, Clone, Copy)]
 #[repr(u8, align(8))]
 pub(super) enum Op {
-    Move(Register, Register),
-    Int(Register, i32),
-    Constant(Register, u16),
-    Global(Register, Name),
+    /// Copies a register.
+    Move { to: Register, from: Register },
+    /// A small integer.
+    Int { to: Register, int: i32 },
+    /// An index into [`Function::constants`].
+    Constant { to: Register, index: u16 },
+    /// Reads a global or a built-in.
+    Global { to: Register, name: Name },
     /// Fails if this local variable has no value.
-    Check(Register, Name),
-    Attribute(Register, Register, Name),
-    /// An attribute of the root, which is in this word unless it has no value.
-    Field(Register, u16, Name),
-    SetField(Register, u16),
-    /// Object, value.
-    SetAttribute(Register, Register, Name),
-    /// Puts a function in the destination and its `self`, or `Unset`, in the next register.
-    Method(Register, Register, Name),
-    /// The function is in the second register. Then come `self` or `Unset`, and so many arguments.
-    CallMethod(Register, Register, u8),
-    /// The function is in the second register, and so many arguments follow it.
-    Call(Register, Register, u8, Loads),
-    /// `Method` and `CallMethod` in one: `self` is in the second register, with the arguments after.
-    Invoke(Register, Register, u8, Name, Loads),
+    Check { register: Register, name: Name },
+    /// `object.name`.
+    Attribute { to: Register, object: Register, name: Name },
+    /// `self.name` for the root, which is in this word unless it has no value.
+    Field { to: Register, word: u16, name: Name },
+    /// `self.name = value` for the root.
+    SetField { value: Register, word: u16 },
+    /// `object.name = value`.
+    SetAttribute { object: Register, value: Register, name: Name },
+    /// Puts a function in `to`, and its `self` or `Unset` in the next register.
+    Method { to: Register, object: Register, name: Name },
+    /// After `callee` come `self` or `Unset`, and then `count` arguments.
+    CallMethod { to: Register, callee: Register, count: u8 },
+    /// After `callee` come `count` arguments.
+    Call { to: Register, callee: Register, count: u8, loads: Loads },
+    /// `Method` and `CallMethod` in one. `self` is in `first`, and `count` arguments follow it.
+    Invoke { to: Register, first: Register, count: u8, name: Name, loads: Loads },
     /// Runs a function whose parameters all have their values, from `first` on.
-    CallFunction(Register, Register, u16, Loads),
-    /// Runs a method of the host, on so many arguments. They are known to fit it.
-    CallHost(Register, Register, u8, u8, Loads),
-    /// An instance of a plain class, from so many registers.
-    Construct(Register, Register, u8, ClassId, Loads),
-    /// The flag is for `+=` and its like.
-    Binary(Register, Register, Register, Binary, bool),
-    BinaryInt(Register, Register, Binary, bool, i16),
-    Unary(Register, Register, Unary),
-    Compare(Register, Register, Register, Comparison),
-    /// Whether the item's being equal to one of so many registers is as wanted.
-    Among(Register, Register, Register, u8, bool, Loads),
+    CallFunction { to: Register, first: Register, index: u16, loads: Loads },
+    /// Runs a method of the host on `count` arguments, which are known to fit it.
+    CallHost { to: Register, first: Register, count: u8, method: u8, loads: Loads },
+    /// An instance of a plain class, with a register for each slot.
+    Construct { to: Register, first: Register, count: u8, class: ClassId, loads: Loads },
+    /// An operator. `in_place` is for `+=` and its like.
+    Binary { to: Register, left: Register, right: Register, op: Binary, in_place: bool },
+    /// An operator whose right operand is a small literal.
+    BinaryInt { to: Register, left: Register, op: Binary, in_place: bool, right: i16 },
+    /// `not`, `-`, `+` or `~`.
+    Unary { to: Register, operand: Register, op: Unary },
+    /// The value of a comparison.
+    Compare { to: Register, left: Register, right: Register, op: Comparison },
+    /// `item in (...)` if `wanted`, or else `not in`. The options are in `count` registers.
+    Among { to: Register, item: Register, first: Register, count: u8, wanted: bool, loads: Loads },
     /// Takes the value if the comparison prefers it to the best so far, or there is none yet.
-    KeepExtreme(Register, Register, Comparison),
-    Len(Register, Register),
-    Item(Register, Register, Register),
-    SetItem(Register, Register, Register),
-    New(Register, Collection),
+    KeepExtreme { best: Register, value: Register, better: Comparison },
+    /// The built-in `len`.
+    Len { to: Register, value: Register },
+    /// `container[key]`.
+    Item { to: Register, container: Register, key: Register },
+    /// `container[key] = value`.
+    SetItem { container: Register, key: Register, value: Register },
+    /// An empty collection.
+    New { to: Register, collection: Collection },
     /// Adds one item to a list or set.
-    Add(Register, Register),
-    Iterate(Register, Register),
-    /// From so many registers.
-    Tuple(Register, Register, u8, Loads),
-    /// Into so many registers.
-    Unpack(Register, Register, u8),
+    Add { to: Register, item: Register },
+    /// The built-in `iter`.
+    Iterate { to: Register, from: Register },
+    /// A tuple of `count` registers.
+    Tuple { to: Register, first: Register, count: u8, loads: Loads },
+    /// Spreads an iterable over `count` registers.
+    Unpack { first: Register, from: Register, count: u8 },
+    /// Goes on at the target.
     Jump(Target),
-    /// Jumps if the value's truth is the flag.
-    Branch(Register, bool, Target),
-    BranchCompare(Register, Register, Comparison, bool, Target),
+    /// Jumps if the value's truth is `wanted`.
+    Branch { value: Register, wanted: bool, target: Target },
+    /// Jumps if the comparison's truth is `wanted`.
+    BranchCompare { left: Register, right: Register, op: Comparison, wanted: bool, target: Target },
 
-    BranchConstant(Register, Comparison, bool, u16, Target),
-    /// Jumps if the value's being an instance of the class is as wanted.
-    BranchClass(Register, bool, ClassId, Target),
+    /// `BranchCompare` with a constant on the right.
+    BranchConstant { left: Register, op: Comparison, wanted: bool, index: u16, target: Target },
+    /// Jumps if `isinstance(value, class)` is `wanted`.
+    BranchClass { value: Register, wanted: bool, class: ClassId, target: Target },
     /// Reads an attribute for a class pattern, or jumps if there is none.
-    MatchField(Register, Register, Name, Target),
-    /// Jumps unless it is a sequence of this length or, with the flag, longer.
-    MatchSequence(Register, u8, bool, Target),
-    /// Jumps back, and pays so many steps for the turn.
-    Loop(Target, u32),
+    MatchField { to: Register, subject: Register, name: Name, target: Target },
+    /// Jumps unless the subject is a sequence of this length or, if `longer`, of a greater one.
+    MatchSequence { subject: Register, len: u8, longer: bool, target: Target },
+    /// Pays `cost` steps for a turn, and jumps.
+    Loop { target: Target, cost: u32 },
     /// The iterator's next item, or a jump when there is none.
-    Next(Register, Register, Target),
+    Next { to: Register, iterator: Register, target: Target },
+    /// Leaves the function with a value.
     Return(Register),
+    /// Leaves the function with `None`.
     ReturnNone,
+    /// Leaves a generator, which goes on at the next instruction.
     Yield(Register),
-    /// An index into [`Function::rare`].
-    Rare(u16),
+    /// An index into [`Function::slow_ops`].
+    Slow(u16),
 }
 
-/// The other instructions.
+/// The instructions that are too rare or too large for the main loop.
 #[derive(Debug, Clone)]
-pub(super) enum Rare {
+pub(super) enum SlowOp {
     /// Marks a line that does nothing, for the trace.
     Pass,
 
-    SetGlobal(Name, Register),
+    /// Fails once the program has loaded.
+    SetGlobal { name: Name, from: Register },
+    /// Uncovers the built-in of that name, if there is one.
     DeleteGlobal(Name),
-    /// A name in a class body: from the dict in the second register, or else a global.
-    ClassName(Register, Register, Name),
+    /// Reads a name in a class body: from the body's dict, or else a global.
+    ClassName { to: Register, dict: Register, name: Name },
     /// Wraps a register's value in a cell, for inner functions to share.
     MakeCell(Register),
     /// The running function's cell of this number.
-    Captured(Register, u8),
-    /// The flag says that the cell belongs to an outer function.
-    ReadCell(Register, Register, Name, bool),
-    WriteCell(Register, Register),
+    Captured { to: Register, index: u8 },
+    /// Reads a cell. It is `free` if it belongs to an outer function.
+    ReadCell { to: Register, cell: Register, name: Name, free: bool },
+    /// Sets the variable in a cell.
+    WriteCell { cell: Register, from: Register },
     /// Fails as `max` or `min` does if [`Op::KeepExtreme`] has been given nothing.
-    CheckExtreme(Register, Comparison),
-    DeleteItem(Register, Register),
-    DeleteAttribute(Register, Name),
-    /// From three registers.
-    Slice(Register, Register),
+    CheckExtreme { best: Register, better: Comparison },
+    /// `del container[key]`.
+    DeleteItem { container: Register, key: Register },
+    /// `del object.name`.
+    DeleteAttribute { object: Register, name: Name },
+    /// A slice of three registers.
+    Slice { to: Register, first: Register },
     /// A dict of these different keys. Their values are in the registers from `first` on.
-    Dict(Register, Register, Box<[Symbol]>),
+    Dict { to: Register, first: Register, keys: Box<[Symbol]> },
     /// Adds all of an iterable to a list or set, or a dict to a dict.
-    Extend(Register, Register),
-    /// Like `Extend`, for keyword arguments, which must not repeat. The function comes last.
-    Keywords(Register, Register, Register),
+    Extend { to: Register, from: Register },
+    /// Like `Extend`, for keyword arguments, which must not repeat.
+    Keywords { to: Register, from: Register, callee: Register },
+    /// Replaces a list by a tuple of its items.
     ListToTuple(Register),
-    /// So many items, a list of the rest, and so many more.
-    UnpackStarred(Register, Register, u8, u8),
-    /// Like `CallMethod`. The last arguments have these names.
-    CallNamed(Register, Register, u8, Box<[Name]>),
-    /// The function, a list and a dict are in three registers.
-    CallStarred(Register, Register),
-    /// Its defaults and cells are in so many registers.
-    Function(Register, u16, Register, u8),
+    /// Like [`Op::Unpack`], with a list of the items between those `before` and those `after`.
+    UnpackStarred { first: Register, from: Register, before: u8, after: u8 },
+    /// Like [`Op::CallMethod`]. The last arguments have these names.
+    CallNamed { to: Register, callee: Register, count: u8, names: Box<[Name]> },
+    /// After `callee` come a list of arguments, and a dict of named ones or `None`.
+    CallStarred { to: Register, callee: Register },
+    /// A function's value. Its defaults and cells are in `count` registers.
+    Function { to: Register, index: u16, first: Register, count: u8 },
     /// The class of this [`ClassOutline`], from a tuple of bases and a dict.
-    Class(Register, u16, Register, Register),
-    /// `super()` in this class, for this `self`.
-    Super(Register, u16, Register),
+    Class { to: Register, index: u16, bases: Register, dict: Register },
+    /// `super()` in the class of this [`ClassOutline`].
+    Super { to: Register, index: u16, receiver: Register },
     /// Makes the module of this [`Library`] from its globals.
     Module(u8),
-    Import(Register, Name),
+    /// The module of this name.
+    Import { to: Register, name: Name },
+    /// `from module import *`.
     ImportAll(Register),
-    /// The value, `r`, `s`, `a` or 0, and the format.
-    Format(Register, Register, u8, Option<Register>),
+    /// A field of an f-string. The conversion is `r`, `s`, `a` or 0.
+    Format { to: Register, value: Register, conversion: u8, format: Option<Register> },
     /// Joins a list of strings.
     Join(Register),
+    /// Raises an exception, or a new one of a class.
     Raise(Register),
     /// Raises a caught exception again, from its first line.
     Reraise(Register),
+    /// Raises `AssertionError`, with or without a message.
     AssertionFailed(Option<Register>),
     /// Whether the exception is of this class.
-    Catches(Register, Register, Register),
-    MatchMapping(Register, Register),
-    /// Whether the dict has the key, whose value goes in the last register.
-    MatchKey(Register, Register, Register, Register),
-    /// Whether the subject is of the class. So many positional attributes, then the named ones,
-    /// go in the registers after the class.
-    MatchClass(Register, Register, Register, u8, Box<[Name]>),
+    Catches { to: Register, exception: Register, class: Register },
+    /// Whether the subject is a dict.
+    MatchMapping { to: Register, subject: Register },
+    /// Whether the dict has the key, whose value goes in `value`.
+    MatchKey { to: Register, subject: Register, key: Register, value: Register },
+    /// Whether the subject is of the class. Its `positional` attributes, and then the named ones,
+    /// go in the registers after `class`.
+    MatchClass {
+        to: Register,
+        subject: Register,
+        class: Register,
+        positional: u8,
+        names: Box<[Name]>,
+    },
 }
 
 /// An exception in `start..end` goes into `register`, and the code goes on at `target`.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Handler {
+pub(super) struct ExceptionHandler {
     pub(super) start: Target,
     pub(super) end: Target,
     pub(super) target: Target,
@@ -240,12 +275,12 @@ pub(super) struct Function {
     pub(super) qualified: String,
     pub(super) ops: Vec<Op>,
     pub(super) lines: Vec<u32>,
-    pub(super) rare: Vec<Rare>,
+    pub(super) slow_ops: Vec<SlowOp>,
     /// Runs that each finish with [`Load::End`].
     pub(super) loads: Vec<Load>,
     pub(super) constants: Vec<Value>,
     /// The innermost first.
-    pub(super) handlers: Vec<Handler>,
+    pub(super) handlers: Vec<ExceptionHandler>,
     /// The instructions of each generator expression that has become a loop.
     pub(super) inlined_generators: Vec<Range<Target>>,
     pub(super) parameters: Vec<Parameter>,

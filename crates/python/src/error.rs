@@ -3,7 +3,8 @@
 use super::{ClassId, Value};
 use std::fmt;
 
-pub type Outcome<T = Value> = Result<T, Box<Raised>>;
+/// The result of anything that can raise an exception or meet a limit.
+pub type PyResult<T = Value> = Result<T, Box<Raised>>;
 
 /// Something on its way up through the calls.
 #[derive(Debug)]
@@ -29,6 +30,7 @@ impl Raised {
         Box::new(Self { what, line: 0, cure: None })
     }
 
+    /// Adds a sentence about what to do.
     pub fn cure(mut self: Box<Self>, cure: impl Into<String>) -> Box<Self> {
         self.cure = Some(cure.into());
         self
@@ -48,11 +50,13 @@ impl Raised {
     }
 }
 
+/// An exception of a built-in class, which the program can catch.
 #[cold]
 pub fn exception(class: ClassId, message: fmt::Arguments) -> Box<Raised> {
     Raised::new(What::Pending(class, message.to_string()))
 }
 
+/// A failure that no `except` can catch.
 #[cold]
 pub fn fatal(message: impl Into<String>) -> Box<Raised> {
     Raised::new(What::Fatal(message.into()))
@@ -97,14 +101,17 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// A failure without a cure.
     pub fn new(line: u32, message: impl Into<String>) -> Self {
         Self { line, message: message.into(), cure: None }
     }
 
+    /// Adds a sentence about what to do.
     pub fn cure(self, cure: impl Into<String>) -> Self {
         Self { cure: Some(cure.into()), ..self }
     }
 
+    /// Adds a cure that names what was probably meant, if anything was.
     pub fn suggest(self, name: Option<&str>) -> Self {
         Self { cure: name.map(did_you_mean), ..self }
     }
@@ -129,7 +136,8 @@ pub fn closest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Opt
         return None;
     }
     let plain = |name: &str| name.to_lowercase().replace('_', "");
-    let (wanted, allowed) = (plain(typed), (typed.len() / 3).min(3));
+    let wanted = plain(typed);
+    let allowed = (typed.len() / 3).min(3);
     let near = names.into_iter().filter(|name| *name != typed && name.len() <= LONGEST);
     let scored = near.map(|name| (strsim::osa_distance(&wanted, &plain(name)), name));
     scored.filter(|(distance, _)| *distance <= allowed).min().map(|(_, name)| name)

@@ -1,24 +1,31 @@
 //! How the evaluator is embedded: one module with one base class, whose methods the host runs.
 
-use super::{Outcome, Value, Vm};
+use super::{PyResult, Value, Vm};
 use std::cell::Cell;
 
 /// What the embedding adds to the language. Its names also work without an import.
 pub struct Extension {
+    /// The name of the module.
     pub module: &'static str,
+    /// Its integers, by name.
     pub constants: &'static [(&'static str, i64)],
+    /// The name of the base class.
     pub class: &'static str,
     /// Fields that every instance of the class has room for, in this order.
     pub fields: &'static [&'static str],
     /// Class attributes that are strings.
     pub defaults: &'static [(&'static str, &'static str)],
+    /// The class's methods, which [`Host::call`] knows by their places here.
     pub methods: &'static [HostMethod],
 }
 
+/// A method of the base class that the host runs.
 pub struct HostMethod {
+    /// As a program writes it.
     pub name: &'static str,
     /// After `self`.
     pub parameters: &'static [&'static str],
+    /// How many of the first parameters have no default.
     pub required: usize,
     /// It is read like a field, without a call.
     pub attribute: bool,
@@ -26,7 +33,6 @@ pub struct HostMethod {
 
 impl HostMethod {
     /// Whether this many positional arguments fit, with `self`.
-    #[inline(always)]
     pub(super) fn accepts(&self, count: usize) -> bool {
         count > self.required && count <= self.parameters.len() + 1
     }
@@ -38,9 +44,9 @@ pub trait Host {
     fn print(&mut self, text: &str);
 
     /// A fair choice from `0..options`.
-    fn choose(&mut self, options: u32) -> Outcome<u32>;
+    fn choose(&mut self, options: u32) -> PyResult<u32>;
 
     /// Runs [`Extension::methods`]`[method]`. The arguments start with `self`, and include every
     /// required one. An optional one is absent or [`Value::Unset`].
-    fn call(&mut self, vm: &mut Vm, method: usize, arguments: &[Cell<Value>]) -> Outcome;
+    fn call(&mut self, vm: &mut Vm, method: usize, arguments: &[Cell<Value>]) -> PyResult;
 }

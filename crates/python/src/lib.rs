@@ -2,7 +2,12 @@
 //! every machine. It knows nothing of elections: a [`Host`] supplies all contact with the world.
 //!
 //! Source goes through Ruff's parser and `compile` to register code. [`Module::load`] runs the top
-//! level once and freezes what it made. Each later call works in a [`Heap`] of its own.
+//! level once, freezes what it made, and compiles the functions again with those values as
+//! constants. Each later call, by [`Module::enter`], works in a [`Heap`] of its own.
+//!
+//! A function has an `inline` attribute only where a count of instructions asked for one.
+
+#![warn(missing_docs, unreachable_pub)]
 
 mod class;
 mod code;
@@ -20,13 +25,13 @@ mod text;
 mod value;
 mod vm;
 
-pub use class::{ClassId, Kind};
+pub use class::{Class, ClassId, Layout};
 pub use compile::{Definition, Mention, MethodCall, Outline, Spelling, code_tokens};
-pub use error::{Failure, Outcome, Raised, closest, exception, fatal};
+pub use error::{Failure, PyResult, Raised, closest, exception, fatal};
 pub use host::{Extension, Host, HostMethod};
-pub use memory::{Heap, Item, Parcel};
-pub use module::Module;
+pub use memory::{Heap, Leaf, Parcel};
+pub use module::{Arity, Module};
 
 pub use text::float_repr;
-pub use value::{Symbol, Value};
+pub use value::{Float, Ref, Symbol, Value};
 pub use vm::{Call, Scratch, Vm};

@@ -7,7 +7,7 @@ use super::memory::{Heap, Object, Shared};
 use super::root::{NO_ROOT, Root};
 use super::value::Ref;
 use super::{
-    Call, ClassId, Extension, Failure, Host, Outcome, Scratch, Symbol, Value, Vm, library, limits,
+    Call, ClassId, Extension, Failure, Host, PyResult, Scratch, Symbol, Value, Vm, library, limits,
 };
 use std::cell::Cell;
 use std::sync::Arc;
@@ -17,37 +17,44 @@ pub struct Module {
     pub(super) code: Arc<Code>,
     empty: Heap,
     root: Option<Root>,
+    /// What its source says.
     pub outline: Outline,
     /// What the top level printed.
     pub printed: String,
 }
 
-pub struct Signature {
-    /// Of positional arguments.
+/// How a function can be called.
+pub struct Arity {
+    /// The fewest arguments.
     pub least: usize,
+    /// The most positional arguments.
     pub most: usize,
+    /// Whether it is a generator.
     pub yields: bool,
 }
 
 /// The host while no other is there. It has no methods and no coins.
 #[derive(Default)]
-pub(super) struct Alone(pub(super) String);
+pub(super) struct NoHost {
+    pub(super) printed: String,
+}
 
-impl Host for Alone {
+impl Host for NoHost {
     fn print(&mut self, text: &str) {
-        self.0.push_str(text);
+        self.printed.push_str(text);
     }
 
-    fn choose(&mut self, _: u32) -> Outcome<u32> {
+    fn choose(&mut self, _: u32) -> PyResult<u32> {
         Err(unsupported("Using `random` while the program loads").cure("Move it into a method."))
     }
 
-    fn call(&mut self, _: &mut Vm, _: usize, _: &[Cell<Value>]) -> Outcome {
+    fn call(&mut self, _: &mut Vm, _: usize, _: &[Cell<Value>]) -> PyResult {
         Err(unsupported("Calling this method while the program loads"))
     }
 }
 
 impl Module {
+    /// Compiles the source and runs its top level.
     pub fn load(source: &str, extension: &Extension) -> Result<Self, Failure> {
         Self::load_with(source, extension, true)
     }
@@ -66,7 +73,8 @@ impl Module {
             defined: vec![None; code.classes.len()],
             ..Shared::default()
         };
-        let (mut heap, mut host) = (Heap::new(Arc::new(shared)), Alone::default());
+        let mut heap = Heap::new(Arc::new(shared));
+        let mut host = NoHost::default();
         let scratch = Scratch::shared();
         let mut vm = Vm::new(&code, &scratch, &mut heap, &mut host, None);
         let mut load = || {
@@ -93,7 +101,13 @@ impl Module {
         frozen.objects = objects;
         frozen.code = code.clone();
         frozen.loaded = true;
-        Ok(Self { code, empty: Heap::new(shared), root, outline: source.outline, printed: host.0 })
+        Ok(Self {
+            code,
+            empty: Heap::new(shared),
+            root,
+            outline: source.outline,
+            printed: host.printed,
+        })
     }
 
     /// For reading the module's own values.
@@ -128,17 +142,18 @@ impl Module {
     }
 
     /// How a function that is written in Python can be called.
-    pub fn signature(&self, function: Value) -> Option<Signature> {
+    pub fn arity(&self, function: Value) -> Option<Arity> {
         let function = &self.code.functions
             [self.empty.word(function.record_of(ClassId::FUNCTION)?, 0).index()];
         let least = function.parameters.iter().filter(|it| it.default.is_none()).count();
         let most = if function.rest { usize::MAX } else { function.positional };
-        Some(Signature { least, most, yields: function.generator })
+        Some(Arity { least, most, yields: function.generator })
     }
 
     /// The line on which a class or an ancestor defines the name, or else that of the class.
     pub fn line_of(&self, class: ClassId, name: &str) -> u32 {
-        let (class, symbol) = (self.empty.class(class), self.empty.symbol(name).map(Symbol::at));
+        let class = self.empty.class(class);
+        let symbol = self.empty.symbol(name).map(Symbol::at);
         let outline = |id: &ClassId| {
             Some(
                 &self.code.classes
@@ -147,7 +162,8 @@ impl Module {
         };
         let mut defined =
             class.ancestors.iter().filter_map(outline).flat_map(|it| it.defined.iter().rev());
-        defined.find(|it| Some(it.0.into()) == symbol).map_or(class.line, |it| it.1)
+        let found = defined.find(|(name, _)| Some(usize::from(*name)) == symbol);
+        found.map_or(class.line, |&(_, line)| line)
     }
 
     /// Runs `body` under the limits. Afterwards the heap keeps what its root reaches.
@@ -157,7 +173,7 @@ impl Module {
         heap: &mut Heap,
         host: &mut dyn Host,
         call: &mut Call,
-        body: impl FnOnce(&mut Vm) -> Outcome<()>,
+        body: impl FnOnce(&mut Vm) -> PyResult<()>,
     ) -> Result<(), Box<Failure>> {
         let units = heap.units;
         let mut vm = Vm::new(&self.code, call.scratch, heap, host, call.trace.as_mut());

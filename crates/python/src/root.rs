@@ -31,7 +31,8 @@ impl Root {
         let class = heap.class(id);
         let names = (0..heap.shared.code.strings.len()).map(Symbol::new);
         let member = |name| {
-            let (has_slot, found) = class.place(name);
+            let has_slot = class.word(name).is_some();
+            let found = class.attribute(name);
             match (found, found.class()) {
                 _ if has_slot => Member::Other,
                 (Value::Host(_), _) | (_, ClassId::FUNCTION) => Member::Method(found),
@@ -55,7 +56,6 @@ impl Root {
     }
 
     /// The word that holds a field that can be set.
-    #[inline(always)]
     pub(super) fn word(&self, name: Symbol) -> Option<u16> {
         self.words.get(name.at()).copied().filter(|word| *word != u16::MAX)
     }

@@ -2,18 +2,25 @@
 
 use super::class::ClassId;
 
-/// Every payload is 64 bits wide, so that a value travels in two machine registers.
+/// A Python value. Every payload is 64 bits wide, so that a value travels in two machine registers.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Value {
     /// A variable or field that has no value. Programs never see it.
     #[default]
     Unset,
+    /// `None`.
     None,
+    /// `False`.
     False,
+    /// `True`.
     True,
+    /// `...`.
     Ellipsis,
+    /// `NotImplemented`.
     NotImplemented,
+    /// An `int`.
     Int(i64),
+    /// A `float`.
     Float(Float),
     /// A [`ClassId`].
     Class(u64),
@@ -21,6 +28,7 @@ pub enum Value {
     Native(u64),
     /// An index into the host's methods.
     Host(u64),
+    /// A `str`.
     Str(Symbol),
     /// Anything of a fixed size: a tuple, an instance, a function, an iterator.
     Record(Ref),
@@ -28,10 +36,12 @@ pub enum Value {
     Object(Ref),
 }
 
+/// The bits of a float, so that values can be compared and hashed as they are stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Float(u64);
 
 impl Float {
+    /// The number.
     pub fn get(self) -> f64 {
         f64::from_bits(self.0)
     }
@@ -43,13 +53,11 @@ impl Float {
 pub struct Symbol(u64);
 
 impl Symbol {
-    #[inline(always)]
     pub(super) const fn new(at: usize) -> Self {
         Self(at as u64)
     }
 
-    #[inline(always)]
-    pub const fn at(self) -> usize {
+    pub(crate) const fn at(self) -> usize {
         self.0 as usize
     }
 }
@@ -58,38 +66,37 @@ impl Symbol {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Ref(u64);
 
+const LEN_SHIFT: u32 = 32;
+const CLASS_SHIFT: u32 = 54;
+const LEN_MASK: usize = (1 << (CLASS_SHIFT - LEN_SHIFT)) - 1;
+
 impl Ref {
-    #[inline(always)]
     pub(super) const fn new(class: ClassId, at: usize, len: usize) -> Self {
-        Self(at as u64 | (len as u64) << 32 | (class.0 as u64) << 54)
+        Self(at as u64 | (len as u64) << LEN_SHIFT | (class.0 as u64) << CLASS_SHIFT)
     }
 
-    #[inline(always)]
     pub(super) const fn at(self) -> usize {
         self.0 as u32 as usize
     }
 
-    #[inline(always)]
     pub(super) const fn len(self) -> usize {
-        (self.0 >> 32) as usize & 0x3f_ffff
+        (self.0 >> LEN_SHIFT) as usize & LEN_MASK
     }
 
-    #[inline(always)]
-    pub const fn class(self) -> ClassId {
-        ClassId((self.0 >> 54) as u16)
+    pub(crate) const fn class(self) -> ClassId {
+        ClassId((self.0 >> CLASS_SHIFT) as u16)
     }
 
-    #[inline(always)]
     pub(super) const fn moved_to(self, at: usize) -> Self {
-        Self(self.0 >> 32 << 32 | at as u64)
+        Self(self.0 >> LEN_SHIFT << LEN_SHIFT | at as u64)
     }
 }
 
 impl Value {
-    #[inline(always)]
+    /// Python's `type`.
     pub fn class(self) -> ClassId {
         match self {
-            Self::Record(it) | Self::Object(it) => it.class(),
+            Self::Record(reference) | Self::Object(reference) => reference.class(),
             Self::Int(_) => ClassId::INT,
             Self::Str(_) => ClassId::STR,
             Self::Unset | Self::None => ClassId::NONE,
@@ -103,7 +110,6 @@ impl Value {
     }
 
     /// An `int` or a `bool`.
-    #[inline(always)]
     pub fn as_int(self) -> Option<i64> {
         match self {
             Self::Int(int) => Some(int),
@@ -114,13 +120,14 @@ impl Value {
     }
 
     /// Any number.
-    pub fn as_float(self) -> Option<f64> {
+    pub(crate) fn as_float(self) -> Option<f64> {
         match self {
             Self::Float(float) => Some(float.get()),
             _ => self.as_int().map(|int| int as f64),
         }
     }
 
+    /// The class, if the value is one.
     pub fn as_class(self) -> Option<ClassId> {
         match self {
             Self::Class(class) => Some(ClassId(class as u16)),
@@ -128,25 +135,12 @@ impl Value {
         }
     }
 
-    #[inline(always)]
+    /// Whether it is anything but [`Self::Unset`].
     pub fn is_set(self) -> bool {
         !matches!(self, Self::Unset)
     }
 
-    /// What tells apart the classes, strings and records that a module holds. It is quicker to
-    /// compare than the value.
-    #[inline(always)]
-    pub fn identity(self) -> u64 {
-        match self {
-            Self::Str(it) => it.0,
-            Self::Class(it) => !it,
-            Self::Record(it) => it.0 | 1 << 53,
-            _ => 1 << 52,
-        }
-    }
-
     /// Whether both are the same record. It is quicker than `==`.
-    #[inline(always)]
     pub fn is_record(self, other: Self) -> bool {
         matches!((self, other), (Self::Record(a), Self::Record(b)) if a == b)
     }
@@ -156,12 +150,12 @@ impl Value {
         (!matches!(self, Self::Unset | Self::None)).then_some(self)
     }
 
+    /// The value, or the default in place of [`Self::Unset`].
     pub fn or(self, default: Self) -> Self {
         if self.is_set() { self } else { default }
     }
 
     /// The record, if it is of exactly this class.
-    #[inline(always)]
     pub(super) fn record_of(self, class: ClassId) -> Option<Ref> {
         match self {
             Self::Record(record) if record.class() == class => Some(record),
@@ -170,21 +164,18 @@ impl Value {
     }
 
     /// A count or position that the evaluator itself stored.
-    #[inline(always)]
     pub(super) fn index(self) -> usize {
         self.as_int().unwrap_or(0) as usize
     }
 }
 
 impl From<bool> for Value {
-    #[inline(always)]
     fn from(flag: bool) -> Self {
         if flag { Self::True } else { Self::False }
     }
 }
 
 impl From<usize> for Value {
-    #[inline(always)]
     fn from(count: usize) -> Self {
         Self::Int(count as i64)
     }

@@ -4,7 +4,7 @@ use super::comprehensions::reduction;
 use super::expressions::MOST_IN_REGISTERS;
 use super::{Compiled, Compiler};
 use crate::Value;
-use crate::code::{Collection, Op, Rare, Register};
+use crate::code::{Collection, Op, Register, SlowOp};
 use ruff_python_ast::{self as ast, Expr};
 
 /// The positional arguments, and then the named ones.
@@ -33,7 +33,7 @@ impl<'a> Compiler<'a> {
         } else if let Some([sized]) = self.built_in_call(call, "len")? {
             self.unit.function.cost += 1;
             let value = self.operand(sized)?;
-            self.emit(Op::Len(to, value));
+            self.emit(Op::Len { to, value });
             Ok(())
         } else if let Some(op) = self.direct_call(to, call)? {
             self.emit(op);
@@ -43,7 +43,7 @@ impl<'a> Compiler<'a> {
         } else {
             let callee = self.callee_and_arguments(call)?;
             let names = names.iter().map(|name| self.name(name)).collect();
-            self.rare(Rare::CallNamed(to, callee, count as u8, names));
+            self.emit_slow(SlowOp::CallNamed { to, callee, count: count as u8, names });
             Ok(())
         }
     }
@@ -56,14 +56,14 @@ impl<'a> Compiler<'a> {
                 self.unit.function.cost += 1;
                 let loads =
                     self.side_by_side([&*method.value].into_iter().chain(arguments(call)))?;
-                Op::Invoke(to, first, count, self.member(&method.attr), loads)
+                Op::Invoke { to, first, count, name: self.member(&method.attr), loads }
             }
             Expr::Attribute(_) if self.known(&call.func)?.is_none() => {
-                Op::CallMethod(to, self.callee_and_arguments(call)?, count)
+                Op::CallMethod { to, callee: self.callee_and_arguments(call)?, count }
             }
             function => {
                 let loads = self.side_by_side([function].into_iter().chain(arguments(call)))?;
-                Op::Call(to, first, count, loads)
+                Op::Call { to, callee: first, count, loads }
             }
         };
         self.emit(op);
@@ -79,7 +79,7 @@ impl<'a> Compiler<'a> {
                 self.part(method, |c| {
                     let object = c.operand(&method.value)?;
                     let name = c.member(&method.attr);
-                    Ok(c.emit(Op::Method(callee, object, name)))
+                    Ok(c.emit(Op::Method { to: callee, object, name }))
                 })?;
             }
             function => {
@@ -117,7 +117,7 @@ impl<'a> Compiler<'a> {
         if call.arguments.keywords.is_empty() {
             self.constant(dict, Value::None);
         } else {
-            self.emit(Op::New(dict, Collection::Dict));
+            self.emit(Op::New { to: dict, collection: Collection::Dict });
         }
         let more = self.temporary()?;
         let key = self.temporary()?;
@@ -126,14 +126,14 @@ impl<'a> Compiler<'a> {
             if let Some(name) = &keyword.arg {
                 self.string(key, name);
                 self.expression(value, &keyword.value)?;
-                self.emit(Op::New(more, Collection::Dict));
-                self.emit(Op::SetItem(more, key, value));
+                self.emit(Op::New { to: more, collection: Collection::Dict });
+                self.emit(Op::SetItem { container: more, key, value });
             } else {
                 self.expression(more, &keyword.value)?;
             }
-            self.rare(Rare::Keywords(dict, more, callee));
+            self.emit_slow(SlowOp::Keywords { to: dict, from: more, callee });
         }
-        self.rare(Rare::CallStarred(to, callee));
+        self.emit_slow(SlowOp::CallStarred { to, callee });
         Ok(())
     }
 
@@ -144,7 +144,7 @@ impl<'a> Compiler<'a> {
         };
         let object = self.temporary()?;
         self.read(object, receiver)?;
-        self.rare(Rare::Super(to, class as u16, object));
+        self.emit_slow(SlowOp::Super { to, index: class as u16, receiver: object });
         Ok(())
     }
 }

@@ -4,7 +4,7 @@
 use super::names::Names;
 use super::{Compiled, Compiler, Jumps};
 use crate::Value;
-use crate::code::{Binary, Collection, Comparison, Op, Parameter, Rare, Register};
+use crate::code::{Binary, Collection, Comparison, Op, Parameter, Register, SlowOp};
 use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, Comprehension, Expr};
 
@@ -61,18 +61,25 @@ impl<'a> Compiler<'a> {
             }
             let value = c.operand(item)?;
             c.emit(match function {
-                "sum" => Op::Binary(result, result, value, Binary::Add, false),
-                _ => Op::KeepExtreme(result, value, better),
+                "sum" => Op::Binary {
+                    to: result,
+                    left: result,
+                    right: value,
+                    op: Binary::Add,
+                    in_place: false,
+                },
+                _ => Op::KeepExtreme { best: result, value, better },
             });
             Ok(())
         })?;
-        self.unit.function.ops[payment] = Op::Loop(start, self.unit.function.cost - outer_cost);
+        self.unit.function.ops[payment] =
+            Op::Loop { target: start, cost: self.unit.function.cost - outer_cost };
         self.unit.function.cost = outer_cost;
         let end = self.here();
         self.unit.function.inlined_generators.push(start..end);
         match function {
             "any" | "all" => self.constant(result, (!decisive).into()),
-            "max" | "min" => self.rare(Rare::CheckExtreme(result, better)),
+            "max" | "min" => self.emit_slow(SlowOp::CheckExtreme { best: result, better }),
             _ => {}
         }
         self.land(decided);
@@ -88,13 +95,15 @@ impl<'a> Compiler<'a> {
         item: &'a Expr,
     ) -> Compiled {
         let iterator = self.iterator(&clauses[0].iter)?;
-        self.emit(Op::New(to, kind));
+        self.emit(Op::New { to, collection: kind });
         // Only the first iterable can see the names of a class body.
         let namespace = self.unit.namespace.take();
         self.clauses(iterator, clauses, key.into_iter().chain([item]), &mut |c| {
             let op = match key {
-                Some(key) => Op::SetItem(to, c.operand(key)?, c.operand(item)?),
-                None => Op::Add(to, c.operand(item)?),
+                Some(key) => {
+                    Op::SetItem { container: to, key: c.operand(key)?, value: c.operand(item)? }
+                }
+                None => Op::Add { to, item: c.operand(item)? },
             };
             c.emit(op);
             Ok(())
@@ -103,29 +112,35 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
-    pub(super) fn generator(&mut self, to: Register, it: &'a ast::ExprGenerator) -> Compiled {
+    pub(super) fn generator(
+        &mut self,
+        to: Register,
+        generator: &'a ast::ExprGenerator,
+    ) -> Compiled {
         let function = self.temporary()?;
         self.open_function("<genexpr>");
-        let (iterator, name) = (self.temporary()?, self.name(".0"));
+        let iterator = self.temporary()?;
+        let name = self.name(".0");
         self.unit.function.parameters.push(Parameter { name, default: None });
-        (self.unit.function.positional, self.unit.function.generator) = (1, true);
-        self.clauses(iterator, &it.generators, [&*it.elt].into_iter(), &mut |c| {
-            let item = c.operand(&it.elt)?;
+        self.unit.function.positional = 1;
+        self.unit.function.generator = true;
+        self.clauses(iterator, &generator.generators, [&*generator.elt].into_iter(), &mut |c| {
+            let item = c.operand(&generator.elt)?;
             c.emit(Op::Yield(item));
             Ok(())
         })?;
         self.close_function(function, 0)?;
         self.unit.top = usize::from(function) + 1;
-        self.iterator(&it.generators[0].iter)?;
+        self.iterator(&generator.generators[0].iter)?;
         let loads = self.side_by_side([])?;
-        self.emit(Op::Call(to, function, 1, loads));
+        self.emit(Op::Call { to, callee: function, count: 1, loads });
         Ok(())
     }
 
     /// An iterator over the value, in the next free register.
     pub(super) fn iterator(&mut self, iterable: &'a Expr) -> Compiled<Register> {
         let register = self.fresh(iterable)?;
-        self.emit(Op::Iterate(register, register));
+        self.emit(Op::Iterate { to: register, from: register });
         Ok(register)
     }
 
@@ -138,8 +153,12 @@ impl<'a> Compiler<'a> {
         innermost: Innermost<'a, '_>,
     ) -> Compiled {
         let names = Names::of(self.reducers(), |names| {
-            clauses.iter().for_each(|clause| names.visit_comprehension(clause));
-            results.for_each(|result| names.visit_expr(result));
+            for clause in clauses.iter() {
+                names.visit_comprehension(clause);
+            }
+            for result in results {
+                names.visit_expr(result);
+            }
         });
         if names.yields {
             return self.fail("SyntaxError: 'yield' inside a comprehension");
@@ -163,12 +182,15 @@ impl<'a> Compiler<'a> {
         clauses: &'a [Comprehension],
         innermost: Innermost<'a, '_>,
     ) -> Compiled {
-        let (clause, rest) = (&clauses[0], &clauses[1..]);
+        let clause = &clauses[0];
+        let rest = &clauses[1..];
         if clause.is_async {
             return self.refuse("`async`", "");
         }
-        let (start, cost) = (self.here(), self.unit.function.cost);
-        let (done, mut skipped) = (self.next(&clause.target, iterator)?, Vec::new());
+        let start = self.here();
+        let cost = self.unit.function.cost;
+        let done = self.next(&clause.target, iterator)?;
+        let mut skipped = Vec::new();
         for condition in &clause.ifs {
             skipped.extend(self.jump_if(condition, false)?);
         }
@@ -191,7 +213,7 @@ impl<'a> Compiler<'a> {
             Some(register) => register,
             None => self.temporary()?,
         };
-        let done = self.emit(Op::Next(item, iterator, 0));
+        let done = self.emit(Op::Next { to: item, iterator, target: 0 });
         self.assign(target, item)?;
         Ok(done)
     }

@@ -28,16 +28,16 @@ impl<'a> Compiler<'a> {
             let first = self.reserve(0)?;
             let loads = self.side_by_side(items)?;
             let wanted = chain.ops[0] == CmpOp::In;
-            self.emit(Op::Among(to, left, first, items.len() as u8, wanted, loads));
+            self.emit(Op::Among { to, item: left, first, count: items.len() as u8, wanted, loads });
             return Ok(());
         }
         let mut decided = Jumps::new();
         for (index, (op, right)) in chain.ops.iter().zip(&chain.comparators).enumerate() {
             if index > 0 {
-                decided.push(self.emit(Op::Branch(to, false, 0)));
+                decided.push(self.emit(Op::Branch { value: to, wanted: false, target: 0 }));
             }
             let right = self.operand(right)?;
-            self.emit(Op::Compare(to, left, right, comparison(*op)));
+            self.emit(Op::Compare { to, left, right, op: comparison(*op) });
             left = right;
         }
         self.land(decided);
@@ -66,7 +66,7 @@ impl<'a> Compiler<'a> {
                 Expr::Compare(chain) if c.listed_options(chain).is_some() => {
                     let value = c.temporary()?;
                     c.compare(value, chain)?;
-                    Op::Branch(value, wanted, 0)
+                    Op::Branch { value, wanted, target: 0 }
                 }
                 Expr::Compare(chain)
                     if let ([op], [right]) = (&*chain.ops, &*chain.comparators) =>
@@ -78,12 +78,12 @@ impl<'a> Compiler<'a> {
                     if let Some([object, class]) = c.built_in_call(call, "isinstance")?
                         && let Some(class) = c.known_class(class)? =>
                 {
-                    Op::BranchClass(c.operand(object)?, wanted, class, 0)
+                    Op::BranchClass { value: c.operand(object)?, wanted, class, target: 0 }
                 }
                 _ => {
                     // The expression has been paid for once already.
                     c.unit.function.cost -= 1;
-                    Op::Branch(c.operand(expr)?, wanted, 0)
+                    Op::Branch { value: c.operand(expr)?, wanted, target: 0 }
                 }
             };
             Ok(vec![c.emit(branch)])
@@ -116,8 +116,14 @@ impl<'a> Compiler<'a> {
     ) -> Compiled<Op> {
         if let Some(value) = self.known(right)? {
             self.unit.function.cost += 1;
-            return Ok(Op::BranchConstant(left, op, wanted, self.add_constant(value), 0));
+            return Ok(Op::BranchConstant {
+                left,
+                op,
+                wanted,
+                index: self.add_constant(value),
+                target: 0,
+            });
         }
-        Ok(Op::BranchCompare(left, self.operand(right)?, op, wanted, 0))
+        Ok(Op::BranchCompare { left, right: self.operand(right)?, op, wanted, target: 0 })
     }
 }

@@ -3,7 +3,7 @@
 use super::names::Names;
 use super::{Compiled, Compiler, Unit};
 use crate::Symbol;
-use crate::code::{ClassOutline, Collection, Function, Op, Parameter, Rare, Register};
+use crate::code::{ClassOutline, Collection, Function, Op, Parameter, Register, SlowOp};
 use crate::error::closest;
 use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, Expr};
@@ -67,7 +67,12 @@ impl<'a> Compiler<'a> {
             let register = self.temporary()?;
             self.cell(register, name)?;
         }
-        self.rare(Rare::Function(to, index, first as Register, (defaults + captured.len()) as u8));
+        self.emit_slow(SlowOp::Function {
+            to,
+            index,
+            first: first as Register,
+            count: (defaults + captured.len()) as u8,
+        });
         Ok(())
     }
 
@@ -107,7 +112,9 @@ impl<'a> Compiler<'a> {
         parameters: Option<&'a ast::Parameters>,
         names: &Names<'a>,
     ) -> Compiled<usize> {
-        let (mut listed, mut all, mut defaults) = (Vec::new(), Vec::new(), 0);
+        let mut listed = Vec::new();
+        let mut all = Vec::new();
+        let mut defaults = 0;
         for it in parameters.iter().flat_map(|it| it.iter_non_variadic_params()) {
             let default = it.default.as_ref().map(|default| self.fresh(default)).transpose()?;
             listed
@@ -118,11 +125,13 @@ impl<'a> Compiler<'a> {
         let is_method = self.unit.namespace.is_some();
         self.open_function(name);
         let function = &mut self.unit.function;
-        (function.parameters, function.generator) = (listed, names.yields);
+        function.parameters = listed;
+        function.generator = names.yields;
         if let Some(it) = parameters {
             function.positional_only = it.posonlyargs.len();
             function.positional = it.posonlyargs.len() + it.args.len();
-            (function.rest, function.rest_named) = (it.vararg.is_some(), it.kwarg.is_some());
+            function.rest = it.vararg.is_some();
+            function.rest_named = it.kwarg.is_some();
             all.extend(it.vararg.iter().chain(&it.kwarg).map(|it| it.name.as_str()));
         }
         self.unit.receiver = all.first().copied().filter(|_| is_method && function.positional > 0);
@@ -150,25 +159,25 @@ impl<'a> Compiler<'a> {
         Ok(defaults.into())
     }
 
-    pub(super) fn lambda(&mut self, to: Register, it: &'a ast::ExprLambda) -> Compiled {
-        let names = self.names_of_function(|names| names.visit_expr(&it.body));
-        let defaults = self.open_with("<lambda>", it.parameters.as_deref(), &names)?;
-        let result = self.operand(&it.body)?;
+    pub(super) fn lambda(&mut self, to: Register, lambda: &'a ast::ExprLambda) -> Compiled {
+        let names = self.names_of_function(|names| names.visit_expr(&lambda.body));
+        let defaults = self.open_with("<lambda>", lambda.parameters.as_deref(), &names)?;
+        let result = self.operand(&lambda.body)?;
         self.emit(Op::Return(result));
         self.close_function(to, defaults)
     }
 
-    pub(super) fn function(&mut self, it: &'a ast::StmtFunctionDef) -> Compiled {
-        self.line = self.line_of(&it.name);
-        if it.is_async {
+    pub(super) fn function(&mut self, statement: &'a ast::StmtFunctionDef) -> Compiled {
+        self.line = self.line_of(&statement.name);
+        if statement.is_async {
             return self.refuse("`async`", "");
-        } else if it.type_params.is_some() {
+        } else if statement.type_params.is_some() {
             return self.refuse("A list of type parameters", "");
         }
-        self.decorated(&it.name, &it.decorator_list, |c, to| {
-            let names = c.names_of_function(|names| names.visit_body(&it.body));
-            let defaults = c.open_with(&it.name, Some(&it.parameters), &names)?;
-            c.body(&it.body)?;
+        self.decorated(&statement.name, &statement.decorator_list, |c, to| {
+            let names = c.names_of_function(|names| names.visit_body(&statement.body));
+            let defaults = c.open_with(&statement.name, Some(&statement.parameters), &names)?;
+            c.body(&statement.body)?;
             c.close_function(to, defaults)
         })
     }
@@ -185,40 +194,44 @@ impl<'a> Compiler<'a> {
         define(self, last)?;
         for decorator in (first..last).rev() {
             let loads = self.side_by_side([])?;
-            self.emit(Op::Call(decorator, decorator, 1, loads));
+            self.emit(Op::Call { to: decorator, callee: decorator, count: 1, loads });
         }
         self.write(name, first)
     }
 
-    pub(super) fn class(&mut self, it: &'a ast::StmtClassDef) -> Compiled {
-        self.line = self.line_of(&it.name);
+    pub(super) fn class(&mut self, statement: &'a ast::StmtClassDef) -> Compiled {
+        self.line = self.line_of(&statement.name);
         if !self.outer.is_empty() {
             return self.refuse("A class inside a function", "Move it to the top level.");
-        } else if it.type_params.is_some() || !it.keywords().is_empty() {
+        } else if statement.type_params.is_some() || !statement.keywords().is_empty() {
             return self.refuse("A class with a metaclass, keywords or type parameters", "");
         }
-        self.decorated(&it.name, &it.decorator_list, |c, to| {
-            let (bases, dict, index) = (c.temporary()?, c.temporary()?, c.code.classes.len());
-            c.tuple(bases, it.bases())?;
-            c.emit(Op::New(dict, Collection::Dict));
-            let (name, qualified) = (it.name.to_string(), c.qualify(&it.name));
+        self.decorated(&statement.name, &statement.decorator_list, |c, to| {
+            let bases = c.temporary()?;
+            let dict = c.temporary()?;
+            let index = c.code.classes.len();
+            c.tuple(bases, statement.bases())?;
+            c.emit(Op::New { to: dict, collection: Collection::Dict });
+            let name = statement.name.to_string();
+            let qualified = c.qualify(&statement.name);
             c.code.classes.push(ClassOutline {
                 name,
                 qualified,
                 line: c.line,
                 ..ClassOutline::default()
             });
-            let names = Names::of(&[], |names| names.visit_body(&it.body));
+            let names = Names::of(&[], |names| names.visit_body(&statement.body));
             if !names.global.is_empty() {
                 return c.refuse("`global` in the body of a class", "");
             }
             let namespace = c.unit.namespace.replace((dict, names.bound));
             let blocks = std::mem::take(&mut c.unit.blocks);
             c.classes.push(index);
-            c.body(&it.body)?;
+            c.body(&statement.body)?;
             c.classes.pop();
-            (c.unit.namespace, c.unit.blocks) = (namespace, blocks);
-            c.rare(Rare::Class(to, index as u16, bases, dict));
+            c.unit.namespace = namespace;
+            c.unit.blocks = blocks;
+            c.emit_slow(SlowOp::Class { to, index: index as u16, bases, dict });
             Ok(())
         })
     }
@@ -255,15 +268,19 @@ impl<'a> Compiler<'a> {
     }
 
     /// Notes an annotated name of a class body, which may be a dataclass's field.
-    pub(super) fn note_annotation(&mut self, it: &ast::StmtAnnAssign) -> Compiled {
+    pub(super) fn note_annotation(&mut self, statement: &ast::StmtAnnAssign) -> Compiled {
         let (Some(&class), Some(_), Expr::Name(target)) =
-            (self.classes.last(), &self.unit.namespace, &*it.target)
+            (self.classes.last(), &self.unit.namespace, &*statement.target)
         else {
             return Ok(());
         };
-        let head = match it.annotation.as_subscript_expr().map_or(&*it.annotation, |it| &it.value) {
-            Expr::Name(it) => it.id.as_str(),
-            Expr::Attribute(it) => it.attr.as_str(),
+        let head = match statement
+            .annotation
+            .as_subscript_expr()
+            .map_or(&*statement.annotation, |it| &it.value)
+        {
+            Expr::Name(name) => name.id.as_str(),
+            Expr::Attribute(attribute) => attribute.attr.as_str(),
             _ => "",
         };
         if matches!(head, "InitVar" | "KW_ONLY") {

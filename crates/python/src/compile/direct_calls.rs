@@ -45,7 +45,13 @@ impl<'a> Compiler<'a> {
                 if self.extension.methods[method as usize].accepts(count)
                     && fits(&heap.shared.host_parameters[method as usize]) =>
             {
-                Op::CallHost(to, first, count as u8, method as u8, self.side_by_side(values)?)
+                Op::CallHost {
+                    to,
+                    first,
+                    count: count as u8,
+                    method: method as u8,
+                    loads: self.side_by_side(values)?,
+                }
             }
             _ if let Some(id) = callee.as_class()
                 && let class = heap.class(id)
@@ -53,7 +59,13 @@ impl<'a> Compiler<'a> {
                 && class.slots.len() == count
                 && fits(&class.slots) =>
             {
-                Op::Construct(to, first, count as u8, id, self.side_by_side(values)?)
+                Op::Construct {
+                    to,
+                    first,
+                    count: count as u8,
+                    class: id,
+                    loads: self.side_by_side(values)?,
+                }
             }
             Value::Record(closure) if closure.class() == ClassId::FUNCTION => {
                 let [index, defaults @ ..] = heap.words(closure) else { return Ok(None) };
@@ -71,7 +83,7 @@ impl<'a> Compiler<'a> {
                 }
                 let loads =
                     self.side_by_side_with(values, &defaults[count - function.required..])?;
-                Op::CallFunction(to, first, index.index() as u16, loads)
+                Op::CallFunction { to, first, index: index.index() as u16, loads }
             }
             _ => return Ok(None),
         };

@@ -4,7 +4,7 @@ use super::imports::catches_import_errors;
 use super::variables::Assigned;
 use super::{Compiled, Compiler, Jumps};
 use crate::Value;
-use crate::code::{Handler, Op, Rare, Register, Target};
+use crate::code::{ExceptionHandler, Op, Register, SlowOp, Target};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
 /// A statement that encloses the code being compiled.
@@ -100,23 +100,23 @@ impl<'a> Compiler<'a> {
         self.leave(0, op).map(drop)
     }
 
-    pub(super) fn raise(&mut self, it: &'a ast::StmtRaise) -> Compiled {
+    pub(super) fn raise(&mut self, statement: &'a ast::StmtRaise) -> Compiled {
         let handled = self.unit.blocks.iter().rev().find_map(|it| match it {
             Block::Handling(register) => Some(*register),
             _ => None,
         });
-        let op = match (&it.exc, handled) {
-            (Some(exception), _) => Rare::Raise(self.operand(exception)?),
-            (None, Some(register)) => Rare::Reraise(register),
+        let op = match (&statement.exc, handled) {
+            (Some(exception), _) => SlowOp::Raise(self.operand(exception)?),
+            (None, Some(register)) => SlowOp::Reraise(register),
             (None, None) => {
                 return self
                     .refuse("A bare `raise` outside `except`", "Name the exception to raise.");
             }
         };
-        if let Some(cause) = &it.cause {
+        if let Some(cause) = &statement.cause {
             self.operand(cause)?;
         }
-        self.rare(op);
+        self.emit_slow(op);
         self.unit.assigned = Assigned::ALL;
         Ok(())
     }
@@ -138,9 +138,14 @@ impl<'a> Compiler<'a> {
 
     /// Makes exceptions in the ranges come here, into a new register.
     fn catch(&mut self, ranges: Vec<(Target, Target)>) -> Compiled<Register> {
-        let (register, target) = (self.temporary()?, self.here());
-        let handlers =
-            ranges.into_iter().map(|(start, end)| Handler { start, end, target, register });
+        let register = self.temporary()?;
+        let target = self.here();
+        let handlers = ranges.into_iter().map(|(start, end)| ExceptionHandler {
+            start,
+            end,
+            target,
+            register,
+        });
         self.unit.function.handlers.extend(handlers);
         self.unit.blocks.push(Block::Handling(register));
         Ok(register)
@@ -154,39 +159,41 @@ impl<'a> Compiler<'a> {
         let before = self.unit.assigned;
         let ranges = self.guard(cleanup, compile)?;
         self.clean_up(cleanup)?;
-        let (done, after) = (self.jump_out(), self.unit.assigned);
+        let done = self.jump_out();
+        let after = self.unit.assigned;
         self.unit.assigned = before;
         let exception = self.catch(ranges)?;
         self.clean_up(cleanup)?;
         self.unit.blocks.pop();
-        self.rare(Rare::Reraise(exception));
+        self.emit_slow(SlowOp::Reraise(exception));
         self.land([done]);
         self.unit.assigned = after;
         Ok(())
     }
 
-    pub(super) fn attempt(&mut self, it: &'a ast::StmtTry) -> Compiled {
-        if it.is_star {
+    pub(super) fn attempt(&mut self, statement: &'a ast::StmtTry) -> Compiled {
+        if statement.is_star {
             self.refuse("`except*`", "")
-        } else if it.finalbody.is_empty() {
-            self.try_except(it)
+        } else if statement.finalbody.is_empty() {
+            self.try_except(statement)
         } else {
-            self.with_cleanup(Cleanup::Finally(&it.finalbody), |c| c.try_except(it))
+            self.with_cleanup(Cleanup::Finally(&statement.finalbody), |c| c.try_except(statement))
         }
     }
 
-    fn try_except(&mut self, it: &'a ast::StmtTry) -> Compiled {
+    fn try_except(&mut self, statement: &'a ast::StmtTry) -> Compiled {
         let before = self.unit.assigned;
         let outside = self.unit.catches_import_errors;
-        self.unit.catches_import_errors |= it.handlers.iter().any(catches_import_errors);
-        let ranges = self.guard(Cleanup::Nothing, |c| c.body(&it.body))?;
+        self.unit.catches_import_errors |= statement.handlers.iter().any(catches_import_errors);
+        let ranges = self.guard(Cleanup::Nothing, |c| c.body(&statement.body))?;
         self.unit.catches_import_errors = outside;
-        self.body(&it.orelse)?;
-        let (mut done, mut assigned) = (vec![self.jump_out()], self.unit.assigned);
+        self.body(&statement.orelse)?;
+        let mut done = vec![self.jump_out()];
+        let mut assigned = self.unit.assigned;
         let exception = self.catch(ranges)?;
-        for (index, clause) in it.handlers.iter().enumerate() {
+        for (index, clause) in statement.handlers.iter().enumerate() {
             // A fallback that is never needed here may use anything that CPython has.
-            if catches_import_errors(clause) && self.imports_safely(&it.body) {
+            if catches_import_errors(clause) && self.imports_safely(&statement.body) {
                 continue;
             }
             let ast::ExceptHandler::ExceptHandler(handler) = clause;
@@ -195,9 +202,9 @@ impl<'a> Compiler<'a> {
                 let mut other = None;
                 if let Some(class) = &handler.type_ {
                     let class = c.fresh(class)?;
-                    c.rare(Rare::Catches(class, exception, class));
-                    other = Some(c.emit(Op::Branch(class, false, 0)));
-                } else if index + 1 < it.handlers.len() {
+                    c.emit_slow(SlowOp::Catches { to: class, exception, class });
+                    other = Some(c.emit(Op::Branch { value: class, wanted: false, target: 0 }));
+                } else if index + 1 < statement.handlers.len() {
                     return c.fail("SyntaxError: default 'except:' must be last");
                 }
                 match &handler.name {
@@ -214,7 +221,7 @@ impl<'a> Compiler<'a> {
             assigned = assigned.and(self.unit.assigned);
         }
         self.unit.blocks.pop();
-        self.rare(Rare::Reraise(exception));
+        self.emit_slow(SlowOp::Reraise(exception));
         self.land(done);
         self.unit.assigned = assigned;
         Ok(())

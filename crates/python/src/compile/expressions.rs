@@ -1,7 +1,7 @@
 //! Expressions.
 
 use super::{Compiled, Compiler, Jumps};
-use crate::code::{Binary, Collection, Op, Rare, Register, Unary};
+use crate::code::{Binary, Collection, Op, Register, SlowOp, Unary};
 use crate::root::Member;
 use crate::{Symbol, Value};
 use ruff_python_ast::{self as ast, BoolOp, Expr, Number, Operator, UnaryOp};
@@ -13,8 +13,8 @@ pub(super) const MOST_IN_REGISTERS: usize = 16;
 pub(super) fn integer(expr: &Expr) -> Option<i64> {
     let digits = |expr: &Expr| expr.as_number_literal_expr()?.value.as_int()?.as_u64();
     match expr {
-        Expr::UnaryOp(it) if it.op == UnaryOp::USub => {
-            0i64.checked_sub_unsigned(digits(&it.operand)?)
+        Expr::UnaryOp(unary) if unary.op == UnaryOp::USub => {
+            0i64.checked_sub_unsigned(digits(&unary.operand)?)
         }
         _ => digits(expr)?.try_into().ok(),
     }
@@ -48,7 +48,7 @@ impl<'a> Compiler<'a> {
     fn evaluate(&mut self, to: Register, expr: &'a Expr) -> Compiled {
         match expr {
             _ if let Some(value) = self.known(expr)? => self.constant(to, value),
-            Expr::NumberLiteral(it) => match it.value {
+            Expr::NumberLiteral(number) => match number.value {
                 Number::Float(float) => self.constant(to, float.into()),
                 Number::Int(_) => {
                     return self.refuse(
@@ -63,93 +63,108 @@ impl<'a> Compiler<'a> {
             }
             Expr::EllipsisLiteral(_) => self.constant(to, Value::Ellipsis),
 
-            Expr::FString(it) => self.f_string(to, it)?,
-            Expr::Name(it) => self.read(to, &it.id)?,
-            Expr::Named(it) => self.named(to, it)?,
-            Expr::Attribute(it) if let Member::Computed(method) = self.root_member(it) => {
+            Expr::FString(string) => self.f_string(to, string)?,
+            Expr::Name(name) => self.read(to, &name.id)?,
+            Expr::Named(named) => self.named(to, named)?,
+            Expr::Attribute(attribute)
+                if let Member::Computed(method) = self.root_member(attribute) =>
+            {
                 let first = self.reserve(0)?;
-                let loads = self.side_by_side([&*it.value])?;
-                self.emit(Op::CallHost(to, first, 1, method as u8, loads));
+                let loads = self.side_by_side([&*attribute.value])?;
+                self.emit(Op::CallHost { to, first, count: 1, method: method as u8, loads });
             }
-            Expr::Attribute(it) => {
-                let object = self.operand(&it.value)?;
-                self.read_attribute(to, object, it);
+            Expr::Attribute(attribute) => {
+                let object = self.operand(&attribute.value)?;
+                self.read_attribute(to, object, attribute);
             }
-            Expr::Subscript(it) => {
-                let (container, key) = (self.operand(&it.value)?, self.operand(&it.slice)?);
-                self.emit(Op::Item(to, container, key));
+            Expr::Subscript(subscript) => {
+                let container = self.operand(&subscript.value)?;
+                let key = self.operand(&subscript.slice)?;
+                self.emit(Op::Item { to, container, key });
             }
-            Expr::Slice(it) => {
+            Expr::Slice(slice) => {
                 let first = self.reserve(3)?;
-                for (register, bound) in (first..).zip([&it.lower, &it.upper, &it.step]) {
+                for (register, bound) in (first..).zip([&slice.lower, &slice.upper, &slice.step]) {
                     self.optional(register, bound.as_deref())?;
                 }
-                self.rare(Rare::Slice(to, first));
+                self.emit_slow(SlowOp::Slice { to, first });
             }
-            Expr::BinOp(it) => {
-                let left = self.operand(&it.left)?;
-                self.binary(to, left, it.op, &it.right, false)?;
+            Expr::BinOp(binary) => {
+                let left = self.operand(&binary.left)?;
+                self.binary(to, left, binary.op, &binary.right, false)?;
             }
-            Expr::UnaryOp(it) => {
-                let operand = self.operand(&it.operand)?;
-                let op = match it.op {
+            Expr::UnaryOp(unary) => {
+                let operand = self.operand(&unary.operand)?;
+                let op = match unary.op {
                     UnaryOp::Not => Unary::Not,
                     UnaryOp::USub => Unary::Negate,
                     UnaryOp::UAdd => Unary::Plus,
                     UnaryOp::Invert => Unary::Invert,
                 };
-                self.emit(Op::Unary(to, operand, op));
+                self.emit(Op::Unary { to, operand, op });
             }
-            Expr::BoolOp(it) => {
+            Expr::BoolOp(chain) => {
                 let mut decided = Jumps::new();
-                for (index, value) in it.values.iter().enumerate() {
+                for (index, value) in chain.values.iter().enumerate() {
                     if index > 0 {
-                        decided.push(self.emit(Op::Branch(to, it.op == BoolOp::Or, 0)));
+                        decided.push(self.emit(Op::Branch {
+                            value: to,
+                            wanted: chain.op == BoolOp::Or,
+                            target: 0,
+                        }));
                     }
                     self.expression(to, value)?;
                 }
                 self.land(decided);
             }
-            Expr::Compare(it) => self.compare(to, it)?,
-            Expr::If(it) => {
-                let otherwise = self.jump_if(&it.test, false)?;
-                self.expression(to, &it.body)?;
+            Expr::Compare(chain) => self.compare(to, chain)?,
+            Expr::If(conditional) => {
+                let otherwise = self.jump_if(&conditional.test, false)?;
+                self.expression(to, &conditional.body)?;
                 let done = self.emit(Op::Jump(0));
                 self.land(otherwise);
-                self.expression(to, &it.orelse)?;
+                self.expression(to, &conditional.orelse)?;
                 self.land([done]);
             }
-            Expr::Tuple(it) => self.tuple(to, &it.elts)?,
-            Expr::List(it) => self.collection(to, Collection::List, &it.elts)?,
-            Expr::Set(it) => self.collection(to, Collection::Set, &it.elts)?,
-            Expr::Dict(it) => self.dict(to, it)?,
-            Expr::ListComp(it) => {
-                self.comprehension(to, Collection::List, &it.generators, None, &it.elt)?
-            }
-            Expr::SetComp(it) => {
-                self.comprehension(to, Collection::Set, &it.generators, None, &it.elt)?
-            }
-            Expr::DictComp(it) if it.key.is_some() => {
+            Expr::Tuple(tuple) => self.tuple(to, &tuple.elts)?,
+            Expr::List(list) => self.collection(to, Collection::List, &list.elts)?,
+            Expr::Set(set) => self.collection(to, Collection::Set, &set.elts)?,
+            Expr::Dict(dict) => self.dict(to, dict)?,
+            Expr::ListComp(comprehension) => self.comprehension(
+                to,
+                Collection::List,
+                &comprehension.generators,
+                None,
+                &comprehension.elt,
+            )?,
+            Expr::SetComp(comprehension) => self.comprehension(
+                to,
+                Collection::Set,
+                &comprehension.generators,
+                None,
+                &comprehension.elt,
+            )?,
+            Expr::DictComp(comprehension) if comprehension.key.is_some() => {
                 self.comprehension(
                     to,
                     Collection::Dict,
-                    &it.generators,
-                    it.key.as_deref(),
-                    &it.value,
+                    &comprehension.generators,
+                    comprehension.key.as_deref(),
+                    &comprehension.value,
                 )?;
             }
-            Expr::Generator(it) => self.generator(to, it)?,
-            Expr::Lambda(it) => self.lambda(to, it)?,
-            Expr::Call(it) => self.call(to, it)?,
+            Expr::Generator(generator) => self.generator(to, generator)?,
+            Expr::Lambda(lambda) => self.lambda(to, lambda)?,
+            Expr::Call(call) => self.call(to, call)?,
             Expr::Yield(_) | Expr::YieldFrom(_) if self.outer.is_empty() => {
                 return self.fail("SyntaxError: 'yield' outside function");
             }
-            Expr::Yield(it) => {
-                self.optional(to, it.value.as_deref())?;
+            Expr::Yield(yielded) => {
+                self.optional(to, yielded.value.as_deref())?;
                 self.emit(Op::Yield(to));
                 self.constant(to, Value::None);
             }
-            Expr::YieldFrom(it) => self.yield_from(to, &it.value)?,
+            Expr::YieldFrom(yielded) => self.yield_from(to, &yielded.value)?,
             Expr::Await(_) => return self.refuse("`await`", ""),
             Expr::BytesLiteral(_) => return self.refuse("A `bytes` literal", "Use a string."),
             Expr::TString(_) => return self.refuse("A t-string", "Use an f-string."),
@@ -168,8 +183,8 @@ impl<'a> Compiler<'a> {
     ) {
         let name = self.member(&attribute.attr);
         let op = match self.root_word(attribute) {
-            Some(word) => Op::Field(to, word, name),
-            None => Op::Attribute(to, object, name),
+            Some(word) => Op::Field { to, word, name },
+            None => Op::Attribute { to, object, name },
         };
         self.emit(op);
     }
@@ -178,7 +193,7 @@ impl<'a> Compiler<'a> {
     fn yield_from(&mut self, to: Register, iterable: &'a Expr) -> Compiled {
         let iterator = self.iterator(iterable)?;
         let start = self.here();
-        let done = self.emit(Op::Next(to, iterator, 0));
+        let done = self.emit(Op::Next { to, iterator, target: 0 });
         self.emit(Op::Yield(to));
         self.repeat(start, self.unit.function.cost);
         self.land([done]);
@@ -195,14 +210,14 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
-    fn named(&mut self, to: Register, it: &'a ast::ExprNamed) -> Compiled {
-        let name = it.target.as_name_expr().map_or("", |name| name.id.as_str());
+    fn named(&mut self, to: Register, named: &'a ast::ExprNamed) -> Compiled {
+        let name = named.target.as_name_expr().map_or("", |name| name.id.as_str());
         if self.unit.variables.iter().any(|it| it.inner && it.name == name) {
             return self.fail(&format!(
                 "SyntaxError: assignment expression cannot rebind comprehension iteration variable '{name}'"
             ));
         }
-        self.expression(to, &it.value)?;
+        self.expression(to, &named.value)?;
         self.write(name, to)
     }
 
@@ -230,8 +245,8 @@ impl<'a> Compiler<'a> {
             Operator::MatMult => return self.refuse("The operator `@`", ""),
         };
         let instruction = match self.small(right) {
-            Some(int) => Op::BinaryInt(to, left, op, in_place, int),
-            None => Op::Binary(to, left, self.operand(right)?, op, in_place),
+            Some(int) => Op::BinaryInt { to, left, op, in_place, right: int },
+            None => Op::Binary { to, left, right: self.operand(right)?, op, in_place },
         };
         self.emit(instruction);
         Ok(())
@@ -248,11 +263,12 @@ impl<'a> Compiler<'a> {
         if items.len() > MOST_IN_REGISTERS || items.iter().any(Expr::is_starred_expr) {
             let list = self.temporary()?;
             self.collection(list, Collection::List, items)?;
-            self.rare(Rare::ListToTuple(list));
+            self.emit_slow(SlowOp::ListToTuple(list));
             self.copy(to, list);
         } else {
-            let (first, loads) = (self.reserve(0)?, self.side_by_side(items)?);
-            self.emit(Op::Tuple(to, first, items.len() as u8, loads));
+            let first = self.reserve(0)?;
+            let loads = self.side_by_side(items)?;
+            self.emit(Op::Tuple { to, first, count: items.len() as u8, loads });
         }
         Ok(())
     }
@@ -263,15 +279,15 @@ impl<'a> Compiler<'a> {
         kind: Collection,
         items: &'a [Expr],
     ) -> Compiled {
-        self.emit(Op::New(to, kind));
+        self.emit(Op::New { to, collection: kind });
         let top = self.unit.top;
         for item in items {
             if let Expr::Starred(starred) = item {
                 let items = self.operand(&starred.value)?;
-                self.rare(Rare::Extend(to, items));
+                self.emit_slow(SlowOp::Extend { to, from: items });
             } else {
                 let item = self.operand(item)?;
-                self.emit(Op::Add(to, item));
+                self.emit(Op::Add { to, item });
             }
             self.unit.top = top;
         }
@@ -299,18 +315,18 @@ impl<'a> Compiler<'a> {
             for value in dict.iter_values() {
                 self.fresh(value)?;
             }
-            self.rare(Rare::Dict(to, first, keys));
+            self.emit_slow(SlowOp::Dict { to, first, keys });
             return Ok(());
         }
-        self.emit(Op::New(to, Collection::Dict));
+        self.emit(Op::New { to, collection: Collection::Dict });
         let top = self.unit.top;
         for item in &dict.items {
             let key = item.key.as_ref().map(|key| self.operand(key)).transpose()?;
             let value = self.operand(&item.value)?;
             if let Some(key) = key {
-                self.emit(Op::SetItem(to, key, value));
+                self.emit(Op::SetItem { container: to, key, value });
             } else {
-                self.rare(Rare::Extend(to, value));
+                self.emit_slow(SlowOp::Extend { to, from: value });
             }
             self.unit.top = top;
         }
@@ -318,21 +334,21 @@ impl<'a> Compiler<'a> {
     }
 
     fn f_string(&mut self, to: Register, string: &'a ast::ExprFString) -> Compiled {
-        self.emit(Op::New(to, Collection::List));
+        self.emit(Op::New { to, collection: Collection::List });
         for part in &string.value {
             match part {
-                ast::FStringPart::Literal(it) => self.add_text(to, &it.value)?,
-                ast::FStringPart::FString(it) => self.add_elements(to, &it.elements)?,
+                ast::FStringPart::Literal(literal) => self.add_text(to, &literal.value)?,
+                ast::FStringPart::FString(string) => self.add_elements(to, &string.elements)?,
             }
         }
-        self.rare(Rare::Join(to));
+        self.emit_slow(SlowOp::Join(to));
         Ok(())
     }
 
     fn add_text(&mut self, list: Register, text: &str) -> Compiled {
         let piece = self.temporary()?;
         self.string(piece, text);
-        self.emit(Op::Add(list, piece));
+        self.emit(Op::Add { to: list, item: piece });
         self.unit.top -= 1;
         Ok(())
     }
@@ -345,8 +361,8 @@ impl<'a> Compiler<'a> {
         for element in elements {
             let field = match element {
                 ast::InterpolatedStringElement::Interpolation(field) => field,
-                ast::InterpolatedStringElement::Literal(it) => {
-                    self.add_text(list, &it.value)?;
+                ast::InterpolatedStringElement::Literal(literal) => {
+                    self.add_text(list, &literal.value)?;
                     continue;
                 }
             };
@@ -357,15 +373,16 @@ impl<'a> Compiler<'a> {
                     conversion = b'r';
                 }
             }
-            let (piece, mut format) = (self.fresh(&field.expression)?, None);
+            let piece = self.fresh(&field.expression)?;
+            let mut format = None;
             if let Some(spec) = &field.format_spec {
                 let register = *format.insert(self.temporary()?);
-                self.emit(Op::New(register, Collection::List));
+                self.emit(Op::New { to: register, collection: Collection::List });
                 self.add_elements(register, &spec.elements)?;
-                self.rare(Rare::Join(register));
+                self.emit_slow(SlowOp::Join(register));
             }
-            self.rare(Rare::Format(piece, piece, conversion, format));
-            self.emit(Op::Add(list, piece));
+            self.emit_slow(SlowOp::Format { to: piece, value: piece, conversion, format });
+            self.emit(Op::Add { to: list, item: piece });
             self.unit.top = piece.into();
         }
         Ok(())

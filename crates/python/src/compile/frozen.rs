@@ -8,7 +8,7 @@ use super::{Compiled, Compiler};
 use crate::class::Special;
 use crate::code::Name;
 use crate::root::{Member, Root};
-use crate::{ClassId, Heap, Kind, Symbol, Value};
+use crate::{ClassId, Heap, Layout, Symbol, Value};
 use ruff_python_ast::{self as ast, Expr};
 
 /// The built-in functions that a generator expression can be merged with, into one loop.
@@ -45,8 +45,8 @@ impl<'a> Frozen<'a> {
         let class = self.heap.class(object.as_class().unwrap_or(object.class()));
         let found = match object {
             Value::Class(_) => class.attribute(name),
-            Value::Record(_) if class.kind == Kind::Module => class.attribute(name),
-            Value::Record(member) if class.kind == Kind::Enum => {
+            Value::Record(_) if class.layout == Layout::Module => class.attribute(name),
+            Value::Record(member) if class.layout == Layout::Enum => {
                 self.heap.word(member, class.word(name)?)
             }
             _ => return None,

@@ -1,7 +1,7 @@
 //! `import`, and the modules that are compiled along with the program.
 
 use super::{Compiled, Compiler};
-use crate::code::{Library, LibraryGlobal, Name, Op, Rare, Register};
+use crate::code::{Library, LibraryGlobal, Name, Op, Register, SlowOp};
 use crate::library::{NATIVE_MODULES, PYTHON_MODULES};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
@@ -36,7 +36,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn library(&mut self, name: &str, body: &'a [Stmt]) -> Compiled {
         self.library = Some(Library { name: name.into(), globals: Vec::new() });
         self.body(body)?;
-        self.rare(Rare::Module(self.code.libraries.len() as u8));
+        self.emit_slow(SlowOp::Module(self.code.libraries.len() as u8));
         self.code.libraries.extend(self.library.take());
         Ok(())
     }
@@ -90,7 +90,7 @@ impl<'a> Compiler<'a> {
         }
         let register = self.temporary()?;
         let name = self.name(module);
-        self.rare(Rare::Import(register, name));
+        self.emit_slow(SlowOp::Import { to: register, name });
         Ok(register)
     }
 
@@ -117,10 +117,10 @@ impl<'a> Compiler<'a> {
         for alias in &import.names {
             if &alias.name != "*" {
                 let name = self.name(&alias.name);
-                self.emit(Op::Attribute(value, module, name));
+                self.emit(Op::Attribute { to: value, object: module, name });
                 self.write(alias.asname.as_ref().unwrap_or(&alias.name), value)?;
             } else if self.outer.is_empty() && self.classes.is_empty() {
-                self.rare(Rare::ImportAll(module));
+                self.emit_slow(SlowOp::ImportAll(module));
             } else {
                 return self.fail("SyntaxError: import * only allowed at module level");
             }

@@ -30,7 +30,8 @@ impl<'a> Compiler<'a> {
             }
         }
         for &constant in constants {
-            loads.push(Load::Constant(self.temporary()?, self.add_constant(constant)));
+            loads
+                .push(Load::Constant { to: self.temporary()?, index: self.add_constant(constant) });
         }
         let Ok(first) = self.unit.function.loads.len().try_into() else {
             return self.fail("The program is too large");
@@ -44,9 +45,9 @@ impl<'a> Compiler<'a> {
         if let Expr::Name(name) = expr
             && let Some(from) = self.register_of(&name.id)
         {
-            return Ok(self.unit.assigned.has(from).then_some(Load::Move(to, from)));
+            return Ok(self.unit.assigned.has(from).then_some(Load::Move { to, from }));
         }
         let Some(value) = self.known(expr)? else { return Ok(None) };
-        Ok(Some(Load::Constant(to, self.add_constant(value))))
+        Ok(Some(Load::Constant { to, index: self.add_constant(value) }))
     }
 }

@@ -22,7 +22,7 @@ pub use outline::{Definition, Mention, MethodCall, Outline, Spelling};
 pub use parse::code_tokens;
 
 use super::class::member_name;
-use super::code::{Code, Function, Library, Name, Op, REGISTERS, Rare, Register, Target};
+use super::code::{Code, Function, Library, Name, Op, REGISTERS, Register, SlowOp, Target};
 use super::library::PYTHON_MODULES;
 use super::root::Root;
 use super::{Extension, Failure, Heap, Symbol, Value};
@@ -233,9 +233,9 @@ impl<'a> Compiler<'a> {
         self.unit.function.ops.len() - 1
     }
 
-    fn rare(&mut self, op: Rare) {
-        self.unit.function.rare.push(op);
-        self.emit(Op::Rare(self.unit.function.rare.len() as u16 - 1));
+    fn emit_slow(&mut self, op: SlowOp) {
+        self.unit.function.slow_ops.push(op);
+        self.emit(Op::Slow(self.unit.function.slow_ops.len() as u16 - 1));
     }
 
     fn here(&self) -> Target {
@@ -247,13 +247,13 @@ impl<'a> Compiler<'a> {
         let here = self.here();
         for jump in jumps {
             if let Op::Jump(target)
-            | Op::Branch(.., target)
-            | Op::BranchCompare(.., target)
-            | Op::BranchConstant(.., target)
-            | Op::BranchClass(.., target)
-            | Op::MatchField(.., target)
-            | Op::MatchSequence(.., target)
-            | Op::Next(.., target) = &mut self.unit.function.ops[jump]
+            | Op::Branch { target, .. }
+            | Op::BranchCompare { target, .. }
+            | Op::BranchConstant { target, .. }
+            | Op::BranchClass { target, .. }
+            | Op::MatchField { target, .. }
+            | Op::MatchSequence { target, .. }
+            | Op::Next { target, .. } = &mut self.unit.function.ops[jump]
             {
                 *target = here;
             }
@@ -277,7 +277,7 @@ impl<'a> Compiler<'a> {
 
     fn copy(&mut self, to: Register, from: Register) {
         if to != from {
-            self.emit(Op::Move(to, from));
+            self.emit(Op::Move { to, from });
         }
     }
 
@@ -303,10 +303,10 @@ impl<'a> Compiler<'a> {
         if let Value::Int(int) = value
             && let Ok(small) = int.try_into()
         {
-            self.emit(Op::Int(to, small));
+            self.emit(Op::Int { to, int: small });
         } else {
             let index = self.add_constant(value);
-            self.emit(Op::Constant(to, index));
+            self.emit(Op::Constant { to, index });
         }
     }
 
@@ -325,6 +325,6 @@ impl<'a> Compiler<'a> {
 
     /// Jumps back to `start`. A turn costs what has been compiled since the cost was `before`.
     fn repeat(&mut self, start: Target, before: u32) {
-        self.emit(Op::Loop(start, self.unit.function.cost - before + 1));
+        self.emit(Op::Loop { target: start, cost: self.unit.function.cost - before + 1 });
     }
 }

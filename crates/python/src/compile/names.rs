@@ -56,21 +56,23 @@ impl<'a> Visitor<'a> for Names<'a> {
 
     fn visit_stmt(&mut self, stmt: &'a Stmt) {
         match stmt {
-            Stmt::FunctionDef(it) => {
-                self.bind(&it.name);
-                it.decorator_list.iter().for_each(|it| self.visit_decorator(it));
-                self.visit_parameters(&it.parameters);
-                self.inside(|names| names.visit_body(&it.body));
+            Stmt::FunctionDef(statement) => {
+                self.bind(&statement.name);
+                for it in statement.decorator_list.iter() {
+                    self.visit_decorator(it);
+                }
+                self.visit_parameters(&statement.parameters);
+                self.inside(|names| names.visit_body(&statement.body));
             }
-            Stmt::ClassDef(it) => {
-                self.bind(&it.name);
+            Stmt::ClassDef(statement) => {
+                self.bind(&statement.name);
                 self.inside(|names| visitor::walk_stmt(names, stmt));
             }
-            Stmt::Global(it) if self.functions == 0 => {
-                self.global.extend(it.names.iter().map(|it| it.as_str()))
+            Stmt::Global(statement) if self.functions == 0 => {
+                self.global.extend(statement.names.iter().map(|it| it.as_str()))
             }
-            Stmt::Nonlocal(it) => {
-                let names = it.names.iter().map(|it| it.as_str());
+            Stmt::Nonlocal(statement) => {
+                let names = statement.names.iter().map(|it| it.as_str());
                 if self.functions == 0 {
                     self.nonlocal.extend(names)
                 } else {
@@ -83,22 +85,26 @@ impl<'a> Visitor<'a> for Names<'a> {
 
     fn visit_expr(&mut self, expr: &'a Expr) {
         match expr {
-            Expr::Name(it) => {
+            Expr::Name(name) => {
                 if self.functions + self.generators > 0 {
-                    self.inner.insert(&it.id);
+                    self.inner.insert(&name.id);
                 }
-                match it.ctx {
-                    ExprContext::Store => self.bind(&it.id),
-                    ExprContext::Del => self.unsettle(&it.id),
+                match name.ctx {
+                    ExprContext::Store => self.bind(&name.id),
+                    ExprContext::Del => self.unsettle(&name.id),
                     _ => {}
                 }
             }
-            Expr::Lambda(it) => {
-                it.parameters.iter().for_each(|it| self.visit_parameters(it));
-                return self.inside(|names| names.visit_expr(&it.body));
+            Expr::Lambda(lambda) => {
+                for it in lambda.parameters.iter() {
+                    self.visit_parameters(it);
+                }
+                return self.inside(|names| names.visit_expr(&lambda.body));
             }
             Expr::Call(call) if let Some(reduction) = reduction(call, self.reducers) => {
-                reduction.clauses.iter().for_each(|clause| self.visit_comprehension(clause));
+                for clause in reduction.clauses.iter() {
+                    self.visit_comprehension(clause);
+                }
                 return self.visit_expr(reduction.item);
             }
             Expr::Generator(_) => {
@@ -107,23 +113,29 @@ impl<'a> Visitor<'a> for Names<'a> {
                 self.generators -= 1;
                 return;
             }
-            Expr::Named(it) if let Expr::Name(target) = &*it.target => self.unsettle(&target.id),
+            Expr::Named(named) if let Expr::Name(target) = &*named.target => {
+                self.unsettle(&target.id)
+            }
             Expr::Yield(_) | Expr::YieldFrom(_) => self.yields |= self.functions == 0,
             _ => {}
         }
         visitor::walk_expr(self, expr);
     }
 
-    fn visit_comprehension(&mut self, it: &'a ast::Comprehension) {
+    fn visit_comprehension(&mut self, clause: &'a ast::Comprehension) {
         let outer = std::mem::replace(&mut self.in_target, true);
-        self.visit_expr(&it.target);
+        self.visit_expr(&clause.target);
         self.in_target = outer;
-        std::iter::once(&it.iter).chain(&it.ifs).for_each(|it| self.visit_expr(it));
+        for it in std::iter::once(&clause.iter).chain(&clause.ifs) {
+            self.visit_expr(it);
+        }
     }
 
     fn visit_except_handler(&mut self, handler: &'a ast::ExceptHandler) {
-        let ast::ExceptHandler::ExceptHandler(it) = handler;
-        it.name.iter().for_each(|name| self.unsettle(name));
+        let ast::ExceptHandler::ExceptHandler(clause) = handler;
+        for name in clause.name.iter() {
+            self.unsettle(name);
+        }
         visitor::walk_except_handler(self, handler);
     }
 

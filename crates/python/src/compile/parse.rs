@@ -109,10 +109,13 @@ struct Shape {
 
 impl Shape {
     fn of(source: &str) -> Self {
-        let (mut shape, mut lexer) =
-            (Self::default(), ruff_python_parser::lexer::lex(source, Mode::Module));
+        let mut shape = Self::default();
+        let mut lexer = ruff_python_parser::lexer::lex(source, Mode::Module);
         // A comma goes back to the depth `floor`. Each open bracket keeps both from outside it.
-        let (mut indent, mut depth, mut floor, mut outer) = (0, 0, 0, Vec::new());
+        let mut indent = 0;
+        let mut depth = 0;
+        let mut floor = 0;
+        let mut outer = Vec::new();
         loop {
             let token = lexer.next_token();
             match token {

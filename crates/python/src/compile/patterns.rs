@@ -3,7 +3,7 @@
 use super::names::Names;
 use super::{Compiled, Compiler, Jumps};
 use crate::Value;
-use crate::code::{Collection, Comparison, Name, Op, Rare, Register};
+use crate::code::{Collection, Comparison, Name, Op, Register, SlowOp};
 use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, Pattern, Singleton};
 
@@ -26,10 +26,11 @@ fn captures(pattern: &Pattern) -> Vec<&str> {
 }
 
 impl<'a> Compiler<'a> {
-    pub(super) fn match_statement(&mut self, it: &'a ast::StmtMatch) -> Compiled {
-        let (subject, mut done) = (self.fresh(&it.subject)?, Jumps::new());
-        for (index, case) in it.cases.iter().enumerate() {
-            let is_last = index + 1 == it.cases.len();
+    pub(super) fn match_statement(&mut self, statement: &'a ast::StmtMatch) -> Compiled {
+        let subject = self.fresh(&statement.subject)?;
+        let mut done = Jumps::new();
+        for (index, case) in statement.cases.iter().enumerate() {
+            let is_last = index + 1 == statement.cases.len();
             self.part(case, |c| {
                 if !is_last && case.guard.is_none() && case.pattern.is_irrefutable() {
                     let failure = c.fail("SyntaxError: this pattern matches everything, so the cases after it are unreachable");
@@ -42,19 +43,24 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
-    fn case(&mut self, it: &'a ast::MatchCase, subject: Register, done: &mut Jumps) -> Compiled {
-        let names = captures(&it.pattern);
+    fn case(
+        &mut self,
+        clause: &'a ast::MatchCase,
+        subject: Register,
+        done: &mut Jumps,
+    ) -> Compiled {
+        let names = captures(&clause.pattern);
         let values = (self.reserve(names.len())?..).take(names.len()).collect();
         let mut case =
             Case { names, values, waits_in_place: self.is_optimising(), failed: Jumps::new() };
-        self.pattern(&it.pattern, subject, &mut case)?;
+        self.pattern(&clause.pattern, subject, &mut case)?;
         for (name, register) in case.names.iter().zip(case.values) {
             self.write(name, register)?;
         }
-        if let Some(guard) = &it.guard {
+        if let Some(guard) = &clause.guard {
             case.failed.extend(self.jump_if(guard, false)?);
         }
-        self.body(&it.body)?;
+        self.body(&clause.body)?;
         done.push(self.jump_out());
         self.land(case.failed);
         Ok(())
@@ -70,10 +76,10 @@ impl<'a> Compiler<'a> {
     }
 
     /// Fails the case unless the instruction, given a register for its answer, says yes.
-    fn require(&mut self, case: &mut Case, test: impl FnOnce(Register) -> Rare) -> Compiled {
+    fn require(&mut self, case: &mut Case, test: impl FnOnce(Register) -> SlowOp) -> Compiled {
         let answer = self.temporary()?;
-        self.rare(test(answer));
-        case.failed.push(self.emit(Op::Branch(answer, false, 0)));
+        self.emit_slow(test(answer));
+        case.failed.push(self.emit(Op::Branch { value: answer, wanted: false, target: 0 }));
         Ok(())
     }
 
@@ -85,34 +91,36 @@ impl<'a> Compiler<'a> {
     ) -> Compiled {
         let top = self.part(pattern, |c| {
             match pattern {
-                Pattern::MatchValue(it) => {
+                Pattern::MatchValue(pattern) => {
                     let branch =
-                        c.branch_on_comparison(subject, Comparison::Equal, &it.value, false)?;
+                        c.branch_on_comparison(subject, Comparison::Equal, &pattern.value, false)?;
                     case.failed.push(c.emit(branch));
                 }
-                Pattern::MatchSingleton(it) => {
-                    let constant = c.add_constant(match it.value {
+                Pattern::MatchSingleton(pattern) => {
+                    let constant = c.add_constant(match pattern.value {
                         Singleton::None => Value::None,
                         Singleton::True => Value::True,
                         Singleton::False => Value::False,
                     });
-                    case.failed.push(c.emit(Op::BranchConstant(
-                        subject,
-                        Comparison::Is,
-                        false,
-                        constant,
-                        0,
-                    )));
+                    case.failed.push(c.emit(Op::BranchConstant {
+                        left: subject,
+                        op: Comparison::Is,
+                        wanted: false,
+                        index: constant,
+                        target: 0,
+                    }));
                 }
-                Pattern::MatchAs(it) => {
-                    it.pattern.iter().try_for_each(|it| c.pattern(it, subject, case))?;
-                    c.capture(it.name.as_ref(), subject, case);
+                Pattern::MatchAs(pattern) => {
+                    pattern.pattern.iter().try_for_each(|it| c.pattern(it, subject, case))?;
+                    c.capture(pattern.name.as_ref(), subject, case);
                 }
-                Pattern::MatchStar(it) => c.capture(it.name.as_ref(), subject, case),
-                Pattern::MatchOr(it) => c.alternatives(&it.patterns, subject, case)?,
-                Pattern::MatchSequence(it) => c.sequence_pattern(&it.patterns, subject, case)?,
-                Pattern::MatchMapping(it) => c.mapping_pattern(it, subject, case)?,
-                Pattern::MatchClass(it) => c.class_pattern(it, subject, case)?,
+                Pattern::MatchStar(pattern) => c.capture(pattern.name.as_ref(), subject, case),
+                Pattern::MatchOr(pattern) => c.alternatives(&pattern.patterns, subject, case)?,
+                Pattern::MatchSequence(pattern) => {
+                    c.sequence_pattern(&pattern.patterns, subject, case)?
+                }
+                Pattern::MatchMapping(pattern) => c.mapping_pattern(pattern, subject, case)?,
+                Pattern::MatchClass(pattern) => c.class_pattern(pattern, subject, case)?,
             }
             Ok(c.unit.top)
         })?;
@@ -159,15 +167,24 @@ impl<'a> Compiler<'a> {
             && let Some(positional) = self.match_arguments(class, patterns.len())
         {
             first = self.reserve(count)?;
-            case.failed.push(self.emit(Op::BranchClass(subject, false, class, 0)));
+            case.failed.push(self.emit(Op::BranchClass {
+                value: subject,
+                wanted: false,
+                class,
+                target: 0,
+            }));
             for (name, to) in positional.into_iter().chain(names).zip(first..) {
-                case.failed.push(self.emit(Op::MatchField(to, subject, name, 0)));
+                case.failed.push(self.emit(Op::MatchField { to, subject, name, target: 0 }));
             }
         } else {
             let class = self.fresh(&pattern.cls)?;
             first = self.reserve(count)?;
-            self.require(case, |answer| {
-                Rare::MatchClass(answer, subject, class, patterns.len() as u8, names.into())
+            self.require(case, |answer| SlowOp::MatchClass {
+                to: answer,
+                subject,
+                class,
+                positional: patterns.len() as u8,
+                names: names.into(),
             })?;
         }
         let inner = patterns.iter().chain(keywords.iter().map(|keyword| &keyword.pattern));
@@ -180,18 +197,26 @@ impl<'a> Compiler<'a> {
         subject: Register,
         case: &mut Case<'a>,
     ) -> Compiled {
-        let (first, count) = (self.reserve(patterns.len())?, patterns.len() as u8);
+        let first = self.reserve(patterns.len())?;
+        let count = patterns.len() as u8;
         let stars: Vec<u8> =
             (0..count).filter(|at| patterns[usize::from(*at)].is_match_star()).collect();
-        case.failed.push(self.emit(Op::MatchSequence(
+        case.failed.push(self.emit(Op::MatchSequence {
             subject,
-            count - stars.len() as u8,
-            !stars.is_empty(),
-            0,
-        )));
+            len: count - stars.len() as u8,
+            longer: !stars.is_empty(),
+            target: 0,
+        }));
         match stars[..] {
-            [] => drop(self.emit(Op::Unpack(first, subject, count))),
-            [at] => self.rare(Rare::UnpackStarred(first, subject, at, count - at - 1)),
+            [] => {
+                self.emit(Op::Unpack { first, from: subject, count });
+            }
+            [at] => self.emit_slow(SlowOp::UnpackStarred {
+                first,
+                from: subject,
+                before: at,
+                after: count - at - 1,
+            }),
             _ => return self.fail("SyntaxError: multiple starred names in sequence pattern"),
         }
         patterns.iter().zip(first..).try_for_each(|(inner, item)| self.pattern(inner, item, case))
@@ -199,24 +224,27 @@ impl<'a> Compiler<'a> {
 
     fn mapping_pattern(
         &mut self,
-        it: &'a ast::PatternMatchMapping,
+        pattern: &'a ast::PatternMatchMapping,
         subject: Register,
         case: &mut Case<'a>,
     ) -> Compiled {
-        self.require(case, |answer| Rare::MatchMapping(answer, subject))?;
+        self.require(case, |answer| SlowOp::MatchMapping { to: answer, subject })?;
         let mut keys = Vec::new();
-        for (key, inner) in it.keys.iter().zip(&it.patterns) {
-            let (key, value) = (self.fresh(key)?, self.temporary()?);
-            self.require(case, |answer| Rare::MatchKey(answer, subject, key, value))?;
+        for (key, inner) in pattern.keys.iter().zip(&pattern.patterns) {
+            let key = self.fresh(key)?;
+            let value = self.temporary()?;
+            self.require(case, |answer| SlowOp::MatchKey { to: answer, subject, key, value })?;
             self.pattern(inner, value, case)?;
             keys.push(key);
         }
-        if it.rest.is_some() {
+        if pattern.rest.is_some() {
             let rest = self.temporary()?;
-            self.emit(Op::New(rest, Collection::Dict));
-            self.rare(Rare::Extend(rest, subject));
-            keys.into_iter().for_each(|key| self.rare(Rare::DeleteItem(rest, key)));
-            self.capture(it.rest.as_ref(), rest, case);
+            self.emit(Op::New { to: rest, collection: Collection::Dict });
+            self.emit_slow(SlowOp::Extend { to: rest, from: subject });
+            for key in keys {
+                self.emit_slow(SlowOp::DeleteItem { container: rest, key });
+            }
+            self.capture(pattern.rest.as_ref(), rest, case);
         }
         Ok(())
     }

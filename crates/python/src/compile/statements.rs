@@ -3,7 +3,7 @@
 use super::exceptions::Block;
 use super::variables::Assigned;
 use super::{Compiled, Compiler, Jumps};
-use crate::code::{Op, Rare, Register};
+use crate::code::{Op, Register, SlowOp};
 
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
@@ -19,42 +19,48 @@ impl<'a> Compiler<'a> {
 
     fn statement(&mut self, stmt: &'a Stmt) -> Compiled {
         match stmt {
-            Stmt::Expr(it) if it.value.is_string_literal_expr() => {}
-            Stmt::Expr(it) => drop(self.fresh(&it.value)?),
-            Stmt::Pass(_) => self.rare(Rare::Pass),
-            Stmt::Assign(it) => self.assignment(&it.targets, &it.value)?,
-            Stmt::AnnAssign(it) => {
-                self.note_annotation(it)?;
-                if let Some(value) = &it.value {
-                    self.assignment(std::slice::from_ref(&it.target), value)?;
+            Stmt::Expr(statement) if statement.value.is_string_literal_expr() => {}
+            Stmt::Expr(statement) => {
+                self.fresh(&statement.value)?;
+            }
+            Stmt::Pass(_) => self.emit_slow(SlowOp::Pass),
+            Stmt::Assign(statement) => self.assignment(&statement.targets, &statement.value)?,
+            Stmt::AnnAssign(statement) => {
+                self.note_annotation(statement)?;
+                if let Some(value) = &statement.value {
+                    self.assignment(std::slice::from_ref(&statement.target), value)?;
                 }
             }
-            Stmt::AugAssign(it) => self.augmented(it)?,
-            Stmt::Delete(it) => it.targets.iter().try_for_each(|it| self.remove(it))?,
-            Stmt::If(it) => self.conditional(it)?,
-            Stmt::While(it) => {
-                self.repetition(&it.body, &it.orelse, |c| c.jump_if(&it.test, false))?
+            Stmt::AugAssign(statement) => self.augmented(statement)?,
+            Stmt::Delete(statement) => {
+                statement.targets.iter().try_for_each(|it| self.remove(it))?
             }
-            Stmt::For(it) if !it.is_async => {
-                let iterator = self.iterator(&it.iter)?;
-                self.repetition(&it.body, &it.orelse, |c| Ok(vec![c.next(&it.target, iterator)?]))?;
+            Stmt::If(statement) => self.conditional(statement)?,
+            Stmt::While(statement) => self.repetition(&statement.body, &statement.orelse, |c| {
+                c.jump_if(&statement.test, false)
+            })?,
+            Stmt::For(statement) if !statement.is_async => {
+                let iterator = self.iterator(&statement.iter)?;
+                self.repetition(&statement.body, &statement.orelse, |c| {
+                    Ok(vec![c.next(&statement.target, iterator)?])
+                })?;
             }
             Stmt::Break(_) => self.leave_loop(true)?,
             Stmt::Continue(_) => self.leave_loop(false)?,
-            Stmt::Return(it) => self.leave_function(it.value.as_deref())?,
-            Stmt::Raise(it) => self.raise(it)?,
-            Stmt::Try(it) => self.attempt(it)?,
-            Stmt::Assert(it) => {
-                let holds = self.jump_if(&it.test, true)?;
-                let message = it.msg.as_ref().map(|it| self.operand(it)).transpose()?;
-                self.rare(Rare::AssertionFailed(message));
+            Stmt::Return(statement) => self.leave_function(statement.value.as_deref())?,
+            Stmt::Raise(statement) => self.raise(statement)?,
+            Stmt::Try(statement) => self.attempt(statement)?,
+            Stmt::Assert(statement) => {
+                let holds = self.jump_if(&statement.test, true)?;
+                let message = statement.msg.as_ref().map(|it| self.operand(it)).transpose()?;
+                self.emit_slow(SlowOp::AssertionFailed(message));
                 self.land(holds);
             }
-            Stmt::Match(it) => self.match_statement(it)?,
-            Stmt::FunctionDef(it) => self.function(it)?,
-            Stmt::ClassDef(it) => self.class(it)?,
-            Stmt::Import(it) => self.import(it)?,
-            Stmt::ImportFrom(it) => self.import_from(it)?,
+            Stmt::Match(statement) => self.match_statement(statement)?,
+            Stmt::FunctionDef(statement) => self.function(statement)?,
+            Stmt::ClassDef(statement) => self.class(statement)?,
+            Stmt::Import(statement) => self.import(statement)?,
+            Stmt::ImportFrom(statement) => self.import_from(statement)?,
             Stmt::Nonlocal(_) if self.outer.is_empty() => {
                 return self.fail("SyntaxError: nonlocal declaration not allowed at module level");
             }
@@ -110,13 +116,17 @@ impl<'a> Compiler<'a> {
     pub(super) fn assign(&mut self, target: &'a Expr, value: Register) -> Compiled {
         self.part(target, |c| {
             match target {
-                Expr::Name(it) => c.write(&it.id, value)?,
-                Expr::Attribute(it) => {
-                    let object = c.operand(&it.value)?;
-                    c.write_attribute(object, it, value);
+                Expr::Name(name) => c.write(&name.id, value)?,
+                Expr::Attribute(attribute) => {
+                    let object = c.operand(&attribute.value)?;
+                    c.write_attribute(object, attribute, value);
                 }
-                Expr::Subscript(it) => {
-                    let op = Op::SetItem(c.operand(&it.value)?, c.operand(&it.slice)?, value);
+                Expr::Subscript(subscript) => {
+                    let op = Op::SetItem {
+                        container: c.operand(&subscript.value)?,
+                        key: c.operand(&subscript.slice)?,
+                        value,
+                    };
                     c.emit(op);
                 }
                 Expr::Tuple(ast::ExprTuple { elts, .. })
@@ -138,8 +148,8 @@ impl<'a> Compiler<'a> {
     ) {
         self.note_field(attribute);
         let op = match self.root_word(attribute) {
-            Some(word) => Op::SetField(value, word),
-            None => Op::SetAttribute(object, value, self.member(&attribute.attr)),
+            Some(word) => Op::SetField { value, word },
+            None => Op::SetAttribute { object, value, name: self.member(&attribute.attr) },
         };
         self.emit(op);
     }
@@ -156,13 +166,15 @@ impl<'a> Compiler<'a> {
         let stars: Vec<usize> =
             (0..targets.len()).filter(|at| targets[*at].is_starred_expr()).collect();
         match stars[..] {
-            [] => drop(self.emit(Op::Unpack(first, value, targets.len() as u8))),
-            [at] => self.rare(Rare::UnpackStarred(
+            [] => {
+                self.emit(Op::Unpack { first, from: value, count: targets.len() as u8 });
+            }
+            [at] => self.emit_slow(SlowOp::UnpackStarred {
                 first,
-                value,
-                at as u8,
-                (targets.len() - at - 1) as u8,
-            )),
+                from: value,
+                before: at as u8,
+                after: (targets.len() - at - 1) as u8,
+            }),
             _ => return self.fail("SyntaxError: multiple starred expressions in assignment"),
         }
         targets.iter().zip(first..).try_for_each(|(target, item)| {
@@ -170,24 +182,25 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn augmented(&mut self, it: &'a ast::StmtAugAssign) -> Compiled {
+    fn augmented(&mut self, statement: &'a ast::StmtAugAssign) -> Compiled {
         let value = self.temporary()?;
-        match &*it.target {
+        match &*statement.target {
             Expr::Attribute(target) => {
                 let object = self.operand(&target.value)?;
                 self.read_attribute(value, object, target);
-                self.binary(value, value, it.op, &it.value, true)?;
+                self.binary(value, value, statement.op, &statement.value, true)?;
                 self.write_attribute(object, target, value);
             }
             Expr::Subscript(target) => {
-                let (container, key) = (self.operand(&target.value)?, self.operand(&target.slice)?);
-                self.emit(Op::Item(value, container, key));
-                self.binary(value, value, it.op, &it.value, true)?;
-                self.emit(Op::SetItem(container, key, value));
+                let container = self.operand(&target.value)?;
+                let key = self.operand(&target.slice)?;
+                self.emit(Op::Item { to: value, container, key });
+                self.binary(value, value, statement.op, &statement.value, true)?;
+                self.emit(Op::SetItem { container, key, value });
             }
             target => {
                 let value = self.operand(target)?;
-                self.binary(value, value, it.op, &it.value, true)?;
+                self.binary(value, value, statement.op, &statement.value, true)?;
                 self.assign(target, value)?;
             }
         }
@@ -197,20 +210,22 @@ impl<'a> Compiler<'a> {
     fn remove(&mut self, target: &'a Expr) -> Compiled {
         self.part(target, |c| {
             let op = match target {
-                Expr::Name(it) => return c.delete(&it.id),
-                Expr::Attribute(it) => {
-                    Rare::DeleteAttribute(c.operand(&it.value)?, c.member(&it.attr))
-                }
-                Expr::Subscript(it) => {
-                    Rare::DeleteItem(c.operand(&it.value)?, c.operand(&it.slice)?)
-                }
+                Expr::Name(name) => return c.delete(&name.id),
+                Expr::Attribute(attribute) => SlowOp::DeleteAttribute {
+                    object: c.operand(&attribute.value)?,
+                    name: c.member(&attribute.attr),
+                },
+                Expr::Subscript(subscript) => SlowOp::DeleteItem {
+                    container: c.operand(&subscript.value)?,
+                    key: c.operand(&subscript.slice)?,
+                },
                 Expr::Tuple(ast::ExprTuple { elts, .. })
                 | Expr::List(ast::ExprList { elts, .. }) => {
                     return elts.iter().try_for_each(|it| c.remove(it));
                 }
                 _ => return c.fail("SyntaxError: cannot delete this"),
             };
-            c.rare(op);
+            c.emit_slow(op);
             Ok(())
         })
     }
@@ -223,10 +238,12 @@ impl<'a> Compiler<'a> {
         jump
     }
 
-    fn conditional(&mut self, it: &'a ast::StmtIf) -> Compiled {
-        let others = it.elif_else_clauses.iter().map(|it| (it.test.as_ref(), &it.body[..]));
-        let (mut done, mut assigned) = (Jumps::new(), Assigned::ALL);
-        let mut clauses = [(Some(&*it.test), &it.body[..])].into_iter().chain(others).peekable();
+    fn conditional(&mut self, statement: &'a ast::StmtIf) -> Compiled {
+        let others = statement.elif_else_clauses.iter().map(|it| (it.test.as_ref(), &it.body[..]));
+        let mut done = Jumps::new();
+        let mut assigned = Assigned::ALL;
+        let mut clauses =
+            [(Some(&*statement.test), &statement.body[..])].into_iter().chain(others).peekable();
         while let Some((test, body)) = clauses.next() {
             let otherwise = test.map(|test| self.jump_if(test, false)).transpose()?;
             let before = self.unit.assigned;
@@ -250,7 +267,9 @@ impl<'a> Compiler<'a> {
         otherwise: &'a [Stmt],
         head: impl FnOnce(&mut Self) -> Compiled<Jumps>,
     ) -> Compiled {
-        let (start, cost, before) = (self.here(), self.unit.function.cost, self.unit.assigned);
+        let start = self.here();
+        let cost = self.unit.function.cost;
+        let before = self.unit.assigned;
         let done = head(self)?;
         self.unit.blocks.push(Block::Loop { breaks: Jumps::new(), continues: Jumps::new() });
         self.body(body)?;

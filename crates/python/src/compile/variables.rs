@@ -2,7 +2,7 @@
 
 use super::names::Names;
 use super::{Compiled, Compiler};
-use crate::code::{Op, Rare, Register};
+use crate::code::{Op, Register, SlowOp};
 use crate::library::MISSING_BUILT_INS;
 use crate::{Symbol, Value};
 
@@ -26,7 +26,8 @@ impl Assigned {
     pub(super) const ALL: Self = Self([u128::MAX; 2]);
 
     pub(super) fn set(&mut self, register: Register, assigned: bool) {
-        let (half, bit) = (&mut self.0[usize::from(register >> 7)], 1 << (register & 127));
+        let half = &mut self.0[usize::from(register >> 7)];
+        let bit = 1 << (register & 127);
         *half = if assigned { *half | bit } else { *half & !bit };
     }
 
@@ -55,7 +56,8 @@ impl<'a> Compiler<'a> {
         parameter: bool,
         inner: bool,
     ) -> Compiled {
-        let (register, cell) = (self.temporary()?, names.inner.contains(name));
+        let register = self.temporary()?;
+        let cell = names.inner.contains(name);
         let unsteady = names.unsteady.contains(name);
         self.unit.variables.push(Variable { name, register, cell, unsteady, inner });
         self.unit.assigned.set(register, parameter);
@@ -65,7 +67,7 @@ impl<'a> Compiler<'a> {
             self.constant(register, Value::Unset);
         }
         if cell {
-            self.rare(Rare::MakeCell(register));
+            self.emit_slow(SlowOp::MakeCell(register));
         }
         Ok(())
     }
@@ -122,7 +124,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn check(&mut self, name: &str, register: Register, unsteady: bool) {
         if unsteady || !self.unit.assigned.has(register) {
             let name = self.name(name);
-            self.emit(Op::Check(register, name));
+            self.emit(Op::Check { register, name });
             if !self.unit.function.unset.contains(&register) {
                 self.unit.function.unset.push(register);
             }
@@ -133,7 +135,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn cell(&mut self, to: Register, name: &'a str) -> Compiled {
         match self.place(name)? {
             Place::Local(variable) if variable.cell => self.copy(to, variable.register),
-            Place::Captured(index) => self.rare(Rare::Captured(to, index)),
+            Place::Captured(index) => self.emit_slow(SlowOp::Captured { to, index }),
             _ => return self.refuse(&format!("Using `{name}` in an inner function like this"), ""),
         }
         Ok(())
@@ -142,59 +144,65 @@ impl<'a> Compiler<'a> {
     pub(super) fn read(&mut self, to: Register, name: &'a str) -> Compiled {
         let symbol = self.name(name);
         match self.place(name)? {
-            Place::Local(it) if it.cell => {
-                self.rare(Rare::ReadCell(to, it.register, symbol, false))
-            }
+            Place::Local(it) if it.cell => self.emit_slow(SlowOp::ReadCell {
+                to,
+                cell: it.register,
+                name: symbol,
+                free: false,
+            }),
             Place::Local(it) => {
                 self.check(name, it.register, it.unsteady);
                 self.copy(to, it.register);
             }
             Place::Captured(index) => {
                 let cell = self.temporary()?;
-                self.rare(Rare::Captured(cell, index));
-                self.rare(Rare::ReadCell(to, cell, symbol, true));
+                self.emit_slow(SlowOp::Captured { to: cell, index });
+                self.emit_slow(SlowOp::ReadCell { to, cell, name: symbol, free: true });
             }
             Place::Class(dict) => {
                 let member = self.member(name);
-                self.rare(Rare::ClassName(to, dict, member));
+                self.emit_slow(SlowOp::ClassName { to, dict, name: member });
             }
             Place::Global => {
                 if !self.globals.contains(name) && MISSING_BUILT_INS.contains(&name) {
                     return self.refuse(&format!("`{name}`"), "");
                 }
                 let global = self.global(name);
-                self.emit(Op::Global(to, global));
+                self.emit(Op::Global { to, name: global });
             }
         }
         Ok(())
     }
 
     fn class_key(&mut self, name: &str) -> Compiled<Register> {
-        let (key, member) = (self.temporary()?, self.member(name));
+        let key = self.temporary()?;
+        let member = self.member(name);
         self.constant(key, Value::Str(Symbol::new(member.into())));
         Ok(key)
     }
 
     pub(super) fn write(&mut self, name: &'a str, from: Register) -> Compiled {
         match self.place(name)? {
-            Place::Local(it) if it.cell => self.rare(Rare::WriteCell(it.register, from)),
+            Place::Local(it) if it.cell => {
+                self.emit_slow(SlowOp::WriteCell { cell: it.register, from })
+            }
             Place::Local(it) => {
                 self.copy(it.register, from);
                 self.unit.assigned.set(it.register, true);
             }
             Place::Captured(index) => {
                 let cell = self.temporary()?;
-                self.rare(Rare::Captured(cell, index));
-                self.rare(Rare::WriteCell(cell, from));
+                self.emit_slow(SlowOp::Captured { to: cell, index });
+                self.emit_slow(SlowOp::WriteCell { cell, from });
             }
             Place::Class(dict) => {
                 self.note_definition(name)?;
                 let key = self.class_key(name)?;
-                self.emit(Op::SetItem(dict, key, from));
+                self.emit(Op::SetItem { container: dict, key, value: from });
             }
             Place::Global => {
                 let global = self.global(name);
-                self.rare(Rare::SetGlobal(global, from));
+                self.emit_slow(SlowOp::SetGlobal { name: global, from });
             }
         }
         Ok(())
@@ -206,11 +214,11 @@ impl<'a> Compiler<'a> {
         match self.place(name)? {
             Place::Class(dict) => {
                 let key = self.class_key(name)?;
-                self.rare(Rare::DeleteItem(dict, key));
+                self.emit_slow(SlowOp::DeleteItem { container: dict, key });
             }
             Place::Global => {
                 let symbol = self.name(name);
-                self.rare(Rare::DeleteGlobal(symbol));
+                self.emit_slow(SlowOp::DeleteGlobal(symbol));
             }
             _ => {
                 self.constant(spare, Value::Unset);

@@ -1,30 +1,32 @@
 //! `copy.copy` and `copy.deepcopy`.
 
 use crate::error::{raise, unsupported};
-use crate::{ClassId, Kind, Outcome, Value, Vm};
+use crate::{ClassId, Layout, PyResult, Value, Vm};
 use rustc_hash::FxHashMap;
 
-pub(super) fn shallow(vm: &mut Vm, value: Value) -> Outcome {
+pub(super) fn shallow(vm: &mut Vm, value: Value) -> PyResult {
     let class = vm.heap.class(value.class());
-    match class.kind {
+    match class.layout {
         _ if class.hosted => Err(unsupported(&format!("Copying a whole `{}`", class.name))
             .cure("Copy one of its fields instead.")),
-        Kind::Instance | Kind::Exception => {
+        Layout::Instance | Layout::Exception => {
             let mut words = vm.heap.parts(value).to_vec();
             words[0] = vm.shallow_copy(words[0])?;
             vm.record(value.class(), &words)
         }
-        Kind::View | Kind::Module => {
-            let name = if class.kind == Kind::Module { "module" } else { &class.name };
+        Layout::View | Layout::Module => {
+            let name = if class.layout == Layout::Module { "module" } else { &class.name };
             raise!(TYPE_ERROR, "cannot pickle '{name}' object")
         }
-        Kind::Iterator => Err(unsupported("Copying an iterator").cure("Make a list of it first.")),
+        Layout::Iterator => {
+            Err(unsupported("Copying an iterator").cure("Make a list of it first."))
+        }
         _ if value.class() == ClassId::FROZEN_SET => Ok(value),
         _ => vm.shallow_copy(value),
     }
 }
 
-pub(super) fn deep(vm: &mut Vm, value: Value) -> Outcome {
+pub(super) fn deep(vm: &mut Vm, value: Value) -> PyResult {
     DeepCopy::default().of(vm, value)
 }
 
@@ -35,23 +37,23 @@ struct DeepCopy {
 }
 
 impl DeepCopy {
-    fn of(&mut self, vm: &mut Vm, value: Value) -> Outcome {
+    fn of(&mut self, vm: &mut Vm, value: Value) -> PyResult {
         vm.spend(2)?;
         if let Some(&copy) = self.copies.get(&value) {
             return Ok(copy);
         }
-        vm.deeper(|vm| match vm.heap.kind(value) {
-            Kind::Tuple => self.record(vm, value),
+        vm.deeper(|vm| match vm.heap.layout(value) {
+            Layout::Tuple => self.record(vm, value),
             _ if value.class() == ClassId::METHOD => self.record(vm, value),
-            Kind::List => self.list(vm, value),
-            Kind::Dict | Kind::Set => self.table(vm, value),
-            Kind::Instance | Kind::Exception => self.instance(vm, value),
+            Layout::List => self.list(vm, value),
+            Layout::Dict | Layout::Set => self.table(vm, value),
+            Layout::Instance | Layout::Exception => self.instance(vm, value),
             _ => shallow(vm, value),
         })
     }
 
     /// A record that cannot change is its own copy, unless one of its parts needs copying.
-    fn record(&mut self, vm: &mut Vm, value: Value) -> Outcome {
+    fn record(&mut self, vm: &mut Vm, value: Value) -> PyResult {
         let mut parts = vm.heap.parts(value).to_vec();
         for part in &mut parts {
             *part = self.of(vm, *part)?;
@@ -62,7 +64,7 @@ impl DeepCopy {
         Ok(*self.copies.entry(value).or_insert(copy))
     }
 
-    fn list(&mut self, vm: &mut Vm, list: Value) -> Outcome {
+    fn list(&mut self, vm: &mut Vm, list: Value) -> PyResult {
         let copy = vm.shallow_copy(list)?;
         self.copies.insert(list, copy);
         for (index, item) in vm.items(list)?.into_iter().enumerate() {
@@ -72,7 +74,7 @@ impl DeepCopy {
         Ok(copy)
     }
 
-    fn table(&mut self, vm: &mut Vm, table: Value) -> Outcome {
+    fn table(&mut self, vm: &mut Vm, table: Value) -> PyResult {
         let copy = vm.new_table(table.class())?;
         vm.table_mut(copy)?.factory = vm.heap.table(table).factory;
         self.copies.insert(table, copy);
@@ -84,7 +86,7 @@ impl DeepCopy {
         Ok(copy)
     }
 
-    fn instance(&mut self, vm: &mut Vm, instance: Value) -> Outcome {
+    fn instance(&mut self, vm: &mut Vm, instance: Value) -> PyResult {
         let Value::Record(copy) = shallow(vm, instance)? else { unreachable!("it is a record") };
         self.copies.insert(instance, Value::Record(copy));
         for index in 0..copy.len() {

@@ -6,13 +6,19 @@ use crate::class::Special;
 use crate::code::Comparison;
 use crate::error::{error, raise, unsupported};
 use crate::vm::{Arguments, Signature};
-use crate::{ClassId, Kind, Outcome, Symbol, Value, Vm};
+use crate::{ClassId, Layout, PyResult, Symbol, Value, Vm};
 use smallvec::SmallVec;
 
-/// The keywords of `dataclass`, by bit. `init`, `repr` and `eq` start as true.
-const OPTIONS: [&str; 8] =
-    ["init", "repr", "eq", "order", "frozen", "unsafe_hash", "kw_only", "slots"];
-const USUAL_OPTIONS: i64 = 0b111;
+/// The keywords of `dataclass` that have an effect, with their defaults.
+const OPTIONS: [(&str, bool); 7] = [
+    ("init", true),
+    ("repr", true),
+    ("eq", true),
+    ("order", false),
+    ("frozen", false),
+    ("unsafe_hash", false),
+    ("kw_only", false),
+];
 
 /// The words of a `field(...)`. The last holds the name, in what `fields` returns.
 const FIELD_OPTIONS: [&str; 7] =
@@ -29,22 +35,23 @@ pub(super) const FUNCTIONS: &[Native] = &[
         "kw_only",
         "slots",
     ]),
-    native("field", 0, 0, |vm, a| {
-        vm.record(ClassId::FIELD, &FIELD_OPTIONS.map(|name| a.keyword(vm.heap, name)))
+    native("field", 0, 0, |vm, args| {
+        vm.record(ClassId::FIELD, &FIELD_OPTIONS.map(|name| args.keyword(vm.heap, name)))
     })
     .with(&["default", "default_factory", "init", "repr", "compare", "kw_only"]),
     native("replace", 1, 1, replace).with(ANY_KEYWORD),
-    native("asdict", 1, 1, |vm, a| {
-        instance_fields(vm, a[0], "asdict").and_then(|_| simplify(vm, a[0], true))
+    native("asdict", 1, 1, |vm, args| {
+        instance_fields(vm, args[0], "asdict").and_then(|_| simplify(vm, args[0], true))
     }),
-    native("astuple", 1, 1, |vm, a| {
-        instance_fields(vm, a[0], "astuple").and_then(|_| simplify(vm, a[0], false))
+    native("astuple", 1, 1, |vm, args| {
+        instance_fields(vm, args[0], "astuple").and_then(|_| simplify(vm, args[0], false))
     }),
-    native("is_dataclass", 1, 1, |vm, a| {
-        Ok(vm.heap.class(a[0].as_class().unwrap_or(a[0].class())).dataclass.is_some().into())
+    native("is_dataclass", 1, 1, |vm, args| {
+        Ok(vm.heap.class(args[0].as_class().unwrap_or(args[0].class())).dataclass.is_some().into())
     }),
-    native("fields", 1, 1, |vm, a| {
-        let Some(class) = vm.heap.class(a[0].as_class().unwrap_or(a[0].class())).dataclass else {
+    native("fields", 1, 1, |vm, args| {
+        let Some(class) = vm.heap.class(args[0].as_class().unwrap_or(args[0].class())).dataclass
+        else {
             raise!(TYPE_ERROR, "must be called with a dataclass type or instance");
         };
         let mut listed = Vec::new();
@@ -62,48 +69,50 @@ pub(super) const FUNCTIONS: &[Native] = &[
     }),
 ];
 
-pub(super) const FIELD: &[Native] = &[native("name", 1, 1, |vm, a| {
-    Ok(vm.heap.nth(a[0], 6).and_then(Value::given).unwrap_or(Value::None))
+pub(super) const FIELD: &[Native] = &[native("name", 1, 1, |vm, args| {
+    Ok(vm.heap.nth(args[0], 6).and_then(Value::given).unwrap_or(Value::None))
 })];
 
 /// What `dataclass(...)` returns, bound to its options.
 const DECORATOR: &Native =
-    &native("dataclass", 2, 2, |vm, a| decorate(vm, a[1], a[0].as_int().unwrap_or(0)));
+    &native("dataclass", 2, 2, |vm, args| decorate(vm, args[1], args[0].as_int().unwrap_or(0)));
 
 const INIT: &Native = &native("__init__", 0, MANY, initialize).with(ANY_KEYWORD);
 const REPR: &Native = &native("__repr__", 0, 0, |_, _| {
     Err(unsupported("Calling a dataclass's `__repr__`").cure("Use `repr(...)`."))
 });
-const EQUAL: &Native = &native("__eq__", 1, 1, |vm, a| compare(vm, a, Comparison::Equal));
-const HASH: &Native = &native("__hash__", 0, 0, |vm, a| {
-    compared(vm, a.owner, a[0]).and_then(|it| vm.hash_all(&it)).map(Value::Int)
+const EQUAL: &Native = &native("__eq__", 1, 1, |vm, args| compare(vm, args, Comparison::Equal));
+const HASH: &Native = &native("__hash__", 0, 0, |vm, args| {
+    let it = compared(vm, args.owner, args[0])?;
+    vm.hash_all(&it).map(Value::Int)
 });
 const ORDER: &[Native] = &[
-    native("__lt__", 1, 1, |vm, a| compare(vm, a, Comparison::Less)),
-    native("__le__", 1, 1, |vm, a| compare(vm, a, Comparison::LessOrEqual)),
-    native("__gt__", 1, 1, |vm, a| compare(vm, a, Comparison::Greater)),
-    native("__ge__", 1, 1, |vm, a| compare(vm, a, Comparison::GreaterOrEqual)),
+    native("__lt__", 1, 1, |vm, args| compare(vm, args, Comparison::Less)),
+    native("__le__", 1, 1, |vm, args| compare(vm, args, Comparison::LessOrEqual)),
+    native("__gt__", 1, 1, |vm, args| compare(vm, args, Comparison::Greater)),
+    native("__ge__", 1, 1, |vm, args| compare(vm, args, Comparison::GreaterOrEqual)),
 ];
 
-fn dataclass(vm: &mut Vm, a: Arguments) -> Outcome {
-    let mut options = USUAL_OPTIONS;
-    for (bit, name) in OPTIONS.iter().enumerate() {
-        if a.keyword(vm.heap, name).is_set() {
-            options = options & !(1 << bit) | i64::from(vm.truth(a.keyword(vm.heap, name))?) << bit;
-        }
+fn dataclass(vm: &mut Vm, args: Arguments) -> PyResult {
+    // The decorator keeps them in one integer, with a bit for each.
+    let mut options = 0;
+    for (bit, (name, default)) in OPTIONS.into_iter().enumerate() {
+        let is_on = vm.truth(args.keyword(vm.heap, name).or(default.into()))?;
+        options |= i64::from(is_on) << bit;
     }
-    if let Some(&class) = a.values.first() {
+    if let Some(&class) = args.values.first() {
         return decorate(vm, class, options);
     }
     let decorator = vm.native(DECORATOR, None)?;
     vm.record(ClassId::METHOD, &[decorator, Value::Int(options)])
 }
 
-fn decorate(vm: &mut Vm, class: Value, options: i64) -> Outcome {
+fn decorate(vm: &mut Vm, class: Value, options: i64) -> PyResult {
     let [init, repr, equal, order, frozen, hashed, keyword_only] =
         std::array::from_fn(|bit| options >> bit & 1 == 1);
     let is_fit = |id: &ClassId| {
-        !id.is_built_in() && matches!(vm.heap.class(*id).kind, Kind::Instance | Kind::Exception)
+        !id.is_built_in()
+            && matches!(vm.heap.class(*id).layout, Layout::Instance | Layout::Exception)
     };
     let id = class
         .as_class()
@@ -128,8 +137,8 @@ fn decorate(vm: &mut Vm, class: Value, options: i64) -> Outcome {
     let all_positional = positional.len() == fields.len();
     let own =
         |vm: &Vm, name: &str| vm.heap.symbol(name).and_then(|name| vm.heap.class(id).own(name));
-    let (generates_init, hash) =
-        (init && own(vm, "__init__").is_none(), own(vm, "__hash__").and_then(Value::given));
+    let generates_init = init && own(vm, "__init__").is_none();
+    let hash = own(vm, "__hash__").and_then(Value::given);
     let wanted = [(init, INIT), (repr, REPR), (equal, EQUAL)]
         .into_iter()
         .chain(ORDER.iter().map(|it| (order, it)));
@@ -154,15 +163,18 @@ fn decorate(vm: &mut Vm, class: Value, options: i64) -> Outcome {
         && !post_init
         && all_positional
         && only_fields
-        && made.kind == Kind::Instance
+        && made.layout == Layout::Instance
         && made.abstract_methods.is_empty()
         && !made.hosted;
-    (made.fields, made.dataclass, made.frozen) = (fields, Some(id), frozen);
-    check_defaults(vm, id).map(|()| class)
+    made.fields = fields;
+    made.dataclass = Some(id);
+    made.frozen = frozen;
+    check_defaults(vm, id)?;
+    Ok(class)
 }
 
 /// The inherited fields and the class's own. A `field(...)` in its body gives way to its default.
-fn gather_fields(vm: &mut Vm, id: ClassId, keyword_only: bool) -> Outcome<Vec<Field>> {
+fn gather_fields(vm: &mut Vm, id: ClassId, keyword_only: bool) -> PyResult<Vec<Field>> {
     let bases = vm.heap.class(id).ancestors[1..].iter().rev();
     let mut listed: Vec<Field> =
         bases.flat_map(|base| &vm.heap.class(*base).fields).copied().collect();
@@ -173,8 +185,9 @@ fn gather_fields(vm: &mut Vm, id: ClassId, keyword_only: bool) -> Outcome<Vec<Fi
             (field.default.class(), vm.heap.parts(field.default))
         {
             let mut flag = |value: Value, usual: bool| vm.truth(value.or(usual.into()));
-            let (init, repr, compare) =
-                (flag(init, true)?, flag(repr, true)?, flag(compare, true)?);
+            let init = flag(init, true)?;
+            let repr = flag(repr, true)?;
+            let compare = flag(compare, true)?;
             field = Field {
                 name,
                 default,
@@ -185,11 +198,13 @@ fn gather_fields(vm: &mut Vm, id: ClassId, keyword_only: bool) -> Outcome<Vec<Fi
                 keyword_only: flag(by_keyword, keyword_only)?,
             };
             let own = &mut vm.class_mut(id)?.own;
-            own.retain(|it| it.0 != name);
-            own.extend(default.is_set().then_some((name, default)));
+            own.retain(|(other, _)| *other != name);
+            if default.is_set() {
+                own.push((name, default));
+            }
         }
         let default = field.default;
-        if matches!(vm.heap.kind(default), Kind::List | Kind::Dict)
+        if matches!(vm.heap.layout(default), Layout::List | Layout::Dict)
             || default.class() == ClassId::SET
             || vm.special(default, Special::Hash) == Some(Value::None)
         {
@@ -217,7 +232,7 @@ fn is_optional(field: &Field) -> bool {
     field.default.or(field.factory).is_set()
 }
 
-pub(super) fn check_defaults(vm: &Vm, id: ClassId) -> Outcome<()> {
+pub(super) fn check_defaults(vm: &Vm, id: ClassId) -> PyResult<()> {
     let positional = vm.heap.class(id).fields.iter().filter(|it| it.init && !it.keyword_only);
     match positional.skip_while(|it| !is_optional(it)).find(|it| !is_optional(it)) {
         Some(field) => raise!(
@@ -230,7 +245,7 @@ pub(super) fn check_defaults(vm: &Vm, id: ClassId) -> Outcome<()> {
 }
 
 /// The value of each field for a call, in the order of the fields. One that gets none is `Unset`.
-fn field_values(vm: &mut Vm, id: ClassId, arguments: Arguments) -> Outcome<SmallVec<[Value; 8]>> {
+fn field_values(vm: &mut Vm, id: ClassId, arguments: Arguments) -> PyResult<SmallVec<[Value; 8]>> {
     vm.spend(vm.heap.class(id).fields.len() * (1 + arguments.named.len() / 8))?;
     let class = vm.heap.class(id);
     let taken = |keyword_only: bool| {
@@ -250,7 +265,7 @@ fn field_values(vm: &mut Vm, id: ClassId, arguments: Arguments) -> Outcome<Small
             format!(
                 "{}.{}",
                 class.qualified,
-                if class.kind == Kind::Tuple { "__new__" } else { "__init__" }
+                if class.layout == Layout::Tuple { "__new__" } else { "__init__" }
             )
         },
     };
@@ -272,9 +287,10 @@ fn field_values(vm: &mut Vm, id: ClassId, arguments: Arguments) -> Outcome<Small
 }
 
 /// Makes an instance of a class whose words are its fields and nothing else.
-pub fn fill_fields(vm: &mut Vm, id: ClassId, arguments: Arguments) -> Outcome {
+pub(crate) fn fill_fields(vm: &mut Vm, id: ClassId, arguments: Arguments) -> PyResult {
     let class = vm.heap.class(id);
-    let (given, extra) = (arguments.values.len(), usize::from(class.kind != Kind::Tuple));
+    let given = arguments.values.len();
+    let extra = usize::from(class.layout != Layout::Tuple);
     let in_order = |rest: &[Symbol]| rest.iter().eq(arguments.named.iter().map(|(name, _)| name));
     let mut words = SmallVec::<[Value; 8]>::from_elem(Value::Unset, extra);
     if class.slots.get(given..).is_some_and(in_order) {
@@ -286,32 +302,34 @@ pub fn fill_fields(vm: &mut Vm, id: ClassId, arguments: Arguments) -> Outcome {
     vm.record(id, &words)
 }
 
-fn initialize(vm: &mut Vm, a: Arguments) -> Outcome {
-    for (at, value) in field_values(vm, a.owner, a.rest())?.into_iter().enumerate() {
-        if let (Value::Record(instance), true) = (a[0], value.is_set()) {
-            vm.store_field(instance, vm.heap.class(a.owner).fields[at].name, value)?;
+fn initialize(vm: &mut Vm, args: Arguments) -> PyResult {
+    for (at, value) in field_values(vm, args.owner, args.rest())?.into_iter().enumerate() {
+        if let (Value::Record(instance), true) = (args[0], value.is_set()) {
+            vm.store_field(instance, vm.heap.class(args.owner).fields[at].name, value)?;
         }
     }
-    vm.call_special(Special::PostInit, &[a[0]]).map(|_| Value::None)
+    vm.call_special(Special::PostInit, &[args[0]]).map(|_| Value::None)
 }
 
-fn compared(vm: &mut Vm, class: ClassId, instance: Value) -> Outcome<Vec<Value>> {
+fn compared(vm: &mut Vm, class: ClassId, instance: Value) -> PyResult<Vec<Value>> {
     let names: Vec<Symbol> =
         vm.heap.class(class).fields.iter().filter(|it| it.compare).map(|it| it.name).collect();
     vm.spend(8 + names.len())?;
     names.into_iter().map(|name| vm.attribute(instance, name)).collect()
 }
 
-fn compare(vm: &mut Vm, a: Arguments, op: Comparison) -> Outcome {
-    if a[0].class() != a[1].class() {
+fn compare(vm: &mut Vm, args: Arguments, op: Comparison) -> PyResult {
+    if args[0].class() != args[1].class() {
         return Ok(Value::NotImplemented);
     }
-    let mut tuple = |instance| compared(vm, a.owner, instance).and_then(|fields| vm.tuple(&fields));
-    let (left, right) = (tuple(a[0])?, tuple(a[1])?);
+    let mut tuple =
+        |instance| compared(vm, args.owner, instance).and_then(|fields| vm.tuple(&fields));
+    let left = tuple(args[0])?;
+    let right = tuple(args[1])?;
     vm.compare(op, left, right)
 }
 
-fn instance_fields(vm: &mut Vm, instance: Value, function: &str) -> Outcome<Vec<Field>> {
+fn instance_fields(vm: &mut Vm, instance: Value, function: &str) -> PyResult<Vec<Field>> {
     let class = vm.heap.class(instance.class()).dataclass;
     let class = class.ok_or_else(|| {
         error!(TYPE_ERROR, "{function}() should be called on dataclass instances")
@@ -320,57 +338,61 @@ fn instance_fields(vm: &mut Vm, instance: Value, function: &str) -> Outcome<Vec<
     Ok(vm.heap.class(class).fields.clone())
 }
 
-fn replace(vm: &mut Vm, a: Arguments) -> Outcome {
+fn replace(vm: &mut Vm, args: Arguments) -> PyResult {
     // No code of the program's runs in a plain class, so the old words can be copied.
-    let class = vm.heap.class(a[0].class());
+    let class = vm.heap.class(args[0].class());
     if class.plain
-        && class.kind == Kind::Instance
-        && let [Value::Unset, fields @ ..] = vm.heap.parts(a[0])
+        && class.layout == Layout::Instance
+        && let [Value::Unset, fields @ ..] = vm.heap.parts(args[0])
         && fields.iter().all(|field| field.is_set())
-        && a.named.iter().all(|(name, _)| class.word(*name).is_some())
+        && args.named.iter().all(|(name, _)| class.word(*name).is_some())
     {
-        let mut words = SmallVec::<[Value; 8]>::from_slice(vm.heap.parts(a[0]));
-        for &(name, value) in a.named {
+        let mut words = SmallVec::<[Value; 8]>::from_slice(vm.heap.parts(args[0]));
+        for &(name, value) in args.named {
             words[class.word(name).unwrap_or_default()] = value;
         }
-        return vm.record(a[0].class(), &words);
+        return vm.record(args[0].class(), &words);
     }
-    let (mut named, mut changes) = (Vec::new(), a.named.to_vec());
-    for field in instance_fields(vm, a[0], "replace")?.into_iter().filter(|it| it.init) {
-        named.push(match changes.iter().position(|it| it.0 == field.name) {
+    let mut named = Vec::new();
+    let mut changes = args.named.to_vec();
+    for field in instance_fields(vm, args[0], "replace")?.into_iter().filter(|it| it.init) {
+        named.push(match changes.iter().position(|(name, _)| *name == field.name) {
             Some(at) => changes.remove(at),
-            None => (field.name, vm.attribute(a[0], field.name)?),
+            None => (field.name, vm.attribute(args[0], field.name)?),
         });
     }
     named.extend(changes);
-    vm.call_with(a[0].class().into(), Arguments::new(&[], &named))
+    vm.call_with(args[0].class().into(), Arguments::new(&[], &named))
 }
 
 /// A copy in which each dataclass has become a dict, or else a tuple.
-fn simplify(vm: &mut Vm, value: Value, to_dict: bool) -> Outcome {
+fn simplify(vm: &mut Vm, value: Value, to_dict: bool) -> PyResult {
     let inner = |vm: &mut Vm, value: Value| vm.deeper(|vm| simplify(vm, value, to_dict));
-    let (class, is_dataclass) = (value.class(), vm.heap.class(value.class()).dataclass.is_some());
-    let entries = match vm.heap.kind(value) {
+    let class = value.class();
+    let is_dataclass = vm.heap.class(value.class()).dataclass.is_some();
+    let entries = match vm.heap.layout(value) {
         _ if is_dataclass => {
             let fields = instance_fields(vm, value, "")?.into_iter();
             fields
                 .map(|it| Ok((Value::Str(it.name), vm.attribute(value, it.name)?)))
-                .collect::<Outcome<_>>()?
+                .collect::<PyResult<_>>()?
         }
-        Kind::Dict => vm.entries(value)?,
-        kind if kind == Kind::Tuple || class == ClassId::LIST => {
+        Layout::Dict => vm.entries(value)?,
+        layout if layout == Layout::Tuple || class == ClassId::LIST => {
             let items = vm
                 .items(value)?
                 .into_iter()
                 .map(|item| inner(vm, item))
-                .collect::<Outcome<Vec<_>>>()?;
-            return if kind == Kind::Tuple { vm.record(class, &items) } else { vm.list(items) };
+                .collect::<PyResult<Vec<_>>>()?;
+            return if layout == Layout::Tuple { vm.record(class, &items) } else { vm.list(items) };
         }
         _ => return vm.shallow_copy(value),
     };
-    let (dict, mut values) = (vm.new_table(ClassId::DICT)?, Vec::new());
+    let dict = vm.new_table(ClassId::DICT)?;
+    let mut values = Vec::new();
     for (key, value) in entries {
-        let (key, value) = (inner(vm, key)?, inner(vm, value)?);
+        let key = inner(vm, key)?;
+        let value = inner(vm, value)?;
         vm.insert(dict, key, value)?;
         values.push(value);
     }

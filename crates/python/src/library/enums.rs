@@ -4,10 +4,10 @@ use super::{Native, native};
 use crate::code::Binary;
 use crate::error::{raise, unsupported};
 use crate::vm::Arguments;
-use crate::{ClassId, Kind, Outcome, Value, Vm};
+use crate::{ClassId, Layout, PyResult, Value, Vm};
 
-pub(super) const FUNCTIONS: &[Native] = &[native("unique", 1, 1, |vm, a| {
-    let Some(class) = a[0].as_class().map(|id| vm.heap.class(id)) else {
+pub(super) const FUNCTIONS: &[Native] = &[native("unique", 1, 1, |vm, args| {
+    let Some(class) = args[0].as_class().map(|id| vm.heap.class(id)) else {
         raise!(TYPE_ERROR, "unique() needs an enum")
     };
     if class.own.iter().filter(|(_, value)| value.class() == class.ancestors[0]).count()
@@ -15,14 +15,16 @@ pub(super) const FUNCTIONS: &[Native] = &[native("unique", 1, 1, |vm, a| {
     {
         raise!(VALUE_ERROR, "duplicate values found in <enum '{}'>", class.name);
     }
-    Ok(a[0])
+    Ok(args[0])
 })];
 
 /// Turns the values in an enum's body into its members.
-pub fn make_members(vm: &mut Vm, id: ClassId) -> Outcome<()> {
-    let (mut last, by_name) = (Value::Int(0), vm.new_table(ClassId::DICT)?);
+pub(crate) fn make_members(vm: &mut Vm, id: ClassId) -> PyResult<()> {
+    let mut last = Value::Int(0);
+    let by_name = vm.new_table(ClassId::DICT)?;
     for (name, mut value) in vm.heap.class(id).own.clone() {
-        let (text, class) = (vm.heap.text(name).clone(), vm.heap.class(id));
+        let text = vm.heap.text(name).clone();
+        let class = vm.heap.class(id);
         let is_method = matches!(
             value.class(),
             ClassId::FUNCTION | ClassId::PROPERTY | ClassId::STATIC_METHOD | ClassId::CLASS_METHOD
@@ -53,8 +55,8 @@ pub fn make_members(vm: &mut Vm, id: ClassId) -> Outcome<()> {
             Some(member) => member,
             None => {
                 let member = vm.blank(id)?;
-                vm.set_word(member, 1, Value::Str(name))
-                    .and_then(|()| vm.set_word(member, 2, value))?;
+                vm.set_word(member, 1, Value::Str(name))?;
+                vm.set_word(member, 2, value)?;
                 vm.class_mut(id)?.members.push(Value::Record(member));
                 Value::Record(member)
             }
@@ -65,7 +67,7 @@ pub fn make_members(vm: &mut Vm, id: ClassId) -> Outcome<()> {
     vm.define(id, "__members__", by_name)
 }
 
-fn find(vm: &mut Vm, id: ClassId, value: Value) -> Outcome<Option<Value>> {
+fn find(vm: &mut Vm, id: ClassId, value: Value) -> PyResult<Option<Value>> {
     for index in 0..vm.heap.class(id).members.len() {
         let member = vm.heap.class(id).members[index];
         vm.spend(2)?;
@@ -77,9 +79,9 @@ fn find(vm: &mut Vm, id: ClassId, value: Value) -> Outcome<Option<Value>> {
 }
 
 /// `Colour(1)` finds a member, and `Enum("Colour", "RED BLUE")` makes an enum.
-pub(super) fn call(vm: &mut Vm, id: ClassId, a: Arguments) -> Outcome {
-    match *a.values {
-        [value] if a.named.is_empty() => match find(vm, id, value)? {
+pub(super) fn call(vm: &mut Vm, id: ClassId, args: Arguments) -> PyResult {
+    match *args.values {
+        [value] if args.named.is_empty() => match find(vm, id, value)? {
             Some(member) => Ok(member),
             None => raise!(
                 VALUE_ERROR,
@@ -89,15 +91,20 @@ pub(super) fn call(vm: &mut Vm, id: ClassId, a: Arguments) -> Outcome {
             ),
         },
         [name, members]
-            if a.named.is_empty() && id.is_built_in() && vm.heap.kind(members) != Kind::Dict =>
+            if args.named.is_empty()
+                && id.is_built_in()
+                && vm.heap.layout(members) != Layout::Dict =>
         {
-            let (name, names, auto) =
-                (vm.text_of(name, "a name ")?, vm.names(members)?, vm.record(ClassId::AUTO, &[])?);
-            let made = vm.new_class(&name, Kind::Enum, &[id])?;
+            let name = vm.text_of(name, "a name ")?;
+            let names = vm.names(members)?;
+            let auto = vm.record(ClassId::AUTO, &[])?;
+            let made = vm.new_class(&name, Layout::Enum, &[id])?;
             let class = vm.class_mut(made)?;
-            (class.own, class.mixed) =
-                (names.into_iter().map(|name| (name, auto)).collect(), id != ClassId::ENUM);
-            make_members(vm, made).and_then(|()| vm.index_class(made)).map(|()| made.into())
+            class.own = names.into_iter().map(|name| (name, auto)).collect();
+            class.mixed = id != ClassId::ENUM;
+            make_members(vm, made)?;
+            vm.index_class(made)?;
+            Ok(made.into())
         }
         _ => Err(unsupported("Calling an enum like this")),
     }

@@ -6,9 +6,10 @@ use super::{
 };
 use crate::class::BUILT_IN;
 use crate::code::Library;
-use crate::{ClassId, Extension, Kind, Outcome, Symbol, Value, Vm};
+use crate::memory::Installed;
+use crate::{ClassId, Extension, Layout, PyResult, Symbol, Value, Vm};
 
-pub const NATIVE_MODULES: [&str; 6] =
+pub(crate) const NATIVE_MODULES: [&str; 6] =
     ["math", "random", "collections", "dataclasses", "enum", "typing"];
 
 const METHODS: [(ClassId, &[&[Native]]); 16] = [
@@ -57,29 +58,33 @@ const HINTS: &str = "Annotated Any Callable ClassVar Collection Counter DefaultD
 
 impl Vm<'_> {
     /// The value of a function or, with an owner, of a method.
-    pub(super) fn native(&mut self, native: &'static Native, owner: Option<ClassId>) -> Outcome {
+    pub(super) fn native(&mut self, native: &'static Native, owner: Option<ClassId>) -> PyResult {
         let natives = &mut self.module("A class")?.natives;
-        natives.push((native, owner));
+        natives.push(Installed { native, owner });
         Ok(Value::Native(natives.len() as u64 - 1))
     }
 
-    pub(super) fn define(&mut self, class: ClassId, name: &str, value: Value) -> Outcome<()> {
+    pub(super) fn define(&mut self, class: ClassId, name: &str, value: Value) -> PyResult<()> {
         let name = self.symbol(name)?;
         self.class_mut(class)?.define(name, value);
         Ok(())
     }
 
-    pub(super) fn define_method(&mut self, class: ClassId, native: &'static Native) -> Outcome<()> {
+    pub(super) fn define_method(
+        &mut self,
+        class: ClassId,
+        native: &'static Native,
+    ) -> PyResult<()> {
         let method = self.native(native, Some(class))?;
         self.define(class, native.name, method)
     }
 
-    fn symbols(&mut self, names: &[&str]) -> Outcome<Vec<Symbol>> {
+    fn symbols(&mut self, names: &[&str]) -> PyResult<Vec<Symbol>> {
         names.iter().map(|name| self.symbol(name)).collect()
     }
 
     /// Makes a module of what the library's top level has defined.
-    pub(crate) fn add_library(&mut self, library: &Library) -> Outcome<()> {
+    pub(crate) fn add_library(&mut self, library: &Library) -> PyResult<()> {
         let code = self.code;
         let mut exported = Vec::new();
         for global in &library.globals {
@@ -98,21 +103,22 @@ impl Vm<'_> {
         name: &str,
         functions: &'static [Native],
         values: &[(&str, Value)],
-    ) -> Outcome<()> {
-        let class = self.new_class(name, Kind::Module, &[])?;
+    ) -> PyResult<()> {
+        let class = self.new_class(name, Layout::Module, &[])?;
         for native in functions {
             let function = self.native(native, None)?;
             self.define(class, native.name, function)?;
         }
         values.iter().try_for_each(|(name, value)| self.define(class, name, *value))?;
         self.index_class(class)?;
-        let (name, module) = (self.symbol(name)?, self.record(class, &[])?);
+        let name = self.symbol(name)?;
+        let module = self.record(class, &[])?;
         self.module("")?.modules.insert(name, module);
         Ok(())
     }
 }
 
-pub fn install(vm: &mut Vm, extension: &Extension) -> Outcome<()> {
+pub(crate) fn install(vm: &mut Vm, extension: &Extension) -> PyResult<()> {
     install_classes(vm, extension)?;
     let mut added: Vec<(&str, Value)> =
         extension.constants.iter().map(|(name, int)| (*name, Value::Int(*int))).collect();
@@ -120,8 +126,9 @@ pub fn install(vm: &mut Vm, extension: &Extension) -> Outcome<()> {
     vm.add_module(extension.module, &[], &added)?;
     install_modules(vm)?;
 
-    for (id, &(name, _, kind)) in (0..).map(ClassId).zip(BUILT_IN) {
-        if NAMED.contains(&name) || kind == Kind::Exception && id != ClassId::FROZEN_INSTANCE_ERROR
+    for (id, &(name, _, layout)) in (0..).map(ClassId).zip(BUILT_IN) {
+        if NAMED.contains(&name)
+            || layout == Layout::Exception && id != ClassId::FROZEN_INSTANCE_ERROR
         {
             added.push((name, id.into()));
         }
@@ -135,7 +142,9 @@ pub fn install(vm: &mut Vm, extension: &Extension) -> Outcome<()> {
     for (name, value) in added {
         let name = vm.symbol(name)?;
         vm.module("")?.built_ins.insert(name, value);
-        globals.get_mut(name.at()).into_iter().for_each(|global| *global = value);
+        if let Some(global) = globals.get_mut(name.at()) {
+            *global = value;
+        }
     }
     for global in vm.code.libraries.iter().flat_map(|library| &library.globals) {
         let name = &vm.code.strings[usize::from(global.name)];
@@ -149,10 +158,10 @@ pub fn install(vm: &mut Vm, extension: &Extension) -> Outcome<()> {
     Ok(())
 }
 
-fn install_classes(vm: &mut Vm, extension: &Extension) -> Outcome<()> {
-    for (id, &(name, base, kind)) in (0..).map(ClassId).zip(BUILT_IN) {
+fn install_classes(vm: &mut Vm, extension: &Extension) -> PyResult<()> {
+    for (id, &(name, base, layout)) in (0..).map(ClassId).zip(BUILT_IN) {
         let name = if id == ClassId::HOST { extension.class } else { name };
-        vm.new_class(name, kind, (id != base).then_some(base).as_slice())?;
+        vm.new_class(name, layout, (id != base).then_some(base).as_slice())?;
         let slots = match id {
             ClassId::BASE_EXCEPTION => &[".args", ".line", ".cure"],
             ClassId::ENUM => &["name", "value"][..],
@@ -162,7 +171,7 @@ fn install_classes(vm: &mut Vm, extension: &Extension) -> Outcome<()> {
         let slots = vm.symbols(slots)?;
         vm.add_slots(id, slots)?;
         let class = vm.class_mut(id)?;
-        class.frozen = matches!(kind, Kind::Enum | Kind::Tuple);
+        class.frozen = matches!(layout, Layout::Enum | Layout::Tuple);
         class.hosted = id == ClassId::HOST;
         class.constructor = types::CONSTRUCTORS.iter().find(|native| native.name == name);
         match id {
@@ -199,7 +208,7 @@ fn install_classes(vm: &mut Vm, extension: &Extension) -> Outcome<()> {
     (0..=ClassId::HOST.0).try_for_each(|id| vm.index_class(ClassId(id)))
 }
 
-fn install_modules(vm: &mut Vm) -> Outcome<()> {
+fn install_modules(vm: &mut Vm) -> PyResult<()> {
     let named = |classes: &[ClassId]| -> Vec<(&str, Value)> {
         classes.iter().map(|id| (BUILT_IN[id.index()].0, Value::from(*id))).collect()
     };

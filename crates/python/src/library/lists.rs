@@ -4,64 +4,66 @@ use super::{Native, native, nothing};
 use crate::code::Comparison;
 use crate::error::{Raised, error, raise};
 use crate::vm::Arguments;
-use crate::{ClassId, Kind, Outcome, Value, Vm};
+use crate::{ClassId, Layout, PyResult, Value, Vm};
 
 pub(super) const SEQUENCE: &[Native] = &[
-    native("index", 1, 3, |vm, a| match position(vm, a)? {
+    native("index", 1, 3, |vm, args| match position(vm, args)? {
         Some(index) => Ok(index.into()),
-        None => Err(absent(vm, a)?),
+        None => Err(absent(vm, args)?),
     }),
-    native("count", 1, 1, |vm, a| {
-        let items = vm.items(a[0])?;
+    native("count", 1, 1, |vm, args| {
+        let items = vm.items(args[0])?;
         items
             .into_iter()
-            .try_fold(0, |count, item| Ok(count + i64::from(vm.equal(item, a[1])?)))
+            .try_fold(0, |count, item| Ok(count + i64::from(vm.equal(item, args[1])?)))
             .map(Value::Int)
     }),
 ];
 
 /// Those of both lists and deques.
 pub(super) const MUTABLE: &[Native] = &[
-    native("append", 1, 1, |vm, a| nothing(vm.push(a[0], a[1], true))),
-    native("extend", 1, 1, |vm, a| nothing(vm.extend(a[0], a[1], true))),
-    native("copy", 0, 0, |vm, a| vm.shallow_copy(a[0])),
-    native("clear", 0, 0, |vm, a| nothing(vm.list_mut(a[0]).map(std::mem::take))),
-    native("reverse", 0, 0, |vm, a| {
-        vm.spend(vm.heap.list(a[0]).len())?;
-        nothing(vm.list_mut(a[0]).map(|items| items.make_contiguous().reverse()))
+    native("append", 1, 1, |vm, args| nothing(vm.push(args[0], args[1], true))),
+    native("extend", 1, 1, |vm, args| nothing(vm.extend(args[0], args[1], true))),
+    native("copy", 0, 0, |vm, args| vm.shallow_copy(args[0])),
+    native("clear", 0, 0, |vm, args| nothing(vm.list_mut(args[0]).map(std::mem::take))),
+    native("reverse", 0, 0, |vm, args| {
+        vm.spend(vm.heap.list(args[0]).len())?;
+        nothing(vm.list_mut(args[0]).map(|items| items.make_contiguous().reverse()))
     }),
-    native("insert", 2, 2, |vm, a| {
-        let len = vm.heap.list(a[0]).len();
-        if vm.longest(a[0]).is_some_and(|longest| longest as usize == len) {
+    native("insert", 2, 2, |vm, args| {
+        let len = vm.heap.list(args[0]).len();
+        if vm.longest(args[0]).is_some_and(|longest| longest as usize == len) {
             raise!(INDEX_ERROR, "deque already at its maximum size");
         }
-        let index = clamped(vm.integer(a[1])?, len);
-        vm.spend_on_shift(a[0], index).and_then(|()| vm.allocate(1))?;
-        nothing(vm.list_mut(a[0]).map(|items| items.insert(index, a[2])))
+        let index = clamped(vm.integer(args[1])?, len);
+        vm.spend_on_shift(args[0], index)?;
+        vm.allocate(1)?;
+        nothing(vm.list_mut(args[0]).map(|items| items.insert(index, args[2])))
     }),
-    native("remove", 1, 1, |vm, a| match position(vm, a)? {
-        Some(index) => nothing(vm.take_out(a[0], index)),
-        None if a.owner == ClassId::LIST => raise!(VALUE_ERROR, "list.remove(x): x not in list"),
-        None => Err(absent(vm, a)?),
+    native("remove", 1, 1, |vm, args| match position(vm, args)? {
+        Some(index) => nothing(vm.take_out(args[0], index)),
+        None if args.owner == ClassId::LIST => raise!(VALUE_ERROR, "list.remove(x): x not in list"),
+        None => Err(absent(vm, args)?),
     }),
 ];
 
 pub(super) const LIST: &[Native] = &[
-    native("pop", 0, 1, |vm, a| {
-        let (index, len) = (vm.integer(a.get(1).or(Value::Int(-1)))?, vm.heap.list(a[0]).len());
+    native("pop", 0, 1, |vm, args| {
+        let index = vm.integer(args.get(1).or(Value::Int(-1)))?;
+        let len = vm.heap.list(args[0]).len();
         if len == 0 {
             raise!(INDEX_ERROR, "pop from empty list");
         } else if !(-(len as i64)..len as i64).contains(&index) {
             raise!(INDEX_ERROR, "pop index out of range");
         }
-        vm.take_out(a[0], clamped(index, len))
+        vm.take_out(args[0], clamped(index, len))
     }),
-    native("sort", 0, 0, |vm, a| {
-        let items = vm.items(a[0]).and_then(|items| vm.sort_by_options(items, a))?;
-        if items.len() != vm.heap.list(a[0]).len() {
+    native("sort", 0, 0, |vm, args| {
+        let items = vm.items(args[0]).and_then(|items| vm.sort_by_options(items, args))?;
+        if items.len() != vm.heap.list(args[0]).len() {
             raise!(VALUE_ERROR, "list modified during sort");
         }
-        nothing(vm.list_mut(a[0]).map(|list| *list = items.into()))
+        nothing(vm.list_mut(args[0]).map(|list| *list = items.into()))
     })
     .with(&["key", "reverse"]),
 ];
@@ -71,26 +73,31 @@ pub(super) fn clamped(index: i64, len: usize) -> usize {
     (if index < 0 { index + len as i64 } else { index }).clamp(0, len as i64) as usize
 }
 
-fn position(vm: &mut Vm, a: Arguments) -> Outcome<Option<usize>> {
-    let len = vm.len(a[0])?.min(i32::MAX.into()) as usize;
+fn position(vm: &mut Vm, args: Arguments) -> PyResult<Option<usize>> {
+    let len = vm.len(args[0])?.min(i32::MAX.into()) as usize;
     let bound = |index: usize, default: usize| {
-        Ok(clamped(vm.integer(a.get(index).or(default.into()))?, len))
+        Ok(clamped(vm.integer(args.get(index).or(default.into()))?, len))
     };
-    let (start, stop): (Outcome<usize>, Outcome<usize>) = (bound(2, 0), bound(3, len));
+    let (start, stop): (PyResult<usize>, PyResult<usize>) = (bound(2, 0), bound(3, len));
     for index in start?..stop? {
         vm.spend(2)?;
-        let item = vm.item(a[0], index.into())?;
-        if vm.equal(item, a[1])? {
+        let item = vm.item(args[0], index.into())?;
+        if vm.equal(item, args[1])? {
             return Ok(Some(index));
         }
     }
     Ok(None)
 }
 
-fn absent(vm: &mut Vm, a: Arguments) -> Outcome<Box<Raised>> {
-    Ok(match vm.heap.kind(a[0]) {
-        Kind::Tuple => error!(VALUE_ERROR, "tuple.index(x): x not in tuple"),
-        _ => error!(VALUE_ERROR, "{} is not in {}", vm.repr(a[1])?, vm.heap.class(a.owner).name),
+fn absent(vm: &mut Vm, args: Arguments) -> PyResult<Box<Raised>> {
+    Ok(match vm.heap.layout(args[0]) {
+        Layout::Tuple => error!(VALUE_ERROR, "tuple.index(x): x not in tuple"),
+        _ => error!(
+            VALUE_ERROR,
+            "{} is not in {}",
+            vm.repr(args[1])?,
+            vm.heap.class(args.owner).name
+        ),
     })
 }
 
@@ -100,13 +107,13 @@ impl Vm<'_> {
         &mut self,
         items: Vec<Value>,
         options: Arguments,
-    ) -> Outcome<Vec<Value>> {
+    ) -> PyResult<Vec<Value>> {
         let reverse = self.integer(options.keyword(self.heap, "reverse").or(Value::False))? != 0;
         let key = options.keyword(self.heap, "key").given();
         let keyed = items
             .into_iter()
             .map(|item| Ok((key.map_or(Ok(item), |key| self.call(key, &[item]))?, item)));
-        let keyed = keyed.collect::<Outcome<_>>()?;
+        let keyed = keyed.collect::<PyResult<_>>()?;
         Ok(self.sort(keyed, reverse)?.into_iter().map(|(_, item)| item).collect())
     }
 
@@ -116,8 +123,9 @@ impl Vm<'_> {
         &mut self,
         mut items: Vec<(Value, Value)>,
         reverse: bool,
-    ) -> Outcome<Vec<(Value, Value)>> {
-        let (mut merged, mut width) = (Vec::with_capacity(items.len()), 1);
+    ) -> PyResult<Vec<(Value, Value)>> {
+        let mut merged = Vec::with_capacity(items.len());
+        let mut width = 1;
         if reverse {
             items.reverse();
         }

@@ -2,7 +2,7 @@
 //! `AttributeError` could be caught, and the program would then mean something else.
 
 #[rustfmt::skip]
-pub const MISSING_BUILT_INS: &[&str] = &[
+pub(crate) const MISSING_BUILT_INS: &[&str] = &[
     "aiter", "anext", "breakpoint", "bytearray", "bytes", "compile", "complex", "dir", "eval",
     "exec", "exit", "globals", "help", "id", "input", "locals", "memoryview", "open", "quit",
     "vars", "__import__", "__file__", "__doc__", "__builtins__", "BaseExceptionGroup",
@@ -35,7 +35,7 @@ const MISSING_ATTRIBUTES: [(&str, &str); 17] = [
     ("AttributeError", "name obj"),
 ];
 
-pub fn is_missing(class: &str, attribute: &str) -> bool {
+pub(crate) fn is_missing(class: &str, attribute: &str) -> bool {
     let listed = MISSING_ATTRIBUTES.iter().find(|(name, _)| *name == class);
     listed.is_some_and(|(_, names)| names.split(' ').any(|name| name == attribute))
 }

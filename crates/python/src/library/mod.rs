@@ -30,12 +30,12 @@ pub(super) use written_in_python::PYTHON_MODULES;
 
 use super::error::raise;
 use super::vm::Arguments;
-use super::{ClassId, Heap, Outcome, Value, Vm};
+use super::{ClassId, Heap, PyResult, Value, Vm};
 
-type Run = fn(&mut Vm, Arguments) -> Outcome;
+type Run = fn(&mut Vm, Arguments) -> PyResult;
 
 /// A function or method written in Rust.
-pub struct Native {
+pub(crate) struct Native {
     pub(super) name: &'static str,
     /// The least and most positional arguments, without a method's `self`.
     least: u8,
@@ -53,7 +53,7 @@ const fn native(name: &'static str, least: u8, most: u8, run: Run) -> Native {
 }
 
 /// The result of a method that is called for its effect.
-fn nothing<T>(outcome: Outcome<T>) -> Outcome {
+fn nothing<T>(outcome: PyResult<T>) -> PyResult {
     outcome.map(|_| Value::None)
 }
 
@@ -62,13 +62,12 @@ impl Native {
         Self { keywords, ..self }
     }
 
-    #[inline(always)]
     pub(super) fn check(
         &self,
         heap: &Heap,
         arguments: Arguments,
         owner: Option<ClassId>,
-    ) -> Outcome<()> {
+    ) -> PyResult<()> {
         let given = arguments.values.len() - usize::from(owner.is_some());
         let fits = given >= self.least.into() && (given <= self.most.into() || self.most == MANY);
         if fits && (arguments.named.is_empty() || self.keywords == ANY_KEYWORD) {
@@ -86,8 +85,10 @@ impl Native {
         owner: Option<ClassId>,
         given: usize,
         fits: bool,
-    ) -> Outcome<()> {
-        let (name, least, most) = (self.name, self.least, self.most);
+    ) -> PyResult<()> {
+        let name = self.name;
+        let least = self.least;
+        let most = self.most;
         let full =
             || owner.map_or(name.into(), |owner| format!("{}.{name}", heap.class(owner).name));
         let mut keywords = arguments.named.iter().map(|(keyword, _)| &**heap.text(*keyword));

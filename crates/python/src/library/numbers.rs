@@ -6,43 +6,43 @@ use crate::code::Binary;
 use crate::error::{error, overflow, raise};
 use crate::text::quoted;
 use crate::vm::Arguments;
-use crate::{Outcome, Value, Vm};
+use crate::{PyResult, Value, Vm};
 use std::num::IntErrorKind;
 
 pub(super) const FUNCTIONS: &[Native] = &[
-    native("abs", 1, 1, |vm, a| {
-        match (vm.call_special(Special::Abs, a.values)?, vm.heap.plain(a[0])) {
+    native("abs", 1, 1, |vm, args| {
+        match (vm.call_special(Special::Abs, args.values)?, vm.heap.plain(args[0])) {
             (Some(result), _) => Ok(result),
             (_, Value::Float(float)) => Ok(float.get().abs().into()),
             (_, number) if let Some(int) = number.as_int() => {
                 int.checked_abs().map(Value::Int).ok_or_else(overflow)
             }
-            _ => raise!(TYPE_ERROR, "bad operand type for abs(): '{}'", vm.heap.type_name(a[0])),
+            _ => raise!(TYPE_ERROR, "bad operand type for abs(): '{}'", vm.heap.type_name(args[0])),
         }
     }),
     native("divmod", 2, 2, divmod),
     native("pow", 2, 3, pow),
     native("round", 1, 2, round).with(&["ndigits"]),
-    native("bin", 1, 1, |vm, a| in_base(vm, a[0], "#b")),
-    native("oct", 1, 1, |vm, a| in_base(vm, a[0], "#o")),
-    native("hex", 1, 1, |vm, a| in_base(vm, a[0], "#x")),
+    native("bin", 1, 1, |vm, args| in_base(vm, args[0], "#b")),
+    native("oct", 1, 1, |vm, args| in_base(vm, args[0], "#o")),
+    native("hex", 1, 1, |vm, args| in_base(vm, args[0], "#x")),
 ];
 
 pub(super) const INT: &[Native] = &[
-    native("bit_length", 0, 0, |vm, a| {
-        Ok(Value::Int((64 - vm.integer(a[0])?.unsigned_abs().leading_zeros()).into()))
+    native("bit_length", 0, 0, |vm, args| {
+        Ok(Value::Int((64 - vm.integer(args[0])?.unsigned_abs().leading_zeros()).into()))
     }),
-    native("bit_count", 0, 0, |vm, a| {
-        Ok(Value::Int(vm.integer(a[0])?.unsigned_abs().count_ones().into()))
+    native("bit_count", 0, 0, |vm, args| {
+        Ok(Value::Int(vm.integer(args[0])?.unsigned_abs().count_ones().into()))
     }),
 ];
 
 pub(super) const FLOAT: &[Native] =
-    &[native("is_integer", 0, 0, |vm, a| Ok((vm.real(a[0])?.fract() == 0.0).into()))];
+    &[native("is_integer", 0, 0, |vm, args| Ok((vm.real(args[0])?.fract() == 0.0).into()))];
 
 impl Vm<'_> {
     /// An argument that must be a number.
-    pub fn real(&self, value: Value) -> Outcome<f64> {
+    pub(crate) fn real(&self, value: Value) -> PyResult<f64> {
         self.heap.plain(value).as_float().ok_or_else(|| {
             error!(TYPE_ERROR, "must be real number, not {}", self.heap.type_name(value))
         })
@@ -50,7 +50,7 @@ impl Vm<'_> {
 }
 
 /// Rounds towards zero.
-pub fn float_to_int(float: f64) -> Outcome<i64> {
+pub(crate) fn float_to_int(float: f64) -> PyResult<i64> {
     if float.is_nan() {
         raise!(VALUE_ERROR, "cannot convert float NaN to integer");
     } else if float.is_infinite() {
@@ -59,7 +59,7 @@ pub fn float_to_int(float: f64) -> Outcome<i64> {
     (float as i128).try_into().map_err(|_| overflow())
 }
 
-fn in_base(vm: &mut Vm, value: Value, format: &str) -> Outcome {
+fn in_base(vm: &mut Vm, value: Value, format: &str) -> PyResult {
     let text = vm.format(Value::Int(vm.integer(value)?), format)?;
     vm.string(&text)
 }
@@ -71,8 +71,9 @@ fn ungrouped(text: &str, is_digit: fn(char) -> bool) -> Option<String> {
     text.match_indices('_').all(joined).then(|| text.replace('_', ""))
 }
 
-pub(super) fn int(vm: &mut Vm, a: Arguments) -> Outcome {
-    let (value, base) = (vm.heap.plain(a.get(0).or(Value::Int(0))), a.either(vm.heap, 1, "base"));
+pub(super) fn int(vm: &mut Vm, args: Arguments) -> PyResult {
+    let value = vm.heap.plain(args.get(0).or(Value::Int(0)));
+    let base = args.either(vm.heap, 1, "base");
     match value {
         Value::Str(_) => {}
         _ if base.is_set() => {
@@ -86,7 +87,8 @@ pub(super) fn int(vm: &mut Vm, a: Arguments) -> Outcome {
             vm.heap.type_name(value)
         ),
     }
-    let (text, base) = (vm.text_of(value, "")?, vm.integer(base.or(Value::Int(10)))?);
+    let text = vm.text_of(value, "")?;
+    let base = vm.integer(base.or(Value::Int(10)))?;
     if base != 0 && !(2..=36).contains(&base) {
         raise!(VALUE_ERROR, "int() base must be >= 2 and <= 36, or 0");
     }
@@ -111,8 +113,8 @@ pub(super) fn int(vm: &mut Vm, a: Arguments) -> Outcome {
     }
 }
 
-pub(super) fn float(vm: &mut Vm, a: Arguments) -> Outcome {
-    match vm.heap.plain(a.get(0).or(Value::Int(0))) {
+pub(super) fn float(vm: &mut Vm, args: Arguments) -> PyResult {
+    match vm.heap.plain(args.get(0).or(Value::Int(0))) {
         value if let Some(float) = value.as_float() => Ok(float.into()),
         value @ Value::Str(_) => {
             let text = vm.text_of(value, "")?;
@@ -130,33 +132,45 @@ pub(super) fn float(vm: &mut Vm, a: Arguments) -> Outcome {
     }
 }
 
-fn divmod(vm: &mut Vm, a: Arguments) -> Outcome {
-    match (vm.real(a[0]), vm.real(a[1])) {
-        (Ok(_), Ok(0.0)) if vm.integer(a[0]).and(vm.integer(a[1])).is_err() => {
+fn divmod(vm: &mut Vm, args: Arguments) -> PyResult {
+    match (vm.real(args[0]), vm.real(args[1])) {
+        (Ok(_), Ok(0.0)) if vm.integer(args[0]).and(vm.integer(args[1])).is_err() => {
             raise!(ZERO_DIVISION_ERROR, "float divmod()")
         }
         (Ok(_), Ok(_)) => {
             let parts = [
-                vm.binary(Binary::FloorDivide, a[0], a[1], false)?,
-                vm.binary(Binary::Modulo, a[0], a[1], false)?,
+                vm.binary(Binary::FloorDivide, args[0], args[1], false)?,
+                vm.binary(Binary::Modulo, args[0], args[1], false)?,
             ];
             vm.tuple(&parts)
         }
         _ => raise!(
             TYPE_ERROR,
             "unsupported operand type(s) for divmod(): '{}' and '{}'",
-            vm.heap.type_name(a[0]),
-            vm.heap.type_name(a[1])
+            vm.heap.type_name(args[0]),
+            vm.heap.type_name(args[1])
         ),
     }
 }
 
-fn pow(vm: &mut Vm, a: Arguments) -> Outcome {
-    let Some(modulus) = a.get(2).given() else {
-        return vm.binary(Binary::Power, a[0], a[1], false);
+/// The inverse modulo `modulus`, by the extended Euclidean algorithm.
+fn inverse(number: i128, modulus: i128) -> Option<i128> {
+    let mut remainders = [modulus, number];
+    let mut factors = [0, 1];
+    while remainders[1] != 0 {
+        let quotient = remainders[0] / remainders[1];
+        remainders = [remainders[1], remainders[0] % remainders[1]];
+        factors = [factors[1], factors[0] - quotient * factors[1]];
+    }
+    (remainders[0] == 1).then(|| factors[0].rem_euclid(modulus))
+}
+
+fn pow(vm: &mut Vm, args: Arguments) -> PyResult {
+    let Some(modulus) = args.get(2).given() else {
+        return vm.binary(Binary::Power, args[0], args[1], false);
     };
     let [Ok(base), Ok(exponent), Ok(modulus)] =
-        [a[0], a[1], modulus].map(|it| vm.integer(it).map(i128::from))
+        [args[0], args[1], modulus].map(|it| vm.integer(it).map(i128::from))
     else {
         raise!(TYPE_ERROR, "pow() 3rd argument not allowed unless all arguments are integers");
     };
@@ -164,35 +178,36 @@ fn pow(vm: &mut Vm, a: Arguments) -> Outcome {
         raise!(VALUE_ERROR, "pow() 3rd argument cannot be 0");
     }
     vm.spend(512)?;
-    let (size, mut base) = (modulus.abs(), base.rem_euclid(modulus));
+    let size = modulus.abs();
+    let mut base = base.rem_euclid(modulus);
     if exponent < 0 {
-        // The extended Euclidean algorithm.
-        let (mut old, mut new) = ((size, 0), (base, 1));
-        while new.0 != 0 {
-            (old, new) = (new, (old.0 % new.0, old.1 - old.0 / new.0 * new.1));
-        }
-        if old.0 != 1 {
+        let Some(inverse) = inverse(base, size) else {
             raise!(VALUE_ERROR, "base is not invertible for the given modulus");
-        }
-        base = old.1.rem_euclid(size);
+        };
+        base = inverse;
     }
-    let step = |power: i128, bit: u32| {
-        power * power % size * if exponent.abs() >> bit & 1 == 1 { base } else { 1 } % size
-    };
-    let power = (0..64).rev().fold(1, step);
+    let mut power = 1;
+    for bit in (0..64).rev() {
+        power = power * power % size;
+        if exponent.abs() >> bit & 1 == 1 {
+            power = power * base % size;
+        }
+    }
     Ok(Value::Int((if modulus < 0 && power != 0 { power - size } else { power }) as i64))
 }
 
-fn round(vm: &mut Vm, a: Arguments) -> Outcome {
-    let Ok(float) = vm.real(a[0]) else {
-        raise!(TYPE_ERROR, "type {} doesn't define __round__ method", vm.heap.type_name(a[0]));
+fn round(vm: &mut Vm, args: Arguments) -> PyResult {
+    let Ok(float) = vm.real(args[0]) else {
+        raise!(TYPE_ERROR, "type {} doesn't define __round__ method", vm.heap.type_name(args[0]));
     };
-    let places = a.either(vm.heap, 1, "ndigits").given().map(|it| vm.integer(it)).transpose()?;
-    match (vm.integer(a[0]), places) {
+    let places = args.either(vm.heap, 1, "ndigits").given().map(|it| vm.integer(it)).transpose()?;
+    match (vm.integer(args[0]), places) {
         (Ok(int), None | Some(0..)) => Ok(Value::Int(int)),
         (Ok(int), Some(places)) => {
-            let (int, unit) = (i128::from(int), 10i128.pow(places.unsigned_abs().min(20) as u32));
-            let (units, rest) = (int.div_euclid(unit), int.rem_euclid(unit));
+            let int = i128::from(int);
+            let unit = 10i128.pow(places.unsigned_abs().min(20) as u32);
+            let units = int.div_euclid(unit);
+            let rest = int.rem_euclid(unit);
             let up = 2 * rest > unit || 2 * rest == unit && units % 2 != 0;
             ((units + i128::from(up)) * unit).try_into().map(Value::Int).map_err(|_| overflow())
         }

@@ -3,36 +3,37 @@
 use super::{Native, construct, native};
 use crate::error::{overflow, raise, unsupported};
 use crate::vm::{Arguments, Range};
-use crate::{ClassId, Kind, Outcome, Value, Vm};
+use crate::{ClassId, Layout, PyResult, Value, Vm};
 
 pub(super) const FUNCTIONS: &[Native] = &[
     native("random", 0, 0, |vm, _| fraction(vm).map(Value::from)),
-    native("uniform", 2, 2, |vm, a| {
-        let (low, high) = (vm.real(a[0])?, vm.real(a[1])?);
+    native("uniform", 2, 2, |vm, args| {
+        let low = vm.real(args[0])?;
+        let high = vm.real(args[1])?;
         Ok((low + (high - low) * fraction(vm)?).into())
     }),
-    native("randint", 2, 2, |vm, a| {
-        let stop = vm.integer(a[1])?.checked_add(1).ok_or_else(overflow)?;
-        from_range(vm, Range { start: vm.integer(a[0])?, stop, step: 1 })
+    native("randint", 2, 2, |vm, args| {
+        let stop = vm.integer(args[1])?.checked_add(1).ok_or_else(overflow)?;
+        from_range(vm, Range { start: vm.integer(args[0])?, stop, step: 1 })
     }),
-    native("randrange", 1, 3, |vm, a| {
-        let range = construct(vm, ClassId::RANGE, a)?;
+    native("randrange", 1, 3, |vm, args| {
+        let range = construct(vm, ClassId::RANGE, args)?;
         Range::of(vm.heap, range).map_or(Ok(Value::None), |range| from_range(vm, range))
     }),
-    native("getrandbits", 1, 1, |vm, a| match vm.integer(a[0])? {
+    native("getrandbits", 1, 1, |vm, args| match vm.integer(args[0])? {
         ..0 => raise!(VALUE_ERROR, "number of bits must be non-negative"),
         bits @ 0..64 => Ok(Value::Int(below(vm, 1 << bits)? as i64)),
         _ => Err(overflow()),
     }),
-    native("choice", 1, 1, |vm, a| choice(vm, a[0])),
+    native("choice", 1, 1, |vm, args| choice(vm, args[0])),
     native("choices", 1, 2, choices).with(&["weights", "k"]),
     native("sample", 1, 2, sample).with(&["k"]),
-    native("shuffle", 1, 1, |vm, a| {
-        for last in (1..vm.len(a[0])?).rev() {
+    native("shuffle", 1, 1, |vm, args| {
+        for last in (1..vm.len(args[0])?).rev() {
             let places = [last, below(vm, last as u64 + 1)? as i64].map(Value::Int);
-            let items = [vm.item(a[0], places[0])?, vm.item(a[0], places[1])?];
-            vm.set_item(a[0], places[0], items[1])
-                .and_then(|()| vm.set_item(a[0], places[1], items[0]))?;
+            let items = [vm.item(args[0], places[0])?, vm.item(args[0], places[1])?];
+            vm.set_item(args[0], places[0], items[1])?;
+            vm.set_item(args[0], places[1], items[0])?;
         }
         Ok(Value::None)
     }),
@@ -42,7 +43,7 @@ pub(super) const FUNCTIONS: &[Native] = &[
 ];
 
 /// A fair choice from `0..options`.
-fn below(vm: &mut Vm, options: u64) -> Outcome<u64> {
+fn below(vm: &mut Vm, options: u64) -> PyResult<u64> {
     const PIECE: u64 = 1 << 24;
     vm.spend(16)?;
     match u32::try_from(options) {
@@ -58,12 +59,12 @@ fn below(vm: &mut Vm, options: u64) -> Outcome<u64> {
     }
 }
 
-fn fraction(vm: &mut Vm) -> Outcome<f64> {
+fn fraction(vm: &mut Vm) -> PyResult<f64> {
     const VALUES: u64 = 1 << 53;
     Ok(below(vm, VALUES)? as f64 / VALUES as f64)
 }
 
-fn from_range(vm: &mut Vm, range: Range) -> Outcome {
+fn from_range(vm: &mut Vm, range: Range) -> PyResult {
     if range.len() == 0 {
         let Range { start, stop, .. } = range;
         raise!(
@@ -75,20 +76,24 @@ fn from_range(vm: &mut Vm, range: Range) -> Outcome {
     Ok(Value::Int(range.nth(below(vm, range.len())?)))
 }
 
-fn choice(vm: &mut Vm, sequence: Value) -> Outcome {
+fn choice(vm: &mut Vm, sequence: Value) -> PyResult {
     match vm.len(sequence)? {
         0 => raise!(INDEX_ERROR, "Cannot choose from an empty sequence"),
-        len => below(vm, len as u64).and_then(|index| vm.item(sequence, Value::Int(index as i64))),
+        len => {
+            let index = below(vm, len as u64)?;
+            vm.item(sequence, Value::Int(index as i64))
+        }
     }
 }
 
-fn choices(vm: &mut Vm, a: Arguments) -> Outcome {
-    let (count, mut totals) = (vm.integer(a.keyword(vm.heap, "k").or(Value::Int(1)))?, Vec::new());
-    if let Some(weights) = a.either(vm.heap, 1, "weights").given() {
+fn choices(vm: &mut Vm, args: Arguments) -> PyResult {
+    let count = vm.integer(args.keyword(vm.heap, "k").or(Value::Int(1)))?;
+    let mut totals = Vec::new();
+    if let Some(weights) = args.either(vm.heap, 1, "weights").given() {
         for weight in vm.items(weights)? {
             totals.push(totals.last().unwrap_or(&0.0) + vm.real(weight)?);
         }
-        if totals.len() as i64 != vm.len(a[0])? {
+        if totals.len() as i64 != vm.len(args[0])? {
             raise!(VALUE_ERROR, "The number of weights does not match the population");
         }
     }
@@ -96,28 +101,30 @@ fn choices(vm: &mut Vm, a: Arguments) -> Outcome {
         Some((..=0.0, _)) => raise!(VALUE_ERROR, "Total of weights must be greater than zero"),
         Some((total, others)) => {
             let point = fraction(vm)? * total;
-            vm.item(a[0], others.partition_point(|it| *it <= point).into())
+            vm.item(args[0], others.partition_point(|it| *it <= point).into())
         }
-        None => choice(vm, a[0]),
+        None => choice(vm, args[0]),
     };
-    let picked = (0..count).map(&mut pick).collect::<Outcome<_>>()?;
+    let picked = (0..count).map(&mut pick).collect::<PyResult<_>>()?;
     vm.list(picked)
 }
 
 /// The first steps of a Fisher-Yates shuffle, on indexes, so a large range costs nothing.
-fn sample(vm: &mut Vm, a: Arguments) -> Outcome {
-    if matches!(vm.heap.kind(a[0]), Kind::Set | Kind::Dict) {
+fn sample(vm: &mut Vm, args: Arguments) -> PyResult {
+    if matches!(vm.heap.layout(args[0]), Layout::Set | Layout::Dict) {
         raise!(TYPE_ERROR, "Population must be a sequence.  For dicts or sets, use sorted(d).");
     }
-    let (len, count) = (vm.len(a[0])?, vm.integer(a.either(vm.heap, 1, "k"))?);
+    let len = vm.len(args[0])?;
+    let count = vm.integer(args.either(vm.heap, 1, "k"))?;
     if !(0..=len).contains(&count) {
         raise!(VALUE_ERROR, "Sample larger than population or is negative");
     }
-    let (mut swapped, mut picked) = (rustc_hash::FxHashMap::default(), Vec::new());
+    let mut swapped = rustc_hash::FxHashMap::default();
+    let mut picked = Vec::new();
     for taken in 0..count {
         let place = taken + below(vm, (len - taken) as u64)? as i64;
         let first = swapped.get(&taken).copied().unwrap_or(taken);
-        picked.push(vm.item(a[0], Value::Int(swapped.insert(place, first).unwrap_or(place)))?);
+        picked.push(vm.item(args[0], Value::Int(swapped.insert(place, first).unwrap_or(place)))?);
     }
     vm.list(picked)
 }

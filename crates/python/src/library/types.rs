@@ -5,25 +5,25 @@ use super::{
 };
 use crate::error::{raise, unsupported};
 use crate::vm::{Arguments, Range};
-use crate::{ClassId, Kind, Outcome, Value, Vm};
+use crate::{ClassId, Layout, PyResult, Value, Vm};
 
-pub(super) const OBJECT: &[Native] = &[native("__init__", 0, MANY, |vm, a| {
-    if a.values.len() + a.named.len() > 1 {
-        raise!(TYPE_ERROR, "{}() takes no arguments", vm.heap.type_name(a[0]));
+pub(super) const OBJECT: &[Native] = &[native("__init__", 0, MANY, |vm, args| {
+    if args.values.len() + args.named.len() > 1 {
+        raise!(TYPE_ERROR, "{}() takes no arguments", vm.heap.type_name(args[0]));
     }
     Ok(Value::None)
 })
 .with(ANY_KEYWORD)];
 
-pub(super) const EXCEPTION: &[Native] = &[native("__init__", 0, MANY, |vm, a| {
-    let (Value::Record(exception), arguments) = (a[0], vm.tuple(&a.values[1..])?) else {
+pub(super) const EXCEPTION: &[Native] = &[native("__init__", 0, MANY, |vm, args| {
+    let (Value::Record(exception), arguments) = (args[0], vm.tuple(&args.values[1..])?) else {
         return Ok(Value::None);
     };
     nothing(vm.set_word(exception, 1, arguments))
 })];
 
-fn word<const INDEX: usize>(vm: &mut Vm, a: Arguments) -> Outcome {
-    Ok(vm.heap.nth(a[0], INDEX).and_then(Value::given).unwrap_or(Value::None))
+fn word<const INDEX: usize>(vm: &mut Vm, args: Arguments) -> PyResult {
+    Ok(vm.heap.nth(args[0], INDEX).and_then(Value::given).unwrap_or(Value::None))
 }
 
 pub(super) const EXCEPTION_ARGUMENTS: &[Native] = &[native("args", 1, 1, word::<1>)];
@@ -34,24 +34,30 @@ pub(super) const BOUNDS: &[Native] = &[
     native("step", 1, 1, word::<2>),
 ];
 
-pub(super) const PROPERTY: &[Native] = &[native("setter", 1, 1, |vm, a| {
-    vm.record(ClassId::PROPERTY, &[vm.heap.parts(a[0])[0], a[1]])
+pub(super) const PROPERTY: &[Native] = &[native("setter", 1, 1, |vm, args| {
+    vm.record(ClassId::PROPERTY, &[vm.heap.parts(args[0])[0], args[1]])
 })];
 
 pub(super) const TYPING: &[Native] = &[
-    native("cast", 2, 2, |_, a| Ok(a[1])),
-    native("final", 1, 1, |_, a| Ok(a[0])),
-    native("NewType", 2, 2, |_, a| Ok(a[1])),
+    native("cast", 2, 2, |_, args| Ok(args[1])),
+    native("final", 1, 1, |_, args| Ok(args[0])),
+    native("NewType", 2, 2, |_, args| Ok(args[1])),
     native("TypeVar", 1, MANY, |vm, _| vm.record(ClassId::HINT, &[])).with(&["bound"]),
 ];
 
 /// Each has the name of its class, which it is given as the owner.
 pub(super) const CONSTRUCTORS: &[Native] = &[
     native("range", 1, 3, range),
-    native("list", 0, 1, |vm, a| items(vm, a).and_then(|items| vm.list(items))),
-    native("tuple", 0, 1, |vm, a| match a.get(0).class() {
-        ClassId::TUPLE => Ok(a[0]),
-        _ => items(vm, a).and_then(|items| vm.tuple(&items)),
+    native("list", 0, 1, |vm, args| {
+        let items = items(vm, args)?;
+        vm.list(items)
+    }),
+    native("tuple", 0, 1, |vm, args| match args.get(0).class() {
+        ClassId::TUPLE => Ok(args[0]),
+        _ => {
+            let items = items(vm, args)?;
+            vm.tuple(&items)
+        }
     }),
     native("set", 0, 1, set),
     native("frozenset", 0, 1, set),
@@ -59,61 +65,68 @@ pub(super) const CONSTRUCTORS: &[Native] = &[
     native("OrderedDict", 0, 1, dict).with(ANY_KEYWORD),
     native("int", 0, 2, numbers::int).with(&["base"]),
     native("float", 0, 1, numbers::float),
-    native("bool", 0, 1, |vm, a| Ok(vm.truth(a.get(0))?.into())),
-    native("str", 0, 1, |vm, a| {
-        let text = if a.values.is_empty() { String::new() } else { vm.str(a[0])? };
+    native("bool", 0, 1, |vm, args| Ok(vm.truth(args.get(0))?.into())),
+    native("str", 0, 1, |vm, args| {
+        let text = if args.values.is_empty() { String::new() } else { vm.str(args[0])? };
         vm.string(&text)
     }),
-    native("type", 1, 3, |_, a| match a.values {
+    native("type", 1, 3, |_, args| match args.values {
         [value] => Ok(value.class().into()),
         _ => Err(unsupported("Making a class with `type`")),
     }),
-    native("enumerate", 1, 2, |vm, a| {
-        let start = vm.integer(a.either(vm.heap, 1, "start").or(Value::Int(0)))?;
-        drawing_on(vm, a.owner, Value::Int(start), &a.values[..1])
+    native("enumerate", 1, 2, |vm, args| {
+        let start = vm.integer(args.either(vm.heap, 1, "start").or(Value::Int(0)))?;
+        combined_iterator(vm, args.owner, Value::Int(start), &args.values[..1])
     })
     .with(&["start"]),
-    native("zip", 0, MANY, |vm, a| {
-        let strict = vm.truth(a.keyword(vm.heap, "strict"))?;
-        drawing_on(vm, a.owner, strict.into(), a.values)
+    native("zip", 0, MANY, |vm, args| {
+        let strict = vm.truth(args.keyword(vm.heap, "strict"))?;
+        combined_iterator(vm, args.owner, strict.into(), args.values)
     })
     .with(&["strict"]),
-    native("map", 2, MANY, |vm, a| drawing_on(vm, a.owner, a[0], &a.values[1..])),
-    native("filter", 2, 2, |vm, a| drawing_on(vm, a.owner, a[0], &a.values[1..])),
+    native("map", 2, MANY, |vm, args| {
+        combined_iterator(vm, args.owner, args[0], &args.values[1..])
+    }),
+    native("filter", 2, 2, |vm, args| {
+        combined_iterator(vm, args.owner, args[0], &args.values[1..])
+    }),
     native("reversed", 1, 1, reversed),
     native("deque", 0, 2, collections::deque).with(&["iterable", "maxlen"]),
     native("defaultdict", 0, 2, collections::default_dict).with(ANY_KEYWORD),
     native("Counter", 0, 1, collections::counter).with(ANY_KEYWORD),
-    native("slice", 1, 3, |vm, a| match *a.values {
-        [stop] => vm.record(a.owner, &[Value::None, stop, Value::None]),
-        _ => vm.record(a.owner, &[a[0], a[1], a.get(2).or(Value::None)]),
+    native("slice", 1, 3, |vm, args| match *args.values {
+        [stop] => vm.record(args.owner, &[Value::None, stop, Value::None]),
+        _ => vm.record(args.owner, &[args[0], args[1], args.get(2).or(Value::None)]),
     }),
-    native("property", 1, 2, |vm, a| vm.record(a.owner, &[a[0], a.get(1).or(Value::None)])),
-    native("staticmethod", 1, 1, |vm, a| vm.record(a.owner, a.values)),
-    native("classmethod", 1, 1, |vm, a| vm.record(a.owner, a.values)),
-    native("super", 2, 2, |vm, a| {
-        let Some(class) = a[0].as_class() else {
+    native("property", 1, 2, |vm, args| {
+        vm.record(args.owner, &[args[0], args.get(1).or(Value::None)])
+    }),
+    native("staticmethod", 1, 1, |vm, args| vm.record(args.owner, args.values)),
+    native("classmethod", 1, 1, |vm, args| vm.record(args.owner, args.values)),
+    native("super", 2, 2, |vm, args| {
+        let Some(class) = args[0].as_class() else {
             raise!(
                 TYPE_ERROR,
                 "super() argument 1 must be a type, not {}",
-                vm.heap.type_name(a[0])
+                vm.heap.type_name(args[0])
             );
         };
         let derives = |id: ClassId| vm.heap.class(id).derives_from(class);
-        if !derives(a[1].class()) && !a[1].as_class().is_some_and(derives) {
+        if !derives(args[1].class()) && !args[1].as_class().is_some_and(derives) {
             raise!(TYPE_ERROR, "super(type, obj): obj must be an instance or subtype of type");
         }
-        vm.record(a.owner, a.values)
+        vm.record(args.owner, args.values)
     }),
-    native("auto", 0, 0, |vm, a| vm.record(a.owner, &[])),
+    native("auto", 0, 0, |vm, args| vm.record(args.owner, &[])),
 ];
 
 /// Calls a class whose instances are not plain objects.
-pub fn construct(vm: &mut Vm, id: ClassId, arguments: Arguments) -> Outcome {
-    let (class, arguments) = (vm.heap.class(id), Arguments { owner: id, ..arguments });
-    match class.kind {
-        Kind::Enum => enums::call(vm, id, arguments),
-        Kind::Tuple if !id.is_built_in() => dataclasses::fill_fields(vm, id, arguments),
+pub(crate) fn construct(vm: &mut Vm, id: ClassId, arguments: Arguments) -> PyResult {
+    let class = vm.heap.class(id);
+    let arguments = Arguments { owner: id, ..arguments };
+    match class.layout {
+        Layout::Enum => enums::call(vm, id, arguments),
+        Layout::Tuple if !id.is_built_in() => dataclasses::fill_fields(vm, id, arguments),
         _ if let Some(native) = class.constructor => {
             native.check(vm.heap, arguments, None)?;
             (native.run)(vm, arguments)
@@ -122,33 +135,33 @@ pub fn construct(vm: &mut Vm, id: ClassId, arguments: Arguments) -> Outcome {
     }
 }
 
-fn items(vm: &mut Vm, a: Arguments) -> Outcome<Vec<Value>> {
-    a.values.first().map_or(Ok(Vec::new()), |iterable| vm.items(*iterable))
+fn items(vm: &mut Vm, args: Arguments) -> PyResult<Vec<Value>> {
+    args.values.first().map_or(Ok(Vec::new()), |iterable| vm.items(*iterable))
 }
 
-fn dict(vm: &mut Vm, a: Arguments) -> Outcome {
-    let dict = vm.new_table(a.owner)?;
-    dicts::update(vm, dict, a)
+fn dict(vm: &mut Vm, args: Arguments) -> PyResult {
+    let dict = vm.new_table(args.owner)?;
+    dicts::update(vm, dict, args)
 }
 
-fn set(vm: &mut Vm, a: Arguments) -> Outcome {
-    if a.values.is_empty() { vm.new_table(a.owner) } else { vm.set_of(a.owner, a[0]) }
+fn set(vm: &mut Vm, args: Arguments) -> PyResult {
+    if args.values.is_empty() { vm.new_table(args.owner) } else { vm.set_of(args.owner, args[0]) }
 }
 
-fn range(vm: &mut Vm, a: Arguments) -> Outcome {
-    let (start, stop) = if a.values.len() == 1 {
-        (0, vm.integer(a[0])?)
+fn range(vm: &mut Vm, args: Arguments) -> PyResult {
+    let (start, stop) = if args.values.len() == 1 {
+        (0, vm.integer(args[0])?)
     } else {
-        (vm.integer(a[0])?, vm.integer(a[1])?)
+        (vm.integer(args[0])?, vm.integer(args[1])?)
     };
-    match vm.integer(a.get(2).or(Value::Int(1)))? {
+    match vm.integer(args.get(2).or(Value::Int(1)))? {
         0 => raise!(VALUE_ERROR, "range() arg 3 must not be zero"),
         step => vm.range(start, stop, step),
     }
 }
 
 /// An iterator that draws on others.
-fn drawing_on(vm: &mut Vm, class: ClassId, first: Value, iterables: &[Value]) -> Outcome {
+fn combined_iterator(vm: &mut Vm, class: ClassId, first: Value, iterables: &[Value]) -> PyResult {
     let mut words = vec![first];
     for &iterable in iterables {
         words.push(vm.iterate(iterable)?);
@@ -156,23 +169,23 @@ fn drawing_on(vm: &mut Vm, class: ClassId, first: Value, iterables: &[Value]) ->
     vm.record(class, &words)
 }
 
-fn reversed(vm: &mut Vm, a: Arguments) -> Outcome {
-    let sequence = match vm.heap.kind(a[0]) {
-        _ if let Some(range) = Range::of(vm.heap, a[0]) => {
+fn reversed(vm: &mut Vm, args: Arguments) -> PyResult {
+    let sequence = match vm.heap.layout(args[0]) {
+        _ if let Some(range) = Range::of(vm.heap, args[0]) => {
             return vm.count(
                 range.nth(range.len().wrapping_sub(1)),
                 range.step.wrapping_neg(),
                 range.len(),
             );
         }
-        Kind::List | Kind::Tuple => a[0],
-        Kind::Instance if vm.is_iterable(a[0]) => {
+        Layout::List | Layout::Tuple => args[0],
+        Layout::Instance if vm.is_iterable(args[0]) => {
             return Err(unsupported("`reversed` of an object of your own class"));
         }
-        kind if vm.is_iterable(a[0]) && !matches!(kind, Kind::Set | Kind::Iterator) => {
-            items(vm, a).and_then(|items| vm.tuple(&items))?
+        layout if vm.is_iterable(args[0]) && !matches!(layout, Layout::Set | Layout::Iterator) => {
+            items(vm, args).and_then(|items| vm.tuple(&items))?
         }
-        _ => raise!(TYPE_ERROR, "'{}' object is not reversible", vm.heap.type_name(a[0])),
+        _ => raise!(TYPE_ERROR, "'{}' object is not reversible", vm.heap.type_name(args[0])),
     };
     let len = vm.len(sequence)?;
     vm.record(ClassId::REVERSED, &[sequence, Value::Int(len)])

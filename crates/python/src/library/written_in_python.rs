@@ -4,15 +4,15 @@
 use super::{Native, copy, native};
 use crate::error::{raise, unsupported};
 use crate::vm::Arguments;
-use crate::{ClassId, Kind, Outcome, Value, Vm};
+use crate::{ClassId, Layout, PyResult, Value, Vm};
 
-pub struct PythonModule {
-    pub name: &'static str,
+pub(crate) struct PythonModule {
+    pub(crate) name: &'static str,
     /// It may not import another module.
-    pub source: &'static str,
+    pub(crate) source: &'static str,
 }
 
-pub const PYTHON_MODULES: [PythonModule; 7] = [
+pub(crate) const PYTHON_MODULES: [PythonModule; 7] = [
     PythonModule { name: "abc", source: include_str!("python/abc.py") },
     PythonModule { name: "bisect", source: include_str!("python/bisect.py") },
     PythonModule { name: "copy", source: include_str!("python/copy.py") },
@@ -23,37 +23,37 @@ pub const PYTHON_MODULES: [PythonModule; 7] = [
 ];
 
 pub(super) const PRIVATE_FUNCTIONS: &[Native] = &[
-    native("_copy", 1, 1, |vm, a| copy::shallow(vm, a[0])),
-    native("_deepcopy", 1, 1, |vm, a| copy::deep(vm, a[0])),
-    native("_abstractmethod", 1, 1, |vm, a| {
-        vm.module("A class")?.abstract_methods.push(a[0]);
-        Ok(a[0])
+    native("_copy", 1, 1, |vm, args| copy::shallow(vm, args[0])),
+    native("_deepcopy", 1, 1, |vm, args| copy::deep(vm, args[0])),
+    native("_abstractmethod", 1, 1, |vm, args| {
+        vm.module("A class")?.abstract_methods.push(args[0]);
+        Ok(args[0])
     }),
-    native("_check_abstract_methods", 1, 1, |vm, a| {
-        let class = class(vm, a)?;
+    native("_check_abstract_methods", 1, 1, |vm, args| {
+        let class = class(vm, args)?;
         vm.class_mut(class)?.checks_abstract_methods = true;
         Ok(Value::None)
     }),
-    native("_defines", 2, 2, |vm, a| {
-        let class = vm.heap.class(class(vm, a)?);
-        Ok(matches!(a[1], Value::Str(name) if class.attribute(name).is_set()).into())
+    native("_defines", 2, 2, |vm, args| {
+        let class = vm.heap.class(class(vm, args)?);
+        Ok(matches!(args[1], Value::Str(name) if class.attribute(name).is_set()).into())
     }),
-    native("_define", 3, 3, |vm, a| {
-        let class = class(vm, a)?;
-        let name = vm.text_of(a[1], "a name ")?;
-        vm.define(class, &name, a[2])?;
+    native("_define", 3, 3, |vm, args| {
+        let class = class(vm, args)?;
+        let name = vm.text_of(args[1], "a name ")?;
+        vm.define(class, &name, args[2])?;
         vm.index_class(class)?;
         Ok(Value::None)
     }),
 ];
 
 /// The first argument, which must be a class that the program defines.
-fn class(vm: &Vm, a: Arguments) -> Outcome<ClassId> {
-    match a[0].as_class() {
-        Some(id) if id.is_built_in() || vm.heap.class(id).kind == Kind::Tuple => {
+fn class(vm: &Vm, args: Arguments) -> PyResult<ClassId> {
+    match args[0].as_class() {
+        Some(id) if id.is_built_in() || vm.heap.class(id).layout == Layout::Tuple => {
             Err(unsupported("Changing a built-in class or a named tuple"))
         }
         Some(id) => Ok(id),
-        None => raise!(TYPE_ERROR, "expected a class, not '{}'", vm.heap.type_name(a[0])),
+        None => raise!(TYPE_ERROR, "expected a class, not '{}'", vm.heap.type_name(args[0])),
     }
 }

@@ -2,12 +2,12 @@
 //! This collects garbage, and packs messages.
 
 use super::{Heap, Object};
-use crate::Kind;
+use crate::Layout;
 use crate::value::{Symbol, Value};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
-pub struct Copier {
+pub(crate) struct Copier {
     /// From twice an old address, plus 1 for an object, to the new address.
     moved: FxHashMap<usize, usize>,
     /// Also copy the module's values, where the receiver could want to change them.
@@ -28,7 +28,9 @@ impl Copier {
         self.copies_frozen = copies_frozen;
         self.met_host = false;
         let root = self.forward(from, root, to);
-        let (mut words, mut objects, mut units) = (0, 0, 0);
+        let mut words = 0;
+        let mut objects = 0;
+        let mut units = 0;
         while words < to.words.len() || objects < to.objects.len() {
             while let Some(&word) = to.words.get(words) {
                 to.words[words] = self.forward(from, word, to);
@@ -46,7 +48,8 @@ impl Copier {
         to.kept = to.units;
         self.moved.clear();
         // Clearing takes as long as the map is large.
-        self.moved.shrink_to(256);
+        const USUAL_VALUES: usize = 256;
+        self.moved.shrink_to(USUAL_VALUES);
         root
     }
 
@@ -54,20 +57,20 @@ impl Copier {
         if !(from.owns(value) || self.copies_frozen && from.can_change(value)) {
             return value;
         }
-        let mut object = |at: usize| {
+        let mut copy_object = |at: usize| {
             *self.moved.entry(2 * at + 1).or_insert_with(|| to.push_object(from.object(at).clone()))
         };
         match value {
-            Value::Str(text) => Value::Str(Symbol::new(object(text.at()))),
-            Value::Object(it) => Value::Object(it.moved_to(object(it.at()))),
-            Value::Record(it) if it.len() > 0 => {
-                self.met_host |= from.class(it.class()).hosted;
-                let at = self.moved.entry(2 * it.at()).or_insert_with(|| {
-                    let at = to.next_record(it.class(), it.len()).at();
-                    to.words.extend_from_slice(from.words(it));
+            Value::Str(text) => Value::Str(Symbol::new(copy_object(text.at()))),
+            Value::Object(object) => Value::Object(object.moved_to(copy_object(object.at()))),
+            Value::Record(record) if record.len() > 0 => {
+                self.met_host |= from.class(record.class()).hosted;
+                let at = self.moved.entry(2 * record.at()).or_insert_with(|| {
+                    let at = to.next_record(record.class(), record.len()).at();
+                    to.words.extend_from_slice(from.words(record));
                     at
                 });
-                Value::Record(it.moved_to(*at))
+                Value::Record(record.moved_to(*at))
             }
             _ => value,
         }
@@ -80,7 +83,7 @@ impl Heap {
         match value {
             Value::Object(_) => true,
             Value::Record(_) => {
-                matches!(self.kind(value), Kind::Instance | Kind::Exception | Kind::Tuple)
+                matches!(self.layout(value), Layout::Instance | Layout::Exception | Layout::Tuple)
             }
             _ => false,
         }

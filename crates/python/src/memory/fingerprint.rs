@@ -41,9 +41,13 @@ impl<H: Hasher> Writer<'_, H> {
         value.class().hash(self.state);
         match value {
             Value::Str(text) => heap.text(text).hash(self.state),
-            Value::Object(it) if let Object::List(items, longest) = heap.object(it.at()) => {
+            Value::Object(object)
+                if let Object::List(items, longest) = heap.object(object.at()) =>
+            {
                 (items.len() as u32, longest).hash(self.state);
-                items.iter().for_each(|item| self.mention(*item));
+                for item in items.iter() {
+                    self.mention(*item);
+                }
             }
             Value::Object(_) => {
                 (heap.table(value).len() as u32).hash(self.state);
@@ -55,13 +59,16 @@ impl<H: Hasher> Writer<'_, H> {
             }
             _ => {
                 (heap.parts(value).len() as u32).hash(self.state);
-                heap.parts(value).iter().for_each(|word| self.mention(*word));
+                for word in heap.parts(value).iter() {
+                    self.mention(*word);
+                }
             }
         }
     }
 }
 
 impl Heap {
+    /// Hashes what the value reaches. Neither addresses nor garbage make a difference.
     pub fn fingerprint(&self, root: Value, state: &mut impl Hasher) {
         let mut writer = Writer { heap: self, state, numbers: Default::default(), queue: vec![] };
         writer.mention(root);

@@ -1,6 +1,7 @@
 //! Where values live. Addresses below the module's sizes are frozen and shared; the rest belong
 //! to one [`Heap`]. Nothing is freed during a call, so the evaluator needs no roots.
 
+mod atom;
 mod copy;
 mod fingerprint;
 mod order;
@@ -8,10 +9,10 @@ mod parcel;
 mod table;
 
 pub(super) use copy::Copier;
-pub use parcel::{Item, Parcel};
+pub use parcel::{Leaf, Parcel};
 pub(super) use table::Table;
 
-use super::class::{Class, ClassId, Kind};
+use super::class::{Class, ClassId, Layout};
 use super::code::Code;
 use super::host::HostMethod;
 use super::library::Native;
@@ -22,7 +23,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 #[derive(Debug, Clone)]
-pub enum Object {
+pub(crate) enum Object {
     /// A string and its hash.
     Str(Arc<str>, i64),
     /// A list, or a deque with its `maxlen`.
@@ -49,6 +50,13 @@ impl Object {
     }
 }
 
+/// A built-in function, or a method of its owner.
+#[derive(Clone, Copy)]
+pub(super) struct Installed {
+    pub(super) native: &'static Native,
+    pub(super) owner: Option<ClassId>,
+}
+
 /// What loading the module made.
 #[derive(Default)]
 pub(super) struct Shared {
@@ -62,7 +70,7 @@ pub(super) struct Shared {
     pub(super) classes: Vec<Class>,
     /// The class that each `class` statement made.
     pub(super) defined: Vec<Option<ClassId>>,
-    pub(super) natives: Vec<(&'static Native, Option<ClassId>)>,
+    pub(super) natives: Vec<Installed>,
     /// What `abc.abstractmethod` has been applied to.
     pub(super) abstract_methods: Vec<Value>,
     pub(super) code: Arc<Code>,
@@ -93,19 +101,18 @@ impl Heap {
     }
 
     /// The units held, with any garbage. It is 0 until [`Self::start`].
-    #[inline(always)]
     pub fn units(&self) -> u32 {
         self.units
     }
 
-    #[inline(always)]
+    /// The class with this number.
     pub fn class(&self, class: ClassId) -> &Class {
         &self.shared.classes[class.index()]
     }
 
-    #[inline(always)]
-    pub fn kind(&self, value: Value) -> Kind {
-        self.class(value.class()).kind
+    /// How the value is stored.
+    pub fn layout(&self, value: Value) -> Layout {
+        self.class(value.class()).layout
     }
 
     pub(super) fn derives(&self, class: ClassId, ancestor: ClassId) -> bool {
@@ -117,7 +124,7 @@ impl Heap {
         self.symbol(name).map_or(Value::Unset, |name| self.class(class).attribute(name))
     }
 
-    /// As CPython's messages give it.
+    /// The name of the value's class, as CPython's messages give it.
     pub fn type_name(&self, value: Value) -> &str {
         match value.class() {
             ClassId::DEQUE => "collections.deque",
@@ -140,7 +147,6 @@ impl Heap {
         }
     }
 
-    #[inline(always)]
     pub(super) fn word(&self, record: Ref, index: usize) -> Value {
         let at = record.at() + index;
         match self.words.get(at.wrapping_sub(self.shared.words.len())) {
@@ -149,7 +155,6 @@ impl Heap {
         }
     }
 
-    #[inline(always)]
     pub(super) fn object(&self, at: usize) -> &Object {
         match self.objects.get(at.wrapping_sub(self.shared.objects.len())) {
             Some(object) => object,
@@ -157,6 +162,7 @@ impl Heap {
         }
     }
 
+    /// The text of a string.
     pub fn text(&self, symbol: Symbol) -> &Arc<str> {
         match self.object(symbol.at()) {
             Object::Str(text, _) => text,
@@ -180,6 +186,7 @@ impl Heap {
         }
     }
 
+    /// The text of a string or of a `StrEnum` member.
     pub fn as_str(&self, value: Value) -> Option<&str> {
         match self.plain(value) {
             Value::Str(symbol) => Some(self.text(symbol)),
@@ -188,25 +195,22 @@ impl Heap {
     }
 
     /// The items of a list or deque, and none of anything else.
-    #[inline(always)]
     pub(super) fn list(&self, list: Value) -> &VecDeque<Value> {
         match list {
-            Value::Object(it) if let Object::List(items, _) = self.object(it.at()) => items,
+            Value::Object(object) if let Object::List(items, _) = self.object(object.at()) => items,
             _ => &NO_ITEMS,
         }
     }
 
     /// The entries of a dict or set, and none of anything else.
-    #[inline]
     pub(super) fn table(&self, table: Value) -> &Table {
         match table {
-            Value::Object(it) if let Object::Table(table) = self.object(it.at()) => table,
+            Value::Object(object) if let Object::Table(table) = self.object(object.at()) => table,
             _ => &NO_TABLE,
         }
     }
 
     /// The words of a record, and none of anything else.
-    #[inline]
     pub(super) fn parts(&self, record: Value) -> &[Value] {
         match record {
             Value::Record(record) => self.words(record),
@@ -218,16 +222,15 @@ impl Heap {
     #[inline(always)]
     pub fn nth(&self, sequence: Value, index: usize) -> Option<Value> {
         match sequence {
-            Value::Record(it) if index < it.len() => Some(self.word(it, index)),
+            Value::Record(record) if index < record.len() => Some(self.word(record, index)),
             _ => self.list(sequence).get(index).copied(),
         }
     }
 
     /// The value that an `IntEnum` or `StrEnum` member acts as. Anything else is itself.
-    #[inline(always)]
     pub fn plain(&self, value: Value) -> Value {
         match value {
-            Value::Record(it) if self.class(it.class()).mixed => self.word(it, 2),
+            Value::Record(record) if self.class(record.class()).mixed => self.word(record, 2),
             _ => value,
         }
     }
@@ -239,20 +242,21 @@ impl Heap {
 
     /// The value under a string key of a dict.
     pub fn entry(&self, dict: Value, key: Symbol) -> Option<Value> {
-        let same = |other: Value| matches!(other, Value::Str(it) if self.same_text(it, key));
+        let same =
+            |other: Value| matches!(other, Value::Str(symbol) if self.same_text(symbol, key));
         self.table(dict).entries().find(|(other, _)| same(*other)).map(|(_, value)| value)
     }
 
-    #[inline]
     pub(super) fn same_text(&self, a: Symbol, b: Symbol) -> bool {
         a == b || (a.at().min(b.at()) >= self.shared.objects.len() && self.text(a) == self.text(b))
     }
 
     /// The fields of an instance or named tuple that have values.
     pub fn fields(&self, value: Value) -> Vec<(Symbol, Value)> {
-        let (class, words) = (self.class(value.class()), self.parts(value));
+        let class = self.class(value.class());
+        let words = self.parts(value);
         let (extra, slots) = match words.split_first() {
-            Some((extra, slots)) if class.kind.has_fields() => (*extra, slots),
+            Some((extra, slots)) if class.layout.has_fields() => (*extra, slots),
             _ => (Value::Unset, words),
         };
         let extra = self.table(extra).entries().filter_map(|(name, value)| match name {
@@ -264,12 +268,11 @@ impl Heap {
     }
 
     /// Whether the value points into this heap's own part.
-    #[inline(always)]
     pub(super) fn owns(&self, value: Value) -> bool {
         match value {
-            Value::Record(it) => it.at() >= self.shared.words.len(),
-            Value::Object(it) => it.at() >= self.shared.objects.len(),
-            Value::Str(it) => it.at() >= self.shared.objects.len(),
+            Value::Record(record) => record.at() >= self.shared.words.len(),
+            Value::Object(object) => object.at() >= self.shared.objects.len(),
+            Value::Str(symbol) => symbol.at() >= self.shared.objects.len(),
             _ => false,
         }
     }
@@ -281,7 +284,8 @@ impl Heap {
         let len = self.class(class).slots.len() + 1;
         self.words.reserve_exact(len + SPARE);
         self.words.resize(len, Value::Unset);
-        (self.units, self.kept) = (len as u32, len as u32);
+        self.units = len as u32;
+        self.kept = len as u32;
     }
 
     /// Unsets every field of the root.
@@ -291,22 +295,20 @@ impl Heap {
     }
 
     /// The instance that this heap was made for: its first record.
-    #[inline(always)]
     pub fn root(&self, class: ClassId) -> Value {
         Value::Record(Ref::new(class, self.shared.words.len(), self.class(class).slots.len() + 1))
     }
 
+    /// Sets a slot of [`Self::root`] between calls.
     pub fn set_root_int(&mut self, slot: usize, int: i64) {
         self.words[slot + 1] = Value::Int(int);
     }
 
     /// A slot of [`Self::root`].
-    #[inline(always)]
     pub fn root_slot(&self, slot: usize) -> Value {
         self.words[slot + 1]
     }
 
-    #[inline(always)]
     pub(super) fn next_record(&self, class: ClassId, len: usize) -> Ref {
         // Empty records of a class are all one.
         Ref::new(class, if len == 0 { 0 } else { self.shared.words.len() + self.words.len() }, len)

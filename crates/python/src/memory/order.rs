@@ -2,7 +2,7 @@
 
 use super::table::Entry;
 use super::{Heap, Object};
-use crate::{Kind, Value};
+use crate::{Layout, Value};
 use std::cmp::Ordering;
 
 /// How many parts of a member decide its place. Members that agree so far keep their order.
@@ -24,13 +24,13 @@ impl Heap {
     /// The entries of a dict or set, in the order that a program sees.
     pub(super) fn ordered(&self, table: Value) -> Vec<Entry> {
         let mut entries: Vec<Entry> = self.table(table).live().collect();
-        if self.kind(table) != Kind::Set || self.table(table).is_tidy() {
+        if self.layout(table) != Layout::Set || self.table(table).is_tidy() {
             return entries;
         }
         let mut added = entries.split_off(self.table(table).live_and_sorted());
         added.sort_by(|a, b| self.rank(a.key, b.key));
-        let (mut rest, mut merged) =
-            (&entries[..], Vec::with_capacity(entries.len() + added.len()));
+        let mut rest = &entries[..];
+        let mut merged = Vec::with_capacity(entries.len() + added.len());
         for entry in added {
             let before;
             (before, rest) =
@@ -41,6 +41,7 @@ impl Heap {
         merged
     }
 
+    /// The keys and values of a dict or set, in the order that a program sees.
     pub fn entries(&self, table: Value) -> Vec<(Value, Value)> {
         self.ordered(table).iter().map(|entry| (entry.key, entry.value)).collect()
     }
@@ -79,10 +80,10 @@ impl Heap {
         }
         parts.push(Part::Class(value.class().0));
         match value {
-            Value::Record(member) if class.kind == Kind::Enum => {
+            Value::Record(member) if class.layout == Layout::Enum => {
                 parts.push(Part::Member(member.at()));
             }
-            Value::Record(record) if class.kind == Kind::Tuple || class.frozen => {
+            Value::Record(record) if class.layout == Layout::Tuple || class.frozen => {
                 for &item in self.words(record) {
                     if parts.len() >= PARTS {
                         return;

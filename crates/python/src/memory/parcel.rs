@@ -1,307 +1,270 @@
 //! A value on its way from one heap to another.
 
-use super::{Copier, Heap, Object};
-use crate::error::{Outcome, fatal};
-use crate::value::{Ref, Symbol, Value};
-use crate::{ClassId, Kind, Vm};
+use super::atom::{Atom, Atoms};
+use super::{Heap, Object};
+use crate::error::{PyResult, fatal};
+use crate::value::{Symbol, Value};
+use crate::{ClassId, Layout, Vm};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-/// The most items of a record that travels without a heap.
-const SMALL: usize = 4;
-
-/// Such a record's `form` is twice its items, plus 1 if it is an instance, which starts with a word
-/// for the fields that have no slot. These are the other forms.
-const INTEGER: u8 = 253;
-const SINGLE: u8 = 254;
-const BOXED: u8 = 255;
-
 /// A deep copy of a value, which never changes. Most need no memory of their own.
-#[derive(Clone)]
+// It is flat, and not an enum with data, because moving such an enum takes a tenth of a delivery.
+#[derive(Clone, Hash)]
 pub struct Parcel {
-    /// An integer, or up to four items of 32 bits.
-    low: u64,
-    high: u64,
-    boxed: Option<Rc<(Value, Heap)>>,
+    atoms: Atoms,
+    boxed: Option<Rc<Boxed>>,
     class: ClassId,
-    form: u8,
-    /// The sender's own note about the value. It is not hashed.
+    form: Form,
+    /// The number of atoms.
+    len: u8,
+    /// The sender's own note about the value.
     pub mark: u8,
 }
 
-impl Parcel {
-    #[inline(always)]
-    fn new(form: u8, low: u64) -> Self {
-        Self { low, high: 0, boxed: None, class: ClassId::NONE, form, mark: 0 }
-    }
-
-    /// Moves its memory into the copy.
-    #[inline(always)]
-    pub fn take(&mut self) -> Self {
-        Self { boxed: self.boxed.take(), ..*self }
-    }
-
-    /// The value and its heap. A traced call gives one to everything but an integer.
-    pub fn contents(&self) -> (Value, Option<&Heap>) {
-        match &self.boxed {
-            Some(boxed) => (boxed.0, Some(&boxed.1)),
-            None if self.form == INTEGER => (Value::Int(self.low as i64), None),
-            None => (Value::Unset, None),
-        }
-    }
-
-    /// The units of memory that it holds, in whichever form.
-    #[inline(always)]
-    pub fn units(&self) -> u32 {
-        match &self.boxed {
-            Some(boxed) => boxed.1.units,
-            None if self.form >= INTEGER => 0,
-            None => self.form.div_ceil(2).into(),
-        }
-    }
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Form {
+    Int,
+    Atom,
+    /// The atoms are the items.
+    Tuple,
+    /// The atoms are the slots, and there are no other fields.
+    Instance,
+    Boxed,
 }
 
-/// What a parcel holds, as far as its size on a wire is concerned.
-pub enum Item {
+/// A value in a heap that holds nothing else.
+#[derive(Clone)]
+struct Boxed {
+    value: Value,
+    heap: Heap,
+}
+
+/// A part of a parcel that is not a container, as far as its size on a wire is concerned.
+pub enum Leaf {
+    /// An `int`.
     Int(i64),
     /// `True`, `False` or `None`.
     Flag,
+    /// A `float`.
     Float,
+    /// A string, an enum member, a function or a class.
     Other {
-        /// It is one of the module's values.
+        /// Whether it is one of the module's values.
         is_constant: bool,
-        /// If it is a string.
+        /// Its length, if it is a string.
         text_bytes: Option<usize>,
     },
 }
 
 impl Parcel {
-    /// The class of a record or container. For anything else it is some built-in class.
+    fn new(form: Form, atoms: Atoms) -> Self {
+        Self { atoms, boxed: None, class: ClassId::NONE, form, len: 0, mark: 0 }
+    }
+
+    /// The value in a form that needs no heap, if it has one.
     #[inline(always)]
+    fn small(heap: &Heap, value: Value) -> Option<Self> {
+        let (form, items) = match value {
+            Value::Record(record) => {
+                let class = heap.class(record.class());
+                match (class.layout, heap.words(record)) {
+                    (Layout::Tuple, items) => (Form::Tuple, items),
+                    (Layout::Instance, [Value::Unset, slots @ ..]) if !class.hosted => {
+                        (Form::Instance, slots)
+                    }
+                    _ => return Self::of_atom(heap, value),
+                }
+            }
+            _ => return Self::of_atom(heap, value),
+        };
+        if items.len() > Atoms::CAPACITY {
+            return None;
+        }
+        let mut atoms = Atoms::default();
+        for &item in items.iter().rev() {
+            atoms.push(Atom::encode(heap, item)?);
+        }
+        Some(Self { class: value.class(), len: items.len() as u8, ..Self::new(form, atoms) })
+    }
+
+    fn of_atom(heap: &Heap, value: Value) -> Option<Self> {
+        let mut atoms = Atoms::default();
+        atoms.push(Atom::encode(heap, value)?);
+        Some(Self { len: 1, ..Self::new(Form::Atom, atoms) })
+    }
+
+    /// A copy that takes over the parcel's memory, if it has any.
+    pub fn take(&mut self) -> Self {
+        Self { boxed: self.boxed.take(), ..*self }
+    }
+
+    /// The value and its heap. A traced call gives a heap to everything but an integer. In other
+    /// calls the value may be `Unset`.
+    pub fn contents(&self) -> (Value, Option<&Heap>) {
+        match &self.boxed {
+            Some(boxed) => (boxed.value, Some(&boxed.heap)),
+            None if self.form == Form::Int => (Value::Int(self.atoms.int()), None),
+            None => (Value::Unset, None),
+        }
+    }
+
+    /// The units of memory that the value holds, in whichever form.
+    pub fn units(&self) -> u32 {
+        match &self.boxed {
+            Some(boxed) => boxed.heap.units,
+            None if self.form == Form::Atom => 0,
+            None => u32::from(self.len) + u32::from(self.form == Form::Instance),
+        }
+    }
+
+    /// The class of a record or container. For anything else it may be any built-in class.
     pub fn class(&self) -> ClassId {
         self.class
     }
 
-    /// Visits whatever its containers hold, other than containers that were copied with it and a
-    /// dict's constant keys.
-    #[inline(always)]
-    pub fn visit_contents(&self, mut visit: impl FnMut(Item)) {
-        let count = match (&self.boxed, self.form) {
-            (_, INTEGER) => return visit(Item::Int(self.low as i64)),
-            (Some(boxed), _) => return Self::visit_boxed(boxed.0, &boxed.1, &mut visit),
-            (_, SINGLE) => 1,
-            (_, form) => form / 2,
-        };
-        let (mut low, mut high) = (self.low, self.high);
-        for _ in 0..count {
-            match (low as u32, low & 7) {
-                (bits, _) if bits & 1 == 0 => visit(Item::Int((bits as i32 >> 1).into())),
-                (_, 3) => visit(Item::Flag),
-                (bits, code) => visit(Item::Other {
-                    is_constant: true,
-                    text_bytes: (code == 1).then_some(bits as usize >> 24),
-                }),
-            }
-            (low, high) = (low >> 32 | high << 32, high >> 32);
+    /// Visits each leaf, other than a dict's constant keys.
+    pub fn visit_leaves(&self, mut visit: impl FnMut(Leaf)) {
+        if self.form == Form::Int {
+            return visit(Leaf::Int(self.atoms.int()));
+        } else if let Some(boxed) = &self.boxed {
+            return boxed.visit_leaves(&mut visit);
         }
+        let mut atoms = self.atoms;
+        for _ in 0..self.len {
+            visit(atoms.pop().leaf());
+        }
+    }
+}
+
+impl Boxed {
+    fn leaf(&self, value: Value) -> Option<Leaf> {
+        let is_constant = !self.heap.owns(value);
+        Some(match value {
+            Value::Unset => return None,
+            Value::Record(_) | Value::Object(_) if !is_constant => return None,
+            Value::Int(int) => Leaf::Int(int),
+            Value::None | Value::True | Value::False => Leaf::Flag,
+            Value::Float(_) => Leaf::Float,
+            Value::Str(text) => {
+                Leaf::Other { is_constant, text_bytes: Some(self.heap.text(text).len()) }
+            }
+            _ => Leaf::Other { is_constant, text_bytes: None },
+        })
     }
 
     #[inline(never)]
-    fn visit_boxed(root: Value, heap: &Heap, visit: &mut dyn FnMut(Item)) {
-        let mut item = |value: Value| match value {
-            Value::Unset => {}
-            Value::Record(_) | Value::Object(_) if heap.owns(value) => {}
-            Value::Int(int) => visit(Item::Int(int)),
-            Value::None | Value::True | Value::False => visit(Item::Flag),
-            Value::Float(_) => visit(Item::Float),
-            _ => {
-                let text_bytes =
-                    if let Value::Str(text) = value { Some(heap.text(text).len()) } else { None };
-                visit(Item::Other { is_constant: !heap.owns(value), text_bytes });
+    fn visit_leaves(&self, visit: &mut impl FnMut(Leaf)) {
+        let mut visit_value = |value: Value| {
+            if let Some(leaf) = self.leaf(value) {
+                visit(leaf);
             }
         };
-        item(root);
-        heap.words.iter().for_each(|&word| item(word));
-        for object in &heap.objects {
+        visit_value(self.value);
+        for &word in &self.heap.words {
+            visit_value(word);
+        }
+        for object in &self.heap.objects {
             match object {
                 Object::Str(..) => {}
-                Object::List(items, _) => items.iter().for_each(|&value| item(value)),
+                Object::List(items, _) => items.iter().copied().for_each(&mut visit_value),
                 Object::Table(table) => {
-                    for entry in table.live() {
-                        let is_name = matches!(entry.key, Value::Str(_)) && !heap.owns(entry.key);
-                        if !is_name || table.is_set() {
-                            item(entry.key);
+                    for (key, value) in table.entries() {
+                        // Only a dict's entries have values.
+                        let is_name =
+                            value.is_set() && matches!(key, Value::Str(_)) && !self.heap.owns(key);
+                        if !is_name {
+                            visit_value(key);
                         }
-                        if !table.is_set() {
-                            item(entry.value);
-                        }
+                        visit_value(value);
                     }
                 }
             }
         }
     }
-}
 
-impl Hash for Parcel {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.form, self.class, self.low, self.high).hash(state);
-        if let Some(boxed) = &self.boxed {
-            boxed.1.fingerprint(boxed.0, state);
-        }
-    }
-}
-
-impl Heap {
-    /// A value in 32 bits, if it needs no copying and is small enough: an even number for an
-    /// integer, and otherwise a code in the last three bits. A string also has its length.
-    #[inline(always)]
-    fn squeeze(&self, value: Value) -> Option<u32> {
-        if let Value::Int(int @ -0x4000_0000..0x4000_0000) = value {
-            return Some((int as u32) << 1);
-        }
-        match value {
-            Value::Str(text)
-                if text.at() < 1 << 21
-                    && let Some(Object::Str(letters, _)) = self.shared.objects.get(text.at())
-                    && letters.len() < 256 =>
-            {
-                Some((letters.len() as u32) << 24 | (text.at() as u32) << 3 | 1)
-            }
-            Value::None => Some(3),
-            Value::False => Some(3 | 1 << 3),
-            Value::True => Some(3 | 2 << 3),
-            Value::Record(it) if it.at() < 1 << 19 && self.kind(value) == Kind::Enum => {
-                Some((it.at() as u32) << 13 | u32::from(it.class().0) << 3 | 5)
-            }
-            _ => None,
-        }
-    }
-
-    #[inline(always)]
-    fn expand(&self, bits: u32) -> Value {
-        match (bits & 7, bits >> 3) {
-            _ if bits & 1 == 0 => Value::Int((bits as i32 >> 1).into()),
-            (1, at) => Value::Str(Symbol::new(at as usize & 0x1f_ffff)),
-            (3, 0) => Value::None,
-            (3, flag) => (flag == 2).into(),
-            (_, member) => {
-                let class = ClassId(member as u16 & 0x3ff);
-                let len = self.class(class).slots.len() + 1;
-                Value::Record(Ref::new(class, member as usize >> 10, len))
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn pack_small(&self, value: Value) -> Option<Parcel> {
-        let Value::Record(record) = value else { return self.pack_single(value) };
-        let (class, words) = (self.class(record.class()), self.words(record));
-        let items = match (class.kind, words) {
-            (Kind::Tuple, items) => items,
-            (Kind::Instance, [Value::Unset, items @ ..]) if !class.hosted => items,
-            _ => return self.pack_single(value),
+    /// Appends the value's heap to another, and gives the value's address there.
+    #[inline(never)]
+    fn move_into(self: Rc<Self>, to: &mut Heap) -> Value {
+        let Self { value, mut heap } = Rc::unwrap_or_clone(self);
+        let objects = std::mem::take(&mut heap.objects);
+        let first_word = to.words.len();
+        let first_object = to.objects.len();
+        let moved = |value: Value| match value {
+            _ if !heap.owns(value) => value,
+            Value::Record(record) => Value::Record(record.moved_to(record.at() + first_word)),
+            Value::Object(object) => Value::Object(object.moved_to(object.at() + first_object)),
+            Value::Str(symbol) => Value::Str(Symbol::new(symbol.at() + first_object)),
+            _ => value,
         };
-        if items.len() > SMALL {
-            return None;
+        to.words.extend(heap.words.iter().map(|word| moved(*word)));
+        for mut object in objects {
+            object.update(moved);
+            to.objects.push(object);
         }
-        let (mut low, mut high) = (0, 0);
-        for &item in items.iter().rev() {
-            (low, high) = (low << 32 | u64::from(self.squeeze(item)?), high << 32 | low >> 32);
-        }
-        Some(Parcel {
-            high,
-            class: record.class(),
-            ..Parcel::new((words.len() + items.len()) as u8, low)
-        })
+        to.units += heap.units;
+        moved(value)
     }
+}
 
-    fn pack_single(&self, value: Value) -> Option<Parcel> {
-        self.squeeze(value).map(|bits| Parcel::new(SINGLE, bits.into()))
-    }
-
-    fn pack_boxed(&self, value: Value, copier: &mut Copier) -> Outcome<Parcel> {
-        let mut heap = Self::new(self.shared.clone());
-        let copy = copier.copy(self, value, &mut heap, true);
-        if copier.met_host {
-            let class = &self.class(ClassId::HOST).name;
-            return Err(fatal(format!("A {class} cannot be sent, alone or inside another value"))
-                .cure("Send one of its fields instead."));
-        }
-        Ok(Parcel {
-            boxed: Some(Rc::new((copy, heap))),
-            class: copy.class(),
-            ..Parcel::new(BOXED, 0)
-        })
+impl Hash for Boxed {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.heap.fingerprint(self.value, state);
     }
 }
 
 impl Vm<'_> {
+    /// A deep copy of the value. It fails if the value reaches the root.
     #[inline(always)]
-    pub fn pack(&mut self, value: Value) -> Outcome<Parcel> {
+    pub fn pack(&mut self, value: Value) -> PyResult<Parcel> {
         let parcel = match value {
-            Value::Int(int) => return Ok(Parcel::new(INTEGER, int as u64)),
+            Value::Int(int) => return Ok(Parcel::new(Form::Int, Atoms::of_int(int))),
             _ if !self.is_traced()
-                && let Some(parcel) = self.heap.pack_small(value) =>
+                && let Some(parcel) = Parcel::small(self.heap, value) =>
             {
                 parcel
             }
-            _ => self.pack_large(value)?,
+            _ => self.pack_in_heap(value)?,
         };
         self.spend_on_memory(parcel.units() as usize)?;
         Ok(parcel)
     }
 
     #[inline(never)]
-    fn pack_large(&mut self, value: Value) -> Outcome<Parcel> {
-        self.heap.pack_boxed(value, &mut self.scratch.copier.borrow_mut())
+    fn pack_in_heap(&mut self, value: Value) -> PyResult<Parcel> {
+        let mut copier = self.scratch.copier.borrow_mut();
+        let mut heap = Heap::new(self.heap.shared.clone());
+        let value = copier.copy(self.heap, value, &mut heap, true);
+        if copier.met_host {
+            let class = &heap.class(ClassId::HOST).name;
+            return Err(fatal(format!("A {class} cannot be sent, alone or inside another value"))
+                .cure("Send one of its fields instead."));
+        }
+        let boxed = Some(Rc::new(Boxed { value, heap }));
+        Ok(Parcel { boxed, class: value.class(), ..Parcel::new(Form::Boxed, Atoms::default()) })
     }
 
     /// The parcel's value, in this heap.
     #[inline(always)]
     pub fn unpack_parcel(&mut self, parcel: Parcel) -> Value {
-        let Parcel { mut low, mut high, form, class, boxed, .. } = parcel;
+        let Parcel { mut atoms, boxed, class, form, len, .. } = parcel;
         let heap = &mut *self.heap;
         match boxed {
-            Some(boxed) => heap.take_in(boxed),
-            None if form == INTEGER => Value::Int(low as i64),
-            None if form == SINGLE => heap.expand(low as u32),
+            Some(boxed) => Boxed::move_into(boxed, heap),
+            None if form == Form::Int => Value::Int(atoms.int()),
+            None if form == Form::Atom => atoms.pop().decode(heap),
             None => {
-                let record = heap.next_record(class, form.div_ceil(2).into());
-                if form % 2 == 1 {
+                let words = len + u8::from(form == Form::Instance);
+                let record = heap.next_record(class, words.into());
+                if form == Form::Instance {
                     heap.words.push(Value::Unset);
                 }
-                for _ in 0..form / 2 {
-                    heap.words.push(heap.expand(low as u32));
-                    (low, high) = (low >> 32 | high << 32, high >> 32);
+                for _ in 0..len {
+                    heap.words.push(atoms.pop().decode(heap));
                 }
-                heap.units += u32::from(form.div_ceil(2));
+                heap.units += u32::from(words);
                 Value::Record(record)
             }
         }
-    }
-}
-
-impl Heap {
-    /// Appends another heap, and gives the new address of one of its values.
-    #[inline(never)]
-    fn take_in(&mut self, boxed: Rc<(Value, Self)>) -> Value {
-        let (value, mut from) = Rc::unwrap_or_clone(boxed);
-        let new_objects = std::mem::take(&mut from.objects);
-        let words = self.words.len();
-        let objects = self.objects.len();
-        let moved = |value: Value| match value {
-            _ if !from.owns(value) => value,
-            Value::Record(it) => Value::Record(it.moved_to(it.at() + words)),
-            Value::Object(it) => Value::Object(it.moved_to(it.at() + objects)),
-            Value::Str(it) => Value::Str(Symbol::new(it.at() + objects)),
-            _ => value,
-        };
-        self.words.extend(from.words.iter().map(|word| moved(*word)));
-        for mut object in new_objects {
-            object.update(moved);
-            self.objects.push(object);
-        }
-        self.units += from.units;
-        moved(value)
     }
 }

@@ -6,15 +6,15 @@ use crate::Value;
 const SMALL: usize = 8;
 
 #[derive(Debug, Clone, Copy)]
-pub struct Entry {
-    pub hash: u32,
+pub(crate) struct Entry {
+    pub(crate) hash: u32,
     /// `Unset` once it has been removed.
-    pub key: Value,
-    pub value: Value,
+    pub(crate) key: Value,
+    pub(crate) value: Value,
 }
 
 #[derive(Debug, Clone)]
-pub struct Table {
+pub(crate) struct Table {
     /// In the order of insertion.
     entries: Vec<Entry>,
     /// Open addressing: an entry's position plus 1, or 0.
@@ -25,12 +25,12 @@ pub struct Table {
     /// How many of the first entries are known to be in order.
     sorted: u32,
     /// A `defaultdict`'s function.
-    pub factory: Value,
+    pub(crate) factory: Value,
 }
 
 impl Table {
-    pub const ENTRY_UNITS: usize = 3;
-    pub const EMPTY: Self = Self {
+    pub(crate) const ENTRY_UNITS: usize = 3;
+    pub(crate) const EMPTY: Self = Self {
         entries: Vec::new(),
         index: Vec::new(),
         len: 0,
@@ -39,20 +39,20 @@ impl Table {
         factory: Value::None,
     };
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.len as usize
     }
 
     /// Only a set's entries lack values.
-    pub fn is_set(&self) -> bool {
+    pub(crate) fn is_set(&self) -> bool {
         self.entries().next().is_some_and(|(_, value)| !value.is_set())
     }
 
-    pub fn is_tidy(&self) -> bool {
+    pub(crate) fn is_tidy(&self) -> bool {
         self.tidy
     }
 
-    pub fn entries(&self) -> impl DoubleEndedIterator<Item = (Value, Value)> {
+    pub(crate) fn entries(&self) -> impl DoubleEndedIterator<Item = (Value, Value)> {
         self.live().map(|entry| (entry.key, entry.value))
     }
 
@@ -66,21 +66,26 @@ impl Table {
     }
 
     /// The entry at a position, which may be a gap.
-    pub fn at(&self, position: usize) -> Option<(Value, Value)> {
+    pub(crate) fn at(&self, position: usize) -> Option<(Value, Value)> {
         self.entries.get(position).map(|entry| (entry.key, entry.value))
     }
 
-    /// The position and value of the key with the same bits, if the table is small.
-    #[inline(always)]
-    pub fn scan(&self, key: Value) -> Option<(usize, Value)> {
+    /// The position and value of this very integer or string, if the table is small.
+    pub(crate) fn scan(&self, key: Value) -> Option<(usize, Value)> {
         let entries = if self.index.is_empty() { &self.entries[..] } else { &[] };
-        let position = entries.iter().position(|entry| entry.key == key)?;
+        let mut keys = entries.iter().map(|entry| entry.key);
+        let position = match key {
+            Value::Int(int) => keys.position(|other| matches!(other, Value::Int(it) if it == int)),
+            Value::Str(text) => {
+                keys.position(|other| matches!(other, Value::Str(it) if it == text))
+            }
+            _ => None,
+        }?;
         Some((position, entries[position].value))
     }
 
     /// The next entry with this hash, and its position. `probes` starts at 0.
-    #[inline]
-    pub fn candidate(&self, hash: u32, probes: &mut usize) -> Option<(usize, Value)> {
+    pub(crate) fn candidate(&self, hash: u32, probes: &mut usize) -> Option<(usize, Value)> {
         loop {
             let position = match self.index.len() {
                 0 => *probes,
@@ -97,14 +102,14 @@ impl Table {
         }
     }
 
-    pub fn set(&mut self, position: usize, value: Value) {
+    pub(crate) fn set(&mut self, position: usize, value: Value) {
         if let Some(entry) = self.entries.get_mut(position) {
             entry.value = value;
         }
     }
 
     /// Adds a key that is not there.
-    pub fn push(&mut self, hash: u32, key: Value, value: Value) {
+    pub(crate) fn push(&mut self, hash: u32, key: Value, value: Value) {
         self.entries.push(Entry { hash, key, value });
         self.len += 1;
         // A dict's order is that of insertion, and one member is in order by itself.
@@ -118,16 +123,18 @@ impl Table {
         }
     }
 
-    pub fn remove(&mut self, position: usize) -> Value {
+    pub(crate) fn remove(&mut self, position: usize) -> Value {
         let Some(entry) = self.entries.get_mut(position).filter(|entry| entry.key.is_set()) else {
             return Value::None;
         };
-        (entry.key, self.len, self.tidy) = (Value::Unset, self.len - 1, false);
+        entry.key = Value::Unset;
+        self.len -= 1;
+        self.tidy = false;
         std::mem::replace(&mut entry.value, Value::None)
     }
 
     /// Makes an entry of a dict its last, or else its first.
-    pub fn move_to_end(&mut self, position: usize, last: bool) {
+    pub(crate) fn move_to_end(&mut self, position: usize, last: bool) {
         if last {
             self.entries[position..].rotate_left(1);
         } else {
@@ -136,20 +143,23 @@ impl Table {
         self.reindex();
     }
 
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         *self = Self { factory: self.factory, ..Self::EMPTY };
     }
 
     /// Takes the same entries, without gaps and in their final order.
     pub(super) fn arrange(&mut self, entries: Vec<Entry>) {
-        (self.sorted, self.entries, self.tidy) = (entries.len() as u32, entries, true);
+        self.sorted = entries.len() as u32;
+        self.entries = entries;
+        self.tidy = true;
         self.reindex();
     }
 
     pub(super) fn update(&mut self, mut change: impl FnMut(Value) -> Value) {
         self.factory = change(self.factory);
         for entry in &mut self.entries {
-            (entry.key, entry.value) = (change(entry.key), change(entry.value));
+            entry.key = change(entry.key);
+            entry.value = change(entry.value);
         }
     }
 
@@ -157,7 +167,9 @@ impl Table {
         self.index.clear();
         if self.entries.len() > SMALL {
             self.index.resize((3 * self.entries.len()).next_power_of_two(), 0);
-            (0..self.entries.len()).for_each(|position| self.enter(position));
+            for position in 0..self.entries.len() {
+                self.enter(position);
+            }
         }
     }
 

@@ -54,7 +54,8 @@ fn compare(statements: Vec<String>, with_messages: bool) {
     let batches: Vec<&[String]> = statements.chunks(100).collect();
     let (expected, same_words) =
         theirs(&batches.iter().map(|it| program(it) + "handler()").collect::<Vec<_>>());
-    let (mut faults, mut refused) = (Vec::new(), 0);
+    let mut faults = Vec::new();
+    let mut refused = 0;
     for (batch, expected) in batches.into_iter().zip(expected) {
         assert_eq!(expected.lines().count(), batch.len(), "{expected}");
         let together = call_handler(&program(batch)).unwrap_or_default();

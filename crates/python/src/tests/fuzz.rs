@@ -123,8 +123,9 @@ fn survives(source: &str) -> bool {
 #[test]
 fn wild_calls_end_without_a_panic() {
     let split = |text: &'static str| text.split_whitespace().collect::<Vec<_>>();
-    let (functions, methods, operators) =
-        (split(FUNCTIONS), split(METHODS), split("+ - * / // % ** << >> & | ^"));
+    let functions = split(FUNCTIONS);
+    let methods = split(METHODS);
+    let operators = split("+ - * / // % ** << >> & | ^");
     let ran = (0..rounds(4000)).filter(|seed| {
         let mut random = Random::new(*seed);
         let template = format!("r = x = $\n{}\nprint(r, x)", random.pick(STATEMENTS));
@@ -159,7 +160,8 @@ fn damaged_programs_end_without_a_panic() {
     };
     let ran = (0..rounds(6000)).filter(|seed| {
         let mut random = Random::new(*seed);
-        let (mut text, other) = (pieces(&random.pick(&sources)), pieces(&random.pick(&sources)));
+        let mut text = pieces(&random.pick(&sources));
+        let other = pieces(&random.pick(&sources));
         for _ in 0..1 + random.below(2) {
             let at = random.below(text.len());
             text[at] = match random.below(5) {

@@ -4,7 +4,7 @@
 use super::generated::{Grammar, Rule};
 use super::{Random, assert_same_as_cpython, rounds};
 use crate::{
-    Call, Extension, Failure, Heap, Host, HostMethod, Module, Outcome, Parcel, Scratch, Value, Vm,
+    Call, Extension, Failure, Heap, Host, HostMethod, Module, Parcel, PyResult, Scratch, Value, Vm,
     limits,
 };
 use std::cell::Cell;
@@ -298,11 +298,11 @@ impl Host for Post {
         self.printed += text;
     }
 
-    fn choose(&mut self, _: u32) -> Outcome<u32> {
+    fn choose(&mut self, _: u32) -> PyResult<u32> {
         Ok(0)
     }
 
-    fn call(&mut self, vm: &mut Vm, _: usize, arguments: &[Cell<Value>]) -> Outcome {
+    fn call(&mut self, vm: &mut Vm, _: usize, arguments: &[Cell<Value>]) -> PyResult {
         self.mail.push_back(vm.pack(arguments[1].get())?);
         Ok(Value::None)
     }

@@ -5,7 +5,7 @@ mod guards;
 mod handlers;
 mod state;
 
-use super::module::Alone;
+use super::module::NoHost;
 
 use super::{Call, Extension, Failure, Module, Scratch, limits};
 use rand_xoshiro::SplitMix64;
@@ -49,14 +49,14 @@ fn ours(source: &str) -> String {
 fn call_handler(source: &str) -> Result<String, Failure> {
     let module = load(source)?;
     let handler = module.global("handler").unwrap();
-    let mut host = Alone::default();
+    let mut host = NoHost::default();
     let scratch = &Scratch::shared();
     let mut call = Call { scratch, units: limits::UNITS, line: 1, trace: None, steps: 0 };
     let mut heap = module.heap().clone();
     module
         .enter(&mut heap, &mut host, &mut call, |vm| vm.invoke(handler, []).map(drop))
         .map_err(|it| *it)?;
-    Ok(module.printed + &host.0)
+    Ok(module.printed + &host.printed)
 }
 
 /// Fails unless each program's `handler()` does the same here as on CPython, or is refused.
@@ -83,7 +83,7 @@ fn compare_handlers(sources: impl Iterator<Item = String>) -> usize {
 }
 
 /// Runs a script on `python3`, from JSON to JSON.
-pub fn python(script: &str, input: &serde_json::Value) -> serde_json::Value {
+fn python(script: &str, input: &serde_json::Value) -> serde_json::Value {
     let mut command = Command::new("python3");
     command.args(["-c", script]).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut child = command.spawn().expect("these tests need python3");

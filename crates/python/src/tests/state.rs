@@ -1,6 +1,6 @@
 //! A heap between calls: copying, hashing, collecting and tracing.
 
-use super::super::module::Alone;
+use super::super::module::NoHost;
 use super::super::{Call, Failure, Heap, Module, Scratch, Value};
 use super::load;
 use std::hash::Hasher;
@@ -48,10 +48,11 @@ impl<'a> Instance<'a> {
         traced: bool,
     ) -> Result<(Option<Vec<u32>>, u32), Box<Failure>> {
         let scratch = &Scratch::shared();
-        let (root, method) = (self.root(), self.module.global(&format!("A.m{method}")).unwrap());
+        let root = self.root();
+        let method = self.module.global(&format!("A.m{method}")).unwrap();
         let mut call =
             Call { scratch, units: 1000, line: 1, trace: traced.then(Vec::new), steps: 0 };
-        self.module.enter(&mut self.heap, &mut Alone::default(), &mut call, |vm| {
+        self.module.enter(&mut self.heap, &mut NoHost::default(), &mut call, |vm| {
             vm.invoke(method, [root]).map(drop)
         })?;
         Ok((call.trace, call.steps))

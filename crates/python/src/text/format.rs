@@ -3,7 +3,7 @@
 use super::float_repr;
 use super::repr::escaped;
 use crate::error::{error, raise, unsupported};
-use crate::{ClassId, Kind, Outcome, Value, Vm};
+use crate::{ClassId, Layout, PyResult, Value, Vm};
 use std::iter::Peekable;
 use std::str::Chars;
 
@@ -32,7 +32,8 @@ pub(super) fn number(letters: &mut Peekable<Chars>) -> Option<usize> {
 
 impl Format {
     fn parse(text: &str) -> Option<Self> {
-        let (mut format, mut letters) = (Self::default(), text.chars().peekable());
+        let mut format = Self::default();
+        let mut letters = text.chars().peekable();
         let is_alignment = |letter: &char| "<>^=".contains(*letter);
         if text.chars().nth(1).as_ref().is_some_and(is_alignment) {
             format.fill = letters.next();
@@ -80,10 +81,8 @@ impl Format {
         group: usize,
     ) -> String {
         let sign = if negative { Some('-') } else { self.sign.filter(|it| *it != '-') };
-        let (sign, default) = (
-            sign.into_iter().chain(prefix.chars()).collect::<String>(),
-            if self.zero { '=' } else { '>' },
-        );
+        let sign = sign.into_iter().chain(prefix.chars()).collect::<String>();
+        let default = if self.zero { '=' } else { '>' };
         let Some(separator) = self.grouping.filter(|_| whole > 0) else {
             return self.pad(&sign, digits, default);
         };
@@ -91,12 +90,15 @@ impl Format {
             self.align.unwrap_or(default) == '=' && self.fill.map_or(self.zero, |it| it == '0');
         let least =
             if zeros { self.width.saturating_sub(sign.len() + digits.len() - whole) } else { 0 };
-        let (mut grouped, mut given) = (Vec::new(), digits[..whole].chars().rev());
+        let mut grouped = Vec::new();
+        let mut given = digits[..whole].chars().rev();
         for count in 0.. {
             let Some(digit) = given.next().or((grouped.len() < least).then_some('0')) else {
                 break;
             };
-            grouped.extend((count > 0 && count % group == 0).then_some(separator));
+            if count > 0 && count % group == 0 {
+                grouped.push(separator);
+            }
             grouped.push(digit);
         }
         self.pad(
@@ -107,7 +109,7 @@ impl Format {
     }
 
     /// The precision, which only `%` allows, is the least number of digits.
-    pub(super) fn integer(self, int: i64) -> Outcome<String> {
+    pub(super) fn integer(self, int: i64) -> PyResult<String> {
         let magnitude = int.unsigned_abs();
         let (digits, prefix) = match self.code {
             Some('b') => (format!("{magnitude:b}"), "0b"),
@@ -136,8 +138,9 @@ impl Format {
         ))
     }
 
-    pub(super) fn float(self, float: f64) -> Outcome<String> {
-        let (magnitude, precision) = (float.abs(), self.precision.unwrap_or(6));
+    pub(super) fn float(self, float: f64) -> PyResult<String> {
+        let magnitude = float.abs();
+        let precision = self.precision.unwrap_or(6);
         if self.alternate || precision > MOST_DIGITS {
             return Err(unsupported("This format for a float"));
         }
@@ -186,12 +189,12 @@ impl Format {
 
 impl Vm<'_> {
     /// A field of an f-string. The conversion is `r`, `s`, `a` or 0.
-    pub fn convert_and_format(
+    pub(crate) fn convert_and_format(
         &mut self,
         value: Value,
         conversion: u8,
         format: &str,
-    ) -> Outcome<String> {
+    ) -> PyResult<String> {
         let text = match conversion {
             0 => return self.format(value, format),
             b's' => self.str(value)?,
@@ -206,17 +209,17 @@ impl Vm<'_> {
         self.format(text, format)
     }
 
-    pub(super) fn spend_on_format(&mut self, format: Format, value: Value) -> Outcome<()> {
+    pub(super) fn spend_on_format(&mut self, format: Format, value: Value) -> PyResult<()> {
         let digits = value.as_float().map_or(0, |it| libm::frexp(it).1.unsigned_abs() as usize);
         self.spend(16 + digits + format.width + format.precision.unwrap_or(0))
     }
 
-    pub fn format(&mut self, mut value: Value, specification: &str) -> Outcome<String> {
+    pub(crate) fn format(&mut self, mut value: Value, specification: &str) -> PyResult<String> {
         if specification.is_empty() {
             return self.str(value);
         } else if self.heap.class(value.class()).derives_from(ClassId::INT_ENUM) {
             value = self.heap.plain(value);
-        } else if self.heap.kind(value) == Kind::Enum {
+        } else if self.heap.layout(value) == Layout::Enum {
             let text = self.str(value)?;
             value = self.string(&text)?;
         }

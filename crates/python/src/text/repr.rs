@@ -3,11 +3,12 @@
 use crate::class::Special;
 use crate::error::{raise, unsupported};
 use crate::memory::Object;
-use crate::module::Alone;
+use crate::module::NoHost;
 use crate::vm::Range;
-use crate::{ClassId, Heap, Kind, Outcome, Scratch, Value, Vm};
+use crate::{ClassId, Heap, Layout, PyResult, Scratch, Value, Vm};
 use std::sync::Arc;
 
+/// Python's `repr` of a float.
 pub fn float_repr(float: f64) -> String {
     let scientific = format!("{float:e}");
     match scientific
@@ -21,7 +22,7 @@ pub fn float_repr(float: f64) -> String {
     }
 }
 
-pub fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     let quote = if text.contains('\'') && !text.contains('"') { '"' } else { '\'' };
     let mut out = String::from(quote);
     for letter in text.chars() {
@@ -57,7 +58,7 @@ struct Printer<'v, 'a> {
 }
 
 impl Printer<'_, '_> {
-    fn text(&mut self, text: &str) -> Outcome<()> {
+    fn text(&mut self, text: &str) -> PyResult<()> {
         self.out.push_str(text);
         if self.out.len() > self.longest {
             return Err(unsupported("More text"));
@@ -69,8 +70,8 @@ impl Printer<'_, '_> {
         &mut self,
         [open, close]: [&str; 2],
         items: Vec<T>,
-        write: impl Fn(&mut Self, T) -> Outcome<()>,
-    ) -> Outcome<()> {
+        write: impl Fn(&mut Self, T) -> PyResult<()>,
+    ) -> PyResult<()> {
         self.text(open)?;
         for (index, item) in items.into_iter().enumerate() {
             self.text(if index > 0 { ", " } else { "" })?;
@@ -79,12 +80,12 @@ impl Printer<'_, '_> {
         self.text(close)
     }
 
-    fn items(&mut self, brackets: [&str; 2], of: Value) -> Outcome<()> {
+    fn items(&mut self, brackets: [&str; 2], of: Value) -> PyResult<()> {
         let items = self.vm.items(of)?;
         self.each(brackets, items, Self::value)
     }
 
-    fn entries(&mut self, brackets: [&str; 2], entries: Vec<(Value, Value)>) -> Outcome<()> {
+    fn entries(&mut self, brackets: [&str; 2], entries: Vec<(Value, Value)>) -> PyResult<()> {
         self.each(brackets, entries, |printer, (key, value)| {
             printer.value(key)?;
             printer.text(": ")?;
@@ -92,7 +93,7 @@ impl Printer<'_, '_> {
         })
     }
 
-    fn value(&mut self, value: Value) -> Outcome<()> {
+    fn value(&mut self, value: Value) -> PyResult<()> {
         let text = match value {
             Value::Unset | Value::None => "None".into(),
             Value::False => "False".into(),
@@ -100,13 +101,16 @@ impl Printer<'_, '_> {
             Value::Ellipsis => "Ellipsis".into(),
             Value::NotImplemented => "NotImplemented".into(),
             Value::Int(int) => int.to_string(),
-            Value::Float(float) => self.vm.spend(16).map(|()| float_repr(float.get()))?,
+            Value::Float(float) => {
+                self.vm.spend(16)?;
+                float_repr(float.get())
+            }
             Value::Str(text) => quoted(self.vm.heap.text(text)),
             Value::Native(_) | Value::Host(_) => {
                 format!("<built-in function {}>", self.vm.callee_name(value))
             }
             _ if let Some(id) = value.as_class() => match self.vm.heap.class(id) {
-                class if class.kind == Kind::Enum => format!("<enum '{}'>", class.name),
+                class if class.layout == Layout::Enum => format!("<enum '{}'>", class.name),
                 class
                     if matches!(
                         id,
@@ -125,10 +129,10 @@ impl Printer<'_, '_> {
             _ if self.open.contains(&value)
                 && !self.vm.heap.class(value.class()).derives_from(ClassId::NAMED_TUPLE) =>
             {
-                match self.vm.heap.kind(value) {
-                    Kind::Tuple => "(...)".into(),
-                    Kind::List => "[...]".into(),
-                    Kind::Dict if value.class() != ClassId::ORDERED_DICT => "{...}".into(),
+                match self.vm.heap.layout(value) {
+                    Layout::Tuple => "(...)".into(),
+                    Layout::List => "[...]".into(),
+                    Layout::Dict if value.class() != ClassId::ORDERED_DICT => "{...}".into(),
                     _ => "...".into(),
                 }
             }
@@ -145,17 +149,21 @@ impl Printer<'_, '_> {
         self.text(&text)
     }
 
-    fn compound(&mut self, value: Value) -> Outcome<()> {
-        let (heap, id) = (&*self.vm.heap, value.class());
-        let (kind, name, parts) =
-            (heap.kind(value), heap.class(id).name.clone(), heap.parts(value).len());
+    fn compound(&mut self, value: Value) -> PyResult<()> {
+        let heap = &*self.vm.heap;
+        let id = value.class();
+        let layout = heap.layout(value);
+        let name = heap.class(id).name.clone();
+        let parts = heap.parts(value).len();
         let special = self.vm.special(value, Special::Repr);
         // A generated `__repr__` belongs to the dataclass whose fields it shows.
         let shown = match special {
-            Some(Value::Native(index)) => heap.shared.natives[index as usize].1,
-            _ => (kind == Kind::Tuple && id != ClassId::TUPLE && special.is_none()).then_some(id),
+            Some(Value::Native(index)) => heap.shared.natives[index as usize].owner,
+            _ => {
+                (layout == Layout::Tuple && id != ClassId::TUPLE && special.is_none()).then_some(id)
+            }
         };
-        match (kind, id) {
+        match (layout, id) {
             _ if let Some(class) = shown => {
                 let fields = heap
                     .class(class)
@@ -165,7 +173,7 @@ impl Printer<'_, '_> {
                     .map(|it| it.name)
                     .collect();
                 let name =
-                    if kind == Kind::Tuple { name } else { heap.class(id).qualified.clone() };
+                    if layout == Layout::Tuple { name } else { heap.class(id).qualified.clone() };
                 self.each([&format!("{name}("), ")"], fields, |printer, name| {
                     printer.text(&format!("{}=", printer.vm.heap.text(name)))?;
                     let field = printer.vm.attribute(value, name)?;
@@ -176,20 +184,20 @@ impl Printer<'_, '_> {
                 let text = self.vm.call_for_text(method, value, "__repr__")?;
                 self.text(&text)
             }
-            (Kind::Tuple, _) => self.items(["(", if parts == 1 { ",)" } else { ")" }], value),
+            (Layout::Tuple, _) => self.items(["(", if parts == 1 { ",)" } else { ")" }], value),
             (_, ClassId::LIST) => self.items(["[", "]"], value),
-            (Kind::List, _) => match self.vm.longest(value) {
+            (Layout::List, _) => match self.vm.longest(value) {
                 Some(longest) => self.items(["deque([", &format!("], maxlen={longest})")], value),
                 None => self.items(["deque([", "])"], value),
             },
-            (Kind::Set, _) | (_, ClassId::COUNTER | ClassId::ORDERED_DICT)
+            (Layout::Set, _) | (_, ClassId::COUNTER | ClassId::ORDERED_DICT)
                 if heap.table(value).len() == 0 =>
             {
                 self.text(&format!("{name}()"))
             }
             (_, ClassId::SET) => self.items(["{", "}"], value),
-            (Kind::Set, _) => self.items(["frozenset({", "})"], value),
-            (Kind::View, _) => {
+            (Layout::Set, _) => self.items(["frozenset({", "})"], value),
+            (Layout::View, _) => {
                 let is_ordered = heap.parts(value)[0].class() == ClassId::ORDERED_DICT;
                 let prefix = if is_ordered { "o" } else { "" };
                 self.items([&format!("{prefix}{name}(["), "])"], value)
@@ -198,7 +206,7 @@ impl Printer<'_, '_> {
                 let pairs = self.vm.record(ClassId::ITEMS, &[value])?;
                 self.items(["OrderedDict([", "])"], pairs)
             }
-            (Kind::Dict, _) => self.dict(value),
+            (Layout::Dict, _) => self.dict(value),
             (_, ClassId::SLICE) => {
                 self.each(["slice(", ")"], heap.parts(value).to_vec(), Self::value)
             }
@@ -209,19 +217,19 @@ impl Printer<'_, '_> {
                     format!("range({start}, {stop}, {step})")
                 })
             }
-            (Kind::Enum, _) => {
+            (Layout::Enum, _) => {
                 let opening =
                     format!("<{name}.{}: ", heap.as_str(heap.parts(value)[1]).unwrap_or(""));
                 self.each([&opening, ">"], vec![heap.parts(value)[2]], Self::value)
             }
-            (Kind::Exception, _) => self.items([&format!("{name}("), ")"], heap.parts(value)[1]),
-            (Kind::Module, _) => self.text(&format!("<module '{name}'>")),
+            (Layout::Exception, _) => self.items([&format!("{name}("), ")"], heap.parts(value)[1]),
+            (Layout::Module, _) => self.text(&format!("<module '{name}'>")),
             (_, ClassId::FUNCTION) => self.text(&format!(
                 "<function {}>",
                 self.vm.callee_name(value).trim_start_matches("__main__.")
             )),
             // Where CPython would show an address, a person is better served by the fields.
-            (Kind::Instance, _) if self.longest < usize::MAX => self.each(
+            (Layout::Instance, _) if self.longest < usize::MAX => self.each(
                 [&format!("{name}("), ")"],
                 heap.fields(value),
                 |printer, (name, field)| {
@@ -234,7 +242,7 @@ impl Printer<'_, '_> {
         }
     }
 
-    fn dict(&mut self, dict: Value) -> Outcome<()> {
+    fn dict(&mut self, dict: Value) -> PyResult<()> {
         let entries = self.vm.entries(dict)?;
         match dict.class() {
             ClassId::COUNTER => {
@@ -256,33 +264,36 @@ impl Printer<'_, '_> {
 }
 
 impl Vm<'_> {
-    pub fn repr(&mut self, value: Value) -> Outcome<String> {
+    /// Python's `repr`, which may run the program's own `__repr__`.
+    pub fn repr(&mut self, value: Value) -> PyResult<String> {
         let mut printer =
             Printer { vm: self, out: String::new(), open: Vec::new(), longest: usize::MAX };
-        printer.value(value).map(|()| printer.out)
+        printer.value(value)?;
+        Ok(printer.out)
     }
 
-    pub fn str(&mut self, value: Value) -> Outcome<String> {
+    pub(crate) fn str(&mut self, value: Value) -> PyResult<String> {
         let class = self.heap.class(value.class());
-        match (class.kind, value) {
-            (_, Value::Str(text)) => self
-                .spend_on_text(self.heap.text(text).len())
-                .map(|()| self.heap.text(text).to_string()),
+        match (class.layout, value) {
+            (_, Value::Str(text)) => {
+                self.spend_on_text(self.heap.text(text).len())?;
+                Ok(self.heap.text(text).to_string())
+            }
             _ if let Some(method) = self.special(value, Special::Str) => {
                 self.call_for_text(method, value, "__str__")
             }
-            (Kind::Enum, _)
+            (Layout::Enum, _)
                 if class.derives_from(ClassId::INT_ENUM)
                     || class.derives_from(ClassId::STR_ENUM) =>
             {
                 self.str(self.heap.plain(value))
             }
-            (Kind::Enum, _) => Ok(format!(
+            (Layout::Enum, _) => Ok(format!(
                 "{}.{}",
                 class.name,
                 self.heap.as_str(self.heap.parts(value)[1]).unwrap_or("")
             )),
-            (Kind::Exception, _) => match *self.heap.parts(self.heap.parts(value)[1]) {
+            (Layout::Exception, _) => match *self.heap.parts(self.heap.parts(value)[1]) {
                 [] => Ok(String::new()),
                 [key] if class.derives_from(ClassId::KEY_ERROR) => self.repr(key),
                 [only] => self.deeper(|vm| vm.str(only)),
@@ -292,7 +303,7 @@ impl Vm<'_> {
         }
     }
 
-    fn call_for_text(&mut self, method: Value, value: Value, name: &str) -> Outcome<String> {
+    fn call_for_text(&mut self, method: Value, value: Value, name: &str) -> PyResult<String> {
         let result = self.call(method, &[value])?;
         match self.heap.plain(result) {
             text @ Value::Str(_) => self.str(text),
@@ -305,7 +316,7 @@ impl Vm<'_> {
     }
 
     /// An argument that must be a string. Reading it is paid for.
-    pub fn text_of(&mut self, value: Value, what: &str) -> Outcome<Arc<str>> {
+    pub(crate) fn text_of(&mut self, value: Value, what: &str) -> PyResult<Arc<str>> {
         let Value::Str(text) = self.heap.plain(value) else {
             raise!(TYPE_ERROR, "{what}must be str, not {}", self.heap.type_name(value));
         };
@@ -314,9 +325,11 @@ impl Vm<'_> {
     }
 
     /// A deque's `maxlen`.
-    pub fn longest(&self, deque: Value) -> Option<u32> {
+    pub(crate) fn longest(&self, deque: Value) -> Option<u32> {
         match deque {
-            Value::Object(it) if let Object::List(_, longest) = self.heap.object(it.at()) => {
+            Value::Object(object)
+                if let Object::List(_, longest) = self.heap.object(object.at()) =>
+            {
                 *longest
             }
             _ => None,
@@ -329,8 +342,10 @@ impl Heap {
     /// program's own `__repr__` runs on a copy, so it changes nothing.
     pub fn show(&self, values: &[Value], longest: usize) -> Vec<String> {
         const STEPS: i64 = 200_000;
-        let (code, mut copy) = (self.shared.code.clone(), self.clone());
-        let (scratch, mut host) = (Scratch::shared(), Alone::default());
+        let code = self.shared.code.clone();
+        let mut copy = self.clone();
+        let scratch = Scratch::shared();
+        let mut host = NoHost::default();
         let mut vm = Vm::new(&code, &scratch, &mut copy, &mut host, None);
         let mut show = |value: Value| {
             vm.steps = STEPS;

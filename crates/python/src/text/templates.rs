@@ -4,7 +4,7 @@ use super::format::{Format, number};
 use crate::error::{error, raise, unsupported};
 use crate::library::float_to_int;
 use crate::vm::Arguments;
-use crate::{ClassId, Kind, Outcome, Value, Vm};
+use crate::{ClassId, Layout, PyResult, Value, Vm};
 
 /// How `str.format` numbers its fields.
 #[derive(Default)]
@@ -14,15 +14,16 @@ struct Numbering {
 }
 
 impl Vm<'_> {
-    pub fn percent(&mut self, template: &str, operand: Value) -> Outcome {
+    pub(crate) fn percent(&mut self, template: &str, operand: Value) -> PyResult {
         self.spend(template.len())?;
-        let values = if self.heap.kind(operand) == Kind::Tuple {
+        let values = if self.heap.layout(operand) == Layout::Tuple {
             self.items(operand)?
         } else {
             vec![operand]
         };
-        let (mut values, mut letters, mut out) =
-            (values.into_iter(), template.chars().peekable(), String::new());
+        let mut values = values.into_iter();
+        let mut letters = template.chars().peekable();
+        let mut out = String::new();
         while let Some(letter) = letters.next() {
             if letter != '%' || letters.next_if_eq(&'%').is_some() {
                 out.push(letter);
@@ -30,7 +31,7 @@ impl Vm<'_> {
             }
             let mut named = None;
             if letters.next_if_eq(&'(').is_some() {
-                if self.heap.kind(operand) != Kind::Dict {
+                if self.heap.layout(operand) != Layout::Dict {
                     raise!(TYPE_ERROR, "format requires a mapping");
                 }
                 let key =
@@ -56,10 +57,8 @@ impl Vm<'_> {
             match self.percent_field(format, value)? {
                 Some(text) => out += &text,
                 None => {
-                    let (code, at) = (
-                        format.code.unwrap_or('%'),
-                        template.chars().count() - letters.count() - 1,
-                    );
+                    let code = format.code.unwrap_or('%');
+                    let at = template.chars().count() - letters.count() - 1;
                     raise!(
                         VALUE_ERROR,
                         "unsupported format character '{code}' ({:#x}) at index {at}",
@@ -68,7 +67,7 @@ impl Vm<'_> {
                 }
             }
         }
-        let is_mapping = self.heap.kind(operand) == Kind::Dict
+        let is_mapping = self.heap.layout(operand) == Layout::Dict
             || matches!(operand.class(), ClassId::LIST | ClassId::RANGE);
         if values.next().is_some() && !is_mapping {
             raise!(TYPE_ERROR, "not all arguments converted during string formatting");
@@ -76,9 +75,10 @@ impl Vm<'_> {
         self.string(&out)
     }
 
-    fn percent_field(&mut self, format: Format, value: Value) -> Outcome<Option<String>> {
+    fn percent_field(&mut self, format: Format, value: Value) -> PyResult<Option<String>> {
         self.spend_on_format(format, value)?;
-        let (code, plain) = (format.code.unwrap_or('%'), self.heap.plain(value));
+        let code = format.code.unwrap_or('%');
+        let plain = self.heap.plain(value);
         let as_text = Format { zero: false, align: format.align.or(Some('>')), ..format };
         Ok(Some(match (code, plain.as_int(), plain.as_float()) {
             ('s' | 'r' | 'a', ..) => as_text.text(&self.convert_and_format(value, code as u8, "")?),
@@ -109,7 +109,7 @@ impl Vm<'_> {
         }))
     }
 
-    pub fn fill_template(&mut self, template: &str, arguments: Arguments) -> Outcome {
+    pub(crate) fn fill_template(&mut self, template: &str, arguments: Arguments) -> PyResult {
         let text = self.fill(template, arguments, &mut Numbering::default())?;
         self.string(&text)
     }
@@ -119,14 +119,16 @@ impl Vm<'_> {
         mut rest: &str,
         arguments: Arguments,
         numbering: &mut Numbering,
-    ) -> Outcome<String> {
+    ) -> PyResult<String> {
         self.spend(rest.len())?;
         let mut out = String::new();
         while let Some(at) = rest.find(['{', '}']) {
-            let (brace, after) = (&rest[at..=at], &rest[at + 1..]);
+            let brace = &rest[at..=at];
+            let after = &rest[at + 1..];
             out += &rest[..at];
             if let Some(after) = after.strip_prefix(brace) {
-                (out, rest) = (out + brace, after);
+                out += brace;
+                rest = after;
                 continue;
             } else if brace == "}" || after.is_empty() {
                 raise!(VALUE_ERROR, "Single '{brace}' encountered in format string");
@@ -158,7 +160,7 @@ impl Vm<'_> {
         path: &str,
         arguments: Arguments,
         numbering: &mut Numbering,
-    ) -> Outcome {
+    ) -> PyResult {
         let head_of = |path: &str| path.find(['.', '[']).unwrap_or(path.len());
         let (head, mut rest) = path.split_at(head_of(path));
         let index = match head.parse::<u32>() {

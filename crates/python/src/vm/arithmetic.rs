@@ -5,7 +5,7 @@ use crate::class::Special;
 use crate::code::{Binary, Unary};
 use crate::error::{error, overflow, raise, unsupported};
 use crate::library::{combine_counters, combine_sets};
-use crate::{ClassId, Kind, Outcome, Value};
+use crate::{ClassId, Layout, PyResult, Value};
 
 impl Binary {
     /// Its sign, and the name in its special methods.
@@ -27,8 +27,7 @@ impl Binary {
     }
 }
 
-/// The cases that need no more thought.
-#[inline(always)]
+/// The result on two integers, for the usual operators, if it cannot fail.
 pub(super) fn quick(op: Binary, a: i64, b: i64) -> Option<i64> {
     match op {
         Binary::Add => a.checked_add(b),
@@ -40,7 +39,7 @@ pub(super) fn quick(op: Binary, a: i64, b: i64) -> Option<i64> {
     }
 }
 
-fn integers(op: Binary, a: i64, b: i64) -> Outcome {
+fn integers(op: Binary, a: i64, b: i64) -> PyResult {
     let inexact = || a.wrapping_rem(b) != 0 && (a < 0) != (b < 0);
     let result = match op {
         Binary::Add => a.checked_add(b),
@@ -71,7 +70,8 @@ fn integers(op: Binary, a: i64, b: i64) -> Outcome {
 
 /// The nearest float to the exact quotient.
 fn divide_integers(a: i64, b: i64) -> f64 {
-    let (top, bottom) = (u128::from(a.unsigned_abs()), u128::from(b.unsigned_abs()));
+    let top = u128::from(a.unsigned_abs());
+    let bottom = u128::from(b.unsigned_abs());
     if top == 0 || top.max(bottom) < 1 << 53 {
         return a as f64 / b as f64;
     }
@@ -80,21 +80,28 @@ fn divide_integers(a: i64, b: i64) -> f64 {
     libm::ldexp(quotient as f64, -(shift as i32)) * if (a < 0) == (b < 0) { 1.0 } else { -1.0 }
 }
 
+struct Division {
+    quotient: f64,
+    remainder: f64,
+}
+
 /// `a // b` and `a % b`.
-fn divide_floats(a: f64, b: f64) -> (f64, f64) {
+fn divide_floats(a: f64, b: f64) -> Division {
     let mut remainder = libm::fmod(a, b);
     let mut quotient = (a - remainder) / b;
     if remainder == 0.0 {
         remainder = 0f64.copysign(b);
     } else if (b < 0.0) != (remainder < 0.0) {
-        (remainder, quotient) = (remainder + b, quotient - 1.0);
+        remainder += b;
+        quotient -= 1.0;
     }
     let floor = quotient.floor() + f64::from(quotient - quotient.floor() > 0.5);
-    (if quotient == 0.0 { 0f64.copysign(a / b) } else { floor }, remainder)
+    Division { quotient: if quotient == 0.0 { 0f64.copysign(a / b) } else { floor }, remainder }
 }
 
-fn float_power(a: f64, b: f64) -> Outcome<f64> {
-    let (power, finite) = (libm::pow(a, b), a.is_finite() && b.is_finite());
+fn float_power(a: f64, b: f64) -> PyResult<f64> {
+    let power = libm::pow(a, b);
+    let finite = a.is_finite() && b.is_finite();
     if a == 0.0 && b < 0.0 && finite {
         raise!(ZERO_DIVISION_ERROR, "0.0 cannot be raised to a negative power");
     } else if power.is_nan() && finite {
@@ -105,7 +112,7 @@ fn float_power(a: f64, b: f64) -> Outcome<f64> {
     Ok(power)
 }
 
-fn floats(op: Binary, a: f64, b: f64) -> Outcome {
+fn floats(op: Binary, a: f64, b: f64) -> PyResult {
     Ok(Value::from(match op {
         Binary::Add => a + b,
         Binary::Subtract => a - b,
@@ -115,16 +122,16 @@ fn floats(op: Binary, a: f64, b: f64) -> Outcome {
         Binary::FloorDivide if b == 0.0 => {
             raise!(ZERO_DIVISION_ERROR, "float floor division by zero")
         }
-        Binary::FloorDivide => divide_floats(a, b).0,
+        Binary::FloorDivide => divide_floats(a, b).quotient,
         Binary::Modulo if b == 0.0 => raise!(ZERO_DIVISION_ERROR, "float modulo"),
-        Binary::Modulo => divide_floats(a, b).1,
+        Binary::Modulo => divide_floats(a, b).remainder,
         Binary::Power => float_power(a, b)?,
         _ => return Ok(Value::NotImplemented),
     }))
 }
 
 impl Vm<'_> {
-    pub fn unary(&mut self, op: Unary, operand: Value) -> Outcome {
+    pub(crate) fn unary(&mut self, op: Unary, operand: Value) -> PyResult {
         let (sign, name) = match op {
             Unary::Not => return Ok((!self.truth(operand)?).into()),
             Unary::Negate => ("-", Special::Neg),
@@ -152,7 +159,13 @@ impl Vm<'_> {
     }
 
     #[inline(never)]
-    pub fn binary(&mut self, op: Binary, left: Value, right: Value, in_place: bool) -> Outcome {
+    pub(crate) fn binary(
+        &mut self,
+        op: Binary,
+        left: Value,
+        right: Value,
+        in_place: bool,
+    ) -> PyResult {
         if let (Value::Int(a), Value::Int(b)) = (left, right) {
             return integers(op, a, b);
         } else if let (Binary::Add, Value::Str(_), Value::Str(_)) = (op, left, right) {
@@ -175,14 +188,15 @@ impl Vm<'_> {
             Value::NotImplemented => {
                 let sign =
                     if in_place { format!("{sign}=") } else { sign.replace("**", "** or pow()") };
-                let (left, right) = (self.heap.type_name(left), self.heap.type_name(right));
+                let left = self.heap.type_name(left);
+                let right = self.heap.type_name(right);
                 raise!(TYPE_ERROR, "unsupported operand type(s) for {sign}: '{left}' and '{right}'")
             }
             result => Ok(result),
         }
     }
 
-    fn built_in_binary(&mut self, op: Binary, a: Value, right: Value, in_place: bool) -> Outcome {
+    fn built_in_binary(&mut self, op: Binary, a: Value, right: Value, in_place: bool) -> PyResult {
         let b = self.heap.plain(right);
         if let (Some(x), Some(y)) = (a.as_int(), b.as_int()) {
             let logical = matches!(op, Binary::And | Binary::Or | Binary::Xor)
@@ -193,11 +207,12 @@ impl Vm<'_> {
             return floats(op, x, y);
         }
         let is_sequence = |it: Value| {
-            matches!(self.heap.kind(it), Kind::List | Kind::Tuple) || it.class() == ClassId::STR
+            matches!(self.heap.layout(it), Layout::List | Layout::Tuple)
+                || it.class() == ClassId::STR
         };
         let is_type =
             |it: Value| matches!(it.class(), ClassId::TYPE | ClassId::UNION | ClassId::HINT);
-        match (op, self.heap.kind(a), self.heap.kind(b)) {
+        match (op, self.heap.layout(a), self.heap.layout(b)) {
             (Binary::Add, ..) if is_sequence(a) => self.concatenate(a, b, in_place),
             (Binary::Multiply, ..) if is_sequence(a) => self.repeat(a, b, in_place),
             (Binary::Multiply, ..) if is_sequence(b) => self.repeat(b, a, false),
@@ -212,16 +227,17 @@ impl Vm<'_> {
             _ if in_place && a.class() == ClassId::COUNTER => {
                 Err(unsupported("Changing a `Counter` like this"))
             }
-            (Binary::Or, Kind::Dict, kind) if in_place || kind == Kind::Dict => {
+            (Binary::Or, Layout::Dict, layout) if in_place || layout == Layout::Dict => {
                 let result = match a.class() {
                     _ if in_place => a,
                     ClassId::COUNTER => self.call(ClassId::DICT.into(), &[a])?,
                     _ => self.shallow_copy(a)?,
                 };
-                self.update(result, b).map(|()| result)
+                self.update(result, b)?;
+                Ok(result)
             }
             (Binary::Subtract | Binary::And | Binary::Or | Binary::Xor, x, y)
-                if [x, y] == [Kind::Set; 2]
+                if [x, y] == [Layout::Set; 2]
                     || [a, b]
                         .iter()
                         .any(|it| matches!(it.class(), ClassId::KEYS | ClassId::ITEMS)) =>
@@ -231,7 +247,7 @@ impl Vm<'_> {
                     op,
                     a,
                     b,
-                    in_place && [x, y] == [Kind::Set; 2] && a.class() == ClassId::SET,
+                    in_place && [x, y] == [Layout::Set; 2] && a.class() == ClassId::SET,
                 )
             }
             (Binary::Or, ..)
@@ -246,21 +262,25 @@ impl Vm<'_> {
         }
     }
 
-    fn concatenate(&mut self, a: Value, b: Value, in_place: bool) -> Outcome {
-        match (self.heap.kind(a), a, b) {
-            (Kind::List, ..) if in_place || a.class() == b.class() => {
+    fn concatenate(&mut self, a: Value, b: Value, in_place: bool) -> PyResult {
+        match (self.heap.layout(a), a, b) {
+            (Layout::List, ..) if in_place || a.class() == b.class() => {
                 let result = if in_place { a } else { self.shallow_copy(a)? };
-                self.extend(result, b, true).map(|()| result)
+                self.extend(result, b, true)?;
+                Ok(result)
             }
-            (Kind::Tuple, ..) if self.heap.kind(b) == Kind::Tuple => {
+            (Layout::Tuple, ..) if self.heap.layout(b) == Layout::Tuple => {
                 self.tuple(&[self.heap.parts(a), self.heap.parts(b)].concat())
             }
             (_, Value::Str(a), Value::Str(b)) => {
                 self.string(&[&**self.heap.text(a), self.heap.text(b)].concat())
             }
-            (kind, ..) => {
-                let name =
-                    if kind == Kind::Tuple { "tuple" } else { &self.heap.class(a.class()).name };
+            (layout, ..) => {
+                let name = if layout == Layout::Tuple {
+                    "tuple"
+                } else {
+                    &self.heap.class(a.class()).name
+                };
                 let error = error!(
                     TYPE_ERROR,
                     "can only concatenate {name} (not \"{}\") to {name}",
@@ -275,7 +295,7 @@ impl Vm<'_> {
         }
     }
 
-    fn repeat(&mut self, sequence: Value, times: Value, in_place: bool) -> Outcome {
+    fn repeat(&mut self, sequence: Value, times: Value, in_place: bool) -> PyResult {
         let Some(times) = times.as_int().map(|times| times.max(0) as u64) else {
             raise!(
                 TYPE_ERROR,

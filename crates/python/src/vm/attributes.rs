@@ -6,7 +6,7 @@ use crate::error::{Raised, closest, error, raise, unsupported};
 use crate::library::is_missing;
 use crate::root::Member;
 use crate::value::Ref;
-use crate::{ClassId, Kind, Outcome, Symbol, Value};
+use crate::{ClassId, Layout, PyResult, Symbol, Value};
 use std::cell::Cell;
 
 /// The words of a property.
@@ -15,13 +15,11 @@ const SETTER: usize = 1;
 
 impl Vm<'_> {
     /// If the object is the root, the word that holds this field.
-    #[inline(always)]
     fn root_word(&self, object: Value, name: Symbol) -> Option<usize> {
         if object.is_record(self.root.value) { self.root.word(name).map(usize::from) } else { None }
     }
 
     /// What the name means if the object is the root, and has no field without a slot.
-    #[inline(always)]
     pub(super) fn root_member(&self, object: Value, name: Symbol) -> Member {
         match (self.root.members.get(name.at()), self.heap.words.first()) {
             (Some(member), Some(Value::Unset)) if object.is_record(self.root.value) => *member,
@@ -34,8 +32,10 @@ impl Vm<'_> {
     pub(super) fn slot(&self, object: Value, name: Symbol) -> Value {
         match object {
             _ if let Some(word) = self.root_word(object, name) => self.heap.words[word],
-            Value::Record(it) if let Some(word) = self.heap.class(it.class()).word(name) => {
-                self.heap.word(it, word)
+            Value::Record(record)
+                if let Some(word) = self.heap.class(record.class()).word(name) =>
+            {
+                self.heap.word(record, word)
             }
             _ => Value::Unset,
         }
@@ -46,32 +46,31 @@ impl Vm<'_> {
     pub(super) fn method(&self, object: Value, name: Symbol) -> Value {
         let id = object.class();
         let class = self.heap.class(id);
-        let (has_slot, found) = class.place(name);
+        let has_slot = class.word(name).is_some();
+        let found = class.attribute(name);
         let shadowed = match object {
-            Value::Record(it) if class.kind.has_fields() => {
-                has_slot || self.heap.word(it, 0).is_set()
+            Value::Record(record) if class.layout.has_fields() => {
+                has_slot || self.heap.word(record, 0).is_set()
             }
             _ => {
                 has_slot
                     || matches!(id, ClassId::SUPER | ClassId::TYPE)
-                    || class.kind == Kind::Module
+                    || class.layout == Layout::Module
             }
         };
         if self.binds(found) && !shadowed { found } else { Value::Unset }
     }
 
-    #[inline(always)]
     fn binds(&self, attribute: Value) -> bool {
         match attribute {
             Value::Host(_) => true,
-            Value::Record(it) => it.class() == ClassId::FUNCTION,
-            Value::Native(index) => self.heap.shared.natives[index as usize].1.is_some(),
+            Value::Record(record) => record.class() == ClassId::FUNCTION,
+            Value::Native(index) => self.heap.shared.natives[index as usize].owner.is_some(),
             _ => false,
         }
     }
 
     /// A special method that a program's class defines.
-    #[inline]
     pub(crate) fn special(&self, object: Value, name: Special) -> Option<Value> {
         // A program can define only classes whose instances are records.
         let Value::Record(record) = object else { return None };
@@ -79,17 +78,16 @@ impl Vm<'_> {
     }
 
     /// Calls the special method, if there is one. The arguments start with its object.
-    #[inline(always)]
     pub(crate) fn call_special(
         &mut self,
         name: Special,
         arguments: &[Value],
-    ) -> Outcome<Option<Value>> {
+    ) -> PyResult<Option<Value>> {
         self.special(arguments[0], name).map(|method| self.call(method, arguments)).transpose()
     }
 
     #[inline(never)]
-    pub fn attribute(&mut self, object: Value, name: Symbol) -> Outcome {
+    pub(crate) fn attribute(&mut self, object: Value, name: Symbol) -> PyResult {
         match self.root_member(object, name) {
             Member::Constant(value) => return Ok(value),
             Member::Computed(method) => return self.call_host(method, &[Cell::new(object)]),
@@ -102,17 +100,19 @@ impl Vm<'_> {
     }
 
     /// The attribute, or `Unset`.
-    pub fn find_attribute(&mut self, object: Value, name: Symbol) -> Outcome {
+    pub(crate) fn find_attribute(&mut self, object: Value, name: Symbol) -> PyResult {
         if let Some(class) = object.as_class() {
             return self.class_attribute(class, name);
         } else if let Some(it) = object.record_of(ClassId::SUPER) {
             return self.inherited(self.heap.word(it, 0), self.heap.word(it, 1), name);
         }
-        let (class, slot) = (self.heap.class(object.class()), self.slot(object, name));
-        let (found, kind) = (class.attribute(name), class.kind);
+        let class = self.heap.class(object.class());
+        let slot = self.slot(object, name);
+        let found = class.attribute(name);
+        let layout = class.layout;
         if slot.is_set() {
             return Ok(slot);
-        } else if kind.has_fields()
+        } else if layout.has_fields()
             && let extra @ Value::Object(_) = self.heap.parts(object)[0]
             && let Some(value) = self.lookup(extra, Value::Str(name))?
         {
@@ -124,13 +124,13 @@ impl Vm<'_> {
                 self.find_attribute(plain, name)
             }
             Value::Unset => self.implicit(object, name),
-            _ if kind == Kind::Module => Ok(found),
+            _ if layout == Layout::Module => Ok(found),
             _ => self.bind(found, object, object.class()),
         }
     }
 
     /// What a class's attribute gives when it is reached through `object`, or else the class.
-    fn bind(&mut self, found: Value, object: Value, class: ClassId) -> Outcome {
+    fn bind(&mut self, found: Value, object: Value, class: ClassId) -> PyResult {
         let inner = self.heap.parts(found).first().copied().unwrap_or(Value::None);
         match found.class() {
             ClassId::STATIC_METHOD => Ok(inner),
@@ -147,14 +147,14 @@ impl Vm<'_> {
         }
     }
 
-    fn class_attribute(&mut self, class: ClassId, name: Symbol) -> Outcome {
+    fn class_attribute(&mut self, class: ClassId, name: Symbol) -> PyResult {
         match self.heap.class(class).attribute(name) {
             Value::Unset => self.implicit(class.into(), name),
             found => self.bind(found, Value::Unset, class),
         }
     }
 
-    fn inherited(&mut self, after: Value, receiver: Value, name: Symbol) -> Outcome {
+    fn inherited(&mut self, after: Value, receiver: Value, name: Symbol) -> PyResult {
         let class = receiver.as_class().unwrap_or(receiver.class());
         self.spend(self.heap.class(class).ancestors.len())?;
         let mut ancestors =
@@ -176,13 +176,14 @@ impl Vm<'_> {
     }
 
     /// The attributes that no class lists. One that only CPython has is refused.
-    fn implicit(&mut self, object: Value, name: Symbol) -> Outcome {
-        let (text, id) =
-            (self.heap.text(name).clone(), object.as_class().unwrap_or(object.class()));
-        let (class, function) = (self.heap.class(id), object.record_of(ClassId::FUNCTION));
+    fn implicit(&mut self, object: Value, name: Symbol) -> PyResult {
+        let text = self.heap.text(name).clone();
+        let id = object.as_class().unwrap_or(object.class());
+        let class = self.heap.class(id);
+        let function = object.record_of(ClassId::FUNCTION);
         match &*text {
             "__class__" => Ok(object.class().into()),
-            "__name__" if object.as_class().is_some() || class.kind == Kind::Module => {
+            "__name__" if object.as_class().is_some() || class.layout == Layout::Module => {
                 self.string(&class.name.clone())
             }
             "__name__" if let Some(function) = function => {
@@ -192,27 +193,32 @@ impl Vm<'_> {
                 Err(unsupported(&format!("`{text}`")))
             }
             _ if class.ancestors.iter().any(|it| is_missing(&self.heap.class(*it).name, &text))
-                || class.kind == Kind::Module =>
+                || class.layout == Layout::Module =>
             {
-                let names = class.own.iter().map(|it| &**self.heap.text(it.0));
+                let names = class.own.iter().map(|(name, _)| &**self.heap.text(*name));
                 Err(unsupported(&format!("`{}.{text}`", class.name)).suggest(closest(&text, names)))
             }
-            _ => self.spend(text.len() / 4 + 16).map(|()| Value::Unset),
+            _ => {
+                self.spend(text.len() / 4 + 16)?;
+                Ok(Value::Unset)
+            }
         }
     }
 
     #[cold]
     fn no_attribute(&mut self, object: Value, name: Symbol) -> Box<Raised> {
-        let (heap, text) = (&*self.heap, &**self.heap.text(name));
+        let heap = &*self.heap;
+        let text = &**self.heap.text(name);
         let class = heap.class(object.as_class().unwrap_or(object.class()));
         let error = match object {
-            Value::Class(_) if class.kind == Kind::Enum => error!(ATTRIBUTE_ERROR, "{text}"),
+            Value::Class(_) if class.layout == Layout::Enum => error!(ATTRIBUTE_ERROR, "{text}"),
             Value::Class(_) => {
                 error!(ATTRIBUTE_ERROR, "type object '{}' has no attribute '{text}'", class.name)
             }
             _ => error!(ATTRIBUTE_ERROR, "'{}' object has no attribute '{text}'", class.name),
         };
-        let inherited = class.ancestors.iter().flat_map(|it| &heap.class(*it).own).map(|it| it.0);
+        let inherited =
+            class.ancestors.iter().flat_map(|it| &heap.class(*it).own).map(|(name, _)| *name);
         let names: Vec<&str> =
             inherited.chain(class.slots.iter().copied()).map(|it| &**heap.text(it)).collect();
         let cost = 20 * names.len();
@@ -230,28 +236,34 @@ impl Vm<'_> {
         self.spend(cost).err().unwrap_or(error)
     }
 
-    #[inline(always)]
-    pub fn set_attribute(&mut self, object: Value, name: Symbol, value: Value) -> Outcome<()> {
+    /// `object.name = value`.
+    pub fn set_attribute(&mut self, object: Value, name: Symbol, value: Value) -> PyResult<()> {
         if let Some(word) = self.root_word(object, name) {
             self.set_root_slot(word - 1, value);
             return Ok(());
-        } else if let Value::Record(it) = object
-            && let class = self.heap.class(it.class())
+        } else if let Value::Record(record) = object
+            && let class = self.heap.class(record.class())
             && !class.frozen
             && let Some(word) = class.word(name)
         {
-            return self.set_word(it, word, value);
+            return self.set_word(record, word, value);
         }
         self.store_attribute(object, name, value)
     }
 
     /// Sets the attribute or, given `Unset`, deletes it.
     #[inline(never)]
-    pub fn store_attribute(&mut self, object: Value, name: Symbol, value: Value) -> Outcome<()> {
+    pub(crate) fn store_attribute(
+        &mut self,
+        object: Value,
+        name: Symbol,
+        value: Value,
+    ) -> PyResult<()> {
         if let Some(class) = object.as_class() {
             return self.set_class_attribute(class, name, value);
         }
-        let (class, text) = (self.heap.class(object.class()), self.heap.text(name));
+        let class = self.heap.class(object.class());
+        let text = self.heap.text(name);
         let found = class.attribute(name);
         match object {
             _ if text.starts_with("__") && text.ends_with("__") => {
@@ -269,11 +281,11 @@ impl Vm<'_> {
                     )
                 }
             },
-            _ if class.kind == Kind::Tuple && class.word(name).is_some() => {
+            _ if class.layout == Layout::Tuple && class.word(name).is_some() => {
                 Err(error!(ATTRIBUTE_ERROR, "can't set attribute")
                     .cure("Make a changed copy with `_replace`."))
             }
-            _ if class.kind == Kind::Instance && class.frozen => {
+            _ if class.layout == Layout::Instance && class.frozen => {
                 let error = error!(
                     FROZEN_INSTANCE_ERROR,
                     "cannot {} field '{text}'",
@@ -281,13 +293,15 @@ impl Vm<'_> {
                 );
                 Err(error.cure("Make a changed copy with `dataclasses.replace`."))
             }
-            _ if matches!(class.kind, Kind::Enum | Kind::Module)
+            _ if matches!(class.layout, Layout::Enum | Layout::Module)
                 || object.class() == ClassId::FUNCTION =>
             {
                 Err(unsupported("Setting an attribute of an enum member, a module or a function"))
             }
-            Value::Record(it) if class.kind.has_fields() && it.class() != ClassId::OBJECT => {
-                self.store_field(it, name, value)
+            Value::Record(record)
+                if class.layout.has_fields() && record.class() != ClassId::OBJECT =>
+            {
+                self.store_field(record, name, value)
             }
             _ if found.is_set() => {
                 raise!(ATTRIBUTE_ERROR, "'{}' object attribute '{text}' is read-only", class.name)
@@ -296,9 +310,14 @@ impl Vm<'_> {
         }
     }
 
-    pub fn store_field(&mut self, instance: Ref, name: Symbol, value: Value) -> Outcome<()> {
-        let (word, mut extra) =
-            (self.heap.class(instance.class()).word(name), self.heap.word(instance, 0));
+    pub(crate) fn store_field(
+        &mut self,
+        instance: Ref,
+        name: Symbol,
+        value: Value,
+    ) -> PyResult<()> {
+        let word = self.heap.class(instance.class()).word(name);
+        let mut extra = self.heap.word(instance, 0);
         match word {
             Some(word) if value.or(self.heap.word(instance, word)).is_set() => {
                 self.set_word(instance, word, value)

@@ -4,8 +4,9 @@ use super::{Vm, busy};
 use crate::class::Special;
 use crate::code::{Function, Parameter};
 use crate::error::{Raised, closest, error, raise};
+use crate::memory::Installed;
 use crate::value::Ref;
-use crate::{ClassId, Heap, Kind, Outcome, Symbol, Value};
+use crate::{ClassId, Heap, Layout, PyResult, Symbol, Value};
 use smallvec::SmallVec;
 use std::cell::Cell;
 
@@ -15,35 +16,36 @@ const FEW: usize = 3;
 type Values = SmallVec<[Value; 8]>;
 
 #[derive(Clone, Copy)]
-pub struct Arguments<'v> {
-    pub values: &'v [Value],
-    pub named: &'v [(Symbol, Value)],
+pub(crate) struct Arguments<'v> {
+    pub(crate) values: &'v [Value],
+    pub(crate) named: &'v [(Symbol, Value)],
     /// The class that defines the built-in method being called.
-    pub owner: ClassId,
+    pub(crate) owner: ClassId,
 }
 
 impl<'v> Arguments<'v> {
-    pub fn new(values: &'v [Value], named: &'v [(Symbol, Value)]) -> Self {
+    pub(crate) fn new(values: &'v [Value], named: &'v [(Symbol, Value)]) -> Self {
         Self { values, named, owner: ClassId::OBJECT }
     }
 
     /// A positional argument, or `Unset`.
-    pub fn get(&self, index: usize) -> Value {
+    pub(crate) fn get(&self, index: usize) -> Value {
         self.values.get(index).copied().unwrap_or(Value::Unset)
     }
 
     /// A keyword argument, or `Unset`.
-    pub fn keyword(&self, heap: &Heap, name: &str) -> Value {
-        self.named.iter().find(|(it, _)| &**heap.text(*it) == name).map_or(Value::Unset, |it| it.1)
+    pub(crate) fn keyword(&self, heap: &Heap, name: &str) -> Value {
+        let found = self.named.iter().find(|(keyword, _)| &**heap.text(*keyword) == name);
+        found.map_or(Value::Unset, |&(_, value)| value)
     }
 
     /// An argument that may come in either way, or `Unset`.
-    pub fn either(&self, heap: &Heap, index: usize, name: &str) -> Value {
+    pub(crate) fn either(&self, heap: &Heap, index: usize, name: &str) -> Value {
         self.get(index).or(self.keyword(heap, name))
     }
 
     /// Without the first.
-    pub fn rest(self) -> Self {
+    pub(crate) fn rest(self) -> Self {
         Self { values: &self.values[1..], ..self }
     }
 }
@@ -57,15 +59,15 @@ impl std::ops::Index<usize> for Arguments<'_> {
 }
 
 /// The parameters that have names.
-pub struct Signature<'s> {
-    pub names: &'s [Symbol],
-    pub positional_only: usize,
-    pub positional: usize,
+pub(crate) struct Signature<'s> {
+    pub(crate) names: &'s [Symbol],
+    pub(crate) positional_only: usize,
+    pub(crate) positional: usize,
     /// Of the positional ones.
-    pub required: usize,
+    pub(crate) required: usize,
     /// Arguments that the caller has taken off the front: `self`, for a generated `__init__`.
-    pub taken: usize,
-    pub describe: &'s dyn Fn(&Heap) -> String,
+    pub(crate) taken: usize,
+    pub(crate) describe: &'s dyn Fn(&Heap) -> String,
 }
 
 fn plural(count: usize) -> &'static str {
@@ -75,12 +77,12 @@ fn plural(count: usize) -> &'static str {
 impl Signature<'_> {
     /// Puts each argument in the place of its parameter. The other places stay `Unset`. Keywords
     /// without a parameter go to `spare`, if there is one.
-    pub fn fit(
+    pub(crate) fn fit(
         &self,
         heap: &Heap,
         arguments: Arguments,
         mut spare: Option<&mut Vec<(Symbol, Value)>>,
-    ) -> Outcome<Values> {
+    ) -> PyResult<Values> {
         let mut places =
             Values::from_slice(&arguments.values[..arguments.values.len().min(self.positional)]);
         places.resize(self.names.len(), Value::Unset);
@@ -117,8 +119,9 @@ impl Signature<'_> {
     }
 
     fn too_many(&self, heap: &Heap, given: usize) -> Box<Raised> {
-        let (name, given, most) =
-            ((self.describe)(heap), given + self.taken, self.positional + self.taken);
+        let name = (self.describe)(heap);
+        let given = given + self.taken;
+        let most = self.positional + self.taken;
         let takes = match self.required + self.taken {
             least if least < most => format!("from {least} to {most} positional arguments"),
             _ => format!("{most} positional argument{}", plural(most)),
@@ -135,7 +138,7 @@ impl Signature<'_> {
     }
 
     /// Fails if a place is still `Unset`.
-    pub fn complete(&self, heap: &Heap, places: &[Value]) -> Outcome<()> {
+    pub(crate) fn complete(&self, heap: &Heap, places: &[Value]) -> PyResult<()> {
         let Some(first) = places.iter().position(|it| !it.is_set()) else { return Ok(()) };
         let (kind, end) = if first < self.positional {
             ("positional", self.positional.min(places.len()))
@@ -152,7 +155,8 @@ impl Signature<'_> {
             }
             _ => names.concat(),
         };
-        let (name, count) = ((self.describe)(heap), names.len());
+        let name = (self.describe)(heap);
+        let count = names.len();
         raise!(
             TYPE_ERROR,
             "{name}() missing {count} required {kind} argument{}: {listed}",
@@ -162,7 +166,6 @@ impl Signature<'_> {
 }
 
 impl<'a> Vm<'a> {
-    #[inline(always)]
     pub(super) fn function_of(&self, closure: Ref) -> &'a Function {
         &self.code.functions[self.heap.word(closure, 0).index()]
     }
@@ -174,7 +177,7 @@ impl<'a> Vm<'a> {
         callee: Value,
         base: usize,
         arguments: &[Cell<Value>],
-    ) -> Outcome {
+    ) -> PyResult {
         match callee {
             Value::Host(method)
                 if self.heap.shared.host_methods[method as usize].accepts(arguments.len()) =>
@@ -202,7 +205,7 @@ impl<'a> Vm<'a> {
         name: Symbol,
         base: usize,
         arguments: &[Cell<Value>],
-    ) -> Outcome {
+    ) -> PyResult {
         let method = self.method(arguments[0].get(), name);
         if method.is_set() {
             return self.call_in_place(method, base, arguments);
@@ -218,7 +221,7 @@ impl<'a> Vm<'a> {
         callee: Value,
         base: usize,
         arguments: &[Cell<Value>],
-    ) -> Outcome {
+    ) -> PyResult {
         if let Some(id) = callee.as_class()
             && let class = self.heap.class(id)
             && class.plain
@@ -253,7 +256,7 @@ impl<'a> Vm<'a> {
     }
 
     #[inline(never)]
-    fn call_native_from_stack(&mut self, index: usize, arguments: &[Cell<Value>]) -> Outcome {
+    fn call_native_from_stack(&mut self, index: usize, arguments: &[Cell<Value>]) -> PyResult {
         let mut values = [Value::Unset; FEW];
         for (value, argument) in values.iter_mut().zip(arguments) {
             *value = argument.get();
@@ -263,8 +266,9 @@ impl<'a> Vm<'a> {
 
     /// An instance of a plain class, with one value for each slot.
     #[inline(never)]
-    pub(super) fn fill_slots(&mut self, class: ClassId, values: &[Cell<Value>]) -> Outcome {
-        let no_other_fields = (self.heap.class(class).kind != Kind::Tuple).then_some(Value::Unset);
+    pub(super) fn fill_slots(&mut self, class: ClassId, values: &[Cell<Value>]) -> PyResult {
+        let no_other_fields =
+            (self.heap.class(class).layout != Layout::Tuple).then_some(Value::Unset);
         self.record_from(class, no_other_fields, values)
     }
 
@@ -275,7 +279,7 @@ impl<'a> Vm<'a> {
 
     /// [`Self::call`], for the few arguments with which the host enters a program.
     #[inline(always)]
-    pub fn invoke<const N: usize>(&mut self, callee: Value, arguments: [Value; N]) -> Outcome {
+    pub fn invoke<const N: usize>(&mut self, callee: Value, arguments: [Value; N]) -> PyResult {
         let registers = &self.registers(self.top)[..N];
         for (register, argument) in registers.iter().zip(arguments) {
             register.set(argument);
@@ -283,12 +287,16 @@ impl<'a> Vm<'a> {
         self.call_in_place(callee, self.top, registers)
     }
 
-    #[inline]
-    pub fn call(&mut self, callee: Value, values: &[Value]) -> Outcome {
+    pub(crate) fn call(&mut self, callee: Value, values: &[Value]) -> PyResult {
         self.call_with(callee, Arguments::new(values, &[]))
     }
 
-    pub fn call_on(&mut self, callee: Value, receiver: Value, arguments: Arguments) -> Outcome {
+    pub(crate) fn call_on(
+        &mut self,
+        callee: Value,
+        receiver: Value,
+        arguments: Arguments,
+    ) -> PyResult {
         let mut values = Values::new();
         values.push(receiver);
         values.extend(arguments.values.iter().copied());
@@ -296,10 +304,10 @@ impl<'a> Vm<'a> {
         self.call_with(callee, Arguments { values: &values, ..arguments })
     }
 
-    pub fn call_with(&mut self, callee: Value, arguments: Arguments) -> Outcome {
+    pub(crate) fn call_with(&mut self, callee: Value, arguments: Arguments) -> PyResult {
         match callee {
-            Value::Record(it) if it.class() == ClassId::FUNCTION => {
-                self.call_function(it, arguments)
+            Value::Record(record) if record.class() == ClassId::FUNCTION => {
+                self.call_function(record, arguments)
             }
             Value::Native(index) => self.call_native(index as usize, arguments),
             Value::Host(method) => self.fit_host(method as usize, arguments),
@@ -307,7 +315,7 @@ impl<'a> Vm<'a> {
         }
     }
 
-    fn call_other(&mut self, callee: Value, arguments: Arguments) -> Outcome {
+    fn call_other(&mut self, callee: Value, arguments: Arguments) -> PyResult {
         if let Some(class) = callee.as_class() {
             self.construct(class, arguments)
         } else if let Some(method) = callee.record_of(ClassId::METHOD) {
@@ -323,23 +331,24 @@ impl<'a> Vm<'a> {
         }
     }
 
-    pub fn is_callable(&self, value: Value) -> bool {
+    pub(crate) fn is_callable(&self, value: Value) -> bool {
         matches!(
             value.class(),
             ClassId::FUNCTION | ClassId::METHOD | ClassId::NATIVE | ClassId::TYPE
         ) || self.special(value, Special::Call).is_some()
     }
 
-    fn call_function(&mut self, closure: Ref, mut arguments: Arguments) -> Outcome {
-        let (function, registers) = (self.function_of(closure), self.registers(self.top));
+    fn call_function(&mut self, closure: Ref, mut arguments: Arguments) -> PyResult {
+        let function = self.function_of(closure);
+        let registers = self.registers(self.top);
         if function.direct == Some(arguments.values.len()) && arguments.named.is_empty() {
-            registers
-                .iter()
-                .zip(arguments.values)
-                .for_each(|(register, value)| register.set(*value));
+            for (register, value) in registers.iter().zip(arguments.values) {
+                register.set(*value);
+            }
             return self.run(function, closure, self.top, 0);
         }
-        let (mut rest, mut spare) = (&[][..], Vec::new());
+        let mut rest = &[][..];
+        let mut spare = Vec::new();
         if function.rest && arguments.values.len() > function.positional {
             (arguments.values, rest) = arguments.values.split_at(function.positional);
         }
@@ -373,13 +382,15 @@ impl<'a> Vm<'a> {
             values.insert_from_slice(0, &[Value::Record(closure), Value::Int(0)]);
             return self.record(ClassId::GENERATOR, &values);
         }
-        registers.iter().zip(values).for_each(|(register, value)| register.set(value));
+        for (register, value) in registers.iter().zip(values) {
+            register.set(value);
+        }
         self.run(function, closure, self.top, 0)
     }
 
     #[inline(always)]
-    fn call_native(&mut self, index: usize, mut arguments: Arguments) -> Outcome {
-        let (native, owner) = self.heap.shared.natives[index];
+    fn call_native(&mut self, index: usize, mut arguments: Arguments) -> PyResult {
+        let Installed { native, owner } = self.heap.shared.natives[index];
         if let Some(owner) = owner {
             let receiver = arguments.get(0);
             if !self.heap.derives(receiver.class(), owner) || !receiver.is_set() {
@@ -402,14 +413,14 @@ impl<'a> Vm<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn call_host(&mut self, method: usize, arguments: &[Cell<Value>]) -> Outcome {
+    pub(super) fn call_host(&mut self, method: usize, arguments: &[Cell<Value>]) -> PyResult {
         let Some(host) = self.host.take() else { return Err(busy()) };
         let outcome = host.call(self, method, arguments);
         self.host = Some(host);
         outcome
     }
 
-    fn fit_host(&mut self, index: usize, arguments: Arguments) -> Outcome {
+    fn fit_host(&mut self, index: usize, arguments: Arguments) -> PyResult {
         let method = &self.heap.shared.host_methods[index];
         let names = &self.heap.shared.host_parameters[index];
         let signature = Signature {
@@ -422,19 +433,20 @@ impl<'a> Vm<'a> {
         };
         let fitted = signature.fit(self.heap, arguments, None);
         let values = fitted.and_then(|values| {
-            signature.complete(self.heap, &values[..=method.required]).map(|()| values)
+            signature.complete(self.heap, &values[..=method.required])?;
+            Ok(values)
         });
         let usage = || format!("Write `self.{}({})`.", method.name, method.parameters.join(", "));
         let values = values.map_err(|raised| raised.cure(usage()))?;
         self.call_host(index, &values.into_iter().map(Cell::new).collect::<SmallVec<[_; 4]>>())
     }
 
-    pub fn callee_name(&self, callee: Value) -> String {
+    pub(crate) fn callee_name(&self, callee: Value) -> String {
         match callee {
-            Value::Record(it) if it.class() == ClassId::FUNCTION => {
-                format!("__main__.{}", self.function_of(it).qualified)
+            Value::Record(record) if record.class() == ClassId::FUNCTION => {
+                format!("__main__.{}", self.function_of(record).qualified)
             }
-            Value::Native(index) => self.heap.shared.natives[index as usize].0.name.into(),
+            Value::Native(index) => self.heap.shared.natives[index as usize].native.name.into(),
             _ => self.heap.class(callee.as_class().unwrap_or(callee.class())).name.clone(),
         }
     }

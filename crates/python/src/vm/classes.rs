@@ -5,18 +5,24 @@ use super::{Arguments, Vm};
 use crate::class::{Class, SPECIAL_NAMES, Special, member_name};
 use crate::error::{fatal, raise, unsupported};
 use crate::limits::CLASSES;
-use crate::{ClassId, Kind, Outcome, Symbol, Value, library};
+use crate::{ClassId, Layout, PyResult, Symbol, Value, library};
 use rustc_hash::FxHashSet;
 
+/// A record's length and a slot's number must fit in their few bits.
 const MOST_SLOTS: usize = 1000;
 
 impl Vm<'_> {
-    pub fn class_mut(&mut self, class: ClassId) -> Outcome<&mut Class> {
+    pub(crate) fn class_mut(&mut self, class: ClassId) -> PyResult<&mut Class> {
         Ok(&mut self.module("A class")?.classes[class.index()])
     }
 
     /// A class with what it inherits. Its tables are built by [`Self::index_class`].
-    pub fn new_class(&mut self, name: &str, kind: Kind, bases: &[ClassId]) -> Outcome<ClassId> {
+    pub(crate) fn new_class(
+        &mut self,
+        name: &str,
+        layout: Layout,
+        bases: &[ClassId],
+    ) -> PyResult<ClassId> {
         if self.heap.shared.loaded {
             return Err(
                 unsupported("Making a class inside a method").cure("Move it to the top level.")
@@ -29,7 +35,7 @@ impl Vm<'_> {
         let mut class = Class {
             name: name.into(),
             qualified: name.into(),
-            kind,
+            layout,
             ancestors,
             ..Class::default()
         };
@@ -47,14 +53,14 @@ impl Vm<'_> {
         }
         // The evaluator and the host count on the places of the built-in classes' slots.
         let mut bases: Vec<&Class> = bases.iter().map(|base| self.heap.class(*base)).collect();
-        bases.sort_by_key(|base| base.kind == Kind::Instance && !base.hosted);
+        bases.sort_by_key(|base| base.layout == Layout::Instance && !base.hosted);
         let slots: Vec<Symbol> = bases.iter().flat_map(|base| &base.slots).copied().collect();
         self.module("")?.classes.push(class);
         self.add_slots(id, slots)?;
         Ok(id)
     }
 
-    pub fn add_slots(&mut self, class: ClassId, names: Vec<Symbol>) -> Outcome<()> {
+    pub(crate) fn add_slots(&mut self, class: ClassId, names: Vec<Symbol>) -> PyResult<()> {
         self.spend(names.len())?;
         let slots = &mut self.class_mut(class)?.slots;
         let mut known: FxHashSet<Symbol> = slots.iter().copied().collect();
@@ -63,7 +69,7 @@ impl Vm<'_> {
     }
 
     /// C3 linearization.
-    fn linearize(&mut self, bases: &[ClassId]) -> Outcome<Vec<ClassId>> {
+    fn linearize(&mut self, bases: &[ClassId]) -> PyResult<Vec<ClassId>> {
         let mut lists: Vec<Vec<ClassId>> =
             bases.iter().map(|base| self.heap.class(*base).ancestors.clone()).collect();
         lists.push(bases.to_vec());
@@ -75,7 +81,9 @@ impl Vm<'_> {
             match lists.iter().map(|list| list[0]).find(is_free) {
                 Some(head) => {
                     order.push(head);
-                    lists.iter_mut().for_each(|list| list.retain(|it| *it != head));
+                    for list in lists.iter_mut() {
+                        list.retain(|it| *it != head);
+                    }
                 }
                 None if lists.is_empty() => return Ok(order),
                 None => {
@@ -85,7 +93,7 @@ impl Vm<'_> {
         }
     }
 
-    pub fn index_class(&mut self, id: ClassId) -> Outcome<()> {
+    pub(crate) fn index_class(&mut self, id: ClassId) -> PyResult<()> {
         let ancestors = self.heap.class(id).ancestors.iter();
         let visible: Vec<(Symbol, Value)> =
             ancestors.flat_map(|it| &self.heap.class(*it).own).copied().collect();
@@ -100,31 +108,33 @@ impl Vm<'_> {
         class.init = init;
         class.specials = specials;
         let has_equality = class.special(Special::Eq).or(class.special(Special::Ne)).is_some();
-        class.equal_by_identity = class.kind == Kind::Enum && !class.mixed && !has_equality;
+        class.equal_by_identity = class.layout == Layout::Enum && !class.mixed && !has_equality;
         self.spend(size / 2 + 2 * visible.len())
     }
 
-    pub(super) fn class_statement(&mut self, index: usize, bases: Value, dict: Value) -> Outcome {
+    pub(super) fn class_statement(&mut self, index: usize, bases: Value, dict: Value) -> PyResult {
         let outline = &self.code.classes[index];
         if self.heap.shared.defined[index].is_some() {
             return Err(unsupported("Running one `class` statement twice"));
         }
-        let (mut bases, kind, mixed) = self.bases(bases)?;
+        let (mut bases, layout, mixed) = self.bases(bases)?;
         if bases == [ClassId::TYPED_DICT] {
             return Ok(ClassId::DICT.into());
         } else if bases.is_empty() {
             bases.push(ClassId::OBJECT);
         }
-        let id = self.new_class(&outline.name, kind, &bases)?;
+        let id = self.new_class(&outline.name, layout, &bases)?;
         self.module("")?.defined[index] = Some(id);
         let entries = self.entries(dict)?.into_iter();
         let own = entries.filter_map(|(name, value)| {
             if let Value::Str(name) = name { Some((name, value)) } else { None }
         });
-        let (equal, hash) = (self.symbol("__eq__")?, self.symbol("__hash__")?);
+        let equal = self.symbol("__eq__")?;
+        let hash = self.symbol("__hash__")?;
         let class = self.class_mut(id)?;
-        (class.qualified, class.line, class.own) =
-            (outline.qualified.clone(), outline.line, own.collect());
+        class.qualified = outline.qualified.clone();
+        class.line = outline.line;
+        class.own = own.collect();
         class.in_library = outline.line == 0;
         class.annotated = outline.annotated.iter().map(|it| symbol(*it)).collect();
         class.mixed |= mixed.is_some();
@@ -132,10 +142,12 @@ impl Vm<'_> {
         if class.own(equal).is_some() && class.own(hash).is_none() {
             class.define(hash, Value::None);
         }
-        match kind {
-            Kind::Enum => library::make_members(self, id)?,
-            Kind::Tuple if bases == [ClassId::NAMED_TUPLE] => library::make_named_tuple(self, id)?,
-            Kind::Tuple => return Err(unsupported("A class that derives from a named tuple")),
+        match layout {
+            Layout::Enum => library::make_members(self, id)?,
+            Layout::Tuple if bases == [ClassId::NAMED_TUPLE] => {
+                library::make_named_tuple(self, id)?
+            }
+            Layout::Tuple => return Err(unsupported("A class that derives from a named tuple")),
             _ => {
                 self.add_declared_slots(id, &bases)?;
                 if !self.heap.class(id).sealed {
@@ -152,7 +164,7 @@ impl Vm<'_> {
     }
 
     /// Adds the slots that `__slots__` names, if the class has that.
-    fn add_declared_slots(&mut self, id: ClassId, bases: &[ClassId]) -> Outcome<()> {
+    fn add_declared_slots(&mut self, id: ClassId, bases: &[ClassId]) -> PyResult<()> {
         let declared = self.heap.symbol("__slots__").and_then(|name| self.heap.class(id).own(name));
         let names = match declared {
             None => return Ok(()),
@@ -179,7 +191,7 @@ impl Vm<'_> {
         self.add_slots(id, slots)
     }
 
-    fn abstract_methods(&mut self, id: ClassId) -> Outcome<Vec<String>> {
+    fn abstract_methods(&mut self, id: ClassId) -> PyResult<Vec<String>> {
         let class = self.heap.class(id);
         let marked = &self.heap.shared.abstract_methods;
         let mut names = Vec::new();
@@ -202,17 +214,19 @@ impl Vm<'_> {
     }
 
     /// The base classes, how instances are stored, and the type that an enum's members act as.
-    fn bases(&mut self, listed: Value) -> Outcome<(Vec<ClassId>, Kind, Option<ClassId>)> {
-        let (mut bases, mut kind, mut mixed) = (Vec::new(), Kind::Instance, None);
+    fn bases(&mut self, listed: Value) -> PyResult<(Vec<ClassId>, Layout, Option<ClassId>)> {
+        let mut bases = Vec::new();
+        let mut layout = Layout::Instance;
+        let mut mixed = None;
         let listed = self.items(listed)?;
         let is_enum = listed
             .iter()
             .filter_map(|it| it.as_class())
-            .any(|it| self.heap.class(it).kind == Kind::Enum);
+            .any(|it| self.heap.class(it).layout == Layout::Enum);
         for base in listed.into_iter().filter(|it| it.class() != ClassId::HINT) {
             let Some(id) = base.as_class() else { raise!(TYPE_ERROR, "bases must be types") };
             let class = self.heap.class(id);
-            match class.kind {
+            match class.layout {
                 _ if bases.contains(&id) => {
                     raise!(TYPE_ERROR, "duplicate base class {}", class.name)
                 }
@@ -220,16 +234,16 @@ impl Vm<'_> {
                     mixed = Some(id);
                     continue;
                 }
-                Kind::Enum if !class.members.is_empty() => {
+                Layout::Enum if !class.members.is_empty() => {
                     raise!(TYPE_ERROR, "cannot extend <enum '{}'>", class.name)
                 }
-                Kind::Instance if !class.hosted || kind == Kind::Instance => {}
-                Kind::Enum | Kind::Exception | Kind::Tuple
+                Layout::Instance if !class.hosted || layout == Layout::Instance => {}
+                Layout::Enum | Layout::Exception | Layout::Tuple
                     if id != ClassId::TUPLE
-                        && (kind == class.kind || kind == Kind::Instance)
+                        && (layout == class.layout || layout == Layout::Instance)
                         && !bases.iter().any(|it| self.heap.class(*it).hosted) =>
                 {
-                    kind = class.kind;
+                    layout = class.layout;
                 }
                 _ if id == ClassId::TYPED_DICT => {}
                 _ => {
@@ -244,7 +258,7 @@ impl Vm<'_> {
                 .or([ClassId::INT, ClassId::STR].into_iter().find(|it| class.derives_from(*it)));
             bases.push(id);
         }
-        Ok((bases, kind, mixed))
+        Ok((bases, layout, mixed))
     }
 
     pub(super) fn set_class_attribute(
@@ -252,10 +266,11 @@ impl Vm<'_> {
         id: ClassId,
         name: Symbol,
         value: Value,
-    ) -> Outcome<()> {
-        let (class, text) = (self.heap.class(id), self.heap.text(name));
+    ) -> PyResult<()> {
+        let class = self.heap.class(id);
+        let text = self.heap.text(name);
         if id.is_built_in()
-            || class.kind != Kind::Instance
+            || class.layout != Layout::Instance
             || text.starts_with("__")
             || !value.is_set()
         {
@@ -271,14 +286,14 @@ impl Vm<'_> {
         Ok(())
     }
 
-    pub fn construct(&mut self, id: ClassId, arguments: Arguments) -> Outcome {
+    pub(crate) fn construct(&mut self, id: ClassId, arguments: Arguments) -> PyResult {
         let class = self.heap.class(id);
-        let object = match class.kind {
+        let object = match class.layout {
             _ if class.hosted => {
                 return Err(unsupported(&format!("Calling `{}(...)`", class.name))
                     .cure("Its instances are made for you."));
             }
-            Kind::Instance if !class.abstract_methods.is_empty() => {
+            Layout::Instance if !class.abstract_methods.is_empty() => {
                 let names = &class.abstract_methods;
                 raise!(
                     TYPE_ERROR,
@@ -291,8 +306,8 @@ impl Vm<'_> {
             _ if class.plain && !id.is_built_in() => {
                 return library::fill_fields(self, id, arguments);
             }
-            Kind::Instance => Value::Record(self.blank(id)?),
-            Kind::Exception => self.new_exception(id, arguments.values)?,
+            Layout::Instance => Value::Record(self.blank(id)?),
+            Layout::Exception => self.new_exception(id, arguments.values)?,
             _ => return library::construct(self, id, arguments),
         };
         match self.call_on(self.heap.class(id).init, object, arguments)? {
@@ -306,19 +321,25 @@ impl Vm<'_> {
     }
 
     /// Whether `class` is, or derives from, one of `classes`: a class, a tuple or a union.
-    pub fn is_among(&mut self, class: ClassId, classes: Value, function: &str) -> Outcome<bool> {
+    pub(crate) fn is_among(
+        &mut self,
+        class: ClassId,
+        classes: Value,
+        function: &str,
+    ) -> PyResult<bool> {
         match classes {
             _ if let Some(ancestor) = classes.as_class() => Ok(self.heap.derives(class, ancestor)),
-            Value::Record(it) if matches!(it.class(), ClassId::TUPLE | ClassId::UNION) => self
-                .deeper(|vm| {
-                    for index in 0..it.len() {
+            Value::Record(record) if matches!(record.class(), ClassId::TUPLE | ClassId::UNION) => {
+                self.deeper(|vm| {
+                    for index in 0..record.len() {
                         vm.spend(1)?;
-                        if vm.is_among(class, vm.heap.word(it, index), function)? {
+                        if vm.is_among(class, vm.heap.word(record, index), function)? {
                             return Ok(true);
                         }
                     }
                     Ok(false)
-                }),
+                })
+            }
             _ if classes.class() == ClassId::HINT => {
                 Err(unsupported(&format!("`{function}` with a name from `typing`")))
             }

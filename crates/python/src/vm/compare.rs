@@ -4,7 +4,7 @@ use super::{Range, Vm};
 use crate::class::Special;
 use crate::code::Comparison;
 use crate::error::{error, raise};
-use crate::{ClassId, Kind, Outcome, Value};
+use crate::{ClassId, Layout, PyResult, Value};
 
 use std::cell::Cell;
 use std::cmp::Ordering;
@@ -13,15 +13,26 @@ use std::cmp::Ordering;
 const MODULUS: u64 = (1 << 61) - 1;
 
 impl Comparison {
-    /// Its sign, its special method, and the method to try with the operands swapped.
-    fn names(self) -> (&'static str, Special, Special) {
+    fn sign(self) -> &'static str {
         match self {
-            Self::Less => ("<", Special::Lt, Special::Gt),
-            Self::LessOrEqual => ("<=", Special::Le, Special::Ge),
-            Self::Greater => (">", Special::Gt, Special::Lt),
-            Self::GreaterOrEqual => (">=", Special::Ge, Special::Le),
-            Self::NotEqual => ("!=", Special::Ne, Special::Ne),
-            _ => ("==", Special::Eq, Special::Eq),
+            Self::Less => "<",
+            Self::LessOrEqual => "<=",
+            Self::Greater => ">",
+            Self::GreaterOrEqual => ">=",
+            Self::NotEqual => "!=",
+            _ => "==",
+        }
+    }
+
+    /// Its special method, and the method to try with the operands swapped.
+    fn methods(self) -> [Special; 2] {
+        match self {
+            Self::Less => [Special::Lt, Special::Gt],
+            Self::LessOrEqual => [Special::Le, Special::Ge],
+            Self::Greater => [Special::Gt, Special::Lt],
+            Self::GreaterOrEqual => [Special::Ge, Special::Le],
+            Self::NotEqual => [Special::Ne, Special::Ne],
+            _ => [Special::Eq, Special::Eq],
         }
     }
 
@@ -53,8 +64,7 @@ pub(super) fn hash_text(text: &str) -> i64 {
 }
 
 impl Vm<'_> {
-    #[inline(always)]
-    pub fn truth(&mut self, value: Value) -> Outcome<bool> {
+    pub(crate) fn truth(&mut self, value: Value) -> PyResult<bool> {
         match value {
             Value::True => Ok(true),
             Value::False | Value::None | Value::Unset => Ok(false),
@@ -64,7 +74,7 @@ impl Vm<'_> {
         }
     }
 
-    fn truth_of_object(&mut self, value: Value) -> Outcome<bool> {
+    fn truth_of_object(&mut self, value: Value) -> PyResult<bool> {
         match self.call_special(Special::Bool, &[value])? {
             Some(flag @ (Value::True | Value::False)) => Ok(flag == Value::True),
             Some(other) => raise!(
@@ -80,15 +90,14 @@ impl Vm<'_> {
     }
 
     /// `is`. Equal numbers of one type are one object, and so are equal strings.
-    fn is(&mut self, a: Value, b: Value) -> Outcome<bool> {
+    fn is(&mut self, a: Value, b: Value) -> PyResult<bool> {
         let (Value::Str(a), Value::Str(b)) = (a, b) else { return Ok(a == b) };
         self.spend_on_text(self.heap.text(a).len().min(self.heap.text(b).len()) / 8)?;
         Ok(self.heap.same_text(a, b))
     }
 
     /// Equality as containers see it: anything equals itself.
-    #[inline]
-    pub fn equal(&mut self, a: Value, b: Value) -> Outcome<bool> {
+    pub fn equal(&mut self, a: Value, b: Value) -> PyResult<bool> {
         match (a, b) {
             (Value::Int(a), Value::Int(b)) => Ok(a == b),
             _ if let Some(equal) = self.plainly_equal(a, b) => Ok(equal),
@@ -132,20 +141,20 @@ impl Vm<'_> {
 
     /// Whether the comparison holds.
     #[inline(always)]
-    pub fn holds(&mut self, op: Comparison, a: Value, b: Value) -> Outcome<bool> {
+    pub(crate) fn holds(&mut self, op: Comparison, a: Value, b: Value) -> PyResult<bool> {
         match self.plain_comparison(op, a, b) {
             Some(holds) => Ok(holds),
             None => self.truth_of_comparison(op, a, b),
         }
     }
 
-    fn truth_of_comparison(&mut self, op: Comparison, a: Value, b: Value) -> Outcome<bool> {
+    fn truth_of_comparison(&mut self, op: Comparison, a: Value, b: Value) -> PyResult<bool> {
         let result = self.compare(op, a, b)?;
         self.truth(result)
     }
 
     /// Whether the item is equal to one of the options.
-    pub(super) fn is_one_of(&mut self, item: Value, options: &[Cell<Value>]) -> Outcome<bool> {
+    pub(super) fn is_one_of(&mut self, item: Value, options: &[Cell<Value>]) -> PyResult<bool> {
         for option in options {
             if self.equal(option.get(), item)? {
                 return Ok(true);
@@ -154,7 +163,7 @@ impl Vm<'_> {
         Ok(false)
     }
 
-    pub fn compare(&mut self, op: Comparison, a: Value, b: Value) -> Outcome {
+    pub(crate) fn compare(&mut self, op: Comparison, a: Value, b: Value) -> PyResult {
         match (op, a, b) {
             (Comparison::Is | Comparison::IsNot, ..) => {
                 return Ok((self.is(a, b)? == (op == Comparison::Is)).into());
@@ -175,11 +184,12 @@ impl Vm<'_> {
             Some(holds) => Ok(holds.into()),
             None if op.is_equality() => Ok(((a == b) == (op == Comparison::Equal)).into()),
             None => {
-                let (a, b) = (self.heap.type_name(a), self.heap.type_name(b));
+                let a = self.heap.type_name(a);
+                let b = self.heap.type_name(b);
                 let error = error!(
                     TYPE_ERROR,
                     "'{}' not supported between instances of '{a}' and '{b}'",
-                    op.names().0
+                    op.sign()
                 );
                 Err(if [a, b].contains(&"tuple") {
                     error.cure("Take the number out of the tuple first.")
@@ -190,8 +200,8 @@ impl Vm<'_> {
         }
     }
 
-    fn compare_specially(&mut self, op: Comparison, a: Value, b: Value) -> Outcome<Option<Value>> {
-        let (_, name, swapped) = op.names();
+    fn compare_specially(&mut self, op: Comparison, a: Value, b: Value) -> PyResult<Option<Value>> {
+        let [name, swapped] = op.methods();
         let mut attempts = [(name, [a, b]), (swapped, [b, a])];
         if a.class() != b.class() && self.heap.class(b.class()).derives_from(a.class()) {
             attempts.reverse();
@@ -207,11 +217,12 @@ impl Vm<'_> {
         Ok(None)
     }
 
-    fn compare_built_in(&mut self, op: Comparison, a: Value, b: Value) -> Outcome<Option<bool>> {
+    fn compare_built_in(&mut self, op: Comparison, a: Value, b: Value) -> PyResult<Option<bool>> {
         let is_set = |it: Value| {
-            self.heap.kind(it) == Kind::Set || matches!(it.class(), ClassId::KEYS | ClassId::ITEMS)
+            self.heap.layout(it) == Layout::Set
+                || matches!(it.class(), ClassId::KEYS | ClassId::ITEMS)
         };
-        let equal = match (self.heap.kind(a), self.heap.kind(b)) {
+        let equal = match (self.heap.layout(a), self.heap.layout(b)) {
             _ if a.as_float().is_some() && b.as_float().is_some() => {
                 return Ok(Some(
                     order_numbers(a, b)
@@ -222,21 +233,21 @@ impl Vm<'_> {
                 self.spend_on_text(self.heap.text(a).len().min(self.heap.text(b).len()) / 8)?;
                 return Ok(Some(op.accepts(self.heap.text(a).cmp(self.heap.text(b)))));
             }
-            (x @ (Kind::Tuple | Kind::List), y)
-                if x == y && (x == Kind::Tuple || a.class() == b.class()) =>
+            (x @ (Layout::Tuple | Layout::List), y)
+                if x == y && (x == Layout::Tuple || a.class() == b.class()) =>
             {
                 return self.deeper(|vm| vm.compare_sequences(op, a, b)).map(Some);
             }
             _ if is_set(a) && is_set(b) => {
                 return self.deeper(|vm| vm.compare_sets(op, a, b)).map(Some);
             }
-            (Kind::Dict, Kind::Dict) if [a.class(), b.class()] == [ClassId::COUNTER; 2] => {
+            (Layout::Dict, Layout::Dict) if [a.class(), b.class()] == [ClassId::COUNTER; 2] => {
                 return self.deeper(|vm| vm.compare_counters(op, a, b)).map(Some);
             }
             _ if !op.is_equality() => return Ok(None),
-            (Kind::Dict, Kind::Dict) => self.deeper(|vm| vm.equal_dicts(a, b))?,
+            (Layout::Dict, Layout::Dict) => self.deeper(|vm| vm.equal_dicts(a, b))?,
             _ if let (Some(a), Some(b)) = (Range::of(self.heap, a), Range::of(self.heap, b)) => {
-                a.essence() == b.essence()
+                a.normalised() == b.normalised()
             }
             _ if a.class() == b.class()
                 && matches!(a.class(), ClassId::METHOD | ClassId::SLICE) =>
@@ -248,7 +259,7 @@ impl Vm<'_> {
         Ok(Some(equal == (op == Comparison::Equal)))
     }
 
-    fn compare_sequences(&mut self, op: Comparison, a: Value, b: Value) -> Outcome<bool> {
+    fn compare_sequences(&mut self, op: Comparison, a: Value, b: Value) -> PyResult<bool> {
         for index in 0.. {
             self.spend(2)?;
             match (self.heap.nth(a, index), self.heap.nth(b, index)) {
@@ -261,7 +272,7 @@ impl Vm<'_> {
         Ok(op == Comparison::NotEqual)
     }
 
-    fn compare_sets(&mut self, op: Comparison, a: Value, b: Value) -> Outcome<bool> {
+    fn compare_sets(&mut self, op: Comparison, a: Value, b: Value) -> PyResult<bool> {
         let order = self.len(a)?.cmp(&self.len(b)?);
         if op == Comparison::NotEqual {
             return Ok(!self.compare_sets(Comparison::Equal, a, b)?);
@@ -270,7 +281,7 @@ impl Vm<'_> {
             && if order.is_le() { self.is_subset(a, b)? } else { self.is_subset(b, a)? })
     }
 
-    pub fn is_subset(&mut self, part: Value, whole: Value) -> Outcome<bool> {
+    pub(crate) fn is_subset(&mut self, part: Value, whole: Value) -> PyResult<bool> {
         for item in self.items(part)? {
             if !self.contains(whole, item)? {
                 return Ok(false);
@@ -280,10 +291,12 @@ impl Vm<'_> {
     }
 
     /// A missing count is 0.
-    fn compare_counters(&mut self, op: Comparison, a: Value, b: Value) -> Outcome<bool> {
-        let (mut less, mut greater) = (false, false);
+    fn compare_counters(&mut self, op: Comparison, a: Value, b: Value) -> PyResult<bool> {
+        let mut less = false;
+        let mut greater = false;
         for key in [self.items(a)?, self.items(b)?].concat() {
-            let (x, y) = (self.item(a, key)?, self.item(b, key)?);
+            let x = self.item(a, key)?;
+            let y = self.item(b, key)?;
             less |= self.holds(Comparison::Less, x, y)?;
             greater |= self.holds(Comparison::Greater, x, y)?;
         }
@@ -294,7 +307,7 @@ impl Vm<'_> {
         })
     }
 
-    fn equal_dicts(&mut self, a: Value, b: Value) -> Outcome<bool> {
+    fn equal_dicts(&mut self, a: Value, b: Value) -> PyResult<bool> {
         if self.heap.table(a).len() != self.heap.table(b).len() {
             return Ok(false);
         }
@@ -313,13 +326,13 @@ impl Vm<'_> {
         Ok(true)
     }
 
-    pub fn contains(&mut self, container: Value, item: Value) -> Outcome<bool> {
+    pub(crate) fn contains(&mut self, container: Value, item: Value) -> PyResult<bool> {
         if let Some(result) = self.call_special(Special::Contains, &[container, item])? {
             return self.truth(result);
         }
         let container = self.heap.plain(container);
-        match (self.heap.kind(container), container.class()) {
-            (Kind::Dict | Kind::Set, _) => Ok(self.lookup(container, item)?.is_some()),
+        match (self.heap.layout(container), container.class()) {
+            (Layout::Dict | Layout::Set, _) => Ok(self.lookup(container, item)?.is_some()),
             (_, ClassId::KEYS) => self.contains(self.heap.parts(container)[0], item),
             (_, ClassId::ITEMS)
                 if let (ClassId::TUPLE, &[key, value]) = (item.class(), self.heap.parts(item)) =>
@@ -337,14 +350,15 @@ impl Vm<'_> {
                 };
                 let text = self.heap.as_str(container).unwrap_or("");
                 let found = text.contains(part);
-                self.spend_on_text(text.len()).map(|()| found)
+                self.spend_on_text(text.len())?;
+                Ok(found)
             }
             _ if let (Some(range), Some(int)) =
                 (Range::of(self.heap, container), item.as_int()) =>
             {
                 Ok(range.position(int).is_some())
             }
-            (Kind::Tuple, _) | (_, ClassId::LIST)
+            (Layout::Tuple, _) | (_, ClassId::LIST)
                 if self.special(container, Special::Iter).is_none() =>
             {
                 let mut index = 0;
@@ -378,8 +392,7 @@ impl Vm<'_> {
 
     /// As in CPython for numbers and tuples of them. It never depends on an address, which
     /// collecting garbage changes.
-    #[inline]
-    pub fn hash(&mut self, value: Value) -> Outcome<i64> {
+    pub fn hash(&mut self, value: Value) -> PyResult<i64> {
         match value {
             _ if let Some(int) = value.as_int() => Ok(hash_number(int.unsigned_abs(), 0, int < 0)),
             Value::Str(text) => {
@@ -393,24 +406,28 @@ impl Vm<'_> {
         }
     }
 
-    fn hash_object(&mut self, value: Value) -> Outcome<i64> {
-        let (special, plain) = (self.special(value, Special::Hash), self.heap.plain(value));
-        match (self.heap.kind(value), plain) {
+    fn hash_object(&mut self, value: Value) -> PyResult<i64> {
+        let special = self.special(value, Special::Hash);
+        let plain = self.heap.plain(value);
+        match (self.heap.layout(value), plain) {
             _ if let Some(method) = special.and_then(Value::given) => {
                 match self.call(method, &[value])?.as_int() {
                     Some(hash) => Ok(hash - i64::from(hash == -1)),
                     None => raise!(TYPE_ERROR, "__hash__ method should return an integer"),
                 }
             }
-            (Kind::Set, _) if value.class() == ClassId::FROZEN_SET => self.deeper(|vm| {
+            (Layout::Set, _) if value.class() == ClassId::FROZEN_SET => self.deeper(|vm| {
                 vm.items(value)?.into_iter().try_fold(0, |all, item| {
                     Ok(all ^ vm.hash(item)?.wrapping_mul(0x2545_f491_4f6c_dd1d))
                 })
             }),
-            (kind, _)
+            (layout, _)
                 if special.is_some()
                     || value.class() == ClassId::SLICE
-                    || matches!(kind, Kind::List | Kind::Dict | Kind::Set | Kind::View) =>
+                    || matches!(
+                        layout,
+                        Layout::List | Layout::Dict | Layout::Set | Layout::View
+                    ) =>
             {
                 let error = error!(TYPE_ERROR, "unhashable type: '{}'", self.heap.type_name(value));
                 Err(error.cure("A key or a member of a set must not change. Use a tuple, or `@dataclass(frozen=True)`."))
@@ -424,11 +441,11 @@ impl Vm<'_> {
                 Ok(hash_number(libm::ldexp(fraction, 53) as u64, exponent - 53, float.get() < 0.0))
             }
 
-            (Kind::Tuple, _) => {
+            (Layout::Tuple, _) => {
                 let items = smallvec::SmallVec::<[Value; 4]>::from_slice(self.heap.parts(value));
                 self.deeper(|vm| vm.hash_all(&items))
             }
-            (Kind::Enum, Value::Record(member)) => Ok(member.at() as i64),
+            (Layout::Enum, Value::Record(member)) => Ok(member.at() as i64),
             (_, Value::Record(method)) if method.class() == ClassId::METHOD => {
                 // It goes by the name, so that an object's methods differ as they do on CPython.
                 let name = self.callee_name(self.heap.word(method, 0));
@@ -440,7 +457,7 @@ impl Vm<'_> {
     }
 
     /// The hash of a tuple of these, by xxHash's rounds.
-    pub fn hash_all(&mut self, items: &[Value]) -> Outcome<i64> {
+    pub(crate) fn hash_all(&mut self, items: &[Value]) -> PyResult<i64> {
         const PRIMES: [u64; 3] =
             [11_400_714_785_074_694_791, 14_029_467_366_897_019_727, 2_870_177_450_012_600_261];
         self.spend(4 + 2 * items.len())?;

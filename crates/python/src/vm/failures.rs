@@ -4,7 +4,7 @@ use super::Vm;
 use super::run::{Frame, symbol};
 use crate::error::{Raised, What, closest, error, raise};
 use crate::library::PYTHON_MODULES;
-use crate::{ClassId, Failure, Kind, Outcome, Symbol, Value};
+use crate::{ClassId, Failure, Layout, PyResult, Symbol, Value};
 
 /// The words of an exception.
 const ARGUMENTS: usize = 1;
@@ -24,22 +24,24 @@ const FOREIGN: [(&str, &str); 6] = [
 ];
 
 impl Vm<'_> {
-    pub fn new_exception(&mut self, class: ClassId, arguments: &[Value]) -> Outcome {
-        let (exception, arguments) = (self.blank(class)?, self.tuple(arguments)?);
+    pub(crate) fn new_exception(&mut self, class: ClassId, arguments: &[Value]) -> PyResult {
+        let exception = self.blank(class)?;
+        let arguments = self.tuple(arguments)?;
         self.set_word(exception, ARGUMENTS, arguments)?;
         Ok(Value::Record(exception))
     }
 
-    pub fn exception(&mut self, class: ClassId, arguments: &[Value]) -> Box<Raised> {
+    pub(crate) fn exception(&mut self, class: ClassId, arguments: &[Value]) -> Box<Raised> {
         self.new_exception(class, arguments)
             .map_or_else(|raised| raised, |it| Raised::new(What::Exception(it)))
     }
 
-    pub(super) fn raise(&mut self, mut value: Value) -> Outcome<Box<Raised>> {
-        if value.as_class().is_some_and(|class| self.heap.class(class).kind == Kind::Exception) {
+    pub(super) fn raise(&mut self, mut value: Value) -> PyResult<Box<Raised>> {
+        if value.as_class().is_some_and(|class| self.heap.class(class).layout == Layout::Exception)
+        {
             value = self.call(value, &[])?;
         }
-        if self.heap.kind(value) != Kind::Exception {
+        if self.heap.layout(value) != Layout::Exception {
             raise!(TYPE_ERROR, "exceptions must derive from BaseException");
         }
         Ok(Raised::new(What::Exception(value)))
@@ -56,7 +58,7 @@ impl Vm<'_> {
     }
 
     /// The exception's object. It remembers where it came from, in case it is raised again.
-    pub(super) fn caught(&mut self, raised: Raised) -> Outcome {
+    pub(super) fn caught(&mut self, raised: Raised) -> PyResult {
         const COST: usize = 50;
         self.spend(COST)?;
         let exception = match raised.what {
@@ -75,13 +77,13 @@ impl Vm<'_> {
         Ok(exception)
     }
 
-    pub(super) fn catches(&mut self, classes: Value, exception: Value) -> Outcome<bool> {
+    pub(super) fn catches(&mut self, classes: Value, exception: Value) -> PyResult<bool> {
         let listed =
             if classes.class() == ClassId::TUPLE { self.items(classes)? } else { vec![classes] };
         let mut caught = false;
         for class in listed {
             match class.as_class() {
-                Some(class) if self.heap.class(class).kind == Kind::Exception => {
+                Some(class) if self.heap.class(class).layout == Layout::Exception => {
                     caught |= self.heap.class(exception.class()).derives_from(class);
                 }
                 _ => raise!(
@@ -94,7 +96,7 @@ impl Vm<'_> {
     }
 
     /// `None` if the outcome is an exception of this class.
-    pub fn unless<T>(&self, class: ClassId, outcome: Outcome<T>) -> Outcome<Option<T>> {
+    pub(crate) fn unless<T>(&self, class: ClassId, outcome: PyResult<T>) -> PyResult<Option<T>> {
         match outcome {
             Err(raised)
                 if raised.class().is_some_and(|it| self.heap.class(it).derives_from(class)) =>
@@ -106,7 +108,7 @@ impl Vm<'_> {
     }
 
     #[cold]
-    pub fn failure(&mut self, raised: Raised, line: u32) -> Failure {
+    pub(crate) fn failure(&mut self, raised: Raised, line: u32) -> Failure {
         let class = raised.class();
         let text = match raised.what {
             What::Fatal(text) | What::Pending(_, text) => text,
@@ -140,12 +142,13 @@ impl Vm<'_> {
         {
             return raised;
         }
-        let (heap, text) = (&*self.heap, &**self.heap.text(name));
+        let heap = &*self.heap;
+        let text = &**self.heap.text(name);
         let error = error!(NAME_ERROR, "name '{text}' is not defined");
         let locals = frame.function.variables.iter().map(|it| &**heap.text(symbol(*it)));
         let in_method = locals.clone().next() == Some("self");
         let is_member = heap.shared.classes[ClassId::HOST.index()..].iter().any(|class| {
-            class.kind == Kind::Instance
+            class.layout == Layout::Instance
                 && (class.word(name).is_some() || class.attribute(name).is_set())
         });
         let in_python = PYTHON_MODULES.iter().any(|module| module.name == text);
@@ -156,16 +159,16 @@ impl Vm<'_> {
         } else if text == "self" {
             return error.cure("Make `self` the method's first parameter.");
         }
-        let mut modules = heap.shared.classes.iter().filter(|class| class.kind == Kind::Module);
+        let mut modules = heap.shared.classes.iter().filter(|class| class.layout == Layout::Module);
         if let Some(module) = modules.find(|module| module.own(name).is_some() && text.len() > 1) {
             return error.cure(format!("Add `from {} import {text}` at the top.", module.name));
         }
-        let defined = heap.shared.globals.iter().zip(&self.code.strings).filter(|it| it.0.is_set());
-        let known = defined
-            .map(|it| &**it.1)
-            .filter(|name| !name.contains('.'))
-            .chain(heap.shared.built_ins.keys().map(|it| &**heap.text(*it)));
-        let foreign = FOREIGN.iter().find(|it| it.0 == text).map(|it| it.1);
+        let globals = self.code.strings.iter().zip(&heap.shared.globals);
+        // A name with a dot belongs to a library.
+        let defined = globals.filter(|(name, value)| value.is_set() && !name.contains('.'));
+        let built_ins = heap.shared.built_ins.keys().map(|name| &**heap.text(*name));
+        let known = defined.map(|(name, _)| name.as_str()).chain(built_ins);
+        let foreign = FOREIGN.iter().find(|(word, _)| *word == text).map(|(_, python)| *python);
         error.suggest(foreign.or_else(|| closest(text, locals.chain(known).chain(["None"]))))
     }
 

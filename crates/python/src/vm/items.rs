@@ -3,24 +3,24 @@
 use super::Vm;
 use crate::class::Special;
 use crate::error::{error, overflow, raise, unsupported};
-use crate::{ClassId, Heap, Kind, Outcome, Value};
+use crate::{ClassId, Heap, Layout, PyResult, Value};
 
 #[derive(Clone, Copy)]
-pub struct Range {
-    pub start: i64,
-    pub stop: i64,
-    pub step: i64,
+pub(crate) struct Range {
+    pub(crate) start: i64,
+    pub(crate) stop: i64,
+    pub(crate) step: i64,
 }
 
 impl Range {
-    pub fn of(heap: &Heap, value: Value) -> Option<Self> {
+    pub(crate) fn of(heap: &Heap, value: Value) -> Option<Self> {
         let [start, stop, step] = *heap.words(value.record_of(ClassId::RANGE)?) else {
             return None;
         };
         Some(Self { start: start.as_int()?, stop: stop.as_int()?, step: step.as_int()? })
     }
 
-    pub fn len(self) -> u64 {
+    pub(crate) fn len(self) -> u64 {
         let is_empty =
             if self.step > 0 { self.start >= self.stop } else { self.start <= self.stop };
         if is_empty {
@@ -31,17 +31,17 @@ impl Range {
     }
 
     /// Exact for any index below the length.
-    pub fn nth(self, index: u64) -> i64 {
+    pub(crate) fn nth(self, index: u64) -> i64 {
         self.start.wrapping_add(self.step.wrapping_mul(index as i64))
     }
 
-    pub fn position(self, int: i64) -> Option<u64> {
+    pub(crate) fn position(self, int: i64) -> Option<u64> {
         let index = self.start.abs_diff(int) / self.step.unsigned_abs();
         (index < self.len() && self.nth(index) == int).then_some(index)
     }
 
     /// What equal ranges have in common.
-    pub(super) fn essence(self) -> (u64, Option<i64>, Option<i64>) {
+    pub(super) fn normalised(self) -> (u64, Option<i64>, Option<i64>) {
         (self.len(), (self.len() > 0).then_some(self.start), (self.len() > 1).then_some(self.step))
     }
 
@@ -57,13 +57,13 @@ fn within(index: i64, len: i64) -> Option<u64> {
 }
 
 impl Vm<'_> {
-    pub fn range(&mut self, start: i64, stop: i64, step: i64) -> Outcome {
+    /// A new `range`, whose step must not be 0.
+    pub fn range(&mut self, start: i64, stop: i64, step: i64) -> PyResult {
         self.record(ClassId::RANGE, &[start, stop, step].map(Value::Int))
     }
 
     /// An argument that must be an integer.
-    #[inline]
-    pub fn integer(&self, value: Value) -> Outcome<i64> {
+    pub(crate) fn integer(&self, value: Value) -> PyResult<i64> {
         self.heap.plain(value).as_int().ok_or_else(|| {
             let error = error!(
                 TYPE_ERROR,
@@ -78,7 +78,7 @@ impl Vm<'_> {
         })
     }
 
-    pub fn len(&mut self, value: Value) -> Outcome<i64> {
+    pub(crate) fn len(&mut self, value: Value) -> PyResult<i64> {
         if let Value::Object(container) = value {
             return Ok(self.heap.len_of(container) as i64);
         }
@@ -88,23 +88,24 @@ impl Vm<'_> {
     }
 
     /// The length, if it has one.
-    pub(super) fn size(&mut self, value: Value) -> Outcome<Option<i64>> {
+    pub(super) fn size(&mut self, value: Value) -> PyResult<Option<i64>> {
         if let Some(len) = self.call_special(Special::Len, &[value])? {
             return match self.integer(len)? {
                 ..0 => raise!(VALUE_ERROR, "__len__() should return >= 0"),
                 len => Ok(Some(len)),
             };
         }
-        let len = match self.heap.kind(value) {
-            Kind::Tuple => self.heap.parts(value).len(),
+        let len = match self.heap.layout(value) {
+            Layout::Tuple => self.heap.parts(value).len(),
             _ if let Value::Object(container) = value => self.heap.len_of(container),
-            Kind::View => self.heap.table(self.heap.parts(value)[0]).len(),
+            Layout::View => self.heap.table(self.heap.parts(value)[0]).len(),
             _ if let Some(range) = Range::of(self.heap, value) => {
                 return range.len().try_into().map(Some).map_err(|_| overflow());
             }
             _ if let Some(text) = self.heap.as_str(value) => {
                 let len = text.chars().count();
-                self.spend_on_text(text.len() / 16).map(|()| len)?
+                self.spend_on_text(text.len() / 16)?;
+                len
             }
             _ if let Some(class) = self.enum_class(value) => self.heap.class(class).members.len(),
             _ => return Ok(None),
@@ -113,11 +114,11 @@ impl Vm<'_> {
     }
 
     pub(super) fn enum_class(&self, value: Value) -> Option<ClassId> {
-        value.as_class().filter(|class| self.heap.class(*class).kind == Kind::Enum)
+        value.as_class().filter(|class| self.heap.class(*class).layout == Layout::Enum)
     }
 
     /// The indexes that a slice picks from a sequence of this length.
-    fn resolve(&self, slice: Value, len: i64) -> Outcome<Range> {
+    fn resolve(&self, slice: Value, len: i64) -> PyResult<Range> {
         let mut bounds = [None; 3];
         for (bound, part) in bounds.iter_mut().zip(self.heap.parts(slice)) {
             *bound = self.heap.plain(*part).as_int();
@@ -140,11 +141,11 @@ impl Vm<'_> {
     }
 
     /// The place that `key` names in a sequence.
-    fn place(&mut self, sequence: Value, key: Value, action: &str) -> Outcome<u64> {
+    fn place(&mut self, sequence: Value, key: Value, action: &str) -> PyResult<u64> {
         let len = self.len(sequence)?;
         let name = match sequence.class() {
             ClassId::STR => "string",
-            _ if self.heap.kind(sequence) == Kind::Tuple => "tuple",
+            _ if self.heap.layout(sequence) == Layout::Tuple => "tuple",
             class => &self.heap.class(class).name,
         };
         match (self.heap.plain(key).as_int(), sequence.class()) {
@@ -171,20 +172,20 @@ impl Vm<'_> {
     }
 
     #[inline(never)]
-    pub fn item(&mut self, container: Value, key: Value) -> Outcome {
-        if matches!(container, Value::Object(_)) && self.heap.kind(container) == Kind::Dict {
-            return self.lookup(container, key)?.map_or_else(|| self.missing(container, key), Ok);
+    pub(crate) fn item(&mut self, container: Value, key: Value) -> PyResult {
+        if self.heap.layout(container) == Layout::Dict {
+            return self.item_of_dict(container, key);
         } else if let Some(item) = self.call_special(Special::GetItem, &[container, key])? {
             return Ok(item);
         }
         let container = self.heap.plain(container);
-        match (self.heap.kind(container), container.class()) {
-            (Kind::Tuple, _) | (_, ClassId::LIST | ClassId::STR | ClassId::RANGE)
+        match (self.heap.layout(container), container.class()) {
+            (Layout::Tuple, _) | (_, ClassId::LIST | ClassId::STR | ClassId::RANGE)
                 if key.class() == ClassId::SLICE =>
             {
                 self.slice(container, key)
             }
-            (Kind::Tuple | Kind::List, _) | (_, ClassId::STR | ClassId::RANGE) => {
+            (Layout::Tuple | Layout::List, _) | (_, ClassId::STR | ClassId::RANGE) => {
                 let index = self.place(container, key, "")?;
                 if let Some(text) = self.heap.as_str(container) {
                     let letter = text.chars().nth(index as usize).unwrap_or_default();
@@ -232,26 +233,35 @@ impl Vm<'_> {
         }
     }
 
-    fn missing(&mut self, dict: Value, key: Value) -> Outcome {
+    #[inline(never)]
+    pub(super) fn item_of_dict(&mut self, dict: Value, key: Value) -> PyResult {
+        match self.lookup(dict, key)? {
+            Some(value) => Ok(value),
+            None => self.missing(dict, key),
+        }
+    }
+
+    #[inline(never)]
+    fn missing(&mut self, dict: Value, key: Value) -> PyResult {
         match self.heap.table(dict).factory {
             _ if dict.class() == ClassId::COUNTER => Ok(Value::Int(0)),
             Value::None => Err(self.exception(ClassId::KEY_ERROR, &[key])),
             factory => {
                 let value = self.call(factory, &[])?;
-                self.insert(dict, key, value).map(|()| value)
+                self.insert(dict, key, value)?;
+                Ok(value)
             }
         }
     }
 
-    fn slice(&mut self, sequence: Value, slice: Value) -> Outcome {
+    fn slice(&mut self, sequence: Value, slice: Value) -> PyResult {
         let len = self.len(sequence)?;
         let picked = self.resolve(slice, len)?;
         if let Some(range) = Range::of(self.heap, sequence) {
             let at = |index: i64| range.step.checked_mul(index)?.checked_add(range.start);
-            let parts = (|| {
-                Some((at(picked.start)?, at(picked.stop)?, range.step.checked_mul(picked.step)?))
-            })();
-            let (start, stop, step) = parts.ok_or_else(overflow)?;
+            let start = at(picked.start).ok_or_else(overflow)?;
+            let stop = at(picked.stop).ok_or_else(overflow)?;
+            let step = range.step.checked_mul(picked.step).ok_or_else(overflow)?;
             return self.range(start, stop, step);
         } else if let Some(text) = self.heap.as_str(sequence) {
             let letters: Vec<char> = text.chars().collect();
@@ -264,10 +274,10 @@ impl Vm<'_> {
     }
 
     /// Sets the item or, given `Unset`, deletes it.
-    pub fn set_item(&mut self, container: Value, key: Value, value: Value) -> Outcome<()> {
-        match self.heap.kind(container) {
-            Kind::Dict if value.is_set() => self.insert(container, key, value),
-            Kind::Dict => match self.remove(container, key)? {
+    pub(crate) fn set_item(&mut self, container: Value, key: Value, value: Value) -> PyResult<()> {
+        match self.heap.layout(container) {
+            Layout::Dict if value.is_set() => self.insert(container, key, value),
+            Layout::Dict => match self.remove(container, key)? {
                 None if container.class() != ClassId::COUNTER => {
                     Err(self.exception(ClassId::KEY_ERROR, &[key]))
                 }
@@ -276,46 +286,38 @@ impl Vm<'_> {
             _ if (container.class(), key.class()) == (ClassId::LIST, ClassId::SLICE) => {
                 self.set_slice(container, key, value)
             }
-            Kind::List => {
+            Layout::List => {
                 let index = self.place(container, key, "assignment ")? as usize;
                 if !value.is_set() {
                     return self.take_out(container, index).map(drop);
                 }
                 self.replace_item(container, index, value)
             }
-            _ if value.is_set() => self
-                .call_special(Special::SetItem, &[container, key, value])?
-                .map(drop)
-                .ok_or_else(|| {
-                    error!(
-                        TYPE_ERROR,
-                        "'{}' object does not support item assignment",
-                        self.heap.type_name(container)
-                    )
-                }),
+            _ if value.is_set() => {
+                if self.call_special(Special::SetItem, &[container, key, value])?.is_none() {
+                    let found = self.heap.type_name(container);
+                    raise!(TYPE_ERROR, "'{found}' object does not support item assignment");
+                }
+                Ok(())
+            }
             _ => {
-                self.call_special(Special::DelItem, &[container, key])?.map(drop).ok_or_else(|| {
-                    let verb = if self.is_iterable(container) && key.as_int().is_some() {
-                        "doesn't"
-                    } else {
-                        "does not"
-                    };
-                    error!(
-                        TYPE_ERROR,
-                        "'{}' object {verb} support item deletion",
-                        self.heap.type_name(container)
-                    )
-                })
+                if self.call_special(Special::DelItem, &[container, key])?.is_none() {
+                    let found = self.heap.type_name(container);
+                    let is_index = self.is_iterable(container) && key.as_int().is_some();
+                    let verb = if is_index { "doesn't" } else { "does not" };
+                    raise!(TYPE_ERROR, "'{found}' object {verb} support item deletion");
+                }
+                Ok(())
             }
         }
     }
 
     /// Pays for moving the items on the shorter side of `index`.
-    pub fn spend_on_shift(&mut self, list: Value, index: usize) -> Outcome<()> {
+    pub(crate) fn spend_on_shift(&mut self, list: Value, index: usize) -> PyResult<()> {
         self.spend(index.min(self.heap.list(list).len().saturating_sub(index)) / 8)
     }
 
-    fn set_slice(&mut self, list: Value, slice: Value, value: Value) -> Outcome<()> {
+    fn set_slice(&mut self, list: Value, slice: Value, value: Value) -> PyResult<()> {
         let step = self.resolve(slice, 0)?.step;
         if value.is_set() && !self.is_iterable(value) {
             raise!(
@@ -343,7 +345,9 @@ impl Vm<'_> {
             );
         } else {
             let new = new.into_iter().chain(std::iter::repeat(Value::Unset));
-            picked.indexes().zip(new).for_each(|(index, item)| items[index] = item);
+            for (index, item) in picked.indexes().zip(new) {
+                items[index] = item;
+            }
             items.retain(|item| item.is_set());
         }
         *self.list_mut(list)? = items.into();

@@ -6,15 +6,15 @@ use crate::class::Special;
 use crate::code::Binary;
 use crate::error::{Raised, error, raise, unsupported};
 use crate::value::Ref;
-use crate::{ClassId, Kind, Outcome, Symbol, Value};
+use crate::{ClassId, Layout, PyResult, Symbol, Value};
 use smallvec::SmallVec;
 
 const DONE: Value = Value::Unset;
 
 impl Vm<'_> {
-    pub fn is_iterable(&self, value: Value) -> bool {
-        use Kind::{Dict, Iterator, List, Set, Tuple, View};
-        matches!(self.heap.kind(value), Tuple | List | Dict | Set | View | Iterator)
+    pub(crate) fn is_iterable(&self, value: Value) -> bool {
+        use Layout::{Dict, Iterator, List, Set, Tuple, View};
+        matches!(self.heap.layout(value), Tuple | List | Dict | Set | View | Iterator)
             || matches!(self.heap.plain(value).class(), ClassId::STR | ClassId::RANGE)
             || self.enum_class(value).is_some()
             || self
@@ -23,11 +23,11 @@ impl Vm<'_> {
                 .is_some()
     }
 
-    pub fn is_iterator(&self, value: Value) -> bool {
-        self.heap.kind(value) == Kind::Iterator || self.special(value, Special::Next).is_some()
+    pub(crate) fn is_iterator(&self, value: Value) -> bool {
+        self.heap.layout(value) == Layout::Iterator || self.special(value, Special::Next).is_some()
     }
 
-    pub fn iterate(&mut self, value: Value) -> Outcome {
+    pub(crate) fn iterate(&mut self, value: Value) -> PyResult {
         if let Some(iterator) = self.call_special(Special::Iter, &[value])? {
             if !self.is_iterator(iterator) {
                 raise!(
@@ -38,13 +38,14 @@ impl Vm<'_> {
             }
             return Ok(iterator);
         }
-        let (value, start) = (self.heap.plain(value), Value::Int(0));
-        match self.heap.kind(value) {
-            Kind::Iterator => Ok(value),
+        let value = self.heap.plain(value);
+        let start = Value::Int(0);
+        match self.heap.layout(value) {
+            Layout::Iterator => Ok(value),
             _ if let Some(range) = Range::of(self.heap, value) => {
                 self.count(range.start, range.step, range.len())
             }
-            Kind::Tuple | Kind::List => {
+            Layout::Tuple | Layout::List => {
                 let len = if value.class() == ClassId::DEQUE {
                     self.heap.list(value).len().into()
                 } else {
@@ -52,8 +53,8 @@ impl Vm<'_> {
                 };
                 self.record(ClassId::SEQUENCE_ITERATOR, &[value, start, len])
             }
-            kind @ (Kind::Dict | Kind::Set | Kind::View) => {
-                let table = if kind == Kind::View { self.heap.parts(value)[0] } else { value };
+            layout @ (Layout::Dict | Layout::Set | Layout::View) => {
+                let table = if layout == Layout::View { self.heap.parts(value)[0] } else { value };
                 self.tidy(table)?;
                 self.record(
                     ClassId::TABLE_ITERATOR,
@@ -83,35 +84,36 @@ impl Vm<'_> {
     }
 
     /// An iterator over so many integers.
-    pub fn count(&mut self, first: i64, step: i64, len: u64) -> Outcome {
+    pub(crate) fn count(&mut self, first: i64, step: i64, len: u64) -> PyResult {
         self.record(ClassId::RANGE_ITERATOR, &[first, step, len as i64].map(Value::Int))
     }
 
     /// The next item for a built-in, which pays for it.
-    #[inline]
-    pub fn pull(&mut self, iterator: Value) -> Outcome<Option<Value>> {
+    pub(crate) fn pull(&mut self, iterator: Value) -> PyResult<Option<Value>> {
         self.spend(2)?;
         self.next(iterator).map(|item| item.is_set().then_some(item))
     }
 
-    pub fn items(&mut self, iterable: Value) -> Outcome<Vec<Value>> {
+    pub(crate) fn items(&mut self, iterable: Value) -> PyResult<Vec<Value>> {
         let items: Vec<Value> = match iterable.class() {
             ClassId::TUPLE => self.heap.parts(iterable).to_vec(),
             ClassId::LIST => self.heap.list(iterable).iter().copied().collect(),
             _ => {
-                let (iterator, mut items) = (self.iterate(iterable)?, Vec::new());
+                let iterator = self.iterate(iterable)?;
+                let mut items = Vec::new();
                 while let Some(item) = self.pull(iterator)? {
                     items.push(item);
                 }
                 return Ok(items);
             }
         };
-        self.spend(items.len()).map(|()| items)
+        self.spend(items.len())?;
+        Ok(items)
     }
 
     /// The next item, or `Unset` at the end.
     #[inline(always)]
-    pub fn next(&mut self, iterator: Value) -> Outcome {
+    pub(crate) fn next(&mut self, iterator: Value) -> PyResult {
         let Value::Record(record) = iterator else { return Ok(DONE) };
         let at = record.at().wrapping_sub(self.heap.shared.words.len());
         if record.class() == ClassId::RANGE_ITERATOR
@@ -127,7 +129,7 @@ impl Vm<'_> {
         self.next_in_record(record)
     }
 
-    fn next_in_record(&mut self, it: Ref) -> Outcome {
+    fn next_in_record(&mut self, it: Ref) -> PyResult {
         match (it.class(), self.heap.words(it)) {
             // `next` has advanced any that is not frozen.
             (ClassId::RANGE_ITERATOR, [.., Value::Int(0)]) => Ok(DONE),
@@ -141,8 +143,8 @@ impl Vm<'_> {
             (ClassId::REVERSED, &[sequence, left]) => {
                 let item =
                     left.index().checked_sub(1).and_then(|index| self.heap.nth(sequence, index));
-                self.set_word(it, 1, item.map_or(0, |_| left.index() - 1).into())
-                    .map(|()| item.unwrap_or(DONE))
+                self.set_word(it, 1, item.map_or(0, |_| left.index() - 1).into())?;
+                Ok(item.unwrap_or(DONE))
             }
             (ClassId::GENERATOR, _) => self.resume(it),
             _ => self.deeper(|vm| vm.next_from_others(it)),
@@ -150,15 +152,17 @@ impl Vm<'_> {
     }
 
     #[inline(never)]
-    fn next_letter(&mut self, it: Ref, text: Symbol, at: usize) -> Outcome {
+    fn next_letter(&mut self, it: Ref, text: Symbol, at: usize) -> PyResult {
         let Some(letter) = self.heap.text(text)[at..].chars().next() else {
-            return self.set_word(it, 0, Value::None).map(|()| DONE);
+            self.set_word(it, 0, Value::None)?;
+            return Ok(DONE);
         };
         let item = self.string(letter.encode_utf8(&mut [0; 4]))?;
-        self.set_word(it, 1, (at + letter.len_utf8()).into()).map(|()| item)
+        self.set_word(it, 1, (at + letter.len_utf8()).into())?;
+        Ok(item)
     }
 
-    fn next_in_sequence(&mut self, it: Ref, sequence: Value, at: usize, len: Value) -> Outcome {
+    fn next_in_sequence(&mut self, it: Ref, sequence: Value, at: usize, len: Value) -> PyResult {
         let item = match sequence {
             Value::Str(text) => return self.next_letter(it, text, at),
             Value::Object(_)
@@ -169,8 +173,14 @@ impl Vm<'_> {
             _ => self.heap.nth(sequence, at),
         };
         match item {
-            Some(item) => self.set_word(it, 1, (at + 1).into()).map(|()| item),
-            None => self.set_word(it, 0, Value::None).map(|()| DONE),
+            Some(item) => {
+                self.set_word(it, 1, (at + 1).into())?;
+                Ok(item)
+            }
+            None => {
+                self.set_word(it, 0, Value::None)?;
+                Ok(DONE)
+            }
         }
     }
 
@@ -181,9 +191,9 @@ impl Vm<'_> {
         mut at: usize,
         len: Value,
         view: Value,
-    ) -> Outcome {
+    ) -> PyResult {
         if table != Value::None && len != self.heap.table(table).len().into() {
-            let name = if self.heap.kind(table) == Kind::Set { "Set" } else { "dictionary" };
+            let name = if self.heap.layout(table) == Layout::Set { "Set" } else { "dictionary" };
             let error = error!(RUNTIME_ERROR, "{name} changed size during iteration");
             return Err(error.cure("Loop over a copy: `list(...)`."));
         }
@@ -198,13 +208,14 @@ impl Vm<'_> {
                 };
             }
         }
-        self.set_word(it, 0, Value::None).map(|()| DONE)
+        self.set_word(it, 0, Value::None)?;
+        Ok(DONE)
     }
 
     /// The iterators that draw on other iterators, or on a program's own `__next__`.
     #[inline(never)]
-    fn next_from_others(&mut self, it: Ref) -> Outcome {
-        if self.heap.class(it.class()).kind != Kind::Iterator {
+    fn next_from_others(&mut self, it: Ref) -> PyResult {
+        if self.heap.class(it.class()).layout != Layout::Iterator {
             let outcome = self.call_special(Special::Next, &[Value::Record(it)]);
             return Ok(self.unless(ClassId::STOP_ITERATION, outcome)?.flatten().unwrap_or(DONE));
         }
@@ -242,7 +253,7 @@ impl Vm<'_> {
         }
     }
 
-    fn end_strictly(&mut self, zip: Ref, ended: usize) -> Outcome {
+    fn end_strictly(&mut self, zip: Ref, ended: usize) -> PyResult {
         let before =
             |index: usize| if index == 2 { " 1".into() } else { format!("s 1-{}", index - 1) };
         if ended > 1 {
@@ -263,15 +274,18 @@ impl Vm<'_> {
     /// A generator is its function, its next instruction and its registers. In place of the
     /// instruction it has `True` while it runs, and `None` once it has ended.
     #[inline(never)]
-    fn resume(&mut self, generator: Ref) -> Outcome {
-        let (words, base) = (self.heap.words(generator), self.top);
+    fn resume(&mut self, generator: Ref) -> PyResult {
+        let words = self.heap.words(generator);
+        let base = self.top;
         let (closure, at) = match (words[0], words[1]) {
             (Value::Record(closure), Value::Int(at)) => (closure, at as usize),
             (_, Value::True) => raise!(VALUE_ERROR, "generator already executing"),
             _ => return Ok(DONE),
         };
         let registers = &self.registers(base)[..words.len() - 2];
-        registers.iter().zip(&words[2..]).for_each(|(register, word)| register.set(*word));
+        for (register, word) in registers.iter().zip(&words[2..]) {
+            register.set(*word);
+        }
         self.spend(registers.len())?;
         self.set_word(generator, 1, Value::True)?;
         let outcome = self.run(self.function_of(closure), closure, base, at);

@@ -5,20 +5,20 @@ use super::run::symbol;
 use crate::class::Special;
 use crate::code::Name;
 use crate::error::raise;
-use crate::{ClassId, Kind, Outcome, Value};
+use crate::{ClassId, Layout, PyResult, Value};
 use std::cell::Cell;
 
 impl Vm<'_> {
     /// Spreads an iterable over the targets. The one at `star` takes a list of what is left over.
     #[inline(never)]
-    pub fn unpack(
+    pub(crate) fn unpack(
         &mut self,
         value: Value,
         targets: &[Cell<Value>],
         star: Option<usize>,
-    ) -> Outcome<()> {
+    ) -> PyResult<()> {
         if star.is_none()
-            && matches!(self.heap.kind(value), Kind::Tuple | Kind::List)
+            && matches!(self.heap.layout(value), Layout::Tuple | Layout::List)
             && self.special(value, Special::Iter).is_none()
             && self.heap.nth(value, targets.len()).is_none()
             && self.heap.nth(value, targets.len().wrapping_sub(1)).is_some()
@@ -30,7 +30,8 @@ impl Vm<'_> {
         } else if !self.is_iterable(value) {
             raise!(TYPE_ERROR, "cannot unpack non-iterable {} object", self.heap.type_name(value));
         }
-        let (iterator, wanted) = (self.iterate(value)?, targets.len());
+        let iterator = self.iterate(value)?;
+        let wanted = targets.len();
         let mut items = smallvec::SmallVec::<[Value; 8]>::new();
         while let Some(item) = self.pull(iterator)? {
             if star.is_none() && items.len() == wanted {
@@ -38,7 +39,8 @@ impl Vm<'_> {
             }
             items.push(item);
         }
-        let (got, least) = (items.len(), wanted - usize::from(star.is_some()));
+        let got = items.len();
+        let least = wanted - usize::from(star.is_some());
         if got < least {
             let bound = if star.is_some() { "at least " } else { "" };
             raise!(VALUE_ERROR, "not enough values to unpack (expected {bound}{least}, got {got})");
@@ -46,20 +48,23 @@ impl Vm<'_> {
             let rest = self.list(items.drain(star..star + got - least).collect())?;
             items.insert(star, rest);
         }
-        targets.iter().zip(items).for_each(|(target, item)| target.set(item));
+        for (target, item) in targets.iter().zip(items) {
+            target.set(item);
+        }
         Ok(())
     }
 
-    #[inline(always)]
     pub(super) fn matches_sequence(
         &mut self,
         subject: Value,
         len: usize,
         longer: bool,
-    ) -> Outcome<bool> {
+    ) -> PyResult<bool> {
         let found = match subject {
-            Value::Record(it) if self.heap.kind(subject) == Kind::Tuple => it.len() as i64,
-            _ if self.heap.kind(subject) == Kind::List || subject.class() == ClassId::RANGE => {
+            Value::Record(record) if self.heap.layout(subject) == Layout::Tuple => {
+                record.len() as i64
+            }
+            _ if self.heap.layout(subject) == Layout::List || subject.class() == ClassId::RANGE => {
                 self.len(subject)?
             }
             _ => return Ok(false),
@@ -74,14 +79,15 @@ impl Vm<'_> {
         class: Value,
         names: &[Name],
         parts: &[Cell<Value>],
-    ) -> Outcome<bool> {
+    ) -> PyResult<bool> {
         let Some(id) = class.as_class() else {
             raise!(TYPE_ERROR, "called match pattern must be a type")
         };
         if !self.is_among(subject.class(), class, "")? {
             return Ok(false);
         }
-        let (class, positional) = (self.heap.class(id), parts.len() - names.len());
+        let class = self.heap.class(id);
+        let positional = parts.len() - names.len();
         let whole = (ClassId::INT..=ClassId::FROZEN_SET).contains(&id);
         let listed = class.special(Special::MatchArgs).unwrap_or(Value::None);
         let most = if whole { 1 } else { self.heap.parts(listed).len() };

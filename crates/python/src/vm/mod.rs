@@ -9,8 +9,8 @@ mod failures;
 mod items;
 mod iterators;
 mod matching;
-mod rare;
 mod run;
+mod slow_ops;
 mod storage;
 mod tables;
 
@@ -22,13 +22,14 @@ use super::error::{Raised, fatal};
 use super::limits::{DEPTH, STEPS, STEPS_PER_UNIT};
 use super::memory::{Copier, Heap, Shared};
 use super::root::{NO_ROOT, Root};
-use super::{Host, Outcome, Value};
+use super::{Host, PyResult, Value};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
 /// One call from outside.
 pub struct Call<'a> {
+    /// Working memory, from [`Scratch::shared`].
     pub scratch: &'a Scratch,
 
     /// The most units that the heap may keep.
@@ -61,15 +62,17 @@ impl Scratch {
     }
 }
 
+/// The machine, during one call from outside.
 pub struct Vm<'a> {
+    /// The heap that the call works in.
     pub heap: &'a mut Heap,
     pub(super) root: &'a Root,
     pub(super) code: &'a Code,
     pub(super) scratch: &'a Scratch,
-    /// Absent while one of its methods runs.
+    /// The host is taken out while one of its methods runs.
     host: Option<&'a mut dyn Host>,
     trace: Option<&'a mut Vec<u32>>,
-    /// What is left.
+    /// The steps that are left.
     pub(super) steps: i64,
     depth: u32,
     /// The first free place on the stack.
@@ -79,14 +82,13 @@ pub struct Vm<'a> {
     old_objects: usize,
     /// Something older than this call may now point to something newer.
     pub(super) changed: bool,
-    /// The units that older containers have gained, less those lost, in ways that leave that false.
+    /// The units that older containers have gained, less those lost, while `changed` is false.
     grown: i32,
     /// Where the generator that has just yielded goes on.
     resume_at: Option<usize>,
 }
 
 impl<'a> Vm<'a> {
-    #[inline(always)]
     pub(super) fn new(
         code: &'a Code,
         scratch: &'a Scratch,
@@ -115,7 +117,8 @@ impl<'a> Vm<'a> {
     /// Frees what the call left behind. Whether the memory limit trips depends only on what is
     /// reachable, never on when garbage was last collected.
     #[inline(always)]
-    pub(super) fn finish(&mut self, units: u32, limit: u32) -> Outcome<()> {
+    pub(super) fn finish(&mut self, units: u32, limit: u32) -> PyResult<()> {
+        /// Garbage that even an empty heap may hold, so that it is not collected after every call.
         const SLACK: u32 = 48;
         if !self.changed {
             self.heap.words.truncate(self.old_words);
@@ -133,7 +136,7 @@ impl<'a> Vm<'a> {
         Ok(())
     }
 
-    fn collect(&mut self, limit: u32) -> Outcome<()> {
+    fn collect(&mut self, limit: u32) -> PyResult<()> {
         self.heap.collect(self.root.value, &mut self.scratch.copier.borrow_mut());
         if self.heap.units > limit {
             return Err(fatal(format!("Memory limit: the fields hold more than {limit} values"))
@@ -142,35 +145,32 @@ impl<'a> Vm<'a> {
         Ok(())
     }
 
-    #[inline(always)]
-    pub fn spend(&mut self, steps: usize) -> Outcome<()> {
+    /// Pays so many steps, or fails at the limit.
+    pub fn spend(&mut self, steps: usize) -> PyResult<()> {
         self.steps -= steps.min(STEPS as usize + 1) as i64;
         if self.steps < 0 { Err(out_of_steps()) } else { Ok(()) }
     }
 
     /// Pays for memory before it is taken.
-    #[inline(always)]
-    pub(super) fn spend_on_memory(&mut self, units: usize) -> Outcome<()> {
+    pub(super) fn spend_on_memory(&mut self, units: usize) -> PyResult<()> {
         self.steps -= (units.min(STEPS as usize) as u64 * STEPS_PER_UNIT) as i64;
         if self.steps < 0 { Err(out_of_steps()) } else { Ok(()) }
     }
 
     /// Pays for reading this much text.
-    pub(super) fn spend_on_text(&mut self, bytes: usize) -> Outcome<()> {
+    pub(super) fn spend_on_text(&mut self, bytes: usize) -> PyResult<()> {
         self.spend(bytes / 4 + 1)
     }
 
     /// Goes one call or container deeper.
-    #[inline(always)]
-    pub(super) fn deeper<T>(&mut self, body: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    pub(super) fn deeper<T>(&mut self, body: impl FnOnce(&mut Self) -> PyResult<T>) -> PyResult<T> {
         self.descend()?;
         let outcome = body(self);
         self.ascend();
         outcome
     }
 
-    #[inline(always)]
-    pub(super) fn descend(&mut self) -> Outcome<()> {
+    pub(super) fn descend(&mut self) -> PyResult<()> {
         if self.depth >= DEPTH {
             return Err(too_deep());
         }
@@ -178,17 +178,15 @@ impl<'a> Vm<'a> {
         Ok(())
     }
 
-    #[inline(always)]
     pub(super) fn ascend(&mut self) {
         self.depth -= 1;
     }
 
-    #[inline(always)]
     pub(super) fn is_traced(&self) -> bool {
         self.trace.is_some()
     }
 
-    pub(super) fn host(&mut self) -> Outcome<&mut dyn Host> {
+    pub(super) fn host(&mut self) -> PyResult<&mut dyn Host> {
         match &mut self.host {
             Some(host) => Ok(&mut **host),
             None => Err(busy()),
@@ -196,7 +194,7 @@ impl<'a> Vm<'a> {
     }
 
     /// The module, which can change only while it loads.
-    pub(super) fn module(&mut self, what: &str) -> Outcome<&mut Shared> {
+    pub(super) fn module(&mut self, what: &str) -> PyResult<&mut Shared> {
         Arc::get_mut(&mut self.heap.shared)
             .filter(|shared| !shared.loaded)
             .ok_or_else(|| frozen(what))

@@ -8,7 +8,7 @@ use crate::error::Raised;
 use crate::limits::TRACED_LINES;
 use crate::root::Member;
 use crate::value::Ref;
-use crate::{ClassId, Outcome, Symbol, Value};
+use crate::{ClassId, Layout, PyResult, Symbol, Value};
 use std::cell::Cell;
 
 /// For a function that captures nothing and needs no default.
@@ -24,22 +24,19 @@ pub(super) struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    #[inline(always)]
     pub(super) fn get(&self, register: Register) -> Value {
         self.registers[usize::from(register)].get()
     }
 
-    #[inline(always)]
     pub(super) fn set(&self, register: Register, value: Value) {
         self.registers[usize::from(register)].set(value);
     }
 
-    #[inline(always)]
     fn load(&self, first: Loads) {
         for load in &self.function.loads[first.into()..] {
             match *load {
-                Load::Move(to, from) => self.set(to, self.get(from)),
-                Load::Constant(to, index) => {
+                Load::Move { to, from } => self.set(to, self.get(from)),
+                Load::Constant { to, index } => {
                     self.set(to, self.function.constants[usize::from(index)])
                 }
                 Load::End => break,
@@ -47,37 +44,33 @@ impl<'a> Frame<'a> {
         }
     }
 
-    #[inline(always)]
     pub(super) fn span(&self, first: Register, count: usize) -> &'a [Cell<Value>] {
         &self.registers[first.into()..usize::from(first) + count]
     }
 }
 
-#[inline(always)]
 pub(super) fn symbol(name: u16) -> Symbol {
     Symbol::new(name.into())
 }
 
 impl<'a> Vm<'a> {
-    #[inline(always)]
     pub(super) fn registers(&self, base: usize) -> &'a [Cell<Value>; REGISTERS] {
         self.scratch.stack[base..].first_chunk().expect("the depth limit bounds the stack")
     }
 
-    pub fn run_top_level(&mut self) -> Outcome<()> {
+    pub(crate) fn run_top_level(&mut self) -> PyResult<()> {
         let function = &self.code.functions[0];
         self.run(function, NO_CLOSURE, 0, 0).map(drop)
     }
 
     /// Runs a function whose arguments are on the stack, from `base`.
-    #[inline(always)]
     pub(super) fn run(
         &mut self,
         function: &'a Function,
         closure: Ref,
         base: usize,
         at: usize,
-    ) -> Outcome {
+    ) -> PyResult {
         match self.trace {
             None => self.execute::<false>(function, closure, base, at),
             Some(_) => self.execute::<true>(function, closure, base, at),
@@ -91,7 +84,7 @@ impl<'a> Vm<'a> {
         closure: Ref,
         base: usize,
         mut at: usize,
-    ) -> Outcome {
+    ) -> PyResult {
         let registers = self.registers(base);
         if let Some(general) = &function.without_root
             && !registers[0].get().is_record(self.root.value)
@@ -129,38 +122,39 @@ impl<'a> Vm<'a> {
             let op = &ops[at];
             at += 1;
             match *op {
-                Op::Move(to, from) => frame.set(to, frame.get(from)),
-                Op::Int(to, int) => frame.set(to, Value::Int(int.into())),
-                Op::Constant(to, index) => frame.set(to, function.constants[usize::from(index)]),
-                Op::Global(to, name) => match self.heap.shared.globals[usize::from(name)] {
+                Op::Move { to, from } => frame.set(to, frame.get(from)),
+                Op::Int { to, int } => frame.set(to, Value::Int(int.into())),
+                Op::Constant { to, index } => frame.set(to, function.constants[usize::from(index)]),
+                Op::Global { to, name } => match self.heap.shared.globals[usize::from(name)] {
                     Value::Unset => attempt!(Err(self.undefined(symbol(name), &frame))),
                     value => frame.set(to, value),
                 },
-                Op::Check(register, name) => {
+                Op::Check { register, name } => {
                     if !frame.get(register).is_set() {
                         attempt!(Err(self.unbound(symbol(name), false)));
                     }
                 }
-                Op::Attribute(to, object, name) => match self.slot(frame.get(object), symbol(name))
-                {
-                    Value::Unset => {
-                        frame.set(to, attempt!(self.attribute(frame.get(object), symbol(name))))
+                Op::Attribute { to, object, name } => {
+                    match self.slot(frame.get(object), symbol(name)) {
+                        Value::Unset => {
+                            frame.set(to, attempt!(self.attribute(frame.get(object), symbol(name))))
+                        }
+                        value => frame.set(to, value),
                     }
-                    value => frame.set(to, value),
-                },
-                Op::Field(to, word, name) => match self.heap.words[usize::from(word)] {
+                }
+                Op::Field { to, word, name } => match self.heap.words[usize::from(word)] {
                     Value::Unset => {
                         frame.set(to, attempt!(self.attribute(self.root.value, symbol(name))))
                     }
                     value => frame.set(to, value),
                 },
-                Op::SetField(value, word) => {
+                Op::SetField { value, word } => {
                     self.set_root_slot(usize::from(word) - 1, frame.get(value))
                 }
-                Op::SetAttribute(object, value, name) => {
+                Op::SetAttribute { object, value, name } => {
                     attempt!(self.set_attribute(frame.get(object), symbol(name), frame.get(value)));
                 }
-                Op::Method(to, object, name) => {
+                Op::Method { to, object, name } => {
                     let object = frame.get(object);
                     let (method, receiver) = match self.method(object, symbol(name)) {
                         Value::Unset => {
@@ -171,7 +165,7 @@ impl<'a> Vm<'a> {
                     frame.set(to, method);
                     frame.set(to.wrapping_add(1), receiver);
                 }
-                Op::CallMethod(to, callee, count) => {
+                Op::CallMethod { to, callee, count } => {
                     let first = callee + 1 + u8::from(!frame.get(callee + 1).is_set());
                     let arguments = frame.span(first, usize::from(callee + 2 - first + count));
                     frame.set(
@@ -183,7 +177,7 @@ impl<'a> Vm<'a> {
                         )),
                     );
                 }
-                Op::Call(to, callee, count, loads) => {
+                Op::Call { to, callee, count, loads } => {
                     frame.load(loads);
                     let arguments = frame.span(callee + 1, count.into());
                     frame.set(
@@ -195,7 +189,7 @@ impl<'a> Vm<'a> {
                         )),
                     );
                 }
-                Op::Invoke(to, first, count, name, loads) => {
+                Op::Invoke { to, first, count, name, loads } => {
                     frame.load(loads);
                     let arguments = frame.span(first, usize::from(count) + 1);
                     let base = base + usize::from(first);
@@ -205,26 +199,27 @@ impl<'a> Vm<'a> {
                     };
                     frame.set(to, attempt!(outcome));
                 }
-                Op::CallFunction(to, first, index, loads) => {
+                Op::CallFunction { to, first, index, loads } => {
                     frame.load(loads);
                     let callee = &self.code.functions[usize::from(index)];
                     let base = base + usize::from(first);
                     frame.set(to, attempt!(self.execute::<TRACED>(callee, NO_CLOSURE, base, 0)));
                 }
-                Op::CallHost(to, first, count, method, loads) => {
+                Op::CallHost { to, first, count, method, loads } => {
                     frame.load(loads);
                     frame.set(
                         to,
                         attempt!(self.call_host(method.into(), frame.span(first, count.into()))),
                     );
                 }
-                Op::Construct(to, first, count, class, loads) => {
+                Op::Construct { to, first, count, class, loads } => {
                     frame.load(loads);
                     frame
                         .set(to, attempt!(self.fill_slots(class, frame.span(first, count.into()))));
                 }
-                Op::Binary(to, left, right, op, in_place) => {
-                    let (left, right) = (frame.get(left), frame.get(right));
+                Op::Binary { to, left, right, op, in_place } => {
+                    let left = frame.get(left);
+                    let right = frame.get(right);
                     match (left, right) {
                         (Value::Int(a), Value::Int(b)) if let Some(int) = quick(op, a, b) => {
                             frame.set(to, Value::Int(int))
@@ -232,7 +227,7 @@ impl<'a> Vm<'a> {
                         _ => frame.set(to, attempt!(self.binary(op, left, right, in_place))),
                     }
                 }
-                Op::BinaryInt(to, left, op, in_place, right) => match frame.get(left) {
+                Op::BinaryInt { to, left, op, in_place, right } => match frame.get(left) {
                     Value::Int(a) if let Some(int) = quick(op, a, right.into()) => {
                         frame.set(to, Value::Int(int))
                     }
@@ -241,10 +236,10 @@ impl<'a> Vm<'a> {
                         attempt!(self.binary(op, left, Value::Int(right.into()), in_place)),
                     ),
                 },
-                Op::Unary(to, operand, op) => {
+                Op::Unary { to, operand, op } => {
                     frame.set(to, attempt!(self.unary(op, frame.get(operand))))
                 }
-                Op::Compare(to, left, right, op) => {
+                Op::Compare { to, left, right, op } => {
                     let left = frame.get(left);
                     let right = frame.get(right);
                     match self.plain_comparison(op, left, right) {
@@ -252,13 +247,13 @@ impl<'a> Vm<'a> {
                         None => frame.set(to, attempt!(self.compare(op, left, right))),
                     }
                 }
-                Op::Among(to, item, first, count, wanted, loads) => {
+                Op::Among { to, item, first, count, wanted, loads } => {
                     frame.load(loads);
                     let found =
                         attempt!(self.is_one_of(frame.get(item), frame.span(first, count.into())));
                     frame.set(to, (found == wanted).into());
                 }
-                Op::KeepExtreme(best, value, better) => {
+                Op::KeepExtreme { best, value, better } => {
                     let value = frame.get(value);
                     if !frame.get(best).is_set()
                         || attempt!(self.holds(better, value, frame.get(best)))
@@ -266,39 +261,48 @@ impl<'a> Vm<'a> {
                         frame.set(best, value);
                     }
                 }
-                Op::Len(to, value) => {
+                Op::Len { to, value } => {
                     frame.set(to, Value::Int(attempt!(self.len(frame.get(value)))))
                 }
-                Op::SetItem(container, key, value) => {
+                Op::SetItem { container, key, value } => {
                     attempt!(self.set_item(frame.get(container), frame.get(key), frame.get(value)));
                 }
-                Op::New(to, collection) => frame.set(to, attempt!(self.new_collection(collection))),
-                Op::Add(to, item) => attempt!(self.add(frame.get(to), frame.get(item))),
-                Op::Iterate(to, from) => frame.set(to, attempt!(self.iterate(frame.get(from)))),
-                Op::Item(to, container, key) => match (frame.get(container), frame.get(key)) {
-                    (Value::Record(it), Value::Int(index))
-                        if it.class() == ClassId::TUPLE && (index as u64) < it.len() as u64 =>
+                Op::New { to, collection } => {
+                    frame.set(to, attempt!(self.new_collection(collection)))
+                }
+                Op::Add { to, item } => attempt!(self.add(frame.get(to), frame.get(item))),
+                Op::Iterate { to, from } => frame.set(to, attempt!(self.iterate(frame.get(from)))),
+                Op::Item { to, container, key } => match (frame.get(container), frame.get(key)) {
+                    (Value::Record(record), Value::Int(index))
+                        if record.class() == ClassId::TUPLE
+                            && (index as u64) < record.len() as u64 =>
                     {
-                        frame.set(to, self.heap.word(it, index as usize));
+                        frame.set(to, self.heap.word(record, index as usize));
                     }
                     (list @ Value::Object(_), Value::Int(index @ 0..0x7fff_ffff))
                         if let Some(&item) = self.heap.list(list).get(index as usize) =>
                     {
                         frame.set(to, item)
                     }
+                    (dict @ Value::Object(object), key)
+                        if self.heap.class(object.class()).layout == Layout::Dict =>
+                    {
+                        frame.set(to, attempt!(self.item_of_dict(dict, key)))
+                    }
                     (container, key) => frame.set(to, attempt!(self.item(container, key))),
                 },
-                Op::Tuple(to, first, count, loads) => {
+                Op::Tuple { to, first, count, loads } => {
                     frame.load(loads);
                     let items = frame.span(first, count.into());
                     frame.set(to, attempt!(self.record_from(ClassId::TUPLE, None, items)));
                 }
-                Op::Unpack(first, from, count) => {
+                Op::Unpack { first, from, count } => {
                     match (frame.get(from), frame.span(first, count.into())) {
-                        (Value::Record(it), targets)
-                            if it.class() == ClassId::TUPLE && it.len() == targets.len() =>
+                        (Value::Record(record), targets)
+                            if record.class() == ClassId::TUPLE
+                                && record.len() == targets.len() =>
                         {
-                            for (target, item) in targets.iter().zip(self.heap.words(it)) {
+                            for (target, item) in targets.iter().zip(self.heap.words(record)) {
                                 target.set(*item);
                             }
                         }
@@ -306,28 +310,28 @@ impl<'a> Vm<'a> {
                     }
                 }
                 Op::Jump(target) => at = target.into(),
-                Op::Branch(value, wanted, target) => {
+                Op::Branch { value, wanted, target } => {
                     if attempt!(self.truth(frame.get(value))) == wanted {
                         at = target.into();
                     }
                 }
-                Op::BranchCompare(left, right, op, wanted, target) => {
+                Op::BranchCompare { left, right, op, wanted, target } => {
                     if attempt!(self.holds(op, frame.get(left), frame.get(right))) == wanted {
                         at = target.into();
                     }
                 }
-                Op::BranchConstant(left, op, wanted, index, target) => {
+                Op::BranchConstant { left, op, wanted, index, target } => {
                     let right = function.constants[usize::from(index)];
                     if attempt!(self.holds(op, frame.get(left), right)) == wanted {
                         at = target.into();
                     }
                 }
-                Op::BranchClass(value, wanted, class, target) => {
+                Op::BranchClass { value, wanted, class, target } => {
                     if self.heap.derives(frame.get(value).class(), class) == wanted {
                         at = target.into();
                     }
                 }
-                Op::MatchField(to, subject, name, target) => {
+                Op::MatchField { to, subject, name, target } => {
                     let mut value = self.slot(frame.get(subject), symbol(name));
                     if !value.is_set() {
                         value = attempt!(self.find_attribute(frame.get(subject), symbol(name)));
@@ -337,26 +341,30 @@ impl<'a> Vm<'a> {
                         at = target.into();
                     }
                 }
-                Op::MatchSequence(subject, len, longer, target) => {
+                Op::MatchSequence { subject, len, longer, target } => {
                     if !attempt!(self.matches_sequence(frame.get(subject), len.into(), longer)) {
                         at = target.into();
                     }
                 }
-                Op::Loop(target, cost) => {
+                Op::Loop { target, cost } => {
                     attempt!(self.spend(cost as usize));
                     at = target.into();
                 }
-                Op::Next(to, iterator, done) => match attempt!(self.next(frame.get(iterator))) {
-                    Value::Unset => at = done.into(),
-                    item => frame.set(to, item),
-                },
+                Op::Next { to, iterator, target: done } => {
+                    match attempt!(self.next(frame.get(iterator))) {
+                        Value::Unset => at = done.into(),
+                        item => frame.set(to, item),
+                    }
+                }
                 Op::Return(value) => break Ok(frame.get(value)),
                 Op::ReturnNone => break Ok(Value::None),
                 Op::Yield(value) => {
                     self.resume_at = Some(at);
                     break Ok(frame.get(value));
                 }
-                Op::Rare(index) => attempt!(self.rare(&function.rare[usize::from(index)], &frame)),
+                Op::Slow(index) => {
+                    attempt!(self.run_slow(&function.slow_ops[usize::from(index)], &frame))
+                }
             }
         };
         self.ascend();
@@ -365,7 +373,7 @@ impl<'a> Vm<'a> {
     }
 
     #[inline(never)]
-    fn new_collection(&mut self, collection: Collection) -> Outcome {
+    fn new_collection(&mut self, collection: Collection) -> PyResult {
         match collection {
             Collection::List => self.list(Vec::new()),
             Collection::Set => self.new_table(ClassId::SET),
@@ -375,7 +383,7 @@ impl<'a> Vm<'a> {
 
     /// Adds an item to a list or a set.
     #[inline(never)]
-    fn add(&mut self, collection: Value, item: Value) -> Outcome<()> {
+    fn add(&mut self, collection: Value, item: Value) -> PyResult<()> {
         match collection.class() {
             ClassId::LIST => self.push(collection, item, true),
             _ => self.insert(collection, item, Value::Unset),
@@ -395,8 +403,9 @@ impl<'a> Vm<'a> {
     /// Where this frame handles the exception, if it does.
     #[cold]
     #[inline(never)]
-    fn catch(&mut self, mut raised: Box<Raised>, frame: &Frame, at: usize) -> Outcome<usize> {
-        let (line, handlers) = (frame.function.lines[at], &frame.function.handlers);
+    fn catch(&mut self, mut raised: Box<Raised>, frame: &Frame, at: usize) -> PyResult<usize> {
+        let line = frame.function.lines[at];
+        let handlers = &frame.function.handlers;
         let mut generators = frame.function.inlined_generators.iter();
         if raised.class().is_some_and(|class| self.heap.derives(class, ClassId::STOP_ITERATION))
             && generators.any(|generator| generator.contains(&(at as u16)))

@@ -5,7 +5,7 @@ use super::{Vm, frozen};
 use crate::limits::{BYTES_PER_UNIT, OBJECT_UNITS};
 use crate::memory::{Object, Table};
 use crate::value::Ref;
-use crate::{ClassId, Outcome, Symbol, Value};
+use crate::{ClassId, PyResult, Symbol, Value};
 use std::cell::Cell;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -13,14 +13,13 @@ use std::sync::Arc;
 pub(super) const SHARED: &str = "A global value, a class attribute or a default argument";
 
 impl Vm<'_> {
-    #[inline(always)]
-    pub fn allocate(&mut self, units: usize) -> Outcome<()> {
+    pub(crate) fn allocate(&mut self, units: usize) -> PyResult<()> {
         self.spend_on_memory(units)?;
         self.heap.units += units as u32;
         Ok(())
     }
 
-    pub fn record(&mut self, class: ClassId, words: &[Value]) -> Outcome {
+    pub(crate) fn record(&mut self, class: ClassId, words: &[Value]) -> PyResult {
         self.allocate(words.len())?;
         let record = self.heap.next_record(class, words.len());
         self.heap.words.extend(words.iter().copied());
@@ -28,13 +27,12 @@ impl Vm<'_> {
     }
 
     /// A record of `first`, if it is given, and then the registers.
-    #[inline(always)]
     pub(super) fn record_from(
         &mut self,
         class: ClassId,
         first: Option<Value>,
         registers: &[Cell<Value>],
-    ) -> Outcome {
+    ) -> PyResult {
         let len = registers.len() + usize::from(first.is_some());
         self.allocate(len)?;
         let record = self.heap.next_record(class, len);
@@ -46,7 +44,7 @@ impl Vm<'_> {
     }
 
     /// An instance with no fields set.
-    pub fn blank(&mut self, class: ClassId) -> Outcome<Ref> {
+    pub(crate) fn blank(&mut self, class: ClassId) -> PyResult<Ref> {
         let len = self.heap.class(class).slots.len() + 1;
         self.allocate(len)?;
         let record = self.heap.next_record(class, len);
@@ -54,34 +52,36 @@ impl Vm<'_> {
         Ok(record)
     }
 
-    pub fn tuple(&mut self, items: &[Value]) -> Outcome {
+    /// A new tuple.
+    pub fn tuple(&mut self, items: &[Value]) -> PyResult {
         self.record(ClassId::TUPLE, items)
     }
 
-    pub fn object(&mut self, class: ClassId, object: Object) -> Outcome {
+    pub(crate) fn object(&mut self, class: ClassId, object: Object) -> PyResult {
         self.allocate(object.units())?;
         Ok(Value::Object(Ref::new(class, self.heap.push_object(object), 0)))
     }
 
-    pub fn list(&mut self, items: Vec<Value>) -> Outcome {
+    /// A new list.
+    pub fn list(&mut self, items: Vec<Value>) -> PyResult {
         self.object(ClassId::LIST, Object::List(items.into(), None))
     }
 
-    pub fn new_table(&mut self, class: ClassId) -> Outcome {
+    pub(crate) fn new_table(&mut self, class: ClassId) -> PyResult {
         self.object(class, Object::Table(Table::EMPTY))
     }
 
     /// A list, deque, dict or set of the same class with the same items.
-    pub fn shallow_copy(&mut self, value: Value) -> Outcome {
-        let Value::Object(it) = value else { return Ok(value) };
-        self.object(it.class(), self.heap.object(it.at()).clone())
+    pub(crate) fn shallow_copy(&mut self, value: Value) -> PyResult {
+        let Value::Object(object) = value else { return Ok(value) };
+        self.object(object.class(), self.heap.object(object.at()).clone())
     }
 
-    pub fn string(&mut self, text: &str) -> Outcome {
+    pub(crate) fn string(&mut self, text: &str) -> PyResult {
         self.symbol(text).map(Value::Str)
     }
 
-    pub fn symbol(&mut self, text: &str) -> Outcome<Symbol> {
+    pub(crate) fn symbol(&mut self, text: &str) -> PyResult<Symbol> {
         self.allocate(OBJECT_UNITS + text.len() / BYTES_PER_UNIT)?;
         if let Some(symbol) = self.heap.symbol(text) {
             return Ok(symbol);
@@ -96,12 +96,11 @@ impl Vm<'_> {
     }
 
     /// Pays for text that is about to be built.
-    pub fn reserve_text(&mut self, bytes: u64) -> Outcome<()> {
+    pub(crate) fn reserve_text(&mut self, bytes: u64) -> PyResult<()> {
         self.spend_on_memory((bytes / BYTES_PER_UNIT as u64).min(u32::MAX.into()) as usize)
     }
 
-    #[inline(always)]
-    pub fn set_word(&mut self, record: Ref, index: usize, value: Value) -> Outcome<()> {
+    pub(crate) fn set_word(&mut self, record: Ref, index: usize, value: Value) -> PyResult<()> {
         let at = (record.at() + index).wrapping_sub(self.heap.shared.words.len());
         let Some(word) = self.heap.words.get_mut(at) else { return Err(frozen(SHARED)) };
         *word = value;
@@ -110,14 +109,12 @@ impl Vm<'_> {
     }
 
     /// Sets a slot of the heap's root.
-    #[inline]
     pub fn set_root_slot(&mut self, slot: usize, value: Value) {
         self.heap.words[slot + 1] = value;
         self.changed |= self.is_new(value);
     }
 
     /// Whether this call made the value.
-    #[inline(always)]
     fn is_new(&self, value: Value) -> bool {
         let shared = &self.heap.shared;
         match value {
@@ -130,7 +127,7 @@ impl Vm<'_> {
 
     /// A container that is about to be changed in a known way: it grows by so many units, and may
     /// come to hold a new value. That often leaves the call's garbage free to be dropped at once.
-    fn edit(&mut self, container: Value, units: i32, gains_new: bool) -> Outcome<&mut Object> {
+    fn edit(&mut self, container: Value, units: i32, gains_new: bool) -> PyResult<&mut Object> {
         let Value::Object(object) = container else { unreachable!("callers check the class") };
         let at = object.at().wrapping_sub(self.heap.shared.objects.len());
         if at < self.old_objects {
@@ -145,14 +142,14 @@ impl Vm<'_> {
         list: Value,
         units: i32,
         gains_new: bool,
-    ) -> Outcome<&mut VecDeque<Value>> {
+    ) -> PyResult<&mut VecDeque<Value>> {
         match self.edit(list, units, gains_new)? {
             Object::List(items, _) => Ok(items),
             _ => unreachable!("callers check the class"),
         }
     }
 
-    fn edit_table(&mut self, table: Value, units: i32, gains_new: bool) -> Outcome<&mut Table> {
+    fn edit_table(&mut self, table: Value, units: i32, gains_new: bool) -> PyResult<&mut Table> {
         match self.edit(table, units, gains_new)? {
             Object::Table(table) => Ok(table),
             _ => unreachable!("callers check the class"),
@@ -160,17 +157,17 @@ impl Vm<'_> {
     }
 
     /// For any change. Growth must be paid for with [`Self::allocate`].
-    pub fn list_mut(&mut self, list: Value) -> Outcome<&mut VecDeque<Value>> {
+    pub(crate) fn list_mut(&mut self, list: Value) -> PyResult<&mut VecDeque<Value>> {
         self.edit_list(list, 0, true)
     }
 
     /// For any change. Growth must be paid for with [`Self::allocate`].
-    pub fn table_mut(&mut self, table: Value) -> Outcome<&mut Table> {
+    pub(crate) fn table_mut(&mut self, table: Value) -> PyResult<&mut Table> {
         self.edit_table(table, 0, true)
     }
 
     /// Adds to one end of a list or deque. A full deque drops an item from the other.
-    pub fn push(&mut self, list: Value, item: Value, at_back: bool) -> Outcome<()> {
+    pub(crate) fn push(&mut self, list: Value, item: Value, at_back: bool) -> PyResult<()> {
         self.allocate(1)?;
         let Object::List(items, longest) = self.edit(list, 1, self.is_new(item))? else {
             unreachable!("callers check the class")
@@ -187,21 +184,21 @@ impl Vm<'_> {
     }
 
     /// Removes the item at one end of a list or deque, unless it is empty.
-    pub fn pop(&mut self, list: Value, at_back: bool) -> Outcome<Option<Value>> {
+    pub(crate) fn pop(&mut self, list: Value, at_back: bool) -> PyResult<Option<Value>> {
         let units = if self.heap.list(list).is_empty() { 0 } else { -1 };
         let items = self.edit_list(list, units, false)?;
         Ok(if at_back { items.pop_back() } else { items.pop_front() })
     }
 
     /// Removes the item at an index, if the list still has one there.
-    pub fn take_out(&mut self, list: Value, index: usize) -> Outcome {
+    pub(crate) fn take_out(&mut self, list: Value, index: usize) -> PyResult {
         self.spend_on_shift(list, index)?;
         let units = if index < self.heap.list(list).len() { -1 } else { 0 };
         Ok(self.edit_list(list, units, false)?.remove(index).unwrap_or(Value::None))
     }
 
     /// Replaces the item at an index that the list has.
-    pub(super) fn replace_item(&mut self, list: Value, index: usize, item: Value) -> Outcome<()> {
+    pub(super) fn replace_item(&mut self, list: Value, index: usize, item: Value) -> PyResult<()> {
         self.edit_list(list, 0, self.is_new(item))?[index] = item;
         Ok(())
     }
@@ -213,7 +210,7 @@ impl Vm<'_> {
         hash: u32,
         key: Value,
         value: Value,
-    ) -> Outcome<()> {
+    ) -> PyResult<()> {
         self.allocate(Table::ENTRY_UNITS)?;
         let gains_new = self.is_new(key) || self.is_new(value);
         self.edit_table(table, Table::ENTRY_UNITS as i32, gains_new)?.push(hash, key, value);
@@ -225,19 +222,19 @@ impl Vm<'_> {
         table: Value,
         position: usize,
         value: Value,
-    ) -> Outcome<()> {
+    ) -> PyResult<()> {
         self.edit_table(table, 0, self.is_new(value))?.set(position, value);
         Ok(())
     }
 
     /// Removes the entry at a position, if the table still has one there, and gives its value.
-    pub fn remove_entry(&mut self, table: Value, position: usize) -> Outcome {
+    pub(crate) fn remove_entry(&mut self, table: Value, position: usize) -> PyResult {
         let is_there = self.heap.table(table).at(position).is_some_and(|(key, _)| key.is_set());
         let units = if is_there { -(Table::ENTRY_UNITS as i32) } else { 0 };
         Ok(self.edit_table(table, units, false)?.remove(position))
     }
 
-    pub fn extend(&mut self, list: Value, iterable: Value, at_back: bool) -> Outcome<()> {
+    pub(crate) fn extend(&mut self, list: Value, iterable: Value, at_back: bool) -> PyResult<()> {
         self.items(iterable)?.into_iter().try_for_each(|item| self.push(list, item, at_back))
     }
 }

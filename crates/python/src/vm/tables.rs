@@ -4,7 +4,7 @@ use super::Vm;
 use crate::error::raise;
 
 use crate::memory::{Object, Table};
-use crate::{ClassId, Kind, Outcome, Symbol, Value};
+use crate::{ClassId, Layout, PyResult, Symbol, Value};
 use std::cell::Cell;
 
 /// Probes that are free. Only keys chosen to collide need more.
@@ -21,9 +21,8 @@ impl Vm<'_> {
     /// The key's position, if a small table has that very integer or constant string. No other key
     /// can be equal to it then, so it needs no hash. The search is paid for just as by `find`.
     #[inline(always)]
-    fn find_plainly(&mut self, table: Value, key: Value) -> Outcome<Option<(usize, Value)>> {
-        let is_plain = matches!(key, Value::Int(_) | Value::Str(_)) && !self.heap.owns(key);
-        let found = if is_plain { self.heap.table(table).scan(key) } else { None };
+    fn find_plainly(&mut self, table: Value, key: Value) -> PyResult<Option<(usize, Value)>> {
+        let found = if self.heap.owns(key) { None } else { self.heap.table(table).scan(key) };
         if found.is_some() {
             self.spend(SEARCH_STEPS)?;
         }
@@ -31,9 +30,10 @@ impl Vm<'_> {
     }
 
     /// The key's hash and, if it is there, its position.
-    fn find(&mut self, table: Value, key: Value) -> Outcome<(u32, Option<usize>)> {
+    fn find(&mut self, table: Value, key: Value) -> PyResult<(u32, Option<usize>)> {
         let hash = spread(self.hash(key)?);
-        let (mut probes, mut found) = (0, None);
+        let mut probes = 0;
+        let mut found = None;
         while let Some((position, other)) = self.heap.table(table).candidate(hash, &mut probes) {
             if self.equal(other, key)? {
                 found = Some(position);
@@ -46,9 +46,9 @@ impl Vm<'_> {
     }
 
     /// A set cannot be a member, but may stand for the frozen set that is.
-    pub fn position(&mut self, table: Value, mut key: Value) -> Outcome<Option<usize>> {
+    pub(crate) fn position(&mut self, table: Value, mut key: Value) -> PyResult<Option<usize>> {
         if matches!(key, Value::Object(key) if key.class() == ClassId::SET)
-            && self.heap.kind(table) == Kind::Set
+            && self.heap.layout(table) == Layout::Set
         {
             key = self.set_of(ClassId::FROZEN_SET, key)?;
         }
@@ -56,7 +56,7 @@ impl Vm<'_> {
     }
 
     /// The value under the key. That of a set's member is `Unset`.
-    pub fn lookup(&mut self, table: Value, key: Value) -> Outcome<Option<Value>> {
+    pub(crate) fn lookup(&mut self, table: Value, key: Value) -> PyResult<Option<Value>> {
         if let Some((_, value)) = self.find_plainly(table, key)? {
             return Ok(Some(value));
         }
@@ -64,7 +64,7 @@ impl Vm<'_> {
         Ok(position.and_then(|at| self.heap.table(table).at(at)).map(|(_, value)| value))
     }
 
-    pub fn insert(&mut self, table: Value, key: Value, value: Value) -> Outcome<()> {
+    pub(crate) fn insert(&mut self, table: Value, key: Value, value: Value) -> PyResult<()> {
         if let Some((position, _)) = self.find_plainly(table, key)? {
             return self.replace_entry(table, position, value);
         }
@@ -74,25 +74,25 @@ impl Vm<'_> {
         }
     }
 
-    pub fn remove(&mut self, table: Value, key: Value) -> Outcome<Option<Value>> {
+    pub(crate) fn remove(&mut self, table: Value, key: Value) -> PyResult<Option<Value>> {
         self.position(table, key)?.map(|position| self.remove_entry(table, position)).transpose()
     }
 
     /// Puts the table in order. It costs the same whether or not it was, since a program's state
     /// does not record that.
-    pub fn tidy(&mut self, table: Value) -> Outcome<()> {
+    pub(crate) fn tidy(&mut self, table: Value) -> PyResult<()> {
         self.spend(self.heap.table(table).len())?;
         self.heap.tidy(table);
         Ok(())
     }
 
-    pub fn entries(&mut self, table: Value) -> Outcome<Vec<(Value, Value)>> {
+    pub(crate) fn entries(&mut self, table: Value) -> PyResult<Vec<(Value, Value)>> {
         self.tidy(table)?;
         Ok(self.heap.table(table).entries().collect())
     }
 
     /// A dict of different strings, each with the value in its register.
-    pub(super) fn dict_of(&mut self, keys: &[Symbol], values: &[Cell<Value>]) -> Outcome {
+    pub(super) fn dict_of(&mut self, keys: &[Symbol], values: &[Cell<Value>]) -> PyResult {
         let mut table = Table::EMPTY;
         for (&key, value) in keys.iter().zip(values) {
             table.push(spread(self.heap.hash_of_text(key)), Value::Str(key), value.get());
@@ -100,18 +100,19 @@ impl Vm<'_> {
         self.object(ClassId::DICT, Object::Table(table))
     }
 
-    pub fn insert_all(&mut self, set: Value, iterable: Value) -> Outcome<()> {
+    pub(crate) fn insert_all(&mut self, set: Value, iterable: Value) -> PyResult<()> {
         self.items(iterable)?.into_iter().try_for_each(|item| self.insert(set, item, Value::Unset))
     }
 
-    pub fn set_of(&mut self, class: ClassId, iterable: Value) -> Outcome {
+    pub(crate) fn set_of(&mut self, class: ClassId, iterable: Value) -> PyResult {
         let set = self.new_table(class)?;
-        self.insert_all(set, iterable).map(|()| set)
+        self.insert_all(set, iterable)?;
+        Ok(set)
     }
 
     /// Adds the entries of a dict, or an iterable of pairs.
-    pub fn update(&mut self, dict: Value, from: Value) -> Outcome<()> {
-        if self.heap.kind(from) == Kind::Dict {
+    pub(crate) fn update(&mut self, dict: Value, from: Value) -> PyResult<()> {
+        if self.heap.layout(from) == Layout::Dict {
             return self
                 .entries(from)?
                 .into_iter()
