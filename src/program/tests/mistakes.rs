@@ -93,6 +93,27 @@ fn a_library_is_no_kind_of_message_and_its_errors_belong_to_the_calling_line() {
 }
 
 #[test]
+fn a_time_out_may_be_drawn_in_any_usual_way() {
+    for draw in [
+        "randint(150, 300)",
+        "randrange(150, 300, 10)",
+        "choice([150, 220, 300])",
+        "uniform(150, 300)",
+        "150 + 150 * random()",
+    ] {
+        let source = "from random import *\n".to_string()
+            + &class(&[
+                &format!("def on_start(self): self.set_timer({draw})"),
+                "def on_timer(self, name): self.send(NEXT, 0); self.win()",
+            ]);
+        let time = |seed: u32| run(&source, &format!("topology=ring:1&seed={seed}")).time;
+        let times: Vec<u64> = (1..=12).map(time).collect();
+        assert!(times.iter().all(|time| (151..=301).contains(time)), "{draw}: {times:?}");
+        assert!(times.iter().any(|time| *time != times[0]), "{draw}: {times:?}");
+    }
+}
+
+#[test]
 fn a_helper_with_a_name_like_a_handlers_is_allowed() {
     for lines in [
         &["def on_start(self): self.start()", "def start(self): self.win()"][..],

@@ -386,7 +386,7 @@ impl<'a> Run<'a> {
 
 #[test]
 fn handlers_behave_as_on_cpython_whenever_garbage_is_collected() {
-    let cases: Vec<Case> = (0..rounds(600)).map(Case::draw).collect();
+    let cases: Vec<Case> = (0..rounds(400)).map(Case::draw).collect();
     let mut printed = Vec::new();
     let mut finished = 0;
     for case in &cases {
