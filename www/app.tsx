@@ -54,7 +54,8 @@ export function mount(lab: Lab, root: ShadowRoot, signal: AbortSignal): void {
 function App(): JSX.Element {
   const lab = useLab();
   const [drawer, setDrawer] = useState<Drawer>();
-  const [frame, content] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
+  const frame = useRef<HTMLDivElement>(null);
+  const content = useRef<HTMLDivElement>(null);
   const view = lab.isOpen && !lab.hasOwnRun ? viewOf(lab.view) : undefined;
   const onScroll = useScrollMemory(frame);
   const projector = useProjector(frame);
@@ -145,7 +146,8 @@ function Header({ drawer, setDrawer }: { drawer?: Drawer; setDrawer(drawer?: Dra
   const heading = lab.host.isPage && <h1>Hustings</h1>;
   if (!lab.isOpen) return <Tag class={heading ? "header" : "header unseen"}>{heading}</Tag>;
 
-  const [views, settings] = [lab.shows("views"), lab.shows("settings")];
+  const views = lab.shows("views");
+  const settings = lab.shows("settings");
   const drawers = DRAWERS.filter(({ control }) => lab.shows(control));
   const canLeave = lab.question && lab.revealed.value && lab.chosen("settings");
   const otherTheme = lab.dark ? "light" : "dark";

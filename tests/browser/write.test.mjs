@@ -277,7 +277,7 @@ it("keeps a program that another algorithm has replaced through a reload", async
 });
 
 it("keeps what is typed in a counterexample, through the way back and the Back button", async (page) => {
-  const wrong = PROGRAM.replace("label == self.label", "label < self.label");
+  const wrong = PROGRAM.replace("self.win()", "pass");
   await open(page, { program: wrong, view: "write" });
   await press(page, "Break");
   await press(page, "Watch the counterexample");

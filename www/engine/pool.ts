@@ -137,7 +137,8 @@ export class Pool {
   helpers(request: Request, count: number, signal: AbortSignal): Helpers | undefined {
     if (request.kind !== "explore" || count === 0) return undefined;
     const run = async (batches: number[]): Promise<string[]> => {
-      const [left, tallies] = [batches.entries(), [] as string[]];
+      const left = batches.entries();
+      const tallies = [] as string[];
       const work = async (): Promise<void> => {
         for (const [at, batch] of left)
           tallies[at] = await this.perform({ ...request, kind: "hunt", batch }, signal);

@@ -151,7 +151,8 @@ export function Setting({ field, withHelp }: { field: FieldInfo; withHelp: boole
 
 function Rivals({ algorithms }: { algorithms: AlgorithmInfo[] }): JSX.Element {
   const lab = useLab();
-  const [chosen, anyNumber] = [lab.list("compare"), lab.view === "measure"];
+  const chosen = lab.list("compare");
+  const anyNumber = lab.view === "measure";
   const offered = algorithms.filter(
     ({ id }) =>
       id !== lab.form.algorithm.id && (anyNumber || lab.form.rivals.includes(id) || chosen.includes(id)),
@@ -173,7 +174,8 @@ function Rivals({ algorithms }: { algorithms: AlgorithmInfo[] }): JSX.Element {
 
 /** Labels that are refused may be a network or a link, pasted in the wrong box. */
 function offerToOpen(lab: Lab, text: string): void {
-  const [bytes, refusal] = [new TextEncoder().encode(text), lab.message.value];
+  const bytes = new TextEncoder().encode(text);
+  const refusal = lab.message.value;
   const content = refusal && lab.attempt(() => lab.engine.recognise(bytes));
   if (!refusal || !content || content === "labels") return;
   const choice = { title: `Open it as a ${content}`, choose: () => lab.openFile(bytes) };

@@ -78,7 +78,8 @@ function nearest(spots: Spot[], plot: HTMLElement, { clientX, clientY }: MouseEv
   const box = plot.getBoundingClientRect();
   // A slide deck scales its content.
   const scale = box.width / plot.clientWidth;
-  const [x, y] = [(clientX - box.x) / scale, (clientY - box.y) / scale];
+  const x = (clientX - box.x) / scale;
+  const y = (clientY - box.y) / scale;
   const distance = (spot: Spot): number => Math.hypot(spot.x - x, spot.y - y);
   return spots.filter((spot) => distance(spot) < REACH).toSorted((a, b) => distance(a) - distance(b))[0];
 }

@@ -159,7 +159,8 @@ export function TextBox({
         send(event, invalid);
       }}
       onPaste={(event) => {
-        const [box, text] = [event.currentTarget, event.clipboardData?.getData("text/plain") ?? ""];
+        const box = event.currentTarget;
+        const text = event.clipboardData?.getData("text/plain") ?? "";
         const whole = /[\n\r\t]/.test(text.trim()) || isWhole?.(text);
         if (!whole && !/[\n\r\t]/.test(text)) return;
         event.preventDefault();

@@ -19,10 +19,8 @@ export function usePage(things: string, total: number, size: number, fromEnd = f
   const first = fromEnd && page === last ? Math.max(0, total - size) : page * size;
   const end = Math.min(first + size, total);
   const go = (to: number): void => choose(fromEnd && to === last ? undefined : to);
-  const [shown, noun] = [
-    `${things} ${grouped(first + 1)}–${grouped(end)} of ${grouped(total)}`,
-    things.toLowerCase(),
-  ];
+  const shown = `${things} ${grouped(first + 1)}–${grouped(end)} of ${grouped(total)}`;
+  const noun = things.toLowerCase();
   const step = (shape: string, name: string, to: number): JSX.Element => (
     <Button
       class={`icon ${shape}`}

@@ -36,7 +36,8 @@ export function useProjector(frame: { current: HTMLElement | null }): Projector 
   const projector = lab.use(Projector);
   useLayoutEffect(() => {
     if (!projector.isOn || !frame.current) return undefined;
-    const [host, life] = [hostOf(frame.current), new AbortController()];
+    const host = hostOf(frame.current);
+    const life = new AbortController();
     const follow = (): void => void (host.matches(":fullscreen") || projector.dispose());
     addEventListener("resize", () => projector.fit(), { signal: life.signal });
     host.addEventListener("fullscreenchange", follow, { signal: life.signal });

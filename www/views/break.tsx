@@ -202,6 +202,7 @@ function Outcome({ search }: { search: Search }): JSX.Element {
   const state = search.task.state.value;
   const found = search.task.result.value;
   const verdict = state === "stopped" ? "incomplete" : found?.verdict;
+  const needsRestart = verdict === "holds" && found?.needsRestart;
   const opener = (title: string, run: Scenario | undefined, note: string): JSX.Element | undefined =>
     run && (
       <Button
@@ -217,8 +218,8 @@ function Outcome({ search }: { search: Search }): JSX.Element {
     search.start();
   };
   return (
-    <div class="outcome" role="status" data-verdict={verdict}>
-      {verdict && <h2>{HEADINGS[verdict]}</h2>}
+    <div class="outcome" role="status" data-verdict={needsRestart ? "incomplete" : verdict}>
+      {verdict && <h2>{needsRestart ? "Holds without restarts" : HEADINGS[verdict]}</h2>}
       {state === "stopped" && <p>Stopped before every schedule was tried, so nothing is proved.</p>}
       {found && (
         <>
@@ -229,6 +230,11 @@ function Outcome({ search }: { search: Search }): JSX.Element {
             <Prose text={found.coverage} />
           </p>
           <div class="row">
+            {found.needsRestart && verdict !== "violated" && (
+              <Button class="primary" onClick={() => lab.edit("restarts", "1")}>
+                Allow one restart
+              </Button>
+            )}
             {opener("Watch the counterexample", found.counterexample, found.summary)}
             {opener(
               `Watch the fewest: ${grouped(found.minMessages ?? 0)} messages`,

@@ -5,7 +5,7 @@ use super::kind::ALLOW;
 use crate::Report;
 use crate::engine::verdict::Property;
 use crate::engine::{NEVER, Run};
-use crate::scenario::choices::Violate;
+use crate::scenario::choices::{Change, Violate};
 use crate::text::{counted, joined};
 use crate::{Error, Result, Scenario};
 
@@ -16,8 +16,9 @@ const LIMIT: u64 = 300_000;
 /// delays since the last planned event. One that merely floods the network is over sooner.
 const ENDLESS_DELAYS: u64 = 1000;
 
-pub fn allowed(question: &Scenario) -> Vec<&str> {
-    question.get("allow").unwrap_or(ALLOW.default).split(',').filter(|&it| it != "none").collect()
+pub fn allowed(question: &Scenario) -> Vec<Change> {
+    let usual = || ALLOW.default.split(',').filter_map(Change::named).collect();
+    question.given().exercise.allow.clone().unwrap_or_else(usual)
 }
 
 fn needs_safety(question: &Scenario) -> bool {
@@ -35,7 +36,8 @@ pub fn check_askable(question: &Scenario) -> Result<()> {
 
 pub fn rules(question: &Scenario) -> Vec<String> {
     let allowed = allowed(question);
-    let titles = ALLOW.choices.iter().filter(|it| allowed.contains(&it.value)).map(|it| it.title);
+    let in_order = Change::ALL.iter().filter(|change| allowed.contains(change));
+    let titles = in_order.map(|&change| changes::title(change));
     let may = match joined(titles, "; ") {
         none if none.is_empty() => "You may change only the seed and the coins.".into(),
         some => format!("You may {some}. All else stays as it is."),
@@ -55,14 +57,14 @@ pub fn keys(question: &Scenario) -> Vec<String> {
     let mut keys = vec!["seed", "coins", "directions", "until", "limit"];
     for change in allowed(question) {
         match change {
-            "labels" | "repeats" => keys.push("labels"),
-            "starters" => keys.extend(["starters", "elections"]),
-            "delays" => keys.extend(["delay", "slow", "schedule"]),
-            "fifo" => keys.push("fifo"),
-            "losses" => keys.extend(["faults", "loss", "schedule"]),
-            "crashes" => keys.push("faults"),
-            "duplicates" => keys.extend(["duplication", "schedule"]),
-            _ => keys.extend(own.clone()),
+            Change::Labels | Change::Repeats => keys.push("labels"),
+            Change::Starters => keys.extend(["starters", "elections"]),
+            Change::Delays => keys.extend(["delay", "slow", "schedule"]),
+            Change::Fifo => keys.push("fifo"),
+            Change::Losses => keys.extend(["faults", "loss", "schedule"]),
+            Change::Crashes => keys.push("faults"),
+            Change::Duplicates => keys.extend(["duplication", "schedule"]),
+            Change::Settings => keys.extend(own.clone()),
         }
     }
     let mut once: Vec<String> = Vec::new();

@@ -2,6 +2,7 @@
 
 use super::kind::ALLOW;
 use crate::engine::{Fault, Instance, NEVER, Setup, Values};
+use crate::scenario::choices::Change;
 use crate::scenario::{keys, read_keys};
 use crate::text::{joined, listed};
 use crate::{Error, Result, Scenario};
@@ -24,8 +25,14 @@ pub fn read(base: &Scenario, answer: &str) -> Result<Scenario> {
     base.with(&Vec::from_iter(pairs.iter().map(|(key, value)| (&key[..], &value[..]))))
 }
 
+/// A change in the words that follow "You may".
+pub fn title(change: Change) -> &'static str {
+    let choice = ALLOW.choices.iter().find(|choice| choice.value == change.word());
+    choice.expect("every change can be chosen").title
+}
+
 /// Refuses a scenario that differs from `base` in more than the ways that are `allowed`.
-pub fn check(base: &Scenario, given: &Scenario, allowed: &[&str]) -> Result<()> {
+pub fn check(base: &Scenario, given: &Scenario, allowed: &[Change]) -> Result<()> {
     let refuse = |why: String| Err(Error::new("answer", why));
     let old = base.setup();
     let new = given.setup();
@@ -53,18 +60,18 @@ pub fn check(base: &Scenario, given: &Scenario, allowed: &[&str]) -> Result<()> 
             "The answer changes the deposed node, which the question does not allow.".into(),
         );
     }
-    let made = made(base, given, allowed.contains(&"delays"));
-    match ALLOW.choices.iter().find(|it| made.contains(&it.value) && !allowed.contains(&it.value)) {
+    let made = made(base, given, allowed.contains(&Change::Delays));
+    match made.into_iter().find(|change| !allowed.contains(change)) {
         Some(change) => refuse(format!(
             "The answer changes too much: this question does not let you {}.",
-            change.title
+            title(change)
         )),
         None => Ok(()),
     }
 }
 
-/// The changes, as `allow` names them. The seed and the coins are chance, and never count.
-fn made(base: &Scenario, given: &Scenario, may_delay: bool) -> Vec<&'static str> {
+/// The changes that were made. The seed and the coins are chance, and never count.
+fn made(base: &Scenario, given: &Scenario, may_delay: bool) -> Vec<Change> {
     let old: &Setup = base.setup();
     let new: &Setup = given.setup();
     let before = base.instance();
@@ -98,33 +105,33 @@ fn made(base: &Scenario, given: &Scenario, may_delay: bool) -> Vec<&'static str>
     let settings =
         old.spec().parameters.iter().filter(|own| !matches!(own.values, Values::Directions));
     let changes = [
-        ("labels", !repeats && base.values() != given.values()),
-        ("repeats", repeats),
+        (Change::Labels, !repeats && base.values() != given.values()),
+        (Change::Repeats, repeats),
         (
-            "starters",
+            Change::Starters,
             old.starters != new.starters && !before.wakes(old).eq(after.wakes(new))
                 || old.elections != new.elections && before.elections() != after.elections(),
         ),
         (
-            "delays",
+            Change::Delays,
             (old.delay, &old.slow, &old.schedule.timers, scheduled(old, false))
                 != (new.delay, &new.slow, &new.schedule.timers, scheduled(new, false)),
         ),
-        ("fifo", old.fifo != new.fifo),
+        (Change::Fifo, old.fifo != new.fifo),
         (
-            "losses",
+            Change::Losses,
             faults_differ(true)
                 || (old.loss, old.random_faults, scheduled(old, true))
                     != (new.loss, new.random_faults, scheduled(new, true)),
         ),
-        ("crashes", faults_differ(false)),
+        (Change::Crashes, faults_differ(false)),
         (
-            "duplicates",
+            Change::Duplicates,
             (old.duplication, &old.schedule.copies) != (new.duplication, &new.schedule.copies),
         ),
         // A default may follow from the delay, and a form may write a default out.
         (
-            "settings",
+            Change::Settings,
             settings.map(|own| own.key).any(|key| {
                 base.get(key) != given.get(key)
                     && old.parameters.by_key(key) != new.parameters.by_key(key)

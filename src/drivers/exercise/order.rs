@@ -5,6 +5,7 @@ use super::{Marked, changes, typed};
 use crate::drivers::labellings::permute;
 use crate::drivers::wording::try_run;
 use crate::engine::{Halt, Labels, NEVER, Quantity, Rigour, Tosses};
+use crate::scenario::choices::Change;
 use crate::scenario::{has_keys, read_keys};
 use crate::text::{counted, grouped, listed};
 use crate::theory::curves;
@@ -67,7 +68,7 @@ pub fn read(scenario: &Scenario, kind: Kind, answer: &str) -> Result<Vec<i64>> {
         }
         let base = changes::pinned(&rearrangeable(scenario)?)?;
         let given = rearrangeable(&changes::read(&base, answer)?)?;
-        changes::check(&base, &given, &["labels"])?;
+        changes::check(&base, &given, &[Change::Labels])?;
         given.values()
     } else {
         typed::numbers(kind, answer, false).map_err(unclear)?

@@ -61,7 +61,7 @@ pub fn is_allowed(question: &Scenario, run: &Scenario) -> bool {
 }
 
 fn may(question: &Scenario, change: Change) -> bool {
-    breaking::allowed(question).contains(&change.word())
+    breaking::allowed(question).contains(&change)
 }
 
 /// The question with some of the changes that it allows, made at random.

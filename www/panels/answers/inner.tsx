@@ -33,7 +33,8 @@ export function useInnerLab(emit?: Host["emit"]): Lab {
 }
 
 export function Network(): JSX.Element | null {
-  const [lab, player] = [useLab(), useWatching().player.value];
+  const lab = useLab();
+  const player = useWatching().player.value;
   if (!player) return null;
   const isListed = /\d/.test(lab.keys.labels ?? "") && lab.form.nodes <= MOST_LISTED;
   const isRing = lab.form.network.startsWith("ring");

@@ -16,7 +16,8 @@ export const isOrder = (kind: string): boolean => kind === "worst" || kind === "
 
 /** The last answer that could be read, so that the buttons stay still while the next one is being typed. */
 export function useClean({ scenario, answer }: Pick<AnswerProps, "scenario" | "answer">): string {
-  const [lab, last] = [useLab(), useRef("")];
+  const lab = useLab();
+  const last = useRef("");
   const { clean = "", fault } = useMemo(() => reading(lab, scenario, answer), [scenario, answer]);
   if (!fault) last.current = clean;
   return last.current;

@@ -128,7 +128,8 @@ export class Drawing implements Model {
 
   /** Selects the link between two nodes, and first adds it if it is not there. */
   link({ links, nodes }: Board, from: number, to: number): void {
-    const [a, b] = [Math.min(from, to), Math.max(from, to)];
+    const a = Math.min(from, to);
+    const b = Math.max(from, to);
     const name = `the link between ${nodes[a]?.[1]} and ${nodes[b]?.[1]}`;
     if (!links.some((link) => link[0] === a && link[1] === b)) {
       this.draw({ addLink: [a, b] }, [a, b], `Added ${name}.`);

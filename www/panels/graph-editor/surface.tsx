@@ -35,7 +35,8 @@ export function Surface({ board, notice }: { board?: Board; notice?: string }): 
   const [drag, setDrag] = useState<Drag>();
   const press = useRef<{ at: Spot; dragged: boolean } | undefined>(undefined);
   const wasDrag = useRef(false);
-  const [{ nodes = [], links = [], weighted = false } = {}, { selection }] = [board, drawing];
+  const { nodes = [], links = [], weighted = false } = board ?? {};
+  const { selection } = drawing;
   const linking = drawing.tool.value === "links";
 
   const spotOf = (node: number): Spot =>
@@ -92,7 +93,8 @@ export function Surface({ board, notice }: { board?: Board; notice?: string }): 
       // A drag ends in a click too. A keyboard's click has no detail.
       onClick: ({ detail }) => (detail === 0 || !wasDrag.current) && choose(node),
       onKeyDown(event) {
-        const [step, [x, y]] = [STEPS[event.key], spotOf(node)];
+        const step = STEPS[event.key];
+        const [x, y] = spotOf(node);
         if (!step || event.altKey || event.metaKey) return;
         event.preventDefault();
         setDrag({ node, to: onBoard([x + step[0], y + step[1]]), isLink: false });
@@ -130,7 +132,9 @@ export function Surface({ board, notice }: { board?: Board; notice?: string }): 
     >
       <svg aria-hidden="true" onClick={(event) => event.target === event.currentTarget && onEmptySpot(event)}>
         {links.map(([a, b, weight]) => {
-          const [from, to, selected] = [spotOf(a), spotOf(b), selection[0] === a && selection[1] === b];
+          const from = spotOf(a);
+          const to = spotOf(b);
+          const selected = selection[0] === a && selection[1] === b;
           return (
             <g
               key={`${a}-${b}`}

@@ -210,7 +210,8 @@ export class CodeView {
     view.requestMeasure({
       read: () => {
         if (view.state.doc !== state.doc) return box.scrollTop;
-        const [first, last] = [block(Math.min(...lines)), block(Math.max(...lines))];
+        const first = block(Math.min(...lines));
+        const last = block(Math.max(...lines));
         const margin = 2 * last.height;
         return Math.max(Math.min(box.scrollTop, first.top - margin), last.bottom + margin - box.clientHeight);
       },

@@ -33,6 +33,8 @@ export interface EditorProps {
   /** The lines to highlight. */
   ran?: Ran;
   mistake?: Mistake;
+  /** A line to mark as wrong, if no mistake has one. */
+  failedAt?: number;
   /** Keeps the undo history and the cursor while the editor is not on show. Start with `{}`. */
   memory?: Memory;
   /** Controls before and after the editor's own buttons. */
@@ -56,9 +58,11 @@ async function sourceIn(engine: Engine, file: File, maxBytes: number): Promise<s
 
 export function Editor(props: EditorProps): JSX.Element {
   const { value, ran, mistake, label = "Python program" } = props;
+  const wrongLine = mistake?.line ?? props.failedAt;
   const lab = useLab();
   const { maxBytes } = useMemo(() => lab.engine.programs(), []);
-  const [parent, hint] = [useRef<HTMLDivElement>(null), useId()];
+  const parent = useRef<HTMLDivElement>(null);
+  const hint = useId();
   const [code, setCode] = useState<CodeView>();
   const latest = useRef(props);
   latest.current = props;
@@ -100,8 +104,8 @@ export function Editor(props: EditorProps): JSX.Element {
   }, []);
   useLayoutEffect(() => code?.setText(value), [code, value]);
   useLayoutEffect(
-    () => code?.mark(ran, mistake?.line),
-    [code, value, ran?.lines.join(), ran?.earlier.join(), mistake?.line],
+    () => code?.mark(ran, wrongLine),
+    [code, value, ran?.lines.join(), ran?.earlier.join(), wrongLine],
   );
 
   // Any other file goes on to the page, which knows scenarios, labels and networks.

@@ -99,7 +99,8 @@ function KindMenu({ value, choose }: { value: string; choose(kind: string): unkn
 }
 
 function Entry({ item, at, isLast }: { item: Item; at: number; isLast: boolean }): JSX.Element {
-  const [lab, heading] = [useLab(), useId()];
+  const lab = useLab();
+  const heading = useId();
   const building = lab.use(Building);
   const { id, keys } = item;
   const finding = lab.use(Vetting).of(item);
@@ -274,7 +275,8 @@ function NewQuestion(): JSX.Element {
 export function SettingUp(): JSX.Element | null {
   const lab = useLab();
   const building = lab.use(Building);
-  const [{ draft }, { editing }] = [building, building.place.value];
+  const { draft } = building;
+  const { editing } = building.place.value;
   const [kind, setKind] = useState(building.kinds[0]?.id ?? "");
   if (editing === undefined || !draft) return null;
   const at = draft.items.findIndex(({ id }) => id === editing);

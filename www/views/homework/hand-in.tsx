@@ -22,7 +22,8 @@ export function HandIn({
   reporting?: Reporting;
 }): JSX.Element {
   const lab = useLab();
-  const [answers, questions] = [answering.answers.value, answering.questions.value];
+  const answers = answering.answers.value;
+  const questions = answering.questions.value;
   const { handIn, refusal, blank, unclear } = useMemo(() => {
     const readings = questions.map((question, at) => reading(lab, question, answers[at] ?? ""));
     const open = {

@@ -13,7 +13,9 @@ import { Vetting } from "./vetting.js";
 
 export function HandOut({ draft }: { draft: Draft }): JSX.Element {
   const lab = useLab();
-  const [{ engine }, sharing, vetting] = [lab, lab.use(Sharing), lab.use(Vetting)];
+  const { engine } = lab;
+  const sharing = lab.use(Sharing);
+  const vetting = lab.use(Vetting);
   const findings = draft.items.map((item) => vetting.of(item));
   const refused = findings.flatMap((finding, at) => (finding?.refusal ? [at] : []));
   const { file, snippets, refusal } = useMemo(() => {

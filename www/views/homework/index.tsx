@@ -23,7 +23,8 @@ import { Vetting } from "./vetting.js";
 const PREFIX = "That sheet could not be opened. ";
 
 function open(lab: Lab, sheet: string): void {
-  const [building, marking] = [lab.use(Building), lab.use(Marking)];
+  const building = lab.use(Building);
+  const marking = lab.use(Marking);
   // Hand-ins may have come before their sheet.
   const isWaited = !building.draft && !marking.isEmpty && building.place.value.step === "Mark";
   lab.message.value = undefined;
@@ -41,7 +42,8 @@ class Opening implements ViewModel {
   /** A link with `view=homework` opens its sheet for editing. Left in the scenario, it would follow into Share. */
   follow(): void {
     const { lab } = this;
-    const [{ assignment }, building] = [lab.keys, lab.use(Building)];
+    const { assignment } = lab.keys;
+    const building = lab.use(Building);
     if (building.place.value.editing !== undefined) building.go({ editing: undefined });
     if (assignment && lab.amend((state) => withChanges(lab.engine, state, { assignment: undefined })))
       open(lab, assignment);
@@ -55,7 +57,8 @@ class Opening implements ViewModel {
 function Homework(): JSX.Element {
   const lab = useLab();
   const building = lab.use(Building);
-  const [{ draft }, { step }] = [building, building.place.value];
+  const { draft } = building;
+  const { step } = building.place.value;
   // Marking needs every core.
   useLayoutEffect(() => lab.use(Vetting).want((step !== "Mark" && draft?.items) || []), [draft, step]);
   const take = (event: DragEvent): void => {

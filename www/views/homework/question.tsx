@@ -23,7 +23,8 @@ interface QuestionProps extends Pick<AnswerProps, "scenario" | "answer" | "chang
 }
 
 export function SheetQuestion({ number, children, ...given }: QuestionProps): JSX.Element {
-  const [lab, heading] = [useLab(), useId()];
+  const lab = useLab();
+  const heading = useId();
   const question = useMemo(() => lab.engine.question(given.scenario), [given.scenario]);
   if (!question) throw new Error(`Question ${number} asks nothing.`);
   const Answer = { break: BreakAnswer, program: ProgramAnswer }[question.kind] ?? WithPicture;

@@ -46,7 +46,8 @@ class OpenSheet implements ViewModel {
     const work = this.work.peek();
     work?.reporting?.dispose();
     work?.answering.dispose();
-    [this.work.value, this.#text] = [undefined, undefined];
+    this.work.value = undefined;
+    this.#text = undefined;
   }
 
   dispose(): void {
@@ -170,11 +171,9 @@ function Start({ answering }: { answering: Answering }): JSX.Element {
 
 /** Says where the answers are kept. A warning stays in sight wherever the student is on the sheet. */
 function Keeping({ answering, reporting }: { answering: Answering; reporting?: Reporting }): JSX.Element {
-  const [unkept, tooLong, elsewhere] = [
-    answering.unkept.value,
-    reporting?.tooLong.value,
-    reporting?.elsewhere.value,
-  ];
+  const unkept = answering.unkept.value;
+  const tooLong = reporting?.tooLong.value;
+  const elsewhere = reporting?.elsewhere.value;
   const here = unkept ? "not kept anywhere" : "kept only in this browser";
   const warnings = [
     reporting &&
@@ -211,7 +210,8 @@ function Elsewhere({ answering, canForget }: { answering: Answering; canForget: 
   /** The answers that Undo may replace. Once the student has typed more, it would lose work. */
   const [after, setAfter] = useState<string[]>();
   const act = async (done: string, action: () => Promise<void> | void): Promise<void> => {
-    const [student, answers] = [answering.student.value, answering.answers.value];
+    const student = answering.student.value;
+    const answers = answering.answers.value;
     const undo = (): void => {
       answering.begin(student ?? "");
       answering.replace(answers);

@@ -28,7 +28,8 @@ export function Figure({ figure, number }: Props & { number: number }): JSX.Elem
   const { lab, block, kind } = figure;
   const ref = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
-    const [element, shown] = [ref.current as HTMLElement, new AbortController()];
+    const element = ref.current as HTMLElement;
+    const shown = new AbortController();
     const sizes = new ResizeObserver(() => (figure.height = element.offsetHeight || figure.height));
     figure.show(element, shown.signal);
     sizes.observe(element);
@@ -42,7 +43,8 @@ export function Figure({ figure, number }: Props & { number: number }): JSX.Elem
       shown.abort();
     };
   }, [figure]);
-  const [seen, message] = [figure.seen.value, lab.message.value];
+  const seen = figure.seen.value;
+  const message = lab.message.value;
   const Body = { watch: Run, break: Search, write: WRITE.Component, measure: Experiment }[kind];
   return (
     <figure

@@ -19,7 +19,8 @@ function Learn(): JSX.Element {
   const turns = learning.turns.value;
   const shown = useRef({ lesson, turns });
   useLayoutEffect(() => {
-    const [before, view] = [shown.current, ref.current];
+    const before = shown.current;
+    const view = ref.current;
     shown.current = { lesson, turns };
     if (before.lesson === lesson && before.turns === turns) return;
     view?.closest(".lab")?.scrollTo(0, 0);

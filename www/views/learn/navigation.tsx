@@ -16,7 +16,8 @@ interface LinkProps {
 /** Only the whole page has an address that a link could lead to. */
 export function LessonLink({ name, class: look, children }: LinkProps): JSX.Element {
   const lab = useLab();
-  const [learning, place] = [lab.use(Learning), placeOf(name)];
+  const learning = lab.use(Learning);
+  const place = placeOf(name);
   const id = LESSONS[place]?.id;
   if (!id) return <>{children}</>;
   const onClick = (event: MouseEvent): void => {

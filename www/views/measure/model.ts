@@ -170,7 +170,8 @@ export class Measuring implements ViewModel {
       }
       this.#adopt(identity, new Sweep(lab, keys, experiment, goal));
     } catch (error) {
-      [this.planning.value, this.refused.value] = [undefined, true];
+      this.planning.value = undefined;
+      this.refused.value = true;
       lab.fail(error);
     } finally {
       if (plan) release(plan);
@@ -178,9 +179,12 @@ export class Measuring implements ViewModel {
   }
 
   #adopt(identity: string, sweep: Sweep): void {
-    const [{ lab }, kept] = [this, this.#kept.get(identity)];
+    const { lab } = this;
+    const kept = this.#kept.get(identity);
     if (sweep !== this.sweep.value) this.sweep.value?.pause();
-    [this.sweep.value, this.planning.value, this.refused.value] = [sweep, undefined, false];
+    this.sweep.value = sweep;
+    this.planning.value = undefined;
+    this.refused.value = false;
     if (kept !== sweep) kept?.dispose();
     this.#kept.delete(identity);
     this.#kept.set(identity, sweep);

@@ -74,7 +74,8 @@ function Searches({ claim }: { claim: Claim }): JSX.Element {
 function Card({ claim }: { claim: Claim }): JSX.Element {
   const lab = useLab();
   const { id, title, says, links, sized } = claim.info;
-  const [state, finding] = [claim.state, claim.finding.value];
+  const state = claim.state;
+  const finding = claim.finding.value;
   // In the next frame, since a new figure changes the size that is being observed.
   const box = useResize<HTMLDivElement>(() => requestAnimationFrame(draw));
   const draw = (): void => void (box.current && claim.draw(box.current.clientWidth, lab.dark));

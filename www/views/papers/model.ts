@@ -86,10 +86,8 @@ export class Claim {
     this.#drawnFor = look;
     try {
       const room = Math.max(width, 280);
-      const [verdicts, states] = [
-        searched.map((it) => it.verdict),
-        Float64Array.from(searched, (it) => it.states),
-      ];
+      const verdicts = searched.map((it) => it.verdict);
+      const states = Float64Array.from(searched, (it) => it.states);
       this.finding.value =
         this.info.searches.length > 0
           ? this.lab.engine.searchFinding(verdicts, states, room, dark)

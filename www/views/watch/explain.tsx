@@ -76,10 +76,8 @@ function Rules({ player }: Props): JSX.Element {
   const { fired, alsoFired, lanes } = player.slowStatus.value;
   const list = useRef<HTMLUListElement>(null);
   useLayoutEffect(() => {
-    const [body, rule] = [
-      list.current?.parentElement,
-      list.current?.querySelector<HTMLElement>("[aria-current]"),
-    ];
+    const body = list.current?.parentElement;
+    const rule = list.current?.querySelector<HTMLElement>("[aria-current]");
     if (!body || !rule) return;
     const top = rule.offsetTop - body.scrollTop;
     if (top < 0 || top + rule.offsetHeight > body.clientHeight) body.scrollTop = rule.offsetTop - 8;

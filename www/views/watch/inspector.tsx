@@ -25,7 +25,8 @@ interface PanelProps {
 }
 
 function Panel({ player, selection, found }: PanelProps): JSX.Element {
-  const [lab, watching] = [useLab(), useWatching()];
+  const lab = useLab();
+  const watching = useWatching();
   const ref = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const panel = ref.current;

@@ -107,7 +107,8 @@ export class Watching implements ViewModel {
 
   /** Opens the scenario in which the viewer has done this, and plays on if it was playing. */
   intervene(intervention: Intervention): void {
-    const [{ lab }, player] = [this, this.player.value];
+    const { lab } = this;
+    const player = this.player.value;
     if (!player) return;
     const resume = player.playing.value;
     // How the run is shown may have changed since the player was made.
@@ -140,6 +141,7 @@ export class Watching implements ViewModel {
 
   dispose(): void {
     this.player.peek()?.dispose();
-    [this.player.value, this.#identity] = [undefined, ""];
+    this.player.value = undefined;
+    this.#identity = "";
   }
 }

@@ -103,7 +103,8 @@ export class Player {
       count(report);
       this.watch.adopt(lane, timeline);
     }
-    [this.counting.value, this.#usesWorker] = [[], false];
+    this.counting.value = [];
+    this.#usesWorker = false;
     // With no picture to play, the result is what the reader wants.
     const animated = this.status.value.lanes.some((lane) => lane.animated);
     this.jump((watch) => watch.seek(lab.place.step ?? (animated ? "start" : "end")));
@@ -202,11 +203,14 @@ export class Player {
   }
 
   #advanceClock(): void {
-    const [goal, status, now] = [this.#goal, this.status.value, performance.now()];
+    const goal = this.#goal;
+    const status = this.status.value;
+    const now = performance.now();
     if (!goal) return;
     const seconds = Math.min((now - this.#lastFrame) / 1000, 0.1);
     const stride = this.#owed + seconds * (goal.rate ?? this.speed.value * status.pace);
-    const [from, end] = [this.#clock, Math.min(goal.clock, status.lastTick + 0.5)];
+    const from = this.#clock;
+    const end = Math.min(goal.clock, status.lastTick + 0.5);
     const limit = goal.rate ? end : Math.min(end, status.paceUntil);
     this.#lastFrame = now;
     this.#clock = end > from ? Math.min(limit, from + stride) : Math.max(end, from - stride);

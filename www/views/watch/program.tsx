@@ -16,7 +16,8 @@ export function Listing({ player }: { player: Player }): JSX.Element {
   const { lines, alsoLines } = player.slowStatus.value;
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
-    const [body, line] = [list.current?.parentElement, list.current?.querySelectorAll<HTMLElement>(".ran")];
+    const body = list.current?.parentElement;
+    const line = list.current?.querySelectorAll<HTMLElement>(".ran");
     const last = line?.[line.length - 1];
     if (!body || !last) return;
     const top = last.offsetTop - body.scrollTop;

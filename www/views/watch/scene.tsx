@@ -18,7 +18,8 @@ const HINT_AFTER_CUT = "Press Play. Click a node to look inside it, or a cut lin
 
 /** `children` go at the end of the Play bar. */
 export function Scene({ player, children }: { player: Player; children?: ComponentChildren }): JSX.Element {
-  const [lab, watching] = [useLab(), useWatching()];
+  const lab = useLab();
+  const watching = useWatching();
   const onKeyDown = (event: KeyboardEvent): void => {
     // Outside projector mode, the Page keys scroll the page or turn a host's slides.
     const isForScene = !event.key.startsWith("Page") || lab.root.use(Projector).isOn;
@@ -44,8 +45,8 @@ export function Scene({ player, children }: { player: Player; children?: Compone
 function Verdict({ report, name }: { report: Report; name: string | undefined }): JSX.Element {
   const { ok, safety, liveness, problems } = report;
   const outcome = ok ? "good" : problems[0]?.kind === "undecided" ? "undecided" : "bad";
-  // A success is told in its first sentence.
-  const [, headline = report.verdict, detail] = (ok && /^(.+?\.)( .+)$/.exec(report.verdict)) || [];
+  const { headline } = report;
+  const detail = report.verdict.slice(headline.length);
   const property = (title: string, state: string): JSX.Element => (
     <span class={state}>
       <Term word={title} />: {state}

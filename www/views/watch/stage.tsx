@@ -19,7 +19,8 @@ const DEGREES_PER_PIXEL = 0.24;
 const DEGREES_PER_PRESS = 7;
 
 export function Stage({ player }: { player: Player }): JSX.Element {
-  const [{ form }, watching] = [useLab(), useWatching()];
+  const { form } = useLab();
+  const watching = useWatching();
   const { lanes } = player.status.peek();
   return (
     <div
@@ -47,7 +48,8 @@ export function Stage({ player }: { player: Player }): JSX.Element {
 
 /** Runs side by side share one legend. It is painted again only when its look would change. */
 function Legend(): JSX.Element {
-  const [lab, painted] = [useLab(), useRef<unknown[]>([])];
+  const lab = useLab();
+  const painted = useRef<unknown[]>([]);
   const ref = useCanvas((canvas, { watch }) => {
     const inputs = [watch, canvas.clientWidth, lab.dark, devicePixelRatio];
     if (inputs.some((input, at) => input !== painted.current[at]))
@@ -58,7 +60,8 @@ function Legend(): JSX.Element {
 }
 
 function Heal({ player }: { player: Player }): JSX.Element | null {
-  const [lab, watching] = [useLab(), useWatching()];
+  const lab = useLab();
+  const watching = useWatching();
   if (!player.status.value.hasCuts || !lab.shows("adversary")) return null;
   return (
     <Button class="heal" onClick={() => watching.intervene("heal")}>
@@ -112,7 +115,8 @@ function Lane({ player, lane }: { player: Player; lane: number }): JSX.Element {
 
 /** The back canvas holds what does not move, and is painted only when that changes. */
 function Canvases({ lane, description }: { lane: number; description: string }): JSX.Element {
-  const [lab, watching] = [useLab(), useWatching()];
+  const lab = useLab();
+  const watching = useWatching();
   const back = useRef<HTMLCanvasElement>(null);
   const front = useCanvas((canvas, { watch }, clock) => {
     const selection = watching.selection.value;
@@ -142,14 +146,16 @@ function Canvases({ lane, description }: { lane: number; description: string }):
     front.current?.setPointerCapture(event.pointerId);
   };
   const onPointerMove = (event: PointerEvent): void => {
-    const [from, { yaw, pitch, layers }] = [press.current, watching.camera.value];
+    const from = press.current;
+    const { yaw, pitch, layers } = watching.camera.value;
     const rotates = lab.form.rotates && !layers;
     if (!from) {
       if (front.current && lab.form.nodes <= 256)
         front.current.style.cursor = hit(event) ? "pointer" : rotates ? "grab" : "";
       return;
     }
-    const [dx, dy] = [event.clientX - from.x, event.clientY - from.y];
+    const dx = event.clientX - from.x;
+    const dy = event.clientY - from.y;
     if (!from.dragged && Math.hypot(dx, dy) < DRAG_DISTANCE) return;
     press.current = { x: event.clientX, y: event.clientY, dragged: true };
     setStroke(strokeTo(event));

@@ -28,10 +28,13 @@ export function Phases({ player }: { player: Player }): JSX.Element {
 }
 
 export function Nodes({ player }: { player: Player }): JSX.Element {
-  const [{ nodes }, watching, { watch }] = [useLab().form, useWatching(), player];
+  const { nodes } = useLab().form;
+  const watching = useWatching();
+  const { watch } = player;
   const box = useRef<HTMLDivElement>(null);
   const status = player.slowStatus.value;
-  const [rows, flights] = [usePage("Nodes", nodes, PAGE), usePage("Messages", status.inFlight, PAGE)];
+  const rows = usePage("Nodes", nodes, PAGE);
+  const flights = usePage("Messages", status.inFlight, PAGE);
   const [table, roster] = useMemo(
     () => [watch.nodeTable(rows.first, rows.end), watch.nodeList(rows.first, rows.end)] as const,
     [status, rows.first],

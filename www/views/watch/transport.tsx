@@ -73,7 +73,8 @@ function PlayButton({ player }: { player: Player }): JSX.Element {
 function Timeline({ player }: { player: Player }): JSX.Element {
   const watching = useWatching();
   const { clock, lastTick, endKnown, step } = player.status.value;
-  const [tick, event] = [Math.floor(clock), step.split(".")[1]];
+  const tick = Math.floor(clock);
+  const event = step.split(".")[1];
   const within = event ? `, event ${event}` : ` of ${grouped(lastTick)}${endKnown ? "" : "+"}`;
   const place = tick < 0 ? "start" : `tick ${grouped(tick)}${within}`;
   return (

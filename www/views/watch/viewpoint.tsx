@@ -5,7 +5,8 @@ import { Button } from "../../ui/fields.js";
 import { useWatching } from "./hooks.js";
 
 export function SeeAs({ node }: { node: number }): JSX.Element | null {
-  const [lab, watching] = [useLab(), useWatching()];
+  const lab = useLab();
+  const watching = useWatching();
   const enter = (): void => {
     watching.select(undefined);
     lab.edit("viewpoint", String(node));

@@ -1,7 +1,8 @@
 // The Check button's work, and the failing run that it shows.
+import { computed } from "@preact/signals";
 import type { Check } from "../../../build/bindings.js";
 import { copyScenario } from "../../engine/arguments.js";
-import { SEARCH_KEYS } from "../../state/keys.js";
+import { changed, SEARCH_KEYS } from "../../state/keys.js";
 import type { Lab, Model } from "../../state/lab.js";
 import { withFound, withoutFound } from "../../state/moves.js";
 import { Task } from "../../state/task.js";
@@ -9,6 +10,13 @@ import { Task } from "../../state/task.js";
 export class Checking implements Model {
   /** Its progress is the share of the work that is done. */
   readonly task: Task<Check, number>;
+  /** Whether the run on show is the one in which the check failed. */
+  readonly showsFailure = computed(() => {
+    const { lab } = this;
+    const counterexample = this.task.result.value?.counterexample;
+    const run = counterexample && lab.attempt(() => lab.engine.read(copyScenario(counterexample)));
+    return run !== undefined && lab.identity([], run) === lab.identity();
+  });
   /** The scenario that the task is about. */
   #checked = "";
 
@@ -38,17 +46,11 @@ export class Checking implements Model {
     if (!counterexample && !lab.showsFound) return;
     lab.act((state) => {
       const run = counterexample && engine.read(copyScenario(counterexample));
-      const isOwnRun = !run || lab.identity([], run) === lab.identity([], lab.ownKeys);
-      return isOwnRun ? withoutFound(engine, state) : withFound(engine, state, run, "");
+      if (run && lab.identity([], run) !== lab.identity([], lab.ownKeys))
+        return withFound(engine, state, run, "");
+      const mine = withoutFound(engine, state);
+      return run ? { ...mine, keys: changed(mine.keys, { step: run.step }) } : mine;
     });
-  }
-
-  /** Whether the run on show is the one in which the check failed. */
-  get showsFailure(): boolean {
-    const { lab } = this;
-    const counterexample = this.task.result.value?.counterexample;
-    const run = counterexample && lab.attempt(() => lab.engine.read(copyScenario(counterexample)));
-    return run !== undefined && lab.identity([], run) === lab.identity();
   }
 
   dispose(): void {

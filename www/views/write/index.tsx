@@ -35,8 +35,10 @@ function Write(): JSX.Element {
 }
 
 function Program({ player }: { player: Player | undefined }): JSX.Element {
-  const [lab, watching] = [useLab(), useWatching()];
-  const [writing, checking] = [lab.use(Writing), lab.use(Checking)];
+  const lab = useLab();
+  const watching = useWatching();
+  const writing = lab.use(Writing);
+  const checking = lab.use(Checking);
   const running = writing.isRunning.value ? player : undefined;
   const status = running?.slowStatus.value;
   // The end of the run is known long before it is played.
@@ -65,6 +67,7 @@ function Program({ player }: { player: Player | undefined }): JSX.Element {
           }
         }
         mistake={mistake}
+        failedAt={running && checking.showsFailure.value ? checking.task.result.value?.line : undefined}
         first={<StartFrom />}
         last={
           <Button
@@ -150,11 +153,11 @@ function Fields({ player }: { player: Player }): JSX.Element | null {
 /** What Check has found or, until it is asked, how the run on show ends. */
 function Findings({ report, marked = "" }: { report: Report | undefined; marked?: string }): JSX.Element {
   const lab = useLab();
-  const [writing, checking] = [lab.use(Writing), lab.use(Checking)];
+  const writing = lab.use(Writing);
+  const checking = lab.use(Checking);
   const { task } = checking;
   const isBuiltIn = writing.program.value === undefined;
   const found = writing.isRunning.value || isBuiltIn ? task.result.value : undefined;
-  const showsFailure = useMemo(() => checking.showsFailure, [found, lab.keys]);
   const stale = writing.refusal && lab.keys.program;
   const largest = found?.verdict === "holds" ? found.sizes.slice(-3) : [];
   return (
@@ -173,7 +176,7 @@ function Findings({ report, marked = "" }: { report: Report | undefined; marked?
               <strong>{HEADINGS[found.verdict]}</strong> <WithCode text={found.summary.replace(marked, "")} />
             </p>
             {isBuiltIn && <p>This is about the built-in {lab.form.algorithm.name}.</p>}
-            {showsFailure && <p>That run is now open. Play it, or step through it.</p>}
+            {checking.showsFailure.value && <p>That run is now open. Step back to see how it went wrong.</p>}
             <ul>
               {found.held.map((sentence) => (
                 <li>{sentence}</li>
