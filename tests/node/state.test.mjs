@@ -307,6 +307,7 @@ onPage(
     const { program, ...mine } = lab.keys;
     await tab.link();
     lab.openFound({ program, topology: "complete:3", faults: "crash:1", seed: "4", limit: "9", until: "3" });
+    assert.ok(lab.form.inForce.some(({ key }) => key === "limit"));
     write(lab, `${CHANG_ROBERTS}# right`);
     assert.deepEqual(
       [lab.keys.topology, lab.keys.limit, lab.keys.until],

@@ -116,11 +116,14 @@ const TITLES: &[(&str, &str)] = &[
     ("viewpoint", "Seen by"),
 ];
 
+/// The fields that give the value in force as their default, so that it says nothing about them.
+const OWN_DEFAULTS: [&str; 2] = ["topology", "limit"];
+
 fn in_force(scenario: &Scenario, fields: &[Field]) -> Vec<Setting> {
     let mut settings = Vec::new();
     for (key, given) in scenario.keys() {
         let (title, value) = match fields.iter().find(|field| field.key == key) {
-            Some(field) if field.value == field.default && key != "topology" => continue,
+            Some(field) if field.value == field.default && !OWN_DEFAULTS.contains(&key) => continue,
             Some(field) => (field.title.clone(), field.value.clone()),
             None => {
                 let named = TITLES.iter().find(|row| row.0 == key);

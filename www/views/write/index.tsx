@@ -70,14 +70,21 @@ function Program({ player }: { player: Player | undefined }): JSX.Element {
         failedAt={running && checking.showsFailure.value ? checking.task.result.value?.line : undefined}
         first={<StartFrom />}
         last={
-          <Button
-            class="primary end"
-            title="Try many labels and delays, and then every schedule (Ctrl+Enter)"
-            off={isChecking}
-            onClick={() => writing.check()}
-          >
-            Check
-          </Button>
+          <>
+            {lab.finder === "write" && (
+              <Button class="link way-back" onClick={() => lab.goBack()}>
+                Back to your network
+              </Button>
+            )}
+            <Button
+              class="primary end"
+              title="Try many labels and delays, and then every schedule (Ctrl+Enter)"
+              off={isChecking}
+              onClick={() => writing.check()}
+            >
+              Check
+            </Button>
+          </>
         }
       >
         {!lab.keys.program && <BuiltIn />}
@@ -200,11 +207,6 @@ function Findings({ report, marked = "" }: { report: Report | undefined; marked?
         </p>
       )}
       {stale && <p class="hint">The network still runs the last version that loaded.</p>}
-      {lab.finder === "write" && (
-        <Button class="link way-back" onClick={() => lab.goBack()}>
-          Back to your network
-        </Button>
-      )}
     </div>
   );
 }
