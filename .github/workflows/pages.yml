@@ -1,4 +1,4 @@
-# Publishes dist/ on GitHub Pages. Under Settings > Pages, set the source to "GitHub Actions".
+# Tests, and then publishes dist/ on GitHub Pages. Under Settings > Pages, set the source to "GitHub Actions".
 name: Pages
 
 on:
@@ -15,17 +15,19 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
+    # The Rust and the Debian that the project is tested with.
+    container: rust:1.95-bookworm
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-node@v6
         with:
-          node-version: 24
+          node-version: 20
       - uses: actions/cache@v5
         with:
           path: ~/.cache/hustings
           key: wasm-bindgen-${{ hashFiles('Cargo.lock') }}
-      - run: rustup update stable && rustup default stable
-      - run: npm run build
+      - run: apt-get update && apt-get install --yes python3-pip
+      - run: bash .ci/run
       - uses: actions/upload-pages-artifact@v5
         with:
           path: dist
