@@ -3,7 +3,7 @@
 
 use crate::engine::rng::{Random, Stream};
 use crate::engine::{Fault, NodeId, NodeName, Target, Tick, Topology};
-use crate::scenario::{GivenDelay, GivenFault, MAX_DELAY};
+use crate::scenario::{GivenDelay, GivenFault, MAX_DELAY, SlowLink};
 
 /// The ticks in which something is down.
 #[derive(Clone, Copy)]
@@ -81,6 +81,12 @@ impl<'a> Trouble<'a> {
     pub fn cut(&mut self, period: Period) -> Option<GivenFault> {
         let (a, b) = self.link()?;
         Some(Fault { target: Target::link(a, b), from: period.from, until: period.until }.into())
+    }
+
+    /// A link that takes up to `longest` ticks.
+    pub fn slow(&mut self, (a, b): (NodeId, NodeId), longest: Tick) -> SlowLink {
+        let ticks = (1 + self.ticks(longest)).min(MAX_DELAY) as u32;
+        SlowLink { ends: (NodeName::Place(a), NodeName::Place(b)), ticks }
     }
 
     /// Delays from 1 to some number that is at most `longest`.

@@ -152,8 +152,10 @@ pub(super) struct Typed<P: Protocol> {
 
 impl<P: Protocol> Typed<P> {
     pub fn new(protocol: P, setup: Arc<Setup>, instance: Instance) -> Self {
-        let (wiring, message_numbers) = (P::Wiring::of(&setup.topology), Interner::default());
-        let (keeps_timers, messages) = (true, Vec::new());
+        let wiring = P::Wiring::of(&setup.topology);
+        let message_numbers = Interner::default();
+        let keeps_timers = true;
+        let messages = Vec::new();
         let network = Network { setup, instance, wiring, keeps_timers, messages, message_numbers };
         Self { protocol, network, states: Vec::new(), state_numbers: Interner::default() }
     }
@@ -186,7 +188,8 @@ impl<P: Protocol> Context<P> for Recorder<'_, P> {
     }
 
     fn send(&mut self, port: Port, message: P::Message) {
-        let (network, node) = (&mut *self.network, self.outside.node);
+        let network = &mut *self.network;
+        let node = self.outside.node;
         if port >= network.wiring.degree(node) || message.kind() >= network.setup.kinds().len() {
             self.outside.failed = true;
             return;

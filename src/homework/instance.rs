@@ -41,7 +41,8 @@ pub fn questions(assignment: &Assignment, student: &str) -> Result<Vec<Scenario>
 
 /// The question with its labels drawn from `seed`. It refuses one that cannot be asked.
 pub fn instance(question: &Scenario, seed: u32) -> Result<Scenario> {
-    let (kind, setup) = (Kind::needed(question)?, question.setup());
+    let kind = Kind::needed(question)?;
+    let setup = question.setup();
     if setup.nodes() > MAX_NODES {
         let cure = "a question on a sheet has 256 nodes or fewer.";
         return Err(Error::value("topology", &question.network(), cure));
@@ -63,7 +64,8 @@ pub fn instance(question: &Scenario, seed: u32) -> Result<Scenario> {
 /// Distinct labels, in increasing order. Each student has a range of their own, so that the
 /// largest and the smallest differ too.
 fn values(question: &Scenario, random: &mut Random) -> Vec<i64> {
-    let (nodes, spec) = (question.setup().nodes(), question.setup().spec());
+    let nodes = question.setup().nodes();
+    let spec = question.setup().spec();
     let (least, width) = match spec.tells(Fact::LabelValues) && !spec.is_program() {
         // Such an algorithm may wait for 2 to the power of a label.
         true => (2 + random.below(4), 2 * nodes),
@@ -73,7 +75,8 @@ fn values(question: &Scenario, random: &mut Random) -> Vec<i64> {
 }
 
 fn drawn(question: &Scenario, kind: Kind, random: &mut Random) -> Result<Scenario> {
-    let (setup, sorted) = (question.setup(), values(question, random));
+    let setup = question.setup();
+    let sorted = values(question, random);
     let mut labels =
         Vec::from_iter(question.values().iter().map(|&rank| sorted[rank as usize - 1]));
     match kind {

@@ -59,14 +59,18 @@ pub fn numbers(kind: Kind, answer: &str, anonymous: bool) -> Result<Vec<i64>, St
 pub fn lists(answer: &str) -> Result<Vec<Vec<i64>>, String> {
     const PHASES: [&str; 6] = ["phase", "round", "stage", "step", "level", "iteration"];
     let text = plain(answer).replace("->", ";").replace("=>", ";");
-    let (mut lists, mut rest, mut in_brackets) = (vec![Vec::new()], &text[..], false);
+    let mut lists = vec![Vec::new()];
+    let mut rest = &text[..];
+    let mut in_brackets = false;
     while let Some(next) = rest.chars().next() {
         let before = &text[..text.len() - rest.len()];
         let is_sign = next == '-' && !before.ends_with(|c: char| c.is_ascii_digit());
         let after = rest[usize::from(is_sign)..].trim_start_matches(|c: char| c.is_ascii_digit());
         let number = &rest[..rest.len() - after.len()];
         if !has_digit(number) {
-            lists.extend("\n;|/→])}".contains(next).then(Vec::new));
+            if "\n;|/→])}".contains(next) {
+                lists.push(Vec::new());
+            }
             in_brackets = next == '(' || in_brackets && next != ')';
             rest = &rest[next.len_utf8()..];
             continue;

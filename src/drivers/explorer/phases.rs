@@ -47,7 +47,8 @@ impl Explorer {
             record(&mut self.conclusion, Purpose::Failure, &shrink);
             return Some(Phase::Shrink(Purpose::Failure, shrink));
         }
-        let (before, next) = (*work, self.step(work));
+        let before = *work;
+        let next = self.step(work);
         if let Phase::Prove(_) | Phase::Search | Phase::Automata(_) =
             next.as_ref().unwrap_or(&self.phase)
         {

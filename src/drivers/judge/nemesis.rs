@@ -27,15 +27,18 @@ pub enum Aftermath {
     LeaderInMinority,
     /// As many nodes crash as a majority can spare.
     MinorityCrashed,
+    /// The leader crashes, after several leaders in turn were cut off and came back.
+    LastLeaderCrashed,
 }
 
 impl Aftermath {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::LeaderCutOff,
         Self::LeaderCrashed,
         Self::Healed,
         Self::LeaderInMinority,
         Self::MinorityCrashed,
+        Self::LastLeaderCrashed,
     ];
 }
 
@@ -70,10 +73,18 @@ impl<'a> Nemesis<'a> {
         let round_ticks = ROUND_TIMEOUTS * self.timeout;
         // Trouble from the start meets the first election.
         let mut now = if self.trouble.one_in(2) { 0 } else { self.trouble.ticks(round_ticks) };
-        for _ in 0..self.trouble.random.below(MOST_ROUNDS) {
-            let period = self.trouble.period(now, round_ticks);
+        let deposes_each = aftermath == Aftermath::LastLeaderCrashed;
+        let rounds =
+            if deposes_each { MOST_ROUNDS } else { self.trouble.random.below(MOST_ROUNDS) };
+        for _ in 0..rounds {
+            let mut period = self.trouble.period(now, round_ticks);
             let target = self.leader_at(now, most, fuel).await?;
-            self.round(period, target);
+            if deposes_each {
+                period.until = now + round_ticks;
+                self.faults.push(period.partition(&[target]));
+            } else {
+                self.round(period, target);
+            }
             now = period.until + self.trouble.ticks(self.timeout);
         }
         now += round_ticks;
@@ -82,7 +93,9 @@ impl<'a> Nemesis<'a> {
         let for_ever = Period { from: now, until: NEVER };
         match aftermath {
             Aftermath::LeaderCutOff => self.faults.push(for_ever.partition(&[leader])),
-            Aftermath::LeaderCrashed => self.faults.push(for_ever.crash(leader)),
+            Aftermath::LeaderCrashed | Aftermath::LastLeaderCrashed => {
+                self.faults.push(for_ever.crash(leader));
+            }
             Aftermath::Healed => {
                 let period = Period { from: now, until: now + round_ticks };
                 self.faults.push(period.partition(&minority));
@@ -152,7 +165,13 @@ impl<'a> Nemesis<'a> {
     /// A short run in which nothing gets time to settle.
     pub fn storm(mut self, allows_any_delay: bool) -> Option<Scenario> {
         let ticks = STORM_TIMEOUTS * self.timeout;
-        for _ in 0..self.trouble.random.below(MOST_STORM_FAULTS) {
+        // Long delays are trouble enough for half of the storms.
+        for _ in 0..self
+            .trouble
+            .random
+            .below(2 * MOST_STORM_FAULTS)
+            .saturating_sub(MOST_STORM_FAULTS - 1)
+        {
             // Some begin with the run.
             let from = self.trouble.ticks(ticks).saturating_sub(self.timeout);
             let period = self.trouble.period(from, 2 * self.timeout);
@@ -166,13 +185,23 @@ impl<'a> Nemesis<'a> {
             let period = self.trouble.period(from, self.timeout / 8);
             self.faults.push(period.crash(self.trouble.node()));
         }
-        let delay = self.trouble.delay(self.timeout);
+        // Either all messages take long, or some links are slow while the others are quick.
+        let has_slow_links = self.trouble.one_in(2);
+        let delay =
+            self.trouble.delay(if has_slow_links { self.timeout / 16 } else { self.timeout });
+        let mut slow = Vec::new();
+        for link in self.base.setup().topology.edges() {
+            if has_slow_links && !self.trouble.one_in(3) {
+                slow.push(self.trouble.slow(link, self.timeout));
+            }
+        }
         let stormy = self.base.changed(|keys| {
             let run = &mut keys.run;
             run.faults = Some(self.faults).filter(|faults| !faults.is_empty());
             run.until = Some(Until::Tick(ticks));
             if allows_any_delay {
                 run.delay = Some(delay);
+                run.slow = Some(slow).filter(|links| !links.is_empty());
             }
             if let Some(share @ 1..) = &mut run.duplication {
                 *share = STORM_DUPLICATION.max(*share);

@@ -191,6 +191,7 @@ impl Planner<'_> {
             (true, _) if self.cases.has_repeats() => Style::ALL.repeat(4),
             (true, ..=SMALL) => Style::ALL.repeat(2),
             (false, ..=PERMUTED_NODES) => Style::ALL.into(),
+            (true, _) if nodes == self.own_nodes() && nodes <= NEEDED_NODES => Style::ALL.into(),
             (true, _) => vec![Style::Ascending, Style::Descending, Style::Shuffled],
             (false, _) => vec![Style::Ascending],
         };

@@ -149,7 +149,7 @@ fn failure(report: &Report, refutation: &Refutation) -> String {
     text
 }
 
-/// Such as "3 nodes, with the labels -3, -1 and -2".
+/// Such as "3 nodes labelled -3, -1 and -2".
 fn place(run: &Scenario, asked: &Scenario) -> String {
     let setup = run.setup();
     let mut text = counted(setup.nodes().into(), "node");
@@ -162,16 +162,17 @@ fn place(run: &Scenario, asked: &Scenario) -> String {
         if sorted.len() > 1 && sorted.first() == sorted.last() {
             text += ", which all have the same label";
         } else if values.iter().any(is_unusual) {
-            text += &format!(", with the labels {}", listed(values.iter().map(i64::to_string)));
+            text += &format!(" labelled {}", listed(values.iter().map(i64::to_string)));
         }
     }
+    let is_slower = setup.delay.max > asked.setup().delay.max || !setup.slow.is_empty();
     let has = |is_link: bool| setup.faults.iter().any(|it| it.target.ends().is_some() == is_link);
     if setup.spec().has_terms {
         text += match (has(true), has(false)) {
             (true, true) => ", with a split and a crash",
             (true, false) => ", with a split",
             (false, true) => ", with a crash",
-            (false, false) if setup.delay.max > asked.setup().delay.max => ", with long delays",
+            (false, false) if is_slower => ", with long delays",
             (false, false) => "",
         };
     }

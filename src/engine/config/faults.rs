@@ -32,7 +32,8 @@ impl<Node: Ord> Target<Node> {
     pub fn map<Other: Ord + Copy>(self, rename: impl Fn(Node) -> Other) -> Target<Other> {
         match self {
             Self::Link(a, b) => {
-                let (a, b) = (rename(a), rename(b));
+                let a = rename(a);
+                let b = rename(b);
                 Target::Link(a.min(b), a.max(b))
             }
             Self::OneWay(a, b) => Target::OneWay(rename(a), rename(b)),

@@ -82,7 +82,8 @@ impl Instance {
             Deposed::Nobody => None,
             Deposed::Node(name) => Some(places.of(name)),
             Deposed::Best => {
-                let (ties, best) = (config.ties, self.labels.iter().max());
+                let ties = config.ties;
+                let best = self.labels.iter().max();
                 let holders = (0..config.nodes()).filter(|&node| Some(&self.label(node)) == best);
                 holders.max_by_key(|&node| ties.merit(node))
             }

@@ -24,7 +24,8 @@ impl Setup {
     pub(in crate::engine) fn new(spec: Spec, mut kinds: Vec<Kind>, mut config: Config) -> Self {
         let mut guarantee = (spec.guarantee)(&config);
         guarantee.informed |= config.announce;
-        (config.ties, config.anonymous) = (guarantee.ties, spec.anonymous);
+        config.ties = guarantee.ties;
+        config.anonymous = spec.anonymous;
         kinds.extend(
             (config.announce && !spec.announcement.is_empty()).then_some(Kind::ANNOUNCEMENT),
         );

@@ -7,9 +7,9 @@ use crate::drivers::judge::{Demands, judge};
 use crate::drivers::run::play;
 use crate::drivers::task::Fuel;
 use crate::drivers::trouble::Trouble;
-use crate::engine::{CERTAIN, Labels, NEVER, NodeName, Tick, Values};
+use crate::engine::{CERTAIN, Labels, NEVER, Tick, Values};
 use crate::scenario::choices::Change;
-use crate::scenario::{MAX_DELAY, RunKeys, Setting, SlowLink};
+use crate::scenario::{RunKeys, Setting};
 use crate::{Result, Scenario};
 
 /// Random changes that are tried before Break is.
@@ -95,9 +95,8 @@ fn make(change: Change, run: &mut RunKeys, labels: &mut [i64], ticks: Tick, trou
         Change::Delays => {
             let usual = run.delay.map_or(1, |delay| delay.range().max);
             run.delay = Some(trouble.delay(20 * Tick::from(usual)));
-            if let Some((a, b)) = trouble.link().filter(|_| trouble.one_in(2)) {
-                let ends = (NodeName::Place(a), NodeName::Place(b));
-                run.slow = Some(vec![SlowLink { ends, ticks: (10 * ticks).min(MAX_DELAY) as u32 }]);
+            if let Some(link) = trouble.link().filter(|_| trouble.one_in(2)) {
+                run.slow = Some(vec![trouble.slow(link, 20 * ticks)]);
             }
         }
         Change::Fifo => run.fifo = Some(false),

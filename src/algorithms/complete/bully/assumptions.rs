@@ -7,7 +7,8 @@ use crate::engine::{NEVER, Target};
 
 pub const ASSUMPTIONS: &[Assumption] = &[
     Assumption::new("a time-out that covers a round trip", |config, _| {
-        let (timeout, delay) = (TIMEOUT.get(&config.parameters), config.delay.max);
+        let timeout = TIMEOUT.get(&config.parameters);
+        let delay = config.delay.max;
         is_too_short(config)
             .then(|| format!("it is {timeout} and a round trip can take {} ticks", 2 * delay))
     }),

@@ -142,7 +142,8 @@ impl Protocol for Bully {
     };
 
     fn init(&self, knows: Knowledge<Self>) -> Node {
-        let (address, stage) = (knows.address(), Stage::Idle);
+        let address = knows.address();
+        let stage = Stage::Idle;
         Node { address, coordinator: None, stage, awake: false, is_best: false, retries: 0 }
     }
 
@@ -195,7 +196,9 @@ impl Protocol for Bully {
 
     fn recover(&self, me: &mut Node, cx: &mut impl Context<Self>) {
         cx.rule(&RECOVER);
-        (me.coordinator, me.awake, me.retries) = (None, true, 0);
+        me.coordinator = None;
+        me.awake = true;
+        me.retries = 0;
         self.wait(me, Stage::Recovering, cx);
     }
 
@@ -283,8 +286,10 @@ impl Node {
     }
 
     fn accept(&mut self, coordinator: NodeId, cx: &mut impl Context<Bully>) {
-        (self.coordinator, self.stage) = (Some(coordinator), Stage::Idle);
-        (self.awake, self.retries) = (true, 0);
+        self.coordinator = Some(coordinator);
+        self.stage = Stage::Idle;
+        self.awake = true;
+        self.retries = 0;
         cx.cancel_timer(WAIT);
     }
 }

@@ -134,7 +134,8 @@ impl Closure {
             let event = Event { node: node as NodeId, input: input as u32 };
             let cell = self.cell(model, transitions, self.locals[node][row], event)?;
             self.automata.nodes[node].rows[row].cells.push(cell);
-            (self.cells, self.grew) = (self.cells + 1, true);
+            self.cells = self.cells + 1;
+            self.grew = true;
             *work += 3;
         }
         self.cursor = match row + 1 < self.locals[node].len() {
@@ -154,7 +155,8 @@ impl Closure {
         (memory, running): Local,
         event: Event,
     ) -> Result<Option<Cell>, GaveUp> {
-        let (node, input) = (event.node, self.automata.column(event).input);
+        let node = event.node;
+        let input = self.automata.column(event).input;
         let before = transitions.status(memory);
         let running = match input {
             Input::Wake if !before.can_start || !is_starter(model, node) => return Ok(None),
@@ -252,7 +254,8 @@ impl Closure {
             for (input, answers) in (0..).zip(&self.answers[node as usize]) {
                 let waits_for = |event: Event| match self.automata.column(event).input {
                     Input::Message { arrival_port, message } => {
-                        let (to, from) = (event.node, self.senders[&(event.node, arrival_port)]);
+                        let to = event.node;
+                        let from = self.senders[&(event.node, arrival_port)];
                         transitions.outlasts(
                             timer,
                             owner,

@@ -18,7 +18,8 @@ struct Partition {
 impl Partition {
     /// Puts `0..members` into classes by what `describe` writes for each.
     fn by(members: usize, describe: &dyn Fn(usize, &mut Vec<u64>)) -> Self {
-        let (mut partition, mut key) = (Self::default(), Vec::new());
+        let mut partition = Self::default();
+        let mut key = Vec::new();
         let mut known = FxHashMap::<Vec<u64>, u32>::default();
         for member in 0..members {
             key.clear();
@@ -39,7 +40,9 @@ impl Partition {
         for member in 0..members {
             let class = partition.firsts.iter().position(|&first| alike(first, member));
             partition.classes.push(class.unwrap_or(partition.firsts.len()) as u32);
-            partition.firsts.extend(class.is_none().then_some(member));
+            if class.is_none() {
+                partition.firsts.push(member);
+            }
         }
         partition
     }
@@ -68,7 +71,9 @@ impl Minimiser {
                 is_message(a) && is_message(b) && columns[a].blocks == columns[b].blocks
             })
         });
-        let (rows, columns, outputs) = (rows.collect(), columns.collect(), Partition::default());
+        let rows = rows.collect();
+        let columns = columns.collect();
+        let outputs = Partition::default();
         Self { automata, rows, columns, outputs, node: 0, split: false }
     }
 
@@ -84,8 +89,10 @@ impl Minimiser {
             });
             *work += self.automata.outputs.len() as u64;
         }
-        let (table, outputs) = (&self.automata.nodes[self.node], &self.outputs.classes);
-        let (rows, columns) = (&mut self.rows[self.node], &mut self.columns[self.node]);
+        let table = &self.automata.nodes[self.node];
+        let outputs = &self.outputs.classes;
+        let rows = &mut self.rows[self.node];
+        let columns = &mut self.columns[self.node];
         let merged = |cell: &Option<Cell>| {
             cell.map_or(u64::MAX, |cell| {
                 pair(rows.classes[cell.next as usize], outputs[cell.output as usize])
@@ -101,7 +108,8 @@ impl Minimiser {
             key.extend(finer_rows.firsts.iter().map(|&row| merged(&table.rows[row].cells[column])));
         });
         self.split |= finer_rows.firsts != rows.firsts || finer_columns.firsts != columns.firsts;
-        (*rows, *columns) = (finer_rows, finer_columns);
+        *rows = finer_rows;
+        *columns = finer_columns;
         *work += (table.rows.len() * table.columns.len() / 16) as u64;
 
         self.node = (self.node + 1) % self.rows.len();
@@ -124,7 +132,8 @@ impl Minimiser {
     fn merged(&self) -> Automata {
         let mut merged = Automata::default();
         for (node, table) in self.automata.nodes.iter().enumerate() {
-            let (rows, columns) = (&self.rows[node], &self.columns[node].firsts);
+            let rows = &self.rows[node];
+            let columns = &self.columns[node].firsts;
             let cell = |Cell { next, output }| Cell {
                 next: rows.classes[next as usize],
                 output: self.outputs.classes[output as usize],

@@ -65,7 +65,8 @@ pub struct AutomataSearch {
 impl AutomataSearch {
     /// `None` for what it does not cover.
     pub fn new(scenario: &Scenario, model: &Model) -> Option<Self> {
-        let (options, instance) = (&model.options, &model.instance);
+        let options = &model.options;
+        let instance = &model.instance;
         let covered = model.cache.transitions.is_finite_state()
             && options.reduce
             && options.crashes + options.restarts == 0
@@ -149,7 +150,8 @@ impl AutomataSearch {
             Stage::Analyse(search, analysis) => {
                 if analysis.step(&search.graph, work) {
                     // A loop is for the first search to confirm.
-                    let (fewest, most) = (analysis.fewest(), analysis.most().ok_or(GaveUp)?);
+                    let fewest = analysis.fewest();
+                    let most = analysis.most().ok_or(GaveUp)?;
                     let Extremes { fewest: low, most: high } = &mut self.extremes;
                     let paths =
                         [analysis.fewest_path(&search.graph), analysis.most_path(&search.graph)];
@@ -189,11 +191,14 @@ fn play(
 /// Every way to pick as many links as may fail. A failing link need not lose anything, so smaller
 /// sets are covered too. `None` if there are too many.
 fn link_sets(model: &Model) -> Option<Vec<Vec<Link>>> {
-    let (transitions, mut links) = (&model.cache.transitions, Vec::new());
+    let transitions = &model.cache.transitions;
+    let mut links = Vec::new();
     for from in 0..model.setup.nodes() {
         for port in 0..transitions.degree(from) {
             let to = transitions.follow(from, port).0;
-            links.extend((!model.may_lose(from, to)).then_some((from.min(to), from.max(to))));
+            if !model.may_lose(from, to) {
+                links.push((from.min(to), from.max(to)));
+            }
         }
     }
     links.sort();

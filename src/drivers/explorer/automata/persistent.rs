@@ -89,9 +89,10 @@ impl Persistence {
 
     /// Whether nothing that can happen without the events of `held` conflicts with one of `set`.
     fn is_undisturbed(&mut self, now: Situation, set: &[Event], held: &[Event]) -> bool {
-        let (automata, nodes) = (now.automata, now.rows.len());
-        let (mut given, mut withheld) =
-            (std::mem::take(&mut self.given), std::mem::take(&mut self.withheld));
+        let automata = now.automata;
+        let nodes = now.rows.len();
+        let mut given = std::mem::take(&mut self.given);
+        let mut withheld = std::mem::take(&mut self.withheld);
         let mut to_do = std::mem::take(&mut self.to_do);
         for node in self.own.len()..nodes {
             let own = automata.own_events(node as NodeId);
@@ -123,7 +124,9 @@ impl Persistence {
                 given[to as usize] |= inputs;
             }
         }
-        (self.given, self.withheld, self.to_do) = (given, withheld, to_do);
+        self.given = given;
+        self.withheld = withheld;
+        self.to_do = to_do;
         undisturbed
     }
 

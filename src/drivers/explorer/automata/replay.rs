@@ -33,8 +33,10 @@ struct Replay<'a> {
 /// The run, followed to an end, and the messages sent.
 pub fn replay(model: &mut Model, automata: &Automata, moves: &[Move]) -> (Overrides, u64) {
     let (state, log, rows) = (model.first_state(), Log::new(model), vec![0; automata.nodes.len()]);
-    let (in_flight, losses) = (Vec::new(), losses(automata, moves));
-    let (plan, room) = (moves.iter().map(|planned| planned.0).collect(), Moves::default());
+    let in_flight = Vec::new();
+    let losses = losses(automata, moves);
+    let plan = moves.iter().map(|planned| planned.0).collect();
+    let room = Moves::default();
     let mut replay =
         Replay { model, automata, state, rows, plan, in_flight, losses, moves: room, log };
     while replay.model.is_starting(&replay.state) {

@@ -79,7 +79,8 @@ impl TableSearch {
 
     /// The moves along a path from the first state.
     pub fn moves(&mut self, model: &Model, path: &[Edge]) -> Result<Vec<Move>, GaveUp> {
-        let (mut moves, mut vertex) = (Vec::new(), ROOT);
+        let mut moves = Vec::new();
+        let mut vertex = ROOT;
         for edge in path {
             let mut successors = self.expand(model, vertex)?.1.into_iter();
             let packed = self.graph.packed(edge.to);
@@ -150,7 +151,8 @@ impl TableSearch {
         mut state: State,
         first: Move,
     ) -> Result<Successor, GaveUp> {
-        let (mut moves, mut messages) = (vec![first], self.apply(&mut state, first));
+        let mut moves = vec![first];
+        let mut messages = self.apply(&mut state, first);
         while moves.len() < MAX_EVENTS && self.next_to_start(model, &state).is_none() {
             let quiet = state.items.iter().map(|&item| event(item)).find(|&event| {
                 let row = state.nodes[event.node as usize];

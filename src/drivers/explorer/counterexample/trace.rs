@@ -51,7 +51,9 @@ impl Trace {
     pub fn new(search: &Search, path: Vec<Edge>) -> Self {
         let mut state = State { nodes: search.model.cache.initial.clone(), items: Vec::new() };
         state.unpack(search.graph.packed(ROOT));
-        let (moves, successors, next) = (Moves::default(), Successors::default(), state.clone());
+        let moves = Moves::default();
+        let successors = Successors::default();
+        let next = state.clone();
         Self { path, done: 0, state, next, moves, successors, log: Log::new(&search.model) }
     }
 
@@ -122,7 +124,8 @@ impl Log {
     pub fn note(&mut self, model: &Model, state: &State, item: ItemId, successor: &Successor) {
         self.advance_clock(model, state, item);
         let Item { node, kind } = model.cache.items[item];
-        let (now, target) = (self.now, Target::Node(node));
+        let now = self.now;
+        let target = Target::Node(node);
         match kind {
             ItemKind::Wake | ItemKind::MayWake => self.starters.push((node, now)),
             ItemKind::Election => self.elections.push((node, now)),

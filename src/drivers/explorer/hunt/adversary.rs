@@ -57,7 +57,8 @@ struct Losses {
 
 impl Losses {
     fn new(random: &mut Random, nodes: u32, length: u32) -> Self {
-        let (again, elsewhere) = (1 + random.below(4) / 3, 1 + any_scale(random, length));
+        let again = 1 + random.below(4) / 3;
+        let elsewhere = 1 + any_scale(random, length);
         let (odds, focus) = match random.below(4) {
             0 => ([again, 1, u32::MAX], Some(random.below(nodes))),
             1 => ([again, 1 + random.below(2), elsewhere], None),
@@ -181,7 +182,8 @@ impl Picker for Adversary {
 
     fn loses(&mut self, link: (NodeId, NodeId)) -> bool {
         let Losses { onset, odds, focus, failed } = &mut self.losses;
-        let (has_failed, ends) = (failed.contains(&link), [link.0, link.1]);
+        let has_failed = failed.contains(&link);
+        let ends = [link.0, link.1];
         let is_near = focus.is_some_and(|focus| ends.contains(&focus));
         let odds = odds[if has_failed { 0 } else { 2 - usize::from(is_near) }];
         let is_lost = self.step > *onset && self.random.below(odds) == 0;

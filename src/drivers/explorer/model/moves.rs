@@ -144,12 +144,10 @@ impl Model {
     }
 
     /// Whether this is one of the steps that lead up to everyone having started.
-    #[inline(always)]
     pub fn is_starting(&self, state: &State) -> bool {
         state.items.first().is_some_and(|&first| self.cache.items.rank(first) == 0)
     }
 
-    #[inline(always)]
     pub fn is_down(&self, state: &State, node: NodeId) -> bool {
         let down = |kind| {
             matches!(kind, ItemKind::Dead | ItemKind::CrashedByAdversary | ItemKind::Recovery(_))
@@ -157,7 +155,6 @@ impl Model {
         self.has_faults && self.has(state, node, down)
     }
 
-    #[inline(always)]
     pub fn is_gone(&self, state: &State, node: NodeId) -> bool {
         self.has_faults
             && self.has(state, node, |kind| {

@@ -86,7 +86,8 @@ impl Items {
 
     #[inline(never)]
     pub fn id(&mut self, node: NodeId, kind: ItemKind) -> ItemId {
-        let (item, fresh) = (Item { node, kind }, self.all.len() as ItemId);
+        let item = Item { node, kind };
+        let fresh = self.all.len() as ItemId;
         let id = *self.ids.entry(item).or_insert(fresh);
         if id == fresh {
             let place = u64::from(node + 1) << 33;
@@ -109,13 +110,11 @@ impl Items {
     }
 
     /// Groups items by node. Items of one rank form a queue: a FIFO channel, or equal copies.
-    #[inline(always)]
     pub fn rank(&self, id: ItemId) -> u64 {
         self.ranks[id as usize]
     }
 
     /// The message or timer that an item stands for, if it is not yet due.
-    #[inline(always)]
     pub fn when_due(&self, id: ItemId) -> ItemId {
         if let ItemKind::Later(due, _) = self[id].kind { due } else { id }
     }
@@ -125,10 +124,10 @@ impl Items {
         self.fifo && self.rank(later) == self.rank(earlier)
     }
 
-    #[inline(always)]
     pub fn insert(&self, state: &mut State, id: ItemId) {
         state.items.push(id);
-        let (rank, items) = (self.rank(id), &mut state.items[..]);
+        let rank = self.rank(id);
+        let items = &mut state.items[..];
         let mut at = items.len() - 1;
         while at > 0 && self.rank(items[at - 1]) > rank {
             items[at] = items[at - 1];
@@ -163,7 +162,6 @@ impl Items {
 impl std::ops::Index<ItemId> for Items {
     type Output = Item;
 
-    #[inline(always)]
     fn index(&self, id: ItemId) -> &Item {
         &self.all[id as usize]
     }
@@ -171,14 +169,12 @@ impl std::ops::Index<ItemId> for Items {
 
 impl State {
     /// Enough room for [`Self::pack`].
-    #[inline(always)]
     pub fn most_bytes(&self) -> usize {
         5 * (self.nodes.len() + self.items.len()) + 8
     }
 
     /// Writes seven bits to a byte, so that the usual number takes one, and pads to whole words.
     /// Returns the length.
-    #[inline(always)]
     pub fn pack(&self, bytes: &mut [u8]) -> usize {
         let (nodes, items) = bytes.split_at_mut(self.nodes.len());
         let mut end = self.nodes.len() + self.items.len();
@@ -211,7 +207,6 @@ impl State {
 }
 
 /// Writes the lowest byte of each number, four at a time, and returns all their bits together.
-#[inline(always)]
 fn low_bytes(numbers: &[u32], bytes: &mut [u8]) -> u32 {
     let ((fours, rest), mut all) = (numbers.as_chunks(), 0);
     for (&[a, b, c, d], bytes) in fours.iter().zip(bytes.as_chunks_mut().0) {
@@ -231,7 +226,8 @@ fn seven_bit_groups(numbers: &[u32], bytes: &mut [u8]) -> usize {
     for &(mut number) in numbers {
         while number >= 0x80 {
             bytes[end] = number as u8 | 0x80;
-            (number, end) = (number >> 7, end + 1);
+            number = number >> 7;
+            end = end + 1;
         }
         bytes[end] = number as u8;
         end += 1;
@@ -240,9 +236,9 @@ fn seven_bit_groups(numbers: &[u32], bytes: &mut [u8]) -> usize {
 }
 
 /// `None` at the end, or if only padding is left.
-#[inline(always)]
 fn next_number(bytes: &mut std::slice::Iter<u8>) -> Option<u32> {
-    let (mut number, mut shift) = (0, 0);
+    let mut number = 0;
+    let mut shift = 0;
     loop {
         let byte = *bytes.next()?;
         if byte < 0x80 {

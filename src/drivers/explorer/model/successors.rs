@@ -66,7 +66,6 @@ impl Successors {
         true
     }
 
-    #[inline(always)]
     fn each_of_move(
         &mut self,
         model: &mut Model,
@@ -155,7 +154,6 @@ impl Successors {
     }
 
     /// Makes the successor with this toss, and with the fates as they stand.
-    #[inline(always)]
     fn build(
         &mut self,
         model: &mut Model,
@@ -179,15 +177,16 @@ impl Successors {
     }
 
     /// Starts from the items of `state`, without the oldest copy of `chosen`.
-    #[inline(always)]
     fn take(&mut self, state: &State, chosen: ItemId) {
         let items = &mut self.next.items;
         while items.len() < state.items.len() {
             items.push(chosen);
         }
-        let (mut from, mut kept) = (state.items.iter(), 0);
+        let mut from = state.items.iter();
+        let mut kept = 0;
         // Neither loop may look like a plain copy, which in wasm is a slow call for so few words.
-        let (slots, zero) = (&mut items[..state.items.len()], std::hint::black_box(0));
+        let slots = &mut items[..state.items.len()];
+        let zero = std::hint::black_box(0);
         while let Some(&id) = from.next().filter(|&&id| id != chosen) {
             slots[kept] = id;
             kept += 1;
@@ -202,7 +201,6 @@ impl Successors {
 
 impl Model {
     /// What the move's node does with it, if a handler hears it.
-    #[inline(always)]
     fn reaction(&mut self, state: &State, chosen: ItemId) -> Option<ReactionId> {
         let item = self.cache.items[chosen];
         if !self.hears(state, item) {
@@ -213,7 +211,6 @@ impl Model {
     }
 
     /// Whether the move calls one of the node's handlers.
-    #[inline(always)]
     fn hears(&self, state: &State, Item { node, kind }: Item) -> bool {
         match kind {
             ItemKind::Message { .. }
@@ -231,7 +228,6 @@ impl Model {
         }
     }
 
-    #[inline(always)]
     fn apply(&self, next: &mut State, node: NodeId, effect: &Effect, fates: &[Fate]) {
         let items = &self.cache.items;
         next.nodes[node as usize] = effect.state;
@@ -256,7 +252,8 @@ impl Model {
     #[inline(never)]
     fn record(&mut self, next: &mut State, Item { node, kind }: Item, heard: bool) {
         let competes = self.only_starters_compete();
-        let (items, faults) = (&mut self.cache.items, self.instance.faults.all());
+        let items = &mut self.cache.items;
+        let faults = self.instance.faults.all();
         match kind {
             ItemKind::Copy(_) => items.add(next, 0, ItemKind::Copied),
             ItemKind::Restart => {
@@ -310,7 +307,8 @@ impl Model {
 
     /// A wake-up may come now, to no effect. It stays possible only if it could ever matter again.
     fn let_wakes_lapse(&mut self, next: &mut State, node: NodeId) {
-        let (items, restarts) = (&mut self.cache.items, self.behaviour.restarts);
+        let items = &mut self.cache.items;
+        let restarts = self.behaviour.restarts;
         let before = next.items.len();
         let wake = |item: Item| {
             item.node == node && matches!(item.kind, ItemKind::Wake | ItemKind::MayWake)
@@ -357,7 +355,6 @@ impl Model {
         self.conditions.loses || fails(Target::link(from, to)) || fails(Target::OneWay(from, to))
     }
 
-    #[inline(always)]
     fn natural_fate(&self, state: &State, message: ItemId) -> Fate {
         let unreachable = self.has_faults && {
             let (from, to) = self.ends(message);
@@ -374,7 +371,6 @@ impl Model {
         }
     }
 
-    #[inline(always)]
     fn failed_links(&self, state: &State) -> smallvec::SmallVec<[(NodeId, NodeId); 8]> {
         let mut failed = smallvec::SmallVec::new();
         for item in self.cache.items.of(state) {

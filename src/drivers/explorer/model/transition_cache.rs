@@ -112,7 +112,6 @@ pub struct TransitionCache {
     bytes: usize,
 }
 
-#[inline(always)]
 fn key(state: StateId, input: ItemId) -> u64 {
     u64::from(state) << 32 | u64::from(input)
 }
@@ -179,12 +178,10 @@ impl TransitionCache {
         self.all.len() as ReactionId
     }
 
-    #[inline(always)]
     pub fn local(&self, state: StateId) -> &Local {
         &self.locals[state as usize]
     }
 
-    #[inline(always)]
     pub fn to(&mut self, state: StateId, input: ItemId) -> ReactionId {
         match self.latest.get(input as usize) {
             Some(&(same, reaction)) if same == state => reaction,
@@ -239,6 +236,11 @@ impl TransitionCache {
             while let Some(coin) = coins.pop() {
                 let options = options[coins.len()];
                 let has_many = options > FEW_OUTCOMES;
+                if has_many && self.samples_tosses && !self.is_timed() && !effect.timers.is_empty()
+                {
+                    // It is most likely a time-out, and the hunt has no time to make sure.
+                    continue;
+                }
                 if has_many && coin == 0 {
                     match self.influence((node, state, input), &effect, coins.len(), options) {
                         Influence::OnlyTimeouts => {
@@ -413,7 +415,6 @@ impl TransitionCache {
 impl std::ops::Index<ReactionId> for TransitionCache {
     type Output = Reaction;
 
-    #[inline(always)]
     fn index(&self, id: ReactionId) -> &Reaction {
         &self.all[id as usize]
     }

@@ -60,7 +60,6 @@ impl Analysis {
         (0..STATES).any(|_| self.visit(graph, work))
     }
 
-    #[inline(always)]
     fn visit(&mut self, graph: &Graph, work: &mut u64) -> bool {
         *work += 1;
         if self.stack.is_empty() && self.unvisited > 0 {
@@ -114,7 +113,8 @@ impl Analysis {
             let ahead = &self.outlooks[to as usize];
             let fewest = ahead.fewest.saturating_add(messages.into());
             if fewest < new.fewest {
-                (new.fewest, new.cheapest) = (fewest, edge);
+                new.fewest = fewest;
+                new.cheapest = edge;
             }
             new.most = new.most.max(ahead.most.saturating_add(messages.into()));
         }
@@ -126,7 +126,8 @@ impl Analysis {
     /// An edge of a move that keeps the run from ending, however the coins fall.
     fn stalling_edge(&self, graph: &Graph, vertex: VertexId) -> Option<EdgeId> {
         // `stalling` is for this fall of the coins, `escapes` for any earlier fall in this move.
-        let (mut stalling, mut escapes) = (None, false);
+        let mut stalling = None;
+        let mut escapes = false;
         for id in graph.edges(vertex) {
             let edge = graph.edge(id);
             match edge.fork {

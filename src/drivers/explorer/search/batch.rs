@@ -34,7 +34,6 @@ impl Batch {
         self.end = 0;
     }
 
-    #[inline(always)]
     pub fn is_full(&self) -> bool {
         self.end + 8 * self.parents.len() >= FULL_BYTES
     }
@@ -44,15 +43,14 @@ impl Batch {
     }
 
     /// The successors that follow are those of `vertex`.
-    #[inline(always)]
     pub fn open(&mut self, vertex: VertexId, status: Status) {
         self.parents.push((vertex, status, self.candidates.len()));
     }
 
     /// `counts` says whether the successor adds to the number of states, if it is new.
-    #[inline(always)]
     pub fn push(&mut self, successor: &Successor, counts: bool, room: usize) -> Result<(), Limit> {
-        let (start, fork) = (self.end, successor.fork);
+        let start = self.end;
+        let fork = successor.fork;
         if self.packed.len() < start + successor.state.most_bytes() {
             self.packed.resize(start + successor.state.most_bytes(), 0);
         }

@@ -104,7 +104,8 @@ impl Audit {
             return 1;
         }
         self.cursor = (self.cursor + 1) % self.guesses.len();
-        let (at, mut work) = (self.cursor, 0);
+        let at = self.cursor;
+        let mut work = 0;
         let timers = self.guesses[at].timers_checked;
         if !self.guesses[at].refuted && !self.holds(cache, at, &mut work) {
             self.refute(cache, at);
@@ -120,7 +121,8 @@ impl Audit {
             return false;
         }
         self.guesses[at].timers_checked = cache.items.timers.len();
-        let (message, after) = (cache[early].input, cache[early].effects[0].state);
+        let message = cache[early].input;
+        let after = cache[early].effects[0].state;
         while let Some(&seen) = cache.local(after).reactions.get(self.guesses[at].reactions_checked)
         {
             self.guesses[at].reactions_checked += 1;
@@ -182,14 +184,16 @@ impl Audit {
 
 fn is_quiet(cache: &TransitionCache, reaction: ReactionId) -> bool {
     let [effect] = &cache[reaction].effects[..] else { return false };
-    let (before, after) = (cache.local(cache[reaction].state), cache.local(effect.state));
+    let before = cache.local(cache[reaction].state);
+    let after = cache.local(effect.state);
     (before.leads, before.can_start, false) == (after.leads, after.can_start, after.failed)
         && cache.sends_only_commuting(effect)
 }
 
 /// Early delivery cancels or holds up only the timers that were waiting for the message anyway.
 fn leaves_timers_alone(cache: &TransitionCache, reaction: ReactionId, checked: usize) -> bool {
-    let (reaction, items) = (&cache[reaction], &cache.items);
+    let reaction = &cache[reaction];
+    let items = &cache.items;
     let effect = &reaction.effects[0];
     items.timers[checked..].iter().all(|&timer| {
         let Item { node, kind: ItemKind::Timer(name) } = items[timer] else { return true };

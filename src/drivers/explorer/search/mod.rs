@@ -78,7 +78,8 @@ impl Search {
     fn start_over(&mut self) {
         self.model.behaviour = self.model.cache.behaviour;
         self.reduction.audit = Default::default();
-        (self.oldest, self.next_audit) = (ROOT, FIRST_AUDIT);
+        self.oldest = ROOT;
+        self.next_audit = FIRST_AUDIT;
         self.scratch.state = self.model.first_state();
         let packed = self.scratch.state.packed();
         self.graph = Graph::default();
@@ -121,7 +122,8 @@ impl Search {
             let overflowed = self.model.cache.overflowed;
             return Err(if overflowed { Limit::Choices.into() } else { Finding::Exhausted });
         }
-        (self.audited, self.next_audit) = (true, FIRST_AUDIT.max(2 * self.graph.len()));
+        self.audited = true;
+        self.next_audit = FIRST_AUDIT.max(2 * self.graph.len());
         self.reduction.audit.begin();
         Ok(())
     }

@@ -64,7 +64,8 @@ impl Reduction {
             return None;
         }
         let node = |id: &ItemId| model.cache.items[*id].node as usize;
-        let (mut start, mut fewest) = (0, None::<Range<usize>>);
+        let mut start = 0;
+        let mut fewest = None::<Range<usize>>;
         for inputs in moves.chunk_by(|a, b| node(a) == node(b)) {
             let waiting = inputs.iter().filter(|&&id| is_message(model, id)).count();
             let is_timer = |&id: &ItemId| matches!(model.cache.items[id].kind, ItemKind::Timer(_));

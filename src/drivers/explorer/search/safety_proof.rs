@@ -39,7 +39,6 @@ impl History {
         is_new
     }
 
-    #[inline(always)]
     fn is_within(&self, other: &Self) -> bool {
         self.count <= other.count
             && self.bits.len() <= other.bits.len()

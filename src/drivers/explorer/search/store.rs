@@ -51,44 +51,37 @@ pub struct Graph {
     edge_pages: Vec<Vec<Edge>>,
 }
 
-#[inline(always)]
 pub fn hash(packed: &[u8]) -> u32 {
     let mix = |hash: u64, word: u64| (hash ^ hash >> 32 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (mix(words(packed).fold(0, mix), 0) >> 32) as u32 | 1 << 31
 }
 
 /// In wasm, comparing bytes would go one at a time.
-#[inline(always)]
 fn words(packed: &[u8]) -> impl Iterator<Item = u64> {
     packed.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word))
 }
 
 impl Graph {
-    #[inline(always)]
     pub fn len(&self) -> u32 {
         self.vertices.len() as u32
     }
 
-    #[inline(always)]
     fn record(&self, place: u32) -> (VertexId, &[u8]) {
         let bytes = &self.pages[(place >> PAGE_BITS) as usize][place as usize % PAGE_BYTES..];
         let header = u64::from_le_bytes(*bytes.first_chunk().expect("a record has a header"));
         (header as VertexId, &bytes[HEADER..][..(header >> 32) as usize])
     }
 
-    #[inline(always)]
     pub fn packed(&self, vertex: VertexId) -> &[u8] {
         self.record(self.vertices[vertex as usize].place).1
     }
 
     /// Reads the slots that [`Self::find`] will want, with no branch to make one wait for another.
-    #[inline(always)]
     pub fn prefetch(&self, hashes: impl Iterator<Item = u32>) {
         let slot = |hash: u32| self.slots[hash as usize & (self.slots.len() - 1)];
         std::hint::black_box(hashes.fold(0, |all, hash| all ^ slot(hash)));
     }
 
-    #[inline(always)]
     pub fn find(&self, packed: &[u8], hash: u32) -> Option<VertexId> {
         let mask = self.slots.len().checked_sub(1)?;
         let mut at = hash as usize;
@@ -120,7 +113,8 @@ impl Graph {
             let capacity = if self.pages.is_empty() { 0 } else { PAGE_BYTES };
             self.pages.push(Vec::with_capacity(capacity));
         }
-        let (vertex, number) = (self.len(), self.pages.len() - 1);
+        let vertex = self.len();
+        let number = self.pages.len() - 1;
         let page = &mut self.pages[number];
         let place = (number << PAGE_BITS | page.len()) as u32;
         page.extend_from_slice(&((packed.len() as u64) << 32 | u64::from(vertex)).to_le_bytes());
@@ -137,9 +131,9 @@ impl Graph {
         vertex
     }
 
-    #[inline(always)]
     fn seat(&mut self, slot: u64) {
-        let (mut at, mask) = ((slot >> 32) as usize, self.slots.len() - 1);
+        let mut at = (slot >> 32) as usize;
+        let mask = self.slots.len() - 1;
         while self.slots[at & mask] != 0 {
             at += 1;
         }
@@ -148,50 +142,44 @@ impl Graph {
 
     /// Gives a vertex its status, and room for `more` edges, which must be the next to be added.
     /// `None` if that is too many.
-    #[inline(always)]
     pub fn open(&mut self, vertex: VertexId, status: Status, more: usize) -> Option<()> {
         let old = self.edges(vertex);
         let edges = u16::try_from(old.len() + more).ok()?;
         if self.edge_pages.last().is_none_or(|page| page.len() + edges as usize >= PAGE_EDGES) {
             self.edge_pages.push(Vec::with_capacity(self.edge_pages.len().min(1) * PAGE_EDGES));
         }
-        let (first_edge, vertex) = (self.next_edge(), &mut self.vertices[vertex as usize]);
+        let first_edge = self.next_edge();
+        let vertex = &mut self.vertices[vertex as usize];
         *vertex = Vertex { first_edge, edges, status, ..*vertex };
         // A reopened state keeps its old edges, so that all that was found stays within reach.
         old.for_each(|edge| self.add_edge(self.edge(edge)));
         Some(())
     }
 
-    #[inline(always)]
     fn next_edge(&self) -> EdgeId {
         let before = |last: &Vec<Edge>| (self.edge_pages.len() - 1) * PAGE_EDGES + last.len();
         self.edge_pages.last().map_or(0, before) as EdgeId
     }
 
-    #[inline(always)]
     pub fn add_edge(&mut self, edge: Edge) {
         self.edge_pages.last_mut().expect("a state is open").push(edge);
     }
 
     /// The edges of a vertex that has been opened, from `first` on.
-    #[inline(always)]
     pub fn edges_from(&self, vertex: VertexId, first: EdgeId) -> &[Edge] {
         let (first, count) = (first as usize, (self.edges(vertex).end - first) as usize);
         &self.edge_pages[first / PAGE_EDGES][first % PAGE_EDGES..][..count]
     }
 
-    #[inline(always)]
     pub fn status(&self, vertex: VertexId) -> Status {
         self.vertices[vertex as usize].status
     }
 
-    #[inline(always)]
     pub fn edges(&self, vertex: VertexId) -> Range<EdgeId> {
         let Vertex { first_edge, edges, .. } = self.vertices[vertex as usize];
         first_edge..first_edge + EdgeId::from(edges)
     }
 
-    #[inline(always)]
     pub fn edge(&self, edge: EdgeId) -> Edge {
         self.edge_pages[edge as usize / PAGE_EDGES][edge as usize % PAGE_EDGES]
     }

@@ -47,7 +47,8 @@ impl Tally {
             }
             Answer::Holds(found) => {
                 assert_eq!(full.verdict, Outcome::Holds, "{scenario:?}");
-                let (fewest, most) = (full.min_messages.unwrap(), full.max_messages.unwrap());
+                let fewest = full.min_messages.unwrap();
+                let most = full.max_messages.unwrap();
                 assert!(found.fewest.count <= fewest && most <= found.most.count, "{scenario:?}");
                 for (extreme, count) in [(found.fewest, fewest), (found.most, most)] {
                     let may_be_a_bound = extreme.run.is_none() && !reorders;
@@ -75,7 +76,8 @@ fn it_agrees_on_refai_s_hypercubes() {
     let mut tally = Tally::default();
     for seed in 0..120 {
         let id = ["refai-hypercube", "refai-hypercube-resilient"][seed / 2 % 2];
-        let (starters, faults) = (STARTERS[seed % 5], FAULTS[seed / 20]);
+        let starters = STARTERS[seed % 5];
+        let faults = FAULTS[seed / 20];
         let fifo = seed % 2 == 0;
         let keys = format!("topology=hypercube:2&seed={seed}&fifo={fifo}{starters}{faults}");
         tally.compare(&scenario(&format!("algorithm={id}&{keys}")), unreduced(30_000));
@@ -223,7 +225,8 @@ impl Protocol for Drawn {
 
 #[test]
 fn it_agrees_on_random_protocols() {
-    let (mut tally, mut random) = (Tally::default(), Random::new(0, Stream::Trials));
+    let mut tally = Tally::default();
+    let mut random = Random::new(0, Stream::Trials);
     let tables = std::env::var("HUSTINGS_FUZZ").map_or(1, |times| times.parse().unwrap()) * 600;
     for table in 0..tables {
         let algorithm = Algorithm::of(move |_| Drawn(table)).into();

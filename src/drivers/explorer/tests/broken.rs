@@ -78,7 +78,8 @@ fn flaw(parameters: &Parameters) -> Flaw {
 
 impl Race {
     fn decide<P: Protocol<Message = Word>>(&mut self, flaw: Flaw, cx: &mut impl Context<P>) {
-        let (to_worse, to_best) = (0, 1);
+        let to_worse = 0;
+        let to_best = 1;
         match flaw {
             Flaw::Abstains => return,
             Flaw::Swaps => return cx.send(to_worse, LEAD),

@@ -24,7 +24,8 @@ fn reduction_leaves_the_descending_ring_one_state_for_each_message() {
 fn every_labelling_spans_the_best_and_worst_cases_of_algorithm_c() {
     for (n, k) in [(1, 1), (2, 1), (6, 1), (6, 2), (5, 3)] {
         let found = explored(&format!("topology=ring:{n}&k={k}&vary=labels"));
-        let (best, worst) = (k * (2 * n - k), k * n + (n - k) * (n + k - 1) / 2);
+        let best = k * (2 * n - k);
+        let worst = k * n + (n - k) * (n + k - 1) / 2;
         assert_eq!(extremes(&found), holds_with(best, worst), "n={n}, k={k}");
     }
 }
@@ -74,7 +75,8 @@ fn every_toss_is_the_union_of_the_fixed_directions() {
         extremes(&explored(&format!("{link}&directions={letters}")))
     });
     let fixed: Vec<_> = fixed.collect();
-    let (fewest, most) = (fixed.iter().map(|e| e.1).min(), fixed.iter().map(|e| e.2).max());
+    let fewest = fixed.iter().map(|e| e.1).min();
+    let most = fixed.iter().map(|e| e.2).max();
     assert!(fixed.iter().any(|e| Some(e.2) < most), "directions must be respected");
     assert_eq!(extremes(&explored(link)), (Outcome::Holds, fewest.unwrap(), most.unwrap()));
 }

@@ -105,7 +105,8 @@ fn neither_helpers_nor_slices_change_the_answer() {
     for (link, runs) in [("topology=ring:12", 6000), (RARE, 1_000_000)] {
         let answer = |helpers: u32, slice: u64| {
             let options = hunt_only(&scenario(link), Some(runs));
-            let (mut explorer, mut shared) = (Explorer::new(&scenario(link), options).unwrap(), 0);
+            let mut explorer = Explorer::new(&scenario(link), options).unwrap();
+            let mut shared = 0;
             while !explorer.advance(slice) {
                 for number in explorer.hunt.to_share(helpers).rev() {
                     let mut batch = explorer.hunt.batch(number);
@@ -141,10 +142,13 @@ fn a_picked_successor_is_one_that_the_search_would_try() {
         "algorithm=itai-rodeh&topology=ring:3&duplication=0.1&crashes=1&vary=starters",
         "algorithm=raft&topology=complete:3&restarts=1&loss=0.1",
     ] {
-        let (scenario, mut random) = (scenario(link), Random::new(1, Stream::Trials));
-        let (options, conditions) = (Options::of(&scenario), Conditions::of(scenario.setup()));
+        let scenario = scenario(link);
+        let mut random = Random::new(1, Stream::Trials);
+        let options = Options::of(&scenario);
+        let conditions = Conditions::of(scenario.setup());
         let mut model = Model::new(&scenario, scenario.instance(), options, conditions);
-        let (mut state, mut moves) = (model.first_state(), Moves::default());
+        let mut state = model.first_state();
+        let mut moves = Moves::default();
         let mut successors = Successors::default();
         for _ in 0..1000 {
             model.list_moves(&state, &mut moves);

@@ -152,7 +152,9 @@ fn jumbled<const TIMED: bool>() -> std::sync::Arc<Algorithm> {
 
 #[test]
 fn reduced_and_full_searches_agree() {
-    let (mut varied, mut violated, mut halved) = (0, 0, 0);
+    let mut varied = 0;
+    let mut violated = 0;
+    let mut halved = 0;
     for table in 0..3000 {
         let algorithm = &[jumbled::<false>, jumbled::<true>][table % 2]();
         let keys =

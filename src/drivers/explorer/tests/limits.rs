@@ -8,7 +8,8 @@ const RING: &str = "topology=ring:8&labels=descending&reduce=false";
 #[test]
 fn one_state_too_few_is_incomplete() {
     for link in [RING, "topology=ring:4&vary=labels"] {
-        let (scenario, needed) = (scenario(link), explored(link).states);
+        let scenario = scenario(link);
+        let needed = explored(link).states;
         for max_states in [1, needed / 2, needed - 1, needed] {
             let found = checked(&scenario, Options { max_states, ..Options::of(&scenario) });
             let expected = if max_states == needed { Outcome::Holds } else { Outcome::Incomplete };
@@ -41,7 +42,8 @@ fn more_tosses_than_can_be_tried_are_incomplete() {
 fn stopping_is_incomplete_until_the_last_state_is_analysed() {
     let scenario = scenario(RING);
     let mut explorer = Explorer::new(&scenario, Options::of(&scenario)).unwrap();
-    let (mut slices, mut slices_after_search) = (0, 0);
+    let mut slices = 0;
+    let mut slices_after_search = 0;
     while explorer.result().verdict == Outcome::Incomplete {
         assert_eq!(explorer.result().min_messages, None);
         slices += 1;

@@ -50,7 +50,8 @@ fn checked(scenario: &Scenario, options: Options) -> Exploration {
 
 /// Runs a scenario after a trip through its link.
 fn replayed(scenario: &Scenario) -> Report {
-    let (algorithm, link) = (scenario.algorithm(), scenario.to_link().unwrap());
+    let algorithm = scenario.algorithm();
+    let link = scenario.to_link().unwrap();
     let reopened = match crate::algorithms::find(algorithm.spec.id) {
         Some(_) => Scenario::from_link(&link),
         None => Scenario::for_algorithm(algorithm, &link),

@@ -68,7 +68,9 @@ fn instance(seed: u32) -> (Scenario, Options) {
 
 #[test]
 fn reduced_and_full_searches_agree() {
-    let (mut held, mut violated, mut smaller) = (0, 0, 0);
+    let mut held = 0;
+    let mut violated = 0;
+    let mut smaller = 0;
     for seed in 0..1500 {
         let (scenario, options) = instance(seed);
         let reduced = checked(&scenario, options);
@@ -121,7 +123,8 @@ fn sampled_runs_fall_within_what_holds() {
 
 #[test]
 fn sampled_runs_fall_within_what_holds_despite_listed_faults() {
-    let (mut random, mut held) = (Random::new(1, Stream::Trials), 0);
+    let mut random = Random::new(1, Stream::Trials);
+    let mut held = 0;
     let mut below = |bound| random.below(bound);
     for seed in 0..900 {
         // Bully comes up most, as it alone is meant to outlive a crash.
@@ -133,7 +136,8 @@ fn sampled_runs_fall_within_what_holds_despite_listed_faults() {
         let nodes = 2 + below(2);
         let mut link = format!("{algorithm}:{nodes}&seed={seed}&faults=");
         for _ in 0..=below(2) {
-            let (node, from) = (below(nodes), below(12));
+            let node = below(nodes);
+            let from = below(12);
             link += &if below(8) == 0 { "link:0-1".into() } else { format!("crash:{node}") };
             link += &match below(3) {
                 0 => format!("@{from},"),
