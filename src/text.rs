@@ -68,6 +68,7 @@ pub fn excerpt(text: &str) -> String {
 }
 
 /// Safe between tags and inside a quoted attribute, in HTML and in SVG.
+#[cfg(feature = "web")]
 pub fn escaped(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {

@@ -10,6 +10,7 @@ use crate::text::{grouped, megabytes};
 use crate::{Error, Result, Scenario};
 
 /// The page asks before it starts work that needs more memory than this.
+#[cfg(feature = "web")]
 pub const ASK_ABOVE_BYTES: f64 = (256 << 20) as f64;
 /// Work that needs more than this is refused. WebAssembly can address twice as much, but many
 /// devices fail before that.
@@ -41,6 +42,7 @@ const TOO_LATE: Tick = 1_000_000_000;
 
 /// What one run needs, within a factor of about two.
 #[derive(Debug, Clone, Copy)]
+#[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only the page animates a run"))]
 pub struct Estimate {
     /// `None` if no small run can stand for this one.
     pub messages: Option<f64>,
@@ -62,6 +64,7 @@ pub fn check_run(scenario: &Scenario) -> Result<()> {
 }
 
 /// The question to ask before starting work that needs this much memory, if it is a lot.
+#[cfg(feature = "web")]
 pub fn question(bytes: f64) -> Option<String> {
     (bytes > ASK_ABOVE_BYTES).then(|| {
         format!(

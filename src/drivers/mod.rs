@@ -2,12 +2,15 @@
 
 pub mod digest;
 pub mod estimate;
+#[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only the page states a question"))]
 pub mod exercise;
 pub mod experiment;
 pub mod explorer;
 pub mod judge;
 pub mod labellings;
+#[cfg(feature = "web")]
 mod pieces;
+#[cfg(feature = "web")]
 pub mod playback;
 pub mod run;
 pub mod survivors;

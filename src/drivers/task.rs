@@ -81,6 +81,7 @@ impl<T> Task<T> {
     }
 
     /// The share of the work that is done, from 0 to 1, roughly.
+    #[cfg(feature = "web")]
     pub fn progress(&self) -> f64 {
         self.counters.progress.get()
     }

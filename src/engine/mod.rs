@@ -33,7 +33,9 @@ pub use node::status::{Belief, Role, Status};
 pub use node::timers::{Timer, TimerChange};
 pub use sim::contenders::Contenders;
 pub use sim::counts::PhaseCount;
-pub use sim::event::{Cause, Event, Flight, RunningTimer};
+#[cfg(feature = "web")]
+pub use sim::event::RunningTimer;
+pub use sim::event::{Cause, Event, Flight};
 pub use sim::run::{Halt, RecordedRun, Run};
 pub use sim::state::{MAX_OUTPUT_LINES, SILENT_TIMEOUTS_PER_NODE};
 pub use spec::assumptions;

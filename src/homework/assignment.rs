@@ -1,7 +1,10 @@
 //! A sheet of questions, as a file or a link.
 
 use super::student::hash;
-use crate::drivers::exercise::{Kind, program};
+use crate::drivers::exercise::Kind;
+#[cfg(feature = "web")]
+use crate::drivers::exercise::program;
+#[cfg(feature = "web")]
 use crate::engine::Labels;
 use crate::scenario::keys::shapes_run;
 use crate::scenario::{self, MAX_LINK_BYTES, check_version, entries, unwrapped};
@@ -157,12 +160,14 @@ impl Assignment {
     }
 
     /// A name to keep a student's answers under. It stays the same when the sheet is corrected.
+    #[cfg(feature = "web")]
     pub(crate) fn id(&self) -> String {
         format!("{:08x}", self.seed)
     }
 }
 
 /// A scenario from the playground as a question, without what is only shown or gives the answer away.
+#[cfg(feature = "web")]
 pub fn as_question(scenario: &Scenario, kind: &str, own_labels: bool) -> Result<Scenario> {
     let kind = Kind::named(kind)?;
     let mut kept = vec!["exercise", "prompt", "points", "positions", "camera", "layers"];

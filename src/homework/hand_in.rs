@@ -24,6 +24,10 @@ pub struct HandIn {
 /// A hand-in that cannot be read, and whose it seems to be.
 pub struct Unreadable {
     pub error: Error,
+    #[cfg_attr(
+        not(feature = "web"),
+        expect(dead_code, reason = "only a class has students to tell apart")
+    )]
     pub student: Option<String>,
 }
 
@@ -155,6 +159,7 @@ impl HandIn {
     }
 
     /// Whether it has answers beyond the last question, with nothing to say what they are for.
+    #[cfg(feature = "web")]
     pub(super) fn has_spare_answers(&self, assignment: &Assignment) -> bool {
         let mut spare = self.answers.iter().skip(assignment.questions.len());
         self.asked.is_none() && spare.any(|answer| !answer.trim().is_empty())

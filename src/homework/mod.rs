@@ -9,12 +9,18 @@ mod instance;
 mod line;
 mod marks;
 mod student;
+#[cfg(feature = "web")]
 pub mod vet;
 
-pub use assignment::{Assignment, as_question};
+pub use assignment::Assignment;
+#[cfg(feature = "web")]
+pub use assignment::as_question;
 pub use hand_in::HandIn;
 pub use instance::questions;
-pub use marks::{MarkStatus, Marks, QuestionMark, mark, marking};
+#[cfg(feature = "web")]
+pub use marks::marking;
+pub use marks::{MarkStatus, Marks, QuestionMark, mark};
+#[cfg(feature = "web")]
 pub use student::student_id;
 
 #[cfg(test)]

@@ -11,7 +11,9 @@ mod protocol;
 mod slips;
 mod timers;
 
-pub use examples::{EXAMPLES, Example, TEMPLATE};
+pub use examples::TEMPLATE;
+#[cfg(feature = "web")]
+pub use examples::{EXAMPLES, Example};
 pub use protocol::steps_taken;
 
 use crate::engine::Algorithm;

@@ -220,20 +220,6 @@ impl Scenario {
         Some(numbers.chunks(2).map(|pair| [pair[0], pair[1]]).collect())
     }
 
-    /// Whether this scenario's positions suit `other`: it has the same network, or both list the
-    /// same nodes and it keeps most of the links.
-    pub(super) fn positions_suit(&self, other: &Self) -> bool {
-        let old = &self.setup.topology;
-        let new = &other.setup.topology;
-        let is_listed = |scenario: &Self| {
-            ["graph:", "empty:"].iter().any(|kind| scenario.network().starts_with(kind))
-        };
-        let kept = || old.edges().filter(|&(a, b)| new.linked(a, b)).count() as u64;
-        old.nodes() == new.nodes()
-            && (self.network() == other.network()
-                || is_listed(self) && is_listed(other) && 2 * kept() >= old.links())
-    }
-
     /// The scenario after one stroke, and the keys that it has dropped, as from [`Self::edited`].
     /// `spots` says where each node is now; `Begin` does not call it.
     pub(crate) fn drawn(

@@ -150,6 +150,7 @@ pub(super) fn scope(key: &str) -> Scope {
 }
 
 /// Changes that remove every key of one scope.
+#[cfg(feature = "web")]
 pub(super) fn removing<'a>(scope: Scope) -> impl Iterator<Item = (&'a str, &'a str)> {
     KEYS.iter().filter(move |row| row.2 == scope).map(|row| (row.0, ""))
 }
@@ -160,6 +161,7 @@ pub fn shapes_run(key: &str) -> bool {
 }
 
 /// A key, or a likely misspelling of one. Hosts and frameworks add attributes of their own.
+#[cfg(feature = "web")]
 pub(super) fn is_attribute(name: &str) -> bool {
     let html = ["style", "title", "slot", "lang", "part", "name", "role", "class", "size", "link"];
     let near = |key: &str| key.len() > 3 && strsim::osa_distance(name, key) == 1;
@@ -167,6 +169,7 @@ pub(super) fn is_attribute(name: &str) -> bool {
 }
 
 /// A TypeScript module that exports the types `Scenario` and `List`.
+#[cfg(feature = "web")]
 pub fn typescript() -> String {
     let fields = all().map(|key| format!("  {key}?: {};\n", grammar(key).typescript()));
     format!(

@@ -4,12 +4,15 @@
 
 mod build;
 pub mod choices;
+#[cfg(feature = "web")]
 mod drawing;
+#[cfg(feature = "web")]
 mod edit;
 #[cfg(feature = "web")]
 pub mod files;
 mod format;
 pub mod keys;
+#[cfg(feature = "web")]
 mod names;
 mod network;
 mod nodes;
@@ -24,6 +27,7 @@ mod run_keys;
 mod variants;
 
 pub use build::check_version;
+#[cfg(feature = "web")]
 pub use drawing::{Drawing, MAX_DRAWN_NODES, Spot, Stroke};
 #[cfg(feature = "web")]
 pub use format::content::{Content, replaces_field};
@@ -34,15 +38,18 @@ pub use open::File;
 pub use parse::lists::MAX_DELAY;
 pub use parse::source::clean as read_source;
 pub use parse::text::{plain, unwrapped};
-pub use parts::{Keys, Part, SearchKeys, TrialCount, lists};
+#[cfg(feature = "web")]
+pub use parts::Part;
+pub use parts::{Keys, TrialCount, lists};
 pub use position::Position;
 pub use run_keys::{GivenDelay, GivenFault, RunKeys, Setting, SlowLink, Until};
 
-use crate::engine::{
-    Algorithm, Config, Instance, Labels, NodeId, NodeName, RecordedRun, Run, Setup,
-};
+#[cfg(feature = "web")]
+use crate::engine::NodeId;
+use crate::engine::{Algorithm, Config, Instance, Labels, NodeName, RecordedRun, Run, Setup};
 use crate::{Error, Result};
 use format::{json, link};
+#[cfg(feature = "web")]
 use parse::grammar::Grammar;
 use parse::lists::MAX_TICK;
 use parse::{labels, text};
@@ -163,6 +170,7 @@ impl Scenario {
     }
 
     /// Reads an element's attributes, leaving alone those that are not meant for it.
+    #[cfg(feature = "web")]
     pub(crate) fn from_attributes(mut attributes: Pairs) -> Result<Self> {
         let mut pairs = Pairs::new();
         attributes.iter_mut().for_each(|pair| pair.0.make_ascii_lowercase());
@@ -257,6 +265,7 @@ impl Scenario {
     }
 
     /// The items of a list-valued key.
+    #[cfg(feature = "web")]
     pub(crate) fn list(&self, key: &str) -> impl Iterator<Item = &str> {
         self.get(key).unwrap_or("").split(',').filter(|item| !item.is_empty())
     }
@@ -297,6 +306,7 @@ impl Scenario {
 
     /// The node that `viewpoint` names. Reading does not look for it, as a sweep keeps the key on
     /// networks of every size.
+    #[cfg(feature = "web")]
     pub(crate) fn viewpoint(&self) -> Result<Option<NodeId>> {
         let nodes = nodes::Nodes::new(&self.setup, self.seed);
         let find = |name: NodeName| {
@@ -306,6 +316,7 @@ impl Scenario {
         self.given.display.viewpoint.map(find).transpose()
     }
 
+    #[cfg(feature = "web")]
     pub(crate) fn step(&self) -> Position {
         self.given.place.step.unwrap_or_default()
     }

@@ -20,6 +20,7 @@ pub struct Keys {
 
 /// The field of [`Keys`] that a key is in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg(feature = "web")]
 pub enum Part {
     Run,
     Search,
@@ -45,6 +46,7 @@ macro_rules! part {
         }
 
         impl $part {
+            #[cfg(feature = "web")]
             const KEYS: &[&str] = &[$(stringify!($key)),*];
 
             fn set(&mut self, key: &str, clean: &str) {
@@ -136,6 +138,7 @@ part! {
     }
 }
 
+#[cfg(feature = "web")]
 impl Part {
     pub fn of(key: &str) -> Self {
         let parts = [

@@ -17,6 +17,7 @@ impl Position {
     pub const START: Self = Self { ticks: 0, events: 0 };
     pub const END: Self = Self { ticks: u64::MAX, events: 0 };
 
+    #[cfg(feature = "web")]
     pub const fn after(tick: u64) -> Self {
         Self { ticks: tick.saturating_add(1), events: 0 }
     }

@@ -1,6 +1,6 @@
 //! Scenarios made from other scenarios: with another size, algorithm, seed or schedule.
 
-use super::choices::Elect;
+use super::choices::{Elect, NetworkKind};
 use super::{GivenFault, Keys, Network, Position, RunKeys, Scenario, Setting};
 use crate::engine::*;
 use crate::{Error, Result, algorithms};
@@ -65,6 +65,20 @@ impl Scenario {
         Ok(self)
     }
 
+    /// Whether this scenario's positions suit `other`: it has the same network, or both list the
+    /// same nodes and it keeps most of the links.
+    pub(super) fn positions_suit(&self, other: &Self) -> bool {
+        let old = &self.setup.topology;
+        let new = &other.setup.topology;
+        let is_listed = |scenario: &Self| {
+            matches!(scenario.network.kind(), NetworkKind::Graph | NetworkKind::Empty)
+        };
+        let kept = || old.edges().filter(|&(a, b)| new.linked(a, b)).count() as u64;
+        old.nodes() == new.nodes()
+            && (self.network == other.network
+                || is_listed(self) && is_listed(other) && 2 * kept() >= old.links())
+    }
+
     /// The `topology` in force, whether or not it was given.
     pub fn network(&self) -> String {
         self.network.name().into()
@@ -95,6 +109,7 @@ impl Scenario {
     }
 
     /// The name of that network.
+    #[cfg(feature = "web")]
     pub(crate) fn network_of(&self, nodes: u32) -> Result<String> {
         Ok(self.network_sized(nodes)?.name().into())
     }
@@ -171,6 +186,7 @@ impl Scenario {
     }
 
     /// One of the algorithm's ready scenarios. A best or worst case keeps this one's size.
+    #[cfg(feature = "web")]
     pub(crate) fn preset(&self, preset: &Preset) -> Result<Self> {
         let fresh = Self::for_algorithm(self.algorithm(), preset.keys)?;
         match preset.purpose {
@@ -197,14 +213,17 @@ impl Scenario {
         self.changed(|keys| keys.run.set_starters(starters))
     }
 
+    #[cfg(feature = "web")]
     pub(crate) fn with_faults(&self, faults: &[Fault]) -> Result<Self> {
         self.changed(|keys| keys.run.set_faults(faults))
     }
 
+    #[cfg(feature = "web")]
     pub(crate) fn with_elections(&self, elections: &[(NodeId, Tick)]) -> Result<Self> {
         self.changed(|keys| keys.run.set_elections(elections))
     }
 
+    #[cfg(feature = "web")]
     pub(crate) fn with_schedule(&self, schedule: Schedule) -> Result<Self> {
         self.changed(|keys| keys.run.set_schedule(schedule))
     }

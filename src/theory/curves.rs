@@ -106,6 +106,7 @@ pub fn value(setup: &Setup, rigour: Rigour, of: Quantity) -> Option<f64> {
 }
 
 /// The messages expected in each tick, announcement included.
+#[cfg(feature = "web")]
 pub fn pace(setup: &Setup) -> Option<impl Iterator<Item = f64> + use<>> {
     let lap = if setup.announce { setup.nodes() as usize } else { 0 };
     let announcing = std::iter::repeat_n(f64::from(winners(setup)), lap);
@@ -113,6 +114,7 @@ pub fn pace(setup: &Setup) -> Option<impl Iterator<Item = f64> + use<>> {
 }
 
 impl Rigour {
+    #[cfg(feature = "web")]
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Exact => "exact",

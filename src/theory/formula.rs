@@ -58,6 +58,7 @@ impl Bracket {
 
 impl Function {
     /// As a textbook prints it.
+    #[cfg(feature = "web")]
     pub fn name(self) -> &'static str {
         match self {
             Self::Lg => "lg",
@@ -77,6 +78,7 @@ impl Formula {
     }
 
     /// Whether it, or any part of it, passes the test.
+    #[cfg(feature = "web")]
     pub fn contains(&self, test: &dyn Fn(&Self) -> bool) -> bool {
         test(self)
             || match self {

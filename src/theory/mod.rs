@@ -2,6 +2,7 @@
 
 pub mod curves;
 pub mod formula;
+#[cfg(feature = "web")]
 pub mod mathml;
 pub mod raft;
 #[cfg(test)]

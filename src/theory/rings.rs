@@ -13,11 +13,13 @@ pub fn harmonic(n: u32) -> f64 {
 }
 
 /// Theorem 1.
+#[cfg(feature = "web")]
 pub fn c_mean(n: u32, k: u32) -> f64 {
     f64::from(k) * f64::from(n) * (harmonic(n) - harmonic(k) + 1.0)
 }
 
 /// The expected distance travelled by the `rank`th worst label.
+#[cfg(feature = "web")]
 pub fn c_distance(n: u32, k: u32, rank: u32) -> f64 {
     f64::from(n) * (f64::from(k) / f64::from(n - rank + 1)).min(1.0)
 }
@@ -81,6 +83,7 @@ pub fn fibonacci_rounds(n: u32) -> u32 {
 }
 
 /// The leading term of Dolev, Klawe and Rodeh's bound, whose O(n) term is unstated.
+#[cfg(feature = "web")]
 pub fn dolev_klawe_rodeh(n: u32) -> f64 {
     1.356 * f64::from(n) * libm::log2(n.into())
 }

@@ -23,6 +23,7 @@ pub fn wilson_95(hits: u64, trials: u64) -> (f64, f64) {
 }
 
 /// Chebyshev's bound on the chance of exceeding the mean by `excess` or more.
+#[cfg(feature = "web")]
 pub fn chebyshev(variance: f64, excess: f64) -> f64 {
     (variance / (excess * excess)).min(1.0)
 }

@@ -9,6 +9,7 @@ pub mod program;
 mod typed;
 
 pub use kind::Kind;
+#[cfg(feature = "web")]
 pub use typed::labels_in;
 
 use super::explorer::Outcome;

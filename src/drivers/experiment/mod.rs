@@ -3,6 +3,10 @@
 
 mod batch;
 pub mod cases;
+#[cfg(feature = "web")]
+mod control;
+#[cfg(feature = "web")]
+mod csv;
 mod point;
 mod summary;
 mod sweep;
@@ -11,18 +15,20 @@ mod tally;
 mod work;
 
 pub use batch::{Extra, Runner, TrialBatch, Trials};
-pub use point::{AtLeast, Metric, Moments, Notable, Point, Rate, stopped_when_elected};
+pub use point::{AtLeast, Moments, Point, Rate};
+#[cfg(feature = "web")]
+pub use point::{Metric, Notable, stopped_when_elected};
 pub use summary::Summary;
 pub use sweep::Sweep;
+#[cfg(feature = "web")]
 pub use tally::Extreme;
 #[cfg(test)]
 pub use tally::Tally;
 
 use crate::engine::{Curve, Labels, Quantity, Rigour};
 use crate::scenario::choices::Swept;
-use crate::text::joined;
 use crate::theory::curves;
-use crate::{Error, Result, Scenario};
+use crate::{Result, Scenario};
 
 /// Messages and nodes in a batch: some tens of milliseconds. The first batch is smaller, to show soon.
 const BATCH_WORK: f64 = 6e6;
@@ -70,28 +76,6 @@ impl Experiment {
         Some((at, batch))
     }
 
-    /// Stops each point where the scenario's `done` key says, if it has one.
-    pub fn stop_as_in(&mut self, scenario: &Scenario) -> Result<()> {
-        let Some(done) = &scenario.given().place.done else { return Ok(()) };
-        if done.len() != self.points.len() {
-            let points = self.points.len();
-            let cure = format!("give one number for each of the {points} points, or leave it out.");
-            return Err(Error::value("done", &joined(done, ","), &cure));
-        }
-        for (point, &done) in self.points.iter_mut().zip(done) {
-            point.stop_at = done.min(point.planned);
-        }
-        Ok(())
-    }
-
-    /// Issues again the batches that were never added. The others must have been added in order.
-    pub fn resume(&mut self, to_end: bool) {
-        for point in &mut self.points {
-            point.issued = point.tally.trials;
-            point.stop_at = if to_end { point.planned } else { point.stop_at };
-        }
-    }
-
     /// Runs whatever is left on this thread.
     pub fn finish(&mut self) -> Result<()> {
         self.points.iter().try_for_each(|point| point.scenario.check_links())?;
@@ -110,28 +94,6 @@ impl Experiment {
     /// About how many messages it takes in all.
     pub fn planned_work(&self) -> f64 {
         self.work(|point| point.planned)
-    }
-
-    /// The memory that one worker needs.
-    pub fn bytes(&self) -> f64 {
-        self.points.iter().map(|point| point.bytes).fold(0.0, f64::max)
-    }
-
-    /// How many of the `wanted` workers can run at once in `room` bytes. One always can.
-    pub fn workers(&self, wanted: u32, room: f64) -> u32 {
-        wanted.min(((room / self.bytes()) as u32).max(1))
-    }
-
-    /// The share of the work that is done.
-    pub fn progress(&self) -> f64 {
-        self.work(|point| point.tally.trials) / self.planned_work().max(1.0)
-    }
-
-    /// Trials done, and planned.
-    pub fn trials(&self) -> (u64, u64) {
-        let done = self.points.iter().map(|point| point.tally.trials).sum();
-        let planned = self.points.iter().map(|point| point.planned).sum();
-        (done, planned)
     }
 
     /// The algorithm's name and, unless it goes without saying, the order of the labels.
@@ -168,11 +130,6 @@ impl Experiment {
 
     pub fn summaries(&self) -> Vec<Summary> {
         self.summaries_with(Summary::of)
-    }
-
-    /// The table of results, without the histograms and links that take time to make.
-    pub fn rows(&self) -> Vec<Summary> {
-        self.summaries_with(Summary::figures_of)
     }
 
     fn summaries_with(&self, summarise: fn(&Point) -> Summary) -> Vec<Summary> {

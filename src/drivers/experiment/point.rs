@@ -20,6 +20,7 @@ pub struct Point {
     pub extra: Extra,
     pub tally: Tally,
     /// The memory that one trial needs.
+    #[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only the page has workers"))]
     pub bytes: f64,
     pub(super) planned: u64,
     pub(super) issued: u64,
@@ -47,6 +48,7 @@ pub struct Moments {
 
 /// What a chart measures.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only the page has charts"))]
 pub enum Metric {
     Messages,
     Time,

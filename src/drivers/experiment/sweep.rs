@@ -12,8 +12,10 @@ use crate::scenario::{GivenDelay, GivenFault, Keys, Setting};
 use crate::text::joined;
 use crate::{Error, Result, Scenario};
 
+#[cfg(feature = "web")]
 const DEFAULT_TRIALS: u64 = 400;
 /// Split votes are rare, so their share needs more.
+#[cfg(feature = "web")]
 const DEFAULT_TRIALS_WITH_TERMS: u64 = 4000;
 /// Each crash is an item of `faults`, and the link to a trial must still open.
 const MOST_CRASHED: u32 = 4096;
@@ -43,6 +45,7 @@ pub struct Sweep {
 
 impl Sweep {
     /// The experiment of Measure.
+    #[cfg(feature = "web")]
     pub fn new(scenario: &Scenario) -> Result<Self> {
         let trials = Trials::Sampled(Self::default_trials(scenario));
         Self::with_defaults(scenario, Trials::of(scenario).unwrap_or(trials), Defaults::Measure)
@@ -104,6 +107,7 @@ impl Sweep {
     }
 
     /// The trials at each point of Measure, if the scenario does not say.
+    #[cfg(feature = "web")]
     pub fn default_trials(scenario: &Scenario) -> u64 {
         if scenario.setup().spec().has_terms { DEFAULT_TRIALS_WITH_TERMS } else { DEFAULT_TRIALS }
     }
@@ -230,6 +234,7 @@ impl Sweep {
     }
 
     /// Whether the first algorithm's `timeout` is a range, of which a sweep changes the width.
+    #[cfg(feature = "web")]
     pub fn widens_timeouts(&self) -> bool {
         draws_timeouts(&self.bases[0])
     }

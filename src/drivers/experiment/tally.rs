@@ -139,6 +139,7 @@ impl Tally {
     }
 
     /// The share of successful trials whose number of messages passes `test`.
+    #[cfg(feature = "web")]
     pub fn share(&self, test: impl Fn(f64) -> bool) -> f64 {
         let passing = self.histogram.iter().filter(|&(&messages, _)| test(messages as f64));
         passing.map(|(_, trials)| trials).sum::<u64>() as f64 / self.successes() as f64

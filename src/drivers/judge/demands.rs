@@ -1,11 +1,14 @@
 //! What a question asks of a program, and the scenario in which an answer is then run.
 
 use super::bound::Bound;
-use crate::engine::{Algorithm, Fact, Setup, Spec, Timing, Tosses, Winner};
+#[cfg(feature = "web")]
+use crate::engine::Algorithm;
+use crate::engine::{Fact, Setup, Spec, Timing, Tosses, Winner};
 use crate::program::{Decided, redeclared};
 use crate::scenario::choices::{Elect, Feature, ProgramTiming};
 use crate::scenario::{Keys, RunKeys};
 use crate::{Result, Scenario};
+#[cfg(feature = "web")]
 use std::sync::Arc;
 
 /// `None` leaves something to the program's own declarations. A question leaves nothing to them,
@@ -110,6 +113,7 @@ impl Demands {
     }
 
     /// The same for a built-in algorithm, if it does what is asked and uses nothing more.
+    #[cfg(feature = "web")]
     pub fn built_in_entry(
         &self,
         question: &Scenario,

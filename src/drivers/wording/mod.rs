@@ -7,5 +7,7 @@ mod judgement;
 mod report;
 
 pub use exploration::{Exploration, explore};
-pub use judgement::{Check, check, checked, feature_name};
+#[cfg(feature = "web")]
+pub use judgement::checked;
+pub use judgement::{Check, check, feature_name};
 pub use report::{Leader, Named, Phase, Problem, Report, run, try_run};

@@ -12,6 +12,7 @@ pub struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
+    #[cfg(feature = "web")]
     pub(crate) fn new(config: &'a Config) -> Self {
         Self { config, rows: Vec::new() }
     }

@@ -137,6 +137,7 @@ impl dyn Run + '_ {
 }
 
 /// A run that records what happens in it.
+#[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only the page looks inside a run"))]
 pub trait RecordedRun: Run {
     /// The events so far; the reader empties it.
     fn log(&mut self) -> &mut Vec<Event>;

@@ -70,6 +70,7 @@ impl Kind {
     pub const ANNOUNCEMENT: Self = Self::new("announcement", Look::Leader);
 
     /// The name of the kind for those messages of a program that are of none of its named kinds.
+    #[cfg(feature = "web")]
     pub(crate) const OTHER: &str = "other";
 
     /// Declares a kind.
@@ -78,6 +79,7 @@ impl Kind {
     }
 
     /// Whether it has a name of its own, and not one that messages get by default.
+    #[cfg(feature = "web")]
     pub(crate) fn is_named(&self) -> bool {
         self.name != Self::ELECTION.name && self.name != Self::OTHER
     }

@@ -4,6 +4,7 @@
 pub const TEMPLATE: &str = include_str!("template.py");
 
 /// A built-in algorithm, written in Python.
+#[cfg(feature = "web")]
 pub struct Example {
     /// The id of the built-in algorithm.
     pub algorithm: &'static str,
@@ -13,6 +14,7 @@ pub struct Example {
 
 /// Every example. Tests hold each to its built-in algorithm's counts and winners, and Raft to
 /// its safety.
+#[cfg(feature = "web")]
 pub const EXAMPLES: &[Example] = &[
     Example { algorithm: "chang-roberts", source: include_str!("chang_roberts.py") },
     Example { algorithm: "lelann", source: include_str!("lelann.py") },

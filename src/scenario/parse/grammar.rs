@@ -85,6 +85,7 @@ impl Grammar {
         matches!(self, Self::Prose(_) | Self::Source)
     }
 
+    #[cfg(feature = "web")]
     pub fn typescript(self) -> String {
         match self {
             Self::Flag => "boolean".into(),

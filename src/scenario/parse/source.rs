@@ -20,6 +20,7 @@ pub fn clean(raw: &str) -> String {
 }
 
 /// Whether a file or a paste holds Python.
+#[cfg(feature = "web")]
 pub fn is_program(text: &str) -> bool {
     let starts = |line: &str| {
         ["class ", "def "].iter().any(|word| line.starts_with(word)) && line.contains(['(', ':'])

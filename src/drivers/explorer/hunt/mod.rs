@@ -17,6 +17,7 @@ use super::model::moves::Conditions;
 use crate::Scenario;
 use batch::BATCH_WORK;
 use rustc_hash::FxHashMap;
+#[cfg(feature = "web")]
 use std::ops::Range;
 
 /// The search does this much first. So a small one is not slowed, and finds its shortest failure.
@@ -29,6 +30,7 @@ const LAST_TURN_SHARE: u64 = 4;
 /// The batches, where there is no search.
 const ONLY_TURN: u64 = 40;
 /// Fewer batches than this are over before another worker could start.
+#[cfg(feature = "web")]
 const WORTH_SHARING: u64 = 8;
 /// The hunt's share of the work that goes into one step of the explorer.
 const STEP_WORK: u64 = 500;
@@ -151,6 +153,7 @@ impl Hunt {
     }
 
     /// Up to `most` batches that others could run now, if that is worth their while.
+    #[cfg(feature = "web")]
     pub fn to_share(&self, most: u32) -> Range<u32> {
         let done = u64::from(self.next);
         let by_work =
@@ -161,6 +164,7 @@ impl Hunt {
         self.next..self.next + if is_worth_it { left.min(most.into()) as u32 } else { 0 }
     }
 
+    #[cfg(feature = "web")]
     pub fn absorb(&mut self, number: u32, tally: Tally) {
         self.known.insert(number, tally);
     }

@@ -47,6 +47,7 @@ fn reader(text: &str) -> Option<fn(&str) -> Parsed<Network>> {
 }
 
 /// Whether `raw` is DOT, GML, GraphML, GEXF or Pajek, even with a mistake in it.
+#[cfg(feature = "web")]
 pub fn is_file(raw: &str) -> bool {
     reader(text::unwrapped(raw)).is_some()
 }
