@@ -72,7 +72,8 @@ pub fn fill(
         return Ok((None, filling));
     }
     let is_from_moodle =
-        table.column_named("First name").and(table.column_named("Email address")).is_some();
+        table.column_named("First name").and(table.column_named("Email address")).is_some()
+            || target.header.trim().ends_with("(Real)");
     let usual =
         if is_from_moodle { MOODLE_MAXIMUM } else { rows.first().map_or(0.0, |row| row.out_of) };
     filling.out_of = given.or(request.out_of).unwrap_or(usual);
@@ -153,15 +154,16 @@ fn targets(table: &Merged, title: &str) -> Vec<Target> {
         let is_feedback = |cell: &String| {
             ["feedback", "comment", "komment"].iter().any(|it| cell.to_lowercase().contains(it))
         };
+        let mut maxima = table.rows.iter().map(|row| &row[worksheet.maximum]);
         return vec![Target {
             at: Some(worksheet.grade),
             header: table.header[worksheet.grade].clone(),
-            maximum: table.rows[0][worksheet.maximum].clone(),
+            maximum: maxima.find(|cell| decimal(cell).is_some()).cloned().unwrap_or_default(),
             feedback: table
                 .header
                 .iter()
                 .rposition(is_feedback)
-                .filter(|&at| at > worksheet.maximum),
+                .filter(|&at| at != worksheet.grade),
         }];
     }
     let mut targets = Vec::from_iter(
@@ -189,36 +191,36 @@ fn points_possible(table: &Merged) -> Option<&Vec<String>> {
 
 /// Totals are worked out by the course system, and take no grades.
 fn takes_grades(table: &Merged, at: usize) -> bool {
-    let header = table.header[at].trim();
+    let header = table.header[at].trim().to_lowercase();
     if let Some(maxima) = points_possible(table) {
         return decimal(&maxima[at]).is_some();
     }
-    let is_total = header.ends_with(" total (Real)")
-        || ["Total [", "Weighted Total ["].iter().any(|it| header.starts_with(it));
-    let is_plain = words(header)
+    let is_total = header.ends_with(" total (real)")
+        || ["total [", "weighted total ["].iter().any(|it| header.starts_with(it));
+    let is_plain = words(&header)
         .first()
         .is_some_and(|word| ["grade", "mark", "score", "points"].contains(&&word[..]));
     !is_total
-        && (header.ends_with("(Real)")
-            || header.contains(" Points Grade")
-            || header.contains("[Total Pts:")
+        && (header.ends_with("(real)")
+            || header.contains(" points grade")
+            || header.contains("[total pts:")
             || is_plain)
 }
 
 fn target_at(table: &Merged, at: usize) -> Target {
-    let header = &table.header[at];
+    let header = table.header[at].trim().to_lowercase();
     // Blackboard, Brightspace, and a lecturer's own "Grade (out of 20)" or "Grade/20".
-    let after = ["[Total Pts:", "MaxPoints:", "out of", "Grade/"]
+    let after = ["[total pts:", "maxpoints:", "out of", "grade/"]
         .iter()
         .find_map(|sign| header.split_once(sign));
     let in_header = after.and_then(|(_, rest)| rest.trim().split([' ', ']', '>', ')']).next());
     let maximum =
         points_possible(table).map(|maxima| maxima[at].trim()).or(in_header).unwrap_or("");
-    let own = header.strip_suffix("(Real)").map(|item| format!("{item}(Feedback)"));
+    let own = header.strip_suffix("(real)").map(|item| format!("{item}(Feedback)"));
     let usual = ["Feedback to Learner", "Feedback", "Feedback comments"];
     let feedback =
         own.as_deref().into_iter().chain(usual).find_map(|name| table.column_named(name));
-    Target { at: Some(at), header: header.clone(), maximum: maximum.into(), feedback }
+    Target { at: Some(at), header: table.header[at].clone(), maximum: maximum.into(), feedback }
 }
 
 /// The column that the lecturer names, or else the only one that can be meant.

@@ -38,8 +38,10 @@ pub struct Merged {
     pub skipped_tabs: Vec<String>,
 }
 
-/// The columns of Moodle's grading worksheet. They are known by their cells, in any language.
+/// The columns of Moodle's grading worksheet.
 pub struct Worksheet {
+    /// It has `Participant 7`.
+    pub identifier: usize,
     pub grade: usize,
     pub maximum: usize,
 }
@@ -220,15 +222,29 @@ impl Merged {
     }
 
     pub fn column_named(&self, name: &str) -> Option<usize> {
-        self.header.iter().position(|cell| cell.trim().eq_ignore_ascii_case(name))
+        self.header.iter().position(|cell| cell.trim().to_lowercase() == name.to_lowercase())
     }
 
     pub fn worksheet(&self) -> Option<Worksheet> {
-        let first = self.rows.first()?;
-        // A list of ids such as s1001 has no long word before its numbers.
-        let is_numbered = |row: &Vec<String>| {
-            participant(&row[0]).is_some_and(|number| row[0].trim().len() > number.len() + 5)
+        let named = || {
+            Some(Worksheet {
+                identifier: self.column_named("Identifier")?,
+                grade: self.column_named("Grade")?,
+                maximum: self.column_named("Maximum Grade").or(self.column_named("Scale"))?,
+            })
         };
+        named().or_else(|| self.worksheet_in_any_language())
+    }
+
+    /// Its first column numbers the participants, and the grade comes before the one maximum.
+    fn worksheet_in_any_language(&self) -> Option<Worksheet> {
+        // A list of ids such as s1001 has no long word before its numbers.
+        const SHORTEST_WORD: usize = 6;
+        let is_numbered = |row: &Vec<String>| {
+            participant(&row[0])
+                .is_some_and(|number| row[0].trim().len() >= number.len() + SHORTEST_WORD)
+        };
+        let first = self.rows.first()?;
         if !self.has_header() || !self.rows.iter().all(is_numbered) {
             return None;
         }
@@ -236,10 +252,16 @@ impl Merged {
             let is_same = self.rows.iter().all(|row| row[column] == first[column]);
             is_same && first[column].contains(['.', ',']) && decimal(&first[column]).is_some()
         };
-        let named = self.column_named("Maximum Grade").or(self.column_named("Scale"));
-        let maximum = named.or_else(|| (2..first.len()).rfind(is_maximum))?;
-        Some(Worksheet {
-            grade: self.column_named("Grade").unwrap_or(maximum.checked_sub(1)?),
+        let maximum = (2..first.len()).rfind(is_maximum)?;
+        // The column before it may hold anything in another file, and is then never written over.
+        let is_grade = |row: &Vec<String>| {
+            row[maximum - 1].trim().is_empty()
+                || decimal(&row[maximum - 1])
+                    .is_some_and(|grade| Some(grade) <= decimal(&row[maximum]))
+        };
+        self.rows.iter().all(is_grade).then_some(Worksheet {
+            identifier: 0,
+            grade: maximum - 1,
             maximum,
         })
     }

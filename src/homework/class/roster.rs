@@ -46,15 +46,17 @@ struct Columns {
     address: Option<usize>,
     names: Vec<usize>,
     other_ids: Vec<usize>,
-    is_worksheet: bool,
+    /// Only Moodle's worksheet has one.
+    participant: Option<usize>,
 }
 
 impl Columns {
     /// The column of ids is the one that holds the most of the ids that were `handed_in`.
     fn of(table: &Merged, handed_in: &HashSet<String>) -> Result<Self> {
         let width = table.header.len();
-        let is_worksheet = table.worksheet().is_some();
-        let all = || usize::from(is_worksheet)..width;
+        let participant = table.worksheet().map(|worksheet| worksheet.identifier);
+        let is_worksheet = participant.is_some();
+        let all = || (0..width).filter(move |&column| Some(column) != participant);
         let count = |column: usize, is: &dyn Fn(&str) -> bool| {
             table.rows.iter().filter(|row| is(&row[column])).count()
         };
@@ -103,14 +105,14 @@ impl Columns {
         other_ids.retain(|&column| Some(column) != id);
         other_ids.truncate(MAX_ID_COLUMNS);
         let matches = matched.map_or(0, |(_, count)| count);
-        Ok(Self { id, matches, address, names, other_ids, is_worksheet })
+        Ok(Self { id, matches, address, names, other_ids, participant })
     }
 
     /// The student in a row, if it is a student's. `row` is the place that it will have.
     fn member(&self, cells: &[String], row: usize) -> Option<Member> {
         let cell = |column: Option<usize>| column.map_or("", |column| cells[column].trim());
         let name = Vec::from_iter(self.names.iter().map(|&column| cells[column].trim())).join(" ");
-        let participant = list::participant(&cells[0]).filter(|_| self.is_worksheet).unwrap_or("");
+        let participant = list::participant(cell(self.participant)).unwrap_or("");
         let other_ids = self.other_ids.iter().map(|&column| cells[column].trim());
         let member = Member {
             id: cell(self.id).trim_start_matches('#').into(),

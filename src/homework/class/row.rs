@@ -23,7 +23,7 @@ pub struct Row {
     #[tsify(type = "number | null")]
     pub score: Option<f64>,
     pub out_of: f64,
-    /// Why the status is not `marked`.
+    /// Why the status is not `marked`, or what else a person may want to look at.
     pub reason: String,
     /// Signs of copying.
     pub flags: Vec<String>,
@@ -80,9 +80,6 @@ pub struct RowMark {
 pub struct Other {
     pub source: String,
     pub what: String,
-    /// It may have been meant to count.
-    #[serde(rename = "isUnreadable")]
-    pub is_unreadable: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
@@ -153,7 +150,18 @@ impl Context<'_> {
             ..Row::default()
         };
         match shown {
-            Some(shown) => self.fill(&mut row, shown, &candidates),
+            Some(shown) => {
+                self.fill(&mut row, shown, &candidates);
+                if student
+                    .items
+                    .iter()
+                    .any(|item| item.id.is_some() && item.sent.marked().is_none())
+                {
+                    row.reason = format!("{} Another hand-in could not be marked.", row.reason)
+                        .trim()
+                        .into();
+                }
+            }
             None => self.fill_without_marks(&mut row, main, member),
         }
         row.comment = self.decision(&row.key, "").map_or("", |it| it.comment.trim()).into();
@@ -311,8 +319,8 @@ fn others(student: &Student, main: Option<&Item>, candidates: &[Candidate]) -> V
             Some(_) => "It is a copy.".into(),
             None => item.sent.why_unmarked(),
         };
-        let is_unreadable = item.sent.marked().is_none() && item.id.is_some();
-        Other { source: item.sent.source.clone(), what, is_unreadable }
+
+        Other { source: item.sent.source.clone(), what }
     };
     student.items.iter().filter(|item| !is_main(item)).map(other).collect()
 }

@@ -54,6 +54,9 @@ fn the_worksheet_comes_back_as_moodle_has_accepted_it() {
         assert_eq!(written[10].get(..12), accepted[10].get(..12));
     }
     assert_eq!(marks.summary, "5 rows: 4 marked, 1 missing.");
+    let rearranged =
+        "maximum grade,grade,identifier,full name\n,,,\n10,,Participant 4,Mae O'Brien\n,,Total,";
+    assert_eq!(column(&from_moodle(Some(rearranged.as_bytes()), ""), 1), "grade|10|");
 }
 
 #[test]

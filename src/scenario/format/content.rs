@@ -62,30 +62,31 @@ fn is_only_a_link(text: &str) -> bool {
     if is_json || !link::is_link(text) {
         return false;
     }
-    let lines =
-        Vec::from_iter(text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()));
-    // `#v=1&…` starts like a comment, but no space follows its sign.
-    let is_comment = |line: &str| {
-        line.starts_with(['#', '%', '/'])
-            && (line.contains("://") || !line.split(' ').next().is_some_and(link::is_link))
-            || line.starts_with("c ")
-    };
-    let data = lines.iter().filter(|line| !is_comment(line));
-    let data = Vec::from_iter(data.map(|line| {
-        [" #", "\t#", " //"].iter().fold(*line, |line, mark| {
-            line.split_once(mark)
-                .filter(|(_, rest)| rest.contains("://") || rest.starts_with(' '))
-                .map_or(line, |(own, _)| own)
-        })
-    }));
+    let lines = text.split(['\r', '\n']).map(str::trim);
+    // Mail may have broken the link inside a key.
+    if !lines.clone().any(link::is_link) {
+        return true;
+    }
+    let data = Vec::from_iter(lines.map(without_remark).filter(|line| !line.is_empty()));
     // Other sites use `v` too, so by itself it shows a link only where nothing else is given.
-    let is_own_link = |line: &&str| {
-        link::is_link(&line.replace("v=", if line.contains("v=1&") { "v=" } else { "" }))
-    };
-    data.is_empty()
-        || data.len() == 1 && link::is_link(data[0])
-        || data.iter().any(is_own_link)
-        || !lines.iter().any(|line| link::is_link(line))
+    let is_own_link = |line: &&str| line.contains("v=1&") || link::is_link(&line.replace("v=", ""));
+    match data[..] {
+        [] => true,
+        [only] => link::is_link(only),
+        _ => data.iter().any(is_own_link),
+    }
+}
+
+/// A line without its comment. `#v=1&…` starts like one, but is a link.
+fn without_remark(line: &str) -> &str {
+    let first_word = line.split(' ').next().unwrap_or("");
+    let is_bare_link = link::is_link(first_word) && !first_word.contains("://");
+    let is_dimacs_comment = first_word == "c";
+    if line.starts_with(['#', '%', '/']) && !is_bare_link || is_dimacs_comment {
+        return "";
+    }
+    let marks = [" # ", "\t# ", " #http", " // "];
+    &line[..marks.iter().filter_map(|mark| line.find(mark)).min().unwrap_or(line.len())]
 }
 
 fn by_header(plain: &str) -> Option<Content> {

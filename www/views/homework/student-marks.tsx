@@ -11,10 +11,7 @@ const shown = (points: number): string => String(Math.round(100 * points) / 100)
 /** A row's `key` changes when another of its hand-ins is chosen, and this does not. */
 const identity = (row: Row): string => (row.student ? `${row.student} ${row.name}` : row.key);
 
-function notes({ reason, flags, others }: Row): string {
-  const damaged = others.some(({ isUnreadable }) => isUnreadable) && "Another hand-in could not be marked.";
-  return [reason, damaged, ...flags].filter(Boolean).join(" ");
-}
+const notes = ({ reason, flags }: Row): string => [reason, ...flags].join(" ").trim();
 
 export function MarksTable({ rows, questions }: { rows: Row[]; questions: number }): JSX.Element {
   const [isFiltered, setFiltered] = useState(false);

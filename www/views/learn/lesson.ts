@@ -1,5 +1,5 @@
 // Reads a lesson's Markdown into text, figures and questions. docs/lessons.md has the format.
-import { Marked, type Token, type Tokens, type TokenizerExtension } from "marked";
+import { Lexer, Marked, type Token, type Tokens, type TokenizerExtension } from "marked";
 
 export interface Variant {
   /** The text of its button. A figure's only variant has none. */
@@ -45,7 +45,28 @@ const FORMULA: TokenizerExtension = {
 
 const FRONT_MATTER = /^\s*---\n\w+:[^]*?\n---\n/;
 const MAX_LEVELS = 40;
+/** More pieces than this would hold the page up. A formula or a figure counts as several. */
+const MAX_PIECES = 8000;
+const FORMULA_PIECES = 8;
+const FIGURE_PIECES = 80;
+/** For the squares of the numbers of signs in the paragraphs, since marked tries each pair of signs. */
+const MAX_PAIRS = 400_000;
 const markdown = new Marked({ extensions: [FORMULA] });
+
+/** Leaves a paragraph as plain text if its signs would take too long to pair up. */
+class QuickLexer extends Lexer {
+  #pairsLeft = MAX_PAIRS;
+
+  override inlineTokens(text: string, tokens: Token[] = []): Token[] {
+    const pairs = (text.match(/[*_~[<`$]/g)?.length ?? 0) ** 2;
+    if (pairs <= this.#pairsLeft) {
+      this.#pairsLeft -= pairs;
+      return super.inlineTokens(text, tokens);
+    }
+    tokens.push({ type: "text", raw: text, text });
+    return tokens;
+  }
+}
 
 export const inside = (token: Token | undefined): Token[] => (token as Tokens.Generic)?.tokens ?? [];
 export const isComment = (token: Token): boolean => token.type === "html" && /^\s*<!--/.test(token.raw);
@@ -87,17 +108,46 @@ function choicesOf(token: Token | undefined): QuestionBlock["choices"] | undefin
   return isQuestion ? items.map(choice) : undefined;
 }
 
-const fits = (tokens: Token[], levels: number): boolean =>
-  tokens.every((token) => levels > 0 && fits((token as Tokens.List).items ?? inside(token), levels - 1));
+/** How much there is to show. It is infinite if the tokens are nested more than `levels` deep. */
+function piecesIn(tokens: Token[], levels: number): number {
+  let pieces = 0;
+  for (const token of tokens) {
+    if (levels === 0) return Infinity;
+    const {
+      items,
+      header = [],
+      rows = [],
+    } = token as Partial<Omit<Tokens.List, "type"> & Omit<Tokens.Table, "type">>;
+    const inCells = [...header, ...rows.flat()].flatMap((cell) => cell.tokens);
+    pieces += token.type === "formula" ? FORMULA_PIECES : 1 + header.length * rows.length;
+    if (languageOf(token)[0] === "figure") pieces += FIGURE_PIECES;
+    // Each entity is read by a parser of its own.
+    if (token.type === "text") pieces += FORMULA_PIECES * (token.raw.match(/&#?\w+;/g)?.length ?? 0);
+    pieces += piecesIn([...(items ?? inside(token)), ...inCells], levels - 1);
+  }
+  return pieces;
+}
+
+/** marked gives each row of a table as many cells as its header has, however short the row is. */
+function mayHaveHugeTable(source: string): boolean {
+  const cells = (lines: string[]): number =>
+    lines.length *
+    Math.max(...lines.map((line) => (/^[\s>|:-]+$/.test(line) ? line.split("|").length - 1 : 0)));
+  return source.split(/\n *\n/).some((block) => cells(block.split("\n")) > MAX_PIECES);
+}
 
 function tokensOf(source: string): Token[] {
   try {
-    const tokens = markdown.lexer(source.replace(FRONT_MATTER, ""));
-    if (fits(tokens, MAX_LEVELS)) return tokens;
+    if (!mayHaveHugeTable(source)) {
+      const tokens = new QuickLexer(markdown.defaults).lex(source.replace(FRONT_MATTER, ""));
+      if (piecesIn(tokens, MAX_LEVELS) <= MAX_PIECES) return tokens;
+    }
   } catch {
     // Only nesting can overflow the stack.
   }
-  return markdown.lexer("This lesson cannot be shown, as its lists or quotations are nested too deeply.");
+  return markdown.lexer(
+    "This lesson cannot be shown, as it has too many parts, or they are nested too deeply.",
+  );
 }
 
 export function readLesson(source: string): Lesson {
