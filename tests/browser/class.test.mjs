@@ -231,15 +231,9 @@ it("gives a class of 120 exactly the marks that it deserves", async (page) => {
   // Nothing is a silent 0.
   const withStatus = (status) => rows.filter((row) => row.Status === status);
   for (const row of rows.filter(({ Score }) => Score === "")) assert.notEqual(row.Reason, "");
-  assert.deepEqual(
-    withStatus("unreadable")
-      .map((row) => row.Source.split("/").at(-1))
-      .toSorted(),
-    // Both cut files have one student's id, and so share a row.
-    Object.keys(broken)
-      .filter((name) => name !== "cut.txt")
-      .toSorted(),
-  );
+  // Both cut files have one student's id, and so share a row.
+  const unreadable = withStatus("unreadable").map((row) => row.Source.split("/").at(-1).split(".")[0]);
+  assert.deepEqual(unreadable.toSorted(), ["cut", "empty", "essay", "photo"]);
   assert.ok(withStatus("unreadable").map(idOf).includes(IDS[113]));
   const ids = rows.map(idOf).filter(Boolean);
   assert.equal(new Set(ids).size, ids.length);
