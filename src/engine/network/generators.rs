@@ -5,6 +5,17 @@ use crate::engine::ids::NodeId;
 use crate::engine::rng::{Random, Stream};
 use rustc_hash::FxHashSet;
 
+/// Where a graph's links come from.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Source {
+    /// Each link once, lower node first, in order. The weights are in the same order.
+    Listed {
+        links: Vec<(NodeId, NodeId)>,
+        weights: Option<Vec<i64>>,
+    },
+    Generated(Generator),
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Generator {
     Star,

@@ -3,7 +3,7 @@
 
 use super::adjacency::{Adjacency, Links};
 use super::diameter::{self, Diameter, Search};
-use super::generators::{Generator, tree_depth};
+use super::generators::{Generator, Source, tree_depth};
 use super::measured;
 use crate::engine::ids::{NodeId, Port};
 use std::sync::{Arc, OnceLock};
@@ -13,16 +13,6 @@ const QUICKLY_BUILT: u64 = 1 << 18;
 /// A graph with so few nodes, such as an estimate runs on, does not take the place of the one whose
 /// diameter is remembered.
 const QUICKLY_MEASURED: u32 = 256;
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Source {
-    /// Each link once, lower node first, in order. The weights are in the same order.
-    Listed {
-        links: Vec<(NodeId, NodeId)>,
-        weights: Option<Vec<i64>>,
-    },
-    Generated(Generator),
-}
 
 #[derive(Debug)]
 pub struct Graph {

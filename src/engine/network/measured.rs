@@ -4,7 +4,7 @@
 //! [`unless_slow`], lets [`continue_measuring`] finish the work in slices, and reads again.
 
 use super::diameter::{Diameter, Search};
-use super::graph::Source;
+use super::generators::Source;
 use std::cell::{Cell, RefCell};
 
 /// As many nodes and links as are visited in some tens of milliseconds.
