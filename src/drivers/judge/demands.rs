@@ -3,7 +3,7 @@
 use super::bound::Bound;
 #[cfg(feature = "web")]
 use crate::engine::Algorithm;
-use crate::engine::{Fact, Setup, Spec, Timing, Tosses, Winner};
+use crate::engine::{Delay, Fact, Setup, Spec, Timing, Tosses, Winner};
 use crate::program::{Decided, redeclared};
 use crate::scenario::choices::{Elect, Feature, ProgramTiming};
 use crate::scenario::{Keys, RunKeys};
@@ -71,6 +71,7 @@ impl Demands {
         let timing = match spec.timing {
             Timing::NoTimers | Timing::Asynchronous => ProgramTiming::Asynchronous,
             Timing::Timely => ProgramTiming::Timely,
+            Timing::BoundedDelays if setup.delay != Delay::UNIT => ProgramTiming::Timely,
             Timing::BoundedDelays | Timing::Rounds => ProgramTiming::Rounds,
         };
         Self {
@@ -158,7 +159,8 @@ fn under(question: &Scenario, code: RunKeys) -> Result<Scenario> {
         topology: Some(question.own_network().clone()),
         labels: asked.labels,
         starters: asked.starters,
-        delay: asked.delay,
+        // In lock-step rounds every message takes one tick, whatever the question's own run shows.
+        delay: asked.delay.filter(|_| code.algorithm.spec.timing != Timing::Rounds),
         fifo: asked.fifo,
         faults: asked.faults,
         slow: asked.slow,

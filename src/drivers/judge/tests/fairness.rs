@@ -90,6 +90,8 @@ fn a_timely_timer_is_outlasted_only_by_a_delay_that_can() {
     // One delay in a hundred is too long, and the search finds it where sampled runs may not.
     assert_wrong("topology=graph:0-1&timing=timely&delay=1-100", &waits(99));
     assert_wrong("topology=graph:0-1,1-2,0-2", &waits(1000));
+    assert_right("topology=complete:3&timing=rounds&delay=1-4", &waits(1));
+    assert_wrong("algorithm=bully&delay=1-4", &waits(3));
 }
 
 #[test]
