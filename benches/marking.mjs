@@ -1,5 +1,5 @@
 // Marks a class of 120 on a programming question, with two workers.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../scripts/tools.mjs";
 import { api, table, timed } from "./measure.mjs";
@@ -15,10 +15,22 @@ const WRONG = [
   QUADRATIC.replace("label > self.label", "label < self.label"),
 ];
 const BOUNDED = { exercise: "program", bound: "8n lg n + 8n", without: "n" };
+const RAFT = { exercise: "program", topology: "complete:3", elect: "any", terms: 1, faults: "crash:P3" };
+const known = (prefix) =>
+  readdirSync(join(root, "tests/programs"))
+    .filter((name) => name.startsWith(prefix))
+    .map((name) => readFileSync(join(root, "tests/programs", name), "utf8"))
+    // Some of the programs answer a question that allows restarts or copies.
+    .filter((source) => !/restarts|duplicate/.test(source.split("\n")[0]));
+const RIGHT_RAFT = known("right-raft");
+const WRONG_RAFT = known("wrong-raft");
+const HALF_RIGHT = WRONG_RAFT.flatMap((wrong, at) => [RIGHT_RAFT[at % RIGHT_RAFT.length], wrong]);
 const CLASSES = [
   ["Chang-Roberts, all right", { exercise: "program" }, [QUADRATIC], STUDENTS],
   ["Franklin or Hirschberg-Sinclair within a bound, all right", BOUNDED, RIGHT, STUDENTS],
   ["The same question, with 80 wrong, costly or endless", BOUNDED, [...RIGHT, ...WRONG], 40],
+  ["Raft in several styles, all right", RAFT, RIGHT_RAFT, STUDENTS],
+  ["Raft, with 60 wrong", RAFT, HALF_RIGHT, 60],
 ];
 
 export async function marking() {

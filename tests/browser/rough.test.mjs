@@ -45,6 +45,20 @@ it("says so when the engine traps, and recovers with the scenario intact", async
   await shows(page, ".verdict", /36 messages/);
 });
 
+it("calls a panic a fault in Hustings, and shows its message", async (page) => {
+  await page.goto(site.url + WORST);
+  await address(page, /algorithm/);
+  await page.evaluate(() => {
+    for (const exports of globalThis.seen.instances) {
+      exports.watch_seek = () => {
+        throw Object.assign(new Error("panicked at src/lib.rs:1:1: out of bounds"), { name: "Panic" });
+      };
+    }
+  });
+  await press(page, "Go to the end");
+  await shows(page, ".alert", /fault in Hustings.*src\/lib\.rs:1:1: out of bounds/);
+});
+
 it("restarts every element that shared the engine", async (page) => {
   const labs = ["2,1", "3,2,1"].map((labels) => `<hustings-lab labels="${labels}"></hustings-lab>`);
   await page.goto(site.add(withScript(labs.join(""))));

@@ -15,6 +15,12 @@ fn the_classroom_example_costs_6_elections_3_oks_and_4_coordinators() {
 }
 
 #[test]
+fn the_verdict_counts_the_ticks_up_to_a_win_by_time_out() {
+    let report = elect("algorithm=bully&labels=1,2&starters=P1&faults=crash:P2&timeout=10");
+    assert!(report.verdict.contains("1 message and 10 ticks"), "{}", report.verdict);
+}
+
+#[test]
 fn a_crash_is_within_the_assumptions_exactly_when_the_classroom_example_survives_it() {
     let mut fatal = Vec::new();
     for dead in ["", "crash:5,"] {

@@ -227,8 +227,7 @@ impl Protocol for Drawn {
 fn it_agrees_on_random_protocols() {
     let mut tally = Tally::default();
     let mut random = Random::new(0, Stream::Trials);
-    let tables = std::env::var("HUSTINGS_FUZZ").map_or(1, |times| times.parse().unwrap()) * 600;
-    for table in 0..tables {
+    for table in crate::tests::support::cases(600) {
         let algorithm = Algorithm::of(move |_| Drawn(table)).into();
         let mut pick =
             |options: &[&'static str]| options[random.below(options.len() as u32) as usize];
