@@ -11,9 +11,8 @@ use hustings_python::{
 use std::cell::Cell;
 use std::marker::PhantomData;
 
-/// The slots of every node. The second holds the names of its running timers, by their slots.
+/// The first slot of every node. The second is [`timers::TIMERS`].
 pub const LABEL: usize = 0;
-pub const TIMERS: usize = 1;
 
 /// The steps that sending costs, besides copying the message.
 const SEND_STEPS: usize = 8;

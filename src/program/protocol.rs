@@ -1,10 +1,11 @@
 //! Hands the engine's inputs to a program's handlers.
 
 use super::declaration::{self, Declaration, Handler};
-use super::interface::{Interface, LABEL, TIMERS};
+use super::interface::{Interface, LABEL};
 use super::message::{self, Packet, UNIT_BYTES};
 use super::node::Node;
 use super::timers;
+use super::timers::TIMERS;
 use crate::engine::network::wiring::AnyWiring;
 use crate::engine::{
     Context, Fact, Family, Fields, Knowledge, LinkMark, Note, Port, Protocol, Role, Spec, Status,

@@ -1,10 +1,11 @@
 //! The names of a node's running timers. The engine knows a timer only by its slot, so the node
 //! keeps a tuple of the names, by slot. A free slot has `Unset`.
 
-use super::interface::TIMERS;
 use hustings_python::{PyResult, Value, Vm, fatal};
 use smallvec::SmallVec;
 
+/// The slot of a node that holds that tuple.
+pub const TIMERS: usize = 1;
 const MOST_TIMERS: usize = 1000;
 
 type Names = SmallVec<[Value; 4]>;

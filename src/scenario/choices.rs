@@ -1,6 +1,6 @@
 //! The keys whose value is one of a few words, or a list of them.
 
-use super::parts::Value;
+use super::value::Value;
 
 /// Declares an enum, with the word that stands for each variant in a link.
 macro_rules! choice {

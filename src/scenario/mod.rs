@@ -11,6 +11,7 @@ mod edit;
 #[cfg(feature = "web")]
 pub mod files;
 mod format;
+mod given;
 pub mod keys;
 #[cfg(feature = "web")]
 mod names;
@@ -24,6 +25,7 @@ mod position;
 mod relabel;
 mod resolve;
 mod run_keys;
+mod value;
 mod variants;
 
 pub use build::check_version;
@@ -32,6 +34,7 @@ pub use drawing::{Drawing, MAX_DRAWN_NODES, Spot, Stroke};
 #[cfg(feature = "web")]
 pub use format::content::{Content, replaces_field};
 pub use format::json::entries;
+pub use given::{GivenDelay, GivenFault, SlowLink, Until};
 pub use network::Network;
 #[cfg(feature = "web")]
 pub use open::File;
@@ -42,7 +45,7 @@ pub use parse::text::{plain, unwrapped};
 pub use parts::Part;
 pub use parts::{Keys, TrialCount, lists};
 pub use position::Position;
-pub use run_keys::{GivenDelay, GivenFault, RunKeys, Setting, SlowLink, Until};
+pub use run_keys::{RunKeys, Setting};
 
 #[cfg(feature = "web")]
 use crate::engine::NodeId;

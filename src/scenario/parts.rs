@@ -3,9 +3,9 @@
 use super::Position;
 use super::choices::*;
 use super::run_keys::RunKeys;
+use super::value::Value;
 use crate::algorithms;
 use crate::engine::NodeName;
-use crate::text::joined;
 
 /// Every key of a scenario. Drivers read these, and change them through `Scenario::changed`.
 #[derive(Clone)]
@@ -28,12 +28,6 @@ pub enum Part {
     Exercise,
     Display,
     Place,
-}
-
-/// A value and its one clean text, which `Grammar::clean` makes and links hold.
-pub(super) trait Value: Sized {
-    fn from_clean(clean: &str) -> Option<Self>;
-    fn clean(&self) -> String;
 }
 
 /// Declares a part. Each field is the key of that name.
@@ -207,33 +201,6 @@ pub enum TrialCount {
     Sampled(u64),
 }
 
-/// For the types whose clean text is what the standard library reads and writes.
-macro_rules! standard_values {
-    ($($value:ty),*) => {$(
-        impl Value for $value {
-            fn from_clean(clean: &str) -> Option<Self> {
-                clean.parse().ok()
-            }
-
-            fn clean(&self) -> String {
-                self.to_string()
-            }
-        }
-    )*};
-}
-
-standard_values!(bool, u32, u64, String);
-
-impl<T: Value> Value for Vec<T> {
-    fn from_clean(clean: &str) -> Option<Self> {
-        clean.split(',').filter(|&item| item != "none").map(T::from_clean).collect()
-    }
-
-    fn clean(&self) -> String {
-        if self.is_empty() { "none".into() } else { joined(self.iter().map(T::clean), ",") }
-    }
-}
-
 impl Value for AlgorithmId {
     fn from_clean(clean: &str) -> Option<Self> {
         algorithms::find(clean).map(|algorithm| algorithm.spec.id)
@@ -254,28 +221,5 @@ impl Value for TrialCount {
             Self::All => "all".into(),
             Self::Sampled(count) => count.to_string(),
         }
-    }
-}
-
-impl Value for NodeName {
-    fn from_clean(clean: &str) -> Option<Self> {
-        match clean.strip_prefix('P') {
-            Some(label) => label.parse().ok().map(Self::Label),
-            None => clean.parse().ok().map(Self::Place),
-        }
-    }
-
-    fn clean(&self) -> String {
-        self.to_string()
-    }
-}
-
-impl Value for Position {
-    fn from_clean(clean: &str) -> Option<Self> {
-        Self::read(clean).ok()
-    }
-
-    fn clean(&self) -> String {
-        self.to_string()
     }
 }

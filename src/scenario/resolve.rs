@@ -3,12 +3,13 @@
 
 use super::DEFAULT_LIMIT;
 use super::choices::Elect;
+use super::given::{GivenDelay, GivenFault, SlowLink, Until};
 use super::network::Network;
 use super::nodes::{MAX_CUT, Nodes};
 use super::parse::lists::{MAX_DELAY, MAX_TICK};
 use super::parse::text::Read;
 use super::parts::Keys;
-use super::run_keys::{GivenDelay, GivenFault, RunKeys, Setting, SlowLink, Until};
+use super::run_keys::{RunKeys, Setting};
 use crate::algorithms::catalogue;
 use crate::engine::*;
 use crate::text::{counted, grouped, listed};

@@ -2,8 +2,9 @@
 
 use super::VERSION;
 use super::choices::Elect;
+use super::given::{GivenDelay, GivenFault, SlowLink, Until};
 use super::network::Network;
-use super::parts::Value;
+use super::value::Value;
 use crate::engine::{
     Algorithm, CERTAIN, Delay, Deposed, Fault, Labels, NodeName, Schedule, Starters, Target, Tick,
     period,
@@ -38,41 +39,6 @@ pub struct RunKeys {
     pub until: Option<Until>,
     pub coins: Option<Vec<u32>>,
     pub schedule: Option<Schedule>,
-}
-
-/// `unit` and `uniform:1-1` run alike, but a question's fingerprint tells them apart.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum GivenDelay {
-    Unit,
-    Uniform(Delay),
-}
-
-/// One item of `faults`.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum GivenFault {
-    One(Fault<NodeName>),
-    /// Every link between these nodes and the rest.
-    Partition {
-        side: Vec<NodeName>,
-        from: Tick,
-        until: Tick,
-    },
-    /// So many links, drawn from the seed, are down throughout.
-    Random(u32),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct SlowLink {
-    pub ends: (NodeName, NodeName),
-    pub ticks: u32,
-}
-
-/// When a run stops.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Until {
-    Tick(Tick),
-    /// At the first leader, or else at this tick.
-    Elected(Option<Tick>),
 }
 
 /// The value of one of an algorithm's own keys.

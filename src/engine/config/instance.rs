@@ -1,8 +1,9 @@
 //! What one seed makes of a config: who holds which label, who starts and what fails.
 
 use super::faults::{Fault, Faults, Target};
+use super::node_name::NodeName;
 use super::options::{Config, Deposed, Labels, Starters};
-use super::places::{NodeName, Places, places_by_rank};
+use super::places::{Places, places_by_rank};
 use super::schedule::Coins;
 use crate::engine::ids::{Label, NEVER, NodeId, Tick};
 use crate::engine::network::weights::Weights;

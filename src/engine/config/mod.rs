@@ -3,6 +3,7 @@
 pub mod faults;
 pub mod instance;
 pub mod names;
+pub mod node_name;
 pub mod options;
 pub mod places;
 pub mod schedule;

@@ -1,8 +1,8 @@
 //! What nodes are called, in sentences and in keys such as `starters=P5`.
 
 use super::instance::Instance;
+use super::node_name::NodeName;
 use super::options::Config;
-use super::places::NodeName;
 use crate::engine::ids::NodeId;
 
 impl Config {

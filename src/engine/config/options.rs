@@ -1,7 +1,7 @@
 //! A checked scenario, without its algorithm and its seed.
 
 use super::faults::{Fault, Target};
-use super::places::NodeName;
+use super::node_name::NodeName;
 use super::schedule::{Coins, Schedule};
 use crate::engine::ids::{Label, NEVER, NodeId, Tick};
 use crate::engine::network::topology::Topology;

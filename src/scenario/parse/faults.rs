@@ -5,7 +5,7 @@ use super::nodes::name;
 use super::text::{self, Read};
 use crate::engine::{Fault, NEVER, NodeName, Target};
 use crate::scenario::MAX_LINKS;
-use crate::scenario::run_keys::{GivenFault, SlowLink};
+use crate::scenario::given::{GivenFault, SlowLink};
 use crate::text::excerpt;
 
 pub fn faults(text: &str) -> Read<Vec<GivenFault>> {

@@ -4,7 +4,7 @@ use super::nodes;
 use super::text::{self, Read};
 use crate::engine::*;
 use crate::scenario::MAX_NODES;
-use crate::scenario::run_keys::{GivenDelay, Until};
+use crate::scenario::given::{GivenDelay, Until};
 use crate::text::excerpt;
 
 pub const MAX_DELAY: u64 = 1_000_000;

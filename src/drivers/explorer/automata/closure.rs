@@ -134,7 +134,7 @@ impl Closure {
             let event = Event { node: node as NodeId, input: input as u32 };
             let cell = self.cell(model, transitions, self.locals[node][row], event)?;
             self.automata.nodes[node].rows[row].cells.push(cell);
-            self.cells = self.cells + 1;
+            self.cells += 1;
             self.grew = true;
             *work += 3;
         }

@@ -226,8 +226,8 @@ fn seven_bit_groups(numbers: &[u32], bytes: &mut [u8]) -> usize {
     for &(mut number) in numbers {
         while number >= 0x80 {
             bytes[end] = number as u8 | 0x80;
-            number = number >> 7;
-            end = end + 1;
+            number >>= 7;
+            end += 1;
         }
         bytes[end] = number as u8;
         end += 1;
