@@ -132,7 +132,7 @@ it("Check opens the smallest failing run, and passes once it is corrected", asyn
   await page.locator(".verdict.bad").waitFor();
   await replace(page, PROGRAM.replace(/.*seen.*\n/g, ""));
   await editor(page).press("ControlOrMeta+Enter");
-  await shows(page, ".findings", /Check passed.*Every schedule/s);
+  await shows(page, ".findings", /Check passed.*every schedule/s);
   const { labels, limit } = await scenario(page);
   assert.deepEqual([labels, limit], [[3, 2, 1], undefined]);
 });
