@@ -204,7 +204,10 @@ class User {
       learn: offered,
       papers: offered,
     };
-    return [...anywhere, ...(here[lab.view] ?? inRun)].filter(Boolean);
+    // A found run is rare, and most can go wrong in leaving it.
+    const leaving = lab.showsFound ? Array(10).fill(anywhere[0]) : [];
+    const finding = Array(4).fill(lab.view === "write" && inRun.at(-1));
+    return [...anywhere, ...leaving, ...finding, ...(here[lab.view] ?? inRun)].filter(Boolean);
   }
 
   #reopen(version) {
