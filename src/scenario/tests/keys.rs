@@ -40,6 +40,7 @@ pub const VALUES: &[(&str, &str, &str, &str)] = &[
     ("raft", "timeout", "200", "200-200"),
     ("raft", "heartbeat", "20", "20"),
     ("raft", "prevote", "Yes", "true"),
+    ("raft", "checkquorum", "Yes", "true"),
     ("raft", "forget", "on", "true"),
     ("raft", "until", "1,000", "1000"),
     ("raft", "until", "Elected", "elected"),
