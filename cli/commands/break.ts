@@ -24,18 +24,20 @@ async function describe(found: Exploration): Promise<(string | false)[]> {
   ];
 }
 
+/** What the adversary may do, in `break` and in `check`. */
+export const ADVERSARY: Command["keys"] = {
+  vary: ["labels,starters", "Also tries every arrangement of the labels, or set of starters"],
+  failures: ["1", "How many links may fail, at any moment"],
+  crashes: ["1", "How many nodes may crash, at any moment"],
+  restarts: ["1", "How many nodes may crash and come back"],
+  terms: ["3", "The highest term to try"],
+};
+
 export const BREAK: Command = {
   name: "break",
   usage: "[FILE_OR_LINK ...] [--key value ...]",
   summary: "Tries every order of delivery on one network",
-  keys: {
-    vary: ["labels,starters", "Also tries every arrangement of the labels, or set of starters"],
-    failures: ["1", "How many links may fail, at any moment"],
-    crashes: ["1", "How many nodes may crash, at any moment"],
-    restarts: ["1", "How many nodes may crash and come back"],
-    terms: ["3", "The highest term to try"],
-    reduce: ["false", "Does not skip equivalent orders"],
-  },
+  keys: { ...ADVERSARY, reduce: ["false", "Does not skip equivalent orders"] },
   options: {
     memory: ["1024", `The search stops at this many megabytes. By default, ${MEGABYTES}`],
     runs: ["100000", "If it stops, tries at least this many random runs. 0 tries none"],

@@ -88,6 +88,14 @@ test("break and check give a counterexample that run replays", () => {
   assert.equal(hustings("break --topology ring:11 --labels descending --reduce false --memory 1")[0], 3);
 });
 
+test("check takes a question's keys, and answers in three lines", () => {
+  const [status, text] = hustings("check cr.py --bound n^2 --without n");
+  assert.deepEqual([status, text.trim().split("\n").length], [0, 3]);
+  assert.match(hustings("check cr.py --bound 3n")[1], /^VIOLATED: .*the bound 3n allows/);
+  const raft = "check --algorithm raft --topology complete:3 --terms 1 --restarts 1";
+  assert.deepEqual([hustings(raft)[0], hustings(`${raft} --forget true`)[0]], [0, 1]);
+});
+
 test("bad input exits with 2, and says what to correct", () => {
   for (const [line, message] of [
     ["run typo.py", /typo\.py: Line 2: .*`on_message`/],
