@@ -82,7 +82,7 @@ it("keeps the ring's size when a new seed replaces its labels", async (page) => 
 
 it("keeps side by side the algorithms that fit", async (page) => {
   await page.goto(`${site.url}#v=1&compare=bully,franklin,peterson`);
-  await shows(page, ".alert", /leaves out bully/);
+  await shows(page, ".alert", /leaves out Bully/);
   await shows(page, ".caption strong", "Chang-Roberts\nFranklin\nPeterson");
 });
 

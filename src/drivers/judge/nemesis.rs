@@ -29,16 +29,19 @@ pub enum Aftermath {
     MinorityCrashed,
     /// The leader crashes, after several leaders in turn were cut off and came back.
     LastLeaderCrashed,
+    /// A follower is cut off, but for one moment in which it shows the leader its later term.
+    FollowerReturns,
 }
 
 impl Aftermath {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::LeaderCutOff,
         Self::LeaderCrashed,
         Self::Healed,
         Self::LeaderInMinority,
         Self::MinorityCrashed,
         Self::LastLeaderCrashed,
+        Self::FollowerReturns,
     ];
 }
 
@@ -99,6 +102,13 @@ impl<'a> Nemesis<'a> {
             Aftermath::Healed => {
                 let period = Period { from: now, until: now + round_ticks };
                 self.faults.push(period.partition(&minority));
+            }
+            Aftermath::FollowerReturns => {
+                let follower = (leader + 1) % self.base.setup().nodes();
+                let period = Period { from: now, until: now + round_ticks };
+                let from = period.until + 1 + self.trouble.ticks(self.timeout / 2);
+                self.faults.push(period.partition(&[follower]));
+                self.faults.push(Period { from, until: NEVER }.partition(&[follower]));
             }
             Aftermath::LeaderInMinority => self.faults.push(for_ever.partition(&minority)),
             Aftermath::MinorityCrashed => {

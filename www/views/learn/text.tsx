@@ -20,7 +20,10 @@ export function Text({ tokens, plain = false }: { tokens: Token[]; plain?: boole
   const one = (given: Token): ComponentChildren => {
     if (given.type === "formula")
       return plain ? (
-        <Prose text={`$${given.text}$`} plain />
+        // MathML alone gives a button no name.
+        <span role="math" aria-label={given.text}>
+          <Prose text={`$${given.text}$`} plain />
+        </span>
       ) : (
         <Formula text={given.text} display={given.display} />
       );

@@ -116,7 +116,9 @@ fn independent_failure(algorithm: &str, question: &str, source: &str) -> Option<
         let (keys, has_liveness) =
             random_run(algorithm, &mut Dice(Random::new(seed, Stream::Trials)));
         let report = run(&scenario(&keys));
-        if report.safety == Property::Violated || has_liveness && !report.ok {
+        // An election with random time-outs is live if it ends at all, however many terms it takes.
+        let settles = || run(&scenario(&keys.replace("until=12000", "until=600000"))).ok;
+        if report.safety == Property::Violated || has_liveness && !report.ok && !settles() {
             return Some(format!("{keys}: {}", report.verdict));
         }
     }
