@@ -135,7 +135,14 @@ test("explore says holds, violated or incomplete", async () => {
 });
 
 test("the hunt gives the same answer with any number of workers", async () => {
-  const rare = { algorithm: "raft", topology: "complete:5", forget: true, restarts: 1, terms: 1 };
+  const rare = {
+    algorithm: "raft",
+    topology: "complete:7",
+    prevote: true,
+    forget: true,
+    restarts: 1,
+    terms: 1,
+  };
   for (const [scenario, runs, verdict] of [
     [{ topology: "ring:12" }, 5000, "incomplete"],
     [rare, 1e6, "violated"],
