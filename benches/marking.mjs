@@ -21,7 +21,7 @@ const known = (prefix) =>
     .filter((name) => name.startsWith(prefix))
     .map((name) => readFileSync(join(root, "tests/programs", name), "utf8"))
     // Some of the programs answer a question that allows restarts or copies.
-    .filter((source) => !/restarts|duplicate/.test(source.split("\n")[0]));
+    .filter((source) => !/restarts|duplication/.test(source.split("\n")[0]));
 const RIGHT_RAFT = known("right-raft");
 const WRONG_RAFT = known("wrong-raft");
 const HALF_RIGHT = WRONG_RAFT.flatMap((wrong, at) => [RIGHT_RAFT[at % RIGHT_RAFT.length], wrong]);
