@@ -7,14 +7,29 @@ const read = (...path) => readFileSync(join(...path), "utf8");
 
 /** The crates that are compiled into the wasm. Macros and build scripts are not, and one with no source is our own. */
 function crates() {
-  const tree = ["tree", "--locked", "--features=web", "--target", WASM_TARGET, "--edges=normal,no-proc-macro", "--prefix=none"];
+  const tree = [
+    "tree",
+    "--locked",
+    "--features=web",
+    "--target",
+    WASM_TARGET,
+    "--edges=normal,no-proc-macro",
+    "--prefix=none",
+  ];
   const used = new Set(
     output("cargo", tree)
       .split("\n")
       .slice(1)
       .map((line) => line.split(" ", 2).join(" ")),
   );
-  const query = ["metadata", "--locked", "--features=web", "--format-version=1", "--filter-platform", WASM_TARGET];
+  const query = [
+    "metadata",
+    "--locked",
+    "--features=web",
+    "--format-version=1",
+    "--filter-platform",
+    WASM_TARGET,
+  ];
   return JSON.parse(output("cargo", query, { maxBuffer: 1 << 28 }))
     .packages.filter(({ name, version, source }) => source && used.has(`${name} v${version}`))
     .map((crate) => ({ ...crate, folder: dirname(crate.manifest_path) }));
