@@ -231,9 +231,10 @@ impl Scenario {
         Ok(())
     }
 
-    /// `#v=1&…`. Refused if it would be too long to open again.
+    /// `#v=1&…`. Refused if it would be too long to open again. A link is for handing out, so it
+    /// never has the `hidden` tests.
     pub fn to_link(&self) -> Result<String> {
-        let link = link::write(self.keys());
+        let link = link::write(self.keys().filter(|(key, _)| *key != "hidden"));
         if link.len() > MAX_LINK_BYTES {
             return Err(link::too_long());
         }

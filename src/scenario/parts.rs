@@ -93,6 +93,11 @@ part! {
         bound: String,
         without: Vec<Feature>,
         timing: ProgramTiming,
+        /// A Python expression over the run `net`.
+        ask: String,
+        /// Python source. Students see `tests`, and never `hidden`.
+        tests: String,
+        hidden: String,
         points: u32,
         variant: u32,
         prompt: String,
@@ -109,6 +114,8 @@ part! {
         at: u32,
         axes: Axes,
         per: Per,
+        /// Formulas of the user's own, to draw on a chart of messages.
+        curve: String,
         panels: Vec<Panel>,
         controls: Vec<Control>,
         theme: Theme,

@@ -362,6 +362,11 @@ fn check_display(keys: &Keys, nodes: u32) -> Resolved<()> {
     if is_too_long(&keys.place.draft) {
         return misfit("draft", format!("a program has at most {} bytes", limit()));
     }
+    for (key, source) in [("tests", &keys.exercise.tests), ("hidden", &keys.exercise.hidden)] {
+        if is_too_long(source) {
+            return misfit(key, format!("tests have at most {} bytes", limit()));
+        }
+    }
     if is_too_long(&keys.display.markdown) {
         return misfit("markdown", format!("a lesson has at most {} bytes", limit()));
     }

@@ -1,5 +1,9 @@
 //! The keys whose value is one of a few words, or a list of them.
 
+mod exercise_kind;
+
+pub use exercise_kind::ExerciseKind;
+
 use super::value::Value;
 
 /// Declares an enum, with the word that stands for each variant in a link.
@@ -35,6 +39,7 @@ macro_rules! choice {
         }
     };
 }
+use choice;
 
 choice! {
     /// Who must win. `Any` is only a demand on a program.
@@ -60,13 +65,6 @@ choice! {
     Swept {
         Nodes = "n", K = "k", Detectors = "detectors", Faults = "faults", Timeout = "timeout",
         Delay = "delay", Loss = "loss", Crashed = "crashed",
-    }
-}
-
-choice! {
-    ExerciseKind {
-        Winner = "winner", Count = "count", Worst = "worst", Best = "best",
-        Survivors = "survivors", Break = "break", Program = "program",
     }
 }
 

@@ -1,0 +1,10 @@
+//! The values of `exercise`.
+
+use super::{Value, choice};
+
+choice! {
+    ExerciseKind {
+        Winner = "winner", Count = "count", Worst = "worst", Best = "best",
+        Survivors = "survivors", Break = "break", Program = "program",
+    }
+}
