@@ -96,6 +96,8 @@ pub fn find(id: &str) -> Option<&'static Arc<Algorithm>> {
     catalogue().iter().find(|algorithm| algorithm.spec.id == id)
 }
 
+pub(crate) use shared::k_best::K;
+
 /// Whether a key means the same to every algorithm that has it. `timeout`, for one, does not.
 pub fn is_shared(key: &str) -> bool {
     key == shared::k_best::K.key || key == shared::sleepers::SLEEPERS.key

@@ -20,7 +20,9 @@ pub use config::faults::{Fault, Target, period};
 pub use config::instance::Instance;
 pub use config::names::{link_name, node_name};
 pub use config::node_name::NodeName;
-pub use config::options::{CERTAIN, Config, Delay, Deposed, Labels, Parameters, Starters, Ties};
+pub use config::options::{
+    CERTAIN, Config, Delay, Deposed, Labels, Parameters, Starters, Ties, Without,
+};
 pub use config::schedule::{Coins, Schedule};
 pub use ids::{LAST_TICK, Label, NEVER, NodeId, Port, Tick, label_ranked, rank_of};
 pub use network::generators::Generator;

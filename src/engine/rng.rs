@@ -18,6 +18,7 @@ pub enum Stream {
     Timeouts,
     Loss,
     Duplication,
+    Ports,
 }
 
 #[derive(Debug, Clone)]
@@ -26,6 +27,12 @@ pub struct Random(Xoshiro256PlusPlus);
 impl Random {
     pub fn new(seed: u32, stream: Stream) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(u64::from(seed) << 8 | stream as u64))
+    }
+
+    /// A stream of one node's own. Node numbers take 24 bits at most.
+    pub fn for_node(seed: u32, stream: Stream, node: u32) -> Self {
+        let all = u64::from(node) << 40 | u64::from(seed) << 8 | stream as u64;
+        Self(Xoshiro256PlusPlus::seed_from_u64(all))
     }
 
     pub fn bits(&mut self) -> u32 {

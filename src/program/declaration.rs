@@ -2,9 +2,11 @@
 
 use super::message::Kinds;
 use super::{mistakes, slips};
+use crate::algorithms::K;
 use crate::engine::assumptions::{Assumption, CONNECTED, DISTINCT_LABELS};
 use crate::engine::{
-    Algorithm, Config, Fact, Guarantee, LinkMark, MAX_OUTPUT_LINES, Tick, Timing, Tosses, Winner,
+    Algorithm, Config, Fact, Guarantee, LinkMark, MAX_OUTPUT_LINES, Rounds, Tick, Timing, Tosses,
+    Winner,
 };
 use hustings_python::{
     ClassId, Failure, Layout, MethodCall, Module, Spelling, Symbol, Value, closest,
@@ -34,6 +36,9 @@ pub struct Declaration {
     pub on_message: Handler,
     pub on_timer: Handler,
     pub on_recover: Handler,
+    pub on_election: Option<Handler>,
+    /// The name `k`, if the program reads `self.k` and gives it no value of its own.
+    pub k_field: Option<Symbol>,
     /// The fields that survive a crash.
     pub stable: Vec<Symbol>,
     /// Whether leaders have terms. If not, the term that `win` is given means nothing.
@@ -83,6 +88,9 @@ impl Declaration {
             on_message: reader.handler("on_message"),
             on_timer: reader.handler("on_timer"),
             on_recover: reader.handler("on_recover"),
+            on_election: mistakes::is_on_election(&module, reader.attribute("on_election"))
+                .then(|| reader.handler("on_election")),
+            k_field: heap.symbol("k").filter(|_| reader.is_told("k")),
             stable: reader.stable()?,
             has_terms: declares_terms
                 .unwrap_or(term_slot.is_some() || reader.terms_won().next().is_some()),
@@ -104,6 +112,16 @@ impl Declaration {
             .as_str(Reader { module: &self.module, class: self.class }.attribute(name))
     }
 
+    /// What to say of a handler's failure. An anonymous node simply has no field `label`.
+    pub fn explain(&self, failure: &Failure, is_anonymous: bool) -> String {
+        let class = &self.module.heap().class(self.class).name;
+        let lacks_label = format!("AttributeError: '{class}' object has no attribute 'label'");
+        if is_anonymous && failure.message == lacks_label {
+            return "The nodes are anonymous, so the program may not use `self.label`.".into();
+        }
+        failure.to_string()
+    }
+
     /// Makes the declaration of programs in general into that of this one.
     pub fn narrow(&self, algorithm: &mut Algorithm) {
         let spec = &mut algorithm.spec;
@@ -123,6 +141,12 @@ impl Declaration {
             }
         };
         spec.timing = self.timing;
+        spec.can_elect_again = self.on_election.is_some();
+        let reader = Reader { module: &self.module, class: self.class };
+        let has_own_method = reader.attribute("enter_phase") != reader.inherited("enter_phase");
+        if outline.calls.iter().any(|call| call.name == "enter_phase") && !has_own_method {
+            spec.rounds = Rounds::called("phase", 1);
+        }
         if outline.mentioned.contains("mark_link") {
             spec.marks = &[
                 (LinkMark::Parent, "parent"),
@@ -139,11 +163,14 @@ impl Declaration {
         }
         spec.has_terms = self.has_terms;
         // A link must stop where it always has, so only a field of this name brings a default.
-        let reader = Reader { module: &self.module, class: self.class };
         if spec.has_terms && spec.has_timers() && reader.slot("term").is_some() {
             spec.until = Some(until);
         }
         if spec.has_terms {
+            spec.refuses = |config| {
+                let cure = "a term has one leader; remove this key".into();
+                (K.get(&config.parameters) > 1).then_some(("k", cure))
+            };
             spec.guarantee = match self.elects_min {
                 Some(_) => guarantee_with_terms,
                 None => {
@@ -175,8 +202,18 @@ fn until(config: &Config) -> Tick {
     config.last_planned_tick() + (200 * Tick::from(config.delay.max)).max(3000)
 }
 
-pub fn guarantee(_: &Config) -> Guarantee {
-    Guarantee { agreed: true, survives_crashes: true, ..Guarantee::BEST }
+pub fn refusal(config: &Config) -> Option<(&'static str, String)> {
+    let has_several = K.get(&config.parameters) > 1;
+    (has_several && config.announce)
+        .then(|| ("announce", "a program can name only one leader; remove this key, or k".into()))
+}
+
+pub fn guarantee(config: &Config) -> Guarantee {
+    let leaders = K.get(&config.parameters);
+    let winner = if config.without.label { Winner::Anyone } else { Winner::Best };
+    // `lose` names one leader, and an anonymous node has no name.
+    let agreed = leaders == 1 && !config.without.label;
+    Guarantee { leaders, winner, agreed, survives_crashes: true, ..Guarantee::BEST }
 }
 
 /// A node that is cut off may go on naming the leader of an older term.
@@ -267,6 +304,12 @@ impl Reader<'_> {
         outline.read.contains(&format!("self.{name}"))
             || elsewhere && !self.module.classes().any(has_field)
             || outline.mentioned.contains("getattr") && outline.mentioned.contains(name)
+    }
+
+    /// Whether the source reads this field of `self`, but never sets or defines it.
+    fn is_told(&self, name: &str) -> bool {
+        let is_own = self.slot(name).is_some() || self.attribute(name).is_set();
+        self.module.outline.read.contains(&format!("self.{name}")) && !is_own
     }
 
     fn stable(&self) -> Result<Vec<Symbol>, Failure> {

@@ -3,8 +3,9 @@
 use super::declaration::{Declaration, LONGEST_LINE};
 use super::message::Packet;
 use super::node::Claims;
+use super::ports::PortTable;
 use super::timers;
-use crate::engine::{Context, LinkMark, Note, Port, Protocol, Role, Timer, Timing};
+use crate::engine::{Context, Label, LinkMark, Note, Port, Protocol, Role, Tag, Timer, Timing};
 use hustings_python::{
     ClassId, Extension, Host, HostMethod, PyResult, Raised, Value, Vm, exception, fatal,
 };
@@ -36,6 +37,7 @@ members! {
     CancelTimer => method("cancel_timer", &["name"], 0),
     Weight => method("weight", &["port"], 1),
     MarkLink => method("mark_link", &["port", "mark"], 2),
+    EnterPhase => method("enter_phase", &["label"], 0),
     Ports => attribute("ports"),
     Starter => attribute("starter"),
     Size => attribute("n"),
@@ -72,6 +74,7 @@ pub struct Interface<'a, P, C> {
     pub declaration: &'a Declaration,
     pub claims: &'a mut Claims,
     pub marks: &'a mut Vec<LinkMark>,
+    pub ports: Option<&'a PortTable>,
     pub cx: &'a mut C,
     /// What has been printed since the last line end.
     pub line: Option<String>,
@@ -92,6 +95,9 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Host for Interface<'_, P, C> 
     }
 
     fn choose(&mut self, options: u32) -> PyResult<u32> {
+        if self.cx.knows().without().random {
+            return Err(forbidden("`random`"));
+        }
         Ok(self.cx.choose(options))
     }
 
@@ -106,6 +112,13 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Host for Interface<'_, P, C> 
             Member::Send => self.send(vm, argument(1), argument(2))?,
             Member::Lose => self.lose(vm, argument(1))?,
             Member::Win => self.win(vm, argument(1))?,
+            Member::SetTimer if self.cx.knows().without().timers => {
+                return Err(forbidden("timers"));
+            }
+            Member::Size if self.cx.knows().without().size => return Err(forbidden("`self.n`")),
+            Member::Neighbours if self.hides_neighbours() => {
+                return Err(forbidden("`self.neighbours`"));
+            }
             Member::SetTimer if declaration.timing != Timing::NoTimers => {
                 let ticks = whole(vm, rounded(argument(1)), 1, "a timer's ticks")?;
                 self.cx.set_timer(Timer::slot(timers::add(vm, argument(2))?), ticks);
@@ -121,6 +134,7 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Host for Interface<'_, P, C> 
                 return Ok(Value::Int(self.cx.knows().weight(port)));
             }
             Member::MarkLink => self.mark_link(vm, argument(1), argument(2))?,
+            Member::EnterPhase => self.enter_phase(vm, argument(1))?,
             Member::Ports => return vm.range(0, self.cx.knows().degree().into(), 1),
             Member::Starter => return Ok(self.claims.starter.into()),
             Member::Size if declaration.knows_size => {
@@ -139,16 +153,50 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Host for Interface<'_, P, C> 
 }
 
 impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
+    /// The network's number for a port that the program names.
     fn port(&self, vm: &mut Vm, port: Value) -> PyResult<Port> {
         let degree = self.cx.knows().degree();
-        match port {
-            Value::Int(port) if (0..degree.into()).contains(&port) => Ok(port as Port),
-            _ => unusual_port(vm, port, degree),
-        }
+        let port = match port {
+            Value::Int(port) if (0..degree.into()).contains(&port) => port as Port,
+            _ => unusual_port(vm, port, degree)?,
+        };
+        Ok(self.in_network(port))
+    }
+
+    fn in_network(&self, port: Port) -> Port {
+        self.ports.map_or(port, |table| table.in_network(port))
+    }
+
+    fn hides_neighbours(&self) -> bool {
+        let without = self.cx.knows().without();
+        without.neighbours || without.label
+    }
+
+    fn enter_phase(&mut self, vm: &mut Vm, carried: Value) -> PyResult<()> {
+        let knows = self.cx.knows();
+        let stands_for = match carried {
+            Value::None => Tag::Label(knows.label()),
+            Value::Int(value) if knows.label_of(value) != Label::NONE => {
+                Tag::Label(knows.label_of(value))
+            }
+            Value::Int(value) => Tag::Number(value),
+            _ => {
+                return Err(fatal(format!(
+                    "`enter_phase` takes a label, not {}",
+                    vm.repr(carried)?
+                )));
+            }
+        };
+        self.cx.compete(self.claims.next_phase.index(), stands_for);
+        self.claims.next_phase = self.claims.next_phase.next();
+        Ok(())
     }
 
     fn send(&mut self, vm: &mut Vm, port: Value, message: Value) -> PyResult<()> {
         let port = self.port(vm, port)?;
+        if self.ports.is_some_and(|table| table.is_one_way && port != 0) {
+            return Err(fatal("This ring is one-way, so a node may send only to `NEXT`"));
+        }
         vm.spend(SEND_STEPS)?;
         let mut parcel = vm.pack(message)?;
         parcel.mark = self.declaration.kinds.number(vm.heap, message);
@@ -188,11 +236,16 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
     fn neighbours(&self, vm: &mut Vm) -> PyResult {
         let knows = self.cx.knows();
         let mut labels = Vec::with_capacity(knows.degree() as usize);
-        for label in (0..knows.degree()).filter_map(|port| knows.neighbour(port)) {
+        for label in (0..knows.degree()).filter_map(|port| knows.neighbour(self.in_network(port))) {
             labels.push(Value::Int(knows.value(label)));
         }
         vm.list(labels)
     }
+}
+
+#[cold]
+fn forbidden(what: &str) -> Box<Raised> {
+    fatal(format!("The program may not use {what} here"))
 }
 
 #[cold]

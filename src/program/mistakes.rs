@@ -55,6 +55,12 @@ fn is_handler(name: &str) -> bool {
     Handler::named(name).is_some()
 }
 
+/// Whether a method called `on_election` is that handler. Programs also give this name to a method
+/// of their own that takes an election message.
+pub fn is_on_election(module: &Module, method: Value) -> bool {
+    module.arity(method).is_some_and(|it| it.least <= 1 && it.most >= 1 && !it.yields)
+}
+
 /// The handler that a method of this name was probably meant to be.
 fn meant(name: &str) -> Option<&'static str> {
     let all = || HANDLERS.iter().flat_map(Handler::names);
@@ -117,6 +123,7 @@ fn check_member(module: &Module, class: ClassId, name: &str, value: Value) -> Re
         return Err(fail(format!("Every node already has `{name}`"))
             .cure("Use that, or choose another name."));
     } else if mentioned.contains(name)
+        || name == "on_election" && is_on_election(module, value)
         || DECLARATIONS.contains(&name)
         || name.starts_with("__") && name.ends_with("__")
     {
@@ -144,7 +151,7 @@ fn check_member(module: &Module, class: ClassId, name: &str, value: Value) -> Re
             && (name.starts_with("on_") || closest(name, HANDLERS.map(|it| it.name)).is_some()) =>
         {
             Err(unused
-                .cure("The handlers are `on_start`, `on_message`, `on_timer` and `on_recover`."))
+                .cure("The handlers are `on_start`, `on_message`, `on_timer`, `on_recover` and `on_election(self)`."))
         }
         _ => Ok(()),
     }

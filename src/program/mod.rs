@@ -7,6 +7,7 @@ mod interface;
 mod message;
 mod mistakes;
 mod node;
+mod ports;
 mod protocol;
 mod slips;
 mod timers;
@@ -16,6 +17,7 @@ pub use examples::TEMPLATE;
 pub use examples::{EXAMPLES, Example};
 pub use protocol::steps_taken;
 
+use crate::algorithms::K;
 use crate::engine::Algorithm;
 use crate::{Error, Result};
 use declaration::Declaration;
@@ -31,7 +33,7 @@ pub(crate) fn compile(source: &str) -> Result<Arc<Algorithm>> {
     let declared = Module::load(source, &interface::EXTENSION).and_then(Declaration::of);
     let declaration = Arc::new(declared.map_err(refusal)?);
     let shared = declaration.clone();
-    let mut algorithm = Algorithm::of(move |_| Program::new(shared.clone()));
+    let mut algorithm = Algorithm::of(move |given| Program::new(shared.clone(), K.get(given)));
     declaration.narrow(&mut algorithm);
     Ok(Arc::new(algorithm))
 }

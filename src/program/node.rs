@@ -1,8 +1,10 @@
 //! The memory of one node of a program.
 
-use crate::engine::{Belief, Label, LinkMark, Role, Status};
+use super::ports::PortTable;
+use crate::engine::{Belief, Label, LinkMark, Role, Round, Status};
 use hustings_python::{ClassId, Heap, Value};
 use std::hash::{Hash, Hasher};
+use std::rc::Rc;
 
 /// What the node has said about itself, and how far it has come.
 #[derive(Clone, Copy, Hash)]
@@ -15,6 +17,8 @@ pub struct Claims {
     pub started: bool,
     /// Whether it woke by itself.
     pub starter: bool,
+    /// The phase that `enter_phase` enters next.
+    pub next_phase: Round,
 }
 
 #[derive(Clone)]
@@ -27,13 +31,25 @@ pub struct Node {
     term_slot: Option<u16>,
     /// By port, in a watched run. A program cannot read them, so they are not hashed.
     pub marks: Vec<LinkMark>,
+    pub ports: Option<Rc<PortTable>>,
 }
 
 impl Node {
-    pub fn new(heap: Heap, class: ClassId, term_slot: Option<u16>) -> Self {
-        let claims =
-            Claims { role: Role::Asleep, leader: None, term: None, started: false, starter: false };
-        Self { heap, class, claims, term_slot, marks: Vec::new() }
+    pub fn new(
+        heap: Heap,
+        class: ClassId,
+        term_slot: Option<u16>,
+        ports: Option<PortTable>,
+    ) -> Self {
+        let claims = Claims {
+            role: Role::Asleep,
+            leader: None,
+            term: None,
+            started: false,
+            starter: false,
+            next_phase: Round::default(),
+        };
+        Self { heap, class, claims, term_slot, marks: Vec::new(), ports: ports.map(Rc::new) }
     }
 
     /// Whether `__init__` has run.

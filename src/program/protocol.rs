@@ -4,8 +4,10 @@ use super::declaration::{self, Declaration, Handler};
 use super::interface::{Interface, LABEL};
 use super::message::{self, Packet, UNIT_BYTES};
 use super::node::Node;
+use super::ports::PortTable;
 use super::timers;
 use super::timers::TIMERS;
+use crate::algorithms::K;
 use crate::engine::network::wiring::AnyWiring;
 use crate::engine::{
     Context, Fact, Family, Fields, Knowledge, LinkMark, Note, Port, Protocol, Role, Spec, Status,
@@ -38,6 +40,8 @@ pub fn steps_taken() -> u64 {
 
 pub struct Program {
     declaration: Arc<Declaration>,
+    /// How many leaders are wanted.
+    k: u32,
     scratch: Rc<Scratch>,
     unreported_work: Cell<u32>,
 }
@@ -54,6 +58,8 @@ impl Protocol for Program {
         interpreted: true,
         usual_family: Some(Family::Ring),
         announces_if_told: true,
+        parameters: &[K],
+        refuses: declaration::refusal,
         timing: Timing::Asynchronous,
         tosses: Tosses::Unbounded,
         bits: |_, _, _| 0,
@@ -61,11 +67,12 @@ impl Protocol for Program {
         ..Spec::on(Family::Any)
     };
 
-    fn init(&self, _: Knowledge<Self>) -> Node {
+    fn init(&self, knows: Knowledge<Self>) -> Node {
         Node::new(
             self.declaration.module.heap().clone(),
             self.declaration.class,
             self.declaration.term_slot,
+            PortTable::of(&knows),
         )
     }
 
@@ -74,8 +81,19 @@ impl Protocol for Program {
         self.start(node, cx);
     }
 
+    /// A node that is still asleep wakes first.
+    fn elect(&self, node: &mut Node, cx: &mut impl Context<Self>) {
+        node.claims.starter |= !node.claims.started;
+        if let Some(on_election) = self.declaration.on_election
+            && (node.claims.started || self.start(node, cx))
+        {
+            self.run_other(node, cx, on_election, &|vm, function, me| vm.invoke(function, [me]));
+        }
+    }
+
     #[inline(always)]
     fn receive(&self, node: &mut Node, from: Port, packet: Packet, cx: &mut impl Context<Self>) {
+        let from = node.ports.as_ref().map_or(from, |table| table.in_program(from));
         if node.claims.started || self.start(node, cx) {
             self.run(
                 node,
@@ -143,8 +161,8 @@ impl Protocol for Program {
 }
 
 impl Program {
-    pub fn new(declaration: Arc<Declaration>) -> Self {
-        Self { declaration, scratch: Scratch::shared(), unreported_work: Cell::new(0) }
+    pub fn new(declaration: Arc<Declaration>, k: u32) -> Self {
+        Self { declaration, k, scratch: Scratch::shared(), unreported_work: Cell::new(0) }
     }
 
     /// Runs `on_start`, and says whether the run may go on.
@@ -176,9 +194,11 @@ impl Program {
                 cx.note(Note::Preamble(&self.declaration.module.printed));
             }
         }
-        let label = cx.knows().value(cx.knows().label());
-        node.heap.set_root_int(LABEL, label);
-        if self.declaration.init.is_none() && kept.is_empty() {
+        if !cx.knows().without().label {
+            node.heap.set_root_int(LABEL, cx.knows().value(cx.knows().label()));
+        }
+        let k_field = self.declaration.k_field;
+        if self.declaration.init.is_none() && kept.is_empty() && k_field.is_none() {
             return true;
         }
         let handler = self
@@ -186,6 +206,9 @@ impl Program {
             .init
             .unwrap_or(Handler { function: Value::None, ..self.declaration.on_recover });
         self.run_other(node, cx, handler, &|vm, function, me| {
+            if let Some(name) = k_field {
+                vm.set_attribute(me, name, Value::Int(self.k.into()))?;
+            }
             if let Some(init) = function.given() {
                 vm.invoke(init, [me])?;
             }
@@ -231,6 +254,7 @@ impl Program {
             declaration: &self.declaration,
             claims: &mut node.claims,
             marks: &mut node.marks,
+            ports: node.ports.as_deref(),
             cx,
             line: None,
             protocol: PhantomData::<Self>,
@@ -255,7 +279,8 @@ impl Program {
             cx.note(Note::Work(work));
         }
         if let Err(failure) = outcome {
-            cx.fail(&failure.to_string(), Some(failure.line));
+            let is_anonymous = cx.knows().without().label;
+            cx.fail(&self.declaration.explain(&failure, is_anonymous), Some(failure.line));
             return false;
         } else if node.heap.units() != units {
             cx.note(Note::Hold(

@@ -155,7 +155,10 @@ fn run_keys(reader: &mut Reader, fixed: Option<&Arc<Algorithm>>) -> Result<RunKe
     let mut run = code(reader, fixed)?;
     read_network(reader, &mut run)?;
     run.elect = reader.value::<Elect>("elect");
+    run.ports = reader.value("ports");
+    run.without = reader.value("without");
     run.starters = reader.read("starters", lists::starters)?;
+    run.random_wakes = reader.read("starters", lists::random_wakes)?.flatten();
     run.deposed = reader.read("deposed", lists::deposed)?;
     run.delay = reader.read("delay", lists::delay)?;
     run.fifo = reader.value("fifo");

@@ -13,6 +13,7 @@ pub mod files;
 mod format;
 mod given;
 pub mod keys;
+mod model;
 #[cfg(feature = "web")]
 mod names;
 mod network;

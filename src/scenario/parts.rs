@@ -91,7 +91,6 @@ part! {
         allow: Vec<Change>,
         violate: Violate,
         bound: String,
-        without: Vec<Feature>,
         timing: ProgramTiming,
         /// A Python expression over the run `net`.
         ask: String,

@@ -4,6 +4,7 @@
 use super::DEFAULT_LIMIT;
 use super::choices::Elect;
 use super::given::{GivenDelay, GivenFault, SlowLink, Until};
+use super::model;
 use super::network::Network;
 use super::nodes::{MAX_CUT, Nodes};
 use super::parse::lists::{MAX_DELAY, MAX_TICK};
@@ -33,9 +34,9 @@ impl Misfit {
     }
 }
 
-type Resolved<T> = Result<T, Misfit>;
+pub(super) type Resolved<T> = Result<T, Misfit>;
 
-fn misfit<T>(key: &'static str, cure: impl Into<String>) -> Resolved<T> {
+pub(super) fn misfit<T>(key: &'static str, cure: impl Into<String>) -> Resolved<T> {
     Err(Misfit { key, cure: cure.into() })
 }
 
@@ -47,10 +48,14 @@ fn blame<T>(key: &'static str, read: Read<T>) -> Resolved<T> {
 pub fn resolve(keys: &mut Keys) -> Resolved<(Network, Config)> {
     let network = network(&keys.run)?;
     let elect_min = elects_min(keys)?;
+    check_features(keys)?;
+    let mut config = without_names(&mut keys.run, network.topology.clone(), elect_min)?;
+    model::apply(keys, &mut config)?;
     let run = &mut keys.run;
-    check_features(run)?;
-    let mut config = without_names(run, network.topology.clone(), elect_min)?;
     name_nodes(run, &mut config)?;
+    if !run.algorithm.spec.can_elect_again {
+        config.elections.clear();
+    }
     settings(run, &mut config)?;
     if let Some((key, cure)) = (run.algorithm.spec.refuses)(&config) {
         return misfit(key, cure);
@@ -93,12 +98,14 @@ fn network(run: &RunKeys) -> Resolved<Network> {
 
 fn elects_min(keys: &Keys) -> Resolved<bool> {
     let algorithm = &keys.run.algorithm;
-    let given = keys.run.elect.map(|elect| elect == Elect::Min);
+    let judged = keys.run.elect.filter(|&elect| elect != Elect::Unjudged);
+    let given = judged.map(|elect| elect == Elect::Min);
     // In a question, the key says what the answer must do, whatever the starting text declares.
     if !keys.asks_for_a_program() {
         let is_any = keys.run.elect == Some(Elect::Any);
-        if is_any && !algorithm.spec.is_program() {
-            return misfit("elect", "use max or min; any is only for a program");
+        let is_for_programs = is_any || keys.run.elect == Some(Elect::Unjudged);
+        if is_for_programs && !algorithm.spec.is_program() {
+            return misfit("elect", "use max or min; any and none are only for a program");
         }
         if given.zip(algorithm.elects_min).is_some_and(|(given, own)| is_any || given != own) {
             let why = match algorithm.spec.is_program() {
@@ -112,7 +119,8 @@ fn elects_min(keys: &Keys) -> Resolved<bool> {
 }
 
 /// Refuses a key that only some algorithms have.
-fn check_features(run: &RunKeys) -> Resolved<()> {
+fn check_features(keys: &Keys) -> Resolved<()> {
+    let run = &keys.run;
     let check = |key, is_asked: bool, has: fn(&Spec) -> bool| match is_asked {
         true if !has(&run.algorithm.spec) => Err(not_for(key, &run.algorithm.spec, has)),
         _ => Ok(()),
@@ -122,7 +130,13 @@ fn check_features(run: &RunKeys) -> Resolved<()> {
     check("announce", run.announce == Some(true), Spec::can_announce)?;
     check("coins", has_coins, |spec| spec.tosses != Tosses::None)?;
     check("deposed", deposes, |spec| spec.deposes)?;
-    check("elections", run.elections.is_some(), |spec| spec.can_elect_again)
+    // In a question, the key says what the answer is told, whatever the starting text can do.
+    let elects_again = run.elections.is_some() && !keys.asks_for_a_program();
+    let spec = &run.algorithm.spec;
+    if elects_again && spec.is_program() && !spec.can_elect_again {
+        return misfit("elections", "the program has no `def on_election(self):` to call");
+    }
+    check("elections", elects_again, |spec| spec.can_elect_again)
 }
 
 /// The refusal of a key that the algorithm lacks.
@@ -148,7 +162,11 @@ fn without_names(run: &mut RunKeys, topology: Topology, elect_min: bool) -> Reso
     Ok(Config {
         labels: run.labels.clone().unwrap_or(Labels::Random),
         elect_min,
+        is_unjudged: false,
+        without: Without::default(),
+        scrambles_ports: false,
         starters: Starters::All,
+        random_wakes: (0, 0),
         deposed: Deposed::Nobody,
         delay,
         fifo: run.fifo.unwrap_or(true),
@@ -202,9 +220,13 @@ fn default_limit(spec: &Spec, topology: &Topology) -> u64 {
 /// Adds the keys that name nodes. A name may be a label, so the labels must be known first.
 fn name_nodes(run: &mut RunKeys, config: &mut Config) -> Resolved<()> {
     let nodes = Nodes::new(config, run.seed.unwrap_or(1));
+    let mut random_wakes = (0, 0);
     match &mut run.starters {
         Some(Starters::Listed(starters)) => blame("starters", order_wakes(starters, &nodes))?,
-        Some(Starters::Random(count)) => blame("starters", within(*count, 1, config.nodes()))?,
+        Some(Starters::Random(count)) => {
+            blame("starters", within(*count, 1, config.nodes()))?;
+            random_wakes = run.random_wakes.unwrap_or_default();
+        }
         Some(Starters::All) | None => {}
     }
     let given_faults = run.faults.as_deref_mut().unwrap_or_default();
@@ -228,6 +250,7 @@ fn name_nodes(run: &mut RunKeys, config: &mut Config) -> Resolved<()> {
     }
     let usually_deposed = if run.algorithm.spec.deposes { Deposed::Best } else { Deposed::Nobody };
     config.starters = run.starters.clone().unwrap_or(Starters::All);
+    config.random_wakes = random_wakes;
     config.faults = faults;
     config.random_faults = random_faults.unwrap_or(0);
     config.deposed = run.deposed.unwrap_or(usually_deposed);

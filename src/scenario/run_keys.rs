@@ -1,7 +1,7 @@
 //! The keys that shape a run, and how a link writes them. `resolve.rs` makes a `Config` of them.
 
 use super::VERSION;
-use super::choices::Elect;
+use super::choices::{Elect, Feature, PortOrder};
 use super::given::{GivenDelay, GivenFault, SlowLink, Until};
 use super::network::Network;
 use super::value::Value;
@@ -23,7 +23,11 @@ pub struct RunKeys {
     /// The algorithm's own keys.
     pub settings: Settings,
     pub elect: Option<Elect>,
+    pub ports: Option<PortOrder>,
+    pub without: Option<Vec<Feature>>,
     pub starters: Option<Starters>,
+    /// The part of `starters` after the `@` in `random:2@1-10`.
+    pub random_wakes: Option<(u32, u32)>,
     pub deposed: Option<Deposed>,
     pub delay: Option<GivenDelay>,
     pub fifo: Option<bool>,
@@ -107,7 +111,10 @@ impl RunKeys {
             labels: None,
             settings: Settings::default(),
             elect: None,
+            ports: None,
+            without: None,
             starters: None,
+            random_wakes: None,
             deposed: None,
             delay: None,
             fifo: None,
@@ -174,7 +181,9 @@ impl RunKeys {
             "topology" => self.topology.as_ref().map(|network| network.name().into()),
             "labels" => self.labels.as_ref().map(labels),
             "elect" => self.elect.as_ref().map(Value::clean),
-            "starters" => self.starters.as_ref().map(starters),
+            "ports" => self.ports.as_ref().map(Value::clean),
+            "without" => self.without.as_ref().map(Value::clean),
+            "starters" => self.starters.as_ref().map(|given| starters(given, self.random_wakes)),
             "deposed" => self.deposed.map(deposed),
             "delay" => self.delay.map(delay),
             "fifo" => self.fifo.as_ref().map(Value::clean),
@@ -208,11 +217,12 @@ fn labels(labels: &Labels) -> String {
     }
 }
 
-fn starters(starters: &Starters) -> String {
-    match starters {
-        Starters::All => "all".into(),
-        Starters::Random(count) => format!("random:{count}"),
-        Starters::Listed(listed) => wakes(listed),
+fn starters(starters: &Starters, random_wakes: Option<(u32, u32)>) -> String {
+    match (starters, random_wakes) {
+        (Starters::All, _) => "all".into(),
+        (Starters::Random(count), None) => format!("random:{count}"),
+        (Starters::Random(count), Some((first, last))) => format!("random:{count}@{first}-{last}"),
+        (Starters::Listed(listed), _) => wakes(listed),
     }
 }
 

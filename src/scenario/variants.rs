@@ -130,6 +130,7 @@ impl Scenario {
             run.deposed = run.deposed.filter(|_| new.deposes);
             run.announce = run.announce.filter(|_| new.can_announce());
             run.forget_events();
+            run.forget_model();
             if algorithm.elects_min.is_some() {
                 run.elect = None;
             } else if self.setup.elect_min {
@@ -151,9 +152,10 @@ impl Scenario {
     /// Another algorithm on its default network, with the keys that mean the same there.
     pub(super) fn moved_to(&self, algorithm: &Arc<Algorithm>) -> Result<Self> {
         let old = &self.given.run;
-        let run = RunKeys {
+        let mut run = RunKeys {
             elect: old.elect.filter(|_| algorithm.elects_min.is_none()),
             starters: old.starters.clone().filter(|given| matches!(given, Starters::Random(_))),
+            random_wakes: old.random_wakes,
             delay: old.delay,
             fifo: old.fifo,
             loss: old.loss,
@@ -162,6 +164,7 @@ impl Scenario {
             limit: old.limit,
             ..RunKeys::of(algorithm.clone())
         };
+        run.forget_model();
         self.changed(|keys| keys.run = run)
     }
 
@@ -177,11 +180,14 @@ impl Scenario {
     /// Just the run, with nothing about how it is shown.
     pub(crate) fn bare(&self) -> Self {
         self.noting(|keys| {
-            // In an exercise that asks for a program, `elect` may be only a demand on the answer.
-            let is_demand = keys.asks_for_a_program()
-                && (keys.run.algorithm.elects_min.is_some() || keys.run.elect == Some(Elect::Any));
-            let elect = keys.run.elect.filter(|_| !is_demand);
-            *keys = Keys::of(RunKeys { elect, ..keys.run.clone() });
+            let mut run = keys.run.clone();
+            // In an exercise that asks for a program, some keys are only demands on the answer.
+            if keys.asks_for_a_program() {
+                run.forget_model();
+                run.elect.take_if(|_| run.algorithm.elects_min.is_some());
+                run.elections.take_if(|_| !run.algorithm.spec.can_elect_again);
+            }
+            *keys = Keys::of(run);
         })
     }
 

@@ -152,7 +152,11 @@ impl<'a> Cases<'a> {
                 *name = NodeName::Place(place as NodeId);
             }
         }
-        run.labels = Some(Labels::listed(vec![SAME_LABEL; network.topology.nodes() as usize]));
+        // A program that cannot read its label can keep distinct labels, as names for its nodes.
+        run.labels = match self.entry.setup().without.label {
+            true => None,
+            false => Some(Labels::listed(vec![SAME_LABEL; network.topology.nodes() as usize])),
+        };
         run.topology = Some(network.clone());
     }
 

@@ -5,6 +5,8 @@ use super::bound::Bound;
 use crate::engine::Algorithm;
 use crate::engine::{Delay, Fact, Setup, Spec, Timing, Tosses, Winner};
 use crate::program::{Decided, redeclared};
+#[cfg(feature = "web")]
+use crate::scenario::choices::PortOrder;
 use crate::scenario::choices::{Elect, Feature, ProgramTiming};
 use crate::scenario::{Keys, RunKeys};
 use crate::{Result, Scenario};
@@ -45,7 +47,11 @@ impl Demands {
         if keys.search.terms.is_some() {
             demands.has_terms = Some(true);
         }
-        demands.banned.extend(keys.exercise.without.iter().flatten());
+        demands.banned.extend(keys.run.without.iter().flatten());
+        // Nodes that cannot tell their labels cannot elect the best one.
+        if demands.hides_labels() && demands.elect != Some(Elect::Unjudged) {
+            demands.elect = Some(Elect::Any);
+        }
         demands.bound = keys.exercise.bound.as_deref().map(Bound::read).transpose()?;
         Ok(demands)
     }
@@ -83,7 +89,7 @@ impl Demands {
         }
     }
 
-    /// Every node then gets the same label, so reading it does no harm and no good.
+    /// Whether the nodes are anonymous.
     pub fn hides_labels(&self) -> bool {
         self.banned.contains(&Feature::Label)
     }
@@ -98,19 +104,28 @@ impl Demands {
             Feature::Random => spec.tosses != Tosses::None,
             // Every program in rounds counts as having timers.
             Feature::Timers => spec.has_timers() && spec.timing != Timing::Rounds,
-            Feature::Label => false,
+            // Only a run can show these.
+            Feature::Label | Feature::Prev => false,
         };
         self.banned.iter().copied().find(uses)
     }
 
     /// The scenario in which a program answers the question.
     pub fn entry(&self, question: &Scenario, source: &str) -> Result<Scenario> {
+        let unjudged = self.elect.filter(|&elect| elect == Elect::Unjudged);
         let decided = Decided {
-            elects: self.elect.map(Elect::word),
+            elects: self.elect.filter(|_| unjudged.is_none()).map(Elect::word),
             timing: self.timing.map(ProgramTiming::word),
             has_terms: self.has_terms,
         };
-        under(question, RunKeys::of_program(&redeclared(source, decided)?)?)
+        let asked = &question.given().run;
+        let code = RunKeys {
+            elect: unjudged,
+            ports: asked.ports,
+            without: asked.without.clone(),
+            ..RunKeys::of_program(&redeclared(source, decided)?)?
+        };
+        under(question, code)
     }
 
     /// The same for a built-in algorithm, if it does what is asked and uses nothing more.
@@ -130,21 +145,23 @@ impl Demands {
             && self.has_terms.is_none_or(|has_terms| has_terms == spec.has_terms)
             && (spec.anonymous || !self.hides_labels())
             && !spec.deposes
+            && (entry.setup().is_one_way() || !self.banned.contains(&Feature::Prev))
+            && question.given().run.ports != Some(PortOrder::Scrambled)
             && self.banned_in(spec).is_none();
         is_fit.then_some(entry)
     }
 
     /// The scenario in which the scenario's own program or algorithm is judged.
-    pub(super) fn own_entry(&self, scenario: &Scenario) -> Result<Scenario> {
+    pub fn own_entry(&self, scenario: &Scenario) -> Result<Scenario> {
         let keys = scenario.given();
         let draft = keys.place.draft.as_deref().filter(|_| keys.asks_for_a_program());
         match draft.or(keys.run.program.as_deref()) {
             Some(source) if keys.asks_for_a_program() => self.entry(scenario, source),
             Some(source) => {
                 // The user's own run stays as it is, with its schedule and its coins.
-                let RunKeys { algorithm, program, .. } =
+                let RunKeys { algorithm, program, elect, .. } =
                     self.entry(scenario, source)?.given().run.clone();
-                let run = RunKeys { algorithm, program, elect: None, ..keys.run.clone() };
+                let run = RunKeys { algorithm, program, elect, ..keys.run.clone() };
                 with_search_keys(scenario, run)
             }
             None => with_search_keys(scenario, scenario.bare().given().run.clone()),
@@ -154,11 +171,15 @@ impl Demands {
 
 /// The question's network and conditions, with other code. Nothing else is carried over.
 fn under(question: &Scenario, code: RunKeys) -> Result<Scenario> {
-    let asked = question.given().run.clone();
+    let mut asked = question.given().run.clone();
+    asked.settings.retain(|key| key == "k");
     let run = RunKeys {
         topology: Some(question.own_network().clone()),
         labels: asked.labels,
+        settings: asked.settings,
         starters: asked.starters,
+        random_wakes: asked.random_wakes,
+        elections: asked.elections,
         // In lock-step rounds every message takes one tick, whatever the question's own run shows.
         delay: asked.delay.filter(|_| code.algorithm.spec.timing != Timing::Rounds),
         fifo: asked.fifo,

@@ -101,6 +101,7 @@ pub fn feature_name(feature: Feature) -> &'static str {
         Feature::Random => "random",
         Feature::Timers => "timers",
         Feature::Label => "self.label",
+        Feature::Prev => "the port PREV",
     }
 }
 

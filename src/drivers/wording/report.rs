@@ -242,6 +242,9 @@ impl Sentences {
 fn success(run: &dyn Run, verdict: &Verdict, messages: u64) -> Sentences {
     let setup = run.setup();
     let guarantee = setup.guarantee();
+    if guarantee.is_none() {
+        return unjudged(run, verdict, messages);
+    }
     let status = run.status(verdict.leaders[0]);
     if let Some(term) = status.term {
         return leads_term(run, verdict, term, messages);
@@ -267,6 +270,17 @@ fn success(run: &dyn Run, verdict: &Verdict, messages: u64) -> Sentences {
     Sentences { headline, details: format!(" Checked: {}.", promise(setup)) }
 }
 
+fn unjudged(run: &dyn Run, verdict: &Verdict, messages: u64) -> Sentences {
+    let names = verdict.leaders.iter().map(|&node| node_name(node, run.setup(), run.instance()));
+    let who = match verdict.leaders.len() {
+        0 => "No node leads".into(),
+        1 => format!("{} leads", capitalised(&listed(names))),
+        _ => format!("{} lead", capitalised(&listed(names))),
+    };
+    let headline = format!("{who} at the end, after {}.", counted(messages, "message"));
+    Sentences { headline, details: " Who leads was not checked, because of elect=none.".into() }
+}
+
 /// Who may win, in a few words.
 fn promise(setup: &Setup) -> String {
     let best = if setup.elect_min { "smallest" } else { "largest" };
@@ -281,7 +295,11 @@ fn promise(setup: &Setup) -> String {
         Winner::Best => best,
         Winner::BestStarter => format!("of the nodes that start, {best}"),
         Winner::CarriesBest => format!("{best}, whichever node carries it"),
-        Winner::Anyone => "exactly one node wins, no matter which".into(),
+        Winner::Anyone => match leaders {
+            0 => "nothing is promised about who wins".into(),
+            1 => "exactly one node wins, no matter which".into(),
+            many => format!("exactly {many} nodes win, no matter which"),
+        },
     }
 }
 

@@ -57,6 +57,9 @@ impl Verdict {
 pub fn judge(ending: &Ending) -> Verdict {
     let mut judge = Judge::new(ending);
     let all = judge.leaders();
+    if judge.guarantee.is_none() {
+        return unjudged(all, judge.cut_short());
+    }
     // A leader of an earlier term has been replaced, even if it has not heard so.
     let term = |node: NodeId| (ending.status)(node).term;
     let is_current = |&&node: &&NodeId| term(node).is_none() || term(node) == term(all[0]);
@@ -99,6 +102,17 @@ pub fn judge(ending: &Ending) -> Verdict {
     failures.splice(0..0, cut_short);
     let safety = if is_safe { Property::Holds } else { Property::Violated };
     Verdict { leaders: all, failures, safety, liveness }
+}
+
+/// The verdict where nothing is promised.
+fn unjudged(leaders: Vec<NodeId>, cut_short: Option<Failure>) -> Verdict {
+    let has_error = matches!(cut_short, Some(Failure::Error(_)));
+    Verdict {
+        leaders,
+        safety: if has_error { Property::Violated } else { Property::Holds },
+        liveness: if cut_short.is_some() { Property::Undecided } else { Property::Holds },
+        failures: Vec::from_iter(cut_short),
+    }
 }
 
 struct Judge<'a> {

@@ -103,9 +103,12 @@ impl Instance {
             }
             Starters::Random(count) => {
                 let able = config.nodes() - u32::from(self.deposed.is_some());
-                let picks = Random::new(self.seed, Stream::Starters).sample(able.min(*count), able);
+                let mut random = Random::new(self.seed, Stream::Starters);
+                let picks = random.sample(able.min(*count), able);
+                let (first, last) = config.random_wakes;
+                let mut tick = || Tick::from(first + random.below(last - first + 1));
                 let skip = |pick| pick + u32::from(self.deposed.is_some_and(|node| pick >= node));
-                self.starters = picks.into_iter().map(|pick| (skip(pick), 0)).collect();
+                self.starters = picks.into_iter().map(|pick| (skip(pick), tick())).collect();
             }
         }
     }

@@ -17,7 +17,14 @@ pub struct Config {
     pub topology: Topology,
     pub labels: Labels,
     pub elect_min: bool,
+    /// `elect=none`: the run is held to no guarantee.
+    pub is_unjudged: bool,
+    pub without: Without,
+    /// `ports=scrambled`.
+    pub scrambles_ports: bool,
     pub starters: Starters,
+    /// The first and the last tick at which a random starter may wake.
+    pub random_wakes: (u32, u32),
     pub deposed: Deposed,
     pub delay: Delay,
     pub fifo: bool,
@@ -43,6 +50,18 @@ pub struct Config {
     pub ties: Ties,
     /// The algorithm hides the labels from its nodes, so no label can name one.
     pub anonymous: bool,
+}
+
+/// What a program may not use.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Without {
+    pub size: bool,
+    pub neighbours: bool,
+    pub random: bool,
+    pub timers: bool,
+    pub label: bool,
+    /// Sending anticlockwise.
+    pub prev: bool,
 }
 
 /// The values of an algorithm's own keys. Read one with [`crate::author::Parameter::get`].
@@ -217,6 +236,8 @@ impl Config {
             .chain(copies)
             .map(|entry| entry.1)
             .chain(messages.iter().filter_map(|entry| entry.1));
+        let random_wake = Some(Tick::from(self.random_wakes.1)).filter(|&tick| tick > 0);
+        let wakes = wakes.chain(random_wake);
         faults.chain(wakes).chain(scheduled).filter(|&tick| tick != NEVER)
     }
 
@@ -225,9 +246,11 @@ impl Config {
         self.is_sound() && self.everyone_starts()
     }
 
-    /// Whether the seed picks starters or faults.
+    /// Whether the seed picks starters, faults or the numbers of ports.
     pub fn draws_starters_or_faults(&self) -> bool {
-        matches!(self.starters, Starters::Random(_)) || self.random_faults > 0
+        matches!(self.starters, Starters::Random(_))
+            || self.random_faults > 0
+            || self.scrambles_ports
     }
 
     /// Whether one message may take longer than another.
@@ -239,7 +262,7 @@ impl Config {
     pub fn one_starts(&self) -> bool {
         match &self.starters {
             Starters::Listed(starters) => matches!(starters[..], [(_, 0)]),
-            starters => *starters == Starters::Random(1),
+            starters => *starters == Starters::Random(1) && self.random_wakes == (0, 0),
         }
     }
 

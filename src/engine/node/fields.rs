@@ -12,7 +12,6 @@ pub struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    #[cfg(feature = "web")]
     pub(crate) fn new(config: &'a Config) -> Self {
         Self { config, rows: Vec::new() }
     }

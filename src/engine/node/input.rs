@@ -7,6 +7,7 @@ use crate::engine::ids::Port;
 /// What a node is handed.
 pub enum Input<M> {
     Wake,
+    Election,
     Message(Port, M),
     Timeout(Timer),
     Recovery,
@@ -25,6 +26,7 @@ impl<M> Input<M> {
     ) {
         match self {
             Self::Wake => protocol.wake(node, cx),
+            Self::Election => protocol.elect(node, cx),
             Self::Message(port, message) => protocol.receive(node, port, message, cx),
             Self::Timeout(timer) => protocol.timeout(node, timer, cx),
             Self::Recovery => protocol.recover(node, cx),

@@ -5,11 +5,12 @@ use super::message::{Message, Tag};
 use super::status::Status;
 use super::timers::{Timer, TimerChange};
 use crate::engine::config::instance::Instance;
-use crate::engine::config::options::Config;
+use crate::engine::config::options::{Config, Without};
 use crate::engine::ids::{Label, NodeId, Port, Tick};
 use crate::engine::network::ports::Ports;
 use crate::engine::network::topology::Topology;
 use crate::engine::network::wiring::Wiring;
+use crate::engine::rng::{Random, Stream};
 use crate::engine::spec::declaration::{Fact, Spec};
 use crate::engine::spec::rules::{LinkMark, Rule};
 use std::hash::Hash;
@@ -73,6 +74,11 @@ pub trait Protocol: Sized + 'static {
 
     /// The node wakes by itself. Called only while its status says that it can start.
     fn wake(&self, node: &mut Self::Node, cx: &mut impl Context<Self>);
+
+    /// The scenario's `elections` tells the node to hold one, whatever its state.
+    fn elect(&self, node: &mut Self::Node, cx: &mut impl Context<Self>) {
+        self.wake(node, cx);
+    }
 
     /// A message arrives by the port `from`. The node may still be asleep.
     fn receive(
@@ -333,6 +339,21 @@ impl<'a, P: Protocol> Knowledge<'a, P> {
     pub fn label_of(&self, value: i64) -> Label {
         const { assert!(P::SPEC.tells(Fact::LabelValues), "declare Fact::LabelValues") };
         self.config.label_of(value).unwrap_or(Label::NONE)
+    }
+
+    /// What the scenario forbids a program to use.
+    pub(crate) fn without(&self) -> Without {
+        self.config.without
+    }
+
+    /// The node's ports in the order in which a program is to number them, if they are scrambled.
+    pub(crate) fn scrambled_ports(&self) -> Option<Vec<Port>> {
+        if !self.config.scrambles_ports {
+            return None;
+        }
+        let mut ports = Vec::from_iter(0..self.degree());
+        Random::for_node(self.instance.seed, Stream::Ports, self.node).shuffle(&mut ports);
+        Some(ports)
     }
 
     /// The same knowledge, for an algorithm that this one wraps and shares a declaration with.

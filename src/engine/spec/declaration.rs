@@ -47,7 +47,7 @@ pub struct Spec {
     pub has_terms: bool,
     /// A message that arrives twice does it no harm.
     pub tolerates_duplicates: bool,
-    /// A node can hold a new election in any state: `wake` is called whenever `elections` says.
+    /// A node can hold a new election in any state: `elect` is called whenever `elections` says.
     pub can_elect_again: bool,
     /// Its messages go round a complete graph in order of place, so the graph is drawn as a ring.
     pub logical_ring: bool,
@@ -150,9 +150,10 @@ impl Spec {
         self.parameters.iter().find(|parameter| parameter.key == key)
     }
 
-    /// Whether its messages are counted by phase.
+    /// Whether its messages are counted by phase. A program says who is in a phase, but not which
+    /// messages are.
     pub const fn has_phases(&self) -> bool {
-        !self.phases.is_empty() || self.rounds.is_some()
+        !self.interpreted && (!self.phases.is_empty() || self.rounds.is_some())
     }
 
     /// A phase's key in a report's `byPhase`, such as "reduce" or "round 2".

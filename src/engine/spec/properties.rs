@@ -5,7 +5,7 @@ use crate::engine::config::options::Ties;
 /// What the verdict holds a run to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Guarantee {
-    /// How many nodes win.
+    /// How many nodes win. It is 0 only in [`Self::NONE`].
     pub leaders: u32,
     /// Which nodes win.
     pub winner: Winner,
@@ -39,6 +39,14 @@ impl Guarantee {
     pub const ANYONE: Self = Self { winner: Winner::Anyone, ..Self::BEST };
     /// [`Self::BEST`], and every node learns who won.
     pub const BEST_KNOWN_TO_ALL: Self = Self { informed: true, ..Self::BEST };
+    /// Nothing is promised, so a run fails only by an error or at a limit.
+    pub const NONE: Self =
+        Self { leaders: 0, exclusive: false, survives_crashes: true, ..Self::ANYONE };
+
+    /// Whether nothing is promised.
+    pub fn is_none(self) -> bool {
+        self.leaders == 0
+    }
 }
 
 /// Who must win.

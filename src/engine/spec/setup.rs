@@ -24,6 +24,9 @@ impl Setup {
     pub(in crate::engine) fn new(spec: Spec, mut kinds: Vec<Kind>, mut config: Config) -> Self {
         let mut guarantee = (spec.guarantee)(&config);
         guarantee.informed |= config.announce;
+        if config.is_unjudged {
+            guarantee = Guarantee::NONE;
+        }
         config.ties = guarantee.ties;
         config.anonymous = spec.anonymous;
         kinds.extend(
@@ -41,7 +44,8 @@ impl Setup {
 
     /// Whether messages go only clockwise round a ring.
     pub fn is_one_way(&self) -> bool {
-        self.spec.direction == "clockwise" && self.topology.family() == Family::Ring
+        let is_clockwise = self.spec.direction == "clockwise" || self.without.prev;
+        is_clockwise && !self.scrambles_ports && self.topology.family() == Family::Ring
     }
 
     /// Whether the election has heartbeats, and so never falls silent.

@@ -186,7 +186,7 @@ fn caveat(question: &Scenario, kind: Kind, students: &[Student]) -> Result<Optio
     let percent = |share: f64| (100.0 * share).round();
     let caveat = match kind {
         Kind::Program => {
-            let is_free = !lists(&question.given().exercise.without, Feature::Neighbours);
+            let is_free = !lists(&question.given().run.without, Feature::Neighbours);
             let is_complete = setup.topology.family() == Family::Complete;
             let text = "With self.neighbours, a node here can tell who wins without a message. Consider forbidding it.";
             return Ok((is_free && is_complete && setup.is_faultless()).then(|| text.into()));

@@ -42,8 +42,13 @@ macro_rules! choice {
 use choice;
 
 choice! {
-    /// Who must win. `Any` is only a demand on a program.
-    Elect { Max = "max", Min = "min", Any = "any", }
+    /// Who must win. The last two are only for a program.
+    Elect { Max = "max", Min = "min", Any = "any", Unjudged = "none", }
+}
+
+choice! {
+    /// How a program's ports are numbered.
+    PortOrder { Usual = "usual", Scrambled = "scrambled", }
 }
 
 choice! {
@@ -83,8 +88,11 @@ choice! {
 }
 
 choice! {
-    /// What a question may forbid a program to use.
-    Feature { Size = "n", Neighbours = "neighbours", Random = "random", Timers = "timers", Label = "label", }
+    /// What a program may be forbidden to use.
+    Feature {
+        Size = "n", Neighbours = "neighbours", Random = "random", Timers = "timers",
+        Label = "label", Prev = "prev",
+    }
 }
 
 choice! {

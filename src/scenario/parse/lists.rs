@@ -19,7 +19,22 @@ pub fn items_or_none(text: &str) -> Vec<String> {
     if text == "none" { Vec::new() } else { text::items(text) }
 }
 
+/// The ticks in `random:2@1-10`, if the starters have that form.
+pub fn random_wakes(text: &str) -> Read<Option<(u32, u32)>> {
+    match text.split_once('@') {
+        Some((_, ticks)) if text.starts_with("random") => {
+            let advice = |cure| format!("write random:3@1-10 for wake times from 1 to 10; {cure}");
+            range(ticks.trim(), 0, MAX_DELAY).map(Some).map_err(advice)
+        }
+        _ => Ok(None),
+    }
+}
+
 pub fn starters(text: &str) -> Read<Starters> {
+    let text = match text.split_once('@') {
+        Some((count, _)) if text.starts_with("random") => count,
+        _ => text,
+    };
     match &text::items(text)[..] {
         [] => Err("use all, or list nodes with optional wake times, like P1,P3@5".into()),
         [all] if all == "all" => Ok(Starters::All),

@@ -16,6 +16,9 @@ const MOST_LABELS: usize = 16;
 pub fn phases(playback: &Playback, flights: &[Flight]) -> Table {
     let run = &*playback.cursor.run;
     let setup = playback.scenario.setup();
+    if !setup.spec().has_phases() {
+        return survivors(playback);
+    }
     let mut table = match setup.spec().rounds {
         Some(_) => Table::new(&["phase", "messages", "survivors", "their labels"]),
         None => Table::new(&["phase", "messages"]),
@@ -43,6 +46,21 @@ pub fn phases(playback: &Playback, flights: &[Flight]) -> Table {
         }
         row.resize(table.head.len(), String::new());
         table.rows.push(row);
+    }
+    table
+}
+
+/// The phases of a program, whose messages are not counted by phase.
+fn survivors(playback: &Playback) -> Table {
+    let run = &*playback.cursor.run;
+    let setup = playback.scenario.setup();
+    let mut table = Table::new(&["phase", "survivors", "their labels"]);
+    let begun = run.contenders().len();
+    for phase in begun.saturating_sub(MOST_PHASES)..begun {
+        if let Some(survivors) = survivors_of(phase, run) {
+            let name = capitalised(&setup.spec().phase_name(phase));
+            table.rows.push(vec![name, grouped(survivors.count.into()), labels(&survivors, setup)]);
+        }
     }
     table
 }
