@@ -7,6 +7,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
+import { fontFiles, fonts } from "./fonts.mjs";
 import { lessons } from "./lessons.mjs";
 import { notices } from "./notices.mjs";
 import {
@@ -100,6 +101,7 @@ const factory = `() => { const module = {}; ${bindings.text}; return module.expo
 generate("fresh-bindings", factory, `() => typeof import("./bindings.js")`);
 generate("worker", JSON.stringify((await bundle("www/engine/worker.ts", "iife")).text), "string");
 generate("style", JSON.stringify((await bundle("www/style/index.css", "esm")).text), "string");
+generate("fonts", JSON.stringify(fonts()), `Record<"family" | "weight" | "style" | "data", string>[]`);
 // A comment that follows a number is only for the tests.
 const shown = lessons().map((it) => ({
   ...it,
@@ -116,7 +118,7 @@ const noticesFor = notices();
 const body = await bundle("www/main.ts", "iife", { define: { SCRIPT: "hustingsScript" } });
 // The lessons and their reader hold the start of an HTML comment, which could hide the end of an inline script.
 const code = body.text.replaceAll("<!--", String.raw`\x3C!--`);
-const script = `(function hustingsScript(){${noticesFor(body.files)}${code}})();\n`;
+const script = `(function hustingsScript(){${noticesFor([...body.files, ...fontFiles])}${code}})();\n`;
 if (/<\/script|<!--/i.test(script)) throw new Error("the script cannot be inlined in HTML");
 
 mkdirSync("dist", { recursive: true });

@@ -13,6 +13,7 @@ import { fresh, type State } from "./state/state.js";
 import { clearStored } from "./state/storage.js";
 import { followVisibility } from "./state/visibility.js";
 import type { HustingsLabElement, Scenario, ScenarioOrLink } from "./types.js";
+import { loadFonts } from "./ui/fonts.js";
 import { Watching } from "./views/watch/model.js";
 
 const RESTARTED = "The engine has been restarted, and your scenario is intact.";
@@ -92,7 +93,8 @@ export class HustingsLab extends HTMLElement implements HustingsLabElement {
   async #start(trapped?: Trap): Promise<void> {
     this.#life = new AbortController();
     const { signal } = this.#life;
-    const instance = await shared.get().catch((error: Error) => this.#cannotStart(error));
+    const starting = shared.get().catch((error: Error) => this.#cannotStart(error));
+    const [instance] = await Promise.all([starting, loadFonts()]);
     if (!instance || signal.aborted) return;
     if (!sheet) {
       sheet = new CSSStyleSheet();

@@ -12,16 +12,24 @@ const NOT_ALLOWED =
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
+export function fromBase64(encoded: string): Uint8Array<ArrayBuffer> {
+  const text = atob(encoded);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
+/** Unpacks what the build has gzipped and written in Base64. */
+export function unzipped(encoded: string): Response {
+  return new Response(new Blob([fromBase64(encoded)]).stream().pipeThrough(new DecompressionStream("gzip")));
+}
+
 async function compile(): Promise<WebAssembly.Module> {
   if (typeof DecompressionStream === "undefined" || !("toSorted" in [])) throw new Error(TOO_OLD);
   if (typeof WebAssembly === "undefined") throw new Error(TURNED_OFF);
   // Reading the script has been a long task already.
   await yieldToBrowser();
-  const text = atob(wasm);
-  const packed = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) packed[at] = text.charCodeAt(at);
-  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compile(await new Response(unpacked).arrayBuffer()).catch((error: Error) => {
+  return WebAssembly.compile(await unzipped(wasm).arrayBuffer()).catch((error: Error) => {
     throw new Error(`${NOT_ALLOWED} The browser says: ${error.message}`);
   });
 }

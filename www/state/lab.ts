@@ -113,6 +113,8 @@ export class Lab {
   shown: ViewModel | undefined;
   /** Throws if a scenario may not be opened here. */
   guard: ((keys: Keys) => unknown) | undefined;
+  /** The kinds of change that a question allows here. It is `undefined` where all are allowed. */
+  allowed: readonly string[] | undefined;
 
   // The state is in three signals, so that a step or a key press draws little again.
   #scenario = signal<{ keys: Keys; form: Form; question: Question | undefined } | undefined>(undefined);
@@ -255,6 +257,11 @@ export class Lab {
 
   shows(part: string): boolean {
     return this.chosen(part) && !this.hides(part);
+  }
+
+  /** Whether to offer a control that makes this kind of change, as the `allow` key names it. */
+  allows(change: string): boolean {
+    return this.allowed?.includes(change) ?? true;
   }
 
   /** Whether the heading has Undo and Redo for what is done here. */

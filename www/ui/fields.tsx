@@ -75,15 +75,17 @@ interface FieldProps {
   help?: string;
   /** The scenario key, for the stylesheet. */
   name?: string;
+  /** In a form of two columns, it takes both. */
+  wide?: boolean;
   /** Given the id that the control must have. */
   children(id: string): ComponentChildren;
 }
 
 /** A control under its name. */
-export function Field({ title, help, name, children }: FieldProps): JSX.Element {
+export function Field({ title, help, name, wide, children }: FieldProps): JSX.Element {
   const id = useId();
   return (
-    <div class="field" data-key={name}>
+    <div class={wide ? "field wide" : "field"} data-key={name}>
       <label for={id}>{title}</label>
       <div>{children(id)}</div>
       {help && <small>{help}</small>}
@@ -105,6 +107,19 @@ export function FileInput({ open, ...rest }: Props<"input", { open(file: File): 
     input.value = "";
   };
   return <input {...(rest as object)} type="file" onChange={onChange} />;
+}
+
+/** The same, with the look of any other button. */
+export function FileButton({
+  title,
+  ...input
+}: Props<"input", { title: string; open(file: File): void }>): JSX.Element {
+  return (
+    <label class="file-button">
+      {title}
+      <FileInput {...input} />
+    </label>
+  );
 }
 
 interface TextBoxProps {
