@@ -242,6 +242,7 @@ fn setting(text: &str, values: &Values) -> text::Read<Setting> {
         Values::Choice(options) => Setting::Word(options[text::choice(text, options)?]),
         Values::Flag(_) => Setting::Flag(text::flag(text)?),
         Values::Directions => Setting::Directions(lists::directions(text)?),
+        Values::PerNode { min, max } => Setting::PerNode(nodes::numbers(text, *min, *max)?),
     })
 }
 
@@ -253,6 +254,7 @@ fn check_foreign_settings(reader: &Reader, spec: &Spec) -> Result<()> {
         let is_neutral = match values {
             Values::Choice(options) => text == options[0],
             Values::Directions => text == "random",
+            Values::PerNode { .. } => text == "none",
             Values::Number { .. } => *key == "k" && text == "1",
             Values::Flag(_) | Values::Range { .. } => false,
         };

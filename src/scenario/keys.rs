@@ -87,6 +87,7 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
     ("ask", Prose(500), Display),
     ("tests", Source, Display),
     ("hidden", Source, Display),
+    ("withheld", Flag, Display),
     ("points", Number(0, 1000), Display),
     ("variant", Number(0, u32::MAX as u64), Display),
     ("prompt", Prose(2000), Display),
@@ -137,6 +138,7 @@ pub(super) fn grammar(key: &str) -> Grammar {
         match parameters().find(|own| own.key == key).map(|own| &own.values) {
             Some(Values::Flag(_)) => Flag,
             Some(Values::Choice(options)) => Choice(options),
+            Some(Values::PerNode { .. }) => CustomList,
             // Two algorithms may share a key.
             _ if parameters()
                 .any(|own| own.key == key && matches!(own.values, Values::Range { .. })) =>

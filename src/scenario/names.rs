@@ -7,7 +7,8 @@ use crate::engine::{Instance, NodeId};
 use crate::text::joined;
 
 /// The keys that name nodes.
-pub(super) const NAMING_KEYS: [&str; 5] = ["starters", "deposed", "faults", "slow", "elections"];
+pub(super) const NAMING_KEYS: [&str; 6] =
+    ["starters", "deposed", "faults", "slow", "elections", "timeouts"];
 /// Drawing more labels than this, only to name a node, would hold the page up.
 const MOST_NAMED: u32 = 1 << 17;
 
@@ -17,7 +18,7 @@ pub(super) fn names_nodes(key: &str, value: &str) -> bool {
 
 /// Rewrites each node in an item such as `link:0-P5@3`.
 fn renamed(item: &str, key: &str, rename: &dyn Fn(&str) -> String) -> String {
-    let end = if key == "slow" { item.rfind(':') } else { item.find('@') };
+    let end = if ["slow", "timeouts"].contains(&key) { item.rfind(':') } else { item.find('@') };
     let (head, tail) = item.split_at(end.unwrap_or(item.len()));
     if head.starts_with("random") {
         return item.into();

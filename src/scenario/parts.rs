@@ -97,6 +97,8 @@ part! {
         /// Python source. Students see `tests`, and never `hidden`.
         tests: String,
         hidden: String,
+        /// This is the students' copy of a question that has `hidden` tests.
+        withheld: bool,
         points: u32,
         variant: u32,
         prompt: String,

@@ -325,15 +325,15 @@ fn settings(run: &RunKeys, config: &mut Config) -> Resolved<()> {
         return Err(not_for(foreign, spec, |other| other.parameter(foreign).is_some()));
     }
     for Parameter { key, values, .. } in spec.parameters {
-        let range = blame(key, setting(values, run.settings.get(key), config))?;
-        config.parameters.0.push((key, range));
+        let range = blame(key, setting(values, run, key, config))?;
+        config.parameters.ranges.push((key, range));
     }
     Ok(())
 }
 
 /// The least and the greatest value of one setting, as `Parameters` holds them.
-fn setting(values: &Values, given: Option<&Setting>, config: &mut Config) -> Read<(u32, u32)> {
-    let value = match (values, given) {
+fn setting(values: &Values, run: &RunKeys, key: &str, config: &mut Config) -> Read<(u32, u32)> {
+    let value = match (values, run.settings.get(key)) {
         (Values::Range { default, .. }, None) => return Ok(*default),
         (Values::Range { min, max, .. }, Some(&Setting::Range(least, most))) => {
             within(least, *min, *max)?;
@@ -345,7 +345,7 @@ fn setting(values: &Values, given: Option<&Setting>, config: &mut Config) -> Rea
             within(number, *min, max(config))?;
             number
         }
-        (Values::Choice(_) | Values::Directions, None) => 0,
+        (Values::Choice(_) | Values::Directions | Values::PerNode { .. }, None) => 0,
         (Values::Choice(options), Some(Setting::Word(word))) => {
             options.iter().position(|option| option == word).ok_or("there is no such choice")?
                 as u32
@@ -355,9 +355,25 @@ fn setting(values: &Values, given: Option<&Setting>, config: &mut Config) -> Rea
             fix_directions(ways, config)?;
             0
         }
+        (Values::PerNode { .. }, Some(Setting::PerNode(numbers))) => {
+            check_one_each(numbers, &Nodes::new(config, run.seed.unwrap_or(1)))?;
+            config.parameters.per_node = numbers.clone();
+            let numbers = numbers.iter().map(|&(_, number)| number);
+            return Ok((numbers.clone().min().unwrap_or(0), numbers.max().unwrap_or(0)));
+        }
         (_, Some(_)) => return Err("this algorithm takes another kind of value".into()),
     };
     Ok((value, value))
+}
+
+fn check_one_each(numbers: &[(NodeName, u32)], nodes: &Nodes) -> Read<()> {
+    let mut seen = std::collections::BTreeSet::new();
+    for &(name, _) in numbers {
+        if !seen.insert(nodes.place(name)?) {
+            return Err(format!("{name} has two numbers: keep one"));
+        }
+    }
+    Ok(())
 }
 
 fn fix_directions(ways: &[bool], config: &mut Config) -> Read<()> {

@@ -54,6 +54,7 @@ pub enum Setting {
     Flag(bool),
     /// Whether each node sends clockwise, or one value for all. None at all leaves it to the coins.
     Directions(Vec<bool>),
+    PerNode(Vec<(NodeName, u32)>),
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -168,6 +169,11 @@ impl RunKeys {
             names.extend([a, b]);
         }
         names.extend(self.elections.iter_mut().flatten().map(|(name, _)| name));
+        for (_, setting) in &mut self.settings.0 {
+            if let Setting::PerNode(numbers) = setting {
+                names.extend(numbers.iter_mut().map(|(name, _)| name));
+            }
+        }
         names
     }
 
@@ -291,6 +297,9 @@ fn setting(setting: &Setting) -> String {
         Setting::Range(least, most) => format!("{least}-{most}"),
         Setting::Word(word) => word.to_string(),
         Setting::Flag(flag) => flag.to_string(),
+        Setting::PerNode(numbers) => {
+            list(numbers.iter().map(|(name, number)| format!("{name}:{number}")))
+        }
         Setting::Directions(ways) if ways.is_empty() => "random".into(),
         Setting::Directions(ways) => {
             ways.iter().map(|&clockwise| if clockwise { 'c' } else { 'a' }).collect()

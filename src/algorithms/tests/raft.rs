@@ -203,3 +203,14 @@ fn a_duplicated_vote_counts_once() {
         run("algorithm=raft&topology=complete:5&faults=crash:0,crash:1,crash:2&duplication=1");
     assert!(report.duplicated > 0 && report.leaders.is_empty(), "{report:?}");
 }
+
+#[test]
+fn fixed_time_outs_decide_the_election_whatever_the_seed() {
+    for seed in 1..=5 {
+        // P2 stands at tick 40, and its requests and their answers take 10 ticks each.
+        let keys = "labels=3,1,2&timeouts=P1:70,P2:40,P3:55&delay=10&until=elected";
+        let report = crate::run(&scenario(&format!("algorithm=raft&{keys}&seed={seed}")));
+        assert_eq!((report.leaders[0].label, report.time), (2, 60));
+    }
+    assert!(Scenario::from_link("algorithm=raft&labels=3,1,2&timeouts=P3:70,0:40").is_err());
+}

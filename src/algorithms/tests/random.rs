@@ -186,6 +186,7 @@ impl Dice {
                 }
                 Values::Choice(options) => self.pick(options).to_string(),
                 Values::Flag(_) => self.one_in(2).to_string(),
+                Values::PerNode { .. } => format!("0:{}", self.between(1, 12 * slowest)),
                 Values::Directions => (0..nodes).map(|_| *self.pick(&['c', 'a'])).collect(),
             };
             keys.push((parameter.key, value));

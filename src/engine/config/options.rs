@@ -66,12 +66,16 @@ pub struct Without {
 
 /// The values of an algorithm's own keys. Read one with [`crate::author::Parameter::get`].
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Parameters(pub(crate) Vec<(&'static str, (u32, u32))>);
+pub struct Parameters {
+    pub(crate) ranges: Vec<(&'static str, (u32, u32))>,
+    /// The numbers of the one key that gives nodes their own.
+    pub(crate) per_node: Vec<(NodeName, u32)>,
+}
 
 impl Parameters {
     /// The least and the greatest value, which differ only for a range.
     pub(crate) fn by_key(&self, key: &str) -> Option<(u32, u32)> {
-        self.0.iter().find(|entry| entry.0 == key).map(|entry| entry.1)
+        self.ranges.iter().find(|entry| entry.0 == key).map(|entry| entry.1)
     }
 }
 

@@ -5,6 +5,7 @@ use super::message::{Message, Tag};
 use super::status::Status;
 use super::timers::{Timer, TimerChange};
 use crate::engine::config::instance::Instance;
+use crate::engine::config::node_name::NodeName;
 use crate::engine::config::options::{Config, Without};
 use crate::engine::ids::{Label, NodeId, Port, Tick};
 use crate::engine::network::ports::Ports;
@@ -279,6 +280,16 @@ impl<'a, P: Protocol> Knowledge<'a, P> {
     pub fn label(&self) -> Label {
         let deposed = P::SPEC.deposes && self.instance.deposed == Some(self.node);
         if P::SPEC.anonymous || deposed { Label::NONE } else { self.instance.label(self.node) }
+    }
+
+    /// The number that the scenario gives this node, if the algorithm has a key with one for each.
+    pub fn own_setting(&self) -> Option<u32> {
+        let is_own = |name: NodeName| match name {
+            NodeName::Place(place) => place == self.node,
+            NodeName::Label(value) => value == self.config.value(self.instance.label(self.node)),
+        };
+        let mut settings = self.config.parameters.per_node.iter();
+        settings.find(|&&(name, _)| is_own(name)).map(|&(_, number)| number)
     }
 
     /// How many ports the node has.

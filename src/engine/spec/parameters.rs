@@ -40,6 +40,14 @@ pub enum Values {
     Flag(bool),
     /// Fixes which way each node's one toss falls.
     Directions,
+    /// A whole number for some of the nodes, such as `P1:150,P2:180`. Its range is that of the
+    /// numbers, or (0, 0) without any. A node asks for its own with `Knowledge::own_setting`.
+    PerNode {
+        /// The least that is allowed.
+        min: u32,
+        /// The most that is allowed.
+        max: u32,
+    },
 }
 
 impl Parameter {

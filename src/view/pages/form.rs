@@ -270,6 +270,7 @@ fn fields(scenario: &Scenario) -> Vec<Field> {
             Values::Choice(options) => choice(key, title, &options.join(" "), help),
             Values::Flag(default) => choice(key, title, &format!("{default} {}", !default), help),
             Values::Directions => text(key, title, "random", "random c a", help),
+            Values::PerNode { .. } => text(key, title, "none", "", help),
         });
     }
     let until = spec.until.map_or_else(String::new, |usual| usual(setup).to_string());

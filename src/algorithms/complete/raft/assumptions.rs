@@ -1,6 +1,6 @@
 //! What Raft needs to be safe, and what more it needs to keep a leader.
 
-use super::{CHECKQUORUM, FORGET, HEARTBEAT, PREVOTE, TIMEOUT};
+use super::{CHECKQUORUM, FORGET, HEARTBEAT, PREVOTE, TIMEOUT, TIMEOUTS};
 use crate::author::*;
 use crate::engine::Reach;
 
@@ -25,9 +25,20 @@ pub const ASSUMPTIONS: &[Assumption] = &[
     .proved_by_success(),
 ];
 
+/// The shortest and the longest time-out of any node.
+pub fn timeouts(config: &Config) -> (u32, u32) {
+    let drawn = TIMEOUT.range(&config.parameters);
+    let fixed = TIMEOUTS.range(&config.parameters);
+    match config.parameters.per_node.len() as u32 {
+        0 => drawn,
+        count if count == config.nodes() => fixed,
+        _ => (drawn.0.min(fixed.0), drawn.1.max(fixed.1)),
+    }
+}
+
 /// Ten of the longest time-outs after the last thing that the scenario makes happen.
 pub fn until(config: &Config) -> Tick {
-    config.last_planned_tick() + 10 * Tick::from(TIMEOUT.range(&config.parameters).1)
+    config.last_planned_tick() + 10 * Tick::from(timeouts(config).1)
 }
 
 fn is_on(flag: &Parameter, config: &Config) -> bool {
@@ -45,7 +56,7 @@ fn no_majority(config: &Config, instance: &Instance) -> Option<String> {
 }
 
 fn bad_timeouts(config: &Config, _: &Instance) -> Option<String> {
-    let (shortest, longest) = TIMEOUT.range(&config.parameters);
+    let (shortest, longest) = timeouts(config);
     let delay = config.delay;
     let between_heartbeats = HEARTBEAT.get(&config.parameters) + delay.max - delay.min;
     if longest < 2 * delay.max {

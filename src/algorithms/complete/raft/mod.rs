@@ -86,6 +86,12 @@ const TIMEOUT: Parameter = Parameter {
     help: "Each time-out is drawn from this range of ticks, such as 150-300.",
     values: Values::Range { min: 1, max: 100_000_000, default: (150, 300) },
 };
+const TIMEOUTS: Parameter = Parameter {
+    key: "timeouts",
+    title: "Fixed time-outs",
+    help: "P1:150,P2:180 gives those nodes these time-outs. Any other node draws its own.",
+    values: Values::PerNode { min: 1, max: 100_000_000 },
+};
 const HEARTBEAT: Parameter = Parameter {
     key: "heartbeat",
     title: "Heartbeat",
@@ -93,7 +99,7 @@ const HEARTBEAT: Parameter = Parameter {
     values: Values::Number {
         min: 1,
         max: |_| 100_000_000,
-        default: |config| Ok((TIMEOUT.get(&config.parameters) / 3).max(1)),
+        default: |config| Ok((assumptions::timeouts(config).0 / 3).max(1)),
     },
 };
 const PREVOTE: Parameter = Parameter {
@@ -126,7 +132,7 @@ const SPEC: Spec = Spec {
     until: Some(assumptions::until),
     assumptions: assumptions::ASSUMPTIONS,
     guarantee: |_| Guarantee { winner: Winner::Anyone, majority: true, ..Guarantee::BEST },
-    parameters: &[TIMEOUT, HEARTBEAT, PREVOTE, CHECKQUORUM, FORGET],
+    parameters: &[TIMEOUT, TIMEOUTS, HEARTBEAT, PREVOTE, CHECKQUORUM, FORGET],
     bits: |_, _, _| 1,
     kinds: &[
         Kind::new("request", Look::Election),
@@ -229,6 +235,8 @@ pub struct Node {
 
 pub struct Raft {
     timeout: RangeInclusive<Tick>,
+    /// Of any node.
+    shortest_timeout: Tick,
     heartbeat: Tick,
     prevote: bool,
     checks_quorum: bool,
@@ -299,7 +307,7 @@ impl Protocol for Raft {
                 me.heard_lately = self.prevote;
                 self.follow(me, cx);
                 if self.prevote {
-                    cx.set_timer(LEASE, *self.timeout.start());
+                    cx.set_timer(LEASE, self.shortest_timeout);
                 }
                 (Call::Reply, true)
             }
@@ -341,6 +349,7 @@ impl Protocol for Raft {
     }
 
     fn describe(&self, me: &Node, fields: &mut Fields) {
+        fields.label("vote", me.vote.map_or(Label::NONE, |vote| vote.1));
         let with_itself = me.supporters.len() as u32 + 1;
         match me.state {
             State::PreCandidate => _ = fields.number("would vote for it", with_itself),
@@ -371,8 +380,10 @@ impl Node {
 impl Raft {
     pub fn new(parameters: &Parameters) -> Self {
         let (shortest, longest) = TIMEOUT.range(parameters);
+        let fixed = Some(TIMEOUTS.get(parameters)).filter(|&ticks| ticks > 0);
         Self {
             timeout: shortest.into()..=longest.into(),
+            shortest_timeout: fixed.unwrap_or(shortest).min(shortest).into(),
             heartbeat: HEARTBEAT.get(parameters).into(),
             prevote: PREVOTE.get(parameters) == 1,
             checks_quorum: CHECKQUORUM.get(parameters) == 1,
@@ -381,7 +392,15 @@ impl Raft {
     }
 
     fn draw_timeout(&self, cx: &mut impl Context<Self>) {
-        cx.set_timer_within(CLOCK, self.timeout.clone());
+        cx.set_timer_within(CLOCK, self.timeouts(cx));
+    }
+
+    /// The range that this node draws its time-outs from.
+    fn timeouts(&self, cx: &impl Context<Self>) -> RangeInclusive<Tick> {
+        match cx.knows().own_setting() {
+            Some(fixed) => fixed.into()..=fixed.into(),
+            None => self.timeout.clone(),
+        }
     }
 
     fn follow(&self, me: &mut Node, cx: &mut impl Context<Self>) {
@@ -433,7 +452,7 @@ impl Raft {
         };
         self.send_heartbeats(me, cx);
         if self.checks_quorum && cx.knows().degree() > 0 {
-            cx.set_timer(QUORUM, *self.timeout.end());
+            cx.set_timer(QUORUM, *self.timeouts(cx).end());
         }
     }
 
@@ -441,7 +460,7 @@ impl Raft {
         cx.rule(&CHECK_QUORUM);
         if me.has_majority(cx.knows().degree()) {
             me.supporters.clear();
-            cx.set_timer(QUORUM, *self.timeout.end());
+            cx.set_timer(QUORUM, *self.timeouts(cx).end());
         } else {
             me.leader = None;
             self.follow(me, cx);

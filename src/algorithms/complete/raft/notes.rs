@@ -19,6 +19,7 @@ fn analysed(config: &Config) -> bool {
         && 2 * config.delay.max < shortest
         && config.delay.max <= longest - shortest
         && PREVOTE.get(&config.parameters) == 0
+        && config.parameters.per_node.is_empty()
 }
 
 pub const NOTES: Notes = Notes {
