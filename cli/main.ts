@@ -9,10 +9,11 @@ import { MARK } from "./commands/mark.js";
 import { MEASURE } from "./commands/measure.js";
 import { RUN } from "./commands/run.js";
 import { SERVE } from "./commands/serve.js";
+import { TEST } from "./commands/test.js";
 import { commandHelp, generalHelp } from "./help.js";
 import { printable, ProgressLine } from "./terminal.js";
 
-const COMMANDS: Command[] = [RUN, MEASURE, BREAK, CHECK, MARK, SERVE];
+const COMMANDS: Command[] = [RUN, MEASURE, BREAK, CHECK, TEST, MARK, SERVE];
 const SHORT: Record<string, string> = { "-h": "--help", "-p": "--port", "-v": "--version" };
 /** These take no value, and go with any command. */
 const SWITCHES = ["--json", "--help", "--version"];

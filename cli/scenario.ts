@@ -36,7 +36,7 @@ async function keysIn(input: string): Promise<Scenario> {
 
 /** An algorithm and a program take each other's place. A blank value removes its key. */
 function overlaid(under: Scenario, over: Scenario): Scenario {
-  const { algorithm: _, program: __, ...rest } = under;
+  const { algorithm: _, program: __, draft: ___, ...rest } = under;
   const keys = { ...(over.algorithm || over.program ? rest : under), ...over };
   return Object.fromEntries(Object.entries(keys).filter(([, value]) => value !== ""));
 }
@@ -69,6 +69,9 @@ export async function withScenario<T>(
     );
   if (keys.program && /^\S+\.py$/.test(keys.program))
     throw refusal(`Name the file without --program, as in: hustings run ${keys.program}`, "program");
+  for (const key of ["tests", "hidden"])
+    if (/^\S+\.py$/.test(keys[key] ?? ""))
+      throw refusal(`Name the file without --${key}, as in: hustings test election.py ${keys[key]}`, key);
   const scenario = overlaid(overlaid(whole ?? {}, parts), keys);
   // The usual algorithm runs only on rings.
   if (parts.topology && !scenario.algorithm && !scenario.program)

@@ -40,6 +40,7 @@ pub use crate::drivers::experiment::{AtLeast, Moments, Rate, Summary, Trials, ex
 pub use crate::drivers::explorer::{Explorer, Options, Outcome, Progress};
 pub use crate::drivers::judge::Size;
 pub use crate::drivers::survivors::survivors;
+pub use crate::drivers::testing::{TestReport, TestResult, test};
 pub use crate::drivers::wording::{Check, Exploration, check, explore};
 pub use crate::drivers::wording::{Leader, Named, Phase, Problem, Report, run, try_run};
 pub use crate::engine::verdict::Property;

@@ -15,7 +15,7 @@ const LAYERS: [(&str, &str); 4] = [
     (
         "drivers",
         "estimate labellings pieces task trouble < run < digest experiment explorer survivors < judge < wording \
-         < playback exercise",
+         < testing < playback exercise",
     ),
     ("view", "glossary < prose < draw narration < layout < scene charts < pages"),
 ];

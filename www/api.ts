@@ -10,6 +10,7 @@ import type {
   Marks,
   Report,
   Summary,
+  TestReport,
   Vetting,
   WrittenHandIn,
 } from "../build/bindings.js";
@@ -47,6 +48,8 @@ export type {
   RowMark,
   RowStatus,
   Summary,
+  TestReport,
+  TestResult,
   Vetting,
   WrittenHandIn,
 } from "../build/bindings.js";
@@ -165,6 +168,13 @@ export async function check(scenario?: ScenarioOrLink, options?: CheckOptions): 
   return performHere(request, signal, ({ fraction }) => onProgress?.({ fraction }));
 }
 
+/** Runs the scenario's `tests` and `hidden` on its program. */
+export async function test(scenario?: ScenarioOrLink, options?: CheckOptions): Promise<TestReport> {
+  const request = { kind: "test", scenario: copyScenario(scenario) } as const;
+  const { signal, onProgress } = copyOptions<ProgressOf<CheckOptions>>(["signal", "onProgress"], options);
+  return performHere(request, signal, ({ fraction }) => onProgress?.({ fraction }));
+}
+
 /** Gives "#v=1&…". */
 export async function toLink(scenario?: ScenarioOrLink): Promise<string> {
   const copy = copyScenario(scenario);
@@ -179,8 +189,8 @@ export async function fromLink(link: string | URL): Promise<Scenario> {
 }
 
 /**
- * The keys that a file stands for: a whole scenario, or just `program`, `labels` or `topology`. Those
- * three are checked when they are used. The ending of `name` says which it is, where it can.
+ * The keys that a file stands for: a whole scenario, or just `program`, `tests`, `labels` or `topology`.
+ * Those are checked when they are used. The ending of `name` says which it is, where it can.
  */
 export async function fromFile(content: string | Uint8Array, name = ""): Promise<FileKeys> {
   const file = copyFile("file", { name, content });

@@ -15,6 +15,7 @@ pub mod playback;
 pub mod run;
 pub mod survivors;
 pub mod task;
+pub mod testing;
 pub mod trouble;
 pub mod wording;
 

@@ -80,6 +80,11 @@ impl<T> Task<T> {
         self.result.is_some()
     }
 
+    /// All the work so far.
+    pub fn spent(&self) -> u64 {
+        self.counters.spent.get()
+    }
+
     /// The share of the work that is done, from 0 to 1, roughly.
     #[cfg(feature = "web")]
     pub fn progress(&self) -> f64 {

@@ -25,6 +25,7 @@ pub type MessageId = u32;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Input {
     Wake,
+    Election,
     Message { arrival_port: Port, message: MessageId },
     Timeout(Timer),
     Recovery,
@@ -245,6 +246,7 @@ impl<P: Protocol> Transitions for Typed<P> {
         let mut cx = Recorder { network: &mut self.network, outside, coins, step: Step::default() };
         let input = match input {
             Input::Wake => input::Input::Wake,
+            Input::Election => input::Input::Election,
             Input::Message { arrival_port, message } => {
                 input::Input::Message(arrival_port, cx.network.messages[message as usize].clone())
             }

@@ -15,11 +15,12 @@ use crate::drivers::experiment::Runner;
 use crate::drivers::explorer::{self, Explorer, Options, TRANSITION_WORK, hunt};
 use crate::drivers::playback::TimelineRecorder;
 use crate::drivers::task::{Fuel, Task};
+use crate::drivers::testing::tested;
 use crate::drivers::wording::checked;
 use crate::engine::{Halt, NEVER, Run};
 use crate::homework::vet::vetted;
 use crate::homework::{Assignment, HandIn, Marks, marking};
-use crate::scenario::{Pairs, read_count};
+use crate::scenario::{Pairs, read_count, read_source};
 use crate::{Error, Report, Result, Scenario};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -59,6 +60,13 @@ impl Job {
                 let scenario = scenario.read()?;
                 Self::judge(async move |fuel| {
                     Ok(Outcome::Check(Box::new(checked(scenario, fuel).await?.into())))
+                })
+            }
+            Request::Test { scenario, answer } => {
+                let scenario = scenario.read()?;
+                Self::judge(async move |fuel| {
+                    let answer = answer.as_deref().map(read_source);
+                    Ok(Outcome::Test(tested(&scenario, answer.as_deref(), &fuel).await?))
                 })
             }
             Request::Mark { scenario, answer } => {

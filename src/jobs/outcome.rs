@@ -3,7 +3,7 @@
 use crate::drivers::exercise::Mark;
 use crate::homework::Marks;
 use crate::homework::vet::Vetting;
-use crate::{Problem, Report, Scenario, Size};
+use crate::{Problem, Report, Scenario, Size, TestReport};
 use serde::{Serialize, Serializer};
 use tsify::Tsify;
 
@@ -24,6 +24,7 @@ pub enum Outcome {
     /// A tally, for `Job.absorb`.
     Hunt(String),
     Check(Box<Check>),
+    Test(TestReport),
     Mark(Mark),
     Vet(Vetting),
     HandIn(Marks),

@@ -35,6 +35,12 @@ pub enum Request {
     Check {
         scenario: Given,
     },
+    /// Runs the scenario's tests on `answer`, or else on its own program.
+    Test {
+        scenario: Given,
+        #[tsify(optional)]
+        answer: Option<String>,
+    },
     Mark {
         scenario: Given,
         answer: String,

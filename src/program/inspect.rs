@@ -17,7 +17,11 @@ pub fn fields(node: &dyn Any) -> Option<Vec<(String, Data)>> {
     let given = [LABEL, TIMERS].map(|slot| heap.class(node.class).slots[slot]);
     let mut own = heap.fields(heap.root(node.class));
     own.retain(|(name, _)| !given.contains(name));
-    Some(own.into_iter().map(|(name, value)| (heap.text(name).to_string(), Data::of(heap, value))).collect())
+    Some(
+        own.into_iter()
+            .map(|(name, value)| (heap.text(name).to_string(), Data::of(heap, value)))
+            .collect(),
+    )
 }
 
 /// The network's number for a port as the node numbers it.

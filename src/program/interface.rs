@@ -62,6 +62,7 @@ const fn attribute(name: &'static str) -> HostMethod {
 
 pub const EXTENSION: Extension = Extension {
     module: "hustings",
+    source: None,
     constants: &[("NEXT", 0), ("PREV", 1)],
     class: "Node",
     fields: &["label", ".timers"],

@@ -3,6 +3,7 @@
 
 mod declaration;
 mod examples;
+pub mod inspect;
 mod interface;
 mod message;
 mod mistakes;
@@ -24,6 +25,10 @@ use declaration::Declaration;
 use hustings_python::{Failure, Module};
 use protocol::Program;
 use std::sync::Arc;
+
+/// The type stubs of the module `hustings`, for a student's own editor.
+#[cfg(feature = "web")]
+pub const STUBS: &str = include_str!("stubs/hustings/__init__.pyi");
 
 /// The most bytes of source.
 pub const MAX_BYTES: usize = hustings_python::limits::SOURCE_BYTES;

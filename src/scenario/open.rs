@@ -1,4 +1,4 @@
-//! Opens a file of unknown content: a scenario, labels, a network or a program.
+//! Opens a file of unknown content: a scenario, labels, a network, a program or its tests.
 
 use super::files::archive::{self, Archive};
 use super::files::{self, TOO_LARGE, workbook};
@@ -33,6 +33,7 @@ impl File {
             Content::Labels => Some("labels"),
             Content::Network => Some("topology"),
             Content::Program => Some("program"),
+            Content::Tests => Some("tests"),
         }
     }
 
@@ -44,6 +45,12 @@ impl File {
                 "Read as a program in Python, of {}.",
                 counted(text.lines().count() as u64, "line")
             ),
+            Content::Tests => {
+                format!(
+                    "Read as tests in Python, of {}.",
+                    counted(text.lines().count() as u64, "line")
+                )
+            }
             Content::Scenario => match super::read_keys(text) {
                 Ok(pairs) => format!(
                     "Read as a scenario, with {}.",

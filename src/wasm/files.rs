@@ -19,13 +19,16 @@ pub fn open_file(scenario: Ts<Given>, bytes: &[u8], name: Option<String>) -> Js<
 }
 
 /// What a file most likely holds.
-#[wasm_bindgen(unchecked_return_type = r#""scenario" | "labels" | "network" | "program""#)]
+#[wasm_bindgen(
+    unchecked_return_type = r#""scenario" | "labels" | "network" | "program" | "tests""#
+)]
 pub fn recognise(bytes: &[u8], name: Option<String>) -> Js<String> {
     let content = match read(bytes, name)?.content {
         Content::Scenario => "scenario",
         Content::Labels => "labels",
         Content::Network => "network",
         Content::Program => "program",
+        Content::Tests => "tests",
     };
     Ok(content.into())
 }

@@ -126,7 +126,8 @@ impl Reader<'_> {
                 Data::Dict(heap.entries(value).into_iter().map(entry).collect())
             }
             Layout::Instance => {
-                let field = |(name, value)| (Data::Text(heap.text(name).to_string()), self.read(value));
+                let field =
+                    |(name, value)| (Data::Text(heap.text(name).to_string()), self.read(value));
                 Data::Dict(heap.fields(value).into_iter().map(field).collect())
             }
             Layout::Enum => {

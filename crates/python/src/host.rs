@@ -7,6 +7,8 @@ use std::cell::Cell;
 pub struct Extension {
     /// The name of the module.
     pub module: &'static str,
+    /// Python source that defines what the module exports, in place of its integers and its class.
+    pub source: Option<&'static str>,
     /// Its integers, by name.
     pub constants: &'static [(&'static str, i64)],
     /// The name of the base class.

@@ -12,6 +12,7 @@
 mod class;
 mod code;
 mod compile;
+mod data;
 mod error;
 mod host;
 mod library;
@@ -26,7 +27,10 @@ mod value;
 mod vm;
 
 pub use class::{Class, ClassId, Layout};
-pub use compile::{Definition, Mention, MethodCall, Outline, Spelling, code_tokens};
+pub use compile::{
+    Assertion, Definition, Mention, MethodCall, Noted, Outline, Rewritten, Spelling, code_tokens,
+};
+pub use data::Data;
 pub use error::{Failure, PyResult, Raised, closest, exception, fatal};
 pub use host::{Extension, Host, HostMethod};
 pub use memory::{Heap, Leaf, Parcel};

@@ -65,7 +65,7 @@ impl Module {
         extension: &Extension,
         optimise: bool,
     ) -> Result<Self, Failure> {
-        let source = Source::parse(text)?;
+        let source = Source::parse(text, extension)?;
         let mut code = Arc::new(source.compile(extension)?);
         let shared = Shared {
             code: code.clone(),

@@ -129,7 +129,7 @@ impl<'a> Naive<'a> {
             plan(tick, Part::Wakes, node, Reason::Wake, Input::Wake);
         }
         for &(node, tick) in instance.elections() {
-            plan(tick, Part::Elections, node, Reason::Election, Input::Wake);
+            plan(tick, Part::Elections, node, Reason::Election, Input::Election);
         }
         Self {
             setup,
@@ -198,7 +198,7 @@ impl<'a> Naive<'a> {
             return false;
         }
         match input {
-            Input::Wake => {
+            Input::Wake | Input::Election => {
                 let can_start = reason == Reason::Election || self.nodes.status(state).can_start;
                 can_start && self.instance.deposed != Some(node)
             }

@@ -81,6 +81,13 @@ impl Explorer {
         options: Options,
         conditions: Conditions,
     ) -> Result<Self> {
+        if scenario.setup().guarantee().is_none() {
+            return Err(crate::Error::value(
+                "elect",
+                "none",
+                "Break has no guarantee to test. Remove this key.",
+            ));
+        }
         let mut options = options.completed_from(scenario);
         refuse_oversized(scenario, &options)?;
         options.max_bytes = options.max_bytes.min(MAX_BYTES);

@@ -20,7 +20,7 @@ use super::task::{Fuel, Task};
 use crate::text::grouped;
 use crate::{Error, Result, Scenario};
 use runner::{Ending, run_test};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use subject::Subject;
 use suite::Suite;
@@ -45,7 +45,7 @@ pub struct TestReport {
 }
 
 /// How one test went.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct TestResult {
@@ -64,7 +64,7 @@ pub struct TestResult {
     /// Why it failed, in a few lines. Empty if it passed.
     pub message: String,
     /// If it failed: a link to its last run of the program.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "web", tsify(optional))]
     pub replay: Option<String>,
 }
@@ -158,5 +158,7 @@ pub async fn ask(scenario: &Scenario, expression: &str, fuel: &Fuel) -> Result<D
 fn too_much_work(allowed: u64) -> String {
     let what = if allowed < TEST_WORK { "The tests together have" } else { "This test has" };
     let limit = grouped(if allowed < TEST_WORK { ALL_WORK } else { TEST_WORK });
-    format!("{what} reached the limit of {limit} steps. Use fewer or smaller runs, or a faster program.")
+    format!(
+        "{what} reached the limit of {limit} steps. Use fewer or smaller runs, or a faster program."
+    )
 }

@@ -100,7 +100,11 @@ impl Network {
     }
 
     /// What is wrong with the run so far, if anything is.
-    pub async fn failure(&mut self, only_safety: bool, fuel: &Fuel) -> Result<Option<String>, String> {
+    pub async fn failure(
+        &mut self,
+        only_safety: bool,
+        fuel: &Fuel,
+    ) -> Result<Option<String>, String> {
         let describe = |run: &dyn Run| {
             let verdict = run.verdict();
             let holds = if only_safety { verdict.safety == Property::Holds } else { verdict.ok() };
@@ -115,7 +119,8 @@ impl Network {
     }
 
     fn paused_at(&self) -> Result<Tick, String> {
-        self.now.ok_or_else(|| "This run is over. To act on a network, make it with `start`.".into())
+        self.now
+            .ok_or_else(|| "This run is over. To act on a network, make it with `start`.".into())
     }
 
     pub async fn wait(&mut self, ticks: i64, fuel: &Fuel) -> Result<(), String> {
@@ -133,16 +138,17 @@ impl Network {
         let now = self.paused_at()?;
         self.actions += places.len() as u32;
         if self.actions > MOST_ACTIONS {
-            return Err(format!("A network can take at most {} actions.", grouped(MOST_ACTIONS.into())));
+            return Err(format!(
+                "A network can take at most {} actions.",
+                grouped(MOST_ACTIONS.into())
+            ));
         }
         let setup = self.scenario.setup();
         let in_range = |&place: &i64| NodeId::try_from(place).ok().filter(|&it| it < setup.nodes());
-        let nodes: Vec<NodeId> = places.iter().map(in_range).collect::<Option<_>>().ok_or_else(misuse)?;
-        let mut editor = Editor {
-            keys: self.scenario.given().clone(),
-            labels: self.scenario.values(),
-            now,
-        };
+        let nodes: Vec<NodeId> =
+            places.iter().map(in_range).collect::<Option<_>>().ok_or_else(misuse)?;
+        let mut editor =
+            Editor { keys: self.scenario.given().clone(), labels: self.scenario.values(), now };
         match (action, &nodes[..]) {
             (Action::Crash, &[node]) => editor.begin(Target::Node(node)),
             (Action::Recover, &[node]) => editor.end(Target::Node(node)),
@@ -198,7 +204,9 @@ impl Editor {
 
     /// Ends every fault of the target, also one that the question has given.
     fn end(&mut self, target: Target) {
-        self.end_all(|fault, place| matches!(fault, GivenFault::One(it) if it.target.map(place) == target));
+        self.end_all(
+            |fault, place| matches!(fault, GivenFault::One(it) if it.target.map(place) == target),
+        );
     }
 
     fn connect(&mut self, node: NodeId) {
@@ -212,10 +220,13 @@ impl Editor {
         let Self { keys, labels, now } = self;
         let place = |name| match name {
             NodeName::Place(place) => place,
-            NodeName::Label(value) => labels.iter().position(|&it| it == value).unwrap_or(0) as NodeId,
+            NodeName::Label(value) => {
+                labels.iter().position(|&it| it == value).unwrap_or(0) as NodeId
+            }
         };
         for fault in keys.run.faults.iter_mut().flatten().filter(|fault| is_meant(fault, &place)) {
-            if let GivenFault::One(Fault { from, until, .. }) | GivenFault::Partition { from, until, .. } = fault
+            if let GivenFault::One(Fault { from, until, .. })
+            | GivenFault::Partition { from, until, .. } = fault
                 && (*from..*until).contains(now)
             {
                 // A fault lasts at least one tick, so a crash and a recovery together are a restart.

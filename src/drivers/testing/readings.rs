@@ -5,7 +5,7 @@ use super::session::{Answer, misuse};
 use crate::engine::network::ports::Ports;
 use crate::engine::network::wiring::{AnyWiring, Wiring};
 use crate::engine::{Belief, Fields, Label, NodeId, Role, Run, Tick};
-use crate::program;
+use crate::program::inspect;
 use hustings_python::Data;
 use std::cmp::Reverse;
 
@@ -27,7 +27,9 @@ pub fn answer(run: &dyn Run, now: Option<Tick>, question: Question) -> Answer {
             let kinds = setup.kinds().iter().zip(run.counts().by_kind);
             // A program's kinds are only those that it might send.
             let used = kinds.filter(|(_, sent)| *sent > 0 || !setup.spec().is_program());
-            Data::Dict(used.map(|(kind, sent)| (Data::Text(kind.name.to_string()), count(sent))).collect())
+            Data::Dict(
+                used.map(|(kind, sent)| (Data::Text(kind.name.to_string()), count(sent))).collect(),
+            )
         }
         Question::Nodes => reader.nodes(0..setup.nodes()),
         Question::Leaders => reader.nodes(reader.leaders()),
@@ -99,12 +101,16 @@ impl Reader<'_> {
                 false => run.leadership().started.contains(&node),
             }),
             NodeQuestion::Fields => {
-                let fields = program::fields(run.node(node)).unwrap_or_else(|| self.described(node));
-                Data::Dict(fields.into_iter().map(|(name, value)| (Data::Text(name), value)).collect())
+                let fields =
+                    inspect::fields(run.node(node)).unwrap_or_else(|| self.described(node));
+                Data::Dict(
+                    fields.into_iter().map(|(name, value)| (Data::Text(name), value)).collect(),
+                )
             }
             NodeQuestion::Neighbours => {
                 let wiring = AnyWiring::<true>::of(&run.setup().topology);
-                let far = |port| wiring.follow(node, program::port_in_network(run.node(node), port)).0;
+                let far =
+                    |port| wiring.follow(node, inspect::port_in_network(run.node(node), port)).0;
                 self.nodes((0..wiring.degree(node)).map(far))
             }
             NodeQuestion::NamedLeader => self.nodes(match status.belief {

@@ -76,7 +76,9 @@ impl Request {
             (_, [Data::List(places)]) => {
                 Self::Act(number, action(name)?, places.iter().map(int).collect::<Option<_>>()?)
             }
-            (_, [place]) => Self::Network(number, Question::Node(int(place)?, node_question(name)?)),
+            (_, [place]) => {
+                Self::Network(number, Question::Node(int(place)?, node_question(name)?))
+            }
             _ => return None,
         })
     }

@@ -138,7 +138,8 @@ impl Runner<'_> {
         let place = self.place(failure.line);
         let rewritten = &self.suite.rewritten;
         let failed = rewritten.assertions.iter().position(|it| it.lines.contains(&failure.line));
-        let (Some(failed), Some(own_words)) = (failed, failure.message.strip_prefix("AssertionError"))
+        let (Some(failed), Some(own_words)) =
+            (failed, failure.message.strip_prefix("AssertionError"))
         else {
             return vec![format!("{place}{failure}")];
         };

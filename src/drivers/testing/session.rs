@@ -140,7 +140,8 @@ impl Session {
             return Err(format!("A test may make at most {most} runs."));
         }
         let case = self.subject.case(keys).map_err(|error| error.message)?;
-        let is_loaded = !self.subject.has_algorithm_of(&case.scenario);
+        let is_loaded = case.scenario.setup().spec().is_program()
+            && !self.subject.has_algorithm_of(&case.scenario);
         fuel.spend(if is_loaded { LOAD_WORK } else { CASE_WORK }).await;
         Ok(case)
     }

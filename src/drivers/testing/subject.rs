@@ -5,6 +5,7 @@ use crate::engine::Labels;
 use crate::scenario::choices::ExerciseKind;
 use crate::scenario::{Pairs, read_labels, read_source};
 use crate::{Result, Scenario};
+use std::sync::Arc;
 
 /// The keys that are demands on a program, and so change what it declares.
 const DEMANDS: [&str; 4] = ["elect", "timing", "terms", "bound"];
@@ -48,6 +49,11 @@ impl Subject {
         self.question.seed()
     }
 
+    /// Whether the scenario runs the program as it was first loaded.
+    pub fn has_algorithm_of(&self, scenario: &Scenario) -> bool {
+        Arc::ptr_eq(self.entry.algorithm(), scenario.algorithm())
+    }
+
     /// The scenario with these keys over the question's. A blank value removes its key.
     pub fn case(&self, keys: &Pairs) -> Result<Case> {
         let other_program = value(keys, "program").map(read_source);
@@ -55,7 +61,9 @@ impl Subject {
         let is_own = other_program.is_none() && other_algorithm.is_none();
         let mut demands = self.demands_under(keys)?;
         let mut changes = keys.clone();
-        changes.retain(|(key, _)| key != "program" && (key != "algorithm" || other_algorithm.is_some()));
+        changes.retain(|(key, _)| {
+            key != "program" && (key != "algorithm" || other_algorithm.is_some())
+        });
         let source = other_program.as_deref().or(self.source.as_deref());
         let has_demands = keys.iter().any(|(key, _)| DEMANDS.contains(&key.as_str()));
         let base = match (other_algorithm, source) {
@@ -107,7 +115,8 @@ impl Subject {
         let algorithm = named.algorithm();
         let spec = &algorithm.spec;
         let elects_min = self.entry.setup().elect_min && algorithm.elects_min.is_none();
-        let mut usual = vec![("ports", ""), ("without", ""), ("elect", if elects_min { "min" } else { "" })];
+        let mut usual =
+            vec![("ports", ""), ("without", ""), ("elect", if elects_min { "min" } else { "" })];
         for (key, has) in [
             ("k", spec.parameter("k").is_some()),
             ("announce", spec.can_announce()),

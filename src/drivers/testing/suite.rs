@@ -20,7 +20,12 @@ const EXTENSION: Extension = Extension {
     defaults: &[],
     methods: &[
         HostMethod { name: "ask", parameters: &["request"], required: 1, attribute: false },
-        HostMethod { name: "note", parameters: &["number", "value"], required: 2, attribute: false },
+        HostMethod {
+            name: "note",
+            parameters: &["number", "value"],
+            required: 2,
+            attribute: false,
+        },
     ],
 };
 

@@ -127,7 +127,8 @@ fn follow_plan<P: Protocol, Q: Queue<P>>(
             if (called || protocol.status(&nodes.states[node as usize]).can_start)
                 && (everyone_wakes || nodes.run.admit(node))
             {
-                let handled = nodes.handle(queue, node, || cause, Input::Wake);
+                let input = if called { Input::Election } else { Input::Wake };
+                let handled = nodes.handle(queue, node, || cause, input);
                 cost = nodes.settle(node, handled);
             }
             budget = budget.saturating_sub(cost);

@@ -12,6 +12,7 @@ use crate::engine::node::fields::Fields;
 use crate::engine::node::status::Status;
 use crate::engine::spec::rules::LinkMark;
 use crate::engine::spec::setup::Setup;
+use std::any::Any;
 
 /// Why [`Run::advance`] returned.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -55,6 +56,11 @@ pub trait Run {
     fn footprint(&self) -> Footprint;
 
     fn status(&self, node: NodeId) -> Status;
+
+    fn describe_node(&self, node: NodeId, fields: &mut Fields);
+
+    /// A node's memory, for a reader who knows its type.
+    fn node(&self, node: NodeId) -> &dyn Any;
 
     /// For the methods below; its type is private to the engine.
     fn state(&self) -> &RunState;
@@ -142,7 +148,6 @@ pub trait RecordedRun: Run {
     /// The events so far; the reader empties it.
     fn log(&mut self) -> &mut Vec<Event>;
     fn in_flight(&self) -> Vec<Flight>;
-    fn describe_node(&self, node: NodeId, fields: &mut Fields);
     /// Describes the message with this number, if it is in flight.
     fn describe_message(&self, number: u64, fields: &mut Fields);
     /// The node's links that it has marked, by the node at their far end.

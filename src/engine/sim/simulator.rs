@@ -18,6 +18,7 @@ use crate::engine::node::protocol::{Knowledge, Protocol};
 use crate::engine::node::status::Status;
 use crate::engine::spec::rules::LinkMark;
 use crate::engine::spec::setup::Setup;
+use std::any::Any;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -108,6 +109,14 @@ impl<P: Protocol, Q: Queue<P>> Run for Simulator<P, Q> {
         self.protocol.status(&self.nodes[node as usize])
     }
 
+    fn describe_node(&self, node: NodeId, fields: &mut Fields) {
+        self.protocol.describe(&self.nodes[node as usize], fields);
+    }
+
+    fn node(&self, node: NodeId) -> &dyn Any {
+        &self.nodes[node as usize]
+    }
+
     fn state(&self) -> &RunState {
         &self.run
     }
@@ -136,10 +145,6 @@ impl<P: Protocol> RecordedRun for Simulator<P, TimedQueue<P, Watched>> {
             Flight::of(&envelope.message, envelope.stamp(), (envelope.to, envelope.port()), arrival)
         };
         self.queue.wheel.pending(self.run.now).map(flight).collect()
-    }
-
-    fn describe_node(&self, node: NodeId, fields: &mut Fields) {
-        self.protocol.describe(&self.nodes[node as usize], fields);
     }
 
     fn describe_message(&self, number: u64, fields: &mut Fields) {

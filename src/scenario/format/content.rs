@@ -17,6 +17,8 @@ pub enum Content {
     Network,
     /// A value for `program`.
     Program,
+    /// A value for `tests`.
+    Tests,
 }
 
 const NETWORK_ENDINGS: &[&str] = &[
@@ -26,10 +28,11 @@ const NETWORK_ENDINGS: &[&str] = &[
 
 /// What `text` most likely holds, even if it has a mistake in it. `name` is its file's, or blank.
 pub fn recognise(text: &str, name: &str) -> Content {
-    by_ending(name).or_else(|| by_structure(text)).unwrap_or_else(|| {
+    let content = by_ending(name).or_else(|| by_structure(text)).unwrap_or_else(|| {
         let plain = text::plain(text);
         by_header(&plain).unwrap_or_else(|| by_numbers(text, &plain))
-    })
+    });
+    if content == Content::Program && source::is_tests(text) { Content::Tests } else { content }
 }
 
 fn by_ending(name: &str) -> Option<Content> {

@@ -29,3 +29,10 @@ pub fn is_program(text: &str) -> bool {
         .map(|line| line.trim_start_matches(['\u{feff}', ' ', '\t']))
         .any(|line| starts(line) || line.starts_with("from hustings "))
 }
+
+/// Whether Python source holds tests, and not a program.
+#[cfg(feature = "web")]
+pub fn is_tests(text: &str) -> bool {
+    let imports = ["from hustings.testing ", "import hustings.testing"];
+    clean(text).lines().any(|line| imports.iter().any(|start| line.starts_with(start)))
+}

@@ -1,5 +1,6 @@
 //! From a syntax tree to register code. Whatever the evaluator lacks is refused here, by name.
 
+mod assertions;
 mod calls;
 mod comprehensions;
 mod conditions;
@@ -18,12 +19,13 @@ mod statements;
 mod test_code;
 mod variables;
 
+pub use assertions::{Assertion, Noted, Rewritten};
 pub use outline::{Definition, Mention, MethodCall, Outline, Spelling};
 pub use parse::code_tokens;
 
 use super::class::member_name;
 use super::code::{Code, Function, Library, Name, Op, REGISTERS, Register, SlowOp, Target};
-use super::library::PYTHON_MODULES;
+use super::library::{PYTHON_MODULES, PythonModule};
 use super::root::Root;
 use super::{Extension, Failure, Heap, Symbol, Value};
 use exceptions::Block;
@@ -54,13 +56,15 @@ pub(super) struct Source {
 }
 
 impl Source {
-    pub(super) fn parse(text: &str) -> Result<Self, Failure> {
+    pub(super) fn parse(text: &str, extension: &Extension) -> Result<Self, Failure> {
         let lines = Lines::of(text);
         let body = parse::parse(text, &lines)?;
         let test_code = TestCode::of(&body);
         let outline = Outline::of(&body, &lines, &test_code);
         let mut libraries = Vec::new();
-        for module in PYTHON_MODULES.iter().filter(|module| outline.imports(module.name)) {
+        let imported = PYTHON_MODULES.into_iter().filter(|module| outline.imports(module.name));
+        let own = extension.source.map(|source| PythonModule { name: extension.module, source });
+        for module in imported.chain(own) {
             let parsed = ruff_python_parser::parse_module(module.source).expect("it is tested");
             libraries.push((module.name, parsed.into_suite().into_iter().collect()));
         }

@@ -26,7 +26,7 @@ pub(super) use missing::{MISSING_BUILT_INS, is_missing};
 pub(super) use numbers::float_to_int;
 pub(super) use sets::combine_sets;
 pub(super) use types::construct;
-pub(super) use written_in_python::PYTHON_MODULES;
+pub(super) use written_in_python::{PYTHON_MODULES, PythonModule};
 
 use super::error::raise;
 use super::vm::Arguments;

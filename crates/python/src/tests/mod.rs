@@ -15,6 +15,7 @@ use std::process::{Command, Stdio};
 
 const EXTENSION: Extension = Extension {
     module: "host",
+    source: None,
     constants: &[],
     class: "Root",
     fields: &[],

@@ -49,16 +49,19 @@ pub struct Scratch {
 }
 
 thread_local! {
-    static SCRATCH: Rc<Scratch> = Rc::new(Scratch {
-        stack: vec![Cell::new(Value::Unset); (DEPTH as usize + 2) * REGISTERS].into(),
-        copier: RefCell::default(),
-    });
+    static SCRATCH: Rc<Scratch> = Rc::new(Scratch::separate());
 }
 
 impl Scratch {
     /// This thread's.
     pub fn shared() -> Rc<Self> {
         SCRATCH.with(Rc::clone)
+    }
+
+    /// For a call whose host makes further calls.
+    pub fn separate() -> Self {
+        let stack = vec![Cell::new(Value::Unset); (DEPTH as usize + 2) * REGISTERS];
+        Self { stack: stack.into(), copier: RefCell::default() }
     }
 }
 

@@ -209,6 +209,7 @@ impl TransitionCache {
             }
             ItemKind::Timer(timer) => Input::Timeout(timer),
             ItemKind::Recovery(_) => Input::Recovery,
+            ItemKind::Election => Input::Election,
             _ => Input::Wake,
         };
         let effects = match self.directions.as_ref().and_then(|ways| ways.fixed(0, node)) {
