@@ -18,6 +18,8 @@ const FILES = {
   "typo.py": "class A(Node):\n    def on_mesage(self, port, message):\n        pass\n",
   "loop.py": "class A(Node):\n    def on_start(self):\n        [0] * 10**10\n",
   "empty.py": "\n",
+  "tests.py": `\uFEFFfrom hustings.testing import run, test\r\n@test(points=2)\r\ndef elects_p8():\r\n    assert run().leader == 8\r\n`,
+  "no-tests.py": "from hustings.testing import run\ndef test_it():\n    pass\n",
 };
 for (const [name, text] of Object.entries(FILES)) writeFileSync(join(folder, name), text);
 copyFileSync(join(root, "src/program/examples/chang_roberts.py"), join(folder, "cr.py"));
@@ -128,4 +130,25 @@ test("the API checks a program from a file", async () => {
     ["violated", "ring:2", false],
   );
   await assert.rejects(check({}, { signal: AbortSignal.abort() }), { name: "AbortError" });
+});
+
+test("test has an exit code for an autograder, whichever file comes first", () => {
+  assert.deepEqual(hustings("test cr.py tests.py").slice(0, 2), [
+    0,
+    "✓ Elects p8 (2/2)\nPassed 1 of 1. Points: 2/2.\n",
+  ]);
+  const [code, text] = hustings("test tests.py cr.py --topology ring:5");
+  assert.equal(code, 1);
+  assert.match(text, /assert run\(\)\.leader == 8\n +run\(\)\.leader is P5\n +Watch it: file:.*ring:5/);
+  assert.equal(JSON.parse(hustings("test greedy.py tests.py --json")[1]).outOf, 2);
+  for (const [line, words] of [
+    ["test cr.py", /no tests/],
+    ["test tests.py", /no program/],
+    ["test typo.py tests.py", /typo.py: Line 2/],
+    ["test cr.py no-tests.py", /no-tests.py: Line 2 of the tests/],
+  ]) {
+    const [refused, , error] = hustings(line);
+    assert.equal(refused, 2, line);
+    assert.match(error, words);
+  }
 });

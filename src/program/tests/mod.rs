@@ -40,3 +40,14 @@ pub fn python(script: &str, input: &Value) -> Value {
     child.stdin.take().unwrap().write_all(input.to_string().as_bytes()).unwrap();
     serde_json::from_slice(&child.wait_with_output().unwrap().stdout).expect("python3 gave JSON")
 }
+
+#[test]
+fn the_stubs_name_all_that_a_node_has() {
+    for method in super::interface::EXTENSION.methods {
+        let entry = match method.attribute {
+            true => format!("    {}: ", method.name),
+            false => format!("    def {}(", method.name),
+        };
+        assert!(super::STUBS.contains(&entry), "{entry}");
+    }
+}
