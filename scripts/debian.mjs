@@ -74,7 +74,7 @@ function writeLaunchers() {
   const glib = `usr/lib/${platform}/glib-2.0`;
   // For each, a path that must have been unpacked, and the command if it is not that path.
   const commands = {
-    chromium: ["usr/lib/chromium/chromium"],
+    "chromium-headless-shell": ["usr/lib/chromium/chromium-headless-shell"],
     "firefox-esr": ["usr/lib/firefox-esr/firefox-esr"],
     WebKitWebDriver: ["usr/bin/WebKitWebDriver"],
     "xvfb-run": ["usr/bin/xvfb-run", `unshare --map-root-user --mount sh -c '${overlay}' sh`],

@@ -7,9 +7,12 @@ import { cache } from "./tools.mjs";
 
 process.env.PATH += delimiter + LAUNCHERS;
 
+/** Chromium without its windows. The tests take less than half as long in it. */
+const SHELL = "chromium-headless-shell";
+
 const BROWSERS = {
   chromium: {
-    names: ["chromium", "google-chrome", "chromium-browser", "chrome"],
+    names: [SHELL, "chromium", "google-chrome", "chromium-browser", "chrome"],
     elsewhere: [
       "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
       "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
@@ -41,7 +44,7 @@ export function findBrowser(browser) {
 const works = (command, ...args) => spawnSync(command, args).status === 0;
 
 const PROGRAMS = {
-  chromium: { found: () => findBrowser("chromium"), debian: ["chromium", "fonts-dejavu-core"] },
+  chromium: { found: () => findBrowser("chromium"), debian: [SHELL, "fonts-dejavu-core"] },
   firefox: { found: () => findBrowser("firefox"), debian: ["firefox-esr"] },
   webkit: {
     found: () => findBrowser("webkit") && works("xvfb-run", "--help"),
@@ -61,10 +64,11 @@ const missing = () => Object.keys(PROGRAMS).filter(lacks);
 
 export async function installPrograms() {
   const packages = missing().flatMap((program) => PROGRAMS[program].debian);
+  if (!process.env.CHROMIUM && !onPath(SHELL) && !packages.includes(SHELL)) packages.push(SHELL);
   const isDebian =
     existsSync("/etc/os-release") && /^ID=debian$/m.test(readFileSync("/etc/os-release", "utf8"));
   if (isDebian && packages.length > 0) (process.getuid() === 0 ? installAsRoot : unpackAsUser)(packages);
-  if (lacks("chromium")) process.env.CHROMIUM = await download("chrome");
+  if (lacks("chromium")) process.env.CHROMIUM = await download("chrome-headless-shell");
   if (lacks("firefox")) process.env.FIREFOX = await download("firefox");
   const left = missing().join(", ");
   if (left && process.env.NO_SKIPS) throw new Error(`These could not be installed: ${left}.`);
