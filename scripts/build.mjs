@@ -9,6 +9,7 @@ import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { fontFiles, fonts } from "./fonts.mjs";
 import { lessons } from "./lessons.mjs";
+import { manual } from "./manual.mjs";
 import { notices } from "./notices.mjs";
 import {
   installPackages,
@@ -108,6 +109,12 @@ const shown = lessons().map((it) => ({
   source: it.source.replaceAll(/(?<=\S)<!--.*?-->/g, "<!-- -->"),
 }));
 generate("lessons", JSON.stringify(shown), "{ id: string; title: string; source: string }[]");
+// Only the list of pages is read at the start. Their text is unpacked when Help opens.
+const pages = manual();
+const listed = pages.map(({ id, path, title, parent }) => ({ id, path, title, parent }));
+generate("manual-pages", JSON.stringify(listed), `Record<"id" | "path" | "title" | "parent", string>[]`);
+const sources = JSON.stringify(Object.fromEntries(pages.map(({ id, source }) => [id, source])));
+generate("manual", JSON.stringify(gzipSync(sources, { level: 9 }).toString("base64")), "string");
 const sheets = readdirSync("examples/sheets").map((name) => JSON.parse(read(`examples/sheets/${name}`)));
 generate("sheets", JSON.stringify(sheets), "{ title: string; questions: { exercise: string }[] }[]");
 generate("shell", JSON.stringify(read("index.html")), "string");

@@ -1,26 +1,28 @@
-// The frame around the views: heading, tabs, drawers, settings and messages.
+// The frame around the views: heading, toolbar, drawer and notices.
 import { effect, untracked, useComputed } from "@preact/signals";
 import { type JSX, render } from "preact";
-import { useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Exercise, leaveExercise } from "./panels/exercise.js";
+import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
+import { Drawer, Drawers } from "./panels/drawer.js";
+import { Exercise } from "./panels/exercise.js";
 import { GraphEditor, isDrawing } from "./panels/graph-editor/index.js";
-import { DRAWERS, type Drawer, hasHeader } from "./panels/index.js";
-import { ComparisonRemark, Introduction } from "./panels/introduction.js";
-import { Settings } from "./panels/settings.js";
-import { PutAway } from "./panels/your-work.js";
+import { Header } from "./panels/header.js";
+import { DRAWERS } from "./panels/index.js";
+import { ComparisonRemark, Conventions, Lead, WayBack } from "./panels/introduction.js";
+import { Notices } from "./panels/notices.js";
+import { Toolbar } from "./panels/toolbar.js";
 import type { Lab } from "./state/lab.js";
 import { LabContext, useLab } from "./ui/context.js";
 import { Button } from "./ui/fields.js";
 import { fileDrop } from "./ui/files.js";
 import { classes } from "./ui/format.js";
-import { HistoryButtons, undoOrRedo } from "./ui/history.js";
+import { undoOrRedo } from "./ui/history.js";
 import { keepKeysInside, useFocusFallback } from "./ui/keyboard.js";
-import { Projector, ProjectorButton, useProjector } from "./ui/projector.js";
-import { Finding, GlossaryTip, Prose } from "./ui/prose.js";
+import { Projector, useProjector } from "./ui/projector.js";
+import { GlossaryTip } from "./ui/prose.js";
 import { SettingUp } from "./views/homework/builder.js";
-import { Building } from "./views/homework/building.js";
 import { dropped, receive } from "./views/homework/receiving.js";
-import { VIEWS, viewOf } from "./views/index.js";
+import { viewOf } from "./views/index.js";
+import type { View } from "./views/view.js";
 import { useRemote } from "./views/watch/remote.js";
 
 /** Shows a playground in `root` until `signal` aborts. */
@@ -53,7 +55,7 @@ export function mount(lab: Lab, root: ShadowRoot, signal: AbortSignal): void {
 
 function App(): JSX.Element {
   const lab = useLab();
-  const [drawer, setDrawer] = useState<Drawer>();
+  const drawers = lab.use(Drawers);
   const frame = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const view = lab.isOpen && !lab.hasOwnRun ? viewOf(lab.view) : undefined;
@@ -61,17 +63,16 @@ function App(): JSX.Element {
   const projector = useProjector(frame);
   useRemote(projector.isOn, frame);
   useFocusFallback(frame, content);
+  useLayoutEffect(() => drawers.close(), [lab.view, lab.isOpen && isDrawing(lab)]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     keepKeysInside(event);
     undoOrRedo(lab, event);
     if (event.key !== "Escape" || event.defaultPrevented) return;
-    if (!drawer) return projector.dispose();
-    frame.current?.querySelector<HTMLElement>(".header [aria-expanded=true]")?.focus({ preventScroll: true });
-    setDrawer(undefined);
+    if (drawers.open.peek()) drawers.dismiss();
+    else projector.dispose();
   };
   const Main = lab.host.isPage ? "main" : "div";
-  const title = lab.isOpen && !lab.shows("settings") ? `${lab.form.algorithm.name}. ` : "";
   return (
     <div
       ref={frame}
@@ -85,28 +86,20 @@ function App(): JSX.Element {
       onKeyPress={keepKeysInside}
       {...fileDrop(lab, (data) => receive(lab, dropped(data)))}
     >
-      <Header drawer={drawer} setDrawer={setDrawer} />
+      <Header />
       <Main class="main">
-        {lab.isOpen && lab.showsHistory && <PutAway />}
-        <div class="drawer">
-          {drawer && lab.shows(drawer.control) && <drawer.Component close={() => setDrawer(undefined)} />}
-        </div>
-        {view && lab.shows("views") && <SettingUp />}
-        {view?.hasSettings && lab.shows("settings") && <Settings />}
-        <Alert />
-        {lab.isOpen && !["learn", "homework", "sheet"].includes(lab.view) && <Exercise />}
-        <WayBack />
-        {view?.hasSettings && <UnloadedDraft />}
-        {view && <Introduction />}
-        <p class="note">{view?.hasSettings && lab.note && <Finding text={lab.note} />}</p>
-        <p class="conventions">{view?.hasConventions && <Prose text={title + lab.form.conventions} />}</p>
-        {view && view.id !== "watch" && <ComparisonRemark />}
-        <div ref={content} class="content" tabIndex={-1}>
-          {view && (
-            <Guard key={view.id}>
-              {view.hasSettings && isDrawing(lab) ? <GraphEditor /> : <view.Component />}
-            </Guard>
-          )}
+        {view?.hasSettings && lab.shows("settings") && <Toolbar />}
+        {lab.isOpen && <Above view={view} />}
+        <div class="workspace">
+          <Notices />
+          {lab.isOpen && <OpenDrawer />}
+          <div ref={content} class="content" tabIndex={-1}>
+            {view && (
+              <Guard key={view.id}>
+                {view.hasSettings && isDrawing(lab) ? <GraphEditor /> : <view.Component />}
+              </Guard>
+            )}
+          </div>
         </div>
       </Main>
       <GlossaryTip />
@@ -140,81 +133,31 @@ function useScrollMemory(frame: { current: HTMLElement | null }): () => void {
   return () => tops.set(view, frame.current?.scrollTop ?? 0);
 }
 
-function Header({ drawer, setDrawer }: { drawer?: Drawer; setDrawer(drawer?: Drawer): void }): JSX.Element {
+function OpenDrawer(): JSX.Element | null {
   const lab = useLab();
-  const Tag = lab.host.isPage ? "header" : "div";
-  const heading = lab.host.isPage && <h1>Hustings</h1>;
-  if (!lab.isOpen) return <Tag class={heading ? "header" : "header unseen"}>{heading}</Tag>;
-
-  const views = lab.shows("views");
-  const settings = lab.shows("settings");
-  const drawers = DRAWERS.filter(({ control }) => lab.shows(control));
-  const canLeave = lab.question && lab.revealed.value && lab.chosen("settings");
-  const otherTheme = lab.dark ? "light" : "dark";
-  return (
-    <Tag class={hasHeader(lab) || canLeave ? "header" : "header unseen"}>
-      {heading}
-      {views && (
-        <div class="tabs" role="group" aria-label="Views">
-          {VIEWS.map(({ id, title }) => (
-            <Button key={id} aria-current={id === lab.view ? "page" : undefined} onClick={() => lab.show(id)}>
-              {title}
-            </Button>
-          ))}
-        </div>
-      )}
-      <div class="row end">
-        {canLeave && <Button onClick={() => leaveExercise(lab)}>Leave the exercise</Button>}
-        {lab.showsHistory && <HistoryButtons />}
-        {drawers.map((each) => (
-          <Button
-            key={each.title}
-            aria-label={each.shortTitle && each.title}
-            data-short={each.shortTitle}
-            aria-expanded={each === drawer}
-            onClick={() => setDrawer(each === drawer ? undefined : each)}
-          >
-            <span>{each.title}</span>
-          </Button>
-        ))}
-        {hasHeader(lab) && <ProjectorButton />}
-        {settings && (
-          <Button
-            class="sign"
-            aria-label={`Use the ${otherTheme} theme`}
-            title={`Use the ${otherTheme} theme`}
-            onClick={() => lab.edit("theme", otherTheme)}
-          >
-            ◐
-          </Button>
-        )}
-      </div>
-    </Tag>
-  );
+  const drawers = lab.use(Drawers);
+  const title = drawers.open.value;
+  if (!title) return null;
+  const { control, Component } = DRAWERS[title];
+  return lab.shows(control) ? (
+    <Drawer key={title} title={title}>
+      <Component close={() => drawers.close()} />
+    </Drawer>
+  ) : null;
 }
 
-function Alert(): JSX.Element {
+/** What stands above the view, across both of its columns. */
+function Above({ view }: { view: View | undefined }): JSX.Element {
   const lab = useLab();
-  const message = lab.message.value;
-  // The engine names a key, and the reader has typed in a field.
-  const field = lab.isOpen && lab.form.fields.find(({ key }) => key === message?.key);
-  const text = field ? message?.text.replace(`${field.key}=`, `${field.title} = `) : message?.text;
   return (
-    <div class="alert" role="alert" data-kind={message?.kind}>
-      {message && <span>{text}</span>}
-      {message?.choices?.map(({ title, choose }) => (
-        <Button key={title} onClick={choose}>
-          {title}
-        </Button>
-      ))}
-      {message && !lab.isOpen && <Button onClick={() => lab.openExample()}>Open the example</Button>}
-      {message?.kind === "note" && lab.isOpen && (
-        <Button
-          class="dismiss end"
-          aria-label="Close this message"
-          onClick={() => (lab.message.value = undefined)}
-        />
-      )}
+    <div class="above">
+      {view && lab.shows("views") && <SettingUp />}
+      {!["learn", "homework", "sheet", "help"].includes(lab.view) && <Exercise />}
+      {!view?.hasSettings && <WayBack />}
+      {view?.hasSettings && <UnloadedDraft />}
+      {view?.id === "measure" && <Lead />}
+      {view?.hasConventions && !lab.shows("settings") && <Conventions />}
+      {view?.id === "measure" && <ComparisonRemark />}
     </div>
   );
 }
@@ -230,16 +173,5 @@ function UnloadedDraft(): JSX.Element | null {
         See why in Write
       </Button>
     </p>
-  ) : null;
-}
-
-function WayBack(): JSX.Element | null {
-  const lab = useLab();
-  // Write has its own way back from a failing run, and so has a question whose scenario is being set up.
-  const isSettingUp = lab.finder === "homework" && lab.use(Building).place.value.editing !== undefined;
-  return lab.finder && lab.finder !== lab.view && !isSettingUp ? (
-    <Button class="link way-back" onClick={() => lab.goBack()}>
-      Back to {viewOf(lab.finder).title}
-    </Button>
   ) : null;
 }

@@ -117,11 +117,13 @@ pub fn build(pairs: Pairs, fixed: Option<&Arc<Algorithm>>) -> Result<Scenario> {
     }
     keys.display.viewpoint = reader.read("viewpoint", nodes::name)?;
     keys.display.lesson = reader.read("lesson", lesson_name)?;
+    keys.display.topic = reader.read("topic", topic_name)?;
     keys.place.step = reader.read("step", Position::read)?;
     // Where a question names an algorithm too, its program is only the text that is worked on.
     if keys.run.program.is_none() && keys.place.draft.is_none() {
         keys.place.draft = reader.value("program");
     }
+    open_topic(&mut keys);
     open_lesson(&mut keys);
     let (network, config) = resolve(&mut keys).map_err(|misfit| reader.refuse(misfit))?;
     Ok(Scenario { understood: reader.understood, ..Scenario::new(keys, network, config) })
@@ -133,6 +135,20 @@ fn lesson_name(text: &str) -> text::Read<String> {
     match name.len() {
         1..=MAX_LESSON_NAME => Ok(name),
         _ => Err("give a lesson's name or its number".into()),
+    }
+}
+
+fn topic_name(text: &str) -> text::Read<String> {
+    lesson_name(text).map_err(|_| "give the name of a page of Help, like programs".into())
+}
+
+/// A topic opens Help, unless another view is asked for. No other view keeps it.
+fn open_topic(keys: &mut Keys) {
+    let display = &mut keys.display;
+    match display.view {
+        None if display.topic.is_some() => display.view = Some(View::Help),
+        None | Some(View::Help) => {}
+        Some(_) => display.topic = None,
     }
 }
 

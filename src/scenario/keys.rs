@@ -60,6 +60,7 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
     ("view", Choice(View::WORDS), Display),
     ("lesson", Custom("number | string"), Display),
     ("markdown", Source, Display),
+    ("topic", Custom("string"), Display),
     ("compare", Algorithms, Display),
     ("cases", Flag, Display),
     ("sweep", Choice(Swept::WORDS), Display),

@@ -111,6 +111,8 @@ part! {
         view: View,
         lesson: String,
         markdown: String,
+        /// A page of Help and, after a colon, one of its sections.
+        topic: String,
         chart: ChartKind,
         at: u32,
         axes: Axes,

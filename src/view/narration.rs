@@ -1,7 +1,7 @@
 //! Events, nodes and rules in words, from what the protocols declare.
 
 use super::prose;
-use crate::drivers::playback::{LeftOut, MAX_LANES, Race};
+use crate::drivers::playback::{LeftOut, MAX_LANES, Playback, Race};
 use crate::engine::*;
 use crate::text::{capitalised, counted, grouped, joined, listed};
 use serde::Serialize;
@@ -55,23 +55,53 @@ pub fn carried(setup: &Setup) -> Option<String> {
 pub struct StoryLine {
     pub tick: f64,
     pub text: String,
+    /// A sentence on the node's winning or stepping down, if it did either.
+    pub turn: Option<String>,
     /// The first lines that a program printed in it.
     pub printed: Vec<String>,
 }
 
 impl StoryLine {
     pub fn of(event: &Event, run: &dyn Run) -> Self {
-        Self::saying(sentence(event, run), event)
+        Self::saying(sentence(event, run), event, run)
     }
 
-    pub fn saying(text: String, event: &Event) -> Self {
+    pub fn saying(text: String, event: &Event, run: &dyn Run) -> Self {
         let mut printed: Vec<String> =
             event.printed().iter().take(PRINTED_LINES).cloned().collect();
         if event.printed().len() > PRINTED_LINES {
             printed.push("… and more".into());
         }
-        Self { tick: event.tick as f64, text, printed }
+        Self { tick: event.tick as f64, text, turn: turn(event, run), printed }
     }
+}
+
+fn turn(event: &Event, run: &dyn Run) -> Option<String> {
+    let deed = match (event.role_before == Role::Leader, event.role_after == Role::Leader) {
+        (false, true) if run.setup().guarantee().leaders > 1 => "is now a leader",
+        (false, true) => "is now the leader",
+        (true, false) => "steps down",
+        _ => return None,
+    };
+    Some(format!("{} {deed}.", capitalised(&name(event.node, run))))
+}
+
+/// Who leads and how many nodes have each other standing, for a reader who cannot see the picture.
+pub fn census(playback: &Playback) -> String {
+    let run = &*playback.cursor.run;
+    let mut parts = Vec::new();
+    for (standing, nodes) in Standing::groups(playback).into_iter().rev() {
+        let count = nodes.len() as u64;
+        let word = standing.name(run.setup());
+        match standing {
+            _ if count == 0 => {}
+            Standing::Leader if count == 1 => parts.push(format!("{} leads", name(nodes[0], run))),
+            Standing::Leader | Standing::Candidate => parts.push(counted(count, word)),
+            Standing::Defeated if run.setup().goes_on() => parts.push(counted(count, word)),
+            _ => parts.push(format!("{} {word}", grouped(count))),
+        }
+    }
+    capitalised(&joined(parts, ", "))
 }
 
 pub fn name(node: NodeId, run: &dyn Run) -> String {
@@ -174,6 +204,8 @@ pub fn tick_summary(events: &[Event]) -> String {
 pub enum Standing {
     Asleep,
     Defeated,
+    /// The election is over, and the node has lost without knowing it.
+    NotElected,
     Candidate,
     Deposed,
     Crashed,
@@ -182,8 +214,15 @@ pub enum Standing {
 
 impl Standing {
     /// In the order of drawing, so that the leader is on top.
-    pub const ALL: [Self; 6] =
-        [Self::Asleep, Self::Defeated, Self::Candidate, Self::Deposed, Self::Crashed, Self::Leader];
+    pub const ALL: [Self; 7] = [
+        Self::Asleep,
+        Self::Defeated,
+        Self::NotElected,
+        Self::Candidate,
+        Self::Deposed,
+        Self::Crashed,
+        Self::Leader,
+    ];
 
     pub fn of(node: NodeId, run: &dyn Run, tick: Option<Tick>) -> Self {
         match run.status(node).role {
@@ -196,11 +235,29 @@ impl Standing {
         }
     }
 
+    /// As the picture shows it, which also knows whether the election is over.
+    pub fn shown(node: NodeId, playback: &Playback) -> Self {
+        match Self::of(node, &*playback.cursor.run, playback.cursor.last_tick()) {
+            Self::Candidate if playback.is_settled() => Self::NotElected,
+            standing => standing,
+        }
+    }
+
+    /// The nodes that are shown with each standing.
+    pub fn groups(playback: &Playback) -> [(Self, Vec<NodeId>); 7] {
+        let mut groups = Self::ALL.map(|standing| (standing, Vec::new()));
+        for node in 0..playback.scenario.setup().nodes() {
+            groups[Self::shown(node, playback) as usize].1.push(node);
+        }
+        groups
+    }
+
     pub fn name(self, setup: &Setup) -> &'static str {
         match self {
             Self::Asleep => "asleep",
             Self::Defeated if setup.spec().until.is_some() => "follower",
             Self::Defeated => "defeated",
+            Self::NotElected => "not elected",
             Self::Candidate => "candidate",
             Self::Deposed => "deposed",
             Self::Crashed => "crashed",

@@ -3,6 +3,7 @@
 use super::values::{Given, Js, Keys, Texts, from_typed, keys_of, plain, scenario_of, typed};
 use crate::Scenario;
 use crate::scenario;
+use crate::view::pages::form::{network, rivals};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use tsify::{Ts, Tsify};
@@ -82,6 +83,18 @@ pub fn keys_naming_nodes(scenario: Ts<Given>) -> Js<Vec<String>> {
 #[wasm_bindgen(js_name = networkForBreak)]
 pub fn network_for_break(scenario: Ts<Given>) -> Js<Option<String>> {
     Ok(scenario_of(scenario)?.network_for_break())
+}
+
+/// The `topology` that a typed size means for the scenario's kind of network.
+#[wasm_bindgen(js_name = sizedNetwork)]
+pub fn sized_network(scenario: Ts<Given>, typed: &str) -> Js<String> {
+    Ok(network::sized(&scenario_of(scenario)?, typed))
+}
+
+/// The algorithms that Compare offers.
+#[wasm_bindgen(js_name = rivalGroups, unchecked_return_type = "RivalGroup[]")]
+pub fn rival_groups(scenario: Ts<Given>) -> Js<JsValue> {
+    plain(&rivals::rivals(&scenario_of(scenario)?))
 }
 
 /// Whether a paste into the Labels or Network box replaces what the box holds.

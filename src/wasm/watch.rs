@@ -226,22 +226,6 @@ impl Watch {
         plain(&stage.as_ref().and_then(|stage| inspect::dragged(&stage.layout, topology, ends)))
     }
 
-    /// Where a node is drawn, or the node that a message is bound for, as fractions of the picture's size.
-    pub fn place(&self, lane: usize, target: Ts<Target>) -> Js<Vec<f64>> {
-        let Lane { stage: Some(stage), flights, .. } = &self.inner.lanes[lane] else {
-            return Ok(Vec::new());
-        };
-        let node = match from_typed(target)? {
-            Target::Node(node) => Some(node),
-            Target::Message(number) => {
-                flights.iter().find(|flight| flight.stamp.number == number).map(|flight| flight.to)
-            }
-            Target::Link(..) => None,
-        };
-        let at = node.and_then(|node| stage.layout.points.get(node as usize));
-        Ok(at.map_or_else(Vec::new, |at| vec![at.x / stage.size.x, at.y / stage.size.y]))
-    }
-
     pub fn inspect(&self, lane: usize, target: Ts<Target>) -> Js<Option<Ts<Inspection>>> {
         let target = from_typed(target)?;
         let flights = &self.inner.lanes[lane].flights;

@@ -1,7 +1,7 @@
 // Screen readers, keyboards and reduced motion.
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { address, count, enter, frames, press, shows, suite, until, WORST } from "./support.mjs";
+import { address, count, enter, field, frames, press, shows, suite, until, WORST } from "./support.mjs";
 
 const { site, it } = suite();
 const focusName = (page) =>
@@ -47,18 +47,23 @@ for (const colorScheme of ["light", "dark"]) {
       await visit("v=9", ".alert button");
       await audit("a broken link");
       await visit("algorithm=refai-torus-3d&starters=0&step=3", ".rules [aria-current]");
-      for (const name of ["Share", "Compare", "More settings"]) await press(page, name);
+      await press(page, "More settings");
       await enter(page, "Seed", "x");
-      await audit("Share and the settings");
-      for (const name of ["Gallery", "Compare", "More settings", "Events"]) await press(page, name);
-      await audit("the gallery");
-      for (const name of ["Gallery", "Nodes"]) await press(page, name);
+      await audit("the settings");
+      // The colours of the other drawers are those of the settings.
+      for (const name of colorScheme === "light" ? ["Share", "Compare", "Gallery"] : []) {
+        await press(page, name);
+        await audit(name);
+      }
+      for (const name of ["Close the drawer", "Nodes"]) await press(page, name);
       await page.locator(".roster button").first().click();
-      await page.getByText("Data", { exact: true }).click();
       await audit("the inspector");
       await visit("labels=3,1,3&compare=lelann&step=end", ".verdict");
       await press(page, "Space-time");
+      await page.getByText("Data", { exact: true }).click();
       await audit("side by side");
+      await visit("topic=write", ".manual h3");
+      await audit("Help");
       await visit("view=measure&sizes=10,20", "text=Done.");
       await audit("Measure");
       await visit("labels=3,1,3&view=break", "text=Violated");
@@ -91,7 +96,7 @@ it("does the main job, and cuts a link, by keyboard alone", async (page) => {
   await address(page, /labels=3,2,1&step=0$/);
   await tabTo(page, "Timeline");
   await keyboard.press("End");
-  await shows(page, "[role=status] .verdict", /6 messages/);
+  await shows(page, ".announcer", /P3 is elected after 6 messages/);
   await keyboard.press("Home");
 
   await tabTo(page, "Nodes");
@@ -113,8 +118,35 @@ it("does the main job, and cuts a link, by keyboard alone", async (page) => {
   await keyboard.press("Enter");
   await tabTo(page, "LeLann");
   await keyboard.press("Enter");
+  await address(page, /lelann/);
+  await tabTo(page, "Play");
+});
+
+it("reaches Play from the first Tab stop, and tells a screen reader the whole election", async (page) => {
+  const { keyboard } = page;
+  await page.goto(`${site.url}#v=1&labels=3,1,2`);
+  await page.locator(".play").waitFor();
   await keyboard.press("Tab");
+  assert.equal(await focusName(page), "Skip to Play");
+  await keyboard.press("Enter");
   assert.equal(await focusName(page), "Play");
+
+  const spoken = ".announcer[aria-live=polite]";
+  await keyboard.press("ArrowRight");
+  await shows(page, spoken, /^P3 .*\. P1 .*\. P2 .*\. Tick 0\. 3 candidates\. 3 messages so far\.$/);
+  await page.goto(`${site.url}#v=1&algorithm=bully&labels=1,2,3&faults=crash:2@0-20`);
+  await page.locator(spoken).evaluate((region) => {
+    globalThis.said = [];
+    const hear = () => globalThis.said.push(region.textContent);
+    new MutationObserver(hear).observe(region, { childList: true, characterData: true, subtree: true });
+  });
+  await field(page, "Speed").selectOption("4");
+  await press(page, "Play");
+  await shows(page, spoken, /P3 is elected/);
+  assert.match(
+    await page.evaluate(() => globalThis.said.join("\n")),
+    /P2 is now the leader[^]*P2 steps down/,
+  );
 });
 
 it("lets the keyboard pass through an embed", async (page) => {

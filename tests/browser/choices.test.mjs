@@ -24,7 +24,12 @@ it("offers nothing to copy or save while its choices are refused", async (page) 
   await press(page, "Share");
   await field(page, "Exercise").selectOption("worst");
   await shows(page, ".share [role=status]", /exercise/);
-  const names = ["Copy the link to this step", "Copy the iframe snippet", "Offline page", "Scenario file"];
+  const names = [
+    "Copy the link to this step",
+    "Copy the iframe snippet",
+    "Offline page",
+    "Save the scenario",
+  ];
   for (const name of names) assert.ok(await button(page, name).isDisabled(), name);
   await button(page, names[0]).click({ force: true });
   await shows(page, ".share [role=status]", /exercise/);
@@ -37,7 +42,7 @@ it("keeps the lecturer's prompt through a reload, a preset and a new link", asyn
   await press(page, "Share");
   await field(page, "Prompt").pressSequentially("Who wins? Why?");
   await address(page, /prompt=Who%20wins.*Why/);
-  await field(page, "Presets").selectOption({ index: 1 });
+  await field(page, "Examples").selectOption({ index: 1 });
   assert.match(await link(page), /prompt=Who%20wins/);
   await page.evaluate(() => (location.hash = "v=1&labels=1,2&prompt=Another"));
   await until(() => link(page), /labels=1,2&prompt=Another$/);

@@ -96,7 +96,7 @@ it(
   "draws by touch, in an element on a phone",
   async (page) => {
     await page.goto(site.add(withScript(`<hustings-lab link="${PATH}" controls="settings"></hustings-lab>`)));
-    await button(page, "Settings").tap();
+    await button(page, "More settings").tap();
     await button(page, "Draw").tap();
     await page.locator(".board").tap({ position: { x: 56, y: 240 } });
     await button(page, "Links").tap();
@@ -189,7 +189,7 @@ it(
     assert.deepEqual([middle[0] - left[0], middle[1] - left[1]].map(Math.round), [112, -112]);
 
     await page.goto(`${site.url}?again`);
-    await press(page, "More settings");
+    await press(page, "Your work");
     await field(page, "Open a file").setInputFiles(path);
     await until(async () => (await scenario(page)).topology, saved.topology);
     assert.deepEqual((await scenario(page)).labels, saved.labels);

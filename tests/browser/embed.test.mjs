@@ -221,7 +221,7 @@ it(
       await fits(keys);
     }
     await page.goto(site.url + WORST);
-    for (const name of ["Settings", "Compare", "More settings", "Gallery", "Share", "Nodes"]) {
+    for (const name of ["Nodes", "More settings", "Compare", "Gallery", "Your work", "Share", "Help"]) {
       await press(page, name);
       await fits(name);
     }

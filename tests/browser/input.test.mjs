@@ -19,7 +19,7 @@ async function pasteAtEnd(page, name, text) {
 
 async function openFile(page, name, content) {
   await button(page, "More settings").waitFor();
-  if (!(await field(page, "Open a file").count())) await press(page, "More settings");
+  if (!(await field(page, "Open a file").count())) await press(page, "Your work");
   await field(page, "Open a file").setInputFiles({
     name,
     mimeType: "text/plain",
@@ -80,10 +80,10 @@ it("reads UTF-16 and Windows-1252, and keeps the scenario if a file is not text"
 });
 
 it(
-  "takes a network that is pasted in the Network box, or in the Labels box",
+  "takes a network that is pasted in the Size box, or in the Labels box",
   async (page) => {
     await page.goto(site.url + WORST);
-    await pasteAtEnd(page, "Network", MATRIX);
+    await pasteAtEnd(page, "Size", MATRIX);
     await playsMatrix(page);
     await press(page, "Undo");
     await pasteAtEnd(page, "Labels", MATRIX);

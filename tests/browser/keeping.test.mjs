@@ -76,7 +76,7 @@ it("keeps the ring's size when a new seed replaces its labels", async (page) => 
   await page.goto(`${site.url}#v=1&labels=3,1,2`);
   await press(page, "New seed");
   await until(async () => (await scenario(page)).topology, "ring:3");
-  await enter(page, "Network", "20");
+  await enter(page, "Size", "20");
   await until(async () => (await scenario(page)).topology, "ring:20");
 });
 
@@ -90,7 +90,7 @@ it("opens a file that is too long for a link, with no error", async (page) => {
   const path = join(site.folder, "long.json");
   writeFileSync(path, JSON.stringify({ labels: Array.from({ length: 200_000 }, (_, at) => at) }));
   await page.goto(site.url);
-  await press(page, "More settings");
+  await press(page, "Your work");
   await field(page, "Open a file").setInputFiles(path);
   await shows(page, ".alert[data-kind=note]", /as a file/);
   assert.deepEqual(await heard(page, "error"), []);

@@ -305,7 +305,7 @@ it("takes a lecturer's lesson from a child script or a file, and shares it", asy
     [Buffer.from("a".repeat(50_001)), /at most 50,000 bytes/],
   ]) {
     await choose(buffer);
-    await shows(page, ".main > .alert", reason);
+    await shows(page, ".notices .alert", reason);
     await shows(page, TITLE, /^Falling labels$/);
   }
   await press(page, "Share");

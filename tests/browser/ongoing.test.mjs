@@ -111,10 +111,10 @@ it("plays each preset to the verdict that the API gives", async (page) => {
   for (const algorithm of ["raft", "omega", "ring-list"]) {
     await page.goto(`${site.url}#v=1&algorithm=${algorithm}`);
     await until(() => field(page, "Algorithm").inputValue(), algorithm);
-    const presets = (await field(page, "Presets").locator("option").allInnerTexts()).slice(1);
+    const presets = (await field(page, "Examples").locator("option").allInnerTexts()).slice(1);
     assert.ok(presets.length >= 3);
     for (const label of presets) {
-      await field(page, "Presets").selectOption({ label });
+      await field(page, "Examples").selectOption({ label });
       await press(page, "Go to the end");
       const { verdict, safety, liveness } = await run(await scenario(page));
       await shows(page, ".verdict", verdict);

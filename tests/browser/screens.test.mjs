@@ -4,6 +4,7 @@ import { algorithms } from "../../dist/hustings.mjs";
 import {
   address,
   button,
+  enter,
   field,
   frames,
   hostPage,
@@ -17,7 +18,7 @@ import {
 
 const { site, it } = suite();
 const SCREENS = [
-  [1280, 720],
+  [1366, 625],
   [390, 720],
   [740, 360],
   [640, 640],
@@ -80,21 +81,95 @@ for (const [width, height] of SCREENS) {
 }
 
 it(
-  "shows every action of the inspector on a phone, and unfolds the settings",
+  "keeps the network and Play in view on a phone, with the inspector or the settings",
   async (page) => {
-    for (const keys of ["algorithm=raft&step=200", "algorithm=refai-torus-3d&starters=0&step=2"]) {
+    for (const keys of ["algorithm=raft&step=200", "algorithm=refai-torus-2d&starters=0&step=2"]) {
       await page.goto(`${site.url}#v=1&${keys}&tab=nodes`);
       await page.locator(".roster tbody button").first().click();
       await page.locator(".lab").evaluate((lab) => lab.scrollTo(0, 0));
-      await until(() => hidden(page, [".inspector button", ".play"]), []);
+      await until(() => hidden(page, [".lane", ".inspector .actions button", ".play"]), []);
       await press(page, "Close the inspector");
     }
     assert.equal(await field(page, "Labels").isVisible(), false);
-    await press(page, "Settings");
+    await press(page, "More settings");
     await field(page, "Labels").waitFor();
-    assert.deepEqual(await hidden(page, [".play"]), []);
+    assert.deepEqual(await hidden(page, [".lane", ".play", "[name=labels]"]), []);
+
+    // Write shows the running line with the step buttons.
+    await press(page, "Write");
+    await field(page, "Algorithm").selectOption("chang-roberts");
+    for (const name of ["Edit this algorithm", "Step forward"]) await press(page, name);
+    await shows(page, ".running-line", /^Line \d+\s+self\.send\(NEXT, self\.label\)$/);
+    assert.deepEqual(await hidden(page, [".running-line", ".transport button"]), []);
   },
   { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true },
+);
+
+/** Where the network and each button in view are, and whether something lies over them. */
+const places = (page) =>
+  page.locator(".lab").evaluate((lab) => {
+    const found = {};
+    for (const element of lab.querySelectorAll(
+      ".canvases, .header button:not(.skip), .settings button, .pane button, .tabs button",
+    )) {
+      if (!element.checkVisibility({ visibilityProperty: true })) continue;
+      const { x, y, width, height } = element.getBoundingClientRect();
+      const spots = [0.1, 0.5, 0.9].map((share) => [x + share * width, y + share * height]);
+      const isCovered = spots.some((spot) => !element.contains(lab.getRootNode().elementFromPoint(...spot)));
+      const name = element.ariaLabel ?? (element.textContent || "the network");
+      found[name] = [x, y, width, height, isCovered].join();
+    }
+    return found;
+  });
+
+it(
+  "gives the network two thirds of a laptop's height, and nothing that opens covers or moves it",
+  async (page) => {
+    await page.goto(`${site.url}#v=1&algorithm=refai-torus-2d&starters=0&step=2&tab=nodes`);
+    await page.locator(".roster button").first().waitFor();
+    await frames(page, 2);
+    assert.ok((await page.locator(".scene").boundingBox()).height >= (2 / 3) * 625);
+    const drawn = await page
+      .locator(".canvases canvas")
+      .first()
+      .evaluate((canvas) => {
+        const { width, height } = canvas;
+        const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
+        const rows = Array.from({ length: height }, (_, y) =>
+          data.subarray(4 * width * y, 4 * width * (y + 1)),
+        );
+        const isInked = (row) => row.some(Boolean);
+        return (rows.findLastIndex(isInked) - rows.findIndex(isInked)) / height;
+      });
+    assert.ok(drawn > 0.9, `the torus takes ${drawn} of its canvas`);
+
+    const before = await places(page);
+    assert.ok(Object.values(before).every((place) => place.endsWith("false")));
+    const isUnmoved = async (what) => {
+      await frames(page, 2);
+      const now = await places(page);
+      assert.ok("the network" in now && "Step back" in now, what);
+      for (const name of Object.keys(now).filter((each) => each in before))
+        assert.equal(now[name], before[name], `${name}, with ${what}`);
+    };
+    for (const name of ["More settings", "Compare", "Share", "Gallery", "Your work", "Conventions"]) {
+      await press(page, name);
+      await isUnmoved(name);
+    }
+    await page.keyboard.press("Escape");
+    await page.locator(".roster button").first().click();
+    await isUnmoved("the inspector");
+    await press(page, "Crash");
+    await shows(page, ".in-force", /P\d+ is down from tick 3/);
+    await isUnmoved("a fault");
+    await enter(page, "Labels", "1,x");
+    await shows(page, ".alert", /^Labels/);
+    await isUnmoved("a notice");
+    await press(page, "Go to the end");
+    await page.locator(".verdict").waitFor();
+    await isUnmoved("the verdict");
+  },
+  { viewport: { width: 1366, height: 625 } },
 );
 
 it("pages through all events, nodes and messages", async (page) => {

@@ -98,14 +98,15 @@ it("saves an offline page that opens on the scenario, and can save itself again"
 it("saves a scenario file and opens it again", async (page) => {
   await share(page, "#v=1&algorithm=refai-torus-2d&starters=0,3@2&faults=link:1-2@3-9&step=4.1");
   const before = await scenario(page);
-  const { path, text } = await save(page, "Scenario file", site.folder);
+  const { path, text } = await save(page, "Save the scenario", site.folder);
   assert.deepEqual(JSON.parse(text), before);
   await page.goto(site.url);
-  await press(page, "More settings");
+  await press(page, "Your work");
   await field(page, "Open a file").setInputFiles(path);
   await until(() => scenario(page), before);
 
   writeFileSync(join(site.folder, "cut.json"), text.slice(0, 40));
+  await press(page, "Your work");
   await field(page, "Open a file").setInputFiles(join(site.folder, "cut.json"));
   await shows(page, ".alert", /cut.json could not be opened.*JSON/);
   assert.deepEqual(await scenario(page), before);

@@ -138,7 +138,7 @@ it("has a way back from a run that an embed has opened", async (page) => {
 
 it("keeps the comparison through a preset and a change of algorithm", async (page) => {
   await page.goto(`${site.url}#v=1&compare=franklin,lelann`);
-  await field(page, "Presets").selectOption({ index: 1 });
+  await field(page, "Examples").selectOption({ index: 1 });
   await shows(page, ".note", /\w/);
   await shows(page, ".caption strong", "Chang-Roberts\nFranklin\nLeLann");
   await field(page, "Algorithm").selectOption("franklin");

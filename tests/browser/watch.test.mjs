@@ -282,10 +282,44 @@ it("opens every gallery entry and every algorithm, and ends as the API does", as
 
 it("offers the worst ring as a preset, and a new seed", async (page) => {
   await page.goto(site.url);
-  await field(page, "Presets").selectOption("Worst case");
+  await field(page, "Examples").selectOption("Worst case");
   await press(page, "Go to the end");
   assert.equal(await count(page), 36);
   await press(page, "New seed");
   await address(page, /seed=\d+$/);
   assert.equal((await scenario(page)).labels ?? "random", "random");
+});
+
+it("makes a network from a kind and a size, and lists a fault in words until it is removed", async (page) => {
+  await page.goto(site.url);
+  await press(page, "Larger network");
+  await address(page, /topology=ring:9/);
+  await field(page, "Kind of network").selectOption("2D torus");
+  await address(page, /algorithm=refai-torus-2d&topology=torus:3x3/);
+  await shows(page, ".alert", /Chang-Roberts cannot run on this network/);
+  await enter(page, "Size", "5");
+  await address(page, /topology=torus:5x5/);
+  assert.equal(await field(page, "Size").inputValue(), "5 × 5");
+
+  await goTo(page, `${WORST}&faults=crash:3@9&step=0`);
+  await inspect(page, /^Message \d+: .*P8 to P7/);
+  await press(page, "Lose it");
+  await shows(page, ".in-force li", "P5 is down from tick 9\nMessage 1 is lost");
+  await press(page, "Remove: Message 1 is lost");
+  await address(page, /faults=crash:3@9&tab=nodes$/);
+});
+
+it("opens Help from Write's Reference, follows its links, and goes Back", async (page) => {
+  await page.goto(`${site.url}${WORST}&view=write&tab=rules`);
+  await page.locator(".reference-link a").click();
+  await address(page, /view=help&topic=programs/);
+  const link = page.locator(".manual a[href*='topic='][href*=':']:not([href*='topic=programs'])").first();
+  const section = /:([^:]+)$/.exec(await link.getAttribute("href"))[1];
+  await link.click();
+  const heading = page.locator(`[data-anchor="${section.replaceAll("-", "")}"]:focus`);
+  await until(async () => (await heading.boundingBox()).y < 800);
+  await page.goBack();
+  await address(page, /topic=programs/);
+  await page.goBack();
+  await address(page, /labels=8,7,6,5,4,3,2,1&view=write/);
 });

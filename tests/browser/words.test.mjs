@@ -8,7 +8,8 @@ const TIP = "[role=tooltip]";
 
 it("states the problem, with four rules and three formulas, one step from Learn", async (page) => {
   await page.goto(site.url);
-  await shows(page, ".introduction", /8 nodes must elect one leader.*travels clockwise/s);
+  await shows(page, ".introduction", /^These 8 nodes must elect one leader[^.]*\.$/);
+  await shows(page, ".idea", /travels clockwise/);
   assert.deepEqual(await page.locator(".rules strong").allTextContents(), [
     "Send",
     "Forward",
@@ -26,7 +27,7 @@ it("states the problem, with four rules and three formulas, one step from Learn"
     .locator(".typeset msub > *")
     .evaluateAll((parts) => parts.map((part) => part.getBoundingClientRect().bottom));
   assert.ok(script > base, "a subscript is lowered");
-  await page.locator(".introduction button").click();
+  await press(page, "New to this? Start with lesson 1");
   await address(page, /view=learn/);
 });
 
@@ -34,6 +35,7 @@ it("explains a formula on hover, and a term on focus until Escape", async (page)
   await page.goto(site.url);
   await page.locator(".typeset .formula", { has: page.locator("msub") }).hover();
   await shows(page, TIP, /number of nodes.*harmonic number/s);
+  await press(page, "Conventions");
   const term = page.locator(".conventions .term", { hasText: "unit delays" });
   await term.focus();
   await shows(page, TIP, /exactly one tick/);
@@ -70,6 +72,9 @@ it("shows a link's places as labels, and reads a typed number as a label", async
 
 it("says why the quadratic algorithm wins a race, and offers a ring on which it loses", async (page) => {
   await page.goto(`${site.url}${RING}&compare=franklin`);
+  await page.locator(".play").waitFor();
+  assert.equal(await page.locator(".remark").count(), 0, "the result is not given away");
+  await press(page, "Go to the end");
   await shows(page, ".remark", /Why is Chang-Roberts cheaper than Franklin/);
   await page.locator(".remark button").click();
   await address(page, /ring:64&labels=descending/);

@@ -234,7 +234,7 @@ it("runs a program in a race, with faults, in Measure, in Break and offline", as
     async () => (await exported(page, site.folder)).map(({ exactMean }) => exactMean),
     ["25/3", "25/3"],
   );
-  await enter(page, "Network", "ring:4");
+  await enter(page, "Size", "ring:4");
   await press(page, "Break");
   await shows(page, ".outcome h2", /Holds/);
 

@@ -1,4 +1,4 @@
-// Ready scenarios for every algorithm.
+// The examples of every algorithm.
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { Cards } from "../ui/cards.js";
@@ -8,15 +8,12 @@ export function Gallery({ close }: { close(): void }): JSX.Element {
   const lab = useLab();
   const offers = useMemo(() => lab.engine.offers(false), []);
   return (
-    <section class="panel">
-      <h2>Gallery</h2>
-      <Cards
-        offers={offers}
-        choose={({ link, note }) => {
-          close();
-          lab.visit(link, {}, note);
-        }}
-      />
-    </section>
+    <Cards
+      offers={offers}
+      choose={({ link, note }) => {
+        close();
+        lab.visit(link, {}, note);
+      }}
+    />
   );
 }

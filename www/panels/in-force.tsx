@@ -43,24 +43,31 @@ export function settingsInForce(lab: Lab): Setting[] {
   return [...runSettings(lab), ...lab.form.inForce.filter(({ key }) => others.includes(key))];
 }
 
-export function InForce(): JSX.Element | null {
+/** With `only`, it lists just those keys. */
+export function InForce({ only }: { only?: string[] }): JSX.Element | null {
   const lab = useLab();
-  const settings = lab.shows("settings") ? settingsInForce(lab) : [];
+  const all = lab.shows("settings") ? settingsInForce(lab) : [];
+  const settings = all.filter(({ key }) => only?.includes(key) ?? true);
   if (settings.length === 0) return null;
+  const entry = (words: JSX.Element | string, name: string, remove: () => void): JSX.Element => (
+    <li key={name}>
+      <span>{words}</span>
+      <Button class="dismiss" aria-label={name} title="Remove" onClick={remove} />
+    </li>
+  );
   return (
     <ul class="in-force" aria-label="Settings in force">
-      {settings.map(({ key, title, value }) => (
-        <li key={key} title={`${title}: ${value}`}>
-          <span>
-            {title} <strong>{value}</strong>
-          </span>
-          <Button
-            class="dismiss"
-            aria-label={`Remove the setting ${title}`}
-            onClick={() => lab.edit(key, "")}
-          />
-        </li>
-      ))}
+      {settings.flatMap(({ key, title, words, items }) =>
+        items.length > 0
+          ? items.map(({ text, rest }) => entry(text, `Remove: ${text}`, () => lab.edit(key, rest)))
+          : entry(
+              <>
+                {title} <strong>{words}</strong>
+              </>,
+              `Remove the setting ${title}`,
+              () => lab.edit(key, ""),
+            ),
+      )}
     </ul>
   );
 }

@@ -5,7 +5,8 @@ import shell from "../../build/shell.js";
 import { type Engine, isCrash, release } from "../engine/instance.js";
 import { withValue } from "../state/edits.js";
 import { only } from "../state/keys.js";
-import { type Lab, type Model, PANEL_OF_TAB } from "../state/lab.js";
+import type { Lab, Model } from "../state/lab.js";
+import { PANEL_OF_TAB } from "../state/shown.js";
 import { Watching } from "../views/watch/model.js";
 import type { Kind } from "./answers/options.js";
 
@@ -124,10 +125,10 @@ export class Sharing implements Model {
 
   /** The scenario with the author's choices. Without `parts`, it opens the whole playground. */
   #scenario(parts: Partial<Choices> = {}): Keys {
-    // A lesson has its own scenarios, and the reader's may hold their homework.
-    if (this.lab.view === "learn") {
+    // These views do not show the reader's scenario, which may hold their homework.
+    if (["learn", "help", "papers"].includes(this.lab.view)) {
       const keys = { ...this.lab.keys, theme: this.choices.theme, controls: parts.controls && "none" };
-      return only(keys, (key) => ["view", "lesson", "markdown", "theme", "controls"].includes(key));
+      return only(keys, (key) => ["view", "lesson", "markdown", "topic", "theme", "controls"].includes(key));
     }
     const { lab, choices } = this;
     // The author's own program would be the answer.
@@ -194,7 +195,7 @@ export class Sharing implements Model {
     const text = this.#hidesAnswer
       ? this.#atStart(false, (watch) => watch.tikz(prompt))
       : this.lab.use(Watching).tikz(prompt);
-    if (!text) throw new Error("There is nothing to draw. Open Watch, with a network that it can animate.");
+    if (!text) throw new Error("There is nothing to draw. This run is too large to animate.");
     return text;
   }
 
@@ -205,10 +206,7 @@ export class Sharing implements Model {
     const svg = this.#hidesAnswer
       ? this.#atStart(dark, (watch) => watch.svg(760, 640, ["network"]))
       : lab.shown?.picture?.(dark, panels);
-    if (!svg)
-      throw new Error(
-        "There is nothing to draw. Open Watch or Measure, and choose the network or the chart.",
-      );
+    if (!svg) throw new Error("There is nothing to draw. Choose the network or the chart.");
     return svg;
   }
 }

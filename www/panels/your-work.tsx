@@ -8,6 +8,7 @@ import { useLab } from "../ui/context.js";
 import { Button } from "../ui/fields.js";
 import { className, counted, when } from "../ui/format.js";
 import { Building } from "../views/homework/building.js";
+import { OpenAndSave } from "./share.js";
 
 /** More cards than this are folded away, so that the drawer stays short. */
 const FIRST_CARDS = 8;
@@ -101,8 +102,8 @@ export function YourWork({ close }: { close(): void }): JSX.Element {
     card.open();
   };
   return (
-    <section class="panel your-work">
-      <h2>Your work</h2>
+    <section class="section your-work">
+      <OpenAndSave close={close} />
       <p class="hint">
         {cards.length === 0 ? "Nothing yet. " : ""}
         Programs, networks, labels and sheets are saved here as you make them, in this browser only. So is the
@@ -143,7 +144,7 @@ export function YourWork({ close }: { close(): void }): JSX.Element {
   );
 }
 
-/** Says for a moment that something has been put away. It floats, so that the network does not move. */
+/** Says for a moment that something has been put away. */
 export function PutAway(): JSX.Element {
   const { putAway } = useLab();
   const text = putAway.value;
@@ -163,12 +164,12 @@ function Clear(): JSX.Element {
   const [isAsking, setAsking] = useState(false);
   if (!isAsking)
     return (
-      <Button class="link end" onClick={() => setAsking(true)}>
+      <Button class="link" onClick={() => setAsking(true)}>
         On a shared computer? Clear your work
       </Button>
     );
   return (
-    <div class="alert asking" role="alert">
+    <div class="alert asking" role="alert" data-tone="warn">
       <span>
         This removes all of the above from this browser, with your answers, your progress in lessons and any
         marks. It cannot be undone. The browser's own history still has the links that you opened.

@@ -42,7 +42,7 @@ function currentEntry(): Entry | undefined {
 
 /** States that differ in this are different steps of Back. */
 function placeOf({ keys, origin }: State): string {
-  return JSON.stringify([keys.view, keys.lesson, origin?.opened]);
+  return JSON.stringify([keys.view, keys.lesson, keys.topic, origin?.opened]);
 }
 
 export class Address {
@@ -140,7 +140,7 @@ export class Address {
     const link = this.#link(state);
     if (link === undefined) return;
     this.#id ??= Math.random();
-    const keys = among(state.keys, ["view", "lesson"]);
+    const keys = among(state.keys, ["view", "lesson", "topic"]);
     const entry: Entry = { id: this.#id, link, visit: this.#visit, state: { ...state, keys } };
     try {
       history[method](entry, "", location.href.split("#")[0] + link);

@@ -1,55 +1,22 @@
-// One playground: the state that its views share, and the actions that change it. Each action is one step
+// One playground: the actions that change the state that its views share. Each action is one step
 // of its history, and saves whatever work it makes or replaces.
-// Every getter reads a signal, so a component that uses one is drawn again when it changes.
 import { batch, signal, untracked } from "@preact/signals";
 import type { Edited, Form, Given, Keys, Question } from "../../build/bindings.js";
 import { type Engine, isCrash, Trap } from "../engine/instance.js";
 import { measuring } from "../engine/measuring.js";
-import type { Pool } from "../engine/pool.js";
-import type { HustingsEvents, Refusal } from "../types.js";
+import type { Refusal } from "../types.js";
 import { withChanges, withKeys, withOpening, withOtherNodes, withReady, withValue } from "./edits.js";
 import { History, type Restore, restoring } from "./history.js";
-import { among, changed, type Changes, identity, listOf, PLACE_KEYS, without } from "./keys.js";
+import type { Host, Message, Model, ViewModel } from "./host.js";
+import { among, changed, type Changes, PLACE_KEYS, without } from "./keys.js";
 import { moved, returned, withExample, withFound } from "./moves.js";
 import { withSource, withTyped } from "./programs.js";
-import { fresh, own, type Remarked, type State, viewOf } from "./state.js";
-import { type Document, documentsOf, type Kind, Work } from "./work.js";
+import { saveChanges } from "./saving.js";
+import { Shown } from "./shown.js";
+import { fresh, type Remarked, type State } from "./state.js";
+import { type Kind, Work } from "./work.js";
 
-/** What a playground needs from the element that it is in. */
-export interface Host {
-  pool: Pool;
-  /** True for the whole page, and false for an element in somebody else's. */
-  isPage: boolean;
-  /** The engine has crashed, and must be started again. */
-  trapped(trap: Trap): void;
-  /** Removes all that is stored, and starts again as for a new user. */
-  forget(): void;
-  emit<Type extends keyof HustingsEvents>(type: Type, detail: HustingsEvents[Type]): void;
-}
-
-/** State that outlives the components that show it. See `Lab.use`. */
-export interface Model {
-  dispose?(): void;
-}
-
-/** The state of a view. */
-export interface ViewModel extends Model {
-  /** Called when the view is shown, and then whenever the scenario or its visibility changes. */
-  follow(): void;
-  /** Another view is shown. */
-  leave(): void;
-  /** What the view shows, as SVG. */
-  picture?(dark: boolean, panels: string[]): string | undefined;
-}
-
-export interface Message {
-  text: string;
-  kind: "error" | "note";
-  /** The key that was refused. */
-  key?: string;
-  /** Buttons to show after the text. */
-  choices?: { title: string; choose(): void }[];
-}
+export type { Host, Message, Model, ViewModel };
 
 interface Acting {
   /** Put before the reason, if the action is refused. */
@@ -62,27 +29,8 @@ interface Acting {
   typing?: string;
 }
 
-/** The panels and controls of an element whose author has not chosen any. */
-const COMPACT = ["network", "chart", "verdict", "play", "timeline"];
-/** The values of the `tab` key, and the panel that each belongs to. */
-export const PANEL_OF_TAB: Keys = {
-  rules: "rules",
-  events: "story",
-  "space-time": "diagram",
-  phases: "story",
-  nodes: "network",
-};
-
-/** An exercise hides the first parts until it has been tried, and the second parts always. */
-const SPOILERS = ["chart", "story", "diagram", "verdict", "play", "timeline", "views"];
-const CHEATS = ["settings", "adversary"];
-/** The parts that show more than one node can know. */
-const GLOBAL = ["chart", "diagram", "verdict", "adversary"];
 /** The views that open runs of the user's own scenario. Any other opens examples. */
 const FINDERS = ["write", "measure", "break"];
-/** The documents that take long to make. The user is told where one has gone. */
-const PRECIOUS: Kind[] = ["program", "network"];
-
 interface Described {
   state: State;
   remarks: string[];
@@ -95,12 +43,10 @@ function comparable({ keys, typed, origin }: State): unknown[] {
   return [Object.entries(keys).toSorted(), typed, origin && comparable(origin.state)];
 }
 
-export class Lab {
+export class Lab extends Shown {
   readonly message = signal<Message | undefined>(undefined);
   /** Says that the last action has put a document away under Your work. */
   readonly putAway = signal("");
-  /** The exercise has been tried. */
-  readonly revealed = signal(false);
   /** False when off screen or in a hidden tab, and until that is known. */
   readonly visible = signal(false);
   readonly prefersDark = signal(false);
@@ -113,28 +59,21 @@ export class Lab {
   shown: ViewModel | undefined;
   /** Throws if a scenario may not be opened here. */
   guard: ((keys: Keys) => unknown) | undefined;
-  /** The kinds of change that a question allows here. It is `undefined` where all are allowed. */
-  allowed: readonly string[] | undefined;
 
-  // The state is in three signals, so that a step or a key press draws little again.
-  #scenario = signal<{ keys: Keys; form: Form; question: Question | undefined } | undefined>(undefined);
-  #place = signal<Keys>({});
-  #rest = signal<Omit<State, "keys">>({ supplied: {}, aside: {}, note: "" });
   #models = new Map<unknown, Model>();
-  #panels: string[];
   #stopped = false;
   /** The action that waits for a large graph to be measured. Any later action takes its place. */
   #waiting: (() => unknown) | undefined;
 
   constructor(
-    readonly engine: Engine,
-    readonly host: Host,
+    engine: Engine,
+    host: Host,
     /** The playground that this one is a figure in. */
     readonly parent?: Lab,
     /** Whether it has the history and the saved work of that playground. */
     private isPartOfParent = false,
   ) {
-    this.#panels = engine.parts().panels;
+    super(engine, host);
     this.history = parent && isPartOfParent ? parent.history : new History();
     if (!parent) this.work = new Work(host.isPage);
     else if (isPartOfParent) this.work = parent.work;
@@ -150,75 +89,6 @@ export class Lab {
     return this.parent?.root ?? this;
   }
 
-  /** False until a scenario has been opened. Until then, `form` must not be used. */
-  get isOpen(): boolean {
-    return this.#scenario.value !== undefined;
-  }
-
-  /** The scenario, without the reader's place in it. */
-  get keys(): Keys {
-    return this.#scenario.value?.keys ?? {};
-  }
-
-  /** The reader's place: `step`, `tab`, `camera`, `layers`, `done` and `draft`. */
-  get place(): Keys {
-    return this.#place.value;
-  }
-
-  /** The whole scenario, as a link has it. */
-  get here(): Keys {
-    return { ...this.keys, ...this.place };
-  }
-
-  get state(): State {
-    return { ...this.#rest.value, keys: this.here };
-  }
-
-  /** The user's own scenario. It is the one on show, unless that is a found run. */
-  get ownKeys(): Keys {
-    const { origin } = this.#rest.value;
-    return origin?.kind === "found" ? origin.state.keys : this.keys;
-  }
-
-  /** What to notice in a ready scenario. */
-  get note(): string {
-    return this.#rest.value.note;
-  }
-
-  /** The view that opened this run, if one did. */
-  get finder(): string | undefined {
-    const { origin } = this.#rest.value;
-    return origin && viewOf(origin.state);
-  }
-
-  /** Whether a counterexample or a trial is shown in place of the user's scenario. */
-  get showsFound(): boolean {
-    return this.#rest.value.origin?.kind === "found";
-  }
-
-  get form(): Form {
-    return this.#scenario.value?.form as Form;
-  }
-
-  get question(): Question | undefined {
-    return this.#scenario.value?.question;
-  }
-
-  /** The answer to the exercise is a run, which is shown in place of the scenario's own. */
-  get hasOwnRun(): boolean {
-    return ["break", "program"].includes(this.keys.exercise ?? "") && !("assignment" in this.keys);
-  }
-
-  /** An exercise has not been tried yet, so nothing may give its answer away. */
-  get concealed(): boolean {
-    return "exercise" in this.keys && (!this.revealed.value || this.hasOwnRun);
-  }
-
-  get view(): string {
-    if ("assignment" in this.keys) return this.keys.view === "homework" ? "homework" : "sheet";
-    return (this.concealed ? undefined : this.keys.view) ?? "watch";
-  }
-
   get dark(): boolean {
     return this.parent?.dark ?? this.isDark(this.keys.theme);
   }
@@ -227,53 +97,10 @@ export class Lab {
     return theme === "auto" ? this.prefersDark.value : theme === "dark";
   }
 
-  /** The keys that decide the run, and any others named, as one text that can be compared. */
-  identity(others: readonly string[] = [], keys = this.keys): string {
-    return identity(this.engine, keys, others);
-  }
-
-  list(key: string): string[] {
-    return listOf(this.keys[key]);
-  }
-
-  /** What an element shows unless its author chooses. In Write, `print` needs the story. */
-  get compact(): string[] {
-    return this.view === "write" ? [...COMPACT, "story", "rules"] : COMPACT;
-  }
-
-  /** Whether the author has chosen this panel or control. */
-  chosen(part: string): boolean {
-    const key = this.#panels.includes(part) ? "panels" : "controls";
-    return key in this.keys ? this.list(key).includes(part) : this.host.isPage || this.compact.includes(part);
-  }
-
-  /** Whether an exercise, or one node's view, hides this panel or control. */
-  hides(part: string): boolean {
-    if ("viewpoint" in this.keys && GLOBAL.includes(part)) return true;
-    // A sheet is shared under Hand out. Share's link would not have it.
-    if (this.view === "sheet" || (this.view === "homework" && part === "share")) return true;
-    return ("exercise" in this.keys && CHEATS.includes(part)) || (this.concealed && SPOILERS.includes(part));
-  }
-
-  shows(part: string): boolean {
-    return this.chosen(part) && !this.hides(part);
-  }
-
-  /** Whether to offer a control that makes this kind of change, as the `allow` key names it. */
-  allows(change: string): boolean {
-    return this.allowed?.includes(change) ?? true;
-  }
-
   /** Whether the heading has Undo and Redo for what is done here. */
   get showsHistory(): boolean {
     if (!this.parent) return this.shows("settings");
     return this.isPartOfParent && this.parent.showsHistory;
-  }
-
-  /** Whether the problem is stated. A course page introduces its own figures, and a race needs the room. */
-  get isIntroduced(): boolean {
-    const isAlone = this.list("compare").length === 0;
-    return this.view === "watch" && isAlone && this.shows("settings") && this.shows("rules");
   }
 
   /** This playground's one model of a class. It is made when first used, and lasts until `dispose`. */
@@ -374,9 +201,9 @@ export class Lab {
     this.#waiting = undefined;
     batch(() => {
       if (!("exercise" in keys)) this.revealed.value = false;
-      this.#scenario.value = { keys: without(keys, PLACE_KEYS), form, question };
-      this.#place.value = among(keys, PLACE_KEYS);
-      this.#rest.value = rest;
+      this.scenario.value = { keys: without(keys, PLACE_KEYS), form, question };
+      this.placeKeys.value = among(keys, PLACE_KEYS);
+      this.rest.value = rest;
       this.message.value = undefined;
     });
     this.attempt(() => this.host.emit("change", { scenario: this.engine.toJson(this.here) }));
@@ -389,27 +216,8 @@ export class Lab {
     );
   }
 
-  /** Saves the documents that an action has changed, and gives the precious ones that it has replaced. */
   #save(before: State, after: State, revises: Kind | undefined): Kind[] {
-    const { work, engine } = this;
-    if (!work) return [];
-    const olds = documentsOf(engine, before);
-    const news = documentsOf(engine, after);
-    const ofKind = (documents: Document[], kind: Kind): Document | undefined =>
-      documents.find((document) => document.kind === kind);
-    const replaced: Kind[] = [];
-    for (const kind of new Set([...olds, ...news].map((document) => document.kind))) {
-      const old = ofKind(olds, kind);
-      const latest = ofKind(news, kind);
-      if (kind === revises) work.revise(old, latest);
-      else if (old?.text !== latest?.text) {
-        if (old) work.keep(old);
-        if (latest) work.keep(latest);
-        const isGone = old && (!latest || kind === "program") && after.origin?.state !== own(before);
-        if (isGone && PRECIOUS.includes(kind)) replaced.push(kind);
-      }
-    }
-    return replaced;
+    return this.work ? saveChanges(this.engine, this.work, { before, after, revises }) : [];
   }
 
   /** Opens a state that has nothing to do with the last one: from the address, the host page or a file. */
@@ -504,16 +312,16 @@ export class Lab {
     this.#save(before, { keys, ...rest }, "program");
     this.history.record(this.#restoring(), "program");
     batch(() => {
-      this.#place.value = among(keys, PLACE_KEYS);
-      this.#rest.value = rest;
+      this.placeKeys.value = among(keys, PLACE_KEYS);
+      this.rest.value = rest;
     });
   }
 
   /** Records the reader's place. It is no step of the history, and is cheap enough for every frame. */
   mark(changes: Changes): void {
-    const place = this.#place.peek();
+    const place = this.placeKeys.peek();
     if (Object.entries(changes).some(([key, value]) => place[key] !== value))
-      this.#place.value = changed(place, changes);
+      this.placeKeys.value = changed(place, changes);
   }
 
   /** The same as `mark`, as a step of the history. */

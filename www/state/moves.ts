@@ -126,6 +126,7 @@ export function traversed(engine: Engine, state: State, entry: State): State {
   }
   const start = origin ? state : withoutFound(engine, state);
   const there = moved(engine, start, view);
+  if (view === "help") return { ...there, keys: engine.read({ ...there.keys, topic: entry.keys.topic }) };
   if (view !== "learn") return there;
   return {
     ...there,

@@ -29,7 +29,7 @@ export function Copyable({
           <textarea
             ref={box}
             id={id}
-            rows={3}
+            rows={2}
             readOnly
             class="prose code"
             value={text ?? ""}

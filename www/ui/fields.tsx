@@ -94,8 +94,16 @@ export function Field({ title, help, name, wide, children }: FieldProps): JSX.El
 }
 
 /** A menu under its name. */
-export function Menu({ title, ...select }: { title: string } & Props<"select", SelectProps>): JSX.Element {
-  return <Field title={title}>{(id) => <Select id={id} {...select} />}</Field>;
+export function Menu({
+  title,
+  name,
+  ...select
+}: { title: string; name?: string } & Props<"select", SelectProps>): JSX.Element {
+  return (
+    <Field title={title} name={name}>
+      {(id) => <Select id={id} {...select} />}
+    </Field>
+  );
 }
 
 /** A button that opens the file chooser. */

@@ -12,3 +12,12 @@ export function loadFonts(): Promise<unknown> {
   // A browser that forbids web fonts has the stylesheet's other fonts.
   return (loaded ??= Promise.allSettled(FACES.map(load)));
 }
+
+/** An image cannot use the page's fonts, so a picture that becomes a PNG carries its own. */
+export function withFont(svg: string): string {
+  const rules = FACES.filter(({ family }) => svg.includes(family)).map(
+    ({ family, weight, data }) =>
+      `@font-face{font-family:"${family}";font-weight:${weight};src:url(data:font/woff2;base64,${data})}`,
+  );
+  return svg.replace(">", `><style>${rules.join("")}</style>`);
+}

@@ -2,30 +2,26 @@
 import type { JSX } from "preact";
 import type { Lab } from "../state/lab.js";
 import { useLab } from "./context.js";
-import { Button } from "./fields.js";
+import { IconButton } from "./icon.js";
 
 export function HistoryButtons(): JSX.Element {
   const { history } = useLab();
   return (
     <>
-      <Button
-        class="sign"
-        aria-label="Undo"
+      <IconButton
+        icon="undo"
+        name="Undo"
         title="Undo (Ctrl+Z)"
         off={!history.canUndo}
         onClick={() => history.undo()}
-      >
-        ↶
-      </Button>
-      <Button
-        class="sign"
-        aria-label="Redo"
+      />
+      <IconButton
+        icon="redo"
+        name="Redo"
         title="Redo (Ctrl+Y)"
         off={!history.canRedo}
         onClick={() => history.redo()}
-      >
-        ↷
-      </Button>
+      />
     </>
   );
 }

@@ -1,8 +1,8 @@
 // Shows a long list a page at a time, and says which part that is.
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { Button } from "./fields.js";
 import { grouped } from "./format.js";
+import { IconButton, type IconName } from "./icon.js";
 
 export interface Page {
   first: number;
@@ -21,14 +21,8 @@ export function usePage(things: string, total: number, size: number, fromEnd = f
   const go = (to: number): void => choose(fromEnd && to === last ? undefined : to);
   const shown = `${things} ${grouped(first + 1)}–${grouped(end)} of ${grouped(total)}`;
   const noun = things.toLowerCase();
-  const step = (shape: string, name: string, to: number): JSX.Element => (
-    <Button
-      class={`icon ${shape}`}
-      aria-label={name}
-      title={name}
-      off={to < 0 || to > last}
-      onClick={() => go(to)}
-    />
+  const step = (icon: IconName, name: string, to: number): JSX.Element => (
+    <IconButton icon={icon} name={name} off={to < 0 || to > last} onClick={() => go(to)} />
   );
   const pager = last > 0 && (
     <div class="row pager">

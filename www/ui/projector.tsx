@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { useLab } from "./context.js";
-import { Button } from "./fields.js";
+import { IconButton } from "./icon.js";
 
 /** The page is laid out this high, or in portrait this wide, and then enlarged to fill the screen. */
 const LAYOUT = { width: 400, height: 520 };
@@ -64,9 +64,10 @@ export function ProjectorButton(): JSX.Element {
     projector.fit();
   };
   return (
-    <Button
-      class="icon project"
-      aria-label="Projector mode"
+    <IconButton
+      icon={projector.isOn ? "shrink" : "enlarge"}
+      class="project"
+      name="Projector mode"
       aria-pressed={projector.isOn}
       title={projector.isOn ? "Leave projector mode (Esc)" : "Projector mode: full screen, with large type"}
       onClick={toggle}

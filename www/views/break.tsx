@@ -5,6 +5,7 @@ import { useMemo } from "preact/hooks";
 import type { Exploration, Progress } from "../../build/bindings.js";
 import { copyScenario } from "../engine/arguments.js";
 import { InForce } from "../panels/in-force.js";
+import { Lead } from "../panels/introduction.js";
 import { only, SEARCH_KEYS } from "../state/keys.js";
 import type { Lab, ViewModel } from "../state/lab.js";
 import { Task } from "../state/task.js";
@@ -72,35 +73,38 @@ function Break(): JSX.Element {
   const search = lab.use(Search);
   const lessons = useMemo(() => lab.engine.offers(true), []);
   const running = search.task.isRunning;
+  const hasPicture = lab.shows("network") && lab.form.animated;
   return (
-    <div class="break">
-      <div class="panel">
-        <p>
+    <div class={hasPicture ? "break split" : "break page"}>
+      <div class="pane">
+        <Lead>
           Can this go wrong? The <Term word="adversary" /> tries every order of delivery, with any delays, and
           every coin toss.
-        </p>
-        {lab.shows("settings") && <Options search={search} />}
-        <InForce />
-        <div class="row">
-          {/* Two buttons, since leaving a field starts a search just before the click arrives. */}
-          <Button class={running ? undefined : "primary"} onClick={() => search.start()}>
-            Search again
-          </Button>
-          <Button class={running ? "primary" : undefined} off={!running} onClick={() => search.task.stop()}>
-            Stop
-          </Button>
-          <Status search={search} />
-        </div>
-        {lab.shows("settings") && <FewerNodes />}
-        <Outcome search={search} />
+        </Lead>
+        {hasPicture && <Picture search={search} />}
       </div>
-      {lab.shows("network") && lab.form.animated && <Picture search={search} />}
-      {lab.shows("settings") && (
-        <div class="lessons">
-          <h2>Examples that break</h2>
-          <Cards offers={lessons} choose={({ link, note }) => lab.visit(link, { view: "break" }, note)} />
-        </div>
-      )}
+      <div class="side">
+        <section class="section">
+          {lab.shows("settings") && <Options search={search} />}
+          <div class="row">
+            {/* Two buttons, since leaving a field starts a search just before the click arrives. */}
+            <Button onClick={() => search.start()}>Search again</Button>
+            <Button off={!running} onClick={() => search.task.stop()}>
+              Stop
+            </Button>
+            <Status search={search} />
+          </div>
+          <InForce />
+          {lab.shows("settings") && <FewerNodes />}
+        </section>
+        <Outcome search={search} />
+        {lab.shows("settings") && (
+          <section class="section lessons">
+            <h3>Examples that break</h3>
+            <Cards offers={lessons} choose={({ link, note }) => lab.visit(link, { view: "break" }, note)} />
+          </section>
+        )}
+      </div>
     </div>
   );
 }
@@ -159,7 +163,7 @@ function Options({ search }: { search: Search }): JSX.Element {
     />
   );
   return (
-    <div class="row fields">
+    <div class="adversary">
       {count("Links that may fail", "failures")}
       {count("Nodes that may crash", "crashes")}
       {count("Restarts", "restarts")}
@@ -170,13 +174,15 @@ function Options({ search }: { search: Search }): JSX.Element {
         value={search.megabytes.value}
         choose={(megabytes) => (search.megabytes.value = megabytes)}
       />
-      {vary("Every set of starters", "starters")}
-      {vary("Every arrangement of labels", "labels")}
-      <Checkbox
-        title="Skip equivalent orders"
-        checked={lab.keys.reduce !== "false"}
-        toggle={(on) => lab.edit("reduce", on ? "" : "false")}
-      />
+      <div class="wide">
+        {vary("Every set of starters", "starters")}
+        {vary("Every arrangement of labels", "labels")}
+        <Checkbox
+          title="Skip equivalent orders"
+          checked={lab.keys.reduce !== "false"}
+          toggle={(on) => lab.edit("reduce", on ? "" : "false")}
+        />
+      </div>
     </div>
   );
 }
@@ -218,7 +224,7 @@ function Outcome({ search }: { search: Search }): JSX.Element {
     search.start();
   };
   return (
-    <div class="outcome" role="status" data-verdict={needsRestart ? "incomplete" : verdict}>
+    <div class="outcome section" role="status" data-verdict={needsRestart ? "incomplete" : verdict}>
       {verdict && <h2>{needsRestart ? "Holds without restarts" : HEADINGS[verdict]}</h2>}
       {state === "stopped" && <p>Stopped before every schedule was tried, so nothing is proved.</p>}
       {found && (

@@ -1,5 +1,6 @@
 // The views, in the order of their tabs. To add one, list it here and among the values of the `view` key.
 import { BREAK } from "./break.js";
+import { HELP } from "./help/index.js";
 import { HOMEWORK } from "./homework/index.js";
 import { SHEET } from "./homework/sheet.js";
 import { LEARN } from "./learn/index.js";
@@ -11,4 +12,4 @@ import { WRITE } from "./write/index.js";
 
 export const VIEWS: View[] = [LEARN, WATCH, WRITE, MEASURE, BREAK, PAPERS, HOMEWORK];
 
-export const viewOf = (id: string): View => [...VIEWS, SHEET].find((view) => view.id === id) ?? WATCH;
+export const viewOf = (id: string): View => [...VIEWS, SHEET, HELP].find((view) => view.id === id) ?? WATCH;

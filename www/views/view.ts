@@ -8,7 +8,8 @@ export interface View {
   Component: ComponentType;
   /** Holds its work and results while other views are shown. Two views may share one. */
   Model?: new (lab: Lab) => ViewModel;
-  /** Whether the scenario's form, and its line of conventions, are shown above it. */
+  /** Whether the toolbar is shown above it. */
   hasSettings: boolean;
+  /** Whether the conventions stand above it where there is no toolbar, as in a course page. */
   hasConventions: boolean;
 }

@@ -1,5 +1,6 @@
 //! A watched run with its position and its latest events.
 
+use super::Seen;
 use crate::engine::{Event, Halt, RecordedRun, Tick};
 use crate::scenario::Position;
 
@@ -8,6 +9,8 @@ const RECENT: usize = 4096;
 const KEPT_BY_A_FORK: usize = 64;
 /// A program takes this many steps in about the time that it takes to record an event.
 const STEPS_PER_EVENT: u64 = 16;
+/// After a busier stretch, only the nodes of so many events are looked at.
+const LOOKED_AT: u64 = 64;
 
 pub struct Cursor {
     pub run: Box<dyn RecordedRun>,
@@ -17,12 +20,21 @@ pub struct Cursor {
     pub events: u64,
     /// The steps that a program has taken since the start.
     pub work: u64,
+    /// What those events have had in them.
+    pub(super) seen: Seen,
     recent: Vec<Event>,
 }
 
 impl Cursor {
     pub fn new(run: Box<dyn RecordedRun>) -> Self {
-        Self { run, position: Position::START, events: 0, work: 0, recent: Vec::new() }
+        Self {
+            run,
+            position: Position::START,
+            events: 0,
+            work: 0,
+            seen: Seen::default(),
+            recent: Vec::new(),
+        }
     }
 
     pub fn fork(&self) -> Self {
@@ -53,6 +65,18 @@ impl Cursor {
         self.recent.last().map(|event| event.tick)
     }
 
+    /// Adds to `seen` what only the nodes and links can tell, after the latest `events`.
+    pub(super) fn look_around(&mut self, events: u64, halt: Halt) {
+        for event in self.recent.iter().rev().take(events.min(LOOKED_AT) as usize) {
+            self.seen.note_node(event.node, &*self.run);
+        }
+        if halt == Halt::Finished {
+            for flight in self.run.in_flight() {
+                self.seen.note_flight(&flight);
+            }
+        }
+    }
+
     /// Runs through tick `until`, or for `budget` inputs.
     pub(super) fn advance(&mut self, until: Tick, mut budget: u64) -> Halt {
         loop {
@@ -64,7 +88,10 @@ impl Cursor {
             let halt = self.run.advance(until, slice);
             std::mem::swap(self.run.log(), &mut self.recent);
             self.events += (self.recent.len() - kept) as u64;
-            self.work += self.recent[kept..].iter().map(Event::work).sum::<u64>();
+            for event in &self.recent[kept..] {
+                self.work += event.work();
+                self.seen.note_event(event);
+            }
             if self.recent.len() > 4 * RECENT {
                 self.recent.drain(..self.recent.len() - RECENT);
             }

@@ -7,6 +7,7 @@ mod faults;
 mod interventions;
 mod limits;
 mod race;
+mod seen;
 mod terms;
 mod timeline;
 
@@ -15,12 +16,13 @@ pub use cursor::Cursor;
 pub use interventions::Intervention;
 pub use limits::{animation_bytes, is_animated};
 pub use race::{LeftOut, MAX_LANES, Race};
+pub use seen::Seen;
 pub use terms::{TermChange, Terms};
 pub use timeline::{Sample, Timeline, TimelineRecorder};
 
 use crate::Report;
 use crate::Scenario;
-use crate::engine::{Cause, Event, Flight, Halt, Kind, NEVER, Tick};
+use crate::engine::{Cause, Event, Flight, Halt, NEVER, Role, Tick};
 use crate::scenario::Position;
 use std::ops::Range;
 
@@ -71,7 +73,9 @@ impl Playback {
         let mut spent = 0;
         while self.report.is_none() && spent < budget {
             let before = self.ahead.effort();
+            let events = self.ahead.events;
             let halt = self.ahead.advance(self.timeline.next_stop(), budget - spent);
+            self.ahead.look_around(self.ahead.events - events, halt);
             spent += self.ahead.effort() - before + 1;
             self.timeline.note(&*self.ahead.run, halt, self.ahead.last_tick());
             if halt != Halt::OutOfBudget {
@@ -151,9 +155,25 @@ impl Playback {
         self.timeline.horizon()
     }
 
-    /// Whether a program is known to send a message that is of none of its named kinds.
-    pub fn sends_other_kinds(&self) -> bool {
-        self.report.iter().flat_map(|report| &report.by_kind.0).any(|(name, _)| name == Kind::OTHER)
+    /// What the run has in it, as far as it is known.
+    pub fn seen(&self) -> Seen {
+        self.ahead.seen
+    }
+
+    /// Whether the election is known to succeed, and to leave some nodes as candidates.
+    pub fn leaves_candidates(&self) -> bool {
+        let is_candidate = |node| self.ahead.run.status(node).role == Role::Candidate;
+        self.succeeds() && (0..self.scenario.setup().nodes()).any(is_candidate)
+    }
+
+    fn succeeds(&self) -> bool {
+        let is_judged = !self.scenario.setup().guarantee().is_none();
+        is_judged && self.report.as_ref().is_some_and(|report| report.ok)
+    }
+
+    /// Whether the cursor is at the end of an election that has succeeded.
+    pub fn is_settled(&self) -> bool {
+        self.is_at_end() && self.succeeds()
     }
 
     pub fn is_at_end(&self) -> bool {

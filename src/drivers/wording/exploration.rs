@@ -92,7 +92,7 @@ impl Explorer {
             most: most.and_then(|extreme| extreme.run.clone()),
             problems: report.map_or(Vec::new(), |report| report.problems),
             summary: summary + &set_aside(&searched),
-            coverage: coverage(&searched),
+            coverage: coverage(&searched, conclusion),
             needs_restart: untried.is_some(),
         }
     }
@@ -314,7 +314,7 @@ fn set_aside(searched: &Coverage) -> String {
     text
 }
 
-fn coverage(searched: &Coverage) -> String {
+fn coverage(searched: &Coverage, conclusion: &Conclusion) -> String {
     let Coverage { setup, options, labellings, given, .. } = searched;
     let network = given.network();
     let links = if setup.fifo { "FIFO links" } else { "links that may reorder messages" };
@@ -339,7 +339,8 @@ fn coverage(searched: &Coverage) -> String {
         ),
         starters(searched),
     ];
-    if setup.spec().has_timers() {
+    let summary_has_timing = matches!(conclusion, Conclusion::Holds { .. } | Conclusion::Safe);
+    if setup.spec().has_timers() && !summary_has_timing {
         sentences.push(assumed(setup.spec().timing).into());
     }
     if let Some(last) = searched.last_term {

@@ -148,7 +148,7 @@ impl<P: Protocol> Nodes<'_, P> {
         let work = cx.sender.work;
         let after = protocol.status(state);
         if O::Mode::WATCHED {
-            self.run.close_event();
+            self.run.close_event(before.role, after.role);
         }
         let toggled = (after.role as u8 ^ before.role as u8) & Role::Leader as u8 != 0;
         let new_term = after.term != before.term && after.role == Role::Leader;

@@ -2,6 +2,7 @@
 
 use crate::engine::ids::{NodeId, Port, Tick};
 use crate::engine::node::message::{Message, Tag};
+use crate::engine::node::status::Role;
 use crate::engine::node::timers::Timer;
 use crate::engine::spec::rules::Rule;
 use smallvec::SmallVec;
@@ -83,6 +84,9 @@ pub struct Event {
     pub rules: SmallVec<[&'static Rule; 3]>,
     /// The numbers of the messages that the node sent in response.
     pub sent: std::ops::Range<u64>,
+    /// The node's role before and after. Both are `Asleep` if no handler ran.
+    pub role_before: Role,
+    pub role_after: Role,
     pub(super) program: Option<Box<ProgramTrace>>,
 }
 

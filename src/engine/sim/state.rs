@@ -255,12 +255,23 @@ impl RunState {
         let tick = self.now;
         let next = self.links.sent() + 1;
         let rules = Default::default();
-        self.log.push(Event { tick, node, cause, rules, sent: next..next, program: None });
+        self.log.push(Event {
+            tick,
+            node,
+            cause,
+            rules,
+            sent: next..next,
+            role_before: Role::Asleep,
+            role_after: Role::Asleep,
+            program: None,
+        });
     }
 
-    pub fn close_event(&mut self) {
+    pub fn close_event(&mut self, before: Role, after: Role) {
         if let Some(event) = self.log.last_mut() {
             event.sent.end = self.links.sent() + 1;
+            event.role_before = before;
+            event.role_after = after;
         }
     }
 }

@@ -103,7 +103,7 @@ choice! {
 choice! {
     View {
         Learn = "learn", Watch = "watch", Write = "write", Measure = "measure", Break = "break",
-        Papers = "papers", Homework = "homework",
+        Papers = "papers", Homework = "homework", Help = "help",
     }
 }
 

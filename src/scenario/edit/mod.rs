@@ -19,7 +19,8 @@ impl Scenario {
     /// If the algorithm cannot run on a listed network, one that can takes its place.
     pub(crate) fn edited(&self, key: &str, value: &str) -> Result<(Self, Vec<&'static str>)> {
         if key == "view" {
-            let shown = self.with(&[(key, value), ("lesson", ""), ("markdown", "")])?;
+            let shown =
+                self.with(&[(key, value), ("lesson", ""), ("markdown", ""), ("topic", "")])?;
             return Ok((shown, Vec::new()));
         } else if !keys::shapes_run(key) {
             return Ok((self.with(&[(key, value)])?, Vec::new()));

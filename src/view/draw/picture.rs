@@ -6,7 +6,9 @@ use crate::view::prose;
 use std::fmt::Write;
 use std::ops::{Add, Mul, Sub};
 
-pub const FONT: &str = "system-ui, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif";
+/// The first is the page's own font. An exported picture falls back on the others.
+pub const FONT: &str =
+    "'Hustings Sans', Inter, system-ui, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Point {

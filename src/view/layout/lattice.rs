@@ -39,7 +39,7 @@ pub fn planes(torus: Torus, aspect: f64) -> Sketch {
         corner + point(x.into(), -f64::from(y))
     };
     let nodes = torus.sides.iter().product();
-    Sketch { points: (0..nodes).map(place).collect(), gap: 0.78, margin: WRAP + 0.1, stretch: 1.3 }
+    Sketch { points: (0..nodes).map(place).collect(), gap: 0.78, margin: WRAP + 0.05, stretch: 1.7 }
 }
 
 /// A parallel projection, with z upwards.
@@ -53,6 +53,8 @@ pub fn solid(torus: Torus, camera: Camera) -> Sketch {
         point(across, z * pitch.y - away * pitch.x)
     };
     let nodes: u32 = torus.sides.iter().product();
-    let gap = 1.25 / f64::from(torus.sides[0].max(torus.sides[1]));
-    Sketch { points: (0..nodes).map(place).collect(), gap, margin: 0.9 * gap, stretch: 1.3 }
+    // The rows of a small torus do not come between each other, so its nodes can be larger.
+    let side = torus.sides[0].max(torus.sides[1]);
+    let gap = if side == 3 { 1.65 } else { 1.25 } / f64::from(side);
+    Sketch { points: (0..nodes).map(place).collect(), gap, margin: 0.55 * gap, stretch: 1.7 }
 }

@@ -75,7 +75,7 @@ pub fn is_ring(scenario: &Scenario) -> bool {
 impl Layout {
     pub fn new(scenario: &Scenario, size: Point, camera: Camera) -> Self {
         let topology = &scenario.setup().topology;
-        let largest = (size.x.min(size.y) / 17.0).clamp(14.0, 38.0);
+        let largest = (size.x.min(size.y) / 15.5).clamp(14.0, 40.0);
         let aspect = size.x / size.y;
         let drawn = scenario.positions().filter(|_| !is_ring(scenario));
         let (sketch, plan) = match topology {
@@ -109,7 +109,7 @@ impl Layout {
         let n = f64::from(nodes);
         let node_radius = (1.75 * half / n).min(9.0).max(1.3 * half / n).clamp(1.0, largest);
         // Messages travel outside the ring, and discarded ones drift further out.
-        let outside = if node_radius < 7.5 { 28.0 } else { 1.6 * node_radius.clamp(12.0, 28.0) };
+        let outside = if node_radius < 7.5 { 28.0 } else { (1.36 * node_radius).clamp(19.0, 45.0) };
         let radius = (half - node_radius - outside).max(half / 2.0);
         // In a small box the nodes must not touch.
         let node_radius = node_radius.min((2.7 * radius / n).max(1.0));
@@ -180,7 +180,7 @@ impl Layout {
             },
             Plan::Solid(torus) if self.wraps(from, to) => {
                 let out = outward(torus, axis_of(torus, from, to).0);
-                Track::Wrap(a, b, out.unit() * out.length().min(3.0 * self.radius))
+                Track::Wrap(a, b, out.unit() * out.length().min(2.5 * self.radius))
             }
             _ => Track::Straight(a, b),
         }

@@ -5,7 +5,7 @@ use crate::Scenario;
 use crate::drivers::experiment::{Sweep, cases, stopped_when_elected};
 use crate::drivers::playback::Race;
 use crate::engine::{
-    CERTAIN, Delay, Deposed, Fault, Labels, NEVER, NodeName, Setup, Starters, Target, Winner,
+    CERTAIN, Delay, Deposed, Fault, Labels, NEVER, NodeName, Setup, Starters, Target, Tick, Winner,
 };
 use crate::scenario::choices::{NetworkKind, Swept, Varied, View};
 use crate::scenario::{GivenFault, Until, lists};
@@ -14,7 +14,7 @@ use crate::text::{capitalised, counted, joined, listed, rounded};
 const MOST_FAULTS_NAMED: usize = 5;
 
 /// Words for a node that a key names.
-type Name<'a> = &'a dyn Fn(NodeName) -> String;
+pub type Name<'a> = &'a dyn Fn(NodeName) -> String;
 
 /// For the runs that the scenario's view shows.
 pub fn of_view(scenario: &Scenario) -> String {
@@ -94,7 +94,10 @@ fn clauses(scenario: &Scenario, swept: Option<Swept>, name: Name) -> Vec<String>
     let setup = scenario.setup();
     let mut clauses = vec![
         winners(setup, swept),
-        format!("messages go {}", setup.spec().direction),
+        format!(
+            "messages go {}",
+            if setup.is_one_way() { "clockwise" } else { setup.spec().direction }
+        ),
         starters(setup, swept, name),
         if swept == Some(Swept::Delay) {
             "every message takes as long as the axis shows".into()
@@ -102,13 +105,22 @@ fn clauses(scenario: &Scenario, swept: Option<Swept>, name: Name) -> Vec<String>
             delays(setup)
         },
     ];
+    if setup.without.label {
+        clauses.push("nodes are _anonymous_".into());
+    }
+    if setup.scrambles_ports {
+        clauses.push("nodes have no sense of direction".into());
+    }
     if swept == Some(Swept::Faults) {
         clauses.push("as many random links are down as the axis shows".into());
     } else if swept == Some(Swept::Crashed) {
         clauses.push("as many nodes are down as the axis shows".into());
     } else {
         let items = || scenario.given().run.faults.iter().flatten();
-        let partitions: Vec<_> = items().filter_map(|item| partition(item, name)).collect();
+        let partitions: Vec<_> = items()
+            .filter(|item| matches!(item, GivenFault::Partition { .. }))
+            .map(|item| given(item, name))
+            .collect();
         match setup.faults.len() {
             _ if !partitions.is_empty() => {
                 let others =
@@ -134,7 +146,8 @@ fn clauses(scenario: &Scenario, swept: Option<Swept>, name: Name) -> Vec<String>
     if swept == Some(Swept::Loss) {
         clauses.push("messages are lost as the axis shows".into());
     }
-    match setup.parameters.by_key("timeout").filter(|(least, most)| least < most) {
+    let are_fixed = setup.parameters.per_node.len() == setup.nodes() as usize;
+    match setup.parameters.by_key("timeout").filter(|(least, most)| least < most && !are_fixed) {
         Some((least, _)) if swept == Some(Swept::Timeout) => {
             clauses.push(format!("_time-outs_ from {least} ticks"))
         }
@@ -173,6 +186,10 @@ fn winners(setup: &Setup, swept: Option<Swept>) -> String {
     let guarantee = setup.guarantee();
     let best = if setup.elect_min { "smallest" } else { "largest" };
     let (before, among) = match guarantee.winner {
+        _ if guarantee.is_none() => return "who wins is not checked".into(),
+        Winner::Anyone if guarantee.leaders > 1 => {
+            return format!("any {} nodes may win", guarantee.leaders);
+        }
         Winner::Anyone if setup.spec().anonymous => {
             return "nodes are _anonymous_, and any one may win".into();
         }
@@ -193,19 +210,24 @@ fn winners(setup: &Setup, swept: Option<Swept>) -> String {
     }
 }
 
-fn starters(setup: &Setup, swept: Option<Swept>, name: Name) -> String {
+pub fn starters(setup: &Setup, swept: Option<Swept>, name: Name) -> String {
     let (one, many) = if setup.spec().deposes {
         ("notices the failure", "notice the failure")
     } else {
         ("starts", "start")
+    };
+    let when = match setup.random_wakes {
+        (0, 0) => String::new(),
+        (first, last) if first == last => format!(" at tick {first}"),
+        (first, last) => format!(" at a random tick from {first} to {last}"),
     };
     match &setup.starters {
         _ if swept == Some(Swept::Detectors) => {
             format!("as many random nodes {many} as the axis shows")
         }
         Starters::All => format!("everyone {one} at once"),
-        Starters::Random(1) => format!("one random node {one}"),
-        Starters::Random(count) => format!("{count} random nodes {many}"),
+        Starters::Random(1) => format!("one random node {one}{when}"),
+        Starters::Random(count) => format!("{count} random nodes {many}{when}"),
         Starters::Listed(starters) => {
             let timed = |&(node, at): &_| match at {
                 0 => name(node),
@@ -227,10 +249,18 @@ fn delays(setup: &Setup) -> String {
     }
 }
 
-/// An item of `faults` in words, if it is a partition.
-fn partition(item: &GivenFault, name: Name) -> Option<String> {
-    let GivenFault::Partition { side, from, until } = item else { return None };
-    let period = match (*from, *until) {
+/// An item of `faults` in words.
+pub fn given(item: &GivenFault, name: Name) -> String {
+    match item {
+        GivenFault::One(one) => fault(one, name),
+        GivenFault::Partition { side, from, until } => partition(side, *from, *until, name),
+        GivenFault::Random(1) => "one random link is down".into(),
+        GivenFault::Random(links) => format!("{links} random links are down"),
+    }
+}
+
+fn partition(side: &[NodeName], from: Tick, until: Tick, name: Name) -> String {
+    let period = match (from, until) {
         (0, NEVER) => String::new(),
         (_, NEVER) => format!(" from tick {from}"),
         _ => format!(" from tick {from} until {until}"),
@@ -240,7 +270,7 @@ fn partition(item: &GivenFault, name: Name) -> Option<String> {
         2..=MOST_FAULTS_NAMED => format!("{} are", listed(side.iter().copied().map(name))),
         many => format!("{many} nodes are"),
     };
-    Some(format!("{side} cut off{period}"))
+    format!("{side} cut off{period}")
 }
 
 fn fault(&Fault { target, from, until }: &Fault<NodeName>, name: Name) -> String {

@@ -1,9 +1,7 @@
-//! What a newcomer reads first: the problem in this scenario, and the algorithm's idea.
+//! What a newcomer reads first: the problem in this scenario.
 
 use crate::engine::Setup;
 use crate::text::grouped;
-use crate::view::narration;
-use crate::view::prose::{self, Tips};
 
 /// One sentence, with marks.
 pub fn problem(setup: &Setup) -> String {
@@ -14,11 +12,13 @@ pub fn problem(setup: &Setup) -> String {
         many => format!("{} _leaders_", grouped(many.into())),
     };
     let task = format!("These {nodes} _nodes_ must elect {leaders} by sending _messages_");
-    if setup.nodes() == 1 {
+    if setup.guarantee().is_none() {
+        format!("These {nodes} _nodes_ run a program, and send _messages_ to their _neighbours_.")
+    } else if setup.nodes() == 1 {
         "This _node_ is alone, and must find out that it is the _leader_.".into()
     } else if spec.deposes {
         format!("The _leader_ of these {nodes} _nodes_ has failed, so they must elect a new one.")
-    } else if spec.anonymous {
+    } else if spec.anonymous || setup.without.label {
         format!("{task}, but they have no _labels_ and all begin alike.")
     } else if spec.until.is_some() || spec.can_elect_again {
         format!("{task}, even though some of them may crash.")
@@ -27,14 +27,4 @@ pub fn problem(setup: &Setup) -> String {
     } else {
         format!("{task} to their _neighbours_.")
     }
-}
-
-/// The problem and the idea, with their terms explained.
-pub fn html(setup: &Setup) -> String {
-    let problem = format!("<b>{}</b>", prose::html(&problem(setup), Tips::With));
-    let idea = narration::idea(setup);
-    if idea.is_empty() {
-        return problem;
-    }
-    format!("{problem} {}", prose::html(&format!("{}: {idea}", setup.spec().name), Tips::With))
 }

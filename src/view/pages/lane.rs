@@ -38,11 +38,11 @@ impl Lane {
     /// Runs ahead for about `budget` events, and says whether this thread has no more to do. A run
     /// with far more messages in flight than was estimated stops being animated.
     pub fn run_ahead(&mut self, budget: u64) -> bool {
-        let sends_others = |lane: &Self| lane.playback.as_ref().map(Playback::sends_other_kinds);
-        let before = sends_others(self);
+        let known = |lane: &Self| lane.playback.as_ref().map(|it| (it.seen(), it.report.is_some()));
+        let before = known(self);
         let done = self.playback.as_mut().is_none_or(|playback| playback.run_ahead(budget));
-        // The legend has gained an entry.
-        if sends_others(self) != before {
+        // The legend may have gained an entry.
+        if known(self) != before {
             self.stage = None;
         }
         if self.playback.take_if(|playback| playback.is_too_large()).is_some() {

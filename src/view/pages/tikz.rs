@@ -3,12 +3,13 @@
 
 use crate::drivers::playback::Playback;
 use crate::engine::network::ports::TwoWayRing;
-use crate::engine::{Flight, LinkMark, NodeId, Tag, Target, Topology};
+use crate::engine::{Flight, LinkMark, NodeId, Target, Topology};
 use crate::view::draw::latex::{escaped, stand_ins};
 use crate::view::draw::picture::{Point, point};
 use crate::view::layout::{Camera, Layout, Track};
-use crate::view::narration::role_name;
+use crate::view::narration::Standing;
 use crate::view::scene::links::shows_weights;
+use crate::view::scene::places;
 use crate::{Error, Result};
 use std::collections::BTreeMap;
 
@@ -23,10 +24,11 @@ const MAX_LINKS: u64 = 1000;
 const MAX_MESSAGES: usize = 1000;
 
 /// Only the styles that a picture uses are written.
-const STYLES: [(&str, &str); 15] = [
+const STYLES: [(&str, &str); 16] = [
     ("asleep", "vertex, dashed"),
     ("candidate", "vertex, thick"),
     ("defeated", "vertex, draw=gray, fill=black!12"),
+    ("not elected", "vertex, draw=gray, fill=black!12"),
     ("follower", "vertex, draw=gray, fill=black!12"),
     ("leader", "vertex, thick, double, fill=yellow!50"),
     ("crashed", "vertex, draw=red, text=red, densely dotted, thick"),
@@ -95,12 +97,9 @@ pub fn write(
 
 fn nodes(playback: &Playback, layout: &Layout) -> Vec<String> {
     let run = &*playback.cursor.run;
-    let tick = playback.cursor.last_tick();
     let line = |node: NodeId| {
-        let own = Tag::Label(run.instance().label(node));
-        let shown = if run.setup().spec().anonymous { run.status(node).carries } else { own };
-        let role = role_name(node, run, tick);
-        let text = number_or_text(&shown.text(run.setup()));
+        let role = Standing::shown(node, playback).name(run.setup());
+        let text = number_or_text(&places::inside(node, run));
         format!("\\node[{role}] (n{node}) at {} {{{text}}}", coordinates(layout.at(node)))
     };
     (0..run.setup().nodes()).map(line).collect()

@@ -58,6 +58,8 @@ pub struct WatchStatus {
     /// How many events it has had, and how many of its messages are in flight.
     pub events: f64,
     pub in_flight: u32,
+    /// How its nodes stand, in words.
+    pub census: String,
     /// A summary of its last tick, if that is over and held several events.
     pub tally: String,
     /// The names of the rules that fired in its last event.
@@ -238,6 +240,7 @@ impl Watch {
             story: Vec::new(),
             events: 0.0,
             in_flight: self.lanes[0].flights.len() as u32,
+            census: String::new(),
             tally: String::new(),
             fired: Vec::new(),
             also_fired: Vec::new(),
@@ -248,12 +251,12 @@ impl Watch {
         if let (Some(node), Some(playback)) = (self.viewpoint, &self.lanes[0].playback) {
             return seen_by(&Viewpoint::new(playback, &self.lanes[0].flights, node), status);
         }
-        let Some(cursor) = self.lanes[0].playback.as_ref().map(|playback| &playback.cursor) else {
-            return status;
-        };
+        let Some(playback) = &self.lanes[0].playback else { return status };
+        let cursor = &playback.cursor;
         let told = &cursor.recent()[cursor.recent().len().saturating_sub(STORY_LINES)..];
         status.story = told.iter().map(|event| StoryLine::of(event, &*cursor.run)).collect();
         status.events = cursor.events as f64;
+        status.census = narration::census(playback);
         status.node = told.last().map(|event| event.node);
         let whole = cursor.recent().len() as u64 == cursor.events;
         let mut ticks = cursor.recent().chunk_by(|a, b| a.tick == b.tick);

@@ -46,14 +46,12 @@ pub fn nodes(
     };
     let grey = palette.tint(palette.line, 0.22);
     match role {
-        Standing::Asleep => discs(
-            palette.paper,
-            Pen { dashed: radius > 6.0, ..Pen::solid(palette.line, width * 0.7) },
-        ),
+        Standing::Asleep => discs(palette.paper, Pen::solid(palette.line, (width * 0.6).max(1.0))),
         Standing::Candidate => {
             discs(palette.tint(palette.blue, 0.13), Pen::solid(palette.blue, width))
         }
         Standing::Defeated => discs(grey, Pen::solid(palette.tint(palette.line, 0.5), 0.8)),
+        Standing::NotElected => discs(grey, Pen::solid(palette.line, width * 0.5)),
         Standing::Leader => {
             let rosettes = at.iter().map(|at| rosette(*at, radius.max(5.0))).collect();
             picture.draw(rosettes, Some(GOLD), Some(Pen::solid(palette.orange, width * 0.6)));
@@ -68,7 +66,11 @@ pub fn nodes(
                 .stroke(marks.collect(), Pen::solid(palette.tint(palette.red, 0.75), width * 0.7));
         }
     }
-    if role == Standing::Defeated { palette.muted } else { palette.ink }
+    if matches!(role, Standing::Defeated | Standing::NotElected) {
+        palette.muted
+    } else {
+        palette.ink
+    }
 }
 
 /// A tick mark: this node knows who won.

@@ -1,14 +1,20 @@
-//! The key under a network. It is part of the picture, so that an export explains itself.
+//! The key to a network, with only what its run has. It is part of the picture, so that an export explains itself.
 
 use super::glyphs::{self, Chip};
 use super::links::Marked;
 use super::{terms, timers};
 use crate::drivers::playback::Playback;
-use crate::engine::{Kind, LinkMark, Look, Tag, Target, Topology, Winner};
+use crate::engine::{Kind, LinkMark, Look, Role, Topology};
 use crate::view::draw::palette::{Colour, Palette};
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, TextStyle, point, text_width};
 use crate::view::layout::Track;
 use crate::view::narration::{self, Standing};
+
+/// The least width of a column's text, in ems, so that the network seldom moves when an entry is added.
+const USUAL_COLUMN: f64 = 9.5;
+
+/// The space after each entry in a row, in ems. The estimate of a text's width adds some more.
+const GAP: f64 = 0.3;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Swatch {
@@ -53,39 +59,42 @@ impl Legend {
         Self::flowed(items, width)
     }
 
+    #[cfg(test)]
+    pub fn names(&self) -> Vec<&str> {
+        self.items.iter().map(|(_, name)| &name[..]).collect()
+    }
+
     fn items(playback: &Playback) -> Vec<(Swatch, String)> {
         let setup = playback.scenario.setup();
-        let carries = matches!(playback.cursor.run.status(0).carries, Tag::Label(_))
-            || setup.guarantee().winner == Winner::CarriesBest;
-        let carries = carries && !terms::has_captions(setup);
-        let crashes = setup.faults.iter().any(|fault| matches!(fault.target, Target::Node(_)));
-        let mut standings =
-            vec![Standing::Asleep, Standing::Candidate, Standing::Defeated, Standing::Leader];
-        if setup.spec().deposes {
-            standings.push(Standing::Deposed);
+        let seen = playback.seen();
+        let instance = playback.cursor.run.instance();
+        let starts_down = || (0..setup.nodes()).any(|node| instance.faults.down(node, 0));
+        let standings = [
+            (Standing::Asleep, true),
+            (Standing::Candidate, seen.role(Role::Candidate)),
+            (Standing::Defeated, seen.role(Role::Defeated)),
+            (Standing::NotElected, playback.leaves_candidates()),
+            (Standing::Leader, seen.role(Role::Leader)),
+            (Standing::Deposed, instance.deposed.is_some()),
+            (Standing::Crashed, seen.crash || starts_down()),
+        ];
+        let mut items = Vec::new();
+        for (standing, _) in standings.into_iter().filter(|&(_, occurs)| occurs) {
+            items.push((Swatch::Node(standing), standing.name(setup).to_string()));
         }
-        if crashes {
-            standings.push(Standing::Crashed);
-        }
-        let item = |standing: Standing| (Swatch::Node(standing), standing.name(setup).to_string());
-        let mut items: Vec<_> = standings.into_iter().map(item).collect();
         if timers::are_shown(setup) {
             items.push((Swatch::Timer, "time left".into()));
         }
-        if setup.guarantee().informed {
+        if setup.guarantee().informed && seen.belief {
             items.push((Swatch::Informed, "informed".into()));
         }
-        match narration::carried(setup) {
-            Some(name) => items.push((Swatch::Carried, name)),
-            None if carries => items.push((Swatch::Carried, "label carried".into())),
-            None => {}
+        if seen.carried && !setup.anonymous && !terms::has_captions(setup) {
+            let name = narration::carried(setup).unwrap_or_else(|| "label carried".into());
+            items.push((Swatch::Carried, name));
         }
-        let marks = setup.spec().marks.iter();
+        let marks = setup.spec().marks.iter().filter(|&&(mark, _)| seen.mark(mark));
         items.extend(marks.map(|&(mark, name)| (Swatch::Link(mark), name.into())));
-        for kind in setup.kinds() {
-            if kind.name == Kind::OTHER && !playback.sends_other_kinds() {
-                continue;
-            }
+        for (_, kind) in setup.kinds().iter().enumerate().filter(|&(at, _)| seen.kind(at)) {
             let name = if kind.name == Kind::ELECTION.name && setup.kinds().len() == 1 {
                 "message"
             } else if kind.name == Kind::LEADER.name {
@@ -95,14 +104,13 @@ impl Legend {
             };
             items.push((Swatch::Message(kind.look), name.into()));
         }
-        let discards = setup.rules().iter().any(|rule| rule.drops);
-        match (discards, setup.is_faultless()) {
-            (true, true) => items.push((Swatch::Dead, "discarded".into())),
-            (true, false) => items.push((Swatch::Dead, "discarded or lost".into())),
-            (false, false) => items.push((Swatch::Dead, "lost".into())),
-            (false, true) => {}
+        match (seen.discard, seen.loss) {
+            (true, false) => items.push((Swatch::Dead, "discarded".into())),
+            (true, true) => items.push((Swatch::Dead, "discarded or lost".into())),
+            (false, true) => items.push((Swatch::Dead, "lost".into())),
+            (false, false) => {}
         }
-        if setup.duplicates() {
+        if seen.copy {
             items.push((Swatch::Copy, "duplicate".into()));
         }
         match &setup.topology {
@@ -130,19 +138,19 @@ impl Legend {
     }
 
     fn flowed(items: Vec<(Swatch, String)>, width: f64) -> Self {
-        let font = (width / 56.0).clamp(11.0, 15.0);
+        let font = (width / 76.0).clamp(11.0, 15.0);
         let mut places = Vec::new();
         let mut at = point(0.0, 0.9 * font);
         let centre = |places: &mut [Point], end: Point| {
             let row = places.iter_mut().filter(|place| place.y == end.y);
             for place in row {
-                place.x += ((width - end.x + 0.7 * font) / 2.0).max(0.0);
+                place.x += ((width - end.x + GAP * font) / 2.0).max(0.0);
             }
         };
         for (sample, name) in &items {
             let sample_width = if *sample == Swatch::None { 0.0 } else { 1.6 * font };
-            let wide = sample_width + text_width(name, font) + 0.7 * font;
-            if at.x > 0.0 && at.x + wide > width + 0.7 * font - 4.0 {
+            let wide = sample_width + text_width(name, font) + GAP * font;
+            if at.x > 0.0 && at.x + wide > width + GAP * font {
                 centre(&mut places, at);
                 at = point(0.0, at.y + 1.45 * font);
             }
@@ -163,8 +171,9 @@ impl Legend {
     pub fn as_column(&self) -> Self {
         let items = self.items.clone();
         let font = self.font;
-        let place = |row: usize| point(1.8, 0.8 + 1.5 * row as f64) * font;
-        let widest = items.iter().map(|(_, name)| text_width(name, font)).fold(0.0, f64::max);
+        let place = |row: usize| point(1.8, 0.8 + 1.65 * row as f64) * font;
+        let widths = items.iter().map(|(_, name)| text_width(name, font));
+        let widest = widths.fold(USUAL_COLUMN * font, f64::max);
         let size = place(items.len()) + point(widest + 2.0, -0.6 * font);
         Self { places: (0..items.len()).map(place).collect(), items, size, ..*self }
     }

@@ -28,7 +28,7 @@ impl Marked {
         let width = (radius / 11.0).clamp(0.6, 2.2);
         let dropped = self.shapes(&[LinkMark::Dropped]);
         picture.stroke(dropped.clone(), Pen::solid(palette.paper, width + 1.5));
-        picture.stroke(dropped, Pen::dashed(palette.tint(palette.line, 0.7), 0.6 * width));
+        picture.stroke(dropped, Pen::dashed(palette.line, width.max(1.2)));
         picture.stroke(self.shapes(&[LinkMark::Arrow]), Pen::solid(palette.ink, width));
         let tree = self.shapes(&[LinkMark::Tree, LinkMark::Parent]);
         picture.stroke(tree, Pen::solid(palette.teal, 1.6 * width + 0.8));

@@ -36,7 +36,7 @@ impl<'a> Messages<'a> {
         let ring = matches!(layout.plan, Plan::Ring { .. });
         let height = match layout.radius {
             ..LEGIBLE if !matches!(layout.plan, Plan::Ring { radius: ..70.0, .. }) => 18.0,
-            radius => (radius * if ring { 1.05 } else { 0.86 }).clamp(13.0, 30.0),
+            radius => (radius * if ring { 0.92 } else { 0.86 }).clamp(13.0, 30.0),
         };
         Self { layout, cursor, palette, kinds: cursor.run.setup().kinds(), clock, mid_tick, height }
     }

@@ -11,7 +11,7 @@ use super::viewpoint::{self, Viewpoint};
 use super::{places, terms, timers};
 use crate::Scenario;
 use crate::drivers::playback::{Cursor, Playback};
-use crate::engine::{Belief, Flight, NodeId, Tag, Topology, rank_of};
+use crate::engine::{Belief, Flight, NodeId, Topology, rank_of};
 use crate::text::grouped;
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Pen, Picture, Point, Shape, TextStyle, point};
@@ -42,19 +42,16 @@ impl Stage {
         let mut legend = Legend::new([playback], size.x);
         let mut room = point(size.x, (size.y - legend.size.y).max(size.y / 2.0));
         legend.corner = point(0.0, size.y - legend.size.y);
-        // A network that is about square grows if its legend stands beside it.
-        if let Some(aspect) = aspect_of(&playback.scenario, camera) {
-            let column = legend.as_column();
-            let left = size.x - column.size.x;
-            if column.size.y <= size.y
-                && (left / aspect).min(size.y) > (size.x / aspect).min(room.y)
-            {
-                let stays_central =
-                    layout::is_ring(&playback.scenario) && left - column.size.x >= size.y;
-                room = point(if stays_central { size.x } else { left }, size.y);
-                legend = column;
-                legend.corner = size - legend.size;
-            }
+        // In a wide box, the network is larger if its legend stands beside it.
+        let aspect = aspect_of(&playback.scenario, camera);
+        let column = legend.as_column();
+        let left = size.x - column.size.x;
+        if column.size.y <= size.y && (left / aspect).min(size.y) > (size.x / aspect).min(room.y) {
+            let stays_central =
+                layout::is_ring(&playback.scenario) && left - column.size.x >= size.y;
+            room = point(if stays_central { size.x } else { left }, size.y);
+            legend = column;
+            legend.corner = point(left, (size.y - legend.size.y) / 2.0);
         }
         Self { size, legend: Some(legend), ..Self::without_legend(playback, room, camera, palette) }
     }
@@ -110,10 +107,14 @@ impl Stage {
             for (group, [direct, wrapping]) in groups.into_iter().enumerate().rev() {
                 let colour =
                     group.checked_sub(1).map_or(palette.line, |axis| axis_colour(axis, palette));
-                let long = group > 3 && layout.plan == Plan::Cube;
+                let long = match layout.plan {
+                    Plan::Cube => group > 3,
+                    Plan::Solid(_) => true,
+                    _ => false,
+                };
                 // Long links cross everything, so they stay faint until a message is on them.
                 let colour =
-                    palette.tint(colour, if long { 0.62 * strength } else { strength.sqrt() });
+                    palette.tint(colour, if long { 0.7 * strength } else { strength.sqrt() });
                 let pen = Pen::solid(colour, width * if long { 0.7 } else { 1.0 });
                 picture.stroke(wrapping, Pen { dashed: layout.radius > 4.0, ..pen });
                 picture.stroke(direct, pen);
@@ -159,16 +160,19 @@ impl Stage {
             return Viewpoint::new(playback, flights, node).draw(self.size, clock, self.palette);
         }
         let mut picture = Picture::default();
+        // The last picture of an election that has succeeded shows its result, and no traffic.
+        let is_settled = playback.is_settled();
+        let flights = if is_settled { &[] } else { flights };
         let messages = Messages::new(&self.layout, &playback.cursor, clock, self.palette);
         messages.highlight_links(&mut picture, flights);
-        if !playback.scenario.setup().spec().has_terms {
+        if !playback.scenario.setup().spec().has_terms && !is_settled {
             messages.detours(&mut picture, flights);
         }
         links::marks(&mut picture, &self.layout, &*playback.cursor.run, self.palette);
         links::weights(&mut picture, &self.layout, &*playback.cursor.run, self.palette);
         LinkFaults { layout: &self.layout, palette: self.palette, playback }.draw(&mut picture);
-        self.nodes(&mut picture, &playback.cursor);
-        if timers::are_shown(playback.scenario.setup()) {
+        self.nodes(&mut picture, playback);
+        if timers::are_shown(playback.scenario.setup()) && !is_settled {
             timers::draw(&mut picture, &self.layout, &playback.cursor, clock, self.palette);
         }
         self.message_count(&mut picture, &playback.cursor);
@@ -190,17 +194,14 @@ impl Stage {
         picture
     }
 
-    fn nodes(&self, picture: &mut Picture, cursor: &Cursor) {
+    fn nodes(&self, picture: &mut Picture, playback: &Playback) {
+        let cursor = &playback.cursor;
         let run = &*cursor.run;
         let layout = &self.layout;
         let palette = self.palette;
         let setup = run.setup();
         let radius = layout.radius;
-        let mut by_standing = Standing::ALL.map(|_| Vec::new());
-        for node in 0..setup.nodes() {
-            by_standing[Standing::of(node, run, cursor.last_tick()) as usize].push(node);
-        }
-        for (role, nodes) in Standing::ALL.into_iter().zip(by_standing) {
+        for (role, nodes) in Standing::groups(playback) {
             self.bars(picture, role, &nodes, cursor);
             let places: Vec<Point> = nodes.iter().map(|&node| layout.at(node)).collect();
             // Among tiny nodes, the leaders and the failed nodes are drawn large enough to read.
@@ -210,9 +211,8 @@ impl Stage {
             let radius = if stands_out && radius < LEGIBLE { 11.0 } else { radius };
             let ink = glyphs::nodes(picture, role, &places, radius, palette);
             for &node in nodes.iter().filter(|_| radius >= LEGIBLE) {
-                let own = Tag::Label(run.instance().label(node));
-                let shown = if setup.spec().anonymous { run.status(node).carries } else { own };
-                let (text, size) = glyphs::fitted(shown.text(setup), 0.98 * radius, 1.75 * radius);
+                let text = places::inside(node, run);
+                let (text, size) = glyphs::fitted(text, 0.92 * radius, 1.75 * radius);
                 picture.text(text, layout.at(node), TextStyle::bold(size, ink));
             }
         }
@@ -239,7 +239,7 @@ impl Stage {
                 terms::caption(picture, (layout, self.room), node, cursor, palette);
             }
         } else if radius >= 9.0 {
-            places::draw(picture, layout, cursor, palette);
+            places::draw(picture, layout, playback, palette);
         }
     }
 
@@ -321,18 +321,18 @@ impl Stage {
     }
 }
 
-/// The width over the height of a network that cannot be arranged to suit its box.
-fn aspect_of(scenario: &Scenario, camera: Camera) -> Option<f64> {
+/// The width over the height that a network takes when it is drawn well.
+fn aspect_of(scenario: &Scenario, camera: Camera) -> f64 {
+    /// That of a network which is arranged to suit its box.
+    const FREE: f64 = 1.7;
     match scenario.setup().topology {
-        _ if scenario.given().display.positions.is_some() => None,
-        _ if terms::has_captions(scenario.setup()) => Some(1.4),
-        Topology::Ring(_) | Topology::Complete(_) | Topology::Hypercube(..=3) => Some(1.0),
+        _ if scenario.given().display.positions.is_some() => FREE,
+        _ if terms::has_captions(scenario.setup()) => 1.4,
+        Topology::Ring(_) | Topology::Complete(_) | Topology::Hypercube(..=3) => 1.0,
         Topology::Torus(torus) if torus.axes() == 2 || !camera.layers => {
             // A torus may be stretched.
-            Some(
-                1.2 * f64::from(torus.sides[0]) / f64::from(torus.sides[torus.axes() as usize - 1]),
-            )
+            1.2 * f64::from(torus.sides[0]) / f64::from(torus.sides[torus.axes() as usize - 1])
         }
-        _ => None,
+        _ => FREE,
     }
 }

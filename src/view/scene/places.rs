@@ -1,8 +1,8 @@
 //! What is written beside a node: its place, where that means something, and what it carries.
 
 use super::{glyphs, timers};
-use crate::drivers::playback::Cursor;
-use crate::engine::{NodeId, Setup, Tag, Topology};
+use crate::drivers::playback::Playback;
+use crate::engine::{NodeId, Role, Run, Setup, Tag, Topology};
 use crate::text::joined;
 use crate::view::draw::palette::Palette;
 use crate::view::draw::picture::{Picture, TextStyle, point, text_width};
@@ -22,9 +22,20 @@ pub fn text(setup: &Setup, node: NodeId) -> Option<String> {
     }
 }
 
-pub fn draw(picture: &mut Picture, layout: &Layout, cursor: &Cursor, palette: &Palette) {
-    let run = &*cursor.run;
-    let setup = cursor.run.setup();
+/// What a node's disc says: its label. An anonymous node shows the id that it competes with and,
+/// once it leads, the number by which the verdict names it.
+pub fn inside(node: NodeId, run: &dyn Run) -> String {
+    let setup = run.setup();
+    match run.status(node) {
+        _ if !setup.anonymous => Tag::Label(run.instance().label(node)).text(setup),
+        status if status.role == Role::Leader => format!("#{node}"),
+        status => status.carries.text(setup),
+    }
+}
+
+pub fn draw(picture: &mut Picture, layout: &Layout, playback: &Playback, palette: &Palette) {
+    let run = &*playback.cursor.run;
+    let setup = run.setup();
     let size = (0.46 * layout.radius).max(9.5);
     let clear = layout.radius * if timers::are_shown(setup) { 1.45 } else { 1.1 };
     let least = if matches!(setup.topology, Topology::Torus(torus) if torus.axes() == 3) {
@@ -40,13 +51,15 @@ pub fn draw(picture: &mut Picture, layout: &Layout, cursor: &Cursor, palette: &P
             _ => (point(-0.72, -0.72), point(0.75, 0.75)),
         };
         let carries = run.status(node).carries;
+        let leads = run.status(node).role == Role::Leader;
         let is_news = ![Tag::Blank, Tag::Label(run.instance().label(node))].contains(&carries);
         let carried = Some(carries.text(setup))
             .filter(|text| is_news && !setup.spec().anonymous && !text.is_empty());
         // Inside a small ring there is room for only one of the two.
         let cramped =
             matches!(layout.plan, Plan::Ring { radius: ..110.0, .. }) && carried.is_some();
-        let place = text(setup, node).filter(|_| has_room && !cramped);
+        let place =
+            text(setup, node).filter(|_| has_room && !cramped && !(leads && setup.anonymous));
         let beyond = if aside == further && place.is_some() { 2.9 * size } else { size };
         if let Some(place) = place {
             let half = text_width(&place, size) / 2.0;
@@ -57,7 +70,11 @@ pub fn draw(picture: &mut Picture, layout: &Layout, cursor: &Cursor, palette: &P
         }
         if let Some(carried) = carried {
             let (text, size) = glyphs::fitted(carried, 1.2 * size, 2.0 * layout.radius);
-            let style = TextStyle::bold(size, palette.blue);
+            // At the end, only what the leader carries still matters.
+            let style = match playback.is_settled() && !leads {
+                true => TextStyle::plain(0.85 * size, palette.muted),
+                false => TextStyle::bold(size, palette.blue),
+            };
             picture.text(format!("[{text}]"), at + further * (clear + beyond), style);
         }
     }

@@ -82,7 +82,11 @@ impl<'a> Viewpoint<'a> {
             } else {
                 ""
             };
-            StoryLine::saying(gap.to_string() + &self.sentence(event), event)
+            StoryLine::saying(
+                gap.to_string() + &self.sentence(event),
+                event,
+                &*self.playback.cursor.run,
+            )
         };
         self.events()
             .into_iter()

@@ -1,10 +1,12 @@
 //! What the views show.
 
 pub mod drawing;
+mod form;
 mod legends;
 mod networks;
 pub mod pictures;
 pub mod prose;
+mod stage;
 mod statements;
 mod tables;
 mod viewpoint;

@@ -58,7 +58,9 @@ fn a_link_that_wraps_round_a_torus_is_about_as_long_as_the_others() {
             let links = links.filter(|&(a, b)| layout.wraps(a, b) == wrapping);
             links.map(|(a, b)| layout.track(a, b, true).length()).fold(0.0, f64::max)
         };
-        assert!((0.5..1.2).contains(&(longest(true) / longest(false))), "{sides}");
+        // In a 3D view the ends are shorter, so that they cross fewer links.
+        let least = if algorithm == "3d" { 0.25 } else { 0.5 };
+        assert!((least..1.2).contains(&(longest(true) / longest(false))), "{sides}");
     }
 }
 

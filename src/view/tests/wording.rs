@@ -64,7 +64,7 @@ fn the_introduction_is_true_of_its_scenario() {
         assert!(plain(&introduction::problem(scenario(link).setup())).contains(words), "{link}");
     }
     assert!(!introduction::problem(scenario("algorithm=bully").setup()).contains("only its own"));
-    assert!(introduction::html(scenario("elect=min").setup()).contains("meets a smaller one"));
+    assert!(form(&scenario("elect=min")).algorithm.summary.contains("meets a smaller one"));
 }
 
 #[test]

@@ -24,12 +24,12 @@ export function isDrawing(lab: Lab): boolean {
   return lab.use(Drawing).isOpen.value && lab.shows("settings");
 }
 
-export function DrawButton(): JSX.Element {
+export function DrawButton({ class: look }: { class: string }): JSX.Element {
   const drawing = useLab().use(Drawing);
   const isOpen = drawing.isOpen.value;
   return (
     <Button
-      class="draw"
+      class={`draw ${look}`}
       title="Draw the network by hand"
       aria-expanded={isOpen}
       onClick={() => drawing.open(!isOpen)}
@@ -53,10 +53,11 @@ export function GraphEditor(): JSX.Element {
   const focusBoard = (): void =>
     section.current?.querySelector<HTMLElement>(".board")?.focus({ preventScroll: true });
   const close = (): void => {
-    const opener = section.current?.closest(".main")?.querySelector<HTMLElement>("button.draw");
+    section.current
+      ?.closest(".main")
+      ?.querySelector<HTMLElement>("button.draw")
+      ?.focus({ preventScroll: true });
     drawing.open(false);
-    // On a phone, the button is hidden until the editor has gone.
-    requestAnimationFrame(() => opener?.focus({ preventScroll: true }));
   };
 
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -79,9 +80,9 @@ export function GraphEditor(): JSX.Element {
   };
   const notice = drawing.isCleared ? "Click anywhere to add the first node." : undefined;
   return (
-    <section ref={section} class="panel graph-editor" aria-label="Draw the network" onKeyDown={onKeyDown}>
+    <section ref={section} class="graph-editor" aria-label="Draw the network" onKeyDown={onKeyDown}>
       <div class="row">
-        <div class="row tools" role="group" aria-label="Tool">
+        <div class="segmented" role="group" aria-label="Tool">
           {Object.entries(TOOLS).map(([id, { title }]) => (
             <Button
               key={id}

@@ -59,7 +59,12 @@ export function Figure({ figure, number }: Props & { number: number }): JSX.Elem
       <Bar figure={figure} />
       <LabContext.Provider value={lab}>
         {message && (
-          <p class="alert" role="alert" data-kind={message.kind}>
+          <p
+            class="alert"
+            role="alert"
+            data-kind={message.kind}
+            data-tone={message.kind === "error" ? "bad" : undefined}
+          >
             {message.text}
           </p>
         )}
@@ -82,7 +87,7 @@ function Bar({ figure }: Props): JSX.Element {
   return (
     <div class="row bar">
       {variants.length > 1 && (
-        <div class="row variants" role="group" aria-label="Scenarios">
+        <div class="segmented variants" role="group" aria-label="Scenarios">
           {variants.map(({ title }, at) => (
             <Button aria-pressed={at === figure.variant.value} onClick={() => figure.choose(at)}>
               {title}

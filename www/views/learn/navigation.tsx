@@ -1,7 +1,7 @@
 // The ways from one lesson to another.
 import type { ComponentChildren, JSX } from "preact";
 import { useLab } from "../../ui/context.js";
-import { Button, FileInput, Select } from "../../ui/fields.js";
+import { Button, FileButton, Select } from "../../ui/fields.js";
 import { openFile } from "../../ui/files.js";
 import { Learning, LESSONS, placeOf } from "./model.js";
 
@@ -97,9 +97,9 @@ export function PreviousAndNext(): JSX.Element | null {
 export function OpenLesson(): JSX.Element {
   const lab = useLab();
   return (
-    <label class="own-lesson">
-      Teaching? Open a lesson of your own, in Markdown.
-      <FileInput accept=".md,.markdown" open={(file) => void openFile(lab, file)} />
-    </label>
+    <div class="own-lesson">
+      Teaching? You can write your own in Markdown.
+      <FileButton title="Open a lesson" accept=".md,.markdown" open={(file) => void openFile(lab, file)} />
+    </div>
   );
 }

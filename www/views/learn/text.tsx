@@ -1,6 +1,7 @@
 // Markdown as elements. A lesson may be a stranger's, so none of its text ever becomes HTML.
 import type { MarkedToken, Token, Tokens } from "marked";
-import type { ComponentChildren, JSX } from "preact";
+import { type ComponentChildren, type ComponentType, createContext, type JSX } from "preact";
+import { useContext } from "preact/hooks";
 import { useLab } from "../../ui/context.js";
 import { Formula, Prose, Term } from "../../ui/prose.js";
 import { isComment } from "./lesson.js";
@@ -13,9 +14,24 @@ const decoded = (text: string): string =>
     (entity) => new DOMParser().parseFromString(`<pre>${entity}`, "text/html").body.textContent,
   );
 
+export interface LinkProps {
+  href: string;
+  children: ComponentChildren;
+}
+
+/** What differs between a lesson and a page of Help: where links lead, and whether emphasis marks a term. */
+export const Dialect = createContext<{ isManual: boolean; Link: ComponentType<LinkProps> }>({
+  isManual: false,
+  Link: LinkInLesson,
+});
+
+/** What a heading and a link to it have in common. */
+export const anchorOf = (text: string): string => text.toLowerCase().replaceAll(/[^\p{L}\p{N}]/gu, "");
+
 /** `plain` is for text inside a button, which can hold no link and no tip. */
 export function Text({ tokens, plain = false }: { tokens: Token[]; plain?: boolean }): JSX.Element {
   const { engine } = useLab();
+  const { isManual, Link } = useContext(Dialect);
   const all = (some: Token[] = []): ComponentChildren => some.map(one);
   const one = (given: Token): ComponentChildren => {
     if (given.type === "formula")
@@ -29,8 +45,14 @@ export function Text({ tokens, plain = false }: { tokens: Token[]; plain?: boole
       );
     const token = given as MarkedToken;
     switch (token.type) {
-      case "heading":
-        return token.depth <= 2 ? <h3>{all(token.tokens)}</h3> : <h4>{all(token.tokens)}</h4>;
+      case "heading": {
+        const Heading = token.depth <= 2 ? "h3" : "h4";
+        return (
+          <Heading data-anchor={anchorOf(token.text)} tabIndex={-1}>
+            {all(token.tokens)}
+          </Heading>
+        );
+      }
       case "paragraph":
         return <p>{all(token.tokens)}</p>;
       case "blockquote":
@@ -49,7 +71,7 @@ export function Text({ tokens, plain = false }: { tokens: Token[]; plain?: boole
         return <strong>{all(token.tokens)}</strong>;
       case "em": {
         const word = token.text.replaceAll(/\s+/g, " ");
-        const isTerm = !plain && !word.includes(",") && engine.explanation(word) !== "";
+        const isTerm = !plain && !isManual && !word.includes(",") && engine.explanation(word) !== "";
         return isTerm ? <Term word={word} /> : <em>{all(token.tokens)}</em>;
       }
       case "del":
@@ -80,9 +102,16 @@ export function Text({ tokens, plain = false }: { tokens: Token[]; plain?: boole
 }
 
 /** Leads to another lesson or to the web. Any other address is left as text. */
-function Link({ href, children }: { href: string; children: ComponentChildren }): JSX.Element {
+function LinkInLesson({ href, children }: LinkProps): JSX.Element {
   const lesson = /^(?:\.\/)?([\w-]+)\.md$/.exec(href)?.[1];
-  if (lesson) return <LessonLink name={lesson}>{children}</LessonLink>;
+  return lesson ? (
+    <LessonLink name={lesson}>{children}</LessonLink>
+  ) : (
+    <WebLink href={href}>{children}</WebLink>
+  );
+}
+
+export function WebLink({ href, children }: LinkProps): JSX.Element {
   return /^(https?:\/\/|mailto:)/i.test(href) ? (
     <a href={href} target="_blank" rel="noreferrer">
       {children}

@@ -20,11 +20,11 @@ export function Events({ player }: { player: Player }): JSX.Element {
     <>
       {pager}
       <ol ref={list} class="story">
-        {story.map(({ tick, text, printed }, at) => (
+        {story.map(({ tick, text, turn, printed }, at) => (
           <li aria-current={first + at + 1 === events ? "step" : undefined}>
             <small>tick {tick}</small>
             <span>
-              {text}
+              {text} {turn && <strong>{turn}</strong>}
               {printed.length > 0 && <samp>{printed.join("\n")}</samp>}
             </span>
           </li>

@@ -2,7 +2,8 @@
 import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { type Lab, PANEL_OF_TAB } from "../../state/lab.js";
+import type { Lab } from "../../state/lab.js";
+import { PANEL_OF_TAB } from "../../state/shown.js";
 import { useLab } from "../../ui/context.js";
 import { Button } from "../../ui/fields.js";
 import { classes } from "../../ui/format.js";
@@ -47,11 +48,11 @@ export function Explain({ player }: Props): JSX.Element | null {
   const choose = (tab: string, button: Element): void => {
     lab.mark({ tab });
     // On a low screen, the panel may be under the Play bar.
-    if (lab.host.isPage) button.closest(".panel")?.scrollIntoView({ block: "nearest" });
+    if (lab.host.isPage) button.closest(".explain")?.scrollIntoView({ block: "nearest" });
   };
   // If the list of nodes is all there is, only the keyboard and screen readers need it.
   return (
-    <div class={classes("panel explain", offered[0]?.id === "nodes" && "unseen")}>
+    <div class={classes("explain", offered[0]?.id === "nodes" && "unseen")}>
       <div class="tabs" role="group" aria-label="Explanations">
         {offered.map(({ id, title }) => (
           <Button
@@ -73,7 +74,7 @@ export function Explain({ player }: Props): JSX.Element | null {
 function Rules({ player }: Props): JSX.Element {
   const lab = useLab();
   const { name: algorithm, rules, summary, citation, assumptions } = lab.form.algorithm;
-  const { fired, alsoFired, lanes } = player.slowStatus.value;
+  const { fired, alsoFired } = player.slowStatus.value;
   const list = useRef<HTMLUListElement>(null);
   useLayoutEffect(() => {
     const body = list.current?.parentElement;
@@ -84,7 +85,9 @@ function Rules({ player }: Props): JSX.Element {
   }, [fired.join()]);
   return (
     <>
-      {lanes.length > 1 && <strong>{algorithm}</strong>}
+      <p class="idea">
+        <strong>{algorithm}.</strong> <Prose text={summary} />
+      </p>
       <ul ref={list} class="rules">
         {rules.map(([name, text]) => (
           <li
@@ -97,8 +100,7 @@ function Rules({ player }: Props): JSX.Element {
         ))}
       </ul>
       <p class="hint">
-        <Prose text={`${lab.isIntroduced ? "" : summary} It assumes ${assumptions.join("; ")}.`} /> {citation}
-        .
+        <Prose text={`It assumes ${assumptions.join("; ")}.`} /> {citation}.
       </p>
       <EditButton />
     </>

@@ -2,8 +2,10 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Inspection } from "../../../build/bindings.js";
+import { Drawers } from "../../panels/drawer.js";
 import { useLab } from "../../ui/context.js";
 import { Button } from "../../ui/fields.js";
+import { IconButton } from "../../ui/icon.js";
 import { useWatching } from "./hooks.js";
 import type { Selection } from "./model.js";
 import type { Player } from "./player.js";
@@ -15,36 +17,39 @@ export function Inspector({ player }: { player: Player }): JSX.Element | null {
     () => selection && player.watch.inspect(selection.lane, selection.target),
     [selection, selection && player.status.value],
   );
-  return selection && found ? <Panel player={player} selection={selection} found={found} /> : null;
+  return selection && found ? <Panel selection={selection} found={found} /> : null;
 }
 
-interface PanelProps {
-  player: Player;
-  selection: Selection;
-  found: Inspection;
-}
-
-function Panel({ player, selection, found }: PanelProps): JSX.Element {
+function Panel({ selection, found }: { selection: Selection; found: Inspection }): JSX.Element {
   const lab = useLab();
   const watching = useWatching();
   const ref = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const panel = ref.current;
     if (!panel) return undefined;
-    keepClear(panel, player, selection);
+    // A drawer would hide it.
+    if (panel.closest(".content > .split")) lab.root.use(Drawers).close();
     if (selection.opener) panel.querySelector("button")?.focus();
     return () => void (panel.matches(":focus-within") && selection.opener?.focus());
   }, [selection]);
-  const { interventions = [], links = [] } = lab.shows("adversary") && selection.lane === 0 ? found : {};
+  const isOwn = selection.lane === 0;
+  const interventions = found.interventions.filter(([, it]) => isOwn && watching.offers(it));
+  const links = found.links.filter(({ buttons }) =>
+    buttons.every((it) => isOwn && watching.offers(it.intervention)),
+  );
   return (
-    <div ref={ref} class="panel inspector" role="group" aria-label="Inspector">
-      <div class="row">
+    <div
+      ref={ref}
+      class={selection.opener ? "inspector" : "inspector pointed"}
+      role="group"
+      aria-label="Inspector"
+      onKeyDown={watching.closeOnEscape}
+    >
+      <div class="row top">
         <strong>{found.title}</strong>
-        <Button class="end" aria-label="Close the inspector" onClick={() => watching.select(undefined)}>
-          ×
-        </Button>
+        <IconButton icon="close" name="Close the inspector" onClick={() => watching.select(undefined)} />
       </div>
-      <div class="row">
+      <div class="row actions">
         {interventions.map(([name, intervention]) => (
           <Button onClick={() => watching.intervene(intervention)}>{name}</Button>
         ))}
@@ -75,16 +80,4 @@ function Panel({ player, selection, found }: PanelProps): JSX.Element {
       </dl>
     </div>
   );
-}
-
-/** Moves the panel to the side of the stage that is away from what it describes. */
-function keepClear(panel: HTMLElement, player: Player, { lane, target }: Selection): void {
-  const [across = 0, down = 1] = player.watch.place(lane, target);
-  const stage = panel.parentElement;
-  const [own, all] = [stage?.querySelectorAll(".canvases")[lane], stage].map((box) =>
-    box?.getBoundingClientRect(),
-  );
-  if (!own || !all) return;
-  panel.classList.toggle("left", own.x + across * own.width > all.x + all.width / 2);
-  panel.classList.toggle("low", own.y + down * own.height < all.y + all.height / 2);
 }

@@ -19,6 +19,24 @@ export interface Selection {
   opener?: HTMLElement;
 }
 
+/** The kind of change that each intervention makes, as a question's `allow` names it. */
+const CHANGES: Record<string, string> = {
+  start: "starters",
+  elect: "starters",
+  depose: "deposed",
+  crash: "crashes",
+  restart: "crashes",
+  timeOut: "delays",
+  deliver: "delays",
+  hold: "delays",
+  drop: "losses",
+  cut: "losses",
+  cutOneWay: "losses",
+  partition: "losses",
+  changeSides: "losses",
+  heal: "losses",
+};
+
 function keysOf({ yaw, pitch, layers }: Camera): Changes {
   const degrees = [yaw, pitch].map((angle) => ((Math.round(angle) % 360) + 360) % 360).join();
   return { camera: degrees === "0,0" ? undefined : degrees, layers: layers ? "true" : undefined };
@@ -103,6 +121,22 @@ export class Watching implements ViewModel {
     this.selection.value = selection;
     if (selection && "message" in selection.target) this.play(false);
     this.player.value?.redraw();
+  }
+
+  readonly closeOnEscape = (event: KeyboardEvent): void => {
+    if (event.key !== "Escape" || !this.selection.value) return;
+    event.preventDefault();
+    this.select(undefined);
+  };
+
+  /** Whether the viewer may cut links. */
+  get cuts(): boolean {
+    return this.offers("heal");
+  }
+
+  offers(intervention: Intervention): boolean {
+    const [name = ""] = typeof intervention === "string" ? [intervention] : Object.keys(intervention);
+    return this.lab.shows("adversary") && this.lab.allows(CHANGES[name] ?? name);
   }
 
   /** Opens the scenario in which the viewer has done this, and plays on if it was playing. */

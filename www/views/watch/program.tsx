@@ -8,6 +8,7 @@ import { useLab } from "../../ui/context.js";
 import { DECLARATIONS, type Entry, HANDLERS, MEMBERS } from "../../ui/editor/reference.js";
 import { Button } from "../../ui/fields.js";
 import { classes } from "../../ui/format.js";
+import { HelpLink } from "../help/link.js";
 import type { Player } from "./player.js";
 
 /** The source, with the lines that have just run. */
@@ -71,10 +72,15 @@ export function Reference(): JSX.Element {
       </div>
     ));
   return (
-    <dl class="reference">
-      {rows(HANDLERS, "def ")}
-      {rows(MEMBERS, "self.")}
-      {rows([["print", "(…)", "Adds a line to the Events tab."], ...DECLARATIONS], "")}
-    </dl>
+    <>
+      <p class="reference-link">
+        <HelpLink page="programs">Read how to write a program, in Help</HelpLink>
+      </p>
+      <dl class="reference">
+        {rows(HANDLERS, "def ")}
+        {rows(MEMBERS, "self.")}
+        {rows([["print", "(…)", "Adds a line to the Events tab."], ...DECLARATIONS], "")}
+      </dl>
+    </>
   );
 }

@@ -5,8 +5,8 @@ import type { Intervention, Target } from "../../../build/bindings.js";
 import { useLab } from "../../ui/context.js";
 import { Button, Checkbox } from "../../ui/fields.js";
 import { grouped } from "../../ui/format.js";
+import { IconButton } from "../../ui/icon.js";
 import { useCanvas, useWatching } from "./hooks.js";
-import { Inspector } from "./inspector.js";
 import type { Player } from "./player.js";
 import { SeeAll } from "./viewpoint.js";
 
@@ -20,18 +20,9 @@ const DEGREES_PER_PRESS = 7;
 
 export function Stage({ player }: { player: Player }): JSX.Element {
   const { form } = useLab();
-  const watching = useWatching();
   const { lanes } = player.status.peek();
   return (
-    <div
-      class="stage"
-      data-lanes={lanes.length}
-      onKeyDown={(event) => {
-        if (event.key !== "Escape" || !watching.selection.value) return;
-        event.preventDefault();
-        watching.select(undefined);
-      }}
-    >
+    <div class="stage" data-lanes={lanes.length}>
       <div class="lanes">
         {lanes.map((_, lane) => (
           <Lane player={player} lane={lane} />
@@ -41,7 +32,6 @@ export function Stage({ player }: { player: Player }): JSX.Element {
       {form.rotates && form.animated && <CameraControls />}
       <Heal player={player} />
       <SeeAll />
-      <Inspector player={player} />
     </div>
   );
 }
@@ -50,8 +40,8 @@ export function Stage({ player }: { player: Player }): JSX.Element {
 function Legend(): JSX.Element {
   const lab = useLab();
   const painted = useRef<unknown[]>([]);
-  const ref = useCanvas((canvas, { watch }) => {
-    const inputs = [watch, canvas.clientWidth, lab.dark, devicePixelRatio];
+  const ref = useCanvas((canvas, { watch, status }) => {
+    const inputs = [watch, status.peek().endKnown, canvas.clientWidth, lab.dark, devicePixelRatio];
     if (inputs.some((input, at) => input !== painted.current[at]))
       canvas.style.height = `${watch.paintLegend(canvas)}px`;
     painted.current = inputs;
@@ -60,9 +50,8 @@ function Legend(): JSX.Element {
 }
 
 function Heal({ player }: { player: Player }): JSX.Element | null {
-  const lab = useLab();
   const watching = useWatching();
-  if (!player.status.value.hasCuts || !lab.shows("adversary")) return null;
+  if (!player.status.value.hasCuts || !watching.cuts) return null;
   return (
     <Button class="heal" onClick={() => watching.intervene("heal")}>
       Mend all links
@@ -128,7 +117,7 @@ function Canvases({ lane, description }: { lane: number; description: string }):
   const [stroke, setStroke] = useState<Stroke>();
   const strokeTo = ({ offsetX, offsetY }: PointerEvent): Stroke | undefined => {
     const turns = lab.form.rotates && !watching.camera.value.layers;
-    if (turns || lane > 0 || !lab.shows("adversary")) return undefined;
+    if (turns || lane > 0 || !watching.cuts) return undefined;
     const ends: Stroke["ends"] = [...origin.current, offsetX, offsetY];
     return { ends, intervention: watching.use(({ watch }) => watch.dragged(...ends)) };
   };
@@ -137,7 +126,7 @@ function Canvases({ lane, description }: { lane: number; description: string }):
     const target = watching.use(({ watch }) =>
       watch.hit(lane, offsetX, offsetY, pointerType === "touch" ? 12 : 6),
     );
-    return target && (lab.shows("adversary") || !("link" in target)) ? target : undefined;
+    return target && (watching.cuts || !("link" in target)) ? target : undefined;
   };
   const onPointerDown = (event: PointerEvent): void => {
     if (event.button !== 0) return;
@@ -194,12 +183,18 @@ function CameraControls(): JSX.Element {
   const { yaw, layers } = watching.camera.value;
   return (
     <div class="row camera">
-      <Button aria-label="Turn left" onClick={() => watching.turn({ yaw: yaw - DEGREES_PER_PRESS })}>
-        ↺
-      </Button>
-      <Button aria-label="Turn right" onClick={() => watching.turn({ yaw: yaw + DEGREES_PER_PRESS })}>
-        ↻
-      </Button>
+      <IconButton
+        icon="left"
+        name="Turn left"
+        off={layers}
+        onClick={() => watching.turn({ yaw: yaw - DEGREES_PER_PRESS })}
+      />
+      <IconButton
+        icon="right"
+        name="Turn right"
+        off={layers}
+        onClick={() => watching.turn({ yaw: yaw + DEGREES_PER_PRESS })}
+      />
       <Checkbox title="Layers" checked={layers} toggle={(on) => watching.turn({ layers: on })} />
     </div>
   );

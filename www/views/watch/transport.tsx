@@ -3,6 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useLab } from "../../ui/context.js";
 import { Button, type Options, Select } from "../../ui/fields.js";
 import { classes, grouped } from "../../ui/format.js";
+import { IconButton, type IconName } from "../../ui/icon.js";
 import { useWatching } from "./hooks.js";
 import type { Player } from "./player.js";
 
@@ -34,8 +35,8 @@ export function Transport({
 function Buttons({ player }: { player: Player }): JSX.Element {
   const watching = useWatching();
   const seek = (step: string): void => watching.use(() => player.jump((watch) => watch.seek(step)));
-  const icon = (shape: string, name: string, onClick: () => void): JSX.Element => (
-    <Button class={`icon ${shape}`} aria-label={name} title={name} onClick={onClick} />
+  const icon = (shape: IconName, name: string, onClick: () => void): JSX.Element => (
+    <IconButton icon={shape} class={shape} name={name} onClick={onClick} />
   );
   return (
     <div class="buttons">
@@ -45,12 +46,14 @@ function Buttons({ player }: { player: Player }): JSX.Element {
       {icon("forward", "Step forward", () => watching.step(true))}
       {icon("last", "Go to the end", () => seek("end"))}
       <Select
+        class="quiet"
         aria-label="Size of a step"
         options={useLab().form.hasPhases ? STEPS : STEPS.slice(0, -1)}
         value={watching.stepUnit.value}
         choose={(unit) => void (watching.stepUnit.value = unit)}
       />
       <Select
+        class="quiet"
         aria-label="Speed"
         options={SPEEDS}
         value={String(watching.speed.value)}
@@ -84,6 +87,7 @@ function Timeline({ player }: { player: Player }): JSX.Element {
         min={-1}
         max={lastTick}
         value={tick}
+        style={{ "--played": (tick + 1) / (lastTick + 1) }}
         aria-label="Timeline"
         aria-valuetext={place}
         onInput={({ currentTarget: { valueAsNumber } }) =>

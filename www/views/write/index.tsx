@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Report } from "../../../build/bindings.js";
 import { InForce } from "../../panels/in-force.js";
+import { Lead } from "../../panels/introduction.js";
 import { useLab } from "../../ui/context.js";
 import { Editor, type Mistake, WithCode } from "../../ui/editor/index.js";
 import { Button, Select } from "../../ui/fields.js";
@@ -11,6 +12,7 @@ import { MemoryQuestion } from "../../ui/memory.js";
 import type { View } from "../view.js";
 import { Explain } from "../watch/explain.js";
 import { useWatching } from "../watch/hooks.js";
+import { Inspector } from "../watch/inspector.js";
 import type { Player } from "../watch/player.js";
 import { Scene } from "../watch/scene.js";
 import { Checking } from "./checking.js";
@@ -23,12 +25,13 @@ function Write(): JSX.Element {
   return (
     <>
       <MemoryQuestion question={player?.question} />
-      <div class="write">
-        <Program player={player} />
-        <div class="side">
-          {player && <Scene player={player} />}
+      <div class="write split">
+        <div class="pane">
+          <Lead />
+          {player && <Scene player={player} inspects={false} over={<RunningLine player={player} />} />}
           {player && <Explain player={player} />}
         </div>
+        <Program player={player} />
       </div>
     </>
   );
@@ -51,8 +54,7 @@ function Program({ player }: { player: Player | undefined }): JSX.Element {
     (error && { ...error, action: status?.atEnd ? undefined : { title: "Go to that moment", act: toError } });
   const isChecking = checking.task.isRunning;
   return (
-    <div class="panel program">
-      <InForce />
+    <div class="side program">
       <Editor
         value={writing.text}
         onChange={(text) => writing.type(text)}
@@ -89,9 +91,24 @@ function Program({ player }: { player: Player | undefined }): JSX.Element {
       >
         {!lab.keys.program && <BuiltIn />}
       </Editor>
-      {running && <Fields player={running} />}
+      {player && <Inspector player={player} />}
+      {running && !watching.selection.value && <Fields player={running} />}
       <Findings report={error ? undefined : report} marked={error?.text} />
+      <InForce />
     </div>
+  );
+}
+
+/** The last line that has run. It is shown where the editor and the step buttons are not side by side. */
+function RunningLine({ player }: { player: Player }): JSX.Element | null {
+  const { program } = useLab().keys;
+  const number = player.slowStatus.value.lines.at(-1);
+  if (!program) return null;
+  return (
+    <p class="running-line">
+      <span>{number ? `Line ${number}` : "No line has just run."}</span>
+      {number && <code>{program.split("\n")[number - 1]?.trim()}</code>}
+    </p>
   );
 }
 
@@ -123,16 +140,20 @@ function BuiltIn(): JSX.Element {
   const { example } = writing;
   const { name } = lab.form.algorithm;
   return (
-    <div class="row built-in">
+    <div class="row built-in callout">
       <p>
-        The network runs the built-in {name}
-        {example ? "." : ", which has no Python version."}{" "}
-        {lab.place.draft
-          ? "Your program takes its place once it loads."
-          : "Type to run this program instead."}
+        {lab.place.draft && `The network runs the built-in ${name}, until your program loads.`}
+        {!lab.place.draft && example && `This is ${name} in Python. Change it, and your version runs.`}
+        {!lab.place.draft && !example && `${name} has no Python version. Type here, and your program runs.`}
       </p>
-      {example && <Button onClick={() => writing.startFrom(example)}>Edit this algorithm</Button>}
-      <Button onClick={() => writing.startBlank()}>Blank template</Button>
+      {example && (
+        <Button class="link" onClick={() => writing.startFrom(example)}>
+          Edit this algorithm
+        </Button>
+      )}
+      <Button class="link" onClick={() => writing.startBlank()}>
+        Blank template
+      </Button>
     </div>
   );
 }
