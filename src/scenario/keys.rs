@@ -173,6 +173,10 @@ pub fn shapes_run(key: &str) -> bool {
 pub(super) fn is_attribute(name: &str) -> bool {
     let html = ["style", "title", "slot", "lang", "part", "name", "role", "class", "size", "link"];
     let near = |key: &str| key.len() > 3 && strsim::osa_distance(name, key) == 1;
+    // `hidden` is HTML's own, and hidden tests have no place in a page.
+    if name == "hidden" {
+        return false;
+    }
     all().any(|key| key == name) || (name.len() < 16 && !html.contains(&name) && all().any(near))
 }
 

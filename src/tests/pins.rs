@@ -15,7 +15,8 @@ fn every_algorithm_and_key_is_pinned() {
     for id in catalogue().iter().map(|algorithm| algorithm.spec.id) {
         assert!(pinned.iter().any(|scenario| scenario.get("algorithm") == Some(id)), "{id}");
     }
-    for key in keys::all() {
+    // No link has `hidden`. tests/golden/tasks.json pins it.
+    for key in keys::all().filter(|&key| key != "hidden") {
         assert!(pinned.iter().any(|scenario| scenario.get(key).is_some()), "{key}");
     }
 }

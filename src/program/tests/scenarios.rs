@@ -89,9 +89,19 @@ fn a_program_takes_the_place_of_the_algorithm_and_keeps_the_network() {
         Some(example("lelann"))
     );
     assert_eq!(program.edited("program", "").unwrap().0.get("algorithm"), Some("chang-roberts"));
-    for keys in ["algorithm=lelann", "elect=min", "k=2"] {
+    for keys in ["algorithm=lelann", "elect=min", "elections=0"] {
         assert!(Scenario::from_program(example("lelann"), keys).is_err(), "{keys}");
     }
+}
+
+#[test]
+fn editing_a_program_keeps_its_model() {
+    let source = class(&["def on_election(self): pass"]);
+    let model = "k=2&elect=none&ports=scrambled&starters=random:2@1-5&elections=0@9&without=n";
+    let (edited, dropped) =
+        scenario(&source, model).edited("program", &format!("{source}\n# x")).unwrap();
+    assert_eq!(dropped, [""; 0]);
+    assert_eq!(edited.edited("program", example("lelann")).unwrap().1, ["elections"]);
 }
 
 #[test]

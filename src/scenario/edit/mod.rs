@@ -8,6 +8,7 @@ use super::parse::topology;
 use super::{Scenario, keys, read_labels};
 use crate::algorithms::catalogue;
 use crate::engine::{Family, Labels};
+use crate::scenario::choices::Elect;
 use crate::{Error, Result};
 
 /// Break can try every schedule of an election with terms on this many nodes.
@@ -82,10 +83,11 @@ impl Scenario {
         }
     }
 
-    /// The network stays. The old algorithm's own settings go.
+    /// The network stays. A built-in algorithm's own settings go, and a program's model stays.
     fn switched_program(&self, source: &str) -> Result<Self> {
         let spec = self.setup.spec();
         let network = self.network();
+        let keeps_model = spec.is_program() || self.given.asks_for_a_program();
         let own = spec.parameters.iter().map(|own| own.key);
         let mut removed: Vec<&str> = own.clone().chain(["step", "elect", "deposed"]).collect();
         if !spec.is_program() {
@@ -103,7 +105,19 @@ impl Scenario {
         if spec.usual_family() != Family::Ring {
             changes.push(("topology", &network));
         }
-        self.with(&changes)
+        let mut switched = self.with(&changes)?;
+        let elect = self.get("elect").filter(|&elect| elect == Elect::Unjudged.word());
+        for (key, value) in
+            [("k", self.get("k")), ("elect", elect), ("elections", self.get("elections"))]
+        {
+            // The new program may not fit it.
+            if let Some(value) = value.filter(|_| keeps_model)
+                && let Ok(with_it) = switched.with(&[(key, value)])
+            {
+                switched = with_it;
+            }
+        }
+        Ok(switched)
     }
 
     fn on_another_network(&self, key: &str, value: &str) -> Result<Self> {

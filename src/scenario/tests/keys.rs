@@ -97,6 +97,12 @@ pub const VALUES: &[(&str, &str, &str, &str)] = &[
     ("chang-roberts", "bound", " 2n log n + n", "2n log n + n"),
     ("chang-roberts", "without", "N, timers", "n,timers"),
     ("chang-roberts", "timing", "Rounds", "rounds"),
+    ("chang-roberts", "ports", "Usual", "usual"),
+    ("chang-roberts", "starters", "Random: 2 @ 1 - 10", "random:2@1-10"),
+    ("chang-roberts", "curve", " n^2 ", "n^2"),
+    ("chang-roberts", "ask", " net.time ", "net.time"),
+    ("chang-roberts", "tests", "  @test\r\n  def a(): pass", "@test\ndef a(): pass"),
+    ("chang-roberts", "hidden", "\u{feff}@test\r\ndef a(): pass", "@test\ndef a(): pass"),
     ("chang-roberts", "withheld", "yes", "true"),
     ("raft", "timeouts", "p2 = 180; P1: 150", "P2:180,P1:150"),
     ("raft", "timeouts", "150 180", "0:150,1:180"),
@@ -137,8 +143,9 @@ fn every_key_is_cleaned_and_survives_links_and_json() {
         let written = read.to_link().unwrap();
         let json = serde_json::to_string(&scenario(&written).to_json()).unwrap();
         for file in [json, read.to_file().unwrap()] {
-            assert_eq!(link(&Scenario::from_file(&file).unwrap()), written, "{file}");
+            assert_eq!(Scenario::from_file(&file).unwrap().to_link().unwrap(), written, "{file}");
         }
+        assert_eq!(Scenario::from_file(&read.to_file().unwrap()).unwrap().get(key), Some(clean));
     }
 }
 
@@ -230,9 +237,12 @@ fn limits_admit_what_is_just_under_and_refuse_what_is_over() {
 fn the_typescript_type_has_each_key_once() {
     let module = keys::typescript();
     assert_eq!(keys::all().find(|key| module.matches(&format!(" {key}?: ")).count() != 1), None);
-    for field in
-        ["elect?: \"max\" | \"min\" | \"any\";", "k?: number;", "rounds?: boolean;", "vary?: List;"]
-    {
+    for field in [
+        "elect?: \"max\" | \"min\" | \"any\" | \"none\";",
+        "k?: number;",
+        "rounds?: boolean;",
+        "vary?: List;",
+    ] {
         assert!(module.contains(field), "{field}");
     }
 }
