@@ -25,12 +25,16 @@ const known = (prefix) =>
 const RIGHT_RAFT = known("right-raft");
 const WRONG_RAFT = known("wrong-raft");
 const HALF_RIGHT = WRONG_RAFT.flatMap((wrong, at) => [RIGHT_RAFT[at % RIGHT_RAFT.length], wrong]);
+const [RAFT_LAB] = JSON.parse(readFileSync(join(root, "examples/sheets/9-raft-lab.json"), "utf8")).questions;
+const LAB_ANSWER = readFileSync(join(root, "tests/answers/right-raft-lab.py"), "utf8");
 const CLASSES = [
   ["Chang-Roberts, all right", { exercise: "program" }, [QUADRATIC], STUDENTS],
   ["Franklin or Hirschberg-Sinclair within a bound, all right", BOUNDED, RIGHT, STUDENTS],
   ["The same question, with 80 wrong, costly or endless", BOUNDED, [...RIGHT, ...WRONG], 40],
   ["Raft in several styles, all right", RAFT, RIGHT_RAFT, STUDENTS],
   ["Raft, with 60 wrong", RAFT, HALF_RIGHT, 60],
+  ["The Raft lab, all right", RAFT_LAB, [LAB_ANSWER], STUDENTS],
+  ["The Raft lab, with 60 wrong", RAFT_LAB, WRONG_RAFT.flatMap((wrong) => [LAB_ANSWER, wrong]), 60],
 ];
 
 export async function marking() {
@@ -42,7 +46,7 @@ export async function marking() {
     });
     const sheet = { title: name, questions: [question] };
     const [seconds, marks] = await timed(() => api.markClass(sheet, files, { workers: 2 }));
-    const right = marks.rows.filter(({ score }) => score === 1).length;
+    const right = marks.rows.filter(({ score, outOf }) => score === outOf).length;
     if (right !== expected) throw new Error(`${name}: ${right} got the mark, and not ${expected}`);
     rows.push([name, right, seconds]);
   }

@@ -118,6 +118,8 @@ export interface ClassOptions extends RunOptions {
   column?: string;
   /** What the grades are scaled to, where the class list does not say. */
   outOf?: number;
+  /** The text of an earlier CSV of marks, with points and comments for the answers that wait. */
+  byHand?: string;
   /** The playground's address, which the links in the CSV start with. */
   page?: string;
   /** Between the CSV's cells. It is "," by default. */
@@ -358,7 +360,17 @@ export async function markClass(
   const copies = files.map((file) => copyFile("files", file));
   const { roster: content, ...rest } = options ?? {};
   const roster = content === undefined ? undefined : copyFile("roster", { name: "", content });
-  const known = ["roster", "column", "outOf", "page", "separator", "workers", "signal", "onProgress"];
+  const known = [
+    "roster",
+    "byHand",
+    "column",
+    "outOf",
+    "page",
+    "separator",
+    "workers",
+    "signal",
+    "onProgress",
+  ];
   const { keys, signal, onProgress } = copyOptions<ProgressOf<ClassOptions>>(known, rest);
   const { workers, ...forReport } = keys;
   checkWorkers(workers);

@@ -1,5 +1,5 @@
 import { createReadStream, existsSync } from "node:fs";
-import { readdir, stat, writeFile } from "node:fs/promises";
+import { readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { basename, join, resolve, sep } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { type ClassFile, type ClassMarks, fileText, markClass, type Refusal } from "../../www/api.js";
@@ -62,6 +62,16 @@ async function refuseOverwrite(
   if (header(text) !== header(earlier)) throw overwrites;
 }
 
+/** An earlier CSV may hold hours of marking. */
+async function refuseLosingMarks(out: string, byHand: string | undefined, csv: string): Promise<void> {
+  if (!existsSync(out) || (byHand !== undefined && resolve(byHand) === resolve(out))) return;
+  if ((await readFile(out, "utf8")) !== csv)
+    throw refusal(
+      `${out} may hold your marks. Add --by-hand ${out} to keep them, or choose another name.`,
+      "out",
+    );
+}
+
 /** The text of the gradebook, or a refusal that says what it still needs. */
 function gradebookOf({ gradebook, filling }: ClassMarks): string {
   if (!filling) throw refusal("--gradebook fills in a class list. Give one with --roster.", "gradebook");
@@ -82,6 +92,7 @@ export const MARK: Command = {
     column: ["'Week 3'", "The class list's column for the grades, if it has several"],
     "out-of": ["20", "What the grades are scaled to, if the class list does not say"],
     out: ["marks.csv", "Writes the CSV to this file"],
+    "by-hand": ["marks.csv", "That CSV, with your points and comments for the answers that wait"],
     page: ["https://example.org/hustings/", "The playground that the links open. By default, this copy"],
     separator: ["';'", "For an Excel that expects semicolons"],
     workers: ["2", "Threads. The marks do not depend on it"],
@@ -89,28 +100,34 @@ export const MARK: Command = {
   examples: [
     "mark sheet.json handins/ --out marks.csv",
     "mark sheet.json moodle.zip --roster worksheet.csv --gradebook filled.csv",
+    "mark sheet.json handins/ --by-hand marks.csv --out marks.csv",
   ],
   async perform({ inputs: [sheet, ...inputs], options: given, keys }, progress) {
-    const { roster, out, gradebook, "out-of": outOf, ...options } = given;
+    const { roster, out, gradebook, "out-of": outOf, "by-hand": byHand, ...options } = given;
     const [unknown] = Object.keys(keys);
     if (unknown) throw refusal(`mark has no option --${unknown}. See hustings mark --help.`, unknown);
     if (sheet === undefined || inputs.length === 0)
       throw refusal("Give the sheet and then the hand-ins, as in: hustings mark sheet.json handins/");
     const isLink = sheet.includes("assignment=");
     const assignment = isLink ? sheet : await fileText(await readInput(sheet));
-    const files = await readAll(inputs, [sheet, roster, out, gradebook]);
+    const files = await readAll(inputs, [sheet, roster, out, gradebook, byHand]);
     if (files.length === 0) throw refusal(`There are no hand-ins in ${inputs.join(" or ")}.`);
     const marks = await markClass(assignment, files, {
       page: new URL("index.html", import.meta.url).href,
       ...options,
       outOf: outOf === undefined ? undefined : Number(outOf.replace(",", ".")),
       roster: roster === undefined ? undefined : await readInput(roster),
+      byHand: byHand === undefined ? undefined : await fileText(await readInput(byHand)),
       onProgress: ({ done, total }) => progress(`Marking: ${done} of ${total} hand-ins`),
     }).catch((error: Refusal) => {
       const isOfSheet = !isLink && !["files", "outOf", ...Object.keys(options)].includes(error.key);
-      const file = error.key === "roster" ? roster : isOfSheet && sheet;
+      const file = { roster, byHand }[error.key] ?? (isOfSheet && sheet);
       throw file ? Object.assign(error, { message: `${file}: ${error.message}` }) : error;
     });
+    const texts = marks.rows
+      .flatMap(({ questions }) => questions)
+      .filter(({ status }) => status === "waiting");
+    if (out && texts.length > 0) await refuseLosingMarks(out, byHand, marks.csv);
     const outputs = [];
     if (gradebook) outputs.push({ option: "gradebook", path: gradebook, text: gradebookOf(marks) });
     if (out) outputs.push({ option: "out", path: out, text: marks.csv });
@@ -122,6 +139,8 @@ export const MARK: Command = {
       await writeFile(path, text).catch((error) => Promise.reject(fileError(path, error)));
     const { rows, summary, understood, filling } = marks;
     const notes = understood ? [understood, summary] : [summary];
+    if (texts.some(({ points }) => points === null))
+      notes.push("Texts are waiting for you. Fill in their marks in the CSV, and give that with --by-hand.");
     if (gradebook) notes.push(`${gradebook} has ${filling?.note}`);
     if (out) notes.push(`The marks are in ${out}.`);
     return {

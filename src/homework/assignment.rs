@@ -1,9 +1,9 @@
 //! A sheet of questions, as a file or a link.
 
 use super::student::hash;
-use crate::drivers::exercise::Kind;
 #[cfg(feature = "web")]
 use crate::drivers::exercise::program;
+use crate::drivers::exercise::{Kind, tested};
 #[cfg(feature = "web")]
 use crate::engine::Labels;
 use crate::scenario::keys::shapes_run;
@@ -14,6 +14,8 @@ use serde_json::value::RawValue;
 
 pub const MAX_QUESTIONS: usize = 50;
 const MAX_TITLE_CHARACTERS: usize = 200;
+#[cfg(feature = "web")]
+const USUAL_ASK: &str = "net.time";
 
 /// A sheet of questions.
 #[derive(Debug, Clone)]
@@ -47,7 +49,8 @@ pub fn quoted(text: &str) -> String {
 /// The keys and values that no correction may change: the kind, the run and the variant.
 fn identity(question: &Scenario) -> Vec<&str> {
     let is_text = |key| key == "program" && Kind::of(question) == Some(Kind::Program);
-    let counts = |key| ["exercise", "variant"].contains(&key) || shapes_run(key) && !is_text(key);
+    let is_demand = |key| is_text(key) || key == "without";
+    let counts = |key| ["exercise", "variant"].contains(&key) || shapes_run(key) && !is_demand(key);
     let mut keys = Vec::from_iter(question.keys().filter(|pair| counts(pair.0)));
     keys.sort();
     keys.into_iter().flat_map(|pair| [pair.0, pair.1]).collect()
@@ -56,7 +59,12 @@ fn identity(question: &Scenario) -> Vec<&str> {
 /// Questions that differ only in their words or demands each get a variant from those. Their order
 /// could not tell them apart: once it changed, each would be marked on the other's answer.
 fn told_apart(questions: Vec<Scenario>) -> Result<Vec<Scenario>> {
-    let whole = |it: &Scenario| hash(&Vec::from_iter(it.keys().flat_map(|pair| [pair.0, pair.1])));
+    let whole = |question: &Scenario| {
+        let mut keys = Vec::from_iter(question.keys());
+        // Hidden tests can be added later, and the students' copy lacks them.
+        keys.retain(|pair| !["hidden", "withheld"].contains(&pair.0));
+        hash(&Vec::from_iter(keys.into_iter().flat_map(|pair| [pair.0, pair.1])))
+    };
     let known = Vec::from_iter(questions.iter().map(|it| (hash(&identity(it)), whole(it))));
     let named = questions.into_iter().zip(&known).map(|(question, own)| {
         match known.iter().any(|other| other.0 == own.0 && other.1 != own.1) {
@@ -138,7 +146,29 @@ impl Assignment {
 
     /// `#v=1&…`, which opens the sheet for a student.
     pub fn to_link(&self) -> Result<String> {
-        Scenario::from_pairs(vec![("assignment".into(), self.to_file())])?.to_link()
+        Scenario::from_pairs(vec![("assignment".into(), self.for_students().to_file())])?.to_link()
+    }
+
+    /// The sheet without its hidden tests. It gives each student the same questions.
+    pub fn for_students(&self) -> Self {
+        let questions = self.questions.iter().map(tested::without_hidden_tests).collect();
+        Self { questions, ..self.clone() }
+    }
+
+    /// Why it cannot be a SCORM package, in which the student's own browser works out the score.
+    #[cfg(feature = "web")]
+    pub(crate) fn scorm_refusal(&self) -> Option<String> {
+        let number = |test: fn(&Scenario) -> bool| Some(self.questions.iter().position(test)? + 1);
+        if let Some(number) = number(tested::has_hidden_tests) {
+            return Some(format!(
+                "SCORM cannot keep the hidden tests of question {number}: the student's own browser works out the score. Use the offline page, or make those tests visible."
+            ));
+        }
+        number(|question| Kind::of(question) == Some(Kind::Text)).map(|number| {
+            format!(
+                "SCORM sends only a score, so you could not read and mark question {number}. Use the offline page, or remove that question."
+            )
+        })
     }
 
     /// What a student's labels are drawn from, and what ties an answer to its question. It leaves
@@ -166,6 +196,17 @@ impl Assignment {
     }
 }
 
+/// A scenario as it may be handed out: without hidden tests, of its own or in a sheet that it carries.
+#[cfg(feature = "web")]
+pub fn handed_out(scenario: &Scenario) -> Result<Scenario> {
+    let scenario = tested::without_hidden_tests(scenario);
+    // Any other sheet keeps its text, even one that cannot be read.
+    let may_have_tests = |text: &&str| text.to_ascii_lowercase().contains("hidden");
+    let Some(text) = scenario.get("assignment").filter(may_have_tests) else { return Ok(scenario) };
+    let sheet = Assignment::from_file(text)?.for_students().to_file();
+    scenario.with(&[("assignment", &sheet)])
+}
+
 /// A scenario from the playground as a question, without what is only shown or gives the answer away.
 #[cfg(feature = "web")]
 pub fn as_question(scenario: &Scenario, kind: &str, own_labels: bool) -> Result<Scenario> {
@@ -188,15 +229,27 @@ pub fn as_question(scenario: &Scenario, kind: &str, own_labels: bool) -> Result<
         if scenario.get("topology").is_none() {
             changes.push(("topology", &network));
         }
-    } else if !is_new && (scenario.setup().spec().is_program() || elects == Some("any")) {
-        changes.push(("elect", ""));
+    } else if !is_new {
+        if scenario.setup().spec().is_program() || matches!(elects, Some("any" | "none")) {
+            changes.push(("elect", ""));
+        }
+        if !scenario.setup().spec().is_program() {
+            changes.extend([("ports", ""), ("without", "")]);
+        }
+    }
+    if kind == Kind::Value && scenario.get("ask").is_none() {
+        changes.push(("ask", USUAL_ASK));
     }
     let shown =
         scenario.keys().map(|pair| pair.0).filter(|key| !shapes_run(key) && !kept.contains(key));
     changes.extend(shown.map(|key| (key, "")));
     let mut question = scenario.with(&changes)?;
-    if own_labels && matches!(question.setup().labels, Labels::Listed { .. }) {
+    let is_listed = matches!(question.setup().labels, Labels::Listed { .. });
+    if is_listed && (own_labels || kind == Kind::Formula) {
         question = question.unlabelled(question.setup().nodes())?;
+    }
+    if kind == Kind::Formula && question.get("labels").is_none() {
+        question = question.changed(|keys| keys.run.labels = Some(Labels::Descending))?;
     }
     Ok(question)
 }

@@ -3,19 +3,19 @@
 
 use super::assignment::{Assignment, in_question};
 use super::student::{hash, student_id};
-use crate::drivers::exercise::{self, Kind, breaking, order};
+use crate::drivers::exercise::{self, Kind, breaking, names, order, tested};
 use crate::drivers::labellings::Rotation;
 use crate::engine::rng::{Random, Stream};
-use crate::engine::{Fact, Halt, Labels, NEVER};
+use crate::engine::{Fact, Halt, Labels, NEVER, Starters};
 use crate::{Error, Result, Scenario};
 
 const MAX_NODES: u32 = 256;
 /// A prediction is about a run of no more messages than this.
 const MAX_MESSAGES: u64 = 1_000_000;
-/// Orders that are tried, to find one that is not already a solution.
+/// Draws that are tried, to find an order that is no solution, or starters that are up.
 const SHUFFLES: usize = 64;
 
-/// One student's questions, each with its labels listed.
+/// One student's questions, each with its labels listed, unless it is the same for everybody.
 ///
 /// ```
 /// use hustings::{Assignment, HandIn, mark, questions, run};
@@ -24,7 +24,7 @@ const SHUFFLES: usize = 64;
 /// let sheet = Assignment::from_file(sheet)?;
 /// let own = questions(&sheet, "s1001")?;
 /// let hand_in = HandIn::new(&sheet, "S1001", vec![run(&own[0]).messages.to_string()])?;
-/// assert_eq!(mark(&sheet, &hand_in)?.score, 2);
+/// assert_eq!(mark(&sheet, &hand_in)?.score, 2.0);
 /// # Ok::<(), hustings::Error>(())
 /// ```
 pub fn questions(assignment: &Assignment, student: &str) -> Result<Vec<Scenario>> {
@@ -47,10 +47,18 @@ pub fn instance(question: &Scenario, seed: u32) -> Result<Scenario> {
         let cure = "a question on a sheet has 256 nodes or fewer.";
         return Err(Error::value("topology", &question.network(), cure));
     }
-    let own = match setup.labels {
+    let mut own = match setup.labels {
         Labels::Listed { .. } => question.clone(),
+        // A formula holds for all labels, and tests choose their own.
+        _ if kind == Kind::Formula || kind == Kind::Program && tested::has_tests(question) => {
+            question.clone()
+        }
         _ => drawn(question, kind, &mut Random::new(seed, Stream::Labels))?,
     };
+    if matches!(kind, Kind::Value | Kind::Text) && matches!(setup.starters, Starters::Random(_)) {
+        own = with_listed_starters(&own, seed)?;
+    }
+    own = names::filled_in(question, &own);
     if kind.predicts() && own.simulate().advance(NEVER, MAX_MESSAGES) != Halt::Finished {
         return Err(Error::value(
             "exercise",
@@ -59,6 +67,25 @@ pub fn instance(question: &Scenario, seed: u32) -> Result<Scenario> {
         ));
     }
     exercise::askable(&own).map(|_| own)
+}
+
+/// Draws a student's own starters and wake times, and lists them so that they can be seen.
+fn with_listed_starters(own: &Scenario, seed: u32) -> Result<Scenario> {
+    let mut wakes = Vec::new();
+    for attempt in 0..SHUFFLES as u32 {
+        let drawn = own.reseeded(seed.wrapping_add(attempt)).instance();
+        wakes = Vec::from_iter(drawn.wakes(own.setup()));
+        if wakes.iter().all(|&(node, tick)| !drawn.faults.down(node, tick)) {
+            break;
+        }
+    }
+    own.with_starters(&wakes)
+}
+
+/// Whether a key singles out some link. A scenario keeps most links by their places.
+fn names_a_link(question: &Scenario) -> bool {
+    let setup = question.setup();
+    !setup.slow.is_empty() || setup.faults.iter().any(|fault| fault.target.ends().is_some())
 }
 
 /// Distinct labels, in increasing order. Each student has a range of their own, so that the
@@ -92,6 +119,8 @@ fn drawn(question: &Scenario, kind: Kind, random: &mut Random) -> Result<Scenari
             }
         }
         Kind::Break => {}
+        // The link must stay between the nodes that the prompt names.
+        Kind::Value | Kind::Text if names_a_link(question) => {}
         _ if setup.labels == Labels::Random => random.shuffle(&mut labels),
         _ => {}
     }

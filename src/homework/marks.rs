@@ -3,8 +3,9 @@
 use super::assignment::Assignment;
 use super::hand_in::HandIn;
 use super::instance::questions;
-use crate::drivers::exercise::{Kind, marked};
+use crate::drivers::exercise::{Kind, Mark, marked};
 use crate::drivers::task::{Fuel, Task};
+use crate::drivers::testing::TestResult;
 use crate::{Result, Scenario};
 use serde::{Deserialize, Serialize};
 
@@ -15,8 +16,10 @@ use serde::{Deserialize, Serialize};
 pub struct Marks {
     /// The id, as it was typed.
     pub student: String,
-    /// The points of the right answers.
-    pub score: u32,
+    /// The points that are earned so far.
+    pub score: f64,
+    /// The points of the questions that wait for a person. The score is final only if this is 0.
+    pub waiting: u32,
     /// The points of all the questions.
     pub out_of: u32,
     /// In the order of the sheet.
@@ -34,8 +37,8 @@ pub struct QuestionMark {
     pub status: MarkStatus,
     /// The reason. It may give the right answer away.
     pub feedback: String,
-    /// All of the question's points, or none.
-    pub score: u32,
+    /// All of the question's points or none, unless it has tests.
+    pub score: f64,
     /// The question's points.
     pub out_of: u32,
     /// In its clean form, if it could be read.
@@ -44,6 +47,10 @@ pub struct QuestionMark {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "web", tsify(optional))]
     pub replay: Option<String>,
+    /// The result of each test, if the question has tests. It gives the hidden ones away.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "web", tsify(optional))]
+    pub tests: Vec<TestResult>,
 }
 
 /// What became of an answer.
@@ -53,14 +60,18 @@ pub struct QuestionMark {
 pub enum MarkStatus {
     /// It earns the points.
     Right,
+    /// It passes some of the tests, and earns their share.
+    Partial,
     /// It was tried, and is not right.
     Wrong,
     /// There is none.
     Blank,
     /// It is not an answer to this question: it has the wrong form, or changes too much.
     Unreadable,
-    /// No fault was found in a program, but it is too slow to be judged.
+    /// A person must look at it: say, a program has no fault but is too slow to be judged.
     Incomplete,
+    /// It is a text, which the lecturer marks.
+    Waiting,
     /// The question was added or changed after the student saw the sheet.
     Changed,
 }
@@ -68,7 +79,7 @@ pub enum MarkStatus {
 impl MarkStatus {
     /// Whether a person has to decide the mark.
     pub fn is_open(self) -> bool {
-        matches!(self, Self::Incomplete | Self::Changed)
+        matches!(self, Self::Incomplete | Self::Waiting | Self::Changed)
     }
 }
 
@@ -79,6 +90,29 @@ pub fn mark(assignment: &Assignment, hand_in: &HandIn) -> Result<Marks> {
 
 pub fn points(question: &Scenario) -> u32 {
     question.given().exercise.points.unwrap_or(1)
+}
+
+pub fn total(points: impl Iterator<Item = f64>) -> f64 {
+    rounded(points.fold(0.0, |sum, points| sum + points))
+}
+
+/// Sums and shares of tenths are not exact.
+fn rounded(points: f64) -> f64 {
+    (points * 1e9).round() / 1e9
+}
+
+fn status(question: &Scenario, mark: &Mark) -> MarkStatus {
+    if mark.correct {
+        MarkStatus::Right
+    } else if Kind::of(question) == Some(Kind::Text) {
+        MarkStatus::Waiting
+    } else if mark.incomplete {
+        MarkStatus::Incomplete
+    } else if mark.share > 0.0 {
+        MarkStatus::Partial
+    } else {
+        MarkStatus::Wrong
+    }
 }
 
 /// [`mark`], as a task.
@@ -94,9 +128,11 @@ pub fn marking(assignment: &Assignment, hand_in: &HandIn) -> Result<Task<Marks>>
             marks.push(mark_answer(question, answer.as_deref(), &fuel).await);
             fuel.pause().await;
         }
+        let open = marks.iter().filter(|mark| mark.status.is_open());
         Marks {
             student,
-            score: marks.iter().map(|mark| mark.score).sum(),
+            waiting: open.map(|mark| mark.out_of).sum(),
+            score: total(marks.iter().map(|mark| mark.score)),
             out_of: marks.iter().map(|mark| mark.out_of).sum(),
             questions: marks,
         }
@@ -111,7 +147,8 @@ async fn mark_answer(question: &Scenario, answer: Option<&str>, fuel: &Fuel) -> 
         correct: false,
         status,
         feedback: feedback.into(),
-        score: 0,
+        score: 0.0,
+        tests: Vec::new(),
         out_of: points(question),
         answer: answer.unwrap_or_default().into(),
         replay: question.bare().to_link().ok().filter(|_| has_run),
@@ -127,13 +164,10 @@ async fn mark_answer(question: &Scenario, answer: Option<&str>, fuel: &Fuel) -> 
         Err(error) => unmarked(MarkStatus::Unreadable, &error.message),
         Ok(mark) => QuestionMark {
             correct: mark.correct,
-            status: match (mark.correct, mark.incomplete) {
-                (true, _) => MarkStatus::Right,
-                (_, true) => MarkStatus::Incomplete,
-                _ => MarkStatus::Wrong,
-            },
+            status: status(question, &mark),
             feedback: mark.feedback,
-            score: if mark.correct { points(question) } else { 0 },
+            score: rounded(mark.share * f64::from(points(question))),
+            tests: mark.tests,
             out_of: points(question),
             answer: mark.answer,
             replay: mark.replay,

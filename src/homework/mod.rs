@@ -14,7 +14,7 @@ pub mod vet;
 
 pub use assignment::Assignment;
 #[cfg(feature = "web")]
-pub use assignment::as_question;
+pub use assignment::{as_question, handed_out};
 pub use hand_in::HandIn;
 pub use instance::questions;
 #[cfg(feature = "web")]

@@ -149,7 +149,10 @@ impl Reader<'_, '_> {
     }
 
     fn sum(&mut self) -> Option<Formula> {
-        let mut left = self.product()?;
+        // A minus at the start subtracts from a zero that is not written.
+        let is_negated = self.rest.trim_start().starts_with('-');
+        let mut left =
+            if is_negated { Formula::Number(0.0, String::new()) } else { self.product()? };
         while let Some(sign) = self.take_sign("+−-") {
             let sign = if sign == '-' { '−' } else { sign };
             left = Formula::Binary(sign, left.into(), self.product()?.into());
@@ -161,8 +164,12 @@ impl Reader<'_, '_> {
         let mut left = self.power()?;
         let goes_on = |next| !"+−-)⌋⌉".contains(next) && !RELATIONS.contains(next);
         while self.rest.trim_start().starts_with(goes_on) {
-            let sign = self.product_sign();
+            let rounds_down = self.take("//");
+            let sign = if rounds_down { '/' } else { self.product_sign() };
             left = Formula::Binary(sign, left.into(), self.power()?.into());
+            if rounds_down {
+                left = Formula::Brackets(Bracket::Floor, left.into());
+            }
         }
         Some(left)
     }

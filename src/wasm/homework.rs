@@ -1,7 +1,7 @@
 //! Sheets, answers and hand-ins. An assignment crosses as the text of its file, or as a link.
 
 use super::values::{Given, Js, Keys, from_typed, keys_of, plain, scenario_of, typed};
-use crate::drivers::exercise::{Answer, Kind};
+use crate::drivers::exercise::{Answer, Kind, names};
 use crate::homework::class::{self, Class as Marking, ClassMarks, ReportOptions};
 use crate::homework::{self, Assignment, HandIn, Marks};
 use crate::scenario::files::{self, archive};
@@ -18,6 +18,10 @@ pub struct Sheet {
     questions: Vec<Keys>,
     /// A name to keep answers under. It stays the same when the sheet is corrected.
     id: String,
+    /// Why it cannot be a SCORM package.
+    #[serde(rename = "scormRefusal", skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    scorm_refusal: Option<String>,
 }
 
 /// A hand-in, in both its forms.
@@ -38,8 +42,15 @@ pub struct Answers {
 pub fn read_assignment(sheet: &str) -> Js<Ts<Sheet>> {
     let sheet = Assignment::from_file(sheet)?;
     let id = sheet.id();
+    let scorm_refusal = sheet.scorm_refusal();
     let Assignment { title, seed, questions } = sheet;
-    typed(&Sheet { title, seed, questions: questions.into_iter().map(Keys).collect(), id })
+    typed(&Sheet {
+        title,
+        seed,
+        questions: questions.into_iter().map(Keys).collect(),
+        id,
+        scorm_refusal,
+    })
 }
 
 #[wasm_bindgen(js_name = writeAssignment)]
@@ -47,9 +58,21 @@ pub fn write_assignment(sheet: &str) -> Js<String> {
     Ok(Assignment::from_file(sheet)?.to_file())
 }
 
+/// The text of the sheet without its hidden tests.
+#[wasm_bindgen(js_name = studentsCopy)]
+pub fn students_copy(sheet: &str) -> Js<String> {
+    Ok(Assignment::from_file(sheet)?.for_students().to_file())
+}
+
+/// Refuses a `{P8}` that fits no node of the question.
+#[wasm_bindgen(js_name = checkNames)]
+pub fn check_names(question: Ts<Given>) -> Js<()> {
+    Ok(names::check(&scenario_of(question)?)?)
+}
+
 #[wasm_bindgen(unchecked_return_type = "Keys[]")]
 pub fn questions(sheet: &str, student: &str) -> Js<JsValue> {
-    let own = homework::questions(&Assignment::from_file(sheet)?, student)?;
+    let own = homework::questions(&Assignment::from_file(sheet)?.for_students(), student)?;
     plain(&Vec::from_iter(own.into_iter().map(Keys)))
 }
 

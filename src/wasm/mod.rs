@@ -15,6 +15,7 @@ mod watch;
 use crate::Scenario;
 use crate::drivers::exercise::{self, Question};
 use crate::engine::Purpose;
+use crate::homework::handed_out;
 use crate::scenario::{self, Part};
 use crate::view::pages::form::{self, Form};
 use crate::view::pages::share::{self, Snippets};
@@ -66,7 +67,7 @@ pub fn key_lists() -> Js<JsValue> {
 
 #[wasm_bindgen(js_name = toLink)]
 pub fn to_link(scenario: Ts<Given>) -> Js<String> {
-    Ok(scenario_of(scenario)?.to_link()?)
+    Ok(handed_out(&scenario_of(scenario)?)?.to_link()?)
 }
 
 #[wasm_bindgen(js_name = toJson, unchecked_return_type = "Scenario")]
@@ -115,7 +116,7 @@ pub fn question(scenario: Ts<Given>) -> Js<Option<Ts<Question>>> {
 
 #[wasm_bindgen]
 pub fn snippets(scenario: Ts<Given>, page: &str, script: &str) -> Js<Ts<Snippets>> {
-    typed(&share::snippets(&scenario_of(scenario)?, page, script)?)
+    typed(&share::snippets(&handed_out(&scenario_of(scenario)?)?, page, script)?)
 }
 
 #[wasm_bindgen]

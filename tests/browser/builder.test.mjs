@@ -63,7 +63,7 @@ it("loses no work to a reload, a removal or another sheet", async (page) => {
   await page.reload();
   await until(() => kinds(page), ["worst", "count", "survivors", "break", "program"]);
   await press(page, "All sheets");
-  assert.equal(await page.locator(".ready .card").count(), 5);
+  assert.equal(await page.locator(".ready .card").count(), 9);
   await page.locator(".ready .card").first().click();
   await press(page, "Delete the sheet");
   await press(page, "Put it back");

@@ -9,7 +9,7 @@ const { site, it } = suite();
 const given = (...names) => names.map((name) => join(root, "tests/moodle", name));
 const grades = (csv) => [...csv.matchAll(/,([\d.]*),100\.00,Yes/g)].map(([, grade]) => grade).join();
 
-it("fills in Moodle's worksheet, with marks by hand that outlast a reload but not the tab", async (page) => {
+it("fills in Moodle's worksheet, with marks by hand that outlast the tab and the hand-ins", async (page) => {
   await page.goto(`${site.url}#view=homework`);
   await field(page, "Open a sheet").setInputFiles(given("sheet.json"));
   await press(page, "Mark");
@@ -46,4 +46,6 @@ it("fills in Moodle's worksheet, with marks by hand that outlast a reload but no
   await other.goto(`${site.url}#view=homework`);
   await press(other, "Mark");
   assert.equal(await other.locator(".marks").count(), 0);
+  await field(other, "Choose files").setInputFiles(given("moodle-submissions.zip", "worksheet.csv"));
+  await shows(other, ".marks", /20270002[^\n]*9\.5 \/ 10/);
 });

@@ -7,7 +7,6 @@ import { explore, mark, questions, run, toLink, vet } from "../../dist/hustings.
 import { root } from "../../scripts/tools.mjs";
 
 const read = (...path) => readFileSync(join(root, ...path), "utf8");
-const example = (name) => read("src/program/examples", `${name}.py`);
 const rising = (labels) => labels.toSorted((a, b) => a - b);
 const best = (labels) => Math.max(...labels);
 
@@ -52,6 +51,47 @@ const ANNOUNCING = `class Election(Node):
             self.send(NEXT, message)
 `;
 
+const COUNTING = `class Election(Node):
+    def on_start(self):
+        self.send(NEXT, ("label", self.label, 1))
+
+    def on_message(self, port, message):
+        kind, label, count = message
+        if kind == "label" and label == self.label:
+            self.size = count
+            self.win()
+            self.send(NEXT, ("size", label, count))
+        elif kind == "label" and label > self.label:
+            self.send(NEXT, (kind, label, count + 1))
+        elif kind == "size" and label != self.label:
+            self.size = count
+            self.send(NEXT, message)
+`;
+
+const SATURATION = `class Election(Node):
+    def on_start(self):
+        self.best = self.label
+        self.silent = set(self.ports)
+        self.parent = None
+        self.report()
+
+    def report(self):
+        if len(self.silent) == 1:
+            self.parent = min(self.silent)
+            self.send(self.parent, self.best)
+
+    def on_message(self, port, label):
+        self.best = max(self.best, label)
+        self.silent.discard(port)
+        if port != self.parent:
+            return self.report()
+        if self.best == self.label:
+            self.win()
+        for other in self.ports:
+            if other != port:
+                self.send(other, self.best)
+`;
+
 const SOLUTIONS = {
   "1-extreme-rings.json": [
     count,
@@ -74,19 +114,27 @@ const SOLUTIONS = {
       `slow=${labels.flatMap((label) => (label === best(labels) ? [] : `P${label}-P${best(labels)}:50`))}`,
     () => "faults=partition:0.1",
     counterexample({}, { terms: 1, restarts: 1 }),
-    () => example("raft").replace("self.neighbours[port]", ""),
   ],
   "5-programming-lab.json": [
-    () => example("chang_roberts"),
     () => ANNOUNCING,
-    () => example("franklin"),
-    () => example("echo"),
+    () => COUNTING,
+    () => read("src/program/tests/programs/dimension_exchange.py"),
+    () => SATURATION,
+  ],
+  "6-reading-a-run.json": [
+    async (asked) => `${(await run(asked)).time} ticks`,
+    // P4 stands at tick 150 and P2 at 155, but P4's request is on the slow link until 180.
+    ({ labels }) => `P${rising(labels)[1]}`,
+    () => "n(n+1)/2",
+    () => "",
   ],
 };
 
-for (const name of readdirSync(join(root, "examples/sheets"))) {
+const sheetIn = (name) => JSON.parse(read("examples/sheets", name));
+
+for (const name of Object.keys(SOLUTIONS)) {
   test(`${name} is accepted, and can be answered in full`, async () => {
-    const sheet = JSON.parse(read("examples/sheets", name));
+    const sheet = sheetIn(name);
     assert.deepEqual(
       (await vet(sheet)).filter(({ refusal }) => refusal),
       [],
@@ -98,19 +146,42 @@ for (const name of readdirSync(join(root, "examples/sheets"))) {
         answers.push(String(await SOLUTIONS[name][at](asked)));
       const marks = await mark(sheet, { student, answers });
       assert.deepEqual(
-        marks.questions.filter(({ correct }) => !correct),
+        marks.questions.filter(({ correct }, at) => !correct && sheet.questions[at].exercise !== "text"),
         [],
       );
-      assert.equal(marks.score, marks.outOf);
     }
   });
 }
 
-test("the Raft question gives no mark to a program that needs no time-outs", async () => {
-  const sheet = JSON.parse(read("examples/sheets/4-bully-and-raft.json"));
-  const peeks = `class A(Node):\n    def on_start(self):\n        if self.label > max(self.neighbours): self.win()`;
-  for (const source of [peeks, example("echo")]) {
-    const marks = await mark(sheet, { student: "s1", answers: ["", "", "", "", "", source] });
-    assert.equal(marks.questions[5].status, "wrong");
+test("another student's times and votes, and a formula for one size, get no mark", async () => {
+  const sheet = sheetIn("6-reading-a-run.json");
+  const [time, vote] = SOLUTIONS["6-reading-a-run.json"];
+  for (const [student, other] of [
+    ["s1001", "s1002"],
+    ["s1002", "s1003"],
+    ["s1003", "s1001"],
+  ]) {
+    const theirs = await questions(sheet, other);
+    const answers = [await time(theirs[0]), vote(theirs[1]), "3n + 3", "It is the largest."];
+    const marks = await mark(sheet, { student, answers });
+    assert.deepEqual(
+      marks.questions.map(({ status }) => status),
+      ["wrong", "wrong", "wrong", "waiting"],
+    );
+    assert.deepEqual([marks.score, marks.waiting], [0, 4]);
   }
+});
+
+test("no ready sheet asks for a program that Write has as an example", async () => {
+  const examples = readdirSync(join(root, "src/program/examples")).filter((name) => name.endsWith(".py"));
+  const asked = readdirSync(join(root, "examples/sheets"))
+    .flatMap((name) => sheetIn(name).questions)
+    .filter(({ exercise }) => exercise === "program");
+  assert.ok(asked.length >= 4 && examples.length >= 8);
+  for (const question of asked)
+    for (const name of examples) {
+      const answers = [read("src/program/examples", name)];
+      const marks = await mark({ questions: [question] }, { student: "s1", answers });
+      assert.ok(marks.score + marks.waiting < marks.outOf, `${name} answers: ${question.prompt}`);
+    }
 });

@@ -34,10 +34,12 @@ export function Exercise(): JSX.Element | null {
           form.algorithm.id,
           form.conventions,
         ])
-      : lab.identity(["exercise", "prompt"]) + question?.rules.join();
+      : lab.identity(["exercise", "prompt", "ask"]) + question?.rules.join();
   return (
     <div class="panel exercise">
-      <p class="prompt">{prompt}</p>
+      <p class="prompt">
+        <WithCode text={prompt} />
+      </p>
       {question && <Requirements question={question} />}
       {question && !lab.hasOwnRun && <p class="deciding">{decidingSettings(lab)}</p>}
       {question && <Answer key={asked} asked={asked} question={question} />}
@@ -101,6 +103,8 @@ function Answer({ asked, question }: { asked: string; question: Question }): JSX
     if (isOrder(kind) && reading(lab, lab.keys, typed).clean !== labels.join()) setTyped(labels.join(", "));
   }, [labels.join()]);
   useLayoutEffect(() => {
+    // A text cannot be checked, and its run is there to be explained.
+    if (kind === "text") lab.revealed.value = true;
     const earlier = stored.read();
     const isInAddress = lab.hasOwnRun ? draft !== "" : isOrder(kind) && lab.host.isPage;
     if (earlier && !isInAddress) lab.history.unrecorded(() => change(earlier));

@@ -1,6 +1,6 @@
 // Labels that the user puts in order, by dragging or with the arrow keys.
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { Button } from "./fields.js";
 
 export function Tiles({
@@ -12,6 +12,8 @@ export function Tiles({
 }): JSX.Element {
   const row = useRef<HTMLDivElement>(null);
   const grabbed = useRef<PointerEvent | undefined>(undefined);
+  /** The place that the tile in hand would take. */
+  const [target, setTarget] = useState<number>();
   const tiles = (): HTMLElement[] => [...(row.current?.children ?? [])] as HTMLElement[];
 
   const move = (from: number, to: number): void => {
@@ -31,6 +33,7 @@ export function Tiles({
   };
   const drop = (tile: HTMLElement): void => {
     grabbed.current = undefined;
+    setTarget(undefined);
     tile.style.translate = "";
   };
   return (
@@ -42,6 +45,7 @@ export function Tiles({
     >
       {labels.map((label, at) => (
         <Button
+          class={at === target ? "target" : undefined}
           aria-label={`Label ${label}, in place ${at}`}
           onKeyDown={(event) => {
             const shift = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
@@ -54,10 +58,15 @@ export function Tiles({
             grabbed.current = event;
             event.currentTarget.setPointerCapture(event.pointerId);
           }}
-          onPointerMove={({ currentTarget, clientX, clientY }) => {
+          onPointerMove={(event) => {
+            const { currentTarget: tile, clientX, clientY } = event;
             const from = grabbed.current;
-            if (from)
-              currentTarget.style.translate = `${clientX - from.clientX}px ${clientY - from.clientY}px`;
+            if (!from) return;
+            // Places are measured with the tile in its own.
+            tile.style.translate = "";
+            const place = nearest(event);
+            setTarget(place === at ? undefined : place);
+            tile.style.translate = `${clientX - from.clientX}px ${clientY - from.clientY}px`;
           }}
           onPointerUp={(event) => {
             if (!grabbed.current) return;

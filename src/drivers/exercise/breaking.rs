@@ -1,7 +1,7 @@
 //! `break`: the answer is a run in which the election fails.
 
 use super::changes;
-use super::kind::ALLOW;
+use super::options::ALLOW;
 use crate::Report;
 use crate::engine::verdict::Property;
 use crate::engine::{NEVER, Run};

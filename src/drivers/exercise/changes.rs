@@ -1,6 +1,6 @@
 //! An answer that is a scenario, and how it differs from the question.
 
-use super::kind::ALLOW;
+use super::options::ALLOW;
 use crate::engine::{Fault, Instance, NEVER, Setup, Values};
 use crate::scenario::choices::Change;
 use crate::scenario::{keys, read_keys};

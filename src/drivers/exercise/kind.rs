@@ -1,5 +1,6 @@
-//! The kinds of exercise, and the keys that an author may set for each.
+//! The kinds of exercise.
 
+use super::options::{BREAK, FORMULA, KindOption, PROGRAM, VALUE};
 use crate::scenario::choices::ExerciseKind;
 use crate::{Error, Result, Scenario};
 use serde::Serialize;
@@ -16,10 +17,13 @@ pub enum Kind {
     Survivors,
     Break,
     Program,
+    Value,
+    Formula,
+    Text,
 }
 
 impl Kind {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 10] = [
         Self::Winner,
         Self::Count,
         Self::Worst,
@@ -27,6 +31,9 @@ impl Kind {
         Self::Survivors,
         Self::Break,
         Self::Program,
+        Self::Value,
+        Self::Formula,
+        Self::Text,
     ];
 
     pub fn of(scenario: &Scenario) -> Option<Self> {
@@ -53,7 +60,7 @@ impl Kind {
     }
 
     pub fn predicts(self) -> bool {
-        matches!(self, Self::Winner | Self::Count | Self::Survivors)
+        matches!(self, Self::Winner | Self::Count | Self::Survivors | Self::Value)
     }
 
     pub fn info(self) -> KindInfo {
@@ -67,6 +74,13 @@ impl Kind {
             }
             Self::Break => ("Break the algorithm", "The answer is a run that fails.", BREAK),
             Self::Program => ("Write a program", "The answer is an algorithm in Python.", PROGRAM),
+            Self::Value => (
+                "Ask about the run",
+                "The answer is a number, a node, yes or no, or a list.",
+                VALUE,
+            ),
+            Self::Formula => ("Find the formula", "The answer is a formula in n.", FORMULA),
+            Self::Text => ("Explain in words", "The answer is a text, which you mark.", &[]),
         };
         KindInfo { id: self.id(), title, help, options }
     }
@@ -81,119 +95,3 @@ pub struct KindInfo {
     pub help: &'static str,
     pub options: &'static [KindOption],
 }
-
-/// A key that only one kind of exercise has. Without `choices`, its value is typed.
-#[derive(Serialize)]
-#[cfg_attr(feature = "web", derive(tsify::Tsify))]
-pub struct KindOption {
-    pub key: &'static str,
-    pub title: &'static str,
-    pub help: &'static str,
-    pub default: &'static str,
-    /// Whether several choices can be made at once.
-    pub several: bool,
-    pub choices: &'static [KindChoice],
-}
-
-#[derive(Serialize)]
-#[cfg_attr(feature = "web", derive(tsify::Tsify))]
-pub struct KindChoice {
-    pub value: &'static str,
-    pub title: &'static str,
-}
-
-const fn choice(value: &'static str, title: &'static str) -> KindChoice {
-    KindChoice { value, title }
-}
-
-/// Each title completes "You may …".
-pub const ALLOW: KindOption = KindOption {
-    key: "allow",
-    title: "Students may",
-    help: "All else must stay as it is. Cutting a link breaks most algorithms, so allow little.",
-    default: "labels,repeats,starters,delays,fifo,losses,crashes,duplicates",
-    several: true,
-    choices: &[
-        choice("labels", "rearrange the labels"),
-        choice("repeats", "give several nodes the same label"),
-        choice("starters", "choose who starts and when"),
-        choice("delays", "delay messages and timers"),
-        choice("fifo", "let messages overtake each other"),
-        choice("losses", "cut links or lose messages"),
-        choice("crashes", "crash nodes"),
-        choice("duplicates", "make messages arrive twice"),
-        choice("settings", "change the algorithm's own settings"),
-    ],
-};
-
-const BREAK: &[KindOption] = &[
-    ALLOW,
-    KindOption {
-        key: "violate",
-        title: "What must fail",
-        help: "Safety fails if there are two leaders, or the wrong one.",
-        default: "any",
-        several: false,
-        choices: &[choice("any", "safety or liveness"), choice("safety", "safety")],
-    },
-];
-
-/// Each title completes "It may not use …".
-const WITHOUT: KindOption = KindOption {
-    key: "without",
-    title: "It may not use",
-    help: "A program that uses one of these gets no mark. Without self.label, all labels are the same.",
-    default: "none",
-    several: true,
-    choices: &[
-        choice("n", "self.n"),
-        choice("neighbours", "self.neighbours"),
-        choice("random", "random"),
-        choice("timers", "timers"),
-        choice("label", "self.label"),
-    ],
-};
-
-const PROGRAM: &[KindOption] = &[
-    KindOption {
-        key: "elect",
-        title: "Who must win",
-        help: "This takes the place of the program's own elects.",
-        default: "max",
-        several: false,
-        choices: &[
-            choice("max", "the largest label"),
-            choice("min", "the smallest label"),
-            choice("any", "any one node"),
-        ],
-    },
-    KindOption {
-        key: "bound",
-        title: "Most messages",
-        help: "A formula in n and m (the links), like 2n lg n + 2n. It must hold from 2 nodes on.",
-        default: "",
-        several: false,
-        choices: &[],
-    },
-    WITHOUT,
-    KindOption {
-        key: "timing",
-        title: "Timers expire",
-        help: "This takes the place of the program's own timing.",
-        default: "asynchronous",
-        several: false,
-        choices: &[
-            choice("asynchronous", "at any moment"),
-            choice("timely", "after their ticks, with the delay that is shown"),
-            choice("rounds", "in lock-step rounds"),
-        ],
-    },
-    KindOption {
-        key: "terms",
-        title: "Terms",
-        help: "With a number here, leaders have terms and must be replaced when they fail. Every schedule is tried for so many terms.",
-        default: "",
-        several: false,
-        choices: &[],
-    },
-];

@@ -47,7 +47,7 @@ fn until_one_is_left(mut phases: Vec<Vec<i64>>) -> Vec<Vec<i64>> {
     phases
 }
 
-fn written(phases: &[Vec<i64>]) -> String {
+pub fn written(phases: &[Vec<i64>]) -> String {
     joined(phases.iter().map(|phase| joined(phase, ",")), "; ")
 }
 

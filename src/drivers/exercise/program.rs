@@ -1,9 +1,11 @@
 //! `program`: the answer is an algorithm, and is marked by what it does.
 
+use super::tested;
 use crate::drivers::judge::{Demands, MAX_NODES};
 use crate::drivers::wording::feature_name;
+use crate::engine::Starters;
 use crate::program::{MAX_BYTES, TEMPLATE};
-use crate::scenario::choices::{Elect, Feature, NetworkKind, ProgramTiming, Varied};
+use crate::scenario::choices::{Elect, Feature, NetworkKind, PortOrder, ProgramTiming, Varied};
 use crate::scenario::{has_keys, lists, read_keys, read_source};
 use crate::text::{counted, grouped, joined};
 use crate::{Error, Result, Scenario};
@@ -12,9 +14,15 @@ use crate::{Error, Result, Scenario};
 const ADDED_BYTES: usize = 500;
 /// The terms that are searched, in a question that is made from an algorithm with terms.
 const USUAL_TERMS: &str = "2";
+const ANONYMOUS_TEMPLATE: &str = include_str!("anonymous.py");
+const ON_ELECTION: &str = "
+    def on_election(self):
+        # The node is told to hold another election.
+        pass
+";
 
 /// The question's keys that also hold for the answer. Nothing else is carried over.
-pub const KEPT: [&str; 16] = [
+pub const KEPT: [&str; 20] = [
     "labels",
     "starters",
     "delay",
@@ -31,11 +39,25 @@ pub const KEPT: [&str; 16] = [
     "crashes",
     "restarts",
     "terms",
+    "k",
+    "elections",
+    "ports",
+    "without",
 ];
 
-pub fn starting_text(question: &Scenario) -> &str {
+/// The author's text, or else a template that the question's model can run.
+pub fn starting_text(question: &Scenario) -> String {
     let keys = question.given();
-    keys.place.draft.as_deref().or(keys.run.program.as_deref()).unwrap_or(TEMPLATE)
+    let own = keys.place.draft.as_deref().or(keys.run.program.as_deref());
+    if let Some(own) = own.filter(|own| own.trim() != TEMPLATE.trim()) {
+        return own.into();
+    }
+    let is_anonymous = lists(&keys.run.without, Feature::Label);
+    let mut text = String::from(if is_anonymous { ANONYMOUS_TEMPLATE } else { TEMPLATE });
+    if keys.run.elections.is_some() {
+        text += ON_ELECTION;
+    }
+    text
 }
 
 /// The keys that ask for a program which does what the scenario's own algorithm does.
@@ -43,7 +65,9 @@ pub fn demands_of(scenario: &Scenario) -> Vec<(&'static str, &'static str)> {
     let own = Demands::met_by(scenario.setup());
     let usual = Demands::usual();
     let mut keys = Vec::new();
-    if let Some(elect) = own.elect.filter(|_| own.elect != usual.elect) {
+    let is_unjudged = scenario.given().run.elect == Some(Elect::Unjudged);
+    let elect = if is_unjudged { Some(Elect::Unjudged) } else { own.elect };
+    if let Some(elect) = elect.filter(|_| elect != usual.elect) {
         keys.push(("elect", elect.word()));
     }
     if let Some(timing) = own.timing.filter(|_| own.timing != usual.timing) {
@@ -52,7 +76,7 @@ pub fn demands_of(scenario: &Scenario) -> Vec<(&'static str, &'static str)> {
     if own.has_terms == Some(true) && scenario.given().search.terms.is_none() {
         keys.push(("terms", USUAL_TERMS));
     }
-    if own.hides_labels() {
+    if own.hides_labels() && scenario.given().run.without.is_none() {
         keys.push(("without", Feature::Label.word()));
     }
     keys
@@ -63,13 +87,14 @@ pub fn check_askable(question: &Scenario) -> Result<()> {
     if question.setup().nodes() > MAX_NODES {
         return refuse("use 256 nodes or fewer.");
     }
-    if question.setup().guarantee().leaders > 1 {
-        return refuse("a program elects one leader, so remove k.");
+    if question.given().run.elect == Some(Elect::Unjudged) && !tested::has_tests(question) {
+        let cure = "the tests alone decide, but there are none. Write some, or say who must win.";
+        return Err(Error::value("elect", "none", cure));
     }
     Demands::of(question).map(drop)
 }
 
-/// All that the judge will ask of an answer.
+/// All that is asked of an answer.
 pub fn rules(question: &Scenario) -> Result<Vec<String>> {
     let demands = Demands::of(question)?;
     let setup = question.setup();
@@ -81,10 +106,27 @@ pub fn rules(question: &Scenario) -> Result<Vec<String>> {
             rules.push(rule.to_string());
         }
     };
-    add(true, winner(demands.elect, has_terms));
+    let is_judged = demands.elect != Some(Elect::Unjudged);
+    let leaders = setup.guarantee().leaders;
+    let run = &question.given().run;
+    add(is_judged && leaders == 1, winner(demands.elect, has_terms));
+    add(is_judged && leaders > 1, &winners(demands.elect, leaders));
     add(setup.announce, "Every other node must name the leader, with lose(leader=…).");
-    add(true, &networks_and_labels(question, &demands));
-    add(!setup.everyone_starts(), "Not every node starts by itself.");
+    add(is_judged, &networks_and_labels(question, &demands));
+    add(demands.hides_labels(), "The nodes are anonymous: they have no self.label.");
+    add(
+        demands.banned.contains(&Feature::Prev),
+        "The ring is one-way: a node may send only to NEXT.",
+    );
+    add(
+        run.ports == Some(PortOrder::Scrambled),
+        "Each node's ports are numbered at random, so they tell no direction.",
+    );
+    add(!setup.everyone_starts(), &starters(question));
+    add(
+        run.elections.is_some(),
+        "A node may be told to hold another election, by a call of on_election().",
+    );
     add(lists(&search.vary, Varied::Starters), "Any set of nodes may start.");
     add(!setup.fifo, "Messages on a link may overtake each other.");
     add(!setup.is_faultless(), "It must work with the faults that are shown, and without them.");
@@ -97,7 +139,7 @@ pub fn rules(question: &Scenario) -> Result<Vec<String>> {
         add(count > 0, &format!("Up to {} {fault}, at any moment.", counted(count.into(), noun)));
     }
     add(
-        has_terms,
+        has_terms && is_judged,
         "The network may split, and the leader may crash. Once a majority can talk, one leader \
          must be elected and keep its term.",
     );
@@ -110,10 +152,32 @@ pub fn rules(question: &Scenario) -> Result<Vec<String>> {
             &format!("No run on n nodes{links} may send more than {} messages{until}.", bound.text),
         );
     }
-    let banned = demands.banned.iter().filter(|&&feature| feature != Feature::Label);
+    let banned =
+        demands.banned.iter().filter(|feature| ![Feature::Label, Feature::Prev].contains(feature));
     let banned = joined(banned.copied().map(feature_name), " or ");
     add(!banned.is_empty(), &format!("It may not use {banned}."));
+    add(tested::has_tests(question), tested::rule(question));
     Ok(rules)
+}
+
+fn starters(question: &Scenario) -> String {
+    let setup = question.setup();
+    match (&setup.starters, setup.random_wakes) {
+        (Starters::Random(count), (first, last)) if last > 0 => format!(
+            "The starters are {} at random, which wake between tick {first} and tick {last}.",
+            counted((*count).into(), "node")
+        ),
+        _ => "Not every node starts by itself.".into(),
+    }
+}
+
+fn winners(elect: Option<Elect>, leaders: u32) -> String {
+    let who = match elect {
+        Some(Elect::Any) => "Exactly self.k nodes must win, no matter which",
+        Some(Elect::Min) => "The nodes with the self.k smallest labels must win",
+        _ => "The nodes with the self.k largest labels must win",
+    };
+    format!("{who}. Here self.k is {leaders}.")
 }
 
 fn winner(elect: Option<Elect>, has_terms: bool) -> &'static str {
@@ -147,10 +211,10 @@ fn networks_and_labels(question: &Scenario, demands: &Demands) -> String {
         _ => "networks of this kind and of many sizes",
     };
     let labels = match demands.hides_labels() {
-        true => "The nodes are anonymous: they all have the same label.",
-        false => "The labels are distinct whole numbers, and may be 0, negative or very large.",
+        true => "",
+        false => " The labels are distinct whole numbers, and may be 0, negative or very large.",
     };
-    format!("It is tried on {networks}. {labels}")
+    format!("It is tried on {networks}.{labels}")
 }
 
 fn timing(timing: Option<ProgramTiming>) -> &'static str {

@@ -26,7 +26,8 @@ struct Compared {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum Form {
     Program,
-    /// A number or words, which can agree by chance.
+    Text,
+    /// A number or a formula, which can agree by chance.
     Number,
     Labels,
 }
@@ -36,10 +37,19 @@ fn code(source: &str) -> String {
     hustings_python::code_tokens(source).join(" ")
 }
 
+/// A text without its capitals, numbers, signs and spacing. Nothing is left of a short one, since
+/// two students may write that by chance.
+fn words(text: &str) -> String {
+    const FEWEST_LETTERS: usize = 80;
+    let letters = String::from_iter(text.to_lowercase().chars().filter(|it| it.is_alphabetic()));
+    if letters.chars().count() < FEWEST_LETTERS { String::new() } else { letters }
+}
+
 impl Compared {
     fn new(mark: &QuestionMark, question: &Scenario) -> Self {
         let form = match Kind::of(question) {
             Some(Kind::Program) => Form::Program,
+            Some(Kind::Text) => Form::Text,
             Some(Kind::Winner | Kind::Worst | Kind::Best | Kind::Survivors | Kind::Break) => {
                 Form::Labels
             }
@@ -48,9 +58,12 @@ impl Compared {
         let mut text = mark.answer.clone();
         if form == Form::Program {
             text = code(&text);
-            if text == code(program::starting_text(question)) {
+            if text == code(&program::starting_text(question)) {
                 text.clear();
             }
+        }
+        if form == Form::Text {
+            text = words(&text);
         }
         let own = question.values();
         let is_wrong = matches!(mark.status, MarkStatus::Wrong | MarkStatus::Unreadable);
@@ -84,7 +97,7 @@ impl Paper {
         match (own.form, &own.foreign[..]) {
             // Counts often agree by chance, so another answer must point to the same student.
             (Form::Number, _) => {
-                let mut others = (0..self.0.len()).filter(|&at| self.0[at].form != Form::Number);
+                let mut others = (0..self.0.len()).filter(|&at| self.0[at].form == Form::Labels);
                 is_theirs && others.any(|at| self.fits(other, at))
             }
             (_, []) => false,
@@ -97,12 +110,12 @@ impl Paper {
     pub fn flags(&self, class: &[(String, &Self)]) -> Vec<String> {
         let mut flags = Vec::new();
         for (at, own) in self.0.iter().enumerate() {
-            let is_program = own.form == Form::Program;
-            if own.hash.is_none() || own.is_right && !is_program {
+            let is_written = matches!(own.form, Form::Program | Form::Text);
+            if own.hash.is_none() || own.is_right && !is_written {
                 continue;
             }
             let is_alike = |other: &Self| {
-                if is_program { own.hash == other.0[at].hash } else { self.fits(other, at) }
+                if is_written { own.hash == other.0[at].hash } else { self.fits(other, at) }
             };
             let others =
                 class.iter().filter(|(_, other)| !std::ptr::eq(self, *other) && is_alike(other));
@@ -110,10 +123,10 @@ impl Paper {
             others.sort();
             others.dedup();
             if !others.is_empty() {
-                let what = if is_program {
-                    "the same program as"
-                } else {
-                    "the answer fits the labels of"
+                let what = match own.form {
+                    Form::Program => "the same program as",
+                    Form::Text => "the same words as",
+                    Form::Number | Form::Labels => "the answer fits the labels of",
                 };
                 flags.push(format!("Q{}: {what} {}.", at + 1, listed(others.into_iter().cloned())));
             }

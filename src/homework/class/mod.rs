@@ -3,6 +3,7 @@
 //! Add the files, call [`Class::read_next`] until all are read, mark each of [`Class::unmarked`]
 //! anywhere and in any order, and then ask for a [`Class::report`].
 
+mod by_hand;
 mod files;
 mod flags;
 mod gradebook;

@@ -6,7 +6,7 @@ use super::names::key;
 use super::roster::Roster;
 use super::row::{Context, Decision, Row, RowStatus};
 use super::sent::Sent;
-use super::{owners, spreadsheet};
+use super::{by_hand, owners, spreadsheet};
 use crate::homework::assignment::Assignment;
 use crate::homework::marks::points;
 use crate::homework::student::folded;
@@ -47,6 +47,8 @@ pub struct ReportOptions {
     /// What grades are scaled to, where the class list does not say.
     pub out_of: String,
     pub decisions: Vec<Decision>,
+    /// The text of an earlier CSV, in which the lecturer has marked answers that wait.
+    pub by_hand: String,
 }
 
 pub fn report(
@@ -69,9 +71,14 @@ pub fn report(
     };
     let handed_in = HashSet::from_iter(sent.iter().filter_map(Sent::claimed_id).map(key));
     let roster = list.map(|list| Roster::new(list, &handed_in)).transpose()?;
-    let rows = rows(sheet, sent, roster.as_ref(), &options.decisions);
+    let rows_with = |decisions: &[Decision]| rows(sheet, sent, roster.as_ref(), decisions);
+    let mut rows = rows_with(&options.decisions);
+    if !options.by_hand.is_empty() {
+        let typed = by_hand::decisions(&options.by_hand, &rows)?;
+        rows = rows_with(&[&options.decisions[..], &typed].concat());
+    }
     let mut marks = ClassMarks {
-        csv: spreadsheet::write(&rows, sheet.questions.len(), &options.page, separator),
+        csv: spreadsheet::write(&rows, &sheet.questions, &options.page, separator),
         summary: summary(&rows),
         rows,
         ..ClassMarks::default()

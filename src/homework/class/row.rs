@@ -4,7 +4,7 @@ use super::names::key;
 use super::owners::{Item, Student};
 use super::roster::Member;
 use super::sent::{Content, Marked};
-use crate::homework::marks::QuestionMark;
+use crate::homework::marks::{self, MarkStatus, QuestionMark};
 use crate::text::{counted, listed};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -205,7 +205,7 @@ impl Context<'_> {
         let row_mark = |(mark, question): (&QuestionMark, &String)| {
             let decision = self.decision(&candidate.key, question);
             let by_hand = decision.and_then(|it| it.points_within(mark.out_of.into()));
-            let own = (!mark.status.is_open()).then_some(f64::from(mark.score));
+            let own = (!mark.status.is_open()).then_some(mark.score);
             RowMark {
                 mark: mark.clone(),
                 question: question.clone(),
@@ -234,12 +234,17 @@ impl Context<'_> {
             }));
         }
         // Where every version earns the same, there is nothing to choose.
-        let points =
-            |candidate| Vec::from_iter(self.marks(candidate).iter().map(|mark| mark.points));
+        // A text is marked in one version only, so its words are compared in place of its points.
+        let points = |candidate| {
+            let marks = self.marks(candidate).into_iter();
+            Vec::from_iter(
+                marks.filter(|it| it.mark.status != MarkStatus::Waiting).map(|it| it.points),
+            )
+        };
         let rivals =
             candidates.iter().filter(|other| !other.item.is_foreign || shown.item.is_foreign);
-        let must_choose =
-            !self.is_accepted(shown) && rivals.clone().any(|other| points(other) != points(shown));
+        let differs = |other| points(other) != points(shown) || texts(other) != texts(shown);
+        let must_choose = !self.is_accepted(shown) && rivals.clone().any(differs);
 
         let mut reasons = Vec::new();
         if must_choose {
@@ -294,9 +299,13 @@ impl Decision {
 }
 
 fn total(marks: &[RowMark]) -> f64 {
-    let sum = marks.iter().filter_map(|mark| mark.points).fold(0.0, |sum, points| sum + points);
-    // Sums of tenths are not exact.
-    (sum * 1e6).round() / 1e6
+    marks::total(marks.iter().filter_map(|mark| mark.points))
+}
+
+/// The answers that only the lecturer can mark.
+fn texts<'a>(candidate: &Candidate<'a>) -> Vec<&'a str> {
+    let marks = candidate.marked.marks.questions.iter();
+    marks.filter(|mark| mark.status == MarkStatus::Waiting).map(|mark| &mark.answer[..]).collect()
 }
 
 /// Of things that have no marks, the one that was most likely meant as the hand-in.

@@ -1,6 +1,8 @@
 //! The marks as CSV, written for Excel.
 
 use super::row::{Row, RowMark, RowStatus};
+use crate::Scenario;
+use crate::drivers::exercise::Kind;
 use crate::homework::marks::MarkStatus;
 
 /// Excel's limit on a cell is 32,767 characters.
@@ -32,23 +34,28 @@ pub fn number(value: f64) -> String {
 
 /// The reason for a mark. One that the lecturer has changed is no longer the reason.
 pub fn reason(mark: &RowMark) -> String {
-    let is_changed = mark.is_by_hand
-        && (mark.mark.status.is_open() || mark.points != Some(mark.mark.score.into()));
+    let is_changed =
+        mark.is_by_hand && (mark.mark.status.is_open() || mark.points != Some(mark.mark.score));
     let own = match mark.points {
         Some(points) if is_changed => {
             format!("{} of {}, marked by hand.", number(points), mark.mark.out_of)
         }
+        None if mark.mark.status == MarkStatus::Waiting => "Waiting to be marked.".into(),
         _ => mark.mark.feedback.clone(),
     };
     format!("{own} {}", mark.comment).trim().into()
 }
 
 /// `page` is the address that each link's `#` follows.
-pub fn write(rows: &[Row], questions: usize, page: &str, separator: &str) -> String {
+pub fn write(rows: &[Row], questions: &[Scenario], page: &str, separator: &str) -> String {
     let first = ["Student", "Name", "Status", "Score", "Out of", "Reason", "Flags"];
     let mut header = first.map(String::from).to_vec();
-    for at in 1..=questions {
+    let is_text = |question| Kind::of(question) == Some(Kind::Text);
+    for (question, at) in questions.iter().zip(1..) {
         header.extend(["mark", "reason", "replay"].map(|it| format!("Q{at} {it}")));
+        if is_text(question) {
+            header.extend(["answer", "comment"].map(|it| format!("Q{at} {it}")));
+        }
     }
     header.push("Source".into());
     // An Excel that expects semicolons has decimal commas.
@@ -66,8 +73,11 @@ pub fn write(rows: &[Row], questions: usize, page: &str, separator: &str) -> Str
             cell(format!("{} {}", row.reason, row.comment).trim()),
             cell(&row.flags.join(" ")),
         ];
-        for mark in &row.questions {
+        for (mark, question) in row.questions.iter().zip(questions) {
             cells.extend([points(mark.points), cell(&reason(mark)), cell(&replay(mark, page))]);
+            if is_text(question) {
+                cells.extend([cell(&mark.mark.answer), cell(&mark.comment)]);
+            }
         }
         cells.resize(header.len() - 1, String::new());
         cells.push(cell(&row.source));

@@ -62,7 +62,7 @@ fn answers_may_be_json_values_and_nothing_else_in_a_hand_in_counts() {
     let numbers =
         |text: &str| Vec::from_iter(text.split(", ").map(|it| it.parse::<i64>().unwrap()));
     let answers = json!([numbers(&right[0]), numbers(&right[1])[0], numbers(&right[2])]);
-    assert_eq!(marks(json!({ "student": 1001, "answers": answers })).unwrap().score, 6);
+    assert_eq!(marks(json!({ "student": 1001, "answers": answers })).unwrap().score, 6.0);
 
     let forged = json!({
         "student": "1001", "score": 6, "correct": true, "answers": [null, { "correct": true }],
@@ -70,7 +70,7 @@ fn answers_may_be_json_values_and_nothing_else_in_a_hand_in_counts() {
     });
     let forged = marks(forged).unwrap();
     let statuses = Vec::from_iter(forged.questions.iter().map(|mark| mark.status));
-    assert_eq!((forged.score, forged.out_of), (0, 6));
+    assert_eq!((forged.score, forged.out_of), (0.0, 6));
     assert_eq!(statuses, [MarkStatus::Blank, MarkStatus::Unreadable, MarkStatus::Blank]);
     for bad in [
         json!({ "answers": [] }),

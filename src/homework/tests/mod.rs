@@ -5,6 +5,8 @@ mod gradebook;
 mod hand_ins;
 mod programs;
 mod sheets;
+mod tested;
+mod values;
 mod vetting;
 pub mod zips;
 

@@ -45,7 +45,7 @@ fn copied_answers_earn_almost_nothing() {
     let (sheet, copied) = (three_questions(), right_answers("s1000"));
     let mut right = [0; 3];
     for student in students(120) {
-        assert_eq!(mark(&sheet, &honest(&student)).unwrap().score, 6, "{student}");
+        assert_eq!(mark(&sheet, &honest(&student)).unwrap().score, 6.0, "{student}");
         let marks = mark(&sheet, &HandIn::new(&sheet, &student, copied.clone()).unwrap()).unwrap();
         (0..3).for_each(|at| right[at] += usize::from(marks.questions[at].correct));
     }
@@ -90,12 +90,12 @@ fn a_sheet_can_be_corrected_after_it_has_been_answered() {
     corrected.questions[0] =
         corrected.questions[0].with(&[("prompt", "Who?"), ("points", "10")]).unwrap();
     corrected.questions.reverse();
-    assert_eq!(mark(&corrected, &hand_in).unwrap().score, 15);
+    assert_eq!(mark(&corrected, &hand_in).unwrap().score, 15.0);
 
     // Only the question whose run has changed is lost, and it says so.
     corrected.questions[1] = corrected.questions[1].with(&[("topology", "ring:9")]).unwrap();
     let marks = mark(&corrected, &hand_in).unwrap();
-    assert!(marks.score == 13 && marks.questions[1].status.is_open(), "{marks:?}");
+    assert!(marks.score == 13.0 && marks.questions[1].status.is_open(), "{marks:?}");
     corrected.seed += 1;
     assert!(mark(&corrected, &hand_in).unwrap_err().message.contains("another sheet"));
 }
@@ -110,12 +110,12 @@ fn questions_about_one_run_never_take_each_other_s_answers() {
     let answers = vec!["labels=3,1,3".into(), "faults=link:0-1".into()];
     let hand_in = HandIn::new(&asked, "s1001", answers).unwrap();
     let score = |sheet: &Assignment| mark(sheet, &hand_in).map(|marks| marks.score).ok();
-    assert_eq!([score(&asked), score(&sheet(&[losses, repeats]))], [Some(3); 2]);
+    assert_eq!([score(&asked), score(&sheet(&[losses, repeats]))], [Some(3.0); 2]);
 
     let mut saved = Assignment::from_file(&asked.to_file()).unwrap();
     saved.questions.remove(0);
     saved.questions[0] = saved.questions[0].with(&[("points", "7")]).unwrap();
-    assert_eq!(score(&Assignment::from_file(&saved.to_file()).unwrap()), Some(7));
+    assert_eq!(score(&Assignment::from_file(&saved.to_file()).unwrap()), Some(7.0));
     // By hand, with nothing left to say which one it was, it is not guessed.
     assert_eq!(score(&sheet(&[losses])), None);
 }
@@ -136,7 +136,7 @@ fn answers_are_read_as_students_type_them() {
         "(5, 4, 3) (5)",
         "round 1: 5, 4, 3 round 2: 5",
     ] {
-        assert_eq!(marks([traced, "300, 200 and 100"]).score, 2, "{traced}");
+        assert_eq!(marks([traced, "300, 200 and 100"]).score, 2.0, "{traced}");
     }
     for (order, words) in [("300 200", "leaves out 100"), ("1 2 300", "does not have 1 and 2")] {
         assert!(marks(["", order]).questions[1].feedback.contains(words), "{order}");
@@ -154,7 +154,7 @@ fn a_program_is_not_failed_for_an_idle_import_or_its_kind_of_space() {
         (format!("from random import *\n{plain}"), 0),
     ] {
         let hand_in = HandIn::new(&asked, "s1", vec![source.clone()]).unwrap();
-        assert_eq!(mark(&asked, &hand_in).unwrap().score, score, "{source}");
+        assert_eq!(mark(&asked, &hand_in).unwrap().score, f64::from(score), "{source}");
     }
 }
 
@@ -192,7 +192,7 @@ fn a_bad_sheet_is_refused_with_the_cause() {
         (&one(r#"{ "exercise": "count", "topology": "ring:1000" }"#), "256 nodes"),
         (&one(r#"{ "exercise": "survivors" }"#), "no phases"),
         (&one(r#"{ "exercise": "program", "bound": "O(n log n)" }"#), "with its constants"),
-        (&one(r#"{ "exercise": "program", "k": 2, "algorithm": "chang-roberts" }"#), "one leader"),
+        (&one(r#"{ "exercise": "program", "elect": "none" }"#), "there are none"),
         (&one(r#"{ "exercise": "count", "elect": "any" }"#), "use max or min"),
     ] {
         let error =

@@ -1,16 +1,18 @@
 //! Tries a question on some made-up students before it is set. It refuses one that cannot be
 //! answered, is already solved, or depends on a draw that students cannot see.
 
+mod formulas;
+mod programs;
 mod witness;
 
 use super::instance::instance;
-use crate::drivers::exercise::{Kind, breaking, marked, order, prediction, program};
+use crate::drivers::exercise::{Kind, breaking, marked, names, order, prediction, value};
 use crate::drivers::task::Fuel;
+use crate::drivers::testing::TestResult;
 use crate::drivers::trouble::Period;
 use crate::engine::rng::{Random, Stream};
-use crate::engine::{Fact, Family, Fault, Labels, NEVER, Target, Tosses};
-use crate::scenario::choices::Feature;
-use crate::scenario::lists;
+use crate::engine::{Fact, Fault, Labels, NEVER, Target, Tosses};
+use crate::text::joined;
 use crate::{Error, Result, Scenario};
 use serde::Serialize;
 
@@ -22,6 +24,9 @@ const FIRST_SEED: u32 = 1000;
 const GUESSED_ORDERS: u32 = 100;
 /// A share of students that is worth a caveat.
 const NOTABLE: f64 = 0.05;
+/// The students whose answers the author is shown.
+const EXAMPLES: usize = 3;
+const FAILED_SOLUTION: &str = "Your own solution would not get the mark.";
 
 /// What is wrong with a question. It may be set if there is no `refusal`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -30,10 +35,31 @@ pub struct Vetting {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "web", tsify(optional))]
     pub refusal: Option<String>,
+    /// Where the refusal is, if it is about a line of Python.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "web", tsify(optional))]
+    pub mistake: Option<RefusedLine>,
     /// What its author should know.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "web", tsify(optional))]
     pub caveat: Option<String>,
+    /// What the right answer is, for its author to compare with what was meant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "web", tsify(optional))]
+    pub example: Option<String>,
+    /// How the author's own solution does in each test.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "web", tsify(optional))]
+    pub tests: Vec<TestResult>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+pub struct RefusedLine {
+    /// `tests`, `hidden` or `solution`.
+    pub key: String,
+    /// From 1.
+    pub line: u32,
 }
 
 fn refusal<T>(why: impl Into<String>) -> Result<T> {
@@ -44,16 +70,18 @@ fn refusal<T>(why: impl Into<String>) -> Result<T> {
 struct Student {
     question: Scenario,
     /// The right answer or, for an order, its cost. It is empty for the kinds that have many answers.
-    answer: Vec<Vec<i64>>,
+    answer: String,
 }
 
 /// `solution` is the author's own answer, to the question with the labels that the author sees.
 pub async fn vetted(question: Scenario, solution: Option<String>, fuel: Fuel) -> Vetting {
     let solution = solution.as_deref().filter(|text| !text.trim().is_empty());
-    match try_out(&question, solution, &fuel).await {
-        Ok(caveat) => Vetting { refusal: None, caveat },
-        Err(error) => Vetting { refusal: Some(error.message), caveat: None },
-    }
+    let found = try_out(&question, solution, &fuel).await;
+    found.unwrap_or_else(|Error { key, message, line, .. }| Vetting {
+        refusal: Some(message),
+        mistake: line.map(|line| RefusedLine { key, line }),
+        ..Vetting::default()
+    })
 }
 
 #[cfg(test)]
@@ -62,36 +90,26 @@ pub fn vet(question: &Scenario, solution: Option<&str>) -> Vetting {
     crate::drivers::task::Task::new(|fuel| vetted(question.clone(), solution, fuel)).finish()
 }
 
-/// Gives the caveat, if there is one.
-async fn try_out(
-    question: &Scenario,
-    solution: Option<&str>,
-    fuel: &Fuel,
-) -> Result<Option<String>> {
+async fn try_out(question: &Scenario, solution: Option<&str>, fuel: &Fuel) -> Result<Vetting> {
     let kind = Kind::needed(question)?;
+    names::check(question)?;
+    match kind {
+        Kind::Program => return programs::try_out(question, solution, fuel).await,
+        Kind::Formula => return formulas::try_out(&instance(question, 0)?, fuel).await,
+        _ => {}
+    }
     let mut students = Vec::new();
     for number in 0..STUDENTS {
-        students.push(student(question, kind, number)?);
+        students.push(student(question, kind, number, fuel).await?);
         fuel.pause().await;
     }
-    let caveat = caveat(question, kind, &students)?;
+    let mut found = Vetting { caveat: caveat(question, kind, &students)?, ..Vetting::default() };
     let own = &students[0].question;
-    // A starting text may have gaps that keep it from loading.
-    if kind == Kind::Program
-        && marked(own, program::starting_text(own), fuel).await.is_ok_and(|mark| mark.correct)
-    {
-        return refusal(
-            "This question is already solved: the text that students start from gets the mark. Take the solution out of it.",
-        );
-    }
     match (kind, solution) {
-        (Kind::Break | Kind::Program, Some(solution)) => {
+        (Kind::Break, Some(solution)) => {
             let mark = marked(question, solution, fuel).await?;
             if !mark.correct {
-                return refusal(format!(
-                    "Your own solution would not get the mark. {}",
-                    mark.reason
-                ));
+                return refusal(format!("{FAILED_SOLUTION} {}", mark.reason));
             }
         }
         (Kind::Break, None) if !witness::has_failing_run(own, fuel).await? => {
@@ -99,17 +117,20 @@ async fn try_out(
                        changes, or change the network.";
             return Err(Error::new("allow", why));
         }
-        (Kind::Program, None) if !witness::has_algorithm(own, fuel).await? => {
-            return refusal(
-                "No built-in algorithm does all that this question demands, so it may have no answer. Loosen the bound or the faults, or give a solution of your own.",
-            );
+        (Kind::Value, _) => {
+            let answers = joined(students[..EXAMPLES].iter().map(|it| &it.answer), "; ");
+            let order = match value::expected(own, fuel).await?.needs_order() {
+                true => " The order counts. If it should not, ask for a set(…).",
+                false => "",
+            };
+            found.example = Some(format!("Three students' answers: {answers}.{order}"));
         }
         _ => {}
     }
-    Ok(caveat)
+    Ok(found)
 }
 
-fn student(question: &Scenario, kind: Kind, number: u32) -> Result<Student> {
+async fn student(question: &Scenario, kind: Kind, number: u32, fuel: &Fuel) -> Result<Student> {
     let own = instance(question, number)?;
     let answer = match kind {
         Kind::Break if breaking::fails_as_it_is(&own)? => {
@@ -117,29 +138,27 @@ fn student(question: &Scenario, kind: Kind, number: u32) -> Result<Student> {
                 "This question is already solved: the election fails as it is. Start from a run that goes well.",
             );
         }
-        Kind::Break | Kind::Program => Vec::new(),
-        _ => without_draws(&own, kind, number)?,
+        Kind::Break | Kind::Text => String::new(),
+        _ => without_draws(&own, kind, number, fuel).await?,
     };
     Ok(Student { question: own, answer })
 }
 
 /// What decides the mark, for the kinds that have one right answer.
-fn outcome(own: &Scenario, kind: Kind) -> Result<Vec<Vec<i64>>> {
-    Ok(match kind.predicts() {
-        true => prediction::truth(own, kind)?.0,
-        false => vec![order::cost(own).map(|cost| cost as i64).into_iter().collect()],
+async fn outcome(own: &Scenario, kind: Kind, fuel: &Fuel) -> Result<String> {
+    Ok(match kind {
+        Kind::Value => value::expected(own, fuel).await?.text,
+        _ if kind.predicts() => prediction::written(&prediction::truth(own, kind)?.0),
+        _ => joined(order::cost(own), ""),
     })
 }
 
 /// The outcome, if it is the same whatever the seed draws and without a schedule.
-fn without_draws(own: &Scenario, kind: Kind, student: u32) -> Result<Vec<Vec<i64>>> {
+async fn without_draws(own: &Scenario, kind: Kind, student: u32, fuel: &Fuel) -> Result<String> {
     let unscheduled = order::rearrangeable(own)?;
-    let answer = outcome(if kind.arranges() { &unscheduled } else { own }, kind)?;
-    let depends_on = |Draw { what, cure }| {
-        refusal(format!("The answer depends on {what}, which students cannot see. {cure}."))
-    };
-    if outcome(&unscheduled, kind)? != answer {
-        return depends_on(Draw { what: "the schedule or the fixed coins", cure: "Remove them" });
+    let answer = outcome(if kind.arranges() { &unscheduled } else { own }, kind, fuel).await?;
+    if outcome(&unscheduled, kind, fuel).await? != answer {
+        return Draw { what: "the schedule or the fixed coins", cure: "Remove them" }.refusal();
     }
     let draw = Draw::of(own);
     // The picture shows the weights that the seed draws.
@@ -147,10 +166,8 @@ fn without_draws(own: &Scenario, kind: Kind, student: u32) -> Result<Vec<Vec<i64
         return Ok(answer);
     }
     for seed in (0..SEEDS).map(|step| FIRST_SEED + SEEDS * student + step) {
-        if outcome(&instance(&unscheduled.reseeded(seed), 0)?, kind)? != answer {
-            let unknown =
-                Draw { what: "what the seed draws", cure: "Ask another kind of question" };
-            return depends_on(draw.unwrap_or(unknown));
+        if outcome(&instance(&unscheduled.reseeded(seed), 0)?, kind, fuel).await? != answer {
+            return draw.unwrap_or(Draw::UNKNOWN).refusal();
         }
     }
     Ok(answer)
@@ -163,6 +180,14 @@ struct Draw {
 }
 
 impl Draw {
+    const UNKNOWN: Self =
+        Self { what: "what the seed draws", cure: "Ask another kind of question" };
+
+    fn refusal<T>(self) -> Result<T> {
+        let Self { what, cure } = self;
+        refusal(format!("The answer depends on {what}, which students cannot see. {cure}."))
+    }
+
     fn of(scenario: &Scenario) -> Option<Self> {
         let setup = scenario.setup();
         let (what, cure) = if setup.draws_starters_or_faults() {
@@ -173,6 +198,8 @@ impl Draw {
             ("the algorithm's coins", "Ask another kind of question")
         } else if setup.delay.min < setup.delay.max {
             ("random delays", "Give every message the same delay")
+        } else if setup.parameters.by_key("timeouts").is_some() {
+            ("random time-outs", "Give each node its own, under Fixed time-outs")
         } else {
             return None;
         };
@@ -185,12 +212,7 @@ fn caveat(question: &Scenario, kind: Kind, students: &[Student]) -> Result<Optio
     let setup = question.setup();
     let percent = |share: f64| (100.0 * share).round();
     let caveat = match kind {
-        Kind::Program => {
-            let is_free = !lists(&question.given().run.without, Feature::Neighbours);
-            let is_complete = setup.topology.family() == Family::Complete;
-            let text = "With self.neighbours, a node here can tell who wins without a message. Consider forbidding it.";
-            return Ok((is_free && is_complete && setup.is_faultless()).then(|| text.into()));
-        }
+        Kind::Text => return Ok(None),
         Kind::Worst | Kind::Best => {
             let share = share_of_solutions(question, kind, students)?;
             (share >= NOTABLE).then(|| {
@@ -211,7 +233,7 @@ fn caveat(question: &Scenario, kind: Kind, students: &[Student]) -> Result<Optio
             _ => None,
         },
     };
-    if matches!(setup.labels, Labels::Listed { .. }) {
+    if matches!(setup.labels, Labels::Listed { .. }) && share_alike(students) == 1.0 {
         let text = "The labels are listed, so every student has the same question and can copy the answer.";
         return Ok(Some(text.into()));
     }
@@ -221,7 +243,7 @@ fn caveat(question: &Scenario, kind: Kind, students: &[Student]) -> Result<Optio
 fn is_won_by_the_best(Student { question, answer }: &Student) -> bool {
     let labels = question.values().into_iter();
     let best = if question.setup().elect_min { labels.min() } else { labels.max() };
-    question.setup().is_faultless() && answer.concat() == best.as_slice()
+    question.setup().is_faultless() && *answer == joined(best, "")
 }
 
 fn falls_to_one_fault(own: &Scenario) -> bool {

@@ -6,5 +6,6 @@ choice! {
     ExerciseKind {
         Winner = "winner", Count = "count", Worst = "worst", Best = "best",
         Survivors = "survivors", Break = "break", Program = "program",
+        Value = "value", Formula = "formula", Text = "text",
     }
 }

@@ -44,6 +44,7 @@ export function BreakAnswer(props: BreakProps): JSX.Element {
     return isSame ? "" : engine.readAnswer(asked, engine.toLink(runOf(keys)));
   };
   lab.guard = answerFor;
+  lab.allowed = question.allowed;
 
   const canIntervene = question.changes.some((key) => key === "faults" || key === "schedule");
   const parts = {
@@ -106,9 +107,11 @@ export function BreakAnswer(props: BreakProps): JSX.Element {
           </div>
           <div class="row">
             {props.children}
-            <Button off={!lab.history.canUndo} onClick={() => lab.history.undo()}>
-              Undo
-            </Button>
+            {!lab.showsHistory && (
+              <Button off={!lab.history.canUndo} onClick={() => lab.history.undo()}>
+                Undo
+              </Button>
+            )}
             <Button off={!answer} onClick={() => open("")}>
               Start again
             </Button>

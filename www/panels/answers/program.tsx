@@ -3,10 +3,12 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Keys } from "../../../build/bindings.js";
 import { isCrash } from "../../engine/instance.js";
+import { without } from "../../state/keys.js";
 import type { Refusal } from "../../types.js";
 import { LabContext } from "../../ui/context.js";
 import { Editor, type Mistake } from "../../ui/editor/index.js";
 import { Watching } from "../../views/watch/model.js";
+import { TestResults } from "../test-results.js";
 import { Explanation, Network, Said, useInnerLab } from "./inner.js";
 import type { AnswerProps } from "./props.js";
 
@@ -59,13 +61,20 @@ export function ProgramAnswer(props: AnswerProps & { judged?: boolean; replay?: 
     () => (status?.endKnown ? player?.report(0)?.problems.find(({ kind }) => kind === "error") : undefined),
     [player, status?.endKnown],
   );
+  const visible = useMemo(() => without(scenario, ["hidden", "draft"]), [scenario]);
+  const bench = useRef<HTMLDivElement>(null);
+  const play = (link: string): void => {
+    if (!lab.attempt(() => show(lab.engine.read(link)))) return;
+    lab.use(Watching).play(true);
+    bench.current?.querySelector(".network")?.scrollIntoView({ block: "nearest" });
+  };
   const type = (typed: string): void => {
     setEmptied(typed === "");
     props.change(typed === question.start ? "" : typed);
   };
   return (
     <LabContext.Provider value={lab}>
-      <div class="bench programming">
+      <div ref={bench} class="bench programming">
         <div class="work">
           <Editor
             label="Your program"
@@ -79,6 +88,7 @@ export function ProgramAnswer(props: AnswerProps & { judged?: boolean; replay?: 
           />
           <Said />
         </div>
+        {scenario.tests && <TestResults keys={visible} answer={text} play={play} />}
         <Network />
         <Explanation />
       </div>

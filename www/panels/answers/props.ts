@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Keys, Question } from "../../../build/bindings.js";
+import type { Keys, KindOption, Question } from "../../../build/bindings.js";
 import { isCrash } from "../../engine/instance.js";
 import type { Lab } from "../../state/lab.js";
 
@@ -16,6 +16,16 @@ export interface AnswerProps {
   submit?(): void;
   /** A button beside the answer. */
   children?: ComponentChildren;
+}
+
+/** What the control for one of a question's options is given. */
+export interface OptionProps {
+  option: KindOption;
+  /** As typed. It is empty if the key is not given. */
+  value: string;
+  set(value: string): void;
+  /** The names of the nodes. */
+  nodes: string[];
 }
 
 /** An answer in its clean form, or why it cannot be read. Nothing is run, so this tells nothing of the mark. */

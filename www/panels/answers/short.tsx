@@ -1,14 +1,17 @@
-// The answers that fit on a line: a label, a count, an order, and the survivors of each phase.
+// The answers that have no run of their own: a value, a formula, words, an order, and each phase's survivors.
 import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { useLab } from "../../ui/context.js";
 import { Button, Field, toggled } from "../../ui/fields.js";
+import { Formula } from "../../ui/prose.js";
 import { Tiles } from "../../ui/tiles.js";
 import { type AnswerProps, reading } from "./props.js";
 
 export function ShortAnswer(props: AnswerProps): JSX.Element {
   const { kind } = props.question;
   if (kind === "survivors") return <Survivors {...props} />;
+  if (kind === "formula") return <FormulaLine {...props} />;
+  if (kind === "text") return <Words {...props} />;
   return isOrder(kind) ? <Order {...props} /> : <Line title="Your answer" {...props} />;
 }
 
@@ -39,6 +42,7 @@ function Line({
             id={id}
             type="text"
             autocomplete="off"
+            autocapitalize="off"
             spellcheck={false}
             value={answer}
             onInput={({ currentTarget }) => change(currentTarget.value)}
@@ -51,12 +55,47 @@ function Line({
   );
 }
 
+/** Shows the formula typeset, so that a missing bracket can be seen. */
+function FormulaLine(props: AnswerProps): JSX.Element {
+  const clean = useClean(props);
+  return (
+    <>
+      <Line title="Your formula" {...props} />
+      <div class="read-as">
+        {clean && (
+          <>
+            <span class="hint">Read as</span>
+            <Formula text={clean} display />
+          </>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Words({ question, answer, change }: AnswerProps): JSX.Element {
+  return (
+    <Field title="Your answer" help={question.hint}>
+      {(id) => (
+        <textarea
+          id={id}
+          class="prose words"
+          rows={7}
+          value={answer}
+          onInput={({ currentTarget }) => change(currentTarget.value)}
+        />
+      )}
+    </Field>
+  );
+}
+
 function Order(props: AnswerProps): JSX.Element {
   const clean = useClean(props);
   const labels = clean ? clean.split(",") : props.question.labels;
   return (
     <>
       <Tiles labels={labels} arrange={(order) => props.change(order.join(", "))} />
+      <p class="hint">Drag the labels into order, or move one with the arrow keys.</p>
       <Line title="Your order" {...props} />
     </>
   );

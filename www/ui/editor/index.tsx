@@ -3,10 +3,12 @@ import type { ComponentChildren, JSX } from "preact";
 import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Engine } from "../../engine/instance.js";
 import { useLab } from "../context.js";
-import { Button, FileInput } from "../fields.js";
+import { Button, FileButton } from "../fields.js";
 import { bytesOf, download, openFile } from "../files.js";
 import { className, grouped } from "../format.js";
+import { IconButton, type IconName } from "../icon.js";
 import type { CodeView, Memory, Ran } from "./codemirror.js";
+import { isTests } from "./reference.js";
 
 export type { Memory, Ran };
 
@@ -46,7 +48,7 @@ export interface EditorProps {
 
 /** `class ChangRoberts(Node)` is saved as chang_roberts.py. */
 function fileName(source: string): string {
-  const name = className(source) ?? "election";
+  const name = isTests(source) ? "tests" : (className(source) ?? "election");
   return `${name.replaceAll(/([a-z\d])([A-Z])/g, "$1_$2").toLowerCase()}.py`;
 }
 
@@ -60,7 +62,7 @@ export function Editor(props: EditorProps): JSX.Element {
   const { value, ran, mistake, label = "Python program" } = props;
   const wrongLine = mistake?.line ?? props.failedAt;
   const lab = useLab();
-  const { maxBytes } = useMemo(() => lab.engine.programs(), []);
+  const { maxBytes, stubs } = useMemo(() => lab.engine.programs(), []);
   const parent = useRef<HTMLDivElement>(null);
   const hint = useId();
   const [code, setCode] = useState<CodeView>();
@@ -120,32 +122,36 @@ export function Editor(props: EditorProps): JSX.Element {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
   };
   /** These leave the focus in the text, so that a phone's keyboard stays open. */
-  const tool = (name: string, sign: string, act: () => void, kind = ""): JSX.Element => (
-    <Button
+  const tool = (name: string, icon: IconName, act: () => void, kind = ""): JSX.Element => (
+    <IconButton
       class={`tool ${kind}`}
-      aria-label={name}
-      title={name}
+      icon={icon}
+      name={name}
       onMouseDown={(event) => event.preventDefault()}
       onClick={act}
-    >
-      {sign}
-    </Button>
+    />
   );
   return (
     <div class="editor" onDragOver={onDragOver} onDrop={onDrop}>
       <div class="row tools">
         {props.first}
-        <label class="open">
-          Open
-          <FileInput aria-label="Open a Python file" accept=".py,.txt,text/*" open={open} />
-        </label>
+        <FileButton title="Open" aria-label="Open a Python file" accept=".py,.txt,text/*" open={open} />
         <Button title="Save as a Python file" onClick={save}>
           Save
         </Button>
-        {!lab.showsHistory && tool("Undo in the editor", "↶", () => code?.run("undo"))}
-        {!lab.showsHistory && tool("Redo in the editor", "↷", () => code?.run("redo"))}
-        {tool("Indent less", "⇤", () => code?.run("indentLess"), "touch")}
-        {tool("Indent more", "⇥", () => code?.run("indentMore"), "touch")}
+        {!isTests(value) && (
+          <Button
+            class="quiet stubs"
+            title="Saves hustings.pyi. Put it beside your program, and your own editor knows the import."
+            onClick={() => download("hustings.pyi", new Blob([stubs], { type: "text/x-python" }))}
+          >
+            Type stubs
+          </Button>
+        )}
+        {!lab.showsHistory && tool("Undo in the editor", "undo", () => code?.run("undo"))}
+        {!lab.showsHistory && tool("Redo in the editor", "redo", () => code?.run("redo"))}
+        {tool("Indent less", "outdent", () => code?.run("indentLess"), "touch")}
+        {tool("Indent more", "indent", () => code?.run("indentMore"), "touch")}
         {props.last}
       </div>
       {props.children}

@@ -5,15 +5,21 @@ import { useEffect, useId, useMemo, useRef, useState } from "preact/hooks";
 import type { Keys } from "../../../build/bindings.js";
 import { KindOptions } from "../../panels/answers/options.js";
 import { Requirements } from "../../panels/exercise.js";
-import { listsLabels, only } from "../../state/keys.js";
+import { among, listsLabels, only } from "../../state/keys.js";
 import type { Lab } from "../../state/lab.js";
 import { unlessRefused } from "../../state/state.js";
 import { useLab } from "../../ui/context.js";
-import { Editor, WithCode } from "../../ui/editor/index.js";
+import { WithCode } from "../../ui/editor/index.js";
 import { Button, Checkbox, Field, Menu } from "../../ui/fields.js";
+import { IconButton } from "../../ui/icon.js";
 import { Prose } from "../../ui/prose.js";
 import { Building, type Draft, type Item, NEW } from "./building.js";
+import { Sources } from "./sources.js";
 import { Vetting } from "./vetting.js";
+
+/** A question on a sheet has no more. */
+const MOST_NODES = 256;
+const TONES = { ready: "good", refused: "bad", checking: undefined };
 
 function describe(lab: Lab, keys: Keys): JSX.Element | undefined {
   const form = unlessRefused(() => lab.engine.form(keys));
@@ -29,6 +35,17 @@ function describe(lab: Lab, keys: Keys): JSX.Element | undefined {
       </>
     )
   );
+}
+
+/** From the smallest label to the largest. */
+function nodeNames(lab: Lab, keys: Keys): string[] {
+  const count =
+    unlessRefused(
+      () => lab.engine.form(among(keys, ["algorithm", "topology", "labels", "exercise"])).nodes,
+    ) ?? 0;
+  const ranks = Array.from({ length: Math.min(count, MOST_NODES) }, (_, at) => at + 1);
+  const labels = listsLabels(keys) ? (keys.labels ?? "").split(",").map(Number) : ranks;
+  return labels.toSorted((a, b) => a - b).map((label) => `P${label}`);
 }
 
 export function Builder({ draft }: { draft: Draft }): JSX.Element {
@@ -54,7 +71,9 @@ export function Builder({ draft }: { draft: Draft }): JSX.Element {
             />
           )}
         </Field>
-        <Button onClick={() => building.delete()}>Delete the sheet</Button>
+        <Button class="quiet" onClick={() => building.delete()}>
+          Delete the sheet
+        </Button>
       </div>
       {draft.items.map((item, at) => (
         <Fragment key={`${draft.id} ${item.id}`}>
@@ -114,7 +133,7 @@ function Entry({ item, at, isLast }: { item: Item; at: number; isLast: boolean }
       return false;
     }
   };
-  const unworded = only(keys, (key) => key !== "prompt" && key !== "points");
+  const unworded = only(keys, (key) => key !== "prompt" && key !== "points" && keys[key]?.trim() !== "");
   const [question, about] = useMemo(
     () => [
       unlessRefused(() => lab.engine.question(unworded)),
@@ -122,11 +141,9 @@ function Entry({ item, at, isLast }: { item: Item; at: number; isLast: boolean }
     ],
     [JSON.stringify(unworded)],
   );
-  const tool = (name: string, sign: string, off: boolean, act: () => void): JSX.Element => (
-    <Button aria-label={name} title={name} off={off} onClick={act}>
-      {sign}
-    </Button>
-  );
+  const nodes = useMemo(() => nodeNames(lab, keys), [keys.topology, keys.labels, keys.algorithm]);
+  const hasOwnLabels = !["program", "formula"].includes(keys.exercise ?? "");
+  const hasOwnNodes = hasOwnLabels && !listsLabels(keys);
   const panel = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (building.returnTo !== id) return;
@@ -139,9 +156,23 @@ function Entry({ item, at, isLast }: { item: Item; at: number; isLast: boolean }
       <div class="row">
         <h3 id={heading}>Question {at + 1}</h3>
         <div class="row end">
-          {tool("Move up", "↑", at === 0, () => building.move(id, -1))}
-          {tool("Move down", "↓", isLast, () => building.move(id, 1))}
-          <Button onClick={() => building.remove(at)}>Remove</Button>
+          <IconButton
+            icon="back"
+            class="upright"
+            name="Move up"
+            off={at === 0}
+            onClick={() => building.move(id, -1)}
+          />
+          <IconButton
+            icon="forward"
+            class="upright"
+            name="Move down"
+            off={isLast}
+            onClick={() => building.move(id, 1)}
+          />
+          <Button class="quiet" onClick={() => building.remove(at)}>
+            Remove
+          </Button>
         </div>
       </div>
       <Warning about={id} />
@@ -165,7 +196,7 @@ function Entry({ item, at, isLast }: { item: Item; at: number; isLast: boolean }
             />
           )}
         </Field>
-        {keys.exercise !== "program" && listsLabels(building.sourceOf(item)) && (
+        {hasOwnLabels && listsLabels(building.sourceOf(item)) && (
           <Checkbox
             title="Each student gets their own labels"
             checked={!listsLabels(keys)}
@@ -173,7 +204,14 @@ function Entry({ item, at, isLast }: { item: Item; at: number; isLast: boolean }
           />
         )}
       </div>
-      <Field title="Prompt">
+      <Field
+        title="Prompt"
+        help={
+          hasOwnNodes
+            ? `To name a student's own node, write {P1} for their smallest label, up to {${nodes.at(-1)}} for their largest.`
+            : undefined
+        }
+      >
         {(box) => (
           <textarea
             id={box}
@@ -188,11 +226,17 @@ function Entry({ item, at, isLast }: { item: Item; at: number; isLast: boolean }
       <KindOptions
         kind={building.kinds.find((kind) => kind.id === keys.exercise)}
         values={keys}
+        nodes={nodes}
         set={(key, value) => building.set(id, key, value)}
       />
-      {keys.exercise === "program" && <StartingText item={item} />}
-      {question && <Requirements question={question} />}
-      <div role="status" class="finding">
+      {keys.exercise === "program" && <Sources item={item} finding={finding} start={question?.start} />}
+      {question && question.rules.length > 0 && (
+        <details>
+          <summary>What students are told</summary>
+          <Requirements question={question} />
+        </details>
+      )}
+      <div role="status" class="finding callout" data-tone={TONES[state]}>
         {refused?.keys === keys && <p class="bad">That change was not made. {refused.text}</p>}
         {!finding && <p class="hint">Checking…</p>}
         {finding?.refusal && (
@@ -200,33 +244,14 @@ function Entry({ item, at, isLast }: { item: Item; at: number; isLast: boolean }
             <strong>Refused.</strong> <WithCode text={finding.refusal} />
           </p>
         )}
-        {state === "ready" && <p class="good">Ready.</p>}
+        {state === "ready" && (
+          <p>
+            <strong class="good">Ready.</strong> {finding?.example}
+          </p>
+        )}
         {state === "ready" && finding?.caveat && <p class="caveat">{finding.caveat}</p>}
       </div>
     </div>
-  );
-}
-
-function StartingText({ item: { id, keys } }: { item: Item }): JSX.Element {
-  const lab = useLab();
-  const [isOpen, setOpen] = useState(false);
-  const { template } = useMemo(() => lab.engine.programs(), []);
-  const emptied = useRef(false);
-  const change = (text: string): void => {
-    emptied.current = text === "";
-    lab.use(Building).set(id, "program", text === template ? "" : text);
-  };
-  return (
-    <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary>The program that students start from</summary>
-      {isOpen && (
-        <Editor
-          label="Starting program"
-          value={keys.program ?? (emptied.current ? "" : template)}
-          onChange={change}
-        />
-      )}
-    </details>
   );
 }
 

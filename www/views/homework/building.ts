@@ -9,7 +9,7 @@ import { unsuited, withExample } from "../../state/moves.js";
 import { fresh, unlessRefused } from "../../state/state.js";
 import { Stored } from "../../state/storage.js";
 import { isReplaced } from "../../state/work.js";
-import { leakIn, voided, type Warning, warningOf } from "./harm.js";
+import { leakIn, solutionOf, voided, type Warning, warningOf } from "./harm.js";
 
 export interface Item {
   id: number;
@@ -17,6 +17,8 @@ export interface Item {
   keys: Keys;
   /** The scenario as it was set up, with the labels and the program that the question may leave out. */
   source?: Keys;
+  /** The lecturer's own program, if it was typed in the builder. Otherwise it is the one in `source`. */
+  solution?: string;
   /** No student can have the question as it is now. */
   isUnpublished?: boolean;
 }
@@ -54,8 +56,12 @@ const OF_VIEW = [
   "markdown",
   "viewpoint",
   "exercise",
+  "withheld",
   ...WORDING,
 ];
+
+/** These shape a run, but in a question they are only demands on the student's program. */
+const DEMANDS = ["program", "without", "ports", "k", "elections"];
 
 interface Change {
   /** The box that is being typed in, if the change is typing. */
@@ -219,11 +225,12 @@ export class Building implements Model {
     return Date.now() * 1000 + (this.lab.engine.freshSeed() % 1000);
   }
 
-  /** Whether a draft would be saved as this sheet. */
+  /** Whether a draft would be saved, or handed out, as this sheet. */
   isSame(draft: Draft | undefined, sheet: string): boolean {
-    const { writeAssignment } = this.lab.engine;
+    const { writeAssignment, studentsCopy } = this.lab.engine;
+    if (!draft) return false;
     try {
-      return draft !== undefined && writeAssignment(textOf(draft)) === writeAssignment(sheet);
+      return [writeAssignment(textOf(draft)), studentsCopy(textOf(draft))].includes(writeAssignment(sheet));
     } catch {
       return false;
     }
@@ -232,7 +239,9 @@ export class Building implements Model {
   /** Opens a sheet's text or link. Throws if it cannot be read. */
   open(text: string): void {
     const { title, seed, questions } = this.lab.engine.readAssignment(text);
-    const known = this.drafts.value.find((draft) => this.isSame(draft, text));
+    const same = this.drafts.value.filter((draft) => this.isSame(draft, text));
+    // A draft that still has its hidden tests comes before a students' copy of it.
+    const known = same.find(({ items }) => items.some(({ keys }) => keys.hidden)) ?? same[0];
     const draft = known ?? {
       id: this.#freshId(),
       title,
@@ -280,18 +289,30 @@ export class Building implements Model {
     });
   }
 
+  setSolution(id: number, solution: string): void {
+    const at = this.#items.findIndex((item) => item.id === id);
+    const item = this.#items[at];
+    const replaces = item && isReplaced(solutionOf(item) ?? "", solution);
+    const keptAs = replaces ? `Before the solution to question ${at + 1} was replaced` : undefined;
+    this.#edit(id, () => ({ solution }), { typing: `solution ${id}`, keptAs });
+  }
+
   /** The keys of a question that the builder's own boxes set, and that the playground does not. */
   #ownKeys(kind: string | undefined): string[] {
     const options = this.kinds.find(({ id }) => id === kind)?.options.map(({ key }) => key) ?? [];
-    return [...WORDING, ...options, ...(kind === "program" ? ["program"] : [])];
+    return [...WORDING, ...options, ...(kind === "program" ? ["program", "withheld"] : [])];
   }
 
   /** The scenario that an item asks about. */
   sourceOf({ keys, source }: Item): Keys {
     const own = this.#ownKeys(keys.exercise);
     const isOption = (key: string): boolean =>
-      own.includes(key) && (key === "program" || !this.lab.engine.shapesRun(key));
-    return source ?? only(keys, (key) => key !== "exercise" && !isOption(key) && keys[key] !== "any");
+      own.includes(key) && (DEMANDS.includes(key) || !this.lab.engine.shapesRun(key));
+    const isDemand = (key: string): boolean => key === "elect" && ["any", "none"].includes(keys.elect ?? "");
+    return (
+      source ??
+      only(keys, (key) => !["exercise", "withheld"].includes(key) && !isOption(key) && !isDemand(key))
+    );
   }
 
   /** Asks a question anew, with another kind, scenario or choice of labels. Throws if that is refused. */
@@ -302,17 +323,20 @@ export class Building implements Model {
       const old = this.sourceOf(item);
       const { kind = keys.exercise ?? "", source = old, ownLabels = !listsLabels(keys) } = changes;
       // An option that shapes the run can be changed in the playground too.
+      const shown = changes.source ? this.#setUpKeys(item) : old;
       const isChanged = (key: string): boolean =>
-        key !== "program" && engine.shapesRun(key) && source[key] !== this.#setUpKeys(item)[key];
+        key !== "program" && engine.shapesRun(key) && source[key] !== shown[key];
       const kept = kind === keys.exercise ? this.#ownKeys(kind).filter((key) => !isChanged(key)) : WORDING;
       // A sheet file may name an algorithm for a program to be like. It stays until the lecturer picks another.
       const isAsked =
         kind === keys.exercise && keys.algorithm !== undefined && keys.algorithm === source.algorithm;
       const question = engine.asQuestion(isAsked ? { ...source, exercise: kind } : source, kind, ownLabels);
       // The text that students start from is no solution.
+      const hasNewProgram = source.program !== undefined && source.program !== shown.program;
       const isStart =
-        kind === "program" && !item.source?.program && source.program === this.#setUpKeys(item).program;
+        keys.exercise === "program" && !item.source?.program && !hasNewProgram && kind === "program";
       return {
+        solution: hasNewProgram ? undefined : item.solution,
         source: isStart ? without(source, ["program"]) : source,
         keys: { ...without(question, kept), ...among(keys, kept) },
       };
@@ -354,8 +378,13 @@ export class Building implements Model {
   #setUpKeys(item: Item): Keys {
     const { engine } = this.lab;
     const source = this.sourceOf(item);
-    if (item.keys.exercise !== "program" || source.program || source.algorithm) return source;
+    if (item.keys.exercise !== "program") return source;
     const run = without(source, ["elect"]);
+    const withSolution = (): Keys =>
+      engine.read({ ...without(run, ["algorithm"]), program: item.solution ?? "" });
+    const solved = item.solution?.trim() ? unlessRefused(withSolution) : undefined;
+    if (solved) return solved;
+    if (source.program || source.algorithm) return source;
     const started = unlessRefused(() => engine.read({ ...run, program: item.keys.program ?? "" }));
     return started?.program ? started : { ...run, program: engine.programs().template };
   }
@@ -366,7 +395,7 @@ export class Building implements Model {
     const { engine } = lab;
     const opened = (): boolean => {
       if (!item) return lab.change({ view: "watch" });
-      const view = item.source?.program ? "write" : undefined;
+      const view = item.source?.program || solutionOf(item) ? "write" : undefined;
       return lab.act((state) =>
         withExample(engine, state, fresh(engine, engine.read(this.#setUpKeys(item))), { view }),
       );

@@ -23,7 +23,7 @@ export function Downloads({ marks, title }: { marks: ClassMarks; title: string }
     });
   const listName = marking.gathered.value.list.replace(/^.*\/|\.\w+$/g, "");
   return (
-    <div class="panel downloads">
+    <div class="downloads">
       <div class="gradebook">
         <h3>For the gradebook</h3>
         {filling ? (

@@ -49,7 +49,7 @@ export function HandIn({
   };
   const isStale = answering.handedIn.value && answering.changed;
   return (
-    <div class="panel hand-in" role="group" aria-label="Hand in">
+    <div class="hand-in" role="group" aria-label="Hand in">
       <h3>Hand in</h3>
       <p>
         {blank.length + unclear.length === 0 && "Every question has an answer. "}

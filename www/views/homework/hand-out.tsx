@@ -18,11 +18,15 @@ export function HandOut({ draft }: { draft: Draft }): JSX.Element {
   const vetting = lab.use(Vetting);
   const findings = draft.items.map((item) => vetting.of(item));
   const refused = findings.flatMap((finding, at) => (finding?.refusal ? [at] : []));
-  const { file, snippets, refusal } = useMemo(() => {
+  const { file, snippets, refusal, scormRefusal } = useMemo(() => {
     let written;
     try {
       written = engine.writeAssignment(textOf(draft));
-      return { file: written, snippets: sharing.snippets({ assignment: written }) };
+      return {
+        file: written,
+        snippets: sharing.snippets({ assignment: written }),
+        scormRefusal: engine.readAssignment(written).scormRefusal,
+      };
     } catch (error) {
       return { file: written, refusal: (error as Error).message };
     }
@@ -33,6 +37,10 @@ export function HandOut({ draft }: { draft: Draft }): JSX.Element {
     refusal ||
     (findings.includes(undefined) && "Checking the questions…");
   const ready = obstacle ? undefined : snippets;
+  const hasHiddenTests = draft.items.some(({ keys }) => keys.hidden?.trim());
+  const keep = hasHiddenTests
+    ? "Keep the sheet file: only it has the hidden tests, and you need them to mark."
+    : "Keep one of these: you need the sheet to mark it. Each opens here again.";
   const [said, setSaid] = useState("");
   const say = (text: string): void => {
     lab.use(Building).noteHandedOut();
@@ -57,18 +65,18 @@ export function HandOut({ draft }: { draft: Draft }): JSX.Element {
     </div>
   );
   return (
-    <div class="panel hand-out">
-      <p role="status" class={obstacle ? "caveat" : "hint"}>
-        {obstacle || said || "Keep one of these: you need the sheet to mark it. Each opens here again."}
+    <div class="hand-out">
+      <p role="status" class="callout" data-tone={obstacle ? "warn" : undefined}>
+        {obstacle || said || keep}
       </p>
-      <div class="share">
-        <div>
+      <div class="ways">
+        <div class="section">
           <h3>As a file</h3>
           {way(
             "Sheet file",
             !file,
             () => save("json", "application/json", (text) => text),
-            "For you: to edit it later, and to mark from the command line.",
+            `For you: to edit it later, and to mark from the command line.${hasHiddenTests ? " It has the hidden tests, so do not hand it out." : ""}`,
           )}
           {way(
             "Offline page",
@@ -78,12 +86,13 @@ export function HandOut({ draft }: { draft: Draft }): JSX.Element {
           )}
           {way(
             "SCORM package",
-            !ready,
+            !ready || scormRefusal !== undefined,
             () => save("zip", "application/zip", pack),
-            "For a course system's gradebook. A student can forge the score, so use it for low stakes.",
+            scormRefusal ??
+              "For a course system's gradebook. A student can forge the score, so use it for low stakes.",
           )}
         </div>
-        <div>
+        <div class="section">
           <h3>On the web</h3>
           <Copyable title="Link for students" text={ready?.link} say={say} />
           <Copyable title="Iframe snippet" text={ready?.iframe} say={say} />

@@ -17,8 +17,8 @@ export interface Warning {
 const shownIn = ({ keys }: Item): string | undefined =>
   keys.exercise === "program" ? undefined : keys.program;
 
-const solutionOf = ({ keys, source }: Item): string | undefined =>
-  keys.exercise === "program" ? source?.program : undefined;
+export const solutionOf = ({ keys, source, solution }: Item): string | undefined =>
+  keys.exercise === "program" ? (solution ?? source?.program) : undefined;
 
 /** Says how a sheet gives a solution away, if it does. */
 export function leakIn({ items }: Draft): string | undefined {
@@ -39,6 +39,7 @@ function fingerprintOf(engine: Engine, keys: Keys): string | undefined {
   const deciding = only(keys, (key) => key === "exercise" || key === "variant" || engine.shapesRun(key));
   // A starting text that cannot be loaded would hide the rest.
   if (keys.exercise === "program") delete deciding.program;
+  delete deciding.without;
   const sheet = JSON.stringify({ v: 1, seed: 0, questions: [deciding] });
   return unlessRefused(() => engine.writeHandIn(sheet, "anyone", []).file);
 }

@@ -5,7 +5,7 @@ import sheets from "../../../build/sheets.js";
 import { withChanges } from "../../state/edits.js";
 import type { Lab, ViewModel } from "../../state/lab.js";
 import { useLab } from "../../ui/context.js";
-import { Button, FileInput } from "../../ui/fields.js";
+import { Button, FileButton } from "../../ui/fields.js";
 import { bytesOf } from "../../ui/files.js";
 import { counted, when } from "../../ui/format.js";
 import { Paste } from "../../ui/paste.js";
@@ -89,7 +89,7 @@ function Toolbar({ draft }: { draft: Draft }): JSX.Element {
         All sheets
       </Button>
       <h2>{draft.title.trim() || "No title"}</h2>
-      <div class="tabs end" role="group" aria-label="Steps">
+      <div class="segmented end" role="group" aria-label="Steps">
         {STEPS.map((each) => (
           <Button aria-pressed={each === step} onClick={() => building.go({ step: each })}>
             {each}
@@ -148,10 +148,10 @@ function Sheets(): JSX.Element {
         <Button class="primary" onClick={() => building.create()}>
           New sheet
         </Button>
-        <label class="chooser" title="A sheet file, an offline page or a SCORM package">
-          Open a sheet
-          <FileInput open={(file) => openFile(file).catch((error: unknown) => lab.fail(error, PREFIX))} />
-        </label>
+        <FileButton
+          title="Open a sheet"
+          open={(file) => openFile(file).catch((error: unknown) => lab.fail(error, PREFIX))}
+        />
         <Paste title="Or paste a sheet's link" name="link" take={(link) => open(lab, link)} />
       </div>
       {removal && removal.at === undefined && (

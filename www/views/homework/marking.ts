@@ -1,5 +1,5 @@
-// The class's hand-ins, their marks, and the lecturer's decisions. Each sheet has its own. They are kept
-// for this tab only, since the computer may be shared.
+// The class's hand-ins, their marks, and the lecturer's decisions. Each sheet has its own. Hand-ins are kept
+// for this tab only, since the computer may be shared. Decisions are the lecturer's work, so they outlast it.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Class, ClassMarks, Decision } from "../../../build/bindings.js";
 import { isCrash, release } from "../../engine/instance.js";
@@ -53,12 +53,15 @@ export class Marking implements Model {
   readonly unkept = signal({ gathered: false, choices: false });
   /** The rows that show their answers. They stay open while a run is replayed. */
   readonly openRows = signal<string[]>([]);
+  /** The question whose texts are on show, from 0. */
+  readonly reading = signal<number | undefined>(undefined);
   readonly task: Task<void, Progress>;
   /** The choices that the table shows. */
   #shown = signal(NO_CHOICES);
   #timer: number | undefined;
   #draft: number | undefined;
   #stopFollowing: () => void;
+  #life = new AbortController();
 
   constructor(private lab: Lab) {
     this.task = new Task(lab, "owner");
@@ -74,14 +77,29 @@ export class Marking implements Model {
     return new Stored(`marks:${this.#draft}:${name}`, false, "sessionStorage");
   }
 
+  /** A decision finds its hand-in again when the same files are added. */
+  #storedDecisions(): Stored<Decision[]> {
+    return new Stored(`decisions:${this.#draft}`, false);
+  }
+
+  /** Another tab may have changed the decisions. */
+  #loadChoices(): void {
+    const choices = this.#stored<Choices>("choices").read() ?? NO_CHOICES;
+    this.choices.value = { ...choices, decisions: this.#storedDecisions().read() ?? [] };
+    this.#shown.value = this.choices.value;
+  }
+
   #turnTo(draft: number): void {
     const earlier = this.#draft;
     this.#draft = draft;
+    this.#life.abort();
+    this.#life = new AbortController();
+    this.#storedDecisions().follow(() => this.#loadChoices(), this.#life.signal);
     batch(() => {
       this.task.reset();
       this.gathered.value = this.#stored<Gathered>("gathered").read() ?? NOTHING;
-      this.choices.value = this.#stored<Choices>("choices").read() ?? NO_CHOICES;
-      this.#shown.value = this.choices.value;
+      this.#loadChoices();
+      this.reading.value = undefined;
       this.cleared.value = undefined;
       this.offered.value = undefined;
       if (earlier !== undefined) this.waiting.value = [];
@@ -151,7 +169,12 @@ export class Marking implements Model {
   choose(changes: Partial<Choices>, isTyped = false): void {
     const choices = { ...this.choices.value, ...changes };
     this.choices.value = choices;
-    this.unkept.value = { ...this.unkept.value, choices: !this.#stored<Choices>("choices").write(choices) };
+    const { decisions } = choices;
+    const areKept = [
+      this.#stored<Choices>("choices").write({ ...choices, decisions: [] }),
+      this.#storedDecisions().write(decisions.length > 0 ? decisions : undefined),
+    ];
+    this.unkept.value = { ...this.unkept.value, choices: areKept.includes(false) };
     clearTimeout(this.#timer);
     const show = (): void => void (this.#shown.value = this.choices.value);
     if (isTyped) this.#timer = setTimeout(show, TYPING_PAUSE);
@@ -246,10 +269,13 @@ export class Marking implements Model {
 
   dispose(): void {
     this.#stopFollowing();
+    this.#life.abort();
     this.task.reset();
     clearTimeout(this.#timer);
   }
 }
+
+export const shownPoints = (points: number): string => String(Math.round(100 * points) / 100);
 
 /** A number of points as it is typed, with either decimal sign. */
 export function pointsIn(text: string): number | undefined {

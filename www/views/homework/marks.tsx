@@ -2,12 +2,14 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { useLab } from "../../ui/context.js";
-import { Button, Field, FileInput } from "../../ui/fields.js";
+import { Button, Field, FileButton } from "../../ui/fields.js";
 import { Building, type Draft } from "./building.js";
 import { Downloads } from "./gradebook.js";
+import { named } from "./hand-in.js";
 import { Marking } from "./marking.js";
 import { read, receive } from "./receiving.js";
 import { MarksTable } from "./student-marks.js";
+import { Texts } from "./texts.js";
 
 export function Marks({ draft }: { draft: Draft }): JSX.Element {
   const lab = useLab();
@@ -15,6 +17,7 @@ export function Marks({ draft }: { draft: Draft }): JSX.Element {
   const { marks, refusal } = marking.outcome.value;
   const offered = marking.offered.value;
   const unkept = marking.unkept.value;
+  const lacking = draft.items.flatMap(({ keys }, at) => (keys.withheld && !keys.hidden ? [at] : []));
   useEffect(() => marking.resume(), [draft]);
   const takeOffer = (): void =>
     lab.attempt(() => {
@@ -25,6 +28,17 @@ export function Marks({ draft }: { draft: Draft }): JSX.Element {
   return (
     <>
       <Collect isMarked={marks !== undefined} />
+      {marking.isEmpty && marking.choices.value.decisions.length > 0 && (
+        <p class="callout">
+          The points and comments that you gave are kept. Add the same hand-ins again, and they come back.
+        </p>
+      )}
+      {lacking.length > 0 && (
+        <p class="callout" data-tone="warn">
+          This is the students' copy of the sheet, without the hidden tests of {named(lacking)}. Open your
+          sheet file to mark it.
+        </p>
+      )}
       {offered && (
         <p class="alert">
           {offered.file.name} is another sheet. These marks are for {draft.title}.
@@ -37,6 +51,7 @@ export function Marks({ draft }: { draft: Draft }): JSX.Element {
           This browser cannot keep these marks through a reload. Save them before you leave.
         </p>
       )}
+      {marks && <Texts draft={draft} rows={marks.rows} />}
       {marks && <Downloads marks={marks} title={draft.title} />}
       {marks && <MarksTable rows={marks.rows} questions={draft.items.length} />}
     </>
@@ -60,18 +75,18 @@ function Collect({ isMarked }: { isMarked: boolean }): JSX.Element {
       .then((given) => marking.setList(given))
       .catch((error: unknown) => lab.fail(error, `${file.name}: `));
   return (
-    <div class="panel collect">
+    <div class="collect">
       <div class="drop">
         <p>
           <strong>Drop the hand-ins here,</strong> with the class list or Moodle's worksheet. They stay in
           this tab, and go when it closes.
         </p>
         <div class="row">
-          <label class="chooser">
+          <label class="file-button">
             Choose files
             <input type="file" multiple onChange={choose} />
           </label>
-          <label class="chooser">
+          <label class="file-button">
             Choose a folder
             <input type="file" {...{ webkitdirectory: true }} onChange={choose} />
           </label>
@@ -96,16 +111,16 @@ function Collect({ isMarked }: { isMarked: boolean }): JSX.Element {
         {list ? (
           <Button onClick={() => lab.attempt(() => marking.setList())}>Remove the class list, {list}</Button>
         ) : (
-          <label class="chooser" title="You get it back with the grades filled in">
-            Add a class list
-            <FileInput open={addList} />
-          </label>
+          <FileButton title="Add a class list" open={addList} />
         )}
         <div class="row end">
           {marking.cleared.value ? (
             <Button onClick={() => marking.undoClear()}>Bring the marks back</Button>
           ) : (
-            <Button off={marking.isEmpty && !list} onClick={() => marking.clear()}>
+            <Button
+              off={marking.isEmpty && !list && marking.choices.value.decisions.length === 0}
+              onClick={() => marking.clear()}
+            >
               Clear
             </Button>
           )}

@@ -37,6 +37,7 @@ function manifest(engine: Engine, { title, seed }: Sheet): string {
 
 /** `page` is the sheet's offline page. */
 export function scormPackage(engine: Engine, sheet: Sheet, page: string): Uint8Array<ArrayBuffer> {
+  if (sheet.scormRefusal) throw new Error(sheet.scormRefusal);
   const marked = page.replace("-lab page", "-lab page data-scorm");
   return engine.writePackage(manifest(engine, sheet), marked) as Uint8Array<ArrayBuffer>;
 }

@@ -8,7 +8,10 @@ import { WithCode } from "../../ui/editor/index.js";
 import { Button, Field, TextBox } from "../../ui/fields.js";
 import { Answering } from "./answering.js";
 import { HandIn } from "./hand-in.js";
+import { shownPoints } from "./marking.js";
 import { SheetQuestion } from "./question.js";
+
+const TONES: Record<string, string> = { right: "good", wrong: "bad", blank: "bad", unreadable: "bad" };
 
 export function Preview({ sheet }: { sheet: string }): JSX.Element {
   const lab = useLab();
@@ -62,8 +65,9 @@ function Trial({ answering }: { answering: Answering }): JSX.Element {
             refuse={(isRefused) => answering.refuse(at, isRefused)}
           >
             {own && (
-              <p class={own.correct ? "mark good" : "mark bad"}>
-                <WithCode text={own.feedback} />
+              <p class="mark callout" data-tone={TONES[own.status] ?? "warn"}>
+                <WithCode text={own.feedback} />{" "}
+                {own.status === "partial" && `That earns ${shownPoints(own.score)} of ${own.outOf} points.`}
               </p>
             )}
           </SheetQuestion>
@@ -77,7 +81,8 @@ function Trial({ answering }: { answering: Answering }): JSX.Element {
         <span role="status">
           {marking.isRunning && "Marking…"}
           {marking.failure.value}
-          {found && `${found.score} out of ${found.outOf}. Each question now shows its reason.`}
+          {found &&
+            `${shownPoints(found.score)} out of ${found.outOf}${found.waiting > 0 ? `, with ${found.waiting} left to a person` : ""}. Each question now shows its reason.`}
           {marking.state.value === "idle" && <span class="hint">Students do not have this button.</span>}
         </span>
       </div>

@@ -8,7 +8,9 @@ import { ProgramAnswer } from "../../panels/answers/program.js";
 import { type AnswerProps, reading } from "../../panels/answers/props.js";
 import { isOrder, ShortAnswer, useClean } from "../../panels/answers/short.js";
 import { Requirements } from "../../panels/exercise.js";
+import { without } from "../../state/keys.js";
 import { LabContext, useLab } from "../../ui/context.js";
+import { WithCode } from "../../ui/editor/index.js";
 import { counted } from "../../ui/format.js";
 
 /** Milliseconds without typing, after which an answer that cannot be read is pointed out. */
@@ -29,12 +31,14 @@ export function SheetQuestion({ number, children, ...given }: QuestionProps): JS
   if (!question) throw new Error(`Question ${number} asks nothing.`);
   const Answer = { break: BreakAnswer, program: ProgramAnswer }[question.kind] ?? WithPicture;
   return (
-    <div class="panel asked" role="group" aria-labelledby={heading}>
+    <div class="asked" role="group" aria-labelledby={heading}>
       <div class="row">
         <h3 id={heading}>Question {number}</h3>
-        <span class="hint end">{counted(pointsOf(given.scenario), "point")}</span>
+        <span class="hint">{counted(pointsOf(given.scenario), "point")}</span>
       </div>
-      <p class="prompt">{question.prompt}</p>
+      <p class="prompt">
+        <WithCode text={question.prompt} />
+      </p>
       <Requirements question={question} />
       {children}
       <Answer {...given} question={question} />
@@ -47,14 +51,16 @@ function WithPicture(props: AnswerProps): JSX.Element {
   const lab = useInnerLab();
   const clean = useClean(props);
   const labels = (isOrder(question.kind) && clean) || scenario.labels;
-  // An exercise that is never tried keeps its run hidden.
-  useLayoutEffect(
-    () =>
-      void lab.open(() =>
-        lab.engine.read({ ...scenario, labels, panels: "network,rules", controls: "none" }),
-      ),
-    [labels],
-  );
+  // An exercise that is never tried keeps its run hidden. A run that is to be explained can be played.
+  const shown =
+    question.kind === "text"
+      ? {
+          ...without(scenario, ["exercise", "prompt"]),
+          panels: "network,story,rules",
+          controls: "play,timeline",
+        }
+      : { ...scenario, labels, panels: "network,rules", controls: "none" };
+  useLayoutEffect(() => void lab.open(() => lab.engine.read(shown)), [labels]);
   const [fault, setFault] = useState<string>();
   useLayoutEffect(() => {
     const found = reading(lab, scenario, answer).fault;

@@ -18,6 +18,8 @@ export class Reporting {
   readonly elsewhere = signal<number[]>([]);
   /** The course system has not taken the last thing that it was sent. */
   readonly failed = signal(false);
+  /** The questions that the reported score leaves out, since only a person can mark them. */
+  readonly unmarked = signal<number[]>([]);
   /** The share of the marking that is done, while there is any under way. */
   readonly progress = signal<number | undefined>(undefined);
   /** The answers whose score the course system has. */
@@ -108,6 +110,9 @@ export class Reporting {
       const marks = await lab.host.pool.perform(request, this.#life.signal, ({ fraction }) => {
         this.progress.value = fraction;
       });
+      this.unmarked.value = marks.questions.flatMap(({ status }, at) =>
+        ["incomplete", "waiting"].includes(status) ? [at] : [],
+      );
       const isTaken = this.course.report(marks.score, marks.outOf);
       // After a failure, nobody knows which score the course system has.
       this.#sent.value = isTaken ? answers : undefined;

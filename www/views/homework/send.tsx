@@ -7,6 +7,7 @@ import type { Reporting } from "./reporting.js";
 export function Send({ reporting }: { reporting: Reporting }): JSX.Element {
   const [failure, setFailure] = useState("");
   const progress = reporting.progress.value;
+  const unmarked = reporting.unmarked.value;
   const { records } = reporting.course;
   const send = async (): Promise<void> => {
     setFailure("");
@@ -31,6 +32,12 @@ export function Send({ reporting }: { reporting: Reporting }): JSX.Element {
           {progress === undefined ? failure || state : "Handing in. Keep this page open…"}
         </p>
       </div>
+      {reporting.isSent && unmarked.length > 0 && (
+        <p class="caveat">
+          The score leaves out question {unmarked.map((at) => at + 1).join(", ")}, which only a person can
+          mark. Save the hand-in, and give it to your lecturer.
+        </p>
+      )}
       <p class="hint">
         Once you hand in and leave, the course system may open this sheet only for reading. A new attempt
         starts blank in another browser, so save the hand-in too: it brings your answers back.

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Lab, ViewModel } from "../../state/lab.js";
 import { useLab } from "../../ui/context.js";
-import { Button, Field, FileInput } from "../../ui/fields.js";
+import { Button, Field, FileButton } from "../../ui/fields.js";
 import { bytesOf } from "../../ui/files.js";
 import { counted } from "../../ui/format.js";
 import { Paste } from "../../ui/paste.js";
@@ -138,7 +138,7 @@ function Start({ answering }: { answering: Answering }): JSX.Element {
     }
   };
   return (
-    <div class="panel start">
+    <div class="start">
       <p>
         Your id decides your questions, so type it exactly as your lecturer has it. Spaces and capitals do not
         matter.
@@ -192,14 +192,20 @@ function Keeping({ answering, reporting }: { answering: Answering; reporting?: R
       "This page may not store anything here, so a reload can lose your answers. " +
         "Before you leave, save or copy the hand-in at the end of this page. You can carry on from it later.",
   ].filter(Boolean);
+  const hasTests = answering.sheet.questions.some(({ tests }) => tests);
+  const verdicts = `${hasTests ? "Apart from the tests, nothing" : "Nothing"} here says whether they are right.`;
   const place = reporting ? "the course system" : "this browser";
   return (
-    <div role="status" class={warnings.length > 0 ? "keeping warns" : "keeping hint"}>
+    <div
+      role="status"
+      class={warnings.length > 0 ? "keeping warns callout" : "keeping hint"}
+      data-tone="warn"
+    >
       {warnings.map((text) => (
         <p>{text}</p>
       ))}
       {warnings.length === 0 &&
-        `Your answers are kept in ${place} as you go. Nothing here says whether they are right.`}
+        `Your answers are kept in ${place} as you go. ${verdicts}`}
     </div>
   );
 }
@@ -234,11 +240,10 @@ function Elsewhere({ answering, canForget }: { answering: Answering; canForget: 
     <details class="elsewhere">
       <summary>Working on more than one computer?</summary>
       <div class="row fields">
-        <Field title="Carry on from a saved hand-in">
-          {(id) => (
-            <FileInput id={id} open={(file) => restore(async () => engine.fileText(await bytesOf(file)))} />
-          )}
-        </Field>
+        <FileButton
+          title="Carry on from a saved hand-in"
+          open={(file) => restore(async () => engine.fileText(await bytesOf(file)))}
+        />
         <Paste title="Or paste its line" take={(line) => restore(() => line)} />
         {canForget && (
           <Button onClick={() => act("Your answers have been removed.", () => answering.forget())}>

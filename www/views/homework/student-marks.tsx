@@ -2,12 +2,13 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Row, RowMark } from "../../../build/bindings.js";
+import { TestList } from "../../panels/test-results.js";
 import { useLab } from "../../ui/context.js";
 import { WithCode } from "../../ui/editor/index.js";
-import { Button, Checkbox, Field, toggled } from "../../ui/fields.js";
-import { Marking, pointsIn } from "./marking.js";
+import { Button, Checkbox, toggled } from "../../ui/fields.js";
+import { ByHand } from "./by-hand.js";
+import { Marking, shownPoints } from "./marking.js";
 
-const shown = (points: number): string => String(Math.round(100 * points) / 100);
 /** A row's `key` changes when another of its hand-ins is chosen, and this does not. */
 const identity = (row: Row): string => (row.student ? `${row.student} ${row.name}` : row.key);
 
@@ -22,7 +23,7 @@ export function MarksTable({ rows, questions }: { rows: Row[]; questions: number
   // A row stays while it is open, even once its note is settled.
   const visible = rows.filter((row) => !isFiltered || notes(row) || open.includes(identity(row)));
   return (
-    <div class="panel marks">
+    <div class="marks">
       <div class="row">
         {(noted > 0 || isFiltered) && (
           <Checkbox title={`Show only the ${noted} with a note`} checked={isFiltered} toggle={setFiltered} />
@@ -67,7 +68,7 @@ interface StudentProps {
 
 function Student({ row, numbers, isOpen, toggle }: StudentProps): JSX.Element {
   const { student, name, source, questions, score, outOf, status } = row;
-  const total = score === null ? "–" : `${shown(score)} / ${outOf}`;
+  const total = score === null ? "–" : `${shownPoints(score)} / ${outOf}`;
   return (
     <>
       <tr data-status={status}>
@@ -107,7 +108,7 @@ function Points({ mark }: { mark?: RowMark }): JSX.Element {
   const colour = isFull ? "good" : points === 0 ? "bad" : undefined;
   return (
     <td class={colour} title={isByHand ? "Marked by hand" : undefined}>
-      {shown(points)}
+      {shownPoints(points)}
       {isByHand && "*"}
     </td>
   );
@@ -122,7 +123,7 @@ function Work({ row }: { row: Row }): JSX.Element {
   };
   return (
     <div class="reasons">
-      <section class="sources">
+      <section class="senders">
         {source && <p class="hint">From {source}</p>}
         {others.map((other) => (
           <p class="hint">
@@ -140,7 +141,7 @@ function Work({ row }: { row: Row }): JSX.Element {
                   checked={version.key === key && (isAccepted(key) || row.status === "marked")}
                   onChange={() => accept(version.key)}
                 />
-                {version.source} ({shown(version.score)} / {row.outOf})
+                {version.source} ({shownPoints(version.score)} / {row.outOf})
               </label>
             ))}
           </fieldset>
@@ -176,15 +177,22 @@ function Answer({ row, mark, number }: { row: Row; mark: RowMark; number: number
     <div class="answer">
       <div>
         <p>
-          <strong>Question {number}.</strong> <WithCode text={feedback} />{" "}
+          <strong>Question {number}.</strong>{" "}
+          <WithCode text={status === "waiting" && !waits ? "Marked by you." : feedback} />{" "}
           {replay && (
             <Button class="link" onClick={() => lab.openFound(replay)}>
               Replay
             </Button>
           )}
         </p>
+        {mark.tests && <TestList tests={mark.tests} play={(link) => lab.openFound(link)} />}
         {answer && (
-          <pre tabIndex={0} role="group" aria-label={`Answer to question ${number}`}>
+          <pre
+            class={status === "waiting" ? "words" : undefined}
+            tabIndex={0}
+            role="group"
+            aria-label={`Answer to question ${number}`}
+          >
             <small>{status === "changed" ? "Answer to the earlier question: " : "Answer: "}</small>
             {answer.includes("\n") && "\n"}
             {answer}
@@ -198,68 +206,6 @@ function Answer({ row, mark, number }: { row: Row; mark: RowMark; number: number
         outOf={outOf}
         usual={waits ? undefined : score}
       />
-    </div>
-  );
-}
-
-interface ByHandProps {
-  rowKey: string;
-  question: string;
-  /** What is marked, for the names of the boxes. */
-  name: string;
-  /** Without it, there is only a comment. */
-  outOf?: number;
-  /** The points that count while the box is empty. */
-  usual?: number;
-}
-
-function ByHand({ rowKey, question, name, outOf, usual }: ByHandProps): JSX.Element {
-  const marking = useLab().use(Marking);
-  const decision = marking.decision(rowKey, question);
-  const [typed, setTyped] = useState(String(decision?.points ?? ""));
-  const pointsOf = (text: string): number | undefined => {
-    const points = pointsIn(text);
-    return points !== undefined && points <= (outOf ?? 0) ? points : undefined;
-  };
-  const isRefused = typed.trim() !== "" && pointsOf(typed) === undefined;
-  return (
-    <div class="by-hand">
-      {outOf !== undefined && (
-        <Field title={`Points, of ${outOf}`}>
-          {(id) => (
-            <input
-              id={id}
-              type="text"
-              class="points"
-              inputMode="decimal"
-              aria-description={name}
-              aria-invalid={isRefused || undefined}
-              placeholder={usual === undefined ? "?" : shown(usual)}
-              value={typed}
-              onInput={({ currentTarget: { value } }) => {
-                setTyped(value);
-                marking.decide(rowKey, question, { points: pointsOf(value) });
-              }}
-            />
-          )}
-        </Field>
-      )}
-      <Field title={question ? "Comment" : "Comment on the whole"}>
-        {(id) => (
-          <input
-            id={id}
-            type="text"
-            aria-description={name}
-            value={decision?.comment ?? ""}
-            onInput={(event) => marking.decide(rowKey, question, { comment: event.currentTarget.value })}
-          />
-        )}
-      </Field>
-      {isRefused && (
-        <p class="bad" role="alert">
-          This is not counted. Give a number from 0 to {outOf}.
-        </p>
-      )}
     </div>
   );
 }

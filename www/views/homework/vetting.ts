@@ -1,22 +1,20 @@
 // Has the engine try each question of the open sheet, one at a time, in a worker.
 import { signal } from "@preact/signals";
+import type { Vetting as Finding } from "../../../build/bindings.js";
 import { only } from "../../state/keys.js";
 import type { Lab, Model } from "../../state/lab.js";
 import { Task } from "../../state/task.js";
 import type { Item } from "./building.js";
-
-export interface Finding {
-  refusal?: string;
-  caveat?: string;
-}
+import { solutionOf } from "./harm.js";
 
 /** Milliseconds without typing, after which the work starts. */
 const PAUSE = 300;
 
 /** The wording is left out, so that typing a prompt starts no search. */
-function requestFor({ keys, source }: Item): string {
+function requestFor(item: Item): string {
+  const { keys } = item;
   const scenario = only(keys, (key) => !["prompt", "points"].includes(key) && keys[key]?.trim() !== "");
-  return JSON.stringify({ scenario, solution: keys.exercise === "program" ? source?.program : undefined });
+  return JSON.stringify({ scenario, solution: solutionOf(item) });
 }
 
 export class Vetting implements Model {
@@ -38,7 +36,14 @@ export class Vetting implements Model {
     } catch (error) {
       return { refusal: (error as Error).message };
     }
-    return this.#found.value.get(requestFor(item));
+    const found = this.#found.value.get(requestFor(item));
+    if (!found || found.refusal || !item.keys.prompt?.includes("{")) return found;
+    try {
+      this.lab.engine.checkNames(only(item.keys, (key) => item.keys[key]?.trim() !== ""));
+      return found;
+    } catch (error) {
+      return { refusal: (error as Error).message };
+    }
   }
 
   want(items: Item[]): void {

@@ -17,7 +17,6 @@ import type { Player } from "../watch/player.js";
 import { Scene } from "../watch/scene.js";
 import { Checking } from "./checking.js";
 import { Writing } from "./model.js";
-import { Tests } from "./tests.js";
 
 const HEADINGS = { holds: "Check passed.", violated: "Check failed.", incomplete: "Check is incomplete." };
 
@@ -95,7 +94,6 @@ function Program({ player }: { player: Player | undefined }): JSX.Element {
       {player && <Inspector player={player} />}
       {running && !watching.selection.value && <Fields player={running} />}
       <Findings report={error ? undefined : report} marked={error?.text} />
-      <Tests />
       <InForce />
     </div>
   );

@@ -9,7 +9,6 @@ import type { Refusal } from "../../types.js";
 import type { Memory, Mistake } from "../../ui/editor/index.js";
 import { Watching } from "../watch/model.js";
 import { Checking } from "./checking.js";
-import { saveStubs } from "./stubs.js";
 
 /** Milliseconds without typing, after which the text is loaded. */
 const PAUSE = 600;
@@ -30,7 +29,6 @@ export class Writing implements ViewModel {
   #earlierUnit: string | undefined;
   #life = new AbortController();
   #unsaved = false;
-  #hasOfferedStubs = false;
 
   constructor(private lab: Lab) {
     this.programs = lab.engine.programs();
@@ -79,12 +77,7 @@ export class Writing implements ViewModel {
   }
 
   saved(): void {
-    const { lab } = this;
     this.#unsaved = false;
-    if (lab.parent || this.#hasOfferedStubs) return;
-    this.#hasOfferedStubs = true;
-    const choices = [{ title: "Save the type stubs", choose: () => saveStubs(lab.engine) }];
-    lab.say("Working in your own editor? Keep the type stubs beside your program.", "note", { choices });
   }
 
   /** Replaces the text with a file's. */
