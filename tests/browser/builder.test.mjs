@@ -172,7 +172,7 @@ for (const colorScheme of ["light", "dark"]) {
       await page.locator(".survivors button").first().click();
       await audit("a sheet", ".cm-content");
       await page.goto(`${site.url}#v=1&labels=3,1,2&exercise=break`);
-      await audit("practice", ".exercise .changes");
+      await audit("practice", ".exercise .form");
       assert.deepEqual(found, []);
     },
     { colorScheme, ...(colorScheme === "dark" && { viewport: { width: 390, height: 720 } }) },
@@ -182,11 +182,11 @@ for (const colorScheme of ["light", "dark"]) {
 it("adds no question from a refused field, and then shows the one that it has added", async (page) => {
   await page.goto(site.url + EDIT);
   await press(page, "Set up another");
-  await field(page, "Network").fill("ring:x");
-  await field(page, "Network").blur();
+  await field(page, "Size").fill("ring:x");
+  await field(page, "Size").blur();
   await press(page, "Add the question");
   await shows(page, ".alert[role=alert]", /^Network = ring:x/);
-  await enter(page, "Network", "ring:9");
+  await enter(page, "Size", "ring:9");
   await press(page, "Add the question");
   await shows(question(page, 6), "p > strong", /ring:9/);
   await until(async () => (await question(page, 6).boundingBox()).y < 700);

@@ -57,7 +57,7 @@ async function build(page) {
     await press(page, "Set up another");
     await field(page, "Algorithm").selectOption(algorithm);
     await enter(page, "Labels", "random");
-    await enter(page, "Network", network);
+    await enter(page, "Size", network);
     await field(page, "Kind").selectOption(kind);
     await press(page, "Add the question");
     await field(question(page, at + 1), "Points").fill(String(POINTS[at]));

@@ -93,7 +93,7 @@ it("shows every fault and slow link that a prediction hangs on", async (page) =>
     site.url + (await toLink({ assignment: JSON.stringify({ title: "Bully", questions: [asked] }) })),
   );
   await begin(page, "s1001");
-  await shows(page, ".asked", /Time-out: 20[^]*Slow links: P4-P9:7/);
+  await shows(page, ".asked", /Time-out\s+20[^]*between P4 and P9 takes 7/);
 });
 
 it("refuses a change that a break question does not allow, and keeps the answer", async (page) => {
@@ -101,6 +101,7 @@ it("refuses a change that a break question does not allow, and keeps the answer"
   await begin(page, "s1001");
   const [box, { labels }] = [question(page, 4), (await questions(SHEET, "s1001"))[3]];
   const same = labels.map(() => labels[0]);
+  await box.getByText("Other ways to answer").click();
   await enter(box, "Or paste a link", site.url + (await toLink({ labels: same })));
   await until(() => field(box, "Labels").inputValue(), same.join());
   const before = await line(page);
@@ -195,13 +196,13 @@ it("keeps the answer out of everything that Share makes of an exercise", async (
   assert.match(words, /at the start/);
   assert.doesNotMatch(words, /36|elected/);
   assert.doesNotMatch(await saved("TikZ picture"), /leader|defeated/);
-  assert.doesNotMatch(await saved("Scenario file"), /step/);
+  assert.doesNotMatch(await saved("Save the scenario"), /step/);
 
   await page.goto(site.url + (await toLink({ program: changRoberts(), view: "write" })));
   await page.locator(".cm-content").waitFor();
   await field(page, "Exercise").selectOption("program");
   await field(page, "Most messages").fill("n(n+1)/2");
-  const file = JSON.parse(await saved("Scenario file"));
+  const file = JSON.parse(await saved("Save the scenario"));
   assert.deepEqual([file.exercise, file.bound], ["program", "n(n+1)/2"]);
   assert.doesNotMatch(JSON.stringify(file), /label > self.label/);
 });

@@ -6,7 +6,8 @@ import { begin, changRoberts, line, question, writeProgram } from "./students.mj
 import { button, field, press, save, shows, suite } from "./support.mjs";
 
 const { site, it } = suite();
-const HIDDEN = "from hustings.testing import *\n@test\ndef secret_test(): assert run(labels=[1, 2]).messages == 3";
+const HIDDEN =
+  "from hustings.testing import *\n@test\ndef secret_test(): assert run(labels=[1, 2]).messages == 3";
 const SOLUTION = changRoberts("label > self.label or 'secret_solution' == 0");
 
 it("keeps hidden tests and the solution from students, and marks with the tests and by hand", async (page) => {

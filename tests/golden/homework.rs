@@ -25,3 +25,13 @@ fn a_line_that_was_handed_in_keeps_its_marks() {
     let correct = Vec::from_iter(marks.questions.iter().map(|question| question.correct));
     assert_eq!(correct, [true, false, true, true, false, false, false, false, true, false]);
 }
+
+/// Its first two answers are right only for the starter and the labels that the student was given.
+#[test]
+fn values_a_formula_a_text_and_a_tested_program_keep_their_marks() {
+    let sheet = Assignment::from_file(include_str!("tasks.json")).unwrap();
+    let marks =
+        mark(&sheet, &HandIn::from_text(include_str!("tasks-hand-in.txt")).unwrap()).unwrap();
+    let scores = Vec::from_iter(marks.questions.iter().map(|question| question.score));
+    assert_eq!((scores, marks.waiting), (vec![1.0, 1.0, 1.0, 0.0, 2.0], 2));
+}

@@ -5,7 +5,17 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { explore, fromLink, mark, markClass, questions, run, toLink, vet, writeHandIn } from "../../dist/hustings.mjs";
+import {
+  explore,
+  fromLink,
+  mark,
+  markClass,
+  questions,
+  run,
+  toLink,
+  vet,
+  writeHandIn,
+} from "../../dist/hustings.mjs";
 import { root } from "../../scripts/tools.mjs";
 
 const read = (path) => readFileSync(join(root, path), "utf8");
@@ -172,7 +182,9 @@ test("hidden tests mark an answer, and are in nothing that is made for students"
   const handIn = { student: "s1", answers: [read("src/program/examples/franklin.py")] };
   const { file, line } = await writeHandIn(sheet, handIn);
   const link = await toLink({ assignment: JSON.stringify(sheet) });
-  const { gradebook, csv } = await markClass(sheet, [{ name: "a", content: line }], { roster: "ID,Grade,Feedback\ns1,," });
+  const { gradebook, csv } = await markClass(sheet, [{ name: "a", content: line }], {
+    roster: "ID,Grade,Feedback\ns1,,",
+  });
   assert.match(gradebook, /s1,4,.*fails 1 hidden test/);
   const made = [file, await fromLink(link), await questions(sheet, "s1"), gradebook, csv];
   assert.doesNotMatch(JSON.stringify(made), /secret/);
@@ -182,12 +194,19 @@ test("hidden tests mark an answer, and are in nothing that is made for students"
 test("hustings mark leaves a text waiting, and takes its mark from the CSV", () => {
   const cwd = mkdtempSync(join(folder, "texts-"));
   const hustings = (more) =>
-    spawnSync(process.execPath, [join(root, "dist/cli.mjs"), ...`mark sheet.json s1.json --out marks.csv${more}`.split(" ")], { cwd, encoding: "utf8" });
+    spawnSync(
+      process.execPath,
+      [join(root, "dist/cli.mjs"), ...`mark sheet.json s1.json --out marks.csv${more}`.split(" ")],
+      { cwd, encoding: "utf8" },
+    );
   const csv = () => readFileSync(join(cwd, "marks.csv"), "utf8");
   writeFileSync(join(cwd, "sheet.json"), JSON.stringify({ questions: [{ exercise: "text", points: 4 }] }));
   writeFileSync(join(cwd, "s1.json"), JSON.stringify({ student: "s1", answers: ["Because."] }));
   assert.match(hustings("").stdout, /1 to check[^]*--by-hand/);
-  writeFileSync(join(cwd, "marks.csv"), csv().replace(',,"Waiting', ',2.5,"Waiting').replace('"Because.",""', '"Because.",Why?'));
+  writeFileSync(
+    join(cwd, "marks.csv"),
+    csv().replace(',,"Waiting', ',2.5,"Waiting').replace('"Because.",""', '"Because.",Why?'),
+  );
   assert.match(hustings("").stderr, /may hold your marks/);
   assert.equal(hustings(" --by-hand marks.csv").status, 0);
   assert.match(csv(), /marked,2.5,4,.*marked by hand. Why\?/);

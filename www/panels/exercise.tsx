@@ -14,10 +14,10 @@ import { Button } from "../ui/fields.js";
 import { classes } from "../ui/format.js";
 import { Prose } from "../ui/prose.js";
 import { BreakAnswer } from "./answers/break.js";
+import { Given } from "./answers/given.js";
 import { ProgramAnswer } from "./answers/program.js";
 import { reading } from "./answers/props.js";
 import { isOrder, ShortAnswer } from "./answers/short.js";
-import { decidingSettings } from "./in-force.js";
 
 export function Exercise(): JSX.Element | null {
   const lab = useLab();
@@ -41,7 +41,7 @@ export function Exercise(): JSX.Element | null {
         <WithCode text={prompt} />
       </p>
       {question && <Requirements question={question} />}
-      {question && !lab.hasOwnRun && <p class="deciding">{decidingSettings(lab)}</p>}
+      {question && !lab.hasOwnRun && <Given />}
       {question && <Answer key={asked} asked={asked} question={question} />}
     </div>
   );

@@ -6,9 +6,15 @@ import { only } from "../../state/keys.js";
 import { LabContext } from "../../ui/context.js";
 import { Button } from "../../ui/fields.js";
 import { Paste } from "../../ui/paste.js";
-import { Setting } from "../settings.js";
+import { InForce } from "../in-force.js";
+import { Setting } from "../setting.js";
 import { Explanation, Network, Said, useInnerLab } from "./inner.js";
 import type { AnswerProps } from "./props.js";
+
+/** These are made by pointing at the network, and listed in words. */
+const LISTED = ["faults", "slow", "schedule", "elections"];
+/** Few answers need these to be typed. */
+const RARE = ["schedule", "coins", "directions", "seed", "until"];
 
 /** An answer may always change the limit, the end and the seed, but that seldom helps. */
 function useful(fields: FieldInfo[]): FieldInfo[] {
@@ -91,19 +97,31 @@ export function BreakAnswer(props: BreakProps): JSX.Element {
   const fields = lab.isOpen
     ? useful(lab.form.fields.filter(({ key }) => question.changes.includes(key)))
     : [];
+  // The help of a list names every kind of item, and the question may allow only one.
+  const settings = (areRare: boolean): JSX.Element[] =>
+    fields
+      .filter(({ key }) => RARE.includes(key) === areRare)
+      .map((field) => (
+        <Setting key={field.key} field={field} withHelp={!["faults", "schedule"].includes(field.key)} />
+      ));
   return (
     <LabContext.Provider value={lab}>
       <div class="bench">
         <div class="work">
-          <div ref={changes} class="changes">
-            {fields.map((field) => (
-              <Setting key={field.key} field={field} withHelp />
-            ))}
-            <Paste
-              title="Or paste a link"
-              help="If you have built your answer in the playground."
-              take={open}
-            />
+          <div ref={changes} class="section">
+            <div class="form">{settings(false)}</div>
+            <InForce only={fields.map(({ key }) => key).filter((key) => LISTED.includes(key))} />
+            <details>
+              <summary>Other ways to answer</summary>
+              <div class="form">
+                {settings(true)}
+                <Paste
+                  title="Or paste a link"
+                  help="If you have built your answer in the playground."
+                  take={open}
+                />
+              </div>
+            </details>
           </div>
           <div class="row">
             {props.children}
@@ -123,7 +141,7 @@ export function BreakAnswer(props: BreakProps): JSX.Element {
           <Said />
           {props.outcome}
         </div>
-        <Network />
+        <Network changeable={question.changes} />
         <Explanation />
       </div>
     </LabContext.Provider>

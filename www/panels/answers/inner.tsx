@@ -10,7 +10,7 @@ import { Explain } from "../../views/watch/explain.js";
 import { useWatching } from "../../views/watch/hooks.js";
 import { Watching } from "../../views/watch/model.js";
 import { Scene } from "../../views/watch/scene.js";
-import { decidingSettings } from "../in-force.js";
+import { Given } from "./given.js";
 
 const MOST_LISTED = 64;
 
@@ -32,7 +32,8 @@ export function useInnerLab(emit?: Host["emit"]): Lab {
   return lab;
 }
 
-export function Network(): JSX.Element | null {
+/** `changeable` has the keys that the student sets, and that have their own controls. */
+export function Network({ changeable }: { changeable?: string[] }): JSX.Element | null {
   const lab = useLab();
   const player = useWatching().player.value;
   if (!player) return null;
@@ -48,9 +49,10 @@ export function Network(): JSX.Element | null {
           {lab.keys.labels?.replaceAll(",", ", ")}
         </p>
       )}
+      <Given except={changeable} />
       <p class="conventions">
         {lab.view === "write" ? "With your program as it is now:" : `${lab.form.algorithm.name}.`}{" "}
-        <Prose text={lab.form.conventions} /> {decidingSettings(lab)}
+        <Prose text={lab.form.conventions} />
       </p>
     </div>
   );

@@ -9,6 +9,7 @@ import { Button, FileButton } from "../../ui/fields.js";
 import { bytesOf } from "../../ui/files.js";
 import { counted, when } from "../../ui/format.js";
 import { Paste } from "../../ui/paste.js";
+import { HelpLink } from "../help/link.js";
 import type { View } from "../view.js";
 import { Builder } from "./builder.js";
 import { Building, type Draft, STEPS, textOf } from "./building.js";
@@ -141,7 +142,8 @@ function Sheets(): JSX.Element {
         <h2>Homework for credit</h2>
         <p>
           Build one sheet, and each student gets their own instance of every question. They hand in a file or
-          a line of text, and you mark the whole class here. There is no server.
+          a line of text, and you mark the whole class here. There is no server.{" "}
+          <HelpLink page="homework">How it works</HelpLink>
         </p>
       </div>
       <div class="row fields">

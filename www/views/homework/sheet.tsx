@@ -204,8 +204,7 @@ function Keeping({ answering, reporting }: { answering: Answering; reporting?: R
       {warnings.map((text) => (
         <p>{text}</p>
       ))}
-      {warnings.length === 0 &&
-        `Your answers are kept in ${place} as you go. ${verdicts}`}
+      {warnings.length === 0 && `Your answers are kept in ${place} as you go. ${verdicts}`}
     </div>
   );
 }

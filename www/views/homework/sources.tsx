@@ -6,6 +6,7 @@ import { TestList } from "../../panels/test-results.js";
 import { useLab } from "../../ui/context.js";
 import { Editor, type Memory } from "../../ui/editor/index.js";
 import { Button } from "../../ui/fields.js";
+import { HelpLink } from "../help/link.js";
 import { Building, type Item } from "./building.js";
 import { solutionOf } from "./harm.js";
 import { HIDDEN_TEMPLATE, testsTemplate } from "./templates.js";
@@ -93,7 +94,7 @@ function SourceEditor({ source, item, finding, start }: SourcesProps & { source:
       <div class="section no-tests">
         <p>
           {help} Once a question has tests, its points are shared among them, and the judge counts only where
-          a test calls <code>check()</code>.
+          a test calls <code>check()</code>. <HelpLink page="tests">How to write tests</HelpLink>
         </p>
         <div class="row">
           <Button onClick={() => change(key === "tests" ? testsTemplate(item.keys) : HIDDEN_TEMPLATE)}>
