@@ -106,13 +106,25 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Host for Interface<'_, P, C> 
         if !arguments[0].get().is_record(self.declaration.root) {
             return Err(not_a_node(method));
         }
-        let argument =
-            |index: usize| arguments.get(index).map_or(Value::None, |it| it.get().or(Value::None));
+        let argument = |index: usize| arguments.get(index).map_or(Value::Unset, Cell::get);
+        self.call_on_root(vm, method, argument(1), argument(2))
+    }
+
+    #[inline(never)]
+    fn call_on_root(
+        &mut self,
+        vm: &mut Vm,
+        method: usize,
+        first: Value,
+        second: Value,
+    ) -> PyResult {
+        let first = first.or(Value::None);
+        let second = second.or(Value::None);
         let declaration = self.declaration;
         match MEMBERS[method] {
-            Member::Send => self.send(vm, argument(1), argument(2))?,
-            Member::Lose => self.lose(vm, argument(1))?,
-            Member::Win => self.win(vm, argument(1))?,
+            Member::Send => self.send(vm, first, second)?,
+            Member::Lose => self.lose(vm, first)?,
+            Member::Win => self.win(vm, first)?,
             Member::SetTimer if self.cx.knows().without().timers => {
                 return Err(forbidden("timers"));
             }
@@ -121,21 +133,21 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Host for Interface<'_, P, C> 
                 return Err(forbidden("`self.neighbours`"));
             }
             Member::SetTimer if declaration.timing != Timing::NoTimers => {
-                let ticks = whole(vm, rounded(argument(1)), 1, "a timer's ticks")?;
-                self.cx.set_timer(Timer::slot(timers::add(vm, argument(2))?), ticks);
+                let ticks = whole(vm, rounded(first), 1, "a timer's ticks")?;
+                self.cx.set_timer(Timer::slot(timers::add(vm, second)?), ticks);
             }
             Member::CancelTimer => {
-                if let Some(slot) = timers::find(vm, argument(1))? {
+                if let Some(slot) = timers::find(vm, first)? {
                     timers::take(vm, slot)?;
                     self.cx.cancel_timer(slot);
                 }
             }
             Member::Weight => {
-                let port = self.port(vm, argument(1))?;
+                let port = self.port(vm, first)?;
                 return Ok(Value::Int(self.cx.knows().weight(port)));
             }
-            Member::MarkLink => self.mark_link(vm, argument(1), argument(2))?,
-            Member::EnterPhase => self.enter_phase(vm, argument(1))?,
+            Member::MarkLink => self.mark_link(vm, first, second)?,
+            Member::EnterPhase => self.enter_phase(vm, first)?,
             Member::Ports => return vm.range(0, self.cx.knows().degree().into(), 1),
             Member::Starter => return Ok(self.claims.starter.into()),
             Member::Size if declaration.knows_size => {
@@ -151,10 +163,24 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Host for Interface<'_, P, C> 
         }
         Ok(Value::None)
     }
+
+    fn attribute_len(&self, method: usize) -> Option<u32> {
+        matches!(MEMBERS[method], Member::Ports).then(|| self.cx.knows().degree())
+    }
+
+    fn attribute_item(&self, method: usize, port: u32) -> Option<i64> {
+        let may_read = self.declaration.knows_neighbours && !self.hides_neighbours();
+        if may_read && matches!(MEMBERS[method], Member::Neighbours) {
+            self.neighbour(port)
+        } else {
+            None
+        }
+    }
 }
 
 impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
     /// The network's number for a port that the program names.
+    #[inline(always)]
     fn port(&self, vm: &mut Vm, port: Value) -> PyResult<Port> {
         let degree = self.cx.knows().degree();
         let port = match port {
@@ -234,12 +260,18 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
         Ok(())
     }
 
-    fn neighbours(&self, vm: &mut Vm) -> PyResult {
+    /// The label at the far end of a port, if the node has that port.
+    fn neighbour(&self, port: Port) -> Option<i64> {
         let knows = self.cx.knows();
-        let mut labels = Vec::with_capacity(knows.degree() as usize);
-        for label in (0..knows.degree()).filter_map(|port| knows.neighbour(self.in_network(port))) {
-            labels.push(Value::Int(knows.value(label)));
+        if port >= knows.degree() {
+            return None;
         }
+        knows.neighbour(self.in_network(port)).map(|label| knows.value(label))
+    }
+
+    fn neighbours(&self, vm: &mut Vm) -> PyResult {
+        let mut labels = Vec::with_capacity(self.cx.knows().degree() as usize);
+        labels.extend((0..).map_while(|port| self.neighbour(port)).map(Value::Int));
         vm.list(labels)
     }
 }

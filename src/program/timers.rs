@@ -29,6 +29,10 @@ fn store(vm: &mut Vm, names: &[Value]) -> PyResult<()> {
 
 /// The slot of the timer of this name, if it is running.
 pub fn find(vm: &mut Vm, name: Value) -> PyResult<Option<u16>> {
+    // Most programs have one timer, and set it again and again.
+    if name == Value::None && name_in(vm, 0) == Some(name) {
+        return Ok(Some(0));
+    }
     // A name must not be able to change, just as a dict's key must not.
     vm.hash(name)?;
     let mut slot = 0;

@@ -8,15 +8,40 @@ pub(super) type Register = u8;
 pub(super) type Name = u16;
 pub(super) type Target = u16;
 
-/// An index into [`Function::loads`]: what the instruction first puts in its registers. That saves
-/// an instruction for each variable or constant.
-pub(super) type Loads = u16;
+/// Where an instruction finds a value.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Operand {
+    Register(Register),
+    /// An index into [`Function::constants`].
+    Constant(u16),
+    /// The word of the root that holds a field, for which the class has no default.
+    Field(u16),
+}
+
+/// A part of [`Function::loads`]: what an instruction first puts in its registers.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Loads {
+    pub(super) start: u16,
+    pub(super) end: u16,
+}
 
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Load {
-    Move { to: Register, from: Register },
-    Constant { to: Register, index: u16 },
-    End,
+pub(super) struct Load {
+    pub(super) to: Register,
+    pub(super) from: Operand,
+}
+
+/// What a call of a method is, if its object turns out to be a list or deque.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum ListMethod {
+    /// `append(item)`.
+    Append,
+    /// `pop()`.
+    Pop,
+    /// `pop(0)`.
+    PopZero,
+    /// `popleft()`.
+    PopLeft,
 }
 
 pub(super) const REGISTERS: usize = 256;
@@ -79,56 +104,62 @@ pub(super) enum Collection {
 
 /// The instructions that handlers spend their time in. A result goes in the register `to`.
 #[derive(Debug, Clone, Copy)]
-#[repr(u8, align(8))]
+#[repr(u8, align(16))]
 pub(super) enum Op {
-    /// Copies a register.
-    Move { to: Register, from: Register },
-    /// A small integer.
-    Int { to: Register, int: i32 },
-    /// An index into [`Function::constants`].
-    Constant { to: Register, index: u16 },
+    /// Copies a value.
+    Move { to: Register, from: Operand },
     /// Reads a global or a built-in.
     Global { to: Register, name: Name },
-    /// Fails if this local variable has no value.
-    Check { register: Register, name: Name },
+    /// Fails if this local variable has no value. It is `free` inside a comprehension that it is
+    /// not a variable of.
+    Check { register: Register, name: Name, free: bool },
     /// `object.name`.
     Attribute { to: Register, object: Register, name: Name },
-    /// `self.name` for the root, which is in this word unless it has no value.
-    Field { to: Register, word: u16, name: Name },
     /// `self.name = value` for the root.
-    SetField { value: Register, word: u16 },
+    SetField { value: Operand, word: u16 },
     /// `object.name = value`.
     SetAttribute { object: Register, value: Register, name: Name },
     /// Puts a function in `to`, and its `self` or `Unset` in the next register.
-    Method { to: Register, object: Register, name: Name },
+    Method { to: Register, object: Operand, name: Name },
     /// After `callee` come `self` or `Unset`, and then `count` arguments.
     CallMethod { to: Register, callee: Register, count: u8 },
     /// After `callee` come `count` arguments.
     Call { to: Register, callee: Register, count: u8, loads: Loads },
     /// `Method` and `CallMethod` in one. `self` is in `first`, and `count` arguments follow it.
-    Invoke { to: Register, first: Register, count: u8, name: Name, loads: Loads },
+    Invoke {
+        to: Register,
+        first: Register,
+        count: u8,
+        name: Name,
+        loads: Loads,
+        on_list: Option<ListMethod>,
+    },
     /// Runs a function whose parameters all have their values, from `first` on.
     CallFunction { to: Register, first: Register, index: u16, loads: Loads },
     /// Runs a method of the host on `count` arguments, which are known to fit it.
     CallHost { to: Register, first: Register, count: u8, method: u8, loads: Loads },
-    /// An instance of a plain class, with a register for each slot.
-    Construct { to: Register, first: Register, count: u8, class: ClassId, loads: Loads },
+    /// The same on the root, with no more than two further arguments. One that is left out is `Unset`.
+    CallRoot { to: Register, method: u8, first: Operand, second: Operand },
+    /// A tuple, or an instance of a plain class, of the values that would be loaded.
+    Record { to: Register, class: ClassId, words: Loads },
     /// An operator. `in_place` is for `+=` and its like.
-    Binary { to: Register, left: Register, right: Register, op: Binary, in_place: bool },
-    /// An operator whose right operand is a small literal.
-    BinaryInt { to: Register, left: Register, op: Binary, in_place: bool, right: i16 },
+    Binary { to: Register, left: Operand, right: Operand, op: Binary, in_place: bool },
     /// `not`, `-`, `+` or `~`.
     Unary { to: Register, operand: Register, op: Unary },
     /// The value of a comparison.
-    Compare { to: Register, left: Register, right: Register, op: Comparison },
+    Compare { to: Register, left: Operand, right: Operand, op: Comparison },
     /// `item in (...)` if `wanted`, or else `not in`. The options are in `count` registers.
     Among { to: Register, item: Register, first: Register, count: u8, wanted: bool, loads: Loads },
     /// Takes the value if the comparison prefers it to the best so far, or there is none yet.
     KeepExtreme { best: Register, value: Register, better: Comparison },
     /// The built-in `len`.
-    Len { to: Register, value: Register },
+    Len { to: Register, value: Operand },
+    /// `len(self.name)` for the root, where this method of the host works the attribute out.
+    ComputedLen { to: Register, method: u8 },
+    /// `self.name[key]`, likewise.
+    ComputedItem { to: Register, method: u8, key: Operand },
     /// `container[key]`.
-    Item { to: Register, container: Register, key: Register },
+    Item { to: Register, container: Operand, key: Operand },
     /// `container[key] = value`.
     SetItem { container: Register, key: Register, value: Register },
     /// An empty collection.
@@ -137,25 +168,26 @@ pub(super) enum Op {
     Add { to: Register, item: Register },
     /// The built-in `iter`.
     Iterate { to: Register, from: Register },
-    /// A tuple of `count` registers.
-    Tuple { to: Register, first: Register, count: u8, loads: Loads },
     /// Spreads an iterable over `count` registers.
     Unpack { first: Register, from: Register, count: u8 },
     /// Goes on at the target.
     Jump(Target),
     /// Jumps if the value's truth is `wanted`.
-    Branch { value: Register, wanted: bool, target: Target },
+    Branch { value: Operand, wanted: bool, target: Target },
     /// Jumps if the comparison's truth is `wanted`.
-    BranchCompare { left: Register, right: Register, op: Comparison, wanted: bool, target: Target },
-
-    /// `BranchCompare` with a constant on the right.
-    BranchConstant { left: Register, op: Comparison, wanted: bool, index: u16, target: Target },
+    BranchCompare { left: Operand, right: Operand, op: Comparison, wanted: bool, target: Target },
     /// Jumps if `isinstance(value, class)` is `wanted`.
     BranchClass { value: Register, wanted: bool, class: ClassId, target: Target },
     /// Reads an attribute for a class pattern, or jumps if there is none.
     MatchField { to: Register, subject: Register, name: Name, target: Target },
-    /// Jumps unless the subject is a sequence of this length or, if `longer`, of a greater one.
-    MatchSequence { subject: Register, len: u8, longer: bool, target: Target },
+    /// Jumps unless the subject is a sequence of at least so many items.
+    MatchSequence { subject: Register, least: u8, target: Target },
+    /// Spreads a sequence of `count` items over as many registers, or jumps if the subject is not one.
+    MatchItems { first: Register, subject: Register, count: u8, target: Target },
+    /// Starts a loop that keeps its place in `cursor` and the next register.
+    Begin { cursor: Register, from: Operand },
+    /// Pays `cost` steps, and goes to `body` with that loop's next item, or else to `target`.
+    Advance { to: Register, cursor: Register, body: Target, target: Target, cost: u32 },
     /// Pays `cost` steps for a turn, and jumps.
     Loop { target: Target, cost: u32 },
     /// The iterator's next item, or a jump when there is none.
@@ -276,7 +308,6 @@ pub(super) struct Function {
     pub(super) ops: Vec<Op>,
     pub(super) lines: Vec<u32>,
     pub(super) slow_ops: Vec<SlowOp>,
-    /// Runs that each finish with [`Load::End`].
     pub(super) loads: Vec<Load>,
     pub(super) constants: Vec<Value>,
     /// The innermost first.
@@ -343,4 +374,6 @@ pub(super) struct Code {
     pub(super) libraries: Vec<Library>,
     /// The functions that are inside no other and capture nothing, in the order of compilation.
     pub(super) outermost: Vec<u16>,
+    /// The constant tuples of the second compilation. They go after all that the top level made.
+    pub(super) tuple_words: Vec<Value>,
 }

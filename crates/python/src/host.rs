@@ -51,4 +51,28 @@ pub trait Host {
     /// Runs [`Extension::methods`]`[method]`. The arguments start with `self`, and include every
     /// required one. An optional one is absent or [`Value::Unset`].
     fn call(&mut self, vm: &mut Vm, method: usize, arguments: &[Cell<Value>]) -> PyResult;
+
+    /// [`Self::call`] on the root, where no more than two arguments follow `self`. One that is
+    /// left out is [`Value::Unset`].
+    fn call_on_root(
+        &mut self,
+        vm: &mut Vm,
+        method: usize,
+        first: Value,
+        second: Value,
+    ) -> PyResult {
+        let given = 1 + usize::from(first.is_set()) + usize::from(second.is_set());
+        self.call(vm, method, &[vm.root.value, first, second].map(Cell::new)[..given])
+    }
+
+    /// The length of the root's attribute that this method gives, if the host can tell it without
+    /// making the whole value.
+    fn attribute_len(&self, _method: usize) -> Option<u32> {
+        None
+    }
+
+    /// Likewise, the integer at an index of that attribute.
+    fn attribute_item(&self, _method: usize, _index: u32) -> Option<i64> {
+        None
+    }
 }

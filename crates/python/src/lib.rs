@@ -5,7 +5,7 @@
 //! level once, freezes what it made, and compiles the functions again with those values as
 //! constants. Each later call, by [`Module::enter`], works in a [`Heap`] of its own.
 //!
-//! A function has an `inline` attribute only where a count of instructions asked for one.
+//! A function has an `inline` attribute only where a profile asked for one.
 
 #![warn(missing_docs, unreachable_pub)]
 

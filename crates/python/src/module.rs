@@ -91,8 +91,10 @@ impl Module {
                 heap.tidy(Value::Object(Ref::new(class, at, 0)));
             }
         }
-        let root = Root::of(&heap);
+        let mut root = Root::of(&heap);
         if optimise && let Some(quicker) = source.recompile(extension, &heap, root.as_ref()) {
+            heap.words.extend(&quicker.tuple_words);
+            root = Root::of(&heap);
             code = Arc::new(quicker);
         }
         let Heap { words, objects, mut shared, .. } = heap;

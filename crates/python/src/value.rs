@@ -1,9 +1,11 @@
 //! Values. They are `Copy`: whatever has a size lives in a [`Heap`](super::Heap).
 
 use super::class::ClassId;
+use std::mem::discriminant;
 
 /// A Python value. Every payload is 64 bits wide, so that a value travels in two machine registers.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, Eq, Hash)]
+#[expect(clippy::derived_hash_with_manual_eq, reason = "`eq` gives what the derived one would")]
 pub enum Value {
     /// A variable or field that has no value. Programs never see it.
     #[default]
@@ -34,6 +36,14 @@ pub enum Value {
     Record(Ref),
     /// Anything that can grow: a list, a deque, a dict, a set.
     Object(Ref),
+}
+
+// The derived comparison would jump through a table.
+impl PartialEq for Value {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        discriminant(self) == discriminant(other) && self.payload() == other.payload()
+    }
 }
 
 /// The bits of a float, so that values can be compared and hashed as they are stored.
@@ -93,10 +103,35 @@ impl Ref {
 }
 
 impl Value {
+    #[inline(always)]
+    fn payload(self) -> u64 {
+        match self {
+            Self::Int(int) => int as u64,
+            Self::Float(Float(bits))
+            | Self::Class(bits)
+            | Self::Native(bits)
+            | Self::Host(bits)
+            | Self::Str(Symbol(bits))
+            | Self::Record(Ref(bits))
+            | Self::Object(Ref(bits)) => bits,
+            _ => 0,
+        }
+    }
+
     /// Python's `type`.
+    #[inline(always)]
     pub fn class(self) -> ClassId {
         match self {
             Self::Record(reference) | Self::Object(reference) => reference.class(),
+            _ => self.class_by_tag(),
+        }
+    }
+
+    /// Apart from [`Self::class`], so that it is a look-up and not a jump.
+    #[inline(never)]
+    fn class_by_tag(self) -> ClassId {
+        match self {
+            Self::Record(_) | Self::Object(_) => ClassId::OBJECT,
             Self::Int(_) => ClassId::INT,
             Self::Str(_) => ClassId::STR,
             Self::Unset | Self::None => ClassId::NONE,
@@ -165,7 +200,7 @@ impl Value {
 
     /// A count or position that the evaluator itself stored.
     pub(super) fn index(self) -> usize {
-        self.as_int().unwrap_or(0) as usize
+        if let Self::Int(int) = self { int as usize } else { 0 }
     }
 }
 

@@ -220,10 +220,28 @@ fn bits_are_counted_by_what_each_message_holds() {
     assert_eq!(["self.label", "1", "1024", "True"].map(bits), [7, 7, 11, 1]);
     assert_eq!(bits("('probe', self.label, False)"), 1 + 7 + 1);
     assert_eq!(bits("{'type': 'probe', 'seen': [1, 2, self.label]}"), 1 + 3 * 7);
+    assert_eq!(bits("{'type': 'probe', 'label': self.label, 'first': True}"), 1 + 7 + 1);
     assert_eq!(bits("[self.label, str(self.label)]"), 7 + 3 * 8);
     let keys = "topology=ring:50";
     let built_in = crate::run(&keys.parse().unwrap());
     assert_eq!(run(super::example("chang-roberts"), keys).bits, built_in.bits);
+}
+
+#[test]
+fn one_neighbour_is_what_the_whole_list_holds() {
+    let source = class(&[
+        "def on_start(self):",
+        "    whole = self.neighbours",
+        "    assert [self.neighbours[port] for port in self.ports] == whole",
+        "    assert (self.neighbours[-1], len(self.ports)) == (whole[-1], len(whole))",
+        "    try: self.neighbours[4]",
+        "    except IndexError: print('only four')",
+        "def on_message(self, port, message): pass",
+    ]);
+    for keys in ["topology=complete:5", "topology=complete:5&ports=scrambled"] {
+        assert_eq!(run(&source, keys).output, ["only four"; 5], "{keys}");
+    }
+    assert!(run(&source, "without=neighbours").verdict.contains("may not use"));
 }
 
 #[test]

@@ -1,15 +1,25 @@
 //! Calls.
 
 use super::comprehensions::reduction;
-use super::expressions::MOST_IN_REGISTERS;
+use super::expressions::{MOST_IN_REGISTERS, integer};
 use super::{Compiled, Compiler};
 use crate::Value;
-use crate::code::{Collection, Op, Register, SlowOp};
+use crate::code::{Collection, ListMethod, Op, Register, SlowOp};
 use ruff_python_ast::{self as ast, Expr};
 
 /// The positional arguments, and then the named ones.
 pub(super) fn arguments(call: &ast::ExprCall) -> impl Iterator<Item = &Expr> + Clone {
     call.arguments.args.iter().chain(call.arguments.keywords.iter().map(|keyword| &keyword.value))
+}
+
+fn list_method(name: &str, arguments: &[Expr]) -> Option<ListMethod> {
+    match (name, arguments) {
+        ("append", [_]) => Some(ListMethod::Append),
+        ("pop", []) => Some(ListMethod::Pop),
+        ("pop", [index]) if integer(index) == Some(0) => Some(ListMethod::PopZero),
+        ("popleft", []) => Some(ListMethod::PopLeft),
+        _ => None,
+    }
 }
 
 impl<'a> Compiler<'a> {
@@ -32,8 +42,11 @@ impl<'a> Compiler<'a> {
             self.reduce(to, reduction)
         } else if let Some([sized]) = self.built_in_call(call, "len")? {
             self.unit.function.cost += 1;
-            let value = self.operand(sized)?;
-            self.emit(Op::Len { to, value });
+            let op = match self.computed(sized) {
+                Some(method) => Op::ComputedLen { to, method },
+                None => Op::Len { to, value: self.operand(sized)? },
+            };
+            self.emit(op);
             Ok(())
         } else if let Some(op) = self.direct_call(to, call)? {
             self.emit(op);
@@ -52,11 +65,14 @@ impl<'a> Compiler<'a> {
         let first = self.reserve(0)?;
         let count = arguments(call).count() as u8;
         let op = match &*call.func {
-            Expr::Attribute(method) if self.is_own_method(method) => {
+            Expr::Attribute(method)
+                if self.is_own_method(method) || self.looks_up_last(call)? =>
+            {
                 self.unit.function.cost += 1;
                 let loads =
                     self.side_by_side([&*method.value].into_iter().chain(arguments(call)))?;
-                Op::Invoke { to, first, count, name: self.member(&method.attr), loads }
+                let on_list = list_method(&method.attr, &call.arguments.args);
+                Op::Invoke { to, first, count, name: self.member(&method.attr), loads, on_list }
             }
             Expr::Attribute(_) if self.known(&call.func)?.is_none() => {
                 Op::CallMethod { to, callee: self.callee_and_arguments(call)?, count }
@@ -92,6 +108,16 @@ impl<'a> Compiler<'a> {
             self.fresh(argument)?;
         }
         Ok(callee)
+    }
+
+    /// Whether nobody could tell if the method were looked up after the arguments are read.
+    fn looks_up_last(&mut self, call: &'a ast::ExprCall) -> Compiled<bool> {
+        for argument in arguments(call) {
+            if !self.is_steady(argument)? {
+                return Ok(false);
+            }
+        }
+        Ok(self.is_optimising() && self.known(&call.func)?.is_none())
     }
 
     /// Whether this is `self.name`, for a method that nothing replaces. It can then be looked up

@@ -4,7 +4,7 @@
 use super::names::Names;
 use super::{Compiled, Compiler, Jumps};
 use crate::Value;
-use crate::code::{Binary, Collection, Comparison, Op, Parameter, Register, SlowOp};
+use crate::code::{Binary, Collection, Comparison, Op, Operand, Parameter, Register, SlowOp};
 use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, Comprehension, Expr};
 
@@ -39,7 +39,7 @@ impl<'a> Compiler<'a> {
     /// Runs the generator and the function that consumes it as one loop.
     pub(super) fn reduce(&mut self, to: Register, reduction: Reduction<'a>) -> Compiled {
         let Reduction { function, item, clauses } = reduction;
-        let iterator = self.iterator(&clauses[0].iter)?;
+        let iterator = self.begin_loop(&clauses[0].iter)?;
         let result = self.temporary()?;
         let better = if function == "max" { Comparison::Greater } else { Comparison::Less };
         let decisive = function == "any";
@@ -59,12 +59,12 @@ impl<'a> Compiler<'a> {
                 decided = c.jump_if(item, decisive)?;
                 return Ok(());
             }
-            let value = c.operand(item)?;
+            let value = c.in_register(item)?;
             c.emit(match function {
                 "sum" => Op::Binary {
                     to: result,
-                    left: result,
-                    right: value,
+                    left: Operand::Register(result),
+                    right: Operand::Register(value),
                     op: Binary::Add,
                     in_place: false,
                 },
@@ -86,6 +86,7 @@ impl<'a> Compiler<'a> {
         self.copy(to, result);
         Ok(())
     }
+
     pub(super) fn comprehension(
         &mut self,
         to: Register,
@@ -94,16 +95,18 @@ impl<'a> Compiler<'a> {
         key: Option<&'a Expr>,
         item: &'a Expr,
     ) -> Compiled {
-        let iterator = self.iterator(&clauses[0].iter)?;
+        let iterator = self.begin_loop(&clauses[0].iter)?;
         self.emit(Op::New { to, collection: kind });
         // Only the first iterable can see the names of a class body.
         let namespace = self.unit.namespace.take();
         self.clauses(iterator, clauses, key.into_iter().chain([item]), &mut |c| {
             let op = match key {
-                Some(key) => {
-                    Op::SetItem { container: to, key: c.operand(key)?, value: c.operand(item)? }
-                }
-                None => Op::Add { to, item: c.operand(item)? },
+                Some(key) => Op::SetItem {
+                    container: to,
+                    key: c.in_register(key)?,
+                    value: c.in_register(item)?,
+                },
+                None => Op::Add { to, item: c.in_register(item)? },
             };
             c.emit(op);
             Ok(())
@@ -125,7 +128,7 @@ impl<'a> Compiler<'a> {
         self.unit.function.positional = 1;
         self.unit.function.generator = true;
         self.clauses(iterator, &generator.generators, [&*generator.elt].into_iter(), &mut |c| {
-            let item = c.operand(&generator.elt)?;
+            let item = c.in_register(&generator.elt)?;
             c.emit(Op::Yield(item));
             Ok(())
         })?;
@@ -135,13 +138,6 @@ impl<'a> Compiler<'a> {
         let loads = self.side_by_side([])?;
         self.emit(Op::Call { to, callee: function, count: 1, loads });
         Ok(())
-    }
-
-    /// An iterator over the value, in the next free register.
-    pub(super) fn iterator(&mut self, iterable: &'a Expr) -> Compiled<Register> {
-        let register = self.fresh(iterable)?;
-        self.emit(Op::Iterate { to: register, from: register });
-        Ok(register)
     }
 
     /// Gives the clauses' variables a scope, and runs `innermost` for each of their values.
@@ -171,7 +167,9 @@ impl<'a> Compiler<'a> {
                 self.declare(name, &names, false, true)?;
             }
         }
+        let outside = std::mem::replace(&mut self.unit.outside_comprehension, outer);
         self.maybe(|c| c.clause(iterator, clauses, innermost))?;
+        self.unit.outside_comprehension = outside;
         self.unit.variables.truncate(outer);
         Ok(())
     }
@@ -196,7 +194,7 @@ impl<'a> Compiler<'a> {
         }
         match rest.first() {
             Some(inner) => {
-                let iterator = self.iterator(&inner.iter)?;
+                let iterator = self.begin_loop(&inner.iter)?;
                 self.clause(iterator, rest, innermost)?;
             }
             None => innermost(self)?,
@@ -205,16 +203,5 @@ impl<'a> Compiler<'a> {
         self.repeat(start, cost);
         self.land([done]);
         Ok(())
-    }
-
-    /// Assigns the iterator's next item. Returns the jump that is taken when there is none.
-    pub(super) fn next(&mut self, target: &'a Expr, iterator: Register) -> Compiled<usize> {
-        let item = match target.as_name_expr().and_then(|it| self.register_of(&it.id)) {
-            Some(register) => register,
-            None => self.temporary()?,
-        };
-        let done = self.emit(Op::Next { to: item, iterator, target: 0 });
-        self.assign(target, item)?;
-        Ok(done)
     }
 }

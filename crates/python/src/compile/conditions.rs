@@ -2,7 +2,7 @@
 
 use super::expressions::MOST_IN_REGISTERS;
 use super::{Compiled, Compiler, Jumps};
-use crate::code::{Comparison, Op, Register};
+use crate::code::{Comparison, Op, Operand, Register};
 use ruff_python_ast::{self as ast, BoolOp, CmpOp, Expr, UnaryOp};
 
 fn comparison(op: CmpOp) -> Comparison {
@@ -23,20 +23,26 @@ fn comparison(op: CmpOp) -> Comparison {
 impl<'a> Compiler<'a> {
     /// The value of a comparison, or of a chain of them.
     pub(super) fn compare(&mut self, to: Register, chain: &'a ast::ExprCompare) -> Compiled {
-        let mut left = self.operand(&chain.left)?;
         if let Some(items) = self.listed_options(chain) {
+            let item = self.in_register(&chain.left)?;
             let first = self.reserve(0)?;
             let loads = self.side_by_side(items)?;
             let wanted = chain.ops[0] == CmpOp::In;
-            self.emit(Op::Among { to, item: left, first, count: items.len() as u8, wanted, loads });
+            self.emit(Op::Among { to, item, first, count: items.len() as u8, wanted, loads });
+            return Ok(());
+        } else if let ([op], [right]) = (&*chain.ops, &*chain.comparators) {
+            let left = self.operand_before(&chain.left, &[right])?;
+            let right = self.operand(right)?;
+            self.emit(Op::Compare { to, left, right, op: comparison(*op) });
             return Ok(());
         }
+        let mut left = Operand::Register(self.in_register(&chain.left)?);
         let mut decided = Jumps::new();
         for (index, (op, right)) in chain.ops.iter().zip(&chain.comparators).enumerate() {
             if index > 0 {
-                decided.push(self.emit(Op::Branch { value: to, wanted: false, target: 0 }));
+                decided.push(self.branch(to, false));
             }
-            let right = self.operand(right)?;
+            let right = Operand::Register(self.in_register(right)?);
             self.emit(Op::Compare { to, left, right, op: comparison(*op) });
             left = right;
         }
@@ -66,19 +72,20 @@ impl<'a> Compiler<'a> {
                 Expr::Compare(chain) if c.listed_options(chain).is_some() => {
                     let value = c.temporary()?;
                     c.compare(value, chain)?;
-                    Op::Branch { value, wanted, target: 0 }
+                    Op::Branch { value: Operand::Register(value), wanted, target: 0 }
                 }
                 Expr::Compare(chain)
                     if let ([op], [right]) = (&*chain.ops, &*chain.comparators) =>
                 {
-                    let left = c.operand(&chain.left)?;
-                    c.branch_on_comparison(left, comparison(*op), right, wanted)?
+                    let left = c.operand_before(&chain.left, &[right])?;
+                    let right = c.operand(right)?;
+                    Op::BranchCompare { left, right, op: comparison(*op), wanted, target: 0 }
                 }
                 Expr::Call(call)
                     if let Some([object, class]) = c.built_in_call(call, "isinstance")?
                         && let Some(class) = c.known_class(class)? =>
                 {
-                    Op::BranchClass { value: c.operand(object)?, wanted, class, target: 0 }
+                    Op::BranchClass { value: c.in_register(object)?, wanted, class, target: 0 }
                 }
                 _ => {
                     // The expression has been paid for once already.
@@ -106,24 +113,8 @@ impl<'a> Compiler<'a> {
         Ok(taken)
     }
 
-    /// The instruction that jumps if the comparison's result is `wanted`.
-    pub(super) fn branch_on_comparison(
-        &mut self,
-        left: Register,
-        op: Comparison,
-        right: &'a Expr,
-        wanted: bool,
-    ) -> Compiled<Op> {
-        if let Some(value) = self.known(right)? {
-            self.unit.function.cost += 1;
-            return Ok(Op::BranchConstant {
-                left,
-                op,
-                wanted,
-                index: self.add_constant(value),
-                target: 0,
-            });
-        }
-        Ok(Op::BranchCompare { left, right: self.operand(right)?, op, wanted, target: 0 })
+    /// A jump that is taken if the truth of the register's value is `wanted`.
+    pub(super) fn branch(&mut self, register: Register, wanted: bool) -> usize {
+        self.emit(Op::Branch { value: Operand::Register(register), wanted, target: 0 })
     }
 }

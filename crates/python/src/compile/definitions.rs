@@ -162,7 +162,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn lambda(&mut self, to: Register, lambda: &'a ast::ExprLambda) -> Compiled {
         let names = self.names_of_function(|names| names.visit_expr(&lambda.body));
         let defaults = self.open_with("<lambda>", lambda.parameters.as_deref(), &names)?;
-        let result = self.operand(&lambda.body)?;
+        let result = self.in_register(&lambda.body)?;
         self.emit(Op::Return(result));
         self.close_function(to, defaults)
     }

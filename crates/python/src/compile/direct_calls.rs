@@ -3,9 +3,9 @@
 
 use super::calls::arguments;
 use super::{Compiled, Compiler};
-use crate::code::{Op, Register};
+use crate::code::{Collection, Op, Register};
 use crate::root::Member;
-use crate::{ClassId, Heap, Symbol, Value};
+use crate::{ClassId, Heap, Layout, Symbol, Value};
 use ruff_python_ast::{self as ast, Expr};
 
 /// Whether the call's keywords name the parameters after its positional arguments, in order.
@@ -16,7 +16,30 @@ fn keywords_follow(heap: &Heap, call: &ast::ExprCall, parameters: &[Symbol]) -> 
     keywords.iter().map(|keyword| keyword.arg.as_deref()).eq(names)
 }
 
+fn collection_of(class: ClassId) -> Option<Collection> {
+    match class {
+        ClassId::LIST => Some(Collection::List),
+        ClassId::SET => Some(Collection::Set),
+        ClassId::DICT => Some(Collection::Dict),
+        _ => None,
+    }
+}
+
 impl<'a> Compiler<'a> {
+    /// The instruction that runs a method of the host on the root, with up to two arguments.
+    pub(super) fn call_on_root(
+        &mut self,
+        to: Register,
+        method: u8,
+        arguments: impl IntoIterator<Item = &'a Expr>,
+    ) -> Compiled<Op> {
+        // The name `self` is a step.
+        self.unit.function.cost += 1;
+        let mut operands = self.operands(arguments)?;
+        operands.resize(2, self.constant_operand(Value::Unset));
+        Ok(Op::CallRoot { to, method, first: operands[0], second: operands[1] })
+    }
+
     /// Compiles the arguments and gives the instruction for the call, if the callee is known and
     /// takes the arguments in the order in which they are written.
     pub(super) fn direct_call(
@@ -45,13 +68,17 @@ impl<'a> Compiler<'a> {
                 if self.extension.methods[method as usize].accepts(count)
                     && fits(&heap.shared.host_parameters[method as usize]) =>
             {
-                Op::CallHost {
-                    to,
-                    first,
-                    count: count as u8,
-                    method: method as u8,
-                    loads: self.side_by_side(values)?,
+                if receiver.is_some() && count <= 3 {
+                    self.call_on_root(to, method as u8, arguments(call))?
+                } else {
+                    let loads = self.side_by_side(values)?;
+                    Op::CallHost { to, first, count: count as u8, method: method as u8, loads }
                 }
+            }
+            _ if count == 0
+                && let Some(collection) = callee.as_class().and_then(collection_of) =>
+            {
+                Op::New { to, collection }
             }
             _ if let Some(id) = callee.as_class()
                 && let class = heap.class(id)
@@ -59,13 +86,9 @@ impl<'a> Compiler<'a> {
                 && class.slots.len() == count
                 && fits(&class.slots) =>
             {
-                Op::Construct {
-                    to,
-                    first,
-                    count: count as u8,
-                    class: id,
-                    loads: self.side_by_side(values)?,
-                }
+                let no_other_fields: &[Value] =
+                    if class.layout == Layout::Tuple { &[] } else { &[Value::Unset] };
+                Op::Record { to, class: id, words: self.record_words(no_other_fields, values)? }
             }
             Value::Record(closure) if closure.class() == ClassId::FUNCTION => {
                 let [index, defaults @ ..] = heap.words(closure) else { return Ok(None) };

@@ -94,7 +94,7 @@ impl<'a> Compiler<'a> {
                 return self.refuse("Returning a value from a generator", "");
             }
             Some(value) if guarded => Op::Return(self.fresh(value)?),
-            Some(value) => Op::Return(self.operand(value)?),
+            Some(value) => Op::Return(self.in_register(value)?),
             None => Op::ReturnNone,
         };
         self.leave(0, op).map(drop)
@@ -106,7 +106,7 @@ impl<'a> Compiler<'a> {
             _ => None,
         });
         let op = match (&statement.exc, handled) {
-            (Some(exception), _) => SlowOp::Raise(self.operand(exception)?),
+            (Some(exception), _) => SlowOp::Raise(self.in_register(exception)?),
             (None, Some(register)) => SlowOp::Reraise(register),
             (None, None) => {
                 return self
@@ -114,7 +114,7 @@ impl<'a> Compiler<'a> {
             }
         };
         if let Some(cause) = &statement.cause {
-            self.operand(cause)?;
+            self.in_register(cause)?;
         }
         self.emit_slow(op);
         self.unit.assigned = Assigned::ALL;
@@ -203,7 +203,7 @@ impl<'a> Compiler<'a> {
                 if let Some(class) = &handler.type_ {
                     let class = c.fresh(class)?;
                     c.emit_slow(SlowOp::Catches { to: class, exception, class });
-                    other = Some(c.emit(Op::Branch { value: class, wanted: false, target: 0 }));
+                    other = Some(c.branch(class, false));
                 } else if index + 1 < statement.handlers.len() {
                     return c.fail("SyntaxError: default 'except:' must be last");
                 }

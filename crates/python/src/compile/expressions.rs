@@ -1,9 +1,9 @@
 //! Expressions.
 
 use super::{Compiled, Compiler, Jumps};
-use crate::code::{Binary, Collection, Op, Register, SlowOp, Unary};
+use crate::code::{Binary, Collection, Op, Operand, Register, SlowOp, Unary};
 use crate::root::Member;
-use crate::{Symbol, Value};
+use crate::{ClassId, Symbol, Value};
 use ruff_python_ast::{self as ast, BoolOp, Expr, Number, Operator, UnaryOp};
 
 /// Longer tuples and argument lists are built item by item, to spare registers.
@@ -21,26 +21,6 @@ pub(super) fn integer(expr: &Expr) -> Option<i64> {
 }
 
 impl<'a> Compiler<'a> {
-    /// A register that holds the value, and must not be written.
-    pub(super) fn operand(&mut self, expr: &'a Expr) -> Compiled<Register> {
-        if let Expr::Name(name) = expr
-            && let Some(register) = self.register_of(&name.id)
-        {
-            return self.part(expr, |c| {
-                c.check(&name.id, register, false);
-                Ok(register)
-            });
-        }
-        self.fresh(expr)
-    }
-
-    /// The value, in the next free register.
-    pub(super) fn fresh(&mut self, expr: &'a Expr) -> Compiled<Register> {
-        let register = self.temporary()?;
-        self.expression(register, expr)?;
-        Ok(register)
-    }
-
     pub(super) fn expression(&mut self, to: Register, expr: &'a Expr) -> Compiled {
         self.part(expr, |c| c.evaluate(to, expr))
     }
@@ -69,16 +49,22 @@ impl<'a> Compiler<'a> {
             Expr::Attribute(attribute)
                 if let Member::Computed(method) = self.root_member(attribute) =>
             {
-                let first = self.reserve(0)?;
-                let loads = self.side_by_side([&*attribute.value])?;
-                self.emit(Op::CallHost { to, first, count: 1, method: method as u8, loads });
+                let op = self.call_on_root(to, method as u8, [])?;
+                self.emit(op);
             }
             Expr::Attribute(attribute) => {
-                let object = self.operand(&attribute.value)?;
+                let object = self.in_register(&attribute.value)?;
                 self.read_attribute(to, object, attribute);
             }
+            Expr::Subscript(subscript)
+                if let Some(method) = self.computed(&subscript.value)
+                    && self.is_steady(&subscript.slice)? =>
+            {
+                let key = self.operand(&subscript.slice)?;
+                self.emit(Op::ComputedItem { to, method, key });
+            }
             Expr::Subscript(subscript) => {
-                let container = self.operand(&subscript.value)?;
+                let container = self.operand_before(&subscript.value, &[&subscript.slice])?;
                 let key = self.operand(&subscript.slice)?;
                 self.emit(Op::Item { to, container, key });
             }
@@ -90,11 +76,11 @@ impl<'a> Compiler<'a> {
                 self.emit_slow(SlowOp::Slice { to, first });
             }
             Expr::BinOp(binary) => {
-                let left = self.operand(&binary.left)?;
+                let left = self.operand_before(&binary.left, &[&binary.right])?;
                 self.binary(to, left, binary.op, &binary.right, false)?;
             }
             Expr::UnaryOp(unary) => {
-                let operand = self.operand(&unary.operand)?;
+                let operand = self.in_register(&unary.operand)?;
                 let op = match unary.op {
                     UnaryOp::Not => Unary::Not,
                     UnaryOp::USub => Unary::Negate,
@@ -107,11 +93,7 @@ impl<'a> Compiler<'a> {
                 let mut decided = Jumps::new();
                 for (index, value) in chain.values.iter().enumerate() {
                     if index > 0 {
-                        decided.push(self.emit(Op::Branch {
-                            value: to,
-                            wanted: chain.op == BoolOp::Or,
-                            target: 0,
-                        }));
+                        decided.push(self.branch(to, chain.op == BoolOp::Or));
                     }
                     self.expression(to, value)?;
                 }
@@ -182,8 +164,8 @@ impl<'a> Compiler<'a> {
         attribute: &ast::ExprAttribute,
     ) {
         let name = self.member(&attribute.attr);
-        let op = match self.root_word(attribute) {
-            Some(word) => Op::Field { to, word, name },
+        let op = match self.field(attribute) {
+            Some(from) => Op::Move { to, from },
             None => Op::Attribute { to, object, name },
         };
         self.emit(op);
@@ -224,7 +206,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn binary(
         &mut self,
         to: Register,
-        left: Register,
+        left: Operand,
         op: Operator,
         right: &'a Expr,
         in_place: bool,
@@ -244,19 +226,9 @@ impl<'a> Compiler<'a> {
             Operator::BitXor => Binary::Xor,
             Operator::MatMult => return self.refuse("The operator `@`", ""),
         };
-        let instruction = match self.small(right) {
-            Some(int) => Op::BinaryInt { to, left, op, in_place, right: int },
-            None => Op::Binary { to, left, right: self.operand(right)?, op, in_place },
-        };
-        self.emit(instruction);
+        let right = self.operand(right)?;
+        self.emit(Op::Binary { to, left, right, op, in_place });
         Ok(())
-    }
-
-    /// A literal that fits in an instruction. It costs its step like any other.
-    fn small(&mut self, expr: &Expr) -> Option<i16> {
-        let small = integer(expr)?.try_into().ok()?;
-        self.unit.function.cost += 1;
-        Some(small)
     }
 
     pub(super) fn tuple(&mut self, to: Register, items: &'a [Expr]) -> Compiled {
@@ -266,9 +238,8 @@ impl<'a> Compiler<'a> {
             self.emit_slow(SlowOp::ListToTuple(list));
             self.copy(to, list);
         } else {
-            let first = self.reserve(0)?;
-            let loads = self.side_by_side(items)?;
-            self.emit(Op::Tuple { to, first, count: items.len() as u8, loads });
+            let words = self.record_words(&[], items)?;
+            self.emit(Op::Record { to, class: ClassId::TUPLE, words });
         }
         Ok(())
     }
@@ -283,10 +254,10 @@ impl<'a> Compiler<'a> {
         let top = self.unit.top;
         for item in items {
             if let Expr::Starred(starred) = item {
-                let items = self.operand(&starred.value)?;
+                let items = self.in_register(&starred.value)?;
                 self.emit_slow(SlowOp::Extend { to, from: items });
             } else {
-                let item = self.operand(item)?;
+                let item = self.in_register(item)?;
                 self.emit(Op::Add { to, item });
             }
             self.unit.top = top;
@@ -321,8 +292,8 @@ impl<'a> Compiler<'a> {
         self.emit(Op::New { to, collection: Collection::Dict });
         let top = self.unit.top;
         for item in &dict.items {
-            let key = item.key.as_ref().map(|key| self.operand(key)).transpose()?;
-            let value = self.operand(&item.value)?;
+            let key = item.key.as_ref().map(|key| self.in_register(key)).transpose()?;
+            let value = self.in_register(&item.value)?;
             if let Some(key) = key {
                 self.emit(Op::SetItem { container: to, key, value });
             } else {

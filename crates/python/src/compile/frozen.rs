@@ -6,7 +6,7 @@
 use super::expressions::integer;
 use super::{Compiled, Compiler};
 use crate::class::Special;
-use crate::code::Name;
+use crate::code::{Name, Operand};
 use crate::root::{Member, Root};
 use crate::{ClassId, Heap, Layout, Symbol, Value};
 use ruff_python_ast::{self as ast, Expr};
@@ -107,6 +107,15 @@ impl<'a> Compiler<'a> {
         Some(word)
     }
 
+    /// `self.name` as an operand, if reading it must fail when the root's word has no value.
+    pub(super) fn field(&mut self, attribute: &ast::ExprAttribute) -> Option<Operand> {
+        let word = self.root_word(attribute)?;
+        let name = Symbol::new(self.member(&attribute.attr).into());
+        let class = self.frozen()?.heap.class(self.unit.root?.value.class());
+        let has_default = class.attribute(name).is_set() || attribute.attr.ends_with("__");
+        (!has_default).then_some(Operand::Field(word))
+    }
+
     /// What `self.name` means, if the root's class has it and no field can hide it.
     pub(super) fn root_member(&mut self, attribute: &ast::ExprAttribute) -> Member {
         let Some(root) = self.root(&attribute.value) else { return Member::Other };
@@ -119,6 +128,14 @@ impl<'a> Compiler<'a> {
         }
         self.unit.needs_root = true;
         root.members[usize::from(self.member(&attribute.attr))]
+    }
+
+    /// The host's method that works out the expression, if it is such an attribute of the root.
+    pub(super) fn computed(&mut self, expr: &Expr) -> Option<u8> {
+        match self.root_member(expr.as_attribute_expr()?) {
+            Member::Computed(method) if self.line_of(expr) == self.line => Some(method as u8),
+            _ => None,
+        }
     }
 
     pub(super) fn known_class(&mut self, expr: &'a Expr) -> Compiled<Option<ClassId>> {

@@ -10,8 +10,9 @@ mod exceptions;
 mod expressions;
 mod frozen;
 mod imports;
-mod loads;
+mod loops;
 mod names;
+mod operands;
 mod outline;
 mod parse;
 mod patterns;
@@ -24,7 +25,9 @@ pub use outline::{Definition, Mention, MethodCall, Outline, Spelling};
 pub use parse::code_tokens;
 
 use super::class::member_name;
-use super::code::{Code, Function, Library, Name, Op, REGISTERS, Register, SlowOp, Target};
+use super::code::{
+    Code, Function, Library, Name, Op, Operand, REGISTERS, Register, SlowOp, Target,
+};
 use super::library::{PYTHON_MODULES, PythonModule};
 use super::root::Root;
 use super::{Extension, Failure, Heap, Symbol, Value};
@@ -108,6 +111,8 @@ struct Unit<'a> {
     function: Function,
     /// The innermost last.
     variables: Vec<Variable<'a>>,
+    /// How many of those belong outside the comprehension that is being compiled, if one is.
+    outside_comprehension: usize,
     declared_global: Vec<&'a str>,
     /// The outer functions' variables that it uses.
     captured: Vec<&'a str>,
@@ -253,7 +258,8 @@ impl<'a> Compiler<'a> {
             if let Op::Jump(target)
             | Op::Branch { target, .. }
             | Op::BranchCompare { target, .. }
-            | Op::BranchConstant { target, .. }
+            | Op::MatchItems { target, .. }
+            | Op::Advance { target, .. }
             | Op::BranchClass { target, .. }
             | Op::MatchField { target, .. }
             | Op::MatchSequence { target, .. }
@@ -281,7 +287,7 @@ impl<'a> Compiler<'a> {
 
     fn copy(&mut self, to: Register, from: Register) {
         if to != from {
-            self.emit(Op::Move { to, from });
+            self.emit(Op::Move { to, from: Operand::Register(from) });
         }
     }
 
@@ -304,31 +310,12 @@ impl<'a> Compiler<'a> {
     }
 
     fn constant(&mut self, to: Register, value: Value) {
-        if let Value::Int(int) = value
-            && let Ok(small) = int.try_into()
-        {
-            self.emit(Op::Int { to, int: small });
-        } else {
-            let index = self.add_constant(value);
-            self.emit(Op::Constant { to, index });
-        }
-    }
-
-    fn add_constant(&mut self, value: Value) -> u16 {
-        let Unit { constants, function, .. } = &mut self.unit;
-        *constants.entry(value).or_insert_with(|| {
-            function.constants.push(value);
-            function.constants.len() as u16 - 1
-        })
+        let from = self.constant_operand(value);
+        self.emit(Op::Move { to, from });
     }
 
     fn string(&mut self, to: Register, text: &str) {
         let name = self.name(text);
         self.constant(to, Value::Str(Symbol::new(name.into())));
-    }
-
-    /// Jumps back to `start`. A turn costs what has been compiled since the cost was `before`.
-    fn repeat(&mut self, start: Target, before: u32) {
-        self.emit(Op::Loop { target: start, cost: self.unit.function.cost - before + 1 });
     }
 }

@@ -3,7 +3,7 @@
 use super::names::Names;
 use super::{Compiled, Compiler, Jumps};
 use crate::Value;
-use crate::code::{Collection, Comparison, Name, Op, Register, SlowOp};
+use crate::code::{Collection, Comparison, Name, Op, Operand, Register, SlowOp};
 use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, Pattern, Singleton};
 
@@ -79,8 +79,25 @@ impl<'a> Compiler<'a> {
     fn require(&mut self, case: &mut Case, test: impl FnOnce(Register) -> SlowOp) -> Compiled {
         let answer = self.temporary()?;
         self.emit_slow(test(answer));
-        case.failed.push(self.emit(Op::Branch { value: answer, wanted: false, target: 0 }));
+        case.failed.push(self.branch(answer, false));
         Ok(())
+    }
+
+    fn require_comparison(
+        &mut self,
+        case: &mut Case,
+        subject: Register,
+        op: Comparison,
+        right: Operand,
+    ) {
+        let left = Operand::Register(subject);
+        case.failed.push(self.emit(Op::BranchCompare {
+            left,
+            right,
+            op,
+            wanted: false,
+            target: 0,
+        }));
     }
 
     fn pattern(
@@ -92,23 +109,16 @@ impl<'a> Compiler<'a> {
         let top = self.part(pattern, |c| {
             match pattern {
                 Pattern::MatchValue(pattern) => {
-                    let branch =
-                        c.branch_on_comparison(subject, Comparison::Equal, &pattern.value, false)?;
-                    case.failed.push(c.emit(branch));
+                    let value = c.operand(&pattern.value)?;
+                    c.require_comparison(case, subject, Comparison::Equal, value);
                 }
                 Pattern::MatchSingleton(pattern) => {
-                    let constant = c.add_constant(match pattern.value {
+                    let constant = c.constant_operand(match pattern.value {
                         Singleton::None => Value::None,
                         Singleton::True => Value::True,
                         Singleton::False => Value::False,
                     });
-                    case.failed.push(c.emit(Op::BranchConstant {
-                        left: subject,
-                        op: Comparison::Is,
-                        wanted: false,
-                        index: constant,
-                        target: 0,
-                    }));
+                    c.require_comparison(case, subject, Comparison::Is, constant);
                 }
                 Pattern::MatchAs(pattern) => {
                     pattern.pattern.iter().try_for_each(|it| c.pattern(it, subject, case))?;
@@ -201,22 +211,21 @@ impl<'a> Compiler<'a> {
         let count = patterns.len() as u8;
         let stars: Vec<u8> =
             (0..count).filter(|at| patterns[usize::from(*at)].is_match_star()).collect();
-        case.failed.push(self.emit(Op::MatchSequence {
-            subject,
-            len: count - stars.len() as u8,
-            longer: !stars.is_empty(),
-            target: 0,
-        }));
         match stars[..] {
-            [] => {
-                self.emit(Op::Unpack { first, from: subject, count });
+            [] => case.failed.push(self.emit(Op::MatchItems { first, subject, count, target: 0 })),
+            [at] => {
+                case.failed.push(self.emit(Op::MatchSequence {
+                    subject,
+                    least: count - 1,
+                    target: 0,
+                }));
+                self.emit_slow(SlowOp::UnpackStarred {
+                    first,
+                    from: subject,
+                    before: at,
+                    after: count - at - 1,
+                });
             }
-            [at] => self.emit_slow(SlowOp::UnpackStarred {
-                first,
-                from: subject,
-                before: at,
-                after: count - at - 1,
-            }),
             _ => return self.fail("SyntaxError: multiple starred names in sequence pattern"),
         }
         patterns.iter().zip(first..).try_for_each(|(inner, item)| self.pattern(inner, item, case))

@@ -3,9 +3,24 @@
 use super::exceptions::Block;
 use super::variables::Assigned;
 use super::{Compiled, Compiler, Jumps};
-use crate::code::{Op, Register, SlowOp};
+use crate::code::{Op, Operand, Register, SlowOp};
 
 use ruff_python_ast::{self as ast, Expr, Stmt};
+
+/// Whether the expression's code writes its result once, at the end. That can then go straight
+/// into a variable that the expression reads.
+fn writes_last(expr: &Expr) -> bool {
+    match expr {
+        Expr::BinOp(_)
+        | Expr::Call(_)
+        | Expr::Attribute(_)
+        | Expr::Subscript(_)
+        | Expr::Tuple(_)
+        | Expr::Name(_) => true,
+        Expr::If(choice) => writes_last(&choice.body) && writes_last(&choice.orelse),
+        _ => expr.is_literal_expr(),
+    }
+}
 
 impl<'a> Compiler<'a> {
     pub(super) fn body(&mut self, body: &'a [Stmt]) -> Compiled {
@@ -40,7 +55,7 @@ impl<'a> Compiler<'a> {
                 c.jump_if(&statement.test, false)
             })?,
             Stmt::For(statement) if !statement.is_async => {
-                let iterator = self.iterator(&statement.iter)?;
+                let iterator = self.begin_loop(&statement.iter)?;
                 self.repetition(&statement.body, &statement.orelse, |c| {
                     Ok(vec![c.next(&statement.target, iterator)?])
                 })?;
@@ -52,7 +67,7 @@ impl<'a> Compiler<'a> {
             Stmt::Try(statement) => self.attempt(statement)?,
             Stmt::Assert(statement) => {
                 let holds = self.jump_if(&statement.test, true)?;
-                let message = statement.msg.as_ref().map(|it| self.operand(it)).transpose()?;
+                let message = statement.msg.as_ref().map(|it| self.in_register(it)).transpose()?;
                 self.emit_slow(SlowOp::AssertionFailed(message));
                 self.land(holds);
             }
@@ -82,23 +97,24 @@ impl<'a> Compiler<'a> {
             && !targets.iter().chain(values).any(Expr::is_starred_expr)
         {
             return self.parallel_assignment(&targets.elts, &values.elts);
+        } else if let [Expr::Attribute(target)] = targets
+            && let Some(word) = self.root_word(target)
+        {
+            // The target and its `self` are a step each.
+            self.unit.function.cost += 2;
+            let value = self.operand(value)?;
+            self.emit(Op::SetField { value, word });
+            return Ok(());
         }
-        // These write their destination once, last, so it can be the variable itself.
-        let direct = matches!(
-            value,
-            Expr::BinOp(_)
-                | Expr::Call(_)
-                | Expr::Attribute(_)
-                | Expr::Subscript(_)
-                | Expr::NumberLiteral(_)
-                | Expr::Tuple(_)
-        );
         let register = match targets {
-            [Expr::Name(name)] if direct && let Some(register) = self.register_of(&name.id) => {
+            [Expr::Name(name)]
+                if writes_last(value)
+                    && let Some(register) = self.register_of(&name.id) =>
+            {
                 self.expression(register, value)?;
                 register
             }
-            [_] => self.operand(value)?,
+            [_] => self.in_register(value)?,
             _ => self.fresh(value)?,
         };
         targets.iter().try_for_each(|target| self.assign(target, register))
@@ -118,13 +134,13 @@ impl<'a> Compiler<'a> {
             match target {
                 Expr::Name(name) => c.write(&name.id, value)?,
                 Expr::Attribute(attribute) => {
-                    let object = c.operand(&attribute.value)?;
+                    let object = c.in_register(&attribute.value)?;
                     c.write_attribute(object, attribute, value);
                 }
                 Expr::Subscript(subscript) => {
                     let op = Op::SetItem {
-                        container: c.operand(&subscript.value)?,
-                        key: c.operand(&subscript.slice)?,
+                        container: c.in_register(&subscript.value)?,
+                        key: c.in_register(&subscript.slice)?,
                         value,
                     };
                     c.emit(op);
@@ -148,7 +164,7 @@ impl<'a> Compiler<'a> {
     ) {
         self.note_field(attribute);
         let op = match self.root_word(attribute) {
-            Some(word) => Op::SetField { value, word },
+            Some(word) => Op::SetField { value: Operand::Register(value), word },
             None => Op::SetAttribute { object, value, name: self.member(&attribute.attr) },
         };
         self.emit(op);
@@ -184,23 +200,34 @@ impl<'a> Compiler<'a> {
 
     fn augmented(&mut self, statement: &'a ast::StmtAugAssign) -> Compiled {
         let value = self.temporary()?;
+        let old = Operand::Register(value);
         match &*statement.target {
             Expr::Attribute(target) => {
-                let object = self.operand(&target.value)?;
-                self.read_attribute(value, object, target);
-                self.binary(value, value, statement.op, &statement.value, true)?;
+                let object = self.in_register(&target.value)?;
+                let old = match self.field(target) {
+                    Some(field) if self.is_steady(&statement.value)? => field,
+                    _ => {
+                        self.read_attribute(value, object, target);
+                        old
+                    }
+                };
+                self.binary(value, old, statement.op, &statement.value, true)?;
                 self.write_attribute(object, target, value);
             }
             Expr::Subscript(target) => {
-                let container = self.operand(&target.value)?;
-                let key = self.operand(&target.slice)?;
-                self.emit(Op::Item { to: value, container, key });
-                self.binary(value, value, statement.op, &statement.value, true)?;
+                let container = self.in_register(&target.value)?;
+                let key = self.in_register(&target.slice)?;
+                self.emit(Op::Item {
+                    to: value,
+                    container: Operand::Register(container),
+                    key: Operand::Register(key),
+                });
+                self.binary(value, old, statement.op, &statement.value, true)?;
                 self.emit(Op::SetItem { container, key, value });
             }
             target => {
-                let value = self.operand(target)?;
-                self.binary(value, value, statement.op, &statement.value, true)?;
+                let value = self.in_register(target)?;
+                self.binary(value, Operand::Register(value), statement.op, &statement.value, true)?;
                 self.assign(target, value)?;
             }
         }
@@ -212,12 +239,12 @@ impl<'a> Compiler<'a> {
             let op = match target {
                 Expr::Name(name) => return c.delete(&name.id),
                 Expr::Attribute(attribute) => SlowOp::DeleteAttribute {
-                    object: c.operand(&attribute.value)?,
+                    object: c.in_register(&attribute.value)?,
                     name: c.member(&attribute.attr),
                 },
                 Expr::Subscript(subscript) => SlowOp::DeleteItem {
-                    container: c.operand(&subscript.value)?,
-                    key: c.operand(&subscript.slice)?,
+                    container: c.in_register(&subscript.value)?,
+                    key: c.in_register(&subscript.slice)?,
                 },
                 Expr::Tuple(ast::ExprTuple { elts, .. })
                 | Expr::List(ast::ExprList { elts, .. }) => {

@@ -120,11 +120,22 @@ impl<'a> Compiler<'a> {
         (!variable.cell && !variable.unsteady).then_some(variable.register)
     }
 
-    /// Makes sure that the variable in this register has a value.
-    pub(super) fn check(&mut self, name: &str, register: Register, unsteady: bool) {
-        if unsteady || !self.unit.assigned.has(register) {
+    /// Whether a local variable is read from a comprehension that it does not belong to. On
+    /// CPython that is an inner function, and fails as one does.
+    fn is_free(&self, name: &str) -> bool {
+        let place = self.unit.variables.iter().rposition(|it| it.name == name);
+        place.is_some_and(|place| place < self.unit.outside_comprehension)
+    }
+
+    /// Makes sure that this local variable has a value.
+    pub(super) fn check(&mut self, name: &str) {
+        let variable = self.unit.variables.iter().rev().find(|it| it.name == name);
+        if let Some(&Variable { register, unsteady, .. }) = variable
+            && (unsteady || !self.unit.assigned.has(register))
+        {
+            let free = self.is_free(name);
             let name = self.name(name);
-            self.emit(Op::Check { register, name });
+            self.emit(Op::Check { register, name, free });
             if !self.unit.function.unset.contains(&register) {
                 self.unit.function.unset.push(register);
             }
@@ -148,10 +159,10 @@ impl<'a> Compiler<'a> {
                 to,
                 cell: it.register,
                 name: symbol,
-                free: false,
+                free: self.is_free(name),
             }),
             Place::Local(it) => {
-                self.check(name, it.register, it.unsteady);
+                self.check(name);
                 self.copy(to, it.register);
             }
             Place::Captured(index) => {

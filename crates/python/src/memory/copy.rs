@@ -3,6 +3,7 @@
 
 use super::{Heap, Object};
 use crate::Layout;
+use crate::limits::OBJECT_UNITS;
 use crate::value::{Symbol, Value};
 use rustc_hash::FxHashMap;
 
@@ -93,6 +94,7 @@ impl Heap {
     pub(crate) fn collect(&mut self, root: Value, copier: &mut Copier) {
         let mut kept = Self::new(self.shared.clone());
         kept.words.reserve(self.words.len().min(2 * self.kept as usize + 64));
+        kept.objects.reserve(self.objects.len().min(self.kept as usize / OBJECT_UNITS + 16));
         copier.copy(self, root, &mut kept, false);
         *self = kept;
     }

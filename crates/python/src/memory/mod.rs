@@ -21,6 +21,7 @@ use super::value::{Ref, Symbol, Value};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::sync::Arc;
+use table::Entry;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Object {
@@ -147,6 +148,7 @@ impl Heap {
         }
     }
 
+    #[inline(always)]
     pub(super) fn word(&self, record: Ref, index: usize) -> Value {
         let at = record.at() + index;
         match self.words.get(at.wrapping_sub(self.shared.words.len())) {
@@ -208,6 +210,16 @@ impl Heap {
             Value::Object(object) if let Object::Table(table) = self.object(object.at()) => table,
             _ => &NO_TABLE,
         }
+    }
+
+    /// The table of a dict with these keys, which all differ, and their values.
+    pub(super) fn table_of(&self, entries: impl Iterator<Item = (Symbol, Value)>) -> Table {
+        let entry = |(key, value)| Entry {
+            hash: Table::spread(self.hash_of_text(key)),
+            key: Value::Str(key),
+            value,
+        };
+        Table::of(entries.map(entry).collect())
     }
 
     /// The words of a record, and none of anything else.

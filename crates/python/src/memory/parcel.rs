@@ -1,9 +1,10 @@
 //! A value on its way from one heap to another.
 
 use super::atom::{Atom, Atoms};
-use super::{Heap, Object};
+use super::{Heap, Object, Table};
 use crate::error::{PyResult, fatal};
-use crate::value::{Symbol, Value};
+use crate::limits::OBJECT_UNITS;
+use crate::value::{Ref, Symbol, Value};
 use crate::{ClassId, Layout, Vm};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
@@ -13,14 +14,19 @@ use std::rc::Rc;
 #[derive(Clone, Hash)]
 pub struct Parcel {
     atoms: Atoms,
-    boxed: Option<Rc<Boxed>>,
-    class: ClassId,
+    /// For a dict, the address of each key in [`KEY_BITS`]. For anything else, the class.
+    shape: u64,
+    boxed: Held,
     form: Form,
+    /// The units that the value holds, unless it is boxed.
+    units: u8,
     /// The number of atoms.
     len: u8,
     /// The sender's own note about the value.
     pub mark: u8,
 }
+
+const KEY_BITS: u32 = u64::BITS / Atoms::CAPACITY as u32;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Form {
@@ -30,7 +36,25 @@ enum Form {
     Tuple,
     /// The atoms are the slots, and there are no other fields.
     Instance,
+    /// The atoms are the values.
+    Dict,
     Boxed,
+}
+
+/// A parcel's memory, if it has any.
+#[derive(Clone, Hash)]
+struct Held(Option<Rc<Boxed>>);
+
+// `Rc` drops itself by address. That would keep every parcel out of the machine's registers.
+impl Drop for Held {
+    #[inline(always)]
+    fn drop(&mut self) {
+        #[inline(never)]
+        fn release(_: Rc<Boxed>) {}
+        if let Some(boxed) = self.0.take() {
+            release(boxed);
+        }
+    }
 }
 
 /// A value in a heap that holds nothing else.
@@ -59,7 +83,15 @@ pub enum Leaf {
 
 impl Parcel {
     fn new(form: Form, atoms: Atoms) -> Self {
-        Self { atoms, boxed: None, class: ClassId::NONE, form, len: 0, mark: 0 }
+        Self {
+            atoms,
+            boxed: Held(None),
+            units: 0,
+            shape: ClassId::NONE.0.into(),
+            form,
+            len: 0,
+            mark: 0,
+        }
     }
 
     /// The value in a form that needs no heap, if it has one.
@@ -76,6 +108,13 @@ impl Parcel {
                     _ => return Self::of_atom(heap, value),
                 }
             }
+            Value::Object(object) if object.class() == ClassId::DICT => {
+                let dict = heap.table(value);
+                let (shape, atoms) = pack_dict(heap, dict)?;
+                let units = (OBJECT_UNITS + Table::ENTRY_UNITS * dict.len()) as u8;
+                let len = dict.len() as u8;
+                return Some(Self { units, shape, len, ..Self::new(Form::Dict, atoms) });
+            }
             _ => return Self::of_atom(heap, value),
         };
         if items.len() > Atoms::CAPACITY {
@@ -85,9 +124,16 @@ impl Parcel {
         for &item in items.iter().rev() {
             atoms.push(Atom::encode(heap, item)?);
         }
-        Some(Self { class: value.class(), len: items.len() as u8, ..Self::new(form, atoms) })
+        let units = items.len() as u8 + u8::from(form == Form::Instance);
+        Some(Self {
+            units,
+            shape: value.class().0.into(),
+            len: items.len() as u8,
+            ..Self::new(form, atoms)
+        })
     }
 
+    #[inline(always)]
     fn of_atom(heap: &Heap, value: Value) -> Option<Self> {
         let mut atoms = Atoms::default();
         atoms.push(Atom::encode(heap, value)?);
@@ -96,13 +142,13 @@ impl Parcel {
 
     /// A copy that takes over the parcel's memory, if it has any.
     pub fn take(&mut self) -> Self {
-        Self { boxed: self.boxed.take(), ..*self }
+        Self { boxed: Held(self.boxed.0.take()), ..*self }
     }
 
     /// The value and its heap. A traced call gives a heap to everything but an integer. In other
     /// calls the value may be `Unset`.
     pub fn contents(&self) -> (Value, Option<&Heap>) {
-        match &self.boxed {
+        match &self.boxed.0 {
             Some(boxed) => (boxed.value, Some(&boxed.heap)),
             None if self.form == Form::Int => (Value::Int(self.atoms.int()), None),
             None => (Value::Unset, None),
@@ -111,23 +157,19 @@ impl Parcel {
 
     /// The units of memory that the value holds, in whichever form.
     pub fn units(&self) -> u32 {
-        match &self.boxed {
-            Some(boxed) => boxed.heap.units,
-            None if self.form == Form::Atom => 0,
-            None => u32::from(self.len) + u32::from(self.form == Form::Instance),
-        }
+        self.boxed.0.as_ref().map_or(self.units.into(), |boxed| boxed.heap.units)
     }
 
     /// The class of a record or container. For anything else it may be any built-in class.
     pub fn class(&self) -> ClassId {
-        self.class
+        if self.form == Form::Dict { ClassId::DICT } else { ClassId(self.shape as u16) }
     }
 
     /// Visits each leaf, other than a dict's constant keys.
     pub fn visit_leaves(&self, mut visit: impl FnMut(Leaf)) {
         if self.form == Form::Int {
             return visit(Leaf::Int(self.atoms.int()));
-        } else if let Some(boxed) = &self.boxed {
+        } else if let Some(boxed) = &self.boxed.0 {
             return boxed.visit_leaves(&mut visit);
         }
         let mut atoms = self.atoms;
@@ -213,6 +255,33 @@ impl Hash for Boxed {
     }
 }
 
+/// The keys and the values of a small dict, if its keys are strings of the module.
+#[inline(never)]
+fn pack_dict(heap: &Heap, dict: &Table) -> Option<(u64, Atoms)> {
+    if dict.len() > Atoms::CAPACITY {
+        return None;
+    }
+    let mut keys = 0;
+    let mut values = Atoms::default();
+    for (key, value) in dict.entries().rev() {
+        match key {
+            Value::Str(text) if !heap.owns(key) && text.at() >> KEY_BITS == 0 => {
+                keys = keys << KEY_BITS | text.at() as u64;
+            }
+            _ => return None,
+        }
+        values.push(Atom::encode(heap, value)?);
+    }
+    Some((keys, values))
+}
+
+#[inline(never)]
+fn unpack_dict(heap: &mut Heap, keys: u64, mut values: Atoms, len: u32) -> Value {
+    let key = |index| Symbol::new((keys >> (index * KEY_BITS)) as usize % (1 << KEY_BITS));
+    let table = heap.table_of((0..len).map(|index| (key(index), values.pop().decode(heap))));
+    Value::Object(Ref::new(ClassId::DICT, heap.push_object(Object::Table(table)), 0))
+}
+
 impl Vm<'_> {
     /// A deep copy of the value. It fails if the value reaches the root.
     #[inline(always)]
@@ -224,14 +293,18 @@ impl Vm<'_> {
             {
                 parcel
             }
-            _ => self.pack_in_heap(value)?,
+            _ => Parcel {
+                boxed: Held(Some(self.pack_in_heap(value)?)),
+                shape: value.class().0.into(),
+                ..Parcel::new(Form::Boxed, Atoms::default())
+            },
         };
         self.spend_on_memory(parcel.units() as usize)?;
         Ok(parcel)
     }
 
     #[inline(never)]
-    fn pack_in_heap(&mut self, value: Value) -> PyResult<Parcel> {
+    fn pack_in_heap(&mut self, value: Value) -> PyResult<Rc<Boxed>> {
         let mut copier = self.scratch.copier.borrow_mut();
         let mut heap = Heap::new(self.heap.shared.clone());
         let value = copier.copy(self.heap, value, &mut heap, true);
@@ -240,29 +313,31 @@ impl Vm<'_> {
             return Err(fatal(format!("A {class} cannot be sent, alone or inside another value"))
                 .cure("Send one of its fields instead."));
         }
-        let boxed = Some(Rc::new(Boxed { value, heap }));
-        Ok(Parcel { boxed, class: value.class(), ..Parcel::new(Form::Boxed, Atoms::default()) })
+        Ok(Rc::new(Boxed { value, heap }))
     }
 
     /// The parcel's value, in this heap.
     #[inline(always)]
     pub fn unpack_parcel(&mut self, parcel: Parcel) -> Value {
-        let Parcel { mut atoms, boxed, class, form, len, .. } = parcel;
+        let Parcel { mut atoms, mut boxed, units, shape, form, len, .. } = parcel;
         let heap = &mut *self.heap;
-        match boxed {
+        match boxed.0.take() {
             Some(boxed) => Boxed::move_into(boxed, heap),
             None if form == Form::Int => Value::Int(atoms.int()),
             None if form == Form::Atom => atoms.pop().decode(heap),
+            None if form == Form::Dict => {
+                heap.units += u32::from(units);
+                unpack_dict(heap, shape, atoms, len.into())
+            }
             None => {
-                let words = len + u8::from(form == Form::Instance);
-                let record = heap.next_record(class, words.into());
+                let record = heap.next_record(ClassId(shape as u16), units.into());
                 if form == Form::Instance {
                     heap.words.push(Value::Unset);
                 }
                 for _ in 0..len {
                     heap.words.push(atoms.pop().decode(heap));
                 }
-                heap.units += u32::from(words);
+                heap.units += u32::from(units);
                 Value::Record(record)
             }
         }

@@ -39,6 +39,18 @@ impl Table {
         factory: Value::None,
     };
 
+    /// Mixes a hash's bits by Fibonacci hashing, since those of small integers are not mixed at all.
+    pub(crate) fn spread(hash: i64) -> u32 {
+        ((hash as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
+    }
+
+    /// A dict of entries whose keys all differ.
+    pub(super) fn of(entries: Vec<Entry>) -> Self {
+        let mut table = Self { len: entries.len() as u32, entries, ..Self::EMPTY };
+        table.reindex();
+        table
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.len as usize
     }

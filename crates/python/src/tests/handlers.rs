@@ -56,6 +56,8 @@ const GRAMMAR: Grammar = Grammar {
                 "A.size(self.box)",
                 "self.inherited()",
                 "self.unset",
+                "(self.n - self.bump())",
+                "self.twice(self.n, self.bump())",
             ],
         ),
         Rule::new(
@@ -92,6 +94,9 @@ const GRAMMAR: Grammar = Grammar {
                 "(I, I, I, I, I)",
                 "{K: X}",
                 "{'k': X, 1: I}",
+                "{'k': I, 'j': None}",
+                "{'j': X}",
+                "(self.n, self.bump(), self.n)",
                 "{I % 3}",
                 "deque([X], 2)",
                 "Pair(X, I)",
@@ -124,6 +129,7 @@ const GRAMMAR: Grammar = Grammar {
                 "self.n % 2",
                 "L",
                 "I < I",
+                "self.n < self.bump()",
                 "K in self.d",
                 "K in self.s",
                 "isinstance(m, tuple)",
@@ -135,10 +141,11 @@ const GRAMMAR: Grammar = Grammar {
             ],
         ),
     ],
-    simple_statements: 46,
+    simple_statements: 47,
     statements: &[
         "self.n = I % 100",
         "self.n += 1",
+        "self.n -= self.bump()",
         "self.unset = I % 9",
         "self.send(message=I)",
         "self.x = small(X)",
@@ -228,6 +235,9 @@ class A(Base):
         self.q, self.ring, self.lists, self.tally = deque([1]), deque([], 2), defaultdict(list), Counter()
         self.box, self.g, self.walk, self.get = Box(0), countdown(3, []), iter(()), keeper(0)
     def count(self): return len(self.q)
+    def bump(self):
+        self.n += 1
+        return self.n
     def twice(self, n=1, by=2): return n % 9 * (by % 9)
     def show(self, m):
         print(self.n, self.x, self.y, self.xs, self.d, sorted(map(repr, self.s)), self.q, self.ring)

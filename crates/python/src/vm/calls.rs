@@ -6,7 +6,7 @@ use crate::code::{Function, Parameter};
 use crate::error::{Raised, closest, error, raise};
 use crate::memory::Installed;
 use crate::value::Ref;
-use crate::{ClassId, Heap, Layout, PyResult, Symbol, Value};
+use crate::{ClassId, Heap, Host, Layout, PyResult, Symbol, Value};
 use smallvec::SmallVec;
 use std::cell::Cell;
 
@@ -252,7 +252,11 @@ impl<'a> Vm<'a> {
             }
             return self.run(function, closure, base, 0);
         }
-        self.call(callee, &Values::from_iter(arguments.iter().map(Cell::get)))
+        let values = Values::from_iter(arguments.iter().map(Cell::get));
+        match callee.as_class() {
+            Some(class) => self.deeper(|vm| vm.construct(class, Arguments::new(&values, &[]))),
+            None => self.call(callee, &values),
+        }
     }
 
     #[inline(never)]
@@ -265,8 +269,7 @@ impl<'a> Vm<'a> {
     }
 
     /// An instance of a plain class, with one value for each slot.
-    #[inline(never)]
-    pub(super) fn fill_slots(&mut self, class: ClassId, values: &[Cell<Value>]) -> PyResult {
+    fn fill_slots(&mut self, class: ClassId, values: &[Cell<Value>]) -> PyResult {
         let no_other_fields =
             (self.heap.class(class).layout != Layout::Tuple).then_some(Value::Unset);
         self.record_from(class, no_other_fields, values)
@@ -281,8 +284,8 @@ impl<'a> Vm<'a> {
     #[inline(always)]
     pub fn invoke<const N: usize>(&mut self, callee: Value, arguments: [Value; N]) -> PyResult {
         let registers = &self.registers(self.top)[..N];
-        for (register, argument) in registers.iter().zip(arguments) {
-            register.set(argument);
+        for (register, argument) in registers.iter().zip(&arguments) {
+            register.set(*argument);
         }
         self.call_in_place(callee, self.top, registers)
     }
@@ -414,8 +417,16 @@ impl<'a> Vm<'a> {
 
     #[inline(always)]
     pub(super) fn call_host(&mut self, method: usize, arguments: &[Cell<Value>]) -> PyResult {
+        self.with_host(|vm, host| host.call(vm, method, arguments))
+    }
+
+    #[inline(always)]
+    pub(super) fn with_host(
+        &mut self,
+        call: impl FnOnce(&mut Self, &mut dyn Host) -> PyResult,
+    ) -> PyResult {
         let Some(host) = self.host.take() else { return Err(busy()) };
-        let outcome = host.call(self, method, arguments);
+        let outcome = call(self, host);
         self.host = Some(host);
         outcome
     }

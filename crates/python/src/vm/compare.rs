@@ -65,16 +65,23 @@ pub(super) fn hash_text(text: &str) -> i64 {
 
 impl Vm<'_> {
     pub(crate) fn truth(&mut self, value: Value) -> PyResult<bool> {
+        self.plain_truth(value).map_or_else(|| self.truth_of_object(value), Ok)
+    }
+
+    /// The truth of a value that needs no call.
+    #[inline(always)]
+    pub(super) fn plain_truth(&self, value: Value) -> Option<bool> {
         match value {
-            Value::True => Ok(true),
-            Value::False | Value::None | Value::Unset => Ok(false),
-            Value::Int(int) => Ok(int != 0),
-            Value::Object(container) => Ok(self.heap.len_of(container) > 0),
-            _ => self.truth_of_object(value),
+            Value::Unset | Value::None | Value::False | Value::True => {
+                Some(matches!(value, Value::True))
+            }
+            Value::Int(int) => Some(int != 0),
+            Value::Object(container) => Some(self.heap.len_of(container) > 0),
+            _ => None,
         }
     }
 
-    fn truth_of_object(&mut self, value: Value) -> PyResult<bool> {
+    pub(super) fn truth_of_object(&mut self, value: Value) -> PyResult<bool> {
         match self.call_special(Special::Bool, &[value])? {
             Some(flag @ (Value::True | Value::False)) => Ok(flag == Value::True),
             Some(other) => raise!(
@@ -109,6 +116,7 @@ impl Vm<'_> {
     /// `==`, where it is the same as comparing the two values' bits.
     #[inline(always)]
     fn plainly_equal(&self, a: Value, b: Value) -> Option<bool> {
+        let is_plain = |value| matches!(value, Value::None | Value::Int(_) | Value::Str(_));
         match (a, b) {
             (Value::Str(a), Value::Str(b)) => {
                 // A text that the module holds has no other address.
@@ -117,11 +125,7 @@ impl Vm<'_> {
             (Value::Record(a), Value::Record(b)) if a.class() == b.class() => {
                 self.heap.class(a.class()).equal_by_identity.then_some(a == b)
             }
-            (
-                Value::None | Value::Int(_) | Value::Str(_),
-                Value::None | Value::Int(_) | Value::Str(_),
-            ) => Some(a == b),
-            _ => None,
+            _ => (is_plain(a) && is_plain(b)).then(|| a == b),
         }
     }
 
@@ -148,7 +152,13 @@ impl Vm<'_> {
         }
     }
 
-    fn truth_of_comparison(&mut self, op: Comparison, a: Value, b: Value) -> PyResult<bool> {
+    #[inline(never)]
+    pub(super) fn truth_of_comparison(
+        &mut self,
+        op: Comparison,
+        a: Value,
+        b: Value,
+    ) -> PyResult<bool> {
         let result = self.compare(op, a, b)?;
         self.truth(result)
     }

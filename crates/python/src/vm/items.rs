@@ -25,6 +25,8 @@ impl Range {
             if self.step > 0 { self.start >= self.stop } else { self.start <= self.stop };
         if is_empty {
             0
+        } else if self.step == 1 {
+            self.start.abs_diff(self.stop)
         } else {
             (self.start.abs_diff(self.stop) - 1) / self.step.unsigned_abs() + 1
         }
@@ -63,7 +65,12 @@ impl Vm<'_> {
     }
 
     /// An argument that must be an integer.
+    #[inline(always)]
     pub(crate) fn integer(&self, value: Value) -> PyResult<i64> {
+        if let Value::Int(int) = value { Ok(int) } else { self.unusual_integer(value) }
+    }
+
+    fn unusual_integer(&self, value: Value) -> PyResult<i64> {
         self.heap.plain(value).as_int().ok_or_else(|| {
             let error = error!(
                 TYPE_ERROR,
@@ -81,6 +88,8 @@ impl Vm<'_> {
     pub(crate) fn len(&mut self, value: Value) -> PyResult<i64> {
         if let Value::Object(container) = value {
             return Ok(self.heap.len_of(container) as i64);
+        } else if let Some(tuple) = value.record_of(ClassId::TUPLE) {
+            return Ok(tuple.len() as i64);
         }
         self.size(value)?.ok_or_else(|| {
             error!(TYPE_ERROR, "object of type '{}' has no len()", self.heap.type_name(value))

@@ -54,22 +54,40 @@ impl Vm<'_> {
         Ok(())
     }
 
-    pub(super) fn matches_sequence(
+    /// Spreads a plain tuple over the targets, and says whether the value is one of that length.
+    #[inline(always)]
+    pub(super) fn unpack_tuple(&self, value: Value, targets: &[Cell<Value>]) -> bool {
+        let tuple = value.record_of(ClassId::TUPLE).filter(|tuple| tuple.len() == targets.len());
+        let Some(tuple) = tuple else { return false };
+        for (target, item) in targets.iter().zip(self.heap.words(tuple)) {
+            target.set(*item);
+        }
+        true
+    }
+
+    /// The length of a subject that a sequence pattern can match.
+    pub(super) fn sequence_len(&mut self, subject: Value) -> PyResult<Option<i64>> {
+        Ok(match (subject, self.heap.layout(subject)) {
+            (Value::Record(record), Layout::Tuple) => Some(record.len() as i64),
+            (_, layout) if layout == Layout::List || subject.class() == ClassId::RANGE => {
+                Some(self.len(subject)?)
+            }
+            _ => None,
+        })
+    }
+
+    /// Spreads the subject over the targets, and says whether it is a sequence of that length.
+    #[inline(never)]
+    pub(super) fn match_items(
         &mut self,
         subject: Value,
-        len: usize,
-        longer: bool,
+        targets: &[Cell<Value>],
     ) -> PyResult<bool> {
-        let found = match subject {
-            Value::Record(record) if self.heap.layout(subject) == Layout::Tuple => {
-                record.len() as i64
-            }
-            _ if self.heap.layout(subject) == Layout::List || subject.class() == ClassId::RANGE => {
-                self.len(subject)?
-            }
-            _ => return Ok(false),
-        };
-        Ok(found == len as i64 || longer && found > len as i64)
+        let matches = self.sequence_len(subject)? == Some(targets.len() as i64);
+        if matches {
+            self.unpack(subject, targets, None)?;
+        }
+        Ok(matches)
     }
 
     /// If the subject is of the class, puts its positional and then its named attributes in `parts`.

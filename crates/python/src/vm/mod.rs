@@ -10,6 +10,7 @@ mod items;
 mod iterators;
 mod matching;
 mod run;
+mod shortcuts;
 mod slow_ops;
 mod storage;
 mod tables;
@@ -150,13 +151,13 @@ impl<'a> Vm<'a> {
 
     /// Pays so many steps, or fails at the limit.
     pub fn spend(&mut self, steps: usize) -> PyResult<()> {
-        self.steps -= steps.min(STEPS as usize + 1) as i64;
+        self.steps -= i64::from(u32::try_from(steps).unwrap_or(u32::MAX));
         if self.steps < 0 { Err(out_of_steps()) } else { Ok(()) }
     }
 
     /// Pays for memory before it is taken.
     pub(super) fn spend_on_memory(&mut self, units: usize) -> PyResult<()> {
-        self.steps -= (units.min(STEPS as usize) as u64 * STEPS_PER_UNIT) as i64;
+        self.steps -= (u64::from(u32::try_from(units).unwrap_or(u32::MAX)) * STEPS_PER_UNIT) as i64;
         if self.steps < 0 { Err(out_of_steps()) } else { Ok(()) }
     }
 

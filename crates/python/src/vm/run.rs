@@ -3,7 +3,7 @@
 use super::Vm;
 use super::arithmetic::quick;
 use super::iterators::stopped_inside_generator;
-use crate::code::{Collection, Function, Load, Loads, Op, REGISTERS, Register};
+use crate::code::{Collection, Function, Op, Operand, REGISTERS, Register};
 use crate::error::Raised;
 use crate::limits::TRACED_LINES;
 use crate::root::Member;
@@ -30,18 +30,6 @@ impl<'a> Frame<'a> {
 
     pub(super) fn set(&self, register: Register, value: Value) {
         self.registers[usize::from(register)].set(value);
-    }
-
-    fn load(&self, first: Loads) {
-        for load in &self.function.loads[first.into()..] {
-            match *load {
-                Load::Move { to, from } => self.set(to, self.get(from)),
-                Load::Constant { to, index } => {
-                    self.set(to, self.function.constants[usize::from(index)])
-                }
-                Load::End => break,
-            }
-        }
     }
 
     pub(super) fn span(&self, first: Register, count: usize) -> &'a [Cell<Value>] {
@@ -89,6 +77,7 @@ impl<'a> Vm<'a> {
         if let Some(general) = &function.without_root
             && !registers[0].get().is_record(self.root.value)
         {
+            std::hint::cold_path();
             function = general;
         }
         let frame = Frame { function, closure, registers };
@@ -101,7 +90,7 @@ impl<'a> Vm<'a> {
         self.descend()?;
         let top = std::mem::replace(&mut self.top, base + function.registers);
         let ops = &function.ops[..];
-        let outcome = loop {
+        let outcome = 'ops: loop {
             macro_rules! attempt {
                 ($outcome:expr) => {
                     match $outcome {
@@ -109,10 +98,39 @@ impl<'a> Vm<'a> {
                         Err(raised) => match self.catch(raised, &frame, at - 1) {
                             Ok(handler) => {
                                 at = handler;
-                                continue;
+                                continue 'ops;
                             }
-                            Err(raised) => break Err(raised),
+                            Err(raised) => break 'ops Err(raised),
                         },
+                    }
+                };
+            }
+            macro_rules! read {
+                ($operand:expr) => {
+                    match *$operand {
+                        Operand::Register(register) => frame.get(register),
+                        Operand::Constant(index) => function.constants[usize::from(index)],
+                        Operand::Field(word) => match self.heap.words[usize::from(word)] {
+                            Value::Unset => attempt!(Err(self.unset_field(word))),
+                            value => value,
+                        },
+                    }
+                };
+            }
+            macro_rules! load {
+                ($loads:expr) => {
+                    for load in &function.loads[$loads.start.into()..$loads.end.into()] {
+                        frame.set(load.to, read!(&load.from));
+                    }
+                };
+            }
+            macro_rules! jump_if {
+                ($condition:expr, $target:expr) => {
+                    if $condition {
+                        // This keeps it a branch, which the processor can guess. Without it, the
+                        // next instruction would have to wait for the condition.
+                        std::hint::cold_path();
+                        at = $target.into();
                     }
                 };
             }
@@ -122,16 +140,14 @@ impl<'a> Vm<'a> {
             let op = &ops[at];
             at += 1;
             match *op {
-                Op::Move { to, from } => frame.set(to, frame.get(from)),
-                Op::Int { to, int } => frame.set(to, Value::Int(int.into())),
-                Op::Constant { to, index } => frame.set(to, function.constants[usize::from(index)]),
+                Op::Move { to, ref from } => frame.set(to, read!(from)),
                 Op::Global { to, name } => match self.heap.shared.globals[usize::from(name)] {
                     Value::Unset => attempt!(Err(self.undefined(symbol(name), &frame))),
                     value => frame.set(to, value),
                 },
-                Op::Check { register, name } => {
+                Op::Check { register, name, free } => {
                     if !frame.get(register).is_set() {
-                        attempt!(Err(self.unbound(symbol(name), false)));
+                        attempt!(Err(self.unbound(symbol(name), free)));
                     }
                 }
                 Op::Attribute { to, object, name } => {
@@ -142,20 +158,15 @@ impl<'a> Vm<'a> {
                         value => frame.set(to, value),
                     }
                 }
-                Op::Field { to, word, name } => match self.heap.words[usize::from(word)] {
-                    Value::Unset => {
-                        frame.set(to, attempt!(self.attribute(self.root.value, symbol(name))))
-                    }
-                    value => frame.set(to, value),
-                },
-                Op::SetField { value, word } => {
-                    self.set_root_slot(usize::from(word) - 1, frame.get(value))
+                Op::SetField { ref value, word } => {
+                    let value = read!(value);
+                    self.set_root_slot(usize::from(word) - 1, value);
                 }
                 Op::SetAttribute { object, value, name } => {
                     attempt!(self.set_attribute(frame.get(object), symbol(name), frame.get(value)));
                 }
-                Op::Method { to, object, name } => {
-                    let object = frame.get(object);
+                Op::Method { to, ref object, name } => {
+                    let object = read!(object);
                     let (method, receiver) = match self.method(object, symbol(name)) {
                         Value::Unset => {
                             (attempt!(self.attribute(object, symbol(name))), Value::Unset)
@@ -178,7 +189,7 @@ impl<'a> Vm<'a> {
                     );
                 }
                 Op::Call { to, callee, count, loads } => {
-                    frame.load(loads);
+                    load!(loads);
                     let arguments = frame.span(callee + 1, count.into());
                     frame.set(
                         to,
@@ -189,9 +200,16 @@ impl<'a> Vm<'a> {
                         )),
                     );
                 }
-                Op::Invoke { to, first, count, name, loads } => {
-                    frame.load(loads);
+                Op::Invoke { to, first, count, name, loads, on_list } => {
+                    load!(loads);
                     let arguments = frame.span(first, usize::from(count) + 1);
+                    if let Some(method) = on_list
+                        && let result = attempt!(self.call_list_method(method, arguments))
+                        && result.is_set()
+                    {
+                        frame.set(to, result);
+                        continue;
+                    }
                     let base = base + usize::from(first);
                     let outcome = match self.root_member(frame.get(first), symbol(name)) {
                         Member::Method(method) => self.call_in_place(method, base, arguments),
@@ -200,26 +218,38 @@ impl<'a> Vm<'a> {
                     frame.set(to, attempt!(outcome));
                 }
                 Op::CallFunction { to, first, index, loads } => {
-                    frame.load(loads);
+                    load!(loads);
                     let callee = &self.code.functions[usize::from(index)];
                     let base = base + usize::from(first);
                     frame.set(to, attempt!(self.execute::<TRACED>(callee, NO_CLOSURE, base, 0)));
                 }
                 Op::CallHost { to, first, count, method, loads } => {
-                    frame.load(loads);
+                    load!(loads);
                     frame.set(
                         to,
                         attempt!(self.call_host(method.into(), frame.span(first, count.into()))),
                     );
                 }
-                Op::Construct { to, first, count, class, loads } => {
-                    frame.load(loads);
-                    frame
-                        .set(to, attempt!(self.fill_slots(class, frame.span(first, count.into()))));
+                Op::CallRoot { to, method, ref first, ref second } => {
+                    let first = read!(first);
+                    let second = read!(second);
+                    let result = self
+                        .with_host(|vm, host| host.call_on_root(vm, method.into(), first, second));
+                    frame.set(to, attempt!(result));
                 }
-                Op::Binary { to, left, right, op, in_place } => {
-                    let left = frame.get(left);
-                    let right = frame.get(right);
+                Op::Record { to, class, words } => {
+                    let words = &function.loads[words.start.into()..words.end.into()];
+                    attempt!(self.allocate(words.len()));
+                    let record = self.heap.next_record(class, words.len());
+                    for word in words {
+                        let value = read!(&word.from);
+                        self.heap.words.push(value);
+                    }
+                    frame.set(to, Value::Record(record));
+                }
+                Op::Binary { to, ref left, ref right, op, in_place } => {
+                    let left = read!(left);
+                    let right = read!(right);
                     match (left, right) {
                         (Value::Int(a), Value::Int(b)) if let Some(int) = quick(op, a, b) => {
                             frame.set(to, Value::Int(int))
@@ -227,28 +257,19 @@ impl<'a> Vm<'a> {
                         _ => frame.set(to, attempt!(self.binary(op, left, right, in_place))),
                     }
                 }
-                Op::BinaryInt { to, left, op, in_place, right } => match frame.get(left) {
-                    Value::Int(a) if let Some(int) = quick(op, a, right.into()) => {
-                        frame.set(to, Value::Int(int))
-                    }
-                    left => frame.set(
-                        to,
-                        attempt!(self.binary(op, left, Value::Int(right.into()), in_place)),
-                    ),
-                },
                 Op::Unary { to, operand, op } => {
                     frame.set(to, attempt!(self.unary(op, frame.get(operand))))
                 }
-                Op::Compare { to, left, right, op } => {
-                    let left = frame.get(left);
-                    let right = frame.get(right);
+                Op::Compare { to, ref left, ref right, op } => {
+                    let left = read!(left);
+                    let right = read!(right);
                     match self.plain_comparison(op, left, right) {
                         Some(holds) => frame.set(to, holds.into()),
                         None => frame.set(to, attempt!(self.compare(op, left, right))),
                     }
                 }
                 Op::Among { to, item, first, count, wanted, loads } => {
-                    frame.load(loads);
+                    load!(loads);
                     let found =
                         attempt!(self.is_one_of(frame.get(item), frame.span(first, count.into())));
                     frame.set(to, (found == wanted).into());
@@ -261,8 +282,16 @@ impl<'a> Vm<'a> {
                         frame.set(best, value);
                     }
                 }
-                Op::Len { to, value } => {
-                    frame.set(to, Value::Int(attempt!(self.len(frame.get(value)))))
+                Op::Len { to, ref value } => {
+                    let value = read!(value);
+                    frame.set(to, Value::Int(attempt!(self.len(value))));
+                }
+                Op::ComputedLen { to, method } => {
+                    frame.set(to, Value::Int(attempt!(self.computed_len(method.into()))));
+                }
+                Op::ComputedItem { to, method, ref key } => {
+                    let key = read!(key);
+                    frame.set(to, attempt!(self.computed_item(method.into(), key)));
                 }
                 Op::SetItem { container, key, value } => {
                     attempt!(self.set_item(frame.get(container), frame.get(key), frame.get(value)));
@@ -272,7 +301,7 @@ impl<'a> Vm<'a> {
                 }
                 Op::Add { to, item } => attempt!(self.add(frame.get(to), frame.get(item))),
                 Op::Iterate { to, from } => frame.set(to, attempt!(self.iterate(frame.get(from)))),
-                Op::Item { to, container, key } => match (frame.get(container), frame.get(key)) {
+                Op::Item { to, ref container, ref key } => match (read!(container), read!(key)) {
                     (Value::Record(record), Value::Int(index))
                         if record.class() == ClassId::TUPLE
                             && (index as u64) < record.len() as u64 =>
@@ -291,45 +320,32 @@ impl<'a> Vm<'a> {
                     }
                     (container, key) => frame.set(to, attempt!(self.item(container, key))),
                 },
-                Op::Tuple { to, first, count, loads } => {
-                    frame.load(loads);
-                    let items = frame.span(first, count.into());
-                    frame.set(to, attempt!(self.record_from(ClassId::TUPLE, None, items)));
-                }
                 Op::Unpack { first, from, count } => {
-                    match (frame.get(from), frame.span(first, count.into())) {
-                        (Value::Record(record), targets)
-                            if record.class() == ClassId::TUPLE
-                                && record.len() == targets.len() =>
-                        {
-                            for (target, item) in targets.iter().zip(self.heap.words(record)) {
-                                target.set(*item);
-                            }
-                        }
-                        (value, targets) => attempt!(self.unpack(value, targets, None)),
+                    let targets = frame.span(first, count.into());
+                    if !self.unpack_tuple(frame.get(from), targets) {
+                        attempt!(self.unpack(frame.get(from), targets, None));
                     }
                 }
                 Op::Jump(target) => at = target.into(),
-                Op::Branch { value, wanted, target } => {
-                    if attempt!(self.truth(frame.get(value))) == wanted {
-                        at = target.into();
-                    }
+                Op::Branch { ref value, wanted, target } => {
+                    let value = read!(value);
+                    let truth = match self.plain_truth(value) {
+                        Some(truth) => truth,
+                        None => attempt!(self.truth_of_object(value)),
+                    };
+                    jump_if!(truth == wanted, target);
                 }
-                Op::BranchCompare { left, right, op, wanted, target } => {
-                    if attempt!(self.holds(op, frame.get(left), frame.get(right))) == wanted {
-                        at = target.into();
-                    }
-                }
-                Op::BranchConstant { left, op, wanted, index, target } => {
-                    let right = function.constants[usize::from(index)];
-                    if attempt!(self.holds(op, frame.get(left), right)) == wanted {
-                        at = target.into();
-                    }
+                Op::BranchCompare { ref left, ref right, op, wanted, target } => {
+                    let left = read!(left);
+                    let right = read!(right);
+                    let holds = match self.plain_comparison(op, left, right) {
+                        Some(holds) => holds,
+                        None => attempt!(self.truth_of_comparison(op, left, right)),
+                    };
+                    jump_if!(holds == wanted, target);
                 }
                 Op::BranchClass { value, wanted, class, target } => {
-                    if self.heap.derives(frame.get(value).class(), class) == wanted {
-                        at = target.into();
-                    }
+                    jump_if!(self.heap.derives(frame.get(value).class(), class) == wanted, target);
                 }
                 Op::MatchField { to, subject, name, target } => {
                     let mut value = self.slot(frame.get(subject), symbol(name));
@@ -337,13 +353,38 @@ impl<'a> Vm<'a> {
                         value = attempt!(self.find_attribute(frame.get(subject), symbol(name)));
                     }
                     frame.set(to, value);
-                    if !value.is_set() {
-                        at = target.into();
-                    }
+                    jump_if!(!value.is_set(), target);
                 }
-                Op::MatchSequence { subject, len, longer, target } => {
-                    if !attempt!(self.matches_sequence(frame.get(subject), len.into(), longer)) {
-                        at = target.into();
+                Op::MatchSequence { subject, least, target } => {
+                    jump_if!(
+                        attempt!(self.sequence_len(frame.get(subject))) < Some(least.into()),
+                        target
+                    );
+                }
+                Op::MatchItems { first, subject, count, target } => {
+                    let subject = frame.get(subject);
+                    let targets = frame.span(first, count.into());
+                    let matches = match subject.record_of(ClassId::TUPLE) {
+                        Some(_) => self.unpack_tuple(subject, targets),
+                        None => attempt!(self.match_items(subject, targets)),
+                    };
+                    jump_if!(!matches, target);
+                }
+                Op::Begin { cursor, ref from } => {
+                    let iterable = read!(from);
+                    let [source, position] = attempt!(self.begin(iterable));
+                    frame.set(cursor, source);
+                    frame.set(cursor.wrapping_add(1), position);
+                }
+                Op::Advance { to, cursor, body, target, cost } => {
+                    attempt!(self.spend(cost as usize));
+                    let position = &registers[usize::from(cursor.wrapping_add(1))];
+                    match attempt!(self.advance(frame.get(cursor), position)) {
+                        Value::Unset => at = target.into(),
+                        item => {
+                            frame.set(to, item);
+                            at = body.into();
+                        }
                     }
                 }
                 Op::Loop { target, cost } => {
@@ -370,6 +411,14 @@ impl<'a> Vm<'a> {
         self.ascend();
         self.top = top;
         outcome
+    }
+
+    /// The error of reading an [`Operand::Field`] that has no value.
+    #[cold]
+    #[inline(never)]
+    fn unset_field(&mut self, word: u16) -> Box<Raised> {
+        let name = self.heap.class(self.root.value.class()).slots[usize::from(word) - 1];
+        self.attribute(self.root.value, name).expect_err("the class has no default")
     }
 
     #[inline(never)]

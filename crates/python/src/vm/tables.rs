@@ -12,11 +12,6 @@ const FREE_PROBES: usize = 64;
 
 const SEARCH_STEPS: usize = 2;
 
-/// Mixes a hash's bits by Fibonacci hashing, since those of small integers are not mixed at all.
-fn spread(hash: i64) -> u32 {
-    ((hash as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
-}
-
 impl Vm<'_> {
     /// The key's position, if a small table has that very integer or constant string. No other key
     /// can be equal to it then, so it needs no hash. The search is paid for just as by `find`.
@@ -31,7 +26,7 @@ impl Vm<'_> {
 
     /// The key's hash and, if it is there, its position.
     fn find(&mut self, table: Value, key: Value) -> PyResult<(u32, Option<usize>)> {
-        let hash = spread(self.hash(key)?);
+        let hash = Table::spread(self.hash(key)?);
         let mut probes = 0;
         let mut found = None;
         while let Some((position, other)) = self.heap.table(table).candidate(hash, &mut probes) {
@@ -93,10 +88,7 @@ impl Vm<'_> {
 
     /// A dict of different strings, each with the value in its register.
     pub(super) fn dict_of(&mut self, keys: &[Symbol], values: &[Cell<Value>]) -> PyResult {
-        let mut table = Table::EMPTY;
-        for (&key, value) in keys.iter().zip(values) {
-            table.push(spread(self.heap.hash_of_text(key)), Value::Str(key), value.get());
-        }
+        let table = self.heap.table_of(keys.iter().copied().zip(values.iter().map(Cell::get)));
         self.object(ClassId::DICT, Object::Table(table))
     }
 
