@@ -68,6 +68,8 @@ impl Counts {
         }
     }
 
+    // The compiler would not inline this, and the benchmarks show that the call matters.
+    #[inline(always)]
     pub(super) fn add_with_room<P: Protocol>(
         &mut self,
         message: &P::Message,

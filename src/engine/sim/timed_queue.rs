@@ -144,6 +144,8 @@ impl<P: Protocol, M: Mode> Queue<P> for TimedQueue<P, M> {
         self.wheel.next_tick()
     }
 
+    // The compiler would not inline this, and the benchmarks show that the call matters.
+    #[inline(always)]
     fn open(&mut self, tick: Tick, fifo: bool) {
         self.wheel.open(tick);
         if P::HINTS.goes_before.is_some() {

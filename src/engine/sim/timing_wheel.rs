@@ -215,6 +215,8 @@ impl<T: Clone> TimingWheel<T> {
     }
 
     /// Makes `tick`'s items the ones that [`Self::pop`] gives. No earlier item may remain.
+    // The compiler would not inline this, and the benchmarks show that the call matters.
+    #[inline(always)]
     pub fn open(&mut self, tick: Tick) {
         self.due = self.wheel.take(tick);
         // What waited in the heap was added before anything on the wheel, so it goes first.

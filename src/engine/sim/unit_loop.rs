@@ -1,6 +1,10 @@
 //! The messages of a run in which each takes one tick and none is lost, and the loop that delivers
-//! them. Most experiments spend their time here, so the loop is shaped for V8, where a call inside
-//! a loop, however rare, costs that loop its registers. docs/performance.md has the rules of thumb.
+//! them. Most experiments spend their time here, so the loop is shaped for V8, where:
+//!
+//! - a call inside a loop, however rare, costs that loop its registers;
+//! - a value that is passed by pointer to a rare call is built in memory every time, and reading it
+//!   back stalls the processor;
+//! - `memory.copy` is a call into the runtime, and so is slow for a few words.
 
 use super::context::{Handled, Nodes, Outbox, Sender};
 use super::counts::Counts;

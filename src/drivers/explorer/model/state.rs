@@ -124,6 +124,7 @@ impl Items {
         self.fifo && self.rank(later) == self.rank(earlier)
     }
 
+    #[inline(always)]
     pub fn insert(&self, state: &mut State, id: ItemId) {
         state.items.push(id);
         let rank = self.rank(id);
@@ -175,6 +176,7 @@ impl State {
 
     /// Writes seven bits to a byte, so that the usual number takes one, and pads to whole words.
     /// Returns the length.
+    #[inline(always)]
     pub fn pack(&self, bytes: &mut [u8]) -> usize {
         let (nodes, items) = bytes.split_at_mut(self.nodes.len());
         let mut end = self.nodes.len() + self.items.len();

@@ -1,4 +1,7 @@
 //! Where one move can lead: the coins fall, and then the adversary picks what is lost.
+//!
+//! The search spends its time here. The `inline` attributes, with those in `state.rs` and the
+//! store, gain it a tenth in wasm.
 
 use super::moves::Model;
 use super::state::{BY_ADVERSARY, Item, ItemId, ItemKind, State};
@@ -52,7 +55,7 @@ impl Successors {
         model: &mut Model,
         state: &State,
         moves: &[ItemId],
-        visit: &mut dyn FnMut(&Model, Successor) -> bool,
+        visit: &mut impl FnMut(&Model, Successor) -> bool,
     ) -> bool {
         self.next.nodes.clone_from(&state.nodes);
         for &chosen in moves {
@@ -71,7 +74,7 @@ impl Successors {
         model: &mut Model,
         state: &State,
         chosen: ItemId,
-        visit: &mut dyn FnMut(&Model, Successor) -> bool,
+        visit: &mut impl FnMut(&Model, Successor) -> bool,
     ) -> bool {
         let Some(reaction) = model.reaction(state, chosen) else {
             return self.unheard(model, state, chosen, visit);
@@ -154,6 +157,7 @@ impl Successors {
     }
 
     /// Makes the successor with this toss, and with the fates as they stand.
+    #[inline(always)]
     fn build(
         &mut self,
         model: &mut Model,
@@ -177,6 +181,7 @@ impl Successors {
     }
 
     /// Starts from the items of `state`, without the oldest copy of `chosen`.
+    #[inline(always)]
     fn take(&mut self, state: &State, chosen: ItemId) {
         let items = &mut self.next.items;
         while items.len() < state.items.len() {
@@ -201,6 +206,7 @@ impl Successors {
 
 impl Model {
     /// What the move's node does with it, if a handler hears it.
+    #[inline(always)]
     fn reaction(&mut self, state: &State, chosen: ItemId) -> Option<ReactionId> {
         let item = self.cache.items[chosen];
         if !self.hears(state, item) {
@@ -228,6 +234,7 @@ impl Model {
         }
     }
 
+    #[inline(always)]
     fn apply(&self, next: &mut State, node: NodeId, effect: &Effect, fates: &[Fate]) {
         let items = &self.cache.items;
         next.nodes[node as usize] = effect.state;

@@ -82,6 +82,7 @@ impl Graph {
         std::hint::black_box(hashes.fold(0, |all, hash| all ^ slot(hash)));
     }
 
+    #[inline(always)]
     pub fn find(&self, packed: &[u8], hash: u32) -> Option<VertexId> {
         let mask = self.slots.len().checked_sub(1)?;
         let mut at = hash as usize;
@@ -125,13 +126,13 @@ impl Graph {
         if 8 * self.vertices.len() > 5 * self.slots.len() {
             let larger = vec![0; (2 * self.slots.len()).max(64)];
             let old = std::mem::replace(&mut self.slots, larger);
-            old.into_iter().filter(|&slot| slot != 0).for_each(|slot| self.seat(slot));
+            old.into_iter().filter(|&slot| slot != 0).for_each(|slot| self.insert(slot));
         }
-        self.seat(u64::from(hash) << 32 | u64::from(place));
+        self.insert(u64::from(hash) << 32 | u64::from(place));
         vertex
     }
 
-    fn seat(&mut self, slot: u64) {
+    fn insert(&mut self, slot: u64) {
         let mut at = (slot >> 32) as usize;
         let mask = self.slots.len() - 1;
         while self.slots[at & mask] != 0 {
