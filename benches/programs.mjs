@@ -3,34 +3,27 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { output, root } from "../scripts/tools.mjs";
 import { alone, api, bestOf, table, timed } from "./measure.mjs";
+import { CASES, example } from "./program-cases.mjs";
 
 const HARNESS = join(root, "benches/peers/python/hustings.py");
-const example = (name) => join(root, `src/program/examples/${name}.py`);
-const PROGRAMS = [
-  ["Chang-Roberts, integers", example("chang_roberts"), 100],
-  ["Chang-Roberts, tuples", join(root, "benches/peers/python/tuples.py"), 100],
-  ["Chang-Roberts, dataclasses", join(root, "benches/peers/python/classes.py"), 100],
-  ["Peterson", example("peterson"), 50],
-  ["Franklin", example("franklin"), 20],
-  ["Franklin, deques and generators", join(root, "benches/peers/python/queues.py"), 20],
-  ["Hirschberg-Sinclair", example("hirschberg_sinclair"), 10],
-  ["Hirschberg-Sinclair, dataclasses and match", join(root, "benches/peers/python/matches.py"), 10],
-];
+/** Wasm gets so many times the trials, so that both take about as long. */
+const EXPECTED_LEAD = 5;
 
-/** Million messages a second of CPU time, on random rings of 1,000. */
-function onCPython(file, trials) {
-  const printed = output("python3", ["-B", HARNESS, file, "ring:1000", "-", String(trials)]);
+/** Million messages a second of CPU time. */
+function onCPython({ file, topology, labels = "random", trials, until = Infinity }) {
+  const printed = output("python3", ["-B", HARNESS, file, topology, labels, `${trials}`, `${until}`]);
   const [messages, seconds] = printed.split(" ").map(Number);
   return messages / seconds / 1e6;
 }
 
-async function inWasm(file, trials) {
-  const scenario = { program: readFileSync(file, "utf8"), topology: "ring:1000" };
+async function inWasm({ file, topology, labels, trials, until, elect }) {
+  const scenario = { program: readFileSync(file, "utf8"), topology, labels, until, elect };
+  const more = EXPECTED_LEAD * trials;
   const before = process.cpuUsage();
-  const [point] = await api.experiment(scenario, { trials, workers: 0 });
+  const [point] = await api.experiment(scenario, { trials: more, workers: 0 });
   const { user, system } = process.cpuUsage(before);
   if (point.failures > 0) throw new Error(`elections failed in ${file}`);
-  return (point.mean * trials) / (user + system);
+  return (point.mean * more) / (user + system);
 }
 
 /** Two nodes that make a cycle of lists for every message, for ever. */
@@ -44,20 +37,28 @@ const CYCLES = `class Cycles(Node):
 
 export async function programs() {
   const rows = [];
-  for (const [name, file, trials] of PROGRAMS) {
-    const [ours, theirs] = await bestOf(5, [() => inWasm(file, 5 * trials), () => onCPython(file, trials)]);
-    rows.push([name, ours, theirs, ours / theirs]);
+  for (const program of CASES) {
+    const [ours, theirs] = await bestOf(5, [() => inWasm(program), () => onCPython(program)]);
+    rows.push([program.name, program.topology, ours, theirs, ours / theirs]);
   }
-  const title = `Programs: million messages a second, on rings of 1,000 (${output("python3", ["-V"])})`;
-  table(title, ["program", "wasm", "CPython", "ratio"], rows);
+  const logarithms = rows.map((row) => Math.log(row.at(-1)));
+  const mean = Math.exp(logarithms.reduce((sum, it) => sum + it) / rows.length);
+  rows.push(["geometric mean", "", "", "", mean]);
+  const title = `Programs: million messages a second (${output("python3", ["-V"])})`;
+  table(title, ["program", "network", "wasm", "CPython", "ratio"], rows);
 
-  const franklin = { program: readFileSync(example("franklin"), "utf8"), topology: "ring:6" };
-  const [seconds, found] = await timed(() => api.explore(franklin));
-  table(
-    "Break on the Python Franklin, 6 nodes",
-    ["verdict", "states", "seconds"],
-    [[found.verdict, found.states, seconds]],
-  );
+  const searches = [];
+  for (const [name, keys] of [
+    ["franklin", "topology=ring:6"],
+    ["raft", "topology=complete:3&restarts=1"],
+  ]) {
+    const program = readFileSync(example(name), "utf8");
+    const [seconds, found] = await timed(() =>
+      api.explore({ program, ...Object.fromEntries(new URLSearchParams(keys)) }, { workers: 0 }),
+    );
+    searches.push([name, keys, found.verdict, found.states, seconds]);
+  }
+  table("Break on programs, one thread", ["program", "keys", "verdict", "states", "seconds"], searches);
 
   const long = [1e5, 1e7].map((limit) => [
     limit,

@@ -1,0 +1,42 @@
+// The programs that are timed, each with a network and enough trials for about 0.3 s on CPython.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "../scripts/tools.mjs";
+
+const RING = "ring:1000";
+export const example = (name) => join(root, `src/program/examples/${name}.py`);
+const style = (name) => join(root, `benches/peers/python/${name}.py`);
+
+const STYLES = [
+  { name: "Chang-Roberts, integers", file: example("chang_roberts"), topology: RING, trials: 50 },
+  { name: "Chang-Roberts, tuples", file: style("tuples"), topology: RING, trials: 50 },
+  { name: "Chang-Roberts, dataclasses", file: style("classes"), topology: RING, trials: 40 },
+  { name: "Peterson", file: example("peterson"), topology: RING, trials: 35 },
+  { name: "Franklin", file: example("franklin"), topology: RING, trials: 20 },
+  { name: "Franklin, deques and generators", file: style("queues"), topology: RING, trials: 15 },
+  { name: "Hirschberg-Sinclair", file: example("hirschberg_sinclair"), topology: RING, trials: 10 },
+  { name: "Hirschberg-Sinclair, dataclasses and match", file: style("matches"), topology: RING, trials: 4 },
+];
+
+const threeOnes = Array.from({ length: 1000 }, (_, node) => Number([0, 200, 500].includes(node)));
+const RAFT = { topology: "complete:9", trials: 4, until: 200_000, elect: "any" };
+/** By the first word of a file's name. */
+const NETWORKS = {
+  bully: { topology: "complete:100", trials: 20 },
+  echo: { topology: "hypercube:8", trials: 40 },
+  floodmax: { topology: "hypercube:6", trials: 10 },
+  franklin: { topology: RING, trials: 15 },
+  hs: { topology: RING, trials: 4 },
+  raft: RAFT,
+  state: { topology: RING, trials: 40 },
+  three: { topology: RING, trials: 60, labels: threeOnes.join(",") },
+};
+
+/** The right programs among those that test the judge, which are written as students write. */
+function students() {
+  const folder = join(root, "tests/programs");
+  const names = readdirSync(folder).filter((name) => name.startsWith("right-"));
+  return names.map((name) => ({ name, file: join(folder, name), ...NETWORKS[name.split(/[-.]/)[1]] }));
+}
+
+export const CASES = [...STYLES, ...students()];
