@@ -13,7 +13,7 @@ const kinds = (page) =>
   page
     .locator(".entry select")
     .evaluateAll((menus) =>
-      menus.filter((menu) => menu.labels[0].textContent === "Kind").map(({ value }) => value),
+      menus.filter((menu) => menu.labels[0]?.textContent === "Kind").map(({ value }) => value),
     );
 const fileOf = async (student, answers) => (await writeHandIn(SHEET, { student, answers })).file;
 

@@ -200,6 +200,7 @@ it("keeps the answer out of everything that Share makes of an exercise", async (
 
   await page.goto(site.url + (await toLink({ program: changRoberts(), view: "write" })));
   await page.locator(".cm-content").waitFor();
+  await press(page, "Share");
   await field(page, "Exercise").selectOption("program");
   await field(page, "Most messages").fill("n(n+1)/2");
   const file = JSON.parse(await saved("Save the scenario"));

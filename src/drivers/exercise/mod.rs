@@ -23,7 +23,7 @@ use super::run::play;
 use super::task::Fuel;
 use super::testing::TestResult;
 use super::wording::Check;
-use crate::engine::Tosses;
+use crate::engine::{Labels, Tosses};
 use crate::scenario::MAX_LINK_BYTES;
 use crate::text::joined;
 use crate::{Error, Result, Scenario};
@@ -184,7 +184,8 @@ fn caveat(scenario: &Scenario, kind: Kind) -> Option<&'static str> {
     let drawn = setup.draws_starters_or_faults() || setup.spec().tosses != Tosses::None;
     let by_chance = match kind {
         Kind::Worst | Kind::Best => return order::caveat(scenario, kind),
-        Kind::Count | Kind::Value | Kind::Formula => drawn || setup.delays_vary(),
+        Kind::Count | Kind::Value => drawn || setup.delays_vary(),
+        Kind::Formula => drawn || setup.delays_vary() || setup.labels == Labels::Random,
         Kind::Survivors => drawn,
         Kind::Winner => setup.spec().anonymous || setup.random_faults > 0,
         Kind::Break | Kind::Program | Kind::Text => false,

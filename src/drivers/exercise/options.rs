@@ -245,6 +245,7 @@ pub const FORMULA: &[KindOption] = &[
         default: "",
         control: Control::Line,
         choices: &[
+            choice("", "The usual sizes"),
             choice("4,8,16,32,64", "Powers of two"),
             choice("3,5,7,9,11,21", "Odd sizes"),
             choice("4,6,8,10,12,20", "Even sizes"),

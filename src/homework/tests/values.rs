@@ -75,6 +75,8 @@ fn a_person_marks_a_value_among_other_words_and_a_question_with_a_mistake() {
     for answer in ["P1 votes for P3", "not 3", "> 3", "3 or 2"] {
         assert!(exercise::mark(&leader, answer).unwrap().incomplete, "{answer}");
     }
+    assert!(exercise::mark(&leader, "P3 (label 3)").unwrap().correct);
+    assert!(exercise::mark(&asking("", "net.ok"), "Yes, P8 wins").unwrap().incomplete);
     assert!(exercise::mark(&asking("", "net.nope"), "3").unwrap().incomplete);
     assert!(exercise::mark(&leader, "...").is_err());
 }
@@ -141,6 +143,7 @@ fn a_formula_is_read_as_people_type_it_and_must_fit_every_size() {
         ("n < 3", "not a bound"),
         ("choose", "cannot be read"),
         (&deep, "too long"),
+        (&"lg".repeat(9000), "too long"),
         (&nested, "too long"),
     ] {
         let error = exercise::mark(&asked, answer).unwrap_err();

@@ -54,7 +54,7 @@ function Line({ option, value, set }: OptionProps): JSX.Element {
             <Select
               aria-label={`Suggestions (${key})`}
               options={[
-                ...(isSuggested ? [] : [["", value ? "Your own" : "The usual"] as const]),
+                ...(isSuggested ? [] : [["", value ? "Your own" : "Choose…"] as const]),
                 ...pairsOf(option),
               ]}
               value={isSuggested ? shown : ""}

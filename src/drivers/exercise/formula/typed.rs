@@ -138,6 +138,10 @@ fn without_words(text: &str) -> String {
     last.trim().trim_end_matches(['.', ',', '!']).replace(':', "/")
 }
 
+fn check_length(text: &str) -> Result<(), String> {
+    if text.len() > MAX_BYTES { Err("this is too long for a formula".into()) } else { Ok(()) }
+}
+
 /// The formula in the spelling that [`Formula`] reads. The error says what to change, in lower case.
 pub fn clean(answer: &str) -> Result<String, String> {
     let mut text = plain(answer);
@@ -147,19 +151,16 @@ pub fn clean(answer: &str) -> Result<String, String> {
     for unit in UNITS {
         text = text.replace(unit, "");
     }
-    let mut text = without_words(&text);
-    if text.len() <= MAX_BYTES {
-        text = with_choose_as_call(&text).unwrap_or(text);
-    }
+    check_length(&text)?;
+    text = without_words(&text);
+    text = with_choose_as_call(&text).unwrap_or(text);
     text = with_calls(text, "frac", |above, below| Some(format!("(({above})/({below}))")));
     text = with_calls(text, "pow", |base, power| Some(format!("(({base})^({power}))")));
     text = with_calls(text, "log", |of, base| (base == "2").then(|| format!("lg({of})")));
     for name in BINOMIALS {
         text = with_calls(text, name, binomial);
     }
-    if text.len() > MAX_BYTES {
-        return Err("this is too long for a formula".into());
-    }
+    check_length(&text)?;
     let bare = bracketed(&text).filter(|(_, rest)| rest.is_empty());
     let text = with_decimal_points(bare.map_or(&text, |(inner, _)| inner));
     read(&text).map(|_| text)

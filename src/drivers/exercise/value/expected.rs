@@ -196,16 +196,19 @@ impl Expected {
             pair_up(&list.items, given, list.is_ordered, is_same_item)
         };
         let is_same = |lists: &Vec<_>| pair_up(&self.lists, lists, self.is_ordered, is_same_list);
-        if self.groupings(&tokens).iter().any(is_same) {
+        let expected = Vec::from_iter(self.items().cloned());
+        // As in "P3 (label 3)".
+        let is_repeated = matches!(&expected[..], [only] if given.len() > 1 && given.iter().all(|item| item == only));
+        if is_repeated || self.groupings(&tokens).iter().any(is_same) {
             return Likeness::Same;
         }
-        let expected = Vec::from_iter(self.items().cloned());
-        let is_other_word = |item: &Item| match item {
+        let is_all_words = expected.iter().all(|item| matches!(item, Item::Word(_)));
+        let is_foreign = |item: &Item| match item {
             Item::Word(word) => ![YES, NO, NONE].contains(&&word[..]) && !expected.contains(item),
-            Item::Number(_) => false,
+            Item::Number(_) => is_all_words,
         };
         let is_given = |wanted: &Item| given.iter().any(|item| is_same_item(wanted, item));
-        let is_sentence = given.iter().any(is_other_word) || typed::is_sentence(answer);
+        let is_sentence = given.iter().any(is_foreign) || typed::is_sentence(answer);
         if pair_up(&expected, &given, false, is_same_item) {
             Likeness::Reordered
         } else if is_sentence && expected.iter().all(is_given) {
