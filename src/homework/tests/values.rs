@@ -234,3 +234,25 @@ fn the_lecturer_chooses_between_two_texts_of_one_student() {
     let class = gathered(&sheet, &[("a", first.as_bytes()), ("b", second.as_bytes())], None);
     assert_eq!(outline(&class.unwrap().report(&ReportOptions::default()).unwrap()), "s1 duplicate");
 }
+
+#[test]
+fn a_mutated_value_or_formula_is_marked_as_its_clean_form_is_or_refused() {
+    let cases = [
+        (asking("labels=2,1", "{'a': 1, 'b': -2.5}"), "{a: P1;\nb = −2.5} and no one"),
+        (asking("labels=2,1", "7 / 2"), "It takes 7/2 ticks, 1,024."),
+        (
+            scenario("exercise=formula&labels=descending&sizes=3"),
+            "M(n) = \\frac{n²}{2} + 0,5n + {n \\choose 2} − C(n, 2)",
+        ),
+    ];
+    let mut accepted = 0;
+    for mut dice in crate::tests::support::cases(150).map(crate::tests::support::Dice::new) {
+        for (asked, answer) in &cases {
+            let text = crate::tests::fuzz::mutated(answer, &mut dice);
+            let Ok(first) = exercise::mark(asked, &text) else { continue };
+            accepted += 1;
+            assert_eq!(exercise::mark(asked, &first.answer).as_ref(), Ok(&first), "{text}");
+        }
+    }
+    assert!(accepted > 200, "{accepted}");
+}
