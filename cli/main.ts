@@ -5,6 +5,7 @@ import type { Refusal } from "../www/api.js";
 import { type Arguments, type Command, EXIT, refusal, type Result } from "./command.js";
 import { BREAK } from "./commands/break.js";
 import { CHECK } from "./commands/check.js";
+import { COST } from "./commands/cost.js";
 import { MARK } from "./commands/mark.js";
 import { MEASURE } from "./commands/measure.js";
 import { RUN } from "./commands/run.js";
@@ -13,7 +14,7 @@ import { TEST } from "./commands/test.js";
 import { commandHelp, generalHelp } from "./help.js";
 import { printable, ProgressLine } from "./terminal.js";
 
-const COMMANDS: Command[] = [RUN, MEASURE, BREAK, CHECK, TEST, MARK, SERVE];
+const COMMANDS: Command[] = [RUN, MEASURE, COST, BREAK, CHECK, TEST, MARK, SERVE];
 const SHORT: Record<string, string> = { "-h": "--help", "-p": "--port", "-v": "--version" };
 /** These take no value, and go with any command. */
 const SWITCHES = ["--json", "--help", "--version"];

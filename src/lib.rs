@@ -10,7 +10,8 @@
 //!
 //! A [`Scenario`] is read from a link, a file or a Python program. [`run`] runs it once,
 //! [`experiment`] many times, and [`explore`] under every schedule; [`check`] tries a program on
-//! many networks. [`questions`] and [`mark`] set and mark homework. To write an algorithm in Rust, start at [`author`].
+//! many networks, and [`cost`] finds its worst case. [`questions`] and [`mark`] set and mark homework.
+//! To write an algorithm in Rust, start at [`author`].
 
 #![warn(missing_docs)]
 
@@ -42,6 +43,7 @@ pub use crate::drivers::judge::Size;
 pub use crate::drivers::survivors::survivors;
 pub use crate::drivers::testing::{TestReport, TestResult, test};
 pub use crate::drivers::wording::{Check, Exploration, check, explore};
+pub use crate::drivers::wording::{Cost, CostCase, CostPoint, cost};
 pub use crate::drivers::wording::{Leader, Named, Phase, Problem, Report, run, try_run};
 pub use crate::engine::verdict::Property;
 pub use crate::error::{Error, Reading, Result};

@@ -4,6 +4,7 @@ import type {
   AlgorithmInfo,
   Check,
   ClassMarks,
+  Cost,
   Experiment,
   Exploration,
   Keys,
@@ -34,6 +35,9 @@ export type {
   AlgorithmInfo,
   Check,
   ClassMarks,
+  Cost,
+  CostCase,
+  CostPoint,
   Exploration,
   Filling,
   Leader,
@@ -75,6 +79,13 @@ export interface CountOptions extends RunOptions {
 export interface CheckOptions extends RunOptions {
   /** `fraction` is roughly the share of the work that is done. */
   onProgress?(progress: { fraction: number }): void;
+}
+
+export interface CostOptions extends RunOptions {
+  /** Node counts, in place of the scenario's `sizes`. By default, they suit its network. */
+  sizes?: readonly number[];
+  /** `cost` is all that is known so far. A search that is stopped has given it here. */
+  onProgress?(progress: { fraction: number; cost: Cost }): void;
 }
 
 export interface ExperimentOptions extends RunOptions {
@@ -177,6 +188,17 @@ export async function test(scenario?: ScenarioOrLink, options?: CheckOptions): P
   return performHere(request, signal, ({ fraction }) => onProgress?.({ fraction }));
 }
 
+/** Searches for the best and the worst labels on many sizes, and names the growth of the messages. */
+export async function cost(scenario?: ScenarioOrLink, options?: CostOptions): Promise<Cost> {
+  const copy = copyScenario(scenario);
+  const known = ["sizes", "signal", "onProgress"];
+  const { signal, onProgress, keys } = copyOptions<ProgressOf<CostOptions>>(known, options);
+  const sized = await withEngine((engine) => ({ ...engine.read(copy), ...keys }));
+  return performHere({ kind: "cost", scenario: sized }, signal, ({ fraction, cost: soFar }) => {
+    if (soFar) onProgress?.({ fraction, cost: soFar });
+  });
+}
+
 /** Gives "#v=1&…". */
 export async function toLink(scenario?: ScenarioOrLink): Promise<string> {
   const copy = copyScenario(scenario);
@@ -218,7 +240,7 @@ export async function digest(scenario?: ScenarioOrLink, options?: RunOptions): P
 }
 
 function planned(engine: Engine, scenario: Keys): Experiment {
-  const plan = new engine.Plan(scenario);
+  const plan = new engine.Plan(scenario, false);
   try {
     for (;;) {
       const ready = plan.advance();

@@ -7,7 +7,7 @@ import { Exercise } from "./panels/exercise.js";
 import { GraphEditor, isDrawing } from "./panels/graph-editor/index.js";
 import { Header } from "./panels/header.js";
 import { DRAWERS } from "./panels/index.js";
-import { ComparisonRemark, Conventions, Lead, WayBack } from "./panels/introduction.js";
+import { Conventions, WayBack } from "./panels/introduction.js";
 import { Notices } from "./panels/notices.js";
 import { Toolbar } from "./panels/toolbar.js";
 import type { Lab } from "./state/lab.js";
@@ -155,9 +155,7 @@ function Above({ view }: { view: View | undefined }): JSX.Element {
       {!["learn", "homework", "sheet", "help"].includes(lab.view) && <Exercise />}
       {!view?.hasSettings && <WayBack />}
       {view?.hasSettings && <UnloadedDraft />}
-      {view?.id === "measure" && <Lead />}
       {view?.hasConventions && !lab.shows("settings") && <Conventions />}
-      {view?.id === "measure" && <ComparisonRemark />}
     </div>
   );
 }

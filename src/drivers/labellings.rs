@@ -73,7 +73,7 @@ impl Labellings {
 }
 
 /// The `number`th of all the orders: its digits in the factorial base are the swaps of a shuffle.
-pub fn permute(labels: &mut [Label], mut number: u32) {
+pub fn permute<T>(labels: &mut [T], mut number: u32) {
     for base in 2..=labels.len() as u32 {
         labels.swap(base as usize - 1, (number % base) as usize);
         number /= base;

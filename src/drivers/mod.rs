@@ -1,11 +1,13 @@
 //! The ways to run a scenario.
 
+pub mod cost;
 pub mod digest;
 pub mod estimate;
 #[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only the page states a question"))]
 pub mod exercise;
 pub mod experiment;
 pub mod explorer;
+pub mod general;
 pub mod judge;
 pub mod labellings;
 #[cfg(feature = "web")]

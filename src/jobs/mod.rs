@@ -11,12 +11,12 @@ pub use request::Request;
 use crate::drivers::digest::Digester;
 use crate::drivers::estimate::check_run;
 use crate::drivers::exercise::marked;
-use crate::drivers::experiment::Runner;
+use crate::drivers::experiment::{Runner, searched};
 use crate::drivers::explorer::{self, Explorer, Options, TRANSITION_WORK, hunt};
 use crate::drivers::playback::TimelineRecorder;
 use crate::drivers::task::{Fuel, Task};
 use crate::drivers::testing::tested;
-use crate::drivers::wording::checked;
+use crate::drivers::wording::{Costing, checked};
 use crate::engine::{Halt, NEVER, Run};
 use crate::homework::vet::vetted;
 use crate::homework::{Assignment, HandIn, Marks, marking};
@@ -32,8 +32,9 @@ pub enum Job {
     Batch(Box<Runner>),
     Explore(Box<Explorer>),
     Hunt(Box<hunt::Batch>),
+    Cost(Costing),
     HandIn(Task<Marks>),
-    /// A check, a mark or the vetting of a question.
+    /// A check, a mark, the vetting of a question, or another task with one answer.
     Judge(Box<Task<Result<Outcome>>>),
 }
 
@@ -48,6 +49,12 @@ impl Job {
                 let scenario = scenario.read()?;
                 scenario.check_links()?;
                 Self::Batch(Runner::new(&scenario, from_json(&batch)?)?.into())
+            }
+            Request::Extremes { scenario } => {
+                let scenario = scenario.read()?;
+                Self::judge(async move |fuel| {
+                    Ok(Outcome::Extremes(json(&searched(scenario, fuel).await)?))
+                })
             }
             // The explorer refuses a large graph without building it.
             Request::Explore { scenario, options } => {
@@ -69,6 +76,7 @@ impl Job {
                     Ok(Outcome::Test(tested(&scenario, answer.as_deref(), &fuel).await?))
                 })
             }
+            Request::Cost { scenario } => Self::Cost(Costing::new(&scenario.read()?)?),
             Request::Mark { scenario, answer } => {
                 let question = runnable(scenario)?;
                 Self::judge(async move |fuel| {
@@ -101,6 +109,7 @@ impl Job {
             Self::Batch(runner) => runner.advance(budget),
             Self::Explore(explorer) => explorer.advance(budget / TRANSITION_WORK),
             Self::Hunt(batch) => batch.advance(budget / TRANSITION_WORK),
+            Self::Cost(costing) => costing.task.advance(budget),
             Self::HandIn(task) => task.advance(budget),
             Self::Judge(task) => task.advance(budget),
         }
@@ -132,6 +141,9 @@ impl Job {
                     explorer.progress();
                 Progress { states, runs, bytes, instances_done, instances, ..none }
             }
+            Self::Cost(costing) => {
+                Progress { fraction: costing.task.progress(), cost: costing.news(), ..none }
+            }
             Self::HandIn(task) => Progress { fraction: task.progress(), ..none },
             Self::Judge(task) => Progress { fraction: task.progress(), ..none },
             Self::Digest(_) | Self::Batch(_) | Self::Hunt(_) => none,
@@ -148,6 +160,7 @@ impl Job {
             Self::Batch(runner) => Outcome::Batch(json(&runner.tally)?),
             Self::Explore(explorer) => Outcome::Explore(Box::new(explorer.result().into())),
             Self::Hunt(batch) => Outcome::Hunt(json(&batch.tally)?),
+            Self::Cost(costing) => Outcome::Cost(Box::new(costing.finish()?)),
             Self::HandIn(task) => Outcome::HandIn(task.finish()),
             Self::Judge(task) => task.finish()?,
         })

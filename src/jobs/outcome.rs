@@ -3,7 +3,7 @@
 use crate::drivers::exercise::Mark;
 use crate::homework::Marks;
 use crate::homework::vet::Vetting;
-use crate::{Problem, Report, Scenario, Size, TestReport};
+use crate::{Cost, Problem, Report, Scenario, Size, TestReport};
 use serde::{Serialize, Serializer};
 use tsify::Tsify;
 
@@ -20,11 +20,14 @@ pub enum Outcome {
     },
     /// A tally, for `Experiment.absorb`.
     Batch(String),
+    /// A tally too.
+    Extremes(String),
     Explore(Box<Exploration>),
     /// A tally, for `Job.absorb`.
     Hunt(String),
     Check(Box<Check>),
     Test(TestReport),
+    Cost(Box<Cost>),
     Mark(Mark),
     Vet(Vetting),
     HandIn(Marks),
@@ -43,6 +46,10 @@ pub struct Progress {
     pub instances: u64,
     /// The share of a check or a mark that is done.
     pub fraction: f64,
+    /// All that a cost search knows, whenever that has grown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub cost: Option<Cost>,
 }
 
 /// The result of `explore`.
@@ -97,6 +104,7 @@ impl From<crate::Exploration> for Exploration {
 
 /// The result of `check`.
 #[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Check {
     #[tsify(type = r#""holds" | "violated" | "incomplete""#)]
     verdict: &'static str,
@@ -107,6 +115,8 @@ pub struct Check {
     problems: Vec<Problem>,
     /// The runs that went well, by size, from the smallest.
     sizes: Vec<Size>,
+    /// Only some nodes name the leader, which `announce=true` would count as a failure.
+    offers_announce: bool,
     /// The line of the program at the moment of the failure, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
@@ -118,8 +128,26 @@ pub struct Check {
 
 impl From<crate::Check> for Check {
     fn from(found: crate::Check) -> Self {
-        let crate::Check { verdict, summary, held, counterexample, line, problems, sizes } = found;
-        Self { verdict: verdict.as_str(), summary, held, problems, sizes, line, counterexample }
+        let crate::Check {
+            verdict,
+            summary,
+            held,
+            counterexample,
+            line,
+            problems,
+            sizes,
+            offers_announce,
+        } = found;
+        Self {
+            verdict: verdict.as_str(),
+            summary,
+            held,
+            problems,
+            sizes,
+            offers_announce,
+            line,
+            counterexample,
+        }
     }
 }
 

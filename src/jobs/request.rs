@@ -22,6 +22,10 @@ pub enum Request {
         scenario: Given,
         batch: String,
     },
+    /// The best and the worst labels of one point of an experiment.
+    Extremes {
+        scenario: Given,
+    },
     Explore {
         scenario: Given,
         options: Texts,
@@ -40,6 +44,9 @@ pub enum Request {
         scenario: Given,
         #[tsify(optional)]
         answer: Option<String>,
+    },
+    Cost {
+        scenario: Given,
     },
     Mark {
         scenario: Given,

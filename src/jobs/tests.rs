@@ -83,3 +83,24 @@ fn a_run_that_cannot_fit_is_refused_before_it_starts() {
         value!({ "kind": "run", "scenario": "algorithm=refai-hypercube&topology=hypercube:22" });
     refused(started(&request), "topology", "of memory", "a huge hypercube");
 }
+
+#[test]
+fn a_cost_search_reports_each_size_and_does_not_depend_on_its_slices() {
+    let request = value!({ "kind": "cost", "scenario": "algorithm=minmax&sizes=3-6,12" });
+    let whole = performed(request.clone());
+    let mut job = started(&request).unwrap();
+    let mut sizes = Vec::new();
+    while !job.advance(100) {
+        if let Some(so_far) = job.progress().cost {
+            let points = serde_json::to_value(&so_far.worst.points).unwrap();
+            sizes.push(so_far.worst.points.len());
+            assert!(
+                whole["worst"]["points"]
+                    .as_array()
+                    .unwrap()
+                    .starts_with(points.as_array().unwrap())
+            );
+        }
+    }
+    assert_eq!(sizes, [1, 2, 3, 4]);
+}

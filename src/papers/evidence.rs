@@ -4,7 +4,7 @@ use super::Canvas;
 use super::rule::{Measurement, Relation, Ruling, ruling};
 use crate::engine::Rigour;
 use crate::text::{counted, grouped, rounded};
-use crate::view::charts::{Axis, Chart, Figure, Series, Spot, Style, Table, Whisker};
+use crate::view::charts::{Axis, Chart, Figure, Naming, Series, Spot, Style, Table, Whisker};
 use crate::view::draw::palette::{Colour, Palette};
 use crate::view::prose::plain;
 use serde::Serialize;
@@ -176,19 +176,24 @@ impl Evidence {
                 None => series.push(vec![check]),
             }
         }
-        // Green is kept for the correction.
-        let colours = [palette.blue, palette.orange, palette.purple, palette.teal, palette.muted];
         // Where the series have limits of their own, a line's colour says whose it is.
         let differs =
             |a: &Measurement| self.checks.iter().any(|b| a.x == b.x && a.claimed != b.claimed);
         let is_coloured = rigour == Rigour::Bound && self.checks.iter().any(differs);
-        chart.series.push(Series::new(name, Style::Theory(rigour), palette.ink, vec![]));
-        for (checks, colour) in series.iter().zip(colours.into_iter().cycle()) {
-            add_lines(&mut chart, checks, rigour, if is_coloured { colour } else { palette.ink });
-        }
+        // Lines that differ are told apart by the labels of their marks.
+        let is_one_line = !self.checks.iter().any(differs);
+        let mut lines = Vec::new();
         for (order, checks) in series.iter().enumerate() {
-            let marks =
-                Series::new(&checks[0].series, Style::Dots(order), colours[order % 5], vec![]);
+            let colour = if is_coloured { palette.rival(order) } else { palette.ink };
+            lines.extend(claimed_lines(&chart, checks, rigour, colour));
+        }
+        add_named(&mut chart, lines, name, is_one_line);
+        for (order, checks) in series.iter().enumerate() {
+            let mut marks =
+                Series::new(&checks[0].series, Style::Dots(order), palette.rival(order), vec![]);
+            if chart.x.names.is_empty() && checks.len() > 1 && series.len() > 1 {
+                marks = marks.labelled();
+            }
             add_marks(&mut chart, marks, checks, self.relation);
         }
         if let Some(Correction { words, .. }) = &self.correction {
@@ -198,13 +203,8 @@ impl Evidence {
                 self.checks.iter().any(|old| (old.x, old.measured) == (new.x, new.measured))
             };
             if changed.iter().all(is_measured) {
-                chart.series.push(Series::new(
-                    name,
-                    Style::Theory(Rigour::Exact),
-                    palette.green,
-                    vec![],
-                ));
-                add_lines(&mut chart, &changed, Rigour::Exact, palette.green);
+                let lines = claimed_lines(&chart, &changed, Rigour::Exact, palette.green);
+                add_named(&mut chart, lines, name, true);
             } else {
                 let marks = Series::new(name, Style::Dots(3), palette.green, vec![]);
                 add_marks(&mut chart, marks, &changed, Relation::Equals);
@@ -239,10 +239,14 @@ fn measured(check: &Measurement) -> String {
 }
 
 /// A line through the claimed values, or a dash at each where nothing lies between them.
-fn add_lines(chart: &mut Chart, checks: &[&Measurement], style: Rigour, ink: Colour) {
-    let mut add = |points| {
-        chart.series.push(Series::new("", Style::Theory(style), ink, points));
-    };
+fn claimed_lines(
+    chart: &Chart,
+    checks: &[&Measurement],
+    style: Rigour,
+    ink: Colour,
+) -> Vec<Series> {
+    let mut lines = Vec::new();
+    let mut add = |points| lines.push(Series::new("", Style::Theory(style), ink, points));
     let start = chart.x.range.start;
     let end = chart.x.range.end;
     let mut points: Vec<_> = checks.iter().map(|check| (check.x, check.claimed)).collect();
@@ -257,6 +261,18 @@ fn add_lines(chart: &mut Chart, checks: &[&Measurement], style: Rigour, ink: Col
         [(_, y)] => add(vec![(start, y), (end, y)]),
         _ => add(points),
     }
+    lines
+}
+
+/// Adds the lines, with one name for them all. It stands at the end of the longest, if they are one.
+fn add_named(chart: &mut Chart, mut lines: Vec<Series>, name: String, is_one_line: bool) {
+    let end = |line: &Series| line.points.last().map_or(0.0, |&(x, _)| x);
+    if let Some(longest) = lines.iter_mut().max_by(|a, b| end(a).total_cmp(&end(b))) {
+        let is_labelled = is_one_line && chart.x.names.is_empty();
+        longest.naming = if is_labelled { Naming::End(name.clone()) } else { Naming::Legend };
+        longest.name = name;
+    }
+    chart.series.extend(lines);
 }
 
 fn add_marks(chart: &mut Chart, mut marks: Series, checks: &[&Measurement], relation: Relation) {
@@ -266,12 +282,13 @@ fn add_marks(chart: &mut Chart, mut marks: Series, checks: &[&Measurement], rela
         if error > 0.0 {
             marks.whiskers.push(Whisker { x, low: y - error, high: y + error, is_thick: false });
         }
-        let hint = if trial.is_some() { " Click to watch this run." } else { "" };
+        let hint =
+            if trial.is_some() || check.link.is_some() { " Click to watch this run." } else { "" };
         let case = &check.case;
         let measured = measured(check);
         let claimed = claimed(check, relation);
         let text = format!("{}, {case}: {measured}. Claimed: {claimed}.{hint}", check.series);
-        chart.spots.push(Spot { x, y, text, trial });
+        chart.spots.push(Spot { x, y, text, trial, link: check.link.clone() });
     }
     chart.series.push(marks);
 }

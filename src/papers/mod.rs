@@ -9,11 +9,15 @@ mod refai;
 pub mod resilience;
 mod rings;
 mod rule;
+mod worst_case;
 
 pub use evidence::Finding;
 pub use rule::RULE;
 
+use crate::drivers::cost::Goal;
 use crate::drivers::experiment::{Experiment, Extra, Point, Trials};
+use crate::scenario::choices::Varied;
+use crate::scenario::lists;
 use crate::text::grouped;
 use crate::view::charts::{Chart, Figure};
 use crate::view::draw::palette::Palette;
@@ -32,7 +36,7 @@ pub struct Claim {
     pub links: fn() -> Vec<Link>,
     /// Whether the reader may choose the number of nodes.
     pub sized: bool,
-    /// The experiments, as links with `trials` and `sizes`.
+    /// The experiments, as links with `trials` and `sizes`. `vary=labels` adds the cost search.
     needs: fn(size: u32) -> Vec<String>,
     evidence: fn(&[Point], &Canvas) -> Result<Evidence>,
 }
@@ -92,6 +96,7 @@ const MAX_SIZE: u32 = 1 << 15;
 pub fn all() -> impl Iterator<Item = &'static Claim> {
     let ring_paper = [
         &rings::OF_C[..],
+        &[worst_case::CLAIM],
         &lemmas::CLAIMS,
         &eliminators::CLAIMS,
         &rings::OF_P,
@@ -123,7 +128,9 @@ impl Claim {
             let sweep = &scenario.given().sweep;
             let extra = if sweep.compare.is_some() { Extra::Wins } else { Extra::None };
             for &n in sweep.sizes.iter().flatten() {
-                points.push(Point::new(scenario.resized(n)?, n, trials, extra)?);
+                let mut point = Point::new(scenario.resized(n)?, n, trials, extra)?;
+                point.wants_search = lists(&scenario.given().search.vary, Varied::Labels);
+                points.push(point);
             }
         }
         Experiment::new(points)
@@ -166,6 +173,21 @@ fn check_at(point: &Point, series: impl Into<String>, claimed: f64, measured: f6
         measured,
         ..Measurement::default()
     }
+}
+
+/// A check of the most messages that the trials or the search have found. `at` is the point's place.
+fn check_worst(at: usize, point: &Point, series: &str, claimed: f64) -> Measurement {
+    let most = point.tally.messages.most;
+    let mut check = check_at(point, series, claimed, most.value as f64);
+    check.trial = Some((at as u32, most.trial as f64));
+    if let Some(worst) = point.extreme(Goal::Worst) {
+        let how = if worst.is_exact { "every arrangement" } else { "the worst found" };
+        check.case = format!("{} nodes, {how}", grouped(point.x.into()));
+        check.measured = worst.messages as f64;
+        check.trial = worst.trial.map(|trial| (at as u32, trial as f64));
+        check.link = worst.link;
+    }
+    check
 }
 
 /// With a decimal where one is needed, so that 199 of 200 is not 100%.

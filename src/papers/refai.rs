@@ -2,7 +2,7 @@
 
 use super::evidence::{Correction, Evidence, Scale::*};
 use super::rule::{Measurement, Relation::*};
-use super::{Canvas, Claim, Link, REFAI, Stated, check_at, link, percent, stated};
+use super::{Canvas, Claim, Link, REFAI, Stated, check_at, check_worst, link, percent, stated};
 use crate::Result;
 use crate::drivers::experiment::{Extreme, Point};
 use crate::text::{grouped, listed, rounded};
@@ -131,10 +131,12 @@ impl Entry {
     }
 
     fn links(&self, of: usize) -> Vec<Link> {
-        let note = format!(
-            "The paper gives ${}$ {}. The top of each thin bar is the most in any run.",
-            self.stated[of].formula, NOUNS[of]
-        );
+        let most = [
+            "Each triangle is the worst run found",
+            "The top of each thin bar is the most in any run",
+        ];
+        let note =
+            format!("The paper gives ${}$ {}. {}.", self.stated[of].formula, NOUNS[of], most[of]);
         let chart = |who| format!("{}&chart={}", self.chart(who), ["messages", "time"][of]);
         vec![
             link("Measure with one starter", &chart("random:1"), &note),
@@ -164,7 +166,11 @@ const fn formula<const ENTRY: usize, const OF: usize>(
         says: ENTRIES[ENTRY].stated[OF].says,
         links: || ENTRIES[ENTRY].links(OF),
         sized: false,
-        needs: |_| ENTRIES[ENTRY].experiments(ENTRIES[ENTRY].sizes),
+        needs: |_| {
+            let search = if OF == MESSAGES { "&vary=labels" } else { "" };
+            let links = ENTRIES[ENTRY].experiments(ENTRIES[ENTRY].sizes);
+            links.into_iter().map(|link| link + search).collect()
+        },
         evidence: |points, _| Ok(against_formula(points, OF)),
     }
 }
@@ -221,12 +227,15 @@ pub const CLAIMS: [Claim; 9] = [
     },
 ];
 
-/// Each formula is read as a limit on every run.
+/// Each formula is read as a limit on every run. For messages, the worst run is also searched for.
 fn against_formula(points: &[Point], of: usize) -> Evidence {
     let entry = &ENTRIES[Entry::number_of(&points[0])];
     let check = |(at, point): (usize, &Point)| {
-        let Extreme { value, trial } = most(point, of);
         let claimed = entry.value(of, point.x.into());
+        if of == MESSAGES {
+            return check_worst(at, point, STARTERS[at % 2].0, claimed);
+        }
+        let Extreme { value, trial } = most(point, of);
         Measurement {
             trial: Some((at as u32, trial as f64)),
             ..check_at(point, STARTERS[at % 2].0, claimed, value as f64)
@@ -320,7 +329,7 @@ fn figure_3(points: &[Point], canvas: &Canvas) -> (Chart, Table) {
     let n = points[0].x;
     let mut table = Table::new(&[&["algorithm", "of"], &SOURCES[..]].concat());
     let bars = |(at, name): (usize, &&str)| {
-        Series::new(*name, Style::Bars(0.26), canvas.palette.series(at), Vec::new())
+        Series::new(*name, Style::Bars(0.26), canvas.palette.rival(at), Vec::new())
     };
     let mut chart = Chart { title: format!("Figure 3 redone, at N = {n}"), ..Chart::default() };
     chart.series = SOURCES.iter().enumerate().map(bars).collect();

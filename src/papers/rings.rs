@@ -8,7 +8,7 @@ use crate::drivers::experiment::Point;
 use crate::text::{grouped, rounded};
 use crate::theory::rings::*;
 use crate::theory::statistics;
-use crate::view::charts::{Series, Style};
+use crate::view::charts::{Naming, Series, Style};
 use std::f64::consts::PI;
 
 const P: &str = "algorithm=korach-rotem-santoro";
@@ -207,7 +207,7 @@ fn beats(point: &Point, claimed: f64, canvas: &Canvas) -> Result<Evidence> {
     let pale = canvas.palette.tint(canvas.palette.blue, 0.45);
     let claim = format!("at least {} at the mark", percent(claimed));
     Ok(Evidence {
-        behind: Some(Series::new("At every x", Style::Trace, pale, curve)),
+        behind: Some(Series::new("At every x", Style::Trace, pale, curve).named(Naming::Legend)),
         ..Evidence::new(AtLeast, &claim, axes, vec![check], remark)
     })
 }

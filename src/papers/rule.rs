@@ -30,6 +30,8 @@ pub struct Measurement {
     pub fraction: Option<String>,
     /// The point and the trial that were measured, if it is one run.
     pub trial: Option<(u32, f64)>,
+    /// The run that was measured, if the search found it.
+    pub link: Option<String>,
 }
 
 impl Measurement {

@@ -17,6 +17,7 @@ const RULINGS: &[(&str, Ruling, &str)] = &[
     ("theorem-2", Bound, ""),
     ("beats-at-10", Bound, "362,476 of 362,880"),
     ("beats-at-500", Bound, "only 0.9881"),
+    ("worst-case", Confirmed, r#"300 nodes, the worst found", "45,150", "45,150""#),
     ("lemmas-1-2", Confirmed, "15 of 15"),
     ("lemma-3", Misprint, "the ring 2, 3, 1, 4"),
     ("lemma-4", Confirmed, ""),
@@ -226,6 +227,7 @@ fn each_link_shows_its_claim() {
         let journeys = |label| Vec::from_iter(links.iter().map(|link| journey(link, label)));
         match claim.id {
             "theorem-1" => draws(&["nHₙ"], false),
+            "worst-case" => draws(&["n(n + 1)/2"], false),
             "variance" => draws(&["deviation (exact)"], true),
             "theorem-2" => draws(&["Theorem 2"], false),
             "beats-at-10" => draws(&["1.356 n lg n = 45.05; 99.89% need fewer"], true),

@@ -72,7 +72,7 @@ const KEYS: &[(&str, Grammar, Scope)] = &[
     ("at", Number(0, MAX_NODES as u64), Display),
     ("axes", Choice(Axes::WORDS), Display),
     ("per", Choice(Per::WORDS), Display),
-    ("curve", Prose(500), Display),
+    ("curve", Formulas, Display),
     ("vary", Choices(Varied::WORDS), Display),
     ("failures", Number(0, 16), Display),
     ("crashes", Number(0, 16), Display),

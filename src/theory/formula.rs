@@ -88,6 +88,10 @@ impl Formula {
             }
     }
 
+    pub fn has_relation(&self) -> bool {
+        matches!(self, Self::Binary(sign, ..) if RELATIONS.contains(*sign))
+    }
+
     /// A relation has no value.
     pub fn value(&self, symbol: &dyn Fn(&str) -> f64) -> f64 {
         match self {
@@ -201,6 +205,8 @@ impl Reader<'_, '_> {
     fn raised(&mut self, base: Formula) -> Option<Formula> {
         if self.take("²") {
             Some(squared(base))
+        } else if self.take("³") {
+            Some(Formula::Power(base.into(), Formula::Number(3.0, "3".into()).into()))
         } else if self.take("^") || self.take("**") {
             Some(Formula::Power(base.into(), self.atom()?.into()))
         } else {

@@ -74,7 +74,7 @@ pub fn rulings() -> Js<JsValue> {
 pub struct NextBatch {
     /// The point that the batch's tally belongs to.
     point: usize,
-    #[tsify(type = r#"Extract<Request, { kind: "batch" }>"#)]
+    #[tsify(type = r#"Extract<Request, { kind: "batch" | "extremes" }>"#)]
     request: Request,
 }
 
@@ -99,10 +99,12 @@ pub struct Plan {
 
 #[wasm_bindgen]
 impl Plan {
+    /// Only a chart needs the search for the best and the worst labels.
     #[wasm_bindgen(constructor)]
-    pub fn new(scenario: Ts<Given>) -> Js<Plan> {
+    pub fn new(scenario: Ts<Given>, for_chart: bool) -> Js<Plan> {
         let scenario = scenario_of(scenario)?;
-        let sweep = Sweep::new(&scenario)?;
+        let mut sweep = Sweep::new(&scenario)?;
+        sweep.searches &= for_chart;
         let task = Task::new(async move |fuel| {
             let mut inner = sweep.clone().plan(fuel).await?;
             inner.stop_as_in(&scenario)?;
@@ -148,6 +150,10 @@ impl Experiment {
 
     #[wasm_bindgen(js_name = nextBatch)]
     pub fn next_batch(&mut self) -> Js<Option<Ts<NextBatch>>> {
+        if let Some(point) = self.inner.next_search() {
+            let scenario = Given::from(&self.inner.points[point].scenario);
+            return typed(&NextBatch { point, request: Request::Extremes { scenario } }).map(Some);
+        }
         let Some((point, batch)) = self.inner.next_batch() else { return Ok(None) };
         let scenario = Given::from(&self.inner.points[point].scenario);
         typed(&NextBatch { point, request: Request::Batch { scenario, batch: json(&batch)? } })

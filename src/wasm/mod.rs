@@ -1,6 +1,7 @@
 //! The JavaScript boundary. Scenarios cross it as plain objects, so nothing that the page holds
 //! is lost if this instance traps.
 
+mod cost;
 mod drawing;
 mod edit;
 mod experiment;

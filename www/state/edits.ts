@@ -63,7 +63,7 @@ export function withBareNetwork(engine: Engine, state: State): State {
 
 function canMeasure(engine: Engine, keys: Keys): boolean {
   const tried = unlessRefused(() => {
-    const plan = new engine.Plan(without(keys, ["done"]));
+    const plan = new engine.Plan(without(keys, ["done"]), false);
     try {
       let experiment;
       for (let point = 0; !experiment && point < MOST_POINTS_TRIED; point++) experiment = plan.advance();

@@ -21,8 +21,8 @@ interface ChartProps {
   data(): Data | undefined;
   /** The chart is drawn again when one of these changes. */
   inputs: unknown[];
-  /** Called when the user clicks on a point that stands for one trial. */
-  open?(point: number, trial: number): void;
+  /** Called when the user clicks on a point that stands for one run. */
+  open?(spot: Spot): void;
 }
 
 export function Chart({ figure, data, inputs, open }: ChartProps): JSX.Element {
@@ -46,13 +46,13 @@ export function Chart({ figure, data, inputs, open }: ChartProps): JSX.Element {
   const point = (event: MouseEvent): Spot | undefined => {
     const element = event.currentTarget as HTMLElement;
     const near = nearest(drawn?.spots ?? [], element, event);
-    element.style.cursor = near?.trial ? "pointer" : "";
+    element.style.cursor = near?.trial || near?.link ? "pointer" : "";
     setSpot(near);
     return near;
   };
   const onClick = (event: MouseEvent): void => {
-    const trial = point(event)?.trial;
-    if (trial) open?.(...trial);
+    const near = point(event);
+    if (near?.trial || near?.link) open?.(near);
   };
   return (
     <div class="chart">

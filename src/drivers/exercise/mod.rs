@@ -311,7 +311,9 @@ pub async fn marked(question: &Scenario, answer: &str, fuel: &Fuel) -> Result<Ma
         Kind::Winner | Kind::Count | Kind::Survivors => {
             Finding::of_run(prediction::mark(question, kind, &clean)?, run)
         }
-        Kind::Worst | Kind::Best => Finding::of_run(order::mark(question, kind, &run)?, run),
+        Kind::Worst | Kind::Best => {
+            Finding::of_run(order::mark(question, kind, &run, fuel).await?, run)
+        }
         Kind::Break => {
             let limited = breaking::limited(&run)?;
             let played = play(&limited, u64::MAX, fuel).await.expect("its work has no limit");

@@ -1,11 +1,9 @@
 //! An experiment's series, and the orders of labels that `cases=true` sets side by side.
 
+use crate::drivers::general::{DIRECTIONS, directions};
 use crate::engine::{Labels, Setup};
-use crate::scenario::{Keys, Setting};
+use crate::scenario::Keys;
 use crate::{Result, Scenario};
-
-/// The key that fixes which way each node sends.
-pub const DIRECTIONS: &str = "directions";
 
 /// The value of the `labels` key, unless they are listed.
 pub fn order(setup: &Setup) -> &'static str {
@@ -15,14 +13,6 @@ pub fn order(setup: &Setup) -> &'static str {
         Labels::Descending => "descending",
         Labels::BitReversal => "bit-reversal",
         Labels::Listed { .. } => "listed",
-    }
-}
-
-/// Whether each node sends clockwise, or one value for all. Empty where coins decide.
-pub fn directions(scenario: &Scenario) -> &[bool] {
-    match scenario.given().run.settings.get(DIRECTIONS) {
-        Some(Setting::Directions(ways)) => ways,
-        _ => &[],
     }
 }
 

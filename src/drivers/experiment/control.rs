@@ -23,6 +23,7 @@ impl Experiment {
     pub fn resume(&mut self, to_end: bool) {
         for point in &mut self.points {
             point.issued = point.tally.trials;
+            point.is_search_issued = point.tally.was_searched;
             point.stop_at = if to_end { point.planned } else { point.stop_at };
         }
     }

@@ -7,6 +7,7 @@ pub mod cases;
 mod control;
 #[cfg(feature = "web")]
 mod csv;
+mod extremes;
 mod point;
 mod summary;
 mod sweep;
@@ -15,9 +16,11 @@ mod tally;
 mod work;
 
 pub use batch::{Extra, Runner, TrialBatch, Trials};
+#[cfg(feature = "web")]
+pub use extremes::{can_search, searched};
 pub use point::{AtLeast, Moments, Point, Rate};
 #[cfg(feature = "web")]
-pub use point::{Metric, Notable, stopped_when_elected};
+pub use point::{Metric, Notable};
 pub use summary::Summary;
 pub use sweep::Sweep;
 #[cfg(feature = "web")]
@@ -25,6 +28,7 @@ pub use tally::Extreme;
 #[cfg(test)]
 pub use tally::Tally;
 
+use crate::drivers::task::Task;
 use crate::engine::{Curve, Labels, Quantity, Rigour};
 use crate::scenario::choices::Swept;
 use crate::theory::curves;
@@ -76,6 +80,19 @@ impl Experiment {
         Some((at, batch))
     }
 
+    /// The next point whose best and worst labels should be searched for. Each waits until its
+    /// first trials are under way, since those are quicker to show.
+    pub fn next_search(&mut self) -> Option<usize> {
+        let is_due = |point: &Point| {
+            point.wants_search
+                && !point.is_search_issued
+                && (point.issued > 0 || point.stop_at == 0)
+        };
+        let at = self.points.iter().position(is_due)?;
+        self.points[at].is_search_issued = true;
+        Some(at)
+    }
+
     /// Runs whatever is left on this thread.
     pub fn finish(&mut self) -> Result<()> {
         self.points.iter().try_for_each(|point| point.scenario.check_links())?;
@@ -83,6 +100,11 @@ impl Experiment {
             let mut runner = Runner::new(&self.points[at].scenario, batch)?;
             while !runner.advance(u64::MAX) {}
             self.points[at].tally.absorb(&runner.tally);
+        }
+        while let Some(at) = self.next_search() {
+            let point = &mut self.points[at];
+            let search = Task::new(|fuel| extremes::searched(point.scenario.clone(), fuel));
+            point.tally.absorb(&search.finish());
         }
         Ok(())
     }

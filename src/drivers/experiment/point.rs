@@ -3,9 +3,11 @@
 use super::batch::{Extra, TRIAL_WORK, Trials};
 use super::tally::{Sums, Tally};
 use super::work;
+#[cfg(feature = "web")]
+use crate::drivers::cost::Goal;
 use crate::drivers::estimate::Estimate;
-use crate::engine::{NEVER, Quantity, Rigour};
-use crate::scenario::Until;
+use crate::drivers::general::stopped_when_elected;
+use crate::engine::{Quantity, Rigour};
 use crate::text::grouped;
 use crate::theory::{curves, statistics};
 use crate::{Result, Scenario};
@@ -22,6 +24,9 @@ pub struct Point {
     /// The memory that one trial needs.
     #[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only the page has workers"))]
     pub bytes: f64,
+    /// Its best and its worst labels are searched for too.
+    pub wants_search: bool,
+    pub(super) is_search_issued: bool,
     pub(super) planned: u64,
     pub(super) issued: u64,
     /// No trial is issued from this one on.
@@ -84,24 +89,6 @@ pub struct Fractions {
     pub variance: String,
 }
 
-/// A trial waits this many times as long for a leader as one run does. One trial without a leader
-/// leaves its whole point without a mean, and among thousands some are slow.
-const PATIENCE: u64 = 10;
-
-/// Trials of an election with terms stop at the first leader, unless `until` is given.
-pub fn stopped_when_elected(scenario: Scenario) -> Result<Scenario> {
-    let setup = scenario.setup();
-    if !setup.spec().has_terms || scenario.given().run.until.is_some() {
-        return Ok(scenario);
-    }
-    let calm = setup.last_planned_tick();
-    let latest = match setup.until {
-        NEVER => None,
-        usual => Some(calm + PATIENCE * usual.saturating_sub(calm)),
-    };
-    scenario.changed(|keys| keys.run.until = Some(Until::Elected(latest)))
-}
-
 /// The trials that are worth watching.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify), tsify(missing_as_null))]
@@ -109,6 +96,17 @@ pub struct Notable {
     pub best: Option<u64>,
     pub worst: Option<u64>,
     pub failed: Option<u64>,
+}
+
+/// The cheapest or the dearest run that is known, from the search or from the trials.
+#[cfg(feature = "web")]
+pub struct KnownExtreme {
+    pub messages: u64,
+    /// Every arrangement was tried.
+    pub is_exact: bool,
+    /// It has one of these two.
+    pub trial: Option<u64>,
+    pub link: Option<String>,
 }
 
 impl Point {
@@ -127,6 +125,8 @@ impl Point {
             extra,
             tally,
             bytes,
+            wants_search: false,
+            is_search_issued: false,
             planned,
             issued: 0,
             stop_at: planned,
@@ -262,6 +262,23 @@ impl Point {
             Metric::Time => (self.time(), self.tally.time),
             Metric::Bits => (self.bits().unwrap_or_default(), self.tally.bits),
         }
+    }
+
+    /// `None` unless the search has found something.
+    #[cfg(feature = "web")]
+    pub fn extreme(&self, goal: Goal) -> Option<KnownExtreme> {
+        let extremes = self.tally.extremes.as_ref()?;
+        let (found, seen) = match goal {
+            Goal::Best => (&extremes.best, self.tally.messages.least),
+            Goal::Worst => (&extremes.worst, self.tally.messages.most),
+        };
+        let is_exact = extremes.is_exact || self.trials == Trials::All && self.has_statistics();
+        Some(if self.tally.successes() == 0 || goal.meets(found.messages, seen.value) {
+            let link = found.link.clone();
+            KnownExtreme { messages: found.messages, is_exact, trial: None, link }
+        } else {
+            KnownExtreme { messages: seen.value, is_exact, trial: Some(seen.trial), link: None }
+        })
     }
 
     pub fn notable(&self, by: Metric) -> Notable {

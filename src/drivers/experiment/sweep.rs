@@ -3,12 +3,14 @@
 use super::Experiment;
 use super::batch::{Extra, Runner, Trials};
 use super::cases;
+use super::extremes::can_search;
 use super::point::Point;
+use crate::drivers::general::generalised;
 use crate::drivers::task::{Fuel, Task};
 use crate::engine::network::measured;
-use crate::engine::{CERTAIN, Family, Fault, Labels, NEVER, Starters, Target, Values};
+use crate::engine::{CERTAIN, Family, Fault, NEVER, Starters, Target, Values};
 use crate::scenario::choices::{ChartKind, NetworkKind, Swept};
-use crate::scenario::{GivenDelay, GivenFault, Keys, Setting};
+use crate::scenario::{GivenDelay, GivenFault, Setting};
 use crate::text::joined;
 use crate::{Error, Result, Scenario};
 
@@ -19,6 +21,10 @@ const DEFAULT_TRIALS: u64 = 400;
 const DEFAULT_TRIALS_WITH_TERMS: u64 = 4000;
 /// Each crash is an item of `faults`, and the link to a trial must still open.
 const MOST_CRASHED: u32 = 4096;
+/// A default sweep does not try to split a network with more links.
+const MOST_CUT: u64 = 1 << 16;
+/// With more series, their worst cases would crowd the chart.
+const MOST_SERIES_SEARCHED: usize = 3;
 
 /// What fills in for the keys that a scenario does not give.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,6 +44,10 @@ pub struct Sweep {
     pub bases: Vec<Scenario>,
     /// Whether each algorithm has a series for each order of labels.
     pub has_cases: bool,
+    /// Whether each point's best and worst labels are searched for, for a chart.
+    pub searches: bool,
+    /// Whether the default values go on until elections fail.
+    reaches_failure: bool,
     /// The swept values. If there are none, each series gets default ones.
     given: Vec<u32>,
     chart: Option<ChartKind>,
@@ -103,7 +113,24 @@ impl Sweep {
                 bases.push(base);
             }
         }
-        Ok(Self { of, trials, bases, has_cases, given, chart: scenario.given().display.chart })
+        // Built-in algorithms are compared by their means. A program has no formulas to go by.
+        let is_program = scenario.setup().spec().is_program();
+        let shows_extremes = bases.len() == 1 || is_program && bases.len() <= MOST_SERIES_SEARCHED;
+        let mut sweep = Self {
+            of,
+            trials,
+            bases,
+            has_cases,
+            searches: defaults == Defaults::Measure && shows_extremes && !has_cases,
+            reaches_failure: false,
+            given,
+            chart: scenario.given().display.chart,
+        };
+        // The link to a stopped experiment has a number for each point, so it keeps those points.
+        let points: usize = sweep.bases.iter().map(|base| sweep.values(base).len()).sum();
+        let done = &scenario.given().place.done;
+        sweep.reaches_failure = done.as_ref().is_none_or(|done| done.len() != points);
+        Ok(sweep)
     }
 
     /// The trials at each point of Measure, if the scenario does not say.
@@ -139,8 +166,38 @@ impl Sweep {
             Swept::Loss => vec![0, 5, 10, 15, 20, 25],
             Swept::Crashed => (0..=((n - 1) / 2).min(8)).collect(),
         };
+        if self.reaches_failure {
+            values.extend(self.harsher_values(base));
+            values.sort_unstable();
+        }
         values.dedup();
         values
+    }
+
+    /// Default values that take a sweep of faults or timing to where elections fail.
+    fn harsher_values(&self, base: &Scenario) -> Vec<u32> {
+        let setup = base.setup();
+        let n = setup.nodes();
+        let (shortest, longest) = setup.parameters.by_key("timeout").unwrap_or((0, 0));
+        let quarters = |from: u32, to: u32| (1..=4).map(move |part| from + (to - from) / 4 * part);
+        match self.of {
+            // Fewer than n − 1 links cannot connect the nodes.
+            Swept::Faults if setup.topology.links() <= MOST_CUT => {
+                let splitting = (setup.topology.links() as u32 + 2).saturating_sub(n);
+                let more = quarters(8, splitting.max(8)).take(3).chain([splitting]);
+                more.filter(|&cut| cut > 8).collect()
+            }
+            // Half of the nodes are no majority.
+            Swept::Crashed if (2..=MOST_CRASHED).contains(&n) => vec![(n - 1) / 2, n.div_ceil(2)],
+            Swept::Loss if setup.spec().has_timers() => vec![40, 55, 70, 85, 100],
+            Swept::Delay if draws_timeouts(base) => vec![shortest / 2, shortest, longest],
+            Swept::Timeout if draws_timeouts(base) => vec![0, 2 * setup.delay.max],
+            Swept::Timeout => vec![1],
+            _ => Vec::new(),
+        }
+        .into_iter()
+        .filter(|&x| self.scenario_at(base, x).is_ok())
+        .collect()
     }
 
     fn default_sizes(&self, base: &Scenario) -> Vec<u32> {
@@ -211,7 +268,9 @@ impl Sweep {
             Some(ChartKind::Ranks) if Runner::can_rank(scenario.setup()) => Extra::Ranks,
             _ => Extra::None,
         };
-        Point::new(scenario, x, self.trials, extra)
+        let mut point = Point::new(scenario, x, self.trials, extra)?;
+        point.wants_search = self.searches && can_search(&point.scenario);
+        Ok(point)
     }
 
     /// Plans a point in each slice. One is quick, but a thousand at once would block the page.
@@ -257,20 +316,4 @@ async fn once_measured<T>(fuel: &Fuel, read: impl Fn() -> T) -> T {
 fn draws_timeouts(scenario: &Scenario) -> bool {
     let timeout = scenario.setup().spec().parameter("timeout");
     timeout.is_some_and(|timeout| matches!(timeout.values, Values::Range { .. }))
-}
-
-/// Drops listed labels, tosses and schedules: they describe one run, and a sweep is about many.
-fn generalised(scenario: &Scenario) -> Result<Scenario> {
-    let mut general = scenario.bare();
-    if matches!(scenario.setup().labels, Labels::Listed { .. }) {
-        general = general.unlabelled(scenario.setup().nodes())?;
-    }
-    general.changed(|Keys { run, .. }| {
-        run.topology = Some(scenario.own_network().clone());
-        run.schedule = None;
-        run.coins = None;
-        if cases::directions(scenario).len() > 1 {
-            run.settings.remove(cases::DIRECTIONS);
-        }
-    })
 }

@@ -46,6 +46,21 @@ impl Sums {
     }
 }
 
+/// A run that a search has found.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FoundRun {
+    pub messages: u64,
+    pub link: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Extremes {
+    pub best: FoundRun,
+    pub worst: FoundRun,
+    /// Every arrangement was tried.
+    pub is_exact: bool,
+}
+
 /// Failed elections are counted, and kept out of everything else.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
@@ -75,6 +90,9 @@ pub struct Tally {
     /// Trials by the tick of their first leader, if they stop there.
     pub times: FxHashMap<u64, u64>,
     pub extra: Vec<u64>,
+    /// The search for the best and the worst labels has ended, with or without `extremes`.
+    pub was_searched: bool,
+    pub extremes: Option<Extremes>,
 }
 
 impl Tally {
@@ -129,6 +147,10 @@ impl Tally {
             *self.times.entry(time).or_default() += trials;
         }
         self.add_extra(&other.extra);
+        if other.was_searched {
+            self.was_searched = true;
+            self.extremes.clone_from(&other.extremes);
+        }
     }
 
     /// The histogram, by increasing number of messages.

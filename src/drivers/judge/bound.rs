@@ -2,8 +2,7 @@
 
 use crate::engine::Setup;
 use crate::scenario::plain;
-use crate::text::excerpt;
-use crate::theory::formula::Formula;
+use crate::theory::own::OwnFormula;
 use crate::{Error, Result};
 
 /// A whole number must not be lost to rounding.
@@ -12,34 +11,23 @@ const ROUNDING_ERROR: f64 = 1e-6;
 #[derive(Clone)]
 pub struct Bound {
     pub text: String,
-    formula: Formula,
+    formula: OwnFormula,
 }
 
 impl Bound {
     pub fn read(text: &str) -> Result<Self> {
-        let formula = Formula::read(&plain(text), &["n", "m", "links"]).map_err(|rest| {
-            let place = match rest.trim() {
-                "" => "it ends too soon".into(),
-                rest => format!("\"{}\" cannot be read", excerpt(rest)),
-            };
-            let cure =
-                "Write a formula in n and m (the links), with its constants, like 2n lg n + n.";
-            Error::value("bound", text, &format!("{place}. {cure}"))
-        })?;
+        let formula = OwnFormula::read(&plain(text))
+            .map_err(|cure| Error::value("bound", text, &format!("{cure}.")))?;
         Ok(Self { text: text.into(), formula })
     }
 
     pub fn at(&self, setup: &Setup) -> u64 {
-        let symbol =
-            |name: &str| if name == "n" { setup.n() } else { setup.topology.links() as f64 };
-        (self.formula.value(&symbol) + ROUNDING_ERROR) as u64
+        (self.formula.at(setup.nodes(), setup.topology.links()) + ROUNDING_ERROR) as u64
     }
 
     /// Whether it depends on the number of links.
     pub fn counts_links(&self) -> bool {
-        let with_links =
-            |links: f64| self.formula.value(&|name| if name == "n" { 16.0 } else { links });
-        with_links(16.0) != with_links(120.0)
+        self.formula.at(16, 16) != self.formula.at(16, 120)
     }
 }
 

@@ -252,7 +252,7 @@ pub fn can_elect(scenario: &Scenario) -> bool {
 }
 
 /// A starter that is named by its place may get the label of the node that crashes.
-fn keeps_roles_apart(scenario: &Scenario) -> bool {
+pub fn keeps_roles_apart(scenario: &Scenario) -> bool {
     let setup = scenario.setup();
     let Starters::Listed(starters) = &setup.starters else { return true };
     let labels = scenario.values();

@@ -12,6 +12,25 @@ pub struct Judgement {
     /// The runs that a verdict needs took too much work.
     pub was_too_slow: bool,
     pub tried: Tried,
+    /// Whom a program elects, if that is all that is wrong with it.
+    pub winning_end: Option<WinningEnd>,
+    /// The question says who must win, so the program cannot.
+    pub is_winner_demanded: bool,
+}
+
+/// The label that always wins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum WinningEnd {
+    Smallest,
+    Largest,
+    Neither,
+}
+
+/// A run in which some of the other nodes name the leader, and some do not.
+#[derive(Debug, Clone, Copy)]
+pub struct PartlyInformed {
+    pub nodes: u32,
+    pub unaware: u32,
 }
 
 /// Why a program is wrong.
@@ -62,6 +81,8 @@ pub struct Tried {
     /// The hunt's runs, and the most nodes in one.
     pub hunted_runs: u64,
     pub hunted_nodes: u32,
+    /// The first such run, where nothing demands that all know.
+    pub partly_informed: Option<PartlyInformed>,
 }
 
 /// The runs of one size that went well.

@@ -5,6 +5,7 @@
 //! `trials` carries them out. All limits count work and never time, so the verdict is the same
 //! everywhere. docs/judge.md is its manual.
 
+mod advice;
 mod bound;
 mod cases;
 mod demands;
@@ -20,7 +21,7 @@ mod timeouts;
 mod trials;
 
 pub use demands::Demands;
-pub use findings::{Judgement, Objection, Refutation, Size, Tried};
+pub use findings::{Judgement, Objection, PartlyInformed, Refutation, Size, Tried, WinningEnd};
 pub use moment::LARGEST_PLAIN_LABEL;
 pub use networks::Shape;
 
@@ -45,7 +46,12 @@ pub async fn judge_scenario(scenario: &Scenario, fuel: &Fuel) -> Result<Judgemen
 
 /// Judges a scenario that [`Demands`] has made. It refuses one of which no run can be made.
 pub async fn judge(entry: &Scenario, demands: &Demands, fuel: &Fuel) -> Result<Judgement> {
-    let mut judgement = Judgement::default();
+    if entry.setup().guarantee().is_none() {
+        let cure = "Check has no guarantee to test. Run the tests, or remove this key.";
+        return Err(Error::value("elect", "none", cure));
+    }
+    let mut judgement =
+        Judgement { is_winner_demanded: demands.elect.is_some(), ..Judgement::default() };
     if let Some(feature) = demands.banned_in(entry.setup().spec()) {
         judgement.failure = Some(Refutation::without_a_run(Objection::Uses(feature)));
         return Ok(judgement);
@@ -62,6 +68,7 @@ pub async fn judge(entry: &Scenario, demands: &Demands, fuel: &Fuel) -> Result<J
         let allowed = stage.budget.unwrap_or(NEEDED_WORK.saturating_sub(needed_work));
         match carry_out(stage, allowed, &mut trials, &fuel).await {
             Finding::Fails(refutation) => {
+                judgement.winning_end = advice::winning_end(&refutation, &cases, &fuel).await;
                 judgement.failure = Some(moment::locate(*refutation, &fuel).await);
                 break;
             }

@@ -22,6 +22,8 @@ const MEDIUM: u32 = 64;
 const LARGE: [u32; 8] = [65, 100, 101, 127, 128, 129, 255, 256];
 /// On 32 nodes, n²/2 is less than many a bound in n lg n. So a bound needs these sizes too.
 const SIZES_FOR_A_BOUND: [u32; 3] = [64, 128, 256];
+/// The worst labels are searched for on every size from this one to the needed ones, and on those.
+const LEAST_NODES_FOR_WORST: u32 = 4;
 /// A larger network is left out if it has more links than this.
 const MOST_LINKS: u64 = 1024;
 const SEARCHED_NODES: u32 = 9;
@@ -38,6 +40,7 @@ const DELAYS: [u32; 2] = [3, 20];
 // be marked within a minute on two cores, which leaves each about 100 million.
 const MEDIUM_WORK: u64 = 8_000_000;
 const LARGE_WORK: u64 = 16_000_000;
+const WORST_LABELS_WORK: u64 = 30_000_000;
 const SEARCH_WORK: u64 = 8_000_000;
 const HUNT_WORK: u64 = 1_600_000;
 const TROUBLE_WORK: u64 = 1_500_000;
@@ -73,6 +76,8 @@ pub enum Method {
         every_labelling: bool,
     },
     Hunt,
+    /// A search for the order of the labels that takes the most messages, and a run of it.
+    WorstLabels,
 }
 
 struct Planner<'a> {
@@ -268,6 +273,17 @@ impl Planner<'_> {
                 }
             }
             self.add(runs, None);
+            if self.cases.varies_labels() && !self.cases.has_repeats() {
+                let sizes = (LEAST_NODES_FOR_WORST..=NEEDED_NODES).chain(SIZES_FOR_A_BOUND);
+                let mut searches = self.one_run_each(sizes);
+                for search in &mut searches {
+                    search.method = Method::WorstLabels;
+                    if let Some(case) = &mut search.case {
+                        case.labels = Style::Ascending;
+                    }
+                }
+                self.add(searches, Some(WORST_LABELS_WORK));
+            }
         }
         let large = self.one_run_each(LARGE.into_iter());
         self.add(large, Some(LARGE_WORK));

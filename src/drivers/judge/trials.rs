@@ -1,19 +1,20 @@
 //! Carries out one trial, and keeps the record of those that went well.
 
 use super::WORK_PER_RUN;
-use super::cases::{Case, Cases};
+use super::cases::{Case, Cases, keeps_roles_apart};
 use super::demands::Demands;
-use super::findings::{Objection, Refutation, Tried};
+use super::findings::{Objection, PartlyInformed, Refutation, Tried};
 use super::labels::Style;
 use super::nemesis::Nemesis;
 use super::plan::{Method, Trial};
 use crate::Scenario;
+use crate::drivers::cost::{Budget, Effort, Goal, Scope, Search};
 use crate::drivers::estimate::check_run;
 use crate::drivers::explorer::{Conclusion, Conditions, Explorer, Options, TRANSITION_WORK};
 use crate::drivers::run::{Played, play};
 use crate::drivers::task::Fuel;
 use crate::engine::verdict::{FailureKind, Property};
-use crate::engine::{LAST_TICK, NEVER, Role, Tick};
+use crate::engine::{Belief, LAST_TICK, NEVER, Role, Tick};
 use crate::scenario::{DEFAULT_LIMIT, Until};
 
 /// No right program needs all of a run's work on so few nodes.
@@ -27,6 +28,15 @@ const CALM_TIMEOUTS: [Tick; 3] = [12, 100, 1000];
 const HUNTED_TERMS: u32 = 3;
 /// The work for finding a short loop in a run that has met the limit on messages.
 const LOOP_WORK: u64 = 4_000_000;
+/// The search for the worst labels, on each size.
+const WORST_LABELS: Effort = Effort {
+    goals: &[Goal::Worst],
+    enumeration: Budget { runs: 720, work: 1_000_000 },
+    sampling: Budget::NONE,
+    improvement: Budget { runs: 300, work: 500_000 },
+    work_per_run: 4_000_000,
+    most_work: 8_000_000,
+};
 
 pub enum Finding {
     Nothing,
@@ -46,6 +56,7 @@ pub struct Trials<'a> {
     demands: &'a Demands,
     longest_timeout: Tick,
     options: Options,
+    worst_labels: Search,
     pub tried: Tried,
     /// A search could not finish, so none on more nodes would.
     pub has_given_up_searching: bool,
@@ -59,7 +70,16 @@ impl<'a> Trials<'a> {
             options.restarts = options.restarts.max(1);
         }
         let tried = Tried { varied_labels: cases.varies_labels(), ..Tried::default() };
-        Self { cases, demands, longest_timeout, options, tried, has_given_up_searching: false }
+        let worst_labels = Search::new(Scope::Labels);
+        Self {
+            cases,
+            demands,
+            longest_timeout,
+            options,
+            worst_labels,
+            tried,
+            has_given_up_searching: false,
+        }
     }
 
     pub async fn carry_out(&mut self, trial: &Trial, most: u64, fuel: &Fuel) -> Finding {
@@ -94,6 +114,13 @@ impl<'a> Trials<'a> {
                 self.search(&scenario, every_labelling, most, fuel).await
             }
             Method::Hunt => self.hunt(&scenario, most, fuel).await,
+            Method::WorstLabels => {
+                let worst = self.worst_labels.at(&scenario, WORST_LABELS, fuel).await.worst;
+                match worst.filter(|it| self.cases.allows(&it.run) && keeps_roles_apart(&it.run)) {
+                    Some(worst) => self.run(&worst.run, trial.case.as_ref(), most, fuel).await,
+                    None => Finding::Nothing,
+                }
+            }
         };
         if let Finding::Fails(refutation) = &finding
             && is_overflow(trial, refutation)
@@ -109,6 +136,7 @@ impl<'a> Trials<'a> {
     fn note_run(&mut self, played: &Played) -> Finding {
         let setup = played.run.setup();
         self.tried.varied_delays |= setup.delay != self.cases.entry.setup().delay;
+        self.tried.partly_informed = self.tried.partly_informed.or_else(|| partly_informed(played));
         let size = self.tried.size(setup.nodes());
         size.runs += 1;
         size.most_messages = size.most_messages.max(played.run.messages());
@@ -329,6 +357,23 @@ impl<'a> Trials<'a> {
         }
         Finding::Nothing
     }
+}
+
+/// With faults or terms, some nodes may well not hear of the leader.
+fn partly_informed(Played { run, verdict, .. }: &Played) -> Option<PartlyInformed> {
+    let setup = run.setup();
+    if !setup.spec().is_program()
+        || setup.spec().has_terms
+        || !setup.is_faultless()
+        || !verdict.ok()
+    {
+        return None;
+    }
+    let others = || (0..setup.nodes()).filter(|node| !verdict.leaders.contains(node));
+    let unaware = others().filter(|&node| run.status(node).belief == Belief::Nobody).count();
+    (1..others().count())
+        .contains(&unaware)
+        .then_some(PartlyInformed { nodes: setup.nodes(), unaware: unaware as u32 })
 }
 
 /// A run has taken `most` work without coming to its end.

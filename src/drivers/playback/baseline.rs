@@ -1,9 +1,12 @@
 //! What a run is compared with in the live chart: the exact expected count at each tick or, where
-//! no formula gives it, the mean of sampled runs.
+//! no formula gives it, the mean of sampled runs. A program has no formulas, so its best and
+//! its worst labels are searched for.
 
 use super::timeline::{Timeline, TimelineRecorder};
 use crate::Scenario;
+use crate::drivers::cost::{Effort, GLANCE, Scope, Search, Searched};
 use crate::drivers::estimate::Estimate;
+use crate::drivers::experiment::can_search;
 use crate::drivers::task::{Fuel, Task};
 use crate::engine::{Coins, Tick};
 use crate::scenario::Keys;
@@ -26,6 +29,9 @@ const POINTS: u64 = 400;
 const SLICE: u64 = 10_000;
 /// The exact curve keeps each of so many first ticks, and then ever fewer.
 const DENSE_TICKS: Tick = 40;
+/// The search runs on the page's thread too, after every edit of a program.
+const MAX_SEARCHED_NODES: u32 = 256;
+const SEARCH: Effort = Effort { work_per_run: 2_000_000, most_work: 12_000_000, ..GLANCE };
 
 /// Ticks, with the messages expected up to and including each.
 type Points = Vec<(Tick, f64)>;
@@ -35,7 +41,9 @@ pub struct Baseline {
     pub points: Points,
     /// How many runs were averaged; 0 if the curve is exact.
     pub runs: usize,
+    pub extremes: Option<Searched>,
     sampling: Option<Task<Vec<Timeline>>>,
+    search: Option<Task<Searched>>,
 }
 
 impl Baseline {
@@ -46,11 +54,19 @@ impl Baseline {
         if let Some(pace) = curves::pace(scenario.setup()) {
             return Self { points: summed(pace), ..Self::default() };
         }
-        let sampling = randomised(scenario).map(|random| Task::new(|fuel| sample(random, fuel)));
-        Self { sampling, ..Self::default() }
+        let Some(random) = randomised(scenario) else { return Self::default() };
+        let setup = random.setup();
+        let mut search = None;
+        if setup.spec().is_program() && setup.nodes() <= MAX_SEARCHED_NODES && can_search(&random) {
+            let random = random.bare();
+            search = Some(Task::new(async move |fuel| {
+                Search::new(Scope::Chance).up_to(&random, SEARCH, &fuel).await
+            }));
+        }
+        Self { sampling: Some(Task::new(|fuel| sample(random, fuel))), search, ..Self::default() }
     }
 
-    /// Samples about `budget` more messages, and says whether the curve is final.
+    /// Samples about `budget` more messages, and says whether the lines are final.
     pub fn advance(&mut self, budget: u64) -> bool {
         if let Some(finished) = self.sampling.take_if(|task| task.advance(budget)) {
             let timelines = finished.finish();
@@ -58,8 +74,12 @@ impl Baseline {
                 self.points = mean(&timelines);
                 self.runs = timelines.len();
             }
+        } else if self.sampling.is_none()
+            && let Some(finished) = self.search.take_if(|task| task.advance(budget))
+        {
+            self.extremes = Some(finished.finish()).filter(|found| !found.is_cut_off);
         }
-        self.sampling.is_none()
+        self.sampling.is_none() && self.search.is_none()
     }
 }
 

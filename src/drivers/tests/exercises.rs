@@ -136,8 +136,7 @@ fn unclear_answers_and_impossible_exercises_are_refused() {
         ("labels=1,1,2", "distinct"),
         ("algorithm=itai-rodeh", "distinct"),
         ("topology=ring:65", "64 nodes"),
-        ("algorithm=hirschberg-sinclair&topology=ring:9", "8 nodes"),
-        ("algorithm=floodmax&topology=ring:8&diameter=1e7", "short run"),
+        ("algorithm=floodmax&topology=ring:8&diameter=1e7", "too long"),
     ];
     for (link, words) in exercises {
         refused(question(&scenario(&format!("{link}&exercise=worst"))), "exercise", words, link);

@@ -123,7 +123,9 @@ fn raft_opens_on_five_nodes_with_a_delay_and_on_three_in_break() {
 
 #[test]
 fn sweeps_meet_ongaros_formulas() {
-    for keys in ["sweep=timeout&values=75,300", "sweep=delay&values=5,30", "sweep=crashed"] {
+    for keys in
+        ["sweep=timeout&values=75,300", "sweep=delay&values=5,30", "sweep=crashed&values=0-2"]
+    {
         let swept = scenario(&format!("{RAFT}&{keys}&trials=2000"));
         let points = experiment(&swept, Trials::Sampled(2000), &[]).unwrap();
         let mut measured = Sweep::new(&swept).unwrap().experiment().unwrap();

@@ -35,7 +35,9 @@ fn every_default_sweep_runs_or_says_why_not() {
                 refused(planned(&link), "k", "it is for chang-roberts", &link);
                 continue;
             }
-            let sweep = Sweep::new(&scenario(&link)).unwrap();
+            let mut sweep = Sweep::new(&scenario(&link)).unwrap();
+            // The search is slow, and one sweep of each algorithm is enough to try it.
+            sweep.searches &= of == "detectors";
             let mut experiment = sweep.experiment().unwrap();
             draw(&scenario(&link), &sweep, &experiment);
             experiment.finish().unwrap();
@@ -97,13 +99,13 @@ fn each_case_is_drawn_against_its_own_curve() {
         Vec::from_iter(measure.chart().series.into_iter().map(|series| series.name))
     };
     let cases = legend("cases=true");
-    let expected = ["random", "nHₙ", "ascending", "2n − 1", "descending", "n(n + 1)/2"];
+    let expected = ["nHₙ", "random", "2n − 1", "ascending", "n(n + 1)/2", "descending"];
     assert_eq!(cases.len(), expected.len(), "{cases:?}");
     assert!(cases.iter().zip(expected).all(|(name, part)| name.contains(part)), "{cases:?}");
     let descending = legend("labels=descending");
-    assert!(descending.len() == 2 && descending[1].starts_with("Worst case"), "{descending:?}");
+    assert!(descending.len() == 2 && descending[0].starts_with("Worst case"), "{descending:?}");
     let franklin = legend("algorithm=franklin&cases=true");
-    assert!(franklin.last().unwrap().starts_with("Worst case"), "{franklin:?}");
+    assert!(franklin[franklin.len() - 2].starts_with("Worst case"), "{franklin:?}");
 }
 
 #[test]

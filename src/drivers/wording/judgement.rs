@@ -4,8 +4,8 @@ use super::exploration::endless;
 use super::report::{Problem, Report};
 use crate::drivers::explorer::Outcome;
 use crate::drivers::judge::{
-    Judgement, LARGEST_PLAIN_LABEL, Objection, Refutation, Shape, Size, Tried, WORK_PER_RUN,
-    judge_scenario,
+    Judgement, LARGEST_PLAIN_LABEL, Objection, PartlyInformed, Refutation, Shape, Size, Tried,
+    WORK_PER_RUN, WinningEnd, judge_scenario,
 };
 use crate::drivers::task::{Fuel, Task};
 use crate::engine::{Labels, Slip};
@@ -31,6 +31,8 @@ pub struct Check {
     pub problems: Vec<Problem>,
     /// The runs that went well, by size, from the smallest.
     pub sizes: Vec<Size>,
+    /// Only some nodes name the leader, which `announce=true` would count as a failure.
+    pub offers_announce: bool,
 }
 
 /// Judges the scenario's program, or algorithm. It honours the keys of a question.
@@ -55,17 +57,25 @@ impl Check {
     /// `asked` is the scenario or the question that was judged.
     pub(crate) fn of(judgement: Judgement, asked: &Scenario) -> Self {
         let verdict = judgement.outcome();
-        let Judgement { failure, was_too_slow, mut tried } = judgement;
+        let Judgement { failure, was_too_slow, mut tried, winning_end, is_winner_demanded } =
+            judgement;
         let Some(refutation) = failure else {
-            let summary = match was_too_slow {
+            let mut summary = String::from(match was_too_slow {
                 true => {
                     "No failure was found, but the program is too slow for all the runs that a verdict needs."
                 }
                 false => "No failure was found. That is no proof for larger networks.",
-            };
+            });
+            if let Some(PartlyInformed { nodes, unaware }) = tried.partly_informed {
+                summary += &format!(
+                    " Only some nodes name the leader: on {nodes} nodes, {unaware} never did. If \
+                     every node must know, check again with `announce=true`."
+                );
+            }
             return Self {
                 verdict,
-                summary: summary.into(),
+                summary,
+                offers_announce: tried.partly_informed.is_some(),
                 held: runs(&tried).into_iter().chain(schedules(&tried)).collect(),
                 counterexample: None,
                 line: None,
@@ -77,6 +87,9 @@ impl Check {
         tried.sizes.retain(|size| size.nodes < failing);
         let report = refutation.played.as_ref().map(|played| Report::of(&*played.run));
         let mut summary = refuted(&refutation, report.as_ref(), asked);
+        if let Some(end) = winning_end {
+            summary += &whom_it_elects(end, is_winner_demanded);
+        }
         let slip = refutation.scenario.as_ref().and_then(|run| run.algorithm().slips.first());
         if let Some(Slip { line, text }) = slip {
             summary += &format!(" Look at line {line}. {text}");
@@ -84,12 +97,28 @@ impl Check {
         Self {
             verdict,
             summary,
+            offers_announce: false,
             held: Vec::from_iter(runs(&tried)),
             line: slip.map(|slip| slip.line).or(refutation.line),
             counterexample: refutation.scenario,
             problems: report.map_or(Vec::new(), |report| report.problems),
             sizes: tried.sizes,
         }
+    }
+}
+
+fn whom_it_elects(end: WinningEnd, is_demanded: bool) -> String {
+    let (seen, word) = match end {
+        WinningEnd::Smallest => ("The smallest label won in every run that was tried", "min"),
+        WinningEnd::Largest => ("The largest label won in every run that was tried", "max"),
+        WinningEnd::Neither => {
+            ("There was one leader in every run, but with no fixed label", "any")
+        }
+    };
+    match (end, is_demanded) {
+        (WinningEnd::Neither, true) => String::new(),
+        (_, true) => format!(" {seen}, but the question asks for the other end."),
+        _ => format!(" {seen}. If you mean that, write `elects = \"{word}\"` in the class."),
     }
 }
 
@@ -150,14 +179,11 @@ fn failure(report: &Report, refutation: &Refutation) -> String {
     text
 }
 
-/// Such as "3 nodes labelled -3, -1 and -2".
+/// Such as "a ring of 3 nodes labelled -3, -1 and -2".
 fn place(run: &Scenario, asked: &Scenario) -> String {
     let setup = run.setup();
-    let mut text = counted(setup.nodes().into(), "node");
-    let network = run.own_network();
-    if network.kind() != asked.own_network().kind() && network.kind() != NetworkKind::Graph {
-        text += &format!(" ({})", network.name());
-    }
+    let kind = network_name(run.own_network().kind());
+    let mut text = format!("{kind} of {}", counted(setup.nodes().into(), "node"));
     if let Labels::Listed { values, sorted } = &setup.labels {
         let is_unusual = |label: &i64| !(1..=LARGEST_PLAIN_LABEL).contains(label);
         if sorted.len() > 1 && sorted.first() == sorted.last() {
@@ -178,6 +204,21 @@ fn place(run: &Scenario, asked: &Scenario) -> String {
         };
     }
     text
+}
+
+fn network_name(kind: NetworkKind) -> &'static str {
+    match kind {
+        NetworkKind::Ring => "a ring",
+        NetworkKind::Path => "a path",
+        NetworkKind::Star => "a star",
+        NetworkKind::Tree => "a tree",
+        NetworkKind::Complete => "a complete graph",
+        NetworkKind::Random => "a random graph",
+        NetworkKind::Hypercube => "a hypercube",
+        NetworkKind::Torus => "a torus",
+        NetworkKind::Grid => "a grid",
+        NetworkKind::Graph | NetworkKind::Empty => "a network",
+    }
 }
 
 /// "2 to 32 nodes", or "5 nodes".

@@ -271,7 +271,7 @@ fn share_of_solutions(question: &Scenario, kind: Kind, students: &[Student]) -> 
     for student in students {
         let own = order::rearrangeable(&student.question)?;
         // The target is the same for all, unless the algorithm computes with its labels.
-        if order::cost(&own) == target && order::target(&own, kind) == target {
+        if order::meets(kind, order::cost(&own), target) && order::target(&own, kind) == target {
             return refusal(match question.setup().labels {
                 Labels::Listed { .. } => {
                     "This question is already solved: shuffle the labels first."
@@ -287,7 +287,7 @@ fn share_of_solutions(question: &Scenario, kind: Kind, students: &[Student]) -> 
     let mut right = 0;
     for _ in 0..GUESSED_ORDERS {
         random.shuffle(&mut labels);
-        right += u32::from(order::cost(&order::tried(&own, &labels)?) == target);
+        right += u32::from(order::meets(kind, order::cost(&order::tried(&own, &labels)?), target));
     }
     Ok(f64::from(right) / f64::from(GUESSED_ORDERS))
 }

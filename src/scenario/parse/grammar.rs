@@ -4,8 +4,10 @@ use super::refusal::Parsed;
 use super::text::{self, Read};
 use super::{algorithm, lists};
 use crate::text::{grouped, joined};
+use crate::theory::own::OwnFormula;
 
-const MAX_NUMBERS: usize = 64;
+const MAX_NUMBERS: usize = 256;
+const MAX_FORMULA_CHARACTERS: usize = 500;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Grammar {
@@ -14,7 +16,7 @@ pub enum Grammar {
     Number(u64, u64),
     /// This word, or a whole number.
     NumberOr(&'static str, u64, u64),
-    /// A short list of whole numbers.
+    /// A short list of whole numbers, and ranges of them.
     Numbers(u32, u32),
     /// Up to so many whole numbers from 0, with their greatest value. The page writes these, so
     /// every comma separates two of them.
@@ -26,6 +28,8 @@ pub enum Grammar {
     Algorithms,
     /// Text that is kept as it was typed, up to this many characters.
     Prose(usize),
+    /// Formulas of the user's own, which are kept as they were typed.
+    Formulas,
     /// A program.
     Source,
     /// `build.rs` calls a parser of its own. The text is the value's TypeScript type.
@@ -45,7 +49,7 @@ impl Grammar {
             Self::NumberOr(word, min, max) => text::number(&text(), min, max)
                 .map_err(|cure| format!("{cure}, or {word}"))?
                 .to_string(),
-            Self::Numbers(min, max) => match lists::numbers(&text(), min, max)? {
+            Self::Numbers(min, max) => match lists::ranges(&text(), min, max, MAX_NUMBERS)? {
                 numbers if (1..=MAX_NUMBERS).contains(&numbers.len()) => joined(numbers, ","),
                 _ => return Err(format!("list from 1 to {MAX_NUMBERS} numbers").into()),
             },
@@ -65,6 +69,10 @@ impl Grammar {
                 return Err(format!("that is over the limit of {max} characters").into());
             }
             Self::Prose(_) => raw.trim().replace("\r\n", "\n").replace('\r', "\n"),
+            Self::Formulas => {
+                OwnFormula::read_all(&text())?;
+                return Self::Prose(MAX_FORMULA_CHARACTERS).clean(raw);
+            }
             Self::Source => super::source::clean(raw),
             Self::Custom(_) | Self::CustomList => return Ok(None),
         }))
@@ -96,7 +104,7 @@ impl Grammar {
             }
             Self::Choices(_) | Self::Algorithms => "List".into(),
             Self::Numbers(..) | Self::Counts(..) | Self::CustomList => "List | number".into(),
-            Self::Prose(_) | Self::Source => "string".into(),
+            Self::Prose(_) | Self::Formulas | Self::Source => "string".into(),
             Self::Custom(name) => name.into(),
         }
     }

@@ -134,6 +134,30 @@ pub fn numbers(text: &str, min: u32, max: u32) -> Read<Vec<u32>> {
     items_or_none(text).iter().map(number).collect()
 }
 
+/// Numbers and ranges, such as `5, 10-20, 50-200:50`, where the last has a step. It stops early
+/// once it has more than `most`.
+pub fn ranges(text: &str, min: u32, max: u32, most: usize) -> Read<Vec<u32>> {
+    let text = text.replace("...", "-").replace("..", "-").replace('…', "-").replace(" to ", "-");
+    let mut all = Vec::new();
+    for item in items_or_none(&text) {
+        let Some((first, rest)) = item.split_once('-').filter(|(first, _)| !first.is_empty())
+        else {
+            all.push(text::item(&item, min.into(), max.into())? as u32);
+            continue;
+        };
+        let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
+        let in_range = |cure| format!("write a range like 10-20, or 10-100:10 with a step; {cure}");
+        let first = text::number(first, min.into(), max.into()).map_err(in_range)?;
+        let last = text::number(last, first, max.into()).map_err(in_range)?;
+        let step = text::number(step, 1, max.into()).map_err(in_range)?;
+        all.extend((first as u32..=last as u32).step_by(step as usize).take(most + 1));
+        if all.len() > most {
+            break;
+        }
+    }
+    Ok(all)
+}
+
 /// Whether each node sends clockwise. No value at all leaves it to the coins.
 pub fn directions(text: &str) -> Read<Vec<bool>> {
     if text == "random" {
@@ -144,4 +168,24 @@ pub fn directions(text: &str) -> Read<Vec<bool>> {
         return Err("use random, or a letter for each node: c clockwise, a anticlockwise".into());
     }
     Ok(letters.bytes().map(|letter| letter == b'c').collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Scenario;
+
+    #[test]
+    fn sizes_may_be_ranges() {
+        let read = |text: &str| {
+            let scenario = Scenario::from_pairs(vec![("sizes".into(), text.into())]).ok()?;
+            scenario.get("sizes").map(String::from)
+        };
+        for text in ["3-6", "3 – 6", "3..6", "3 to 6", "3, 4-5; 6", "[3-6]"] {
+            assert_eq!(read(text).as_deref(), Some("3,4,5,6"), "{text}");
+        }
+        assert_eq!(read("5 10-35:10").as_deref(), Some("5,10,20,30"));
+        for text in ["6-3", "3-", "-3", "1-16000000", "3-9:0", "0-4"] {
+            assert_eq!(read(text), None, "{text}");
+        }
+    }
 }

@@ -224,7 +224,7 @@ fn limits_admit_what_is_just_under_and_refuse_what_is_over() {
         ("starters", "0@1e15", "0@1000000000000001", "1,000,000,000,000,000"),
         ("limit", "1e12", "1e99", "1,000,000,000,000"),
         ("trials", "1e9", "1000000001", "1,000,000,000"),
-        ("sizes", &sizes(64), &sizes(65), "64"),
+        ("sizes", &sizes(256), &sizes(257), "256"),
         ("prompt", &"é".repeat(2000), &"é".repeat(2001), "2,000"),
     ];
     for (key, under, over, limit) in cases {

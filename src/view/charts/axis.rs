@@ -29,19 +29,25 @@ impl Axis {
             shown.fold((f64::MAX, 0.0f64), |(low, high), v| (low.min(v), high.max(v)));
         let range = match high {
             0.0 => f64::from(u8::from(log))..10.0,
-            _ if log => low / 1.3..high * 1.3,
-            _ => 0.0..high * 1.05,
+            _ if log => low / 1.2..high * 1.2,
+            _ => 0.0..high * 1.04,
         };
         Self { log, whole: false, ..Self::new(title, range) }
     }
 
     /// Where a value lies on the page's even scale.
-    pub fn place(&self, value: f64) -> f64 {
+    fn place(&self, value: f64) -> f64 {
         if self.log { libm::log10(value.max(1e-300)) } else { value }
     }
 
-    pub fn placed_range(&self) -> Range<f64> {
+    fn placed_range(&self) -> Range<f64> {
         self.place(self.range.start)..self.place(self.range.end)
+    }
+
+    /// How far along the axis a value lies, from 0 to 1.
+    pub fn share(&self, value: f64) -> f64 {
+        let Range { start, end } = self.placed_range();
+        (self.place(value) - start) / (end - start)
     }
 
     pub fn contains(&self, value: f64) -> bool {

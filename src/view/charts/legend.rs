@@ -1,18 +1,19 @@
-//! The key under a chart.
+//! The key under a chart, for what is drawn and has no label beside it.
 
-use super::painter::{Painter, pie, zoomed};
-use super::{Chart, Series, Style};
+use super::painter::{Half, Painter, pie, zoomed};
+use super::{Naming, Series, Style};
 use crate::view::draw::picture::{Picture, Point, TextStyle, point, text_width};
 use crate::view::prose;
 
-const MARGIN: f64 = 4.0;
+const MARGIN: f64 = 2.0;
 /// From the start of an entry to its text.
-const SAMPLE: f64 = 30.0;
+const SAMPLE: f64 = 24.0;
 const FAILED: &str = "Share of elections that failed";
 
 struct Entry<'a> {
     /// `None` stands for the marks of failures.
     series: Option<&'a Series>,
+    text: String,
     at: Point,
     font: f64,
 }
@@ -23,42 +24,44 @@ pub struct Legend<'a> {
 }
 
 impl<'a> Legend<'a> {
-    /// Fills rows. Each owner starts a row, and the rest of its entries follow, or stand under it.
-    pub fn new(chart: &'a Chart, width: f64, font: f64) -> Self {
-        let mut named: Vec<_> = chart.series.iter().filter(|it| !it.name.is_empty()).collect();
-        let first_of = |owner: &str| {
-            chart.series.iter().position(|it| it.owner == owner && !it.name.is_empty())
-        };
-        named.sort_by_key(|it| (first_of(&it.owner), it.is_under_heading()));
-        let has_groups = named.iter().any(|it| it.is_under_heading());
-        let mut entries = Vec::new();
-        let mut owner = "";
-        let mut at = point(MARGIN, 0.8 * font);
-        for series in named.into_iter().map(Some).chain(chart.failures.first().map(|_| None)) {
-            let (name, own) = series.map_or((FAILED, ""), |it| (&it.name[..], &it.owner[..]));
-            let is_another = std::mem::replace(&mut owner, own) != own && has_groups;
-            let name = &prose::plain(name);
-            let indent = if series.is_some_and(Series::is_under_heading) { font } else { 0.0 };
-            let start = MARGIN + indent;
-            let fitting = font.min((width - start - SAMPLE - 2.0) / text_width(name, 1.0));
-            let wide = SAMPLE + text_width(name, fitting);
-            if !entries.is_empty() && (is_another || at.x + wide > width) {
-                at = point(start, at.y + 1.4 * font);
-            }
-            entries.push(Entry { series, at, font: fitting });
-            at.x += wide + font;
+    /// Fills rows.
+    pub fn new(mut named: Vec<&'a Series>, has_failures: bool, width: f64, font: f64) -> Self {
+        // Stacked areas are drawn from the tallest, and are named from the lowest.
+        let areas = named.iter().take_while(|series| series.style == Style::Area).count();
+        named[..areas].reverse();
+        let mut all = Vec::from_iter(named.into_iter().map(Some));
+        if has_failures {
+            all.push(None);
         }
-        Self { entries, height: at.y + 0.9 * font }
+        let mut entries = Vec::new();
+        let mut at = point(MARGIN, 0.6 * font);
+        for series in all {
+            let text = match series {
+                Some(Series { naming: Naming::End(label), .. }) => label.clone(),
+                Some(series) => series.marked_name(),
+                None => FAILED.into(),
+            };
+            let ems = text_width(&prose::plain(&text), 1.0);
+            let fitting = font.min((width - MARGIN - SAMPLE - 2.0) / ems);
+            let wide = SAMPLE + ems * fitting;
+            if !entries.is_empty() && at.x + wide > width {
+                at = point(MARGIN, at.y + 1.4 * font);
+            }
+            entries.push(Entry { series, text, at, font: fitting });
+            at.x += wide + 0.6 * font;
+        }
+        let height = if entries.is_empty() { 0.0 } else { at.y + 0.9 * font };
+        Self { entries, height }
     }
 
     pub fn draw(&self, painter: &Painter, words: &mut Picture, top: f64) {
         let palette = painter.palette;
-        for &Entry { series, at, font } in &self.entries {
-            let start = at + point(0.0, top);
-            let plain = TextStyle::plain(font, palette.ink).left();
+        for Entry { series, text, at, font } in &self.entries {
+            let start = *at + point(0.0, top);
+            let style = TextStyle::plain(*font, palette.muted).left();
+            words.prose(text, start + point(SAMPLE, 0.0), style);
             let Some(series) = series else {
-                pie(words, start + point(12.0, 0.0), 0.5 * font, 0.25, palette.muted);
-                words.text(FAILED, start + point(SAMPLE, 0.0), plain);
+                pie(words, start + point(11.0, 0.0), 0.5 * font, 0.25, palette.muted);
                 continue;
             };
             let sample = |x: f64, y: f64| zoomed(start + point(x, y));
@@ -66,16 +69,10 @@ impl<'a> Legend<'a> {
                 Style::Dots(_) | Style::Crosses => vec![sample(12.0, 0.0)],
                 Style::LowerBounds => vec![sample(12.0, 6.0)],
                 Style::Bars(_) => vec![sample(12.0, -5.0)],
-                Style::Area => vec![sample(4.0, -5.0), sample(20.0, -5.0)],
-                _ => vec![sample(0.0, 0.0), sample(24.0, 0.0)],
+                Style::Area => vec![sample(4.0, -5.0), sample(19.0, -5.0)],
+                _ => vec![sample(1.0, 0.0), sample(19.0, 0.0)],
             };
-            painter.series(series, points, sample(0.0, 5.0).1, 80);
-            let style = if series.is_heading {
-                TextStyle { colour: series.colour, ..plain }
-            } else {
-                plain
-            };
-            words.prose(&series.name, start + point(SAMPLE, 0.0), style);
+            painter.series(series, points, sample(0.0, 5.0).1, Half(55));
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Charts: described here as data, and drawn by plotters as SVG.
 
 mod axis;
+mod labels;
+mod layout;
 mod legend;
 mod painter;
 mod render;
@@ -21,8 +23,10 @@ pub enum Style {
     Mean,
     /// A run's own line.
     Trace,
-    /// A wide, pale line that marks a stretch of another.
-    Band,
+    /// A thin line through measurements.
+    Measured,
+    /// Blocks in the rows of a named axis. The points are their starts and ends, in turn.
+    Spans,
     Area,
     /// With this width, in the axis's units.
     Bars(f64),
@@ -33,14 +37,24 @@ pub enum Style {
     LowerBounds,
 }
 
+/// Where a chart names a series. A label that finds no room goes to the legend.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Naming {
+    /// With this text, where it ends.
+    End(String),
+    /// Above it. It is an upright line.
+    Top,
+    Legend,
+    Nowhere,
+}
+
 #[derive(Debug, Clone)]
 pub struct Series {
-    /// It may have marks. An empty name keeps it out of the legend and the table.
+    /// It may have marks. An empty name keeps it out of the table.
     pub name: String,
-    /// The algorithm that it belongs to, if a chart has several. The legend keeps each one's together.
+    pub naming: Naming,
+    /// The algorithm that it belongs to, if a chart has several and its name does not say.
     pub owner: String,
-    /// It comes first among its owner's, and its name says who that is.
-    pub is_heading: bool,
     pub style: Style,
     pub colour: Colour,
     pub points: Vec<(f64, f64)>,
@@ -64,34 +78,52 @@ impl Series {
         colour: Colour,
         points: Vec<(f64, f64)>,
     ) -> Self {
-        Self {
-            name: name.into(),
-            owner: String::new(),
-            is_heading: false,
-            style,
-            colour,
-            points,
-            whiskers: Vec::new(),
+        let name = name.into();
+        let naming = match style {
+            _ if name.is_empty() => Naming::Nowhere,
+            Style::Theory(_) | Style::Trace | Style::Measured => Naming::End(name.clone()),
+            _ => Naming::Legend,
+        };
+        Self { name, naming, owner: String::new(), style, colour, points, whiskers: Vec::new() }
+    }
+
+    pub fn named(self, naming: Naming) -> Self {
+        Self { naming, ..self }
+    }
+
+    /// Labels it with its name, where it ends.
+    pub fn labelled(self) -> Self {
+        let label = self.marked_name();
+        self.named(Naming::End(label))
+    }
+
+    /// An empty owner goes without saying.
+    pub fn of(self, owner: &str) -> Self {
+        let owned = Self { owner: owner.into(), ..self };
+        if matches!(owned.naming, Naming::End(_)) { owned.labelled() } else { owned }
+    }
+
+    /// Its name after its owner's.
+    pub fn marked_name(&self) -> String {
+        match &self.owner[..] {
+            "" => self.name.clone(),
+            owner => format!("{owner}, {}", uncapitalised(&self.name)),
         }
     }
 
-    pub fn of(self, owner: &str) -> Self {
-        Self { owner: owner.into(), ..self }
-    }
-
-    pub fn heading_of(self, owner: &str) -> Self {
-        Self { is_heading: !owner.is_empty(), ..self.of(owner) }
-    }
-
-    /// Whether the legend puts it under a heading, which names its owner.
-    pub fn is_under_heading(&self) -> bool {
-        !self.owner.is_empty() && !self.is_heading
-    }
-
-    /// Its name as plain text, where it does not stand beside its owner's.
+    /// The same, as plain text.
     pub fn full_name(&self) -> String {
-        let name = plain(&self.name);
-        if self.is_under_heading() { format!("{}, {name}", self.owner) } else { name }
+        plain(&self.marked_name())
+    }
+}
+
+/// A name that goes on from another. Those of people and theorems keep their capitals.
+fn uncapitalised(name: &str) -> String {
+    const COMMON: [&str; 8] =
+        ["Mean", "Best", "Worst", "Most", "Fewest", "Lower", "Upper", "Bound"];
+    match COMMON.iter().find(|word| name.starts_with(**word)) {
+        Some(word) => name.replacen(word, &word.to_lowercase(), 1),
+        None => name.into(),
     }
 }
 
@@ -122,6 +154,18 @@ pub struct Spot {
     pub text: String,
     /// A point of the experiment, and one of its trials.
     pub trial: Option<(u32, f64)>,
+    /// A run that is no trial.
+    pub link: Option<String>,
+}
+
+/// Words inside a span. The first of the texts that fits is written.
+#[derive(Debug, Clone)]
+pub struct Caption {
+    pub from: f64,
+    pub to: f64,
+    pub y: f64,
+    pub texts: Vec<String>,
+    pub colour: Colour,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -134,8 +178,11 @@ pub struct Chart {
     pub failures: Vec<Failures>,
     /// The data, where the places of the marks would not give it exactly.
     pub data: Option<Table>,
-    /// Why something is not drawn.
+    pub captions: Vec<Caption>,
+    /// A warning above the plot: why a measurement is missing.
     pub note: String,
+    /// Sentences under the chart, on what lies outside it.
+    pub remarks: Vec<String>,
 }
 
 /// A chart that has been drawn.
@@ -163,6 +210,11 @@ impl Table {
 }
 
 impl Chart {
+    /// Whether any of the series is in view.
+    pub fn shows(&self, series: &Series) -> bool {
+        !self.clipped(series).is_empty()
+    }
+
     /// The chart's data as text: every measurement, and some points of each line.
     pub fn table(&self) -> Table {
         const MOST: usize = 40;

@@ -15,6 +15,13 @@ pub const ZOOM: f64 = 10.0;
 
 type Pixel = (i32, i32);
 
+/// Half of a bar's width, or of a span's height.
+pub struct Half(pub i32);
+
+/// No bar is lower and no span shorter, so that one trial in a million can be seen.
+const LEAST_BAR: i32 = 30;
+const LEAST_SPAN: i32 = 8;
+
 fn ink(colour: Colour, width: f64) -> ShapeStyle {
     let [r, g, b] = colour.rgb();
     RGBColor(r, g, b).stroke_width((width * ZOOM) as u32)
@@ -36,7 +43,7 @@ impl Painter<'_, '_> {
     }
 
     fn marker(&self, (x, y): Pixel, shape: usize, colour: Colour) {
-        let r = (4.4 * ZOOM) as i32;
+        let r = (4.1 * ZOOM) as i32;
         let fill = ink(colour, 0.0).filled();
         let corners: &[Pixel] = match shape % 4 {
             0 => return drop(self.area.draw(&Circle::new((x, y), r * 9 / 10, fill))),
@@ -49,31 +56,36 @@ impl Painter<'_, '_> {
         _ = self.area.draw(&Polygon::new(corners, fill));
     }
 
-    /// `floor` is where areas and bars stand; `half_bar` is half of a bar's width.
-    pub fn series(&self, series: &Series, mut points: Vec<Pixel>, floor: i32, half_bar: i32) {
+    /// `floor` is where areas and bars stand.
+    pub fn series(&self, series: &Series, mut points: Vec<Pixel>, floor: i32, Half(half): Half) {
         let colour = series.colour;
-        let pale = ink(self.palette.tint(series.colour, 0.62), 0.0).filled();
+        let pale = |strength| ink(self.palette.tint(colour, strength), 0.0).filled();
         match series.style {
             _ if points.is_empty() => {}
             Style::Theory(Rigour::Exact) => self.line(points, colour, 1.5),
             Style::Theory(rigour) => {
                 let (dash, gap) = if rigour == Rigour::Bound { (80, 45) } else { (20, 40) };
-                _ = self.area.draw(&DashedPathElement::new(points, dash, gap, ink(colour, 1.9)));
+                _ = self.area.draw(&DashedPathElement::new(points, dash, gap, ink(colour, 1.6)));
             }
             Style::Mean => self.line(points, self.palette.tint(colour, 0.38), 2.2),
-            Style::Trace => self.line(points, colour, 2.8),
-            Style::Band => self.line(points, self.palette.tint(colour, 0.75), 11.0),
+            Style::Trace => self.line(points, colour, 2.4),
+            Style::Measured => self.line(points, colour, 1.8),
+            Style::Spans => {
+                for &[(from, y), (to, _)] in points.as_chunks().0 {
+                    let corners = [(from, y - half), (to.max(from + LEAST_SPAN), y + half)];
+                    _ = self.area.draw(&Rectangle::new(corners, pale(1.0)));
+                }
+            }
             Style::Area => {
                 let (left, _) = points[0];
                 let (right, _) = points[points.len() - 1];
                 points.extend([(right, floor), (left, floor)]);
-                _ = self.area.draw(&Polygon::new(points, pale));
+                _ = self.area.draw(&Polygon::new(points, pale(0.25)));
             }
             Style::Bars(_) => {
                 for (x, y) in points {
-                    _ = self
-                        .area
-                        .draw(&Rectangle::new([(x - half_bar, y), (x + half_bar, floor)], pale));
+                    let corners = [(x - half, y.min(floor - LEAST_BAR)), (x + half, floor)];
+                    _ = self.area.draw(&Rectangle::new(corners, pale(0.62)));
                 }
             }
             Style::Dots(shape) => points.into_iter().for_each(|at| self.marker(at, shape, colour)),

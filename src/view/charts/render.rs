@@ -1,117 +1,36 @@
-//! Draws a [`Chart`] with plotters. Labels and the legend are placed here, because plotters
-//! measures text through the DOM, which a worker and Node lack.
+//! Draws a [`Chart`] with plotters. The texts are placed here, because plotters measures text
+//! through the DOM, which a worker and Node lack.
 
-use super::legend::Legend;
-use super::painter::{Painter, ZOOM, pie, zoomed};
-use super::{Chart, Figure, Series, Spot, Style, Whisker, percentage};
-use crate::view::draw::palette::Palette;
-use crate::view::draw::picture::{self, Picture, Point, TextStyle, point, text_width, wrapped};
+use super::labels::{self, Margin, Pointing};
+use super::layout::{Layout, NOTE_LINE};
+use super::painter::{Half, Painter, ZOOM, pie, zoomed};
+use super::{Chart, Figure, Spot, Style, Whisker, percentage};
+use crate::view::draw::palette::{Colour, Palette};
+use crate::view::draw::picture::{self, Picture, Point, TextStyle, point, text_width};
 use crate::view::prose;
-use plotters::coord::cartesian::Cartesian2d;
-use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::{IntoDrawingArea, SVGBackend};
+
+/// A span fills this share of its row.
+const SPAN_HEIGHT: f64 = 0.76;
 
 impl Chart {
     pub fn draw(&self, size: Point, palette: &Palette) -> Figure {
-        let font = (size.x / 40.0).clamp(11.0, 14.0);
+        let layout = Layout::new(self, size);
         let mut drawn = String::new();
         let mut words = Picture::default();
-        let mut spots = Vec::new();
         let (width, height) = zoomed(size);
         let backend =
             SVGBackend::with_string(&mut drawn, (width.max(1) as u32, height.max(1) as u32));
         let area = backend.into_drawing_area();
         let painter = Painter { area: &area, palette };
-        let small = TextStyle::plain(font, palette.muted);
-
-        let legend = Legend::new(self, size.x, font);
-        let failure_row = |row: usize| (2.4 + 1.5 * row as f64) * font;
-        let top = failure_row(self.failures.len()) - 0.2 * font;
-        let bottom = (size.y - legend.height - 3.1 * font).max(top + 30.0);
-        let y_ticks = self.y.ticks(((bottom - top) / (2.0 * font)) as usize);
-        let left =
-            10.0 + y_ticks.iter().map(|(_, label)| text_width(label, font)).fold(font, f64::max);
-        let right = (size.x - 1.6 * font).max(left + 30.0);
-        let (x0, y0) = zoomed(point(left, bottom));
-        let (x1, y1) = zoomed(point(right, top));
-        let plane = Cartesian2d::<RangedCoordf64, RangedCoordf64>::new(
-            self.x.placed_range(),
-            self.y.placed_range(),
-            (x0..x1, y0..y1),
-        );
-        let pixel = |&(x, y): &(f64, f64)| {
-            let y = y.clamp(self.y.range.start, self.y.range.end);
-            plotters::coord::CoordTranslate::translate(&plane, &(self.x.place(x), self.y.place(y)))
-        };
-        let on_page =
-            |at: &(f64, f64)| point(pixel(at).0.into(), pixel(at).1.into()) * (1.0 / ZOOM);
-
-        for (value, label) in y_ticks {
-            let at = (self.x.range.start, value);
-            painter.line(
-                vec![pixel(&at), (x1, pixel(&at).1)],
-                palette.tint(palette.line, 0.22),
-                1.0,
-            );
-            let start = point(left - 6.0 - text_width(&label, font) / 2.0, on_page(&at).y);
-            words.text(label, start, small);
-        }
-        for (value, label) in self.x.ticks(((right - left) / (4.6 * font)) as usize) {
-            let at = (value, self.y.range.start);
-            painter.line(vec![pixel(&at), (pixel(&at).0, y0 + 40)], palette.line, 1.0);
-            words.text(label, point(on_page(&at).x, bottom + font), small);
-        }
-        words.prose(&self.x.title, point((left + right) / 2.0, bottom + 2.3 * font), small);
-        words.prose(
-            &self.y.title,
-            point(2.0, 0.8 * font),
-            TextStyle::bold(font, palette.ink).left(),
-        );
-
-        for (line, text) in (1..).zip(wrapped(&self.note, font, right - left - 2.0 * font)) {
-            let at = point(left + font, top + 1.4 * font * f64::from(line));
-            words.text(text, at, TextStyle::plain(font, palette.red).left());
-        }
-
-        for series in &self.series {
-            for &Whisker { x, low, high, is_thick } in &series.whiskers {
-                let ends = [pixel(&(x, low)), pixel(&(x, high))];
-                let cap = 35;
-                painter.line(ends.into(), series.colour, if is_thick { 4.0 } else { 1.0 });
-                for ((x, y), value) in ends.into_iter().zip([low, high]) {
-                    if !is_thick && self.y.contains(value) {
-                        painter.line(vec![(x - cap, y), (x + cap, y)], series.colour, 1.5);
-                    }
-                }
-            }
-            let bar = if let Style::Bars(width) = series.style { width } else { 0.0 };
-            let half_bar = (pixel(&(self.x.range.start + 0.45 * bar, 1.0)).0 - x0).max(4);
-            painter.series(series, self.clipped(series).iter().map(pixel).collect(), y0, half_bar);
-        }
-        painter.line(vec![(x0, y1), (x0, y0), (x1, y0)], palette.line, 1.0);
-        legend.draw(&painter, &mut words, size.y - legend.height);
-        for (row, failures) in self.failures.iter().enumerate() {
-            let place = |mark: &Spot| point(on_page(&(mark.x, 0.0)).x, failure_row(row));
-            for (at, mark) in failures.marks.iter().enumerate() {
-                let Point { x, y } = place(mark);
-                let text = percentage(mark.y);
-                pie(&mut words, point(x, y), 0.5 * font, mark.y, failures.colour);
-                // The number stands to the left, if the mark before leaves room.
-                let start = x - 0.8 * font - 1.2 * text_width(&text, font);
-                let before = at.checked_sub(1).map(|at| place(&failures.marks[at]).x + 0.7 * font);
-                if start >= before.unwrap_or(0.0) {
-                    words.text(
-                        text,
-                        point(start, y),
-                        TextStyle::bold(font, failures.colour).left(),
-                    );
-                }
-                spots.push(Spot { x, y, ..mark.clone() });
-            }
-        }
+        self.draw_axes(&layout, &painter, &mut words);
+        self.draw_series(&layout, &painter);
+        self.draw_texts(&layout, palette, &mut words);
+        layout.legend.draw(&painter, &mut words, layout.legend_top());
+        let mut spots = self.draw_failures(&layout, &mut words);
         for spot in self.spots.iter().filter(|spot| self.x.contains(spot.x)) {
-            let Point { x, y } = on_page(&(spot.x, spot.y));
-            spots.push(Spot { x, y, text: prose::plain(&spot.text), ..*spot });
+            let Point { x, y } = layout.on_page((spot.x, spot.y));
+            spots.push(Spot { x, y, text: prose::plain(&spot.text), ..spot.clone() });
         }
         _ = area.present();
         drop(area);
@@ -130,22 +49,134 @@ impl Chart {
         }
     }
 
-    /// The points in view; a line that leaves by the top ends there.
-    fn clipped(&self, series: &Series) -> Vec<(f64, f64)> {
-        let mut kept = Vec::new();
-        let ceiling = self.y.range.end;
-        let mut previous: Option<(f64, f64)> = None;
-        for &(x, y) in series.points.iter().filter(|(x, y)| self.x.contains(*x) && y.is_finite()) {
-            if let Some((px, py)) = previous.filter(|&(_, py)| (py > ceiling) != (y > ceiling))
-                && matches!(series.style, Style::Theory(_))
-            {
-                kept.push((px + (x - px) * (ceiling - py) / (y - py), ceiling));
+    fn draw_axes(&self, layout: &Layout, painter: &Painter, words: &mut Picture) {
+        let &Layout { font, left, right, bottom, .. } = layout;
+        let palette = painter.palette;
+        let small = TextStyle::plain(font, palette.muted);
+        let mut last = f64::INFINITY;
+        for (value, text) in &layout.y_ticks {
+            let y = layout.on_page((self.x.range.start, *value)).y;
+            if (last - y).abs() < font {
+                continue;
             }
-            if y <= ceiling && (y > 0.0 || !self.y.log) {
-                kept.push((x, y));
+            last = y;
+            if self.y.names.is_empty() {
+                let ends = vec![zoomed(point(left, y)), zoomed(point(right, y))];
+                painter.line(ends, palette.tint(palette.line, 0.2), 1.0);
             }
-            previous = Some((x, y));
+            words.text(text, point(left - 6.0 - text_width(text, font) / 2.0, y), small);
         }
-        kept
+        for (value, text) in self.x.ticks(((right - left) / (4.6 * font)) as usize) {
+            let at = point(layout.on_page((value, self.y.range.start)).x, bottom);
+            painter.line(vec![zoomed(at), zoomed(at + point(0.0, 4.0))], palette.line, 1.0);
+            words.text(text, at + point(0.0, font), small);
+        }
+        let ends = vec![zoomed(point(left, bottom)), zoomed(point(right, bottom))];
+        painter.line(ends, palette.line, 1.0);
+        words.prose(&self.x.title, point((left + right) / 2.0, bottom + 2.3 * font), small);
+        let title = TextStyle::bold(font, palette.ink).left();
+        let scale = if self.y.log { " (log scale)" } else { "" };
+        words.prose(&format!("{}{scale}", self.y.title), point(2.0, 0.8 * font), title);
+    }
+
+    fn draw_series(&self, layout: &Layout, painter: &Painter) {
+        let floor = zoomed(point(0.0, layout.bottom)).1;
+        let across = (layout.right - layout.left) / (self.x.range.end - self.x.range.start);
+        let up = (layout.bottom - layout.top) / (self.y.range.end - self.y.range.start);
+        for (series, visible) in self.series.iter().zip(&layout.visible) {
+            for whisker in &series.whiskers {
+                self.draw_whisker(whisker, series.colour, layout, painter);
+            }
+            let half = match series.style {
+                Style::Bars(width) => (0.45 * width * across).max(0.6),
+                _ => SPAN_HEIGHT * up / 2.0,
+            };
+            let points = visible.iter().map(|&at| zoomed(layout.on_page(at))).collect();
+            painter.series(series, points, floor, Half((half * ZOOM) as i32));
+        }
+    }
+
+    /// An extreme above the chart gets an arrow in place of its cap.
+    fn draw_whisker(&self, whisker: &Whisker, colour: Colour, layout: &Layout, painter: &Painter) {
+        let &Whisker { x, low, high, is_thick } = whisker;
+        let ends = [low, high].map(|y| zoomed(layout.on_page((x, y))));
+        if is_thick {
+            return painter.line(ends.into(), colour, 4.0);
+        }
+        let pale = painter.palette.tint(colour, 0.5);
+        painter.line(ends.into(), pale, 1.0);
+        for ((x, y), value) in ends.into_iter().zip([low, high]) {
+            if self.y.contains(value) {
+                painter.line(vec![(x - 35, y), (x + 35, y)], pale, 1.3);
+            } else if value > self.y.range.end {
+                painter.line(vec![(x - 35, y + 50), (x, y), (x + 35, y + 50)], pale, 1.3);
+            }
+        }
+    }
+
+    fn draw_texts(&self, layout: &Layout, palette: &Palette, words: &mut Picture) {
+        let font = layout.font;
+        for (row, text) in layout.note.iter().enumerate() {
+            let at = point(2.0, (2.1 + NOTE_LINE * row as f64) * font);
+            words.text(text, at, TextStyle::plain(font, palette.red).left());
+        }
+        for (row, text) in layout.remarks.iter().enumerate() {
+            let below = layout.legend.height + NOTE_LINE * font * (row as f64 + 0.4);
+            let at = point(2.0, layout.legend_top() + below);
+            words.text(text, at, TextStyle::plain(font, palette.muted).left());
+        }
+        for caption in &self.captions {
+            let start = layout.on_page((caption.from, caption.y));
+            let end = layout.on_page((caption.to, caption.y));
+            let row = (layout.bottom - layout.top) / (self.y.range.end - self.y.range.start);
+            let size = font.min(SPAN_HEIGHT * row);
+            let fits = |text: &&String| text_width(text, size) + 3.0 <= end.x - start.x;
+            if let Some(text) = caption.texts.iter().find(fits).filter(|_| size >= 8.0) {
+                words.text(text, start.towards(end, 0.5), TextStyle::plain(size, caption.colour));
+            }
+        }
+        for label in &layout.top_labels {
+            label.draw(&self.series[label.series], layout.top, font, words);
+        }
+        let mut pointing = Vec::new();
+        for label in &layout.end_labels {
+            if let Some(&end) = layout.visible[label.series].last() {
+                let colour = self.series[label.series].colour;
+                pointing.push(Pointing { label, end: layout.on_page(end), colour });
+            }
+        }
+        let margin = Margin {
+            left: layout.right,
+            top: layout.top - 0.5 * font,
+            bottom: layout.bottom + 1.5 * font,
+        };
+        labels::draw_ends(pointing, &margin, palette, words);
+    }
+
+    /// Gives the marks' places on the page.
+    fn draw_failures(&self, layout: &Layout, words: &mut Picture) -> Vec<Spot> {
+        let font = layout.font;
+        let mut spots = Vec::new();
+        for (row, failures) in self.failures.iter().enumerate() {
+            let y = layout.failure_row(row);
+            let mut taken = 0.0;
+            for mark in &failures.marks {
+                let x = layout.on_page((mark.x, self.y.range.start)).x;
+                let text = percentage(mark.y);
+                pie(words, point(x, y), 0.5 * font, mark.y, failures.colour);
+                // The number stands to the left, if the mark before leaves room.
+                let start = x - 0.8 * font - 1.2 * text_width(&text, font);
+                if start >= taken {
+                    words.text(
+                        text,
+                        point(start, y),
+                        TextStyle::bold(font, failures.colour).left(),
+                    );
+                }
+                taken = x + 0.7 * font;
+                spots.push(Spot { x, y, ..mark.clone() });
+            }
+        }
+        spots
     }
 }

@@ -80,6 +80,24 @@ impl Palette {
         [self.blue, self.orange, self.green, self.purple, self.teal, self.muted][index % 6]
     }
 
+    /// The best case, the mean and the worst case each have one colour, in every chart.
+    pub fn best(&self) -> Colour {
+        self.green
+    }
+
+    pub fn mean(&self) -> Colour {
+        self.blue
+    }
+
+    pub fn worst(&self) -> Colour {
+        self.red
+    }
+
+    /// A colour for the `index`th series of a chart, which is never that of the best or the worst.
+    pub fn rival(&self, index: usize) -> Colour {
+        [self.blue, self.orange, self.purple, self.teal, self.muted][index % 5]
+    }
+
     pub fn tint(&self, colour: Colour, strength: f64) -> Colour {
         colour.faded(self.paper, strength)
     }

@@ -3,6 +3,7 @@
 
 use crate::Scenario;
 use crate::drivers::experiment::{Sweep, cases};
+use crate::drivers::general;
 use crate::drivers::playback::Race;
 use crate::engine::{Coins, Curve, Family, Labels, Purpose, Quantity, Rigour};
 use crate::scenario::Network;
@@ -80,8 +81,8 @@ impl Entrant {
         let changed = self.scenario.changed(|keys| {
             keys.run.topology = Some(ring);
             keys.run.labels = Some(labels);
-            if cases::directions(&self.scenario).len() > 1 {
-                keys.run.settings.remove(cases::DIRECTIONS);
+            if general::directions(&self.scenario).len() > 1 {
+                keys.run.settings.remove(general::DIRECTIONS);
             }
         });
         changed.ok()

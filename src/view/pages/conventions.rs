@@ -2,7 +2,8 @@
 //! faults, and what is counted. The line has marks.
 
 use crate::Scenario;
-use crate::drivers::experiment::{Sweep, cases, stopped_when_elected};
+use crate::drivers::experiment::{Sweep, cases};
+use crate::drivers::general::stopped_when_elected;
 use crate::drivers::playback::Race;
 use crate::engine::{
     CERTAIN, Delay, Deposed, Fault, Labels, NEVER, NodeName, Setup, Starters, Target, Tick, Winner,

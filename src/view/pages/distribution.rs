@@ -1,11 +1,15 @@
 //! Measure's charts of a single point: its distribution, its tail, and its ranks.
 
+use super::own_curves::own_curves;
 use super::results::{Measure, spot};
+use crate::drivers::cost::Goal;
 use crate::drivers::experiment::{Extra, Point};
+use crate::drivers::wording::extreme_title;
 use crate::engine::{Labels, Quantity, Rigour};
 use crate::text::{counted, grouped, rounded};
 use crate::theory::{curves, rings, statistics};
-use crate::view::charts::{Axis, Chart, Series, Spot, Style, Table};
+use crate::view::charts::{Axis, Chart, Naming, Series, Spot, Style, Table};
+use crate::view::draw::palette::Colour;
 
 /// What [`rings::c_distance`] computes.
 const RANK_FORMULA: &str = "min(n, kn/(n − i + 1))";
@@ -27,6 +31,11 @@ struct TailFormula {
     name: &'static str,
     text: String,
     value: f64,
+}
+
+fn upright(chart: &Chart, name: String, x: f64, rigour: Rigour, colour: Colour) -> Series {
+    let ends = vec![(x, chart.y.range.start), (x, chart.y.range.end)];
+    Series::new(name, Style::Theory(rigour), colour, ends).named(Naming::Top)
 }
 
 impl Measure<'_> {
@@ -82,7 +91,7 @@ impl Measure<'_> {
             let mut bars = Series::new(
                 self.named(point),
                 Style::Bars(share),
-                self.palette.series(order),
+                self.palette.rival(order),
                 Vec::new(),
             );
             for (first, &trials) in
@@ -112,6 +121,7 @@ impl Measure<'_> {
                     y,
                     text,
                     trial: end.map(|(_, end)| (at, end.trial as f64)),
+                    link: None,
                 });
                 bars.points.push((x, y));
                 data.rows.push(vec![
@@ -122,7 +132,7 @@ impl Measure<'_> {
                 ]);
                 tallest = tallest.max(y);
             }
-            chart.series.push(bars.heading_of(&self.owner(&point.scenario)));
+            chart.series.push(bars);
         }
         chart.data = Some(data);
         chart.y = Axis::around("% of trials", [tallest].into_iter(), false);
@@ -132,33 +142,67 @@ impl Measure<'_> {
             let Some([Moment { value: mean, source }, variance]) = Self::moments(point) else {
                 continue;
             };
-            let colour =
-                if chosen.len() == 1 { self.palette.ink } else { self.palette.series(order) };
-            let mut upright = |name: String, x: f64, rigour| {
-                left = left.min(x);
-                right = right.max(x);
-                chart.series.push(
-                    Series::new(
-                        name,
-                        Style::Theory(rigour),
-                        colour,
-                        vec![(x, 0.0), (x, chart.y.range.end)],
-                    )
-                    .of(&self.owner(&point.scenario)),
-                );
-            };
-            upright(format!("Mean ({source}): {}", rounded(mean)), mean, Rigour::Exact);
+            let colour = self.palette.rival(order);
+            let owner = self.owner(&point.scenario);
             let deviation = variance.value.sqrt();
-            upright(
-                format!("± deviation ({}): {}", variance.source, rounded(deviation)),
-                mean + deviation,
-                Rigour::Bound,
-            );
-            upright(String::new(), mean - deviation, Rigour::Bound);
+            let name = format!("Mean ({source}): {}", rounded(mean));
+            chart.series.push(upright(&chart, name, mean, Rigour::Exact, colour).of(&owner));
+            let name = format!("± deviation ({}): {}", variance.source, rounded(deviation));
+            let above = upright(&chart, name, mean + deviation, Rigour::Bound, colour);
+            let below = upright(&chart, String::new(), mean - deviation, Rigour::Bound, colour);
+            chart
+                .series
+                .extend([above.of(&owner).named(Naming::Legend), below.named(Naming::Nowhere)]);
+            left = left.min(mean - deviation);
+            right = right.max(mean + deviation);
         }
         let pad = (right - left) * 0.03;
         chart.x = Axis::new("messages", left - pad..right + pad);
+        if let [(_, point)] = chosen[..] {
+            self.mark_ends(&mut chart, point);
+        }
+        self.add_own_uprights(&mut chart);
         chart
+    }
+
+    /// Points out the cheapest and the dearest trial, whose bars may be too low to notice.
+    fn mark_ends(&self, chart: &mut Chart, point: &Point) {
+        let sums = &point.tally.messages;
+        if sums.least.value == sums.most.value {
+            return;
+        }
+        for (goal, seen, messages, colour) in [
+            (Goal::Worst, "Most seen", sums.most.value, self.palette.worst()),
+            (Goal::Best, "Fewest seen", sums.least.value, self.palette.best()),
+        ] {
+            let extreme = point.extreme(goal);
+            let title = extreme.as_ref().map(|it| extreme_title(goal, it.is_exact));
+            let is_reached = extreme.as_ref().is_some_and(|it| it.messages == messages);
+            let name = format!(
+                "{}: {} ({} of {})",
+                title.filter(|_| is_reached).unwrap_or(seen),
+                grouped(messages),
+                grouped(point.tally.histogram[&messages]),
+                grouped(point.tally.successes())
+            );
+            chart.series.push(upright(chart, name, messages as f64, Rigour::Estimate, colour));
+            if let (Some(title), Some(extreme), false) = (title, extreme, is_reached) {
+                let messages = grouped(extreme.messages);
+                chart.remarks.push(format!("{title}: {messages} messages, which no trial met."));
+            }
+        }
+    }
+
+    /// On a chart of one size, a formula is one number of messages.
+    fn add_own_uprights(&self, chart: &mut Chart) {
+        let Some(&(_, point)) = self.chosen().first() else { return };
+        let setup = point.scenario.setup();
+        for curve in own_curves(self.scenario) {
+            let x = curve.formula.at(setup.nodes(), setup.topology.links());
+            let name = format!("{} = {}", curve.name, rounded(x));
+            let line = upright(chart, name, x, Rigour::Estimate, self.palette.ink);
+            curve.add_to(chart, line);
+        }
     }
 
     pub fn tail(&self) -> Chart {
@@ -173,7 +217,7 @@ impl Measure<'_> {
                 continue;
             };
             let total = point.tally.successes() as f64;
-            let colour = self.palette.series(order);
+            let colour = self.palette.rival(order);
             let mut seen = Vec::new();
             let mut at_least = 0;
             for (count, trials) in point
@@ -229,15 +273,16 @@ impl Measure<'_> {
                 let name = format!("{name}: ${text} = {value}$; {fewer}% need fewer");
                 let style = Style::Theory(Rigour::Exact);
                 let upright = vec![(x, 1e-300), (x, 1.0)];
-                chart.series.push(Series::new(name, style, self.palette.red, upright));
+                chart.series.push(
+                    Series::new(name, style, self.palette.worst(), upright).named(Naming::Top),
+                );
                 from = from.min(x);
             }
-            chart.series.push(
-                Series::new(self.named(point), Style::Dots(order), colour, seen).heading_of(&owner),
-            );
+            chart.series.push(Series::new(self.named(point), Style::Dots(order), colour, seen));
         }
         chart.x = Axis::new("messages, x", from.min(to)..to);
         chart.y = Axis::around("share of trials with x or more", [rarest, 1.0].into_iter(), true);
+        self.add_own_uprights(&mut chart);
         chart
     }
 
@@ -265,7 +310,7 @@ impl Measure<'_> {
             let mut dots = Series::new(
                 self.named(point),
                 Style::Dots(order),
-                self.palette.series(order),
+                self.palette.rival(order),
                 Vec::new(),
             );
             // The best few ranks travel furthest, so all of them are drawn.

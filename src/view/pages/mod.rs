@@ -3,14 +3,17 @@
 pub mod board;
 pub mod comparison;
 pub mod conventions;
+pub mod cost_chart;
 pub mod distribution;
 pub mod dot;
+mod extremes_chart;
 pub mod form;
 pub mod introduction;
 pub mod lane;
 pub mod measure;
+mod own_curves;
 pub mod pace;
-pub mod results;
+mod results;
 pub mod share;
 pub mod splits_chart;
 pub mod sweep_chart;

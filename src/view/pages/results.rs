@@ -16,7 +16,7 @@ pub struct Measure<'a> {
 }
 
 pub fn spot(x: f64, y: f64, text: String) -> Spot {
-    Spot { x, y, text, trial: None }
+    Spot { x, y, text, trial: None, link: None }
 }
 
 impl Measure<'_> {

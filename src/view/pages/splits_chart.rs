@@ -13,7 +13,7 @@ impl Measure<'_> {
         let mut heights = Vec::new();
         for (order, base) in self.sweep.bases.iter().enumerate() {
             let spec = base.setup().spec();
-            let colour = self.palette.series(order);
+            let colour = self.palette.rival(order);
             if !spec.has_terms {
                 chart.note = format!("{} has no terms, so it has no split votes.", spec.name);
                 continue;
@@ -58,9 +58,9 @@ impl Measure<'_> {
                 let text = format!("{place}: nobody won term 1 in {}% of {of}", rounded(y));
                 chart.spots.push(spot(x, y, text));
             }
-            chart.series.push(dots.heading_of(&owner));
+            chart.series.push(dots.labelled());
         }
-        chart.x = self.swept_axis();
+        chart.x = self.swept_axis(self.log());
         chart.y = Axis::around("split votes, %", heights.into_iter(), self.log());
         chart
     }

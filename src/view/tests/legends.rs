@@ -1,20 +1,10 @@
 //! A chart of several algorithms says whose each line is, and how often each failed.
 
+use super::charts::measured;
 use super::pictures::watched;
-use crate::drivers::experiment::Sweep;
-use crate::tests::support::scenario;
-use crate::view::charts::{Chart, Style, percentage};
+use crate::view::charts::{Style, percentage};
 use crate::view::draw::palette::LIGHT;
 use crate::view::draw::picture::point;
-use crate::view::pages::measure::Measure;
-
-fn measured(link: &str) -> Chart {
-    let scenario = &scenario(&format!("view=measure&{link}"));
-    let sweep = &Sweep::new(scenario).unwrap();
-    let mut experiment = sweep.experiment().unwrap();
-    experiment.finish().unwrap();
-    Measure { sweep, experiment: &experiment, scenario, palette: &LIGHT }.chart()
-}
 
 #[test]
 fn each_curve_stands_with_its_algorithm() {
@@ -24,14 +14,14 @@ fn each_curve_stands_with_its_algorithm() {
             let own = chart.series.iter().filter(|it| it.colour == colour && !it.name.is_empty());
             let names: Vec<_> = own.map(|series| series.full_name()).collect();
             let are_named = names.iter().all(|name| name.starts_with(owner));
-            assert!(names.len() > 1 && are_named, "{kind}: {names:?}");
+            assert!(!names.is_empty() && are_named, "{kind}: {names:?}");
         }
     }
 }
 
 #[test]
 fn a_race_has_each_algorithm_s_mean_and_worst_case() {
-    let chart = watched("labels=1,7,8,3,5,6,4,2&compare=lelann,franklin").chart(false);
+    let chart = watched("labels=1,7,8,3,5,6,4,2&compare=lelann,franklin&step=end").chart(false);
     let heights = |wanted: fn(Style) -> bool| -> Vec<f64> {
         let lines = chart.series.iter().filter(|series| wanted(series.style));
         lines.filter_map(|line| Some(line.points.last()?.1)).collect()

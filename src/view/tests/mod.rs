@@ -1,5 +1,6 @@
 //! What the views show.
 
+mod charts;
 pub mod drawing;
 mod form;
 mod legends;

@@ -73,6 +73,10 @@ fn watch_s_charts_and_diagram() {
     check([
         ("chart-run", chart(&format!("{FIGURE_1}&step=end"))),
         ("chart-race", chart(&format!("{FIGURE_1}&compare=franklin&step=5"))),
+        (
+            "chart-terms",
+            chart("algorithm=raft&topology=complete:4&faults=crash:0@400&until=900&step=end"),
+        ),
         ("chart-phases", chart("algorithm=refai-hypercube&topology=hypercube:3&step=end")),
         ("space-time", picture::svg(SIZE, palette.paper, &diagram.to_elements())),
     ]);

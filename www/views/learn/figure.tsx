@@ -167,7 +167,10 @@ function Experiment({ figure }: Props): JSX.Element {
         figure={(width, height) => sweep?.experiment.figure(measuring.display, width, height, lab.dark)}
         data={() => sweep?.experiment.chartData(measuring.display)}
         inputs={[sweep, version, lab.keys, lab.dark]}
-        open={(point, trial) => sweep && figure.openInPlayground(sweep.experiment.trial(point, trial))}
+        open={({ trial, link }) =>
+          sweep &&
+          figure.openInPlayground(trial ? sweep.experiment.trial(...trial) : lab.engine.read(link ?? ""))
+        }
       />
       <p class="status">
         {done < total || !sweep

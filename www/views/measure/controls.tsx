@@ -33,9 +33,39 @@ const SCALES: Options = [
   ["n-ln-n", "Per n ln n"],
 ];
 const AXES: Options = [
+  ["", "Automatic"],
   ["linear", "Linear"],
   ["log", "Logarithmic"],
 ];
+
+/** "2,3,4,5,10" as "2-5, 10". */
+function withRanges(list: string): string {
+  const runs: number[][] = [];
+  for (const value of list.split(",").filter(Boolean).map(Number)) {
+    const run = runs.at(-1);
+    if (run?.at(-1) === value - 1) run.push(value);
+    else runs.push([value]);
+  }
+  return runs.map((run) => (run.length > 3 ? `${run[0]}-${run.at(-1)}` : run.join(", "))).join(", ");
+}
+
+/** The key `curve`. */
+export function CurveField(): JSX.Element {
+  const lab = useLab();
+  return (
+    <Field title="Your curve">
+      {(id) => (
+        <TextBox
+          id={id}
+          name="curve"
+          placeholder="such as 2n lg n + n"
+          value={lab.ownKeys.curve ?? ""}
+          commit={(text) => lab.edit("curve", text)}
+        />
+      )}
+    </Field>
+  );
+}
 
 export function Controls(): JSX.Element {
   const lab = useLab();
@@ -44,7 +74,7 @@ export function Controls(): JSX.Element {
     sweep = "n",
     trials = String(lab.form.defaultTrials),
     chart = "messages",
-    axes = "linear",
+    axes = "",
     per = "run",
     at = "100",
   } = lab.keys;
@@ -66,30 +96,38 @@ export function Controls(): JSX.Element {
     />
   );
   const box = (title: string, key: string, value: string): JSX.Element => (
-    <Field title={title}>
+    <Field title={title} wide={key === pointsKey}>
       {(id) => <TextBox id={id} name={key} value={value} commit={(text) => lab.edit(key, text)} />}
     </Field>
   );
+  const points = lab.keys[pointsKey] ?? (measuring.refused.value ? "" : values.join());
   return (
-    <div class="panel controls">
-      <div class="row fields">
-        <Menu
-          title="Sweep"
-          options={fitting(SWEEPS, sweep)}
-          value={sweep}
-          choose={(chosen) => lab.change({ sweep: chosen, values: undefined, at: undefined })}
-        />
-        {box("Values", pointsKey, lab.keys[pointsKey] ?? (measuring.refused.value ? "" : values.join()))}
-        {box("Trials, or all", "trials", trials)}
-        {menu("Label orders", "cases", CASES, lab.keys.cases === "true" ? "true" : "")}
+    <>
+      <div class="section controls">
+        <h3>The experiment</h3>
+        <div class="form">
+          <Menu
+            title="Sweep"
+            options={fitting(SWEEPS, sweep)}
+            value={sweep}
+            choose={(chosen) => lab.change({ sweep: chosen, values: undefined, at: undefined })}
+          />
+          {box("Trials, or all", "trials", trials)}
+          {box("Values", pointsKey, withRanges(points))}
+          {menu("Label orders", "cases", CASES, lab.keys.cases === "true" ? "true" : "")}
+        </div>
       </div>
-      <div class="row fields">
-        {menu("Chart", "chart", fitting(CHARTS, chart), chart)}
-        {showsEveryPoint
-          ? chart !== "splits" && menu("Scale", "per", SCALES, per)
-          : menu(`At ${sweep}`, "at", values.map(String), String(nearest))}
-        {(showsEveryPoint || chart === "ranks") && menu("Axes", "axes", AXES, axes)}
+      <div class="section controls">
+        <h3>The chart</h3>
+        <div class="form">
+          {menu("Chart", "chart", fitting(CHARTS, chart), chart)}
+          {showsEveryPoint
+            ? chart !== "splits" && menu("Scale", "per", SCALES, per)
+            : menu(`At ${sweep}`, "at", values.map(String), String(nearest))}
+          {(showsEveryPoint || chart === "ranks") && menu("Axes", "axes", AXES, axes)}
+          {["messages", "distribution", "tail"].includes(chart) && <CurveField />}
+        </div>
       </div>
-    </div>
+    </>
   );
 }

@@ -2,12 +2,13 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { InForce } from "../../panels/in-force.js";
+import { ComparisonRemark, Conventions, Lead } from "../../panels/introduction.js";
 import type { Lab } from "../../state/lab.js";
 import { Chart } from "../../ui/chart.js";
 import { useLab } from "../../ui/context.js";
 import { Button } from "../../ui/fields.js";
 import { download } from "../../ui/files.js";
-import { grouped } from "../../ui/format.js";
+import { classes, grouped } from "../../ui/format.js";
 import { MemoryQuestion } from "../../ui/memory.js";
 import { Term } from "../../ui/prose.js";
 import { Table } from "../../ui/table.js";
@@ -25,20 +26,28 @@ function Measure(): JSX.Element {
   const lab = useLab();
   const measuring = lab.use(Measuring);
   const sweep = measuring.sweep.value;
+  const hasSide = lab.shows("settings");
   return (
-    <div class="measure">
-      <InForce />
-      {lab.shows("settings") && <Controls />}
-      {!measuring.refused.value && <MemoryQuestion question={sweep?.question} />}
-      <div class="panel">
+    <div class={classes("measure", hasSide && "split")}>
+      <div class="pane">
+        <Lead />
+        {!hasSide && <InForce />}
+        {!measuring.refused.value && <MemoryQuestion question={sweep?.question} />}
         <div class="row">
           <Buttons measuring={measuring} />
           <Progress measuring={measuring} />
-          {sweep && <Exports measuring={measuring} sweep={sweep} />}
         </div>
         <SweepChart measuring={measuring} />
+        <ComparisonRemark />
+        <Conventions />
+        {sweep && <Results measuring={measuring} sweep={sweep} />}
       </div>
-      {sweep && <Results sweep={sweep} />}
+      {hasSide && (
+        <div class="side">
+          <Controls />
+          <InForce />
+        </div>
+      )}
     </div>
   );
 }
@@ -124,14 +133,14 @@ function SweepChart({ measuring }: { measuring: Measuring }): JSX.Element {
       figure={(width, height) => sweep?.experiment.figure(measuring.display, width, height, lab.dark)}
       data={() => sweep?.experiment.chartData(measuring.display)}
       inputs={[sweep, sweep?.chartVersion.value, lab.keys, lab.dark]}
-      open={(point, trial) => watch(lab, sweep, point, trial)}
+      open={({ trial, link }) => (trial ? watch(lab, sweep, ...trial) : link && lab.openFound(link))}
     />
   );
 }
 
-function Results({ sweep }: { sweep: Sweep }): JSX.Element {
+function Results({ measuring, sweep }: { measuring: Measuring; sweep: Sweep }): JSX.Element {
   const lab = useLab();
-  const { display } = lab.use(Measuring);
+  const { display } = measuring;
   const [table, notable] = useMemo(
     () => [sweep.experiment.table(), sweep.experiment.notableTrials(display)] as const,
     [sweep, sweep.tableVersion.value, lab.keys],
@@ -154,9 +163,14 @@ function Results({ sweep }: { sweep: Sweep }): JSX.Element {
     <div class="results">
       <p class="hint">
         {/^-?\d/.test(sweep.keys.labels ?? "") && "Each trial draws its own labels. "}
-        Thick bars are 95% <Term word="confidence intervals" /> of the mean. Thin bars reach the best and the
-        worst <Term word="trial" />: click an end to watch that trial.
+        Thick bars are 95% <Term word="confidence intervals" /> of the mean. Thin bars reach the fewest and
+        the most in any <Term word="trial" />. Click an end, or a mark of the best or the worst case, to watch
+        that run.
       </p>
+      <div class="row">
+        <h3>Results</h3>
+        <Exports measuring={measuring} sweep={sweep} />
+      </div>
       <Table data={table} name="Results" extra={{ head: "watch", cell }} />
     </div>
   );
@@ -168,5 +182,5 @@ export const MEASURE: View = {
   Component: Measure,
   Model: Measuring,
   hasSettings: true,
-  hasConventions: true,
+  hasConventions: false,
 };

@@ -122,7 +122,7 @@ export class Measuring implements ViewModel {
 
   /** The keys that choose the chart. */
   get display(): Keys {
-    const display = only(this.lab.keys, (key) => ["chart", "at", "axes", "per"].includes(key));
+    const display = only(this.lab.keys, (key) => ["chart", "at", "axes", "per", "curve"].includes(key));
     // Results from earlier settings may lack what this chart needs.
     const recorded = ["", extraOf(this.sweep.value?.keys ?? {})].includes(extraOf(display));
     return only(display, (key) => key !== "chart" || recorded);
@@ -161,7 +161,7 @@ export class Measuring implements ViewModel {
     try {
       // Reading a large network has used up this slice already.
       let began = lab.form.nodes > 4096 ? -Infinity : performance.now();
-      plan = new lab.engine.Plan({ ...keys, done: goal });
+      plan = new lab.engine.Plan({ ...keys, done: goal }, true);
       while (!(experiment = plan.advance())) {
         if (performance.now() - began < TIME_SLICE) continue;
         await yieldToBrowser();

@@ -14,7 +14,7 @@ import { type Claim, Claims } from "./model.js";
 function Papers(): JSX.Element {
   const { all } = useLab().use(Claims);
   return (
-    <div class="papers">
+    <div class="papers page">
       <Rule claims={all} />
       {[...new Set(all.map(({ info }) => info.paper))].map((paper) => (
         <>
@@ -31,7 +31,7 @@ function Rule({ claims }: { claims: Claim[] }): JSX.Element {
   const rule = useMemo(() => lab.engine.rulings(), []);
   const count = (ruling: string): number => claims.filter((claim) => claim.ruling === ruling).length;
   return (
-    <div class="panel rulings">
+    <div class="rulings">
       <p>
         Each card runs its own elections now. The line is what is claimed, and the marks are what was
         measured. Each card gets the first of these rulings that fits:
@@ -82,7 +82,7 @@ function Card({ claim }: { claim: Claim }): JSX.Element {
   useLayoutEffect(draw, [state, lab.dark, claim.searched.value]);
   const { ruling } = claim;
   return (
-    <article class="panel claim" data-claim={id}>
+    <article class="claim" data-claim={id}>
       <div class="row">
         <h3>
           <Prose text={title} plain />
@@ -97,7 +97,7 @@ function Card({ claim }: { claim: Claim }): JSX.Element {
             figure={() => finding.plot}
             data={() => finding.checks}
             inputs={[finding]}
-            open={(point, trial) => claim.watch(point, trial)}
+            open={(spot) => claim.watch(spot)}
           />
         )}
       </div>

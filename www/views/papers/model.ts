@@ -1,6 +1,6 @@
 // The claims in Papers, and the work that tests them.
 import { signal } from "@preact/signals";
-import type { ClaimInfo, Experiment, Exploration, Finding } from "../../../build/bindings.js";
+import type { ClaimInfo, Experiment, Exploration, Finding, Spot } from "../../../build/bindings.js";
 import { runExperiment } from "../../engine/experiment.js";
 import { isCrash, release } from "../../engine/instance.js";
 import { yieldToBrowser } from "../../engine/job.js";
@@ -98,8 +98,8 @@ export class Claim {
     }
   }
 
-  watch(point: number, trial: number): void {
-    const run = this.lab.attempt(() => this.#experiment?.trial(point, trial));
+  watch({ trial, link }: Spot): void {
+    const run = trial ? this.lab.attempt(() => this.#experiment?.trial(...trial)) : link;
     if (run) this.lab.openFound(run, `${this.info.title}. This is the run behind the mark.`);
   }
 

@@ -73,7 +73,7 @@ export class Watching implements ViewModel {
     if (network !== this.#network) this.selection.value = undefined;
     this.#network = network;
 
-    const identity = lab.identity(["compare", "positions", "viewpoint"]) + lab.concealed;
+    const identity = lab.identity(["compare", "positions", "viewpoint", "curve"]) + lab.concealed;
     if (identity !== this.#identity) {
       this.dispose();
       this.player.value = new Player(lab, this.speed, (player, clock) => this.#paint(player, clock));

@@ -9,6 +9,7 @@ import { Editor, type Mistake, WithCode } from "../../ui/editor/index.js";
 import { Button, Select } from "../../ui/fields.js";
 import { classes, grouped } from "../../ui/format.js";
 import { MemoryQuestion } from "../../ui/memory.js";
+import { CostButton, CostCardOr } from "../cost/card.js";
 import type { View } from "../view.js";
 import { Explain } from "../watch/explain.js";
 import { useWatching } from "../watch/hooks.js";
@@ -28,8 +29,10 @@ function Write(): JSX.Element {
       <div class="write split">
         <div class="pane">
           <Lead />
-          {player && <Scene player={player} inspects={false} over={<RunningLine player={player} />} />}
-          {player && <Explain player={player} />}
+          <CostCardOr>
+            {player && <Scene player={player} inspects={false} over={<RunningLine player={player} />} />}
+            {player && <Explain player={player} />}
+          </CostCardOr>
         </div>
         <Program player={player} />
       </div>
@@ -78,8 +81,9 @@ function Program({ player }: { player: Player | undefined }): JSX.Element {
                 Back to your network
               </Button>
             )}
+            <CostButton isReady={() => writing.isReady()} />
             <Button
-              class="primary end"
+              class="primary"
               title="Try many labels and delays, and then every schedule (Ctrl+Enter)"
               off={isChecking}
               onClick={() => writing.check()}
@@ -204,6 +208,11 @@ function Findings({ report, marked = "" }: { report: Report | undefined; marked?
               <strong>{HEADINGS[found.verdict]}</strong> <WithCode text={found.summary.replace(marked, "")} />
             </p>
             {isBuiltIn && <p>This is about the built-in {lab.form.algorithm.name}.</p>}
+            {found.offersAnnounce && (
+              <Button onClick={() => lab.edit("announce", "true") && writing.check()}>
+                Check that every node knows
+              </Button>
+            )}
             {checking.showsFailure.value && <p>That run is now open. Step back to see how it went wrong.</p>}
             <ul>
               {found.held.map((sentence) => (

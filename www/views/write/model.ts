@@ -7,6 +7,7 @@ import { loaded, withExampleSource, withPythonVersion, withSource } from "../../
 import { programOf } from "../../state/state.js";
 import type { Refusal } from "../../types.js";
 import type { Memory, Mistake } from "../../ui/editor/index.js";
+import { Costing } from "../cost/model.js";
 import { Watching } from "../watch/model.js";
 import { Checking } from "./checking.js";
 
@@ -106,8 +107,15 @@ export class Writing implements ViewModel {
 
   /** Until the user has a program, the built-in algorithm is checked. */
   check(): void {
+    // A failing run needs the place of the cost card.
+    this.lab.use(Costing).isOpen.value = false;
+    if (this.isReady()) void this.lab.use(Checking).start();
+  }
+
+  /** Loads what has just been typed, and says whether the network runs what the editor shows. */
+  isReady(): boolean {
     if (this.program.value !== undefined && !this.isRunning.value) this.#load();
-    if (this.program.value === undefined || this.isRunning.value) void this.lab.use(Checking).start();
+    return this.program.value === undefined || this.isRunning.value;
   }
 
   #load(): void {

@@ -1,5 +1,6 @@
 //! The judge, in both directions: on programs with known marks, on mutants, and on other styles.
 
+mod advice;
 mod check;
 mod fairness;
 mod known;
