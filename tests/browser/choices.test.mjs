@@ -69,8 +69,8 @@ it("draws pictures with its own theme and panels", async (page) => {
   assert.match(light, /is elected[^]*Worst case/);
   assert.doesNotMatch(light, /#1a1e26|Space-time/i);
   await field(page, "Theme").selectOption("dark");
-  for (const panel of ["chart", "verdict"]) await field(page, panel).uncheck();
-  await field(page, "space-time").check();
+  for (const panel of ["Chart", "Verdict"]) await field(page, panel).uncheck();
+  await field(page, "Space-time").check();
   const dark = await picture(page);
   assert.match(dark, /#1a1e26[^]*Space-time/i);
   assert.doesNotMatch(dark, /is elected|Worst case/);

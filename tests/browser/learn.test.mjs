@@ -122,6 +122,7 @@ it("turns pages, and keeps the reader's program, step and lesson", async (page) 
   await press(page, "Learn");
   await shows(page, TITLE, /^Halving$/);
   await press(page, "Watch");
+  await press(page, "Go to the start");
   await page.getByRole("button", { name: /lesson 1/ }).click();
   await shows(page, TITLE, /^The problem$/);
 });

@@ -98,7 +98,7 @@ it("cuts a link one way with a drag, and mends it from the inspector", async (pa
 it("times a node out, restarts it, and shows each at once", async (page) => {
   await page.goto(`${site.url}${CALM}&step=20`);
   await inspect(page, 1);
-  await shows(page, ".inspector dl", /term\s+0\s+timer\s+ticks 0–\d+/);
+  await shows(page, ".inspector dl", /term\s+0\s+vote\s+none\s+timer\s+ticks 0–\d+/);
   await press(page, "Time out now");
   await address(page, /schedule=t2@21/);
   await shows(page, ".inspector dl", /candidate\s+term\s+1\s+voted for/);

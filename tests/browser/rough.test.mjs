@@ -135,7 +135,11 @@ it(`stays sound under a monkey (seed ${SEED})`, async (page) => {
     () =>
       go(`algorithm=${pick(ids)}&step=${roll(9)}${pick(["", "&view=measure", "&exercise=count", "&k=x"])}`),
     () => page.evaluate(() => globalThis.navigation.canGoBack && history.back()),
-    () => page.setViewportSize({ width: 320 + roll(1000), height: 400 + roll(500) }),
+    async () => {
+      // A window cannot change size while it is full screen.
+      await page.evaluate(() => document.fullscreenElement && document.exitFullscreen());
+      await page.setViewportSize({ width: 320 + roll(1000), height: 400 + roll(500) });
+    },
     async () => {
       const box = await page
         .locator(".canvases:visible")

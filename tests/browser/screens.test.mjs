@@ -60,7 +60,7 @@ for (const [width, height] of SCREENS) {
       for (const [keys, least] of links) {
         for (const [step, said] of [
           ["1", ".line p:not(:empty)"],
-          ["end", ".verdict"],
+          ["end", ".judged"],
         ]) {
           await page.evaluate((link) => (location.hash = link), `#v=1&${keys}&step=${step}`);
           await shows(page, ".scrubber .status", step === "end" ? /^tick (\S+) of \1$/ : /^tick 1 /);

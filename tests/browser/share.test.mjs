@@ -38,7 +38,7 @@ it(
   "gives a link and snippets that open on this step, with the chosen parts",
   async (page) => {
     await share(page, `${WORST}&step=2`);
-    await field(page, "chart").uncheck();
+    await field(page, "Chart").uncheck();
     await field(page, "Theme").selectOption("dark");
     await press(page, "Copy the link to this step");
     await shows(page, ".share [role=status]", "Copied.");

@@ -55,7 +55,7 @@ it("stays stopped after a double click on Stop", async (page) => {
     [LONG_SEARCH, ".outcome", /Stopped/],
   ]) {
     await page.goto(site.url + link);
-    await shows(page, ".content .status", /^[1-9]/);
+    await shows(page, ".content .status:not(.scrubber *)", /^[1-9]/);
     await button(page, "Stop").dblclick({ delay: 60 });
     await frames(page, 10);
     assert.match(await page.locator(selector).innerText(), outcome);

@@ -14,24 +14,6 @@ function runSettings(lab: Lab): Setting[] {
   return lab.form.inForce.filter(({ key }) => lab.engine.shapesRun(key) && !SHOWN_ANYWAY.includes(key));
 }
 
-/**
- * The settings that an exercise's answer depends on, in words. The line of conventions only counts some of
- * them, and leaves out the algorithm's own, which matter even at their defaults.
- */
-export function decidingSettings(lab: Lab): string {
-  const { fields, algorithm } = lab.form;
-  const given = runSettings(lab).map(({ key }) => key);
-  // The line of conventions states these in full, and the seed tells a reader nothing.
-  const stated = ["elect", "delay", "fifo", "loss", "duplication", "announce", "until", "seed"];
-  const isNumber = (value: string): boolean => /^\d/.test(value);
-  const deciding = fields.filter(({ key, value }) =>
-    given.includes(key)
-      ? !stated.includes(key)
-      : algorithm.parameters.includes(key) && isNumber(value) && key !== "k",
-  );
-  return deciding.map(({ title, value }) => `${title}: ${value.replaceAll(",", ", ")}.`).join(" ");
-}
-
 export function settingsInForce(lab: Lab): Setting[] {
   // Break has its own controls for a search, and Check obeys the same keys.
   const ofView: Record<string, readonly string[]> = {
@@ -43,10 +25,10 @@ export function settingsInForce(lab: Lab): Setting[] {
   return [...runSettings(lab), ...lab.form.inForce.filter(({ key }) => others.includes(key))];
 }
 
-/** With `only`, it lists just those keys. */
+/** With `only`, it lists just those keys, even where there is no toolbar. */
 export function InForce({ only }: { only?: string[] }): JSX.Element | null {
   const lab = useLab();
-  const all = lab.shows("settings") ? settingsInForce(lab) : [];
+  const all = only || lab.shows("settings") ? settingsInForce(lab) : [];
   const settings = all.filter(({ key }) => only?.includes(key) ?? true);
   if (settings.length === 0) return null;
   const entry = (words: JSX.Element | string, name: string, remove: () => void): JSX.Element => (

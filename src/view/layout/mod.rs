@@ -94,6 +94,9 @@ impl Layout {
                 (graph::sketch(graph, scenario.own_network().kind(), aspect), Plan::Free)
             }
         };
+        // In a 3D view, links and messages pass between the nodes from every side.
+        let largest =
+            if matches!(plan, Plan::Solid(_)) { (0.7 * largest).max(14.0) } else { largest };
         let (points, scale) = fit(&sketch, size, largest);
         Self {
             points,

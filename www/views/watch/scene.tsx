@@ -65,7 +65,7 @@ function Verdict({ report, name }: { report: Report; name: string | undefined })
   const success = isJudged && "good";
   // Of a failure, only what went wrong is large, and not why.
   const headline = first && verdict.startsWith(first.text) ? first.text : report.headline;
-  const detail = verdict.slice(headline.length);
+  const detail = verdict.slice(headline.length).trim();
   const property = (title: string, state: string): JSX.Element => (
     <span class={state}>
       <Term word={title} />: {state}
@@ -76,6 +76,7 @@ function Verdict({ report, name }: { report: Report; name: string | undefined })
       <p class={classes("verdict", ok ? success : failure)}>
         {name && `${name}: `}
         <Finding text={headline} />
+        {detail && " "}
         {detail && (
           <small>
             <Finding text={detail} />
