@@ -146,6 +146,7 @@ const cli = await bundle("cli/main.ts", "esm", {
 });
 writeFileSync("dist/cli.mjs", cli.text, { mode: 0o755 });
 cpSync("docs/course-page.html", "dist/course-page.html");
+cpSync("src/program/stubs", "dist/stubs", { recursive: true });
 
 writeTypes();
 

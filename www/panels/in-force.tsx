@@ -9,6 +9,9 @@ import { Button } from "../ui/fields.js";
 /** The form always shows these, or they are no settings. */
 const SHOWN_ANYWAY = ["v", "algorithm", "program", "topology", "labels"];
 
+/** These hold Python, which would not fit the list. */
+const SOURCES = ["tests", "hidden"];
+
 /** Those that shape the run. */
 function runSettings(lab: Lab): Setting[] {
   return lab.form.inForce.filter(({ key }) => lab.engine.shapesRun(key) && !SHOWN_ANYWAY.includes(key));
@@ -19,7 +22,7 @@ export function settingsInForce(lab: Lab): Setting[] {
   const ofView: Record<string, readonly string[]> = {
     watch: ["compare"],
     measure: ["compare"],
-    write: SEARCH_KEYS,
+    write: [...SEARCH_KEYS, "tests", "hidden"],
   };
   const others = ["prompt", ...(ofView[lab.view] ?? [])];
   return [...runSettings(lab), ...lab.form.inForce.filter(({ key }) => others.includes(key))];
@@ -44,7 +47,7 @@ export function InForce({ only }: { only?: string[] }): JSX.Element | null {
           ? items.map(({ text, rest }) => entry(text, `Remove: ${text}`, () => lab.edit(key, rest)))
           : entry(
               <>
-                {title} <strong>{words}</strong>
+                {title} {!SOURCES.includes(key) && <strong>{words}</strong>}
               </>,
               `Remove the setting ${title}`,
               () => lab.edit(key, ""),

@@ -56,6 +56,9 @@ function offerToOpen(lab: Lab, text: string): void {
   const refusal = lab.message.value;
   const content = refusal && lab.attempt(() => lab.engine.recognise(bytes));
   if (!refusal || !content || content === "labels") return;
-  const choice = { title: `Open it as a ${content}`, choose: () => lab.openFile(bytes) };
+  const choice = {
+    title: `Open it as ${content === "tests" ? "" : "a "}${content}`,
+    choose: () => lab.openFile(bytes),
+  };
   lab.message.value = { ...refusal, choices: [...(refusal.choices ?? []), choice] };
 }

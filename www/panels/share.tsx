@@ -88,7 +88,8 @@ export function OpenAndSave({ close }: { close(): void }): JSX.Element {
         <SaveScenario />
       </div>
       <p class="hint">
-        A file may hold a scenario, a Python program, labels or a network. You can also drop it on the page.
+        A file may hold a scenario, a Python program, tests, labels or a network. You can also drop it on the
+        page.
       </p>
     </>
   );

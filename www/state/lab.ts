@@ -284,22 +284,23 @@ export class Lab extends Shown {
     if (this.act((state) => withReady(this.engine, state, link, note, more))) this.visits.value++;
   }
 
-  /** Opens a file that holds a scenario, a program, labels or a network. */
+  /** Opens a file that holds a scenario, a program, its tests, labels or a network. */
   openFile(bytes: Uint8Array, prefix = "", name = ""): boolean {
     const { engine } = this;
     const content = this.attempt(() => engine.recognise(bytes, name), prefix);
     const opened = (keys: Keys): Edited => engine.openFile(keys, bytes, name);
     if (content === undefined) return false;
     if (content === "scenario") return this.open(() => opened({}).keys, prefix);
-    if (content !== "program")
+    if (content === "labels" || content === "network")
       return this.act((state) => withOtherNodes(engine, state, opened), { prefix, offersReadings: true });
     // Write marks a mistake in the program. Without Write, the file is refused.
     const canWrite = this.shows("views") || this.view === "write";
     return this.act(
       (state) => {
         const { text } = engine.readFile(bytes, name);
-        if (canWrite) return withSource(engine, moved(engine, state, "write"), text);
-        return withValue(engine, state, "program", text);
+        const there = canWrite ? moved(engine, state, "write") : state;
+        if (canWrite && content === "program") return withSource(engine, there, text);
+        return withValue(engine, there, content, text);
       },
       { prefix },
     );

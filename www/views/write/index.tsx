@@ -18,6 +18,7 @@ import type { Player } from "../watch/player.js";
 import { Scene } from "../watch/scene.js";
 import { Checking } from "./checking.js";
 import { Writing } from "./model.js";
+import { Tests } from "./tests.js";
 
 const HEADINGS = { holds: "Check passed.", violated: "Check failed.", incomplete: "Check is incomplete." };
 
@@ -98,6 +99,7 @@ function Program({ player }: { player: Player | undefined }): JSX.Element {
       {player && <Inspector player={player} />}
       {running && !watching.selection.value && <Fields player={running} />}
       <Findings report={error ? undefined : report} marked={error?.text} />
+      <Tests />
       <InForce />
     </div>
   );
