@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { root } from "./tools.mjs";
 
-const FOR_DEVELOPERS = ["architecture.md"];
+const FOR_DEVELOPERS = ["architecture.md", "contributing.md"];
 
 const read = (...path) => readFileSync(join(root, ...path), "utf8").replaceAll("\r\n", "\n");
 
