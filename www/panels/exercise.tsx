@@ -36,13 +36,19 @@ export function Exercise(): JSX.Element | null {
         ])
       : lab.identity(["exercise", "prompt", "ask"]) + question?.rules.join();
   return (
-    <div class="panel exercise">
-      <p class="prompt">
-        <WithCode text={prompt} />
-      </p>
-      {question && <Requirements question={question} />}
-      {question && !lab.hasOwnRun && <Given />}
-      {question && <Answer key={asked} asked={asked} question={question} />}
+    <div class={classes("panel exercise", question && !lab.hasOwnRun && "short")}>
+      <div class="part">
+        <p class="prompt">
+          <WithCode text={prompt} />
+        </p>
+        {question && <Requirements question={question} />}
+        {question && !lab.hasOwnRun && <Given />}
+      </div>
+      {question && (
+        <div class="part">
+          <Answer key={asked} asked={asked} question={question} />
+        </div>
+      )}
     </div>
   );
 }

@@ -2,7 +2,7 @@
 
 use super::list::decimal;
 use super::names::words;
-use super::row::{Decision, Row, RowMark};
+use super::row::{Decision, Row, RowMark, RowStatus};
 use super::spreadsheet::as_text;
 use crate::homework::assignment::MAX_QUESTIONS;
 use crate::scenario::files::table::{Table, TableRow};
@@ -62,7 +62,7 @@ pub fn decisions(csv: &str, rows: &[Row]) -> Result<Vec<Decision>> {
             Some(several) => several.iter().find(|row| essence(&row.source) == source),
             None => None,
         };
-        let Some(row) = row.filter(|row| !row.questions.is_empty()) else {
+        let Some(row) = row.filter(|row| row.status != RowStatus::Missing) else {
             if columns.has_marked_text(line) {
                 let why = "has a mark for a text, but its hand-in is not among the files.";
                 return Err(refusal(format!("Row {} {why}", line.number)));

@@ -35,7 +35,7 @@ function inWords(lab: Lab, { key, value }: Field): string {
   if (value.startsWith("random")) return words;
   const list = value.replaceAll(",", ", ");
   if (key === "starters") return list.replaceAll("@", " at tick ");
-  return key === "timeouts" ? list.replaceAll(/:(\d+)/g, " waits $1") : list;
+  return key === "timeouts" ? list.replaceAll(/:(\d+)/g, "\u00A0waits\u00A0$1") : list;
 }
 
 /** `except` has the keys that are on show elsewhere. */
