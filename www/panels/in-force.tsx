@@ -47,7 +47,8 @@ export function InForce({ only }: { only?: string[] }): JSX.Element | null {
           ? items.map(({ text, rest }) => entry(text, `Remove: ${text}`, () => lab.edit(key, rest)))
           : entry(
               <>
-                {title} {!SOURCES.includes(key) && <strong>{words}</strong>}
+                {title}
+                {!SOURCES.includes(key) && <strong>: {words}</strong>}
               </>,
               `Remove the setting ${title}`,
               () => lab.edit(key, ""),

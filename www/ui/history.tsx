@@ -9,6 +9,7 @@ export function HistoryButtons(): JSX.Element {
   return (
     <>
       <IconButton
+        class="history"
         icon="undo"
         name="Undo"
         title="Undo (Ctrl+Z)"
@@ -16,6 +17,7 @@ export function HistoryButtons(): JSX.Element {
         onClick={() => history.undo()}
       />
       <IconButton
+        class="history"
         icon="redo"
         name="Redo"
         title="Redo (Ctrl+Y)"
