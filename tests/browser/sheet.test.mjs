@@ -101,6 +101,7 @@ it("refuses a change that a break question does not allow, and keeps the answer"
   await begin(page, "s1001");
   const [box, { labels }] = [question(page, 4), (await questions(SHEET, "s1001"))[3]];
   const same = labels.map(() => labels[0]);
+  assert.deepEqual(await box.locator(".work label:visible").allInnerTexts(), ["Labels"]);
   await box.getByText("Other ways to answer").click();
   await enter(box, "Or paste a link", site.url + (await toLink({ labels: same })));
   await until(() => field(box, "Labels").inputValue(), same.join());

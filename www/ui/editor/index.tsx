@@ -2,6 +2,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Engine } from "../../engine/instance.js";
+import { saveStubs } from "../../views/write/stubs.js";
 import { useLab } from "../context.js";
 import { Button, FileButton } from "../fields.js";
 import { bytesOf, download, openFile } from "../files.js";
@@ -62,7 +63,7 @@ export function Editor(props: EditorProps): JSX.Element {
   const { value, ran, mistake, label = "Python program" } = props;
   const wrongLine = mistake?.line ?? props.failedAt;
   const lab = useLab();
-  const { maxBytes, stubs } = useMemo(() => lab.engine.programs(), []);
+  const { maxBytes } = useMemo(() => lab.engine.programs(), []);
   const parent = useRef<HTMLDivElement>(null);
   const hint = useId();
   const [code, setCode] = useState<CodeView>();
@@ -139,11 +140,12 @@ export function Editor(props: EditorProps): JSX.Element {
         <Button title="Save as a Python file" onClick={save}>
           Save
         </Button>
-        {!isTests(value) && (
+        {/* An owner that hears of a save offers the stubs then. */}
+        {!isTests(value) && !props.onSave && (
           <Button
-            class="quiet stubs"
+            class="quiet"
             title="Saves hustings.pyi. Put it beside your program, and your own editor knows the import."
-            onClick={() => download("hustings.pyi", new Blob([stubs], { type: "text/x-python" }))}
+            onClick={() => saveStubs(lab.engine)}
           >
             Type stubs
           </Button>
