@@ -1,5 +1,5 @@
 // The programs that are timed, each with a network and enough trials for about 0.3 s on CPython.
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../scripts/tools.mjs";
 
@@ -19,7 +19,7 @@ const STYLES = [
 ];
 
 const threeOnes = Array.from({ length: 1000 }, (_, node) => Number([0, 200, 500].includes(node)));
-const RAFT = { topology: "complete:9", trials: 4, until: 200_000, elect: "any" };
+const RAFT = { topology: "complete:9", trials: 4, until: 200_000 };
 /** By the first word of a file's name. */
 const NETWORKS = {
   bully: { topology: "complete:100", trials: 20 },
@@ -37,6 +37,12 @@ function students() {
   const folder = join(root, "tests/programs");
   const names = readdirSync(folder).filter((name) => name.startsWith("right-"));
   return names.map((name) => ({ name, file: join(folder, name), ...NETWORKS[name.split(/[-.]/)[1]] }));
+}
+
+/** The program in a file. Any node may win in Raft, which a question would otherwise say. */
+export function sourceOf(file) {
+  const source = readFileSync(file, "utf8");
+  return file.includes("right-raft") ? source.replace(/\(Node\):\r?\n/, `$&    elects = "any"\n`) : source;
 }
 
 export const CASES = [...STYLES, ...students()];

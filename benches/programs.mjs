@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { output, root } from "../scripts/tools.mjs";
 import { alone, api, bestOf, table, timed } from "./measure.mjs";
-import { CASES, example } from "./program-cases.mjs";
+import { CASES, example, sourceOf } from "./program-cases.mjs";
 
 const HARNESS = join(root, "benches/peers/python/hustings.py");
 /** Wasm gets so many times the trials, so that both take about as long. */
@@ -16,8 +16,8 @@ function onCPython({ file, topology, labels = "random", trials, until = Infinity
   return messages / seconds / 1e6;
 }
 
-async function inWasm({ file, topology, labels, trials, until, elect }) {
-  const scenario = { program: readFileSync(file, "utf8"), topology, labels, until, elect };
+async function inWasm({ file, topology, labels, trials, until }) {
+  const scenario = { program: sourceOf(file), topology, labels, until };
   const more = EXPECTED_LEAD * trials;
   const before = process.cpuUsage();
   const [point] = await api.experiment(scenario, { trials: more, workers: 0 });
