@@ -184,7 +184,7 @@ pub(super) enum Op {
     MatchSequence { subject: Register, least: u8, target: Target },
     /// Spreads a sequence of `count` items over as many registers, or jumps if the subject is not one.
     MatchItems { first: Register, subject: Register, count: u8, target: Target },
-    /// Starts a loop that keeps its place in `cursor` and the next register.
+    /// Starts a loop that keeps its place in three registers, from `cursor` on.
     Begin { cursor: Register, from: Operand },
     /// Pays `cost` steps, and goes to `body` with that loop's next item, or else to `target`.
     Advance { to: Register, cursor: Register, body: Target, target: Target, cost: u32 },

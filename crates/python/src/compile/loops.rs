@@ -19,7 +19,7 @@ impl<'a> Compiler<'a> {
         if !self.is_optimising() {
             return self.iterator(iterable);
         }
-        let cursor = self.reserve(2)?;
+        let cursor = self.reserve(3)?;
         let from = match self.constant_tuple(iterable)? {
             Some(tuple) => self.part(iterable, |c| Ok(c.constant_operand(tuple)))?,
             None => self.operand(iterable)?,

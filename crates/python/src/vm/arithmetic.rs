@@ -6,6 +6,7 @@ use crate::code::{Binary, Unary};
 use crate::error::{error, overflow, raise, unsupported};
 use crate::library::{combine_counters, combine_sets};
 use crate::{ClassId, Layout, PyResult, Value};
+use smallvec::SmallVec;
 
 impl Binary {
     /// Its sign, and the name in its special methods.
@@ -168,7 +169,10 @@ impl Vm<'_> {
     ) -> PyResult {
         if let (Value::Int(a), Value::Int(b)) = (left, right) {
             return integers(op, a, b);
-        } else if let (Binary::Add, Value::Str(_), Value::Str(_)) = (op, left, right) {
+        } else if op == Binary::Add
+            && left.class() == right.class()
+            && matches!(left.class(), ClassId::STR | ClassId::TUPLE | ClassId::LIST)
+        {
             return self.concatenate(left, right, in_place);
         }
         let (sign, name) = op.names();
@@ -270,7 +274,8 @@ impl Vm<'_> {
                 Ok(result)
             }
             (Layout::Tuple, ..) if self.heap.layout(b) == Layout::Tuple => {
-                self.tuple(&[self.heap.parts(a), self.heap.parts(b)].concat())
+                let items = self.heap.parts(a).iter().chain(self.heap.parts(b));
+                self.tuple(&items.copied().collect::<SmallVec<[Value; 8]>>())
             }
             (_, Value::Str(a), Value::Str(b)) => {
                 self.string(&[&**self.heap.text(a), self.heap.text(b)].concat())

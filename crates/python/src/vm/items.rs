@@ -4,6 +4,7 @@ use super::Vm;
 use crate::class::Special;
 use crate::error::{error, overflow, raise, unsupported};
 use crate::{ClassId, Heap, Layout, PyResult, Value};
+use smallvec::SmallVec;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Range {
@@ -53,7 +54,7 @@ impl Range {
 }
 
 /// An index, counted from the end if it is negative.
-fn within(index: i64, len: i64) -> Option<u64> {
+pub(super) fn within(index: i64, len: i64) -> Option<u64> {
     let index = if index < 0 { index + len } else { index };
     (0..len).contains(&index).then_some(index as u64)
 }
@@ -277,9 +278,13 @@ impl Vm<'_> {
             self.spend_on_text(text.len())?;
             return self.string(&picked.indexes().map(|index| letters[index]).collect::<String>());
         }
-        let items: Vec<Value> =
-            picked.indexes().filter_map(|index| self.heap.nth(sequence, index)).collect();
-        if sequence.class() == ClassId::LIST { self.list(items) } else { self.tuple(&items) }
+        let items =
+            picked.indexes().map(|index| self.heap.nth(sequence, index).unwrap_or_default());
+        if sequence.class() == ClassId::LIST {
+            self.list(items.collect())
+        } else {
+            self.tuple(&items.collect::<SmallVec<[Value; 8]>>())
+        }
     }
 
     /// Sets the item or, given `Unset`, deletes it.

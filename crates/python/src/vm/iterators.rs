@@ -53,8 +53,8 @@ impl Vm<'_> {
                 };
                 self.record(ClassId::SEQUENCE_ITERATOR, &[value, start, len])
             }
-            layout @ (Layout::Dict | Layout::Set | Layout::View) => {
-                let table = if layout == Layout::View { self.heap.parts(value)[0] } else { value };
+            Layout::Dict | Layout::Set | Layout::View => {
+                let table = self.table_behind(value);
                 self.tidy(table)?;
                 self.record(
                     ClassId::TABLE_ITERATOR,
@@ -81,6 +81,11 @@ impl Vm<'_> {
                 })
             }
         }
+    }
+
+    /// The dict that a view shows. A dict or set is itself.
+    pub(super) fn table_behind(&self, value: Value) -> Value {
+        if let Value::Record(view) = value { self.heap.word(view, 0) } else { value }
     }
 
     /// An iterator over so many integers.
@@ -192,23 +197,41 @@ impl Vm<'_> {
         len: Value,
         view: Value,
     ) -> PyResult {
-        if table != Value::None && len != self.heap.table(table).len().into() {
+        let item = self.next_entry(table, &mut at, len, view.as_class())?;
+        if item.is_set() {
+            self.set_word(it, 1, at.into())?;
+        } else {
+            self.set_word(it, 0, Value::None)?;
+        }
+        Ok(item)
+    }
+
+    /// What the view shows of the first entry from `at` on, which moves past it. The table must
+    /// still have the length `len`.
+    #[inline(always)]
+    pub(super) fn next_entry(
+        &mut self,
+        table: Value,
+        at: &mut usize,
+        len: Value,
+        view: Option<ClassId>,
+    ) -> PyResult {
+        let entries = self.heap.table(table);
+        if table != Value::None && len.index() != entries.len() {
             let name = if self.heap.layout(table) == Layout::Set { "Set" } else { "dictionary" };
             let error = error!(RUNTIME_ERROR, "{name} changed size during iteration");
             return Err(error.cure("Loop over a copy: `list(...)`."));
         }
-        while let Some((key, value)) = self.heap.table(table).at(at) {
-            at += 1;
+        while let Some((key, value)) = entries.at(*at) {
+            *at += 1;
             if key.is_set() {
-                self.set_word(it, 1, at.into())?;
-                return match view.as_class() {
+                return match view {
                     Some(ClassId::VALUES) => Ok(value),
                     Some(ClassId::ITEMS) => self.tuple(&[key, value]),
                     _ => Ok(key),
                 };
             }
         }
-        self.set_word(it, 0, Value::None)?;
         Ok(DONE)
     }
 

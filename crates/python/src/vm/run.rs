@@ -2,7 +2,9 @@
 
 use super::Vm;
 use super::arithmetic::quick;
+use super::items::within;
 use super::iterators::stopped_inside_generator;
+use super::shortcuts::Cursor;
 use crate::code::{Collection, Function, Op, Operand, REGISTERS, Register};
 use crate::error::Raised;
 use crate::limits::TRACED_LINES;
@@ -30,6 +32,11 @@ impl<'a> Frame<'a> {
 
     pub(super) fn set(&self, register: Register, value: Value) {
         self.registers[usize::from(register)].set(value);
+    }
+
+    fn cursor(&self, first: Register) -> Cursor<'a> {
+        let register = |offset| &self.registers[usize::from(first.wrapping_add(offset))];
+        Cursor { source: register(0), position: register(1), len: register(2) }
     }
 
     pub(super) fn span(&self, first: Register, count: usize) -> &'a [Cell<Value>] {
@@ -304,14 +311,15 @@ impl<'a> Vm<'a> {
                 Op::Item { to, ref container, ref key } => match (read!(container), read!(key)) {
                     (Value::Record(record), Value::Int(index))
                         if record.class() == ClassId::TUPLE
-                            && (index as u64) < record.len() as u64 =>
+                            && let Some(index) = within(index, record.len() as i64) =>
                     {
                         frame.set(to, self.heap.word(record, index as usize));
                     }
-                    (list @ Value::Object(_), Value::Int(index @ 0..0x7fff_ffff))
-                        if let Some(&item) = self.heap.list(list).get(index as usize) =>
+                    (list @ Value::Object(_), Value::Int(index))
+                        if let items = self.heap.list(list)
+                            && let Some(index) = within(index, items.len() as i64) =>
                     {
-                        frame.set(to, item)
+                        frame.set(to, items[index as usize])
                     }
                     (dict @ Value::Object(object), key)
                         if self.heap.class(object.class()).layout == Layout::Dict =>
@@ -372,14 +380,11 @@ impl<'a> Vm<'a> {
                 }
                 Op::Begin { cursor, ref from } => {
                     let iterable = read!(from);
-                    let [source, position] = attempt!(self.begin(iterable));
-                    frame.set(cursor, source);
-                    frame.set(cursor.wrapping_add(1), position);
+                    attempt!(self.begin(iterable, frame.cursor(cursor)));
                 }
                 Op::Advance { to, cursor, body, target, cost } => {
                     attempt!(self.spend(cost as usize));
-                    let position = &registers[usize::from(cursor.wrapping_add(1))];
-                    match attempt!(self.advance(frame.get(cursor), position)) {
+                    match attempt!(self.advance(frame.cursor(cursor))) {
                         Value::Unset => at = target.into(),
                         item => {
                             frame.set(to, item);
