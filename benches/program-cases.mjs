@@ -19,24 +19,27 @@ const STYLES = [
 ];
 
 const threeOnes = Array.from({ length: 1000 }, (_, node) => Number([0, 200, 500].includes(node)));
-const RAFT = { topology: "complete:9", trials: 4, until: 200_000 };
-/** By the first word of a file's name. */
+const raft = (until) => ({ topology: "complete:9", trials: 4, until });
+/** By the first of these that a file's name has. */
 const NETWORKS = {
   bully: { topology: "complete:100", trials: 20 },
   echo: { topology: "hypercube:8", trials: 40 },
   floodmax: { topology: "hypercube:6", trials: 10 },
   franklin: { topology: RING, trials: 15 },
-  hs: { topology: RING, trials: 4 },
-  raft: RAFT,
-  state: { topology: RING, trials: 40 },
-  three: { topology: RING, trials: 60, labels: threeOnes.join(",") },
+  "-hs-": { topology: RING, trials: 4 },
+  "15-30": raft(20_000),
+  "3000-5000": raft(4_000_000),
+  raft: raft(200_000),
+  "state-methods": { topology: RING, trials: 40 },
+  "three-ones": { topology: RING, trials: 60, labels: threeOnes.join(",") },
 };
 
 /** The right programs among those that test the judge, which are written as students write. */
 function students() {
   const folder = join(root, "tests/programs");
   const names = readdirSync(folder).filter((name) => name.startsWith("right-"));
-  return names.map((name) => ({ name, file: join(folder, name), ...NETWORKS[name.split(/[-.]/)[1]] }));
+  const networkOf = (name) => Object.entries(NETWORKS).find(([part]) => name.includes(part))[1];
+  return names.map((name) => ({ name, file: join(folder, name), ...networkOf(name) }));
 }
 
 /** The program in a file. Any node may win in Raft, which a question would otherwise say. */
