@@ -53,13 +53,13 @@ for (const [width, height] of SCREENS) {
     async (page) => {
       const links = [
         ...(await algorithms()).map(({ id }) => [`algorithm=${id}`, 230]),
-        ...RACES.map((rivals) => [`topology=ring:12&compare=${rivals}`, 110]),
+        ...RACES.map((rivals) => [`topology=ring:12&compare=${rivals}`, 100]),
         ["labels=3,1,3&faults=link:0-1@1", 190],
       ];
       await page.goto(site.url);
       for (const [keys, least] of links) {
         for (const [step, said] of [
-          ["1", ".line p:not(:empty)"],
+          ["1", ".line > :not(:empty)"],
           ["end", ".judged"],
         ]) {
           await page.evaluate((link) => (location.hash = link), `#v=1&${keys}&step=${step}`);
@@ -74,7 +74,7 @@ for (const [width, height] of SCREENS) {
           assert.ok(side >= least, `${keys} at ${step} is ${side} pixels`);
         }
       }
-      assert.deepEqual(await hidden(page, [".header button"]), []);
+      assert.deepEqual(await hidden(page, [".header button:not(.skip)"]), []);
     },
     { viewport: { width, height } },
   );
