@@ -9,6 +9,7 @@ import { DECLARATIONS, type Entry, HANDLERS, MEMBERS } from "../../ui/editor/ref
 import { Button } from "../../ui/fields.js";
 import { classes } from "../../ui/format.js";
 import { HelpLink } from "../help/link.js";
+import { saveStubs } from "../write/stubs.js";
 import type { Player } from "./player.js";
 
 /** The source, with the lines that have just run. */
@@ -62,6 +63,7 @@ export function EditButton(): JSX.Element | null {
 
 /** Beside the editor, the source needs no second copy. */
 export function Reference(): JSX.Element {
+  const { engine } = useLab();
   const rows = (entries: Entry[], before: string): JSX.Element[] =>
     entries.map(([name, rest, meaning]) => (
       <div>
@@ -73,8 +75,15 @@ export function Reference(): JSX.Element {
     ));
   return (
     <>
-      <p class="reference-link">
+      <p class="row reference-link">
         <HelpLink page="programs">Read how to write a program, in Help</HelpLink>
+        <Button
+          class="link"
+          title="So that your own editor knows these names"
+          onClick={() => saveStubs(engine)}
+        >
+          Save the type stubs
+        </Button>
       </p>
       <dl class="reference">
         {rows(HANDLERS, "def ")}

@@ -10,6 +10,7 @@ import type { Memory, Mistake } from "../../ui/editor/index.js";
 import { Costing } from "../cost/model.js";
 import { Watching } from "../watch/model.js";
 import { Checking } from "./checking.js";
+import { saveStubs } from "./stubs.js";
 
 /** Milliseconds without typing, after which the text is loaded. */
 const PAUSE = 600;
@@ -30,6 +31,7 @@ export class Writing implements ViewModel {
   #earlierUnit: string | undefined;
   #life = new AbortController();
   #unsaved = false;
+  #hasOfferedStubs = false;
 
   constructor(private lab: Lab) {
     this.programs = lab.engine.programs();
@@ -78,7 +80,12 @@ export class Writing implements ViewModel {
   }
 
   saved(): void {
+    const { lab } = this;
     this.#unsaved = false;
+    if (lab.parent || this.#hasOfferedStubs) return;
+    this.#hasOfferedStubs = true;
+    const choices = [{ title: "Save the type stubs", choose: () => saveStubs(lab.engine) }];
+    lab.say("Working in your own editor? Keep the type stubs beside your program.", "note", { choices });
   }
 
   /** Replaces the text with a file's. */
