@@ -48,7 +48,7 @@ it("sweeps, charts and exports", async (page) => {
   }
 });
 
-it("opens the worst trial in Watch, from the table and from the chart", async (page) => {
+it("opens the worst trial from the table, and the worst ring found from the chart", async (page) => {
   await page.goto(site.url + SWEEP);
   await shows(page, OUTCOME, "Done.");
   await button(page, "worst").last().click();
@@ -68,10 +68,32 @@ it("opens the worst trial in Watch, from the table and from the chart", async (p
     throw new Error("no trial can be clicked");
   });
   await page.mouse.move(...spot);
-  await shows(page, ".tip", new RegExp(String(expected[2].max).replace(/\d{3}$/, ",?$&")));
+  await shows(page, ".tip", /^Worst found for Chang-Roberts, n = 90: 4,095 messages/);
   await page.mouse.click(...spot);
   await press(page, "Go to the end");
-  assert.equal(await count(page), expected[2].max);
+  assert.equal(await count(page), (90 * 91) / 2);
+});
+
+it("finds a program's cost in Write, plays its worst ring, and forgets it after an edit", async (page) => {
+  const program = readFileSync(join(dist, "../src/program/examples/chang_roberts.py"), "utf8");
+  await page.goto(
+    `${site.url}#v=1&view=write&sizes=2-7&topology=ring:6&program=${encodeURIComponent(program)}`,
+  );
+  await press(page, "Cost");
+  const summary = "Worst: n(n + 1)/2. Mean: nHₙ. Best: 2n − 1.";
+  await shows(page, ".cost [role=status]", summary);
+  await enter(page, "Your curve", "n^2/2");
+  await shows(page, ".cost .plot", /Your curve/);
+  await press(page, "Play the worst ring");
+  await until(async () => (await count(page)) > 0);
+  await press(page, "Go to the end");
+  assert.equal(await count(page), 21);
+  await press(page, "Cost");
+  assert.equal(await page.locator(".cost [role=status]").textContent(), summary);
+  await page.locator(".cm-content").click();
+  await page.keyboard.press("Control+End");
+  await page.keyboard.type("# changed");
+  await page.locator(".cost").waitFor({ state: "detached" });
 });
 
 it("stops, and keeps what was measured", async (page) => {

@@ -125,7 +125,7 @@ it("Check opens the smallest failing run, and passes once it is corrected", asyn
     topology: "ring:3",
   });
   await press(page, "Check");
-  await shows(page, ".findings", /Check failed\. It fails on \d nodes/);
+  await shows(page, ".findings", /Check failed\. It fails on a ring of \d nodes/);
   assert.equal((await scenario(page)).view, "write");
   assert.doesNotMatch(await page.locator(".findings").innerText(), /none/);
   await press(page, "Go to the end");

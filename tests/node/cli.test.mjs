@@ -5,7 +5,7 @@ import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { check, experiment, fromFile, run } from "../../dist/hustings.mjs";
+import { check, cost, experiment, fromFile, run } from "../../dist/hustings.mjs";
 import { root } from "../../scripts/tools.mjs";
 
 const folder = mkdtempSync(join(tmpdir(), "hustings-"));
@@ -151,4 +151,23 @@ test("test has an exit code for an autograder, whichever file comes first", () =
     assert.equal(refused, 2, line);
     assert.match(error, words);
   }
+});
+
+test("cost gives formulas, and --json gives the API's result", async () => {
+  const [status, text] = hustings("cost cr.py --sizes 2-7");
+  assert.equal(status, 0);
+  assert.match(text, /^Worst: n\(n \+ 1\)\/2, for every n from 2 to 7\nMean: nHₙ.*\nBest: 2n − 1/);
+  const found = await cost({ algorithm: "franklin" }, { sizes: [4, 5] });
+  assert.deepEqual(json("cost --algorithm franklin --sizes 4,5"), found);
+  assert.equal((await run(found.worst.points[1].link)).messages, 30);
+  const [failed, why] = hustings("cost greedy.py --sizes 3");
+  assert.deepEqual([failed, why.split(",")[0]], [1, "No election succeeded"]);
+});
+
+test("a cost search that is stopped has given what it had", async () => {
+  const stop = new AbortController();
+  let soFar;
+  const onProgress = (progress) => stop.abort((soFar = progress.cost));
+  await assert.rejects(cost({}, { signal: stop.signal, onProgress }));
+  assert.equal(soFar.worst.points[0].messages, 3);
 });

@@ -62,12 +62,15 @@ pub struct Survey {
     pub stopped_at: Option<u32>,
     /// The seed draws coins, delays or faults, which no search can cover.
     pub is_by_chance: bool,
+    /// The scenario repeats a label, which the search does not.
+    pub drops_repeats: bool,
 }
 
 /// A scenario on each size that is to be searched.
 pub struct Plan {
     scenarios: Vec<Scenario>,
     scope: Scope,
+    drops_repeats: bool,
 }
 
 impl Plan {
@@ -90,7 +93,8 @@ impl Plan {
         };
         let varies_starters = lists(&scenario.given().search.vary, Varied::Starters);
         let scope = if varies_starters { Scope::ChanceAndStarters } else { Scope::Chance };
-        Ok(Self { scenarios, scope })
+        let drops_repeats = scenario.setup().labels.repeated().is_some();
+        Ok(Self { scenarios, scope, drops_repeats })
     }
 
     /// Searches each size in turn. `survey` can be read whenever the work pauses.
@@ -98,6 +102,7 @@ impl Plan {
         let share = (SHARED_WORK / (3 * self.scenarios.len() as u64)).min(MOST_SHARE);
         let mut search = Search::new(self.scope);
         survey.borrow_mut().is_by_chance = space::draws_more(self.scenarios[0].setup());
+        survey.borrow_mut().drops_repeats = self.drops_repeats;
         let start = fuel.spent();
         for (index, scenario) in self.scenarios.iter().enumerate() {
             let fuel = fuel.part(index, self.scenarios.len());

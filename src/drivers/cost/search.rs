@@ -199,19 +199,23 @@ impl Search {
         }
         let is_too_costly = !whole.has_more(&runner, fuel);
 
+        // If no election has succeeded yet, the program is wrong. An exercise may still have an answer.
+        let is_hopeless = runner.record(Goal::Worst).is_none() && self.scope != Scope::Labels;
+        let goes_on = !is_too_costly && !is_hopeless;
+
         let is_affordable = |count: u32| {
             u64::from(count) <= effort.enumeration.runs
                 && u64::from(count).saturating_mul(work_per_run) <= effort.enumeration.work
         };
         let mut is_exact = false;
-        if !is_too_costly
+        if goes_on
             && space.count().is_some_and(is_affordable)
             && let Some(all) = enumerate(&space, &mut runner, effort.enumeration, fuel).await
         {
             sums = all;
             is_exact = true;
         }
-        if !is_too_costly && !is_exact {
+        if goes_on && !is_exact {
             let spending = Spending::of(effort.sampling, &runner, fuel);
             while spending.has_more(&runner, fuel) {
                 sums.add(runner.run(&space.random(&mut random), fuel).await);

@@ -25,6 +25,9 @@ const MOST_CRASHED: u32 = 4096;
 const MOST_CUT: u64 = 1 << 16;
 /// With more series, their worst cases would crowd the chart.
 const MOST_SERIES_SEARCHED: usize = 3;
+/// A search makes at least so many runs. Who asks for fewer trials gets it only if runs are quick.
+const SEARCH_RUNS: u64 = 16;
+const QUICK_RUN: f64 = 10_000.0;
 
 /// What fills in for the keys that a scenario does not give.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -269,7 +272,8 @@ impl Sweep {
             _ => Extra::None,
         };
         let mut point = Point::new(scenario, x, self.trials, extra)?;
-        point.wants_search = self.searches && can_search(&point.scenario);
+        let is_in_proportion = point.planned >= SEARCH_RUNS || point.work_per_trial() <= QUICK_RUN;
+        point.wants_search = self.searches && is_in_proportion && can_search(&point.scenario);
         Ok(point)
     }
 

@@ -145,6 +145,9 @@ impl Cost {
             notes
                 .push(format!("Some elections failed, first on {nodes} nodes. They are left out."));
         }
+        if survey.drops_repeats {
+            notes.push("The search uses the labels 1 to n, so no label repeats.".into());
+        }
         if survey.is_by_chance && !worst.points.is_empty() {
             notes.push("The runs depend on chance too. A rare run may take more messages.".into());
         }
@@ -188,7 +191,9 @@ fn mean(survey: &Survey) -> CostCase {
 pub fn estimate(Growth { class, constant }: Growth) -> String {
     let decimals = (1.0 - libm::log10(constant).floor()).max(0.0) as usize;
     let number = format!("{constant:.decimals$}");
-    fit::times(number.strip_suffix(".0").unwrap_or(&number), class.term)
+    let is_whole = decimals == 0;
+    let number = if is_whole { &number } else { number.trim_end_matches('0').trim_end_matches('.') };
+    fit::times(number, class.term)
 }
 
 impl CostCase {
