@@ -192,7 +192,8 @@ pub fn estimate(Growth { class, constant }: Growth) -> String {
     let decimals = (1.0 - libm::log10(constant).floor()).max(0.0) as usize;
     let number = format!("{constant:.decimals$}");
     let is_whole = decimals == 0;
-    let number = if is_whole { &number } else { number.trim_end_matches('0').trim_end_matches('.') };
+    let number =
+        if is_whole { &number } else { number.trim_end_matches('0').trim_end_matches('.') };
     fit::times(number, class.term)
 }
 

@@ -64,8 +64,9 @@ impl Axis {
             (0..self.names.len()).map(|at| at as f64).collect()
         } else if self.log {
             let Range { start, end } = self.placed_range();
-            let multiples: &[f64] =
-                if 3.0 * (end - start) <= most as f64 { &[1.0, 2.0, 5.0] } else { &[1.0] };
+            // Under two decades may hold only one power of ten, which gives no scale.
+            let has_room = 3.0 * (end - start) <= most as f64 || end - start < 2.0;
+            let multiples: &[f64] = if has_room { &[1.0, 2.0, 5.0] } else { &[1.0] };
             let powers = (start.floor() as i32..=end as i32)
                 .step_by(((end - start) as usize / most.max(1)) + 1);
             powers

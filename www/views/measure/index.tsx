@@ -141,6 +141,7 @@ function SweepChart({ measuring }: { measuring: Measuring }): JSX.Element {
 function Results({ measuring, sweep }: { measuring: Measuring; sweep: Sweep }): JSX.Element {
   const lab = useLab();
   const { display } = measuring;
+  const hasWhiskers = ["messages", "time", "bits"].includes(display.chart ?? "messages");
   const [table, notable] = useMemo(
     () => [sweep.experiment.table(), sweep.experiment.notableTrials(display)] as const,
     [sweep, sweep.tableVersion.value, lab.keys],
@@ -163,9 +164,12 @@ function Results({ measuring, sweep }: { measuring: Measuring; sweep: Sweep }): 
     <div class="results">
       <p class="hint">
         {/^-?\d/.test(sweep.keys.labels ?? "") && "Each trial draws its own labels. "}
-        Thick bars are 95% <Term word="confidence intervals" /> of the mean. Thin bars reach the fewest and
-        the most in any <Term word="trial" />. Click an end, or a mark of the best or the worst case, to watch
-        that run.
+        {hasWhiskers && (
+          <>
+            Thick bars are 95% <Term word="confidence intervals" /> of the mean, and thin bars span all the{" "}
+            <Term word="trial">trials</Term>. Click the end of one, or a red or green mark, to watch that run.
+          </>
+        )}
       </p>
       <div class="row">
         <h3>Results</h3>
