@@ -31,7 +31,7 @@ export function settingsInForce(lab: Lab): Setting[] {
 /** With `only`, it lists just those keys, even where there is no toolbar. */
 export function InForce({ only }: { only?: string[] }): JSX.Element | null {
   const lab = useLab();
-  const all = only || lab.shows("settings") ? settingsInForce(lab) : [];
+  const all = lab.isOpen && (only || lab.shows("settings")) ? settingsInForce(lab) : [];
   const settings = all.filter(({ key }) => only?.includes(key) ?? true);
   if (settings.length === 0) return null;
   const entry = (words: JSX.Element | string, name: string, remove: () => void): JSX.Element => (
