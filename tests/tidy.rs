@@ -14,8 +14,8 @@ const LAYERS: [(&str, &str); 4] = [
     ("engine", "ids rng < network < config < node spec < check < sim transitions < algorithm"),
     (
         "drivers",
-        "estimate labellings pieces task trouble < run < digest experiment explorer survivors < judge < wording \
-         < testing < playback exercise",
+        "estimate general labellings pieces task trouble < run < cost digest experiment explorer survivors < judge \
+         < wording < testing < playback exercise",
     ),
     ("view", "glossary < prose < draw narration < layout < scene charts < pages"),
 ];

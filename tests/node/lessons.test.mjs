@@ -1,4 +1,4 @@
-// Runs every figure of every lesson, and checks every number in its text. docs/lessons.md has the rules.
+// Runs every figure of every lesson, and checks every number in its text. docs/contributing.md has the rules.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { build } from "esbuild";

@@ -4,8 +4,7 @@
 //! the new scenario up to now gives the same past.
 
 use super::readings;
-use super::request::{Action, Question};
-use super::session::{Answer, misuse};
+use super::request::{Action, Answer, Question, misuse};
 use crate::Scenario;
 use crate::drivers::estimate::check_run;
 use crate::drivers::judge::WORK_PER_RUN;

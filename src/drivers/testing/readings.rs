@@ -1,7 +1,6 @@
 //! What a test can read of a network and of its nodes.
 
-use super::request::{NodeQuestion, Question};
-use super::session::{Answer, misuse};
+use super::request::{Answer, NodeQuestion, Question, misuse};
 use crate::engine::network::ports::Ports;
 use crate::engine::network::wiring::{AnyWiring, Wiring};
 use crate::engine::{Belief, Fields, Label, NodeId, Role, Run, Tick};

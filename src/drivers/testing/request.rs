@@ -3,6 +3,9 @@
 use crate::scenario::Pairs;
 use hustings_python::Data;
 
+/// A value for the test, or the reason why the test must end here.
+pub type Answer = Result<Data, String>;
+
 pub enum Request {
     Run(Pairs),
     Start(Pairs),
@@ -135,4 +138,8 @@ fn action(name: &str) -> Option<Action> {
         "elect" => Action::Elect,
         _ => return None,
     })
+}
+
+pub fn misuse() -> String {
+    "hustings.testing was given something that it cannot use.".into()
 }

@@ -4,8 +4,8 @@
 //! logged. When a request outlasts the slice, the function is abandoned and the request is finished
 //! slice by slice. The function then starts again, and gets its earlier answers from the log.
 
-use super::request::Request;
-use super::session::{Answer, Session};
+use super::request::{Answer, Request};
+use super::session::Session;
 use super::subject::Subject;
 use super::suite::{ASK, NOTE, Suite, Test};
 use crate::Scenario;

@@ -1,7 +1,7 @@
 //! Answers the requests of one test, within its limits.
 
 use super::network::Network;
-use super::request::{Question, Request};
+use super::request::{Answer, Question, Request, misuse};
 use super::subject::{Case, Subject};
 use super::too_much_work;
 use crate::Scenario;
@@ -21,9 +21,6 @@ const KEPT_BYTES: usize = 64 << 20;
 /// What it costs to read a run's keys, and to load a program.
 const CASE_WORK: u64 = 5000;
 const LOAD_WORK: u64 = 100_000;
-
-/// A value for the test, or the reason why the test must end here.
-pub type Answer = Result<Data, String>;
 
 pub struct Session {
     subject: Rc<Subject>,
@@ -165,8 +162,4 @@ impl Session {
         self.checks.push(Checked { found, is_own });
         Ok(Data::Tuple(vec![number, holds, reason]))
     }
-}
-
-pub fn misuse() -> String {
-    "hustings.testing was given something that it cannot use.".into()
 }

@@ -111,7 +111,8 @@ impl Finder {
     fn operand(&mut self, operand: &Expr) {
         match operand {
             Expr::Compare(_) | Expr::BoolOp(_) => return self.condition(operand),
-            Expr::Name(_) => {}
+            // The variables in these say it all.
+            Expr::Name(_) | Expr::List(_) | Expr::Tuple(_) | Expr::Set(_) => {}
             _ if operand.is_literal_expr() => return,
             _ => self.note(operand),
         }

@@ -213,10 +213,11 @@ class A(Node):
         elif hops == self.n: self.draw()
         elif (round, id) == (self.round, self.id): self.send(NEXT, (round, id, hops + 1, False))
 ";
-    for question in ["algorithm=itai-rodeh", "elect=any&without=label"] {
-        assert_right(question, itai_rodeh);
-        assert!(assert_wrong(question, example("chang-roberts")).contains("same label"));
-    }
+    // A question on an anonymous algorithm only makes the labels useless.
+    assert_right("algorithm=itai-rodeh", itai_rodeh);
+    assert!(assert_wrong("algorithm=itai-rodeh", example("chang-roberts")).contains("same label"));
+    assert_right("without=label", &itai_rodeh.replace("print(self.label); ", ""));
+    assert!(assert_wrong("without=label", itai_rodeh).contains("may not use `self.label`"));
 }
 
 #[test]
