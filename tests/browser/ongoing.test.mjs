@@ -157,7 +157,7 @@ it("measures split votes as the API does", async (page) => {
   const link = `${RAFT}&view=measure&sweep=timeout&values=50,150&trials=200&chart=splits`;
   await page.goto(site.url + link);
   await shows(page, OUTCOME, /Done/);
-  await shows(page, ".measure .typeset", /Ongaro/);
+  await shows(page, ".measure .plot", /Ongaro/);
   const results = await exported(page, site.folder);
   assert.deepEqual(results, await experiment(link, { workers: 0 }));
   assert.ok(results[0].splitVotes.share > results[1].splitVotes.share);
