@@ -12,6 +12,7 @@ const SYMBOLS: [&str; 7] = ["hₙ", "h_n", "h(n)", "hn", "n", "m", "links"];
 
 #[derive(Debug, Clone)]
 pub struct OwnFormula {
+    #[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only a chart shows it"))]
     pub text: String,
     formula: Formula,
 }
