@@ -1,11 +1,12 @@
 //! From keys with text to typed keys. No other module reads a key's text.
 
 use super::choices::{Elect, ExerciseKind, View};
+use super::misfit::Misfit;
 use super::network::Network;
 use super::parse::refusal::Refusal;
 use super::parse::{algorithm, faults, labels, lists, nodes, text, topology};
 use super::parts::Keys;
-use super::resolve::{Misfit, not_for, resolve};
+use super::resolve::{not_for, resolve};
 use super::run_keys::{RunKeys, Setting};
 use super::value::Value;
 use super::{Pairs, Position, Scenario, VERSION, keys};

@@ -13,6 +13,7 @@ pub mod files;
 mod format;
 mod given;
 pub mod keys;
+mod misfit;
 mod model;
 #[cfg(feature = "web")]
 mod names;

@@ -1,8 +1,8 @@
 //! The keys that state a program's model: what it may use, its ports, and whether it is judged.
 
 use super::choices::{Elect, Feature, PortOrder};
+use super::misfit::{Resolved, misfit};
 use super::parts::{Keys, lists};
-use super::resolve::{Resolved, misfit};
 use super::run_keys::RunKeys;
 use crate::engine::{Config, Family, Without};
 use crate::text::grouped;

@@ -4,6 +4,7 @@
 use super::DEFAULT_LIMIT;
 use super::choices::Elect;
 use super::given::{GivenDelay, GivenFault, SlowLink, Until};
+use super::misfit::{Misfit, Resolved, misfit};
 use super::model;
 use super::network::Network;
 use super::nodes::{MAX_CUT, Nodes};
@@ -13,32 +14,8 @@ use super::parts::Keys;
 use super::run_keys::{RunKeys, Setting};
 use crate::algorithms::catalogue;
 use crate::engine::*;
+use crate::program;
 use crate::text::{counted, grouped, listed};
-use crate::{Error, program};
-
-/// A key that does not fit the others.
-pub struct Misfit {
-    pub key: &'static str,
-    /// What to change, in lower case and without a full stop.
-    pub cure: String,
-}
-
-impl Misfit {
-    /// The error, which quotes the key's value if it has one.
-    pub fn quoting(self, value: Option<&str>) -> Error {
-        let Self { key, cure } = self;
-        match value {
-            Some(value) => Error::value(key, value.trim(), &format!("{cure}.")),
-            None => Error::new(key, format!("{key}: {cure}.")),
-        }
-    }
-}
-
-pub(super) type Resolved<T> = Result<T, Misfit>;
-
-pub(super) fn misfit<T>(key: &'static str, cure: impl Into<String>) -> Resolved<T> {
-    Err(Misfit { key, cure: cure.into() })
-}
 
 fn blame<T>(key: &'static str, read: Read<T>) -> Resolved<T> {
     read.or_else(|cure| misfit(key, cure))

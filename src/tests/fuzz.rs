@@ -84,7 +84,7 @@ fn check_verdict(scenario: &Scenario, report: &Report) {
     let instance = scenario.instance();
     assert_eq!(report.ok, report.problems.is_empty());
     assert!(report.messages <= setup.limit);
-    if !report.ok {
+    if !report.ok || setup.guarantee().is_none() {
         return;
     }
     // The leader of an older term may not have heard that it has been replaced.

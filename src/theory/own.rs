@@ -37,6 +37,11 @@ impl OwnFormula {
 
     /// Several, with commas, semicolons or new lines between them. Each may begin like `y =`.
     pub fn read_all(text: &str) -> Result<Vec<Self>, String> {
+        if text.match_indices(',').any(|(at, _)| may_be_decimal(text, at)) {
+            return Err(
+                "write a decimal with a point, like 0.58, and put ; between formulas".into()
+            );
+        }
         let mut formulas = Vec::new();
         let mut start = 0;
         let ends = text.match_indices([',', ';', '\n']).map(|(at, _)| at);
@@ -66,6 +71,13 @@ impl OwnFormula {
     }
 }
 
+/// Whether the comma at `at` stands between digits, but does not group thousands.
+fn may_be_decimal(text: &str, at: usize) -> bool {
+    let whole = text[..at].rsplit(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+    let is_between = !whole.is_empty() && text[at + 1..].starts_with(|c: char| c.is_ascii_digit());
+    is_between && (whole == "0" || !is_in_a_number(text, at))
+}
+
 /// Whether the character at `at` is a comma between digits, as in `1,000`.
 fn is_in_a_number(text: &str, at: usize) -> bool {
     let digits = text[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
@@ -84,7 +96,16 @@ mod tests {
         };
         assert_eq!(values("n^2, 2n - 1; m\n1,000"), Ok(vec![16.0, 7.0, 6.0, 1000.0]));
         assert_eq!(values("f(n) = n*log2(n);; 3n hn,"), Ok(vec![8.0, 25.0]));
-        for bad in ["o(n)", "n +", "n < 3", "y =", "n,n,n,n,n,n,n", &"(".repeat(100_000)] {
+        for bad in [
+            "n + 0,58n",
+            "0,577n",
+            "o(n)",
+            "n +",
+            "n < 3",
+            "y =",
+            "n,n,n,n,n,n,n",
+            &"(".repeat(100_000),
+        ] {
             assert!(values(bad).is_err(), "{bad}");
         }
     }

@@ -119,7 +119,7 @@ test("bad input exits with 2, and says what to correct", () => {
 });
 
 test("help lists the commands, and each one's options", () => {
-  assert.match(hustings("--help")[1], /run .*\n +measure .*\n +break /);
+  assert.match(hustings("--help")[1], /run .*\n +measure .*\n +cost .*\n +break .*\n +check .*\n +test /);
   assert.match(hustings("help measure")[1], /--sizes/);
 });
 

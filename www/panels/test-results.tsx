@@ -85,7 +85,7 @@ export function TestResults({ keys, answer, play, ...props }: TestResultsProps):
           </>
         )}
         <p role="status" data-ok={report?.ok}>
-          {report && summary(report)}
+          {report && summary(report, keys.withheld === "true")}
           {refusal && <WithCode text={refusal} />}
         </p>
       </div>
@@ -95,9 +95,10 @@ export function TestResults({ keys, answer, play, ...props }: TestResultsProps):
   );
 }
 
-function summary({ tests, score, outOf }: TestReport): string {
+function summary({ tests, score, outOf }: TestReport, hasMore: boolean): string {
   const passed = tests.filter(({ ok }) => ok).length;
-  return `Passed ${passed} of ${tests.length}. Points: ${shown(score)}/${shown(outOf)}.`;
+  const rest = hasMore ? "Hidden tests count too." : `Points: ${shown(score)}/${shown(outOf)}.`;
+  return `Passed ${passed} of ${tests.length}. ${rest}`;
 }
 
 interface TestListProps extends Pick<TestResultsProps, "play"> {

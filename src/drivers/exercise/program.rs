@@ -109,8 +109,12 @@ pub fn rules(question: &Scenario) -> Result<Vec<String>> {
     let is_judged = demands.elect != Some(Elect::Unjudged);
     let leaders = setup.guarantee().leaders;
     let run = &question.given().run;
-    add(is_judged && leaders == 1, winner(demands.elect, has_terms));
-    add(is_judged && leaders > 1, &winners(demands.elect, leaders));
+    // With `elect=any`, the tests may well say who wins.
+    let is_left_to_tests =
+        tested::has_tests(question) && demands.elect == Some(Elect::Any) && !has_terms;
+    let names_winners = is_judged && !is_left_to_tests;
+    add(names_winners && leaders == 1, winner(demands.elect, has_terms));
+    add(names_winners && leaders > 1, &winners(demands.elect, leaders));
     add(setup.announce, "Every other node must name the leader, with lose(leader=…).");
     add(is_judged, &networks_and_labels(question, &demands));
     add(demands.hides_labels(), "The nodes are anonymous: they have no self.label.");

@@ -67,6 +67,13 @@ pub(super) async fn mark(question: &Scenario, source: &str, fuel: &Fuel) -> Find
         Ok(report) => report,
         Err(error) => return Finding::faulty_question(&error, None),
     };
+    // A mistake in a test must cost the student nothing.
+    if let Some(test) = report.tests.iter().find(|test| test.faulty) {
+        let which =
+            if test.hidden { "a hidden test".into() } else { format!("“{}”", test.title) };
+        let reason = format!("The question itself has a mistake, in {which}.");
+        return Finding { tests: report.tests, ..Finding::new(Standing::Open, reason, None) };
+    }
     let share = report.score / report.out_of;
     let standing = if report.ok {
         Standing::Right

@@ -57,6 +57,9 @@ pub struct TestResult {
     pub hidden: bool,
     /// Whether it passed.
     pub ok: bool,
+    /// It failed by a mistake in the test itself, such as a misspelt name or key.
+    #[serde(default)]
+    pub faulty: bool,
     /// All its points if it passed, and otherwise 0.
     pub score: f64,
     /// Its points.
@@ -99,7 +102,7 @@ pub async fn tested(scenario: &Scenario, answer: Option<&str>, fuel: &Fuel) -> R
         for (test, mut result) in suite.tests.iter().zip(suite.results()) {
             let fuel = fuel.part(tests.len(), count);
             let ending = run_test(suite, test, &subject, work_left.min(TEST_WORK), &fuel).await;
-            let Ending { value, replay, work } = ending;
+            let Ending { value, is_faulty, replay, work } = ending;
             work_left = work_left.saturating_sub(work);
             match value {
                 Ok(Data::None) => {
@@ -107,8 +110,12 @@ pub async fn tested(scenario: &Scenario, answer: Option<&str>, fuel: &Fuel) -> R
                     result.score = result.out_of;
                 }
                 // Otherwise `return net.ok` would always pass.
-                Ok(_) => result.message = "This test returns a value. Use `assert` instead.".into(),
+                Ok(_) => {
+                    result.faulty = true;
+                    result.message = "This test returns a value. Use `assert` instead.".into();
+                }
                 Err(message) => {
+                    result.faulty = is_faulty;
                     result.message = message;
                     result.replay = replay.and_then(|run| run.to_link().ok());
                 }

@@ -22,9 +22,14 @@ const SLICE_PER_STEP: u64 = 4;
 const LONGEST_VALUE: usize = 200;
 const LONGEST_OUTPUT: usize = 1000;
 
+/// The exceptions that no program can cause: a wrong variable, or attribute of the library's classes.
+const WRONG_NAMES: [&str; 2] = ["NameError", "AttributeError: '_"];
+
 pub struct Ending {
     /// What the function returned, or why it failed.
     pub value: Result<Data, String>,
+    /// It failed by a mistake in the test, and not in the program.
+    pub is_faulty: bool,
     pub replay: Option<Scenario>,
     pub work: u64,
 }
@@ -47,6 +52,7 @@ struct Runner<'a> {
     /// The values in the latest assertion, by their numbers.
     notes: Vec<(usize, Value)>,
     printed: String,
+    has_wrong_name: bool,
     seed: u32,
     random: Random,
 }
@@ -67,6 +73,7 @@ pub async fn run_test(
         slice: 0,
         notes: Vec::new(),
         printed: String::new(),
+        has_wrong_name: false,
         seed: subject.seed(),
         random: Random::new(subject.seed(), Stream::Trials),
     };
@@ -81,7 +88,8 @@ pub async fn run_test(
         match runner.state.take().expect("an attempt leaves a state") {
             State::Ready(session) => {
                 let work = session.work + steps;
-                return Ending { value, replay: session.replay(), work };
+                let is_faulty = runner.has_wrong_name || session.has_bad_keys;
+                return Ending { value, is_faulty, replay: session.replay(), work };
             }
             State::Waiting(mut task) => {
                 while !task.advance(SLICE) {
@@ -119,6 +127,7 @@ impl Runner<'_> {
         if let Some(Err(why)) = self.log.last() {
             return Err(format!("{}{why}", self.place(failure.line)));
         }
+        self.has_wrong_name = WRONG_NAMES.iter().any(|start| failure.message.starts_with(start));
         // A failed call frees nothing, so the noted values are still in the heap.
         let values = Vec::from_iter(self.notes.iter().map(|&(_, value)| value));
         let mut lines = self.explain(&failure, &heap.show(&values, LONGEST_VALUE));

@@ -22,6 +22,9 @@ const KEPT_BYTES: usize = 64 << 20;
 const CASE_WORK: u64 = 5000;
 const LOAD_WORK: u64 = 100_000;
 
+/// Whether these are refused depends on what the program declares.
+const KEYS_THAT_NEED_THE_PROGRAM: [&str; 4] = ["program", "elections", "k", "coins"];
+
 pub struct Session {
     subject: Rc<Subject>,
     networks: Vec<Network>,
@@ -30,6 +33,8 @@ pub struct Session {
     shown: Shown,
     /// Why the run or the check that the test has just read is wrong, if it is.
     pub reason: Option<String>,
+    /// The test has given keys that no program could be run with.
+    pub has_bad_keys: bool,
     pub work: u64,
     allowed: u64,
 }
@@ -53,6 +58,7 @@ impl Session {
             checks: Vec::new(),
             shown: Shown::Nothing,
             reason: None,
+            has_bad_keys: false,
             work: 0,
             allowed,
         }
@@ -131,12 +137,15 @@ impl Session {
         }
     }
 
-    async fn case(&self, keys: &Pairs, fuel: &Fuel) -> Result<Case, String> {
+    async fn case(&mut self, keys: &Pairs, fuel: &Fuel) -> Result<Case, String> {
         if self.networks.len() + self.checks.len() == MOST_RUNS {
             let most = grouped(MOST_RUNS as u64);
             return Err(format!("A test may make at most {most} runs."));
         }
-        let case = self.subject.case(keys).map_err(|error| error.message)?;
+        let case = self.subject.case(keys).map_err(|error| {
+            self.has_bad_keys = !KEYS_THAT_NEED_THE_PROGRAM.contains(&error.key.as_str());
+            error.message
+        })?;
         let is_loaded = case.scenario.setup().spec().is_program()
             && !self.subject.has_algorithm_of(&case.scenario);
         fuel.spend(if is_loaded { LOAD_WORK } else { CASE_WORK }).await;

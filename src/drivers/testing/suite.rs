@@ -49,12 +49,14 @@ pub struct Test {
 impl Suite {
     /// `key` is `tests` or `hidden`.
     pub fn load(key: &str, source: &str) -> Result<Self> {
+        let is_hidden = key == "hidden";
+        let tests = if is_hidden { "hidden tests" } else { "tests" };
         let refusal = |failure: Failure| Error {
             line: Some(failure.line),
-            ..Error::new(key, format!("Line {} of the tests: {failure}", failure.line))
+            ..Error::new(key, format!("Line {} of the {tests}: {failure}", failure.line))
         };
         let suite = Self::read(source).map_err(refusal)?;
-        Ok(Self { is_hidden: key == "hidden", ..suite })
+        Ok(Self { is_hidden, ..suite })
     }
 
     /// Source that has been written round a user's expression.
@@ -78,6 +80,7 @@ impl Suite {
             title: self.title(&test.name),
             hidden: self.is_hidden,
             ok: false,
+            faulty: false,
             score: 0.0,
             out_of: test.points,
             message: String::new(),

@@ -143,6 +143,24 @@ fn nothing_passes_in_silence() {
 }
 
 #[test]
+fn a_mistake_in_a_test_is_told_from_one_in_the_program() {
+    for (body, is_faulty) in [
+        ("assert nett.ok", true),
+        ("assert run().mesages", true),
+        ("run(topolgy='ring:3')", true),
+        ("return run().ok", true),
+        ("assert run().leader.label", false),
+        ("run().node(1).fields['parent']", false),
+        ("run(elections='P1@5')", false),
+        ("assert run().ok", false),
+    ] {
+        let scenario = with_test("class A(Node): pass", "exercise=program", body);
+        let marked = crate::drivers::exercise::mark(&scenario, "class A(Node): pass").unwrap();
+        assert_eq!((marked.tests[0].faulty, marked.incomplete), (is_faulty, is_faulty), "{body}");
+    }
+}
+
+#[test]
 fn a_test_that_asks_too_much_meets_a_counted_limit() {
     for (body, words) in [
         ("while True: pass", "Step limit"),

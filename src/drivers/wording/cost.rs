@@ -210,6 +210,14 @@ impl CostCase {
             _ if fit::can_tell_growth(samples) => "no usual growth fits".into(),
             _ => "too few sizes to tell".into(),
         };
+        let mut seen = sizes(&Vec::from_iter(points.iter().map(|point| point.n)));
+        // An estimate leaves out lower terms, so it does not hold for every n.
+        if formula.is_none()
+            && estimate.is_some()
+            && let Some(last) = points.last()
+        {
+            seen = format!("as n grows, tried up to {}", grouped(last.n.into()));
+        }
         Self {
             title: title.into(),
             growth: growth.map(|growth| growth.class.name.into()),
@@ -217,7 +225,7 @@ impl CostCase {
             formula,
             estimate,
             answer,
-            seen: sizes(&Vec::from_iter(points.iter().map(|point| point.n))),
+            seen,
             points,
         }
     }

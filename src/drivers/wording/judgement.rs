@@ -68,8 +68,8 @@ impl Check {
             });
             if let Some(PartlyInformed { nodes, unaware }) = tried.partly_informed {
                 summary += &format!(
-                    " Only some nodes name the leader: on {nodes} nodes, {unaware} never did. If \
-                     every node must know, check again with `announce=true`."
+                    " Only some nodes name the leader: in one run, {unaware} of the {nodes} nodes \
+                     never did. The setting `announce` demands that all do."
                 );
             }
             return Self {

@@ -8,7 +8,7 @@ use crate::tests::support::scenario;
 fn a_question_that_is_unfair_or_pointless_is_refused() {
     for (link, words) in [
         ("exercise=survivors", "no phases"),
-        ("exercise=worst&algorithm=hirschberg-sinclair&topology=ring:9", "8 nodes"),
+        ("exercise=worst&algorithm=hirschberg-sinclair&topology=ring:65", "64 nodes"),
         ("exercise=count&algorithm=itai-rodeh&range=1", "never ends"),
         ("exercise=break&topology=ring:3&allow=delays,fifo,labels,starters", "No failing run"),
         ("exercise=program&bound=n&topology=graph:0-1,1-2,0-2", "may have no answer"),

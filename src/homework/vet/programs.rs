@@ -23,6 +23,10 @@ pub async fn try_out(question: &Scenario, solution: Option<&str>, fuel: &Fuel) -
             "This question is already solved: the text that students start from gets the mark. Take the solution out of it.",
         );
     }
+    if let Some(test) = start.iter().flat_map(|mark| &mark.tests).find(|test| test.faulty) {
+        let kind = if test.hidden { "hidden test" } else { "test" };
+        return refusal(format!("The {kind} `{}` has a mistake. {}", test.name, test.message));
+    }
     let mut caveats = Vec::new();
     let mut found = Vetting::default();
     match solution {

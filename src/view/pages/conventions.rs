@@ -90,15 +90,21 @@ fn networks(base: &Scenario, sweep: &Sweep) -> String {
     }
 }
 
+fn direction(setup: &Setup) -> &'static str {
+    match setup.spec() {
+        _ if setup.is_one_way() => "clockwise",
+        // Port 0 leads clockwise only on a ring with a sense of direction.
+        spec if spec.is_program() => "both ways",
+        spec => spec.direction,
+    }
+}
+
 /// `swept` names the setting that changes along the chart's axis, if any does.
 fn clauses(scenario: &Scenario, swept: Option<Swept>, name: Name) -> Vec<String> {
     let setup = scenario.setup();
     let mut clauses = vec![
         winners(setup, swept),
-        format!(
-            "messages go {}",
-            if setup.is_one_way() { "clockwise" } else { setup.spec().direction }
-        ),
+        format!("messages go {}", direction(setup)),
         starters(setup, swept, name),
         if swept == Some(Swept::Delay) {
             "every message takes as long as the axis shows".into()

@@ -37,7 +37,8 @@ export function Network({ changeable }: { changeable?: string[] }): JSX.Element 
   const lab = useLab();
   const player = useWatching().player.value;
   if (!player) return null;
-  const isListed = /\d/.test(lab.keys.labels ?? "") && lab.form.nodes <= MOST_LISTED;
+  const isAnonymous = lab.list("without").includes("label");
+  const isListed = !isAnonymous && /\d/.test(lab.keys.labels ?? "") && lab.form.nodes <= MOST_LISTED;
   const isRing = lab.form.network.startsWith("ring");
   return (
     <div class="network">

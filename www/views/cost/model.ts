@@ -19,7 +19,11 @@ export class Costing implements Model {
   #identity = computed(() => {
     const { lab } = this;
     if (!lab.isOpen || lab.view !== "write" || lab.place.draft) return "";
-    const general = only(lab.ownKeys, (key) => !CHOSEN_BY_SEARCH.includes(key));
+    // It also tries rings of every size.
+    const isChosen = (key: string): boolean =>
+      CHOSEN_BY_SEARCH.includes(key) ||
+      (key === "topology" && (lab.ownKeys.topology ?? "").startsWith("ring:"));
+    const general = only(lab.ownKeys, (key) => !isChosen(key));
     return lab.identity(["sizes", "vary"], general);
   });
   #searched = "";

@@ -42,6 +42,9 @@ function Question({ at, prompt, rows }: { at: number; prompt?: string; rows: Row
         </Button>
       </div>
       {isOpen && prompt && <h3>{prompt}</h3>}
+      {isOpen && /\{P/i.test(prompt ?? "") && (
+        <p class="hint">Each student has their own name for a node in braces. Replay shows their labels.</p>
+      )}
       {isOpen &&
         answers.map(({ row, mark }) => {
           const student = row.student || row.name || row.source;

@@ -104,7 +104,7 @@ export function Controls(): JSX.Element {
   return (
     <>
       <div class="section controls">
-        <h3>The experiment</h3>
+        <h2>The experiment</h2>
         <div class="form">
           <Menu
             title="Sweep"
@@ -118,7 +118,7 @@ export function Controls(): JSX.Element {
         </div>
       </div>
       <div class="section controls">
-        <h3>The chart</h3>
+        <h2>The chart</h2>
         <div class="form">
           {menu("Chart", "chart", fitting(CHARTS, chart), chart)}
           {showsEveryPoint

@@ -172,7 +172,7 @@ function Results({ measuring, sweep }: { measuring: Measuring; sweep: Sweep }): 
         )}
       </p>
       <div class="row">
-        <h3>Results</h3>
+        <h2>Results</h2>
         <Exports measuring={measuring} sweep={sweep} />
       </div>
       <Table data={table} name="Results" extra={{ head: "watch", cell }} />

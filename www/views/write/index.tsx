@@ -1,13 +1,13 @@
 // Write: a Python program beside the network that runs it.
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Report } from "../../../build/bindings.js";
 import { InForce } from "../../panels/in-force.js";
 import { Lead } from "../../panels/introduction.js";
 import { useLab } from "../../ui/context.js";
 import { Editor, type Mistake, WithCode } from "../../ui/editor/index.js";
 import { Button, Select } from "../../ui/fields.js";
-import { classes, grouped } from "../../ui/format.js";
+import { classes } from "../../ui/format.js";
 import { MemoryQuestion } from "../../ui/memory.js";
 import { CostButton, CostCardOr } from "../cost/card.js";
 import type { View } from "../view.js";
@@ -193,9 +193,11 @@ function Findings({ report, marked = "" }: { report: Report | undefined; marked?
   const isBuiltIn = writing.program.value === undefined;
   const found = writing.isRunning.value || isBuiltIn ? task.result.value : undefined;
   const stale = writing.refusal && lab.keys.program;
-  const largest = found?.verdict === "holds" ? found.sizes.slice(-3) : [];
+  const own = useRef<HTMLDivElement>(null);
+  // On a phone the verdict may be below the screen.
+  useLayoutEffect(() => void (found && own.current?.scrollIntoView({ block: "nearest" })), [found]);
   return (
-    <div class="findings" data-verdict={found?.verdict}>
+    <div ref={own} class="findings" data-verdict={found?.verdict}>
       {task.isRunning && (
         <div class="row">
           Checking…
@@ -221,15 +223,6 @@ function Findings({ report, marked = "" }: { report: Report | undefined; marked?
                 <li>{sentence}</li>
               ))}
             </ul>
-            {largest.length > 0 && (
-              <p class="hint">
-                The most messages seen:{" "}
-                {largest
-                  .map(({ nodes, mostMessages }) => `${grouped(mostMessages)} on ${nodes} nodes`)
-                  .join(", ")}
-                .
-              </p>
-            )}
           </>
         )}
       </div>

@@ -37,7 +37,7 @@ fn it_offers_announce_where_only_some_nodes_name_the_leader() {
     );
     let found = judged(&one_told, "");
     assert!(found.verdict == Outcome::Holds && found.offers_announce, "{}", found.summary);
-    assert!(found.summary.contains("on 3 nodes, 1 never did"), "{}", found.summary);
+    assert!(found.summary.contains("1 of the 3 nodes never did"), "{}", found.summary);
     assert_eq!(judged(&one_told, "announce=true").problems[0].kind, "uninformed");
     assert!(!judged(EXAMPLES[0].source, "").offers_announce);
 }
