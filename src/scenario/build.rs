@@ -131,7 +131,8 @@ pub fn build(pairs: Pairs, fixed: Option<&Arc<Algorithm>>) -> Result<Scenario> {
 }
 
 fn lesson_name(text: &str) -> text::Read<String> {
-    let words = text.trim_end_matches(".md").split([' ', '-', '_']);
+    // A link would take a percent sign for one more layer of encoding.
+    let words = text.trim_end_matches(".md").split([' ', '-', '_', '%']);
     let name = joined(words.filter(|word| !word.is_empty()), "-");
     match name.len() {
         1..=MAX_LESSON_NAME => Ok(name),

@@ -92,10 +92,12 @@ fn check_verdict(scenario: &Scenario, report: &Report) {
     let leaders = current.count() as u32;
     let promised = setup.guarantee();
     let only_starters = promised.winner == Winner::BestStarter && !setup.everyone_starts();
+    let may_be_fewer = only_starters || setup.until_elected;
     assert!(
-        leaders == promised.leaders || (only_starters && (1..promised.leaders).contains(&leaders))
+        leaders == promised.leaders || (may_be_fewer && (1..promised.leaders).contains(&leaders))
     );
-    if promised.winner == Winner::Best && instance.faults.all().is_empty() {
+    let has_all = leaders == promised.leaders;
+    if promised.winner == Winner::Best && has_all && instance.faults.all().is_empty() {
         let able = (0..setup.nodes()).filter(|&node| instance.deposed != Some(node));
         let values = able.map(|node| setup.value(instance.label(node)));
         let best = if setup.elect_min { values.min() } else { values.max() };

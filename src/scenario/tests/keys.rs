@@ -125,6 +125,7 @@ pub const VALUES: &[(&str, &str, &str, &str)] = &[
     ("chang-roberts", "layers", "yes", "true"),
     ("chang-roberts", "viewpoint", " p5 ", "P5"),
     ("chang-roberts", "topic", "Programs:Mistakes", "programs:mistakes"),
+    ("chang-roberts", "topic", "a%26b", "a-26b"),
     ("chang-roberts", "lesson", "Chang Roberts.md", "chang-roberts"),
     ("chang-roberts", "markdown", "\u{feff}  # Rings\r\n\r\n  50% + more", "# Rings\n\n50% + more"),
 ];
