@@ -260,7 +260,7 @@ fn setting(text: &str, values: &Values) -> text::Read<Setting> {
         Values::Choice(options) => Setting::Word(options[text::choice(text, options)?]),
         Values::Flag(_) => Setting::Flag(text::flag(text)?),
         Values::Directions => Setting::Directions(lists::directions(text)?),
-        Values::PerNode { min, max } => Setting::PerNode(nodes::numbers(text, *min, *max)?),
+        Values::PerNode { min, max } => Setting::PerNode(lists::numbers_by_node(text, *min, *max)?),
     })
 }
 

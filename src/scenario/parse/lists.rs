@@ -170,6 +170,21 @@ pub fn directions(text: &str) -> Read<Vec<bool>> {
     Ok(letters.bytes().map(|letter| letter == b'c').collect())
 }
 
+/// `P1:150,P2:180`, or just `150,180` for the nodes in order of place.
+pub fn numbers_by_node(text: &str, min: u32, max: u32) -> Read<Vec<(NodeName, u32)>> {
+    let items = items_or_none(&text.replace('=', ":"));
+    let is_named = items.iter().any(|item| item.contains(':'));
+    let read = |(place, item): (usize, &String)| {
+        let (node, number) = match item.split_once(':') {
+            Some((node, number)) => (nodes::name(node)?, number),
+            None if !is_named => (NodeName::Place(place as NodeId), &item[..]),
+            None => return Err(format!("write \"{}\" like P1:150", excerpt(item))),
+        };
+        Ok((node, text::item(number, min.into(), max.into())? as u32))
+    };
+    items.iter().enumerate().map(read).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use crate::Scenario;

@@ -20,18 +20,3 @@ pub fn name(text: &str) -> Read<NodeName> {
     }
     Ok(NodeName::Place(text::item(text, 0, most)? as NodeId))
 }
-
-/// `P1:150,P2:180`, or just `150,180` for the nodes in order of place.
-pub fn numbers(text: &str, min: u32, max: u32) -> Read<Vec<(NodeName, u32)>> {
-    let items = super::lists::items_or_none(&text.replace('=', ":"));
-    let is_named = items.iter().any(|item| item.contains(':'));
-    let read = |(place, item): (usize, &String)| {
-        let (node, number) = match item.split_once(':') {
-            Some((node, number)) => (name(node)?, number),
-            None if !is_named => (NodeName::Place(place as NodeId), &item[..]),
-            None => return Err(format!("write \"{}\" like P1:150", excerpt(item))),
-        };
-        Ok((node, text::item(number, min.into(), max.into())? as u32))
-    };
-    items.iter().enumerate().map(read).collect()
-}
