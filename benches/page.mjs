@@ -52,7 +52,7 @@ async function watch(page) {
     return slowest;
   });
   await page.getByRole("button", { name: "Go to the start" }).click();
-  await page.getByRole("button", { name: "Play" }).click();
+  await page.getByRole("button", { name: "Play", exact: true }).click();
   await page.evaluate(() => (window.probe.frames = []));
   await page.waitForTimeout(4000);
   const frames = await page.evaluate(() => window.probe.frames);
@@ -62,7 +62,7 @@ async function watch(page) {
 }
 
 async function measure(page) {
-  await page.getByRole("button", { name: "Play" }).waitFor();
+  await page.getByRole("button", { name: "Play", exact: true }).waitFor();
   const firstPoints = await page.getByRole("button", { name: "Measure" }).evaluate(async (tab) => {
     const [root, began] = [tab.getRootNode(), performance.now()];
     window.probe.longest = 0;

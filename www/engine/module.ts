@@ -21,7 +21,9 @@ export function fromBase64(encoded: string): Uint8Array<ArrayBuffer> {
 
 /** Unpacks what the build has gzipped and written in Base64. */
 export function unzipped(encoded: string): Response {
-  return new Response(new Blob([fromBase64(encoded)]).stream().pipeThrough(new DecompressionStream("gzip")));
+  // A Blob would do too, but it makes the first frame later.
+  const packed = new Response(fromBase64(encoded));
+  return new Response(packed.body?.pipeThrough(new DecompressionStream("gzip")));
 }
 
 async function compile(): Promise<WebAssembly.Module> {
