@@ -245,6 +245,20 @@ impl<T: Clone> TimingWheel<T> {
         std::iter::successors(real(self.due), move |&place| real(self.slots[place as usize].next))
     }
 
+    /// Puts the open tick's items in the order of their keys.
+    pub fn sort_due(&mut self, key: impl Fn(&T) -> u32) {
+        let key = |place: u32| key(&self.slots[place as usize].item);
+        if self.due_places().is_sorted_by_key(key) {
+            return;
+        }
+        let mut places: Vec<_> = self.due_places().map(|place| (key(place), place)).collect();
+        places.sort_unstable();
+        self.due = NIL;
+        for (_, place) in places.into_iter().rev() {
+            self.slots[place as usize].next = std::mem::replace(&mut self.due, place);
+        }
+    }
+
     /// Everything still to come, with its tick and its place.
     pub fn pending(&self, now: Tick) -> impl Iterator<Item = (Tick, usize, &T)> {
         let places = self.wheel.pending(now, self.due, &|place| self.slots[place as usize].next);
