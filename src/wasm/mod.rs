@@ -26,6 +26,11 @@ use tsify::{Ts, Tsify};
 use values::{Given, Js, Keys, Texts, from_typed, keys_of, plain, scenario_of, typed};
 use wasm_bindgen::prelude::*;
 
+/// Quicker than the standard allocator for the many small blocks of a short run.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// Makes a panic throw an error with its message. Otherwise JavaScript would see only a trap.
 #[wasm_bindgen(start)]
 pub fn start() {
