@@ -9,7 +9,7 @@ use crate::engine::{
     Winner,
 };
 use hustings_python::{
-    ClassId, Failure, Layout, MethodCall, Module, Spelling, Symbol, Value, closest,
+    Callee, ClassId, Failure, Layout, MethodCall, Module, Spelling, Symbol, Value, Word, closest,
 };
 
 /// A printed line is cut off after this many bytes.
@@ -21,7 +21,7 @@ const KNOWS_NEIGHBOURS: Assumption =
 
 #[derive(Clone, Copy)]
 pub struct Handler {
-    pub function: Value,
+    pub function: Callee,
     /// Of its `def`, or else of the class.
     pub line: u32,
 }
@@ -30,7 +30,7 @@ pub struct Declaration {
     pub module: Module,
     pub class: ClassId,
     /// `self`, in any node's heap.
-    pub root: Value,
+    pub root: Word,
     pub init: Option<Handler>,
     pub on_start: Handler,
     pub on_message: Handler,
@@ -81,7 +81,7 @@ impl Declaration {
         let term_slot = reader.term_slot(declares_terms);
         Ok(Self {
             class,
-            root,
+            root: root.reference(),
             init: (reader.attribute("__init__") != reader.inherited("__init__"))
                 .then(|| reader.handler("__init__")),
             on_start: reader.handler("on_start"),
@@ -241,7 +241,7 @@ impl Reader<'_> {
     }
 
     fn handler(&self, name: &str) -> Handler {
-        Handler { function: self.attribute(name), line: self.line(name) }
+        Handler { function: self.module.callee(self.attribute(name)), line: self.line(name) }
     }
 
     fn choice<T: Copy>(&self, name: &str, options: &[(&str, T)]) -> Result<T, Failure> {

@@ -1,8 +1,6 @@
 //! What a test may read of a program's node.
 
-use super::interface::LABEL;
 use super::node::Node;
-use super::timers::TIMERS;
 use crate::engine::Port;
 use hustings_python::Data;
 use std::any::Any;
@@ -10,18 +8,9 @@ use std::any::Any;
 /// A copy of the fields that the program has set. `None` if the node is not a program's.
 pub fn fields(node: &dyn Any) -> Option<Vec<(String, Data)>> {
     let node: &Node = node.downcast_ref()?;
-    if !node.exists() {
-        return Some(Vec::new());
-    }
     let heap = &node.heap;
-    let given = [LABEL, TIMERS].map(|slot| heap.class(node.class).slots[slot]);
-    let mut own = heap.fields(heap.root(node.class));
-    own.retain(|(name, _)| !given.contains(name));
-    Some(
-        own.into_iter()
-            .map(|(name, value)| (heap.text(name).to_string(), Data::of(heap, value)))
-            .collect(),
-    )
+    let copy = |(name, value)| (heap.text(name).to_string(), Data::of(heap, value));
+    Some(node.own_fields().into_iter().map(copy).collect())
 }
 
 /// The network's number for a port as the node numbers it.

@@ -7,9 +7,9 @@ use super::ports::PortTable;
 use super::timers;
 use crate::engine::{Context, Label, LinkMark, Note, Port, Protocol, Role, Tag, Timer, Timing};
 use hustings_python::{
-    ClassId, Extension, Host, HostMethod, PyResult, Raised, Value, Vm, exception, fatal,
+    ClassId, Extension, Host, HostMethod, PyResult, Raised, Usage, Value, Vm, Word, exception,
+    fatal,
 };
-use std::cell::Cell;
 use std::marker::PhantomData;
 
 /// The first slot of every node. The second is [`timers::TIMERS`].
@@ -38,7 +38,7 @@ members! {
     Weight => method("weight", &["port"], 1),
     MarkLink => method("mark_link", &["port", "mark"], 2),
     EnterPhase => method("enter_phase", &["label"], 0),
-    Ports => attribute("ports"),
+    Ports => HostMethod { usage: Usage::Range, ..attribute("ports") },
     Starter => attribute("starter"),
     Size => attribute("n"),
     Neighbours => attribute("neighbours"),
@@ -53,11 +53,11 @@ const fn method(
     parameters: &'static [&'static str],
     required: usize,
 ) -> HostMethod {
-    HostMethod { name, parameters, required, attribute: false }
+    HostMethod { name, parameters, required, usage: Usage::Call }
 }
 
 const fn attribute(name: &'static str) -> HostMethod {
-    HostMethod { attribute: true, ..method(name, &[], 0) }
+    HostMethod { usage: Usage::Attribute, ..method(name, &[], 0) }
 }
 
 pub const EXTENSION: Extension = Extension {
@@ -102,12 +102,14 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Host for Interface<'_, P, C> 
         Ok(self.cx.choose(options))
     }
 
-    fn call(&mut self, vm: &mut Vm, method: usize, arguments: &[Cell<Value>]) -> PyResult {
-        if !arguments[0].get().is_record(self.declaration.root) {
+    fn call(&mut self, vm: &mut Vm, method: usize, arguments: &[Value]) -> PyResult {
+        if arguments[0].reference() != self.declaration.root {
             return Err(not_a_node(method));
         }
-        let argument = |index: usize| arguments.get(index).map_or(Value::Unset, Cell::get);
-        self.call_on_root(vm, method, argument(1), argument(2))
+        let [first, second] =
+            [1, 2].map(|index| vm.heap.store(arguments.get(index).copied().unwrap_or_default()));
+        let result = self.call_on_root(vm, method, first, second)?;
+        Ok(vm.heap.value(result))
     }
 
     #[inline(never)]
@@ -115,53 +117,22 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Host for Interface<'_, P, C> 
         &mut self,
         vm: &mut Vm,
         method: usize,
-        first: Value,
-        second: Value,
-    ) -> PyResult {
-        let first = first.or(Value::None);
-        let second = second.or(Value::None);
-        let declaration = self.declaration;
-        match MEMBERS[method] {
-            Member::Send => self.send(vm, first, second)?,
-            Member::Lose => self.lose(vm, first)?,
-            Member::Win => self.win(vm, first)?,
-            Member::SetTimer if self.cx.knows().without().timers => {
-                return Err(forbidden("timers"));
+        first: Word,
+        second: Word,
+    ) -> PyResult<Word> {
+        let or_none = |word: Word| if word.is_set() { word } else { Word::NONE };
+        match method {
+            _ if method == Member::Send as usize => self.send(vm, first, second)?,
+            _ if method == Member::Lose as usize => self.lose(vm, or_none(first))?,
+            _ if method == Member::SetTimer as usize => {
+                self.set_timer(vm, first, or_none(second))?
             }
-            Member::Size if self.cx.knows().without().size => return Err(forbidden("`self.n`")),
-            Member::Neighbours if self.hides_neighbours() => {
-                return Err(forbidden("`self.neighbours`"));
+            _ => {
+                let result = self.call_other(vm, method, or_none(first), or_none(second))?;
+                return Ok(vm.heap.store(result));
             }
-            Member::SetTimer if declaration.timing != Timing::NoTimers => {
-                let ticks = whole(vm, rounded(first), 1, "a timer's ticks")?;
-                self.cx.set_timer(Timer::slot(timers::add(vm, second)?), ticks);
-            }
-            Member::CancelTimer => {
-                if let Some(slot) = timers::find(vm, first)? {
-                    timers::take(vm, slot)?;
-                    self.cx.cancel_timer(slot);
-                }
-            }
-            Member::Weight => {
-                let port = self.port(vm, first)?;
-                return Ok(Value::Int(self.cx.knows().weight(port)));
-            }
-            Member::MarkLink => self.mark_link(vm, first, second)?,
-            Member::EnterPhase => self.enter_phase(vm, first)?,
-            Member::Ports => return vm.range(0, self.cx.knows().degree().into(), 1),
-            Member::Starter => return Ok(self.claims.starter.into()),
-            Member::Size if declaration.knows_size => {
-                return Ok(Value::Int(self.cx.knows().size().into()));
-            }
-            Member::Neighbours if declaration.knows_neighbours => return self.neighbours(vm),
-            // Break and the list of assumptions go by what the source says.
-            Member::Size | Member::Neighbours | Member::SetTimer => {
-                let name = DECLARATIONS[method].name;
-                return Err(fatal(format!("Write `self.{name}` in full to use it")));
-            }
-            Member::OnStart | Member::OnMessage | Member::OnTimer | Member::OnRecover => {}
         }
-        Ok(Value::None)
+        Ok(Word::NONE)
     }
 
     fn attribute_len(&self, method: usize) -> Option<u32> {
@@ -179,13 +150,63 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Host for Interface<'_, P, C> 
 }
 
 impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
+    /// The members that most messages do not need.
+    #[inline(never)]
+    fn call_other(&mut self, vm: &mut Vm, method: usize, first: Word, second: Word) -> PyResult {
+        let declaration = self.declaration;
+        match MEMBERS[method] {
+            Member::Win => self.win(vm, vm.heap.value(first))?,
+            Member::Size if self.cx.knows().without().size => return Err(forbidden("`self.n`")),
+            Member::Neighbours if self.hides_neighbours() => {
+                return Err(forbidden("`self.neighbours`"));
+            }
+            Member::CancelTimer => {
+                if let Some(slot) = timers::find(vm, first)? {
+                    timers::take(vm, slot)?;
+                    self.cx.cancel_timer(slot);
+                }
+            }
+            Member::Weight => {
+                let port = self.port(vm, first)?;
+                return Ok(Value::Int(self.cx.knows().weight(port)));
+            }
+            Member::MarkLink => self.mark_link(vm, first, vm.heap.value(second))?,
+            Member::EnterPhase => self.enter_phase(vm, vm.heap.value(first))?,
+            Member::Ports => return vm.range(0, self.cx.knows().degree().into(), 1),
+            Member::Starter => return Ok(self.claims.starter.into()),
+            Member::Size if declaration.knows_size => {
+                return Ok(Value::Int(self.cx.knows().size().into()));
+            }
+            Member::Neighbours if declaration.knows_neighbours => return self.neighbours(vm),
+            Member::Size | Member::Neighbours => return Err(not_written_in_full(method)),
+            Member::OnStart | Member::OnMessage | Member::OnTimer | Member::OnRecover => {}
+            Member::Send | Member::Lose | Member::SetTimer => unreachable!("the caller runs these"),
+        }
+        Ok(Value::None)
+    }
+
+    #[inline(never)]
+    fn set_timer(&mut self, vm: &mut Vm, ticks: Word, name: Word) -> PyResult<()> {
+        if self.cx.knows().without().timers {
+            return Err(forbidden("timers"));
+        } else if self.declaration.timing == Timing::NoTimers {
+            return Err(not_written_in_full(Member::SetTimer as usize));
+        }
+        let ticks = match ticks.as_int() {
+            Some(ticks @ 1..) => ticks as u64,
+            _ => whole(vm, rounded(vm.heap.value(ticks)), 1, "a timer's ticks")?,
+        };
+        self.cx.set_timer(Timer::slot(timers::add(vm, name)?), ticks);
+        Ok(())
+    }
+
     /// The network's number for a port that the program names.
     #[inline(always)]
-    fn port(&self, vm: &mut Vm, port: Value) -> PyResult<Port> {
+    fn port(&self, vm: &mut Vm, port: Word) -> PyResult<Port> {
         let degree = self.cx.knows().degree();
-        let port = match port {
-            Value::Int(port) if (0..degree.into()).contains(&port) => port as Port,
-            _ => unusual_port(vm, port, degree)?,
+        let port = match port.as_int() {
+            Some(port) if (0..degree.into()).contains(&port) => port as Port,
+            _ => unusual_port(vm, vm.heap.value(port), degree)?,
         };
         Ok(self.in_network(port))
     }
@@ -219,7 +240,8 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
         Ok(())
     }
 
-    fn send(&mut self, vm: &mut Vm, port: Value, message: Value) -> PyResult<()> {
+    #[inline(never)]
+    fn send(&mut self, vm: &mut Vm, port: Word, message: Word) -> PyResult<()> {
         let port = self.port(vm, port)?;
         if self.ports.is_some_and(|table| table.is_one_way && port != 0) {
             return Err(fatal("This ring is one-way, so a node may send only to `NEXT`"));
@@ -239,9 +261,9 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
         Ok(())
     }
 
-    fn lose(&mut self, vm: &mut Vm, leader: Value) -> PyResult<()> {
-        if leader != Value::None {
-            self.claims.leader = Some(self.cx.knows().label_of(label(vm, leader)?));
+    fn lose(&mut self, vm: &mut Vm, leader: Word) -> PyResult<()> {
+        if leader != Word::NONE {
+            self.claims.leader = Some(self.label(vm, vm.heap.value(leader))?);
         } else if self.claims.role == Role::Leader {
             self.claims.leader = None;
         }
@@ -250,7 +272,15 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
         Ok(())
     }
 
-    fn mark_link(&mut self, vm: &mut Vm, port: Value, mark: Value) -> PyResult<()> {
+    #[inline(never)]
+    fn label(&self, vm: &mut Vm, value: Value) -> PyResult<Label> {
+        match value {
+            Value::Int(label) => Ok(self.cx.knows().label_of(label)),
+            _ => Err(fatal(format!("`lose` takes the leader's label, not {}", vm.repr(value)?))),
+        }
+    }
+
+    fn mark_link(&mut self, vm: &mut Vm, port: Word, mark: Value) -> PyResult<()> {
         let port = self.port(vm, port)? as usize;
         let mark = link_mark(vm, mark)?;
         if self.cx.is_watched() {
@@ -272,13 +302,19 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
     fn neighbours(&self, vm: &mut Vm) -> PyResult {
         let mut labels = Vec::with_capacity(self.cx.knows().degree() as usize);
         labels.extend((0..).map_while(|port| self.neighbour(port)).map(Value::Int));
-        vm.list(labels)
+        vm.list(&labels)
     }
 }
 
 #[cold]
 fn forbidden(what: &str) -> Box<Raised> {
     fatal(format!("The program may not use {what} here"))
+}
+
+/// Break and the list of assumptions go by what the source says.
+#[cold]
+fn not_written_in_full(method: usize) -> Box<Raised> {
+    fatal(format!("Write `self.{}` in full to use it", DECLARATIONS[method].name))
 }
 
 #[cold]
@@ -348,11 +384,4 @@ fn link_mark(vm: &mut Vm, value: Value) -> PyResult<LinkMark> {
                 .cure("Use \"parent\", \"tree\", \"arrow\", \"dropped\" or None."));
         }
     })
-}
-
-fn label(vm: &mut Vm, value: Value) -> PyResult<i64> {
-    match value {
-        Value::Int(label) => Ok(label),
-        _ => Err(fatal(format!("`lose` takes the leader's label, not {}", vm.repr(value)?))),
-    }
 }

@@ -2,7 +2,7 @@
 
 use crate::engine::{Fields, Kind, Look, Message, Tag, Widths};
 use hustings_python::{
-    ClassId, Heap, Layout, Leaf, Module, Parcel, Spelling, Symbol, Value, float_repr,
+    ClassId, Heap, Layout, Leaf, Module, Parcel, Spelling, Symbol, Value, Word, float_repr,
 };
 
 /// Kinds beyond this many count as "other".
@@ -26,13 +26,13 @@ pub struct Kinds {
     keys: Vec<Key>,
     names: Vec<String>,
     /// The string `"type"`, if the program has it.
-    type_key: Option<Symbol>,
+    type_key: Option<Word>,
 }
 
 /// What marks a message as being of one kind.
 struct Key {
     /// A class, a string or an enum member.
-    value: Value,
+    value: Word,
     /// An index into [`Kinds::names`].
     kind: u8,
 }
@@ -61,7 +61,8 @@ impl Kinds {
     pub fn of(module: &Module) -> Self {
         let heap = module.heap();
         let outline = &module.outline;
-        let mut kinds = Self { keys: Vec::new(), names: Vec::new(), type_key: heap.symbol("type") };
+        let type_key = heap.symbol("type").and_then(|key| heap.word_of(Value::Str(key)));
+        let mut kinds = Self { keys: Vec::new(), names: Vec::new(), type_key };
         // A program's own methods may send what they are given.
         let may_send =
             |method: &str| method == "send" || outline.functions.iter().any(|it| it.name == method);
@@ -72,8 +73,8 @@ impl Kinds {
                 Spelling::Text(text) => heap.symbol(text).map(Value::Str),
                 Spelling::Path(path) => module.global(path),
             };
-            if let Some(key) = value.map(|value| kinds.key(heap, value))
-                && let Some(name) = name_of(heap, key)
+            if let Some(key) = value.and_then(|it| heap.word_of(it)).map(|it| kinds.key(heap, it))
+                && let Some(name) = name_of(heap, heap.value(key))
             {
                 kinds.add(key, name);
             }
@@ -81,7 +82,7 @@ impl Kinds {
         kinds
     }
 
-    fn add(&mut self, value: Value, name: &str) {
+    fn add(&mut self, value: Word, name: &str) {
         let kind = self.names.iter().position(|known| known == name).unwrap_or(self.names.len());
         let is_name = (1..=LONGEST_NAME).contains(&name.len()) && name != "other";
         if is_name && kind < MOST_KINDS && self.keys.iter().all(|key| key.value != value) {
@@ -94,23 +95,20 @@ impl Kinds {
 
     /// A message's class, its leading item or its `"type"`.
     #[inline(always)]
-    fn key(&self, heap: &Heap, message: Value) -> Value {
-        if !matches!(message, Value::Record(_) | Value::Object(_)) {
-            return message;
-        }
+    fn key(&self, heap: &Heap, message: Word) -> Word {
         match message.class() {
-            ClassId::TUPLE | ClassId::LIST => heap.nth(message, 0).unwrap_or(message),
+            ClassId::TUPLE | ClassId::LIST => *heap.sequence(message).first().unwrap_or(&message),
             ClassId::DICT => {
                 self.type_key.and_then(|key| heap.entry(message, key)).unwrap_or(message)
             }
-            class if class.is_built_in() || heap.layout(message) == Layout::Enum => message,
+            class if class.is_built_in() || heap.class(class).layout == Layout::Enum => message,
             class => class.into(),
         }
     }
 
     /// The message's place among the [`Self::declared`] kinds.
     #[inline(always)]
-    pub fn number(&self, heap: &Heap, message: Value) -> u8 {
+    pub fn number(&self, heap: &Heap, message: Word) -> u8 {
         if self.keys.is_empty() {
             return 0;
         }

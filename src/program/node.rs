@@ -1,8 +1,10 @@
 //! The memory of one node of a program.
 
+use super::interface::LABEL;
 use super::ports::PortTable;
+use super::timers::TIMERS;
 use crate::engine::{Belief, Label, LinkMark, Role, Round, Status};
-use hustings_python::{ClassId, Heap, Value};
+use hustings_python::{ClassId, Heap, Symbol, Value};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
@@ -57,13 +59,24 @@ impl Node {
         self.heap.units() > 0
     }
 
+    #[inline(always)]
     fn term_field(&self) -> Option<u64> {
-        match self.heap.root_slot(self.term_slot.filter(|_| self.exists())?.into()) {
-            Value::Int(term) => term.try_into().ok(),
-            _ => None,
-        }
+        let word = self.heap.root_slot(self.term_slot.filter(|_| self.exists())?.into());
+        self.heap.int(word)?.try_into().ok()
     }
 
+    /// The fields that the program has set.
+    pub fn own_fields(&self) -> Vec<(Symbol, Value)> {
+        if !self.exists() {
+            return Vec::new();
+        }
+        let given = [LABEL, TIMERS].map(|slot| self.heap.class(self.class).slots[slot]);
+        let mut fields = self.heap.fields(self.heap.root(self.class));
+        fields.retain(|(name, _)| !given.contains(name));
+        fields
+    }
+
+    #[inline(always)]
     pub fn status(&self) -> Status {
         let Claims { role, leader, term, started, .. } = self.claims;
         Status {

@@ -6,14 +6,13 @@ use super::message::{self, Packet, UNIT_BYTES};
 use super::node::Node;
 use super::ports::PortTable;
 use super::timers;
-use super::timers::TIMERS;
 use crate::algorithms::K;
 use crate::engine::network::wiring::AnyWiring;
 use crate::engine::{
     Context, Fact, Family, Fields, Knowledge, LinkMark, Note, Port, Protocol, Role, Spec, Status,
     Timer, TimerChange, Timing, Tosses,
 };
-use hustings_python::{Call, PyResult, Scratch, Symbol, Value, Vm, limits};
+use hustings_python::{Call, Callee, PyResult, Scratch, Symbol, Value, Vm, Word, limits};
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::rc::Rc;
@@ -102,7 +101,7 @@ impl Protocol for Program {
                 #[inline(always)]
                 |vm, function, me| {
                     let message = vm.unpack_parcel(packet.parcel);
-                    vm.invoke(function, [me, Value::Int(from.into()), message])
+                    vm.invoke(function, [me, from.into(), message])
                 },
             );
         }
@@ -139,6 +138,7 @@ impl Protocol for Program {
         }
     }
 
+    #[inline(always)]
     fn status(&self, node: &Node) -> Status {
         node.status()
     }
@@ -148,15 +148,7 @@ impl Protocol for Program {
     }
 
     fn describe(&self, node: &Node, fields: &mut Fields) {
-        if node.exists() {
-            let hidden = [LABEL, TIMERS].map(|slot| node.heap.class(node.class).slots[slot]);
-            let own = node.heap.fields(node.heap.root(node.class));
-            message::describe(
-                &node.heap,
-                own.into_iter().filter(|(name, _)| !hidden.contains(name)),
-                fields,
-            );
-        }
+        message::describe(&node.heap, node.own_fields(), fields);
     }
 }
 
@@ -201,21 +193,20 @@ impl Program {
         if self.declaration.init.is_none() && kept.is_empty() && k_field.is_none() {
             return true;
         }
-        let handler = self
-            .declaration
-            .init
-            .unwrap_or(Handler { function: Value::None, ..self.declaration.on_recover });
+        // Without `__init__`, the handler only has its line to give.
+        let handler = self.declaration.init.unwrap_or(self.declaration.on_recover);
         self.run_other(node, cx, handler, &|vm, function, me| {
+            let object = vm.heap.value(me);
             if let Some(name) = k_field {
-                vm.set_attribute(me, name, Value::Int(self.k.into()))?;
+                vm.set_attribute(object, name, Value::Int(self.k.into()))?;
             }
-            if let Some(init) = function.given() {
-                vm.invoke(init, [me])?;
+            if self.declaration.init.is_some() {
+                vm.invoke(function, [me])?;
             }
             for &(name, value) in kept {
-                vm.set_attribute(me, name, value)?;
+                vm.set_attribute(object, name, value)?;
             }
-            Ok(Value::None)
+            Ok(Word::NONE)
         })
     }
 
@@ -226,7 +217,7 @@ impl Program {
         node: &mut Node,
         cx: &mut impl Context<Self>,
         handler: Handler,
-        body: &dyn Fn(&mut Vm, Value, Value) -> PyResult,
+        body: &dyn Fn(&mut Vm, Callee, Word) -> PyResult<Word>,
     ) -> bool {
         self.run(node, cx, handler, body)
     }
@@ -238,13 +229,12 @@ impl Program {
         node: &mut Node,
         cx: &mut impl Context<Self>,
         handler: Handler,
-        body: impl FnOnce(&mut Vm, Value, Value) -> PyResult,
+        body: impl FnOnce(&mut Vm, Callee, Word) -> PyResult<Word>,
     ) -> bool {
         let me = self.declaration.root;
         let units = node.heap.units();
         let mut call = Call {
             scratch: &self.scratch,
-
             units: limits::UNITS,
             line: handler.line,
             trace: cx.is_watched().then(Vec::new),

@@ -1,10 +1,11 @@
 //! Compiled code: instructions over at most 256 registers a call.
 
-use super::{ClassId, Symbol, Value};
+use super::quick::Instruction;
+use super::{ClassId, Symbol, Value, Word};
 use std::ops::Range;
 
 pub(super) type Register = u8;
-/// The address of a string that the source contains.
+/// The symbol of a string that the source contains.
 pub(super) type Name = u16;
 pub(super) type Target = u16;
 
@@ -31,9 +32,9 @@ pub(super) struct Load {
     pub(super) from: Operand,
 }
 
-/// What a call of a method is, if its object turns out to be a list or deque.
+/// What a call of a method is, if its object turns out to be a container that has it.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum ListMethod {
+pub(super) enum BuiltInMethod {
     /// `append(item)`.
     Append,
     /// `pop()`.
@@ -42,6 +43,12 @@ pub(super) enum ListMethod {
     PopZero,
     /// `popleft()`.
     PopLeft,
+    /// `add(member)`.
+    Add,
+    /// `get(key)` or `get(key, default)`.
+    Get,
+    /// `keys()`, `values()` or `items()`, which give a view of this class.
+    View(ClassId),
 }
 
 pub(super) const REGISTERS: usize = 256;
@@ -104,7 +111,6 @@ pub(super) enum Collection {
 
 /// The instructions that handlers spend their time in. A result goes in the register `to`.
 #[derive(Debug, Clone, Copy)]
-#[repr(u8, align(16))]
 pub(super) enum Op {
     /// Copies a value.
     Move { to: Register, from: Operand },
@@ -114,7 +120,7 @@ pub(super) enum Op {
     /// not a variable of.
     Check { register: Register, name: Name, free: bool },
     /// `object.name`.
-    Attribute { to: Register, object: Register, name: Name },
+    Attribute { to: Register, object: Operand, name: Name },
     /// `self.name = value` for the root.
     SetField { value: Operand, word: u16 },
     /// `object.name = value`.
@@ -122,7 +128,7 @@ pub(super) enum Op {
     /// Puts a function in `to`, and its `self` or `Unset` in the next register.
     Method { to: Register, object: Operand, name: Name },
     /// After `callee` come `self` or `Unset`, and then `count` arguments.
-    CallMethod { to: Register, callee: Register, count: u8 },
+    CallMethod { to: Register, callee: Register, count: u8, built_in: Option<BuiltInMethod> },
     /// After `callee` come `count` arguments.
     Call { to: Register, callee: Register, count: u8, loads: Loads },
     /// `Method` and `CallMethod` in one. `self` is in `first`, and `count` arguments follow it.
@@ -132,16 +138,20 @@ pub(super) enum Op {
         count: u8,
         name: Name,
         loads: Loads,
-        on_list: Option<ListMethod>,
+        built_in: Option<BuiltInMethod>,
     },
     /// Runs a function whose parameters all have their values, from `first` on.
     CallFunction { to: Register, first: Register, index: u16, loads: Loads },
+    /// Starts a function that was compiled in the place of its call, and pays `cost` steps for it.
+    Enter { cost: u32, loads: Loads },
     /// Runs a method of the host on `count` arguments, which are known to fit it.
     CallHost { to: Register, first: Register, count: u8, method: u8, loads: Loads },
     /// The same on the root, with no more than two further arguments. One that is left out is `Unset`.
     CallRoot { to: Register, method: u8, first: Operand, second: Operand },
     /// A tuple, or an instance of a plain class, of the values that would be loaded.
     Record { to: Register, class: ClassId, words: Loads },
+    /// A dict of different constant strings. The values that would be loaded are keys and values in turn.
+    Dict { to: Register, words: Loads },
     /// An operator. `in_place` is for `+=` and its like.
     Binary { to: Register, left: Operand, right: Operand, op: Binary, in_place: bool },
     /// `not`, `-`, `+` or `~`.
@@ -186,6 +196,8 @@ pub(super) enum Op {
     MatchItems { first: Register, subject: Register, count: u8, target: Target },
     /// Starts a loop that keeps its place in three registers, from `cursor` on.
     Begin { cursor: Register, from: Operand },
+    /// The same over `range(start, stop)`.
+    BeginRange { cursor: Register, start: Operand, stop: Operand },
     /// Pays `cost` steps, and goes to `body` with that loop's next item, or else to `target`.
     Advance { to: Register, cursor: Register, body: Target, target: Target, cost: u32 },
     /// Pays `cost` steps for a turn, and jumps.
@@ -202,7 +214,7 @@ pub(super) enum Op {
     Slow(u16),
 }
 
-/// The instructions that are too rare or too large for the main loop.
+/// The instructions that are too rare or too large for an [`Op`].
 #[derive(Debug, Clone)]
 pub(super) enum SlowOp {
     /// Marks a line that does nothing, for the trace.
@@ -230,8 +242,6 @@ pub(super) enum SlowOp {
     DeleteAttribute { object: Register, name: Name },
     /// A slice of three registers.
     Slice { to: Register, first: Register },
-    /// A dict of these different keys. Their values are in the registers from `first` on.
-    Dict { to: Register, first: Register, keys: Box<[Symbol]> },
     /// Adds all of an iterable to a list or set, or a dict to a dict.
     Extend { to: Register, from: Register },
     /// Like `Extend`, for keyword arguments, which must not repeat.
@@ -305,7 +315,11 @@ pub(super) struct Parameter {
 pub(super) struct Function {
     pub(super) name: String,
     pub(super) qualified: String,
+    /// The byte at which its `def` starts, if that is in the program itself.
+    pub(super) start: Option<u32>,
     pub(super) ops: Vec<Op>,
+    /// The quick form of each, once the module has loaded.
+    pub(super) quick: Vec<Instruction>,
     pub(super) lines: Vec<u32>,
     pub(super) slow_ops: Vec<SlowOp>,
     pub(super) loads: Vec<Load>,
@@ -338,8 +352,14 @@ pub(super) struct Function {
     pub(super) cost: u32,
 }
 
+impl Function {
+    pub(super) fn loads_of(&self, loads: Loads) -> &[Load] {
+        &self.loads[loads.start.into()..loads.end.into()]
+    }
+}
+
 /// What the source says about one `class` statement.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct ClassOutline {
     pub(super) name: String,
     pub(super) qualified: String,
@@ -366,7 +386,7 @@ pub(super) struct LibraryGlobal {
 }
 
 /// A whole program. Function 0 is its top level.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Code {
     pub(super) functions: Vec<Function>,
     pub(super) classes: Vec<ClassOutline>,
@@ -375,5 +395,5 @@ pub(super) struct Code {
     /// The functions that are inside no other and capture nothing, in the order of compilation.
     pub(super) outermost: Vec<u16>,
     /// The constant tuples of the second compilation. They go after all that the top level made.
-    pub(super) tuple_words: Vec<Value>,
+    pub(super) tuple_words: Vec<Word>,
 }

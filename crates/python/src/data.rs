@@ -56,11 +56,11 @@ impl Data {
             }
             Self::List(items) => {
                 let items = values(items, vm)?;
-                vm.list(items)
+                vm.list(&items)
             }
             Self::Set(members) => {
                 let members = values(members, vm)?;
-                let list = vm.list(members)?;
+                let list = vm.list(&members)?;
                 vm.set_of(ClassId::SET, list)
             }
             Self::Dict(entries) => {

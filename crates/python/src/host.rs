@@ -1,7 +1,6 @@
 //! How the evaluator is embedded: one module with one base class, whose methods the host runs.
 
-use super::{PyResult, Value, Vm};
-use std::cell::Cell;
+use super::{PyResult, Value, Vm, Word};
 
 /// What the embedding adds to the language. Its names also work without an import.
 pub struct Extension {
@@ -29,8 +28,19 @@ pub struct HostMethod {
     pub parameters: &'static [&'static str],
     /// How many of the first parameters have no default.
     pub required: usize,
-    /// It is read like a field, without a call.
-    pub attribute: bool,
+    /// Whether it is called or read.
+    pub usage: Usage,
+}
+
+/// How a program uses one of the host's methods.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Usage {
+    /// It calls it.
+    Call,
+    /// It reads it like a field.
+    Attribute,
+    /// The same, and the value is a `range` from 0 to [`Host::attribute_len`].
+    Range,
 }
 
 impl HostMethod {
@@ -50,19 +60,21 @@ pub trait Host {
 
     /// Runs [`Extension::methods`]`[method]`. The arguments start with `self`, and include every
     /// required one. An optional one is absent or [`Value::Unset`].
-    fn call(&mut self, vm: &mut Vm, method: usize, arguments: &[Cell<Value>]) -> PyResult;
+    fn call(&mut self, vm: &mut Vm, method: usize, arguments: &[Value]) -> PyResult;
 
     /// [`Self::call`] on the root, where no more than two arguments follow `self`. One that is
-    /// left out is [`Value::Unset`].
+    /// left out is [`Word::UNSET`].
     fn call_on_root(
         &mut self,
         vm: &mut Vm,
         method: usize,
-        first: Value,
-        second: Value,
-    ) -> PyResult {
+        first: Word,
+        second: Word,
+    ) -> PyResult<Word> {
         let given = 1 + usize::from(first.is_set()) + usize::from(second.is_set());
-        self.call(vm, method, &[vm.root.value, first, second].map(Cell::new)[..given])
+        let arguments = [vm.root.word, first, second].map(|word| vm.heap.value(word));
+        let result = self.call(vm, method, &arguments[..given])?;
+        Ok(vm.heap.store(result))
     }
 
     /// The length of the root's attribute that this method gives, if the host can tell it without

@@ -3,13 +3,12 @@
 use super::code::Code;
 use super::compile::{Outline, Source};
 use super::error::unsupported;
-use super::memory::{Heap, Object, Shared};
+use super::memory::{Heap, Shared};
 use super::root::{NO_ROOT, Root};
-use super::value::Ref;
 use super::{
-    Call, ClassId, Extension, Failure, Host, PyResult, Scratch, Symbol, Value, Vm, library, limits,
+    Call, Callee, ClassId, Extension, Failure, Host, PyResult, Scratch, Symbol, Value, Vm, Word,
+    library, limits, quick,
 };
-use std::cell::Cell;
 use std::sync::Arc;
 
 /// Immutable, and shared by any number of heaps and threads.
@@ -48,7 +47,7 @@ impl Host for NoHost {
         Err(unsupported("Using `random` while the program loads").cure("Move it into a method."))
     }
 
-    fn call(&mut self, _: &mut Vm, _: usize, _: &[Cell<Value>]) -> PyResult {
+    fn call(&mut self, _: &mut Vm, _: usize, _: &[Value]) -> PyResult {
         Err(unsupported("Calling this method while the program loads"))
     }
 }
@@ -59,14 +58,14 @@ impl Module {
         Self::load_with(source, extension, true)
     }
 
-    /// Without `optimise`, the functions stay as they were first compiled. Tests compare the two.
+    /// Without `optimise`, the functions stay as they were first compiled, with no quick forms. Tests compare the two.
     pub(super) fn load_with(
         text: &str,
         extension: &Extension,
         optimise: bool,
     ) -> Result<Self, Failure> {
         let source = Source::parse(text, extension)?;
-        let mut code = Arc::new(source.compile(extension)?);
+        let code = Arc::new(source.compile(extension)?);
         let shared = Shared {
             code: code.clone(),
             host_methods: extension.methods,
@@ -85,31 +84,21 @@ impl Module {
             vm.run_top_level()
         };
         load().map_err(|raised| vm.failure(*raised, 1))?;
-        for at in 0..heap.objects.len() {
-            if let Object::Table(table) = &heap.objects[at] {
-                let class = if table.is_set() { ClassId::SET } else { ClassId::DICT };
-                heap.tidy(Value::Object(Ref::new(class, at, 0)));
-            }
+        for table in heap.shared.tables.clone() {
+            heap.tidy(table);
         }
-        let mut root = Root::of(&heap);
-        if optimise && let Some(quicker) = source.recompile(extension, &heap, root.as_ref()) {
-            heap.words.extend(&quicker.tuple_words);
-            root = Root::of(&heap);
-            code = Arc::new(quicker);
+        let root = Root::of(&heap);
+        let second = optimise.then(|| source.recompile(extension, &heap, root.as_ref()));
+        let mut code = second.flatten().unwrap_or_else(|| Code::clone(&code));
+        let at = heap.take_words(code.tuple_words.len());
+        heap.words[at..heap.used].copy_from_slice(&code.tuple_words);
+        let root = Root::of(&heap);
+        if optimise {
+            code.functions[1..].iter_mut().for_each(|function| quick::translate(function, &heap));
         }
-        let Heap { words, objects, mut shared, .. } = heap;
-        let frozen = Arc::get_mut(&mut shared).expect("nothing else has seen the module yet");
-        frozen.words = words;
-        frozen.objects = objects;
-        frozen.code = code.clone();
-        frozen.loaded = true;
-        Ok(Self {
-            code,
-            empty: Heap::new(shared),
-            root,
-            outline: source.outline,
-            printed: host.printed,
-        })
+        let code = Arc::new(code);
+        heap.freeze(code.clone());
+        Ok(Self { code, empty: heap, root, outline: source.outline, printed: host.printed })
     }
 
     /// For reading the module's own values.
@@ -119,7 +108,7 @@ impl Module {
 
     /// The instance that each heap is made for, of the last class that derives from the host's.
     pub fn root(&self) -> Option<Value> {
-        self.root.as_ref().map(|root| root.value)
+        self.root.as_ref().map(|root| self.empty.value(root.word))
     }
 
     /// The classes that `class` statements made, in the order of the source.
@@ -143,10 +132,18 @@ impl Module {
         self.empty.attribute(class, name)
     }
 
+    /// Prepares one of the module's values for [`Vm::invoke`].
+    pub fn callee(&self, value: Value) -> Callee {
+        let function = value.record_of(ClassId::FUNCTION).map(|it| self.empty.part(it, 0).index());
+        // A number that has no word cannot be called, any more than 0 can.
+        let word = self.empty.word_of(value).unwrap_or(Word::ZERO);
+        Callee { word, function: function.unwrap_or(usize::MAX) }
+    }
+
     /// How a function that is written in Python can be called.
     pub fn arity(&self, function: Value) -> Option<Arity> {
         let function = &self.code.functions
-            [self.empty.word(function.record_of(ClassId::FUNCTION)?, 0).index()];
+            [self.empty.part(function.record_of(ClassId::FUNCTION)?, 0).index()];
         let least = function.parameters.iter().filter(|it| it.default.is_none()).count();
         let most = if function.rest { usize::MAX } else { function.positional };
         Some(Arity { least, most, yields: function.generator })

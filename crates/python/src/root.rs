@@ -1,11 +1,11 @@
 //! The instance that a heap is made for. Most attributes that a program uses are its own, so where
 //! each one lies is worked out in advance.
 
-use super::{ClassId, Heap, Symbol, Value};
+use super::{ClassId, Heap, Symbol, Value, Word};
 
 pub(super) struct Root {
     /// It has this address in every heap.
-    pub(super) value: Value,
+    pub(super) word: Word,
     /// By symbol: the word that holds the field, or `u16::MAX`.
     words: Vec<u16>,
     /// By symbol.
@@ -36,8 +36,8 @@ impl Root {
             match (found, found.class()) {
                 _ if has_slot => Member::Other,
                 (Value::Host(_), _) | (_, ClassId::FUNCTION) => Member::Method(found),
-                (_, ClassId::COMPUTED) if let [Value::Host(method)] = heap.parts(found) => {
-                    Member::Computed(*method as usize)
+                (_, ClassId::COMPUTED) if let [Value::Host(method)] = heap.parts(found)[..] => {
+                    Member::Computed(method as usize)
                 }
                 (Value::Int(_) | Value::Float(_) | Value::Str(_) | Value::Object(_), _)
                 | (_, ClassId::TUPLE | ClassId::BOOL) => Member::Constant(found),
@@ -49,18 +49,18 @@ impl Root {
             _ => u16::MAX,
         };
         Some(Self {
-            value: Value::Record(heap.next_record(id, class.slots.len() + 1)),
+            word: heap.record_at(id, heap.used, class.slots.len() + 1),
             words: names.clone().map(word).collect(),
             members: names.map(member).collect(),
         })
     }
 
     /// The word that holds a field that can be set.
-    pub(super) fn word(&self, name: Symbol) -> Option<u16> {
+    pub(super) fn word_of(&self, name: Symbol) -> Option<u16> {
         self.words.get(name.at()).copied().filter(|word| *word != u16::MAX)
     }
 }
 
 /// For calls that have none.
 pub(super) static NO_ROOT: Root =
-    Root { value: Value::Unset, words: Vec::new(), members: Vec::new() };
+    Root { word: Word::UNSET, words: Vec::new(), members: Vec::new() };

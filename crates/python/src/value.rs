@@ -1,9 +1,12 @@
 //! Values. They are `Copy`: whatever has a size lives in a [`Heap`](super::Heap).
 
 use super::class::ClassId;
+use super::code::Name;
+use super::word::Word;
 use std::mem::discriminant;
 
-/// A Python value. Every payload is 64 bits wide, so that a value travels in two machine registers.
+/// A Python value, in the form that is easiest to work with. It is stored as a [`Word`].
+// Every payload is 64 bits wide, so that a value travels in two machine registers.
 #[derive(Debug, Clone, Copy, Default, Eq, Hash)]
 #[expect(clippy::derived_hash_with_manual_eq, reason = "`eq` gives what the derived one would")]
 pub enum Value {
@@ -48,7 +51,7 @@ impl PartialEq for Value {
 
 /// The bits of a float, so that values can be compared and hashed as they are stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Float(u64);
+pub struct Float(pub(crate) u64);
 
 impl Float {
     /// The number.
@@ -57,8 +60,8 @@ impl Float {
     }
 }
 
-/// The address of a string. A text that the module holds has one address only, so names are
-/// compared and looked up by number.
+/// The number of a string. A text that the module holds has one number only, so names are
+/// compared and looked up by it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Symbol(u64);
 
@@ -72,49 +75,50 @@ impl Symbol {
     }
 }
 
-/// An address (32 bits), a length (22 bits) and a class (10 bits).
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Ref(u64);
+impl From<Name> for Symbol {
+    fn from(name: Name) -> Self {
+        Self(name.into())
+    }
+}
 
-const LEN_SHIFT: u32 = 32;
-const CLASS_SHIFT: u32 = 54;
-const LEN_MASK: usize = (1 << (CLASS_SHIFT - LEN_SHIFT)) - 1;
+/// The word of a record or container.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Ref(pub(crate) Word);
 
 impl Ref {
-    pub(super) const fn new(class: ClassId, at: usize, len: usize) -> Self {
-        Self(at as u64 | (len as u64) << LEN_SHIFT | (class.0 as u64) << CLASS_SHIFT)
-    }
-
     pub(super) const fn at(self) -> usize {
-        self.0 as u32 as usize
+        self.0.at()
     }
 
     pub(super) const fn len(self) -> usize {
-        (self.0 >> LEN_SHIFT) as usize & LEN_MASK
+        self.0.len()
     }
 
     pub(crate) const fn class(self) -> ClassId {
-        ClassId((self.0 >> CLASS_SHIFT) as u16)
-    }
-
-    pub(super) const fn moved_to(self, at: usize) -> Self {
-        Self(self.0 >> LEN_SHIFT << LEN_SHIFT | at as u64)
+        self.0.class_of_odd()
     }
 }
 
 impl Value {
     #[inline(always)]
-    fn payload(self) -> u64 {
+    pub(crate) fn payload(self) -> u64 {
         match self {
             Self::Int(int) => int as u64,
             Self::Float(Float(bits))
             | Self::Class(bits)
             | Self::Native(bits)
             | Self::Host(bits)
-            | Self::Str(Symbol(bits))
-            | Self::Record(Ref(bits))
-            | Self::Object(Ref(bits)) => bits,
+            | Self::Str(Symbol(bits)) => bits,
+            Self::Record(Ref(word)) | Self::Object(Ref(word)) => word.bits(),
             _ => 0,
+        }
+    }
+
+    /// The word of a record or container, and [`Word::UNSET`] for anything else.
+    pub fn reference(self) -> Word {
+        match self {
+            Self::Record(Ref(word)) | Self::Object(Ref(word)) => word,
+            _ => Word::UNSET,
         }
     }
 

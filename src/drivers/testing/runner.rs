@@ -12,7 +12,6 @@ use crate::Scenario;
 use crate::drivers::task::{Fuel, Task};
 use crate::engine::rng::{Random, Stream};
 use hustings_python::{Call, Data, Failure, Host, PyResult, Scratch, Value, Vm, fatal, limits};
-use std::cell::Cell;
 use std::rc::Rc;
 
 /// The work between two pauses. It grows with the function's own steps, which are repeated.
@@ -117,8 +116,9 @@ impl Runner<'_> {
         let caller = module.attribute(root.class(), "call");
         let mut returned = Data::None;
         let outcome = module.enter(&mut heap, self, &mut call, |vm| {
-            let value = vm.invoke(caller, [*root, test.function])?;
-            returned = Data::of(vm.heap, value);
+            let function = vm.heap.store(test.function);
+            let value = vm.invoke(module.callee(caller), [root.reference(), function])?;
+            returned = Data::of(vm.heap, vm.heap.value(value));
             Ok(())
         });
         *steps = call.steps.into();
@@ -218,12 +218,12 @@ impl Host for Runner<'_> {
         Ok(self.random.below(options.max(1)))
     }
 
-    fn call(&mut self, vm: &mut Vm, method: usize, arguments: &[Cell<Value>]) -> PyResult {
+    fn call(&mut self, vm: &mut Vm, method: usize, arguments: &[Value]) -> PyResult {
         match method {
-            ASK => self.ask(vm, arguments[1].get()),
+            ASK => self.ask(vm, arguments[1]),
             NOTE => {
-                self.note(arguments[1].get(), arguments[2].get());
-                Ok(arguments[2].get())
+                self.note(arguments[1], arguments[2]);
+                Ok(arguments[2])
             }
             _ => unreachable!("the host has two methods"),
         }

@@ -3,7 +3,7 @@
 use super::TestResult;
 use crate::text::capitalised;
 use crate::{Error, Result};
-use hustings_python::{Extension, Failure, HostMethod, Module, Rewritten, Value};
+use hustings_python::{Extension, Failure, HostMethod, Module, Rewritten, Usage, Value};
 
 const MOST_TESTS: usize = 100;
 
@@ -19,12 +19,12 @@ const EXTENSION: Extension = Extension {
     fields: &[],
     defaults: &[],
     methods: &[
-        HostMethod { name: "ask", parameters: &["request"], required: 1, attribute: false },
+        HostMethod { name: "ask", parameters: &["request"], required: 1, usage: Usage::Call },
         HostMethod {
             name: "note",
             parameters: &["number", "value"],
             required: 2,
-            attribute: false,
+            usage: Usage::Call,
         },
     ],
 };

@@ -3,8 +3,8 @@
 use super::comprehensions::reduction;
 use super::expressions::{MOST_IN_REGISTERS, integer};
 use super::{Compiled, Compiler};
-use crate::Value;
-use crate::code::{Collection, ListMethod, Op, Register, SlowOp};
+use crate::code::{BuiltInMethod, Collection, Op, Register, SlowOp};
+use crate::{ClassId, Value};
 use ruff_python_ast::{self as ast, Expr};
 
 /// The positional arguments, and then the named ones.
@@ -12,18 +12,29 @@ pub(super) fn arguments(call: &ast::ExprCall) -> impl Iterator<Item = &Expr> + C
     call.arguments.args.iter().chain(call.arguments.keywords.iter().map(|keyword| &keyword.value))
 }
 
-fn list_method(name: &str, arguments: &[Expr]) -> Option<ListMethod> {
+fn built_in_method(name: &str, arguments: &[Expr]) -> Option<BuiltInMethod> {
     match (name, arguments) {
-        ("append", [_]) => Some(ListMethod::Append),
-        ("pop", []) => Some(ListMethod::Pop),
-        ("pop", [index]) if integer(index) == Some(0) => Some(ListMethod::PopZero),
-        ("popleft", []) => Some(ListMethod::PopLeft),
+        ("append", [_]) => Some(BuiltInMethod::Append),
+        ("pop", []) => Some(BuiltInMethod::Pop),
+        ("pop", [index]) if integer(index) == Some(0) => Some(BuiltInMethod::PopZero),
+        ("add", [_]) => Some(BuiltInMethod::Add),
+        ("get", [_] | [_, _]) => Some(BuiltInMethod::Get),
+        ("keys", []) => Some(BuiltInMethod::View(ClassId::KEYS)),
+        ("values", []) => Some(BuiltInMethod::View(ClassId::VALUES)),
+        ("items", []) => Some(BuiltInMethod::View(ClassId::ITEMS)),
+        ("popleft", []) => Some(BuiltInMethod::PopLeft),
         _ => None,
     }
 }
 
 impl<'a> Compiler<'a> {
-    pub(super) fn call(&mut self, to: Register, call: &'a ast::ExprCall) -> Compiled {
+    /// Unless the result `is_read`, it may be left out.
+    pub(super) fn call(
+        &mut self,
+        to: Register,
+        call: &'a ast::ExprCall,
+        is_read: bool,
+    ) -> Compiled {
         let ast::Arguments { args, keywords, .. } = &call.arguments;
         let names: Vec<&str> = keywords.iter().filter_map(|it| it.arg.as_deref()).collect();
         for (at, name) in names.iter().enumerate() {
@@ -48,8 +59,7 @@ impl<'a> Compiler<'a> {
             };
             self.emit(op);
             Ok(())
-        } else if let Some(op) = self.direct_call(to, call)? {
-            self.emit(op);
+        } else if self.direct_call(to, call, is_read)? {
             Ok(())
         } else if names.is_empty() {
             self.positional_call(to, call)
@@ -71,11 +81,12 @@ impl<'a> Compiler<'a> {
                 self.unit.function.cost += 1;
                 let loads =
                     self.side_by_side([&*method.value].into_iter().chain(arguments(call)))?;
-                let on_list = list_method(&method.attr, &call.arguments.args);
-                Op::Invoke { to, first, count, name: self.member(&method.attr), loads, on_list }
+                let built_in = built_in_method(&method.attr, &call.arguments.args);
+                Op::Invoke { to, first, count, name: self.member(&method.attr), loads, built_in }
             }
-            Expr::Attribute(_) if self.known(&call.func)?.is_none() => {
-                Op::CallMethod { to, callee: self.callee_and_arguments(call)?, count }
+            Expr::Attribute(method) if self.known(&call.func)?.is_none() => {
+                let built_in = built_in_method(&method.attr, &call.arguments.args);
+                Op::CallMethod { to, callee: self.callee_and_arguments(call)?, count, built_in }
             }
             function => {
                 let loads = self.side_by_side([function].into_iter().chain(arguments(call)))?;

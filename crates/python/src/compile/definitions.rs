@@ -177,6 +177,7 @@ impl<'a> Compiler<'a> {
         self.decorated(&statement.name, &statement.decorator_list, |c, to| {
             let names = c.names_of_function(|names| names.visit_body(&statement.body));
             let defaults = c.open_with(&statement.name, Some(&statement.parameters), &names)?;
+            c.unit.function.start = c.library.is_none().then(|| statement.range.start().to_u32());
             c.body(&statement.body)?;
             c.close_function(to, defaults)
         })

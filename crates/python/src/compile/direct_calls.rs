@@ -40,14 +40,15 @@ impl<'a> Compiler<'a> {
         Ok(Op::CallRoot { to, method, first: operands[0], second: operands[1] })
     }
 
-    /// Compiles the arguments and gives the instruction for the call, if the callee is known and
-    /// takes the arguments in the order in which they are written.
+    /// Compiles the call, if the callee is known and takes the arguments in the order in which they
+    /// are written. Says whether it did.
     pub(super) fn direct_call(
         &mut self,
         to: Register,
         call: &'a ast::ExprCall,
-    ) -> Compiled<Option<Op>> {
-        let Some(heap) = self.frozen().map(|frozen| frozen.heap) else { return Ok(None) };
+        is_read: bool,
+    ) -> Compiled<bool> {
+        let Some(heap) = self.frozen().map(|frozen| frozen.heap) else { return Ok(false) };
         let (callee, receiver) = match &*call.func {
             Expr::Attribute(attribute)
                 if let Member::Method(method) = self.root_member(attribute) =>
@@ -91,7 +92,7 @@ impl<'a> Compiler<'a> {
                 Op::Record { to, class: id, words: self.record_words(no_other_fields, values)? }
             }
             Value::Record(closure) if closure.class() == ClassId::FUNCTION => {
-                let [index, defaults @ ..] = heap.words(closure) else { return Ok(None) };
+                let [index, ref defaults @ ..] = heap.parts(callee)[..] else { return Ok(false) };
                 let function = &heap.shared.code.functions[index.index()];
                 let has_cells = defaults.len() > function.defaults;
                 let first_named = taken + call.arguments.args.len();
@@ -102,16 +103,28 @@ impl<'a> Compiler<'a> {
                     || !may_be_named
                     || !fits(&function.names)
                 {
-                    return Ok(None);
+                    return Ok(false);
                 }
-                let loads =
-                    self.side_by_side_with(values, &defaults[count - function.required..])?;
+                let defaults = &defaults[count - function.required..];
+                if let Some(definition) = self.inlinable(function) {
+                    let loads = self.side_by_side_with(arguments(call), defaults)?;
+                    self.inline(
+                        is_read.then_some(to),
+                        definition,
+                        receiver.is_some(),
+                        first,
+                        loads,
+                    )?;
+                    return Ok(true);
+                }
+                let loads = self.side_by_side_with(values, defaults)?;
                 Op::CallFunction { to, first, index: index.index() as u16, loads }
             }
-            _ => return Ok(None),
+            _ => return Ok(false),
         };
         // The callee's name is a step, as in any call.
         self.unit.function.cost += 1;
-        Ok(Some(op))
+        self.emit(op);
+        Ok(true)
     }
 }

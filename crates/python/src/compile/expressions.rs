@@ -53,7 +53,7 @@ impl<'a> Compiler<'a> {
                 self.emit(op);
             }
             Expr::Attribute(attribute) => {
-                let object = self.in_register(&attribute.value)?;
+                let object = self.operand(&attribute.value)?;
                 self.read_attribute(to, object, attribute);
             }
             Expr::Subscript(subscript)
@@ -137,7 +137,7 @@ impl<'a> Compiler<'a> {
             }
             Expr::Generator(generator) => self.generator(to, generator)?,
             Expr::Lambda(lambda) => self.lambda(to, lambda)?,
-            Expr::Call(call) => self.call(to, call)?,
+            Expr::Call(call) => self.call(to, call, true)?,
             Expr::Yield(_) | Expr::YieldFrom(_) if self.outer.is_empty() => {
                 return self.fail("SyntaxError: 'yield' outside function");
             }
@@ -160,7 +160,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn read_attribute(
         &mut self,
         to: Register,
-        object: Register,
+        object: Operand,
         attribute: &ast::ExprAttribute,
     ) {
         let name = self.member(&attribute.attr);
@@ -282,11 +282,8 @@ impl<'a> Compiler<'a> {
 
     fn dict(&mut self, to: Register, dict: &'a ast::ExprDict) -> Compiled {
         if let Some(keys) = self.known_keys(dict)? {
-            let first = self.reserve(0)?;
-            for value in dict.iter_values() {
-                self.fresh(value)?;
-            }
-            self.emit_slow(SlowOp::Dict { to, first, keys });
+            let words = self.dict_words(&keys, dict.iter_values())?;
+            self.emit(Op::Dict { to, words });
             return Ok(());
         }
         self.emit(Op::New { to, collection: Collection::Dict });

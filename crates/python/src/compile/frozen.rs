@@ -37,7 +37,7 @@ impl<'a> Frozen<'a> {
     /// The root, if it derives from the class of this `class` statement.
     pub(super) fn root_of(&self, statement: usize) -> Option<&'a Root> {
         let class = self.heap.shared.defined[statement]?;
-        self.root.filter(|root| self.heap.derives(root.value.class(), class))
+        self.root.filter(|root| self.heap.derives(root.word.class(), class))
     }
 
     /// An attribute of a module, a class or an enum member, if reading it runs no code.
@@ -47,7 +47,7 @@ impl<'a> Frozen<'a> {
             Value::Class(_) => class.attribute(name),
             Value::Record(_) if class.layout == Layout::Module => class.attribute(name),
             Value::Record(member) if class.layout == Layout::Enum => {
-                self.heap.word(member, class.word(name)?)
+                self.heap.part(member, class.word(name)?)
             }
             _ => return None,
         };
@@ -102,7 +102,7 @@ impl<'a> Compiler<'a> {
     /// The word of the root that holds `self.name`.
     pub(super) fn root_word(&mut self, attribute: &ast::ExprAttribute) -> Option<u16> {
         let name = Symbol::new(self.member(&attribute.attr).into());
-        let word = self.root(&attribute.value)?.word(name)?;
+        let word = self.root(&attribute.value)?.word_of(name)?;
         self.unit.needs_root = true;
         Some(word)
     }
@@ -111,7 +111,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn field(&mut self, attribute: &ast::ExprAttribute) -> Option<Operand> {
         let word = self.root_word(attribute)?;
         let name = Symbol::new(self.member(&attribute.attr).into());
-        let class = self.frozen()?.heap.class(self.unit.root?.value.class());
+        let class = self.frozen()?.heap.class(self.unit.root?.word.class());
         let has_default = class.attribute(name).is_set() || attribute.attr.ends_with("__");
         (!has_default).then_some(Operand::Field(word))
     }
@@ -159,11 +159,11 @@ impl<'a> Compiler<'a> {
     pub(super) fn match_arguments(&self, id: ClassId, count: usize) -> Option<Vec<Name>> {
         let heap = self.frozen().filter(|_| !id.is_built_in())?.heap;
         let listed = heap.class(id).special(Special::MatchArgs);
-        let names = heap.parts(listed.unwrap_or(Value::None)).get(..count)?;
+        let names = heap.parts(listed.unwrap_or(Value::None));
         let name = |value: &Value| match value {
             Value::Str(name) => name.at().try_into().ok(),
             _ => None,
         };
-        names.iter().map(name).collect()
+        names.get(..count)?.iter().map(name).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! `import`, and the modules that are compiled along with the program.
 
 use super::{Compiled, Compiler};
-use crate::code::{Library, LibraryGlobal, Name, Op, Register, SlowOp};
+use crate::code::{Library, LibraryGlobal, Name, Op, Operand, Register, SlowOp};
 use crate::library::{NATIVE_MODULES, PYTHON_MODULES};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
@@ -117,7 +117,7 @@ impl<'a> Compiler<'a> {
         for alias in &import.names {
             if &alias.name != "*" {
                 let name = self.name(&alias.name);
-                self.emit(Op::Attribute { to: value, object: module, name });
+                self.emit(Op::Attribute { to: value, object: Operand::Register(module), name });
                 self.write(alias.asname.as_ref().unwrap_or(&alias.name), value)?;
             } else if self.outer.is_empty() && self.classes.is_empty() {
                 self.emit_slow(SlowOp::ImportAll(module));

@@ -1,9 +1,8 @@
 //! What `for` statements and comprehensions share: going through the items of an iterable.
 
 use super::{Compiled, Compiler};
-use crate::code::{Op, Register, Target};
-use crate::value::Ref;
-use crate::{ClassId, Value};
+use crate::code::{Op, Operand, Register, Target};
+use crate::{ClassId, Usage, Value};
 use ruff_python_ast::Expr;
 
 impl<'a> Compiler<'a> {
@@ -20,6 +19,10 @@ impl<'a> Compiler<'a> {
             return self.iterator(iterable);
         }
         let cursor = self.reserve(3)?;
+        if let Some([start, stop]) = self.bounds(iterable)? {
+            self.part(iterable, |c| Ok(c.emit(Op::BeginRange { cursor, start, stop })))?;
+            return Ok(cursor);
+        }
         let from = match self.constant_tuple(iterable)? {
             Some(tuple) => self.part(iterable, |c| Ok(c.constant_operand(tuple)))?,
             None => self.operand(iterable)?,
@@ -28,22 +31,46 @@ impl<'a> Compiler<'a> {
         Ok(cursor)
     }
 
+    /// The start and stop of a range that goes up by 1, which then needs no record.
+    fn bounds(&mut self, iterable: &'a Expr) -> Compiled<Option<[Operand; 2]>> {
+        let zero = self.constant_operand(Value::Int(0));
+        if let Some(method) = self.computed(iterable)
+            && self.extension.methods[usize::from(method)].usage == Usage::Range
+        {
+            let to = self.temporary()?;
+            self.emit(Op::ComputedLen { to, method });
+            return Ok(Some([zero, Operand::Register(to)]));
+        }
+        let Expr::Call(call) = iterable else { return Ok(None) };
+        if self.line_of(call) != self.line {
+            return Ok(None);
+        }
+        Ok(match self.built_in_call(call, "range")? {
+            Some([stop]) => Some([zero, self.operand(stop)?]),
+            Some([start, stop]) => {
+                Some([self.operand_before(start, &[stop])?, self.operand(stop)?])
+            }
+            _ => None,
+        })
+    }
+
     /// Adds a tuple of constants, or of such tuples, to the module's frozen values.
     fn constant_tuple(&mut self, expr: &'a Expr) -> Compiled<Option<Value>> {
         let (Expr::Tuple(tuple), Some(frozen)) = (expr, self.frozen()) else { return Ok(None) };
         let mut items = Vec::new();
         for item in tuple {
-            match self.known(item)?.or(self.constant_tuple(item)?) {
-                Some(value) => items.push(value),
+            let value = self.known(item)?.or(self.constant_tuple(item)?);
+            match value.and_then(|value| frozen.heap.word_of(value)) {
+                Some(word) => items.push(word),
                 None => return Ok(None),
             }
         }
         if items.is_empty() {
             return Ok(None);
         }
-        let at = frozen.heap.words.len() + self.code.tuple_words.len();
+        let at = frozen.heap.used + self.code.tuple_words.len();
         self.code.tuple_words.extend(&items);
-        Ok(Some(Value::Record(Ref::new(ClassId::TUPLE, at, items.len()))))
+        Ok(Some(frozen.heap.value(frozen.heap.record_at(ClassId::TUPLE, at, items.len()))))
     }
 
     /// Assigns the loop's next item. Returns the jump that is taken when there is none.

@@ -10,6 +10,7 @@ mod exceptions;
 mod expressions;
 mod frozen;
 mod imports;
+mod inlining;
 mod loops;
 mod names;
 mod operands;
@@ -33,6 +34,7 @@ use super::root::Root;
 use super::{Extension, Failure, Heap, Symbol, Value};
 use exceptions::Block;
 use frozen::Frozen;
+use inlining::Inlined;
 use names::Names;
 use parse::Lines;
 use ruff_python_ast::Stmt;
@@ -132,6 +134,8 @@ struct Unit<'a> {
     needs_root: bool,
     /// This point is inside a `try` that is ready for a module to be missing.
     catches_import_errors: bool,
+    /// The functions that are being compiled in the place of their calls, the innermost last.
+    inlined: Vec<Inlined>,
 }
 
 struct Compiler<'a> {
@@ -152,6 +156,10 @@ struct Compiler<'a> {
     /// The `class` statements that enclose this point.
     classes: Vec<usize>,
     ops: usize,
+    /// The statements and expressions that have been compiled in the place of a call.
+    inlined_cost: u32,
+    /// The source has a name like `__x`.
+    has_private_names: bool,
 }
 
 /// Jumps that wait for their target.
@@ -181,6 +189,12 @@ impl<'a> Compiler<'a> {
             outer: Vec::new(),
             classes: Vec::new(),
             ops: 0,
+            inlined_cost: 0,
+            has_private_names: source
+                .outline
+                .mentioned
+                .iter()
+                .any(|name| member_name("", name) != **name),
         }
     }
 

@@ -17,6 +17,8 @@ pub(super) struct Names<'a> {
     /// Mentioned by an inner function.
     pub(super) inner: FxHashSet<&'a str>,
     pub(super) yields: bool,
+    /// It has a `def` or a `lambda`.
+    pub(super) makes_functions: bool,
     /// A generator expression that is given to one of these is not a function.
     reducers: &'a [&'static str],
     /// How many inner functions and generator expressions enclose this point.
@@ -45,6 +47,7 @@ impl<'a> Names<'a> {
     }
 
     fn inside(&mut self, visit: impl FnOnce(&mut Self)) {
+        self.makes_functions = true;
         self.functions += 1;
         visit(self);
         self.functions -= 1;

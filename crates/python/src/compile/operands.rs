@@ -2,8 +2,8 @@
 //! saves the instruction that would put the value in a register.
 
 use super::{Compiled, Compiler};
-use crate::Value;
 use crate::code::{Load, Loads, Operand, Register};
+use crate::{Symbol, Value};
 use ruff_python_ast::Expr;
 
 impl<'a> Compiler<'a> {
@@ -124,6 +124,19 @@ impl<'a> Compiler<'a> {
     ) -> Compiled<Loads> {
         let mut words = Vec::from_iter(constants.iter().map(|it| self.constant_operand(*it)));
         words.extend(self.operands(items)?);
+        self.add_loads(words.into_iter().map(|from| Load { to: 0, from }).collect())
+    }
+
+    /// Each key of a dict, and then an operand for its value.
+    pub(super) fn dict_words(
+        &mut self,
+        keys: &[Symbol],
+        values: impl IntoIterator<Item = &'a Expr>,
+    ) -> Compiled<Loads> {
+        let mut words = Vec::new();
+        for (key, value) in keys.iter().zip(self.operands(values)?) {
+            words.extend([self.constant_operand(Value::Str(*key)), value]);
+        }
         self.add_loads(words.into_iter().map(|from| Load { to: 0, from }).collect())
     }
 

@@ -5,7 +5,7 @@ use super::{Compiled, Compiler, Jumps};
 use crate::Value;
 use crate::code::{Collection, Comparison, Name, Op, Operand, Register, SlowOp};
 use ruff_python_ast::visitor::Visitor;
-use ruff_python_ast::{self as ast, Pattern, Singleton};
+use ruff_python_ast::{self as ast, Expr, Pattern, Singleton};
 
 /// One `case`. Its names are assigned only once the whole pattern has matched.
 struct Case<'a> {
@@ -27,7 +27,16 @@ fn captures(pattern: &Pattern) -> Vec<&str> {
 
 impl<'a> Compiler<'a> {
     pub(super) fn match_statement(&mut self, statement: &'a ast::StmtMatch) -> Compiled {
-        let subject = self.fresh(&statement.subject)?;
+        // A case whose guard fails has already assigned its names.
+        let is_captured = |name: &ast::ExprName| {
+            statement.cases.iter().any(|case| captures(&case.pattern).contains(&name.id.as_str()))
+        };
+        let subject = match &*statement.subject {
+            Expr::Name(name) if self.is_optimising() && !is_captured(name) => {
+                self.in_register(&statement.subject)?
+            }
+            subject => self.fresh(subject)?,
+        };
         let mut done = Jumps::new();
         for (index, case) in statement.cases.iter().enumerate() {
             let is_last = index + 1 == statement.cases.len();

@@ -17,6 +17,7 @@ fn writes_last(expr: &Expr) -> bool {
         | Expr::Subscript(_)
         | Expr::Tuple(_)
         | Expr::Name(_) => true,
+        Expr::Compare(chain) => chain.ops.len() == 1,
         Expr::If(choice) => writes_last(&choice.body) && writes_last(&choice.orelse),
         _ => expr.is_literal_expr(),
     }
@@ -35,6 +36,10 @@ impl<'a> Compiler<'a> {
     fn statement(&mut self, stmt: &'a Stmt) -> Compiled {
         match stmt {
             Stmt::Expr(statement) if statement.value.is_string_literal_expr() => {}
+            Stmt::Expr(statement) if let Expr::Call(call) = &*statement.value => {
+                let to = self.temporary()?;
+                self.part(call, |c| c.call(to, call, false))?;
+            }
             Stmt::Expr(statement) => {
                 self.fresh(&statement.value)?;
             }
@@ -62,6 +67,9 @@ impl<'a> Compiler<'a> {
             }
             Stmt::Break(_) => self.leave_loop(true)?,
             Stmt::Continue(_) => self.leave_loop(false)?,
+            Stmt::Return(statement) if !self.unit.inlined.is_empty() => {
+                self.leave_inlined(statement.value.as_deref())?
+            }
             Stmt::Return(statement) => self.leave_function(statement.value.as_deref())?,
             Stmt::Raise(statement) => self.raise(statement)?,
             Stmt::Try(statement) => self.attempt(statement)?,
@@ -122,11 +130,29 @@ impl<'a> Compiler<'a> {
 
     /// `a, b = x, y`, without the tuple.
     fn parallel_assignment(&mut self, targets: &'a [Expr], values: &'a [Expr]) -> Compiled {
-        let first = self.reserve(0)?;
-        for value in values {
-            self.fresh(value)?;
+        /// How one of the values gets to its target.
+        enum Pending {
+            Register(Register),
+            /// A constant goes straight to this word of the root.
+            Constant(Operand, u16),
         }
-        targets.iter().zip(first..).try_for_each(|(target, value)| self.assign(target, value))
+        let mut all = Vec::new();
+        for (target, value) in targets.iter().zip(values) {
+            let word = target.as_attribute_expr().and_then(|target| self.root_word(target));
+            all.push(match word.zip(self.known(value)?) {
+                Some((word, constant)) => Pending::Constant(self.constant_operand(constant), word),
+                None => Pending::Register(self.fresh(value)?),
+            });
+        }
+        for (target, pending) in targets.iter().zip(all) {
+            match pending {
+                Pending::Register(value) => self.assign(target, value)?,
+                Pending::Constant(value, word) => {
+                    self.part(target, |c| Ok(c.emit(Op::SetField { value, word })))?;
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn assign(&mut self, target: &'a Expr, value: Register) -> Compiled {
@@ -207,7 +233,7 @@ impl<'a> Compiler<'a> {
                 let old = match self.field(target) {
                     Some(field) if self.is_steady(&statement.value)? => field,
                     _ => {
-                        self.read_attribute(value, object, target);
+                        self.read_attribute(value, Operand::Register(object), target);
                         old
                     }
                 };

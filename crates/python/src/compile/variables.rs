@@ -17,6 +17,13 @@ pub(super) struct Variable<'a> {
     pub(super) inner: bool,
 }
 
+impl<'a> Variable<'a> {
+    /// One that nothing deletes or shares.
+    pub(super) fn plain(name: &'a str, register: Register) -> Self {
+        Self { name, register, cell: false, unsteady: false, inner: false }
+    }
+}
+
 /// The registers whose variables certainly have a value at this point of the code.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Assigned([u128; 2]);

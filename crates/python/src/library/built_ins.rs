@@ -56,7 +56,7 @@ pub(super) const FUNCTIONS: &[Native] = &[
     native("sum", 1, 2, sum).with(&["start"]),
     native("sorted", 1, 1, |vm, args| {
         let items = vm.items(args[0]).and_then(|items| vm.sort_by_options(items, args))?;
-        vm.list(items)
+        vm.list(&items)
     })
     .with(&["key", "reverse"]),
     native("repr", 1, 1, |vm, args| {
@@ -119,8 +119,8 @@ fn optional_attribute(vm: &mut Vm, args: Arguments) -> PyResult {
 }
 
 fn some_is(vm: &mut Vm, iterable: Value, wanted: bool) -> PyResult<bool> {
-    let iterator = vm.iterate(iterable)?;
-    while let Some(item) = vm.pull(iterator)? {
+    let mut cursor = vm.cursor(iterable)?;
+    while let Some(item) = vm.pull(&mut cursor)? {
         if vm.truth(item)? == wanted {
             return Ok(true);
         }
@@ -129,8 +129,16 @@ fn some_is(vm: &mut Vm, iterable: Value, wanted: bool) -> PyResult<bool> {
 }
 
 fn extreme(vm: &mut Vm, args: Arguments, better: Comparison, name: &str) -> PyResult {
-    if let (&[first, second], []) = (args.values, args.named) {
-        return Ok(if vm.holds(better, second, first)? { second } else { first });
+    if let (&[mut best, ref others @ ..], []) = (args.values, args.named)
+        && !others.is_empty()
+    {
+        vm.spend(others.len() - 1)?;
+        for &other in others {
+            if vm.holds(better, other, best)? {
+                best = other;
+            }
+        }
+        return Ok(best);
     }
     let key = args.keyword(vm.heap, "key").given();
     let default = args.keyword(vm.heap, "default");
@@ -142,10 +150,10 @@ fn extreme(vm: &mut Vm, args: Arguments, better: Comparison, name: &str) -> PyRe
         ),
         values => vm.tuple(values)?,
     };
-    let iterator = vm.iterate(iterable)?;
+    let mut cursor = vm.cursor(iterable)?;
     let mut best = default;
     let mut record = Value::Unset;
-    while let Some(item) = vm.pull(iterator)? {
+    while let Some(item) = vm.pull(&mut cursor)? {
         let score = key.map_or(Ok(item), |key| vm.call(key, &[item]))?;
         if !record.is_set() || vm.holds(better, score, record)? {
             best = item;
@@ -162,12 +170,12 @@ pub(crate) fn no_extreme(better: Comparison) -> Box<Raised> {
 }
 
 fn sum(vm: &mut Vm, args: Arguments) -> PyResult {
-    let iterator = vm.iterate(args[0])?;
+    let mut cursor = vm.cursor(args[0])?;
     let mut total = args.either(vm.heap, 1, "start").or(Value::Int(0));
     if total.class() == ClassId::STR {
         raise!(TYPE_ERROR, "sum() can't sum strings [use ''.join(seq) instead]");
     }
-    while let Some(item) = vm.pull(iterator)? {
+    while let Some(item) = vm.pull(&mut cursor)? {
         total = vm.binary(Binary::Add, total, item, false)?;
     }
     Ok(total)

@@ -4,9 +4,8 @@ use super::{ANY_KEYWORD, Native, dataclasses, dicts, native, nothing};
 use crate::class::Field;
 use crate::code::{Binary, Comparison};
 use crate::error::{error, raise};
-use crate::memory::Object;
 use crate::vm::Arguments;
-use crate::{ClassId, Layout, PyResult, Symbol, Value, Vm};
+use crate::{ClassId, Heap, Layout, PyResult, Symbol, Value, Vm};
 
 const ZERO: Value = Value::Int(0);
 
@@ -19,23 +18,25 @@ pub(super) const DEQUE: &[Native] = &[
     native("pop", 0, 0, |vm, args| pop(vm, args[0], true)),
     native("popleft", 0, 0, |vm, args| pop(vm, args[0], false)),
     native("rotate", 0, 1, |vm, args| {
-        let len = vm.heap.list(args[0]).len().max(1) as i64;
+        let len = vm.heap.len_of(args[0]).max(1) as i64;
         let places = vm.integer(args.get(1).or(Value::Int(1)))?.rem_euclid(len) as usize;
         vm.spend_on_shift(args[0], places)?;
-        nothing(vm.list_mut(args[0]).map(|items| items.rotate_right(places)))
+        nothing(vm.change(args[0], |heap, at| heap.rotate(at, places)))
     }),
 ];
 
 fn pop(vm: &mut Vm, deque: Value, at_back: bool) -> PyResult {
-    vm.pop(deque, at_back)?.ok_or_else(|| error!(INDEX_ERROR, "pop from an empty deque"))
+    let item = vm.pop_word(deque.reference(), at_back)?;
+    item.map(|item| vm.heap.value(item))
+        .ok_or_else(|| error!(INDEX_ERROR, "pop from an empty deque"))
 }
 
 pub(super) const MAXLEN: &[Native] = &[native("maxlen", 1, 1, |vm, args| {
-    Ok(vm.longest(args[0]).map_or(Value::None, |it| Value::Int(it.into())))
+    Ok(vm.heap.longest(args[0].reference()).map_or(Value::None, Value::from))
 })];
 
 pub(super) const FACTORY: &[Native] =
-    &[native("default_factory", 1, 1, |vm, args| Ok(vm.heap.table(args[0]).factory))];
+    &[native("default_factory", 1, 1, |vm, args| Ok(vm.factory(args[0])))];
 
 pub(super) const COUNTER: &[Native] = &[
     native("update", 0, 1, |vm, args| nothing(count(vm, args[0], args.rest(), Binary::Add)))
@@ -51,13 +52,14 @@ pub(super) const COUNTER: &[Native] = &[
         let most =
             args.either(vm.heap, 1, "n").given().map_or(Ok(i64::MAX), |it| vm.integer(it))?;
         let entries = vm.most_common(args[0])?.into_iter().zip(0..most);
-        let pairs =
-            entries.map(|((key, count), _)| vm.tuple(&[key, count])).collect::<PyResult<_>>()?;
-        vm.list(pairs)
+        let pairs = entries
+            .map(|((key, count), _)| vm.tuple(&[key, count]))
+            .collect::<PyResult<Vec<_>>>()?;
+        vm.list(&pairs)
     })
     .with(&["n"]),
     native("elements", 0, 0, |vm, args| {
-        let list = vm.list(Vec::new())?;
+        let list = vm.list(&[])?;
         for (key, count) in vm.entries(args[0])? {
             (0..vm.integer(count)?).try_for_each(|_| vm.push(list, key, true))?;
         }
@@ -68,7 +70,7 @@ pub(super) const COUNTER: &[Native] = &[
 pub(super) const ORDERED_DICT: &[Native] = &[
     native("popitem", 0, 1, |vm, args| {
         let last = vm.truth(args.either(vm.heap, 1, "last").or(Value::True))?;
-        let position = if last { vm.heap.table(args[0]).len().wrapping_sub(1) } else { 0 };
+        let position = if last { vm.heap.len_of(args[0]).wrapping_sub(1) } else { 0 };
         let (key, value) = dicts::pop_at(vm, args[0], position, "dictionary is empty")?;
         vm.tuple(&[key, value])
     })
@@ -78,11 +80,11 @@ pub(super) const ORDERED_DICT: &[Native] = &[
 
 fn move_to_end(vm: &mut Vm, args: Arguments) -> PyResult {
     let last = vm.truth(args.either(vm.heap, 2, "last").or(Value::True))?;
-    vm.tidy(args[0])?;
+    vm.tidy(args[0].reference())?;
     let Some(position) = vm.position(args[0], args[1])? else {
         return Err(vm.exception(ClassId::KEY_ERROR, &[args[1]]));
     };
-    vm.table_mut(args[0])?.move_to_end(position, last);
+    vm.change(args[0], |heap, at| heap.move_to_end(at, position, last))?;
     Ok(Value::None)
 }
 
@@ -94,7 +96,7 @@ pub(super) const NAMED_TUPLE: &[Native] = &[
     }),
     native("_replace", 0, 0, |vm, args| {
         let class = vm.heap.class(args[0].class());
-        let mut items = vm.heap.parts(args[0]).to_vec();
+        let mut items = vm.heap.parts(args[0]);
         for &(name, value) in args.named {
             match class.slots.iter().position(|it| *it == name) {
                 Some(index) => items[index] = value,
@@ -119,7 +121,7 @@ pub(super) fn deque(vm: &mut Vm, args: Arguments) -> PyResult {
         raise!(VALUE_ERROR, "maxlen must be non-negative");
     }
     let longest = longest.map(|it| it.try_into().unwrap_or(u32::MAX));
-    let deque = vm.object(ClassId::DEQUE, Object::List(Default::default(), longest))?;
+    let deque = vm.deque(longest)?;
     match args.either(vm.heap, 0, "iterable") {
         Value::Unset => Ok(deque),
         iterable => {
@@ -135,7 +137,7 @@ pub(super) fn default_dict(vm: &mut Vm, args: Arguments) -> PyResult {
     if factory != Value::None && !vm.is_callable(factory) {
         raise!(TYPE_ERROR, "first argument must be callable or None");
     }
-    vm.table_mut(dict)?.factory = factory;
+    vm.set_factory(dict, factory)?;
     dicts::update(vm, dict, if args.values.is_empty() { args } else { args.rest() })
 }
 
@@ -187,7 +189,7 @@ pub(crate) fn combine_counters(
         ));
     }
     let result = if in_place { left } else { vm.new_table(ClassId::COUNTER)? };
-    vm.table_mut(result)?.clear();
+    vm.change(result, Heap::clear_table)?;
     for (key, count) in counts {
         if vm.holds(Comparison::Greater, count, ZERO)? {
             vm.insert(result, key, count)?;

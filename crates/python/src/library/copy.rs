@@ -10,7 +10,7 @@ pub(super) fn shallow(vm: &mut Vm, value: Value) -> PyResult {
         _ if class.hosted => Err(unsupported(&format!("Copying a whole `{}`", class.name))
             .cure("Copy one of its fields instead.")),
         Layout::Instance | Layout::Exception => {
-            let mut words = vm.heap.parts(value).to_vec();
+            let mut words = vm.heap.parts(value);
             words[0] = vm.shallow_copy(words[0])?;
             vm.record(value.class(), &words)
         }
@@ -54,7 +54,7 @@ impl DeepCopy {
 
     /// A record that cannot change is its own copy, unless one of its parts needs copying.
     fn record(&mut self, vm: &mut Vm, value: Value) -> PyResult {
-        let mut parts = vm.heap.parts(value).to_vec();
+        let mut parts = vm.heap.parts(value);
         for part in &mut parts {
             *part = self.of(vm, *part)?;
         }
@@ -76,7 +76,7 @@ impl DeepCopy {
 
     fn table(&mut self, vm: &mut Vm, table: Value) -> PyResult {
         let copy = vm.new_table(table.class())?;
-        vm.table_mut(copy)?.factory = vm.heap.table(table).factory;
+        vm.set_factory(copy, vm.factory(table))?;
         self.copies.insert(table, copy);
         for (key, value) in vm.entries(table)? {
             let key = self.of(vm, key)?;
@@ -90,8 +90,8 @@ impl DeepCopy {
         let Value::Record(copy) = shallow(vm, instance)? else { unreachable!("it is a record") };
         self.copies.insert(instance, Value::Record(copy));
         for index in 0..copy.len() {
-            let field = self.of(vm, vm.heap.word(copy, index))?;
-            vm.set_word(copy, index, field)?;
+            let field = self.of(vm, vm.heap.part(copy, index))?;
+            vm.set_part(copy, index, field)?;
         }
         Ok(Value::Record(copy))
     }

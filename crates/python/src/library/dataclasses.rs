@@ -5,8 +5,9 @@ use crate::class::Field;
 use crate::class::Special;
 use crate::code::Comparison;
 use crate::error::{error, raise, unsupported};
+use crate::value::Ref;
 use crate::vm::{Arguments, Signature};
-use crate::{ClassId, Layout, PyResult, Symbol, Value, Vm};
+use crate::{ClassId, Layout, PyResult, Symbol, Value, Vm, Word};
 use smallvec::SmallVec;
 
 /// The keywords of `dataclass` that have an effect, with their defaults.
@@ -182,7 +183,7 @@ fn gather_fields(vm: &mut Vm, id: ClassId, keyword_only: bool) -> PyResult<Vec<F
         let mut field =
             Field { keyword_only, ..Field::new(name, vm.heap.class(id).attribute(name)) };
         if let (ClassId::FIELD, &[default, factory, init, repr, compare, by_keyword, _]) =
-            (field.default.class(), vm.heap.parts(field.default))
+            (field.default.class(), &vm.heap.parts(field.default)[..])
         {
             let mut flag = |value: Value, usual: bool| vm.truth(value.or(usual.into()));
             let init = flag(init, true)?;
@@ -343,15 +344,18 @@ fn replace(vm: &mut Vm, args: Arguments) -> PyResult {
     let class = vm.heap.class(args[0].class());
     if class.plain
         && class.layout == Layout::Instance
-        && let [Value::Unset, fields @ ..] = vm.heap.parts(args[0])
+        && let original = args[0].reference()
+        && let [Word::UNSET, fields @ ..] = vm.heap.words(original)
         && fields.iter().all(|field| field.is_set())
         && args.named.iter().all(|(name, _)| class.word(*name).is_some())
     {
-        let mut words = SmallVec::<[Value; 8]>::from_slice(vm.heap.parts(args[0]));
+        let id = args[0].class();
+        let copy =
+            vm.record_with(id, original.len(), |heap, at| heap.word_at(original.at() + at))?;
         for &(name, value) in args.named {
-            words[class.word(name).unwrap_or_default()] = value;
+            vm.set_part(Ref(copy), vm.heap.class(id).word(name).unwrap_or_default(), value)?;
         }
-        return vm.record(args[0].class(), &words);
+        return Ok(Value::Record(Ref(copy)));
     }
     let mut named = Vec::new();
     let mut changes = args.named.to_vec();
@@ -384,7 +388,11 @@ fn simplify(vm: &mut Vm, value: Value, to_dict: bool) -> PyResult {
                 .into_iter()
                 .map(|item| inner(vm, item))
                 .collect::<PyResult<Vec<_>>>()?;
-            return if layout == Layout::Tuple { vm.record(class, &items) } else { vm.list(items) };
+            return if layout == Layout::Tuple {
+                vm.record(class, &items)
+            } else {
+                vm.list(&items)
+            };
         }
         _ => return vm.shallow_copy(value),
     };

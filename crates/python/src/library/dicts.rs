@@ -2,7 +2,7 @@
 
 use super::{ANY_KEYWORD, Native, native, nothing};
 use crate::vm::Arguments;
-use crate::{ClassId, PyResult, Value, Vm};
+use crate::{ClassId, Heap, PyResult, Value, Vm};
 
 pub(super) const METHODS: &[Native] = &[
     native("get", 1, 2, |vm, args| {
@@ -28,7 +28,7 @@ pub(super) const METHODS: &[Native] = &[
         value => Ok(value),
     }),
     native("popitem", 0, 0, |vm, args| {
-        let last = vm.heap.table(args[0]).len().wrapping_sub(1);
+        let last = vm.heap.len_of(args[0]).wrapping_sub(1);
         let (key, value) = pop_at(vm, args[0], last, "popitem(): dictionary is empty")?;
         vm.tuple(&[key, value])
     }),
@@ -43,7 +43,7 @@ pub(super) const CLASS_METHODS: &[Native] = &[native("fromkeys", 2, 3, |vm, args
 })];
 
 pub(super) fn clear(vm: &mut Vm, args: Arguments) -> PyResult {
-    nothing(vm.table_mut(args[0]).map(|table| table.clear()))
+    nothing(vm.change(args[0], Heap::clear_table))
 }
 
 /// Takes out the entry at a place in the order, or else raises `KeyError`.
@@ -53,8 +53,8 @@ pub(super) fn pop_at(
     position: usize,
     if_empty: &str,
 ) -> PyResult<(Value, Value)> {
-    vm.tidy(table)?;
-    let Some(entry) = vm.heap.table(table).at(position) else {
+    vm.tidy(table.reference())?;
+    let Some(entry) = vm.entry_at(table, position) else {
         let message = vm.string(if_empty)?;
         return Err(vm.exception(ClassId::KEY_ERROR, &[message]));
     };

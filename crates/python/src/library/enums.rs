@@ -55,8 +55,9 @@ pub(crate) fn make_members(vm: &mut Vm, id: ClassId) -> PyResult<()> {
             Some(member) => member,
             None => {
                 let member = vm.blank(id)?;
-                vm.set_word(member, 1, Value::Str(name))?;
-                vm.set_word(member, 2, value)?;
+                vm.heap.add_member_hash(member);
+                vm.set_part(member, 1, Value::Str(name))?;
+                vm.set_part(member, 2, value)?;
                 vm.class_mut(id)?.members.push(Value::Record(member));
                 Value::Record(member)
             }
@@ -71,7 +72,7 @@ fn find(vm: &mut Vm, id: ClassId, value: Value) -> PyResult<Option<Value>> {
     for index in 0..vm.heap.class(id).members.len() {
         let member = vm.heap.class(id).members[index];
         vm.spend(2)?;
-        if member == value || vm.equal(vm.heap.parts(member)[2], value)? {
+        if member == value || vm.equal(vm.heap.at(member, 2), value)? {
             return Ok(Some(member));
         }
     }

@@ -4,7 +4,7 @@ use super::{Native, native, nothing};
 use crate::code::Comparison;
 use crate::error::{Raised, error, raise};
 use crate::vm::Arguments;
-use crate::{ClassId, Layout, PyResult, Value, Vm};
+use crate::{ClassId, Heap, Layout, PyResult, Value, Vm};
 
 pub(super) const SEQUENCE: &[Native] = &[
     native("index", 1, 3, |vm, args| match position(vm, args)? {
@@ -25,20 +25,21 @@ pub(super) const MUTABLE: &[Native] = &[
     native("append", 1, 1, |vm, args| nothing(vm.push(args[0], args[1], true))),
     native("extend", 1, 1, |vm, args| nothing(vm.extend(args[0], args[1], true))),
     native("copy", 0, 0, |vm, args| vm.shallow_copy(args[0])),
-    native("clear", 0, 0, |vm, args| nothing(vm.list_mut(args[0]).map(std::mem::take))),
+    native("clear", 0, 0, |vm, args| nothing(vm.change(args[0], Heap::clear_list))),
     native("reverse", 0, 0, |vm, args| {
-        vm.spend(vm.heap.list(args[0]).len())?;
-        nothing(vm.list_mut(args[0]).map(|items| items.make_contiguous().reverse()))
+        vm.spend(vm.heap.len_of(args[0]))?;
+        nothing(vm.change(args[0], |heap, at| heap.list_mut(at).reverse()))
     }),
     native("insert", 2, 2, |vm, args| {
-        let len = vm.heap.list(args[0]).len();
-        if vm.longest(args[0]).is_some_and(|longest| longest as usize == len) {
+        let len = vm.heap.len_of(args[0]);
+        if vm.heap.longest(args[0].reference()) == Some(len) {
             raise!(INDEX_ERROR, "deque already at its maximum size");
         }
         let index = clamped(vm.integer(args[1])?, len);
         vm.spend_on_shift(args[0], index)?;
         vm.allocate(1)?;
-        nothing(vm.list_mut(args[0]).map(|items| items.insert(index, args[2])))
+        let item = vm.heap.store(args[2]);
+        nothing(vm.change(args[0], |heap, at| heap.insert_item(at, index, item)))
     }),
     native("remove", 1, 1, |vm, args| match position(vm, args)? {
         Some(index) => nothing(vm.take_out(args[0], index)),
@@ -50,7 +51,7 @@ pub(super) const MUTABLE: &[Native] = &[
 pub(super) const LIST: &[Native] = &[
     native("pop", 0, 1, |vm, args| {
         let index = vm.integer(args.get(1).or(Value::Int(-1)))?;
-        let len = vm.heap.list(args[0]).len();
+        let len = vm.heap.len_of(args[0]);
         if len == 0 {
             raise!(INDEX_ERROR, "pop from empty list");
         } else if !(-(len as i64)..len as i64).contains(&index) {
@@ -60,10 +61,10 @@ pub(super) const LIST: &[Native] = &[
     }),
     native("sort", 0, 0, |vm, args| {
         let items = vm.items(args[0]).and_then(|items| vm.sort_by_options(items, args))?;
-        if items.len() != vm.heap.list(args[0]).len() {
+        if items.len() != vm.heap.len_of(args[0]) {
             raise!(VALUE_ERROR, "list modified during sort");
         }
-        nothing(vm.list_mut(args[0]).map(|list| *list = items.into()))
+        nothing(vm.set_items(args[0], &items))
     })
     .with(&["key", "reverse"]),
 ];

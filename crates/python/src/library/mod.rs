@@ -62,6 +62,11 @@ impl Native {
         Self { keywords, ..self }
     }
 
+    /// Whether so many positional arguments fit, without a method's `self`.
+    pub(crate) fn takes(&self, count: usize) -> bool {
+        count >= self.least.into() && (count <= self.most.into() || self.most == MANY)
+    }
+
     pub(super) fn check(
         &self,
         heap: &Heap,
@@ -69,7 +74,7 @@ impl Native {
         owner: Option<ClassId>,
     ) -> PyResult<()> {
         let given = arguments.values.len() - usize::from(owner.is_some());
-        let fits = given >= self.least.into() && (given <= self.most.into() || self.most == MANY);
+        let fits = self.takes(given);
         if fits && (arguments.named.is_empty() || self.keywords == ANY_KEYWORD) {
             Ok(())
         } else {

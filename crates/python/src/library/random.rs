@@ -43,19 +43,26 @@ pub(super) const FUNCTIONS: &[Native] = &[
 ];
 
 /// A fair choice from `0..options`.
+#[inline(always)]
 fn below(vm: &mut Vm, options: u64) -> PyResult<u64> {
-    const PIECE: u64 = 1 << 24;
     vm.spend(16)?;
     match u32::try_from(options) {
         Ok(1) => Ok(0),
         Ok(options) => vm.host()?.choose(options).map(u64::from),
-        Err(_) => loop {
-            let drawn = u128::from(below(vm, options.div_ceil(PIECE))?) * u128::from(PIECE)
-                + u128::from(below(vm, PIECE)?);
-            if drawn < options.into() {
-                return Ok(drawn as u64);
-            }
-        },
+        Err(_) => in_pieces(vm, options),
+    }
+}
+
+/// The same where the host could not count the options.
+#[inline(never)]
+fn in_pieces(vm: &mut Vm, options: u64) -> PyResult<u64> {
+    const PIECE: u64 = 1 << 24;
+    loop {
+        let high = below(vm, options.div_ceil(PIECE))?;
+        let drawn = (u128::from(high) << PIECE.ilog2()) + u128::from(below(vm, PIECE)?);
+        if drawn < options.into() {
+            return Ok(drawn as u64);
+        }
     }
 }
 
@@ -64,6 +71,7 @@ fn fraction(vm: &mut Vm) -> PyResult<f64> {
     Ok(below(vm, VALUES)? as f64 / VALUES as f64)
 }
 
+#[inline(always)]
 fn from_range(vm: &mut Vm, range: Range) -> PyResult {
     if range.len() == 0 {
         let Range { start, stop, .. } = range;
@@ -105,8 +113,8 @@ fn choices(vm: &mut Vm, args: Arguments) -> PyResult {
         }
         None => choice(vm, args[0]),
     };
-    let picked = (0..count).map(&mut pick).collect::<PyResult<_>>()?;
-    vm.list(picked)
+    let picked = (0..count).map(&mut pick).collect::<PyResult<Vec<_>>>()?;
+    vm.list(&picked)
 }
 
 /// The first steps of a Fisher-Yates shuffle, on indexes, so a large range costs nothing.
@@ -126,5 +134,5 @@ fn sample(vm: &mut Vm, args: Arguments) -> PyResult {
         let first = swapped.get(&taken).copied().unwrap_or(taken);
         picked.push(vm.item(args[0], Value::Int(swapped.insert(place, first).unwrap_or(place)))?);
     }
-    vm.list(picked)
+    vm.list(&picked)
 }

@@ -73,7 +73,7 @@ pub(super) const METHODS: &[Native] = &[
         let text = own(vm, args)?.replace("\r\n", "\n");
         let is_break = |letter| matches!(letter, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');
         let lines = strings(vm, text.split_terminator(is_break))?;
-        vm.list(lines)
+        vm.list(&lines)
     }),
     native("partition", 1, 1, |vm, args| partition(vm, args, false)),
     native("rpartition", 1, 1, |vm, args| partition(vm, args, true)),
@@ -256,7 +256,7 @@ fn split(vm: &mut Vm, args: Arguments, from_end: bool) -> PyResult {
     if from_end {
         parts.reverse();
     }
-    vm.list(parts)
+    vm.list(&parts)
 }
 
 fn partition(vm: &mut Vm, args: Arguments, from_end: bool) -> PyResult {

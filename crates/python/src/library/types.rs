@@ -19,7 +19,7 @@ pub(super) const EXCEPTION: &[Native] = &[native("__init__", 0, MANY, |vm, args|
     let (Value::Record(exception), arguments) = (args[0], vm.tuple(&args.values[1..])?) else {
         return Ok(Value::None);
     };
-    nothing(vm.set_word(exception, 1, arguments))
+    nothing(vm.set_part(exception, 1, arguments))
 })];
 
 fn word<const INDEX: usize>(vm: &mut Vm, args: Arguments) -> PyResult {
@@ -35,7 +35,7 @@ pub(super) const BOUNDS: &[Native] = &[
 ];
 
 pub(super) const PROPERTY: &[Native] = &[native("setter", 1, 1, |vm, args| {
-    vm.record(ClassId::PROPERTY, &[vm.heap.parts(args[0])[0], args[1]])
+    vm.record(ClassId::PROPERTY, &[vm.heap.at(args[0], 0), args[1]])
 })];
 
 pub(super) const TYPING: &[Native] = &[
@@ -50,7 +50,7 @@ pub(super) const CONSTRUCTORS: &[Native] = &[
     native("range", 1, 3, range),
     native("list", 0, 1, |vm, args| {
         let items = items(vm, args)?;
-        vm.list(items)
+        vm.list(&items)
     }),
     native("tuple", 0, 1, |vm, args| match args.get(0).class() {
         ClassId::TUPLE => Ok(args[0]),

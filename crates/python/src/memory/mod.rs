@@ -1,53 +1,41 @@
-//! Where values live. Addresses below the module's sizes are frozen and shared; the rest belong
-//! to one [`Heap`]. Nothing is freed during a call, so the evaluator needs no roots.
+//! Where values live: in one array of words. The lowest addresses are the module's, which are frozen
+//! and shared, and the rest belong to one [`Heap`]. Nothing is freed during a call, so the evaluator
+//! needs no roots.
 
-mod atom;
 mod copy;
 mod fingerprint;
+mod list;
 mod order;
 mod parcel;
+mod reading;
 mod table;
 
 pub(super) use copy::Copier;
 pub use parcel::{Leaf, Parcel};
-pub(super) use table::Table;
+pub(super) use table::{Search, Table};
 
-use super::class::{Class, ClassId, Layout};
+use super::class::{Class, ClassId};
 use super::code::Code;
 use super::host::HostMethod;
 use super::library::Native;
 use super::limits::{BYTES_PER_UNIT, OBJECT_UNITS};
-use super::value::{Ref, Symbol, Value};
+use super::value::{Float, Ref, Symbol, Value};
+use super::word::{Word, tag};
 use rustc_hash::FxHashMap;
-use std::collections::VecDeque;
 use std::sync::Arc;
-use table::Entry;
 
-#[derive(Debug, Clone)]
-pub(crate) enum Object {
-    /// A string and its hash.
-    Str(Arc<str>, i64),
-    /// A list, or a deque with its `maxlen`.
-    List(VecDeque<Value>, Option<u32>),
-    Table(Table),
+/// Words that a new heap has room for: a small message, and its answer.
+const SPARE: usize = 16;
+
+#[derive(Clone)]
+pub(super) struct Text {
+    pub(super) text: Arc<str>,
+    pub(super) hash: i64,
 }
 
-impl Object {
-    pub(super) fn units(&self) -> usize {
-        OBJECT_UNITS
-            + match self {
-                Self::Str(text, _) => text.len() / BYTES_PER_UNIT,
-                Self::List(items, _) => items.len(),
-                Self::Table(table) => Table::ENTRY_UNITS * table.len(),
-            }
-    }
-
-    fn update(&mut self, mut change: impl FnMut(Value) -> Value) {
-        match self {
-            Self::Str(..) => {}
-            Self::List(items, _) => items.iter_mut().for_each(|item| *item = change(*item)),
-            Self::Table(table) => table.update(change),
-        }
+impl Text {
+    pub(super) fn units(bytes: usize) -> usize {
+        OBJECT_UNITS + bytes / BYTES_PER_UNIT
     }
 }
 
@@ -61,8 +49,8 @@ pub(super) struct Installed {
 /// What loading the module made.
 #[derive(Default)]
 pub(super) struct Shared {
-    pub(super) words: Vec<Value>,
-    pub(super) objects: Vec<Object>,
+    pub(super) words: Vec<Word>,
+    pub(super) texts: Vec<Text>,
     pub(super) symbols: FxHashMap<Arc<str>, Symbol>,
     /// By the symbol of their name.
     pub(super) globals: Vec<Value>,
@@ -74,6 +62,8 @@ pub(super) struct Shared {
     pub(super) natives: Vec<Installed>,
     /// What `abc.abstractmethod` has been applied to.
     pub(super) abstract_methods: Vec<Value>,
+    /// Every dict and set that the top level made. They are put in order before they freeze.
+    pub(super) tables: Vec<Word>,
     pub(super) code: Arc<Code>,
     pub(super) host_methods: &'static [HostMethod],
     /// The parameters of each of those, from `self`.
@@ -82,10 +72,16 @@ pub(super) struct Shared {
 }
 
 /// The values that one owner can change. A clone is an independent copy.
-#[derive(Clone)]
 pub struct Heap {
-    pub(super) words: Vec<Value>,
-    pub(super) objects: Vec<Object>,
+    /// The first `used` are in use.
+    pub(super) words: Box<[Word]>,
+    pub(super) used: usize,
+    /// The address of the first of those.
+    pub(super) first: usize,
+    /// How many words have gone to anything but records. See [`Self::member_hash`].
+    pub(super) other_words: u32,
+    /// Their symbols follow the module's.
+    pub(super) texts: Vec<Text>,
     pub(super) shared: Arc<Shared>,
     /// No less than the units in use.
     pub(super) units: u32,
@@ -93,12 +89,39 @@ pub struct Heap {
     pub(super) kept: u32,
 }
 
-static NO_ITEMS: VecDeque<Value> = VecDeque::new();
-static NO_TABLE: Table = Table::EMPTY;
+impl Clone for Heap {
+    fn clone(&self) -> Self {
+        let len = self.words.len().min(self.used + SPARE);
+        Self {
+            words: self.words[..len].into(),
+            texts: self.texts.clone(),
+            shared: self.shared.clone(),
+            ..*self
+        }
+    }
+}
 
 impl Heap {
     pub(super) fn new(shared: Arc<Shared>) -> Self {
-        Self { words: Vec::new(), objects: Vec::new(), shared, units: 0, kept: 0 }
+        Self {
+            words: Box::default(),
+            used: 0,
+            first: shared.words.len(),
+            other_words: 0,
+            texts: Vec::new(),
+            shared,
+            units: 0,
+            kept: 0,
+        }
+    }
+
+    /// Makes all that is in the heap the module's, and leaves it empty.
+    pub(super) fn freeze(&mut self, code: Arc<Code>) {
+        let shared = Arc::get_mut(&mut self.shared).expect("nothing else has seen the module yet");
+        shared.words = self.words[..self.used].into();
+        shared.code = code;
+        shared.loaded = true;
+        *self = Self::new(self.shared.clone());
     }
 
     /// The units held, with any garbage. It is 0 until [`Self::start`].
@@ -111,191 +134,216 @@ impl Heap {
         &self.shared.classes[class.index()]
     }
 
-    /// How the value is stored.
-    pub fn layout(&self, value: Value) -> Layout {
-        self.class(value.class()).layout
-    }
-
-    pub(super) fn derives(&self, class: ClassId, ancestor: ClassId) -> bool {
-        class == ancestor || self.class(class).derives_from(ancestor)
-    }
-
-    /// What the class or an ancestor has under the name, or `Unset`.
-    pub(super) fn attribute(&self, class: ClassId, name: &str) -> Value {
-        self.symbol(name).map_or(Value::Unset, |name| self.class(class).attribute(name))
-    }
-
-    /// The name of the value's class, as CPython's messages give it.
-    pub fn type_name(&self, value: Value) -> &str {
-        match value.class() {
-            ClassId::DEQUE => "collections.deque",
-            ClassId::DEFAULT_DICT => "collections.defaultdict",
-            ClassId::ORDERED_DICT => "collections.OrderedDict",
-            class => &self.class(class).name,
+    /// The value that a word stands for.
+    #[inline(always)]
+    pub fn value(&self, word: Word) -> Value {
+        match word.as_int() {
+            Some(int) => Value::Int(int),
+            None if word.tag() == tag::RECORD => Value::Record(Ref(word)),
+            None if word.tag() == tag::CONTAINER => Value::Object(Ref(word)),
+            None => self.other_value(word),
         }
     }
 
-    /// The symbol of a text that the module holds.
-    pub fn symbol(&self, text: &str) -> Option<Symbol> {
-        self.shared.symbols.get(text).copied()
+    /// The integer that a word stands for, if it is no `bool` or anything else.
+    #[inline(always)]
+    pub fn int(&self, word: Word) -> Option<i64> {
+        let is_large = || word.kind() == Word::new(tag::NUMBER, ClassId::INT, 0, 0).kind();
+        word.as_int().or_else(|| is_large().then(|| self.bits_of_number(word) as i64))
     }
 
     #[inline(always)]
-    pub(super) fn words(&self, record: Ref) -> &[Value] {
-        match record.at().checked_sub(self.shared.words.len()) {
-            Some(at) => &self.words[at..at + record.len()],
-            None => &self.shared.words[record.at()..record.at() + record.len()],
+    fn bits_of_number(&self, number: Word) -> u64 {
+        self.word_at(number.at()).bits() | number.len() as u64
+    }
+
+    fn other_value(&self, word: Word) -> Value {
+        let number = word.len() as u64;
+        match (word.tag(), word.class_of_odd()) {
+            (_, ClassId::STR) => Value::Str(Symbol::new(word.len())),
+            (tag::SIMPLE, _) => Value::None,
+            (tag::UNSET, _) => Value::Unset,
+            (tag::HOST_METHOD, _) => Value::Host(number),
+            (tag::NUMBER, class) => {
+                let bits = self.bits_of_number(word);
+                if class == ClassId::INT {
+                    Value::Int(bits as i64)
+                } else {
+                    Value::Float(Float(bits))
+                }
+            }
+            (_, ClassId::BOOL) => (word == Word::TRUE).into(),
+            (_, ClassId::NATIVE) => Value::Native(number),
+            (_, ClassId::TYPE) => Value::Class(number),
+            (_, ClassId::ELLIPSIS) => Value::Ellipsis,
+            _ => Value::NotImplemented,
+        }
+    }
+
+    /// The value's word, unless it is a number that needs memory.
+    #[inline(always)]
+    pub fn word_of(&self, value: Value) -> Option<Word> {
+        match value {
+            Value::Int(int) => Word::of_int(int),
+            Value::Record(Ref(word)) | Value::Object(Ref(word)) => Some(word),
+            Value::None => Some(Word::NONE),
+            Value::Float(_) => None,
+            _ => Some(self.other_word(value)),
+        }
+    }
+
+    fn other_word(&self, value: Value) -> Word {
+        match value {
+            Value::Str(symbol) => self.word_of_text(symbol),
+            Value::Unset => Word::UNSET,
+            Value::True => Word::TRUE,
+            Value::Class(number) | Value::Native(number) => {
+                Word::constant(value.class(), number as usize)
+            }
+            Value::Host(method) => Word::new(tag::HOST_METHOD, ClassId::NATIVE, method as usize, 0),
+            _ => Word::constant(value.class(), 0),
+        }
+    }
+
+    pub(super) fn word_of_text(&self, symbol: Symbol) -> Word {
+        match self.shared.texts.get(symbol.at()) {
+            Some(Text { text, .. }) => {
+                Word::new(tag::SIMPLE, ClassId::STR, symbol.at(), text.len())
+            }
+            None => Word::own_text(symbol),
+        }
+    }
+
+    /// The word of any value.
+    #[inline(always)]
+    pub fn store(&mut self, value: Value) -> Word {
+        match self.word_of(value) {
+            Some(word) => word,
+            None => self.store_number(value),
+        }
+    }
+
+    /// The word costs no step, and counts as a unit only until garbage is next collected.
+    #[inline(never)]
+    fn store_number(&mut self, number: Value) -> Word {
+        let bits = number.payload();
+        let at = self.take_other_words(1);
+        self.words[at] = Word::of_doubled(bits as i64 & !1);
+        self.units += 1;
+        Word::new(tag::NUMBER, number.class(), bits as usize & 1, self.first + at)
+    }
+
+    /// The words from an address on.
+    #[inline(always)]
+    pub(super) fn words_from(&self, address: usize) -> &[Word] {
+        match self.words.get(address.wrapping_sub(self.first)..) {
+            Some(own) => own,
+            None => &self.shared.words[address..],
         }
     }
 
     #[inline(always)]
-    pub(super) fn word(&self, record: Ref, index: usize) -> Value {
-        let at = record.at() + index;
-        match self.words.get(at.wrapping_sub(self.shared.words.len())) {
+    pub(super) fn word_at(&self, address: usize) -> Word {
+        match self.words.get(address.wrapping_sub(self.first)) {
             Some(word) => *word,
-            None => self.shared.words[at],
+            None => self.shared.words[address],
         }
     }
 
-    pub(super) fn object(&self, at: usize) -> &Object {
-        match self.objects.get(at.wrapping_sub(self.shared.objects.len())) {
-            Some(object) => object,
-            None => &self.shared.objects[at],
+    /// The words of a record.
+    #[inline(always)]
+    pub(super) fn words(&self, record: Word) -> &[Word] {
+        &self.words_from(record.at())[..record.len()]
+    }
+
+    /// Where a record or container lies in [`Self::words`], unless it is frozen.
+    pub(super) fn place_of(&self, reference: Word) -> Option<usize> {
+        reference.at().checked_sub(self.first)
+    }
+
+    /// Makes sure that so many words follow those in use.
+    #[inline(always)]
+    pub(super) fn make_room(&mut self, count: usize) {
+        if self.used + count > self.words.len() {
+            self.grow(count);
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, count: usize) {
+        let len = (self.used + count + SPARE).max(2 * self.words.len());
+        let mut words = Vec::from(std::mem::take(&mut self.words));
+        words.reserve_exact(len - words.len());
+        words.resize(len, Word::ZERO);
+        self.words = words.into();
+    }
+
+    /// The place of so many new words, which hold anything.
+    #[inline(always)]
+    pub(super) fn take_words(&mut self, count: usize) -> usize {
+        self.make_room(count);
+        self.used += count;
+        self.used - count
+    }
+
+    /// Likewise, for what is not a record.
+    #[inline(always)]
+    fn take_other_words(&mut self, count: usize) -> usize {
+        self.other_words = self.other_words.wrapping_add(count as u32);
+        self.take_words(count)
+    }
+
+    /// The record whose words are at this place.
+    pub(super) fn record_at(&self, class: ClassId, at: usize, len: usize) -> Word {
+        // Empty records of a class are all one.
+        Word::new(tag::RECORD, class, len, if len == 0 { 0 } else { self.first + at })
+    }
+
+    /// Gives an enum member that has just been made its hash, which is kept in the word after it.
+    pub(super) fn add_member_hash(&mut self, member: Ref) {
+        let hash = member.at() as u32 - self.other_words;
+        let at = self.take_other_words(1);
+        self.words[at] = hash.into();
+    }
+
+    /// The number of words in all earlier records. A link can depend on it, so it must not change
+    /// with the way in which anything else is stored.
+    pub(super) fn member_hash(&self, member: Ref) -> i64 {
+        self.word_at(member.at() + member.len()).as_int().unwrap_or(0)
     }
 
     /// The text of a string.
     pub fn text(&self, symbol: Symbol) -> &Arc<str> {
-        match self.object(symbol.at()) {
-            Object::Str(text, _) => text,
-            _ => unreachable!("a symbol is the address of a string"),
+        &self.text_and_hash(symbol).text
+    }
+
+    pub(super) fn text_and_hash(&self, symbol: Symbol) -> &Text {
+        match self.shared.texts.get(symbol.at()) {
+            Some(text) => text,
+            None => &self.texts[symbol.at() - self.shared.texts.len()],
         }
     }
 
-    pub(super) fn hash_of_text(&self, symbol: Symbol) -> i64 {
-        match self.object(symbol.at()) {
-            Object::Str(_, hash) => *hash,
-            _ => unreachable!("a symbol is the address of a string"),
-        }
-    }
-
-    /// The items of a list, deque, dict or set.
-    pub(super) fn len_of(&self, container: Ref) -> usize {
-        match self.object(container.at()) {
-            Object::List(items, _) => items.len(),
-            Object::Table(table) => table.len(),
-            Object::Str(..) => unreachable!("a string is not a container"),
-        }
-    }
-
-    /// The text of a string or of a `StrEnum` member.
-    pub fn as_str(&self, value: Value) -> Option<&str> {
-        match self.plain(value) {
-            Value::Str(symbol) => Some(self.text(symbol)),
-            _ => None,
-        }
-    }
-
-    /// The items of a list or deque, and none of anything else.
-    pub(super) fn list(&self, list: Value) -> &VecDeque<Value> {
-        match list {
-            Value::Object(object) if let Object::List(items, _) = self.object(object.at()) => items,
-            _ => &NO_ITEMS,
-        }
-    }
-
-    /// The entries of a dict or set, and none of anything else.
-    pub(super) fn table(&self, table: Value) -> &Table {
-        match table {
-            Value::Object(object) if let Object::Table(table) = self.object(object.at()) => table,
-            _ => &NO_TABLE,
-        }
-    }
-
-    /// The table of a dict with these keys, which all differ, and their values.
-    pub(super) fn table_of(&self, entries: impl Iterator<Item = (Symbol, Value)>) -> Table {
-        let entry = |(key, value)| Entry {
-            hash: Table::spread(self.hash_of_text(key)),
-            key: Value::Str(key),
-            value,
-        };
-        Table::of(entries.map(entry).collect())
-    }
-
-    /// The words of a record, and none of anything else.
-    pub(super) fn parts(&self, record: Value) -> &[Value] {
-        match record {
-            Value::Record(record) => self.words(record),
-            _ => &[],
-        }
-    }
-
-    /// An item of a tuple, list or deque.
-    #[inline(always)]
-    pub fn nth(&self, sequence: Value, index: usize) -> Option<Value> {
-        match sequence {
-            Value::Record(record) if index < record.len() => Some(self.word(record, index)),
-            _ => self.list(sequence).get(index).copied(),
-        }
-    }
-
-    /// The value that an `IntEnum` or `StrEnum` member acts as. Anything else is itself.
-    pub fn plain(&self, value: Value) -> Value {
-        match value {
-            Value::Record(record) if self.class(record.class()).mixed => self.word(record, 2),
-            _ => value,
-        }
-    }
-
-    /// The first values of a dict, or some members of a set.
-    pub fn first_items(&self, table: Value, most: usize) -> Vec<Value> {
-        self.table(table).entries().take(most).map(|(key, value)| value.or(key)).collect()
-    }
-
-    /// The value under a string key of a dict.
-    pub fn entry(&self, dict: Value, key: Symbol) -> Option<Value> {
-        let same =
-            |other: Value| matches!(other, Value::Str(symbol) if self.same_text(symbol, key));
-        self.table(dict).entries().find(|(other, _)| same(*other)).map(|(_, value)| value)
-    }
-
-    pub(super) fn same_text(&self, a: Symbol, b: Symbol) -> bool {
-        a == b || (a.at().min(b.at()) >= self.shared.objects.len() && self.text(a) == self.text(b))
-    }
-
-    /// The fields of an instance or named tuple that have values.
-    pub fn fields(&self, value: Value) -> Vec<(Symbol, Value)> {
-        let class = self.class(value.class());
-        let words = self.parts(value);
-        let (extra, slots) = match words.split_first() {
-            Some((extra, slots)) if class.layout.has_fields() => (*extra, slots),
-            _ => (Value::Unset, words),
-        };
-        let extra = self.table(extra).entries().filter_map(|(name, value)| match name {
-            Value::Str(name) => Some((name, value)),
-            _ => None,
-        });
-        let slots = class.slots.iter().copied().zip(slots.iter().copied());
-        slots.filter(|(_, value)| value.is_set()).chain(extra).collect()
+    pub(super) fn add_text(&mut self, text: Text) -> Symbol {
+        self.texts.push(text);
+        Symbol::new(self.shared.texts.len() + self.texts.len() - 1)
     }
 
     /// Whether the value points into this heap's own part.
     pub(super) fn owns(&self, value: Value) -> bool {
         match value {
-            Value::Record(record) => record.at() >= self.shared.words.len(),
-            Value::Object(object) => object.at() >= self.shared.objects.len(),
-            Value::Str(symbol) => symbol.at() >= self.shared.objects.len(),
+            Value::Record(reference) | Value::Object(reference) => reference.at() >= self.first,
+            Value::Str(symbol) => symbol.at() >= self.shared.texts.len(),
             _ => false,
         }
     }
 
     /// Gives an empty heap a [`Self::root`] with no fields set.
     pub fn start(&mut self, class: ClassId) {
-        /// Room for a small message and its answer.
-        const SPARE: usize = 8;
         let len = self.class(class).slots.len() + 1;
-        self.words.reserve_exact(len + SPARE);
-        self.words.resize(len, Value::Unset);
+        self.words = vec![Word::UNSET; len + SPARE].into();
+        self.used = len;
         self.units = len as u32;
         self.kept = len as u32;
     }
@@ -303,31 +351,21 @@ impl Heap {
     /// Unsets every field of the root.
     pub fn clear_root(&mut self, class: ClassId) {
         let len = self.class(class).slots.len() + 1;
-        self.words[..len].fill(Value::Unset);
+        self.words[..len].fill(Word::UNSET);
     }
 
     /// The instance that this heap was made for: its first record.
     pub fn root(&self, class: ClassId) -> Value {
-        Value::Record(Ref::new(class, self.shared.words.len(), self.class(class).slots.len() + 1))
+        Value::Record(Ref(self.record_at(class, 0, self.class(class).slots.len() + 1)))
     }
 
     /// Sets a slot of [`Self::root`] between calls.
     pub fn set_root_int(&mut self, slot: usize, int: i64) {
-        self.words[slot + 1] = Value::Int(int);
+        self.words[slot + 1] = self.store(Value::Int(int));
     }
 
     /// A slot of [`Self::root`].
-    pub fn root_slot(&self, slot: usize) -> Value {
+    pub fn root_slot(&self, slot: usize) -> Word {
         self.words[slot + 1]
-    }
-
-    pub(super) fn next_record(&self, class: ClassId, len: usize) -> Ref {
-        // Empty records of a class are all one.
-        Ref::new(class, if len == 0 { 0 } else { self.shared.words.len() + self.words.len() }, len)
-    }
-
-    pub(super) fn push_object(&mut self, object: Object) -> usize {
-        self.objects.push(object);
-        self.shared.objects.len() + self.objects.len() - 1
     }
 }

@@ -1,8 +1,10 @@
 //! The fixed order of a set: increasing, so that it does not depend on how the set was built.
 
+use super::Heap;
 use super::table::Entry;
-use super::{Heap, Object};
-use crate::{Layout, Value};
+use crate::value::Ref;
+use crate::{Layout, Value, Word};
+use smallvec::SmallVec;
 use std::cmp::Ordering;
 
 /// How many parts of a member decide its place. Members that agree so far keep their order.
@@ -22,54 +24,54 @@ enum Part<'a> {
 
 impl Heap {
     /// The entries of a dict or set, in the order that a program sees.
-    pub(super) fn ordered(&self, table: Value) -> Vec<Entry> {
-        let mut entries: Vec<Entry> = self.table(table).live().collect();
-        if self.layout(table) != Layout::Set || self.table(table).is_tidy() {
+    pub(super) fn ordered(&self, table: Word) -> SmallVec<[Entry; 8]> {
+        let view = self.table(table);
+        let mut entries: SmallVec<_> = view.entries().filter(|it| it.key.is_set()).collect();
+        if !table.is_set_of_members() || view.is_tidy() {
             return entries;
         }
-        let mut added = entries.split_off(self.table(table).live_and_sorted());
+        let (mut rest, added) = entries.split_at_mut(view.live_and_sorted());
         added.sort_by(|a, b| self.rank(a.key, b.key));
-        let mut rest = &entries[..];
-        let mut merged = Vec::with_capacity(entries.len() + added.len());
-        for entry in added {
+        let mut merged = SmallVec::with_capacity(view.len());
+        for &mut entry in added {
             let before;
-            (before, rest) =
-                rest.split_at(rest.partition_point(|it| self.rank(it.key, entry.key).is_le()));
-            merged.extend(before.iter().copied().chain([entry]));
+            let place = rest.partition_point(|it| self.rank(it.key, entry.key).is_le());
+            (before, rest) = rest.split_at_mut(place);
+            merged.extend_from_slice(before);
+            merged.push(entry);
         }
-        merged.extend(rest);
+        merged.extend_from_slice(rest);
         merged
     }
 
     /// The keys and values of a dict or set, in the order that a program sees.
     pub fn entries(&self, table: Value) -> Vec<(Value, Value)> {
-        self.ordered(table).iter().map(|entry| (entry.key, entry.value)).collect()
+        let entries = self.ordered(table.reference());
+        entries.iter().map(|entry| (self.value(entry.key), self.value(entry.value))).collect()
     }
 
     /// Makes positions in the table follow that order. No program can tell.
-    pub(crate) fn tidy(&mut self, table: Value) {
-        if let (Value::Object(it), false) = (table, self.table(table).is_tidy()) {
-            let entries = self.ordered(table);
-            let own = self.objects.get_mut(it.at().wrapping_sub(self.shared.objects.len()));
-            if let Some(Object::Table(table)) = own {
-                table.arrange(entries);
-            }
+    pub(crate) fn tidy(&mut self, table: Word) {
+        if !self.table(table).is_tidy()
+            && let Some(at) = self.place_of(table)
+        {
+            self.arrange(at, &self.ordered(table));
         }
     }
 
-    fn rank(&self, a: Value, b: Value) -> Ordering {
-        if let (Value::Int(a), Value::Int(b)) = (a, b) {
+    fn rank(&self, a: Word, b: Word) -> Ordering {
+        if let Some((a, b)) = a.doubled_ints(b) {
             return a.cmp(&b);
         }
-        let [a, b] = [a, b].map(|value| {
-            let mut parts = smallvec::SmallVec::new();
-            self.flatten(value, &mut parts);
+        let [a, b] = [a, b].map(|word| {
+            let mut parts = SmallVec::new();
+            self.flatten(self.value(word), &mut parts);
             parts
         });
         a.cmp(&b)
     }
 
-    fn flatten<'a>(&'a self, value: Value, parts: &mut smallvec::SmallVec<[Part<'a>; PARTS]>) {
+    fn flatten<'a>(&'a self, value: Value, parts: &mut SmallVec<[Part<'a>; PARTS]>) {
         let (value, class) = (self.plain(value), self.class(value.class()));
         if let Some(float) = value.as_float() {
             let bits = float.to_bits() as i64;
@@ -83,8 +85,8 @@ impl Heap {
             Value::Record(member) if class.layout == Layout::Enum => {
                 parts.push(Part::Member(member.at()));
             }
-            Value::Record(record) if class.layout == Layout::Tuple || class.frozen => {
-                for &item in self.words(record) {
+            Value::Record(Ref(record)) if class.layout == Layout::Tuple || class.frozen => {
+                for item in self.values(self.words(record)) {
                     if parts.len() >= PARTS {
                         return;
                     }

@@ -1,42 +1,43 @@
 //! A value on its way from one heap to another.
 
-use super::atom::{Atom, Atoms};
-use super::{Heap, Object, Table};
+use super::{Heap, Table};
 use crate::error::{PyResult, fatal};
 use crate::limits::OBJECT_UNITS;
-use crate::value::{Ref, Symbol, Value};
-use crate::{ClassId, Layout, Vm};
+use crate::word::{Word, tag};
+use crate::{ClassId, Layout, Symbol, Value, Vm};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
+
+/// The most items that travel without a heap.
+const CAPACITY: usize = 4;
+const KEY_BITS: usize = u64::BITS as usize / CAPACITY;
 
 /// A deep copy of a value, which never changes. Most need no memory of their own.
 // It is flat, and not an enum with data, because moving such an enum takes a tenth of a delivery.
 #[derive(Clone, Hash)]
 pub struct Parcel {
-    atoms: Atoms,
-    /// For a dict, the address of each key in [`KEY_BITS`]. For anything else, the class.
+    /// Words that mean the same in every heap.
+    items: [Word; CAPACITY],
+    /// For a dict, the symbol of each key in [`KEY_BITS`]. For anything else, the class.
     shape: u64,
     boxed: Held,
     form: Form,
     /// The units that the value holds, unless it is boxed.
     units: u8,
-    /// The number of atoms.
+    /// The number of items.
     len: u8,
     /// The sender's own note about the value.
     pub mark: u8,
 }
 
-const KEY_BITS: u32 = u64::BITS / Atoms::CAPACITY as u32;
-
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Form {
-    Int,
-    Atom,
-    /// The atoms are the items.
+    /// The value is the one item.
+    Single,
     Tuple,
-    /// The atoms are the slots, and there are no other fields.
+    /// The items are the slots, and there are no other fields.
     Instance,
-    /// The atoms are the values.
+    /// The items are the values.
     Dict,
     Boxed,
 }
@@ -58,10 +59,11 @@ impl Drop for Held {
 }
 
 /// A value in a heap that holds nothing else.
-#[derive(Clone)]
 struct Boxed {
-    value: Value,
+    value: Word,
     heap: Heap,
+    /// Each record and container there.
+    parts: Box<[Word]>,
 }
 
 /// A part of a parcel that is not a container, as far as its size on a wire is concerned.
@@ -81,63 +83,105 @@ pub enum Leaf {
     },
 }
 
+impl Leaf {
+    /// For a word that means the same in every heap.
+    #[inline(always)]
+    fn of_constant(word: Word) -> Option<Self> {
+        Some(match word.class() {
+            _ if let Some(int) = word.as_int() => Self::Int(int),
+            _ if !word.is_set() => return None,
+            ClassId::NONE | ClassId::BOOL => Self::Flag,
+            ClassId::STR => Self::Other { is_constant: true, text_bytes: Some(word.at()) },
+            _ => Self::Other { is_constant: true, text_bytes: None },
+        })
+    }
+}
+
+impl Heap {
+    /// Whether the word can go to another heap as it is.
+    #[inline(always)]
+    fn is_portable(&self, word: Word) -> bool {
+        !word.is_reference() || self.class(word.class_of_odd()).layout == Layout::Enum
+    }
+
+    #[inline(never)]
+    fn are_portable(&self, words: &[Word]) -> bool {
+        words.iter().all(|&word| self.is_portable(word))
+    }
+}
+
 impl Parcel {
-    fn new(form: Form, atoms: Atoms) -> Self {
+    fn new(form: Form, class: ClassId) -> Self {
         Self {
-            atoms,
+            items: [Word::ZERO; CAPACITY],
             boxed: Held(None),
             units: 0,
-            shape: ClassId::NONE.0.into(),
+            shape: class.0.into(),
             form,
             len: 0,
             mark: 0,
         }
     }
 
-    /// The value in a form that needs no heap, if it has one.
-    #[inline(always)]
-    fn small(heap: &Heap, value: Value) -> Option<Self> {
-        let (form, items) = match value {
-            Value::Record(record) => {
-                let class = heap.class(record.class());
-                match (class.layout, heap.words(record)) {
-                    (Layout::Tuple, items) => (Form::Tuple, items),
-                    (Layout::Instance, [Value::Unset, slots @ ..]) if !class.hosted => {
-                        (Form::Instance, slots)
-                    }
-                    _ => return Self::of_atom(heap, value),
-                }
-            }
-            Value::Object(object) if object.class() == ClassId::DICT => {
-                let dict = heap.table(value);
-                let (shape, atoms) = pack_dict(heap, dict)?;
-                let units = (OBJECT_UNITS + Table::ENTRY_UNITS * dict.len()) as u8;
-                let len = dict.len() as u8;
-                return Some(Self { units, shape, len, ..Self::new(Form::Dict, atoms) });
-            }
-            _ => return Self::of_atom(heap, value),
-        };
-        if items.len() > Atoms::CAPACITY {
-            return None;
-        }
-        let mut atoms = Atoms::default();
-        for &item in items.iter().rev() {
-            atoms.push(Atom::encode(heap, item)?);
-        }
-        let units = items.len() as u8 + u8::from(form == Form::Instance);
-        Some(Self {
-            units,
-            shape: value.class().0.into(),
-            len: items.len() as u8,
-            ..Self::new(form, atoms)
-        })
+    fn single(word: Word) -> Self {
+        let items = [word, Word::ZERO, Word::ZERO, Word::ZERO];
+        Self { items, len: 1, ..Self::new(Form::Single, ClassId::NONE) }
     }
 
+    /// The value in a form that needs no heap, if it has one.
     #[inline(always)]
-    fn of_atom(heap: &Heap, value: Value) -> Option<Self> {
-        let mut atoms = Atoms::default();
-        atoms.push(Atom::encode(heap, value)?);
-        Some(Self { len: 1, ..Self::new(Form::Atom, atoms) })
+    fn small(heap: &Heap, word: Word) -> Option<Self> {
+        if !word.is_reference() {
+            return Some(Self::single(word));
+        } else if word.is_container_of(ClassId::DICT) {
+            return Self::small_dict(heap, heap.table(word));
+        } else if word.tag() != tag::RECORD {
+            return None;
+        }
+        let id = word.class_of_odd();
+        let (form, words) = match heap.words(word) {
+            items if id == ClassId::TUPLE => (Form::Tuple, items),
+            words => match (heap.class(id).layout, words) {
+                (Layout::Instance, [Word::UNSET, slots @ ..]) if !heap.class(id).hosted => {
+                    (Form::Instance, slots)
+                }
+                (Layout::Tuple, items) => (Form::Tuple, items),
+                (Layout::Enum, _) => return Some(Self::single(word)),
+                _ => return None,
+            },
+        };
+        if words.len() > CAPACITY {
+            return None;
+        }
+        let item = |index: usize| words.get(index).copied().unwrap_or(Word::ZERO);
+        let items = [item(0), item(1), item(2), item(3)];
+        let [a, b, c, d] = items.map(Word::is_reference);
+        if a | b | c | d && !heap.are_portable(words) {
+            return None;
+        }
+        Some(Self { items, units: word.len() as u8, len: words.len() as u8, ..Self::new(form, id) })
+    }
+
+    /// A small dict whose keys are strings of the module.
+    #[inline(always)]
+    fn small_dict(heap: &Heap, dict: Table) -> Option<Self> {
+        if dict.len() > CAPACITY {
+            return None;
+        }
+        let mut parcel = Self::new(Form::Dict, ClassId::OBJECT);
+        let mut entries = dict.live();
+        for (index, item) in parcel.items.iter_mut().enumerate() {
+            let Some([key, value]) = entries.next() else { break };
+            let is_name = key.kind() == Word::new(tag::SIMPLE, ClassId::STR, 0, 0).kind();
+            if !is_name || key.len() >> KEY_BITS != 0 || !heap.is_portable(value) {
+                return None;
+            }
+            parcel.shape |= (key.len() as u64) << (index * KEY_BITS);
+            *item = value;
+        }
+        parcel.len = dict.len() as u8;
+        parcel.units = (OBJECT_UNITS + Table::ENTRY_UNITS * dict.len()) as u8;
+        Some(parcel)
     }
 
     /// A copy that takes over the parcel's memory, if it has any.
@@ -148,10 +192,10 @@ impl Parcel {
     /// The value and its heap. A traced call gives a heap to everything but an integer. In other
     /// calls the value may be `Unset`.
     pub fn contents(&self) -> (Value, Option<&Heap>) {
-        match &self.boxed.0 {
-            Some(boxed) => (boxed.value, Some(&boxed.heap)),
-            None if self.form == Form::Int => (Value::Int(self.atoms.int()), None),
-            None => (Value::Unset, None),
+        match (&self.boxed.0, self.items[0].as_int()) {
+            (Some(boxed), _) => (boxed.heap.value(boxed.value), Some(&boxed.heap)),
+            (None, Some(int)) if self.form == Form::Single => (Value::Int(int), None),
+            _ => (Value::Unset, None),
         }
     }
 
@@ -167,136 +211,88 @@ impl Parcel {
 
     /// Visits each leaf, other than a dict's constant keys.
     pub fn visit_leaves(&self, mut visit: impl FnMut(Leaf)) {
-        if self.form == Form::Int {
-            return visit(Leaf::Int(self.atoms.int()));
-        } else if let Some(boxed) = &self.boxed.0 {
+        if let Some(boxed) = &self.boxed.0 {
             return boxed.visit_leaves(&mut visit);
         }
-        let mut atoms = self.atoms;
-        for _ in 0..self.len {
-            visit(atoms.pop().leaf());
-        }
+        self.items[..self.len.into()].iter().copied().filter_map(Leaf::of_constant).for_each(visit);
     }
 }
 
 impl Boxed {
-    fn leaf(&self, value: Value) -> Option<Leaf> {
-        let is_constant = !self.heap.owns(value);
-        Some(match value {
-            Value::Unset => return None,
-            Value::Record(_) | Value::Object(_) if !is_constant => return None,
-            Value::Int(int) => Leaf::Int(int),
-            Value::None | Value::True | Value::False => Leaf::Flag,
-            Value::Float(_) => Leaf::Float,
-            Value::Str(text) => {
-                Leaf::Other { is_constant, text_bytes: Some(self.heap.text(text).len()) }
-            }
-            _ => Leaf::Other { is_constant, text_bytes: None },
-        })
+    fn leaf(&self, word: Word) -> Option<Leaf> {
+        match self.heap.value(word) {
+            Value::Int(int) => Some(Leaf::Int(int)),
+            Value::Float(_) => Some(Leaf::Float),
+            value if !self.heap.owns(value) => Leaf::of_constant(word),
+            Value::Str(text) => Some(Leaf::Other {
+                is_constant: false,
+                text_bytes: Some(self.heap.text(text).len()),
+            }),
+            _ => None,
+        }
     }
 
     #[inline(never)]
     fn visit_leaves(&self, visit: &mut impl FnMut(Leaf)) {
-        let mut visit_value = |value: Value| {
-            if let Some(leaf) = self.leaf(value) {
+        let mut visit_word = |word: Word| {
+            if let Some(leaf) = self.leaf(word) {
                 visit(leaf);
             }
         };
-        visit_value(self.value);
-        for &word in &self.heap.words {
-            visit_value(word);
-        }
-        for object in &self.heap.objects {
-            match object {
-                Object::Str(..) => {}
-                Object::List(items, _) => items.iter().copied().for_each(&mut visit_value),
-                Object::Table(table) => {
-                    for (key, value) in table.entries() {
-                        // Only a dict's entries have values.
-                        let is_name =
-                            value.is_set() && matches!(key, Value::Str(_)) && !self.heap.owns(key);
-                        if !is_name {
-                            visit_value(key);
-                        }
-                        visit_value(value);
-                    }
+        visit_word(self.value);
+        for &part in &self.parts {
+            self.heap.sequence(part).iter().copied().for_each(&mut visit_word);
+            for [key, value] in self.heap.table(part).live() {
+                // Only a dict's entries have values.
+                let is_name = value.is_set() && key.is_simple() && key.class() == ClassId::STR;
+                if !is_name {
+                    visit_word(key);
                 }
+                visit_word(value);
             }
         }
     }
 
-    /// Appends the value's heap to another, and gives the value's address there.
+    /// Appends the value's heap to another, and gives the value's word there.
     #[inline(never)]
-    fn move_into(self: Rc<Self>, to: &mut Heap) -> Value {
-        let Self { value, mut heap } = Rc::unwrap_or_clone(self);
-        let objects = std::mem::take(&mut heap.objects);
-        let first_word = to.words.len();
-        let first_object = to.objects.len();
-        let moved = |value: Value| match value {
-            _ if !heap.owns(value) => value,
-            Value::Record(record) => Value::Record(record.moved_to(record.at() + first_word)),
-            Value::Object(object) => Value::Object(object.moved_to(object.at() + first_object)),
-            Value::Str(symbol) => Value::Str(Symbol::new(symbol.at() + first_object)),
-            _ => value,
+    fn move_into(self: Rc<Self>, to: &mut Heap) -> Word {
+        let heap = &self.heap;
+        let at = to.take_words(heap.used);
+        let texts = to.texts.len();
+        let moved = |word: Word| match word.tag() {
+            _ if !word.points_from(heap.first) => word,
+            tag::OWN_TEXT => Word::own_text(Symbol::new(word.len() + texts)),
+            _ => word.moved_to(word.at() + at),
         };
-        to.words.extend(heap.words.iter().map(|word| moved(*word)));
-        for mut object in objects {
-            object.update(moved);
-            to.objects.push(object);
+        for (copy, &word) in to.words[at..].iter_mut().zip(&heap.words[..heap.used]) {
+            *copy = moved(word);
         }
+        to.texts.extend_from_slice(&heap.texts);
         to.units += heap.units;
-        moved(value)
+        moved(self.value)
     }
 }
 
 impl Hash for Boxed {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.heap.fingerprint(self.value, state);
+        self.heap.fingerprint_of_word(self.value, state);
     }
-}
-
-/// The keys and the values of a small dict, if its keys are strings of the module.
-#[inline(never)]
-fn pack_dict(heap: &Heap, dict: &Table) -> Option<(u64, Atoms)> {
-    if dict.len() > Atoms::CAPACITY {
-        return None;
-    }
-    let mut keys = 0;
-    let mut values = Atoms::default();
-    for (key, value) in dict.entries().rev() {
-        match key {
-            Value::Str(text) if !heap.owns(key) && text.at() >> KEY_BITS == 0 => {
-                keys = keys << KEY_BITS | text.at() as u64;
-            }
-            _ => return None,
-        }
-        values.push(Atom::encode(heap, value)?);
-    }
-    Some((keys, values))
-}
-
-#[inline(never)]
-fn unpack_dict(heap: &mut Heap, keys: u64, mut values: Atoms, len: u32) -> Value {
-    let key = |index| Symbol::new((keys >> (index * KEY_BITS)) as usize % (1 << KEY_BITS));
-    let table = heap.table_of((0..len).map(|index| (key(index), values.pop().decode(heap))));
-    Value::Object(Ref::new(ClassId::DICT, heap.push_object(Object::Table(table)), 0))
 }
 
 impl Vm<'_> {
     /// A deep copy of the value. It fails if the value reaches the root.
     #[inline(always)]
-    pub fn pack(&mut self, value: Value) -> PyResult<Parcel> {
-        let parcel = match value {
-            Value::Int(int) => return Ok(Parcel::new(Form::Int, Atoms::of_int(int))),
+    pub fn pack(&mut self, word: Word) -> PyResult<Parcel> {
+        let parcel = match word {
+            _ if word.is_int() => return Ok(Parcel::single(word)),
             _ if !self.is_traced()
-                && let Some(parcel) = Parcel::small(self.heap, value) =>
+                && let Some(parcel) = Parcel::small(self.heap, word) =>
             {
                 parcel
             }
             _ => Parcel {
-                boxed: Held(Some(self.pack_in_heap(value)?)),
-                shape: value.class().0.into(),
-                ..Parcel::new(Form::Boxed, Atoms::default())
+                boxed: Held(Some(self.pack_in_heap(word)?)),
+                ..Parcel::new(Form::Boxed, word.class())
             },
         };
         self.spend_on_memory(parcel.units() as usize)?;
@@ -304,42 +300,47 @@ impl Vm<'_> {
     }
 
     #[inline(never)]
-    fn pack_in_heap(&mut self, value: Value) -> PyResult<Rc<Boxed>> {
+    fn pack_in_heap(&mut self, word: Word) -> PyResult<Rc<Boxed>> {
         let mut copier = self.scratch.copier.borrow_mut();
         let mut heap = Heap::new(self.heap.shared.clone());
-        let value = copier.copy(self.heap, value, &mut heap, true);
-        if copier.met_host {
+        let value = copier.copy(self.heap, word, &mut heap, true);
+        if copier.copies().any(|part| heap.class(part.class()).hosted) {
             let class = &heap.class(ClassId::HOST).name;
             return Err(fatal(format!("A {class} cannot be sent, alone or inside another value"))
                 .cure("Send one of its fields instead."));
         }
-        Ok(Rc::new(Boxed { value, heap }))
+        Ok(Rc::new(Boxed { value, heap, parts: copier.copies().collect() }))
     }
 
     /// The parcel's value, in this heap.
     #[inline(always)]
-    pub fn unpack_parcel(&mut self, parcel: Parcel) -> Value {
-        let Parcel { mut atoms, mut boxed, units, shape, form, len, .. } = parcel;
+    pub fn unpack_parcel(&mut self, parcel: Parcel) -> Word {
+        let Parcel { items, mut boxed, units, shape, form, len, .. } = parcel;
         let heap = &mut *self.heap;
-        match boxed.0.take() {
-            Some(boxed) => Boxed::move_into(boxed, heap),
-            None if form == Form::Int => Value::Int(atoms.int()),
-            None if form == Form::Atom => atoms.pop().decode(heap),
-            None if form == Form::Dict => {
-                heap.units += u32::from(units);
-                unpack_dict(heap, shape, atoms, len.into())
-            }
-            None => {
-                let record = heap.next_record(ClassId(shape as u16), units.into());
-                if form == Form::Instance {
-                    heap.words.push(Value::Unset);
-                }
-                for _ in 0..len {
-                    heap.words.push(atoms.pop().decode(heap));
-                }
-                heap.units += u32::from(units);
-                Value::Record(record)
-            }
+        if form == Form::Single {
+            return items[0];
+        } else if let Some(boxed) = boxed.0.take() {
+            return Boxed::move_into(boxed, heap);
         }
+        heap.units += u32::from(units);
+        if form == Form::Dict {
+            let (dict, at) = heap.new_table(ClassId::DICT, len.into(), CAPACITY);
+            for (index, item) in items.into_iter().enumerate() {
+                if index < len.into() {
+                    let key = (shape >> (index * KEY_BITS)) as usize % (1 << KEY_BITS);
+                    heap.words[at + 2 * index] = heap.word_of_text(Symbol::new(key));
+                    heap.words[at + 2 * index + 1] = item;
+                }
+            }
+            return dict;
+        }
+        // Writing every item is quicker than counting them. Those past the record are not in use.
+        heap.make_room(1 + CAPACITY);
+        let at = heap.used;
+        let first = at + usize::from(form == Form::Instance);
+        heap.words[at] = Word::UNSET;
+        heap.words[first..first + CAPACITY].copy_from_slice(&items);
+        heap.used += usize::from(units);
+        heap.record_at(ClassId(shape as u16), at, units.into())
     }
 }

@@ -1,196 +1,372 @@
-//! The entries of a dict or set. Comparing keys can run Python code, so the caller does that.
+//! The entries of a dict or set, in the order of insertion. Comparing keys can run Python code, so
+//! the caller does that.
+//!
+//! After a header come the keys and values, in pairs. A few simple keys are searched one by one. Any
+//! other table also has each entry's hash, and an index by open addressing.
 
-use crate::Value;
+use super::Heap;
+use super::copy::Contents;
+use crate::hashing::hash_int;
+use crate::word::{Word, tag};
+use crate::{ClassId, Symbol};
+use smallvec::SmallVec;
 
-/// Up to this many entries are searched one by one.
+/// The words of the header. The first has where the pairs start, from the header, and how many are live.
+const HEADER: usize = 4;
+/// How many pairs there are, with the gaps, and how many there is room for.
+const FILLED: usize = 1;
+/// How many of the first pairs are known to be in order, and the flags.
+const ORDER: usize = 2;
+/// A `defaultdict`'s function.
+const FACTORY: usize = 3;
+
+/// It has gaps or, if it is a set, is not sorted.
+const UNTIDY: usize = 1;
+const HASHED: usize = 2;
+
+/// Up to this many simple keys are searched one by one.
 const SMALL: usize = 8;
 
-#[derive(Debug, Clone, Copy)]
+const fn small_header(len: usize, room: usize) -> [Word; HEADER] {
+    [Word::of_pair(HEADER, len), Word::of_pair(len, room), Word::ZERO, Word::NONE]
+}
+
+#[derive(Clone, Copy)]
 pub(crate) struct Entry {
-    pub(crate) hash: u32,
+    /// Only a simple key may lack it.
+    hash: Option<u32>,
     /// `Unset` once it has been removed.
-    pub(crate) key: Value,
-    pub(crate) value: Value,
+    pub(crate) key: Word,
+    /// `Unset` in a set.
+    pub(crate) value: Word,
 }
 
-#[derive(Debug, Clone)]
-pub(crate) struct Table {
-    /// In the order of insertion.
-    entries: Vec<Entry>,
-    /// Open addressing: an entry's position plus 1, or 0.
-    index: Vec<u32>,
-    len: u32,
-    /// No gaps and, in a set, sorted.
-    tidy: bool,
-    /// How many of the first entries are known to be in order.
-    sorted: u32,
-    /// A `defaultdict`'s function.
-    pub(crate) factory: Value,
+/// What a search for a simple key finds.
+pub(crate) enum Search {
+    /// Its position, and its value.
+    Found(usize, Word),
+    Absent,
+    /// Another kind of key may be equal to it.
+    Unsure,
 }
 
-impl Table {
+/// A table's words, from its header on.
+#[derive(Clone, Copy)]
+pub(crate) struct Table<'a>(&'a [Word]);
+
+impl<'a> Table<'a> {
     pub(crate) const ENTRY_UNITS: usize = 3;
-    pub(crate) const EMPTY: Self = Self {
-        entries: Vec::new(),
-        index: Vec::new(),
-        len: 0,
-        tidy: true,
-        sorted: 0,
-        factory: Value::None,
-    };
+    pub(crate) const SMALL: usize = SMALL;
+    /// The pairs that an empty table has room for.
+    pub(crate) const LEAST_ROOM: usize = SMALL / 2;
+    /// Probes that cost no step. Only keys chosen to collide need more.
+    pub(crate) const FREE_PROBES: usize = 64;
 
     /// Mixes a hash's bits by Fibonacci hashing, since those of small integers are not mixed at all.
     pub(crate) fn spread(hash: i64) -> u32 {
         ((hash as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
     }
 
-    /// A dict of entries whose keys all differ.
-    pub(super) fn of(entries: Vec<Entry>) -> Self {
-        let mut table = Self { len: entries.len() as u32, entries, ..Self::EMPTY };
-        table.reindex();
-        table
+    /// The words that follow the header.
+    fn size(room: usize, is_hashed: bool) -> usize {
+        room * if is_hashed { 4 } else { 2 }
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.len as usize
+    pub(crate) fn len(self) -> usize {
+        self.0[0].pair().1
     }
 
-    /// Only a set's entries lack values.
-    pub(crate) fn is_set(&self) -> bool {
-        self.entries().next().is_some_and(|(_, value)| !value.is_set())
+    fn start(self) -> usize {
+        self.0[0].pair().0
     }
 
-    pub(crate) fn is_tidy(&self) -> bool {
-        self.tidy
+    fn room(self) -> usize {
+        self.0[FILLED].pair().1
     }
 
-    pub(crate) fn entries(&self) -> impl DoubleEndedIterator<Item = (Value, Value)> {
-        self.live().map(|entry| (entry.key, entry.value))
+    fn has(self, flag: usize) -> bool {
+        self.0[ORDER].pair().1 & flag != 0
     }
 
-    pub(super) fn live(&self) -> impl DoubleEndedIterator<Item = Entry> {
-        self.entries.iter().copied().filter(|entry| entry.key.is_set())
+    pub(crate) fn is_tidy(self) -> bool {
+        !self.has(UNTIDY)
+    }
+
+    pub(crate) fn factory(self) -> Word {
+        self.0[FACTORY]
+    }
+
+    /// The keys and values by position, with the gaps.
+    #[inline(always)]
+    pub(crate) fn pairs(self) -> &'a [[Word; 2]] {
+        let filled = self.0[FILLED].pair().0;
+        &self.0[self.start()..].as_chunks().0[..filled]
+    }
+
+    pub(crate) fn live(self) -> impl Iterator<Item = [Word; 2]> + 'a {
+        self.pairs().iter().copied().filter(|[key, _]| key.is_set())
+    }
+
+    fn hash_at(self, position: usize) -> u32 {
+        self.0[self.start() + 2 * self.room() + position].as_int().unwrap_or(0) as u32
+    }
+
+    /// The position that the index has after so many probes. Each of its words has two slots.
+    fn probe(self, hash: u32, probes: usize) -> Option<usize> {
+        let slot = (hash as usize).wrapping_add(probes) & (2 * self.room() - 1);
+        let (even, odd) = self.0[self.start() + 3 * self.room() + slot / 2].pair();
+        (if slot.is_multiple_of(2) { even } else { odd }).checked_sub(1)
+    }
+
+    /// With the gaps.
+    pub(super) fn entries(self) -> impl Iterator<Item = Entry> + 'a {
+        self.pairs().iter().enumerate().map(move |(position, &[key, value])| Entry {
+            hash: self.has(HASHED).then(|| self.hash_at(position)),
+            key,
+            value,
+        })
     }
 
     /// How many of the first of [`Self::live`] are known to be in order.
-    pub(super) fn live_and_sorted(&self) -> usize {
-        self.entries[..self.sorted as usize].iter().filter(|entry| entry.key.is_set()).count()
+    pub(super) fn live_and_sorted(self) -> usize {
+        self.pairs()[..self.0[ORDER].pair().0].iter().filter(|[key, _]| key.is_set()).count()
+    }
+}
+
+/// Reading, by a table's word.
+impl Heap {
+    /// Anything but a dict or set has no entries.
+    #[inline(always)]
+    pub(crate) fn table(&self, table: Word) -> Table<'_> {
+        const EMPTY: Table = Table(&small_header(0, 0));
+        if table.is_table() { Table(self.words_from(table.at())) } else { EMPTY }
     }
 
-    /// The entry at a position, which may be a gap.
-    pub(crate) fn at(&self, position: usize) -> Option<(Value, Value)> {
-        self.entries.get(position).map(|entry| (entry.key, entry.value))
+    fn hash_of_simple(&self, key: Word) -> u32 {
+        Table::spread(match key.as_int() {
+            Some(int) => hash_int(int),
+            None if key == Word::NONE => ClassId::NONE.hash_code(),
+            None => self.text_and_hash(Symbol::new(key.len())).hash,
+        })
     }
 
-    /// The position and value of this very integer or string, if the table is small.
-    pub(crate) fn scan(&self, key: Value) -> Option<(usize, Value)> {
-        let entries = if self.index.is_empty() { &self.entries[..] } else { &[] };
-        let mut keys = entries.iter().map(|entry| entry.key);
-        let position = match key {
-            Value::Int(int) => keys.position(|other| matches!(other, Value::Int(it) if it == int)),
-            Value::Str(text) => {
-                keys.position(|other| matches!(other, Value::Str(it) if it == text))
+    /// Looks for a simple key in a dict or set.
+    #[inline(always)]
+    pub(crate) fn search(&self, table: Word, key: Word) -> Search {
+        let table = Table(self.words_from(table.at()));
+        if table.has(HASHED) {
+            return self.search_by_hash(table, key);
+        }
+        for (position, &[other, value]) in table.pairs().iter().enumerate() {
+            if other == key {
+                return Search::Found(position, value);
             }
-            _ => None,
-        }?;
-        Some((position, entries[position].value))
+        }
+        Search::Absent
     }
 
-    /// The next entry with this hash, and its position. `probes` starts at 0.
-    pub(crate) fn candidate(&self, hash: u32, probes: &mut usize) -> Option<(usize, Value)> {
+    #[inline(never)]
+    fn search_by_hash(&self, table: Table, key: Word) -> Search {
+        let hash = self.hash_of_simple(key);
+        for probes in 0..Table::FREE_PROBES {
+            let Some(position) = table.probe(hash, probes) else { return Search::Absent };
+            let [other, value] = table.pairs()[position];
+            if other == key {
+                return Search::Found(position, value);
+            } else if !other.is_simple() && other.is_set() && table.hash_at(position) == hash {
+                break;
+            }
+        }
+        Search::Unsure
+    }
+
+    /// The position and key of the next entry with this hash. `probes` starts at 0.
+    pub(crate) fn candidate(
+        &self,
+        table: Word,
+        hash: u32,
+        probes: &mut usize,
+    ) -> Option<(usize, Word)> {
+        let table = self.table(table);
+        let is_hashed = table.has(HASHED);
         loop {
-            let position = match self.index.len() {
-                0 => *probes,
-                slots => {
-                    let slot = (hash as usize).wrapping_add(*probes) & (slots - 1);
-                    self.index[slot].checked_sub(1)? as usize
-                }
-            };
-            let entry = self.entries.get(position)?;
+            let position = if is_hashed { table.probe(hash, *probes)? } else { *probes };
+            let [key, _] = *table.pairs().get(position)?;
             *probes += 1;
-            if entry.hash == hash && entry.key.is_set() {
-                return Some((position, entry.key));
+            let own = || if is_hashed { table.hash_at(position) } else { self.hash_of_simple(key) };
+            if key.is_set() && own() == hash {
+                return Some((position, key));
             }
         }
     }
 
-    pub(crate) fn set(&mut self, position: usize, value: Value) {
-        if let Some(entry) = self.entries.get_mut(position) {
-            entry.value = value;
+    pub(super) fn table_contents(&self, word: Word) -> Contents {
+        let table = self.table(word);
+        let size = Table::size(table.room(), table.has(HASHED));
+        let items = Word::of_pair(HEADER, table.len());
+        Contents {
+            header: [items, table.0[FILLED], table.0[ORDER], table.factory()],
+            header_len: HEADER,
+            address: word.at() + table.start(),
+            values: 2 * table.pairs().len(),
+            other_words: 2 * table.room()..size,
+            size: HEADER + size,
+        }
+    }
+}
+
+/// Making and changing, by the place of a table's header.
+impl Heap {
+    fn table_at(&self, at: usize) -> Table<'_> {
+        Table(&self.words[at..])
+    }
+
+    /// A table with room for up to [`SMALL`] pairs, and the place of the first. The caller must fill
+    /// `len` of them with different simple keys and their values.
+    #[inline(always)]
+    pub(crate) fn new_table(&mut self, class: ClassId, len: usize, room: usize) -> (Word, usize) {
+        let at = self.take_other_words(HEADER + 2 * room);
+        self.words[at..at + HEADER].copy_from_slice(&small_header(len, room));
+        (Word::new(tag::CONTAINER, class, 0, self.first + at), at + HEADER)
+    }
+
+    pub(crate) fn set_factory(&mut self, at: usize, factory: Word) {
+        self.words[at + FACTORY] = factory;
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_entry(&mut self, at: usize, position: usize, value: Word) {
+        let table = self.table_at(at);
+        if position < table.pairs().len() {
+            self.words[at + table.start() + 2 * position + 1] = value;
         }
     }
 
-    /// Adds a key that is not there.
-    pub(crate) fn push(&mut self, hash: u32, key: Value, value: Value) {
-        self.entries.push(Entry { hash, key, value });
-        self.len += 1;
+    fn mark_untidy(&mut self, at: usize) {
+        let (sorted, flags) = self.words[at + ORDER].pair();
+        self.words[at + ORDER] = Word::of_pair(sorted, flags | UNTIDY);
+    }
+
+    /// Adds a key that is not there. Only a simple one may come without its hash.
+    pub(crate) fn push_entry(&mut self, at: usize, hash: Option<u32>, key: Word, value: Word) {
+        let (start, len) = self.words[at].pair();
+        let (filled, room) = self.words[at + FILLED].pair();
         // A dict's order is that of insertion, and one member is in order by itself.
-        self.tidy &= value.is_set() || self.len == 1;
-        if self.entries.len() > SMALL.max(self.index.len() / 2) {
-            self.sorted = self.live_and_sorted() as u32;
-            self.entries.retain(|entry| entry.key.is_set());
-            self.reindex();
-        } else if !self.index.is_empty() {
-            self.enter(self.entries.len() - 1);
+        if !value.is_set() && len > 0 {
+            self.mark_untidy(at);
+        }
+        let is_hashed = self.table_at(at).has(HASHED);
+        if filled == room || !(is_hashed || key.is_simple()) {
+            return self.push_into_full(at, Entry { hash, key, value });
+        }
+        self.words[at] = Word::of_pair(start, len + 1);
+        self.words[at + FILLED] = Word::of_pair(filled + 1, room);
+        self.words[at + start + 2 * filled] = key;
+        self.words[at + start + 2 * filled + 1] = value;
+        if is_hashed {
+            self.add_to_index(at, filled, hash.unwrap_or_else(|| self.hash_of_simple(key)));
         }
     }
 
-    pub(crate) fn remove(&mut self, position: usize) -> Value {
-        let Some(entry) = self.entries.get_mut(position).filter(|entry| entry.key.is_set()) else {
-            return Value::None;
+    #[inline(never)]
+    fn push_into_full(&mut self, at: usize, entry: Entry) {
+        let table = self.table_at(at);
+        let mut entries = SmallVec::<[Entry; SMALL + 1]>::from_iter(table.entries());
+        entries.push(entry);
+        if entries.len() > SMALL {
+            let (_, flags) = table.0[ORDER].pair();
+            self.words[at + ORDER] = Word::of_pair(table.live_and_sorted(), flags);
+            entries.retain(|entry| entry.key.is_set());
+        }
+        self.rebuild(at, &entries, room_for(entries.len()));
+    }
+
+    /// Writes the entries afresh: where they are if they fit, and otherwise in new words.
+    fn rebuild(&mut self, at: usize, entries: &[Entry], room: usize) {
+        let table = self.table_at(at);
+        let needs_hash = |entry: &Entry| entry.key.is_set() && !entry.key.is_simple();
+        let is_hashed = room > SMALL || entries.iter().any(needs_hash);
+        let size = Table::size(room, is_hashed);
+        let fits = size <= Table::size(table.room(), table.has(HASHED));
+        let start = if fits { table.start() } else { self.take_other_words(size) - at };
+        let len = entries.iter().filter(|entry| entry.key.is_set()).count();
+        let (sorted, flags) = self.words[at + ORDER].pair();
+        let flags = flags & UNTIDY | if is_hashed { HASHED } else { 0 };
+        self.words[at] = Word::of_pair(start, len);
+        self.words[at + FILLED] = Word::of_pair(entries.len(), room);
+        self.words[at + ORDER] = Word::of_pair(sorted, flags);
+        if is_hashed {
+            self.words[at + start + 2 * room..at + start + size].fill(Word::ZERO);
+        }
+        for (position, &Entry { hash, key, value }) in entries.iter().enumerate() {
+            self.words[at + start + 2 * position] = key;
+            self.words[at + start + 2 * position + 1] = value;
+            if is_hashed && key.is_set() {
+                self.add_to_index(at, position, hash.unwrap_or_else(|| self.hash_of_simple(key)));
+            }
+        }
+    }
+
+    fn add_to_index(&mut self, at: usize, position: usize, hash: u32) {
+        let table = self.table_at(at);
+        let room = table.room();
+        let hashes = at + table.start() + 2 * room;
+        let probes = (0..).take_while(|&probes| table.probe(hash, probes).is_some()).count();
+        let slot = (hash as usize).wrapping_add(probes) & (2 * room - 1);
+        self.words[hashes + position] = hash.into();
+        let word = &mut self.words[hashes + room + slot / 2];
+        let (even, odd) = word.pair();
+        *word = match slot % 2 {
+            0 => Word::of_pair(position + 1, odd),
+            _ => Word::of_pair(even, position + 1),
         };
-        entry.key = Value::Unset;
-        self.len -= 1;
-        self.tidy = false;
-        std::mem::replace(&mut entry.value, Value::None)
     }
 
-    /// Makes an entry of a dict its last, or else its first.
-    pub(crate) fn move_to_end(&mut self, position: usize, last: bool) {
+    /// Leaves a gap, and gives the value, if there is an entry at the position.
+    pub(crate) fn remove_entry(&mut self, at: usize, position: usize) -> Option<Word> {
+        let table = self.table_at(at);
+        let [_, value] = *table.pairs().get(position).filter(|[key, _]| key.is_set())?;
+        let (start, len) = self.words[at].pair();
+        self.words[at] = Word::of_pair(start, len - 1);
+        self.words[at + start + 2 * position] = Word::UNSET;
+        self.words[at + start + 2 * position + 1] = Word::NONE;
+        self.mark_untidy(at);
+        Some(value)
+    }
+
+    /// Makes an entry of a tidy dict its last, or else its first.
+    pub(crate) fn move_to_end(&mut self, at: usize, position: usize, last: bool) {
+        let mut entries = Vec::from_iter(self.table_at(at).entries());
         if last {
-            self.entries[position..].rotate_left(1);
+            entries[position..].rotate_left(1);
         } else {
-            self.entries[..=position].rotate_right(1);
+            entries[..=position].rotate_right(1);
         }
-        self.reindex();
+        self.rebuild(at, &entries, room_for(entries.len()));
     }
 
-    pub(crate) fn clear(&mut self) {
-        *self = Self { factory: self.factory, ..Self::EMPTY };
+    pub(crate) fn clear_table(&mut self, at: usize) {
+        let table = self.table_at(at);
+        let start = table.start();
+        let room = table.room().min(SMALL);
+        self.words[at] = Word::of_pair(start, 0);
+        self.words[at + FILLED] = Word::of_pair(0, room);
+        self.words[at + ORDER] = Word::ZERO;
     }
 
     /// Takes the same entries, without gaps and in their final order.
-    pub(super) fn arrange(&mut self, entries: Vec<Entry>) {
-        self.sorted = entries.len() as u32;
-        self.entries = entries;
-        self.tidy = true;
-        self.reindex();
+    pub(super) fn arrange(&mut self, at: usize, entries: &[Entry]) {
+        self.rebuild(at, entries, room_for(entries.len()));
+        let (_, flags) = self.words[at + ORDER].pair();
+        self.words[at + ORDER] = Word::of_pair(entries.len(), flags & HASHED);
     }
+}
 
-    pub(super) fn update(&mut self, mut change: impl FnMut(Value) -> Value) {
-        self.factory = change(self.factory);
-        for entry in &mut self.entries {
-            entry.key = change(entry.key);
-            entry.value = change(entry.value);
-        }
-    }
-
-    fn reindex(&mut self) {
-        self.index.clear();
-        if self.entries.len() > SMALL {
-            self.index.resize((3 * self.entries.len()).next_power_of_two(), 0);
-            for position in 0..self.entries.len() {
-                self.enter(position);
-            }
-        }
-    }
-
-    fn enter(&mut self, position: usize) {
-        let mask = self.index.len() - 1;
-        let mut slot = self.entries[position].hash as usize & mask;
-        while self.index[slot] != 0 {
-            slot = (slot + 1) & mask;
-        }
-        self.index[slot] = position as u32 + 1;
+/// A power of two, as the index needs.
+fn room_for(entries: usize) -> usize {
+    match entries {
+        _ if entries <= Table::LEAST_ROOM => Table::LEAST_ROOM,
+        _ if entries <= SMALL => SMALL,
+        _ => (3 * entries).next_power_of_two() / 2,
     }
 }

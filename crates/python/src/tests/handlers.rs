@@ -4,10 +4,9 @@
 use super::generated::{Grammar, Rule};
 use super::{Random, assert_same_as_cpython, rounds};
 use crate::{
-    Call, Extension, Failure, Heap, Host, HostMethod, Module, Parcel, PyResult, Scratch, Value, Vm,
-    limits,
+    Call, Extension, Failure, Heap, Host, HostMethod, Module, Parcel, PyResult, Scratch, Usage,
+    Value, Vm, limits,
 };
-use std::cell::Cell;
 use std::collections::VecDeque;
 use std::hash::{DefaultHasher, Hasher};
 
@@ -19,7 +18,7 @@ const EXTENSION: Extension = Extension {
         name: "send",
         parameters: &["message"],
         required: 1,
-        attribute: false,
+        usage: Usage::Call,
     }],
     ..super::EXTENSION
 };
@@ -38,6 +37,8 @@ const GRAMMAR: Grammar = Grammar {
                 "len(self.xs)",
                 "-2",
                 "2**40",
+                "(2**62 + I) % 7",
+                "sum(range(I % 4, 5))",
                 "len(self.d)",
                 "(I + I)",
                 "(I % 3)",
@@ -53,6 +54,13 @@ const GRAMMAR: Grammar = Grammar {
                 "self.twice(n=I)",
                 "self.twice()",
                 "self.limit",
+                "self.sign(I)",
+                "first_even(L, I)",
+                "self.total(I % 4)",
+                "(m % 50 if type(m) is int else 0)",
+                "(I * 3 - I // 2)",
+                "(I & 6 | 1 << I % 5)",
+                "min(I, I, I)",
                 "A.size(self.box)",
                 "self.inherited()",
                 "self.unset",
@@ -63,7 +71,18 @@ const GRAMMAR: Grammar = Grammar {
         Rule::new(
             'K',
             3,
-            &["1", "'k'", "I % 5", "str(I % 3)", "(1, I % 2)", "Pair(1, str(I % 2))", "Role.UP"],
+            &[
+                "1",
+                "'k'",
+                "I % 5",
+                "str(I % 3)",
+                "(1, I % 2)",
+                "Pair(1, str(I % 2))",
+                "Role.UP",
+                "I % 23",
+                "None",
+                "I % 2 / 1",
+            ],
         ),
         Rule::new(
             'L',
@@ -84,6 +103,8 @@ const GRAMMAR: Grammar = Grammar {
                 "str(I)",
                 "'long' * 20 + str(I)",
                 "I / 4",
+                "2**62 + I % 3",
+                "-2**62 - I % 3",
                 "Role.UP",
                 "[]",
                 "[X]",
@@ -132,6 +153,10 @@ const GRAMMAR: Grammar = Grammar {
                 "self.n < self.bump()",
                 "K in self.d",
                 "K in self.s",
+                "I in L",
+                "m == 'k'",
+                "self.x != Role.UP",
+                "self.x == self.y",
                 "isinstance(m, tuple)",
                 "not B",
                 "(B and B)",
@@ -141,10 +166,18 @@ const GRAMMAR: Grammar = Grammar {
             ],
         ),
     ],
-    simple_statements: 47,
+    simple_statements: 55,
     statements: &[
         "self.n = I % 100",
         "self.n += 1",
+        "self.keep(small(X), B)",
+        "m = self.keep(small(X))",
+        "self.x, self.n, self.y = None, I % 9, 'k'",
+        "self.d.update({k: I for k in range(I % 12)})",
+        "self.d = dict(self.d, k=I)",
+        "self.d.clear()",
+        "self.q.rotate(I % 5)",
+        "self.q.extendleft(range(I % 7))",
         "self.n -= self.bump()",
         "self.unset = I % 9",
         "self.send(message=I)",
@@ -194,6 +227,8 @@ const GRAMMAR: Grammar = Grammar {
         "if B:S\nelse:S",
         "for _ in range(I % 3):T",
         "for m in list(L)[:2]:T",
+        "for m in list(self.d.values())[:2]:T",
+        "match m:\n    case ('k', v, _): self.x = v\n    case (0, _) | (1,): self.x = 0\n    case (m, v) if v: self.y = m\n    case v: self.y = small(v)",
         "try:S\n    raise KeyError(small(X))\nexcept KeyError as e: self.y = e.args",
         "match m:\n    case Data(0, v) | Pair(v, _) | [v, *_] | {'k': v}: self.x = v\n    case Box(): m.value = I",
     ],
@@ -212,6 +247,10 @@ class Box:
     def __repr__(self): return 'Box'
     def read(self, *_): return self.value
 def small(value): return value if len(repr(value)) < 150 else 0
+def first_even(items, default):
+    for item in items:
+        if type(item) is int and item % 2 == 0: return item % 50
+    return default
 def countdown(n, seen):
     while n:
         seen.append(str(n))
@@ -238,6 +277,18 @@ class A(Base):
     def bump(self):
         self.n += 1
         return self.n
+    def sign(self, n):
+        if n > 0: return 1
+        elif n < 0: return -self.sign(-n)
+        return self.n % 2
+    def total(self, n):
+        m = 0
+        for i in range(n): m += self.twice(i)
+        n = m
+        return n
+    def keep(self, value, skip=False):
+        if skip: return
+        self.x = value
     def twice(self, n=1, by=2): return n % 9 * (by % 9)
     def show(self, m):
         print(self.n, self.x, self.y, self.xs, self.d, sorted(map(repr, self.s)), self.q, self.ring)
@@ -293,7 +344,7 @@ enum Mode {
     Usual,
     /// Takes no shortcut at the end of a call, and always collects garbage.
     Collecting,
-    /// Records lines, which also packs every message in a heap. Each call gets a clone.
+    /// Records lines, which also runs only the general instructions and packs every message in a heap. Each call gets a clone.
     Watched,
 }
 
@@ -312,8 +363,9 @@ impl Host for Post {
         Ok(0)
     }
 
-    fn call(&mut self, vm: &mut Vm, _: usize, arguments: &[Cell<Value>]) -> PyResult {
-        self.mail.push_back(vm.pack(arguments[1].get())?);
+    fn call(&mut self, vm: &mut Vm, _: usize, arguments: &[Value]) -> PyResult {
+        let message = vm.heap.store(arguments[1]);
+        self.mail.push_back(vm.pack(message)?);
         Ok(Value::None)
     }
 }
@@ -359,8 +411,9 @@ impl<'a> Run<'a> {
     ) -> Result<(), Box<Failure>> {
         let scratch = Scratch::shared();
         let mode = self.mode;
-        let object = self.module.root().unwrap();
-        let handler = self.module.global(&format!("A.{name}")).unwrap();
+        let root = self.module.root().unwrap();
+        let object = root.reference();
+        let handler = self.module.callee(self.module.global(&format!("A.{name}")).unwrap());
         let parcel = self.post.mail.pop_front();
         let trace = (mode == Mode::Watched).then(Vec::new);
         let mut call = Call { scratch: &scratch, units: limits::UNITS, line: 1, trace, steps: 0 };
@@ -370,7 +423,7 @@ impl<'a> Run<'a> {
         self.module.enter(heap, &mut self.post, &mut call, |vm| {
             match (turn, parcel) {
                 (None, _) => vm.invoke(handler, [object])?,
-                (Some(turn), None) => vm.invoke(handler, [object, turn.into()])?,
+                (Some(turn), None) => vm.invoke(handler, [object, (turn as u32).into()])?,
                 (_, Some(parcel)) => {
                     let message = vm.unpack_parcel(parcel);
                     vm.invoke(handler, [object, message])?
@@ -388,7 +441,7 @@ impl<'a> Run<'a> {
             *heap = collected;
         }
         let mut hasher = DefaultHasher::new();
-        heap.fingerprint(object, &mut hasher);
+        heap.fingerprint(root, &mut hasher);
         self.effects.push(Effect { steps: call.steps, fingerprint: hasher.finish() });
         Ok(())
     }

@@ -49,7 +49,7 @@ fn ours(source: &str) -> String {
 /// Gives all that was printed.
 fn call_handler(source: &str) -> Result<String, Failure> {
     let module = load(source)?;
-    let handler = module.global("handler").unwrap();
+    let handler = module.callee(module.global("handler").unwrap());
     let mut host = NoHost::default();
     let scratch = &Scratch::shared();
     let mut call = Call { scratch, units: limits::UNITS, line: 1, trace: None, steps: 0 };

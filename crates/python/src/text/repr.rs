@@ -2,7 +2,6 @@
 
 use crate::class::Special;
 use crate::error::{raise, unsupported};
-use crate::memory::Object;
 use crate::module::NoHost;
 use crate::vm::Range;
 use crate::{ClassId, Heap, Layout, PyResult, Scratch, Value, Vm};
@@ -154,7 +153,7 @@ impl Printer<'_, '_> {
         let id = value.class();
         let layout = heap.layout(value);
         let name = heap.class(id).name.clone();
-        let parts = heap.parts(value).len();
+        let parts = heap.len_of(value);
         let special = self.vm.special(value, Special::Repr);
         // A generated `__repr__` belongs to the dataclass whose fields it shows.
         let shown = match special {
@@ -186,19 +185,19 @@ impl Printer<'_, '_> {
             }
             (Layout::Tuple, _) => self.items(["(", if parts == 1 { ",)" } else { ")" }], value),
             (_, ClassId::LIST) => self.items(["[", "]"], value),
-            (Layout::List, _) => match self.vm.longest(value) {
+            (Layout::List, _) => match heap.longest(value.reference()) {
                 Some(longest) => self.items(["deque([", &format!("], maxlen={longest})")], value),
                 None => self.items(["deque([", "])"], value),
             },
             (Layout::Set, _) | (_, ClassId::COUNTER | ClassId::ORDERED_DICT)
-                if heap.table(value).len() == 0 =>
+                if heap.len_of(value) == 0 =>
             {
                 self.text(&format!("{name}()"))
             }
             (_, ClassId::SET) => self.items(["{", "}"], value),
             (Layout::Set, _) => self.items(["frozenset({", "})"], value),
             (Layout::View, _) => {
-                let is_ordered = heap.parts(value)[0].class() == ClassId::ORDERED_DICT;
+                let is_ordered = heap.at(value, 0).class() == ClassId::ORDERED_DICT;
                 let prefix = if is_ordered { "o" } else { "" };
                 self.items([&format!("{prefix}{name}(["), "])"], value)
             }
@@ -218,11 +217,10 @@ impl Printer<'_, '_> {
                 })
             }
             (Layout::Enum, _) => {
-                let opening =
-                    format!("<{name}.{}: ", heap.as_str(heap.parts(value)[1]).unwrap_or(""));
-                self.each([&opening, ">"], vec![heap.parts(value)[2]], Self::value)
+                let opening = format!("<{name}.{}: ", heap.as_str(heap.at(value, 1)).unwrap_or(""));
+                self.each([&opening, ">"], vec![heap.at(value, 2)], Self::value)
             }
-            (Layout::Exception, _) => self.items([&format!("{name}("), ")"], heap.parts(value)[1]),
+            (Layout::Exception, _) => self.items([&format!("{name}("), ")"], heap.at(value, 1)),
             (Layout::Module, _) => self.text(&format!("<module '{name}'>")),
             (_, ClassId::FUNCTION) => self.text(&format!(
                 "<function {}>",
@@ -251,11 +249,7 @@ impl Printer<'_, '_> {
                 self.entries(["Counter({", "})"], entries)
             }
             ClassId::DEFAULT_DICT => {
-                self.each(
-                    ["defaultdict(", ", "],
-                    vec![self.vm.heap.table(dict).factory],
-                    Self::value,
-                )?;
+                self.each(["defaultdict(", ", "], vec![self.vm.factory(dict)], Self::value)?;
                 self.entries(["{", "})"], entries)
             }
             _ => self.entries(["{", "}"], entries),
@@ -291,13 +285,13 @@ impl Vm<'_> {
             (Layout::Enum, _) => Ok(format!(
                 "{}.{}",
                 class.name,
-                self.heap.as_str(self.heap.parts(value)[1]).unwrap_or("")
+                self.heap.as_str(self.heap.at(value, 1)).unwrap_or("")
             )),
-            (Layout::Exception, _) => match *self.heap.parts(self.heap.parts(value)[1]) {
+            (Layout::Exception, _) => match self.heap.parts(self.heap.at(value, 1))[..] {
                 [] => Ok(String::new()),
                 [key] if class.derives_from(ClassId::KEY_ERROR) => self.repr(key),
                 [only] => self.deeper(|vm| vm.str(only)),
-                _ => self.repr(self.heap.parts(value)[1]),
+                _ => self.repr(self.heap.at(value, 1)),
             },
             _ => self.repr(value),
         }
@@ -322,18 +316,6 @@ impl Vm<'_> {
         };
         self.spend_on_text(self.heap.text(text).len())?;
         Ok(self.heap.text(text).clone())
-    }
-
-    /// A deque's `maxlen`.
-    pub(crate) fn longest(&self, deque: Value) -> Option<u32> {
-        match deque {
-            Value::Object(object)
-                if let Object::List(_, longest) = self.heap.object(object.at()) =>
-            {
-                *longest
-            }
-            _ => None,
-        }
     }
 }
 

@@ -6,7 +6,6 @@ use crate::code::{Binary, Unary};
 use crate::error::{error, overflow, raise, unsupported};
 use crate::library::{combine_counters, combine_sets};
 use crate::{ClassId, Layout, PyResult, Value};
-use smallvec::SmallVec;
 
 impl Binary {
     /// Its sign, and the name in its special methods.
@@ -25,18 +24,6 @@ impl Binary {
             Self::Or => ("|", "or"),
             Self::Xor => ("^", "xor"),
         }
-    }
-}
-
-/// The result on two integers, for the usual operators, if it cannot fail.
-pub(super) fn quick(op: Binary, a: i64, b: i64) -> Option<i64> {
-    match op {
-        Binary::Add => a.checked_add(b),
-        Binary::Subtract => a.checked_sub(b),
-        Binary::Multiply => a.checked_mul(b),
-        Binary::FloorDivide if b > 0 => Some(a.div_euclid(b)),
-        Binary::Modulo if b > 0 => Some(a.rem_euclid(b)),
-        _ => None,
     }
 }
 
@@ -274,8 +261,15 @@ impl Vm<'_> {
                 Ok(result)
             }
             (Layout::Tuple, ..) if self.heap.layout(b) == Layout::Tuple => {
-                let items = self.heap.parts(a).iter().chain(self.heap.parts(b));
-                self.tuple(&items.copied().collect::<SmallVec<[Value; 8]>>())
+                let [a, b] = [a, b].map(Value::reference);
+                let tuple =
+                    self.record_with(ClassId::TUPLE, a.len() + b.len(), |heap, index| match index
+                        .checked_sub(a.len())
+                    {
+                        Some(index) => heap.word_at(b.at() + index),
+                        None => heap.word_at(a.at() + index),
+                    })?;
+                Ok(self.heap.value(tuple))
             }
             (_, Value::Str(a), Value::Str(b)) => {
                 self.string(&[&**self.heap.text(a), self.heap.text(b)].concat())
@@ -318,10 +312,10 @@ impl Vm<'_> {
         match sequence.class() {
             ClassId::LIST if in_place => {
                 self.allocate(items.len())?;
-                *self.list_mut(sequence)? = items.into();
+                self.set_items(sequence, &items)?;
                 Ok(sequence)
             }
-            ClassId::LIST => self.list(items),
+            ClassId::LIST => self.list(&items),
             ClassId::DEQUE => Err(unsupported("Multiplying a `deque`")),
             _ => self.tuple(&items),
         }

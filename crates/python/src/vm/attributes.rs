@@ -6,59 +6,58 @@ use crate::error::{Raised, closest, error, raise, unsupported};
 use crate::library::is_missing;
 use crate::root::Member;
 use crate::value::Ref;
-use crate::{ClassId, Layout, PyResult, Symbol, Value};
-use std::cell::Cell;
+use crate::word::tag;
+use crate::{ClassId, Layout, PyResult, Symbol, Value, Word};
 
 /// The words of a property.
 const GETTER: usize = 0;
 const SETTER: usize = 1;
 
 impl Vm<'_> {
-    /// If the object is the root, the word that holds this field.
-    fn root_word(&self, object: Value, name: Symbol) -> Option<usize> {
-        if object.is_record(self.root.value) { self.root.word(name).map(usize::from) } else { None }
-    }
-
     /// What the name means if the object is the root, and has no field without a slot.
-    pub(super) fn root_member(&self, object: Value, name: Symbol) -> Member {
+    fn root_member(&self, object: Value, name: Symbol) -> Member {
         match (self.root.members.get(name.at()), self.heap.words.first()) {
-            (Some(member), Some(Value::Unset)) if object.is_record(self.root.value) => *member,
+            (Some(member), Some(&Word::UNSET)) if object.reference() == self.root.word => *member,
             _ => Member::Other,
         }
     }
 
-    /// The value in the object's slot of this name, or `Unset`.
+    /// The word in the object's slot of this name, or `Unset`.
     #[inline(always)]
-    pub(super) fn slot(&self, object: Value, name: Symbol) -> Value {
-        match object {
-            _ if let Some(word) = self.root_word(object, name) => self.heap.words[word],
-            Value::Record(record)
-                if let Some(word) = self.heap.class(record.class()).word(name) =>
-            {
-                self.heap.word(record, word)
-            }
-            _ => Value::Unset,
+    pub(super) fn slot(&self, object: Word, name: Symbol) -> Word {
+        if object.tag() == tag::RECORD
+            && let Some(word) = self.heap.class(object.class_of_odd()).word(name)
+        {
+            return self.heap.word_at(object.at() + word);
         }
+        Word::UNSET
+    }
+
+    /// Sets the object's slot of this name, if it has one that can change.
+    #[inline(never)]
+    pub(super) fn set_slot(&mut self, object: Word, name: Symbol, value: Word) -> Option<()> {
+        let class = self.heap.class(object.class());
+        let word = class.word(name).filter(|_| object.tag() == tag::RECORD && !class.frozen)?;
+        self.set_word(object, word, value).ok()
     }
 
     /// The function to call with `object` first, or `Unset` if it is not as simple as that.
-    #[inline(always)]
-    pub(super) fn method(&self, object: Value, name: Symbol) -> Value {
+    #[inline(never)]
+    pub(super) fn method(&self, object: Word, name: Symbol) -> Word {
         let id = object.class();
         let class = self.heap.class(id);
-        let has_slot = class.word(name).is_some();
         let found = class.attribute(name);
-        let shadowed = match object {
-            Value::Record(record) if class.layout.has_fields() => {
-                has_slot || self.heap.word(record, 0).is_set()
-            }
-            _ => {
-                has_slot
-                    || matches!(id, ClassId::SUPER | ClassId::TYPE)
-                    || class.layout == Layout::Module
-            }
+        let shadowed = match object.tag() {
+            tag::CONTAINER => false,
+            _ if class.word(name).is_some() => true,
+            tag::RECORD if class.layout.has_fields() => self.heap.word_at(object.at()).is_set(),
+            _ => matches!(id, ClassId::SUPER | ClassId::TYPE) || class.layout == Layout::Module,
         };
-        if self.binds(found) && !shadowed { found } else { Value::Unset }
+        match found {
+            _ if shadowed || !self.binds(found) => Word::UNSET,
+            Value::Native(index) => Word::constant(ClassId::NATIVE, index as usize),
+            _ => self.heap.word_of(found).unwrap_or(Word::UNSET),
+        }
     }
 
     fn binds(&self, attribute: Value) -> bool {
@@ -90,7 +89,7 @@ impl Vm<'_> {
     pub(crate) fn attribute(&mut self, object: Value, name: Symbol) -> PyResult {
         match self.root_member(object, name) {
             Member::Constant(value) => return Ok(value),
-            Member::Computed(method) => return self.call_host(method, &[Cell::new(object)]),
+            Member::Computed(method) => return self.call_host(method, &[object]),
             Member::Method(_) | Member::Other => {}
         }
         match self.find_attribute(object, name)? {
@@ -104,16 +103,16 @@ impl Vm<'_> {
         if let Some(class) = object.as_class() {
             return self.class_attribute(class, name);
         } else if let Some(it) = object.record_of(ClassId::SUPER) {
-            return self.inherited(self.heap.word(it, 0), self.heap.word(it, 1), name);
+            return self.inherited(self.heap.part(it, 0), self.heap.part(it, 1), name);
         }
         let class = self.heap.class(object.class());
-        let slot = self.slot(object, name);
+        let slot = self.heap.value(self.slot(object.reference(), name));
         let found = class.attribute(name);
         let layout = class.layout;
         if slot.is_set() {
             return Ok(slot);
         } else if layout.has_fields()
-            && let extra @ Value::Object(_) = self.heap.parts(object)[0]
+            && let extra @ Value::Object(_) = self.heap.at(object, 0)
             && let Some(value) = self.lookup(extra, Value::Str(name))?
         {
             return Ok(value);
@@ -131,16 +130,16 @@ impl Vm<'_> {
 
     /// What a class's attribute gives when it is reached through `object`, or else the class.
     fn bind(&mut self, found: Value, object: Value, class: ClassId) -> PyResult {
-        let inner = self.heap.parts(found).first().copied().unwrap_or(Value::None);
+        let inner = self.heap.nth(found, 0).unwrap_or(Value::None);
         match found.class() {
             ClassId::STATIC_METHOD => Ok(inner),
             ClassId::CLASS_METHOD => self.record(ClassId::METHOD, &[inner, class.into()]),
             _ if !object.is_set() => Ok(found),
             ClassId::COMPUTED if let Value::Host(method) = inner => {
-                self.call_host(method as usize, &[Cell::new(object)])
+                self.call_host(method as usize, &[object])
             }
             ClassId::PROPERTY | ClassId::COMPUTED => {
-                self.call(self.heap.parts(found)[GETTER], &[object])
+                self.call(self.heap.at(found, GETTER), &[object])
             }
             _ if self.binds(found) => self.record(ClassId::METHOD, &[found, object]),
             _ => Ok(found),
@@ -187,7 +186,7 @@ impl Vm<'_> {
                 self.string(&class.name.clone())
             }
             "__name__" if let Some(function) = function => {
-                self.string(&self.function_of(function).name)
+                self.string(&self.function_of(function.0).name)
             }
             _ if text.starts_with("__") && text.ends_with("__") => {
                 Err(unsupported(&format!("`{text}`")))
@@ -238,17 +237,11 @@ impl Vm<'_> {
 
     /// `object.name = value`.
     pub fn set_attribute(&mut self, object: Value, name: Symbol, value: Value) -> PyResult<()> {
-        if let Some(word) = self.root_word(object, name) {
-            self.set_root_slot(word - 1, value);
-            return Ok(());
-        } else if let Value::Record(record) = object
-            && let class = self.heap.class(record.class())
-            && !class.frozen
-            && let Some(word) = class.word(name)
-        {
-            return self.set_word(record, word, value);
+        let word = self.heap.store(value);
+        match self.set_slot(object.reference(), name, word) {
+            Some(()) => Ok(()),
+            None => self.store_attribute(object, name, value),
         }
-        self.store_attribute(object, name, value)
     }
 
     /// Sets the attribute or, given `Unset`, deletes it.
@@ -269,8 +262,7 @@ impl Vm<'_> {
             _ if text.starts_with("__") && text.ends_with("__") => {
                 Err(unsupported(&format!("Setting `{text}`")))
             }
-            _ if found.class() == ClassId::PROPERTY => match self.heap.parts(found)[SETTER].given()
-            {
+            _ if found.class() == ClassId::PROPERTY => match self.heap.at(found, SETTER).given() {
                 Some(setter) if value.is_set() => self.call(setter, &[object, value]).map(drop),
                 _ => {
                     let lacking = if value.is_set() { "setter" } else { "deleter" };
@@ -317,10 +309,10 @@ impl Vm<'_> {
         value: Value,
     ) -> PyResult<()> {
         let word = self.heap.class(instance.class()).word(name);
-        let mut extra = self.heap.word(instance, 0);
+        let mut extra = self.heap.part(instance, 0);
         match word {
-            Some(word) if value.or(self.heap.word(instance, word)).is_set() => {
-                self.set_word(instance, word, value)
+            Some(word) if value.or(self.heap.part(instance, word)).is_set() => {
+                self.set_part(instance, word, value)
             }
             None if value.is_set() && self.heap.class(instance.class()).sealed => {
                 let class = self.heap.class(instance.class());
@@ -337,7 +329,7 @@ impl Vm<'_> {
             None if value.is_set() => {
                 if !extra.is_set() {
                     extra = self.new_table(ClassId::DICT)?;
-                    self.set_word(instance, 0, extra)?;
+                    self.set_part(instance, 0, extra)?;
                 }
                 self.insert(extra, Value::Str(name), value)
             }

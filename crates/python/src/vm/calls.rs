@@ -1,17 +1,19 @@
 //! Calling anything, and fitting arguments to parameters.
 
-use super::{Vm, busy};
+use super::Vm;
+use super::frame::Frame;
 use crate::class::Special;
-use crate::code::{Function, Parameter};
+use crate::code::{BuiltInMethod, Function, Parameter, Register};
 use crate::error::{Raised, closest, error, raise};
+use crate::library::Native;
 use crate::memory::Installed;
 use crate::value::Ref;
-use crate::{ClassId, Heap, Host, Layout, PyResult, Symbol, Value};
+use crate::{ClassId, Heap, Layout, PyResult, Symbol, Value, Word};
 use smallvec::SmallVec;
 use std::cell::Cell;
 
 /// Up to this many arguments are passed without a vector.
-const FEW: usize = 3;
+pub(crate) const FEW_ARGUMENTS: usize = 3;
 
 type Values = SmallVec<[Value; 8]>;
 
@@ -56,6 +58,14 @@ impl std::ops::Index<usize> for Arguments<'_> {
     fn index(&self, index: usize) -> &Value {
         &self.values[index]
     }
+}
+
+/// Something of the module's that the host will call.
+#[derive(Clone, Copy)]
+pub struct Callee {
+    pub(crate) word: Word,
+    /// Its number, if it is a function that is written in Python, and otherwise `usize::MAX`.
+    pub(crate) function: usize,
 }
 
 /// The parameters that have names.
@@ -166,70 +176,126 @@ impl Signature<'_> {
 }
 
 impl<'a> Vm<'a> {
-    pub(super) fn function_of(&self, closure: Ref) -> &'a Function {
-        &self.code.functions[self.heap.word(closure, 0).index()]
+    #[inline(always)]
+    pub(super) fn function_of(&self, closure: Word) -> &'a Function {
+        &self.code.functions[self.heap.word_at(closure.at()).as_int().unwrap_or(0) as usize]
+    }
+
+    pub(super) fn values_of(&self, registers: &[Cell<Word>]) -> Values {
+        registers.iter().map(|register| self.heap.value(register.get())).collect()
     }
 
     /// Calls with positional arguments that are on the stack, from `base`, with nothing after.
     #[inline(always)]
     pub(super) fn call_in_place(
         &mut self,
-        callee: Value,
+        callee: Word,
         base: usize,
-        arguments: &[Cell<Value>],
-    ) -> PyResult {
-        match callee {
-            Value::Host(method)
-                if self.heap.shared.host_methods[method as usize].accepts(arguments.len()) =>
-            {
-                self.call_host(method as usize, arguments)
-            }
-            Value::Record(closure)
-                if closure.class() == ClassId::FUNCTION
-                    && let function = self.function_of(closure)
-                    && function.direct == Some(arguments.len()) =>
-            {
-                self.run(function, closure, base, 0)
-            }
-            Value::Native(index) if arguments.len() <= FEW => {
-                self.call_native_from_stack(index as usize, arguments)
-            }
-            _ => self.call_from_stack(callee, base, arguments),
+        arguments: &[Cell<Word>],
+    ) -> PyResult<Word> {
+        if callee.is_record_of(ClassId::FUNCTION)
+            && let function = self.function_of(callee)
+            && function.direct == Some(arguments.len())
+        {
+            self.run(function, callee, base, 0)
+        } else if callee.kind() == Word::constant(ClassId::NATIVE, 0).kind()
+            && arguments.len() <= FEW_ARGUMENTS
+        {
+            self.call_native_from_stack(callee.len(), arguments)
+        } else {
+            self.call_from_stack(callee, base, arguments)
         }
+    }
+
+    /// [`Op::CallMethod`](crate::code::Op::CallMethod).
+    #[inline(always)]
+    pub(super) fn call_method(
+        &mut self,
+        frame: Frame,
+        callee: Register,
+        count: u8,
+        built_in: Option<BuiltInMethod>,
+    ) -> PyResult<Word> {
+        let has_receiver = frame.get(callee + 1).is_set();
+        let first = callee + 1 + u8::from(!has_receiver);
+        let arguments = frame.span(first, usize::from(count) + usize::from(has_receiver));
+        if let Some(method) = built_in.filter(|_| has_receiver)
+            && let result = self.call_built_in_method(method, arguments)?
+            && result.is_set()
+        {
+            return Ok(result);
+        }
+        self.call_any(frame.get(callee), frame.base + usize::from(first), arguments)
+    }
+
+    /// [`Self::call_in_place`], compiled once.
+    #[inline(never)]
+    fn call_any(&mut self, callee: Word, base: usize, arguments: &[Cell<Word>]) -> PyResult<Word> {
+        self.call_in_place(callee, base, arguments)
+    }
+
+    /// [`Op::Invoke`](crate::code::Op::Invoke).
+    #[inline(always)]
+    pub(super) fn invoke_method(
+        &mut self,
+        frame: Frame,
+        first: Register,
+        count: u8,
+        name: Symbol,
+        built_in: Option<BuiltInMethod>,
+    ) -> PyResult<Word> {
+        let arguments = frame.span(first, usize::from(count) + 1);
+        if let Some(method) = built_in
+            && let result = self.call_built_in_method(method, arguments)?
+            && result.is_set()
+        {
+            return Ok(result);
+        }
+        self.call_attribute(name, frame.base + usize::from(first), arguments)
     }
 
     /// Calls an attribute of the first argument with the others.
     #[inline(never)]
-    pub(super) fn call_attribute(
+    fn call_attribute(
         &mut self,
         name: Symbol,
         base: usize,
-        arguments: &[Cell<Value>],
-    ) -> PyResult {
-        let method = self.method(arguments[0].get(), name);
+        arguments: &[Cell<Word>],
+    ) -> PyResult<Word> {
+        let object = arguments[0].get();
+        let method = self.method(object, name);
         if method.is_set() {
             return self.call_in_place(method, base, arguments);
         }
-        let callee = self.attribute(arguments[0].get(), name)?;
-        self.call_in_place(callee, base + 1, &arguments[1..])
+        let mut callee = self.slot(object, name);
+        if !callee.is_set() {
+            let attribute = self.attribute(self.heap.value(object), name)?;
+            callee = self.heap.store(attribute);
+        }
+        self.call_any(callee, base + 1, &arguments[1..])
     }
 
     /// The rest of [`Self::call_in_place`].
     #[inline(never)]
     fn call_from_stack(
         &mut self,
-        callee: Value,
+        callee: Word,
         base: usize,
-        arguments: &[Cell<Value>],
-    ) -> PyResult {
-        if let Some(id) = callee.as_class()
-            && let class = self.heap.class(id)
-            && class.plain
-            && class.slots.len() == arguments.len()
-        {
-            return self.fill_slots(id, arguments);
-        } else if let Some(closure) = callee.record_of(ClassId::FUNCTION)
+        arguments: &[Cell<Word>],
+    ) -> PyResult<Word> {
+        if callee.is_record_of(ClassId::METHOD)
+            && let [closure, receiver] = *self.heap.words(callee)
+            && closure.is_record_of(ClassId::FUNCTION)
             && let function = self.function_of(closure)
+            && function.direct == Some(arguments.len() + 1)
+        {
+            let mut word = receiver;
+            for register in &self.registers(base)[..=arguments.len()] {
+                word = register.replace(word);
+            }
+            return self.run(function, closure, base, 0);
+        } else if callee.is_record_of(ClassId::FUNCTION)
+            && let function = self.function_of(callee)
             && function
                 .direct
                 .is_some_and(|all| (function.required..all).contains(&arguments.len()))
@@ -237,57 +303,75 @@ impl<'a> Vm<'a> {
             let missing =
                 function.parameters.iter().zip(self.registers(base)).skip(arguments.len());
             for (parameter, register) in missing {
-                register.set(self.default_of(closure, parameter));
+                register.set(self.default_of(callee, parameter));
             }
-            return self.run(function, closure, base, 0);
-        } else if let Some(method) = callee.record_of(ClassId::METHOD)
-            && let [Value::Record(closure), receiver] = *self.heap.words(method)
-            && closure.class() == ClassId::FUNCTION
-            && let function = self.function_of(closure)
-            && function.direct == Some(arguments.len() + 1)
+            return self.run(function, callee, base, 0);
+        }
+        let callee = self.heap.value(callee);
+        if let Some(id) = callee.as_class()
+            && let class = self.heap.class(id)
+            && class.plain
+            && class.slots.len() == arguments.len()
         {
-            let mut value = receiver;
-            for register in &self.registers(base)[..=arguments.len()] {
-                value = register.replace(value);
+            let no_other_fields = (class.layout != Layout::Tuple).then_some(Word::UNSET);
+            return self.record_from(id, no_other_fields, arguments);
+        }
+        let values = self.values_of(arguments);
+        let result = match callee {
+            Value::Host(method)
+                if self.heap.shared.host_methods[method as usize].accepts(values.len()) =>
+            {
+                self.call_host(method as usize, &values)
             }
-            return self.run(function, closure, base, 0);
-        }
-        let values = Values::from_iter(arguments.iter().map(Cell::get));
-        match callee.as_class() {
-            Some(class) => self.deeper(|vm| vm.construct(class, Arguments::new(&values, &[]))),
-            None => self.call(callee, &values),
-        }
+            _ => self.call(callee, &values),
+        }?;
+        Ok(self.heap.store(result))
     }
 
     #[inline(never)]
-    fn call_native_from_stack(&mut self, index: usize, arguments: &[Cell<Value>]) -> PyResult {
-        let mut values = [Value::Unset; FEW];
+    fn call_native_from_stack(&mut self, index: usize, arguments: &[Cell<Word>]) -> PyResult<Word> {
+        let mut values = [Value::Unset; FEW_ARGUMENTS];
         for (value, argument) in values.iter_mut().zip(arguments) {
-            *value = argument.get();
+            *value = self.heap.value(argument.get());
         }
-        self.call_native(index, Arguments::new(&values[..arguments.len()], &[]))
+        let result = self.call_native(index, Arguments::new(&values[..arguments.len()], &[]))?;
+        Ok(self.heap.store(result))
     }
 
-    /// An instance of a plain class, with one value for each slot.
-    fn fill_slots(&mut self, class: ClassId, values: &[Cell<Value>]) -> PyResult {
-        let no_other_fields =
-            (self.heap.class(class).layout != Layout::Tuple).then_some(Value::Unset);
-        self.record_from(class, no_other_fields, values)
+    /// A built-in function on a few arguments, which are known to fit it.
+    #[inline(never)]
+    pub(super) fn call_fitted_native(&mut self, index: u16, arguments: &[Word]) -> PyResult<Word> {
+        let mut values = [Value::Unset; FEW_ARGUMENTS];
+        for (value, &argument) in values.iter_mut().zip(arguments) {
+            *value = self.heap.value(argument);
+        }
+        let native = self.heap.shared.natives[usize::from(index)].native;
+        let result = self.run_native(native, Arguments::new(&values[..arguments.len()], &[]))?;
+        Ok(self.heap.store(result))
     }
 
     /// The parameter's default, or `Unset`.
-    fn default_of(&self, closure: Ref, parameter: &Parameter) -> Value {
-        parameter.default.map_or(Value::Unset, |at| self.heap.word(closure, 1 + usize::from(at)))
+    fn default_of(&self, closure: Word, parameter: &Parameter) -> Word {
+        parameter.default.map_or(Word::UNSET, |at| self.heap.words(closure)[1 + usize::from(at)])
     }
 
     /// [`Self::call`], for the few arguments with which the host enters a program.
     #[inline(always)]
-    pub fn invoke<const N: usize>(&mut self, callee: Value, arguments: [Value; N]) -> PyResult {
+    pub fn invoke<const N: usize>(
+        &mut self,
+        callee: Callee,
+        arguments: [Word; N],
+    ) -> PyResult<Word> {
         let registers = &self.registers(self.top)[..N];
-        for (register, argument) in registers.iter().zip(&arguments) {
-            register.set(*argument);
+        for (register, argument) in registers.iter().zip(arguments) {
+            register.set(argument);
         }
-        self.call_in_place(callee, self.top, registers)
+        match self.code.functions.get(callee.function) {
+            Some(function) if function.direct == Some(N) => {
+                self.run(function, callee.word, self.top, 0)
+            }
+            _ => self.call_any(callee.word, self.top, registers),
+        }
     }
 
     pub(crate) fn call(&mut self, callee: Value, values: &[Value]) -> PyResult {
@@ -310,7 +394,7 @@ impl<'a> Vm<'a> {
     pub(crate) fn call_with(&mut self, callee: Value, arguments: Arguments) -> PyResult {
         match callee {
             Value::Record(record) if record.class() == ClassId::FUNCTION => {
-                self.call_function(record, arguments)
+                self.call_function(record.0, arguments).map(|word| self.heap.value(word))
             }
             Value::Native(index) => self.call_native(index as usize, arguments),
             Value::Host(method) => self.fit_host(method as usize, arguments),
@@ -322,7 +406,7 @@ impl<'a> Vm<'a> {
         if let Some(class) = callee.as_class() {
             self.construct(class, arguments)
         } else if let Some(method) = callee.record_of(ClassId::METHOD) {
-            self.call_on(self.heap.word(method, 0), self.heap.word(method, 1), arguments)
+            self.call_on(self.heap.part(method, 0), self.heap.part(method, 1), arguments)
         } else if let Some(method) = self.special(callee, Special::Call) {
             self.call_on(method, callee, arguments)
         } else {
@@ -341,12 +425,12 @@ impl<'a> Vm<'a> {
         ) || self.special(value, Special::Call).is_some()
     }
 
-    fn call_function(&mut self, closure: Ref, mut arguments: Arguments) -> PyResult {
+    fn call_function(&mut self, closure: Word, mut arguments: Arguments) -> PyResult<Word> {
         let function = self.function_of(closure);
         let registers = self.registers(self.top);
         if function.direct == Some(arguments.values.len()) && arguments.named.is_empty() {
             for (register, value) in registers.iter().zip(arguments.values) {
-                register.set(*value);
+                register.set(self.heap.store(*value));
             }
             return self.run(function, closure, self.top, 0);
         }
@@ -367,7 +451,7 @@ impl<'a> Vm<'a> {
         let mut values =
             signature.fit(self.heap, arguments, function.rest_named.then_some(&mut spare))?;
         for (value, parameter) in values.iter_mut().zip(&function.parameters) {
-            *value = value.or(self.default_of(closure, parameter));
+            *value = value.or(self.heap.value(self.default_of(closure, parameter)));
         }
         signature.complete(self.heap, &values)?;
         if function.rest {
@@ -382,11 +466,11 @@ impl<'a> Vm<'a> {
         }
         if function.generator {
             values.resize(function.registers, Value::Unset);
-            values.insert_from_slice(0, &[Value::Record(closure), Value::Int(0)]);
-            return self.record(ClassId::GENERATOR, &values);
+            values.insert_from_slice(0, &[Value::Record(Ref(closure)), Value::Int(0)]);
+            return self.record(ClassId::GENERATOR, &values).map(Value::reference);
         }
         for (register, value) in registers.iter().zip(values) {
-            register.set(value);
+            register.set(self.heap.store(value));
         }
         self.run(function, closure, self.top, 0)
     }
@@ -402,7 +486,16 @@ impl<'a> Vm<'a> {
             arguments.owner = owner;
         }
         native.check(self.heap, arguments, owner)?;
-        self.deeper(|vm| (native.run)(vm, arguments))
+        self.run_native(native, arguments)
+    }
+
+    /// With arguments that are known to fit.
+    #[inline(always)]
+    fn run_native(&mut self, native: &Native, arguments: Arguments) -> PyResult {
+        self.descend()?;
+        let outcome = (native.run)(self, arguments);
+        self.ascend();
+        outcome
     }
 
     #[cold]
@@ -415,47 +508,10 @@ impl<'a> Vm<'a> {
         )
     }
 
-    #[inline(always)]
-    pub(super) fn call_host(&mut self, method: usize, arguments: &[Cell<Value>]) -> PyResult {
-        self.with_host(|vm, host| host.call(vm, method, arguments))
-    }
-
-    #[inline(always)]
-    pub(super) fn with_host(
-        &mut self,
-        call: impl FnOnce(&mut Self, &mut dyn Host) -> PyResult,
-    ) -> PyResult {
-        let Some(host) = self.host.take() else { return Err(busy()) };
-        let outcome = call(self, host);
-        self.host = Some(host);
-        outcome
-    }
-
-    fn fit_host(&mut self, index: usize, arguments: Arguments) -> PyResult {
-        let method = &self.heap.shared.host_methods[index];
-        let names = &self.heap.shared.host_parameters[index];
-        let signature = Signature {
-            names,
-            positional_only: 0,
-            positional: names.len(),
-            required: method.required + 1,
-            taken: 0,
-            describe: &|heap| format!("{}.{}", heap.class(ClassId::HOST).name, method.name),
-        };
-        let fitted = signature.fit(self.heap, arguments, None);
-        let values = fitted.and_then(|values| {
-            signature.complete(self.heap, &values[..=method.required])?;
-            Ok(values)
-        });
-        let usage = || format!("Write `self.{}({})`.", method.name, method.parameters.join(", "));
-        let values = values.map_err(|raised| raised.cure(usage()))?;
-        self.call_host(index, &values.into_iter().map(Cell::new).collect::<SmallVec<[_; 4]>>())
-    }
-
     pub(crate) fn callee_name(&self, callee: Value) -> String {
         match callee {
             Value::Record(record) if record.class() == ClassId::FUNCTION => {
-                format!("__main__.{}", self.function_of(record).qualified)
+                format!("__main__.{}", self.function_of(record.0).qualified)
             }
             Value::Native(index) => self.heap.shared.natives[index as usize].native.name.into(),
             _ => self.heap.class(callee.as_class().unwrap_or(callee.class())).name.clone(),

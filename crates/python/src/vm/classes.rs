@@ -1,6 +1,5 @@
 //! Making classes and their instances.
 
-use super::run::symbol;
 use super::{Arguments, Vm};
 use crate::class::{Class, SPECIAL_NAMES, Special, member_name};
 use crate::error::{fatal, raise, unsupported};
@@ -136,7 +135,7 @@ impl Vm<'_> {
         class.line = outline.line;
         class.own = own.collect();
         class.in_library = outline.line == 0;
-        class.annotated = outline.annotated.iter().map(|it| symbol(*it)).collect();
+        class.annotated = outline.annotated.iter().map(|it| Symbol::from(*it)).collect();
         class.mixed |= mixed.is_some();
         class.ancestors.extend(mixed);
         if class.own(equal).is_some() && class.own(hash).is_none() {
@@ -152,7 +151,7 @@ impl Vm<'_> {
                 self.add_declared_slots(id, &bases)?;
                 if !self.heap.class(id).sealed {
                     let fields = outline.annotated.iter().chain(&outline.fields);
-                    self.add_slots(id, fields.map(|it| symbol(*it)).collect())?;
+                    self.add_slots(id, fields.map(|it| Symbol::from(*it)).collect())?;
                 }
             }
         }
@@ -199,7 +198,7 @@ impl Vm<'_> {
             let attribute = class.attribute(*name);
             let function = match attribute.class() {
                 ClassId::PROPERTY | ClassId::STATIC_METHOD | ClassId::CLASS_METHOD => {
-                    self.heap.parts(attribute)[0]
+                    self.heap.at(attribute, 0)
                 }
                 _ => attribute,
             };
@@ -333,7 +332,7 @@ impl Vm<'_> {
                 self.deeper(|vm| {
                     for index in 0..record.len() {
                         vm.spend(1)?;
-                        if vm.is_among(class, vm.heap.word(record, index), function)? {
+                        if vm.is_among(class, vm.heap.part(record, index), function)? {
                             return Ok(true);
                         }
                     }

@@ -4,13 +4,10 @@ use super::{Range, Vm};
 use crate::class::Special;
 use crate::code::Comparison;
 use crate::error::{error, raise};
+use crate::hashing::{hash_int, hash_number, hash_text};
 use crate::{ClassId, Layout, PyResult, Value};
 
-use std::cell::Cell;
 use std::cmp::Ordering;
-
-/// CPython hashes numbers modulo this prime.
-const MODULUS: u64 = (1 << 61) - 1;
 
 impl Comparison {
     fn sign(self) -> &'static str {
@@ -49,39 +46,18 @@ fn order_numbers(a: Value, b: Value) -> Option<Ordering> {
         .map(|order| order.then_with(|| exact(a).cmp(&exact(b))))
 }
 
-fn hash_number(magnitude: u64, exponent: i32, negative: bool) -> i64 {
-    let hash = match exponent {
-        0 if magnitude < MODULUS => magnitude,
-        _ => ((u128::from(magnitude) << exponent.rem_euclid(61)) % u128::from(MODULUS)) as u64,
-    } as i64;
-    if negative { -hash - i64::from(hash == 1) } else { hash }
-}
-
-/// FNV-1a, from 0.
-pub(super) fn hash_text(text: &str) -> i64 {
-    const PRIME: i64 = 0x100_0000_01b3;
-    text.bytes().fold(0, |hash, byte| (hash ^ i64::from(byte)).wrapping_mul(PRIME))
-}
-
 impl Vm<'_> {
     pub(crate) fn truth(&mut self, value: Value) -> PyResult<bool> {
-        self.plain_truth(value).map_or_else(|| self.truth_of_object(value), Ok)
-    }
-
-    /// The truth of a value that needs no call.
-    #[inline(always)]
-    pub(super) fn plain_truth(&self, value: Value) -> Option<bool> {
         match value {
-            Value::Unset | Value::None | Value::False | Value::True => {
-                Some(matches!(value, Value::True))
-            }
-            Value::Int(int) => Some(int != 0),
-            Value::Object(container) => Some(self.heap.len_of(container) > 0),
-            _ => None,
+            Value::Unset | Value::None | Value::False => Ok(false),
+            Value::True => Ok(true),
+            Value::Int(int) => Ok(int != 0),
+            Value::Object(_) => Ok(self.heap.len_of(value) > 0),
+            _ => self.truth_of_object(value),
         }
     }
 
-    pub(super) fn truth_of_object(&mut self, value: Value) -> PyResult<bool> {
+    fn truth_of_object(&mut self, value: Value) -> PyResult<bool> {
         match self.call_special(Special::Bool, &[value])? {
             Some(flag @ (Value::True | Value::False)) => Ok(flag == Value::True),
             Some(other) => raise!(
@@ -107,7 +83,7 @@ impl Vm<'_> {
     pub fn equal(&mut self, a: Value, b: Value) -> PyResult<bool> {
         match (a, b) {
             (Value::Int(a), Value::Int(b)) => Ok(a == b),
-            _ if let Some(equal) = self.plainly_equal(a, b) => Ok(equal),
+            _ if let Some(equal) = self.equal_by_bits(a, b) => Ok(equal),
             (Value::Str(_), Value::Str(_)) => self.is(a, b),
             _ => Ok(a == b || self.holds(Comparison::Equal, a, b)?),
         }
@@ -115,12 +91,12 @@ impl Vm<'_> {
 
     /// `==`, where it is the same as comparing the two values' bits.
     #[inline(always)]
-    fn plainly_equal(&self, a: Value, b: Value) -> Option<bool> {
+    fn equal_by_bits(&self, a: Value, b: Value) -> Option<bool> {
         let is_plain = |value| matches!(value, Value::None | Value::Int(_) | Value::Str(_));
         match (a, b) {
             (Value::Str(a), Value::Str(b)) => {
-                // A text that the module holds has no other address.
-                (a.at().min(b.at()) < self.heap.shared.objects.len()).then_some(a == b)
+                // A text that the module holds has no other symbol.
+                (a.at().min(b.at()) < self.heap.shared.texts.len()).then_some(a == b)
             }
             (Value::Record(a), Value::Record(b)) if a.class() == b.class() => {
                 self.heap.class(a.class()).equal_by_identity.then_some(a == b)
@@ -130,11 +106,10 @@ impl Vm<'_> {
     }
 
     /// The result of a comparison that needs no call and costs no step.
-    #[inline(always)]
-    pub(super) fn plain_comparison(&self, op: Comparison, a: Value, b: Value) -> Option<bool> {
+    fn plain_comparison(&self, op: Comparison, a: Value, b: Value) -> Option<bool> {
         match (a, b) {
-            (Value::Int(a), Value::Int(b)) if op.is_by_value() => Some(op.accepts(a.cmp(&b))),
-            _ if op.is_equality() => Some(self.plainly_equal(a, b)? == (op == Comparison::Equal)),
+            (Value::Int(a), Value::Int(b)) if op.is_by_value() => Some(op.holds(a, b)),
+            _ if op.is_equality() => Some(self.equal_by_bits(a, b)? == (op == Comparison::Equal)),
             (Value::Str(_), Value::Str(_)) => None,
             _ if matches!(op, Comparison::Is | Comparison::IsNot) => {
                 Some((a == b) == (op == Comparison::Is))
@@ -146,27 +121,22 @@ impl Vm<'_> {
     /// Whether the comparison holds.
     #[inline(always)]
     pub(crate) fn holds(&mut self, op: Comparison, a: Value, b: Value) -> PyResult<bool> {
-        match self.plain_comparison(op, a, b) {
-            Some(holds) => Ok(holds),
-            None => self.truth_of_comparison(op, a, b),
+        match (a, b) {
+            (Value::Int(a), Value::Int(b)) if op.is_by_value() => Ok(op.holds(a, b)),
+            _ => self.truth_of_comparison(op, a, b),
         }
     }
 
     #[inline(never)]
-    pub(super) fn truth_of_comparison(
-        &mut self,
-        op: Comparison,
-        a: Value,
-        b: Value,
-    ) -> PyResult<bool> {
+    fn truth_of_comparison(&mut self, op: Comparison, a: Value, b: Value) -> PyResult<bool> {
         let result = self.compare(op, a, b)?;
         self.truth(result)
     }
 
     /// Whether the item is equal to one of the options.
-    pub(super) fn is_one_of(&mut self, item: Value, options: &[Cell<Value>]) -> PyResult<bool> {
+    pub(super) fn is_one_of(&mut self, item: Value, options: &[Value]) -> PyResult<bool> {
         for option in options {
-            if self.equal(option.get(), item)? {
+            if self.equal(*option, item)? {
                 return Ok(true);
             }
         }
@@ -175,6 +145,7 @@ impl Vm<'_> {
 
     pub(crate) fn compare(&mut self, op: Comparison, a: Value, b: Value) -> PyResult {
         match (op, a, b) {
+            _ if let Some(holds) = self.plain_comparison(op, a, b) => return Ok(holds.into()),
             (Comparison::Is | Comparison::IsNot, ..) => {
                 return Ok((self.is(a, b)? == (op == Comparison::Is)).into());
             }
@@ -318,7 +289,7 @@ impl Vm<'_> {
     }
 
     fn equal_dicts(&mut self, a: Value, b: Value) -> PyResult<bool> {
-        if self.heap.table(a).len() != self.heap.table(b).len() {
+        if self.heap.len_of(a) != self.heap.len_of(b) {
             return Ok(false);
         }
         if [a.class(), b.class()] == [ClassId::ORDERED_DICT; 2] {
@@ -343,11 +314,13 @@ impl Vm<'_> {
         let container = self.heap.plain(container);
         match (self.heap.layout(container), container.class()) {
             (Layout::Dict | Layout::Set, _) => Ok(self.lookup(container, item)?.is_some()),
-            (_, ClassId::KEYS) => self.contains(self.heap.parts(container)[0], item),
+            (_, ClassId::KEYS) => self.contains(self.heap.at(container, 0), item),
             (_, ClassId::ITEMS)
-                if let (ClassId::TUPLE, &[key, value]) = (item.class(), self.heap.parts(item)) =>
+                if item.class() == ClassId::TUPLE
+                    && self.heap.len_of(item) == 2
+                    && let [key, value] = self.heap.parts(item)[..] =>
             {
-                self.lookup(self.heap.parts(container)[0], key)?
+                self.lookup(self.heap.at(container, 0), key)?
                     .map_or(Ok(false), |found| self.equal(found, value))
             }
             (_, ClassId::STR) => {
@@ -389,8 +362,8 @@ impl Vm<'_> {
                 )
             }
             _ => {
-                let iterator = self.iterate(container)?;
-                while let Some(other) = self.pull(iterator)? {
+                let mut cursor = self.cursor(container)?;
+                while let Some(other) = self.pull(&mut cursor)? {
                     if self.equal(other, item)? {
                         return Ok(true);
                     }
@@ -404,12 +377,12 @@ impl Vm<'_> {
     /// collecting garbage changes.
     pub fn hash(&mut self, value: Value) -> PyResult<i64> {
         match value {
-            _ if let Some(int) = value.as_int() => Ok(hash_number(int.unsigned_abs(), 0, int < 0)),
+            _ if let Some(int) = value.as_int() => Ok(hash_int(int)),
             Value::Str(text) => {
                 if self.heap.owns(value) {
                     self.spend_on_text(self.heap.text(text).len())?;
                 }
-                Ok(self.heap.hash_of_text(text))
+                Ok(self.heap.text_and_hash(text).hash)
             }
             Value::None => Ok(ClassId::NONE.hash_code()),
             _ => self.hash_object(value),
@@ -452,13 +425,13 @@ impl Vm<'_> {
             }
 
             (Layout::Tuple, _) => {
-                let items = smallvec::SmallVec::<[Value; 4]>::from_slice(self.heap.parts(value));
+                let items = self.heap.parts(value);
                 self.deeper(|vm| vm.hash_all(&items))
             }
-            (Layout::Enum, Value::Record(member)) => Ok(member.at() as i64),
+            (Layout::Enum, Value::Record(member)) => Ok(self.heap.member_hash(member)),
             (_, Value::Record(method)) if method.class() == ClassId::METHOD => {
                 // It goes by the name, so that an object's methods differ as they do on CPython.
-                let name = self.callee_name(self.heap.word(method, 0));
+                let name = self.callee_name(self.heap.part(method, 0));
                 self.spend_on_text(name.len())?;
                 Ok(hash_text(&name))
             }

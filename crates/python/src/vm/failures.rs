@@ -1,7 +1,7 @@
 //! Raising and catching exceptions, and putting them into words.
 
 use super::Vm;
-use super::run::{Frame, symbol};
+use super::frame::Frame;
 use crate::error::{Raised, What, closest, error, raise};
 use crate::library::PYTHON_MODULES;
 use crate::{ClassId, Failure, Layout, PyResult, Symbol, Value};
@@ -27,7 +27,7 @@ impl Vm<'_> {
     pub(crate) fn new_exception(&mut self, class: ClassId, arguments: &[Value]) -> PyResult {
         let exception = self.blank(class)?;
         let arguments = self.tuple(arguments)?;
-        self.set_word(exception, ARGUMENTS, arguments)?;
+        self.set_part(exception, ARGUMENTS, arguments)?;
         Ok(Value::Record(exception))
     }
 
@@ -48,11 +48,10 @@ impl Vm<'_> {
     }
 
     pub(super) fn raise_again(&self, exception: Value) -> Box<Raised> {
-        let words = self.heap.parts(exception);
-        let cure = self.heap.as_str(words[CURE]).map(Into::into);
+        let cure = self.heap.as_str(self.heap.at(exception, CURE)).map(Into::into);
         Box::new(Raised {
             what: What::Exception(exception),
-            line: words[LINE].index() as u32,
+            line: self.heap.at(exception, LINE).index() as u32,
             cure,
         })
     }
@@ -71,8 +70,8 @@ impl Vm<'_> {
         };
         if let (Value::Record(record), true) = (exception, self.heap.owns(exception)) {
             let cure = raised.cure.map_or(Ok(Value::Unset), |cure| self.string(&cure))?;
-            self.set_word(record, LINE, Value::Int(raised.line.into()))?;
-            self.set_word(record, CURE, cure)?;
+            self.set_part(record, LINE, Value::Int(raised.line.into()))?;
+            self.set_part(record, CURE, cure)?;
         }
         Ok(exception)
     }
@@ -145,7 +144,7 @@ impl Vm<'_> {
         let heap = &*self.heap;
         let text = &**self.heap.text(name);
         let error = error!(NAME_ERROR, "name '{text}' is not defined");
-        let locals = frame.function.variables.iter().map(|it| &**heap.text(symbol(*it)));
+        let locals = frame.function.variables.iter().map(|it| &**heap.text(Symbol::from(*it)));
         let in_method = locals.clone().next() == Some("self");
         let is_member = heap.shared.classes[ClassId::HOST.index()..].iter().any(|class| {
             class.layout == Layout::Instance

@@ -3,8 +3,7 @@
 use super::Vm;
 use crate::class::Special;
 use crate::error::{error, overflow, raise, unsupported};
-use crate::{ClassId, Heap, Layout, PyResult, Value};
-use smallvec::SmallVec;
+use crate::{ClassId, Heap, Layout, PyResult, Value, Word};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Range {
@@ -15,10 +14,9 @@ pub(crate) struct Range {
 
 impl Range {
     pub(crate) fn of(heap: &Heap, value: Value) -> Option<Self> {
-        let [start, stop, step] = *heap.words(value.record_of(ClassId::RANGE)?) else {
-            return None;
-        };
-        Some(Self { start: start.as_int()?, stop: stop.as_int()?, step: step.as_int()? })
+        let range = value.record_of(ClassId::RANGE)?;
+        let part = |index| heap.part(range, index).as_int();
+        Some(Self { start: part(0)?, stop: part(1)?, step: part(2)? })
     }
 
     pub(crate) fn len(self) -> u64 {
@@ -54,7 +52,7 @@ impl Range {
 }
 
 /// An index, counted from the end if it is negative.
-pub(super) fn within(index: i64, len: i64) -> Option<u64> {
+fn within(index: i64, len: i64) -> Option<u64> {
     let index = if index < 0 { index + len } else { index };
     (0..len).contains(&index).then_some(index as u64)
 }
@@ -87,10 +85,8 @@ impl Vm<'_> {
     }
 
     pub(crate) fn len(&mut self, value: Value) -> PyResult<i64> {
-        if let Value::Object(container) = value {
-            return Ok(self.heap.len_of(container) as i64);
-        } else if let Some(tuple) = value.record_of(ClassId::TUPLE) {
-            return Ok(tuple.len() as i64);
+        if let Some(len) = self.plain_len(value.reference()) {
+            return Ok(len as i64);
         }
         self.size(value)?.ok_or_else(|| {
             error!(TYPE_ERROR, "object of type '{}' has no len()", self.heap.type_name(value))
@@ -106,9 +102,8 @@ impl Vm<'_> {
             };
         }
         let len = match self.heap.layout(value) {
-            Layout::Tuple => self.heap.parts(value).len(),
-            _ if let Value::Object(container) = value => self.heap.len_of(container),
-            Layout::View => self.heap.table(self.heap.parts(value)[0]).len(),
+            Layout::Tuple | Layout::List | Layout::Dict | Layout::Set => self.heap.len_of(value),
+            Layout::View => self.heap.len_of(self.heap.at(value, 0)),
             _ if let Some(range) = Range::of(self.heap, value) => {
                 return range.len().try_into().map(Some).map_err(|_| overflow());
             }
@@ -130,9 +125,11 @@ impl Vm<'_> {
     /// The indexes that a slice picks from a sequence of this length.
     fn resolve(&self, slice: Value, len: i64) -> PyResult<Range> {
         let mut bounds = [None; 3];
-        for (bound, part) in bounds.iter_mut().zip(self.heap.parts(slice)) {
-            *bound = self.heap.plain(*part).as_int();
-            if bound.is_none() && *part != Value::None {
+        let parts = self.heap.sequence(slice.reference());
+        for (bound, &part) in bounds.iter_mut().zip(parts).filter(|(_, part)| **part != Word::NONE)
+        {
+            *bound = self.heap.plain(self.heap.value(part)).as_int();
+            if bound.is_none() {
                 raise!(
                     TYPE_ERROR,
                     "slice indices must be integers or None or have an __index__ method"
@@ -243,17 +240,25 @@ impl Vm<'_> {
         }
     }
 
-    #[inline(never)]
-    pub(super) fn item_of_dict(&mut self, dict: Value, key: Value) -> PyResult {
+    fn item_of_dict(&mut self, dict: Value, key: Value) -> PyResult {
         match self.lookup(dict, key)? {
             Some(value) => Ok(value),
             None => self.missing(dict, key),
         }
     }
 
-    #[inline(never)]
+    /// A `defaultdict`'s function, or `None`.
+    pub(crate) fn factory(&self, dict: Value) -> Value {
+        self.heap.value(self.heap.table(dict.reference()).factory())
+    }
+
+    pub(crate) fn set_factory(&mut self, dict: Value, factory: Value) -> PyResult<()> {
+        let factory = self.heap.store(factory);
+        self.change(dict, |heap, at| heap.set_factory(at, factory))
+    }
+
     fn missing(&mut self, dict: Value, key: Value) -> PyResult {
-        match self.heap.table(dict).factory {
+        match self.factory(dict) {
             _ if dict.class() == ClassId::COUNTER => Ok(Value::Int(0)),
             Value::None => Err(self.exception(ClassId::KEY_ERROR, &[key])),
             factory => {
@@ -278,13 +283,15 @@ impl Vm<'_> {
             self.spend_on_text(text.len())?;
             return self.string(&picked.indexes().map(|index| letters[index]).collect::<String>());
         }
-        let items =
-            picked.indexes().map(|index| self.heap.nth(sequence, index).unwrap_or_default());
-        if sequence.class() == ClassId::LIST {
-            self.list(items.collect())
-        } else {
-            self.tuple(&items.collect::<SmallVec<[Value; 8]>>())
-        }
+        let item = |heap: &mut Heap, index: usize| {
+            heap.sequence(sequence.reference())[picked.nth(index as u64) as usize]
+        };
+        let len = picked.len() as usize;
+        let slice = match sequence.class() {
+            ClassId::LIST => self.list_with(len, item)?,
+            _ => self.record_with(ClassId::TUPLE, len, item)?,
+        };
+        Ok(self.heap.value(slice))
     }
 
     /// Sets the item or, given `Unset`, deletes it.
@@ -305,7 +312,8 @@ impl Vm<'_> {
                 if !value.is_set() {
                     return self.take_out(container, index).map(drop);
                 }
-                self.replace_item(container, index, value)
+                let item = self.heap.store(value);
+                self.replace_item(container.reference(), index, item)
             }
             _ if value.is_set() => {
                 if self.call_special(Special::SetItem, &[container, key, value])?.is_none() {
@@ -328,7 +336,7 @@ impl Vm<'_> {
 
     /// Pays for moving the items on the shorter side of `index`.
     pub(crate) fn spend_on_shift(&mut self, list: Value, index: usize) -> PyResult<()> {
-        self.spend(index.min(self.heap.list(list).len().saturating_sub(index)) / 8)
+        self.spend(index.min(self.heap.len_of(list).saturating_sub(index)) / 8)
     }
 
     fn set_slice(&mut self, list: Value, slice: Value, value: Value) -> PyResult<()> {
@@ -364,7 +372,6 @@ impl Vm<'_> {
             }
             items.retain(|item| item.is_set());
         }
-        *self.list_mut(list)? = items.into();
-        Ok(())
+        self.set_items(list, &items)
     }
 }

@@ -1,12 +1,11 @@
 //! Iterators and generators. Each keeps its whole state in a record, so it can be copied.
 
-use super::storage::SHARED;
-use super::{Range, Vm, frozen};
+use super::{Range, Vm};
 use crate::class::Special;
 use crate::code::Binary;
 use crate::error::{Raised, error, raise, unsupported};
 use crate::value::Ref;
-use crate::{ClassId, Layout, PyResult, Symbol, Value};
+use crate::{ClassId, Layout, PyResult, Symbol, Value, Word};
 use smallvec::SmallVec;
 
 const DONE: Value = Value::Unset;
@@ -47,18 +46,19 @@ impl Vm<'_> {
             }
             Layout::Tuple | Layout::List => {
                 let len = if value.class() == ClassId::DEQUE {
-                    self.heap.list(value).len().into()
+                    self.heap.len_of(value).into()
                 } else {
                     Value::None
                 };
                 self.record(ClassId::SEQUENCE_ITERATOR, &[value, start, len])
             }
             Layout::Dict | Layout::Set | Layout::View => {
-                let table = self.table_behind(value);
+                let table = self.table_behind(value.reference());
                 self.tidy(table)?;
+                let table = self.heap.value(table);
                 self.record(
                     ClassId::TABLE_ITERATOR,
-                    &[table, start, self.heap.table(table).len().into(), value.class().into()],
+                    &[table, start, self.heap.len_of(table).into(), value.class().into()],
                 )
             }
             _ if value.class() == ClassId::STR => {
@@ -83,75 +83,38 @@ impl Vm<'_> {
         }
     }
 
-    /// The dict that a view shows. A dict or set is itself.
-    pub(super) fn table_behind(&self, value: Value) -> Value {
-        if let Value::Record(view) = value { self.heap.word(view, 0) } else { value }
-    }
-
     /// An iterator over so many integers.
     pub(crate) fn count(&mut self, first: i64, step: i64, len: u64) -> PyResult {
         self.record(ClassId::RANGE_ITERATOR, &[first, step, len as i64].map(Value::Int))
     }
 
-    /// The next item for a built-in, which pays for it.
-    pub(crate) fn pull(&mut self, iterator: Value) -> PyResult<Option<Value>> {
-        self.spend(2)?;
-        self.next(iterator).map(|item| item.is_set().then_some(item))
-    }
-
-    pub(crate) fn items(&mut self, iterable: Value) -> PyResult<Vec<Value>> {
-        let items: Vec<Value> = match iterable.class() {
-            ClassId::TUPLE => self.heap.parts(iterable).to_vec(),
-            ClassId::LIST => self.heap.list(iterable).iter().copied().collect(),
-            _ => {
-                let iterator = self.iterate(iterable)?;
-                let mut items = Vec::new();
-                while let Some(item) = self.pull(iterator)? {
-                    items.push(item);
-                }
-                return Ok(items);
-            }
-        };
-        self.spend(items.len())?;
-        Ok(items)
-    }
-
     /// The next item, or `Unset` at the end.
-    #[inline(always)]
     pub(crate) fn next(&mut self, iterator: Value) -> PyResult {
-        let Value::Record(record) = iterator else { return Ok(DONE) };
-        let at = record.at().wrapping_sub(self.heap.shared.words.len());
-        if record.class() == ClassId::RANGE_ITERATOR
-            && let Some([Value::Int(next), Value::Int(step), Value::Int(left), ..]) =
-                self.heap.words.get_mut(at..)
-        {
-            if *left == 0 {
-                return Ok(DONE);
+        let Value::Record(it) = iterator else { return Ok(DONE) };
+        let part = |index| self.heap.part(it, index);
+        match it.class() {
+            ClassId::RANGE_ITERATOR => {
+                let [next, step, left] = [0, 1, 2].map(|index| part(index).as_int().unwrap_or(0));
+                if left == 0 {
+                    return Ok(DONE);
+                }
+                self.set_part(it, 0, Value::Int(next.wrapping_add(step)))?;
+                self.set_part(it, 2, Value::Int(left.wrapping_sub(1)))?;
+                Ok(Value::Int(next))
             }
-            *left = left.wrapping_sub(1);
-            return Ok(Value::Int(std::mem::replace(next, next.wrapping_add(*step))));
-        }
-        self.next_in_record(record)
-    }
-
-    fn next_in_record(&mut self, it: Ref) -> PyResult {
-        match (it.class(), self.heap.words(it)) {
-            // `next` has advanced any that is not frozen.
-            (ClassId::RANGE_ITERATOR, [.., Value::Int(0)]) => Ok(DONE),
-            (ClassId::RANGE_ITERATOR, _) => Err(frozen(SHARED)),
-            (ClassId::SEQUENCE_ITERATOR, &[sequence, at, len]) => {
-                self.next_in_sequence(it, sequence, at.index(), len)
+            ClassId::SEQUENCE_ITERATOR => {
+                self.next_in_sequence(it, part(0), part(1).index(), part(2))
             }
-            (ClassId::TABLE_ITERATOR, &[table, at, len, view]) => {
-                self.next_in_table(it, table, at.index(), len, view)
+            ClassId::TABLE_ITERATOR => {
+                self.next_in_table(it, part(0), part(1).index(), part(2), part(3))
             }
-            (ClassId::REVERSED, &[sequence, left]) => {
-                let item =
-                    left.index().checked_sub(1).and_then(|index| self.heap.nth(sequence, index));
-                self.set_word(it, 1, item.map_or(0, |_| left.index() - 1).into())?;
+            ClassId::REVERSED => {
+                let left = part(1).index();
+                let item = left.checked_sub(1).and_then(|index| self.heap.nth(part(0), index));
+                self.set_part(it, 1, item.map_or(0, |_| left - 1).into())?;
                 Ok(item.unwrap_or(DONE))
             }
-            (ClassId::GENERATOR, _) => self.resume(it),
+            ClassId::GENERATOR => self.resume(it.0),
             _ => self.deeper(|vm| vm.next_from_others(it)),
         }
     }
@@ -159,31 +122,29 @@ impl Vm<'_> {
     #[inline(never)]
     fn next_letter(&mut self, it: Ref, text: Symbol, at: usize) -> PyResult {
         let Some(letter) = self.heap.text(text)[at..].chars().next() else {
-            self.set_word(it, 0, Value::None)?;
+            self.set_part(it, 0, Value::None)?;
             return Ok(DONE);
         };
         let item = self.string(letter.encode_utf8(&mut [0; 4]))?;
-        self.set_word(it, 1, (at + letter.len_utf8()).into())?;
+        self.set_part(it, 1, (at + letter.len_utf8()).into())?;
         Ok(item)
     }
 
     fn next_in_sequence(&mut self, it: Ref, sequence: Value, at: usize, len: Value) -> PyResult {
         let item = match sequence {
             Value::Str(text) => return self.next_letter(it, text, at),
-            Value::Object(_)
-                if len != Value::None && len != self.heap.list(sequence).len().into() =>
-            {
+            Value::Object(_) if len != Value::None && len != self.heap.len_of(sequence).into() => {
                 raise!(RUNTIME_ERROR, "deque mutated during iteration");
             }
             _ => self.heap.nth(sequence, at),
         };
         match item {
             Some(item) => {
-                self.set_word(it, 1, (at + 1).into())?;
+                self.set_part(it, 1, (at + 1).into())?;
                 Ok(item)
             }
             None => {
-                self.set_word(it, 0, Value::None)?;
+                self.set_part(it, 0, Value::None)?;
                 Ok(DONE)
             }
         }
@@ -197,42 +158,18 @@ impl Vm<'_> {
         len: Value,
         view: Value,
     ) -> PyResult {
-        let item = self.next_entry(table, &mut at, len, view.as_class())?;
-        if item.is_set() {
-            self.set_word(it, 1, at.into())?;
-        } else {
-            self.set_word(it, 0, Value::None)?;
-        }
-        Ok(item)
-    }
-
-    /// What the view shows of the first entry from `at` on, which moves past it. The table must
-    /// still have the length `len`.
-    #[inline(always)]
-    pub(super) fn next_entry(
-        &mut self,
-        table: Value,
-        at: &mut usize,
-        len: Value,
-        view: Option<ClassId>,
-    ) -> PyResult {
-        let entries = self.heap.table(table);
-        if table != Value::None && len.index() != entries.len() {
-            let name = if self.heap.layout(table) == Layout::Set { "Set" } else { "dictionary" };
-            let error = error!(RUNTIME_ERROR, "{name} changed size during iteration");
-            return Err(error.cure("Loop over a copy: `list(...)`."));
-        }
-        while let Some((key, value)) = entries.at(*at) {
-            *at += 1;
-            if key.is_set() {
-                return match view {
-                    Some(ClassId::VALUES) => Ok(value),
-                    Some(ClassId::ITEMS) => self.tuple(&[key, value]),
-                    _ => Ok(key),
-                };
+        let item = match (table, len, view.as_class()) {
+            (Value::Object(table), Value::Int(len), Some(view)) => {
+                self.next_entry(table.0, &mut at, len, view)?
             }
+            _ => Word::UNSET,
+        };
+        if item.is_set() {
+            self.set_part(it, 1, at.into())?;
+        } else {
+            self.set_part(it, 0, Value::None)?;
         }
-        Ok(DONE)
+        Ok(self.heap.value(item))
     }
 
     /// The iterators that draw on other iterators, or on a program's own `__next__`.
@@ -243,11 +180,11 @@ impl Vm<'_> {
             return Ok(self.unless(ClassId::STOP_ITERATION, outcome)?.flatten().unwrap_or(DONE));
         }
         // The first word is a count, a function or `strict`. The others are iterators.
-        let first = self.heap.word(it, 0);
+        let first = self.heap.part(it, 0);
         loop {
             let mut items = SmallVec::<[Value; 4]>::new();
             for index in 1..it.len() {
-                match self.pull(self.heap.word(it, index))? {
+                match self.pull_from(self.heap.part(it, index))? {
                     Some(item) => items.push(item),
                     None if it.class() == ClassId::ZIP && first == Value::True => {
                         return self.end_strictly(it, index);
@@ -262,7 +199,7 @@ impl Vm<'_> {
                 ClassId::MAP => return self.call(first, &items),
                 ClassId::ENUMERATE => {
                     let next = self.binary(Binary::Add, first, Value::Int(1), false)?;
-                    self.set_word(it, 0, next)?;
+                    self.set_part(it, 0, next)?;
                     return self.tuple(&[first, items[0]]);
                 }
                 _ => {
@@ -283,7 +220,7 @@ impl Vm<'_> {
             raise!(VALUE_ERROR, "zip() argument {ended} is shorter than argument{}", before(ended));
         }
         for index in 2..zip.len() {
-            if self.pull(self.heap.word(zip, index))?.is_some() {
+            if self.pull_from(self.heap.part(zip, index))?.is_some() {
                 raise!(
                     VALUE_ERROR,
                     "zip() argument {index} is longer than argument{}",
@@ -297,32 +234,27 @@ impl Vm<'_> {
     /// A generator is its function, its next instruction and its registers. In place of the
     /// instruction it has `True` while it runs, and `None` once it has ended.
     #[inline(never)]
-    fn resume(&mut self, generator: Ref) -> PyResult {
-        let words = self.heap.words(generator);
+    fn resume(&mut self, generator: Word) -> PyResult {
+        let [closure, place, ref saved @ ..] = *self.heap.words(generator) else { return Ok(DONE) };
+        if place == Word::TRUE {
+            raise!(VALUE_ERROR, "generator already executing");
+        }
+        let Some(at) = place.as_int() else { return Ok(DONE) };
         let base = self.top;
-        let (closure, at) = match (words[0], words[1]) {
-            (Value::Record(closure), Value::Int(at)) => (closure, at as usize),
-            (_, Value::True) => raise!(VALUE_ERROR, "generator already executing"),
-            _ => return Ok(DONE),
-        };
-        let registers = &self.registers(base)[..words.len() - 2];
-        for (register, word) in registers.iter().zip(&words[2..]) {
+        let registers = &self.registers(base)[..saved.len()];
+        for (register, word) in registers.iter().zip(saved) {
             register.set(*word);
         }
         self.spend(registers.len())?;
-        self.set_word(generator, 1, Value::True)?;
-        let outcome = self.run(self.function_of(closure), closure, base, at);
+        self.set_word(generator, 1, Word::TRUE)?;
+        let outcome = self.run(self.function_of(closure), closure, base, at as usize);
         let resume_at = self.resume_at.take();
-        self.set_word(generator, 1, resume_at.map_or(Value::None, Value::from))?;
+        self.set_word(generator, 1, resume_at.map_or(Word::NONE, |at| (at as u32).into()))?;
         for (index, register) in registers.iter().enumerate() {
-            self.set_word(
-                generator,
-                2 + index,
-                resume_at.map_or(Value::Unset, |_| register.get()),
-            )?;
+            self.set_word(generator, 2 + index, resume_at.map_or(Word::UNSET, |_| register.get()))?;
         }
         match self.unless(ClassId::STOP_ITERATION, outcome)? {
-            Some(item) => Ok(resume_at.map_or(DONE, |_| item)),
+            Some(item) => Ok(resume_at.map_or(DONE, |_| self.heap.value(item))),
             None => Err(stopped_inside_generator()),
         }
     }

@@ -1,11 +1,10 @@
 //! Taking values apart: unpacking, and the patterns of `match`.
 
 use super::Vm;
-use super::run::symbol;
 use crate::class::Special;
 use crate::code::Name;
 use crate::error::raise;
-use crate::{ClassId, Layout, PyResult, Value};
+use crate::{ClassId, Layout, PyResult, Symbol, Value, Word};
 use std::cell::Cell;
 
 impl Vm<'_> {
@@ -14,26 +13,25 @@ impl Vm<'_> {
     pub(crate) fn unpack(
         &mut self,
         value: Value,
-        targets: &[Cell<Value>],
+        targets: &[Cell<Word>],
         star: Option<usize>,
     ) -> PyResult<()> {
         if star.is_none()
             && matches!(self.heap.layout(value), Layout::Tuple | Layout::List)
             && self.special(value, Special::Iter).is_none()
-            && self.heap.nth(value, targets.len()).is_none()
-            && self.heap.nth(value, targets.len().wrapping_sub(1)).is_some()
+            && self.heap.len_of(value) == targets.len()
         {
-            for (index, target) in targets.iter().enumerate() {
-                target.set(self.heap.nth(value, index).unwrap_or_default());
+            for (target, item) in targets.iter().zip(self.heap.sequence(value.reference())) {
+                target.set(*item);
             }
             return Ok(());
         } else if !self.is_iterable(value) {
             raise!(TYPE_ERROR, "cannot unpack non-iterable {} object", self.heap.type_name(value));
         }
-        let iterator = self.iterate(value)?;
+        let mut cursor = self.cursor(value)?;
         let wanted = targets.len();
         let mut items = smallvec::SmallVec::<[Value; 8]>::new();
-        while let Some(item) = self.pull(iterator)? {
+        while let Some(item) = self.pull(&mut cursor)? {
             if star.is_none() && items.len() == wanted {
                 raise!(VALUE_ERROR, "too many values to unpack (expected {wanted})");
             }
@@ -45,24 +43,13 @@ impl Vm<'_> {
             let bound = if star.is_some() { "at least " } else { "" };
             raise!(VALUE_ERROR, "not enough values to unpack (expected {bound}{least}, got {got})");
         } else if let Some(star) = star {
-            let rest = self.list(items.drain(star..star + got - least).collect())?;
+            let rest = self.list(&Vec::from_iter(items.drain(star..star + got - least)))?;
             items.insert(star, rest);
         }
         for (target, item) in targets.iter().zip(items) {
-            target.set(item);
+            target.set(self.heap.store(item));
         }
         Ok(())
-    }
-
-    /// Spreads a plain tuple over the targets, and says whether the value is one of that length.
-    #[inline(always)]
-    pub(super) fn unpack_tuple(&self, value: Value, targets: &[Cell<Value>]) -> bool {
-        let tuple = value.record_of(ClassId::TUPLE).filter(|tuple| tuple.len() == targets.len());
-        let Some(tuple) = tuple else { return false };
-        for (target, item) in targets.iter().zip(self.heap.words(tuple)) {
-            target.set(*item);
-        }
-        true
     }
 
     /// The length of a subject that a sequence pattern can match.
@@ -78,11 +65,7 @@ impl Vm<'_> {
 
     /// Spreads the subject over the targets, and says whether it is a sequence of that length.
     #[inline(never)]
-    pub(super) fn match_items(
-        &mut self,
-        subject: Value,
-        targets: &[Cell<Value>],
-    ) -> PyResult<bool> {
+    pub(super) fn match_items(&mut self, subject: Value, targets: &[Cell<Word>]) -> PyResult<bool> {
         let matches = self.sequence_len(subject)? == Some(targets.len() as i64);
         if matches {
             self.unpack(subject, targets, None)?;
@@ -96,7 +79,7 @@ impl Vm<'_> {
         subject: Value,
         class: Value,
         names: &[Name],
-        parts: &[Cell<Value>],
+        parts: &[Cell<Word>],
     ) -> PyResult<bool> {
         let Some(id) = class.as_class() else {
             raise!(TYPE_ERROR, "called match pattern must be a type")
@@ -108,7 +91,7 @@ impl Vm<'_> {
         let positional = parts.len() - names.len();
         let whole = (ClassId::INT..=ClassId::FROZEN_SET).contains(&id);
         let listed = class.special(Special::MatchArgs).unwrap_or(Value::None);
-        let most = if whole { 1 } else { self.heap.parts(listed).len() };
+        let most = if whole { 1 } else { self.heap.len_of(listed) };
         if positional > most {
             let plural = if most == 1 { "" } else { "s" };
             raise!(
@@ -119,16 +102,14 @@ impl Vm<'_> {
         }
         for (index, part) in parts.iter().enumerate() {
             let name = match index.checked_sub(positional) {
-                Some(index) => Some(symbol(names[index])),
+                Some(index) => Some(Symbol::from(names[index])),
                 None if whole => None,
-                None if let Value::Str(name) = self.heap.parts(listed)[index] => Some(name),
+                None if let Value::Str(name) = self.heap.at(listed, index) => Some(name),
                 None => raise!(TYPE_ERROR, "__match_args__ elements must be strings"),
             };
-            part.set(name.map_or(Ok(subject), |name| match self.slot(subject, name) {
-                Value::Unset => self.find_attribute(subject, name),
-                value => Ok(value),
-            })?);
-            if !part.get().is_set() {
+            let value = name.map_or(Ok(subject), |name| self.find_attribute(subject, name))?;
+            part.set(self.heap.store(value));
+            if !value.is_set() {
                 return Ok(false);
             }
         }

@@ -6,16 +6,21 @@ mod calls;
 mod classes;
 mod compare;
 mod failures;
+mod frame;
+mod general;
+mod host_calls;
 mod items;
 mod iterators;
+mod loops;
 mod matching;
+mod plain;
 mod run;
-mod shortcuts;
 mod slow_ops;
 mod storage;
 mod tables;
 
-pub(super) use calls::{Arguments, Signature};
+pub use calls::Callee;
+pub(super) use calls::{Arguments, FEW_ARGUMENTS, Signature};
 pub(super) use items::Range;
 
 use super::code::{Code, REGISTERS};
@@ -23,10 +28,15 @@ use super::error::{Raised, fatal};
 use super::limits::{DEPTH, STEPS, STEPS_PER_UNIT};
 use super::memory::{Copier, Heap, Shared};
 use super::root::{NO_ROOT, Root};
-use super::{Host, PyResult, Value};
+use super::{Host, PyResult, Word};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
+
+/// The places at which a call's registers can start. It is a power of two, so that they can be found
+/// without a test.
+const STACK: usize = ((DEPTH as usize + 2) * REGISTERS).next_power_of_two();
+type Stack = [Cell<Word>; STACK + REGISTERS];
 
 /// One call from outside.
 pub struct Call<'a> {
@@ -45,7 +55,7 @@ pub struct Call<'a> {
 
 /// Working memory. Nothing in it outlasts a call in any way that a program can see.
 pub struct Scratch {
-    stack: Box<[Cell<Value>]>,
+    stack: Box<Stack>,
     pub(super) copier: RefCell<Copier>,
 }
 
@@ -61,8 +71,9 @@ impl Scratch {
 
     /// For a call whose host makes further calls.
     pub fn separate() -> Self {
-        let stack = vec![Cell::new(Value::Unset); (DEPTH as usize + 2) * REGISTERS];
-        Self { stack: stack.into(), copier: RefCell::default() }
+        let stack = vec![Cell::new(Word::UNSET); STACK + REGISTERS];
+        let stack = stack.try_into().expect("it has that length");
+        Self { stack, copier: RefCell::default() }
     }
 }
 
@@ -73,6 +84,7 @@ pub struct Vm<'a> {
     pub(super) root: &'a Root,
     pub(super) code: &'a Code,
     pub(super) scratch: &'a Scratch,
+    stack: &'a Stack,
     /// The host is taken out while one of its methods runs.
     host: Option<&'a mut dyn Host>,
     trace: Option<&'a mut Vec<u32>>,
@@ -81,9 +93,9 @@ pub struct Vm<'a> {
     depth: u32,
     /// The first free place on the stack.
     top: usize,
-    /// How many words and objects the heap had before this call.
-    old_words: usize,
-    old_objects: usize,
+    /// The first address that was free before this call, and how many strings the heap had.
+    first_new: usize,
+    old_texts: usize,
     /// Something older than this call may now point to something newer.
     pub(super) changed: bool,
     /// The units that older containers have gained, less those lost, while `changed` is false.
@@ -101,8 +113,9 @@ impl<'a> Vm<'a> {
         trace: Option<&'a mut Vec<u32>>,
     ) -> Self {
         Self {
-            old_words: heap.words.len(),
-            old_objects: heap.objects.len(),
+            first_new: heap.first + heap.used,
+            old_texts: heap.texts.len(),
+            stack: &scratch.stack,
             heap,
             root: &NO_ROOT,
             code,
@@ -125,9 +138,9 @@ impl<'a> Vm<'a> {
         /// Garbage that even an empty heap may hold, so that it is not collected after every call.
         const SLACK: u32 = 48;
         if !self.changed {
-            self.heap.words.truncate(self.old_words);
-            if self.heap.objects.len() > self.old_objects {
-                self.heap.objects.truncate(self.old_objects);
+            self.heap.used = self.first_new - self.heap.first;
+            if self.heap.texts.len() > self.old_texts {
+                self.heap.texts.truncate(self.old_texts);
             }
             self.heap.units = units.wrapping_add_signed(self.grown);
             if self.grown <= 0 {
@@ -140,8 +153,9 @@ impl<'a> Vm<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn collect(&mut self, limit: u32) -> PyResult<()> {
-        self.heap.collect(self.root.value, &mut self.scratch.copier.borrow_mut());
+        self.heap.collect(self.root.word, &mut self.scratch.copier.borrow_mut());
         if self.heap.units > limit {
             return Err(fatal(format!("Memory limit: the fields hold more than {limit} values"))
                 .cure("Does a list, set or dict grow without end?"));

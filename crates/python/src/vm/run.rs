@@ -1,416 +1,392 @@
-//! The instruction loop. It handles the usual operands in place, and hands on the others.
+//! The instruction loop. It tries each instruction's quick form, and then its general one.
 
-use super::Vm;
-use super::arithmetic::quick;
-use super::items::within;
+use super::frame::Frame;
+use super::general::Flow;
 use super::iterators::stopped_inside_generator;
-use super::shortcuts::Cursor;
-use crate::code::{Collection, Function, Op, Operand, REGISTERS, Register};
+use super::loops::Cursor;
+use super::{FEW_ARGUMENTS, STACK, Vm};
+use crate::code::{Function, REGISTERS};
 use crate::error::Raised;
-use crate::limits::TRACED_LINES;
-use crate::root::Member;
-use crate::value::Ref;
-use crate::{ClassId, Layout, PyResult, Symbol, Value};
+use crate::limits::DEPTH;
+use crate::quick::{Quick, RETURN, Source};
+use crate::word::tag;
+use crate::{ClassId, PyResult, Word};
 use std::cell::Cell;
 
-/// For a function that captures nothing and needs no default.
-const NO_CLOSURE: Ref = Ref::new(ClassId::FUNCTION, 0, 0);
-
-/// One call of a function.
-#[derive(Clone, Copy)]
-pub(super) struct Frame<'a> {
-    pub(super) function: &'a Function,
-    /// The function's record: its number, defaults and cells.
-    pub(super) closure: Ref,
-    pub(super) registers: &'a [Cell<Value>; REGISTERS],
-}
-
-impl<'a> Frame<'a> {
-    pub(super) fn get(&self, register: Register) -> Value {
-        self.registers[usize::from(register)].get()
-    }
-
-    pub(super) fn set(&self, register: Register, value: Value) {
-        self.registers[usize::from(register)].set(value);
-    }
-
-    fn cursor(&self, first: Register) -> Cursor<'a> {
-        let register = |offset| &self.registers[usize::from(first.wrapping_add(offset))];
-        Cursor { source: register(0), position: register(1), len: register(2) }
-    }
-
-    pub(super) fn span(&self, first: Register, count: usize) -> &'a [Cell<Value>] {
-        &self.registers[first.into()..usize::from(first) + count]
-    }
-}
-
-pub(super) fn symbol(name: u16) -> Symbol {
-    Symbol::new(name.into())
-}
-
 impl<'a> Vm<'a> {
-    pub(super) fn registers(&self, base: usize) -> &'a [Cell<Value>; REGISTERS] {
-        self.scratch.stack[base..].first_chunk().expect("the depth limit bounds the stack")
+    pub(super) fn registers(&self, base: usize) -> &'a [Cell<Word>; REGISTERS] {
+        // The depth limit keeps the base below that number.
+        self.stack[base % STACK..].first_chunk().expect("the stack has room after any base")
     }
 
     pub(crate) fn run_top_level(&mut self) -> PyResult<()> {
-        let function = &self.code.functions[0];
-        self.run(function, NO_CLOSURE, 0, 0).map(drop)
+        self.run(&self.code.functions[0], Word::UNSET, 0, 0).map(drop)
     }
 
-    /// Runs a function whose arguments are on the stack, from `base`.
+    /// Runs a function from the instruction `at`. Its arguments are on the stack, from `base`. One
+    /// that captures nothing and needs no default may have `Unset` for its closure.
+    #[inline(never)]
     pub(super) fn run(
         &mut self,
-        function: &'a Function,
-        closure: Ref,
-        base: usize,
-        at: usize,
-    ) -> PyResult {
-        match self.trace {
-            None => self.execute::<false>(function, closure, base, at),
-            Some(_) => self.execute::<true>(function, closure, base, at),
-        }
-    }
-
-    #[inline(never)]
-    fn execute<const TRACED: bool>(
-        &mut self,
         mut function: &'a Function,
-        closure: Ref,
+        closure: Word,
         base: usize,
         mut at: usize,
-    ) -> PyResult {
+    ) -> PyResult<Word> {
         let registers = self.registers(base);
-        if let Some(general) = &function.without_root
-            && !registers[0].get().is_record(self.root.value)
+        if registers[0].get() != self.root.word
+            && let Some(general) = &function.without_root
         {
-            std::hint::cold_path();
             function = general;
         }
-        let frame = Frame { function, closure, registers };
+        let frame = Frame { function, closure, registers, base };
         if at == 0 {
             self.spend(function.cost as usize)?;
             for &register in &function.unset {
-                frame.set(register, Value::Unset);
+                frame.set(register, Word::UNSET);
             }
         }
         self.descend()?;
         let top = std::mem::replace(&mut self.top, base + function.registers);
-        let ops = &function.ops[..];
+        let ops = if self.is_traced() { &[] } else { &function.quick[..] };
         let outcome = 'ops: loop {
-            macro_rules! attempt {
-                ($outcome:expr) => {
-                    match $outcome {
-                        Ok(value) => value,
-                        Err(raised) => match self.catch(raised, &frame, at - 1) {
-                            Ok(handler) => {
-                                at = handler;
-                                continue 'ops;
+            let Some(instruction) = ops.get(at) else {
+                break match at == usize::from(RETURN) {
+                    true => Ok(Word::NONE),
+                    false => self.run_generally(function, closure, base, at),
+                };
+            };
+            let raised = 'raised: {
+                'general: {
+                    /// Leaves the instruction to its general form unless there is a value.
+                    macro_rules! or_general {
+                        ($option:expr) => {
+                            match $option {
+                                Some(value) => value,
+                                None => {
+                                    std::hint::cold_path();
+                                    break 'general;
+                                }
                             }
-                            Err(raised) => break 'ops Err(raised),
-                        },
+                        };
                     }
-                };
-            }
-            macro_rules! read {
-                ($operand:expr) => {
-                    match *$operand {
-                        Operand::Register(register) => frame.get(register),
-                        Operand::Constant(index) => function.constants[usize::from(index)],
-                        Operand::Field(word) => match self.heap.words[usize::from(word)] {
-                            Value::Unset => attempt!(Err(self.unset_field(word))),
-                            value => value,
-                        },
+                    macro_rules! or_raise {
+                        ($outcome:expr) => {
+                            match $outcome {
+                                Ok(value) => value,
+                                Err(raised) => break 'raised raised,
+                            }
+                        };
                     }
-                };
-            }
-            macro_rules! load {
-                ($loads:expr) => {
-                    for load in &function.loads[$loads.start.into()..$loads.end.into()] {
-                        frame.set(load.to, read!(&load.from));
+                    macro_rules! set {
+                        ($word:expr) => {{
+                            let word = $word;
+                            or_general!(word.is_set().then_some(word))
+                        }};
                     }
-                };
-            }
-            macro_rules! jump_if {
-                ($condition:expr, $target:expr) => {
-                    if $condition {
-                        // This keeps it a branch, which the processor can guess. Without it, the
-                        // next instruction would have to wait for the condition.
-                        std::hint::cold_path();
-                        at = $target.into();
+                    macro_rules! read {
+                        ($source:expr) => {
+                            match *$source {
+                                Source::Register(register) => frame.get(register),
+                                Source::Constant(word) => word,
+                                Source::Field(word) => {
+                                    set!(*or_general!(self.heap.words.get(usize::from(word))))
+                                }
+                            }
+                        };
                     }
-                };
-            }
-            if TRACED {
-                self.note_line(function.lines[at]);
-            }
-            let op = &ops[at];
-            at += 1;
-            match *op {
-                Op::Move { to, ref from } => frame.set(to, read!(from)),
-                Op::Global { to, name } => match self.heap.shared.globals[usize::from(name)] {
-                    Value::Unset => attempt!(Err(self.undefined(symbol(name), &frame))),
-                    value => frame.set(to, value),
-                },
-                Op::Check { register, name, free } => {
-                    if !frame.get(register).is_set() {
-                        attempt!(Err(self.unbound(symbol(name), free)));
+                    macro_rules! ints {
+                        ($left:expr, $right:expr) => {
+                            or_general!(read!($left).doubled_ints(read!($right)))
+                        };
                     }
-                }
-                Op::Attribute { to, object, name } => {
-                    match self.slot(frame.get(object), symbol(name)) {
-                        Value::Unset => {
-                            frame.set(to, attempt!(self.attribute(frame.get(object), symbol(name))))
+                    macro_rules! load {
+                        ($loads:expr) => {
+                            for (to, from) in $loads {
+                                frame.set(*to, read!(from));
+                            }
+                        };
+                    }
+                    macro_rules! go_to {
+                        ($target:expr) => {{
+                            at = $target.into();
+                            continue 'ops;
+                        }};
+                    }
+                    macro_rules! branch {
+                        ($condition:expr, $target:expr) => {
+                            if $condition {
+                                // This keeps it a branch, which the processor can guess. Without
+                                // it, the next instruction would have to wait for the condition.
+                                std::hint::cold_path();
+                                go_to!(*$target);
+                            }
+                        };
+                    }
+                    match &instruction.op {
+                        Quick::General => break 'general,
+                        Quick::Jump => {}
+                        Quick::Moves(loads) => load!(loads),
+                        Quick::Enter { cost, loads } => {
+                            load!(loads);
+                            or_raise!(self.spend(*cost as usize));
                         }
-                        value => frame.set(to, value),
-                    }
-                }
-                Op::SetField { ref value, word } => {
-                    let value = read!(value);
-                    self.set_root_slot(usize::from(word) - 1, value);
-                }
-                Op::SetAttribute { object, value, name } => {
-                    attempt!(self.set_attribute(frame.get(object), symbol(name), frame.get(value)));
-                }
-                Op::Method { to, ref object, name } => {
-                    let object = read!(object);
-                    let (method, receiver) = match self.method(object, symbol(name)) {
-                        Value::Unset => {
-                            (attempt!(self.attribute(object, symbol(name))), Value::Unset)
+                        Quick::CallNative { to, index, arguments } => {
+                            let mut words = [Word::ZERO; FEW_ARGUMENTS];
+                            for (word, argument) in words.iter_mut().zip(arguments) {
+                                *word = read!(argument);
+                            }
+                            let arguments = &words[..arguments.len()];
+                            frame.set(*to, or_raise!(self.call_fitted_native(*index, arguments)));
                         }
-                        method => (method, object),
-                    };
-                    frame.set(to, method);
-                    frame.set(to.wrapping_add(1), receiver);
-                }
-                Op::CallMethod { to, callee, count } => {
-                    let first = callee + 1 + u8::from(!frame.get(callee + 1).is_set());
-                    let arguments = frame.span(first, usize::from(callee + 2 - first + count));
-                    frame.set(
-                        to,
-                        attempt!(self.call_in_place(
-                            frame.get(callee),
-                            base + usize::from(first),
-                            arguments
-                        )),
-                    );
-                }
-                Op::Call { to, callee, count, loads } => {
-                    load!(loads);
-                    let arguments = frame.span(callee + 1, count.into());
-                    frame.set(
-                        to,
-                        attempt!(self.call_in_place(
-                            frame.get(callee),
-                            base + usize::from(callee + 1),
-                            arguments
-                        )),
-                    );
-                }
-                Op::Invoke { to, first, count, name, loads, on_list } => {
-                    load!(loads);
-                    let arguments = frame.span(first, usize::from(count) + 1);
-                    if let Some(method) = on_list
-                        && let result = attempt!(self.call_list_method(method, arguments))
-                        && result.is_set()
-                    {
-                        frame.set(to, result);
-                        continue;
-                    }
-                    let base = base + usize::from(first);
-                    let outcome = match self.root_member(frame.get(first), symbol(name)) {
-                        Member::Method(method) => self.call_in_place(method, base, arguments),
-                        _ => self.call_attribute(symbol(name), base, arguments),
-                    };
-                    frame.set(to, attempt!(outcome));
-                }
-                Op::CallFunction { to, first, index, loads } => {
-                    load!(loads);
-                    let callee = &self.code.functions[usize::from(index)];
-                    let base = base + usize::from(first);
-                    frame.set(to, attempt!(self.execute::<TRACED>(callee, NO_CLOSURE, base, 0)));
-                }
-                Op::CallHost { to, first, count, method, loads } => {
-                    load!(loads);
-                    frame.set(
-                        to,
-                        attempt!(self.call_host(method.into(), frame.span(first, count.into()))),
-                    );
-                }
-                Op::CallRoot { to, method, ref first, ref second } => {
-                    let first = read!(first);
-                    let second = read!(second);
-                    let result = self
-                        .with_host(|vm, host| host.call_on_root(vm, method.into(), first, second));
-                    frame.set(to, attempt!(result));
-                }
-                Op::Record { to, class, words } => {
-                    let words = &function.loads[words.start.into()..words.end.into()];
-                    attempt!(self.allocate(words.len()));
-                    let record = self.heap.next_record(class, words.len());
-                    for word in words {
-                        let value = read!(&word.from);
-                        self.heap.words.push(value);
-                    }
-                    frame.set(to, Value::Record(record));
-                }
-                Op::Binary { to, ref left, ref right, op, in_place } => {
-                    let left = read!(left);
-                    let right = read!(right);
-                    match (left, right) {
-                        (Value::Int(a), Value::Int(b)) if let Some(int) = quick(op, a, b) => {
-                            frame.set(to, Value::Int(int))
+                        Quick::Move { to, from } => frame.set(*to, read!(from)),
+                        Quick::Check(register) | Quick::CheckExtreme(register) => {
+                            set!(frame.get(*register));
                         }
-                        _ => frame.set(to, attempt!(self.binary(op, left, right, in_place))),
-                    }
-                }
-                Op::Unary { to, operand, op } => {
-                    frame.set(to, attempt!(self.unary(op, frame.get(operand))))
-                }
-                Op::Compare { to, ref left, ref right, op } => {
-                    let left = read!(left);
-                    let right = read!(right);
-                    match self.plain_comparison(op, left, right) {
-                        Some(holds) => frame.set(to, holds.into()),
-                        None => frame.set(to, attempt!(self.compare(op, left, right))),
-                    }
-                }
-                Op::Among { to, item, first, count, wanted, loads } => {
-                    load!(loads);
-                    let found =
-                        attempt!(self.is_one_of(frame.get(item), frame.span(first, count.into())));
-                    frame.set(to, (found == wanted).into());
-                }
-                Op::KeepExtreme { best, value, better } => {
-                    let value = frame.get(value);
-                    if !frame.get(best).is_set()
-                        || attempt!(self.holds(better, value, frame.get(best)))
-                    {
-                        frame.set(best, value);
-                    }
-                }
-                Op::Len { to, ref value } => {
-                    let value = read!(value);
-                    frame.set(to, Value::Int(attempt!(self.len(value))));
-                }
-                Op::ComputedLen { to, method } => {
-                    frame.set(to, Value::Int(attempt!(self.computed_len(method.into()))));
-                }
-                Op::ComputedItem { to, method, ref key } => {
-                    let key = read!(key);
-                    frame.set(to, attempt!(self.computed_item(method.into(), key)));
-                }
-                Op::SetItem { container, key, value } => {
-                    attempt!(self.set_item(frame.get(container), frame.get(key), frame.get(value)));
-                }
-                Op::New { to, collection } => {
-                    frame.set(to, attempt!(self.new_collection(collection)))
-                }
-                Op::Add { to, item } => attempt!(self.add(frame.get(to), frame.get(item))),
-                Op::Iterate { to, from } => frame.set(to, attempt!(self.iterate(frame.get(from)))),
-                Op::Item { to, ref container, ref key } => match (read!(container), read!(key)) {
-                    (Value::Record(record), Value::Int(index))
-                        if record.class() == ClassId::TUPLE
-                            && let Some(index) = within(index, record.len() as i64) =>
-                    {
-                        frame.set(to, self.heap.word(record, index as usize));
-                    }
-                    (list @ Value::Object(_), Value::Int(index))
-                        if let items = self.heap.list(list)
-                            && let Some(index) = within(index, items.len() as i64) =>
-                    {
-                        frame.set(to, items[index as usize])
-                    }
-                    (dict @ Value::Object(object), key)
-                        if self.heap.class(object.class()).layout == Layout::Dict =>
-                    {
-                        frame.set(to, attempt!(self.item_of_dict(dict, key)))
-                    }
-                    (container, key) => frame.set(to, attempt!(self.item(container, key))),
-                },
-                Op::Unpack { first, from, count } => {
-                    let targets = frame.span(first, count.into());
-                    if !self.unpack_tuple(frame.get(from), targets) {
-                        attempt!(self.unpack(frame.get(from), targets, None));
-                    }
-                }
-                Op::Jump(target) => at = target.into(),
-                Op::Branch { ref value, wanted, target } => {
-                    let value = read!(value);
-                    let truth = match self.plain_truth(value) {
-                        Some(truth) => truth,
-                        None => attempt!(self.truth_of_object(value)),
-                    };
-                    jump_if!(truth == wanted, target);
-                }
-                Op::BranchCompare { ref left, ref right, op, wanted, target } => {
-                    let left = read!(left);
-                    let right = read!(right);
-                    let holds = match self.plain_comparison(op, left, right) {
-                        Some(holds) => holds,
-                        None => attempt!(self.truth_of_comparison(op, left, right)),
-                    };
-                    jump_if!(holds == wanted, target);
-                }
-                Op::BranchClass { value, wanted, class, target } => {
-                    jump_if!(self.heap.derives(frame.get(value).class(), class) == wanted, target);
-                }
-                Op::MatchField { to, subject, name, target } => {
-                    let mut value = self.slot(frame.get(subject), symbol(name));
-                    if !value.is_set() {
-                        value = attempt!(self.find_attribute(frame.get(subject), symbol(name)));
-                    }
-                    frame.set(to, value);
-                    jump_if!(!value.is_set(), target);
-                }
-                Op::MatchSequence { subject, least, target } => {
-                    jump_if!(
-                        attempt!(self.sequence_len(frame.get(subject))) < Some(least.into()),
-                        target
-                    );
-                }
-                Op::MatchItems { first, subject, count, target } => {
-                    let subject = frame.get(subject);
-                    let targets = frame.span(first, count.into());
-                    let matches = match subject.record_of(ClassId::TUPLE) {
-                        Some(_) => self.unpack_tuple(subject, targets),
-                        None => attempt!(self.match_items(subject, targets)),
-                    };
-                    jump_if!(!matches, target);
-                }
-                Op::Begin { cursor, ref from } => {
-                    let iterable = read!(from);
-                    attempt!(self.begin(iterable, frame.cursor(cursor)));
-                }
-                Op::Advance { to, cursor, body, target, cost } => {
-                    attempt!(self.spend(cost as usize));
-                    match attempt!(self.advance(frame.cursor(cursor))) {
-                        Value::Unset => at = target.into(),
-                        item => {
-                            frame.set(to, item);
-                            at = body.into();
+                        Quick::Attribute { to, name, object } => {
+                            frame.set(*to, set!(self.slot(read!(object), *name)));
                         }
+                        Quick::SetField { word, value } => {
+                            self.set_root_word(usize::from(*word), read!(value));
+                        }
+                        Quick::SetAttribute { object, value, name } => {
+                            or_general!(self.set_slot(
+                                frame.get(*object),
+                                *name,
+                                frame.get(*value)
+                            ));
+                        }
+                        Quick::Method { to, known, name, object } => {
+                            let object = read!(object);
+                            let mut known = known.iter().flatten();
+                            let method = match known.find(|it| object.is_container_of(it.class)) {
+                                Some(known) => Word::constant(ClassId::NATIVE, known.native.into()),
+                                None => set!(self.method(object, (*name).into())),
+                            };
+                            frame.set(*to, method);
+                            frame.set(to.wrapping_add(1), object);
+                        }
+                        Quick::CallMethod { to, callee, count, built_in } => {
+                            frame.set(
+                                *to,
+                                or_raise!(self.call_method(frame, *callee, *count, *built_in)),
+                            );
+                        }
+                        Quick::Call { to, callee, count, loads } => {
+                            load!(loads);
+                            let first = callee + 1;
+                            frame.set(
+                                *to,
+                                or_raise!(self.call_in_place(
+                                    frame.get(*callee),
+                                    base + usize::from(first),
+                                    frame.span(first, (*count).into())
+                                )),
+                            );
+                        }
+                        Quick::Extreme { to, better, left, right } => {
+                            let (a, b) = ints!(left, right);
+                            or_general!((self.depth < DEPTH).then_some(()));
+                            frame
+                                .set(*to, Word::of_doubled(if better.holds(b, a) { b } else { a }));
+                        }
+                        Quick::Invoke { to, first, count, built_in, name, loads } => {
+                            load!(loads);
+                            frame.set(
+                                *to,
+                                or_raise!(
+                                    self.invoke_method(frame, *first, *count, *name, *built_in)
+                                ),
+                            );
+                        }
+                        Quick::CallFunction { to, first, index, loads } => {
+                            load!(loads);
+                            let callee = &self.code.functions[usize::from(*index)];
+                            let base = base + usize::from(*first);
+                            frame.set(*to, or_raise!(self.run(callee, Word::UNSET, base, 0)));
+                        }
+                        Quick::CallRoot { to, method, first, second } => {
+                            let first = read!(first);
+                            let second = read!(second);
+                            frame.set(*to, or_raise!(self.call_on_root(*method, first, second)));
+                        }
+                        Quick::Record { to, class, words } => {
+                            self.heap.make_room(words.len());
+                            let start = self.heap.used;
+                            for (place, word) in (start..).zip(words) {
+                                self.heap.words[place] = read!(word);
+                            }
+                            or_raise!(self.allocate(words.len()));
+                            self.heap.used += words.len();
+                            frame.set(*to, self.heap.record_at(*class, start, words.len()));
+                        }
+                        Quick::Dict { to, entries } => {
+                            let (dict, start) =
+                                self.heap.new_table(ClassId::DICT, entries.len(), entries.len());
+                            for (place, (key, value)) in (start..).step_by(2).zip(entries) {
+                                self.heap.words[place] = *key;
+                                self.heap.words[place + 1] = read!(value);
+                            }
+                            or_raise!(self.allocate_table(entries.len()));
+                            frame.set(*to, dict);
+                        }
+                        Quick::Sum { to, left, right } => {
+                            let (a, b) = ints!(left, right);
+                            frame.set(*to, Word::of_doubled(or_general!(a.checked_add(b))));
+                        }
+                        Quick::Difference { to, left, right } => {
+                            let (a, b) = ints!(left, right);
+                            frame.set(*to, Word::of_doubled(or_general!(a.checked_sub(b))));
+                        }
+                        Quick::Binary { to, op, left, right } => {
+                            let (a, b) = ints!(left, right);
+                            frame.set(*to, or_general!(op.on_small_ints(a >> 1, b >> 1)));
+                        }
+                        Quick::Not { to, operand } => {
+                            let truth = or_general!(self.plain_truth(frame.get(*operand)));
+                            frame.set(*to, (!truth).into());
+                        }
+                        Quick::Compare { to, op, left, right } => {
+                            let left = read!(left);
+                            let holds = self.compare_plainly(*op, left, read!(right));
+                            frame.set(*to, or_general!(holds).into());
+                        }
+                        Quick::Among { to, item, wanted, options } => {
+                            let item = frame.get(*item);
+                            let mut found = false;
+                            for option in options {
+                                found |= or_general!(self.plainly_equal(read!(option), item));
+                            }
+                            frame.set(*to, (found == *wanted).into());
+                        }
+                        Quick::KeepExtreme { best, value, better } => {
+                            let value = frame.get(*value);
+                            let so_far = frame.get(*best);
+                            if !so_far.is_set() || {
+                                let (a, b) = or_general!(value.doubled_ints(so_far));
+                                better.holds(a, b)
+                            } {
+                                frame.set(*best, value);
+                            }
+                        }
+                        Quick::Len { to, value } => {
+                            let len = or_general!(self.plain_len(read!(value)));
+                            frame.set(*to, (len as u32).into());
+                        }
+                        Quick::ComputedLen { to, method } => {
+                            let host = or_general!(&self.host);
+                            frame
+                                .set(*to, or_general!(host.attribute_len((*method).into())).into());
+                        }
+                        Quick::ComputedItem { to, method, key } => {
+                            let item = self.item_from_host((*method).into(), read!(key));
+                            frame.set(*to, or_general!(item.and_then(Word::of_int)));
+                        }
+                        Quick::Item { to, container, key } => {
+                            let container = read!(container);
+                            frame.set(*to, or_general!(self.plain_item(container, read!(key))));
+                        }
+                        Quick::SetItem { container, key, value } => {
+                            let [container, key, value] =
+                                [container, key, value].map(|register| frame.get(*register));
+                            let is_done = or_raise!(self.set_plain_item(container, key, value));
+                            or_general!(is_done.then_some(()));
+                        }
+                        Quick::New { to, collection } => {
+                            frame.set(*to, or_raise!(self.new_collection(*collection)));
+                        }
+                        Quick::Add { to, item } => {
+                            or_raise!(self.add(frame.get(*to), frame.get(*item)));
+                        }
+                        Quick::Unpack { first, from, count } => {
+                            let items = or_general!(self.plain_items(frame.get(*from)));
+                            or_general!((items.len() == usize::from(*count)).then_some(()));
+                            for (offset, &item) in items.iter().enumerate() {
+                                frame.set(first.wrapping_add(offset as u8), item);
+                            }
+                        }
+                        Quick::MatchItems { first, subject, count, target, leading } => {
+                            let subject = frame.get(*subject);
+                            if !subject.is_reference() {
+                                go_to!(*target);
+                            }
+                            let items = or_general!(self.plain_items(subject));
+                            if items.len() != usize::from(*count)
+                                || leading.is_set() && items[0] != *leading && items[0].is_simple()
+                            {
+                                go_to!(*target);
+                            }
+                            for (offset, &item) in items.iter().enumerate() {
+                                frame.set(first.wrapping_add(offset as u8), item);
+                            }
+                        }
+                        Quick::Branch { target, value } => {
+                            branch!(or_general!(self.plain_truth(read!(value))), target);
+                        }
+                        Quick::BranchOrder { target, op, left, right } => {
+                            let (a, b) = ints!(left, right);
+                            branch!(op.holds(a, b), target);
+                        }
+                        Quick::BranchEqual { target, left, right } => {
+                            let left = read!(left);
+                            branch!(or_general!(self.plainly_equal(left, read!(right))), target);
+                        }
+                        Quick::BranchConstant { target, left, constant } => {
+                            let left = read!(left);
+                            let is_alike =
+                                left.tag() == tag::RECORD && left.kind() == constant.kind();
+                            or_general!((left.is_simple() || is_alike).then_some(()));
+                            branch!(left == *constant, target);
+                        }
+                        Quick::BranchIs { target, left, constant } => {
+                            branch!(read!(left) == *constant, target);
+                        }
+                        Quick::BranchCompare { target, op, left, right } => {
+                            let left = read!(left);
+                            branch!(
+                                or_general!(self.compare_plainly(*op, left, read!(right))),
+                                target
+                            );
+                        }
+                        Quick::BranchClass { target, value, class } => {
+                            branch!(self.heap.derives(frame.get(*value).class(), *class), target);
+                        }
+                        Quick::Begin { cursor, from } => {
+                            let iterable = read!(from);
+                            frame.set_cursor(*cursor, or_raise!(self.begin(iterable)));
+                        }
+                        Quick::BeginRange { cursor, start, stop } => {
+                            let (start, stop) = ints!(start, stop);
+                            let [start, stop] = [start, stop].map(Word::of_doubled);
+                            frame.set_cursor(*cursor, Cursor::counting(start, stop));
+                        }
+                        Quick::Advance { to, cursor: first, target, cost } => {
+                            or_raise!(self.spend(*cost as usize));
+                            let mut cursor = frame.cursor(*first);
+                            let item = or_raise!(self.advance(&mut cursor));
+                            frame.set_position(*first, cursor);
+                            if !item.is_set() {
+                                go_to!(*target);
+                            }
+                            frame.set(*to, item);
+                        }
+                        Quick::Loop { cost } => or_raise!(self.spend(*cost as usize)),
+                        Quick::Return(value) => break 'ops Ok(frame.get(*value)),
                     }
+                    go_to!(instruction.next);
                 }
-                Op::Loop { target, cost } => {
-                    attempt!(self.spend(cost as usize));
-                    at = target.into();
-                }
-                Op::Next { to, iterator, target: done } => {
-                    match attempt!(self.next(frame.get(iterator))) {
-                        Value::Unset => at = done.into(),
-                        item => frame.set(to, item),
+                match self.step(function, closure, base, instruction.at.into()) {
+                    Ok(Flow::At(next)) => {
+                        at = next;
+                        continue 'ops;
                     }
+                    Ok(Flow::Return(word)) => break 'ops Ok(word),
+                    Err(raised) => raised,
                 }
-                Op::Return(value) => break Ok(frame.get(value)),
-                Op::ReturnNone => break Ok(Value::None),
-                Op::Yield(value) => {
-                    self.resume_at = Some(at);
-                    break Ok(frame.get(value));
-                }
-                Op::Slow(index) => {
-                    attempt!(self.run_slow(&function.slow_ops[usize::from(index)], &frame))
-                }
+            };
+            match self.catch(raised, function, base, instruction.at.into()) {
+                Ok(handler) => at = handler,
+                Err(raised) => break Err(raised),
             }
         };
         self.ascend();
@@ -418,49 +394,36 @@ impl<'a> Vm<'a> {
         outcome
     }
 
-    /// The error of reading an [`Operand::Field`] that has no value.
+    /// The rest of a call that is traced, or that the top level makes.
+    #[inline(never)]
+    fn run_generally(
+        &mut self,
+        function: &'a Function,
+        closure: Word,
+        base: usize,
+        mut at: usize,
+    ) -> PyResult<Word> {
+        loop {
+            at = match self.step(function, closure, base, at) {
+                Ok(Flow::At(next)) => next,
+                Ok(Flow::Return(word)) => return Ok(word),
+                Err(raised) => self.catch(raised, function, base, at)?,
+            };
+        }
+    }
+
+    /// Where this call of the function handles the exception, if it does.
     #[cold]
     #[inline(never)]
-    fn unset_field(&mut self, word: u16) -> Box<Raised> {
-        let name = self.heap.class(self.root.value.class()).slots[usize::from(word) - 1];
-        self.attribute(self.root.value, name).expect_err("the class has no default")
-    }
-
-    #[inline(never)]
-    fn new_collection(&mut self, collection: Collection) -> PyResult {
-        match collection {
-            Collection::List => self.list(Vec::new()),
-            Collection::Set => self.new_table(ClassId::SET),
-            Collection::Dict => self.new_table(ClassId::DICT),
-        }
-    }
-
-    /// Adds an item to a list or a set.
-    #[inline(never)]
-    fn add(&mut self, collection: Value, item: Value) -> PyResult<()> {
-        match collection.class() {
-            ClassId::LIST => self.push(collection, item, true),
-            _ => self.insert(collection, item, Value::Unset),
-        }
-    }
-
-    fn note_line(&mut self, line: u32) {
-        if let Some(trace) = &mut self.trace
-            && line != 0
-            && trace.last() != Some(&line)
-            && trace.len() < TRACED_LINES
-        {
-            trace.push(line);
-        }
-    }
-
-    /// Where this frame handles the exception, if it does.
-    #[cold]
-    #[inline(never)]
-    fn catch(&mut self, mut raised: Box<Raised>, frame: &Frame, at: usize) -> PyResult<usize> {
-        let line = frame.function.lines[at];
-        let handlers = &frame.function.handlers;
-        let mut generators = frame.function.inlined_generators.iter();
+    fn catch(
+        &mut self,
+        mut raised: Box<Raised>,
+        function: &Function,
+        base: usize,
+        at: usize,
+    ) -> PyResult<usize> {
+        let line = function.lines[at];
+        let mut generators = function.inlined_generators.iter();
         if raised.class().is_some_and(|class| self.heap.derives(class, ClassId::STOP_ITERATION))
             && generators.any(|generator| generator.contains(&(at as u16)))
         {
@@ -469,13 +432,13 @@ impl<'a> Vm<'a> {
         if raised.line == 0 {
             raised.line = line;
         }
-        match handlers.iter().find(|it| (it.start..it.end).contains(&(at as u16))) {
+        match function.handlers.iter().find(|it| (it.start..it.end).contains(&(at as u16))) {
             Some(handler) if raised.class().is_some() => {
                 let exception = self.caught(*raised).map_err(|mut raised| {
                     raised.line = line;
                     raised
                 })?;
-                frame.set(handler.register, exception);
+                self.registers(base)[usize::from(handler.register)].set(exception.reference());
                 Ok(handler.target.into())
             }
             _ => Err(raised),

@@ -1,148 +1,191 @@
-//! The instructions that are too rare or too slow to gain from a place in the main loop.
+//! The instructions that are too rare or too slow to gain from a quick form.
 
-use super::run::{Frame, symbol};
+use super::frame::Frame;
 use super::{Arguments, Vm};
 use crate::code::SlowOp;
 use crate::error::{raise, unsupported};
 use crate::library;
 use crate::{ClassId, Layout, PyResult, Symbol, Value};
 use smallvec::SmallVec;
-use std::cell::Cell;
 
 impl<'a> Vm<'a> {
     #[inline(never)]
     pub(super) fn run_slow(&mut self, op: &SlowOp, frame: &Frame<'a>) -> PyResult<()> {
-        let get = |register| frame.get(register);
         let (to, value) = match *op {
             SlowOp::Pass => return Ok(()),
 
-            SlowOp::SetGlobal { name, from } => return self.set_global(symbol(name), get(from)),
+            SlowOp::SetGlobal { name, from } => {
+                return self.set_global(Symbol::from(name), self.get(frame, from));
+            }
             SlowOp::DeleteGlobal(name) => {
-                let built_in = self.heap.shared.built_ins.get(&symbol(name)).copied();
-                return self.set_global(symbol(name), built_in.unwrap_or(Value::Unset));
+                let built_in = self.heap.shared.built_ins.get(&Symbol::from(name)).copied();
+                return self.set_global(Symbol::from(name), built_in.unwrap_or(Value::Unset));
             }
             SlowOp::ClassName { to, dict, name } => {
                 let global = self.heap.shared.globals[usize::from(name)];
-                match self.lookup(get(dict), Value::Str(symbol(name)))?.unwrap_or(global) {
-                    Value::Unset => return Err(self.undefined(symbol(name), frame)),
+                match self
+                    .lookup(self.get(frame, dict), Value::Str(Symbol::from(name)))?
+                    .unwrap_or(global)
+                {
+                    Value::Unset => return Err(self.undefined(Symbol::from(name), frame)),
                     value => (to, value),
                 }
             }
-            SlowOp::MakeCell(to) => (to, self.record(ClassId::CELL, &[get(to)])?),
+            SlowOp::MakeCell(to) => (to, self.record(ClassId::CELL, &[self.get(frame, to)])?),
             SlowOp::Captured { to, index } => (
                 to,
-                self.heap.word(frame.closure, 1 + frame.function.defaults + usize::from(index)),
+                self.heap.value(
+                    self.heap.words(frame.closure)
+                        [1 + frame.function.defaults + usize::from(index)],
+                ),
             ),
-            SlowOp::ReadCell { to, cell, name, free } => match self.heap.parts(get(cell))[0] {
-                Value::Unset => return Err(self.unbound(symbol(name), free)),
-                value => (to, value),
-            },
-            SlowOp::WriteCell { cell, from } => {
-                let cell = get(cell).record_of(ClassId::CELL).expect("the compiler made a cell");
-                return self.set_word(cell, 0, get(from));
+            SlowOp::ReadCell { to, cell, name, free } => {
+                match self.heap.at(self.get(frame, cell), 0) {
+                    Value::Unset => return Err(self.unbound(Symbol::from(name), free)),
+                    value => (to, value),
+                }
             }
-            SlowOp::CheckExtreme { best, .. } if get(best).is_set() => return Ok(()),
+            SlowOp::WriteCell { cell, from } => {
+                return self.set_word(frame.get(cell), 0, frame.get(from));
+            }
+            SlowOp::CheckExtreme { best, .. } if self.get(frame, best).is_set() => return Ok(()),
             SlowOp::CheckExtreme { better, .. } => return Err(library::no_extreme(better)),
             SlowOp::DeleteItem { container, key } => {
-                return self.set_item(get(container), get(key), Value::Unset);
+                return self.set_item(
+                    self.get(frame, container),
+                    self.get(frame, key),
+                    Value::Unset,
+                );
             }
             SlowOp::DeleteAttribute { object, name } => {
-                return self.store_attribute(get(object), symbol(name), Value::Unset);
+                return self.store_attribute(
+                    self.get(frame, object),
+                    Symbol::from(name),
+                    Value::Unset,
+                );
             }
             SlowOp::Slice { to, first } => {
-                (to, self.record_from(ClassId::SLICE, None, frame.span(first, 3))?)
+                let slice = self.record_from(ClassId::SLICE, None, frame.span(first, 3))?;
+                (to, self.heap.value(slice))
             }
-            SlowOp::Dict { to, first, ref keys } => {
-                (to, self.dict_of(keys, frame.span(first, keys.len()))?)
+            SlowOp::Extend { to, from } => {
+                return self.spread(self.get(frame, to), self.get(frame, from));
             }
-            SlowOp::Extend { to, from } => return self.spread(get(to), get(from)),
             SlowOp::Keywords { to, from, callee } => {
-                return self.add_keywords(get(to), get(from), get(callee));
+                return self.add_keywords(
+                    self.get(frame, to),
+                    self.get(frame, from),
+                    self.get(frame, callee),
+                );
             }
             SlowOp::ListToTuple(to) => {
-                let items = self.items(get(to))?;
+                let items = self.items(self.get(frame, to))?;
                 (to, self.tuple(&items)?)
             }
             SlowOp::UnpackStarred { first, from, before, after } => {
                 let targets = frame.span(first, usize::from(before) + 1 + usize::from(after));
-                return self.unpack(get(from), targets, Some(before.into()));
+                return self.unpack(self.get(frame, from), targets, Some(before.into()));
             }
 
             SlowOp::CallNamed { to, callee, count, ref names } => {
                 let given = frame.span(callee + 1, usize::from(count) + 1);
                 let (values, named) = given.split_at(given.len() - names.len());
                 let without_self = usize::from(!values[0].get().is_set());
-                let values: SmallVec<[Value; 8]> =
-                    values[without_self..].iter().map(Cell::get).collect();
-                let named: SmallVec<[_; 8]> =
-                    names.iter().zip(named).map(|(name, it)| (symbol(*name), it.get())).collect();
-                (to, self.call_with(get(callee), Arguments::new(&values, &named))?)
+                let values = self.values_of(&values[without_self..]);
+                let names = names.iter().map(|name| Symbol::from(*name));
+                let values_of_named = named.iter().map(|it| self.heap.value(it.get()));
+                let named = SmallVec::<[_; 8]>::from_iter(names.zip(values_of_named));
+                (to, self.call_with(self.get(frame, callee), Arguments::new(&values, &named))?)
             }
-            SlowOp::CallStarred { to, callee } => {
-                (to, self.call_starred(get(callee), get(callee + 1), get(callee + 2))?)
-            }
+            SlowOp::CallStarred { to, callee } => (
+                to,
+                self.call_starred(
+                    self.get(frame, callee),
+                    self.get(frame, callee + 1),
+                    self.get(frame, callee + 2),
+                )?,
+            ),
             SlowOp::Function { to, index, first, count } => {
                 let parts = frame.span(first, count.into());
-                (to, self.record_from(ClassId::FUNCTION, Some(Value::Int(index.into())), parts)?)
+                let index = Some(u32::from(index).into());
+                let function = self.record_from(ClassId::FUNCTION, index, parts)?;
+                (to, self.heap.value(function))
             }
-            SlowOp::Class { to, index, bases, dict } => {
-                (to, self.class_statement(index.into(), get(bases), get(dict))?)
-            }
+            SlowOp::Class { to, index, bases, dict } => (
+                to,
+                self.class_statement(index.into(), self.get(frame, bases), self.get(frame, dict))?,
+            ),
             SlowOp::Super { to, index, receiver } => {
                 let class = self.heap.shared.defined[usize::from(index)];
                 let class =
                     class.ok_or_else(|| unsupported("`super()` before its class is complete"))?;
-                (to, self.record(ClassId::SUPER, &[class.into(), get(receiver)])?)
+                (to, self.record(ClassId::SUPER, &[class.into(), self.get(frame, receiver)])?)
             }
             SlowOp::Module(index) => {
                 return self.add_library(&self.code.libraries[usize::from(index)]);
             }
-            SlowOp::Import { to, name } => match self.heap.shared.modules.get(&symbol(name)) {
-                Some(&module) => (to, module),
-                None => {
-                    let package = self.heap.text(symbol(name)).split('.').next().unwrap_or("");
-                    raise!(MODULE_NOT_FOUND_ERROR, "No module named '{package}'");
+            SlowOp::Import { to, name } => {
+                match self.heap.shared.modules.get(&Symbol::from(name)) {
+                    Some(&module) => (to, module),
+                    None => {
+                        let package =
+                            self.heap.text(Symbol::from(name)).split('.').next().unwrap_or("");
+                        raise!(MODULE_NOT_FOUND_ERROR, "No module named '{package}'");
+                    }
                 }
-            },
+            }
             SlowOp::ImportAll(module) => {
-                let names = self.heap.class(get(module).class()).own.clone();
+                let names = self.heap.class(self.get(frame, module).class()).own.clone();
                 return names
                     .into_iter()
                     .try_for_each(|(name, value)| self.set_global(name, value));
             }
             SlowOp::Format { to, value, conversion, format } => {
-                let format = format.map(|it| self.text_of(get(it), "format")).transpose()?;
+                let format =
+                    format.map(|it| self.text_of(self.get(frame, it), "format")).transpose()?;
                 let text = self.convert_and_format(
-                    get(value),
+                    self.get(frame, value),
                     conversion,
                     format.as_deref().unwrap_or(""),
                 )?;
                 (to, self.string(&text)?)
             }
-            SlowOp::Join(to) => (to, self.join("", get(to))?),
-            SlowOp::Raise(exception) => return Err(self.raise(get(exception))?),
-            SlowOp::Reraise(exception) => return Err(self.raise_again(get(exception))),
+            SlowOp::Join(to) => (to, self.join("", self.get(frame, to))?),
+            SlowOp::Raise(exception) => return Err(self.raise(self.get(frame, exception))?),
+            SlowOp::Reraise(exception) => return Err(self.raise_again(self.get(frame, exception))),
             SlowOp::AssertionFailed(message) => {
-                return Err(self.exception(ClassId::ASSERTION_ERROR, message.map(get).as_slice()));
+                return Err(self.exception(
+                    ClassId::ASSERTION_ERROR,
+                    message.map(|it| self.get(frame, it)).as_slice(),
+                ));
             }
             SlowOp::Catches { to, exception, class } => {
-                (to, self.catches(get(class), get(exception))?.into())
+                (to, self.catches(self.get(frame, class), self.get(frame, exception))?.into())
             }
 
             SlowOp::MatchMapping { to, subject } => {
-                (to, (self.heap.layout(get(subject)) == Layout::Dict).into())
+                (to, (self.heap.layout(self.get(frame, subject)) == Layout::Dict).into())
             }
             SlowOp::MatchKey { to, subject, key, value } => {
-                let found = self.lookup(get(subject), get(key))?;
-                frame.set(value, found.unwrap_or(Value::None));
+                let found = self.lookup(self.get(frame, subject), self.get(frame, key))?;
+                frame.set(value, self.heap.store(found.unwrap_or(Value::None)));
                 (to, found.is_some().into())
             }
             SlowOp::MatchClass { to, subject, class, positional, ref names } => {
                 let parts = frame.span(class + 1, usize::from(positional) + names.len());
-                (to, self.matches_class(get(subject), get(class), names, parts)?.into())
+                (
+                    to,
+                    self.matches_class(
+                        self.get(frame, subject),
+                        self.get(frame, class),
+                        names,
+                        parts,
+                    )?
+                    .into(),
+                )
             }
         };
-        frame.set(to, value);
+        frame.set(to, self.heap.store(value));
         Ok(())
     }
 
@@ -187,7 +230,8 @@ impl<'a> Vm<'a> {
 
     fn call_starred(&mut self, callee: Value, list: Value, dict: Value) -> PyResult {
         let mut named = Vec::new();
-        for (key, value) in self.entries(dict)? {
+        let entries = if dict == Value::None { Vec::new() } else { self.entries(dict)? };
+        for (key, value) in entries {
             let Value::Str(name) = key else { raise!(TYPE_ERROR, "keywords must be strings") };
             named.push((name, value));
         }

@@ -2,70 +2,66 @@
 
 use super::Vm;
 use crate::error::raise;
+use crate::memory::Table;
+use crate::{ClassId, Layout, PyResult, Value, Word};
+use smallvec::SmallVec;
 
-use crate::memory::{Object, Table};
-use crate::{ClassId, Layout, PyResult, Symbol, Value};
-use std::cell::Cell;
-
-/// Probes that are free. Only keys chosen to collide need more.
-const FREE_PROBES: usize = 64;
-
-const SEARCH_STEPS: usize = 2;
+pub(super) const SEARCH_STEPS: usize = 2;
 
 impl Vm<'_> {
-    /// The key's position, if a small table has that very integer or constant string. No other key
-    /// can be equal to it then, so it needs no hash. The search is paid for just as by `find`.
-    #[inline(always)]
-    fn find_plainly(&mut self, table: Value, key: Value) -> PyResult<Option<(usize, Value)>> {
-        let found = if self.heap.owns(key) { None } else { self.heap.table(table).scan(key) };
-        if found.is_some() {
-            self.spend(SEARCH_STEPS)?;
-        }
-        Ok(found)
-    }
-
     /// The key's hash and, if it is there, its position.
-    fn find(&mut self, table: Value, key: Value) -> PyResult<(u32, Option<usize>)> {
+    fn find(&mut self, table: Word, key: Value) -> PyResult<(u32, Option<usize>)> {
         let hash = Table::spread(self.hash(key)?);
         let mut probes = 0;
         let mut found = None;
-        while let Some((position, other)) = self.heap.table(table).candidate(hash, &mut probes) {
-            if self.equal(other, key)? {
+        while let Some((position, other)) = self.heap.candidate(table, hash, &mut probes) {
+            if self.equal(self.heap.value(other), key)? {
                 found = Some(position);
                 break;
             }
             self.spend(4)?;
         }
-        self.spend(SEARCH_STEPS + probes.saturating_sub(FREE_PROBES))?;
+        self.spend(SEARCH_STEPS + probes.saturating_sub(Table::FREE_PROBES))?;
         Ok((hash, found))
     }
 
     /// A set cannot be a member, but may stand for the frozen set that is.
     pub(crate) fn position(&mut self, table: Value, mut key: Value) -> PyResult<Option<usize>> {
-        if matches!(key, Value::Object(key) if key.class() == ClassId::SET)
-            && self.heap.layout(table) == Layout::Set
+        if let Some(word) = self.heap.word_of(key)
+            && let Some(found) = self.plain_lookup(table.reference(), word)
         {
+            return Ok(found.map(|(position, _)| position));
+        } else if key.class() == ClassId::SET && table.reference().is_set_of_members() {
             key = self.set_of(ClassId::FROZEN_SET, key)?;
         }
-        Ok(self.find(table, key)?.1)
+        Ok(self.find(table.reference(), key)?.1)
+    }
+
+    /// The key and value at a position, which may be a gap.
+    pub(crate) fn entry_at(&self, table: Value, position: usize) -> Option<(Value, Value)> {
+        let [key, value] = *self.heap.table(table.reference()).pairs().get(position)?;
+        Some((self.heap.value(key), self.heap.value(value)))
     }
 
     /// The value under the key. That of a set's member is `Unset`.
     pub(crate) fn lookup(&mut self, table: Value, key: Value) -> PyResult<Option<Value>> {
-        if let Some((_, value)) = self.find_plainly(table, key)? {
-            return Ok(Some(value));
-        }
         let position = self.position(table, key)?;
-        Ok(position.and_then(|at| self.heap.table(table).at(at)).map(|(_, value)| value))
+        Ok(position.and_then(|at| self.entry_at(table, at)).map(|(_, value)| value))
     }
 
     pub(crate) fn insert(&mut self, table: Value, key: Value, value: Value) -> PyResult<()> {
-        if let Some((position, _)) = self.find_plainly(table, key)? {
-            return self.replace_entry(table, position, value);
+        let key = self.heap.store(key);
+        let value = self.heap.store(value);
+        self.insert_word(table.reference(), key, value)
+    }
+
+    fn insert_word(&mut self, table: Word, key: Word, value: Word) -> PyResult<()> {
+        if self.insert_plainly(table, key, value)? {
+            return Ok(());
         }
-        match self.find(table, key)? {
+        match self.find(table, self.heap.value(key))? {
             (_, Some(position)) => self.replace_entry(table, position, value),
-            (hash, None) => self.add_entry(table, hash, key, value),
+            (hash, None) => self.add_entry(table, Some(hash), key, value),
         }
     }
 
@@ -73,23 +69,9 @@ impl Vm<'_> {
         self.position(table, key)?.map(|position| self.remove_entry(table, position)).transpose()
     }
 
-    /// Puts the table in order. It costs the same whether or not it was, since a program's state
-    /// does not record that.
-    pub(crate) fn tidy(&mut self, table: Value) -> PyResult<()> {
-        self.spend(self.heap.table(table).len())?;
-        self.heap.tidy(table);
-        Ok(())
-    }
-
     pub(crate) fn entries(&mut self, table: Value) -> PyResult<Vec<(Value, Value)>> {
-        self.tidy(table)?;
-        Ok(self.heap.table(table).entries().collect())
-    }
-
-    /// A dict of different strings, each with the value in its register.
-    pub(super) fn dict_of(&mut self, keys: &[Symbol], values: &[Cell<Value>]) -> PyResult {
-        let table = self.heap.table_of(keys.iter().copied().zip(values.iter().map(Cell::get)));
-        self.object(ClassId::DICT, Object::Table(table))
+        self.tidy(table.reference())?;
+        Ok(self.heap.entries(table))
     }
 
     pub(crate) fn insert_all(&mut self, set: Value, iterable: Value) -> PyResult<()> {
@@ -105,14 +87,14 @@ impl Vm<'_> {
     /// Adds the entries of a dict, or an iterable of pairs.
     pub(crate) fn update(&mut self, dict: Value, from: Value) -> PyResult<()> {
         if self.heap.layout(from) == Layout::Dict {
-            return self
-                .entries(from)?
-                .into_iter()
-                .try_for_each(|(key, value)| self.insert(dict, key, value));
+            self.tidy(from.reference())?;
+            let pairs = SmallVec::<[_; 8]>::from_iter(self.heap.table(from.reference()).live());
+            let insert = |&[key, value]: &[Word; 2]| self.insert_word(dict.reference(), key, value);
+            return pairs.iter().try_for_each(insert);
         }
-        let iterator = self.iterate(from)?;
+        let mut cursor = self.cursor(from)?;
         for index in 0.. {
-            let Some(pair) = self.pull(iterator)? else { break };
+            let Some(pair) = self.pull(&mut cursor)? else { break };
             if !self.is_iterable(pair) {
                 raise!(
                     TYPE_ERROR,

@@ -1,0 +1,314 @@
+//! Chooses the quick form of each instruction, once the module is frozen.
+
+use super::{Instruction, KnownMethod, Loads, Quick, RETURN, Source};
+use crate::code::{
+    self, Binary, Comparison, Function, Name, Op, Operand, Register, SlowOp, Target, Unary,
+};
+use crate::memory::{Installed, Table};
+use crate::vm::FEW_ARGUMENTS;
+use crate::{ClassId, Heap, Value, Word};
+
+pub(crate) fn translate(function: &mut Function, heap: &Heap) {
+    let translator = Translator { function, heap };
+    let places = 0..function.ops.len() as Target;
+    function.quick = places.map(|at| translator.instruction(at)).collect();
+    if let Some(general) = &mut function.without_root {
+        translate(general, heap);
+    }
+}
+
+struct Translator<'a> {
+    function: &'a Function,
+    heap: &'a Heap,
+}
+
+impl Translator<'_> {
+    /// A number that needs memory has none.
+    fn source(&self, operand: Operand) -> Option<Source> {
+        Some(match operand {
+            Operand::Register(register) => Source::Register(register),
+            Operand::Field(word) => Source::Field(word),
+            Operand::Constant(index) => {
+                Source::Constant(self.heap.word_of(self.function.constants[usize::from(index)])?)
+            }
+        })
+    }
+
+    fn loads(&self, loads: code::Loads) -> Option<Loads> {
+        let loads = self.function.loads_of(loads).iter();
+        loads.map(|load| Some((load.to, self.source(load.from)?))).collect()
+    }
+
+    fn sources(&self, loads: code::Loads) -> Option<Box<[Source]>> {
+        self.function.loads_of(loads).iter().map(|load| self.source(load.from)).collect()
+    }
+
+    /// Where the values come from that the loads would leave in some registers.
+    fn in_place(&self, first: Register, count: u8, loads: code::Loads) -> Option<Box<[Source]>> {
+        let mut sources = Box::from_iter((first..first + count).map(Source::Register));
+        for (to, from) in self.loads(loads)? {
+            sources[usize::from(to - first)] = from;
+        }
+        Some(sources)
+    }
+
+    fn op_at(&self, at: Target) -> Op {
+        self.function.ops.get(usize::from(at)).copied().unwrap_or(Op::ReturnNone)
+    }
+
+    /// The first instruction from this one on that does anything.
+    fn reached(&self, mut at: Target) -> Target {
+        const MOST_JUMPS: usize = 8;
+        for _ in 0..MOST_JUMPS {
+            match self.op_at(at) {
+                Op::Jump(target) => at = target,
+                Op::Slow(index)
+                    if let SlowOp::Pass = self.function.slow_ops[usize::from(index)] =>
+                {
+                    at += 1
+                }
+                Op::ReturnNone => return RETURN,
+                _ => break,
+            }
+        }
+        at
+    }
+
+    fn instruction(&self, at: Target) -> Instruction {
+        let mut next = at + 1;
+        let op = self.op(at, &mut next).unwrap_or(Quick::General);
+        Instruction { op, at, next: self.reached(next) }
+    }
+
+    /// The moves from this one on that cannot fail.
+    fn moves(&self, at: Target) -> Loads {
+        const MOST_MOVES: Target = 8;
+        let load = |at| match self.op_at(at) {
+            Op::Move { from: Operand::Field(_), .. } => None,
+            Op::Move { to, from } => Some((to, self.source(from)?)),
+            _ => None,
+        };
+        (at..at + MOST_MOVES).map_while(load).collect()
+    }
+
+    /// The constant that an instruction needs a register to equal, or else it jumps to `failure`.
+    fn required(&self, at: Target, register: Register, failure: Target) -> Option<Word> {
+        match self.op_at(at) {
+            Op::BranchCompare {
+                left: Operand::Register(left),
+                right,
+                op: Comparison::Equal,
+                wanted: false,
+                target,
+            } if left == register
+                && target == failure
+                && let Source::Constant(word) = self.source(right)? =>
+            {
+                word.is_simple().then_some(word)
+            }
+            _ => None,
+        }
+    }
+
+    /// The two most usual containers that have a method of this name.
+    fn known_methods(&self, name: Name) -> [Option<KnownMethod>; 2] {
+        let classes =
+            [ClassId::LIST, ClassId::DICT, ClassId::SET, ClassId::DEQUE, ClassId::DEFAULT_DICT];
+        let mut known = classes.into_iter().filter_map(|class| {
+            let Value::Native(native) = self.heap.class(class).attribute(name.into()) else {
+                return None;
+            };
+            Some(KnownMethod { class, native: native.try_into().ok()? })
+        });
+        [known.next(), known.next()]
+    }
+
+    /// `next` starts as the instruction after this one.
+    fn op(&self, at: Target, next: &mut Target) -> Option<Quick> {
+        let source = |operand| self.source(operand);
+        let mut if_true = |wanted: bool, target: Target| {
+            self.reached(if wanted { target } else { std::mem::replace(next, target) })
+        };
+        Some(match self.op_at(at) {
+            Op::Move { .. }
+                if let moves = self.moves(at)
+                    && moves.len() > 1 =>
+            {
+                *next = at + moves.len() as Target;
+                Quick::Moves(moves)
+            }
+            Op::Move { to, from } => Quick::Move { to, from: source(from)? },
+            Op::Enter { cost, loads } => Quick::Enter { cost, loads: self.loads(loads)? },
+            Op::Global { to, name } => {
+                let global = self.heap.word_of(self.heap.shared.globals[usize::from(name)])?;
+                Quick::Move { to, from: global.is_set().then_some(Source::Constant(global))? }
+            }
+            Op::Check { register, .. } => Quick::Check(register),
+            Op::Attribute { to, object, name } => {
+                Quick::Attribute { to, object: source(object)?, name: name.into() }
+            }
+            Op::MatchField { to, subject, name, .. } => {
+                Quick::Attribute { to, object: Source::Register(subject), name: name.into() }
+            }
+            Op::SetField { value, word } => Quick::SetField { word, value: source(value)? },
+            Op::SetAttribute { object, value, name } => {
+                Quick::SetAttribute { object, value, name: name.into() }
+            }
+            Op::Method { to, object, name } => {
+                Quick::Method { to, object: source(object)?, name, known: self.known_methods(name) }
+            }
+            Op::CallMethod { to, callee, count, built_in } => {
+                Quick::CallMethod { to, callee, count, built_in }
+            }
+            Op::Call { to, callee, count, loads } => self.call(to, callee, count, loads)?,
+            Op::Invoke { to, first, count, name, loads, built_in } => {
+                let loads = self.loads(loads)?;
+                Quick::Invoke { to, first, count, name: name.into(), loads, built_in }
+            }
+            Op::CallFunction { to, first, index, loads } => {
+                Quick::CallFunction { to, first, index, loads: self.loads(loads)? }
+            }
+            Op::CallRoot { to, method, first, second } => {
+                Quick::CallRoot { to, method, first: source(first)?, second: source(second)? }
+            }
+            Op::Record { to, class, words } => {
+                Quick::Record { to, class, words: self.sources(words)? }
+            }
+            Op::Dict { to, words } => self.dict(to, words)?,
+            Op::Binary { to, left, right, op, .. } => {
+                let left = source(left)?;
+                let right = source(right)?;
+                match op {
+                    Binary::Add => Quick::Sum { to, left, right },
+                    Binary::Subtract => Quick::Difference { to, left, right },
+                    _ => Quick::Binary { to, op, left, right },
+                }
+            }
+            Op::Unary { to, operand, op: Unary::Not } => Quick::Not { to, operand },
+            Op::Compare { to, left, right, op } => {
+                Quick::Compare { to, op, left: source(left)?, right: source(right)? }
+            }
+            Op::Among { to, item, first, count, wanted, loads } => {
+                Quick::Among { to, item, wanted, options: self.in_place(first, count, loads)? }
+            }
+            Op::KeepExtreme { best, value, better } => Quick::KeepExtreme { best, value, better },
+            Op::Len { to, value } => Quick::Len { to, value: source(value)? },
+            Op::ComputedLen { to, method } => Quick::ComputedLen { to, method },
+            Op::ComputedItem { to, method, key } => {
+                Quick::ComputedItem { to, method, key: source(key)? }
+            }
+            Op::Item { to, container, key } => {
+                Quick::Item { to, container: source(container)?, key: source(key)? }
+            }
+            Op::SetItem { container, key, value } => Quick::SetItem { container, key, value },
+            Op::New { to, collection } => Quick::New { to, collection },
+            Op::Add { to, item } => Quick::Add { to, item },
+            Op::Unpack { first, from, count } => Quick::Unpack { first, from, count },
+            Op::Jump(_) | Op::ReturnNone => {
+                *next = at;
+                Quick::Jump
+            }
+            Op::Branch { value, wanted, target } => {
+                Quick::Branch { target: if_true(wanted, target), value: source(value)? }
+            }
+            Op::BranchCompare { left, right, op, wanted, target } => {
+                let left = source(left)?;
+                let right = source(right)?;
+                let (op, wanted) = match op {
+                    Comparison::NotEqual => (Comparison::Equal, !wanted),
+                    Comparison::IsNot => (Comparison::Is, !wanted),
+                    _ => (op, wanted),
+                };
+                self.branch(op, left, right, if_true(wanted, target))
+            }
+            Op::BranchClass { value, wanted, class, target } => {
+                Quick::BranchClass { target: if_true(wanted, target), value, class }
+            }
+            Op::MatchItems { first, subject, count, target } => {
+                let leading = self.required(at + 1, first, target).filter(|_| count > 0);
+                let leading = leading.unwrap_or(Word::UNSET);
+                Quick::MatchItems { first, subject, count, target: self.reached(target), leading }
+            }
+            Op::Begin { cursor, from } => Quick::Begin { cursor, from: source(from)? },
+            Op::BeginRange { cursor, start, stop } => {
+                Quick::BeginRange { cursor, start: source(start)?, stop: source(stop)? }
+            }
+            Op::Advance { to, cursor, body, target, cost } => {
+                *next = body;
+                Quick::Advance { to, cursor, target: self.reached(target), cost }
+            }
+            Op::Loop { target, cost } => {
+                *next = target;
+                Quick::Loop { cost }
+            }
+            Op::Return(value) => Quick::Return(value),
+            Op::Slow(index) => match self.function.slow_ops[usize::from(index)] {
+                SlowOp::CheckExtreme { best, .. } => Quick::CheckExtreme(best),
+                SlowOp::Pass => Quick::Jump,
+                _ => return None,
+            },
+            Op::CallHost { .. }
+            | Op::Unary { .. }
+            | Op::Iterate { .. }
+            | Op::MatchSequence { .. }
+            | Op::Next { .. }
+            | Op::Yield(_) => return None,
+        })
+    }
+
+    fn is_built_in(&self, function: Word, name: &str) -> bool {
+        let built_in = self.heap.symbol(name).and_then(|it| self.heap.shared.built_ins.get(&it));
+        built_in == Some(&self.heap.value(function))
+    }
+
+    fn call(&self, to: Register, callee: Register, count: u8, loads: code::Loads) -> Option<Quick> {
+        let sources = self.in_place(callee, count + 1, loads)?;
+        if let [Source::Constant(function), left, right] = *sources {
+            for (name, better) in [("max", Comparison::Greater), ("min", Comparison::Less)] {
+                if self.is_built_in(function, name) {
+                    return Some(Quick::Extreme { to, better, left, right });
+                }
+            }
+        }
+        if let [Source::Constant(function), ref arguments @ ..] = *sources
+            && let Value::Native(index) = self.heap.value(function)
+            && let Installed { native, owner: None } = self.heap.shared.natives[index as usize]
+            && native.takes(arguments.len())
+            && arguments.len() <= FEW_ARGUMENTS
+        {
+            let index = index.try_into().ok()?;
+            return Some(Quick::CallNative { to, index, arguments: arguments.into() });
+        }
+        Some(Quick::Call { to, callee, count, loads: self.loads(loads)? })
+    }
+
+    fn dict(&self, to: Register, words: code::Loads) -> Option<Quick> {
+        let entry = |&[key, value]: &[Source; 2]| match key {
+            Source::Constant(key) => Some((key, value)),
+            _ => None,
+        };
+        let entries: Box<_> =
+            self.sources(words)?.as_chunks().0.iter().map(entry).collect::<Option<_>>()?;
+        (entries.len() <= Table::SMALL).then_some(Quick::Dict { to, entries })
+    }
+
+    fn branch(&self, op: Comparison, left: Source, right: Source, target: Target) -> Quick {
+        match (op, right) {
+            (Comparison::Equal, Source::Constant(constant))
+                if constant.is_simple() || self.equals_only_itself(constant) =>
+            {
+                Quick::BranchConstant { target, left, constant }
+            }
+            (Comparison::Equal, _) => Quick::BranchEqual { target, left, right },
+            (Comparison::Is, Source::Constant(constant)) if constant.class() != ClassId::STR => {
+                Quick::BranchIs { target, left, constant }
+            }
+            _ if op.is_by_value() => Quick::BranchOrder { target, op, left, right },
+            _ => Quick::BranchCompare { target, op, left, right },
+        }
+    }
+
+    fn equals_only_itself(&self, word: Word) -> bool {
+        matches!(self.heap.value(word), Value::Record(it) if self.heap.class(it.class()).equal_by_identity)
+    }
+}
