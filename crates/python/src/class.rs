@@ -249,7 +249,7 @@ pub struct Class {
     pub(super) init: Value,
     /// What a call of a built-in class runs.
     pub(super) constructor: Option<&'static Native>,
-    /// An enum whose members are equal only to themselves.
+    /// An enum that does not define equality or a hash, so that no two members are equal.
     pub(super) equal_by_identity: bool,
     /// An enum whose members also act as their values.
     pub(super) mixed: bool,

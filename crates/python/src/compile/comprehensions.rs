@@ -1,6 +1,7 @@
 //! Comprehensions, which run in place, and generator expressions, which are functions unless
 //! they are given straight to `sum` or its like.
 
+use super::loops::Started;
 use super::names::Names;
 use super::{Compiled, Compiler, Jumps};
 use crate::Value;
@@ -39,7 +40,7 @@ impl<'a> Compiler<'a> {
     /// Runs the generator and the function that consumes it as one loop.
     pub(super) fn reduce(&mut self, to: Register, reduction: Reduction<'a>) -> Compiled {
         let Reduction { function, item, clauses } = reduction;
-        let iterator = self.begin_loop(&clauses[0].iter)?;
+        let iterator = self.begin_loop(&clauses[0].target, &clauses[0].iter)?;
         let result = self.temporary()?;
         let better = if function == "max" { Comparison::Greater } else { Comparison::Less };
         let decisive = function == "any";
@@ -95,7 +96,7 @@ impl<'a> Compiler<'a> {
         key: Option<&'a Expr>,
         item: &'a Expr,
     ) -> Compiled {
-        let iterator = self.begin_loop(&clauses[0].iter)?;
+        let iterator = self.begin_loop(&clauses[0].target, &clauses[0].iter)?;
         self.emit(Op::New { to, collection: kind });
         // Only the first iterable can see the names of a class body.
         let namespace = self.unit.namespace.take();
@@ -122,7 +123,7 @@ impl<'a> Compiler<'a> {
     ) -> Compiled {
         let function = self.temporary()?;
         self.open_function("<genexpr>");
-        let iterator = self.temporary()?;
+        let iterator = Started { register: self.temporary()?, counter: None };
         let name = self.name(".0");
         self.unit.function.parameters.push(Parameter { name, default: None });
         self.unit.function.positional = 1;
@@ -143,7 +144,7 @@ impl<'a> Compiler<'a> {
     /// Gives the clauses' variables a scope, and runs `innermost` for each of their values.
     fn clauses(
         &mut self,
-        iterator: Register,
+        iterator: Started,
         clauses: &'a [Comprehension],
         results: impl Iterator<Item = &'a Expr>,
         innermost: Innermost<'a, '_>,
@@ -176,7 +177,7 @@ impl<'a> Compiler<'a> {
 
     fn clause(
         &mut self,
-        iterator: Register,
+        iterator: Started,
         clauses: &'a [Comprehension],
         innermost: Innermost<'a, '_>,
     ) -> Compiled {
@@ -194,7 +195,7 @@ impl<'a> Compiler<'a> {
         }
         match rest.first() {
             Some(inner) => {
-                let iterator = self.begin_loop(&inner.iter)?;
+                let iterator = self.begin_loop(&inner.target, &inner.iter)?;
                 self.clause(iterator, rest, innermost)?;
             }
             None => innermost(self)?,

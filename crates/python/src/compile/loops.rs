@@ -1,9 +1,18 @@
 //! What `for` statements and comprehensions share: going through the items of an iterable.
 
 use super::{Compiled, Compiler};
-use crate::code::{Op, Operand, Register, Target};
+use crate::code::{Binary, Op, Operand, Register, Target};
 use crate::{ClassId, Usage, Value};
 use ruff_python_ast::Expr;
+
+/// Where a loop keeps its place.
+#[derive(Clone, Copy)]
+pub(super) struct Started {
+    /// An iterator or, in the second compilation, the first register of a cursor.
+    pub(super) register: Register,
+    /// In place of `enumerate`: the number of the last item.
+    pub(super) counter: Option<Register>,
+}
 
 impl<'a> Compiler<'a> {
     /// An iterator over the value, in the next free register.
@@ -13,8 +22,22 @@ impl<'a> Compiler<'a> {
         Ok(register)
     }
 
-    /// Starts a loop over the value, and gives the register for [`Self::next`].
-    pub(super) fn begin_loop(&mut self, iterable: &'a Expr) -> Compiled<Register> {
+    /// Starts a loop that assigns the items of the iterable to the target.
+    pub(super) fn begin_loop(&mut self, target: &'a Expr, iterable: &'a Expr) -> Compiled<Started> {
+        if let (Expr::Tuple(pair), Expr::Call(call)) = (target, iterable)
+            && pair.len() == 2
+            && !pair.iter().any(Expr::is_starred_expr)
+            && self.line_of(call) == self.line
+            && let Some([inner]) = self.built_in_call(call, "enumerate")?
+        {
+            let counter = self.temporary()?;
+            self.constant(counter, Value::Int(-1));
+            return Ok(Started { register: self.begin(inner)?, counter: Some(counter) });
+        }
+        Ok(Started { register: self.begin(iterable)?, counter: None })
+    }
+
+    fn begin(&mut self, iterable: &'a Expr) -> Compiled<Register> {
         if !self.is_optimising() {
             return self.iterator(iterable);
         }
@@ -74,8 +97,16 @@ impl<'a> Compiler<'a> {
     }
 
     /// Assigns the loop's next item. Returns the jump that is taken when there is none.
-    pub(super) fn next(&mut self, target: &'a Expr, iterator: Register) -> Compiled<usize> {
-        let to = match target.as_name_expr().and_then(|it| self.register_of(&it.id)) {
+    pub(super) fn next(&mut self, mut target: &'a Expr, started: Started) -> Compiled<usize> {
+        let iterator = started.register;
+        let mut numbered = None;
+        if let (Some(counter), Expr::Tuple(pair)) = (started.counter, target) {
+            numbered = Some((&pair.elts[0], counter));
+            target = &pair.elts[1];
+        }
+        // The number is assigned first, and may be to the same variable.
+        let in_place = target.as_name_expr().filter(|_| numbered.is_none());
+        let to = match in_place.and_then(|it| self.register_of(&it.id)) {
             Some(register) => register,
             None => self.temporary()?,
         };
@@ -84,6 +115,12 @@ impl<'a> Compiler<'a> {
         } else {
             Op::Next { to, iterator, target: 0 }
         });
+        if let Some((number, counter)) = numbered {
+            let left = Operand::Register(counter);
+            let right = self.constant_operand(Value::Int(1));
+            self.emit(Op::Binary { to: counter, left, right, op: Binary::Add, in_place: false });
+            self.assign(number, counter)?;
+        }
         self.assign(target, to)?;
         Ok(done)
     }

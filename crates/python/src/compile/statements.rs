@@ -60,7 +60,7 @@ impl<'a> Compiler<'a> {
                 c.jump_if(&statement.test, false)
             })?,
             Stmt::For(statement) if !statement.is_async => {
-                let iterator = self.begin_loop(&statement.iter)?;
+                let iterator = self.begin_loop(&statement.target, &statement.iter)?;
                 self.repetition(&statement.body, &statement.orelse, |c| {
                     Ok(vec![c.next(&statement.target, iterator)?])
                 })?;

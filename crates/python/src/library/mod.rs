@@ -35,6 +35,7 @@ use super::{ClassId, Heap, PyResult, Value, Vm};
 type Run = fn(&mut Vm, Arguments) -> PyResult;
 
 /// A function or method written in Rust.
+#[derive(Debug)]
 pub(crate) struct Native {
     pub(super) name: &'static str,
     /// The least and most positional arguments, without a method's `self`.

@@ -56,7 +56,9 @@ pub(crate) fn float_to_int(float: f64) -> PyResult<i64> {
     } else if float.is_infinite() {
         raise!(OVERFLOW_ERROR, "cannot convert float infinity to integer");
     }
-    (float as i128).try_into().map_err(|_| overflow())
+    // The first float that is too large is also the nearest to the largest integer.
+    let fits = (i64::MIN as f64..i64::MAX as f64).contains(&float);
+    if fits { Ok(float as i64) } else { Err(overflow()) }
 }
 
 fn in_base(vm: &mut Vm, value: Value, format: &str) -> PyResult {
@@ -88,6 +90,9 @@ pub(super) fn int(vm: &mut Vm, args: Arguments) -> PyResult {
         ),
     }
     let text = vm.text_of(value, "")?;
+    if let (Value::Unset, Ok(int)) = (base, text.parse()) {
+        return Ok(Value::Int(int));
+    }
     let base = vm.integer(base.or(Value::Int(10)))?;
     if base != 0 && !(2..=36).contains(&base) {
         raise!(VALUE_ERROR, "int() base must be >= 2 and <= 36, or 0");

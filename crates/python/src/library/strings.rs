@@ -158,21 +158,24 @@ fn strip(vm: &mut Vm, args: Arguments, start: bool, end: bool) -> PyResult {
 }
 
 /// The part between the optional `start` and `end`, and where it starts.
-fn window(vm: &mut Vm, args: Arguments) -> PyResult<Option<(String, usize)>> {
+fn window(vm: &mut Vm, args: Arguments) -> PyResult<Option<(Arc<str>, usize)>> {
     let text = own(vm, args)?;
+    if args.values.len() <= 2 {
+        return Ok(Some((text, 0)));
+    }
     let len = text.chars().count();
     let bound = |index: usize| args.get(index).given().map(|it| vm.integer(it)).transpose();
     let first = bound(2)?.unwrap_or(0);
     let stop = bound(3)?.map_or(len, |it| clamped(it, len));
     let start = clamped(first, len);
     Ok((first <= len as i64 && start <= stop)
-        .then(|| (text.chars().take(stop).skip(start).collect(), start)))
+        .then(|| (String::from_iter(text.chars().take(stop).skip(start)).into(), start)))
 }
 
 fn has_end(vm: &mut Vm, args: Arguments, name: &str, test: fn(&str, &str) -> bool) -> PyResult {
-    let ends = if args[1].class() == ClassId::TUPLE { vm.items(args[1])? } else { vec![args[1]] };
+    let listed = (args[1].class() == ClassId::TUPLE).then(|| vm.items(args[1])).transpose()?;
     let window = window(vm, args)?;
-    for end in ends {
+    for &end in listed.as_deref().unwrap_or(&args.values[1..2]) {
         if vm.heap.as_str(end).is_none() {
             raise!(
                 TYPE_ERROR,

@@ -6,6 +6,7 @@ use super::{
 use crate::error::{raise, unsupported};
 use crate::vm::{Arguments, Range};
 use crate::{ClassId, Layout, PyResult, Value, Vm};
+use smallvec::SmallVec;
 
 pub(super) const OBJECT: &[Native] = &[native("__init__", 0, MANY, |vm, args| {
     if args.values.len() + args.named.len() > 1 {
@@ -140,8 +141,18 @@ fn items(vm: &mut Vm, args: Arguments) -> PyResult<Vec<Value>> {
 }
 
 fn dict(vm: &mut Vm, args: Arguments) -> PyResult {
-    let dict = vm.new_table(args.owner)?;
-    dicts::update(vm, dict, args)
+    match args.values {
+        // A copy has every key in place already.
+        [original] if [original.class(), args.owner] == [ClassId::DICT; 2] => {
+            vm.tidy(original.reference())?;
+            let copy = vm.shallow_copy(*original)?;
+            dicts::update(vm, copy, args.rest())
+        }
+        _ => {
+            let dict = vm.new_table(args.owner)?;
+            dicts::update(vm, dict, args)
+        }
+    }
 }
 
 fn set(vm: &mut Vm, args: Arguments) -> PyResult {
@@ -162,7 +173,7 @@ fn range(vm: &mut Vm, args: Arguments) -> PyResult {
 
 /// An iterator that draws on others.
 fn combined_iterator(vm: &mut Vm, class: ClassId, first: Value, iterables: &[Value]) -> PyResult {
-    let mut words = vec![first];
+    let mut words = SmallVec::<[Value; 4]>::from_slice(&[first]);
     for &iterable in iterables {
         words.push(vm.iterate(iterable)?);
     }

@@ -79,7 +79,9 @@ impl Copier {
             self.moved[done.from.at()] = 0;
         }
         if !self.moved_texts.is_empty() {
-            self.moved_texts = FxHashMap::default();
+            self.moved_texts.clear();
+            // Clearing takes as long as the map is large.
+            self.moved_texts.shrink_to(SPARE);
         }
         if self.moved.len() > from.first + USUAL {
             self.moved = Vec::new();

@@ -11,6 +11,7 @@ mod reading;
 mod table;
 
 pub(super) use copy::Copier;
+pub(super) use parcel::SpareBoxes;
 pub use parcel::{Leaf, Parcel};
 pub(super) use table::{Search, Table};
 
@@ -69,6 +70,16 @@ pub(super) struct Shared {
     /// The parameters of each of those, from `self`.
     pub(super) host_parameters: Vec<Vec<Symbol>>,
     pub(super) loaded: bool,
+}
+
+impl Shared {
+    #[inline(always)]
+    fn word_of_text(&self, symbol: Symbol) -> Word {
+        match self.texts.get(symbol.at()) {
+            Some(it) => Word::new(tag::SIMPLE, ClassId::STR, symbol.at(), it.text.len()),
+            None => Word::own_text(symbol),
+        }
+    }
 }
 
 /// The values that one owner can change. A clone is an independent copy.
@@ -194,7 +205,7 @@ impl Heap {
 
     fn other_word(&self, value: Value) -> Word {
         match value {
-            Value::Str(symbol) => self.word_of_text(symbol),
+            Value::Str(symbol) => self.shared.word_of_text(symbol),
             Value::Unset => Word::UNSET,
             Value::True => Word::TRUE,
             Value::Class(number) | Value::Native(number) => {
@@ -202,15 +213,6 @@ impl Heap {
             }
             Value::Host(method) => Word::new(tag::HOST_METHOD, ClassId::NATIVE, method as usize, 0),
             _ => Word::constant(value.class(), 0),
-        }
-    }
-
-    pub(super) fn word_of_text(&self, symbol: Symbol) -> Word {
-        match self.shared.texts.get(symbol.at()) {
-            Some(Text { text, .. }) => {
-                Word::new(tag::SIMPLE, ClassId::STR, symbol.at(), text.len())
-            }
-            None => Word::own_text(symbol),
         }
     }
 

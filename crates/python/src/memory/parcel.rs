@@ -7,6 +7,7 @@ use crate::word::{Word, tag};
 use crate::{ClassId, Layout, Symbol, Value, Vm};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// The most items that travel without a heap.
 const CAPACITY: usize = 4;
@@ -63,7 +64,7 @@ struct Boxed {
     value: Word,
     heap: Heap,
     /// Each record and container there.
-    parts: Box<[Word]>,
+    parts: Vec<Word>,
 }
 
 /// A part of a parcel that is not a container, as far as its size on a wire is concerned.
@@ -103,11 +104,6 @@ impl Heap {
     fn is_portable(&self, word: Word) -> bool {
         !word.is_reference() || self.class(word.class_of_odd()).layout == Layout::Enum
     }
-
-    #[inline(never)]
-    fn are_portable(&self, words: &[Word]) -> bool {
-        words.iter().all(|&word| self.is_portable(word))
-    }
 }
 
 impl Parcel {
@@ -128,13 +124,11 @@ impl Parcel {
         Self { items, len: 1, ..Self::new(Form::Single, ClassId::NONE) }
     }
 
-    /// The value in a form that needs no heap, if it has one.
+    /// Becomes the record or container in a form that needs no heap, if it has one.
     #[inline(always)]
-    fn small(heap: &Heap, word: Word) -> Option<Self> {
-        if !word.is_reference() {
-            return Some(Self::single(word));
-        } else if word.is_container_of(ClassId::DICT) {
-            return Self::small_dict(heap, heap.table(word));
+    fn fill(&mut self, heap: &Heap, word: Word) -> Option<()> {
+        if word.is_container_of(ClassId::DICT) {
+            return self.fill_with_dict(heap, heap.table(word));
         } else if word.tag() != tag::RECORD {
             return None;
         }
@@ -146,42 +140,38 @@ impl Parcel {
                     (Form::Instance, slots)
                 }
                 (Layout::Tuple, items) => (Form::Tuple, items),
-                (Layout::Enum, _) => return Some(Self::single(word)),
+                (Layout::Enum, _) => return Some(()),
                 _ => return None,
             },
         };
-        if words.len() > CAPACITY {
-            return None;
+        self.form = form;
+        self.shape = id.0.into();
+        self.units = word.len() as u8;
+        self.len = words.len() as u8;
+        self.items[0] = Word::ZERO;
+        for (item, &word) in self.items.get_mut(..words.len())?.iter_mut().zip(words) {
+            *item = heap.is_portable(word).then_some(word)?;
         }
-        let item = |index: usize| words.get(index).copied().unwrap_or(Word::ZERO);
-        let items = [item(0), item(1), item(2), item(3)];
-        let [a, b, c, d] = items.map(Word::is_reference);
-        if a | b | c | d && !heap.are_portable(words) {
-            return None;
-        }
-        Some(Self { items, units: word.len() as u8, len: words.len() as u8, ..Self::new(form, id) })
+        Some(())
     }
 
-    /// A small dict whose keys are strings of the module.
+    /// The same for a small dict whose keys are strings of the module.
     #[inline(always)]
-    fn small_dict(heap: &Heap, dict: Table) -> Option<Self> {
-        if dict.len() > CAPACITY {
-            return None;
-        }
-        let mut parcel = Self::new(Form::Dict, ClassId::OBJECT);
-        let mut entries = dict.live();
-        for (index, item) in parcel.items.iter_mut().enumerate() {
-            let Some([key, value]) = entries.next() else { break };
+    fn fill_with_dict(&mut self, heap: &Heap, dict: Table) -> Option<()> {
+        let mut len = 0;
+        self.shape = 0;
+        self.items[0] = Word::ZERO;
+        for [key, value] in dict.live() {
             let is_name = key.kind() == Word::new(tag::SIMPLE, ClassId::STR, 0, 0).kind();
-            if !is_name || key.len() >> KEY_BITS != 0 || !heap.is_portable(value) {
-                return None;
-            }
-            parcel.shape |= (key.len() as u64) << (index * KEY_BITS);
-            *item = value;
+            let fits = is_name && key.len() >> KEY_BITS == 0 && heap.is_portable(value);
+            *self.items.get_mut(len)? = fits.then_some(value)?;
+            self.shape |= (key.len() as u64) << (len * KEY_BITS);
+            len += 1;
         }
-        parcel.len = dict.len() as u8;
-        parcel.units = (OBJECT_UNITS + Table::ENTRY_UNITS * dict.len()) as u8;
-        Some(parcel)
+        self.form = Form::Dict;
+        self.len = len as u8;
+        self.units = (OBJECT_UNITS + Table::ENTRY_UNITS * len) as u8;
+        Some(())
     }
 
     /// A copy that takes over the parcel's memory, if it has any.
@@ -254,8 +244,7 @@ impl Boxed {
     }
 
     /// Appends the value's heap to another, and gives the value's word there.
-    #[inline(never)]
-    fn move_into(self: Rc<Self>, to: &mut Heap) -> Word {
+    fn copy_into(&self, to: &mut Heap) -> Word {
         let heap = &self.heap;
         let at = to.take_words(heap.used);
         let texts = to.texts.len();
@@ -267,9 +256,43 @@ impl Boxed {
         for (copy, &word) in to.words[at..].iter_mut().zip(&heap.words[..heap.used]) {
             *copy = moved(word);
         }
-        to.texts.extend_from_slice(&heap.texts);
+        if !heap.texts.is_empty() {
+            to.texts.extend_from_slice(&heap.texts);
+        }
         to.units += heap.units;
         moved(self.value)
+    }
+}
+
+/// The memory of parcels that have been unpacked, for the next ones.
+#[derive(Default)]
+pub(crate) struct SpareBoxes(Vec<Rc<Boxed>>);
+
+impl SpareBoxes {
+    /// An empty one, for the same module as the heap.
+    fn take(&mut self, sender: &Heap) -> Rc<Boxed> {
+        match self.0.pop() {
+            Some(spare) if Arc::ptr_eq(&spare.heap.shared, &sender.shared) => return spare,
+            Some(_) => self.0.clear(),
+            None => {}
+        }
+        let heap = Heap::new(sender.shared.clone());
+        Rc::new(Boxed { value: Word::UNSET, heap, parts: Vec::new() })
+    }
+
+    fn give_back(&mut self, mut held: Rc<Boxed>) {
+        const MOST_SPARE: usize = 4096;
+        const MOST_WORDS: usize = 64;
+        if let Some(Boxed { heap, parts, .. }) = Rc::get_mut(&mut held)
+            && heap.words.len() <= MOST_WORDS
+            && self.0.len() < MOST_SPARE
+        {
+            heap.used = 0;
+            heap.units = 0;
+            heap.texts.clear();
+            parts.clear();
+            self.0.push(held);
+        }
     }
 }
 
@@ -283,58 +306,59 @@ impl Vm<'_> {
     /// A deep copy of the value. It fails if the value reaches the root.
     #[inline(always)]
     pub fn pack(&mut self, word: Word) -> PyResult<Parcel> {
-        let parcel = match word {
-            _ if word.is_int() => return Ok(Parcel::single(word)),
-            _ if !self.is_traced()
-                && let Some(parcel) = Parcel::small(self.heap, word) =>
-            {
-                parcel
-            }
-            _ => Parcel {
-                boxed: Held(Some(self.pack_in_heap(word)?)),
-                ..Parcel::new(Form::Boxed, word.class())
-            },
-        };
-        self.spend_on_memory(parcel.units() as usize)?;
+        let mut parcel = Parcel::single(word);
+        if word.is_reference() || self.is_traced() && !word.is_int() {
+            self.pack_into(&mut parcel, word)?;
+        }
         Ok(parcel)
     }
 
+    /// The parcel starts as the single word.
     #[inline(never)]
-    fn pack_in_heap(&mut self, word: Word) -> PyResult<Rc<Boxed>> {
+    fn pack_into(&mut self, parcel: &mut Parcel, word: Word) -> PyResult<()> {
+        if self.is_traced() || parcel.fill(self.heap, word).is_none() {
+            *parcel = self.pack_in_heap(word)?;
+        }
+        self.spend_on_memory(parcel.units() as usize)
+    }
+
+    #[inline(never)]
+    fn pack_in_heap(&mut self, word: Word) -> PyResult<Parcel> {
         let mut copier = self.scratch.copier.borrow_mut();
-        let mut heap = Heap::new(self.heap.shared.clone());
-        let value = copier.copy(self.heap, word, &mut heap, true);
-        if copier.copies().any(|part| heap.class(part.class()).hosted) {
+        let mut held = self.scratch.boxes.borrow_mut().take(self.heap);
+        let Boxed { value, heap, parts } =
+            Rc::get_mut(&mut held).expect("a spare one is not shared");
+        *value = copier.copy(self.heap, word, heap, true);
+        parts.extend(copier.copies());
+        if parts.iter().any(|part| heap.class(part.class()).hosted) {
             let class = &heap.class(ClassId::HOST).name;
             return Err(fatal(format!("A {class} cannot be sent, alone or inside another value"))
                 .cure("Send one of its fields instead."));
         }
-        Ok(Rc::new(Boxed { value, heap, parts: copier.copies().collect() }))
+        Ok(Parcel { boxed: Held(Some(held)), ..Parcel::new(Form::Boxed, word.class()) })
     }
 
     /// The parcel's value, in this heap.
     #[inline(always)]
-    pub fn unpack_parcel(&mut self, parcel: Parcel) -> Word {
-        let Parcel { items, mut boxed, units, shape, form, len, .. } = parcel;
+    pub fn unpack_parcel(&mut self, mut parcel: Parcel) -> Word {
+        let Parcel { items, units, shape, form, len, .. } = parcel;
         let heap = &mut *self.heap;
         if form == Form::Single {
             return items[0];
-        } else if let Some(boxed) = boxed.0.take() {
-            return Boxed::move_into(boxed, heap);
+        } else if let Some(boxed) = parcel.boxed.0.take() {
+            return self.unpack_boxed(boxed);
         }
         heap.units += u32::from(units);
         if form == Form::Dict {
             let (dict, at) = heap.new_table(ClassId::DICT, len.into(), CAPACITY);
-            for (index, item) in items.into_iter().enumerate() {
-                if index < len.into() {
-                    let key = (shape >> (index * KEY_BITS)) as usize % (1 << KEY_BITS);
-                    heap.words[at + 2 * index] = heap.word_of_text(Symbol::new(key));
-                    heap.words[at + 2 * index + 1] = item;
-                }
+            let pairs = heap.words[at..at + 2 * CAPACITY].as_chunks_mut().0;
+            // Writing every pair is quicker than counting them. Those past the last are not in use.
+            for (index, (pair, item)) in pairs.iter_mut().zip(items).enumerate() {
+                let key = (shape >> (index * KEY_BITS)) as usize % (1 << KEY_BITS);
+                *pair = [heap.shared.word_of_text(Symbol::new(key)), item];
             }
             return dict;
         }
-        // Writing every item is quicker than counting them. Those past the record are not in use.
         heap.make_room(1 + CAPACITY);
         let at = heap.used;
         let first = at + usize::from(form == Form::Instance);
@@ -342,5 +366,12 @@ impl Vm<'_> {
         heap.words[first..first + CAPACITY].copy_from_slice(&items);
         heap.used += usize::from(units);
         heap.record_at(ClassId(shape as u16), at, units.into())
+    }
+
+    #[inline(never)]
+    fn unpack_boxed(&mut self, boxed: Rc<Boxed>) -> Word {
+        let word = boxed.copy_into(self.heap);
+        self.scratch.boxes.borrow_mut().give_back(boxed);
+        word
     }
 }

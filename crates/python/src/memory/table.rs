@@ -7,6 +7,7 @@
 use super::Heap;
 use super::copy::Contents;
 use crate::hashing::hash_int;
+use crate::value::Ref;
 use crate::word::{Word, tag};
 use crate::{ClassId, Symbol};
 use smallvec::SmallVec;
@@ -155,7 +156,7 @@ impl Heap {
     pub(crate) fn search(&self, table: Word, key: Word) -> Search {
         let table = Table(self.words_from(table.at()));
         if table.has(HASHED) {
-            return self.search_by_hash(table, key);
+            return self.search_in_index(table, key);
         }
         for (position, &[other, value]) in table.pairs().iter().enumerate() {
             if other == key {
@@ -166,8 +167,26 @@ impl Heap {
     }
 
     #[inline(never)]
-    fn search_by_hash(&self, table: Table, key: Word) -> Search {
-        let hash = self.hash_of_simple(key);
+    fn search_in_index(&self, table: Table, key: Word) -> Search {
+        self.search_by_hash(table, key, self.hash_of_simple(key))
+    }
+
+    /// The position and value of a member of an enum that is `equal_by_identity`, if it is plainly there.
+    #[inline(never)]
+    pub(crate) fn find_member(&self, table: Word, member: Word) -> Option<(usize, Word)> {
+        let table = Some(self.table(table)).filter(|table| table.has(HASHED))?;
+        let hash = match self.class(member.class()).mixed {
+            true => self.hash_of_simple(Some(self.words(member)[2]).filter(|it| it.is_simple())?),
+            false => Table::spread(self.member_hash(Ref(member))),
+        };
+        match self.search_by_hash(table, member, hash) {
+            Search::Found(position, value) => Some((position, value)),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn search_by_hash(&self, table: Table, key: Word, hash: u32) -> Search {
         for probes in 0..Table::FREE_PROBES {
             let Some(position) = table.probe(hash, probes) else { return Search::Absent };
             let [other, value] = table.pairs()[position];

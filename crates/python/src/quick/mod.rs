@@ -7,6 +7,7 @@ mod translate;
 pub(crate) use translate::translate;
 
 use crate::code::{Binary, BuiltInMethod, Collection, Comparison, Name, Register, Target};
+use crate::library::Native;
 use crate::{ClassId, Symbol, Word};
 
 /// An [`Operand`](crate::code::Operand), with a constant in place.
@@ -85,10 +86,11 @@ pub(crate) enum Quick {
         count: u8,
         loads: Loads,
     },
-    /// A `Call` of a built-in function, on up to three values that are known to fit it.
+    /// A `Call` of a built-in function or class, on up to three values that are known to fit it.
     CallNative {
         to: Register,
-        index: u16,
+        owner: ClassId,
+        native: &'static Native,
         arguments: Box<[Source]>,
     },
     /// A `Call` of `max` or `min` on two values.
@@ -280,4 +282,5 @@ pub(crate) enum Quick {
         cost: u32,
     },
     Return(Register),
+    Slow(u16),
 }

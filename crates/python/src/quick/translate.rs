@@ -4,6 +4,7 @@ use super::{Instruction, KnownMethod, Loads, Quick, RETURN, Source};
 use crate::code::{
     self, Binary, Comparison, Function, Name, Op, Operand, Register, SlowOp, Target, Unary,
 };
+use crate::library::Native;
 use crate::memory::{Installed, Table};
 use crate::vm::FEW_ARGUMENTS;
 use crate::{ClassId, Heap, Value, Word};
@@ -245,7 +246,7 @@ impl Translator<'_> {
             Op::Slow(index) => match self.function.slow_ops[usize::from(index)] {
                 SlowOp::CheckExtreme { best, .. } => Quick::CheckExtreme(best),
                 SlowOp::Pass => Quick::Jump,
-                _ => return None,
+                _ => Quick::Slow(index),
             },
             Op::CallHost { .. }
             | Op::Unary { .. }
@@ -261,6 +262,20 @@ impl Translator<'_> {
         built_in == Some(&self.heap.value(function))
     }
 
+    /// What a call of a built-in function or class runs, and the owner that it is given.
+    fn native(&self, callee: Word) -> Option<(&'static Native, ClassId)> {
+        match self.heap.value(callee) {
+            Value::Native(index) => match self.heap.shared.natives[index as usize] {
+                Installed { native, owner: None } => Some((native, ClassId::OBJECT)),
+                _ => None,
+            },
+            class => {
+                let class = class.as_class()?;
+                Some((self.heap.class(class).constructor?, class))
+            }
+        }
+    }
+
     fn call(&self, to: Register, callee: Register, count: u8, loads: code::Loads) -> Option<Quick> {
         let sources = self.in_place(callee, count + 1, loads)?;
         if let [Source::Constant(function), left, right] = *sources {
@@ -271,13 +286,11 @@ impl Translator<'_> {
             }
         }
         if let [Source::Constant(function), ref arguments @ ..] = *sources
-            && let Value::Native(index) = self.heap.value(function)
-            && let Installed { native, owner: None } = self.heap.shared.natives[index as usize]
+            && let Some((native, owner)) = self.native(function)
             && native.takes(arguments.len())
             && arguments.len() <= FEW_ARGUMENTS
         {
-            let index = index.try_into().ok()?;
-            return Some(Quick::CallNative { to, index, arguments: arguments.into() });
+            return Some(Quick::CallNative { to, owner, native, arguments: arguments.into() });
         }
         Some(Quick::Call { to, callee, count, loads: self.loads(loads)? })
     }
@@ -309,6 +322,7 @@ impl Translator<'_> {
     }
 
     fn equals_only_itself(&self, word: Word) -> bool {
-        matches!(self.heap.value(word), Value::Record(it) if self.heap.class(it.class()).equal_by_identity)
+        let class = self.heap.class(word.class());
+        class.equal_by_identity && !class.mixed
     }
 }

@@ -80,6 +80,8 @@ const GRAMMAR: Grammar = Grammar {
                 "Pair(1, str(I % 2))",
                 "Role.UP",
                 "I % 23",
+                "Level.LOW",
+                "Level(I % 2 + 1)",
                 "None",
                 "I % 2 / 1",
             ],
@@ -154,6 +156,10 @@ const GRAMMAR: Grammar = Grammar {
                 "K in self.d",
                 "K in self.s",
                 "I in L",
+                "(I, I) < (I, I)",
+                "(I % 2, 'k') >= (I % 2,)",
+                "(K, None) == (K, None)",
+                "self.x == Level.LOW",
                 "m == 'k'",
                 "self.x != Role.UP",
                 "self.x == self.y",
@@ -227,6 +233,7 @@ const GRAMMAR: Grammar = Grammar {
         "if B:S\nelse:S",
         "for _ in range(I % 3):T",
         "for m in list(L)[:2]:T",
+        "for self.n, m in enumerate(list(L)[:2]):T",
         "for m in list(self.d.values())[:2]:T",
         "match m:\n    case ('k', v, _): self.x = v\n    case (0, _) | (1,): self.x = 0\n    case (m, v) if v: self.y = m\n    case v: self.y = small(v)",
         "try:S\n    raise KeyError(small(X))\nexcept KeyError as e: self.y = e.args",
@@ -236,8 +243,9 @@ const GRAMMAR: Grammar = Grammar {
 
 const PRELUDE: &str = "from collections import Counter, defaultdict, deque, namedtuple
 from dataclasses import dataclass, replace
-from enum import Enum
+from enum import Enum, IntEnum
 Role, Pair = Enum('Role', 'UP DOWN'), namedtuple('Pair', 'a b')
+Level = IntEnum('Level', 'LOW HIGH')
 @dataclass
 class Data:
     a: object

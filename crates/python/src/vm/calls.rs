@@ -338,15 +338,20 @@ impl<'a> Vm<'a> {
         Ok(self.heap.store(result))
     }
 
-    /// A built-in function on a few arguments, which are known to fit it.
+    /// A built-in function, or the constructor of the class `owner`, on a few arguments, which are known to fit it.
     #[inline(never)]
-    pub(super) fn call_fitted_native(&mut self, index: u16, arguments: &[Word]) -> PyResult<Word> {
+    pub(super) fn call_fitted_native(
+        &mut self,
+        native: &Native,
+        owner: ClassId,
+        arguments: &[Word],
+    ) -> PyResult<Word> {
         let mut values = [Value::Unset; FEW_ARGUMENTS];
         for (value, &argument) in values.iter_mut().zip(arguments) {
             *value = self.heap.value(argument);
         }
-        let native = self.heap.shared.natives[usize::from(index)].native;
-        let result = self.run_native(native, Arguments::new(&values[..arguments.len()], &[]))?;
+        let values = &values[..arguments.len()];
+        let result = self.run_native(native, Arguments { values, named: &[], owner })?;
         Ok(self.heap.store(result))
     }
 

@@ -107,7 +107,8 @@ impl Vm<'_> {
         class.init = init;
         class.specials = specials;
         let has_equality = class.special(Special::Eq).or(class.special(Special::Ne)).is_some();
-        class.equal_by_identity = class.layout == Layout::Enum && !class.mixed && !has_equality;
+        class.equal_by_identity =
+            class.layout == Layout::Enum && !has_equality && class.special(Special::Hash).is_none();
         self.spend(size / 2 + 2 * visible.len())
     }
 

@@ -33,7 +33,7 @@ impl Comparison {
         }
     }
 
-    fn is_equality(self) -> bool {
+    pub(super) fn is_equality(self) -> bool {
         matches!(self, Self::Equal | Self::NotEqual)
     }
 }

@@ -266,7 +266,7 @@ impl<'a> Vm<'a> {
                 return Ok(Flow::Return(frame.get(value)));
             }
             Op::Slow(index) => {
-                self.run_slow(&function.slow_ops[usize::from(index)], frame)?;
+                self.run_slow(&function.slow_ops[usize::from(index)], function, closure, base)?;
                 return go_on;
             }
         };

@@ -26,7 +26,7 @@ pub(super) use items::Range;
 use super::code::{Code, REGISTERS};
 use super::error::{Raised, fatal};
 use super::limits::{DEPTH, STEPS, STEPS_PER_UNIT};
-use super::memory::{Copier, Heap, Shared};
+use super::memory::{Copier, Heap, Shared, SpareBoxes};
 use super::root::{NO_ROOT, Root};
 use super::{Host, PyResult, Word};
 use std::cell::{Cell, RefCell};
@@ -57,6 +57,7 @@ pub struct Call<'a> {
 pub struct Scratch {
     stack: Box<Stack>,
     pub(super) copier: RefCell<Copier>,
+    pub(super) boxes: RefCell<SpareBoxes>,
 }
 
 thread_local! {
@@ -73,7 +74,7 @@ impl Scratch {
     pub fn separate() -> Self {
         let stack = vec![Cell::new(Word::UNSET); STACK + REGISTERS];
         let stack = stack.try_into().expect("it has that length");
-        Self { stack, copier: RefCell::default() }
+        Self { stack, copier: RefCell::default(), boxes: RefCell::default() }
     }
 }
 

@@ -4,10 +4,12 @@
 
 use super::Vm;
 use super::tables::SEARCH_STEPS;
+use crate::class::Special;
 use crate::code::{Binary, BuiltInMethod, Comparison};
+use crate::limits::DEPTH;
 use crate::memory::Search;
 use crate::word::tag;
-use crate::{ClassId, PyResult, Word};
+use crate::{ClassId, Layout, PyResult, Word};
 use std::cell::Cell;
 
 impl Comparison {
@@ -86,6 +88,16 @@ impl Vm<'_> {
         }
     }
 
+    /// The same, or those of a named tuple that does not change how it is unpacked.
+    #[inline(always)]
+    pub(super) fn items_to_unpack(&self, word: Word) -> Option<&[Word]> {
+        self.plain_items(word).or_else(|| {
+            let class = self.heap.class(word.class());
+            let is_plain = class.layout == Layout::Tuple && class.special(Special::Iter).is_none();
+            is_plain.then(|| self.heap.words(word))
+        })
+    }
+
     /// `==`, where it is the same as comparing the two words. It costs no step.
     #[inline(always)]
     pub(super) fn plainly_equal(&self, a: Word, b: Word) -> Option<bool> {
@@ -108,11 +120,28 @@ impl Vm<'_> {
                 goes_by_word.then_some((a == b) == (op == Comparison::Is))
             }
             _ if let Some((a, b)) = a.doubled_ints(b) => Some(op.holds(a, b)),
+            _ if a.is_record_of(ClassId::TUPLE) && b.is_record_of(ClassId::TUPLE) => {
+                self.compare_tuples(op, a, b)
+            }
             Comparison::Equal | Comparison::NotEqual => {
                 Some(self.plainly_equal(a, b)? == (op == Comparison::Equal))
             }
             _ => None,
         }
+    }
+
+    fn compare_tuples(&mut self, op: Comparison, a: Word, b: Word) -> Option<bool> {
+        let mut index = 0;
+        let holds = loop {
+            match (self.heap.words(a).get(index), self.heap.words(b).get(index)) {
+                (Some(&x), Some(&y)) if self.plainly_equal(x, y)? => index += 1,
+                (Some(_), Some(_)) if op.is_equality() => break op == Comparison::NotEqual,
+                (Some(&x), Some(&y)) => break x.doubled_ints(y).map(|(x, y)| op.holds(x, y))?,
+                _ => break op.holds(a.len() as i64, b.len() as i64),
+            }
+        };
+        (self.depth < DEPTH).then(|| self.pay(2 * (index + 1)))??;
+        Some(holds)
     }
 
     fn plainly_contains(&mut self, container: Word, item: Word) -> Option<bool> {
@@ -133,13 +162,23 @@ impl Vm<'_> {
         Some(found.is_some())
     }
 
+    /// Only a simple key can be `Absent`.
+    #[inline(always)]
+    fn search(&self, table: Word, key: Word) -> Search {
+        if key.is_simple() {
+            return self.heap.search(table, key);
+        }
+        let is_member = self.heap.class(key.class_of_odd()).equal_by_identity;
+        match is_member.then(|| self.heap.find_member(table, key)).flatten() {
+            Some((position, value)) => Search::Found(position, value),
+            None => Search::Unsure,
+        }
+    }
+
     /// The position and value of a key in a dict or set, if it is there.
     #[inline(always)]
     pub(super) fn plain_lookup(&mut self, table: Word, key: Word) -> Option<Option<(usize, Word)>> {
-        if !key.is_simple() {
-            return None;
-        }
-        let found = match self.heap.search(table, key) {
+        let found = match self.search(table, key) {
             Search::Found(position, value) => Some((position, value)),
             Search::Absent => None,
             Search::Unsure => return None,
@@ -152,9 +191,8 @@ impl Vm<'_> {
     pub(super) fn plain_item(&mut self, container: Word, key: Word) -> Option<Word> {
         if let Some(items) = self.plain_items(container) {
             return Some(items[index_in(key, items.len())?]);
-        } else if key.is_simple()
-            && container.is_dict()
-            && let Search::Found(_, value) = self.heap.search(container, key)
+        } else if container.is_dict()
+            && let Search::Found(_, value) = self.search(container, key)
         {
             self.pay(SEARCH_STEPS)?;
             return Some(value);

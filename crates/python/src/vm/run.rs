@@ -5,7 +5,7 @@ use super::general::Flow;
 use super::iterators::stopped_inside_generator;
 use super::loops::Cursor;
 use super::{FEW_ARGUMENTS, STACK, Vm};
-use crate::code::{Function, REGISTERS};
+use crate::code::{Comparison, Function, REGISTERS};
 use crate::error::Raised;
 use crate::limits::DEPTH;
 use crate::quick::{Quick, RETURN, Source};
@@ -126,18 +126,25 @@ impl<'a> Vm<'a> {
                     match &instruction.op {
                         Quick::General => break 'general,
                         Quick::Jump => {}
+                        Quick::Slow(index) => {
+                            let op = &function.slow_ops[usize::from(*index)];
+                            or_raise!(self.run_slow(op, function, closure, base));
+                        }
                         Quick::Moves(loads) => load!(loads),
                         Quick::Enter { cost, loads } => {
                             load!(loads);
                             or_raise!(self.spend(*cost as usize));
                         }
-                        Quick::CallNative { to, index, arguments } => {
+                        Quick::CallNative { to, owner, native, arguments } => {
                             let mut words = [Word::ZERO; FEW_ARGUMENTS];
                             for (word, argument) in words.iter_mut().zip(arguments) {
                                 *word = read!(argument);
                             }
                             let arguments = &words[..arguments.len()];
-                            frame.set(*to, or_raise!(self.call_fitted_native(*index, arguments)));
+                            frame.set(
+                                *to,
+                                or_raise!(self.call_fitted_native(native, *owner, arguments)),
+                            );
                         }
                         Quick::Move { to, from } => frame.set(*to, read!(from)),
                         Quick::Check(register) | Quick::CheckExtreme(register) => {
@@ -299,7 +306,7 @@ impl<'a> Vm<'a> {
                             or_raise!(self.add(frame.get(*to), frame.get(*item)));
                         }
                         Quick::Unpack { first, from, count } => {
-                            let items = or_general!(self.plain_items(frame.get(*from)));
+                            let items = or_general!(self.items_to_unpack(frame.get(*from)));
                             or_general!((items.len() == usize::from(*count)).then_some(()));
                             for (offset, &item) in items.iter().enumerate() {
                                 frame.set(first.wrapping_add(offset as u8), item);
@@ -310,7 +317,7 @@ impl<'a> Vm<'a> {
                             if !subject.is_reference() {
                                 go_to!(*target);
                             }
-                            let items = or_general!(self.plain_items(subject));
+                            let items = or_general!(self.items_to_unpack(subject));
                             if items.len() != usize::from(*count)
                                 || leading.is_set() && items[0] != *leading && items[0].is_simple()
                             {
@@ -324,12 +331,25 @@ impl<'a> Vm<'a> {
                             branch!(or_general!(self.plain_truth(read!(value))), target);
                         }
                         Quick::BranchOrder { target, op, left, right } => {
-                            let (a, b) = ints!(left, right);
-                            branch!(op.holds(a, b), target);
+                            let left = read!(left);
+                            let right = read!(right);
+                            match left.doubled_ints(right) {
+                                Some((a, b)) => branch!(op.holds(a, b), target),
+                                None => branch!(
+                                    or_general!(self.compare_plainly(*op, left, right)),
+                                    target
+                                ),
+                            }
                         }
                         Quick::BranchEqual { target, left, right } => {
                             let left = read!(left);
-                            branch!(or_general!(self.plainly_equal(left, read!(right))), target);
+                            let right = read!(right);
+                            if left.is_simple() && right.is_simple() {
+                                branch!(left == right, target);
+                            } else {
+                                let equal = self.compare_plainly(Comparison::Equal, left, right);
+                                branch!(or_general!(equal), target);
+                            }
                         }
                         Quick::BranchConstant { target, left, constant } => {
                             let left = read!(left);

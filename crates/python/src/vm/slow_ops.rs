@@ -2,15 +2,22 @@
 
 use super::frame::Frame;
 use super::{Arguments, Vm};
-use crate::code::SlowOp;
+use crate::code::{Function, SlowOp};
 use crate::error::{raise, unsupported};
 use crate::library;
-use crate::{ClassId, Layout, PyResult, Symbol, Value};
+use crate::{ClassId, Layout, PyResult, Symbol, Value, Word};
 use smallvec::SmallVec;
 
 impl<'a> Vm<'a> {
     #[inline(never)]
-    pub(super) fn run_slow(&mut self, op: &SlowOp, frame: &Frame<'a>) -> PyResult<()> {
+    pub(super) fn run_slow(
+        &mut self,
+        op: &SlowOp,
+        function: &'a Function,
+        closure: Word,
+        base: usize,
+    ) -> PyResult<()> {
+        let frame = &Frame { function, closure, registers: self.registers(base), base };
         let (to, value) = match *op {
             SlowOp::Pass => return Ok(()),
 
