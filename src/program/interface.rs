@@ -240,7 +240,7 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
         Ok(())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn send(&mut self, vm: &mut Vm, port: Word, message: Word) -> PyResult<()> {
         let port = self.port(vm, port)?;
         if self.ports.is_some_and(|table| table.is_one_way && port != 0) {
@@ -248,7 +248,7 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
         }
         vm.spend(SEND_STEPS)?;
         let mut parcel = vm.pack(message)?;
-        parcel.mark = self.declaration.kinds.number(vm.heap, message);
+        parcel.mark = self.declaration.kinds.number(vm.heap, message, &parcel);
         self.cx.send(port, Packet { parcel });
         Ok(())
     }

@@ -94,7 +94,7 @@ impl Kinds {
     }
 
     /// A message's class, its leading item or its `"type"`.
-    #[inline(always)]
+    #[inline(never)]
     fn key(&self, heap: &Heap, message: Word) -> Word {
         match message.class() {
             ClassId::TUPLE | ClassId::LIST => *heap.sequence(message).first().unwrap_or(&message),
@@ -108,11 +108,11 @@ impl Kinds {
 
     /// The message's place among the [`Self::declared`] kinds.
     #[inline(always)]
-    pub fn number(&self, heap: &Heap, message: Word) -> u8 {
+    pub fn number(&self, heap: &Heap, message: Word, parcel: &Parcel) -> u8 {
         if self.keys.is_empty() {
             return 0;
         }
-        let value = self.key(heap, message);
+        let value = parcel.leading().unwrap_or_else(|| self.key(heap, message));
         let found = self.keys.iter().find(|key| key.value == value);
         found.map_or(self.names.len() as u8, |key| key.kind)
     }

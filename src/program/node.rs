@@ -61,8 +61,7 @@ impl Node {
 
     #[inline(always)]
     fn term_field(&self) -> Option<u64> {
-        let word = self.heap.root_slot(self.term_slot.filter(|_| self.exists())?.into());
-        self.heap.int(word)?.try_into().ok()
+        self.heap.root_int(self.term_slot?.into())?.try_into().ok()
     }
 
     /// The fields that the program has set.

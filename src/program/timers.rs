@@ -12,6 +12,7 @@ const FEW_TIMERS: usize = 8;
 
 type Names = SmallVec<[Word; FEW_TIMERS]>;
 
+#[inline(always)]
 fn names<'a>(vm: &'a Vm) -> &'a [Word] {
     vm.heap.sequence(vm.heap.root_slot(TIMERS))
 }

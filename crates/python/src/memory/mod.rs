@@ -156,18 +156,6 @@ impl Heap {
         }
     }
 
-    /// The integer that a word stands for, if it is no `bool` or anything else.
-    #[inline(always)]
-    pub fn int(&self, word: Word) -> Option<i64> {
-        let is_large = || word.kind() == Word::new(tag::NUMBER, ClassId::INT, 0, 0).kind();
-        word.as_int().or_else(|| is_large().then(|| self.bits_of_number(word) as i64))
-    }
-
-    #[inline(always)]
-    fn bits_of_number(&self, number: Word) -> u64 {
-        self.word_at(number.at()).bits() | number.len() as u64
-    }
-
     fn other_value(&self, word: Word) -> Value {
         let number = word.len() as u64;
         match (word.tag(), word.class_of_odd()) {
@@ -176,7 +164,7 @@ impl Heap {
             (tag::UNSET, _) => Value::Unset,
             (tag::HOST_METHOD, _) => Value::Host(number),
             (tag::NUMBER, class) => {
-                let bits = self.bits_of_number(word);
+                let bits = self.word_at(word.at()).bits() | number;
                 if class == ClassId::INT {
                     Value::Int(bits as i64)
                 } else {
@@ -364,6 +352,19 @@ impl Heap {
     /// Sets a slot of [`Self::root`] between calls.
     pub fn set_root_int(&mut self, slot: usize, int: i64) {
         self.words[slot + 1] = self.store(Value::Int(int));
+    }
+
+    /// The integer in a slot of [`Self::root`], if there is one.
+    // It cannot panic, so the compiler may leave it out where the result is not needed.
+    #[inline(always)]
+    pub fn root_int(&self, slot: usize) -> Option<i64> {
+        let word = *self.words.get(slot + 1)?;
+        if word.kind() != Word::new(tag::NUMBER, ClassId::INT, 0, 0).kind() {
+            return word.as_int();
+        }
+        let own = self.words.get(word.at().wrapping_sub(self.first));
+        let high = own.or(self.shared.words.get(word.at()))?;
+        Some((high.bits() | word.len() as u64) as i64)
     }
 
     /// A slot of [`Self::root`].

@@ -194,6 +194,12 @@ impl Parcel {
         self.boxed.0.as_ref().map_or(self.units.into(), |boxed| boxed.heap.units)
     }
 
+    /// The value itself, or else the first item of a plain tuple, if it needs no heap.
+    pub fn leading(&self) -> Option<Word> {
+        let is_tuple = self.form == Form::Tuple && self.class() == ClassId::TUPLE && self.len > 0;
+        (self.form == Form::Single || is_tuple).then_some(self.items[0])
+    }
+
     /// The class of a record or container. For anything else it may be any built-in class.
     pub fn class(&self) -> ClassId {
         if self.form == Form::Dict { ClassId::DICT } else { ClassId(self.shape as u16) }
@@ -314,7 +320,7 @@ impl Vm<'_> {
     }
 
     /// The parcel starts as the single word.
-    #[inline(never)]
+    #[inline(always)]
     fn pack_into(&mut self, parcel: &mut Parcel, word: Word) -> PyResult<()> {
         if self.is_traced() || parcel.fill(self.heap, word).is_none() {
             *parcel = self.pack_in_heap(word)?;
@@ -361,11 +367,15 @@ impl Vm<'_> {
         }
         heap.make_room(1 + CAPACITY);
         let at = heap.used;
-        let first = at + usize::from(form == Form::Instance);
-        heap.words[at] = Word::UNSET;
-        heap.words[first..first + CAPACITY].copy_from_slice(&items);
-        heap.used += usize::from(units);
-        heap.record_at(ClassId(shape as u16), at, units.into())
+        let record = heap.record_at(ClassId(shape as u16), at, units.into());
+        heap.used = at + usize::from(units);
+        let words = &mut heap.words[at..at + 1 + CAPACITY];
+        if form == Form::Instance {
+            words.copy_from_slice(&[Word::UNSET, items[0], items[1], items[2], items[3]]);
+        } else {
+            words[..CAPACITY].copy_from_slice(&items);
+        }
+        record
     }
 
     #[inline(never)]

@@ -8,6 +8,7 @@ pub(crate) use translate::translate;
 
 use crate::code::{Binary, BuiltInMethod, Collection, Comparison, Name, Register, Target};
 use crate::library::Native;
+use crate::vm::FEW_ARGUMENTS;
 use crate::{ClassId, Symbol, Word};
 
 /// An [`Operand`](crate::code::Operand), with a constant in place.
@@ -91,7 +92,8 @@ pub(crate) enum Quick {
         to: Register,
         owner: ClassId,
         native: &'static Native,
-        arguments: Box<[Source]>,
+        count: u8,
+        arguments: Box<[Source; FEW_ARGUMENTS]>,
     },
     /// A `Call` of `max` or `min` on two values.
     Extreme {

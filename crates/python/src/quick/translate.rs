@@ -290,7 +290,10 @@ impl Translator<'_> {
             && native.takes(arguments.len())
             && arguments.len() <= FEW_ARGUMENTS
         {
-            return Some(Quick::CallNative { to, owner, native, arguments: arguments.into() });
+            let argument =
+                |index| arguments.get(index).copied().unwrap_or(Source::Constant(Word::ZERO));
+            let arguments = Box::new(std::array::from_fn(argument));
+            return Some(Quick::CallNative { to, owner, native, count, arguments });
         }
         Some(Quick::Call { to, callee, count, loads: self.loads(loads)? })
     }

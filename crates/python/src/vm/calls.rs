@@ -344,13 +344,11 @@ impl<'a> Vm<'a> {
         &mut self,
         native: &Native,
         owner: ClassId,
-        arguments: &[Word],
+        [first, second, third]: &[Word; FEW_ARGUMENTS],
+        count: u8,
     ) -> PyResult<Word> {
-        let mut values = [Value::Unset; FEW_ARGUMENTS];
-        for (value, &argument) in values.iter_mut().zip(arguments) {
-            *value = self.heap.value(argument);
-        }
-        let values = &values[..arguments.len()];
+        let values = [self.heap.value(*first), self.heap.value(*second), self.heap.value(*third)];
+        let values = &values[..count.into()];
         let result = self.run_native(native, Arguments { values, named: &[], owner })?;
         Ok(self.heap.store(result))
     }

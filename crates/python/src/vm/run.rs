@@ -4,7 +4,7 @@ use super::frame::Frame;
 use super::general::Flow;
 use super::iterators::stopped_inside_generator;
 use super::loops::Cursor;
-use super::{FEW_ARGUMENTS, STACK, Vm};
+use super::{STACK, Vm};
 use crate::code::{Comparison, Function, REGISTERS};
 use crate::error::Raised;
 use crate::limits::DEPTH;
@@ -135,15 +135,12 @@ impl<'a> Vm<'a> {
                             load!(loads);
                             or_raise!(self.spend(*cost as usize));
                         }
-                        Quick::CallNative { to, owner, native, arguments } => {
-                            let mut words = [Word::ZERO; FEW_ARGUMENTS];
-                            for (word, argument) in words.iter_mut().zip(arguments) {
-                                *word = read!(argument);
-                            }
-                            let arguments = &words[..arguments.len()];
+                        Quick::CallNative { to, owner, native, count, arguments } => {
+                            let [first, second, third] = &**arguments;
+                            let words = [read!(first), read!(second), read!(third)];
                             frame.set(
                                 *to,
-                                or_raise!(self.call_fitted_native(native, *owner, arguments)),
+                                or_raise!(self.call_fitted_native(native, *owner, &words, *count)),
                             );
                         }
                         Quick::Move { to, from } => frame.set(*to, read!(from)),
