@@ -3,8 +3,9 @@
 //! For each labelling, `search` builds the graph of states by the rules in `model`, and picks
 //! paths from it. `counterexample` turns a path into a scenario, checks that in the simulator, and
 //! simplifies it. The `hunt` takes turns with the search, and tries random runs of the same model.
-//! Where the search grows large, `automata` may settle it instead. `phases` takes all of this in
-//! small steps, so a caller can stop at any point.
+//! Where the search grows large, `automata` or a search that looks ahead may settle it instead, and
+//! `proof` is for elections that go on. `phases` takes all of this in small steps, so a caller can
+//! stop at any point.
 
 mod automata;
 mod counterexample;
@@ -14,6 +15,7 @@ pub(crate) mod hunt;
 mod model;
 mod options;
 mod phases;
+mod proof;
 mod search;
 mod smaller;
 
@@ -43,6 +45,12 @@ const MAX_BYTES: usize = 2 << 30;
 /// A search that gets this large hands over to `automata`, which takes longer to set up.
 const AUTOMATA_AFTER: u64 = 10_000;
 
+/// After this much work on one labelling, a shortcut is tried: looking ahead, or the proof by
+/// quorums. No search by the judge gets so far, so no mark depends on them.
+const SHORTCUT_AFTER: u64 = 600_000;
+/// The work after which a shortcut is given up.
+const SHORTCUT_WORK: u64 = 10_000_000;
+
 /// A transition takes about as long as this many deliveries in the simulator.
 pub const TRANSITION_WORK: u64 = 16;
 /// A task lets the search go on by this many transitions at a time.
@@ -59,6 +67,10 @@ pub struct Explorer {
     phase: Phase,
     /// It is 0 once that search has settled a labelling, and out of reach once it has given up.
     automata_after: u64,
+    /// Likewise.
+    shortcut_after: u64,
+    /// The work of searching this labelling.
+    searched: u64,
     instances_done: u64,
     earlier_states: u64,
     extremes: Extremes,
@@ -126,6 +138,8 @@ impl Explorer {
             search: Search::new(model, options.max_states),
             phase,
             automata_after: AUTOMATA_AFTER,
+            shortcut_after: SHORTCUT_AFTER,
+            searched: 0,
             instances_done: 0,
             earlier_states: 0,
             extremes: Extremes::new(),
@@ -174,6 +188,8 @@ impl Explorer {
     pub fn progress(&self) -> Progress {
         let (states, bytes) = match &self.phase {
             Phase::Prove(proof) => (proof.states, proof.bytes()),
+            Phase::Quorums(proof) => (proof.states(), proof.bytes()),
+            Phase::LookAhead(second) => (self.search.states + second.states, second.bytes()),
             Phase::Automata(second) => (self.search.states + second.states(), second.bytes()),
             _ => (self.search.states, 0),
         };

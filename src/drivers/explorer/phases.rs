@@ -6,12 +6,12 @@ use super::counterexample::shrink::{Goal, Shrink};
 use super::counterexample::trace::Trace;
 use super::extremes::Extremes;
 use super::model::moves::Model;
+use super::proof::{QuorumProof, SafetyProof};
 use super::search::analysis::{Analysis, Nearest};
-use super::search::safety_proof::SafetyProof;
 use super::search::store::Status;
 use super::search::{Finding, Limit, Search};
 use super::smaller::SmallerCases;
-use super::{Conclusion, Explorer, Options, SmallerOutcomes};
+use super::{Conclusion, Explorer, Options, SHORTCUT_AFTER, SHORTCUT_WORK, SmallerOutcomes};
 
 /// What a run is wanted for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,7 +25,9 @@ pub enum Purpose {
 
 pub enum Phase {
     Prove(SafetyProof),
+    Quorums(Box<QuorumProof>),
     Search,
+    LookAhead(Box<Search>),
     Automata(Box<AutomataSearch>),
     Analyse(Analysis),
     /// Looks for the nearest endless state if there is an analysis, and for the nearest bad state if not.
@@ -49,9 +51,13 @@ impl Explorer {
         }
         let before = *work;
         let next = self.step(work);
-        if let Phase::Prove(_) | Phase::Search | Phase::Automata(_) =
-            next.as_ref().unwrap_or(&self.phase)
+        if let Phase::Prove(_)
+        | Phase::Quorums(_)
+        | Phase::Search
+        | Phase::LookAhead(_)
+        | Phase::Automata(_) = next.as_ref().unwrap_or(&self.phase)
         {
+            self.searched += *work - before;
             self.hunt.note_search(*work - before);
         }
         next
@@ -60,7 +66,26 @@ impl Explorer {
     /// One piece of work. Returns the next phase if this one is over.
     fn step(&mut self, work: &mut u64) -> Option<Phase> {
         let graph = &self.search.graph;
+        let wants_shortcut = self.searched >= self.shortcut_after;
+        let is_shortcut_too_long = self.searched > SHORTCUT_AFTER + SHORTCUT_WORK;
         match &mut self.phase {
+            // That proof cannot tell whether any run has a leader.
+            Phase::Prove(_) if wants_shortcut && self.search.model.has_seen_a_leader() => {
+                self.shortcut_after = u64::MAX;
+                Some(Phase::Quorums(QuorumProof::new(self.search.model.afresh(&self.base)).into()))
+            }
+            Phase::Quorums(proof) => {
+                let Options { max_states, max_bytes, .. } = self.search.model.options;
+                let states = self.earlier_states + proof.states();
+                let too_large = states > max_states || 2 * proof.bytes() > max_bytes;
+                if too_large || is_shortcut_too_long || !proof.step(work)? {
+                    return Some(first_phase(&self.search.model));
+                }
+                self.shortcut_after = 0;
+                self.earlier_states = states;
+                self.search.states = 0;
+                Some(self.next_instance(work))
+            }
             Phase::Prove(proof) => {
                 let model = &mut self.search.model;
                 let before = self.earlier_states;
@@ -94,21 +119,28 @@ impl Explorer {
                 self.earlier_states += states;
                 Some(self.after_automata(answer, work).unwrap_or(Phase::Search))
             }
-            Phase::Search => Some(match self.search.step(work)? {
-                Finding::Exhausted if self.search.model.conditions.only_safety => {
-                    self.next_instance(work)
+            Phase::Search if wants_shortcut => {
+                self.shortcut_after = u64::MAX;
+                Some(Phase::LookAhead(self.search.looking_ahead(&self.base)?.into()))
+            }
+            Phase::LookAhead(second) => {
+                let usable = self.search.model.options.usable_bytes();
+                if is_shortcut_too_long || second.bytes() + self.search.bytes() > usable {
+                    return Some(Phase::Search);
                 }
-                Finding::Exhausted => Phase::Analyse(Analysis::new(&self.search.graph)),
-                Finding::Failure => Phase::Seek(Nearest::new(&self.search.graph), None),
-                Finding::Stopped(limit) => {
-                    let states = self.progress().states;
-                    let smaller = SmallerCases::new(&self.given, &self.search.model, states);
-                    self.conclusion = Conclusion::LimitReached(limit, SmallerOutcomes::default());
-                    self.search.graph = Default::default();
-                    self.hunt.begin_last_turn();
-                    Phase::Smaller(limit, smaller.into())
+                let finding = second.step(work)?;
+                if matches!(finding, Finding::Stopped(_)) {
+                    return Some(Phase::Search);
                 }
-            }),
+                self.shortcut_after = 0;
+                self.earlier_states += self.search.states;
+                std::mem::swap(&mut self.search, second);
+                Some(self.after_search(finding, work))
+            }
+            Phase::Search => {
+                let finding = self.search.step(work)?;
+                Some(self.after_search(finding, work))
+            }
             Phase::Analyse(analysis) => {
                 if !analysis.step(graph, work) {
                     return None;
@@ -152,6 +184,24 @@ impl Explorer {
             }),
             Phase::Hunt => Some(Phase::Done),
             Phase::Done => None,
+        }
+    }
+
+    fn after_search(&mut self, finding: Finding, work: &mut u64) -> Phase {
+        match finding {
+            Finding::Exhausted if self.search.model.conditions.only_safety => {
+                self.next_instance(work)
+            }
+            Finding::Exhausted => Phase::Analyse(Analysis::new(&self.search.graph)),
+            Finding::Failure => Phase::Seek(Nearest::new(&self.search.graph), None),
+            Finding::Stopped(limit) => {
+                let states = self.progress().states;
+                let smaller = SmallerCases::new(&self.given, &self.search.model, states);
+                self.conclusion = Conclusion::LimitReached(limit, SmallerOutcomes::default());
+                self.search.graph = Default::default();
+                self.hunt.begin_last_turn();
+                Phase::Smaller(limit, smaller.into())
+            }
         }
     }
 
@@ -235,6 +285,7 @@ impl Explorer {
 
     fn next_instance(&mut self, work: &mut u64) -> Phase {
         self.instances_done += 1;
+        self.searched = 0;
         self.has_elected |= self.search.model.has_seen_a_leader();
         let Model { setup, instance, options, conditions, .. } = &self.search.model;
         let mut instance = instance.clone();

@@ -1,6 +1,7 @@
 //! The states of the whole network, and the moves between them.
 
 pub mod moves;
+mod numbered;
 mod rounds;
 pub mod state;
 pub mod successors;

@@ -1,10 +1,11 @@
 //! Where a run begins, what may happen next, and what counts as a failure.
 
+use super::numbered::Numbered;
 use super::state::{Item, ItemId, ItemKind, State};
 use super::transition_cache::{Behaviour, TransitionCache};
 use crate::Scenario;
 use crate::drivers::explorer::Options;
-use crate::engine::transitions::StateId;
+use crate::engine::transitions::{StateId, Transitions};
 use crate::engine::verdict::{Ending, Property, judge};
 use crate::engine::{
     Fault, Guarantee, Instance, LeaderCount, Leadership, NEVER, NodeId, Setup, Target, TermWon,
@@ -83,8 +84,30 @@ impl Model {
         options: Options,
         conditions: Conditions,
     ) -> Self {
-        let setup = scenario.setup().clone();
-        let mut cache = TransitionCache::new(scenario.algorithm(), &setup, &instance);
+        let transitions = scenario.algorithm().transitions(scenario.setup(), instance.clone());
+        Self::of(transitions, scenario.setup().clone(), instance, options, conditions)
+    }
+
+    /// The same model, with nothing learned yet.
+    pub fn afresh(&self, scenario: &Scenario) -> Self {
+        Self::new(scenario, self.instance.clone(), self.options, self.conditions)
+    }
+
+    /// The same, with the messages of each link numbered.
+    pub fn numbered(&self, scenario: &Scenario) -> Self {
+        let plain = scenario.algorithm().transitions(&self.setup, self.instance.clone());
+        let numbered = Box::new(Numbered::new(plain));
+        Self::of(numbered, self.setup.clone(), self.instance.clone(), self.options, self.conditions)
+    }
+
+    fn of(
+        transitions: Box<dyn Transitions>,
+        setup: Arc<Setup>,
+        instance: Instance,
+        options: Options,
+        conditions: Conditions,
+    ) -> Self {
+        let mut cache = TransitionCache::new(transitions, &setup, &instance);
         let last_term =
             conditions.goes_on.then(|| cache.term_before_first() + u64::from(options.terms));
         Self {
@@ -179,6 +202,11 @@ impl Model {
     /// Nothing counts as a failure at any one moment, and the run has no last moment.
     pub fn promises_only_liveness(&self) -> bool {
         self.conditions.goes_on && !self.guarantee.exclusive
+    }
+
+    /// Reordering could hide a moment with two leaders, if one of them then steps down.
+    pub fn has_fleeting_failures(&self) -> bool {
+        self.guarantee.exclusive && self.behaviour.resigns
     }
 
     pub fn only_starters_compete(&self) -> bool {

@@ -155,6 +155,10 @@ impl Items {
         state.items.iter().map(|&id| self[id])
     }
 
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
     pub fn bytes(&self) -> usize {
         self.all.len() * 96
     }

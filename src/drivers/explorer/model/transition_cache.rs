@@ -2,9 +2,8 @@
 
 use super::state::{Item, ItemId, ItemKind, Items};
 use crate::engine::transitions::{Input, StateId, Transitions};
-use crate::engine::{Algorithm, Coins, Instance, NodeId, Pending, Role, Setup, Tick, Timing};
+use crate::engine::{Coins, Instance, NodeId, Pending, Role, Setup, Tick, Timing};
 use rustc_hash::FxHashMap;
-use std::sync::Arc;
 
 /// The most ways that the coins may fall in one step.
 pub const MAX_TOSSES: usize = 4096;
@@ -117,9 +116,9 @@ fn key(state: StateId, input: ItemId) -> u64 {
 }
 
 impl TransitionCache {
-    pub fn new(algorithm: &Algorithm, setup: &Arc<Setup>, instance: &Instance) -> Self {
+    pub fn new(transitions: Box<dyn Transitions>, setup: &Setup, instance: &Instance) -> Self {
         let mut cache = Self {
-            transitions: algorithm.transitions(setup, instance.clone()),
+            transitions,
             items: Items::new(setup.fifo),
             initial: Vec::new(),
             behaviour: Behaviour::default(),

@@ -6,14 +6,16 @@
 pub mod analysis;
 pub mod batch;
 mod commutation;
+mod lookahead;
 mod reduction;
-pub mod safety_proof;
 pub mod store;
 
 use super::model::moves::{Model, Moves};
 use super::model::state::State;
 use super::model::successors::{Successor, Successors};
+use crate::Scenario;
 use batch::Batch;
+use lookahead::Lookahead;
 use reduction::Reduction;
 use store::{Graph, ROOT, Status, VertexId, hash};
 
@@ -75,6 +77,18 @@ impl Search {
         search
     }
 
+    /// Another search of the same instance, with the states that this one has left. Each of its
+    /// states takes longer, but it may need far fewer. `None` for what it does not cover.
+    pub fn looking_ahead(&self, scenario: &Scenario) -> Option<Self> {
+        if !Lookahead::covers(&self.model) {
+            return None;
+        }
+        let max_states = self.max_states.saturating_sub(self.states);
+        let mut search = Self::new(self.model.numbered(scenario), max_states);
+        search.reduction.lookahead = Some(Lookahead::default());
+        Some(search)
+    }
+
     fn start_over(&mut self) {
         self.model.behaviour = self.model.cache.behaviour;
         self.reduction.audit = Default::default();
@@ -88,7 +102,7 @@ impl Search {
     }
 
     pub fn bytes(&self) -> usize {
-        self.graph.bytes() + self.model.cache.bytes() + self.reduction.audit.bytes()
+        self.graph.bytes() + self.model.cache.bytes() + self.reduction.bytes()
     }
 
     /// Does one piece of work, and adds its cost to `work`.
@@ -96,7 +110,8 @@ impl Search {
         self.scratch.batch.clear();
         let finding = self.next_piece(work).err();
         *work += 1 + self.scratch.batch.work() + std::mem::take(&mut self.model.cache.work);
-        if self.model.behaviour == self.model.cache.behaviour {
+        let repeats = finding == Some(Finding::Exhausted) && self.reduction.needs_another_pass();
+        if !repeats && self.model.behaviour == self.model.cache.behaviour {
             return finding;
         }
         self.start_over();

@@ -2,6 +2,7 @@
 //! ends just as some run that begins with one of them does, and at the same cost.
 
 use super::commutation::Audit;
+use super::lookahead::Lookahead;
 use super::store::VertexId;
 use crate::drivers::explorer::model::moves::{Model, Moves};
 use crate::drivers::explorer::model::state::{ItemId, ItemKind, State};
@@ -9,6 +10,8 @@ use std::ops::Range;
 
 pub struct Reduction {
     pub audit: Audit,
+    /// If there is one, it takes the place of the other rules.
+    pub lookahead: Option<Lookahead>,
     /// For each node, the channels by which a message can ever reach it.
     arrival_ports: Vec<usize>,
 }
@@ -24,7 +27,7 @@ impl Reduction {
                 arrival_ports[far as usize] += usize::from(!dead && !model.is_cut(node, far));
             }
         }
-        Self { audit: Audit::default(), arrival_ports }
+        Self { audit: Audit::default(), lookahead: None, arrival_ports }
     }
 
     /// The part of `moves` that is enough. A guess is recorded against `vertex`, if there is one.
@@ -32,9 +35,15 @@ impl Reduction {
         &mut self,
         model: &mut Model,
         state: &State,
-        moves: &Moves,
+        moves: &mut Moves,
         vertex: Option<VertexId>,
     ) -> Range<usize> {
+        if let Some(lookahead) = &mut self.lookahead {
+            if vertex.is_some() && !model.has_fleeting_failures() {
+                lookahead.reduce(&mut model.cache, state, &mut moves.items);
+            }
+            return 0..moves.items.len();
+        }
         let all = 0..moves.items.len();
         if !model.options.reduce || moves.irregular || all.len() < 2 {
             return all;
@@ -54,13 +63,22 @@ impl Reduction {
         ample.unwrap_or(all)
     }
 
+    /// Whether the search must be repeated with what it has learned since this was last asked.
+    pub fn needs_another_pass(&mut self) -> bool {
+        self.lookahead.as_mut().is_some_and(|it| std::mem::take(&mut it.has_learned))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.audit.bytes() + self.lookahead.as_ref().map_or(0, Lookahead::bytes)
+    }
+
     /// The moves of a node with a message waiting on every channel. On FIFO links its next input
     /// must be one of these, whatever the others do first. So it is where time is counted, for any
     /// node with something due.
     fn ample_set(&self, model: &Model, moves: &[ItemId]) -> Option<Range<usize>> {
-        // Reordering could hide a moment with two leaders, if one of them then steps down.
-        let fleeting = model.guarantee.exclusive && model.behaviour.resigns;
-        if fleeting || !model.is_timed && (!model.setup.fifo || model.has_timers) {
+        if model.has_fleeting_failures()
+            || !model.is_timed && (!model.setup.fifo || model.has_timers)
+        {
             return None;
         }
         let node = |id: &ItemId| model.cache.items[*id].node as usize;

@@ -32,7 +32,6 @@ fn every_labelling_spans_the_best_and_worst_cases_of_algorithm_c() {
 
 #[test]
 fn labellings_are_counted_up_to_rotation_only_where_the_ring_is_symmetric() {
-    use crate::drivers::explorer::Explorer;
     for (link, instances) in [
         ("topology=ring:5", 24),
         ("topology=ring:5&starters=0", 120),
@@ -94,4 +93,12 @@ fn published_counts_hold_in_every_order() {
     ] {
         assert_eq!(extremes(&explored(link)), holds_with(messages, messages), "{link}");
     }
+}
+
+#[test]
+fn the_shortcuts_settle_defaults_that_are_too_large_to_search() {
+    // 2 · links · diameter.
+    assert_eq!(extremes(&explored("algorithm=floodmax")), holds_with(120, 120));
+    assert_eq!(extremes(&explored("algorithm=ghs")), holds_with(89, 91));
+    assert_eq!(extremes(&explored("algorithm=raft")), (Outcome::Holds, None, None));
 }

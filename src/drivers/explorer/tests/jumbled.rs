@@ -4,6 +4,7 @@
 use super::*;
 use crate::author::*;
 use crate::engine::*;
+use crate::tests::support::cases;
 use std::hash::{BuildHasher, Hash};
 
 const SPEC: Spec = Spec {
@@ -172,4 +173,28 @@ fn reduced_and_full_searches_agree() {
         }
     }
     assert!(varied > 500 && violated > 200 && halved > 500, "{varied} {violated} {halved}");
+}
+
+#[test]
+fn looking_ahead_and_the_full_search_agree() {
+    let algorithm = jumbled::<false>();
+    let mut varied = 0;
+    let mut violated = 0;
+    let mut halved = 0;
+    for table in cases(2000) {
+        let keys = ["3", "4", "3&starters=0,1", "4&starters=0,2", "3&vary=starters"];
+        let link = format!("table={table}&topology=complete:{}", keys[table as usize % 5]);
+        let scenario = Scenario::for_algorithm(&algorithm, &link).unwrap();
+        let options = Options { max_states: 20_000, runs: Some(0), ..Options::of(&scenario) };
+        let full = checked(&scenario, Options { reduce: false, ..options });
+        if full.verdict != Outcome::Incomplete
+            && let Some(found) = looking_ahead(&scenario, options)
+        {
+            assert_eq!(extremes(&found), extremes(&full), "{link}");
+            varied += u32::from(full.min_messages < full.max_messages);
+            violated += u32::from(full.verdict == Outcome::Violated);
+            halved += u32::from(full.verdict == Outcome::Holds && 2 * found.states < full.states);
+        }
+    }
+    assert!(varied > 300 && violated > 100 && halved > 300, "{varied} {violated} {halved}");
 }

@@ -1,7 +1,6 @@
 //! A search that is cut short says so, and one that is hopeless is refused.
 
 use super::*;
-use crate::drivers::explorer::Explorer;
 
 const RING: &str = "topology=ring:8&labels=descending&reduce=false";
 

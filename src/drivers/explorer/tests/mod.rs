@@ -11,7 +11,7 @@ mod ongoing;
 mod proof;
 mod properties;
 
-use super::{Options, Outcome};
+use super::{Explorer, Options, Outcome};
 use crate::{Exploration, Report, Scenario, run};
 
 fn scenario(link: &str) -> Scenario {
@@ -26,7 +26,19 @@ fn explored(link: &str) -> Exploration {
 
 /// Explores, and holds every run that comes back to what is claimed for it.
 fn checked(scenario: &Scenario, options: Options) -> Exploration {
-    let found = crate::explore(scenario, options).unwrap();
+    replays_as_claimed(crate::explore(scenario, options).unwrap(), scenario, options)
+}
+
+/// The same, but it looks ahead from the start. `None` if that is not how it was settled.
+fn looking_ahead(scenario: &Scenario, options: Options) -> Option<Exploration> {
+    let mut explorer = Explorer::new(scenario, Options { runs: Some(0), ..options }).unwrap();
+    explorer.shortcut_after = 0;
+    assert!(explorer.advance(u64::MAX));
+    let has_looked_ahead = explorer.search.reduction.lookahead.is_some();
+    has_looked_ahead.then(|| replays_as_claimed(explorer.result(), scenario, options))
+}
+
+fn replays_as_claimed(found: Exploration, scenario: &Scenario, options: Options) -> Exploration {
     let context = format!("{scenario:?} {options:?} gave {found:?}");
     assert_eq!(found.counterexample.is_some(), found.verdict == Outcome::Violated, "{context}");
     assert_eq!(

@@ -1,10 +1,11 @@
-//! The safety proof, against the plain search, on protocols with terms that are drawn at random.
+//! The safety proofs, against the plain search, on protocols with terms that are drawn at random.
 //!
 //! Each is an election by votes whose rules have been changed here and there. Every node has few
 //! time-outs, so the plain search ends.
 
 use super::*;
 use crate::author::*;
+use crate::drivers::explorer::proof::QuorumProof;
 use crate::engine::rng;
 use crate::tests::support::cases;
 use std::hash::{BuildHasher, Hash};
@@ -135,8 +136,23 @@ impl Protocol for Drawn {
     }
 }
 
+fn is_proved_by_quorums(scenario: &Scenario) -> bool {
+    let explorer = Explorer::new(scenario, Options::of(scenario)).unwrap();
+    let mut proof = QuorumProof::new(explorer.search.model);
+    std::iter::repeat_with(|| proof.step(&mut 0)).flatten().next() == Some(true)
+}
+
 #[test]
-fn the_proof_and_the_plain_search_agree() {
+fn quorums_prove_raft_safe_unless_a_node_forgets_its_vote() {
+    for nodes in 3..=6 {
+        let link = format!("algorithm=raft&topology=complete:{nodes}&restarts=1");
+        assert!(is_proved_by_quorums(&scenario(&link)), "{link}");
+        assert!(!is_proved_by_quorums(&scenario(&format!("{link}&forget=true"))), "{link}");
+    }
+}
+
+#[test]
+fn the_proofs_and_the_plain_search_agree() {
     let algorithm = Algorithm::of(|parameters| Drawn(TABLE.get(parameters))).into();
     let conditions = [
         "terms=1",
@@ -153,6 +169,7 @@ fn the_proof_and_the_plain_search_agree() {
     let mut safe = 0;
     let mut violated = 0;
     let mut shorter = 0;
+    let mut by_quorums = 0;
     for table in cases(400) {
         let link = format!("topology=complete:3&table={table}&{}", conditions[table as usize % 10]);
         let scenario = Scenario::for_algorithm(&algorithm, &link).unwrap();
@@ -163,9 +180,14 @@ fn the_proof_and_the_plain_search_agree() {
         }
         let proved = checked(&scenario, Options { max_states: 100_000, ..options });
         assert_eq!(proved.verdict, plain.verdict, "{link}");
+        if is_proved_by_quorums(&scenario) {
+            assert_eq!(plain.verdict, Outcome::Holds, "{link}");
+            by_quorums += 1;
+        }
         safe += u32::from(plain.verdict == Outcome::Holds);
         violated += u32::from(plain.verdict == Outcome::Violated);
         shorter += u32::from(plain.verdict == Outcome::Holds && 2 * proved.states < plain.states);
     }
     assert!(safe > 100 && violated > 40 && shorter > 50, "{safe} {violated} {shorter}");
+    assert!(by_quorums > 80, "{by_quorums}");
 }

@@ -2,10 +2,10 @@
 
 use super::*;
 use crate::algorithms::catalogue;
-use crate::drivers::explorer::Explorer;
 use crate::drivers::explorer::model::moves::MAX_COPIES;
 use crate::engine::Family;
 use crate::engine::rng::{Random, Stream};
+use crate::tests::support::cases;
 
 const MAX_STATES: u64 = 20_000;
 
@@ -71,6 +71,7 @@ fn reduced_and_full_searches_agree() {
     let mut held = 0;
     let mut violated = 0;
     let mut smaller = 0;
+    let mut looked_ahead = 0;
     for seed in 0..1500 {
         let (scenario, options) = instance(seed);
         let reduced = checked(&scenario, options);
@@ -79,11 +80,43 @@ fn reduced_and_full_searches_agree() {
             continue;
         }
         assert_eq!(extremes(&reduced), extremes(&full), "{scenario:?}");
+        if let Some(found) = looking_ahead(&scenario, options) {
+            assert_eq!(extremes(&found), extremes(&full), "{scenario:?}");
+            looked_ahead += 1;
+        }
         held += u32::from(full.verdict == Outcome::Holds);
         violated += u32::from(full.verdict == Outcome::Violated);
         smaller += u32::from(full.verdict == Outcome::Holds && reduced.states < full.states);
     }
     assert!(held > 400 && violated > 400 && smaller > 200, "{held} {violated} {smaller}");
+    assert!(looked_ahead > 200, "{looked_ahead}");
+}
+
+#[test]
+fn looking_ahead_agrees_with_the_other_reductions_on_larger_networks() {
+    let mut varied = 0;
+    for seed in cases(60) {
+        let network = [
+            "ghs&topology=random:5x7",
+            "ghs&topology=random:5x6&starters=0,3",
+            "echo-extinction&topology=random:5x6",
+            "yo-yo&topology=random:5x7",
+            "floodmax&topology=random:4x4&diameter=1",
+            "humblet&topology=complete:4",
+        ][seed as usize % 6];
+        let scenario = scenario(&format!("algorithm={network}&seed={seed}"));
+        let options = Options { max_states: 50_000, runs: Some(0), ..Options::default() };
+        let mut usual = Explorer::new(&scenario, options).unwrap();
+        usual.shortcut_after = u64::MAX;
+        assert!(usual.advance(u64::MAX));
+        let usual = usual.result();
+        if usual.verdict != Outcome::Incomplete {
+            let found = looking_ahead(&scenario, options).expect("it needs no more states");
+            assert_eq!(extremes(&found), extremes(&usual), "{scenario:?}");
+            varied += u32::from(usual.min_messages < usual.max_messages);
+        }
+    }
+    assert!(varied > 10, "{varied}");
 }
 
 /// Checks runs with random delays against a search that held, and says how many it checked.
@@ -162,6 +195,7 @@ fn sampled_runs_fall_within_what_only_the_reduced_search_can_settle() {
         "algorithm=refai-torus-2d&topology=torus:3x3&starters=0,8",
         "algorithm=refai-torus-2d&topology=torus:3x3&faults=link:0-3",
         "algorithm=refai-hypercube-resilient&topology=hypercube:3&starters=0,5&faults=link:0-1@4-9",
+        "algorithm=floodmax&topology=hypercube:3",
     ] {
         assert_eq!(sample(&scenario(link), Options::default(), 500), 500, "{link}");
     }

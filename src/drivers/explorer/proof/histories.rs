@@ -1,58 +1,20 @@
-//! Proves safety for an election that never falls silent, whose messages pile up without end.
-//!
-//! It searches a network that is worse than any real one: a message that has been sent can arrive
-//! at any later moment, any number of times, and any running timer can expire. What is safe there
-//! is safe with any delays, losses and duplicates. A state is then just the nodes and the set of
-//! messages sent so far, and that set only grows, which gives two shortcuts:
+//! A search of all the nodes together. A state is just the nodes and the set of messages sent so
+//! far, and that set only grows, which gives two shortcuts:
 //!
 //! - An input that leaves its node as it was only adds messages, so it is applied at once.
 //! - A state is skipped if one with the same nodes and more messages has been seen.
-//!
-//! A failure here may need a duplicate that the scenario does not allow, so it proves nothing.
-//! The ordinary search then looks for a real one.
 
+use super::bit_set::BitSet;
+use super::{all_start_first, own_inputs, returns};
 use crate::drivers::explorer::model::moves::Model;
 use crate::drivers::explorer::model::state::{ItemId, ItemKind};
+use crate::engine::NodeId;
 use crate::engine::transitions::StateId;
-use crate::engine::{NEVER, NodeId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-/// Messages sent and terms won, as bits by item. It never ends in a zero word.
-#[derive(Clone, Default, PartialEq, Eq)]
-struct History {
-    bits: SmallVec<[u64; 4]>,
-    count: u32,
-}
-
-impl History {
-    fn has(&self, item: ItemId) -> bool {
-        self.bits.get(item as usize / 64).is_some_and(|word| word >> (item % 64) & 1 == 1)
-    }
-
-    /// Says whether the item is new.
-    fn add(&mut self, item: ItemId) -> bool {
-        let is_new = !self.has(item);
-        self.bits.resize(self.bits.len().max(item as usize / 64 + 1), 0);
-        self.bits[item as usize / 64] |= 1 << (item % 64);
-        self.count += u32::from(is_new);
-        is_new
-    }
-
-    fn is_within(&self, other: &Self) -> bool {
-        self.count <= other.count
-            && self.bits.len() <= other.bits.len()
-            && self.bits.iter().zip(&other.bits).all(|(a, b)| a & !b == 0)
-    }
-
-    fn items(&self) -> impl Iterator<Item = ItemId> {
-        let of_word = |(at, &word): (ItemId, &u64)| {
-            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(move |rest| 64 * at + rest.trailing_zeros())
-        };
-        (0..).zip(&self.bits).flat_map(of_word)
-    }
-}
+/// The messages sent and the terms won.
+type History = BitSet;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Nodes {
@@ -71,14 +33,10 @@ pub struct SafetyProof {
 
 impl SafetyProof {
     pub fn new(model: &Model) -> Self {
-        let crashes = model.instance.faults.crashes();
-        let returns = crashes.filter(|crash| crash.1.until != NEVER).count() as u32;
-        // A node that crashes before its turn and comes back starts late. One that stays down is
-        // like one that has started, and whose messages never arrive.
         let nodes = Nodes {
             states: model.cache.initial[..].into(),
-            unstarted: if model.staggered || returns > 0 { 0 } else { model.setup.nodes() },
-            restarts_left: model.options.restarts + returns,
+            unstarted: if all_start_first(model) { model.setup.nodes() } else { 0 },
+            restarts_left: model.options.restarts + returns(model),
         };
         Self { seen: FxHashMap::default(), to_do: vec![(nodes, History::default())], states: 0 }
     }
@@ -98,9 +56,8 @@ impl SafetyProof {
         let mut inputs = other_inputs(model, &nodes);
         let is_message =
             |model: &Model, item| matches!(model.cache.items[item].kind, ItemKind::Message { .. });
-        inputs.extend(
-            history.items().filter(|&item| nodes.unstarted == 0 && is_message(model, item)),
-        );
+        inputs
+            .extend(history.iter().filter(|&item| nodes.unstarted == 0 && is_message(model, item)));
         let mut changes = Vec::new();
         while let Some(input) = inputs.pop() {
             let item = model.cache.items[input];
@@ -136,7 +93,7 @@ impl SafetyProof {
             next.restarts_left -= u32::from(matches!(input.kind, ItemKind::Recovery(_)));
             let mut longer = history.clone();
             effect.sent.iter().chain(&effect.won).for_each(|&item| _ = longer.add(item));
-            let wins = || history.items().filter_map(|item| model.win(item));
+            let wins = || history.iter().filter_map(|item| model.win(item));
             let new_win = effect.won.and_then(|item| model.win(item));
             if cache.local(effect.state).failed
                 || new_win.is_some_and(|new| wins().any(|old| old.clashes_with(new)))
@@ -174,16 +131,12 @@ fn is_impossible(model: &Model, input: ItemId) -> bool {
 /// The wake-ups, time-outs and restarts that may come next.
 fn other_inputs(model: &mut Model, nodes: &Nodes) -> Vec<ItemId> {
     let count = nodes.states.len() as NodeId;
-    let cache = &mut model.cache;
     if nodes.unstarted > 0 {
-        return vec![cache.items.id(count - nodes.unstarted, ItemKind::Start)];
+        return vec![model.cache.items.id(count - nodes.unstarted, ItemKind::Start)];
     }
     let mut inputs = Vec::new();
     for (node, &state) in (0..).zip(&nodes.states) {
-        let timers = cache.transitions.running(state).iter().map(|&timer| ItemKind::Timer(timer));
-        let wake = cache.local(state).can_start.then_some(ItemKind::Wake);
-        let restart = (nodes.restarts_left > 0).then_some(ItemKind::Recovery(0));
-        inputs.extend(timers.chain(wake).chain(restart).map(|kind| cache.items.id(node, kind)));
+        inputs.extend(own_inputs(model, node, state, nodes.restarts_left > 0));
     }
     inputs
 }
