@@ -6,7 +6,7 @@ use super::counterexample::shrink::{Goal, Shrink};
 use super::counterexample::trace::Trace;
 use super::extremes::Extremes;
 use super::model::moves::Model;
-use super::proof::{QuorumProof, SafetyProof};
+use super::proof::{QuorumProof, SafetyProof, calm_run_elects};
 use super::search::analysis::{Analysis, Nearest};
 use super::search::store::Status;
 use super::search::{Finding, Limit, Search};
@@ -69,10 +69,12 @@ impl Explorer {
         let wants_shortcut = self.searched >= self.shortcut_after;
         let is_shortcut_too_long = self.searched > SHORTCUT_AFTER + SHORTCUT_WORK;
         match &mut self.phase {
-            // That proof cannot tell whether any run has a leader.
-            Phase::Prove(_) if wants_shortcut && self.search.model.has_seen_a_leader() => {
+            Phase::Prove(_) if wants_shortcut => {
                 self.shortcut_after = u64::MAX;
-                Some(Phase::Quorums(QuorumProof::new(self.search.model.afresh(&self.base)).into()))
+                let model = &mut self.search.model;
+                // The proof by quorums cannot tell whether any run has a leader.
+                let elects = model.has_seen_a_leader() || calm_run_elects(model, work);
+                elects.then(|| Phase::Quorums(QuorumProof::new(model.afresh(&self.base)).into()))
             }
             Phase::Quorums(proof) => {
                 let Options { max_states, max_bytes, .. } = self.search.model.options;

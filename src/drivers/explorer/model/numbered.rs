@@ -37,13 +37,14 @@ impl<T: Clone + Eq + Hash> Table<T> {
 pub struct Numbered {
     plain: Box<dyn Transitions>,
     states: Table<Counting>,
+    state_bytes: usize,
     /// Each with its place on its link.
     messages: Table<(MessageId, u32)>,
 }
 
 impl Numbered {
     pub fn new(plain: Box<dyn Transitions>) -> Self {
-        Self { plain, states: Table::new(), messages: Table::new() }
+        Self { plain, states: Table::new(), state_bytes: 0, messages: Table::new() }
     }
 
     fn state(&self, state: StateId) -> StateId {
@@ -80,7 +81,15 @@ impl Transitions for Numbered {
             sent.message = self.messages.id((sent.message, node.sent[at].1));
         }
         node.state = step.state;
-        Step { state: self.states.id(node), ..step }
+        let bytes =
+            size_of::<Counting>() + size_of_val(&node.received[..]) + size_of_val(&node.sent[..]);
+        let fresh = self.states.values.len() as StateId;
+        let state = self.states.id(node);
+        if state == fresh {
+            // It is kept twice, with room to grow.
+            self.state_bytes += 3 * bytes;
+        }
+        Step { state, ..step }
     }
 
     fn forget_timers(&mut self) {
@@ -131,6 +140,6 @@ impl Transitions for Numbered {
     }
 
     fn bytes(&self) -> usize {
-        self.plain.bytes() + 320 * self.states.values.len() + 32 * self.messages.values.len()
+        self.plain.bytes() + self.state_bytes + 32 * self.messages.values.len()
     }
 }

@@ -14,10 +14,31 @@ mod quorums;
 pub use histories::SafetyProof;
 pub use quorums::QuorumProof;
 
-use super::model::moves::Model;
+use super::model::moves::{Model, Moves};
 use super::model::state::{ItemId, ItemKind};
+use super::model::successors::Successors;
 use crate::engine::transitions::StateId;
 use crate::engine::{NEVER, NodeId};
+
+/// Plays a run in which nothing is lost, and nothing else happens while a message can arrive.
+pub fn calm_run_elects(model: &mut Model, work: &mut u64) -> bool {
+    const MOST_STEPS: usize = 1000;
+    let mut state = model.first_state();
+    let mut moves = Moves::default();
+    let mut successors = Successors::default();
+    for _ in 0..MOST_STEPS {
+        model.list_moves(&state, &mut moves);
+        let items = &model.cache.items;
+        moves.items.sort_by_key(|&id| !matches!(items[id].kind, ItemKind::Message { .. }));
+        let before = state.clone();
+        successors.each(model, &before, &moves.items, &mut |_, first| {
+            state.clone_from(first.state);
+            false
+        });
+        *work += 1 + state.items.len() as u64 / 4 + std::mem::take(&mut model.cache.work);
+    }
+    model.has_seen_a_leader()
+}
 
 /// The scenario's own crashes that end.
 fn returns(model: &Model) -> u32 {

@@ -10,7 +10,7 @@ use super::bit_set::BitSet;
 use super::{all_start_first, own_inputs, returns};
 use crate::drivers::explorer::model::moves::Model;
 use crate::drivers::explorer::model::state::{ItemId, ItemKind};
-use crate::drivers::explorer::model::transition_cache::ReactionId;
+use crate::drivers::explorer::model::transition_cache::{Effect, ReactionId};
 use crate::engine::transitions::StateId;
 use crate::engine::{NodeId, TermWon};
 use rustc_hash::FxHashMap;
@@ -29,7 +29,9 @@ struct Node {
 struct Past {
     /// All that the node may have sent on any of them.
     sent: Option<BitSet>,
-    /// It has received at least one of these sets of messages.
+    /// `sent` has grown since it was last passed on.
+    has_grown: bool,
+    /// It has received at least one of these sets of messages. Those that exclude nothing are left out.
     received: Vec<BitSet>,
 }
 
@@ -41,32 +43,36 @@ pub struct QuorumProof {
     pasts: FxHashMap<StateId, Past>,
     /// By output: those that may be sent before it, or with it.
     earlier: FxHashMap<ItemId, BitSet>,
+    /// By output: those that are never sent in the same run.
+    excluded: FxHashMap<ItemId, BitSet>,
     /// Each way to win, with all that it needs.
     wins: Vec<(TermWon, BitSet)>,
     /// The work that is left. Each list is begun once those above it are empty.
     to_try: Vec<(StateId, ItemId)>,
-    to_add_sent: VecDeque<(StateId, BitSet)>,
-    to_add_received: VecDeque<(StateId, BitSet)>,
+    to_pass_on_sent: VecDeque<StateId>,
+    to_pass_on_received: VecDeque<(StateId, BitSet)>,
     sets_kept: usize,
 }
 
 impl QuorumProof {
     pub fn new(model: Model) -> Self {
         let initial = model.cache.initial.clone();
-        let nothing_yet = || initial.iter().map(|&state| (state, BitSet::default())).collect();
         let mut proof = Self {
             nodes: vec![Node::default(); initial.len()],
             model,
             reached: BitSet::default(),
             pasts: FxHashMap::default(),
             earlier: FxHashMap::default(),
+            excluded: FxHashMap::default(),
             wins: Vec::new(),
             to_try: Vec::new(),
-            to_add_sent: nothing_yet(),
-            to_add_received: nothing_yet(),
+            to_pass_on_sent: VecDeque::new(),
+            to_pass_on_received: VecDeque::new(),
             sets_kept: 0,
         };
         for (node, &state) in (0..).zip(&initial) {
+            proof.add_sent(state, &BitSet::default());
+            proof.add_received(state, &BitSet::default(), &mut 0);
             if all_start_first(&proof.model) {
                 proof.to_try.push((state, proof.model.cache.items.id(node, ItemKind::Start)));
             } else {
@@ -82,8 +88,7 @@ impl QuorumProof {
     }
 
     pub fn bytes(&self) -> usize {
-        let waiting = self.to_add_sent.len() + self.to_add_received.len();
-        let sets = self.sets_kept + self.pasts.len() + self.wins.len() + waiting;
+        let sets = 2 * self.sets_kept + self.pasts.len() + self.wins.len();
         let each = 2 * size_of::<BitSet>() + self.model.cache.items.len() / 8;
         self.model.cache.bytes() + 8 * self.to_try.capacity() + sets * each
     }
@@ -93,11 +98,11 @@ impl QuorumProof {
         *work += 1;
         let may_hold = if let Some((state, input)) = self.to_try.pop() {
             self.try_input(state, input, work)
-        } else if let Some((state, sent)) = self.to_add_sent.pop_front() {
-            self.add_sent(state, &sent, work);
+        } else if let Some(state) = self.to_pass_on_sent.pop_front() {
+            self.pass_on_sent(state, work);
             true
-        } else if let Some((state, received)) = self.to_add_received.pop_front() {
-            self.add_received(state, received, work);
+        } else if let Some((state, received)) = self.to_pass_on_received.pop_front() {
+            self.pass_on_received(state, &received, work);
             true
         } else if let Some((win, needed)) = self.wins.pop() {
             self.excludes_rivals(win, &needed, work)
@@ -161,14 +166,20 @@ impl QuorumProof {
         steps
     }
 
-    fn add_sent(&mut self, state: StateId, more: &BitSet, work: &mut u64) {
-        let known = &mut self.pasts.entry(state).or_default().sent;
-        if known.as_ref().is_some_and(|known| more.is_within(known)) {
-            return;
+    fn add_sent(&mut self, state: StateId, more: &BitSet) {
+        let past = self.pasts.entry(state).or_default();
+        if past.sent.as_ref().is_none_or(|known| !more.is_within(known)) {
+            past.sent.get_or_insert_default().add_all(more);
+            if !std::mem::replace(&mut past.has_grown, true) {
+                self.to_pass_on_sent.push_back(state);
+            }
         }
-        let known = known.get_or_insert_default();
-        known.add_all(more);
-        let before = known.clone();
+    }
+
+    fn pass_on_sent(&mut self, state: StateId, work: &mut u64) {
+        let past = self.pasts.entry(state).or_default();
+        past.has_grown = false;
+        let before = past.sent.clone().unwrap_or_default();
         for (reaction, toss) in self.steps(state) {
             *work += 1;
             let effect = &self.model.cache[reaction].effects[toss];
@@ -176,52 +187,66 @@ impl QuorumProof {
             let mut sent = before.clone();
             outputs().for_each(|output| _ = sent.add(output));
             outputs().for_each(|output| self.earlier.entry(output).or_default().add_all(&sent));
-            self.to_add_sent.push_back((effect.state, sent));
+            self.add_sent(effect.state, &sent);
         }
     }
 
-    fn add_received(&mut self, state: StateId, received: BitSet, work: &mut u64) {
+    fn add_received(&mut self, state: StateId, received: &BitSet, work: &mut u64) {
         let known = &mut self.pasts.entry(state).or_default().received;
-        *work += known.len() as u64 / 8;
-        if known.iter().any(|fewer| fewer.is_within(&received)) {
+        *work += known.len() as u64 / 16;
+        if !known.iter().any(|fewer| fewer.is_within(received)) {
+            known.retain(|more| !received.is_within(more));
+            known.push(received.clone());
+            self.sets_kept += 1;
+            self.to_pass_on_received.push_back((state, received.clone()));
+        }
+    }
+
+    fn pass_on_received(&mut self, state: StateId, received: &BitSet, work: &mut u64) {
+        // A smaller set may have taken its place.
+        if !self.pasts[&state].received.contains(received) {
             return;
         }
-        known.retain(|more| !received.is_within(more));
-        known.push(received.clone());
-        self.sets_kept += 1;
         for (reaction, toss) in self.steps(state) {
             *work += 1;
-            let reaction = &self.model.cache[reaction];
-            let effect = &reaction.effects[toss];
-            if effect.state == state {
+            let input = self.model.cache[reaction].input;
+            let Effect { state: after, won, .. } = self.model.cache[reaction].effects[toss];
+            if after == state {
                 continue;
             }
             let mut needed = received.clone();
-            if matches!(self.model.cache.items[reaction.input].kind, ItemKind::Message { .. }) {
-                needed.add(reaction.input);
+            let is_message = matches!(self.model.cache.items[input].kind, ItemKind::Message { .. });
+            if is_message && self.excluded_by(input, work).len() > 0 {
+                needed.add(input);
             }
-            self.to_add_received.push_back((effect.state, needed.clone()));
-            if let Some(won) = effect.won {
+            self.add_received(after, &needed, work);
+            if let Some(won) = won {
                 needed.add(won);
                 self.wins.extend(self.model.win(won).map(|win| (win, needed)));
             }
         }
     }
 
-    /// Whether each of the remaining ways for another node to win this term needs something that
-    /// is never sent in the same run as something in `needed`.
-    fn excludes_rivals(&self, win: TermWon, needed: &BitSet, work: &mut u64) -> bool {
-        let may_follow = |late: ItemId, early: ItemId| self.earlier[&late].has(early);
-        let mut excluded = BitSet::default();
-        for item in needed.iter() {
-            let outputs = &self.nodes[self.model.ends(item).0 as usize].outputs;
+    fn excluded_by(&mut self, output: ItemId, work: &mut u64) -> &BitSet {
+        self.excluded.entry(output).or_insert_with(|| {
+            let may_follow = |late: ItemId, early: ItemId| self.earlier[&late].has(early);
+            let outputs = &self.nodes[self.model.ends(output).0 as usize].outputs;
             *work += u64::from(outputs.len()) / 4;
+            let mut excluded = BitSet::default();
             for other in outputs.iter() {
-                if !may_follow(item, other) && !may_follow(other, item) {
+                if !may_follow(output, other) && !may_follow(other, output) {
                     excluded.add(other);
                 }
             }
-        }
+            excluded
+        })
+    }
+
+    /// Whether each of the remaining ways for another node to win this term needs something that
+    /// is never sent in the same run as something in `needed`.
+    fn excludes_rivals(&mut self, win: TermWon, needed: &BitSet, work: &mut u64) -> bool {
+        let mut excluded = BitSet::default();
+        needed.iter().for_each(|item| excluded.add_all(self.excluded_by(item, work)));
         *work += self.wins.len() as u64 / 16;
         let mut rivals = self.wins.iter().filter(|rival| rival.0.clashes_with(win));
         rivals.all(|(_, theirs)| theirs.meets(&excluded))

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::author::*;
-use crate::drivers::explorer::Explorer;
 use crate::drivers::explorer::automata::{Answer, AutomataSearch};
 use crate::drivers::explorer::model::moves::{Conditions, Model};
 use crate::engine::rng::{Random, Stream};

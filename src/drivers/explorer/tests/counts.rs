@@ -100,5 +100,7 @@ fn the_shortcuts_settle_defaults_that_are_too_large_to_search() {
     // 2 · links · diameter.
     assert_eq!(extremes(&explored("algorithm=floodmax")), holds_with(120, 120));
     assert_eq!(extremes(&explored("algorithm=ghs")), holds_with(89, 91));
-    assert_eq!(extremes(&explored("algorithm=raft")), (Outcome::Holds, None, None));
+    for link in ["algorithm=raft", "algorithm=raft&topology=complete:9"] {
+        assert_eq!(extremes(&explored(link)), (Outcome::Holds, None, None), "{link}");
+    }
 }

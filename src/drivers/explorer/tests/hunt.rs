@@ -1,7 +1,6 @@
 //! The hunt finds what the search cannot reach, proves nothing, and does not depend on who helps.
 
 use super::*;
-use crate::drivers::explorer::Explorer;
 use crate::drivers::explorer::model::moves::{Conditions, Model, Moves};
 use crate::drivers::explorer::model::successors::{Picker, Successors};
 use crate::engine::NodeId;
