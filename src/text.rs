@@ -12,7 +12,7 @@ pub fn grouped(number: u64) -> String {
 
 /// `3 messages`, `1 message`.
 pub fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+    [&grouped(number)[..], " ", noun, if number == 1 { "" } else { "s" }].concat()
 }
 
 /// A measurement, to about four figures.
@@ -93,10 +93,11 @@ pub fn has_digit(text: &str) -> bool {
 }
 
 pub fn capitalised(text: &str) -> String {
-    let mut chars = text.chars();
-    chars.next().map_or_else(String::new, |first| {
-        format!("{}{}", first.to_ascii_uppercase(), chars.as_str())
-    })
+    let mut text = text.to_string();
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    text
 }
 
 pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {

@@ -30,12 +30,13 @@ struct Reader {
 
 impl Reader {
     fn new(pairs: Pairs, own: &'static [Parameter]) -> Result<Self> {
-        let pairs: Pairs =
-            pairs.into_iter().map(|(key, value)| (text::plain(&key), value)).collect();
         // A newer link may have keys that this release has never heard of.
-        pairs.iter().filter(|pair| pair.0 == "v").try_for_each(|pair| check_version(&pair.1))?;
+        for (_, version) in pairs.iter().filter(|pair| text::as_plain(&pair.0) == "v") {
+            check_version(version)?;
+        }
         let mut raw: Vec<(&'static str, String)> = Vec::with_capacity(pairs.len().min(16));
         for (name, value) in pairs {
+            let name = text::as_plain(&name);
             let mut known = keys::all().chain(own.iter().map(|parameter| parameter.key));
             let key = known.find(|&key| key == name).ok_or_else(|| unknown_key(&name, &value))?;
             match raw.iter().find(|pair| pair.0 == key) {
@@ -78,7 +79,7 @@ impl Reader {
         parse: impl FnOnce(&str) -> std::result::Result<T, E>,
     ) -> Result<Option<T>> {
         let Some(raw) = self.raw(key) else { return Ok(None) };
-        parse(&text::plain(raw)).map(Some).map_err(|refusal| refusal.into().of(key, raw))
+        parse(&text::as_plain(raw)).map(Some).map_err(|refusal| refusal.into().of(key, raw))
     }
 }
 
@@ -266,6 +267,9 @@ fn setting(text: &str, values: &Values) -> text::Read<Setting> {
 
 /// Refuses another algorithm's key, unless its value asks for nothing special.
 fn check_foreign_settings(reader: &Reader, spec: &Spec) -> Result<()> {
+    if reader.raw.iter().all(|(key, _)| keys::listed_grammar(key).is_some()) {
+        return Ok(());
+    }
     for Parameter { key, values, .. } in keys::parameters() {
         let given = reader.raw(key).filter(|_| spec.parameter(key).is_none());
         let Some(text) = given.map(text::plain) else { continue };

@@ -6,7 +6,7 @@ use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
-pub struct Job(jobs::Job);
+pub struct Job(pub(super) jobs::Job);
 
 #[wasm_bindgen]
 impl Job {

@@ -10,6 +10,7 @@ mod homework;
 mod job;
 mod program;
 mod prose;
+mod run;
 mod values;
 mod watch;
 

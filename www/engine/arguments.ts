@@ -53,6 +53,7 @@ export function copyKeys(entries: [string, unknown][]): Keys {
 
 /** A scenario as its keys or its link. */
 export function copyScenario(given: unknown = {}): Keys | string {
+  if (typeof given === "string") return given;
   if (["String", "URL", "URLSearchParams", "Location"].includes(kindOf(given))) return String(given);
   return copyKeys(entriesOf("scenario", given, "give an object of keys, or a link."));
 }
@@ -98,7 +99,8 @@ export interface Options<Progress> {
 }
 
 /** A call's options, which must be among `known`. */
-export function copyOptions<Progress>(known: string[], given: unknown = {}): Options<Progress> {
+export function copyOptions<Progress>(known: string[], given?: unknown): Options<Progress> {
+  if (given === undefined) return { keys: {} };
   const entries = entriesOf("options", given, "give an object of options, or leave it out.");
   for (const [key, value] of entries) {
     const use = known.length > 0 ? `use ${known.join(", ")}` : "this function has none";

@@ -1,6 +1,7 @@
 // Runs one job in slices. Workers and the calling thread share this.
 import type { Outcome, Progress, Request } from "../../build/bindings.js";
 import { type Engine, isCrash, Trap } from "./instance.js";
+import { beginRun } from "./run.js";
 
 /** What a request of this kind gives. */
 export type Result<Of extends Request> = Extract<Outcome, { kind: Of["kind"] }>["value"];
@@ -30,7 +31,9 @@ export async function runJob<Of extends Request>(
 ): Promise<Result<Of>> {
   let job;
   try {
-    job = new engine.Job(request);
+    const begun = request.kind === "run" ? beginRun(engine, request.scenario, SLICE) : new engine.Job(request);
+    if (!(begun instanceof engine.Job)) return begun as Result<Of>;
+    job = begun;
     let began = performance.now();
     while (!job.advance(SLICE)) {
       const batches = helpers ? [...job.batchesToShare(BATCHES_PER_HELPER * helpers.count)] : [];

@@ -159,8 +159,9 @@ impl Report {
         let verdict = run.verdict();
         let assumptions = setup.broken_assumptions(instance, verdict.ok());
         let problems = problems(run, &verdict, &assumptions);
+        let guarantee = promise(setup);
         let Sentences { headline, details } = match (problems.first(), assumptions.first()) {
-            (None, _) => success(run, &verdict, counts.messages),
+            (None, _) => success(run, &verdict, counts.messages, &guarantee),
             (Some(first), None) => Sentences::only(first.text.clone()),
             (Some(first), Some(blame)) => Sentences::only(format!("{} {blame}", first.text)),
         };
@@ -179,10 +180,10 @@ impl Report {
         let by_kind = kinds.filter(|(_, count)| *count > 0 || !setup.spec().is_program());
         Self {
             ok: verdict.ok(),
-            guarantee: promise(setup),
+            guarantee,
             safety: verdict.safety,
             liveness: verdict.liveness,
-            verdict: format!("{headline}{details}"),
+            verdict: [&headline[..], &details].concat(),
             headline,
             problems,
             assumptions,
@@ -239,7 +240,7 @@ impl Sentences {
     }
 }
 
-fn success(run: &dyn Run, verdict: &Verdict, messages: u64) -> Sentences {
+fn success(run: &dyn Run, verdict: &Verdict, messages: u64, promise: &str) -> Sentences {
     let setup = run.setup();
     let guarantee = setup.guarantee();
     if guarantee.is_none() {
@@ -261,13 +262,13 @@ fn success(run: &dyn Run, verdict: &Verdict, messages: u64) -> Sentences {
     let known = if guarantee.informed { ", and everyone knows" } else { "" };
     // A node may win by a time-out, after the last delivery.
     let ticks = run.time().max(run.leadership().last_elected.unwrap_or(0));
-    let cost = format!("{} and {}", counted(messages, "message"), counted(ticks, "tick"));
+    let cost = [counted(messages, "message"), counted(ticks, "tick")].join(" and ");
     let headline = match setup.goes_on() {
         // The cost is that of the whole run, with its heartbeats, and not of the election.
         true => format!("{names} leads when the run stops, after {cost}{known}."),
-        false => format!("{names}{carrying} {verb} elected after {cost}{known}."),
+        false => [&names[..], &carrying, " ", verb, " elected after ", &cost, known, "."].concat(),
     };
-    Sentences { headline, details: format!(" Checked: {}.", promise(setup)) }
+    Sentences { headline, details: [" Checked: ", promise, "."].concat() }
 }
 
 fn unjudged(run: &dyn Run, verdict: &Verdict, messages: u64) -> Sentences {
@@ -286,7 +287,7 @@ fn promise(setup: &Setup) -> String {
     let best = if setup.elect_min { "smallest" } else { "largest" };
     let Guarantee { winner, leaders, .. } = setup.guarantee();
     let best = match leaders {
-        1 => format!("the {best} label wins"),
+        1 => ["the ", best, " label wins"].concat(),
         many => format!("the {many} {best} labels win"),
     };
     let some_are_out = setup.deposed != Deposed::Nobody || setup.never_crashed() < setup.nodes();

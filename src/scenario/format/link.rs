@@ -43,6 +43,9 @@ pub fn read(text: &str) -> Result<Pairs> {
     if text.len() > 4 * MAX_LINK_BYTES {
         return Err(too_long());
     }
+    if let Some(keys) = wrappers::bare(text) {
+        return pairs(keys);
+    }
     let mut candidates = wrappers::candidates(text);
     let shortest = candidates.pop().unwrap_or_default();
     // Words after the link belong to it if they make a valid scenario.
@@ -77,19 +80,21 @@ fn pairs(keys: &str) -> Result<Pairs> {
             let cure = "the link may have been cut short; copy it again";
             return Err(Error::new(&part, format!("\"{part}\" is not key=value: {cure}.")));
         };
-        let mut key = decoded(key);
-        key.retain(|c| c != ' ');
+        let is_encoded = part.bytes().any(|byte| matches!(byte, b'%' | b'+' | b' '));
+        let (mut key, mut value) = match is_encoded {
+            true => (decoded(key).replace(' ', ""), decoded(&value.replace('+', " "))),
+            false => (key.into(), value.into()),
+        };
         key.make_ascii_lowercase();
         let grammar = keys::grammar(&key);
-        let mut value = decoded(&value.replace('+', " "));
-        if !grammar.is_prose() {
+        if grammar == Grammar::Source {
+            value = deflated::read(&key, &value)?;
+        } else if !grammar.is_prose() {
             // Only prose can hold a percent sign of its own. Other values may be encoded again.
             if value.contains('%') {
                 value = decoded(&decoded(&value));
             }
             refuse_split_numbers(&key, &value)?;
-        } else if grammar == Grammar::Source {
-            value = deflated::read(&key, &value)?;
         }
         if !wrappers::TRACKERS.iter().any(|tracker| key.starts_with(tracker)) {
             pairs.push((key, value));

@@ -14,14 +14,8 @@ pub fn decoded(text: &str) -> String {
     percent_decode_str(text).decode_utf8_lossy().into()
 }
 
-/// The texts that may be the link's `key=value&…`, longest first. There are several when words
-/// follow the link, since a value that was typed by hand may have words of its own.
-pub fn candidates(text: &str) -> Vec<String> {
-    bare(text).map_or_else(|| wrapped(text), |keys| vec![keys.into()])
-}
-
 /// Keys with nothing around them and nothing encoded, as a program gives them.
-fn bare(text: &str) -> Option<&str> {
+pub fn bare(text: &str) -> Option<&str> {
     let keys = text.strip_prefix('#').unwrap_or(text);
     let is_word = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
     let is_sign = |byte: &u8| matches!(byte, b'=' | b'&' | b':' | b',' | b'-' | b'@');
@@ -30,7 +24,9 @@ fn bare(text: &str) -> Option<&str> {
     (is_plain && is_word(bytes.first()?) && is_word(bytes.last()?)).then_some(keys)
 }
 
-fn wrapped(text: &str) -> Vec<String> {
+/// The texts that may be the link's `key=value&…`, longest first. There are several when words
+/// follow the link, since a value that was typed by hand may have words of its own.
+pub fn candidates(text: &str) -> Vec<String> {
     let text = unquoted(text);
     let link = enclosed(&text).unwrap_or(&text);
     let mut ends =

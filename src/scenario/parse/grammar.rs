@@ -41,7 +41,7 @@ pub enum Grammar {
 impl Grammar {
     /// The clean form of `raw`, or `None` if the key has a parser of its own.
     pub fn clean(self, raw: &str) -> Parsed<Option<String>> {
-        let text = || text::plain(raw);
+        let text = || text::as_plain(raw);
         Ok(Some(match self {
             Self::Flag => text::flag(&text())?.to_string(),
             Self::Number(min, max) => text::number(&text(), min, max)?.to_string(),

@@ -1,6 +1,7 @@
 //! Small readers of text as people type and paste it. Each error says what to change, in lower case.
 
 use crate::text::{excerpt, grouped, listed};
+use std::borrow::Cow;
 
 pub type Read<T> = Result<T, String>;
 
@@ -30,6 +31,12 @@ pub fn plain(text: &str) -> String {
         _ => Some(c.to_ascii_lowercase()),
     };
     text.replace("\r\n", "\n").chars().filter_map(mend).collect::<String>().trim().into()
+}
+
+/// [`plain`], which copies only a text that it changes.
+pub fn as_plain(text: &str) -> Cow<'_, str> {
+    let is_plain = text.bytes().all(|byte| byte.is_ascii_graphic() && !byte.is_ascii_uppercase());
+    if is_plain { text.into() } else { plain(text).into() }
 }
 
 /// A file's text without a byte-order mark, Markdown's code fence, or `//` comments at its start.
@@ -89,6 +96,9 @@ pub fn is_integer(text: &str) -> bool {
 
 /// A whole number from `min` to `max`, such as `1000000`, `1,000,000`, `1e6` or `10^6`.
 pub fn number(text: &str, min: u64, max: u64) -> Read<u64> {
+    if let Some(value) = text.parse().ok().filter(|value| (min..=max).contains(value)) {
+        return Ok(value);
+    }
     let text = text.trim();
     let separated = [',', ' ', '_'].into_iter().any(|separator| is_grouped(text, separator));
     let digits = if separated { text.replace([',', ' ', '_'], "") } else { text.into() };

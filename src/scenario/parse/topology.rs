@@ -90,6 +90,15 @@ pub struct Value {
 }
 
 pub fn read(raw: &str) -> Parsed<Value> {
+    // A name and a size, as a link has them, cannot be a file or a list.
+    if let Some((kind, size)) = raw.split_once(':')
+        && kind != "graph"
+        && KINDS.contains(&kind)
+        && size.bytes().all(|byte| byte.is_ascii_digit() || byte == b'x')
+    {
+        let (topology, clean) = named(kind, size)?;
+        return Ok(Value { topology, clean, listed: None });
+    }
     let listed = |network: Network| Value {
         topology: Topology::Graph(network.graph.clone()),
         clean: network.clean.clone(),
@@ -119,7 +128,7 @@ pub fn read(raw: &str) -> Parsed<Value> {
             network::read_text(&format!("{tab}{text}"), false)
         }
         Ok(kind) => {
-            let (topology, clean) = named(kind, size)?;
+            let (topology, clean) = named(kind, &text::without_brackets(size))?;
             return Ok(Value { topology, clean, listed: None });
         }
         Err(_) if lists_links => network::read_text(&text, false),
@@ -131,10 +140,9 @@ pub fn read(raw: &str) -> Parsed<Value> {
 }
 
 fn named(kind: &str, rest: &str) -> Read<(Topology, String)> {
-    let rest = text::without_brackets(rest);
     let (size, seed) = match rest.split_once('@') {
         Some((size, seed)) if kind == "random" => (size, Some(seed)),
-        _ => (rest.as_str(), None),
+        _ => (rest, None),
     };
     let mut sides = sides(kind, size)?;
     let (nodes, links) = measure(kind, &mut sides)?;
@@ -146,7 +154,7 @@ fn named(kind: &str, rest: &str) -> Read<(Topology, String)> {
     }
     let seed = seed.map(|seed| text::number(seed, 0, u32::MAX.into())).transpose()?;
     let suffix = seed.map_or_else(String::new, |seed| format!("@{seed}"));
-    let clean = format!("{kind}:{}{suffix}", joined(&sides, "x"));
+    let clean = [kind, ":", &joined(&sides, "x"), &suffix].concat();
     let sides: Vec<u32> = sides.into_iter().map(|side| side as u32).collect();
     Ok((make(kind, &sides, nodes as u32, seed.unwrap_or(1) as u32), clean))
 }
@@ -163,12 +171,11 @@ fn sides(kind: &str, size: &str) -> Read<Vec<u64>> {
     let one_number = counts.contains(&1) && (*counts.end() == 1 || text::is_grouped(size, ','));
     let separators: &[char] =
         if one_number || size.contains(['x', '*']) { &['x', '*'] } else { &[','] };
-    let sides: Vec<&str> = size.split(separators).map(str::trim).collect();
-    let side = |side: &&str| match text::number(side, 0, u64::MAX) {
+    let side = |side: &str| match text::number(side, 0, u64::MAX) {
         Err(_) if !side.is_empty() && side.bytes().all(|b| b.is_ascii_digit()) => Some(u64::MAX),
         read => read.ok(),
     };
-    let sides: Option<Vec<u64>> = sides.iter().map(side).collect();
+    let sides: Option<Vec<u64>> = size.split(separators).map(str::trim).map(side).collect();
     sides
         .filter(|sides| counts.contains(&sides.len()))
         .ok_or_else(|| format!("give its size in whole numbers, like {kind}:{example}"))
