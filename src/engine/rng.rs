@@ -54,16 +54,22 @@ impl Random {
         }
     }
 
+    /// Each is `min` plus what [`Self::below`] would give for the range.
     #[inline(never)]
-    pub fn fill_below(&mut self, bound: u32, numbers: &mut [u32]) {
+    pub fn fill_between(&mut self, min: u32, max: u32, numbers: &mut [u32]) {
         // A local copy stays in registers, and one flat loop is checked for interrupts only once.
         let mut random = self.clone();
+        let bound = max - min + 1;
+        let rejected = bound.wrapping_neg() % bound;
         let mut at = 0;
         while let Some(number) = numbers.get_mut(at) {
-            if let Some(drawn) = random.try_below(bound) {
-                *number = drawn;
-                at += 1;
+            let product = u64::from(random.bits()) * u64::from(bound);
+            if (product as u32) < rejected {
+                std::hint::cold_path();
+                continue;
             }
+            *number = min + (product >> 32) as u32;
+            at += 1;
         }
         *self = random;
     }

@@ -1,4 +1,4 @@
-//! One run. Most are so short that a `Job` and the keys of their JSON would cost more than they do.
+//! One run. Most are so short that making a `Job`, or parsing the keys of a report, would take longer.
 
 use super::job::Job;
 use super::values::{Given, Js, Texts, from_typed, plain};

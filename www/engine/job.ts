@@ -31,7 +31,8 @@ export async function runJob<Of extends Request>(
 ): Promise<Result<Of>> {
   let job;
   try {
-    const begun = request.kind === "run" ? beginRun(engine, request.scenario, SLICE) : new engine.Job(request);
+    const begun =
+      request.kind === "run" ? beginRun(engine, request.scenario, SLICE) : new engine.Job(request);
     if (!(begun instanceof engine.Job)) return begun as Result<Of>;
     job = begun;
     let began = performance.now();

@@ -1,6 +1,7 @@
 //! The algorithms and the engine's model, checked against papers, derivations and brute force.
 
 mod bully;
+mod bursts;
 mod conformance;
 mod curves;
 mod failures;

@@ -90,7 +90,7 @@ fn random_connected(nodes: u32, links: u32, seed: u32) -> Adjacency {
         let mut missing = lacking.min(further);
         let mut ends = [0; 256];
         while missing > 0 {
-            random.fill_below(nodes, &mut ends);
+            random.fill_between(0, nodes - 1, &mut ends);
             for pair in ends.chunks_exact(2) {
                 let a = pair[0].min(pair[1]);
                 let b = pair[0].max(pair[1]);

@@ -11,6 +11,7 @@ use crate::engine::node::message::Message;
 use crate::engine::node::protocol::{Context, Knowledge, Note, Protocol};
 use crate::engine::node::status::Role;
 use crate::engine::node::timers::TimerChange;
+use std::ops::Range;
 
 /// Where sent messages go.
 pub trait Outbox<P: Protocol> {
@@ -54,6 +55,8 @@ impl<P: Protocol, O: Outbox<P>> Context<P> for SimContext<'_, P, O> {
         O::Mode::WATCHED
     }
 
+    // The outbox can stay in registers only if no call is given its address.
+    #[inline(always)]
     fn send(&mut self, port: Port, message: P::Message) {
         let sender = &mut self.sender;
         let kind = message.kind();
@@ -115,6 +118,14 @@ pub struct Handled {
     pub changed_leadership: bool,
 }
 
+/// What came of many inputs in one go.
+#[derive(Clone, Copy)]
+pub struct Batch {
+    pub inputs: usize,
+    /// The last one, if it needs a closer look.
+    pub last: Option<(NodeId, Handled)>,
+}
+
 /// A run's nodes, borrowed for a while.
 pub struct Nodes<'a, P: Protocol> {
     pub protocol: &'a P,
@@ -172,6 +183,32 @@ impl<P: Protocol> Nodes<'_, P> {
         }
         self.run.held -= envelope.message.held_bytes();
         self.handle(outbox, to, cause, Input::Message(port, envelope.message))
+    }
+
+    /// Wakes nodes in turn, while the outbox has room and none needs a closer look.
+    pub fn wake_batch<O: Outbox<P>>(
+        &mut self,
+        outbox: &mut O,
+        nodes: Range<NodeId>,
+        has_room: impl Fn(&O) -> bool,
+    ) -> Batch {
+        let mut inputs = 0;
+        for node in nodes {
+            inputs += 1;
+            if self.protocol.status(&self.states[node as usize]).can_start {
+                let handled = self.handle(outbox, node, || Cause::Wake, Input::Wake);
+                if handled.work > 0 || handled.changed_leadership || !has_room(outbox) {
+                    return Batch { inputs, last: Some((node, handled)) };
+                }
+            }
+        }
+        Batch { inputs, last: None }
+    }
+
+    /// Settles the end of a batch that sent so many messages, and takes its cost from the budget.
+    pub fn settle_batch(&mut self, batch: Batch, sent: usize, budget: &mut u64) {
+        let work = batch.last.map_or(0, |(node, handled)| self.settle(node, handled) - 1);
+        *budget = budget.saturating_sub(sent.max(batch.inputs) as u64 + work);
     }
 
     /// Tells the verdict of any change of leader, and gives the input's cost.

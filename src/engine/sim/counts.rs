@@ -58,7 +58,12 @@ impl Counts {
     /// Whether the message's phase has begun. The quickest loops ask first, and so make no call.
     #[inline]
     pub(super) fn has_room<P: Protocol>(&self, message: &P::Message) -> bool {
-        P::SPEC.rounds.is_none() || self.brief || place(message.phase()) < self.by_phase.len()
+        self.has_room_for_all::<P>() || place(message.phase()) < self.by_phase.len()
+    }
+
+    #[inline]
+    pub(super) fn has_room_for_all<P: Protocol>(&self) -> bool {
+        P::SPEC.rounds.is_none() || self.brief
     }
 
     #[inline]

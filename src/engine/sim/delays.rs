@@ -1,44 +1,55 @@
-//! Each message's delay, drawn a few at a time so that the generator stays in registers.
+//! Each message's delay, drawn many at a time so that the generator stays in registers.
 
 use crate::engine::config::options::Delay;
 use crate::engine::ids::Tick;
 use crate::engine::rng::{Random, Stream};
 
-/// Enough delays to make the cost of loading the generator small.
-const AT_ONCE: usize = 64;
+/// The delays that are drawn at first. A short run needs no more.
+const FEWEST: usize = 32;
+/// The most that are drawn at once.
+const MOST: usize = 512;
 
 #[derive(Clone)]
 pub struct Delays {
     range: Delay,
     random: Random,
-    drawn: [u32; AT_ONCE],
+    pub drawn: Vec<u32>,
     pub used: usize,
 }
 
 impl Delays {
     pub fn new(range: Delay, seed: u32) -> Self {
-        let random = Random::new(seed, Stream::Delays);
-        Self { range, random, drawn: [0; AT_ONCE], used: AT_ONCE }
+        Self { range, random: Random::new(seed, Stream::Delays), drawn: Vec::new(), used: 0 }
     }
 
     pub fn reset(&mut self, seed: u32) {
         self.random = Random::new(seed, Stream::Delays);
-        self.used = AT_ONCE;
+        self.drawn.clear();
+        self.used = 0;
     }
 
     /// The next of the delays that have been drawn.
     pub fn take(&mut self) -> Tick {
         self.used += 1;
-        (self.range.min + self.drawn[(self.used - 1) % AT_ONCE]).into()
+        self.drawn[self.used - 1].into()
     }
 
-    /// Draws more if none is left, and says how many are left.
-    pub fn replenish(&mut self) -> usize {
-        let Delay { min, max } = self.range;
-        if self.used == AT_ONCE && min < max {
-            self.random.fill_below(max - min + 1, &mut self.drawn);
+    /// Draws more if fewer than `wanted` are left, and says how many are left.
+    pub fn replenish(&mut self, wanted: usize) -> usize {
+        if self.drawn.len() - self.used < wanted {
+            self.draw();
         }
-        self.used %= AT_ONCE;
-        AT_ONCE - self.used
+        self.drawn.len() - self.used
+    }
+
+    fn draw(&mut self) {
+        let Delay { min, max } = self.range;
+        let left = self.drawn.len() - self.used;
+        self.drawn.copy_within(self.used.., 0);
+        self.used = 0;
+        self.drawn.resize((2 * self.drawn.len()).clamp(FEWEST, MOST), min);
+        if min < max {
+            self.random.fill_between(min, max, &mut self.drawn[left..]);
+        }
     }
 }

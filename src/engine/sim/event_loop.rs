@@ -13,11 +13,17 @@ use crate::engine::check::verdict::Stop;
 use crate::engine::ids::{NEVER, NodeId, Tick};
 use crate::engine::node::input::Input;
 use crate::engine::node::protocol::Protocol;
+use std::ops::Range;
+
+/// The wake-ups between two tries at a batch. A batch needs a first message, to copy into its slots.
+const SINGLE_WAKES: usize = 16;
 
 /// The messages in flight.
 pub trait Queue<P: Protocol>: Outbox<P> + 'static {
     /// Whether a run with this queue can have faults.
     const HAS_FAULTS: bool;
+    /// Whether [`Self::wake_batch`] ever does anything.
+    const BATCHES_WAKES: bool;
 
     fn new(run: &RunState, wiring: &P::Wiring) -> Self;
     fn clear(&mut self);
@@ -25,6 +31,10 @@ pub trait Queue<P: Protocol>: Outbox<P> + 'static {
     /// Makes deliveries while the budget lasts, and says whether none is left in this tick. It
     /// may go on into later ticks, up to the run's horizon.
     fn deliver(&mut self, nodes: &mut Nodes<P>, budget: &mut u64) -> bool;
+
+    /// Wakes the first few of these nodes in one go, if it can, and says how many. It is tick 0,
+    /// and none of them is down.
+    fn wake_batch(&mut self, nodes: &mut Nodes<P>, next: Range<NodeId>, budget: &mut u64) -> usize;
 
     /// The next tick with a delivery, or [`NEVER`].
     fn next_tick(&self, now: Tick) -> Tick;
@@ -120,9 +130,17 @@ fn follow_plan<P: Protocol, Q: Queue<P>>(
     let everyone_wakes = run.everyone_wakes();
     let mut end = affected.start + 1;
     let mut nodes = Nodes { protocol, wiring, states, run };
-    if matches!(cause, Cause::Wake | Cause::Election) {
+    let batched = match cause {
+        Cause::Wake if Q::BATCHES_WAKES && everyone_wakes => {
+            queue.wake_batch(&mut nodes, affected.clone(), &mut budget)
+        }
+        _ => 0,
+    };
+    if batched > 0 {
+        end = affected.start + batched as NodeId;
+    } else if matches!(cause, Cause::Wake | Cause::Election) {
         let called = matches!(cause, Cause::Election);
-        for node in affected {
+        for node in affected.take(if Q::BATCHES_WAKES { SINGLE_WAKES } else { usize::MAX }) {
             let mut cost = 1;
             if (called || protocol.status(&nodes.states[node as usize]).can_start)
                 && (everyone_wakes || nodes.run.admit(node))

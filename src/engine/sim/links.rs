@@ -7,6 +7,7 @@ use crate::engine::config::instance::Instance;
 use crate::engine::config::options::{CERTAIN, Config};
 use crate::engine::ids::{NodeId, Tick};
 use crate::engine::rng::{Random, Stream};
+use std::ops::Range;
 
 #[derive(Clone)]
 pub struct Links {
@@ -34,6 +35,42 @@ pub struct Channel {
     pub from: NodeId,
     pub to: NodeId,
     pub number: usize,
+}
+
+/// What a run of routine messages needs, apart from the rest so that it can stay in registers.
+pub struct RoutineLinks<'a> {
+    delays: std::slice::Iter<'a, u32>,
+    latest: &'a mut [Tick],
+}
+
+impl RoutineLinks<'_> {
+    /// Says when a message arrives, unless no delay is left for it.
+    pub fn send(&mut self, now: Tick, channel: usize) -> Option<Tick> {
+        Some(keep_order(self.latest, channel, now + Tick::from(*self.delays.next()?)))
+    }
+
+    pub fn left(&self) -> usize {
+        self.delays.len()
+    }
+}
+
+/// The lists that [`Links::lend`] has taken out.
+pub struct Loan {
+    drawn: Vec<u32>,
+    routine: Range<usize>,
+    latest: Vec<Tick>,
+}
+
+impl Loan {
+    pub fn links(&mut self) -> RoutineLinks<'_> {
+        RoutineLinks { delays: self.drawn[self.routine.clone()].iter(), latest: &mut self.latest }
+    }
+}
+
+fn keep_order(latest: &mut [Tick], channel: usize, arrival: Tick) -> Tick {
+    let Some(latest) = latest.get_mut(channel) else { return arrival };
+    *latest = arrival.max(*latest);
+    *latest
 }
 
 impl Links {
@@ -71,7 +108,7 @@ impl Links {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.latest[..])
+        size_of_val(&self.latest[..]) + size_of_val(&self.delays.drawn[..])
     }
 
     /// Whether the next message is within the limit, has its delay drawn, arrives within the
@@ -80,11 +117,39 @@ impl Links {
         self.delays.used < self.routine
     }
 
+    /// Makes sure that `wanted` delays are drawn, and says how many messages are then routine.
+    pub fn prepare(&mut self, wanted: usize, config: &Config) -> usize {
+        let drawn = self.delays.replenish(wanted);
+        if self.disturbed || config.delay.max as usize >= SPAN {
+            return 0;
+        }
+        let routine = self.allowance.min(drawn as u64) as usize;
+        self.routine = self.delays.used + routine;
+        routine
+    }
+
+    /// Nothing else may be sent until [`Self::take_back`].
+    pub fn lend(&mut self) -> Loan {
+        Loan {
+            drawn: std::mem::take(&mut self.delays.drawn),
+            routine: self.delays.used..self.routine,
+            latest: std::mem::take(&mut self.latest),
+        }
+    }
+
+    /// Counts the messages that were sent with a loan.
+    pub fn take_back(&mut self, loan: Loan, sent: usize) {
+        self.delays.drawn = loan.drawn;
+        self.delays.used += sent;
+        self.latest = loan.latest;
+        self.allowance -= sent as u64;
+    }
+
     /// Counts a routine message, and says when it arrives.
     pub fn send_routine(&mut self, now: Tick, channel: usize) -> Tick {
         self.allowance -= 1;
         let arrival = now + self.delays.take();
-        self.keep_order(channel, arrival)
+        keep_order(&mut self.latest, channel, arrival)
     }
 
     /// Counts any message that is within the limit. Says when it arrives, and whether it is lost.
@@ -95,11 +160,8 @@ impl Links {
         config: &Config,
         faults: &Faults,
     ) -> (Tick, bool) {
-        let drawn = self.delays.replenish();
+        self.prepare(1, config);
         if !self.disturbed {
-            if (config.delay.max as usize) < SPAN {
-                self.routine = self.delays.used + self.allowance.min(drawn as u64) as usize;
-            }
             return (self.send_routine(now, channel.number), false);
         }
         self.allowance -= 1;
@@ -121,7 +183,7 @@ impl Links {
         }
         let survives = |arrival| !(lost || faults.touch(to) && faults.lose(from, to, now, arrival));
         let earliest = self.latest.get(number).copied().unwrap_or(0).max(now + 1);
-        let arrival = self.keep_order(number, arrival);
+        let arrival = keep_order(&mut self.latest, number, arrival);
         if config.duplicates() {
             let mut copies = self.draw_copies(now, own_delay, config);
             for copy in copies.iter_mut() {
@@ -129,7 +191,7 @@ impl Links {
             }
             copies.retain(|&copy| survives(copy));
             for &copy in copies.iter() {
-                _ = self.keep_order(number, copy);
+                _ = keep_order(&mut self.latest, number, copy);
             }
             self.copies = copies;
         }
@@ -149,11 +211,5 @@ impl Links {
             copies.push(now + own_delay.unwrap_or(drawn.into()));
         }
         copies
-    }
-
-    fn keep_order(&mut self, channel: usize, arrival: Tick) -> Tick {
-        let Some(latest) = self.latest.get_mut(channel) else { return arrival };
-        *latest = arrival.max(*latest);
-        *latest
     }
 }

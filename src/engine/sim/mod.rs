@@ -13,6 +13,7 @@ pub mod planned_events;
 pub mod run;
 pub mod simulator;
 pub mod state;
+pub mod timed_loop;
 pub mod timed_queue;
 pub mod timers;
 pub mod timing_wheel;

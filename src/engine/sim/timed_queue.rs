@@ -7,25 +7,83 @@ use super::event_loop::Queue;
 use super::links::Channel;
 use super::mode::{Envelope, Mode};
 use super::state::RunState;
+use super::timed_loop::{ROOM, deliver_batch, wake_batch};
 use super::timing_wheel::TimingWheel;
 use crate::engine::check::verdict::Stop;
 use crate::engine::ids::{NodeId, Port, Tick};
 use crate::engine::network::ports::Ports;
+use crate::engine::network::topology::Family;
 use crate::engine::node::message::Message;
 use crate::engine::node::protocol::Protocol;
+use std::ops::Range;
+
+/// The most inputs in a batch.
+const BATCH: u64 = 1024;
 
 pub struct TimedQueue<P: Protocol, M: Mode> {
     pub wheel: TimingWheel<Envelope<P, M>>,
     order: DeliveryOrder,
+    batching: Batching,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Batching {
+    On,
+    /// An input sent more than it had room for, so the run must begin again without batches.
+    Overflowed,
+    Off,
 }
 
 impl<P: Protocol, M: Mode> Clone for TimedQueue<P, M> {
     fn clone(&self) -> Self {
-        Self { wheel: self.wheel.clone(), order: self.order.clone() }
+        Self { wheel: self.wheel.clone(), order: self.order.clone(), batching: self.batching }
     }
 }
 
 impl<P: Protocol, M: Mode> TimedQueue<P, M> {
+    /// Whether only messages happen, and a delivery sends few of them.
+    const CAN_BATCH: bool = !M::WATCHED
+        && matches!(P::SPEC.family, Family::Ring)
+        && !P::SPEC.has_timers()
+        && P::HINTS.goes_before.is_none();
+
+    /// Makes the deliveries of a batch, or else these wake-ups, if what they send is routine. Says how
+    /// many it made.
+    fn try_batch(
+        &mut self,
+        nodes: &mut Nodes<P>,
+        wakes: Option<Range<NodeId>>,
+        budget: &mut u64,
+    ) -> usize {
+        let run = &mut *nodes.run;
+        if self.batching != Batching::On || !run.counts.has_room_for_all::<P>() {
+            return 0;
+        }
+        let routine = run.links.prepare(ROOM + 1, &run.setup);
+        if routine <= ROOM || !self.wheel.reserve(routine) {
+            return 0;
+        }
+        let mut loan = run.links.lend();
+        let most = (*budget).min(BATCH) as usize;
+        let parts = (nodes.protocol, nodes.wiring);
+        let (batch, left) = match wakes.clone() {
+            Some(Range { start, end }) => {
+                let next = start..end.min(start + most as NodeId);
+                wake_batch(parts, nodes.states, run, &mut self.wheel, loan.links(), next)
+            }
+            None => deliver_batch(parts, nodes.states, run, &mut self.wheel, loan.links(), most),
+        };
+        let sent = routine - left;
+        run.links.take_back(loan, sent);
+        self.wheel.account(sent, if wakes.is_some() { 0 } else { batch.inputs });
+        if left == 0 {
+            self.batching = Batching::Overflowed;
+            run.end(Stop::Limit);
+        }
+        nodes.settle_batch(batch, sent, budget);
+        batch.inputs
+    }
+
     #[inline(never)]
     fn send_any(
         &mut self,
@@ -111,9 +169,11 @@ impl<P: Protocol, M: Mode> Outbox<P> for TimedQueue<P, M> {
 
 impl<P: Protocol, M: Mode> Queue<P> for TimedQueue<P, M> {
     const HAS_FAULTS: bool = true;
+    const BATCHES_WAKES: bool = Self::CAN_BATCH;
 
     fn new(run: &RunState, _: &P::Wiring) -> Self {
-        Self { wheel: TimingWheel::new(), order: DeliveryOrder::new::<P>(run.setup.nodes()) }
+        let order = DeliveryOrder::new::<P>(run.setup.nodes());
+        Self { wheel: TimingWheel::new(), order, batching: Batching::On }
     }
 
     fn clear(&mut self) {
@@ -123,6 +183,12 @@ impl<P: Protocol, M: Mode> Queue<P> for TimedQueue<P, M> {
     fn deliver(&mut self, nodes: &mut Nodes<P>, budget: &mut u64) -> bool {
         while self.wheel.has_due() {
             let Some(left) = budget.checked_sub(1) else { return false };
+            if Self::CAN_BATCH && self.try_batch(nodes, None, budget) > 0 {
+                if nodes.run.stop.is_some() {
+                    return false;
+                }
+                continue;
+            }
             *budget = left;
             let envelope = self.wheel.pop().take();
             if !envelope.stamp().lost {
@@ -140,6 +206,10 @@ impl<P: Protocol, M: Mode> Queue<P> for TimedQueue<P, M> {
         true
     }
 
+    fn wake_batch(&mut self, nodes: &mut Nodes<P>, next: Range<NodeId>, budget: &mut u64) -> usize {
+        self.try_batch(nodes, Some(next), budget)
+    }
+
     fn next_tick(&self, _: Tick) -> Tick {
         self.wheel.next_tick()
     }
@@ -154,7 +224,16 @@ impl<P: Protocol, M: Mode> Queue<P> for TimedQueue<P, M> {
         }
     }
 
+    fn must_restart(&mut self) -> bool {
+        let overflowed = self.batching == Batching::Overflowed;
+        if overflowed {
+            self.batching = Batching::Off;
+        }
+        overflowed
+    }
+
     fn backlog(&self) -> usize {
-        self.wheel.slots.len()
+        // Batches have slots in reserve.
+        if Self::CAN_BATCH { self.wheel.in_use() } else { self.wheel.slots.len() }
     }
 }

@@ -32,55 +32,85 @@ impl Far {
     }
 }
 
+/// The lists of the ticks within [`SPAN`].
+#[derive(Clone)]
+struct Near {
+    lists: [List; SPAN],
+    occupied: [u64; WORDS],
+}
+
+impl Near {
+    #[inline(always)]
+    fn append<T>(&mut self, tick: Tick, place: u32, slots: &mut [Slot<T>]) {
+        let bucket = tick as usize % SPAN;
+        self.occupied[bucket / 64] |= 1 << (bucket % 64);
+        let list = &mut self.lists[bucket];
+        let last = std::mem::replace(&mut list.last, place);
+        *slots.get_mut(last as usize).map_or(&mut list.first, |slot| &mut slot.next) = place;
+    }
+
+    /// Takes away a tick's list.
+    fn take(&mut self, tick: Tick) -> u32 {
+        let bucket = tick as usize % SPAN;
+        self.occupied[bucket / 64] &= !(1 << (bucket % 64));
+        std::mem::replace(&mut self.lists[bucket], EMPTY).first
+    }
+
+    /// The 64 ticks from this one on, as bits.
+    fn ahead(&self, tick: Tick) -> u64 {
+        let (word, bit) = (tick as usize % SPAN / 64, tick % 64);
+        self.occupied[word] >> bit | self.occupied[(word + 1) % WORDS] << 1 << (63 - bit)
+    }
+
+    /// The first tick with a list, or [`NEVER`].
+    #[inline(always)]
+    fn search(&self, now: Tick) -> Tick {
+        let mut tick = now;
+        let mut ahead = self.ahead(now);
+        while ahead == 0 {
+            tick += 64;
+            if tick >= now.saturating_add(SPAN as Tick) {
+                return NEVER;
+            }
+            ahead = self.ahead(tick);
+        }
+        tick + Tick::from(ahead.trailing_zeros())
+    }
+}
+
 /// Which ticks have something due, apart from the things, so that it is compiled once.
 #[derive(Clone)]
 struct Wheel {
-    lists: Box<[List; SPAN]>,
-    occupied: [u64; WORDS],
-    occupied_words: u32,
+    near: Box<Near>,
     far: BinaryHeap<Far>,
     /// The far slots that are not yet in the heap. A run may end before it needs them in order.
     unsorted: Vec<Far>,
     far_count: u64,
     far_tick: Tick,
-    /// The first tick with anything due, apart from the one that is open.
-    upcoming: Tick,
 }
 
 impl Wheel {
     fn new() -> Self {
         Self {
-            lists: Box::new([EMPTY; SPAN]),
-            occupied: [0; WORDS],
-            occupied_words: 0,
+            near: Box::new(Near { lists: [EMPTY; SPAN], occupied: [0; WORDS] }),
             far: BinaryHeap::new(),
             unsorted: Vec::new(),
             far_count: 0,
             far_tick: NEVER,
-            upcoming: NEVER,
         }
     }
 
     fn clear(&mut self) {
-        for (word, bits) in self.occupied.iter_mut().enumerate() {
+        let Near { lists, occupied } = &mut *self.near;
+        for (word, bits) in occupied.iter_mut().enumerate() {
             while *bits != 0 {
-                self.lists[word * 64 + bits.trailing_zeros() as usize] = EMPTY;
+                lists[word * 64 + bits.trailing_zeros() as usize] = EMPTY;
                 *bits &= *bits - 1;
             }
         }
         self.far.clear();
         self.unsorted.clear();
-        self.occupied_words = 0;
         self.far_tick = NEVER;
-        self.upcoming = NEVER;
-    }
-
-    /// Marks a tick as occupied, and gives its list.
-    fn occupy(&mut self, tick: Tick) -> &mut List {
-        let bucket = tick as usize % SPAN;
-        self.occupied[bucket / 64] |= 1 << (bucket % 64);
-        self.occupied_words |= 1 << (bucket / 64);
-        &mut self.lists[bucket]
     }
 
     #[cold]
@@ -89,15 +119,6 @@ impl Wheel {
         self.far_count += 1;
         self.unsorted.push(Far { tick: Reverse(tick), inserted: self.far_count, slot });
         self.far_tick = self.far_tick.min(tick);
-    }
-
-    /// Takes away a tick's list.
-    fn take(&mut self, tick: Tick) -> u32 {
-        let bucket = tick as usize % SPAN;
-        let word = &mut self.occupied[bucket / 64];
-        *word &= !(1 << (bucket % 64));
-        self.occupied_words &= !(u32::from(*word == 0) << (bucket / 64));
-        std::mem::replace(&mut self.lists[bucket], EMPTY).first
     }
 
     #[cold]
@@ -109,28 +130,11 @@ impl Wheel {
         slot
     }
 
-    fn search(&self, now: Tick) -> Tick {
-        if self.occupied_words == 0 {
-            return self.far_tick;
-        }
-        let here = now as usize % SPAN;
-        let ahead = self.occupied[here / 64] >> (here % 64);
-        let after = here / 64 + 1;
-        let twice = self.occupied_words | self.occupied_words << WORDS;
-        let word = (after + (twice >> after).trailing_zeros() as usize) % WORDS;
-        let later = word * 64 + self.occupied[word].trailing_zeros() as usize;
-        let wait = std::hint::select_unpredictable(
-            ahead != 0,
-            ahead.trailing_zeros() as usize,
-            later.wrapping_sub(here) % SPAN,
-        );
-        self.far_tick.min(now + wait as Tick)
-    }
-
     fn pending(&self, now: Tick, due: u32, next: &dyn Fn(u32) -> u32) -> Vec<(Tick, usize)> {
         let mut all = Vec::new();
         for tick in now..now + SPAN as Tick {
-            let mut slot = if tick == now { due } else { self.lists[tick as usize % SPAN].first };
+            let mut slot =
+                if tick == now { due } else { self.near.lists[tick as usize % SPAN].first };
             while slot != NIL {
                 all.push((tick, slot as usize));
                 slot = next(slot);
@@ -149,27 +153,91 @@ pub struct Slot<T> {
     next: u32,
 }
 
+/// The part of a wheel that changes with every item.
+#[derive(Clone, Copy)]
+pub struct Position {
+    /// The next slot of the tick that is open.
+    due: u32,
+    free: u32,
+    /// The first tick with anything due, apart from the one that is open.
+    upcoming: Tick,
+}
+
+impl Position {
+    const START: Self = Self { due: NIL, free: NIL, upcoming: NEVER };
+
+    /// Puts an item in a free slot, and gives its place.
+    #[inline(always)]
+    fn fill<T>(&mut self, slots: &mut [Slot<T>], tick: Tick, item: T) -> u32 {
+        let place = self.free;
+        self.free = std::mem::replace(&mut slots[place as usize], Slot { item, next: NIL }).next;
+        self.upcoming = self.upcoming.min(tick);
+        place
+    }
+
+    fn pop<'a, T>(&mut self, slots: &'a mut [Slot<T>]) -> &'a mut T {
+        let slot = &mut slots[self.due as usize];
+        (self.due, self.free) = (std::mem::replace(&mut slot.next, self.free), self.due);
+        &mut slot.item
+    }
+}
+
+/// A wheel that has nothing beyond its span and need not grow, and so makes no call. Its user gives
+/// `position` back to the wheel, and then calls [`TimingWheel::account`].
+pub struct Cursor<'a, T> {
+    near: &'a mut Near,
+    slots: &'a mut [Slot<T>],
+    pub position: Position,
+}
+
+impl<T> Cursor<'_, T> {
+    #[inline(always)]
+    pub fn push(&mut self, tick: Tick, item: T) {
+        let place = self.position.fill(self.slots, tick, item);
+        self.near.append(tick, place, self.slots);
+    }
+
+    pub fn has_due(&self) -> bool {
+        (self.position.due as usize) < self.slots.len()
+    }
+
+    pub fn pop(&mut self) -> &mut T {
+        self.position.pop(self.slots)
+    }
+
+    /// Opens the next tick with something due, unless it is after `last`.
+    #[inline(always)]
+    pub fn open_next(&mut self, last: Tick) -> Option<Tick> {
+        let tick = self.position.upcoming;
+        if tick > last {
+            return None;
+        }
+        self.position.due = self.near.take(tick);
+        self.position.upcoming = self.near.search(tick);
+        Some(tick)
+    }
+}
+
 #[derive(Clone)]
 pub struct TimingWheel<T> {
     wheel: Wheel,
     pub slots: Vec<Slot<T>>,
-    /// The next slot of the tick that is open.
-    due: u32,
-    free: u32,
+    pub position: Position,
+    in_use: usize,
 }
 
 impl<T: Clone> TimingWheel<T> {
     pub fn new() -> Self {
-        Self { wheel: Wheel::new(), slots: Vec::new(), due: NIL, free: NIL }
+        Self { wheel: Wheel::new(), slots: Vec::new(), position: Position::START, in_use: 0 }
     }
 
     /// After a run that ended by itself, every slot is free and stays ready for the next.
     pub fn clear(&mut self) {
-        if self.has_due() || self.next_tick() != NEVER {
+        if self.in_use > 0 {
             self.wheel.clear();
             self.slots.clear();
-            self.due = NIL;
-            self.free = NIL;
+            self.position = Position::START;
+            self.in_use = 0;
         }
     }
 
@@ -177,8 +245,12 @@ impl<T: Clone> TimingWheel<T> {
         size_of_val(&self.slots[..]) + 24 * (self.wheel.far.len() + self.wheel.unsorted.len())
     }
 
+    pub fn in_use(&self) -> usize {
+        self.in_use
+    }
+
     pub fn has_free_slot(&self) -> bool {
-        (self.free as usize) < self.slots.len()
+        (self.position.free as usize) < self.slots.len()
     }
 
     /// `tick` must be later than `now`. `ROUTINE` promises a free slot, and a tick within [`SPAN`].
@@ -187,20 +259,15 @@ impl<T: Clone> TimingWheel<T> {
     #[inline(always)]
     pub fn push<const ROUTINE: bool>(&mut self, now: Tick, tick: Tick, item: T) -> usize {
         if !ROUTINE && !self.has_free_slot() {
-            self.free = self.slots.len() as u32;
-            self.slots.push(Slot { item: item.clone(), next: NIL });
+            self.add_slot(item.clone());
         }
-        let place = self.free;
-        self.free =
-            std::mem::replace(&mut self.slots[place as usize], Slot { item, next: NIL }).next;
-        self.wheel.upcoming = self.wheel.upcoming.min(tick);
+        self.in_use += 1;
+        let place = self.position.fill(&mut self.slots, tick, item);
         if !ROUTINE && tick - now >= SPAN as Tick {
             self.wheel.add_far(place, tick);
-            return place as usize;
+        } else {
+            self.wheel.near.append(tick, place, &mut self.slots);
         }
-        let list = self.wheel.occupy(tick);
-        let last = std::mem::replace(&mut list.last, place);
-        *self.slots.get_mut(last as usize).map_or(&mut list.first, |slot| &mut slot.next) = place;
         place as usize
     }
 
@@ -209,40 +276,69 @@ impl<T: Clone> TimingWheel<T> {
         self.push::<false>(now, tick, item);
     }
 
+    /// Adds a free slot, which holds a stale item.
+    fn add_slot(&mut self, item: T) {
+        let next = std::mem::replace(&mut self.position.free, self.slots.len() as u32);
+        self.slots.push(Slot { item, next });
+    }
+
+    /// Makes sure of `count` free slots, unless there is no item yet to copy into new ones.
+    pub fn reserve(&mut self, count: usize) -> bool {
+        while self.slots.len() < self.in_use + count {
+            let Some(first) = self.slots.first() else { return false };
+            self.add_slot(first.item.clone());
+        }
+        true
+    }
+
+    pub fn cursor(&mut self) -> Cursor<'_, T> {
+        Cursor { near: &mut self.wheel.near, slots: &mut self.slots, position: self.position }
+    }
+
+    /// Counts the items that a cursor has pushed and popped.
+    pub fn account(&mut self, pushed: usize, popped: usize) {
+        self.in_use = self.in_use + pushed - popped;
+    }
+
     /// The next tick with something due, or [`NEVER`].
     pub fn next_tick(&self) -> Tick {
-        self.wheel.upcoming
+        self.position.upcoming
     }
 
     /// Makes `tick`'s items the ones that [`Self::pop`] gives. No earlier item may remain.
     // The compiler would not inline this, and the benchmarks show that the call matters.
     #[inline(always)]
     pub fn open(&mut self, tick: Tick) {
-        self.due = self.wheel.take(tick);
+        let Position { due, upcoming, .. } = &mut self.position;
+        if tick != *upcoming {
+            return;
+        }
+        *due = self.wheel.near.take(tick);
         // What waited in the heap was added before anything on the wheel, so it goes first.
         while self.wheel.far_tick == tick {
             let place = self.wheel.take_far();
-            self.slots[place as usize].next = std::mem::replace(&mut self.due, place);
+            self.slots[place as usize].next = std::mem::replace(due, place);
         }
         // Searching now, rather than after the deliveries, lets the processor overlap the two.
-        self.wheel.upcoming = self.wheel.search(tick);
+        *upcoming = self.wheel.near.search(tick).min(self.wheel.far_tick);
     }
 
     pub fn has_due(&self) -> bool {
-        (self.due as usize) < self.slots.len()
+        (self.position.due as usize) < self.slots.len()
     }
 
     /// Call only while [`Self::has_due`].
     pub fn pop(&mut self) -> &mut T {
-        let slot = &mut self.slots[self.due as usize];
-        (self.due, self.free) = (std::mem::replace(&mut slot.next, self.free), self.due);
-        &mut slot.item
+        self.in_use -= 1;
+        self.position.pop(&mut self.slots)
     }
 
     /// Where the open tick's items lie in `slots`, in order.
     pub fn due_places(&self) -> impl Iterator<Item = u32> {
         let real = |place: u32| (place != NIL).then_some(place);
-        std::iter::successors(real(self.due), move |&place| real(self.slots[place as usize].next))
+        std::iter::successors(real(self.position.due), move |&place| {
+            real(self.slots[place as usize].next)
+        })
     }
 
     /// Puts the open tick's items in the order of their keys.
@@ -253,15 +349,16 @@ impl<T: Clone> TimingWheel<T> {
         }
         let mut places: Vec<_> = self.due_places().map(|place| (key(place), place)).collect();
         places.sort_unstable();
-        self.due = NIL;
+        self.position.due = NIL;
         for (_, place) in places.into_iter().rev() {
-            self.slots[place as usize].next = std::mem::replace(&mut self.due, place);
+            self.slots[place as usize].next = std::mem::replace(&mut self.position.due, place);
         }
     }
 
     /// Everything still to come, with its tick and its place.
     pub fn pending(&self, now: Tick) -> impl Iterator<Item = (Tick, usize, &T)> {
-        let places = self.wheel.pending(now, self.due, &|place| self.slots[place as usize].next);
+        let places =
+            self.wheel.pending(now, self.position.due, &|place| self.slots[place as usize].next);
         places.into_iter().map(|(tick, place)| (tick, place, &self.slots[place].item))
     }
 }

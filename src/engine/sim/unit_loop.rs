@@ -6,7 +6,7 @@
 //!   back stalls the processor;
 //! - `memory.copy` is a call into the runtime, and so is slow for a few words.
 
-use super::context::{Handled, Nodes, Outbox, Sender};
+use super::context::{Batch, Handled, Nodes, Outbox, Sender};
 use super::counts::Counts;
 use super::delivery_order::DeliveryOrder;
 use super::event::Stamp;
@@ -19,6 +19,7 @@ use crate::engine::network::ports::Ports;
 use crate::engine::network::topology::Family;
 use crate::engine::node::protocol::Protocol;
 use std::hint::black_box;
+use std::ops::Range;
 
 type Slot<P> = Envelope<P, Unwatched>;
 
@@ -41,7 +42,7 @@ pub struct UnitQueue<P: Protocol> {
     order: DeliveryOrder,
 }
 
-/// Wake-ups and timers send through the queue itself, which grows as needed.
+/// Timers and single wake-ups send through the queue itself, which grows as needed.
 impl<P: Protocol> Outbox<P> for UnitQueue<P> {
     type Mode = Unwatched;
 
@@ -101,6 +102,34 @@ impl<P: Protocol> UnitQueue<P> {
         }
     }
 
+    /// Accounts for a batch that was given these free slots.
+    fn settle(&mut self, nodes: &mut Nodes<P>, batch: Batch, free: Range<usize>, budget: &mut u64) {
+        nodes.settle_batch(batch, self.filled - free.start, budget);
+        let run = &mut *nodes.run;
+        if self.filled == free.end {
+            self.overflowed |= free.len() as u64 <= run.links.allowance;
+            self.filled -= 1;
+            run.end(Stop::Limit);
+        }
+        run.links.allowance -= (self.filled - free.start) as u64;
+    }
+
+    /// Wakes these nodes, up to one that needs a closer look. Sends find no slot past `capacity`.
+    #[inline(never)]
+    fn wake_into(
+        &mut self,
+        (protocol, wiring): (&P, &P::Wiring),
+        states: &mut [P::Node],
+        run: &mut RunState,
+        next: Range<NodeId>,
+        capacity: usize,
+    ) -> Batch {
+        let mut free = FreeSlots::<P>(self.slots[self.filled..capacity].iter_mut());
+        let batch = Nodes { protocol, wiring, states, run }.wake_batch(&mut free, next, |_| true);
+        self.filled = capacity - free.0.len();
+        batch
+    }
+
     /// Delivers up to `most` messages, with no look at the horizon. Sends find no slot
     /// past `capacity`. It stops after a delivery that needs a closer look, and returns that.
     #[inline(never)]
@@ -119,7 +148,9 @@ impl<P: Protocol> UnitQueue<P> {
             let (queued, free) = slots.split_at_mut(filled);
             let (mut inputs, mut free) =
                 (queued[head..stop].iter_mut(), FreeSlots::<P>(free.iter_mut()));
-            while let Some(envelope) = inputs.next() {
+            // The test is at the end of the loop, where it takes one jump fewer.
+            let mut envelope = inputs.next().expect("a delivery is due");
+            loop {
                 let now = nodes.run.now;
                 if !nodes.run.counts.has_room::<P>(&envelope.message) {
                     (self.head, self.filled) = (stop - inputs.len() - 1, capacity - free.0.len());
@@ -134,6 +165,8 @@ impl<P: Protocol> UnitQueue<P> {
                         (stop - black_box(inputs).len(), capacity - free.0.len());
                     return Some((to, handled));
                 }
+                let Some(next) = inputs.next() else { break };
+                envelope = next;
             }
             (head, filled) = (stop, capacity - free.0.len());
             if !(Self::SPANS_TICKS && head < filled && filled < ceiling) {
@@ -147,6 +180,7 @@ impl<P: Protocol> UnitQueue<P> {
 
 impl<P: Protocol> Queue<P> for UnitQueue<P> {
     const HAS_FAULTS: bool = false;
+    const BATCHES_WAKES: bool = Self::ROOM_FOR_BATCH && !P::SPEC.has_timers();
 
     fn new(run: &RunState, wiring: &P::Wiring) -> Self {
         let nodes = run.setup.nodes();
@@ -176,7 +210,7 @@ impl<P: Protocol> Queue<P> for UnitQueue<P> {
             if Self::SPANS_TICKS { nodes.run.horizon.saturating_sub(nodes.run.now) } else { 0 };
         let within_horizon = later.saturating_add((self.due - self.head) as u64);
         let mut most =
-            within_horizon.min(*budget).min(BATCH.min(32 * nodes.states.len()) as u64) as usize;
+            within_horizon.min(*budget).min(BATCH.min(8 * nodes.states.len()) as u64) as usize;
         self.make_room(
             1 + if Self::ROOM_FOR_BATCH { self.room * most } else { self.room + 2 * most },
         );
@@ -194,17 +228,25 @@ impl<P: Protocol> Queue<P> for UnitQueue<P> {
         nodes.run.counts.make_room::<P>(&self.slots[self.head].message);
         let (parts, head, filled) = ((nodes.protocol, nodes.wiring), self.head, self.filled);
         let last = self.deliver_batch(parts, nodes.states, nodes.run, (most, capacity));
-        let work = last.map_or(0, |(node, handled)| nodes.settle(node, handled) - 1);
-        let run = &mut *nodes.run;
-        if self.filled == capacity {
-            self.overflowed = (capacity - filled) as u64 <= allowance;
-            self.filled -= 1;
-            run.end(Stop::Limit);
+        let batch = Batch { inputs: self.head - head, last };
+        self.settle(nodes, batch, filled..capacity, budget);
+        nodes.run.counts.time = nodes.run.now;
+        self.head == self.due && nodes.run.stop.is_none()
+    }
+
+    fn wake_batch(&mut self, nodes: &mut Nodes<P>, next: Range<NodeId>, budget: &mut u64) -> usize {
+        let most = (*budget).min(next.len().min(BATCH) as u64) as usize;
+        let wanted = 1 + self.room * most;
+        if self.head == self.filled || nodes.run.links.allowance < wanted as u64 {
+            return 0;
         }
-        let sent = (self.filled - filled) as u64;
-        (run.links.allowance, run.counts.time) = (allowance - sent, run.now);
-        *budget = budget.saturating_sub(sent.max((self.head - head) as u64) + work);
-        self.head == self.due && run.stop.is_none()
+        self.make_room(wanted);
+        let free = self.filled..self.filled + wanted;
+        let parts = (nodes.protocol, nodes.wiring);
+        let next = next.start..next.start + most as NodeId;
+        let batch = self.wake_into(parts, nodes.states, nodes.run, next, free.end);
+        self.settle(nodes, batch, free, budget);
+        batch.inputs
     }
 
     #[inline]
