@@ -41,6 +41,14 @@ pub fn megabytes(bytes: f64) -> String {
     }
 }
 
+/// `a, b or c`.
+pub fn alternatives(items: &[&str]) -> String {
+    match items {
+        [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
 /// `a, b and c`, cut short after a handful.
 pub fn listed(items: impl IntoIterator<Item = String>) -> String {
     const SHOWN: usize = 6;

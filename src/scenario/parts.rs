@@ -175,6 +175,12 @@ impl Keys {
         self.exercise.exercise == Some(ExerciseKind::Program)
     }
 
+    /// The program that is judged when no answer is given: an exercise's draft, or else the run's.
+    pub fn own_program(&self) -> Option<&str> {
+        let draft = self.place.draft.as_deref().filter(|_| self.asks_for_a_program());
+        draft.or(self.run.program.as_deref())
+    }
+
     /// Sets a key that is not of the run.
     pub(super) fn set(&mut self, key: &str, clean: &str) {
         self.search.set(key, clean);

@@ -69,6 +69,18 @@ impl Function {
     }
 }
 
+/// Whether the comma at `at` is the one in `1,000`. That in `0,577` is a decimal sign.
+pub fn groups_thousands(text: &str, at: usize) -> bool {
+    let whole = text[..at].rsplit(|sign: char| !sign.is_ascii_digit()).next().unwrap_or_default();
+    let digits = text[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
+    text[at..].starts_with(',') && !["", "0"].contains(&whole) && digits == 3
+}
+
+/// Whether it is like `O(n)` or `Θ(n)`, in any case.
+pub fn states_growth(text: &str) -> bool {
+    text.starts_with(['o', 'θ', 'Θ', 'Ω']) && text.contains('(')
+}
+
 impl Formula {
     /// Where one symbol begins with another, the longer must come first. The error is the rest of
     /// the text, from where it could not be read.

@@ -1,6 +1,6 @@
 //! A formula that a user has typed, for `bound` or `curve`. It may use n, and m for the links.
 
-use super::formula::Formula;
+use super::formula::{Formula, groups_thousands, states_growth};
 use super::rings::harmonic;
 use crate::text::excerpt;
 
@@ -22,6 +22,8 @@ impl OwnFormula {
     pub fn read(text: &str) -> Result<Self, String> {
         if text.len() > LONGEST {
             return Err("this is too long for a formula".into());
+        } else if states_growth(text) {
+            return Err("leave out the O, and give the constants, like 2n lg n + n".into());
         }
         let unread = |place: String| {
             format!(
@@ -45,7 +47,7 @@ impl OwnFormula {
         let mut formulas = Vec::new();
         let mut start = 0;
         let ends = text.match_indices([',', ';', '\n']).map(|(at, _)| at);
-        for end in ends.filter(|&at| !is_in_a_number(text, at)).chain([text.len()]) {
+        for end in ends.filter(|&at| !groups_thousands(text, at)).chain([text.len()]) {
             let piece = text[start..end].rsplit('=').next().unwrap_or_default().trim();
             if !text[start..end].trim().is_empty() {
                 let formula = Self::read(piece)?;
@@ -73,15 +75,10 @@ impl OwnFormula {
 
 /// Whether the comma at `at` stands between digits, but does not group thousands.
 fn may_be_decimal(text: &str, at: usize) -> bool {
-    let whole = text[..at].rsplit(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
-    let is_between = !whole.is_empty() && text[at + 1..].starts_with(|c: char| c.is_ascii_digit());
-    is_between && (whole == "0" || !is_in_a_number(text, at))
-}
-
-/// Whether the character at `at` is a comma between digits, as in `1,000`.
-fn is_in_a_number(text: &str, at: usize) -> bool {
-    let digits = text[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
-    text[at..].starts_with(',') && text[..at].ends_with(|c: char| c.is_ascii_digit()) && digits == 3
+    let is_digit = |sign: char| sign.is_ascii_digit();
+    text[..at].ends_with(is_digit)
+        && text[at + 1..].starts_with(is_digit)
+        && !groups_thousands(text, at)
 }
 
 #[cfg(test)]
@@ -96,16 +93,10 @@ mod tests {
         };
         assert_eq!(values("n^2, 2n - 1; m\n1,000"), Ok(vec![16.0, 7.0, 6.0, 1000.0]));
         assert_eq!(values("f(n) = n*log2(n);; 3n hn,"), Ok(vec![8.0, 25.0]));
-        for bad in [
-            "n + 0,58n",
-            "0,577n",
-            "o(n)",
-            "n +",
-            "n < 3",
-            "y =",
-            "n,n,n,n,n,n,n",
-            &"(".repeat(100_000),
-        ] {
+        assert!(values("o(n^2)").unwrap_err().starts_with("leave out the O"));
+        for bad in
+            ["n + 0,58n", "0,577n", "n +", "n < 3", "y =", "n,n,n,n,n,n,n", &"(".repeat(100_000)]
+        {
             assert!(values(bad).is_err(), "{bad}");
         }
     }

@@ -4,7 +4,7 @@ import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Keys, TestReport, TestResult } from "../../build/bindings.js";
 import { isCrash } from "../engine/instance.js";
 import { without } from "../state/keys.js";
-import type { Lab } from "../state/lab.js";
+import type { Lab, Model } from "../state/lab.js";
 import { Task } from "../state/task.js";
 import { useLab } from "../ui/context.js";
 import { WithCode } from "../ui/editor/index.js";
@@ -25,7 +25,7 @@ export interface TestResultsProps {
 }
 
 /** The results, for as long as they are about the same tests and the same program. */
-export class Testing {
+export class Testing implements Model {
   /** Its progress is the share of the work that is done. */
   readonly task: Task<TestReport, number>;
   #subject = "";
@@ -46,6 +46,10 @@ export class Testing {
         report(fraction),
       ),
     );
+  }
+
+  dispose(): void {
+    this.task.stop();
   }
 }
 

@@ -70,6 +70,29 @@ export function toggled(list: readonly string[], item: string, on: boolean): str
   return on ? [...list, item] : list.filter((other) => other !== item);
 }
 
+interface TextInputProps {
+  id: string;
+  value: string;
+  placeholder?: string;
+  change(value: string): void;
+  submit?(): void;
+}
+
+/** A one-line box that reports every change, and that the browser does not correct. */
+export function TextInput({ change, submit, ...rest }: TextInputProps): JSX.Element {
+  return (
+    <input
+      type="text"
+      autocomplete="off"
+      autocapitalize="off"
+      spellcheck={false}
+      onInput={({ currentTarget }) => change(currentTarget.value)}
+      onKeyDown={({ key, isComposing }) => key === "Enter" && !isComposing && submit?.()}
+      {...rest}
+    />
+  );
+}
+
 interface FieldProps {
   title: string;
   help?: string;

@@ -7,7 +7,7 @@ use crate::engine::Starters;
 use crate::program::{MAX_BYTES, TEMPLATE};
 use crate::scenario::choices::{Elect, Feature, NetworkKind, PortOrder, ProgramTiming, Varied};
 use crate::scenario::{has_keys, lists, read_keys, read_source};
-use crate::text::{counted, grouped, joined};
+use crate::text::{alternatives, counted, grouped};
 use crate::{Error, Result, Scenario};
 
 /// Room for the lines that a question may add to an answer.
@@ -48,8 +48,7 @@ pub const KEPT: [&str; 20] = [
 /// The author's text, or else a template that the question's model can run.
 pub fn starting_text(question: &Scenario) -> String {
     let keys = question.given();
-    let own = keys.place.draft.as_deref().or(keys.run.program.as_deref());
-    if let Some(own) = own.filter(|own| own.trim() != TEMPLATE.trim()) {
+    if let Some(own) = keys.own_program().filter(|own| own.trim() != TEMPLATE.trim()) {
         return own.into();
     }
     let is_anonymous = lists(&keys.run.without, Feature::Label);
@@ -158,7 +157,7 @@ pub fn rules(question: &Scenario) -> Result<Vec<String>> {
     }
     let banned =
         demands.banned.iter().filter(|feature| ![Feature::Label, Feature::Prev].contains(feature));
-    let banned = joined(banned.copied().map(feature_name), " or ");
+    let banned = alternatives(&Vec::from_iter(banned.copied().map(feature_name)));
     add(!banned.is_empty(), &format!("It may not use {banned}."));
     add(tested::has_tests(question), tested::rule(question));
     Ok(rules)
@@ -203,8 +202,10 @@ fn winner(elect: Option<Elect>, has_terms: bool) -> &'static str {
 
 fn networks_and_labels(question: &Scenario, demands: &Demands) -> String {
     let network = question.own_network();
+    // Tests need not call the judge.
+    let tried = if tested::has_tests(question) { "It may be tried" } else { "It is tried" };
     if question.setup().labels.repeated().is_some() && !demands.hides_labels() {
-        return "It is tried on this network, with these labels in other orders too.".into();
+        return format!("{tried} on this network, with these labels in other orders too.");
     }
     let networks = match network.kind() {
         NetworkKind::Graph => "this network",
@@ -218,7 +219,7 @@ fn networks_and_labels(question: &Scenario, demands: &Demands) -> String {
         true => "",
         false => " The labels are distinct whole numbers, and may be 0, negative or very large.",
     };
-    format!("It is tried on {networks}.{labels}")
+    format!("{tried} on {networks}.{labels}")
 }
 
 fn timing(timing: Option<ProgramTiming>) -> &'static str {

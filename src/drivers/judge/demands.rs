@@ -154,8 +154,7 @@ impl Demands {
     /// The scenario in which the scenario's own program or algorithm is judged.
     pub fn own_entry(&self, scenario: &Scenario) -> Result<Scenario> {
         let keys = scenario.given();
-        let draft = keys.place.draft.as_deref().filter(|_| keys.asks_for_a_program());
-        match draft.or(keys.run.program.as_deref()) {
+        match keys.own_program() {
             Some(source) if keys.asks_for_a_program() => self.entry(scenario, source),
             Some(source) => {
                 // The user's own run stays as it is, with its schedule and its coins.

@@ -3,7 +3,7 @@
 use super::request::{Answer, NodeQuestion, Question, misuse};
 use crate::engine::network::ports::Ports;
 use crate::engine::network::wiring::{AnyWiring, Wiring};
-use crate::engine::{Belief, Fields, Label, NodeId, Role, Run, Tick};
+use crate::engine::{Belief, Fields, Kind, Label, NodeId, Role, Run, Tick};
 use crate::program::inspect;
 use hustings_python::Data;
 use std::cmp::Reverse;
@@ -23,12 +23,9 @@ pub fn answer(run: &dyn Run, now: Option<Tick>, question: Question) -> Answer {
         Question::Time => count(run.counts().time),
         Question::Now => count(now.unwrap_or(run.now())),
         Question::ByKind => {
-            let kinds = setup.kinds().iter().zip(run.counts().by_kind);
-            // A program's kinds are only those that it might send.
-            let used = kinds.filter(|(_, sent)| *sent > 0 || !setup.spec().is_program());
-            Data::Dict(
-                used.map(|(kind, sent)| (Data::Text(kind.name.to_string()), count(sent))).collect(),
-            )
+            let entry =
+                |(kind, sent): (&Kind, u64)| (Data::Text(kind.name.to_string()), count(sent));
+            Data::Dict(run.counts().kinds(setup).map(entry).collect())
         }
         Question::Nodes => reader.nodes(0..setup.nodes()),
         Question::Leaders => reader.nodes(reader.leaders()),

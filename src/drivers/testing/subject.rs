@@ -35,9 +35,7 @@ fn value<'a>(keys: &'a Pairs, key: &str) -> Option<&'a str> {
 impl Subject {
     pub fn of(question: &Scenario, answer: Option<&str>) -> Result<Self> {
         let demands = Demands::of(question)?;
-        let keys = question.given();
-        let draft = keys.place.draft.as_deref().filter(|_| keys.asks_for_a_program());
-        let source = answer.or(draft).or(keys.run.program.as_deref()).map(String::from);
+        let source = answer.or(question.given().own_program()).map(String::from);
         let entry = match answer {
             Some(answer) => demands.entry(question, answer)?,
             None => demands.own_entry(question)?,

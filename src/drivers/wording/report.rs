@@ -175,9 +175,7 @@ impl Report {
             |(at, count)| (setup.spec().phase_name(at).into(), Phase::of(count, counts.time));
         let by_phase = Named(counts.phases().map(named_phase).collect());
         let bits = counts.bits(setup);
-        let kinds = setup.kinds().iter().map(|kind| kind.name.clone()).zip(counts.by_kind);
-        // A program's kinds are only those that it might send.
-        let by_kind = kinds.filter(|(_, count)| *count > 0 || !setup.spec().is_program());
+        let by_kind = counts.kinds(setup).map(|(kind, count)| (kind.name.clone(), count));
         Self {
             ok: verdict.ok(),
             guarantee,

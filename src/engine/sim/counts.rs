@@ -1,5 +1,6 @@
 //! What a run has cost so far.
 
+use crate::engine::Kind;
 use crate::engine::ids::{NEVER, Tick};
 use crate::engine::node::message::Message;
 use crate::engine::node::protocol::Protocol;
@@ -107,6 +108,13 @@ impl Counts {
         let announcement = self.by_phase.first().filter(|count| count.messages > 0);
         let own = self.by_phase.iter().skip(1).copied().enumerate();
         own.chain(announcement.map(|&count| (ANNOUNCING, count)))
+    }
+
+    /// The messages of each kind. A program's kinds are only those that it might send, so the
+    /// unused ones are left out.
+    pub fn kinds<'a>(&self, setup: &'a Setup) -> impl Iterator<Item = (&'a Kind, u64)> {
+        let kinds = setup.kinds().iter().zip(self.by_kind.iter().copied());
+        kinds.filter(|&(_, count)| count > 0 || !setup.spec().is_program())
     }
 
     pub fn bits(&self, setup: &Setup) -> u64 {

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import type { Keys } from "../../../build/bindings.js";
 import type { Engine } from "../../engine/instance.js";
-import { Checkbox, Field, Menu, Select, toggled } from "../../ui/fields.js";
+import { Checkbox, Field, Menu, Select, TextInput, toggled } from "../../ui/fields.js";
 import type { OptionProps } from "./props.js";
 import { Starters, Wakes } from "./wakes.js";
 
@@ -61,16 +61,7 @@ function Line({ option, value, set }: OptionProps): JSX.Element {
               choose={set}
             />
           )}
-          <input
-            id={id}
-            type="text"
-            autocomplete="off"
-            autocapitalize="off"
-            spellcheck={false}
-            placeholder={usual}
-            value={value}
-            onInput={({ currentTarget }) => set(currentTarget.value)}
-          />
+          <TextInput id={id} placeholder={usual} value={value} change={set} />
         </>
       )}
     </Field>

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { useLab } from "../../ui/context.js";
-import { Button, Field, toggled } from "../../ui/fields.js";
+import { Button, Field, TextInput, toggled } from "../../ui/fields.js";
 import { Formula } from "../../ui/prose.js";
 import { Tiles } from "../../ui/tiles.js";
 import { type AnswerProps, reading } from "./props.js";
@@ -38,16 +38,7 @@ function Line({
     <Field title={title} help={question.hint}>
       {(id) => (
         <>
-          <input
-            id={id}
-            type="text"
-            autocomplete="off"
-            autocapitalize="off"
-            spellcheck={false}
-            value={answer}
-            onInput={({ currentTarget }) => change(currentTarget.value)}
-            onKeyDown={({ key }) => key === "Enter" && submit?.()}
-          />
+          <TextInput id={id} value={answer} change={change} submit={submit} />
           {children}
         </>
       )}

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Lab, ViewModel } from "../../state/lab.js";
 import { useLab } from "../../ui/context.js";
-import { Button, Field, FileButton } from "../../ui/fields.js";
+import { Button, Field, FileButton, TextInput } from "../../ui/fields.js";
 import { bytesOf } from "../../ui/files.js";
 import { counted } from "../../ui/format.js";
 import { Paste } from "../../ui/paste.js";
@@ -146,16 +146,7 @@ function Start({ answering }: { answering: Answering }): JSX.Element {
       <Field title="Your student id">
         {(id) => (
           <>
-            <input
-              id={id}
-              type="text"
-              autocomplete="off"
-              autocapitalize="off"
-              spellcheck={false}
-              value={typed}
-              onInput={({ currentTarget }) => setTyped(currentTarget.value)}
-              onKeyDown={({ key }) => key === "Enter" && begin()}
-            />
+            <TextInput id={id} value={typed} change={setTyped} submit={begin} />
             <Button class="primary" onClick={begin}>
               Start
             </Button>

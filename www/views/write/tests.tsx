@@ -2,7 +2,6 @@
 import type { JSX } from "preact";
 import { Testing, TestResults } from "../../panels/test-results.js";
 import { only, SEARCH_KEYS } from "../../state/keys.js";
-import type { Model } from "../../state/lab.js";
 import { withFound } from "../../state/moves.js";
 import { useLab } from "../../ui/context.js";
 import { Watching } from "../watch/model.js";
@@ -11,17 +10,11 @@ import { Writing } from "./model.js";
 /** The keys that tests read, besides those of the run. */
 const READ_KEYS = ["tests", "hidden", "exercise", "timing", "bound"];
 
-class WriteTesting extends Testing implements Model {
-  dispose(): void {
-    this.task.stop();
-  }
-}
-
 export function Tests(): JSX.Element | null {
   const lab = useLab();
   const { engine, ownKeys } = lab;
   const writing = lab.use(Writing);
-  const testing = lab.use(WriteTesting);
+  const testing = lab.use(Testing);
   if (!ownKeys.tests && !ownKeys.hidden) return null;
   const isRead = (key: string): boolean =>
     engine.shapesRun(key) || READ_KEYS.includes(key) || SEARCH_KEYS.includes(key);

@@ -2,7 +2,7 @@
 
 use crate::scenario::plain;
 use crate::text::excerpt;
-use crate::theory::formula::Formula;
+use crate::theory::formula::{Formula, groups_thousands, states_growth};
 
 /// Reading is recursive, and no formula of a course is longer.
 const MAX_BYTES: usize = 300;
@@ -104,17 +104,9 @@ fn with_choose_as_call(text: &str) -> Option<String> {
     Some(format!("{}binom({},{below}){rest}", &before[..start], &before[start..]))
 }
 
-/// A comma between digits is a decimal sign, unless three digits follow it and no zero is before it.
 fn with_decimal_points(text: &str) -> String {
-    let is_digit = |sign: char| sign.is_ascii_digit();
-    let mut result = String::new();
-    for (at, sign) in text.char_indices() {
-        let whole = text[..at].rsplit(|sign| !is_digit(sign)).next().unwrap_or_default();
-        let is_decimal = sign == ','
-            && (whole == "0" || text[at + 1..].chars().take_while(|&it| is_digit(it)).count() != 3);
-        result.push(if is_decimal { '.' } else { sign });
-    }
-    result
+    let is_decimal = |at, sign| sign == ',' && !groups_thousands(text, at);
+    text.char_indices().map(|(at, sign)| if is_decimal(at, sign) { '.' } else { sign }).collect()
 }
 
 fn is_name(side: &str) -> bool {
@@ -169,7 +161,7 @@ pub fn clean(answer: &str) -> Result<String, String> {
 /// Reads what [`clean`] gives.
 pub fn read(text: &str) -> Result<Formula, String> {
     const EXAMPLE: &str = "write a formula in n, like 3n + n(n - 1)/2";
-    if text.starts_with(['o', 'θ', 'Θ', 'Ω']) && text.contains('(') {
+    if states_growth(text) {
         return Err("give the exact number, and not how it grows".into());
     } else if text.contains("..") || text.contains(['…', 'Σ', '∑']) || text.contains("sum") {
         return Err("work the sum out, so that the formula has no dots and no Σ".into());
