@@ -7,13 +7,10 @@ use super::ports::PortTable;
 use super::timers;
 use crate::engine::{Context, Label, LinkMark, Note, Port, Protocol, Role, Tag, Timer, Timing};
 use hustings_python::{
-    ClassId, Extension, Host, HostMethod, PyResult, Raised, Usage, Value, Vm, Word, exception,
+    ClassId, Extension, Host, HostMethod, Parcel, PyResult, Raised, Usage, Value, Vm, Word, exception,
     fatal,
 };
 use std::marker::PhantomData;
-
-/// The first slot of every node. The second is [`timers::TIMERS`].
-pub const LABEL: usize = 0;
 
 /// The steps that sending costs, besides copying the message.
 const SEND_STEPS: usize = 8;
@@ -30,7 +27,7 @@ macro_rules! members {
 }
 
 members! {
-    Send => method("send", &["port", "message"], 2),
+    Send => HostMethod { usage: Usage::Send, ..method("send", &["port", "message"], 2) },
     Lose => method("lose", &["leader"], 0),
     Win => method("win", &["term"], 0),
     SetTimer => method("set_timer", &["ticks", "name"], 1),
@@ -122,7 +119,7 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Host for Interface<'_, P, C> 
     ) -> PyResult<Word> {
         let or_none = |word: Word| if word.is_set() { word } else { Word::NONE };
         match method {
-            _ if method == Member::Send as usize => self.send(vm, first, second)?,
+            _ if method == Member::Send as usize => self.pack_and_send(vm, first, second)?,
             _ if method == Member::Lose as usize => self.lose(vm, or_none(first))?,
             _ if method == Member::SetTimer as usize => {
                 self.set_timer(vm, first, or_none(second))?
@@ -133,6 +130,14 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Host for Interface<'_, P, C> 
             }
         }
         Ok(Word::NONE)
+    }
+
+    fn send(&mut self, vm: &mut Vm, port: Word, parcel: &Parcel) -> PyResult<()> {
+        let port = self.sending_port(vm, port)?;
+        vm.spend(SEND_STEPS + parcel.steps())?;
+        let parcel = parcel.marked(self.declaration.kinds.number_of_parcel(parcel));
+        self.cx.send(port, Packet { parcel });
+        Ok(())
     }
 
     fn attribute_len(&self, method: usize) -> Option<u32> {
@@ -241,14 +246,20 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
     }
 
     #[inline(always)]
-    fn send(&mut self, vm: &mut Vm, port: Word, message: Word) -> PyResult<()> {
+    fn sending_port(&self, vm: &mut Vm, port: Word) -> PyResult<Port> {
         let port = self.port(vm, port)?;
         if self.ports.is_some_and(|table| table.is_one_way && port != 0) {
             return Err(fatal("This ring is one-way, so a node may send only to `NEXT`"));
         }
+        Ok(port)
+    }
+
+    #[inline(never)]
+    fn pack_and_send(&mut self, vm: &mut Vm, port: Word, message: Word) -> PyResult<()> {
+        let port = self.sending_port(vm, port)?;
         vm.spend(SEND_STEPS)?;
         let mut parcel = vm.pack(message)?;
-        parcel.mark = self.declaration.kinds.number(vm.heap, message, &parcel);
+        parcel.mark = self.declaration.kinds.number(vm.heap, message);
         self.cx.send(port, Packet { parcel });
         Ok(())
     }

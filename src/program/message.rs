@@ -94,7 +94,6 @@ impl Kinds {
     }
 
     /// A message's class, its leading item or its `"type"`.
-    #[inline(never)]
     fn key(&self, heap: &Heap, message: Word) -> Word {
         match message.class() {
             ClassId::TUPLE | ClassId::LIST => *heap.sequence(message).first().unwrap_or(&message),
@@ -107,12 +106,21 @@ impl Kinds {
     }
 
     /// The message's place among the [`Self::declared`] kinds.
+    pub fn number(&self, heap: &Heap, message: Word) -> u8 {
+        self.number_of_key(self.key(heap, message))
+    }
+
+    /// The same, for one that needs no heap.
     #[inline(always)]
-    pub fn number(&self, heap: &Heap, message: Word, parcel: &Parcel) -> u8 {
+    pub fn number_of_parcel(&self, parcel: &Parcel) -> u8 {
         if self.keys.is_empty() {
             return 0;
         }
-        let value = parcel.leading().unwrap_or_else(|| self.key(heap, message));
+        self.number_of_key(parcel.heading(self.type_key.unwrap_or(Word::UNSET)))
+    }
+
+    #[inline(always)]
+    fn number_of_key(&self, value: Word) -> u8 {
         let found = self.keys.iter().find(|key| key.value == value);
         found.map_or(self.names.len() as u8, |key| key.kind)
     }

@@ -1,12 +1,14 @@
 //! The memory of one node of a program.
 
-use super::interface::LABEL;
 use super::ports::PortTable;
 use super::timers::TIMERS;
 use crate::engine::{Belief, Label, LinkMark, Role, Round, Status};
 use hustings_python::{ClassId, Heap, Symbol, Value};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
+
+/// The first slot of every node. The second is [`TIMERS`].
+pub const LABEL: usize = 0;
 
 /// What the node has said about itself, and how far it has come.
 #[derive(Clone, Copy, Hash)]

@@ -1,9 +1,9 @@
 //! Hands the engine's inputs to a program's handlers.
 
 use super::declaration::{self, Declaration, Handler};
-use super::interface::{Interface, LABEL};
+use super::interface::Interface;
 use super::message::{self, Packet, UNIT_BYTES};
-use super::node::Node;
+use super::node::{LABEL, Node};
 use super::ports::PortTable;
 use super::timers;
 use crate::algorithms::K;

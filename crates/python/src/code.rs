@@ -147,9 +147,12 @@ pub(super) enum Op {
     /// Runs a method of the host on `count` arguments, which are known to fit it.
     CallHost { to: Register, first: Register, count: u8, method: u8, loads: Loads },
     /// The same on the root, with no more than two further arguments. One that is left out is `Unset`.
-    CallRoot { to: Register, method: u8, first: Operand, second: Operand },
+    /// If the second `is_temporary`, nothing else reads it.
+    CallRoot { to: Register, method: u8, first: Operand, second: Operand, is_temporary: bool },
     /// A tuple, or an instance of a plain class, of the values that would be loaded.
     Record { to: Register, class: ClassId, words: Loads },
+    /// A list of the values that would be loaded.
+    List { to: Register, words: Loads },
     /// A dict of different constant strings. The values that would be loaded are keys and values in turn.
     Dict { to: Register, words: Loads },
     /// An operator. `in_place` is for `+=` and its like.

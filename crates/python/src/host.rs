@@ -1,6 +1,6 @@
 //! How the evaluator is embedded: one module with one base class, whose methods the host runs.
 
-use super::{PyResult, Value, Vm, Word};
+use super::{Parcel, PyResult, Value, Vm, Word};
 
 /// What the embedding adds to the language. Its names also work without an import.
 pub struct Extension {
@@ -37,6 +37,8 @@ pub struct HostMethod {
 pub enum Usage {
     /// It calls it.
     Call,
+    /// The same, with an address and a value that is copied. See [`Host::send`].
+    Send,
     /// It reads it like a field.
     Attribute,
     /// The same, and the value is a `range` from 0 to [`Host::attribute_len`].
@@ -44,6 +46,11 @@ pub enum Usage {
 }
 
 impl HostMethod {
+    /// Whether a program reads it like a field.
+    pub fn is_attribute(&self) -> bool {
+        matches!(self.usage, Usage::Attribute | Usage::Range)
+    }
+
     /// Whether this many positional arguments fit, with `self`.
     pub(super) fn accepts(&self, count: usize) -> bool {
         count > self.required && count <= self.parameters.len() + 1
@@ -75,6 +82,12 @@ pub trait Host {
         let arguments = [vm.root.word, first, second].map(|word| vm.heap.value(word));
         let result = self.call(vm, method, &arguments[..given])?;
         Ok(vm.heap.store(result))
+    }
+
+    /// [`Self::call_on_root`] for the method whose usage is [`Usage::Send`], where the value needs no
+    /// heap. The host must still pay the parcel's [`Parcel::steps`].
+    fn send(&mut self, _vm: &mut Vm, _address: Word, _parcel: &Parcel) -> PyResult<()> {
+        unreachable!("this host has no method that sends")
     }
 
     /// The length of the root's attribute that this method gives, if the host can tell it without

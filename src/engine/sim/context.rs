@@ -9,7 +9,7 @@ use crate::engine::network::ports::Ports;
 use crate::engine::node::input::Input;
 use crate::engine::node::message::Message;
 use crate::engine::node::protocol::{Context, Knowledge, Note, Protocol};
-use crate::engine::node::status::Role;
+use crate::engine::node::status::{Role, Status};
 use crate::engine::node::timers::TimerChange;
 use std::ops::Range;
 
@@ -149,6 +149,9 @@ impl<P: Protocol> Nodes<'_, P> {
         let protocol = self.protocol;
         let state = &mut self.states[node as usize];
         let before = protocol.status(state);
+        // Reading a program's term takes time, and only a leader's matters.
+        let term_led = |status: Status| if status.role == Role::Leader { status.term } else { None };
+        let term_before = term_led(before);
         let sender = Sender { run: self.run, wiring: self.wiring, node, work: 0 };
         let mut cx = SimContext { sender, outbox };
         if O::Mode::WATCHED {
@@ -162,7 +165,7 @@ impl<P: Protocol> Nodes<'_, P> {
             self.run.close_event(before.role, after.role);
         }
         let toggled = (after.role as u8 ^ before.role as u8) & Role::Leader as u8 != 0;
-        let new_term = after.term != before.term && after.role == Role::Leader;
+        let new_term = term_led(after) != term_before;
         Handled { work, changed_leadership: toggled || new_term }
     }
 

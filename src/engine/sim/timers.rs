@@ -137,7 +137,7 @@ impl Timers {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn set(&mut self, node: NodeId, timer: Timer, now: Tick, due: Tick, schedule: &Schedule) {
         self.count += 1;
         let expiry = match schedule.timers.get(self.scheduled) {
@@ -157,6 +157,14 @@ impl Timers {
             *latest = Latest { note, number: self.count, set: now, expiry, ..*latest };
             return;
         }
+        self.add(node, timer, now, expiry);
+    }
+
+    /// Gives the timer that has just been counted an entry of its own.
+    #[inline(never)]
+    fn add(&mut self, node: NodeId, timer: Timer, now: Tick, expiry: Tick) {
+        let (at, bit) = self.locate(node, timer.slot);
+        let Timer { slot, note } = timer;
         while at >= self.slots.len() && self.slots.len() + self.nodes <= MAX_GROUPS {
             self.slots.resize(self.slots.len() + self.nodes, Slots::default());
         }

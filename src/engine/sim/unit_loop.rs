@@ -69,6 +69,7 @@ struct FreeSlots<'a, P: Protocol>(std::slice::IterMut<'a, Slot<P>>);
 impl<P: Protocol> Outbox<P> for FreeSlots<'_, P> {
     type Mode = Unwatched;
 
+    #[inline(always)]
     fn send(&mut self, sender: &mut Sender<P>, port: Port, message: P::Message) {
         let Some(slot) = self.0.next() else { return };
         sender.hold(&message);
@@ -92,8 +93,9 @@ impl<P: Protocol> UnitQueue<P> {
         if self.head > if crowded { waiting / 3 } else { 8 * waiting + BATCH } {
             for done in (0..waiting).step_by(self.head) {
                 let (front, rest) = self.slots[done..].split_at_mut(self.head);
-                let count = self.head.min(waiting - done);
-                front[..count].clone_from_slice(&rest[..count]);
+                for (to, from) in front.iter_mut().zip(&mut rest[..self.head.min(waiting - done)]) {
+                    *to = from.take();
+                }
             }
             (self.head, self.due, self.filled) = (0, self.due - self.head, waiting);
         }

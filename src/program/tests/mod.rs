@@ -7,7 +7,6 @@ mod scenarios;
 
 use super::EXAMPLES;
 use crate::{Report, Scenario};
-use hustings_python::Usage;
 use serde_json::Value;
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -45,7 +44,7 @@ pub fn python(script: &str, input: &Value) -> Value {
 #[test]
 fn the_stubs_name_all_that_a_node_has() {
     for method in super::interface::EXTENSION.methods {
-        let entry = match method.usage != Usage::Call {
+        let entry = match method.is_attribute() {
             true => format!("    {}: ", method.name),
             false => format!("    def {}(", method.name),
         };

@@ -35,9 +35,11 @@ impl<'a> Compiler<'a> {
     ) -> Compiled<Op> {
         // The name `self` is a step.
         self.unit.function.cost += 1;
+        let arguments = Vec::from_iter(arguments);
+        let is_temporary = arguments.get(1).is_some_and(|second| !second.is_name_expr());
         let mut operands = self.operands(arguments)?;
         operands.resize(2, self.constant_operand(Value::Unset));
-        Ok(Op::CallRoot { to, method, first: operands[0], second: operands[1] })
+        Ok(Op::CallRoot { to, method, first: operands[0], second: operands[1], is_temporary })
     }
 
     /// Compiles the call, if the callee is known and takes the arguments in the order in which they

@@ -250,6 +250,17 @@ impl<'a> Compiler<'a> {
         kind: Collection,
         items: &'a [Expr],
     ) -> Compiled {
+        if kind == Collection::List
+            && self.is_optimising()
+            && (1..=MOST_IN_REGISTERS).contains(&items.len())
+            && !items.iter().any(Expr::is_starred_expr)
+        {
+            let top = self.unit.top;
+            let words = self.record_words(&[], items)?;
+            self.emit(Op::List { to, words });
+            self.unit.top = top;
+            return Ok(());
+        }
         self.emit(Op::New { to, collection: kind });
         let top = self.unit.top;
         for item in items {

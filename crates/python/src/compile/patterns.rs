@@ -33,6 +33,7 @@ impl<'a> Compiler<'a> {
         };
         let subject = match &*statement.subject {
             Expr::Name(name) if self.is_optimising() && !is_captured(name) => {
+                self.emit_slow(SlowOp::Pass);
                 self.in_register(&statement.subject)?
             }
             subject => self.fresh(subject)?,

@@ -7,7 +7,7 @@ use super::{
 use crate::class::BUILT_IN;
 use crate::code::Library;
 use crate::memory::Installed;
-use crate::{ClassId, Extension, Layout, PyResult, Symbol, Usage, Value, Vm};
+use crate::{ClassId, Extension, Layout, PyResult, Symbol, Value, Vm};
 
 pub(crate) const NATIVE_MODULES: [&str; 6] =
     ["math", "random", "collections", "dataclasses", "enum", "typing"];
@@ -194,7 +194,7 @@ fn install_classes(vm: &mut Vm, extension: &Extension) -> PyResult<()> {
     for (index, method) in (0..).zip(extension.methods) {
         let parameters = vm.symbols(&[&["self"], method.parameters].concat())?;
         vm.module("")?.host_parameters.push(parameters);
-        let value = if method.usage != Usage::Call {
+        let value = if method.is_attribute() {
             vm.record(ClassId::COMPUTED, &[Value::Host(index)])?
         } else {
             Value::Host(index)

@@ -24,6 +24,7 @@ pub(super) use enums::make_members;
 pub(super) use install::{NATIVE_MODULES, install};
 pub(super) use missing::{MISSING_BUILT_INS, is_missing};
 pub(super) use numbers::float_to_int;
+pub(super) use random::from_range;
 pub(super) use sets::combine_sets;
 pub(super) use types::construct;
 pub(super) use written_in_python::{PYTHON_MODULES, PythonModule};

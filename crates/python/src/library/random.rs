@@ -1,9 +1,10 @@
 //! `random`. Every draw is one or more of the host's choices, so a run can be replayed.
 
-use super::{Native, construct, native};
+use super::types::range_of;
+use super::{Native, native};
 use crate::error::{overflow, raise, unsupported};
 use crate::vm::{Arguments, Range};
-use crate::{ClassId, Layout, PyResult, Value, Vm};
+use crate::{Layout, PyResult, Value, Vm};
 
 pub(super) const FUNCTIONS: &[Native] = &[
     native("random", 0, 0, |vm, _| fraction(vm).map(Value::from)),
@@ -14,11 +15,11 @@ pub(super) const FUNCTIONS: &[Native] = &[
     }),
     native("randint", 2, 2, |vm, args| {
         let stop = vm.integer(args[1])?.checked_add(1).ok_or_else(overflow)?;
-        from_range(vm, Range { start: vm.integer(args[0])?, stop, step: 1 })
+        from_range(vm, Range { start: vm.integer(args[0])?, stop, step: 1 }).map(Value::Int)
     }),
     native("randrange", 1, 3, |vm, args| {
-        let range = construct(vm, ClassId::RANGE, args)?;
-        Range::of(vm.heap, range).map_or(Ok(Value::None), |range| from_range(vm, range))
+        let range = range_of(vm, args)?;
+        from_range(vm, range).map(Value::Int)
     }),
     native("getrandbits", 1, 1, |vm, args| match vm.integer(args[0])? {
         ..0 => raise!(VALUE_ERROR, "number of bits must be non-negative"),
@@ -72,7 +73,7 @@ fn fraction(vm: &mut Vm) -> PyResult<f64> {
 }
 
 #[inline(always)]
-fn from_range(vm: &mut Vm, range: Range) -> PyResult {
+pub(crate) fn from_range(vm: &mut Vm, range: Range) -> PyResult<i64> {
     if range.len() == 0 {
         let Range { start, stop, .. } = range;
         raise!(
@@ -81,7 +82,7 @@ fn from_range(vm: &mut Vm, range: Range) -> PyResult {
             stop.saturating_sub(start)
         );
     }
-    Ok(Value::Int(range.nth(below(vm, range.len())?)))
+    Ok(range.nth(below(vm, range.len())?))
 }
 
 fn choice(vm: &mut Vm, sequence: Value) -> PyResult {

@@ -160,6 +160,11 @@ fn set(vm: &mut Vm, args: Arguments) -> PyResult {
 }
 
 fn range(vm: &mut Vm, args: Arguments) -> PyResult {
+    let Range { start, stop, step } = range_of(vm, args)?;
+    vm.range(start, stop, step)
+}
+
+pub(super) fn range_of(vm: &Vm, args: Arguments) -> PyResult<Range> {
     let (start, stop) = if args.values.len() == 1 {
         (0, vm.integer(args[0])?)
     } else {
@@ -167,7 +172,7 @@ fn range(vm: &mut Vm, args: Arguments) -> PyResult {
     };
     match vm.integer(args.get(2).or(Value::Int(1)))? {
         0 => raise!(VALUE_ERROR, "range() arg 3 must not be zero"),
-        step => vm.range(start, stop, step),
+        step => Ok(Range { start, stop, step }),
     }
 }
 

@@ -40,8 +40,9 @@ pub(crate) struct Copier {
     moved_texts: FxHashMap<Word, Word>,
     records: Vec<Move>,
     containers: Vec<Move>,
-    /// Also copy the module's values, where the receiver could want to change them.
-    copies_frozen: bool,
+    /// A message also gets copies of the module's values, where the receiver could want to change
+    /// them. Its lists get no room to grow.
+    is_message: bool,
     /// The words that the last collection left behind, for the next to fill.
     spare: Box<[Word]>,
 }
@@ -53,9 +54,9 @@ impl Copier {
         from: &Heap,
         root: Word,
         to: &mut Heap,
-        copies_frozen: bool,
+        is_message: bool,
     ) -> Word {
-        self.copies_frozen = copies_frozen;
+        self.is_message = is_message;
         self.records.clear();
         self.containers.clear();
         if self.moved.len() < from.first + from.used {
@@ -96,7 +97,7 @@ impl Copier {
 
     fn fill_container(&mut self, from: &Heap, container: Move, to: &mut Heap) {
         let Contents { header, header_len, address, values, other_words, .. } =
-            from.contents(container.from);
+            from.contents(container.from, !self.is_message);
         let at = container.to.at() - to.first;
         self.forward_all(from, &header[..header_len], to, at);
         let items = from.words_from(address);
@@ -117,7 +118,7 @@ impl Copier {
 
     /// The word's copy. That of a record or container is filled later.
     fn forward(&mut self, from: &Heap, word: Word, to: &mut Heap) -> Word {
-        if !(word.points_from(from.first) || self.copies_frozen && from.can_change(word)) {
+        if !(word.points_from(from.first) || self.is_message && from.can_change(word)) {
             return word;
         }
         match word.tag() {
@@ -135,7 +136,7 @@ impl Copier {
         }
         let (queue, size, units) = match word.tag() {
             tag::RECORD => (&mut self.records, word.len(), word.len()),
-            _ => (&mut self.containers, from.contents(word).size, from.container_units(word)),
+            _ => (&mut self.containers, from.contents(word, !self.is_message).size, from.container_units(word)),
         };
         let copy = word.moved_to(to.first + to.take_words(size));
         to.units += units as u32;
@@ -156,9 +157,9 @@ impl Copier {
 
 impl Heap {
     #[inline(always)]
-    fn contents(&self, container: Word) -> Contents {
+    fn contents(&self, container: Word, may_grow: bool) -> Contents {
         if container.is_list() {
-            self.list_contents(container)
+            self.list_contents(container, may_grow)
         } else {
             self.table_contents(container)
         }
@@ -172,7 +173,7 @@ impl Heap {
     /// A container of the same class with the same items.
     pub(crate) fn copy_container(&mut self, container: Word) -> Word {
         let Contents { header, header_len, address, values, other_words, size } =
-            self.contents(container);
+            self.contents(container, true);
         let at = self.take_other_words(size);
         self.words[at..at + header_len].copy_from_slice(&header[..header_len]);
         for index in (0..values).chain(other_words) {

@@ -11,7 +11,7 @@ use crate::word::{Word, tag};
 const HEADER: usize = 3;
 const ROOM: usize = 1;
 const LONGEST: usize = 2;
-/// Even an empty list has room for this many items.
+/// Even an empty list starts with room for this many items.
 const LEAST_ROOM: usize = 4;
 
 fn header(len: usize, room: usize, longest: Word) -> [Word; HEADER] {
@@ -32,9 +32,9 @@ impl Heap {
         self.word_at(list.at() + LONGEST).as_int().map(|longest| longest as usize)
     }
 
-    pub(super) fn list_contents(&self, list: Word) -> Contents {
+    pub(super) fn list_contents(&self, list: Word, may_grow: bool) -> Contents {
         let (start, len) = self.word_at(list.at()).pair();
-        let room = len + len / 2 + LEAST_ROOM;
+        let room = if may_grow { len + len / 2 + LEAST_ROOM } else { len };
         let [items, bounds, longest] = header(len, room, self.word_at(list.at() + LONGEST));
         Contents {
             header: [items, bounds, longest, Word::ZERO],
@@ -56,6 +56,15 @@ impl Heap {
         let at = self.take_other_words(HEADER + room);
         self.words[at..at + HEADER].copy_from_slice(&header(0, room, longest));
         Word::new(tag::CONTAINER, class, 0, self.first + at)
+    }
+
+    /// A list of so many items, and the place of the first. The caller must fill them.
+    #[inline(always)]
+    pub(crate) fn unfilled_list(&mut self, len: usize) -> (Word, usize) {
+        let list = self.new_list(ClassId::LIST, len, Word::NONE);
+        let at = list.at() - self.first;
+        self.words[at] = Word::of_pair(HEADER, len);
+        (list, at + HEADER)
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 //! and shared, and the rest belong to one [`Heap`]. Nothing is freed during a call, so the evaluator
 //! needs no roots.
 
+mod boxed;
 mod copy;
 mod fingerprint;
 mod list;
@@ -11,7 +12,8 @@ mod reading;
 mod table;
 
 pub(super) use copy::Copier;
-pub(super) use parcel::SpareBoxes;
+pub(super) use boxed::SpareBoxes;
+pub(super) use parcel::{CAPACITY, Shape};
 pub use parcel::{Leaf, Parcel};
 pub(super) use table::{Search, Table};
 

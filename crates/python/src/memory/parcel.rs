@@ -1,16 +1,15 @@
 //! A value on its way from one heap to another.
 
+use super::boxed::Boxed;
 use super::{Heap, Table};
 use crate::error::{PyResult, fatal};
-use crate::limits::OBJECT_UNITS;
+use crate::limits::{OBJECT_UNITS, STEPS_PER_UNIT};
 use crate::word::{Word, tag};
 use crate::{ClassId, Layout, Symbol, Value, Vm};
-use std::hash::{Hash, Hasher};
 use std::rc::Rc;
-use std::sync::Arc;
 
 /// The most items that travel without a heap.
-const CAPACITY: usize = 4;
+pub(crate) const CAPACITY: usize = 4;
 const KEY_BITS: usize = u64::BITS as usize / CAPACITY;
 
 /// A deep copy of a value, which never changes. Most need no memory of their own.
@@ -19,19 +18,29 @@ const KEY_BITS: usize = u64::BITS as usize / CAPACITY;
 pub struct Parcel {
     /// Words that mean the same in every heap.
     items: [Word; CAPACITY],
-    /// For a dict, the symbol of each key in [`KEY_BITS`]. For anything else, the class.
-    shape: u64,
+    /// This, `form`, `units` and `len` are the [`Shape`]. They take less room apart.
+    names: u64,
     boxed: Held,
     form: Form,
-    /// The units that the value holds, unless it is boxed.
     units: u8,
-    /// The number of items.
     len: u8,
     /// The sender's own note about the value.
     pub mark: u8,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// All about a parcel that needs no heap, but its items.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Shape {
+    form: Form,
+    /// For a dict, the symbol of each key in [`KEY_BITS`]. For anything else, the class.
+    names: u64,
+    /// The units that the value holds.
+    pub(crate) units: u8,
+    /// The number of items.
+    pub(crate) len: u8,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Form {
     /// The value is the one item.
     Single,
@@ -59,14 +68,6 @@ impl Drop for Held {
     }
 }
 
-/// A value in a heap that holds nothing else.
-struct Boxed {
-    value: Word,
-    heap: Heap,
-    /// Each record and container there.
-    parts: Vec<Word>,
-}
-
 /// A part of a parcel that is not a container, as far as its size on a wire is concerned.
 pub enum Leaf {
     /// An `int`.
@@ -87,7 +88,7 @@ pub enum Leaf {
 impl Leaf {
     /// For a word that means the same in every heap.
     #[inline(always)]
-    fn of_constant(word: Word) -> Option<Self> {
+    pub(super) fn of_constant(word: Word) -> Option<Self> {
         Some(match word.class() {
             _ if let Some(int) = word.as_int() => Self::Int(int),
             _ if !word.is_set() => return None,
@@ -106,72 +107,100 @@ impl Heap {
     }
 }
 
-impl Parcel {
-    fn new(form: Form, class: ClassId) -> Self {
-        Self {
-            items: [Word::ZERO; CAPACITY],
-            boxed: Held(None),
-            units: 0,
-            shape: class.0.into(),
-            form,
-            len: 0,
-            mark: 0,
-        }
-    }
+impl Shape {
+    const SINGLE: Self = Self { form: Form::Single, names: ClassId::NONE.0 as u64, units: 0, len: 1 };
 
-    fn single(word: Word) -> Self {
-        let items = [word, Word::ZERO, Word::ZERO, Word::ZERO];
-        Self { items, len: 1, ..Self::new(Form::Single, ClassId::NONE) }
-    }
-
-    /// Becomes the record or container in a form that needs no heap, if it has one.
+    /// For a record of so many words. An instance's first word is not an item, and must be `Unset`.
     #[inline(always)]
-    fn fill(&mut self, heap: &Heap, word: Word) -> Option<()> {
-        if word.is_container_of(ClassId::DICT) {
-            return self.fill_with_dict(heap, heap.table(word));
-        } else if word.tag() != tag::RECORD {
-            return None;
-        }
-        let id = word.class_of_odd();
-        let (form, words) = match heap.words(word) {
-            items if id == ClassId::TUPLE => (Form::Tuple, items),
-            words => match (heap.class(id).layout, words) {
-                (Layout::Instance, [Word::UNSET, slots @ ..]) if !heap.class(id).hosted => {
-                    (Form::Instance, slots)
-                }
-                (Layout::Tuple, items) => (Form::Tuple, items),
-                (Layout::Enum, _) => return Some(()),
+    pub(crate) fn of_record(heap: &Heap, class: ClassId, words: usize) -> Option<Self> {
+        let (form, len) = match class {
+            ClassId::TUPLE => (Form::Tuple, words),
+            _ => match heap.class(class).layout {
+                Layout::Instance if !heap.class(class).hosted => (Form::Instance, words.checked_sub(1)?),
+                Layout::Tuple => (Form::Tuple, words),
                 _ => return None,
             },
         };
-        self.form = form;
-        self.shape = id.0.into();
-        self.units = word.len() as u8;
-        self.len = words.len() as u8;
-        self.items[0] = Word::ZERO;
-        for (item, &word) in self.items.get_mut(..words.len())?.iter_mut().zip(words) {
-            *item = heap.is_portable(word).then_some(word)?;
-        }
-        Some(())
+        let names = class.0.into();
+        (len <= CAPACITY).then_some(Self { form, names, units: words as u8, len: len as u8 })
     }
 
-    /// The same for a small dict whose keys are strings of the module.
+    pub(crate) const EMPTY_DICT: Self =
+        Self { form: Form::Dict, names: 0, units: OBJECT_UNITS as u8, len: 0 };
+
+    /// A dict's, with one more key. That must be a string of the module.
     #[inline(always)]
-    fn fill_with_dict(&mut self, heap: &Heap, dict: Table) -> Option<()> {
-        let mut len = 0;
-        self.shape = 0;
-        self.items[0] = Word::ZERO;
-        for [key, value] in dict.live() {
-            let is_name = key.kind() == Word::new(tag::SIMPLE, ClassId::STR, 0, 0).kind();
-            let fits = is_name && key.len() >> KEY_BITS == 0 && heap.is_portable(value);
-            *self.items.get_mut(len)? = fits.then_some(value)?;
-            self.shape |= (key.len() as u64) << (len * KEY_BITS);
-            len += 1;
+    pub(crate) fn with_key(self, key: Word) -> Option<Self> {
+        let len = usize::from(self.len);
+        let is_name = key.kind() == Word::new(tag::SIMPLE, ClassId::STR, 0, 0).kind();
+        (is_name && key.len() >> KEY_BITS == 0 && len < CAPACITY).then(|| Self {
+            form: Form::Dict,
+            names: self.names | (key.len() as u64) << (len * KEY_BITS),
+            units: self.units + Table::ENTRY_UNITS as u8,
+            len: self.len + 1,
+        })
+    }
+}
+
+/// The symbol of a dict's key.
+#[inline(always)]
+fn key_at(names: u64, index: usize) -> Symbol {
+    Symbol::new((names >> (index * KEY_BITS)) as usize % (1 << KEY_BITS))
+}
+
+impl Parcel {
+    /// The items past the shape's length must be 0.
+    #[inline(always)]
+    fn new(Shape { form, names, units, len }: Shape, items: [Word; CAPACITY]) -> Self {
+        Self { items, names, boxed: Held(None), form, units, len, mark: 0 }
+    }
+
+    /// The same, if all the items can travel without a heap.
+    #[inline(always)]
+    pub(crate) fn of_items(heap: &Heap, shape: Shape, items: [Word; CAPACITY]) -> Option<Self> {
+        let [a, b, c, d] = items;
+        let may_point = a.is_reference() | b.is_reference() | c.is_reference() | d.is_reference();
+        (!may_point || items.into_iter().all(|item| heap.is_portable(item)))
+            .then(|| Self::new(shape, items))
+    }
+
+    /// The value's parcel, if it needs no heap.
+    #[inline(always)]
+    pub(crate) fn without_heap(heap: &Heap, word: Word) -> Option<Self> {
+        let mut items = [Word::ZERO; CAPACITY];
+        if !word.is_record_of(ClassId::TUPLE) && heap.is_portable(word) {
+            items[0] = word;
+            return Some(Self::new(Shape::SINGLE, items));
         }
-        self.form = Form::Dict;
-        self.len = len as u8;
-        self.units = (OBJECT_UNITS + Table::ENTRY_UNITS * len) as u8;
-        Some(())
+        let mut shape = Shape::EMPTY_DICT;
+        if word.tag() == tag::RECORD {
+            shape = Shape::of_record(heap, word.class_of_odd(), word.len())?;
+            let words = match (shape.form, heap.words(word)) {
+                (Form::Tuple, words) | (_, [Word::UNSET, words @ ..]) => words,
+                _ => return None,
+            };
+            items = std::array::from_fn(|index| words.get(index).copied().unwrap_or(Word::ZERO));
+        } else if word.is_container_of(ClassId::DICT) {
+            for [key, value] in heap.table(word).live() {
+                *items.get_mut(usize::from(shape.len))? = value;
+                shape = shape.with_key(key)?;
+            }
+        } else {
+            return None;
+        }
+        Self::of_items(heap, shape, items)
+    }
+
+    /// A copy of one that needs no heap, with a mark.
+    #[inline(always)]
+    pub fn marked(&self, mark: u8) -> Self {
+        Self { boxed: Held(None), mark, ..*self }
+    }
+
+    /// What packing it costs.
+    #[inline(always)]
+    pub fn steps(&self) -> usize {
+        self.units() as usize * STEPS_PER_UNIT as usize
     }
 
     /// A copy that takes over the parcel's memory, if it has any.
@@ -194,15 +223,25 @@ impl Parcel {
         self.boxed.0.as_ref().map_or(self.units.into(), |boxed| boxed.heap.units)
     }
 
-    /// The value itself, or else the first item of a plain tuple, if it needs no heap.
-    pub fn leading(&self) -> Option<Word> {
-        let is_tuple = self.form == Form::Tuple && self.class() == ClassId::TUPLE && self.len > 0;
-        (self.form == Form::Single || is_tuple).then_some(self.items[0])
+    /// What says most about a value that needs no heap: the first item of a plain tuple, a dict's
+    /// value under `key`, the class of another record, or else the value itself. It may be `Unset`.
+    #[inline(always)]
+    pub fn heading(&self, key: Word) -> Word {
+        match self.form {
+            Form::Single => self.items[0],
+            Form::Dict => {
+                let is_key = |&index: &usize| key.is_set() && key_at(self.names, index).at() == key.len();
+                let found = (0..CAPACITY).take(self.len.into()).find(is_key);
+                found.map_or(Word::UNSET, |index| self.items[index])
+            }
+            _ if self.class() != ClassId::TUPLE => self.class().into(),
+            _ => self.items[0],
+        }
     }
 
     /// The class of a record or container. For anything else it may be any built-in class.
     pub fn class(&self) -> ClassId {
-        if self.form == Form::Dict { ClassId::DICT } else { ClassId(self.shape as u16) }
+        if self.form == Form::Dict { ClassId::DICT } else { ClassId(self.names as u16) }
     }
 
     /// Visits each leaf, other than a dict's constant keys.
@@ -214,126 +253,31 @@ impl Parcel {
     }
 }
 
-impl Boxed {
-    fn leaf(&self, word: Word) -> Option<Leaf> {
-        match self.heap.value(word) {
-            Value::Int(int) => Some(Leaf::Int(int)),
-            Value::Float(_) => Some(Leaf::Float),
-            value if !self.heap.owns(value) => Leaf::of_constant(word),
-            Value::Str(text) => Some(Leaf::Other {
-                is_constant: false,
-                text_bytes: Some(self.heap.text(text).len()),
-            }),
-            _ => None,
-        }
-    }
-
-    #[inline(never)]
-    fn visit_leaves(&self, visit: &mut impl FnMut(Leaf)) {
-        let mut visit_word = |word: Word| {
-            if let Some(leaf) = self.leaf(word) {
-                visit(leaf);
-            }
-        };
-        visit_word(self.value);
-        for &part in &self.parts {
-            self.heap.sequence(part).iter().copied().for_each(&mut visit_word);
-            for [key, value] in self.heap.table(part).live() {
-                // Only a dict's entries have values.
-                let is_name = value.is_set() && key.is_simple() && key.class() == ClassId::STR;
-                if !is_name {
-                    visit_word(key);
-                }
-                visit_word(value);
-            }
-        }
-    }
-
-    /// Appends the value's heap to another, and gives the value's word there.
-    fn copy_into(&self, to: &mut Heap) -> Word {
-        let heap = &self.heap;
-        let at = to.take_words(heap.used);
-        let texts = to.texts.len();
-        let moved = |word: Word| match word.tag() {
-            _ if !word.points_from(heap.first) => word,
-            tag::OWN_TEXT => Word::own_text(Symbol::new(word.len() + texts)),
-            _ => word.moved_to(word.at() + at),
-        };
-        for (copy, &word) in to.words[at..].iter_mut().zip(&heap.words[..heap.used]) {
-            *copy = moved(word);
-        }
-        if !heap.texts.is_empty() {
-            to.texts.extend_from_slice(&heap.texts);
-        }
-        to.units += heap.units;
-        moved(self.value)
-    }
-}
-
-/// The memory of parcels that have been unpacked, for the next ones.
-#[derive(Default)]
-pub(crate) struct SpareBoxes(Vec<Rc<Boxed>>);
-
-impl SpareBoxes {
-    /// An empty one, for the same module as the heap.
-    fn take(&mut self, sender: &Heap) -> Rc<Boxed> {
-        match self.0.pop() {
-            Some(spare) if Arc::ptr_eq(&spare.heap.shared, &sender.shared) => return spare,
-            Some(_) => self.0.clear(),
-            None => {}
-        }
-        let heap = Heap::new(sender.shared.clone());
-        Rc::new(Boxed { value: Word::UNSET, heap, parts: Vec::new() })
-    }
-
-    fn give_back(&mut self, mut held: Rc<Boxed>) {
-        const MOST_SPARE: usize = 4096;
-        const MOST_WORDS: usize = 64;
-        if let Some(Boxed { heap, parts, .. }) = Rc::get_mut(&mut held)
-            && heap.words.len() <= MOST_WORDS
-            && self.0.len() < MOST_SPARE
-        {
-            heap.used = 0;
-            heap.units = 0;
-            heap.texts.clear();
-            parts.clear();
-            self.0.push(held);
-        }
-    }
-}
-
-impl Hash for Boxed {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.heap.fingerprint_of_word(self.value, state);
-    }
-}
-
 impl Vm<'_> {
     /// A deep copy of the value. It fails if the value reaches the root.
-    #[inline(always)]
     pub fn pack(&mut self, word: Word) -> PyResult<Parcel> {
-        let mut parcel = Parcel::single(word);
-        if word.is_reference() || self.is_traced() && !word.is_int() {
-            self.pack_into(&mut parcel, word)?;
-        }
+        let may_lack_heap = word.is_int() || !self.is_traced();
+        let parcel = match Parcel::without_heap(self.heap, word) {
+            Some(parcel) if may_lack_heap => parcel,
+            _ => {
+                let shape = Shape { form: Form::Boxed, names: word.class().0.into(), units: 0, len: 0 };
+                let boxed = Held(Some(self.pack_in_heap(word)?));
+                Parcel { boxed, ..Parcel::new(shape, [Word::ZERO; CAPACITY]) }
+            }
+        };
+        self.spend(parcel.steps())?;
         Ok(parcel)
     }
 
-    /// The parcel starts as the single word.
-    #[inline(always)]
-    fn pack_into(&mut self, parcel: &mut Parcel, word: Word) -> PyResult<()> {
-        if self.is_traced() || parcel.fill(self.heap, word).is_none() {
-            *parcel = self.pack_in_heap(word)?;
+    fn pack_in_heap(&mut self, word: Word) -> PyResult<Rc<Boxed>> {
+        let mut boxes = self.scratch.boxes.borrow_mut();
+        if let Some(received) = boxes.unchanged(self.heap, word) {
+            return Ok(received);
         }
-        self.spend_on_memory(parcel.units() as usize)
-    }
-
-    #[inline(never)]
-    fn pack_in_heap(&mut self, word: Word) -> PyResult<Parcel> {
         let mut copier = self.scratch.copier.borrow_mut();
-        let mut held = self.scratch.boxes.borrow_mut().take(self.heap);
+        let mut boxed = boxes.take(self.heap);
         let Boxed { value, heap, parts } =
-            Rc::get_mut(&mut held).expect("a spare one is not shared");
+            Rc::get_mut(&mut boxed).expect("a spare one is not shared");
         *value = copier.copy(self.heap, word, heap, true);
         parts.extend(copier.copies());
         if parts.iter().any(|part| heap.class(part.class()).hosted) {
@@ -341,13 +285,13 @@ impl Vm<'_> {
             return Err(fatal(format!("A {class} cannot be sent, alone or inside another value"))
                 .cure("Send one of its fields instead."));
         }
-        Ok(Parcel { boxed: Held(Some(held)), ..Parcel::new(Form::Boxed, word.class()) })
+        Ok(boxed)
     }
 
     /// The parcel's value, in this heap.
     #[inline(always)]
     pub fn unpack_parcel(&mut self, mut parcel: Parcel) -> Word {
-        let Parcel { items, units, shape, form, len, .. } = parcel;
+        let Parcel { items, units, names, form, len, .. } = parcel;
         let heap = &mut *self.heap;
         if form == Form::Single {
             return items[0];
@@ -360,14 +304,13 @@ impl Vm<'_> {
             let pairs = heap.words[at..at + 2 * CAPACITY].as_chunks_mut().0;
             // Writing every pair is quicker than counting them. Those past the last are not in use.
             for (index, (pair, item)) in pairs.iter_mut().zip(items).enumerate() {
-                let key = (shape >> (index * KEY_BITS)) as usize % (1 << KEY_BITS);
-                *pair = [heap.shared.word_of_text(Symbol::new(key)), item];
+                *pair = [heap.shared.word_of_text(key_at(names, index)), item];
             }
             return dict;
         }
         heap.make_room(1 + CAPACITY);
         let at = heap.used;
-        let record = heap.record_at(ClassId(shape as u16), at, units.into());
+        let record = heap.record_at(ClassId(names as u16), at, units.into());
         heap.used = at + usize::from(units);
         let words = &mut heap.words[at..at + 1 + CAPACITY];
         if form == Form::Instance {
@@ -380,8 +323,6 @@ impl Vm<'_> {
 
     #[inline(never)]
     fn unpack_boxed(&mut self, boxed: Rc<Boxed>) -> Word {
-        let word = boxed.copy_into(self.heap);
-        self.scratch.boxes.borrow_mut().give_back(boxed);
-        word
+        self.scratch.boxes.borrow_mut().unpack(boxed, self.heap)
     }
 }

@@ -175,6 +175,12 @@ impl Heap {
     #[inline(never)]
     pub(crate) fn find_member(&self, table: Word, member: Word) -> Option<(usize, Word)> {
         let table = Some(self.table(table)).filter(|table| table.has(HASHED))?;
+        if let pairs = table.pairs()
+            && pairs.len() <= SMALL
+        {
+            let position = pairs.iter().position(|&[key, _]| key == member)?;
+            return Some((position, pairs[position][1]));
+        }
         let hash = match self.class(member.class()).mixed {
             true => self.hash_of_simple(Some(self.words(member)[2]).filter(|it| it.is_simple())?),
             false => Table::spread(self.member_hash(Ref(member))),

@@ -8,6 +8,7 @@ pub(crate) use translate::translate;
 
 use crate::code::{Binary, BuiltInMethod, Collection, Comparison, Name, Register, Target};
 use crate::library::Native;
+use crate::memory::{CAPACITY, Shape};
 use crate::vm::FEW_ARGUMENTS;
 use crate::{ClassId, Symbol, Word};
 
@@ -64,6 +65,8 @@ pub(crate) enum Quick {
         word: u16,
         value: Source,
     },
+    /// Several of those in a row, none of which reads a field.
+    SetFields(Box<[(u16, Source)]>),
     SetAttribute {
         object: Register,
         value: Register,
@@ -102,6 +105,13 @@ pub(crate) enum Quick {
         left: Source,
         right: Source,
     },
+    /// A `Call` of `randrange` on two values, or of `randint`, which `includes_last`.
+    Random {
+        to: Register,
+        includes_last: bool,
+        first: Source,
+        last: Source,
+    },
     Invoke {
         to: Register,
         first: Register,
@@ -125,6 +135,23 @@ pub(crate) enum Quick {
         method: u8,
         first: Source,
         second: Source,
+    },
+    /// A `CallRoot` of the method that sends.
+    Send {
+        to: Register,
+        method: u8,
+        address: Source,
+        value: Source,
+    },
+    /// A `Record` or `Dict`, and the `Send` that follows. The value is made only as a parcel.
+    SendNew {
+        to: Register,
+        shape: Shape,
+        address_and_items: Box<[Source; 1 + CAPACITY]>,
+    },
+    List {
+        to: Register,
+        words: Box<[Source]>,
     },
     Record {
         to: Register,
@@ -195,6 +222,12 @@ pub(crate) enum Quick {
         container: Source,
         key: Source,
     },
+    /// An `Item` whose key is one of the module's strings.
+    Entry {
+        to: Register,
+        dict: Source,
+        key: Word,
+    },
     SetItem {
         container: Register,
         key: Register,
@@ -237,6 +270,11 @@ pub(crate) enum Quick {
         target: Target,
         left: Source,
         constant: Word,
+    },
+    /// Several of those in a row, on one value, whose constants are all simple.
+    Switch {
+        value: Source,
+        cases: Box<[(Word, Target)]>,
     },
     /// A `BranchCompare` with `is` or `is not`, and a constant that is no number or string.
     BranchIs {

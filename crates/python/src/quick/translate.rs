@@ -5,9 +5,9 @@ use crate::code::{
     self, Binary, Comparison, Function, Name, Op, Operand, Register, SlowOp, Target, Unary,
 };
 use crate::library::Native;
-use crate::memory::{Installed, Table};
+use crate::memory::{CAPACITY, Installed, Shape, Table};
 use crate::vm::FEW_ARGUMENTS;
-use crate::{ClassId, Heap, Value, Word};
+use crate::{ClassId, Heap, Usage, Value, Word};
 
 pub(crate) fn translate(function: &mut Function, heap: &Heap) {
     let translator = Translator { function, heap };
@@ -92,6 +92,70 @@ impl Translator<'_> {
         (at..at + MOST_MOVES).map_while(load).collect()
     }
 
+    /// The same for instructions that set fields.
+    fn field_changes(&self, at: Target) -> Box<[(u16, Source)]> {
+        const MOST_CHANGES: Target = 8;
+        let change = |at| match self.op_at(at) {
+            Op::SetField { value: Operand::Field(_), .. } => None,
+            Op::SetField { word, value } => Some((word, self.source(value)?)),
+            _ => None,
+        };
+        (at..at + MOST_CHANGES).map_while(change).collect()
+    }
+
+    /// The tests of one register against simple constants that follow each other from this one
+    /// on, and where they go if all fail.
+    fn cases(&self, mut at: Target, register: Register) -> (Box<[(Word, Target)]>, Target) {
+        const MOST_CASES: usize = 8;
+        let mut cases = Vec::new();
+        while cases.len() < MOST_CASES
+            && let Op::BranchCompare { left, right, op: Comparison::Equal, wanted, target } =
+                self.op_at(at)
+            && matches!(left, Operand::Register(left) if left == register)
+            && let Some(Source::Constant(constant)) = self.source(right)
+            && constant.is_simple()
+        {
+            let (equal, unequal) = if wanted { (target, at + 1) } else { (at + 1, target) };
+            cases.push((constant, self.reached(equal)));
+            at = self.reached(unequal);
+        }
+        (cases.into(), at)
+    }
+
+    fn is_send(&self, method: u8) -> bool {
+        self.heap.shared.host_methods[usize::from(method)].usage == Usage::Send
+    }
+
+    /// For a record or dict that is made only for the next instruction to send.
+    fn send_new(&self, at: Target) -> Option<Quick> {
+        let (made, shape, items) = match self.op_at(at) {
+            Op::Record { to, class, words } => {
+                let words = self.sources(words)?;
+                let shape = Shape::of_record(self.heap, class, words.len())?;
+                (to, shape, words[words.len() - usize::from(shape.len)..].to_vec())
+            }
+            Op::Dict { to, words } => {
+                let entries = self.entries(words)?;
+                let mut keys = entries.iter().map(|&(key, _)| key);
+                let shape = keys.try_fold(Shape::EMPTY_DICT, Shape::with_key)?;
+                (to, shape, entries.iter().map(|&(_, value)| value).collect())
+            }
+            _ => return None,
+        };
+        let Op::CallRoot { to, method, first, second, is_temporary } = self.op_at(at + 1) else {
+            return None;
+        };
+        let is_only_sent =
+            is_temporary && matches!(second, Operand::Register(sent) if sent == made);
+        // An error is blamed on the first of the two.
+        let share_a_line = self.function.lines[usize::from(at)] == self.function.lines[usize::from(at) + 1];
+        let mut address_and_items = Box::new([Source::Constant(Word::ZERO); 1 + CAPACITY]);
+        address_and_items[0] = self.source(first)?;
+        address_and_items[1..=items.len()].copy_from_slice(&items);
+        (self.is_send(method) && is_only_sent && share_a_line)
+            .then_some(Quick::SendNew { to, shape, address_and_items })
+    }
+
     /// The constant that an instruction needs a register to equal, or else it jumps to `failure`.
     fn required(&self, at: Target, register: Register, failure: Target) -> Option<Word> {
         match self.op_at(at) {
@@ -138,6 +202,24 @@ impl Translator<'_> {
                 *next = at + moves.len() as Target;
                 Quick::Moves(moves)
             }
+            Op::SetField { .. }
+                if let changes = self.field_changes(at)
+                    && changes.len() > 1 =>
+            {
+                *next = at + changes.len() as Target;
+                Quick::SetFields(changes)
+            }
+            Op::BranchCompare { left: Operand::Register(register), .. }
+                if let (cases, otherwise) = self.cases(at, register)
+                    && cases.len() > 1 =>
+            {
+                *next = otherwise;
+                Quick::Switch { value: Source::Register(register), cases }
+            }
+            _ if let Some(send) = self.send_new(at) => {
+                *next = at + 2;
+                send
+            }
             Op::Move { to, from } => Quick::Move { to, from: source(from)? },
             Op::Enter { cost, loads } => Quick::Enter { cost, loads: self.loads(loads)? },
             Op::Global { to, name } => {
@@ -169,13 +251,17 @@ impl Translator<'_> {
             Op::CallFunction { to, first, index, loads } => {
                 Quick::CallFunction { to, first, index, loads: self.loads(loads)? }
             }
-            Op::CallRoot { to, method, first, second } => {
+            Op::CallRoot { to, method, first, second, .. } if self.is_send(method) => {
+                Quick::Send { to, method, address: source(first)?, value: source(second)? }
+            }
+            Op::List { to, words } => Quick::List { to, words: self.sources(words)? },
+            Op::CallRoot { to, method, first, second, .. } => {
                 Quick::CallRoot { to, method, first: source(first)?, second: source(second)? }
             }
             Op::Record { to, class, words } => {
                 Quick::Record { to, class, words: self.sources(words)? }
             }
-            Op::Dict { to, words } => self.dict(to, words)?,
+            Op::Dict { to, words } => Quick::Dict { to, entries: self.entries(words)? },
             Op::Binary { to, left, right, op, .. } => {
                 let left = source(left)?;
                 let right = source(right)?;
@@ -198,9 +284,12 @@ impl Translator<'_> {
             Op::ComputedItem { to, method, key } => {
                 Quick::ComputedItem { to, method, key: source(key)? }
             }
-            Op::Item { to, container, key } => {
-                Quick::Item { to, container: source(container)?, key: source(key)? }
-            }
+            Op::Item { to, container, key } => match source(key)? {
+                Source::Constant(key) if key.is_simple() && key.class() == ClassId::STR => {
+                    Quick::Entry { to, dict: source(container)?, key }
+                }
+                key => Quick::Item { to, container: source(container)?, key },
+            },
             Op::SetItem { container, key, value } => Quick::SetItem { container, key, value },
             Op::New { to, collection } => Quick::New { to, collection },
             Op::Add { to, item } => Quick::Add { to, item },
@@ -290,6 +379,10 @@ impl Translator<'_> {
             && native.takes(arguments.len())
             && arguments.len() <= FEW_ARGUMENTS
         {
+            if let ("randint" | "randrange", &[first, last]) = (native.name, arguments) {
+                let includes_last = native.name == "randint";
+                return Some(Quick::Random { to, includes_last, first, last });
+            }
             let argument =
                 |index| arguments.get(index).copied().unwrap_or(Source::Constant(Word::ZERO));
             let arguments = Box::new(std::array::from_fn(argument));
@@ -298,14 +391,14 @@ impl Translator<'_> {
         Some(Quick::Call { to, callee, count, loads: self.loads(loads)? })
     }
 
-    fn dict(&self, to: Register, words: code::Loads) -> Option<Quick> {
+    fn entries(&self, words: code::Loads) -> Option<Box<[(Word, Source)]>> {
         let entry = |&[key, value]: &[Source; 2]| match key {
             Source::Constant(key) => Some((key, value)),
             _ => None,
         };
         let entries: Box<_> =
             self.sources(words)?.as_chunks().0.iter().map(entry).collect::<Option<_>>()?;
-        (entries.len() <= Table::SMALL).then_some(Quick::Dict { to, entries })
+        (entries.len() <= Table::SMALL).then_some(entries)
     }
 
     fn branch(&self, op: Comparison, left: Source, right: Source, target: Target) -> Quick {

@@ -132,7 +132,7 @@ impl<'a> Vm<'a> {
                 let arguments = self.values_of(frame.span(first, count.into()));
                 (to, self.call_host(method.into(), &arguments)?)
             }
-            Op::CallRoot { to, method, first, second } => {
+            Op::CallRoot { to, method, first, second, .. } => {
                 let first = self.read_word(frame, first)?;
                 let second = self.read_word(frame, second)?;
                 return set(to, self.call_on_root(method, first, second)?);
@@ -140,6 +140,10 @@ impl<'a> Vm<'a> {
             Op::Record { to, class, words } => {
                 let words = self.read_words(frame, words)?;
                 return set(to, self.record_of_words(class, &words)?);
+            }
+            Op::List { to, words } => {
+                let words = self.read_words(frame, words)?;
+                return set(to, self.list_with(words.len(), |_, index| words[index])?);
             }
             Op::Dict { to, words } => {
                 let words = self.read_words(frame, words)?;

@@ -1,7 +1,7 @@
 //! Calling the host's methods, and reading the attributes that it works out.
 
 use super::{Arguments, Signature, Vm, busy};
-use crate::{ClassId, Host, PyResult, Value, Word};
+use crate::{ClassId, Host, Parcel, PyResult, Value, Word};
 
 impl Vm<'_> {
     #[inline(always)]
@@ -22,6 +22,11 @@ impl Vm<'_> {
     #[inline(always)]
     pub(super) fn call_on_root(&mut self, method: u8, first: Word, second: Word) -> PyResult<Word> {
         self.with_host(|vm, host| host.call_on_root(vm, method.into(), first, second))
+    }
+
+    #[inline(always)]
+    pub(super) fn send(&mut self, address: Word, parcel: &Parcel) -> PyResult<()> {
+        self.with_host(|vm, host| host.send(vm, address, parcel))
     }
 
     /// Calls with arguments that may not fit.

@@ -191,8 +191,14 @@ impl Vm<'_> {
     pub(super) fn plain_item(&mut self, container: Word, key: Word) -> Option<Word> {
         if let Some(items) = self.plain_items(container) {
             return Some(items[index_in(key, items.len())?]);
-        } else if container.is_dict()
-            && let Search::Found(_, value) = self.search(container, key)
+        }
+        self.plain_entry(container, key)
+    }
+
+    #[inline(always)]
+    pub(super) fn plain_entry(&mut self, dict: Word, key: Word) -> Option<Word> {
+        if (dict.is_container_of(ClassId::DICT) || dict.is_dict())
+            && let Search::Found(_, value) = self.search(dict, key)
         {
             self.pay(SEARCH_STEPS)?;
             return Some(value);

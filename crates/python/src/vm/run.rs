@@ -4,13 +4,14 @@ use super::frame::Frame;
 use super::general::Flow;
 use super::iterators::stopped_inside_generator;
 use super::loops::Cursor;
-use super::{STACK, Vm};
+use super::{Range, STACK, Vm};
 use crate::code::{Comparison, Function, REGISTERS};
 use crate::error::Raised;
+use crate::library::from_range;
 use crate::limits::DEPTH;
 use crate::quick::{Quick, RETURN, Source};
 use crate::word::tag;
-use crate::{ClassId, PyResult, Word};
+use crate::{ClassId, Parcel, PyResult, Word};
 use std::cell::Cell;
 
 impl<'a> Vm<'a> {
@@ -153,6 +154,11 @@ impl<'a> Vm<'a> {
                         Quick::SetField { word, value } => {
                             self.set_root_word(usize::from(*word), read!(value));
                         }
+                        Quick::SetFields(changes) => {
+                            for (word, value) in changes {
+                                self.set_root_word(usize::from(*word), read!(value));
+                            }
+                        }
                         Quick::SetAttribute { object, value, name } => {
                             or_general!(self.set_slot(
                                 frame.get(*object),
@@ -194,6 +200,13 @@ impl<'a> Vm<'a> {
                             frame
                                 .set(*to, Word::of_doubled(if better.holds(b, a) { b } else { a }));
                         }
+                        Quick::Random { to, includes_last, first, last } => {
+                            let (first, last) = ints!(first, last);
+                            or_general!((self.depth < DEPTH).then_some(()));
+                            let stop = (last >> 1) + i64::from(*includes_last);
+                            let range = Range { start: first >> 1, stop, step: 1 };
+                            frame.set(*to, Word::of_doubled(or_raise!(from_range(self, range)) << 1));
+                        }
                         Quick::Invoke { to, first, count, built_in, name, loads } => {
                             load!(loads);
                             frame.set(
@@ -213,6 +226,32 @@ impl<'a> Vm<'a> {
                             let first = read!(first);
                             let second = read!(second);
                             frame.set(*to, or_raise!(self.call_on_root(*method, first, second)));
+                        }
+                        Quick::Send { to, method, address, value } => {
+                            let address = read!(address);
+                            let value = read!(value);
+                            match Parcel::without_heap(self.heap, value) {
+                                Some(parcel) => or_raise!(self.send(address, &parcel)),
+                                None => _ = or_raise!(self.call_on_root(*method, address, value)),
+                            }
+                            frame.set(*to, Word::NONE);
+                        }
+                        Quick::SendNew { to, shape, address_and_items } => {
+                            let [address, a, b, c, d] = &**address_and_items;
+                            let address = read!(address);
+                            let items = [read!(a), read!(b), read!(c), read!(d)];
+                            let parcel = or_general!(Parcel::of_items(self.heap, *shape, items));
+                            or_raise!(self.spend_on_memory(shape.units.into()));
+                            or_raise!(self.send(address, &parcel));
+                            frame.set(*to, Word::NONE);
+                        }
+                        Quick::List { to, words } => {
+                            let (list, start) = self.heap.unfilled_list(words.len());
+                            for (place, word) in (start..).zip(words) {
+                                self.heap.words[place] = read!(word);
+                            }
+                            or_raise!(self.allocate_list(words.len()));
+                            frame.set(*to, list);
                         }
                         Quick::Record { to, class, words } => {
                             self.heap.make_room(words.len());
@@ -290,6 +329,9 @@ impl<'a> Vm<'a> {
                             let container = read!(container);
                             frame.set(*to, or_general!(self.plain_item(container, read!(key))));
                         }
+                        Quick::Entry { to, dict, key } => {
+                            frame.set(*to, or_general!(self.plain_entry(read!(dict), *key)));
+                        }
                         Quick::SetItem { container, key, value } => {
                             let [container, key, value] =
                                 [container, key, value].map(|register| frame.get(*register));
@@ -354,6 +396,13 @@ impl<'a> Vm<'a> {
                                 left.tag() == tag::RECORD && left.kind() == constant.kind();
                             or_general!((left.is_simple() || is_alike).then_some(()));
                             branch!(left == *constant, target);
+                        }
+                        Quick::Switch { value, cases } => {
+                            let value = read!(value);
+                            or_general!(value.is_simple().then_some(()));
+                            for (constant, target) in cases {
+                                branch!(value == *constant, target);
+                            }
                         }
                         Quick::BranchIs { target, left, constant } => {
                             branch!(read!(left) == *constant, target);

@@ -25,6 +25,11 @@ impl Vm<'_> {
         self.allocate(OBJECT_UNITS + Table::ENTRY_UNITS * entries)
     }
 
+    #[inline(always)]
+    pub(super) fn allocate_list(&mut self, items: usize) -> PyResult<()> {
+        self.allocate(OBJECT_UNITS + items)
+    }
+
     /// A record of so many words, each of which is made from its index.
     #[inline(always)]
     pub(crate) fn record_with(
@@ -89,12 +94,10 @@ impl Vm<'_> {
         len: usize,
         item: impl Fn(&mut Heap, usize) -> Word,
     ) -> PyResult<Word> {
-        self.allocate(OBJECT_UNITS + len)?;
-        let list = self.heap.new_list(ClassId::LIST, len, Word::NONE);
-        let at = list.at() - self.heap.first;
+        self.allocate_list(len)?;
+        let (list, at) = self.heap.unfilled_list(len);
         for index in 0..len {
-            let item = item(self.heap, index);
-            self.heap.push_back(at, item);
+            self.heap.words[at + index] = item(self.heap, index);
         }
         Ok(list)
     }
