@@ -36,6 +36,9 @@ pub(crate) struct Instruction {
     pub(crate) next: Target,
 }
 
+/// Stands for any number that has no instruction. The loop then needs no test of its own.
+pub(crate) static END: Instruction = Instruction { op: Quick::End, at: RETURN, next: RETURN };
+
 /// A built-in method, and the kind of container that has it.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct KnownMethod {
@@ -49,6 +52,8 @@ pub(crate) struct KnownMethod {
 pub(crate) enum Quick {
     /// There is no quick form.
     General,
+    /// See [`END`].
+    End,
     Move {
         to: Register,
         from: Source,

@@ -9,7 +9,7 @@ use crate::code::{Comparison, Function, REGISTERS};
 use crate::error::Raised;
 use crate::library::from_range;
 use crate::limits::DEPTH;
-use crate::quick::{Quick, RETURN, Source};
+use crate::quick::{END, Quick, RETURN, Source};
 use crate::word::tag;
 use crate::{ClassId, Parcel, PyResult, Word};
 use std::cell::Cell;
@@ -38,6 +38,7 @@ impl<'a> Vm<'a> {
         if registers[0].get() != self.root.word
             && let Some(general) = &function.without_root
         {
+            std::hint::cold_path();
             function = general;
         }
         let frame = Frame { function, closure, registers, base };
@@ -51,12 +52,7 @@ impl<'a> Vm<'a> {
         let top = std::mem::replace(&mut self.top, base + function.registers);
         let ops = if self.is_traced() { &[] } else { &function.quick[..] };
         let outcome = 'ops: loop {
-            let Some(instruction) = ops.get(at) else {
-                break match at == usize::from(RETURN) {
-                    true => Ok(Word::NONE),
-                    false => self.run_generally(function, closure, base, at),
-                };
-            };
+            let instruction = ops.get(at).unwrap_or(&END);
             let raised = 'raised: {
                 'general: {
                     /// Leaves the instruction to its general form unless there is a value.
@@ -126,6 +122,8 @@ impl<'a> Vm<'a> {
                     }
                     match &instruction.op {
                         Quick::General => break 'general,
+                        Quick::End if at == usize::from(RETURN) => break 'ops Ok(Word::NONE),
+                        Quick::End => break 'ops self.run_generally(function, closure, base, at),
                         Quick::Jump => {}
                         Quick::Slow(index) => {
                             let op = &function.slow_ops[usize::from(*index)];
