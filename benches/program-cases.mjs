@@ -16,9 +16,19 @@ const STYLES = [
   { name: "Franklin, deques and generators", file: style("queues"), topology: RING, trials: 15 },
   { name: "Hirschberg-Sinclair", file: example("hirschberg_sinclair"), topology: RING, trials: 10 },
   { name: "Hirschberg-Sinclair, dataclasses and match", file: style("matches"), topology: RING, trials: 4 },
-  { name: "LeLann, named tuples and a helper object", file: style("named_tuples"), topology: "ring:200", trials: 4 },
+  {
+    name: "LeLann, named tuples and a helper object",
+    file: style("named_tuples"),
+    topology: "ring:200",
+    trials: 4,
+  },
   { name: "Flooding, lists and sets", file: style("lists"), topology: "hypercube:6", trials: 12 },
-  { name: "Chang-Roberts, objects and a table of handlers", file: style("dispatch"), topology: RING, trials: 25 },
+  {
+    name: "Chang-Roberts, objects and a table of handlers",
+    file: style("dispatch"),
+    topology: RING,
+    trials: 25,
+  },
   { name: "Chang-Roberts, text", file: style("strings"), topology: RING, trials: 25 },
 ];
 

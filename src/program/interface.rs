@@ -7,8 +7,8 @@ use super::ports::PortTable;
 use super::timers;
 use crate::engine::{Context, Label, LinkMark, Note, Port, Protocol, Role, Tag, Timer, Timing};
 use hustings_python::{
-    ClassId, Extension, Host, HostMethod, Parcel, PyResult, Raised, Usage, Value, Vm, Word, exception,
-    fatal,
+    ClassId, Extension, Host, HostMethod, Parcel, PyResult, Raised, Usage, Value, Vm, Word,
+    exception, fatal,
 };
 use std::marker::PhantomData;
 
@@ -119,7 +119,6 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Host for Interface<'_, P, C> 
     ) -> PyResult<Word> {
         let or_none = |word: Word| if word.is_set() { word } else { Word::NONE };
         match method {
-            _ if method == Member::Send as usize => self.pack_and_send(vm, first, second)?,
             _ if method == Member::Lose as usize => self.lose(vm, or_none(first))?,
             _ if method == Member::SetTimer as usize => {
                 self.set_timer(vm, first, or_none(second))?
@@ -132,10 +131,16 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Host for Interface<'_, P, C> 
         Ok(Word::NONE)
     }
 
-    fn send(&mut self, vm: &mut Vm, port: Word, parcel: &Parcel) -> PyResult<()> {
-        let port = self.sending_port(vm, port)?;
-        vm.spend(SEND_STEPS + parcel.steps())?;
-        let parcel = parcel.marked(self.declaration.kinds.number_of_parcel(parcel));
+    #[inline(never)]
+    fn send(&mut self, vm: &mut Vm, port: Word, parcel: &mut Parcel) -> PyResult<()> {
+        let port = self.port(vm, port)?;
+        if self.ports.is_some_and(|table| table.is_one_way && port != 0) {
+            return Err(fatal("This ring is one-way, so a node may send only to `NEXT`"));
+        }
+        vm.spend(SEND_STEPS)?;
+        let kind = self.declaration.kinds.number(parcel);
+        let mut parcel = parcel.take();
+        parcel.mark = kind;
         self.cx.send(port, Packet { parcel });
         Ok(())
     }
@@ -155,11 +160,15 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Host for Interface<'_, P, C> 
 }
 
 impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
-    /// The members that most messages do not need.
+    /// The members that most calls do not need.
     #[inline(never)]
     fn call_other(&mut self, vm: &mut Vm, method: usize, first: Word, second: Word) -> PyResult {
         let declaration = self.declaration;
         match MEMBERS[method] {
+            Member::Send => {
+                let mut parcel = vm.pack(second)?;
+                self.send(vm, first, &mut parcel)?;
+            }
             Member::Win => self.win(vm, vm.heap.value(first))?,
             Member::Size if self.cx.knows().without().size => return Err(forbidden("`self.n`")),
             Member::Neighbours if self.hides_neighbours() => {
@@ -185,7 +194,7 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
             Member::Neighbours if declaration.knows_neighbours => return self.neighbours(vm),
             Member::Size | Member::Neighbours => return Err(not_written_in_full(method)),
             Member::OnStart | Member::OnMessage | Member::OnTimer | Member::OnRecover => {}
-            Member::Send | Member::Lose | Member::SetTimer => unreachable!("the caller runs these"),
+            Member::Lose | Member::SetTimer => unreachable!("the caller runs these"),
         }
         Ok(Value::None)
     }
@@ -242,25 +251,6 @@ impl<P: Protocol<Message = Packet>, C: Context<P>> Interface<'_, P, C> {
         };
         self.cx.compete(self.claims.next_phase.index(), stands_for);
         self.claims.next_phase = self.claims.next_phase.next();
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn sending_port(&self, vm: &mut Vm, port: Word) -> PyResult<Port> {
-        let port = self.port(vm, port)?;
-        if self.ports.is_some_and(|table| table.is_one_way && port != 0) {
-            return Err(fatal("This ring is one-way, so a node may send only to `NEXT`"));
-        }
-        Ok(port)
-    }
-
-    #[inline(never)]
-    fn pack_and_send(&mut self, vm: &mut Vm, port: Word, message: Word) -> PyResult<()> {
-        let port = self.sending_port(vm, port)?;
-        vm.spend(SEND_STEPS)?;
-        let mut parcel = vm.pack(message)?;
-        parcel.mark = self.declaration.kinds.number(vm.heap, message);
-        self.cx.send(port, Packet { parcel });
         Ok(())
     }
 

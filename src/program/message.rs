@@ -2,7 +2,7 @@
 
 use crate::engine::{Fields, Kind, Look, Message, Tag, Widths};
 use hustings_python::{
-    ClassId, Heap, Layout, Leaf, Module, Parcel, Spelling, Symbol, Value, Word, float_repr,
+    Heap, Layout, Leaf, Module, Parcel, Spelling, Symbol, Value, Word, float_repr,
 };
 
 /// Kinds beyond this many count as "other".
@@ -25,8 +25,8 @@ const LOOKS: [(Look, &str); 2] = [
 pub struct Kinds {
     keys: Vec<Key>,
     names: Vec<String>,
-    /// The string `"type"`, if the program has it.
-    type_key: Option<Word>,
+    /// The string `"type"`, or `Unset` if the program lacks it.
+    type_key: Word,
 }
 
 /// What marks a message as being of one kind.
@@ -62,6 +62,7 @@ impl Kinds {
         let heap = module.heap();
         let outline = &module.outline;
         let type_key = heap.symbol("type").and_then(|key| heap.word_of(Value::Str(key)));
+        let type_key = type_key.unwrap_or(Word::UNSET);
         let mut kinds = Self { keys: Vec::new(), names: Vec::new(), type_key };
         // A program's own methods may send what they are given.
         let may_send =
@@ -73,7 +74,8 @@ impl Kinds {
                 Spelling::Text(text) => heap.symbol(text).map(Value::Str),
                 Spelling::Path(path) => module.global(path),
             };
-            if let Some(key) = value.and_then(|it| heap.word_of(it)).map(|it| kinds.key(heap, it))
+            if let Some(word) = value.and_then(|it| heap.word_of(it))
+                && let key = heap.heading(word, type_key)
                 && let Some(name) = name_of(heap, heap.value(key))
             {
                 kinds.add(key, name);
@@ -93,35 +95,15 @@ impl Kinds {
         }
     }
 
-    /// A message's class, its leading item or its `"type"`.
-    fn key(&self, heap: &Heap, message: Word) -> Word {
-        match message.class() {
-            ClassId::TUPLE | ClassId::LIST => *heap.sequence(message).first().unwrap_or(&message),
-            ClassId::DICT => {
-                self.type_key.and_then(|key| heap.entry(message, key)).unwrap_or(message)
-            }
-            class if class.is_built_in() || heap.class(class).layout == Layout::Enum => message,
-            class => class.into(),
-        }
-    }
-
-    /// The message's place among the [`Self::declared`] kinds.
-    pub fn number(&self, heap: &Heap, message: Word) -> u8 {
-        self.number_of_key(self.key(heap, message))
-    }
-
-    /// The same, for one that needs no heap.
+    /// The message's place among the [`Self::declared`] kinds. It goes by its class, its leading
+    /// item or its `"type"`.
     #[inline(always)]
-    pub fn number_of_parcel(&self, parcel: &Parcel) -> u8 {
+    pub fn number(&self, parcel: &Parcel) -> u8 {
         if self.keys.is_empty() {
             return 0;
         }
-        self.number_of_key(parcel.heading(self.type_key.unwrap_or(Word::UNSET)))
-    }
-
-    #[inline(always)]
-    fn number_of_key(&self, value: Word) -> u8 {
-        let found = self.keys.iter().find(|key| key.value == value);
+        let heading = parcel.heading(self.type_key);
+        let found = self.keys.iter().find(|key| key.value == heading);
         found.map_or(self.names.len() as u8, |key| key.kind)
     }
 

@@ -84,9 +84,9 @@ pub trait Host {
         Ok(vm.heap.store(result))
     }
 
-    /// [`Self::call_on_root`] for the method whose usage is [`Usage::Send`], where the value needs no
-    /// heap. The host must still pay the parcel's [`Parcel::steps`].
-    fn send(&mut self, _vm: &mut Vm, _address: Word, _parcel: &Parcel) -> PyResult<()> {
+    /// [`Self::call_on_root`] for the method whose usage is [`Usage::Send`], once the value has been
+    /// packed. The host takes the parcel.
+    fn send(&mut self, _vm: &mut Vm, _address: Word, _parcel: &mut Parcel) -> PyResult<()> {
         unreachable!("this host has no method that sends")
     }
 

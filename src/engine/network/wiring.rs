@@ -93,6 +93,7 @@ impl<const ORIENTED: bool> Ports for AnyWiring<ORIENTED> {
         self.adjacency.as_ref().map_or(self.degree, |adjacency| adjacency.degree(node))
     }
 
+    #[inline(always)]
     fn follow(&self, node: NodeId, port: Port) -> (NodeId, Port) {
         match (&self.adjacency, &self.topology) {
             (Some(adjacency), _) => adjacency.follow(node, port),

@@ -150,7 +150,8 @@ impl<P: Protocol> Nodes<'_, P> {
         let state = &mut self.states[node as usize];
         let before = protocol.status(state);
         // Reading a program's term takes time, and only a leader's matters.
-        let term_led = |status: Status| if status.role == Role::Leader { status.term } else { None };
+        let term_led =
+            |status: Status| if status.role == Role::Leader { status.term } else { None };
         let term_before = term_led(before);
         let sender = Sender { run: self.run, wiring: self.wiring, node, work: 0 };
         let mut cx = SimContext { sender, outbox };

@@ -136,7 +136,11 @@ impl Copier {
         }
         let (queue, size, units) = match word.tag() {
             tag::RECORD => (&mut self.records, word.len(), word.len()),
-            _ => (&mut self.containers, from.contents(word, !self.is_message).size, from.container_units(word)),
+            _ => (
+                &mut self.containers,
+                from.contents(word, !self.is_message).size,
+                from.container_units(word),
+            ),
         };
         let copy = word.moved_to(to.first + to.take_words(size));
         to.units += units as u32;

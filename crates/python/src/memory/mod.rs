@@ -11,8 +11,8 @@ mod parcel;
 mod reading;
 mod table;
 
-pub(super) use copy::Copier;
 pub(super) use boxed::SpareBoxes;
+pub(super) use copy::Copier;
 pub(super) use parcel::{CAPACITY, Shape};
 pub use parcel::{Leaf, Parcel};
 pub(super) use table::{Search, Table};

@@ -3,7 +3,7 @@
 use super::boxed::Boxed;
 use super::{Heap, Table};
 use crate::error::{PyResult, fatal};
-use crate::limits::{OBJECT_UNITS, STEPS_PER_UNIT};
+use crate::limits::OBJECT_UNITS;
 use crate::word::{Word, tag};
 use crate::{ClassId, Layout, Symbol, Value, Vm};
 use std::rc::Rc;
@@ -108,7 +108,8 @@ impl Heap {
 }
 
 impl Shape {
-    const SINGLE: Self = Self { form: Form::Single, names: ClassId::NONE.0 as u64, units: 0, len: 1 };
+    const SINGLE: Self =
+        Self { form: Form::Single, names: ClassId::NONE.0 as u64, units: 0, len: 1 };
 
     /// For a record of so many words. An instance's first word is not an item, and must be `Unset`.
     #[inline(always)]
@@ -116,7 +117,9 @@ impl Shape {
         let (form, len) = match class {
             ClassId::TUPLE => (Form::Tuple, words),
             _ => match heap.class(class).layout {
-                Layout::Instance if !heap.class(class).hosted => (Form::Instance, words.checked_sub(1)?),
+                Layout::Instance if !heap.class(class).hosted => {
+                    (Form::Instance, words.checked_sub(1)?)
+                }
                 Layout::Tuple => (Form::Tuple, words),
                 _ => return None,
             },
@@ -166,7 +169,7 @@ impl Parcel {
 
     /// The value's parcel, if it needs no heap.
     #[inline(always)]
-    pub(crate) fn without_heap(heap: &Heap, word: Word) -> Option<Self> {
+    fn without_heap(heap: &Heap, word: Word) -> Option<Self> {
         let mut items = [Word::ZERO; CAPACITY];
         if !word.is_record_of(ClassId::TUPLE) && heap.is_portable(word) {
             items[0] = word;
@@ -191,19 +194,8 @@ impl Parcel {
         Self::of_items(heap, shape, items)
     }
 
-    /// A copy of one that needs no heap, with a mark.
-    #[inline(always)]
-    pub fn marked(&self, mark: u8) -> Self {
-        Self { boxed: Held(None), mark, ..*self }
-    }
-
-    /// What packing it costs.
-    #[inline(always)]
-    pub fn steps(&self) -> usize {
-        self.units() as usize * STEPS_PER_UNIT as usize
-    }
-
     /// A copy that takes over the parcel's memory, if it has any.
+    #[inline(always)]
     pub fn take(&mut self) -> Self {
         Self { boxed: Held(self.boxed.0.take()), ..*self }
     }
@@ -223,18 +215,20 @@ impl Parcel {
         self.boxed.0.as_ref().map_or(self.units.into(), |boxed| boxed.heap.units)
     }
 
-    /// What says most about a value that needs no heap: the first item of a plain tuple, a dict's
-    /// value under `key`, the class of another record, or else the value itself. It may be `Unset`.
+    /// [`Heap::heading`] of the value.
     #[inline(always)]
     pub fn heading(&self, key: Word) -> Word {
         match self.form {
+            _ if let Some(boxed) = &self.boxed.0 => boxed.heap.heading(boxed.value, key),
             Form::Single => self.items[0],
             Form::Dict => {
-                let is_key = |&index: &usize| key.is_set() && key_at(self.names, index).at() == key.len();
+                let is_key =
+                    |&index: &usize| key.is_set() && key_at(self.names, index).at() == key.len();
                 let found = (0..CAPACITY).take(self.len.into()).find(is_key);
                 found.map_or(Word::UNSET, |index| self.items[index])
             }
             _ if self.class() != ClassId::TUPLE => self.class().into(),
+            _ if self.len == 0 => Word::UNSET,
             _ => self.items[0],
         }
     }
@@ -255,20 +249,23 @@ impl Parcel {
 
 impl Vm<'_> {
     /// A deep copy of the value. It fails if the value reaches the root.
+    #[inline(always)]
     pub fn pack(&mut self, word: Word) -> PyResult<Parcel> {
-        let may_lack_heap = word.is_int() || !self.is_traced();
-        let parcel = match Parcel::without_heap(self.heap, word) {
-            Some(parcel) if may_lack_heap => parcel,
-            _ => {
-                let shape = Shape { form: Form::Boxed, names: word.class().0.into(), units: 0, len: 0 };
-                let boxed = Held(Some(self.pack_in_heap(word)?));
-                Parcel { boxed, ..Parcel::new(shape, [Word::ZERO; CAPACITY]) }
-            }
-        };
-        self.spend(parcel.steps())?;
+        if (word.is_int() || !self.is_traced())
+            && let Some(parcel) = Parcel::without_heap(self.heap, word)
+        {
+            self.spend_on_memory(parcel.units.into())?;
+            return Ok(parcel);
+        }
+        let boxed = self.pack_in_heap(word)?;
+        self.spend_on_memory(boxed.heap.units as usize)?;
+        let shape = Shape { form: Form::Boxed, names: word.class().0.into(), units: 0, len: 0 };
+        let mut parcel = Parcel::new(shape, [Word::ZERO; CAPACITY]);
+        parcel.boxed = Held(Some(boxed));
         Ok(parcel)
     }
 
+    #[inline(never)]
     fn pack_in_heap(&mut self, word: Word) -> PyResult<Rc<Boxed>> {
         let mut boxes = self.scratch.boxes.borrow_mut();
         if let Some(received) = boxes.unchanged(self.heap, word) {

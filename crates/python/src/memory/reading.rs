@@ -115,9 +115,21 @@ impl Heap {
         entries.map(|[key, value]| self.value(value).or(self.value(key))).collect()
     }
 
-    /// The value under one of the module's strings in a dict.
-    #[inline(always)]
-    pub fn entry(&self, dict: Word, key: Word) -> Option<Word> {
+    /// What says most about a value: the first item of a plain tuple or list, a dict's value under
+    /// `key`, the class of an instance, or else the value itself. `key` is one of the module's
+    /// strings, and either may be `Unset`.
+    #[inline(never)]
+    pub fn heading(&self, word: Word, key: Word) -> Word {
+        match word.class() {
+            ClassId::TUPLE | ClassId::LIST => *self.sequence(word).first().unwrap_or(&Word::UNSET),
+            ClassId::DICT if key.is_set() => self.entry(word, key).unwrap_or(Word::UNSET),
+            ClassId::DICT => Word::UNSET,
+            class if class.is_built_in() || self.class(class).layout == Layout::Enum => word,
+            class => class.into(),
+        }
+    }
+
+    fn entry(&self, dict: Word, key: Word) -> Option<Word> {
         match self.search(dict, key) {
             Search::Found(_, value) => Some(value),
             Search::Absent => None,

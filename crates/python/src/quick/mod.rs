@@ -125,6 +125,18 @@ pub(crate) enum Quick {
         name: Symbol,
         loads: Loads,
     },
+    /// An `Invoke` or `CallMethod` of `append`.
+    Append {
+        to: Register,
+        list: Source,
+        item: Source,
+    },
+    /// An `Invoke` of a list's `pop(0)` or a deque's `popleft()`.
+    PopFront {
+        to: Register,
+        class: ClassId,
+        list: Source,
+    },
     CallFunction {
         to: Register,
         first: Register,
@@ -144,7 +156,6 @@ pub(crate) enum Quick {
     /// A `CallRoot` of the method that sends.
     Send {
         to: Register,
-        method: u8,
         address: Source,
         value: Source,
     },
@@ -170,6 +181,13 @@ pub(crate) enum Quick {
     /// A `Binary` with `+`.
     Sum {
         to: Register,
+        left: Source,
+        right: Source,
+    },
+    /// The same, and the `SetField` that follows.
+    SumInField {
+        to: Register,
+        word: u16,
         left: Source,
         right: Source,
     },
@@ -256,6 +274,13 @@ pub(crate) enum Quick {
     Branch {
         target: Target,
         value: Source,
+    },
+    /// An `Item`, and the `Branch` on it that follows.
+    BranchItem {
+        to: Register,
+        target: Target,
+        container: Source,
+        key: Source,
     },
     /// A `BranchCompare` with `<`, `<=`, `>` or `>=`.
     BranchOrder {

@@ -2,7 +2,8 @@
 
 use super::{Instruction, KnownMethod, Loads, Quick, RETURN, Source};
 use crate::code::{
-    self, Binary, Comparison, Function, Name, Op, Operand, Register, SlowOp, Target, Unary,
+    self, Binary, BuiltInMethod, Comparison, Function, Name, Op, Operand, Register, SlowOp, Target,
+    Unary,
 };
 use crate::library::Native;
 use crate::memory::{CAPACITY, Installed, Shape, Table};
@@ -148,12 +149,16 @@ impl Translator<'_> {
         let is_only_sent =
             is_temporary && matches!(second, Operand::Register(sent) if sent == made);
         // An error is blamed on the first of the two.
-        let share_a_line = self.function.lines[usize::from(at)] == self.function.lines[usize::from(at) + 1];
+        let share_a_line =
+            self.function.lines[usize::from(at)] == self.function.lines[usize::from(at) + 1];
         let mut address_and_items = Box::new([Source::Constant(Word::ZERO); 1 + CAPACITY]);
         address_and_items[0] = self.source(first)?;
         address_and_items[1..=items.len()].copy_from_slice(&items);
-        (self.is_send(method) && is_only_sent && share_a_line)
-            .then_some(Quick::SendNew { to, shape, address_and_items })
+        (self.is_send(method) && is_only_sent && share_a_line).then_some(Quick::SendNew {
+            to,
+            shape,
+            address_and_items,
+        })
     }
 
     /// The constant that an instruction needs a register to equal, or else it jumps to `failure`.
@@ -240,19 +245,36 @@ impl Translator<'_> {
             Op::Method { to, object, name } => {
                 Quick::Method { to, object: source(object)?, name, known: self.known_methods(name) }
             }
+            Op::CallMethod { to, callee, built_in: Some(BuiltInMethod::Append), .. } => {
+                let [list, item] = [callee + 1, callee + 2].map(Source::Register);
+                Quick::Append { to, list, item }
+            }
             Op::CallMethod { to, callee, count, built_in } => {
                 Quick::CallMethod { to, callee, count, built_in }
             }
             Op::Call { to, callee, count, loads } => self.call(to, callee, count, loads)?,
             Op::Invoke { to, first, count, name, loads, built_in } => {
-                let loads = self.loads(loads)?;
-                Quick::Invoke { to, first, count, name: name.into(), loads, built_in }
+                match (built_in, &*self.in_place(first, count + 1, loads)?) {
+                    (Some(BuiltInMethod::Append), &[list, item]) => {
+                        Quick::Append { to, list, item }
+                    }
+                    (Some(BuiltInMethod::PopZero), &[list, _]) => {
+                        Quick::PopFront { to, class: ClassId::LIST, list }
+                    }
+                    (Some(BuiltInMethod::PopLeft), &[list]) => {
+                        Quick::PopFront { to, class: ClassId::DEQUE, list }
+                    }
+                    _ => {
+                        let loads = self.loads(loads)?;
+                        Quick::Invoke { to, first, count, name: name.into(), loads, built_in }
+                    }
+                }
             }
             Op::CallFunction { to, first, index, loads } => {
                 Quick::CallFunction { to, first, index, loads: self.loads(loads)? }
             }
             Op::CallRoot { to, method, first, second, .. } if self.is_send(method) => {
-                Quick::Send { to, method, address: source(first)?, value: source(second)? }
+                Quick::Send { to, address: source(first)?, value: source(second)? }
             }
             Op::List { to, words } => Quick::List { to, words: self.sources(words)? },
             Op::CallRoot { to, method, first, second, .. } => {
@@ -266,6 +288,14 @@ impl Translator<'_> {
                 let left = source(left)?;
                 let right = source(right)?;
                 match op {
+                    Binary::Add
+                        if let Op::SetField { value: Operand::Register(value), word } =
+                            self.op_at(at + 1)
+                            && value == to =>
+                    {
+                        *next = at + 2;
+                        Quick::SumInField { to, word, left, right }
+                    }
                     Binary::Add => Quick::Sum { to, left, right },
                     Binary::Subtract => Quick::Difference { to, left, right },
                     _ => Quick::Binary { to, op, left, right },
@@ -283,6 +313,17 @@ impl Translator<'_> {
             Op::ComputedLen { to, method } => Quick::ComputedLen { to, method },
             Op::ComputedItem { to, method, key } => {
                 Quick::ComputedItem { to, method, key: source(key)? }
+            }
+            Op::Item { to, container, key }
+                if let Op::Branch { value: Operand::Register(value), wanted, target } =
+                    self.op_at(at + 1)
+                    && value == to =>
+            {
+                let container = source(container)?;
+                let key = source(key)?;
+                let (if_true, if_false) = if wanted { (target, at + 2) } else { (at + 2, target) };
+                *next = if_false;
+                Quick::BranchItem { to, target: self.reached(if_true), container, key }
             }
             Op::Item { to, container, key } => match source(key)? {
                 Source::Constant(key) if key.is_simple() && key.class() == ClassId::STR => {

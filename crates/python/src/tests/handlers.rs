@@ -5,7 +5,7 @@ use super::generated::{Grammar, Rule};
 use super::{Random, assert_same_as_cpython, rounds};
 use crate::{
     Call, Extension, Failure, Heap, Host, HostMethod, Module, Parcel, PyResult, Scratch, Usage,
-    Value, Vm, limits,
+    Value, Vm, Word, limits,
 };
 use std::collections::VecDeque;
 use std::hash::{DefaultHasher, Hasher};
@@ -16,9 +16,9 @@ const CALLS: usize = 40;
 const EXTENSION: Extension = Extension {
     methods: &[HostMethod {
         name: "send",
-        parameters: &["message"],
-        required: 1,
-        usage: Usage::Call,
+        parameters: &["to", "message"],
+        required: 2,
+        usage: Usage::Send,
     }],
     ..super::EXTENSION
 };
@@ -66,6 +66,9 @@ const GRAMMAR: Grammar = Grammar {
                 "self.unset",
                 "(self.n - self.bump())",
                 "self.twice(self.n, self.bump())",
+                "random.randint(I % 3, 4)",
+                "random.randrange(-1, I % 3)",
+                "self.name(small(X))",
             ],
         ),
         Rule::new(
@@ -134,6 +137,9 @@ const GRAMMAR: Grammar = Grammar {
                 "L[0]",
                 "L[-1]",
                 "self.q.popleft()",
+                "self.xs.pop(0)",
+                "[m, self.x, 1]",
+                "self.d['k']",
                 "self.d.get(K)",
                 "self.d.pop(K, 0)",
                 "self.d.setdefault(K, [])",
@@ -151,6 +157,8 @@ const GRAMMAR: Grammar = Grammar {
             &[
                 "self.n % 2",
                 "L",
+                "L[0]",
+                "self.d[K]",
                 "I < I",
                 "self.n < self.bump()",
                 "K in self.d",
@@ -172,7 +180,7 @@ const GRAMMAR: Grammar = Grammar {
             ],
         ),
     ],
-    simple_statements: 55,
+    simple_statements: 64,
     statements: &[
         "self.n = I % 100",
         "self.n += 1",
@@ -186,14 +194,23 @@ const GRAMMAR: Grammar = Grammar {
         "self.q.extendleft(range(I % 7))",
         "self.n -= self.bump()",
         "self.unset = I % 9",
-        "self.send(message=I)",
+        "self.send(I, message=I)",
         "self.x = small(X)",
         "self.y = small(X)",
         "self.x, self.y = self.y, self.x",
         "X",
-        "self.send(small(X))",
-        "self.send(small(X))",
-        "self.send(m)",
+        "self.send(0, small(X))",
+        "self.send(I, small(X))",
+        "self.send(self.n, m)",
+        "self.send(1, m)",
+        "self.send(self.n, ('k', I, small(X)))",
+        "self.send(self.bump(), (self.n, self.x is None))",
+        "self.send(0, {'k': I, 'j': small(X)})",
+        "self.send(I, Data(I, Role.UP))",
+        "self.send(0, Pair(small(X), self.n))",
+        "self.send(0, m := (I, I))",
+        "self.send(0, [I, [str(I)]])",
+        "self.n = self.n + len(self.q)",
         "L.append(I)",
         "L.append(small(X))",
         "L.append(small(X))",
@@ -229,6 +246,9 @@ const GRAMMAR: Grammar = Grammar {
         "self.get(small(X))",
         "setattr(self, 'extra', small(X))",
         "if isinstance(m, list): m.append(I)",
+        "if isinstance(m, list):\n    m[:1] = [I]\n    self.send(0, m)",
+        "if isinstance(m, Box):\n    m.value = I\n    self.send(0, m)",
+        "if m == 'k':S\nelif m == 1:S\nelif m != None:S",
         "if B:S",
         "if B:S\nelse:S",
         "for _ in range(I % 3):T",
@@ -241,7 +261,8 @@ const GRAMMAR: Grammar = Grammar {
     ],
 };
 
-const PRELUDE: &str = "from collections import Counter, defaultdict, deque, namedtuple
+const PRELUDE: &str = "import random
+from collections import Counter, defaultdict, deque, namedtuple
 from dataclasses import dataclass, replace
 from enum import Enum, IntEnum
 Role, Pair = Enum('Role', 'UP DOWN'), namedtuple('Pair', 'a b')
@@ -289,6 +310,12 @@ class A(Base):
         if n > 0: return 1
         elif n < 0: return -self.sign(-n)
         return self.n % 2
+    def name(self, kind):
+        if kind == 'k': return 1
+        if kind == 1: return 2
+        if kind == None: return 3
+        if kind == False: return 4
+        return 5
     def total(self, n):
         m = 0
         for i in range(n): m += self.twice(i)
@@ -303,10 +330,13 @@ class A(Base):
         print(dict(self.lists), self.tally, self.box.value, self.box.items, getattr(self, 'extra', 0), m)";
 
 /// What `Root` and the calls are on CPython.
-const ROOT: &str = "import copy
+const ROOT: &str = "import copy, random
+random.randint, random.randrange = lambda _, last: last, lambda _, stop: stop - 1
 mail = []
 class Root:
-    def send(self, message): mail.append(copy.deepcopy(message))
+    def send(self, to, message):
+        print(to)
+        mail.append(copy.deepcopy(message))
 ";
 const DRIVER: &str = "
 objects = [A(), A()]
@@ -352,7 +382,8 @@ enum Mode {
     Usual,
     /// Takes no shortcut at the end of a call, and always collects garbage.
     Collecting,
-    /// Records lines, which also runs only the general instructions and packs every message in a heap. Each call gets a clone.
+    /// Records lines, which also runs only the general instructions and packs every message in a
+    /// heap. Each call gets a clone.
     Watched,
 }
 
@@ -367,14 +398,23 @@ impl Host for Post {
         self.printed += text;
     }
 
-    fn choose(&mut self, _: u32) -> PyResult<u32> {
-        Ok(0)
+    fn choose(&mut self, options: u32) -> PyResult<u32> {
+        Ok(options - 1)
     }
 
     fn call(&mut self, vm: &mut Vm, _: usize, arguments: &[Value]) -> PyResult {
-        let message = vm.heap.store(arguments[1]);
-        self.mail.push_back(vm.pack(message)?);
+        let address = vm.heap.store(arguments[1]);
+        let message = vm.heap.store(arguments[2]);
+        let mut parcel = vm.pack(message)?;
+        self.send(vm, address, &mut parcel)?;
         Ok(Value::None)
+    }
+
+    fn send(&mut self, vm: &mut Vm, address: Word, parcel: &mut Parcel) -> PyResult<()> {
+        let Value::Int(address) = vm.heap.value(address) else { panic!("an address is a number") };
+        self.printed += &format!("{address}\n");
+        self.mail.push_back(parcel.take());
+        Ok(())
     }
 }
 
@@ -388,7 +428,6 @@ struct Effect {
 struct Run<'a> {
     module: &'a Module,
     mode: Mode,
-
     post: Post,
     effects: Vec<Effect>,
 }

@@ -181,8 +181,14 @@ impl<'a> Vm<'a> {
         &self.code.functions[self.heap.word_at(closure.at()).as_int().unwrap_or(0) as usize]
     }
 
+    // A list that is collected, or returned by a call, is copied whole.
+    #[inline(always)]
     pub(super) fn values_of(&self, registers: &[Cell<Word>]) -> Values {
-        registers.iter().map(|register| self.heap.value(register.get())).collect()
+        let mut values = Values::new();
+        for register in registers {
+            values.push(self.heap.value(register.get()));
+        }
+        values
     }
 
     /// Calls with positional arguments that are on the stack, from `base`, with nothing after.

@@ -3,6 +3,7 @@
 use super::Vm;
 use super::frame::Frame;
 use crate::code::{Function, Loads, Op, Operand, Register, Target};
+use crate::error::Raised;
 use crate::limits::TRACED_LINES;
 use crate::{ClassId, PyResult, Value, Word};
 use smallvec::SmallVec;
@@ -18,6 +19,7 @@ impl<'a> Vm<'a> {
         self.heap.value(frame.get(register))
     }
 
+    #[inline(always)]
     fn read_word(&mut self, frame: &Frame, operand: Operand) -> PyResult<Word> {
         match operand {
             Operand::Register(register) => Ok(frame.get(register)),
@@ -25,20 +27,27 @@ impl<'a> Vm<'a> {
                 Ok(self.heap.store(frame.function.constants[usize::from(index)]))
             }
             Operand::Field(word) => match self.heap.words[usize::from(word)] {
-                Word::UNSET => {
-                    let name = self.heap.class(self.root.word.class()).slots[usize::from(word) - 1];
-                    let root = self.heap.value(self.root.word);
-                    Err(self.attribute(root, name).expect_err("the class has no default"))
-                }
+                Word::UNSET => Err(self.no_field(word)),
                 word => Ok(word),
             },
         }
     }
 
+    #[cold]
+    fn no_field(&mut self, word: u16) -> Box<Raised> {
+        let name = self.heap.class(self.root.word.class()).slots[usize::from(word) - 1];
+        let root = self.heap.value(self.root.word);
+        self.attribute(root, name).expect_err("the class has no default")
+    }
+
+    #[inline(always)]
     fn read(&mut self, frame: &Frame, operand: Operand) -> PyResult {
         match operand {
             Operand::Constant(index) => Ok(frame.function.constants[usize::from(index)]),
-            _ => self.read_word(frame, operand).map(|word| self.heap.value(word)),
+            _ => {
+                let word = self.read_word(frame, operand)?;
+                Ok(self.heap.value(word))
+            }
         }
     }
 

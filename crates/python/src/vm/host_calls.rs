@@ -25,8 +25,8 @@ impl Vm<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn send(&mut self, address: Word, parcel: &Parcel) -> PyResult<()> {
-        self.with_host(|vm, host| host.send(vm, address, parcel))
+    pub(super) fn send(&mut self, address: Word, mut parcel: Parcel) -> PyResult<()> {
+        self.with_host(|vm, host| host.send(vm, address, &mut parcel))
     }
 
     /// Calls with arguments that may not fit.

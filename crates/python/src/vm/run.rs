@@ -203,7 +203,10 @@ impl<'a> Vm<'a> {
                             or_general!((self.depth < DEPTH).then_some(()));
                             let stop = (last >> 1) + i64::from(*includes_last);
                             let range = Range { start: first >> 1, stop, step: 1 };
-                            frame.set(*to, Word::of_doubled(or_raise!(from_range(self, range)) << 1));
+                            frame.set(
+                                *to,
+                                Word::of_doubled(or_raise!(from_range(self, range)) << 1),
+                            );
                         }
                         Quick::Invoke { to, first, count, built_in, name, loads } => {
                             load!(loads);
@@ -213,6 +216,18 @@ impl<'a> Vm<'a> {
                                     self.invoke_method(frame, *first, *count, *name, *built_in)
                                 ),
                             );
+                        }
+                        Quick::Append { to, list, item } => {
+                            let list = read!(list);
+                            or_general!(list.is_list().then_some(()));
+                            or_raise!(self.push_word(list, read!(item), true));
+                            frame.set(*to, Word::NONE);
+                        }
+                        Quick::PopFront { to, class, list } => {
+                            let list = read!(list);
+                            or_general!(list.is_container_of(*class).then_some(()));
+                            or_general!((self.heap.container_len(list) > 0).then_some(()));
+                            frame.set(*to, or_general!(or_raise!(self.pop_word(list, false))));
                         }
                         Quick::CallFunction { to, first, index, loads } => {
                             load!(loads);
@@ -225,13 +240,10 @@ impl<'a> Vm<'a> {
                             let second = read!(second);
                             frame.set(*to, or_raise!(self.call_on_root(*method, first, second)));
                         }
-                        Quick::Send { to, method, address, value } => {
+                        Quick::Send { to, address, value } => {
                             let address = read!(address);
-                            let value = read!(value);
-                            match Parcel::without_heap(self.heap, value) {
-                                Some(parcel) => or_raise!(self.send(address, &parcel)),
-                                None => _ = or_raise!(self.call_on_root(*method, address, value)),
-                            }
+                            let parcel = or_raise!(self.pack(read!(value)));
+                            or_raise!(self.send(address, parcel));
                             frame.set(*to, Word::NONE);
                         }
                         Quick::SendNew { to, shape, address_and_items } => {
@@ -239,8 +251,9 @@ impl<'a> Vm<'a> {
                             let address = read!(address);
                             let items = [read!(a), read!(b), read!(c), read!(d)];
                             let parcel = or_general!(Parcel::of_items(self.heap, *shape, items));
-                            or_raise!(self.spend_on_memory(shape.units.into()));
-                            or_raise!(self.send(address, &parcel));
+                            // Making the value costs as much as packing it.
+                            or_raise!(self.spend_on_memory(2 * usize::from(shape.units)));
+                            or_raise!(self.send(address, parcel));
                             frame.set(*to, Word::NONE);
                         }
                         Quick::List { to, words } => {
@@ -274,6 +287,12 @@ impl<'a> Vm<'a> {
                         Quick::Sum { to, left, right } => {
                             let (a, b) = ints!(left, right);
                             frame.set(*to, Word::of_doubled(or_general!(a.checked_add(b))));
+                        }
+                        Quick::SumInField { to, word, left, right } => {
+                            let (a, b) = ints!(left, right);
+                            let sum = Word::of_doubled(or_general!(a.checked_add(b)));
+                            frame.set(*to, sum);
+                            self.set_root_word(usize::from(*word), sum);
                         }
                         Quick::Difference { to, left, right } => {
                             let (a, b) = ints!(left, right);
@@ -366,6 +385,15 @@ impl<'a> Vm<'a> {
                         }
                         Quick::Branch { target, value } => {
                             branch!(or_general!(self.plain_truth(read!(value))), target);
+                        }
+                        Quick::BranchItem { to, target, container, key } => {
+                            let container = read!(container);
+                            let item = or_general!(self.plain_item(container, read!(key)));
+                            frame.set(*to, item);
+                            let Some(truth) = self.plain_truth(item) else {
+                                go_to!(instruction.at + 1)
+                            };
+                            branch!(truth, target);
                         }
                         Quick::BranchOrder { target, op, left, right } => {
                             let left = read!(left);

@@ -99,10 +99,11 @@ impl<'a> Vm<'a> {
                 let (values, named) = given.split_at(given.len() - names.len());
                 let without_self = usize::from(!values[0].get().is_set());
                 let values = self.values_of(&values[without_self..]);
-                let names = names.iter().map(|name| Symbol::from(*name));
-                let values_of_named = named.iter().map(|it| self.heap.value(it.get()));
-                let named = SmallVec::<[_; 8]>::from_iter(names.zip(values_of_named));
-                (to, self.call_with(self.get(frame, callee), Arguments::new(&values, &named))?)
+                let mut pairs = SmallVec::<[_; 8]>::new();
+                for (&name, value) in names.iter().zip(named) {
+                    pairs.push((Symbol::from(name), self.heap.value(value.get())));
+                }
+                (to, self.call_with(self.get(frame, callee), Arguments::new(&values, &pairs))?)
             }
             SlowOp::CallStarred { to, callee } => (
                 to,
