@@ -191,7 +191,7 @@ fn a_bad_sheet_is_refused_with_the_cause() {
         (&one(r#"{ "exercise": "count", "points": 0.5 }"#), "Question 2: points"),
         (&one(r#"{ "exercise": "count", "topology": "ring:1000" }"#), "256 nodes"),
         (&one(r#"{ "exercise": "survivors" }"#), "no phases"),
-        (&one(r#"{ "exercise": "program", "bound": "O(n log n)" }"#), "with its constants"),
+        (&one(r#"{ "exercise": "program", "bound": "O(n log n)" }"#), "give the constants"),
         (&one(r#"{ "exercise": "program", "elect": "none" }"#), "there are none"),
         (&one(r#"{ "exercise": "count", "elect": "any" }"#), "use max or min"),
     ] {
