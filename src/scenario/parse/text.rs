@@ -1,6 +1,6 @@
 //! Small readers of text as people type and paste it. Each error says what to change, in lower case.
 
-use crate::text::{excerpt, grouped, listed};
+use crate::text::{alternatives, excerpt, grouped};
 use std::borrow::Cow;
 
 pub type Read<T> = Result<T, String>;
@@ -235,10 +235,7 @@ pub fn choice(text: &str, options: &[&str]) -> Read<usize> {
         match nearest(text, options.iter().copied()) {
             Some(near) => format!("did you mean {near}? Use one of {}", options.join(", ")),
             None if options.len() > 6 => format!("use one of {}", options.join(", ")),
-            None => {
-                let options = listed(options.iter().map(|&option| option.into()));
-                format!("use {}", options.replace(" and ", " or "))
-            }
+            None => format!("use {}", alternatives(options)),
         }
     })
 }
