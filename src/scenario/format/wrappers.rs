@@ -1,5 +1,6 @@
 //! Finds a link's keys inside what mail, chat and Markdown put around them.
 
+use crate::scenario::keys;
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use percent_encoding::percent_decode_str;
@@ -139,11 +140,18 @@ fn without_proofpoint(address: &str) -> Option<String> {
     Some(address)
 }
 
+/// Whether a place is in the value of one of our keys, as the `#` of a program's comment is.
+fn is_in_own_value(address: &str, at: usize) -> bool {
+    let pair = address[..at].rsplit(['&', '?']).next().and_then(|pair| pair.split_once('='));
+    pair.is_some_and(|(key, _)| keys::all().any(|own| own.eq_ignore_ascii_case(key)))
+}
+
 /// The part of an address that holds the keys.
 fn fragment(address: &str) -> String {
     // A redirector carries the whole link, encoded, as one of its own values.
     let carried = address.find("%23").filter(|&at| {
         !address.contains('#')
+            && !is_in_own_value(address, at)
             && address[at..].split('&').next().is_some_and(|inner| !inner.contains('='))
     });
     let inner = carried.and_then(|at| address[at..].split('&').next());
