@@ -24,7 +24,11 @@ const OWN = {
 /** Messages in one timing. */
 const WORK = [2e5, 3e6, 3e6];
 
+/** Short runs before any timing. The JavaScript engine needs about so many to compile what a call uses. */
+const WARM_UP = 50_000;
+
 export async function everyAlgorithm() {
+  for (let seed = 0; seed < WARM_UP; seed++) await api.run(`topology=ring:8&seed=${seed}`);
   const rows = [];
   for (const { id, family } of await api.algorithms()) {
     for (const [size, usual] of (OWN[id] ?? NETWORKS[family]).entries()) {
