@@ -41,6 +41,8 @@ pub(super) enum BuiltInMethod {
     Pop,
     /// `pop(0)`.
     PopZero,
+    /// `pop(key)` or `pop(key, default)`.
+    PopKey,
     /// `popleft()`.
     PopLeft,
     /// `add(member)`.
@@ -107,6 +109,17 @@ pub(super) enum Collection {
     List,
     Set,
     Dict,
+}
+
+impl Collection {
+    pub(super) fn of(class: ClassId) -> Option<Self> {
+        match class {
+            ClassId::LIST => Some(Self::List),
+            ClassId::SET => Some(Self::Set),
+            ClassId::DICT => Some(Self::Dict),
+            _ => None,
+        }
+    }
 }
 
 /// The instructions that handlers spend their time in. A result goes in the register `to`.

@@ -87,7 +87,8 @@ fn a_link_survives_mail_chat_and_html() {
 #[test]
 fn an_encoded_hash_sign_stays_in_its_value() {
     let program = "class A(Node):  # the first\n    pass";
-    let keys = format!("program={}&topology=ring:5&prompt={}", encoded(program), encoded("Is #3 it?"));
+    let keys =
+        format!("program={}&topology=ring:5&prompt={}", encoded(program), encoded("Is #3 it?"));
     let whole = scenario(&format!("#{keys}"));
     assert_eq!(whole.get("prompt"), Some("Is #3 it?"));
     for text in [keys.clone(), format!("?{keys}"), format!("{PAGE}?{keys}")] {

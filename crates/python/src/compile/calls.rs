@@ -17,6 +17,7 @@ fn built_in_method(name: &str, arguments: &[Expr]) -> Option<BuiltInMethod> {
         ("append", [_]) => Some(BuiltInMethod::Append),
         ("pop", []) => Some(BuiltInMethod::Pop),
         ("pop", [index]) if integer(index) == Some(0) => Some(BuiltInMethod::PopZero),
+        ("pop", [_] | [_, _]) => Some(BuiltInMethod::PopKey),
         ("add", [_]) => Some(BuiltInMethod::Add),
         ("get", [_] | [_, _]) => Some(BuiltInMethod::Get),
         ("keys", []) => Some(BuiltInMethod::View(ClassId::KEYS)),

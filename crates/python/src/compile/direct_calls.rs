@@ -16,15 +16,6 @@ fn keywords_follow(heap: &Heap, call: &ast::ExprCall, parameters: &[Symbol]) -> 
     keywords.iter().map(|keyword| keyword.arg.as_deref()).eq(names)
 }
 
-fn collection_of(class: ClassId) -> Option<Collection> {
-    match class {
-        ClassId::LIST => Some(Collection::List),
-        ClassId::SET => Some(Collection::Set),
-        ClassId::DICT => Some(Collection::Dict),
-        _ => None,
-    }
-}
-
 impl<'a> Compiler<'a> {
     /// The instruction that runs a method of the host on the root, with up to two arguments.
     pub(super) fn call_on_root(
@@ -79,7 +70,7 @@ impl<'a> Compiler<'a> {
                 }
             }
             _ if count == 0
-                && let Some(collection) = callee.as_class().and_then(collection_of) =>
+                && let Some(collection) = callee.as_class().and_then(Collection::of) =>
             {
                 Op::New { to, collection }
             }

@@ -106,11 +106,20 @@ impl Vm<'_> {
     /// Sorts as the keywords `key` and `reverse` say.
     pub(super) fn sort_by_options(
         &mut self,
-        items: Vec<Value>,
+        mut items: Vec<Value>,
         options: Arguments,
     ) -> PyResult<Vec<Value>> {
         let reverse = self.integer(options.keyword(self.heap, "reverse").or(Value::False))? != 0;
         let key = options.keyword(self.heap, "key").given();
+        if key.is_none() && items.iter().all(|item| matches!(item, Value::Int(_))) {
+            // It costs what the merge sort would, which pays only for its passes.
+            self.spend(2 * items.len() * items.len().next_power_of_two().ilog2() as usize)?;
+            items.sort_unstable_by_key(|item| item.as_int());
+            if reverse {
+                items.reverse();
+            }
+            return Ok(items);
+        }
         let keyed = items
             .into_iter()
             .map(|item| Ok((key.map_or(Ok(item), |key| self.call(key, &[item]))?, item)));

@@ -68,6 +68,10 @@ pub(crate) fn combine_sets(
         Layout::Set if vm.heap.layout(right) == Layout::Set => vm.shallow_copy(left)?,
         _ => vm.set_of(ClassId::SET, left)?,
     };
+    if op == Binary::Or {
+        vm.insert_all(set, right)?;
+        return Ok(set);
+    }
     let other = as_set(vm, right)?;
     for item in vm.items(if op == Binary::And { set } else { other })? {
         match op {

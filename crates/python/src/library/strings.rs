@@ -90,7 +90,11 @@ pub(super) const METHODS: &[Native] = &[
 ];
 
 fn is_space(letter: char) -> bool {
-    letter.is_whitespace() || ('\x1c'..='\x1f').contains(&letter)
+    match letter {
+        '!'..='~' => false,
+        '\x1c'..='\x1f' => true,
+        _ => letter.is_whitespace(),
+    }
 }
 
 fn is_cased(letter: char) -> bool {
@@ -224,42 +228,46 @@ fn replace(vm: &mut Vm, args: Arguments) -> PyResult {
 fn split(vm: &mut Vm, args: Arguments, from_end: bool) -> PyResult {
     let text = own(vm, args)?;
     let most = at_most(vm, args.either(vm.heap, 2, "maxsplit"))?;
-    let mut parts = match args.either(vm.heap, 1, "sep").given() {
+    let separator = match args.either(vm.heap, 1, "sep").given() {
         Some(other) if vm.heap.as_str(other).is_none() => {
             raise!(TYPE_ERROR, "must be str or None, not {}", vm.heap.type_name(other))
         }
-        Some(separator) => match &*vm.text_of(separator, "")? {
-            "" => raise!(VALUE_ERROR, "empty separator"),
-            separator if from_end => strings(vm, text.rsplitn(most + 1, separator))?,
-            separator => strings(vm, text.splitn(most + 1, separator))?,
-        },
+        separator => separator.map(|it| vm.text_of(it, "")).transpose()?,
+    };
+    let list = vm.list(&[])?;
+    let mut add = |part: &str| {
+        let part = vm.string(part)?;
+        vm.push(list, part, !from_end)
+    };
+    match separator.as_deref() {
+        Some("") => raise!(VALUE_ERROR, "empty separator"),
+        Some(separator) if from_end => text.rsplitn(most + 1, separator).try_for_each(add)?,
+        Some(separator) => text.splitn(most + 1, separator).try_for_each(add)?,
         None => {
             let mut rest = &*text;
-            let mut words = Vec::new();
-            loop {
-                rest = if from_end {
-                    rest.trim_end_matches(is_space)
-                } else {
-                    rest.trim_start_matches(is_space)
-                };
-                if rest.is_empty() {
-                    break words;
+            for count in 0.. {
+                let (word, others) = next_word(rest, from_end, count == most);
+                if word.is_empty() {
+                    break;
                 }
-                let cut = if from_end {
-                    rest.rsplit_once(is_space).map(|(rest, word)| (word, rest))
-                } else {
-                    rest.split_once(is_space)
-                };
-                let word;
-                (word, rest) = cut.filter(|_| words.len() < most).unwrap_or((rest, ""));
-                words.push(vm.string(word)?);
+                add(word)?;
+                rest = others;
             }
         }
-    };
-    if from_end {
-        parts.reverse();
     }
-    vm.list(&parts)
+    Ok(list)
+}
+
+/// The word at one end of the text, and the rest. The last that is wanted takes the rest with it.
+fn next_word(text: &str, from_end: bool, is_last: bool) -> (&str, &str) {
+    if from_end {
+        let text = text.trim_end_matches(is_space);
+        let cut = text.rsplit_once(is_space).filter(|_| !is_last);
+        cut.map_or((text, ""), |(rest, word)| (word, rest))
+    } else {
+        let text = text.trim_start_matches(is_space);
+        text.split_once(is_space).filter(|_| !is_last).unwrap_or((text, ""))
+    }
 }
 
 fn partition(vm: &mut Vm, args: Arguments, from_end: bool) -> PyResult {

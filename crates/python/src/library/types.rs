@@ -128,10 +128,6 @@ pub(crate) fn construct(vm: &mut Vm, id: ClassId, arguments: Arguments) -> PyRes
     match class.layout {
         Layout::Enum => enums::call(vm, id, arguments),
         Layout::Tuple if !id.is_built_in() => dataclasses::fill_fields(vm, id, arguments),
-        _ if let Some(native) = class.constructor => {
-            native.check(vm.heap, arguments, None)?;
-            (native.run)(vm, arguments)
-        }
         _ => Err(unsupported(&format!("Calling `{}(...)`", class.name))),
     }
 }

@@ -81,6 +81,13 @@ impl Boxed {
         place
     }
 
+    fn is_same_as(&self, other: &Self) -> bool {
+        self.value == other.value
+            && self.heap.used == other.heap.used
+            && self.heap.texts.len() == other.heap.texts.len()
+            && self.has_copy_in(&other.heap, Place { words: 0, texts: 0 })
+    }
+
     /// Whether another heap has exactly what [`Self::copy_into`] would put at that place.
     fn has_copy_in(&self, other: &Heap, place: Place) -> bool {
         let heap = &self.heap;
@@ -105,6 +112,8 @@ pub(crate) struct SpareBoxes {
     empty: Vec<Rc<Boxed>>,
     /// The last one, and where it went. Many a message is passed on as it came.
     received: Option<(Rc<Boxed>, Place)>,
+    /// The last one that was packed. Many a message goes to several ports.
+    sent: Option<Rc<Boxed>>,
 }
 
 impl SpareBoxes {
@@ -124,6 +133,18 @@ impl SpareBoxes {
         let (boxed, place) = self.received.as_ref()?;
         let is_copy = word == boxed.moved(boxed.value, *place) && boxed.has_copy_in(heap, *place);
         is_copy.then(|| boxed.clone())
+    }
+
+    /// The box that was packed before this one, if the two hold the same, and otherwise this one.
+    pub(super) fn shared(&mut self, boxed: Rc<Boxed>) -> Rc<Boxed> {
+        if let Some(sent) = self.sent.as_ref().filter(|sent| sent.is_same_as(&boxed)).cloned() {
+            self.give_back(boxed);
+            return sent;
+        }
+        if let Some(earlier) = self.sent.replace(boxed.clone()) {
+            self.give_back(earlier);
+        }
+        boxed
     }
 
     /// Copies the value into a heap, and gives its word there.

@@ -180,8 +180,10 @@ impl Heap {
             self.contents(container, true);
         let at = self.take_other_words(size);
         self.words[at..at + header_len].copy_from_slice(&header[..header_len]);
-        for index in (0..values).chain(other_words) {
-            self.words[at + header_len + index] = self.word_at(address + index);
+        for part in [0..values, other_words] {
+            for index in part {
+                self.words[at + header_len + index] = self.word_at(address + index);
+            }
         }
         container.moved_to(self.first + at)
     }

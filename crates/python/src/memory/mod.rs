@@ -188,6 +188,7 @@ impl Heap {
             Value::Int(int) => Word::of_int(int),
             Value::Record(Ref(word)) | Value::Object(Ref(word)) => Some(word),
             Value::None => Some(Word::NONE),
+            Value::Str(symbol) => Some(self.shared.word_of_text(symbol)),
             Value::Float(_) => None,
             _ => Some(self.other_word(value)),
         }
@@ -195,7 +196,6 @@ impl Heap {
 
     fn other_word(&self, value: Value) -> Word {
         match value {
-            Value::Str(symbol) => self.shared.word_of_text(symbol),
             Value::Unset => Word::UNSET,
             Value::True => Word::TRUE,
             Value::Class(number) | Value::Native(number) => {

@@ -282,7 +282,7 @@ impl Vm<'_> {
             return Err(fatal(format!("A {class} cannot be sent, alone or inside another value"))
                 .cure("Send one of its fields instead."));
         }
-        Ok(boxed)
+        Ok(boxes.shared(boxed))
     }
 
     /// The parcel's value, in this heap.

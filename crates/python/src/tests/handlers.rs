@@ -61,6 +61,7 @@ const GRAMMAR: Grammar = Grammar {
                 "(I * 3 - I // 2)",
                 "(I & 6 | 1 << I % 5)",
                 "min(I, I, I)",
+                "max(I, *[I, I])",
                 "A.size(self.box)",
                 "self.inherited()",
                 "self.unset",
@@ -142,6 +143,9 @@ const GRAMMAR: Grammar = Grammar {
                 "self.d['k']",
                 "self.d.get(K)",
                 "self.d.pop(K, 0)",
+                "self.d.pop(K)",
+                "self.lists.pop(K)",
+                "sorted([I, I, I], reverse=bool(B))",
                 "self.d.setdefault(K, [])",
                 "list(self.d.items())[:2]",
                 "next(self.walk, 0)",
@@ -180,10 +184,13 @@ const GRAMMAR: Grammar = Grammar {
             ],
         ),
     ],
-    simple_statements: 64,
+    simple_statements: 67,
     statements: &[
         "self.n = I % 100",
         "self.n += 1",
+        "self.s.update([K, K], (K,))",
+        "self.broadcast(small(X))",
+        "self.broadcast([I, str(I)], [])",
         "self.keep(small(X), B)",
         "m = self.keep(small(X))",
         "self.x, self.n, self.y = None, I % 9, 'k'",
@@ -324,6 +331,10 @@ class A(Base):
     def keep(self, value, skip=False):
         if skip: return
         self.x = value
+    def broadcast(self, value, trail=None):
+        for to in range(3):
+            self.send(to, [value, trail])
+            if trail is not None and to: trail.append(to)
     def twice(self, n=1, by=2): return n % 9 * (by % 9)
     def show(self, m):
         print(self.n, self.x, self.y, self.xs, self.d, sorted(map(repr, self.s)), self.q, self.ring)

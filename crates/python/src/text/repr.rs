@@ -4,7 +4,7 @@ use crate::class::Special;
 use crate::error::{raise, unsupported};
 use crate::module::NoHost;
 use crate::vm::Range;
-use crate::{ClassId, Heap, Layout, PyResult, Scratch, Value, Vm};
+use crate::{ClassId, Heap, Layout, PyResult, Scratch, Symbol, Value, Vm};
 use std::sync::Arc;
 
 /// Python's `repr` of a float.
@@ -310,12 +310,20 @@ impl Vm<'_> {
     }
 
     /// An argument that must be a string. Reading it is paid for.
+    #[inline(always)]
     pub(crate) fn text_of(&mut self, value: Value, what: &str) -> PyResult<Arc<str>> {
-        let Value::Str(text) = self.heap.plain(value) else {
-            raise!(TYPE_ERROR, "{what}must be str, not {}", self.heap.type_name(value));
-        };
-        self.spend_on_text(self.heap.text(text).len())?;
-        Ok(self.heap.text(text).clone())
+        let symbol = if let Value::Str(it) = value { it } else { self.unusual_text(value, what)? };
+        let text = self.heap.text(symbol).clone();
+        self.spend_on_text(text.len())?;
+        Ok(text)
+    }
+
+    #[cold]
+    fn unusual_text(&self, value: Value, what: &str) -> PyResult<Symbol> {
+        match self.heap.plain(value) {
+            Value::Str(symbol) => Ok(symbol),
+            _ => raise!(TYPE_ERROR, "{what}must be str, not {}", self.heap.type_name(value)),
+        }
     }
 }
 

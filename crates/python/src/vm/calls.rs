@@ -407,6 +407,12 @@ impl<'a> Vm<'a> {
             }
             Value::Native(index) => self.call_native(index as usize, arguments),
             Value::Host(method) => self.fit_host(method as usize, arguments),
+            _ if let Some(owner) = callee.as_class()
+                && let Some(native) = self.heap.class(owner).constructor =>
+            {
+                native.check(self.heap, arguments, None)?;
+                self.run_native(native, Arguments { owner, ..arguments })
+            }
             _ => self.deeper(|vm| vm.call_other(callee, arguments)),
         }
     }

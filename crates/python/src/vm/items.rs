@@ -2,6 +2,7 @@
 
 use super::Vm;
 use crate::class::Special;
+use crate::code::Collection;
 use crate::error::{error, overflow, raise, unsupported};
 use crate::{ClassId, Heap, Layout, PyResult, Value, Word};
 
@@ -262,7 +263,13 @@ impl Vm<'_> {
             _ if dict.class() == ClassId::COUNTER => Ok(Value::Int(0)),
             Value::None => Err(self.exception(ClassId::KEY_ERROR, &[key])),
             factory => {
-                let value = self.call(factory, &[])?;
+                let value = match factory.as_class().and_then(Collection::of) {
+                    Some(collection) => {
+                        let empty = self.new_collection(collection)?;
+                        self.heap.value(empty)
+                    }
+                    None => self.call(factory, &[])?,
+                };
                 self.insert(dict, key, value)?;
                 Ok(value)
             }

@@ -264,6 +264,15 @@ impl Vm<'_> {
                     None => Word::UNSET,
                 });
             }
+            BuiltInMethod::PopKey
+                if object.is_dict()
+                    && let Search::Found(position, value) =
+                        self.search(object, arguments[1].get()) =>
+            {
+                self.spend(SEARCH_STEPS)?;
+                self.remove_entry(self.heap.value(object), position)?;
+                return Ok(value);
+            }
             BuiltInMethod::View(class) if object.is_dict() => {
                 return self.record_of_words(class, &[object]);
             }

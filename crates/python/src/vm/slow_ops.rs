@@ -243,7 +243,11 @@ impl<'a> Vm<'a> {
             let Value::Str(name) = key else { raise!(TYPE_ERROR, "keywords must be strings") };
             named.push((name, value));
         }
-        let values = self.items(list)?;
+        self.spend(self.heap.len_of(list))?;
+        let mut values = SmallVec::<[Value; 8]>::new();
+        for &word in self.heap.list(list.reference()) {
+            values.push(self.heap.value(word));
+        }
         self.call_with(callee, Arguments::new(&values, &named))
     }
 }
