@@ -126,6 +126,49 @@ fn messages_that_multiply_run_out_of_memory() {
     assert!(report.messages < 600, "{report:?}");
 }
 
+/// So large that few of them fill the queue.
+#[derive(Clone, Hash)]
+struct Bulky([u8; 1 << 14]);
+
+impl Message for Bulky {
+    fn tag(&self) -> Tag {
+        Tag::Blank
+    }
+}
+
+/// It sends every message back.
+struct Returns;
+
+impl Protocol for Returns {
+    type Node = ();
+    type Message = Bulky;
+    type Wiring = AnyWiring;
+    const SPEC: Spec = Spec::on(Family::Any);
+
+    fn init(&self, _: Knowledge<Self>) {}
+
+    fn wake(&self, _: &mut (), cx: &mut impl Context<Self>) {
+        cx.send(0, Bulky([0; _]));
+    }
+
+    fn receive(&self, _: &mut (), _: Port, message: Bulky, cx: &mut impl Context<Self>) {
+        cx.send(0, message);
+    }
+
+    fn status(&self, _: &()) -> Status {
+        Status::of(Role::Asleep)
+    }
+}
+
+#[test]
+fn duplicates_that_multiply_run_out_of_memory() {
+    let link = "topology=path:2&duplication=0.9&limit=200000";
+    let scenario = Scenario::for_algorithm(&Algorithm::of(|_| Returns).into(), link).unwrap();
+    let report = crate::run(&scenario);
+    assert_eq!(problems(&report), ["error", "assumption"]);
+    assert!(report.verdict.contains("need over 1000 MB"), "{}", report.verdict);
+}
+
 #[test]
 fn a_loop_of_timers_stops() {
     let report = crate::run(&scenario("mistake=ticks"));

@@ -9,7 +9,7 @@ use super::mode::{Envelope, Mode};
 use super::state::RunState;
 use super::timed_loop::{ROOM, deliver_batch, wake_batch};
 use super::timing_wheel::TimingWheel;
-use crate::engine::check::verdict::Stop;
+use crate::engine::check::verdict::{Mistake, Stop};
 use crate::engine::ids::{NodeId, Port, Tick};
 use crate::engine::network::ports::Ports;
 use crate::engine::network::topology::Family;
@@ -19,6 +19,8 @@ use std::ops::Range;
 
 /// The most inputs in a batch.
 const BATCH: u64 = 1024;
+/// Duplicates can multiply without end, and in wasm a list of 1,024 MB cannot double.
+const MAX_QUEUE_BYTES: u64 = 1000 << 20;
 
 pub struct TimedQueue<P: Protocol, M: Mode> {
     pub wheel: TimingWheel<Envelope<P, M>>,
@@ -137,6 +139,9 @@ impl<P: Protocol, M: Mode> TimedQueue<P, M> {
             }
             let envelope = Envelope::new((sent.to, sent.port()), sent.message.clone(), stamp);
             self.wheel.push_rarely(run.now, arrival, envelope);
+        }
+        if self.wheel.bytes_in_use() > MAX_QUEUE_BYTES {
+            run.end(Stop::Mistake(stamp.from, Mistake::Memory(MAX_QUEUE_BYTES)));
         }
     }
 }

@@ -249,6 +249,10 @@ impl<T: Clone> TimingWheel<T> {
         self.in_use
     }
 
+    pub fn bytes_in_use(&self) -> u64 {
+        self.in_use as u64 * size_of::<Slot<T>>() as u64
+    }
+
     pub fn has_free_slot(&self) -> bool {
         (self.position.free as usize) < self.slots.len()
     }
