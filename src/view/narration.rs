@@ -159,6 +159,13 @@ fn story_of(rules: &[&Rule]) -> String {
     story
 }
 
+/// What is written on a message, unless that is only the name of its kind.
+pub fn tag_besides_kind(flight: &Flight, setup: &Setup) -> String {
+    let kind = &setup.kinds()[usize::from(flight.kind)];
+    let is_repeat = kind.is_named() && flight.tag == Tag::short(&kind.name);
+    if is_repeat { String::new() } else { flight.tag.text(setup) }
+}
+
 /// With no rules to tell the story, as in a program, this says what came in and how much went out.
 fn without_rules(event: &Event, run: &dyn Run, bare: &str) -> String {
     let setup = run.setup();
@@ -167,7 +174,7 @@ fn without_rules(event: &Event, run: &dyn Run, bare: &str) -> String {
         && !flight.stamp.lost
     {
         let kind = &setup.kinds()[usize::from(flight.kind)];
-        let tag = flight.tag.text(setup);
+        let tag = tag_besides_kind(&flight, setup);
         let what = if kind.is_named() {
             format!("{} {tag}", kind.name)
         } else if tag.is_empty() {

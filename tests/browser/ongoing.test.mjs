@@ -153,6 +153,15 @@ it("opens Raft on five nodes, and breaks it on three", async (page) => {
   assert.equal((await explore(forgetful, { terms: 1, restarts: 1 })).verdict, "violated");
 });
 
+it("offers three nodes only while a larger Raft has no answer", async (page) => {
+  const offer = page.getByRole("button", { name: "Use three nodes" });
+  await page.goto(`${site.url}#v=1&algorithm=raft&topology=complete:5&view=break&reduce=false`);
+  await offer.waitFor();
+  await page.getByLabel("Skip equivalent orders").check();
+  await shows(page, ".outcome", /Holds/);
+  assert.equal(await offer.count(), 0);
+});
+
 it("measures split votes as the API does", async (page) => {
   const link = `${RAFT}&view=measure&sweep=timeout&values=50,150&trials=200&chart=splits`;
   await page.goto(site.url + link);

@@ -95,7 +95,7 @@ function Break(): JSX.Element {
             <Status search={search} />
           </div>
           <InForce />
-          {lab.shows("settings") && <FewerNodes />}
+          {lab.shows("settings") && <FewerNodes search={search} />}
         </section>
         <Outcome search={search} />
         {lab.shows("settings") && (
@@ -129,9 +129,10 @@ function Picture({ search }: { search: Search }): JSX.Element {
 }
 
 /** A link may ask for more nodes than a search through terms can finish. */
-function FewerNodes(): JSX.Element | null {
+function FewerNodes({ search }: { search: Search }): JSX.Element | null {
   const lab = useLab();
-  if (!lab.form.hasTerms || lab.form.nodes <= 3) return null;
+  const verdict = search.task.result.value?.verdict ?? "incomplete";
+  if (!lab.form.hasTerms || lab.form.nodes <= 3 || verdict !== "incomplete") return null;
   return (
     <div class="row">
       <span class="hint">With terms, a search of more than three nodes may not finish.</span>

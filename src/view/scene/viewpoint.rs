@@ -103,7 +103,7 @@ impl<'a> Viewpoint<'a> {
         let run = &*self.playback.cursor.run;
         let content = |flight: &Flight| {
             let kind = &setup.kinds()[usize::from(flight.kind)];
-            let tag = flight.tag.text(setup);
+            let tag = narration::tag_besides_kind(flight, setup);
             if tag.is_empty() {
                 format!("a message ({})", kind.name)
             } else if kind.is_named() {

@@ -38,6 +38,16 @@ fn the_story_has_only_its_own_events_and_names_no_other_node() {
 }
 
 #[test]
+fn a_message_that_is_only_its_kind_is_named_once() {
+    let program = "class A(Node):%0A def on_start(self): self.send(NEXT, ('announcement',))";
+    let last_line =
+        |keys: &str| seen(&format!("#program={program}&labels=1,2{keys}&step=end")).1.pop();
+    assert_eq!(last_line("").unwrap(), "P1 receives announcement from P2.");
+    let own = last_line("&viewpoint=P1").unwrap();
+    assert_eq!(own, "P1 receives a message (announcement), and sends nothing.");
+}
+
+#[test]
 fn a_node_cannot_tell_a_cut_link_from_a_slow_one() {
     let at = |trouble: &str| seen(&format!("labels=5,1,4,3,2&viewpoint=P1&{trouble}&step=1"));
     assert_eq!(at("faults=link:0-1"), at("slow=0-1:50"));

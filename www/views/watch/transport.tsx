@@ -78,7 +78,9 @@ function Timeline({ player }: { player: Player }): JSX.Element {
   const { clock, lastTick, endKnown, step } = player.status.value;
   const tick = Math.floor(clock);
   const event = step.split(".")[1];
-  const within = event ? `, event ${event}` : ` of ${grouped(lastTick)}${endKnown ? "" : "+"}`;
+  // A run that has become too large to animate is counted afresh, and may not be back here yet.
+  const total = endKnown ? grouped(lastTick) : `${grouped(Math.max(lastTick, tick))}+`;
+  const within = event ? `, event ${event}` : ` of ${total}`;
   const place = tick < 0 ? "start" : `tick ${grouped(tick)}${within}`;
   return (
     <div class="row scrubber">
