@@ -45,6 +45,20 @@ fn a_network_has_the_counts_of_the_theory() {
 }
 
 #[test]
+fn the_module_may_be_imported_in_any_way() {
+    let scenario = Scenario::from_program(example("lelann"), "").unwrap();
+    for (import, module) in [
+        ("import hustings.testing", "hustings.testing"),
+        ("import hustings.testing as lab", "lab"),
+        ("from hustings import testing", "testing"),
+    ] {
+        let tests = format!("{import}\n@{module}.test\ndef t(): assert {module}.run().leader == 8");
+        let report = test(&scenario.with(&[("tests", &tests)]).unwrap()).unwrap();
+        assert_eq!((report.ok, report.score), (true, 1.0), "{import}");
+    }
+}
+
+#[test]
 fn points_and_titles_come_from_the_tests_and_hidden_ones_come_last() {
     let tests = "from hustings.testing import run, test\n\
                  @test(points=2.5)\ndef a():\n  '''Elects\n  P8.\n\n  More.'''\n  assert run().leader == 8\n";

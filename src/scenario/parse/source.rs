@@ -33,6 +33,7 @@ pub fn is_program(text: &str) -> bool {
 /// Whether Python source holds tests, and not a program.
 #[cfg(feature = "web")]
 pub fn is_tests(text: &str) -> bool {
-    let imports = ["from hustings.testing ", "import hustings.testing"];
+    let imports =
+        ["from hustings.testing ", "import hustings.testing", "from hustings import testing"];
     clean(text).lines().any(|line| imports.iter().any(|start| line.starts_with(start)))
 }

@@ -61,7 +61,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn has_module(&self, name: &str) -> bool {
-        self.modules().any(|module| module == name)
+        self.modules().any(|module| module == name || package_of(module) == name)
     }
 
     /// Whether the block does nothing but import modules that are there.
@@ -98,7 +98,14 @@ impl<'a> Compiler<'a> {
         for alias in &import.names {
             if !self.is_for_tests(&alias.name, alias) {
                 let module = self.module(&alias.name)?;
-                self.write(alias.asname.as_ref().unwrap_or(&alias.name), module)?;
+                match &alias.asname {
+                    Some(variable) => self.write(variable, module)?,
+                    None if alias.name.contains('.') => {
+                        let package = self.module(package_of(&alias.name))?;
+                        self.write(package_of(&alias.name), package)?;
+                    }
+                    None => self.write(&alias.name, module)?,
+                }
             }
         }
         Ok(())

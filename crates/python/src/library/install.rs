@@ -111,10 +111,13 @@ impl Vm<'_> {
         }
         values.iter().try_for_each(|(name, value)| self.define(class, name, *value))?;
         self.index_class(class)?;
-        let name = self.symbol(name)?;
+        let symbol = self.symbol(name)?;
         let module = self.record(class, &[])?;
-        self.module("")?.modules.insert(name, module);
-        Ok(())
+        self.module("")?.modules.insert(symbol, module);
+        match name.split_once('.') {
+            Some((package, inner)) => self.add_module(package, &[], &[(inner, module)]),
+            None => Ok(()),
+        }
     }
 }
 
