@@ -97,7 +97,9 @@ for (const workers of [0, 2]) {
   test(`an experiment reports progress, and can be aborted (${workers} workers)`, async () => {
     const reports = [];
     await experiment({}, { trials: 5000, sizes: [200], workers, onProgress: (now) => reports.push(now) });
-    assert.ok(reports.length > 1 && reports.every(({ done }, at) => at === 0 || done > reports[at - 1].done));
+    // Batches count in order, so there is one report if the first worker is the last to finish.
+    assert.ok(workers > 0 || reports.length > 1);
+    assert.ok(reports.every(({ done }, at) => at === 0 || done > reports[at - 1].done));
     assert.deepEqual(reports.at(-1), { done: 5000, total: 5000, fraction: 1 });
 
     const stop = new AbortController();
