@@ -68,7 +68,10 @@ pub(crate) fn combine_sets(
         Layout::Set if vm.heap.layout(right) == Layout::Set => vm.shallow_copy(left)?,
         _ => vm.set_of(ClassId::SET, left)?,
     };
-    if op == Binary::Or {
+    // With any other item, the set must stay as it is if one turns out to be unhashable.
+    let are_all_simple = matches!(right.class(), ClassId::LIST | ClassId::TUPLE)
+        && vm.heap.sequence(right.reference()).iter().all(|item| item.is_simple());
+    if op == Binary::Or && are_all_simple {
         vm.insert_all(set, right)?;
         return Ok(set);
     }
