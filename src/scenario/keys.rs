@@ -128,6 +128,11 @@ pub fn all() -> impl Iterator<Item = &'static str> {
     ALL.iter().copied()
 }
 
+/// Whether the name is a key, in any letter case.
+pub(super) fn is_key(name: &str) -> bool {
+    all().any(|key| key.eq_ignore_ascii_case(name))
+}
+
 /// The grammar of a key in the table.
 pub(super) fn listed_grammar(key: &str) -> Option<Grammar> {
     KEYS.iter().find(|row| row.0 == key).map(|row| row.1)

@@ -20,14 +20,13 @@ fn within_limit(text: &str) -> Result<()> {
 /// Whether `text` starts a JSON object whose keys are a scenario's, and not a network's.
 pub fn is_scenario(text: &str) -> bool {
     let text = unwrapped(text);
-    let is_key = |name: &str| keys::all().any(|key| key.eq_ignore_ascii_case(name));
     let Some(rest) = text.strip_prefix('{') else { return false };
     match serde_json::Deserializer::from_str(text).deserialize_map(Entries) {
         Ok(entries) => {
             let has = |names: &[&str]| entries.iter().any(|(key, _)| names.contains(&&key[..]));
             // A network's nodes may be called `v` or `k`.
             let known = |(key, value): &(String, &RawValue)| {
-                is_key(key) && (key.len() > 1 || !value.get().starts_with(['[', '{']))
+                keys::is_key(key) && (key.len() > 1 || !value.get().starts_with(['[', '{']))
             };
             !has(&["links", "edges", "adjacency"])
                 && (entries.is_empty() || entries.iter().any(known))
@@ -35,7 +34,7 @@ pub fn is_scenario(text: &str) -> bool {
         Err(_) => rest
             .split(':')
             .next()
-            .is_some_and(|first| is_key(first.trim().trim_matches(['"', '\'', '“', '”']))),
+            .is_some_and(|first| keys::is_key(first.trim().trim_matches(['"', '\'', '“', '”']))),
     }
 }
 

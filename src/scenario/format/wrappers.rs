@@ -143,7 +143,7 @@ fn without_proofpoint(address: &str) -> Option<String> {
 /// Whether a place is in the value of one of our keys, as the `#` of a program's comment is.
 fn is_in_own_value(address: &str, at: usize) -> bool {
     let pair = address[..at].rsplit(['&', '?']).next().and_then(|pair| pair.split_once('='));
-    pair.is_some_and(|(key, _)| keys::all().any(|own| own.eq_ignore_ascii_case(key)))
+    pair.is_some_and(|(key, _)| keys::is_key(key))
 }
 
 /// The part of an address that holds the keys.

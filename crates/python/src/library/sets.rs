@@ -51,6 +51,11 @@ fn as_set(vm: &mut Vm, iterable: Value) -> PyResult {
     }
 }
 
+fn is_sequence_of_simple_items(vm: &Vm, value: Value) -> bool {
+    matches!(value.class(), ClassId::LIST | ClassId::TUPLE)
+        && vm.heap.sequence(value.reference()).iter().all(|item| item.is_simple())
+}
+
 fn with_each(vm: &mut Vm, op: Binary, args: Arguments, in_place: bool) -> PyResult {
     let set = if in_place { args[0] } else { vm.shallow_copy(args[0])? };
     args.values[1..].iter().try_fold(set, |set, other| combine_sets(vm, op, set, *other, true))
@@ -68,10 +73,8 @@ pub(crate) fn combine_sets(
         Layout::Set if vm.heap.layout(right) == Layout::Set => vm.shallow_copy(left)?,
         _ => vm.set_of(ClassId::SET, left)?,
     };
-    // With any other item, the set must stay as it is if one turns out to be unhashable.
-    let are_all_simple = matches!(right.class(), ClassId::LIST | ClassId::TUPLE)
-        && vm.heap.sequence(right.reference()).iter().all(|item| item.is_simple());
-    if op == Binary::Or && are_all_simple {
+    // With other items, the set must stay as it is if one turns out to be unhashable.
+    if op == Binary::Or && is_sequence_of_simple_items(vm, right) {
         vm.insert_all(set, right)?;
         return Ok(set);
     }
